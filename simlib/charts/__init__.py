@@ -1,0 +1,1 @@
+"""The one chart style, and the kinds of chart."""

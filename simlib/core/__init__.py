@@ -1,0 +1,1 @@
+"""Cards, random streams, records and the contract that every game meets."""

@@ -1,0 +1,85 @@
+"""The standard pack as masks. Card = 4 * rank + suit, with ranks A to K and suits c d h s.
+
+So cards sort by rank and then suit, and each rank is one nibble. A set of ranks is written as
+the mask of its clubs.
+"""
+
+from enum import IntEnum
+
+from simlib.core.jit import inlined
+
+NO_CARD = -1
+FULL_PACK = 2**52 - 1
+CLUBS = FULL_PACK // 15
+RED = CLUBS << 1 | CLUBS << 2
+BLACK = FULL_PACK ^ RED
+
+
+class Suit(IntEnum):
+    CLUBS = 0
+    DIAMONDS = 1
+    HEARTS = 2
+    SPADES = 3
+
+
+class Rank(IntEnum):
+    ACE = 0
+    TWO = 1
+    THREE = 2
+    FOUR = 3
+    FIVE = 4
+    SIX = 5
+    SEVEN = 6
+    EIGHT = 7
+    NINE = 8
+    TEN = 9
+    JACK = 10
+    QUEEN = 11
+    KING = 12
+
+
+@inlined
+def rank_of(card: int) -> int:
+    return card >> 2
+
+
+@inlined
+def suit_of(card: int) -> int:
+    return card & 3
+
+
+@inlined
+def of_rank(rank: int) -> int:
+    """The four cards of a rank."""
+    return 15 << 4 * rank
+
+
+@inlined
+def of_suit(suit: int) -> int:
+    """The thirteen cards of a suit."""
+    return CLUBS << suit
+
+
+@inlined
+def of_ranks(ranks: int) -> int:
+    """Every card of a set of ranks."""
+    return (ranks << 4) - ranks
+
+
+@inlined
+def rank_counts(hand: int) -> int:
+    """In each rank's nibble, how many of that rank the hand holds."""
+    halves = hand - (hand >> 1 & CLUBS * 5)
+    return (halves & CLUBS * 3) + (halves >> 2 & CLUBS * 3)
+
+
+@inlined
+def ranks_held(hand: int) -> int:
+    halves = hand | hand >> 2
+    return (halves | halves >> 1) & CLUBS
+
+
+@inlined
+def ranks_with(hand: int, count: int) -> int:
+    """The ranks of which the hand holds at least `count`, from 1 to 4."""
+    return (rank_counts(hand) + CLUBS * (4 - count)) >> 2 & CLUBS

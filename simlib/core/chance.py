@@ -1,0 +1,80 @@
+"""Every card that comes by chance comes through here, so any deal can be logged or stacked.
+
+A pack is a mask, and a card is chosen from it only when it is drawn. As the stream serves nothing
+else, that is the same as shuffling first.
+"""
+
+import numpy as np
+
+from simlib.core import bits, wide
+from simlib.core.jit import inlined, kernel
+from simlib.core.records import Array, Record, array, field
+from simlib.core.streams import below, derive, pick
+from simlib.core.wide import Wide
+
+LOG = 512
+
+
+class Chance(Record):
+    stream: int = field("The deal's random stream")
+    key: int = field("Names this deal; orders its reshuffles")
+    drawn: int = field("How many cards have been drawn")
+    stacked: int = field("So many draws are taken from `log`, where that card is there to draw")
+    log: Array = array(LOG, "The cards drawn, in order, wrapping round", np.int8)
+
+
+@inlined
+def _logged(chance: Chance, pack: Wide, card: int) -> int:
+    place = chance.drawn & (LOG - 1)
+    if chance.drawn < chance.stacked and wide.has(pack, chance.log[place]):
+        card = chance.log[place]
+    chance.log[place] = card
+    chance.drawn += 1
+    return card
+
+
+@inlined
+def draw(chance: Chance, pack: int) -> int:
+    """A card of a one-word pack. The caller takes it out."""
+    return _logged(chance, (pack, 0), bits.nth(pack, below(chance, bits.size(pack))))
+
+
+@inlined
+def draw_wide(chance: Chance, pack: Wide) -> int:
+    """A card of a two-word pack. The caller takes it out."""
+    return _logged(chance, pack, pick(chance, pack))
+
+
+@kernel
+def draw_many(chance: Chance, pack: int, count: int) -> int:
+    """The mask of `count` cards of a one-word pack."""
+    rest = pack
+    for _ in range(count):
+        rest ^= 1 << draw(chance, rest)
+    return pack ^ rest
+
+
+@kernel
+def draw_many_wide(chance: Chance, pack: Wide, count: int) -> Wide:
+    """The mask of `count` cards of a two-word pack."""
+    rest = pack
+    for _ in range(count):
+        rest = wide.remove(rest, draw_wide(chance, rest))
+    return wide.minus(pack, rest)
+
+
+@kernel
+def draw_reshuffled(chance: Chance, pack: int, shuffle: int) -> int:
+    """The top card after the numbered reshuffle.
+
+    Cards are ordered by a hash, so two runs whose packs differ a little still draw alike.
+    """
+    key = derive(chance.key, shuffle)
+    top, rest = bits.lowest(pack), bits.without_lowest(pack)
+    first = derive(key, top)
+    while rest:
+        card, rest = bits.lowest(rest), bits.without_lowest(rest)
+        order = derive(key, card)
+        if order < first:
+            top, first = card, order
+    return _logged(chance, (pack, 0), top)

@@ -1,0 +1,139 @@
+"""The contract: what a game supplies in order to get every command.
+
+Kernels see seats only; the engine maps them to players as the deal passes. Moves are 0 to 127,
+with a meaning that depends on the phase, and a move that is a card has the card's number. A
+compound choice is a series of small moves, each of which can always be completed. A forced move
+is played without asking.
+
+`play` is a module of these kernels:
+
+    deal(state)                     Deal a hand, through `core.chance`: each seat's cards in seat
+                                    order, and then those turned up.
+    legal(public, private) -> Wide  The moves of the seat whose turn it is; never none.
+    play(state, move)               Make a legal move. At the end of the hand, fill in
+                                    `public.score` and `public.ending`, and set the turn to OVER.
+    held(state, seat) -> Wide       The seat's cards, just after the deal and at the end.
+    result(state, seat, facts)      Fill in the game's own facts, which start at zero.
+    settle(state) -> bool           Add the hand to `public.standing`. Is the match over?
+    match_result(state, seat, facts) -> int
+                                    After `settle`: fill in `score` and the game's own match facts,
+                                    and return a merit. The side with the highest wins.
+
+`outlook` is a module of the kernels that `search` needs:
+
+    imagine(state, seat) -> bool    Given only `public`, `private[seat]` and a stream, fill in the
+                                    rest to fit them. False if no deal does.
+    worth(state, seat) -> float     What the finished hand was worth, in points.
+    prospects(state, seat) -> float After `settle`, in a match that goes on: the estimated chance
+                                    of winning it. `seat` is the seat in the hand just finished.
+
+`narration` is a module of Python functions:
+
+    move_name(public, move) -> str  The move in the table's words, such as "discard 3h".
+    opening(state) -> list[str]     The lines of a transcript that show the deal.
+    narrate(before, move, after) -> list[str]
+                                    The lines for one move, and the scoring if it ends the hand.
+                                    `who(seat)` stands for a player.
+    places(state) -> list[int]      Every card, once for each place that it is in.
+    seen(public, private) -> set[int]   The cards that the seat has seen.
+    is_secret(public, move) -> bool Whether this move is a card that the others do not see.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from simlib.core.packs import Pack
+from simlib.core.state import Layout
+
+
+def who(seat: int) -> str:
+    """Stands for a seat's player in narration; the transcript fills in the name."""
+    return f"{{seat {seat}}}"
+
+
+class Parameter(NamedTuple):
+    default: float
+    low: float
+    high: float
+    doc: str
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """A kernel `(public, private, moves, mind) -> move`, and its `mind.parameters` in order."""
+
+    choose: Callable[..., int]
+    doc: str
+    parameters: Mapping[str, Parameter] = field(default_factory=dict)
+
+
+class Item(NamedTuple):
+    """One line of a valuation."""
+
+    item: str
+    cards: str
+    points: int
+
+
+@dataclass(frozen=True)
+class Valuation:
+    items: Sequence[Item]
+    total: int
+    category: str | None = None
+    winner: int | None = None
+
+
+class Deal(NamedTuple):
+    """The question that `odds` asks: a hand of `size` that includes `holding` but no `dead`."""
+
+    size: int
+    holding: list[int]
+    dead: list[int]
+    crib: bool
+
+
+@dataclass(frozen=True)
+class Odds:
+    """How hands as dealt fall into outcomes.
+
+    `kernels.outcome(rules, hand: Wide, up: int, crib: int) -> int` gives a sampled hand's place
+    in `outcomes`; if it is inlined and has no branches, LLVM vectorises it. `count` gives the
+    exact number of equally likely cases for each outcome, or None where that is not practical.
+    """
+
+    kernels: ModuleType
+    outcomes: Sequence[str]
+    size: Callable[[Any], int]  # the default, by the rules
+    sizes: range
+    count: Callable[[Any, Deal], Sequence[int] | None]
+    shows: bool = False  # outcomes are scores, with one up card, for a hand or a crib
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """A game. The functions that take `rules` get the rules record."""
+
+    title: str
+    summary: str
+    page: Path  # the rules in Markdown; see `simlib.lab.rules`
+    players: range
+    default_players: int
+    layout: Layout
+    pack: Callable[[Any], Pack]
+    hand_sizes: Callable[[Any, int], Sequence[int]]  # (rules, players) -> cards dealt, by seat
+    play: ModuleType
+    outlook: ModuleType
+    narration: ModuleType
+    strategies: Mapping[str, Strategy]
+    score: Callable[..., Valuation]  # (rules, cards, *, its own keywords)
+    odds: Odds
+    check: Callable[[Any, int], None] = lambda rules, players: None  # raises InputError
+    sides: Callable[[Any, int], int] = lambda rules, players: players
+    contest_rules: Mapping[str, object] = field(default_factory=dict)  # defaults when comparing
+
+    @property
+    def name(self) -> str:
+        return self.layout.name

@@ -1,0 +1,136 @@
+"""The parts of the state that all games share, and how a game's own are laid out around them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from simlib.core.chance import Chance
+from simlib.core.facts import BaseFacts, BaseMatchFacts
+from simlib.core.jit import inlined
+from simlib.core.options import BaseRules
+from simlib.core.records import Array, Record, array, field
+
+OVER = -1  # `public.turn` once the hand has ended
+MOST_SEATS = 8
+MOST_PARAMETERS = 16
+
+
+class Ending(IntEnum):
+    PLAYED = 0
+    CAPPED = 1
+    PASSED = 2
+
+
+class BaseStanding(Record):
+    """One seat's match score before this hand. It moves with the player as the deal passes."""
+
+
+class BasePublic(Record):
+    """What the whole table knows. The engine fills the first four; all else starts at zero."""
+
+    rules: Any
+    standing: Sequence[Any]
+    players: int = field("How many are playing; the dealer has the last seat")
+    sides: int = field("How many sides there are; a seat's side is `seat % sides`")
+    in_match: int = field("1 in a match, 0 in a single hand")
+    hand_number: int = field("Hands already played in this match")
+    turn: int = field("The seat that is to move")
+    turns: int = field("Turns finished in this hand")
+    phase: int = field("The kind of move that is due, a `Phase`")
+    ending: int = field("0 while the hand is played normally, 1 once capped, 2 once passed")
+    score: Array = array(MOST_SEATS, "Points made in this hand, by seat; partners have the same")
+    face_up: Array = array(2, "The cards that the deal or a cut turned up, as a two-word mask")
+
+
+class BasePrivate(Record):
+    """What one seat alone knows."""
+
+    seat: int = field("Your seat")
+
+
+class BaseHidden(Record):
+    """What nobody knows."""
+
+    chance: Chance
+
+
+class Mind(Record):
+    """What a strategy owns. The plan starts each hand, and each roll-out, at zero."""
+
+    stream: int = field("The strategy's own random stream")
+    plan: Array = array(8, "Scratch words, so that a compound choice is worked out once")
+    parameters: Array = array(MOST_PARAMETERS, "In the order declared", np.float64)
+    address: int = field("The compiled strategy")
+    inner: int = field("The strategy that this one relies on: a policy, or a user's function")
+    rollouts: int = field("How many roll-outs `search` may spend on a decision")
+    work: int = field("Roll-outs made so far")
+
+
+MIND = Mind.dtype()
+
+Public = TypeVar("Public", bound=BasePublic)
+Private = TypeVar("Private", bound=BasePrivate)
+Hidden = TypeVar("Hidden", bound=BaseHidden)
+
+
+class BaseState(Generic[Public, Private, Hidden]):
+    public: Public
+    private: Sequence[Private]
+    hidden: Hidden
+
+
+AnyState = BaseState[Any, Any, Any]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A game's records."""
+
+    name: str
+    seats: int
+    rules: type[BaseRules]
+    standing: type[BaseStanding]
+    public: type[BasePublic]
+    private: type[BasePrivate]
+    hidden: type[BaseHidden]
+    facts: type[BaseFacts]
+    match_facts: type[BaseMatchFacts]
+
+    @cached_property
+    def rules_dtype(self) -> np.dtype[Any]:
+        # Kernels are chosen by layout, so games that share records need a field of their own.
+        return self.rules.dtype(**{f"is_{self.name}": np.int64})
+
+    @cached_property
+    def state_dtype(self) -> np.dtype[Any]:
+        standing = (self.standing.dtype(), (self.seats,))
+        return Record.dtype(
+            public=self.public.dtype(rules=self.rules_dtype, standing=standing),
+            private=(self.private.dtype(), (self.seats,)),
+            hidden=self.hidden.dtype(chance=Chance.dtype()),
+        )
+
+
+@inlined
+def left_of(public: BasePublic, seat: int) -> int:
+    """The next seat clockwise."""
+    return seat + 1 if seat + 1 < public.players else 0
+
+
+@inlined
+def right_of(public: BasePublic, seat: int) -> int:
+    """The next seat counter-clockwise."""
+    return seat - 1 if seat else public.players - 1
+
+
+@inlined
+def lead(public: BasePublic, seat: int) -> float:
+    """A seat's score in this hand, less the mean of the other sides'."""
+    everybody = 0
+    for side in range(public.sides):
+        everybody += public.score[side]
+    return public.score[seat] - (everybody - public.score[seat]) / (public.sides - 1)

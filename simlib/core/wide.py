@@ -1,0 +1,97 @@
+"""Two-word masks, passed by value: legal moves, and cards of the 78- and 125-card packs."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from simlib.core import bits
+from simlib.core.jit import inlined
+
+Wide = tuple[int, int]  # bits 0 to 63, then 64 to 127
+EMPTY: Wide = (0, 0)
+
+
+@inlined
+def single(bit: int) -> Wide:
+    word, high = 1 << (bit & 63), -(bit >> 6)
+    return word & ~high, word & high
+
+
+@inlined
+def has(mask: Wide, bit: int) -> bool:
+    return bits.has(mask[0] if bit < 64 else mask[1], bit & 63)
+
+
+@inlined
+def is_empty(mask: Wide) -> bool:
+    return mask[0] | mask[1] == 0
+
+
+@inlined
+def union(a: Wide, b: Wide) -> Wide:
+    return a[0] | b[0], a[1] | b[1]
+
+
+@inlined
+def common(a: Wide, b: Wide) -> Wide:
+    return a[0] & b[0], a[1] & b[1]
+
+
+@inlined
+def minus(a: Wide, b: Wide) -> Wide:
+    return a[0] & ~b[0], a[1] & ~b[1]
+
+
+@inlined
+def add(mask: Wide, bit: int) -> Wide:
+    return union(mask, single(bit))
+
+
+@inlined
+def remove(mask: Wide, bit: int) -> Wide:
+    return minus(mask, single(bit))
+
+
+@inlined
+def size(mask: Wide) -> int:
+    return bits.size(mask[0]) + bits.size(mask[1])
+
+
+@inlined
+def lowest(mask: Wide) -> int:
+    """The number of the lowest set bit; 128 if there is none."""
+    return bits.lowest(mask[0]) if mask[0] else 64 + bits.lowest(mask[1])
+
+
+@inlined
+def without_lowest(mask: Wide) -> Wide:
+    return bits.without_lowest(mask[0]), mask[1] if mask[0] else bits.without_lowest(mask[1])
+
+
+@inlined
+def nth(mask: Wide, n: int) -> int:
+    """The number of the nth lowest set bit, from 0."""
+    below = bits.size(mask[0])
+    high = -int(n >= below)  # masks, not a branch, which would be mispredicted half the time
+    return (64 & high) + bits.nth(mask[0] & ~high | mask[1] & high, n - (below & high))
+
+
+@inlined
+def load(words: Any) -> Wide:
+    """The mask kept in a two-word array field."""
+    return words[0], words[1]
+
+
+@inlined
+def store(words: Any, mask: Wide) -> None:
+    words[0], words[1] = mask
+
+
+def members(mask: Any) -> list[int]:
+    """In Python: the numbers of the set bits of a mask or of a two-word field."""
+    return bits.members(int(mask[0]) % 2**64 | (int(mask[1]) % 2**64) << 64)
+
+
+def mask_of(cards: Iterable[int]) -> Wide:
+    """In Python: the mask with these bits set."""
+    high, low = divmod(bits.mask_of(cards), 2**64)
+    return low - (low >> 63 << 64), high - (high >> 63 << 64)

@@ -1,0 +1,114 @@
+"""Dealing, playing and judging one hand: the steps that runs, transcripts and search share."""
+
+from typing import Any
+
+from simlib.core import wide
+from simlib.core.facts import Outcome
+from simlib.core.jit import inlined, kernel
+from simlib.core.memory import blank, call, clear, copy
+from simlib.core.state import AnyState, Ending, Mind
+from simlib.core.streams import derive, pick
+from simlib.core.wide import Wide
+from simlib.engine import contract
+
+
+@kernel
+def at_random(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
+    return pick(mind, moves)
+
+
+@inlined
+def hand_key(seed: int, unit: int, hand: int) -> int:
+    """Names a hand. Its deal and each seat's choices have their own streams under it."""
+    return derive(derive(derive(0, seed), unit), hand)
+
+
+@inlined
+def wake(mind: Mind, stream: int) -> None:
+    mind.stream = stream
+    for word in range(len(mind.plan)):
+        mind.plan[word] = 0
+
+
+@inlined
+def clear_secrets(state: AnyState, key: int) -> None:
+    """Empty all that is not public, and give chance a new stream."""
+    for seat in range(len(state.private)):
+        clear(state.private[seat])
+        state.private[seat].seat = seat
+    clear(state.hidden)
+    state.hidden.chance.key = key
+    state.hidden.chance.stream = key
+
+
+@inlined
+def gather(state: AnyState, table: Any, key: int) -> None:
+    """Ready `state` for a deal. `table` is a public record with only the match filled in."""
+    copy(state.public, table)
+    clear_secrets(state, key)
+
+
+@kernel
+def pass_the_deal(table: Any, public: Any) -> None:
+    """Carry the match from a settled hand to the next, in which everybody moves down a seat."""
+    last = public.players - 1
+    for seat in range(last):
+        copy(table.standing[seat], public.standing[seat + 1])
+    copy(table.standing[last], public.standing[0])
+    table.hand_number = public.hand_number + 1
+
+
+@inlined
+def is_forced(moves: Wide) -> bool:
+    return wide.size(moves) == 1
+
+
+@inlined
+def is_legal(moves: Wide, move: int) -> bool:
+    return 0 <= move < 128 and wide.has(moves, move)
+
+
+@inlined
+def ask(mind: Mind, public: Any, private: Any, moves: Wide) -> int:
+    return call(mind.address, (public, private, moves, mind))
+
+
+@inlined
+def place_among(merits: Any, sides: int, seat: int) -> int:
+    """A win is the strictly highest merit, and a tie a shared highest."""
+    better = equal = 0
+    for side in range(sides):
+        better += merits[side] > merits[seat]
+        equal += merits[side] == merits[seat]
+    return int(better == 0) * (Outcome.WIN.value + int(equal > 1))
+
+
+@inlined
+def hand_outcome(public: Any, seat: int) -> int:
+    if public.ending == Ending.PLAYED:
+        return place_among(public.score, public.sides, seat)
+    return Outcome.CAPPED.value if public.ending == Ending.CAPPED else Outcome.PASSED.value
+
+
+@kernel
+def record_hand(state: AnyState, seat: int, facts: Any) -> None:
+    clear(facts)
+    facts.score = state.public.score[seat]
+    facts.outcome = hand_outcome(state.public, seat)
+    contract.result(state, seat, facts)
+
+
+@kernel
+def record_match(state: AnyState, finished: bool, first_hand: int, rows: Any) -> None:
+    """Fill in a row for each player, once the last hand has been settled."""
+    public = state.public
+    merits = blank(public).score
+    passes = public.hand_number - first_hand
+    for seat in range(public.players):
+        facts = rows[(seat + passes) % public.players]
+        clear(facts)
+        facts.hands = passes + 1
+        merits[seat] = contract.match_result(state, seat, facts)
+    for seat in range(public.players):
+        outcome = place_among(merits, public.sides, seat) if finished else Outcome.CAPPED.value
+        rows[(seat + passes) % public.players].outcome = outcome

@@ -1,0 +1,17 @@
+"""Whole states that fit what one seat knows."""
+
+from typing import Any
+
+from simlib.core.jit import kernel
+from simlib.core.memory import copy
+from simlib.core.state import AnyState
+from simlib.engine import contract
+from simlib.engine.hands import gather
+
+
+@kernel
+def imagine(public: Any, private: Any, key: int, state: AnyState) -> bool:
+    """Fill `state` with the deal that `key` names. The game gets no more than the seat's view."""
+    gather(state, public, key)
+    copy(state.private[private.seat], private)
+    return contract.imagine(state, private.seat)

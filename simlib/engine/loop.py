@@ -1,0 +1,147 @@
+"""The bulk loop: many hands or matches of any game, into arrays of rows."""
+
+from enum import IntEnum
+from typing import Any
+
+from simlib.core import wide
+from simlib.core.jit import inlined, kernel
+from simlib.core.memory import blank, call, copy
+from simlib.core.records import Record, field
+from simlib.core.state import OVER, AnyState
+from simlib.core.streams import derive
+from simlib.engine import contract
+from simlib.engine.hands import (
+    ask,
+    gather,
+    hand_key,
+    is_forced,
+    is_legal,
+    pass_the_deal,
+    record_hand,
+    record_match,
+    wake,
+)
+
+DEALT, FACE_UP, HELD = range(3)  # the masks kept for each row when cards are asked for
+
+
+class Status(IntEnum):
+    DONE = 0
+    STOPPED = 1
+    ILLEGAL = 2
+
+
+class Control(Record):
+    """The orders for one chunk, and how far it got."""
+
+    seed: int = field("The run's seed")
+    salt: int = field("Gives the strategies other random streams on the same deals")
+    opener: int = field("The address of what sets up a fixed first hand, or 0 to deal it")
+    first_hand: int = field("The number of that hand in its match")
+    unit: int = field("The hand or match being played")
+    end: int = field("Stop before this unit")
+    stop: int = field("Set by another thread to give up")
+    hands: int = field("Rows of hands written")
+    decisions: int = field("Moves chosen from two or more")
+    move: int = field("The illegal move, if there was one")
+
+
+CONTROL = Control.dtype()
+
+
+@inlined
+def _next_player(player: int, players: int) -> int:
+    return player + 1 if player + 1 < players else 0
+
+
+@kernel
+def begin_hand(state: AnyState, table: Any, start: Any, minds: Any, control: Control) -> None:
+    """Deal the next hand of `control.unit`. `start` is what `control.opener` needs."""
+    key = hand_key(control.seed, control.unit, table.hand_number)
+    gather(state, table, key)
+    if control.opener and table.hand_number == control.first_hand:
+        call(control.opener, (state, start))
+    else:
+        contract.deal(state)
+    choices = derive(key, -1 - control.salt)
+    for player in range(table.players):
+        wake(minds[player], derive(choices, player))
+
+
+@kernel
+def _play_hand(state: AnyState, minds: Any, first_player: int, control: Control) -> int:
+    public = state.public
+    while public.turn != OVER:
+        private = state.private[public.turn]
+        moves = contract.legal(public, private)
+        if is_forced(moves):
+            move = wide.lowest(moves)
+        else:
+            player = public.turn + first_player
+            mind = minds[player if player < public.players else player - public.players]
+            move = ask(mind, public, private, moves)
+            control.decisions += 1
+            if control.stop or not is_legal(moves, move):
+                control.move = move
+                return Status.STOPPED.value if control.stop else Status.ILLEGAL.value
+        contract.play(state, move)
+    return Status.DONE.value
+
+
+@kernel
+def _note_cards(state: AnyState, first_player: int, cards: Any, moment: int) -> None:
+    player = first_player
+    for seat in range(state.public.players):
+        wide.store(cards[player, moment], contract.held(state, seat))
+        wide.store(cards[player, FACE_UP], wide.load(state.public.face_up))
+        player = _next_player(player, state.public.players)
+
+
+@kernel
+def play_units(
+    state: AnyState,
+    opening: Any,
+    start: Any,
+    minds: Any,
+    control: Control,
+    hands: Any,
+    matches: Any,
+    cards: Any,
+) -> int:
+    """Play from `control.unit` to `control.end`, or until `hands` might not hold another.
+
+    `opening` is the public record before the first deal. The outputs have a row for each player;
+    `cards` may be empty.
+    """
+    table = blank(opening)
+    players = opening.players
+    longest = opening.rules.max_hands if opening.in_match else 1
+    first_unit = control.unit
+    while control.unit < control.end and control.hands + longest <= len(hands):
+        copy(table, opening)
+        first_player = 0
+        while True:
+            begin_hand(state, table, start, minds, control)
+            if len(cards):
+                _note_cards(state, first_player, cards[control.hands], DEALT)
+            status = _play_hand(state, minds, first_player, control)
+            if status != Status.DONE:
+                return status
+            if len(cards):
+                _note_cards(state, first_player, cards[control.hands], HELD)
+            player = first_player
+            for seat in range(players):
+                record_hand(state, seat, hands[control.hands, player])
+                player = _next_player(player, players)
+            control.hands += 1
+            if not opening.in_match:
+                break
+            finished = contract.settle(state)
+            if finished or table.hand_number + 1 >= longest:
+                rows = matches[control.unit - first_unit]
+                record_match(state, finished, opening.hand_number, rows)
+                break
+            pass_the_deal(table, state.public)
+            first_player = _next_player(first_player, players)
+        control.unit += 1
+    return Status.DONE.value

@@ -1,0 +1,22 @@
+"""Strategies made ready for the engine to call."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from simlib.core import jit
+from simlib.core.game import Game, Strategy
+from simlib.core.records import new
+from simlib.core.state import MIND
+from simlib.engine.contract import strategy_signature
+from simlib.engine.hands import at_random
+
+RANDOM = Strategy(at_random, "Picks any legal move, all equally likely.")
+
+
+def mind_for(game: Game, strategy: Strategy, values: Mapping[str, float] | None = None) -> Any:
+    """A mind that plays `strategy`, with `values` over its parameters' defaults."""
+    mind = new(MIND)
+    mind.address = jit.address(jit.entry(strategy.choose, game.name), strategy_signature(game))
+    for place, (name, parameter) in enumerate(strategy.parameters.items()):
+        mind.parameters[place] = (values or {}).get(name, parameter.default)
+    return mind

@@ -1,0 +1,151 @@
+"""Dealing hands by the billion, to be classed without being played.
+
+Floyd's sampling runs over a block of hands at a time, with the hand as the inner loop and no
+branches, so that LLVM vectorises it. Hand n depends only on the seed and n.
+"""
+
+from typing import Any
+
+from simlib.core import bits, wide
+from simlib.core.jit import inlined, kernel
+from simlib.core.memory import blank, copy
+from simlib.core.records import Array, Record, array
+from simlib.core.streams import STEP, derive, mix
+from simlib.core.wide import Wide
+from simlib.engine import contract
+
+BLOCK = 512
+FEW_OUTCOMES = 8  # up to here, a vector pass for each outcome beats one scalar pass
+
+
+class _Block(Record):
+    low: Array = array(BLOCK, "Each hand's low word")
+    high: Array = array(BLOCK, "Each hand's high word")
+    up: Array = array(BLOCK, "Each hand's up card")
+    outcome: Array = array(BLOCK, "Each hand's outcome")
+
+
+_BLOCK = _Block.dtype()
+
+
+@inlined
+def _word(key: int, lane: int) -> int:
+    return mix(bits.wrapping_add(key, lane * STEP))
+
+
+@inlined
+def _place(word: int, limit: int) -> int:
+    """A number below `limit` from a word's low half. Bias: limit / 2**32."""
+    return bits.shift_down((word & 0xFFFFFFFF) * (limit & 0xFFFFFFFF), 32)
+
+
+@inlined
+def _floyd(hand: int, word: int, last: int) -> int:
+    """Add one of the cards up to `last`, or `last` itself if that one is held."""
+    card = 1 << _place(word, last + 1)
+    return hand | (1 << last if hand & card else card)
+
+
+@kernel
+def _deal_narrow(block: _Block, key: int, pack_size: int, count: int) -> None:
+    hands, last = block.low, pack_size - count
+    for lane in range(BLOCK):
+        hands[lane] = block.high[lane] = 0
+    if count % 2:
+        stream = derive(key, last)
+        for lane in range(BLOCK):
+            hands[lane] = _floyd(0, _word(stream, lane), last)
+        last += 1
+    while last < pack_size:
+        stream = derive(key, last)
+        for lane in range(BLOCK):
+            word = _word(stream, lane)
+            hand = _floyd(hands[lane], word, last)
+            hands[lane] = _floyd(hand, bits.shift_down(word, 32), last + 1)
+        last += 2
+
+
+@kernel
+def _deal_wide(block: _Block, key: int, pack_size: int, count: int) -> None:
+    for lane in range(BLOCK):
+        block.low[lane] = block.high[lane] = 0
+    for last in range(pack_size - count, pack_size):
+        stream = derive(key, last)
+        for lane in range(BLOCK):
+            hand = (block.low[lane], block.high[lane])
+            card = _place(_word(stream, lane), last + 1)
+            card = last if wide.has(hand, card) else card
+            block.low[lane], block.high[lane] = wide.add(hand, card)
+
+
+@kernel
+def _spread(block: _Block, pack: Wide, holding: Wide) -> None:
+    """Turn places in the pack into its cards, and add those that every hand holds."""
+    split = bits.size(pack[0])
+    for lane in range(BLOCK):
+        low, high = block.low[lane], block.high[lane]
+        if split == 0:
+            high = low
+        elif split < 64:
+            high = bits.shift_down(low, split) | high << (64 - split)
+        block.low[lane] = bits.deposit(low, pack[0]) | holding[0]
+        block.high[lane] = bits.deposit(high, pack[1]) | holding[1]
+
+
+@kernel
+def _turn_up(block: _Block, key: int, pack: Wide) -> None:
+    stream = derive(key, -1)
+    for lane in range(BLOCK):
+        rest = wide.minus(pack, (block.low[lane], block.high[lane]))
+        block.up[lane] = wide.nth(rest, _place(_word(stream, lane), wide.size(rest)))
+
+
+@kernel
+def _tally(outcomes: Any, lanes: int, counts: Any) -> None:
+    if len(counts) > FEW_OUTCOMES:
+        for lane in range(lanes):
+            counts[outcomes[lane]] += 1
+        return
+    for outcome in range(len(counts)):
+        hits = 0
+        for lane in range(lanes):
+            hits += outcomes[lane] == outcome
+        counts[outcome] += hits
+
+
+@kernel
+def sample(
+    rules: Any,
+    pack: Wide,
+    holding: Wide,
+    count: int,
+    shows: bool,
+    crib: int,
+    seed: int,
+    first: int,
+    end: int,
+    counts: Any,
+) -> None:
+    """Add hands `first` (a multiple of BLOCK) to `end` to `counts`, by outcome.
+
+    Each is `holding` and `count` cards of `pack`, with an up card if `shows`.
+    """
+    block = blank(_BLOCK)
+    own = blank(rules)  # a copy, so that LLVM knows the loop does not write to the rules
+    copy(own, rules)
+    pack_size = wide.size(pack)
+    in_place = pack_size < 63 and pack[0] == (1 << pack_size) - 1 and wide.is_empty(holding)
+    for hand in range(first, end, BLOCK):
+        key = derive(derive(0, seed), hand)
+        if pack_size <= 64:
+            _deal_narrow(block, key, pack_size, count)
+        else:
+            _deal_wide(block, key, pack_size, count)
+        if not in_place:
+            _spread(block, pack, holding)
+        if shows:
+            _turn_up(block, key, pack)
+        for lane in range(BLOCK):
+            cards = (block.low[lane], block.high[lane])
+            block.outcome[lane] = contract.outcome(own, cards, block.up[lane], crib)
+        _tally(block.outcome, min(BLOCK, end - hand), counts)

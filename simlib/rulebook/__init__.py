@@ -1,0 +1,18 @@
+"""The games: one folder and one line here for each. A game is imported when it is asked for."""
+
+from importlib import import_module
+
+from simlib.core.errors import unknown
+from simlib.core.game import Game
+
+GAMES = {
+    "vodka": "simlib.rulebook.vodka.game",
+}
+
+
+def find(name: object) -> Game:
+    key = str(name).strip().lower()
+    if key not in GAMES:
+        raise unknown("game", name, GAMES)
+    game: Game = import_module(GAMES[key]).GAME
+    return game

@@ -1,0 +1,1 @@
+"""Vodka: gin turned inside out."""

@@ -1,0 +1,44 @@
+"""Vodka, assembled."""
+
+from pathlib import Path
+
+from simlib.core.errors import InputError
+from simlib.core.game import Game, Odds, Strategy
+from simlib.core.packs import STANDARD
+from simlib.rulebook.vodka import narration, odds, outlook, play, valuation
+from simlib.rulebook.vodka.greedy import greedy
+from simlib.rulebook.vodka.state import LAYOUT, Rules
+
+
+def _check(rules: Rules, players: int) -> None:
+    if players * rules.hand_size + rules.pile > 52:
+        raise InputError(
+            f"{players} hands of hand_size={rules.hand_size} and pile={rules.pile} need more "
+            f"than 52 cards: pile can be at most {52 - players * rules.hand_size}"
+        )
+
+
+GAME = Game(
+    title="Vodka",
+    summary="Gin turned inside out: hold no run, set or flush",
+    page=Path(__file__).with_name("rules.md"),
+    players=range(2, 5),
+    default_players=2,
+    layout=LAYOUT,
+    pack=lambda rules: STANDARD,
+    hand_sizes=lambda rules, players: [int(rules.hand_size)] * players,
+    play=play,
+    outlook=outlook,
+    narration=narration,
+    strategies={
+        "greedy": Strategy(
+            greedy,
+            "Discards the highest of the cards that spoil the most. Takes one or two from the "
+            "pile if that leaves fewer offending cards, takes the whole pile if those discards "
+            "would then make a Vodka, and otherwise draws two.",
+        ),
+    },
+    score=valuation.score,
+    odds=Odds(odds, odds.OUTCOMES, lambda rules: int(rules.hand_size), range(1, 53), odds.count),
+    check=_check,
+)

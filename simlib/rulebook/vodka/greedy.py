@@ -1,0 +1,59 @@
+"""Vodka as a beginner plays it."""
+
+from simlib.core import bits, wide
+from simlib.core.cards import NO_CARD, of_ranks, ranks_with
+from simlib.core.jit import inlined, kernel
+from simlib.core.state import Mind
+from simlib.core.wide import Wide
+from simlib.rulebook.vodka.scoring import in_flushes, in_runs, in_sets, is_vodka, offending
+from simlib.rulebook.vodka.state import Move, Phase, Private, Public, Rules
+
+
+@kernel
+def worst_card(hand: int, rules: Rules) -> int:
+    """The highest of the cards whose loss would do the most to break up combinations."""
+    runs, sets, flushes = in_runs(hand, rules), in_sets(hand), in_flushes(hand, rules)
+    breaks = runs & ~of_ranks(ranks_with(hand, 2))  # a run outlives one card of a pair
+    middles = breaks & of_ranks(ranks_with(runs, 1) << 4 & ranks_with(runs, 1) >> 4)
+    for cards in (flushes & (middles | sets), flushes & runs, middles | sets, flushes, runs):
+        if cards:
+            return bits.highest(cards)
+    return bits.highest(hand)
+
+
+@kernel
+def after_discards(hand: int, discards: int, rules: Rules) -> int:
+    for _ in range(discards):
+        hand ^= 1 << worst_card(hand, rules)
+    return hand
+
+
+@inlined
+def top_of_pile(public: Public, cards: int) -> int:
+    """Those of the top so many cards that can be seen."""
+    seen = 0
+    for place in range(public.pile_size - cards, public.pile_size):
+        if public.pile[place] != NO_CARD:
+            seen |= 1 << public.pile[place]
+    return seen
+
+
+@kernel
+def greedy(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
+    hand, rules = private.hand, public.rules
+    if public.phase == Phase.DISCARD:
+        return worst_card(hand, rules)
+    best = Move.TALON_TWO.value if public.talon_size >= 2 else wide.lowest(moves)
+    spoilt = bits.size(offending(hand, rules))
+    for cards in range(1, min(public.pile_size, 2) + 1):
+        seen = top_of_pile(public, cards)
+        left = bits.size(offending(after_discards(hand | seen, bits.size(seen), rules), rules))
+        if left < spoilt or left == 0:
+            best, spoilt = Move.PILE_ONE + cards - 1, left
+        if left == 0:
+            return best
+    if wide.has(moves, Move.WHOLE_PILE):
+        seen = top_of_pile(public, public.pile_size)
+        if seen and is_vodka(after_discards(hand | seen, bits.size(seen) - 1, rules), rules):
+            return Move.WHOLE_PILE.value
+    return best

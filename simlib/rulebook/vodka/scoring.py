@@ -1,0 +1,195 @@
+"""What spoils a Vodka, and what a spoilt hand costs."""
+
+from simlib.core import bits
+from simlib.core.cards import (
+    CLUBS,
+    FULL_PACK,
+    Rank,
+    of_ranks,
+    of_suit,
+    rank_of,
+    ranks_held,
+    ranks_with,
+)
+from simlib.core.jit import inlined, kernel
+from simlib.rulebook.vodka.state import Counting, Layoff, Rules
+
+# Cards whose value has the bit 1, 2, 4 or 8.
+_VALUE_BITS = tuple(
+    sum(15 << 4 * rank for rank in Rank if min(rank + 1, 10) >> bit & 1) for bit in range(4)
+)
+
+
+@inlined
+def _run_starts(ranks: int, length: int) -> int:
+    starts = ranks & ranks >> 4 & ranks >> 8
+    return starts & starts >> 4 * (length - 3)
+
+
+@inlined
+def has_run(hand: int, rules: Rules) -> bool:
+    return _run_starts(ranks_held(hand), rules.run_length) != 0
+
+
+@inlined
+def has_set(hand: int) -> bool:
+    return ranks_with(hand, 3) != 0
+
+
+@inlined
+def has_flush(hand: int, rules: Rules) -> bool:
+    longest = 0
+    for suit in range(4):
+        longest = max(longest, bits.size(hand & of_suit(suit)))
+    return longest >= rules.flush_size
+
+
+@inlined
+def is_vodka(hand: int, rules: Rules) -> bool:
+    return not (has_run(hand, rules) | has_set(hand) | has_flush(hand, rules))
+
+
+@inlined
+def largest_vodka(rules: Rules) -> int:
+    """The most cards that a Vodka can hold: so many a suit, and two a rank."""
+    return min(4 * (rules.flush_size - 1), 2 * (13 - 13 // rules.run_length))
+
+
+@inlined
+def in_runs(hand: int, rules: Rules) -> int:
+    starts = _run_starts(ranks_held(hand), rules.run_length)
+    ranks = starts | starts << 4 | starts << 8
+    return hand & of_ranks(ranks | ranks << 4 * (rules.run_length - 3))
+
+
+@inlined
+def in_sets(hand: int) -> int:
+    return hand & of_ranks(ranks_with(hand, 3))
+
+
+@inlined
+def _suits_with(hand: int, count: int) -> int:
+    suits = 0
+    for suit in range(4):
+        suits |= of_suit(suit) if bits.size(hand & of_suit(suit)) >= count else 0
+    return suits
+
+
+@inlined
+def in_flushes(hand: int, rules: Rules) -> int:
+    return hand & _suits_with(hand, rules.flush_size)
+
+
+@kernel
+def offending(hand: int, rules: Rules) -> int:
+    return in_runs(hand, rules) | in_sets(hand) | in_flushes(hand, rules)
+
+
+@inlined
+def _ranks_that_make_a_run(ranks: int, length: int) -> int:
+    found = 0
+    for place in range(length):
+        starts = CLUBS
+        for other in range(length):
+            if other != place:
+                starts &= ranks >> 4 * other
+        found |= starts << 4 * place
+    return found & CLUBS
+
+
+@kernel
+def fitting(vodka: int, rules: Rules) -> int:
+    """The cards of which any one could join a Vodka and leave it one."""
+    ranks = _ranks_that_make_a_run(ranks_held(vodka), rules.run_length) | ranks_with(vodka, 2)
+    return FULL_PACK & ~(vodka | of_ranks(ranks) | _suits_with(vodka, rules.flush_size - 1))
+
+
+@inlined
+def card_value(card: int) -> int:
+    return min(rank_of(card) + 1, 10)
+
+
+@kernel
+def value(cards: int) -> int:
+    total = 0
+    for bit in range(4):
+        total += bits.size(cards & _VALUE_BITS[bit]) << bit
+    return total
+
+
+@kernel
+def _dearest_that_might_fit(kept: int, choices: int, rules: Rules) -> int:
+    """The highest of `choices` that each suit has room for."""
+    best = 0
+    for suit in range(4):
+        cards = choices & of_suit(suit)
+        room = rules.flush_size - 1 - bits.size(kept & of_suit(suit))
+        best |= bits.deposit(-1 << max(bits.size(cards) - room, 0), cards)
+    return best
+
+
+@kernel
+def excess(hand: int, rules: Rules) -> int:
+    """The cheapest cards whose removal leaves a Vodka, by branch and bound from the highest."""
+    spoilt = offending(hand, rules)
+    safe = hand ^ spoilt
+    kept, best, best_value, under = 0, 0, 0, spoilt
+    while True:
+        choices = under & fitting(safe | kept, rules)
+        reach = value(kept | _dearest_that_might_fit(safe | kept, choices, rules))
+        if choices and reach > best_value:
+            card = bits.highest(choices)
+            kept |= 1 << card
+            if value(kept) > best_value:
+                best, best_value = kept, value(kept)
+        elif kept:
+            card = bits.lowest(kept)
+            kept ^= 1 << card
+        else:
+            return spoilt ^ best
+        under = spoilt & (1 << card) - 1
+
+
+@kernel
+def counted(hand: int, rules: Rules) -> int:
+    """The cards that an opponent pays for."""
+    if rules.counting == Counting.ALL:
+        return hand
+    return offending(hand, rules) if rules.counting == Counting.OFFENDING else excess(hand, rules)
+
+
+@inlined
+def count(hand: int, rules: Rules) -> int:
+    return value(counted(hand, rules))
+
+
+@kernel
+def best_layoff(hand: int, vodka: int, rules: Rules) -> int:
+    """The cards to lay off: for the lowest count, then the fewest cards, then the lowest.
+
+    Choices are tried lowest first, so the first of equals is the one to keep.
+    """
+    if rules.layoff == Layoff.NONE:
+        return 0
+    useful = fitting(vodka, rules) & hand
+    if rules.counting != Counting.ALL:
+        useful &= offending(hand, rules)
+    cumulative = rules.layoff == Layoff.CUMULATIVE
+    best, best_count = 0, count(hand, rules)
+    laid, above = 0, useful
+    while True:
+        choices = above & fitting(vodka | laid, rules) if cumulative else above
+        # Laying off more never raises the count, so this is the least that the branch can reach.
+        floor = count(hand & ~(laid | choices), rules) if choices else best_count + 1
+        if (floor, bits.size(laid) + 1) < (best_count, bits.size(best)):
+            card = bits.lowest(choices)
+            laid |= 1 << card
+            left = count(hand ^ laid, rules)
+            if (left, bits.size(laid)) < (best_count, bits.size(best)):
+                best, best_count = laid, left
+        elif laid:
+            card = bits.highest(laid)
+            laid ^= 1 << card
+        else:
+            return best
+        above = useful & -2 << card

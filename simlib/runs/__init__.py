@@ -1,0 +1,1 @@
+"""A job, split into chunks and played on all cores."""

@@ -1,0 +1,1 @@
+"""Questions about the games, each answered with a finding, a chart and tables."""
