@@ -37,6 +37,13 @@ is played without asking.
     places(state) -> list[int]      Every card, once for each place that it is in.
     seen(public, private) -> set[int]   The cards that the seat has seen.
     is_secret(public, move) -> bool Whether this move is a card that the others do not see.
+
+`advice.position` is a module that reads a moment at a real table:
+
+    KEYS: dict[str, str]            The keys of a position file, with their meanings. One is "hand".
+    UP: str                         The key that `--up` fills.
+    read(state, sheet)              Fill in `public` and `private[sheet.seat]` from a `Sheet`, and
+                                    set `in_match` if it has the match score. Refuse what cannot be.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -112,6 +119,37 @@ class Odds:
     shows: bool = False  # outcomes are scores, with one up card, for a hand or a crib
 
 
+Line = tuple[int, ...]  # a move, and the rest of the compound choice that it begins
+
+
+class Analysis(NamedTuple):
+    """Every choice, valued without sampling: in points, or in a match as the chance to win it."""
+
+    values: Mapping[Line, float]
+    method: str  # a sentence for the user
+    depth: int | None = None  # how many moves ahead it looked, if not to the end
+
+
+class Endgame(NamedTuple):
+    """Best play with the cards on the table, to use in place of roll-outs."""
+
+    applies: Callable[[Any], bool]  # (public)
+    finish: Callable[..., int]  # a kernel (state) -> 0 that plays the rest of the hand
+    method: str
+    rollouts: int  # as in `Advice`
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What `advise` needs. `solve` and `show` take (public, private), and may give None."""
+
+    position: ModuleType
+    rollouts: int  # about a second's worth
+    solve: Callable[[Any, Any], Analysis | None] | None = None
+    show: Callable[[Any, Any], Analysis | None] | None = None  # the value of the show alone
+    endgame: Endgame | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Game:
     """A game. The functions that take `rules` get the rules record."""
@@ -133,6 +171,8 @@ class Game:
     check: Callable[[Any, int], None] = lambda rules, players: None  # raises InputError
     sides: Callable[[Any, int], int] = lambda rules, players: players
     contest_rules: Mapping[str, object] = field(default_factory=dict)  # defaults when comparing
+    advice: Advice | None = None
+    helpers: Mapping[str, object] = field(default_factory=dict)  # enums and kernels for users
 
     @property
     def name(self) -> str:

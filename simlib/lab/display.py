@@ -1,0 +1,84 @@
+"""Tables as text."""
+
+import math
+import re
+import unicodedata
+from typing import Any
+
+import pandas as pd
+
+_FORMULA = re.compile(r"\s*[=+\-@\t\r]")
+_NUMBER = re.compile(r"[-+]?\d[\d,.]*%?( \(.*\))?|")
+
+
+def printable(text: object) -> str:
+    """`text` with every character that could steer a terminal spelt out."""
+    return "".join(
+        letter.encode("unicode_escape").decode()
+        if unicodedata.category(letter) in {"Cc", "Cf", "Cs", "Zl", "Zp"}
+        else letter
+        for letter in str(text)
+    )
+
+
+def plain(value: Any) -> str:
+    if value is None or value is pd.NA or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int):
+        return f"{value:,}"
+    if isinstance(value, float):
+        return f"{value:,.0f}" if 1e4 <= abs(value) < 1e18 else f"{value:.5g}"
+    return str(value)
+
+
+def decimals(low: float, high: float) -> int | None:
+    """How many decimals give an interval's half-width two digits; None if it has no width."""
+    half = (high - low) / 2
+    return max(0, 1 - math.floor(math.log10(half))) if 0 < half < math.inf else None
+
+
+def rounded(value: float, low: float, high: float) -> str:
+    places = decimals(low, high)
+    return plain(float(value)) if places is None else f"{value:z,.{places}f}"
+
+
+def estimate(value: float, low: float, high: float) -> str:
+    """'4.21 (4.10 to 4.32)', or only the value where it is exact."""
+    value_text, low_text, high_text = (rounded(end, low, high) for end in (value, low, high))
+    return value_text if low == high else f"{value_text} ({low_text} to {high_text})"
+
+
+def readable(table: pd.DataFrame) -> pd.DataFrame:
+    """Every cell as text, with `low` and `high` folded into the estimate before them."""
+    shown = {name: [plain(cell) for cell in table[name].tolist()] for name in table}
+    names = list(table.columns)
+    for place, name in enumerate(names[1:-1], 1):
+        if str(name).endswith("low") and names[place + 1] == name.removesuffix("low") + "high":
+            value, low, high = names[place - 1 : place + 2]
+            rows = zip(table[value], table[low], table[high], strict=True)
+            shown[value] = ["" if pd.isna(row[0]) else estimate(*row) for row in rows]
+            del shown[low], shown[high]
+    return pd.DataFrame(shown)
+
+
+def as_text(shown: pd.DataFrame) -> str:
+    """A table of text in columns: numbers to the right, and words to the left."""
+    if not len(shown):
+        return ""
+    columns = []
+    for name in shown:
+        cells = [printable(cell) for cell in [name, *shown[name]]]
+        width = max(map(len, cells))
+        numbers = all(_NUMBER.fullmatch(cell) for cell in cells[1:])
+        columns.append([cell.rjust(width) if numbers else cell.ljust(width) for cell in cells])
+    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+
+
+def as_csv(table: pd.DataFrame) -> str:
+    def inert(cell: Any) -> Any:
+        return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+    safe = table.astype(object).map(inert).rename(columns=inert)
+    return str(safe.to_csv(index=False, lineterminator="\n"))

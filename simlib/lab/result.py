@@ -1,0 +1,81 @@
+"""What every public function returns."""
+
+import json
+import math
+from collections.abc import Callable, Sequence
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from simlib import __version__
+from simlib.core.errors import InputError
+from simlib.lab.display import as_csv, as_text, printable, readable
+
+
+def _strict(value: Any) -> Any:
+    """`value` in the types of strict JSON, which has no NaN and no infinity."""
+    if isinstance(value, pd.DataFrame):
+        value = value.to_dict("records")
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, dict):
+        return {str(key): _strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_strict(item) for item in value]
+    if value is pd.NA or (isinstance(value, float) and not math.isfinite(value)):
+        return None
+    return value if value is None or isinstance(value, int | float | str) else str(value)
+
+
+class Result:
+    """A tidy `.table`, and further `keys`, which are attributes here and keys in JSON.
+
+    `title` goes above the table and `notes` below it. `chart` makes the chart for `.plot()`.
+    """
+
+    def __init__(
+        self,
+        table: pd.DataFrame,
+        title: str = "",
+        notes: Sequence[str] = (),
+        chart: Callable[[], Any] | None = None,
+        **keys: Any,
+    ) -> None:
+        self.table, self._title, self._notes, self._chart = table, title, list(notes), chart
+        self._keys = {**keys, "version": keys.get("version", __version__)}
+        vars(self).update(self._keys)
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, key: str) -> Any: ...
+
+    def plot(self) -> Any:
+        """The result as a matplotlib figure."""
+        if self._chart is None:
+            raise InputError("this result has no chart: its figures are in .table")
+        return self._chart().figure()
+
+    def to_json(self) -> str:
+        """One strict JSON object: the table's `rows`, and the further keys."""
+        return json.dumps(_strict({**self._keys, "rows": self.table}), indent=1, allow_nan=False)
+
+    def to_csv(self) -> str:
+        """The table. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+        return as_csv(self.table)
+
+    def _shown(self) -> pd.DataFrame:
+        """The table as people read it: all text, and rounded to what its intervals support."""
+        return readable(self.table)
+
+    def __repr__(self) -> str:
+        parts = [printable(self._title), as_text(self._shown())]
+        parts.append("\n".join(map(printable, self._notes)))
+        return "\n\n".join(part for part in parts if part)
+
+    def _repr_html_(self) -> str:
+        title = f"<p><b>{escape(self._title)}</b></p>" if self._title else ""
+        notes = "".join(f"<p>{escape(note)}</p>" for note in self._notes)
+        table = self._shown().to_html(index=False, border=0) if len(self.table) else ""
+        return f'<div class="tex2jax_ignore mathjax_ignore">{title}{table}{notes}</div>'
