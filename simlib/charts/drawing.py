@@ -1,0 +1,232 @@
+"""Draw each kind of chart."""
+
+import math
+import re
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import Normalize
+from matplotlib.figure import Figure
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+
+from simlib.charts import style
+from simlib.charts.kinds import Along, Bars, Chart, Columns, Heatmap, Rows, Series
+from simlib.charts.numbers import decimals, fixed
+from simlib.charts.scales import scale
+from simlib.charts.style import INK, LINE, MARGIN, MUTED, Sheet, breadth, colour, depth, wrap
+
+_SIGNS = "●■◆▲▼✚"  # style.MARKERS, as text
+_SHADES = 21  # cells of one shade share a path, which keeps a big heat map small
+
+
+def draw(chart: Chart, width: float) -> Figure:
+    with style.styled():
+        sheet = Sheet(chart.title, width)
+        if isinstance(chart, Rows):
+            _rows(sheet, chart)
+        elif isinstance(chart, Along):
+            _along(sheet, chart)
+        elif isinstance(chart, Heatmap):
+            _heatmap(sheet, chart)
+        return sheet.finish()
+
+
+@lru_cache(maxsize=256)
+def svg(chart: Chart, width: float) -> str:
+    return style.small_svg(draw(chart, width))
+
+
+def _arrays(series: Series) -> Any:
+    """Values, lows and highs, with NaN for what is missing."""
+    ends = [series.values] * 2 if series.low is None else [series.low, series.high]
+    return np.array([series.values, *ends], dtype=float)
+
+
+def _extent(chart: Rows | Along) -> list[float | None]:
+    return [chart.reference, *(number for one in chart.series for number in _arrays(one).flat)]
+
+
+def _caption(chart: Rows | Along, marks: str) -> str:
+    notes = ["log scale"] * chart.log
+    if any(one.low != one.high for one in chart.series):
+        notes.append(f"{marks} show 95% intervals")
+    return chart.value_label + (f" ({'; '.join(notes)})" if notes else "")
+
+
+def _marker(number: int) -> str:
+    return style.MARKERS[number % len(style.MARKERS)]
+
+
+def _strokes(places: Any, low: Any, high: Any) -> tuple[Any, Any]:
+    """Every interval as one broken line: its places, and its values."""
+    wide = low < high
+    gaps = np.full(wide.sum(), np.nan)
+    across = np.column_stack([places[wide], places[wide], gaps])
+    return across.ravel(), np.column_stack([low[wide], high[wide], gaps]).ravel()
+
+
+def _boxes(axes: Axes, left: Any, right: Any, bottom: Any, top: Any, fill: Any) -> None:
+    """Rectangles of one colour, as one path."""
+    sides = np.column_stack(np.broadcast_arrays(left, right, bottom, top))
+    corners = [[(x0, y0), (x1, y0), (x1, y1), (x0, y1)] for x0, x1, y0, y1 in sides]
+    points = np.array(corners, dtype=float).reshape(-1, 4, 2)[np.isfinite(sides).all(axis=1)]
+    if len(points):
+        path = Path.make_compound_path_from_polys(points)
+        axes.add_artist(PathPatch(path, facecolor=fill, linewidth=0))
+
+
+def _rows(sheet: Sheet, chart: Rows) -> None:
+    bars, count, rows = isinstance(chart, Bars), len(chart.series), len(chart.labels)
+    labels = [wrap(label, sheet.width * 0.36) for label in chart.labels]
+    texts = [[one.text(row, chart.percent) for row in range(rows)] for one in chart.series]
+    left = MARGIN + 8 + max(map(breadth, labels), default=0)
+    right = MARGIN + 10 + max((breadth(text) for one in texts for text in one), default=0)
+    room = sheet.width - left - right
+    along = scale(_extent(chart), room, percent=chart.percent, log=chart.log, from_zero=bars)
+    step = 11.5 if count > 1 or rows > 12 else 15
+    heights = np.array([max(count * step, depth(label)) + 3 + 4 * (count > 1) for label in labels])
+    heights = heights + 4 * (rows <= 12)
+    middles, height = np.cumsum(heights) - heights / 2, max(heights.sum(), LINE)
+
+    sheet.key([one.name for one in chart.series], "■" if bars else _SIGNS)
+    axes = sheet.axes(left, right, height)
+    along.apply(axes, "x")
+    axes.set_yticks(middles, labels)
+    axes.set_ylim(height, 0)
+    axes.grid(axis="x")
+    if not bars:
+        tops = (middles - heights / 2)[::2]
+        _boxes(axes, along.low, along.high, tops, tops + heights[::2], "#59636e10")
+    for number, one in enumerate(chart.series):
+        values, low, high = np.maximum(_arrays(one), along.low)
+        y, ink = middles + (number - (count - 1) / 2) * step, colour(number)
+        across, ends = _strokes(y, low, high)
+        if bars:
+            _boxes(axes, along.low * chart.log, values, y - step * 0.44, y + step * 0.44, ink)
+        else:
+            axes.plot(values, y, _marker(number), color=ink, markersize=4.5)
+        axes.plot(ends, across, "|-", color=INK if bars else ink, linewidth=1.1, markersize=5)
+        for place, text in zip(y, texts[number], strict=True):
+            axes.text(
+                1 + (right - MARGIN) / room,
+                place,
+                text,
+                transform=axes.get_yaxis_transform(),
+                horizontalalignment="right",
+                verticalalignment="center_baseline",
+                color=ink if count > 1 else INK,
+            )
+    if chart.reference is not None:
+        axes.axvline(chart.reference, color=INK, linewidth=0.8, linestyle="--")
+    sheet.top += LINE + 8
+    sheet.write(_caption(chart, "whiskers"), left if sheet.width > 360 else MARGIN)
+
+
+def _along(sheet: Sheet, chart: Along) -> None:
+    columns, count = isinstance(chart, Columns), len(chart.series)
+    order = np.argsort(chart.x, kind="stable")
+    x = np.array(chart.x, dtype=float)[order]
+    gap = min(np.diff(np.unique(x)), default=1)
+    height = min(190, sheet.width * 0.6)
+    up = scale(
+        _extent(chart),
+        height,
+        percent=chart.percent,
+        log=chart.log,
+        from_zero=columns,
+        upright=True,
+    )
+    left, right = MARGIN + 8 + up.breadth, MARGIN + 12
+    span = [*(x - gap * 0.3), *(x + gap * 0.3)] if columns else x
+    along = scale(span, sheet.width - left - right, log=chart.log_x, whole=not (x % 1).any())
+
+    sheet.key([one.name for one in chart.series], "■" if columns else _SIGNS)
+    sheet.write(_caption(chart, "whiskers" if columns else "bands"))
+    sheet.top += 8
+    axes = sheet.axes(left, right, height)
+    along.apply(axes, "x")
+    up.apply(axes, "y")
+    axes.grid(axis="y")
+    axes.spines["bottom"].set_visible(True)
+    axes.tick_params(axis="x", length=3, pad=3, color=MUTED)
+    for number, one in enumerate(chart.series):
+        values, low, high = _arrays(one)[:, order]
+        low, ink = np.maximum(low, up.low), colour(number)
+        values[values < up.low] = np.nan  # a log scale has no place for zero
+        if columns:
+            half = gap * 0.42 / count
+            middles = x + (2 * number - count + 1) * half
+            _boxes(axes, middles - half, middles + half, up.low * chart.log, values, ink)
+            axes.plot(*_strokes(middles, low, high), color=INK, linewidth=0.9)
+        else:
+            if one.low != one.high:
+                axes.fill_between(x, low, high, color=ink, alpha=0.2, linewidth=0)
+            dash, marks = style.DASHES[number % len(style.DASHES)], math.ceil(len(x) / 20) or 1
+            axes.plot(x, values, _marker(number), ls=dash, c=ink, lw=1.5, ms=3.5, markevery=marks)
+    if chart.reference is not None:
+        axes.axhline(chart.reference, color=INK, linewidth=0.8, linestyle="--")
+    sheet.top += LINE + 9
+    sheet.write(chart.x_label + " (log scale)" * chart.log_x, left)
+
+
+def _heatmap(sheet: Sheet, chart: Heatmap) -> None:
+    values = np.array(chart.values, dtype=float).reshape(len(chart.rows), len(chart.columns))
+    known = values[np.isfinite(values)]
+    low, high = (known.min(), known.max()) if known.size else (0, 1)
+    middle = (low + high) / 2 if chart.centre is None else chart.centre
+    reach = max(high - middle, middle - low) or abs(middle) or 1
+    low, high = middle - reach, middle + reach
+    palette = colormaps["Blues" if chart.centre is None else "RdBu"]
+    shades = palette(np.linspace(0.08, 0.92, _SHADES))
+    shade = np.clip(np.floor(Normalize(low, high)(values).data * _SHADES), 0, _SHADES - 1)
+
+    rows = [wrap(label, sheet.width * 0.28) for label in chart.rows]
+    left = MARGIN + 8 + max(map(breadth, rows), default=0)
+    across = min((sheet.width - left - MARGIN) / max(len(chart.columns), 1), 90)
+    down = min(max(max(map(depth, rows), default=0) + 2, min(across, 21)), 620 / max(len(rows), 1))
+    words = re.split(r"\s|(?<=[:=])", " ".join(chart.columns))
+    longest = max(map(breadth, words))
+    turned = longest > max(across - 3, 22)
+    columns = [wrap(label, 130 if turned else max(across - 3, 22)) for label in chart.columns]
+    skip = math.ceil((LINE if turned else max(map(breadth, columns), default=0) + 3) / across)
+    row_skip = math.ceil(LINE / down)
+
+    sheet.write(chart.row_label)
+    sheet.top += 4
+    axes = sheet.axes(left, sheet.width - left - across * len(columns), down * len(rows))
+    axes.set_xticks(range(0, len(columns), skip), columns[::skip], rotation=90 * turned)
+    axes.set_yticks(range(0, len(rows), row_skip), rows[::row_skip])
+    axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5))
+    half = 0.48 if across > 12 else 0.52
+    for number, fill in enumerate(shades):
+        y, x = np.nonzero(shade == number)
+        _boxes(axes, x - half, x + half, y - half, y + half, fill)
+    times = 100 if chart.percent else 1
+    places = decimals(middle * times, -reach * times / 40, reach * times / 40)
+    places = 0 if not (known * times % 1).any() else max(places, 0)
+    cells = {
+        (x, y): fixed(value * times, places) + "%" * chart.percent
+        for (y, x), value in np.ndenumerate(values)
+        if np.isfinite(value)
+    }
+    if down >= LINE and all(breadth(text, 7.5) <= across - 3 for text in cells.values()):
+        for (x, y), text in cells.items():
+            dark = shades[int(shade[y, x])][:3] @ [0.3, 0.6, 0.1] < 0.52
+            axes.text(x, y, text, ha="center", va="center", size=7.5, c="white" if dark else INK)
+    sheet.top += 8 + max(map(breadth if turned else depth, columns), default=0)
+    sheet.write(chart.column_label, left)
+
+    sheet.top += 8
+    room = min(sheet.width - left - 20, 200)
+    key = sheet.axes(left, sheet.width - left - room, 7)
+    scale([low, high], room, percent=chart.percent).apply(key, "x")
+    key.set(yticks=[], ylim=(0, 1))
+    edges = np.linspace(low, high, _SHADES + 1)
+    for number, fill in enumerate(shades):
+        _boxes(key, edges[number], high, 0, 1, fill)
+    sheet.top += LINE + 6
+    sheet.write(chart.value_label, left)
