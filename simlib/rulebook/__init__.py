@@ -7,6 +7,7 @@ from simlib.core.game import Game
 
 GAMES = {
     "vodka": "simlib.rulebook.vodka.game",
+    "fizzbin": "simlib.rulebook.fizzbin.game",
 }
 
 

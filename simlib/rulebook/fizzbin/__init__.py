@@ -1,0 +1,1 @@
+"""Fizzbin: the game that Captain Kirk made up, made playable."""

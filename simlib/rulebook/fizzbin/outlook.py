@@ -1,0 +1,70 @@
+"""Fizzbin as one seat can picture it."""
+
+import math
+
+from simlib.core import bits
+from simlib.core.cards import FULL_PACK, NO_CARD
+from simlib.core.chance import draw_many
+from simlib.core.jit import kernel
+from simlib.core.state import lead
+from simlib.engine.race import chance_from_totals
+from simlib.rulebook.fizzbin.scoring import PLAIN, class_of, lucky_cards
+from simlib.rulebook.fizzbin.state import Public, State
+
+
+@kernel
+def shown(public: Public) -> int:
+    """Every card that the whole table has seen."""
+    cards = 0 if public.loose == NO_CARD else 1 << public.loose
+    for place in range(public.players):
+        cards |= public.known[place]
+        for depth in range(public.pile_size[place]):
+            cards |= 1 << public.piles[place, depth]
+    return cards
+
+
+@kernel
+def _give(state: State, seat: int, kind: int, count: int) -> bool:
+    """Move `count` cards of a kind from the stack to a seat, if it has so many."""
+    hidden = state.hidden
+    if not 0 <= count <= bits.size(hidden.stack & kind):
+        return False
+    cards = draw_many(hidden.chance, hidden.stack & kind, count)
+    state.private[seat].hand |= cards
+    hidden.stack ^= cards
+    return True
+
+
+@kernel
+def imagine(state: State, seat: int) -> bool:
+    """Cards of a known kind go first. Any choice of them leaves the rest equally many ways."""
+    public = state.public
+    state.hidden.stack = FULL_PACK & ~(shown(public) | state.private[seat].hand)
+    fits = True
+    for other in range(public.players):
+        if other != seat:
+            state.private[other].hand = public.known[other]
+            fits &= _give(state, other, lucky_cards(public.rules), public.blind_lucky[other])
+            fits &= _give(state, other, PLAIN, public.blind_plain[other])
+    for other in range(public.players):
+        if other != seat:
+            private = state.private[other]
+            missing = public.hand_size[other] - bits.size(private.hand)
+            fits &= _give(state, other, FULL_PACK, missing)
+            # The past is not imagined: his hand counts as dealt from here.
+            private.dealt_class = class_of(private.hand, public.rules)
+    return fits and bits.size(state.hidden.stack) == public.stack_size
+
+
+@kernel
+def worth(state: State, seat: int) -> float:
+    return lead(state.public, seat)
+
+
+@kernel
+def prospects(state: State, seat: int) -> float:
+    public = state.public
+    hands_left = public.rules.match_hands - public.hand_number - 1
+    # The spread of the gap between two scores when the hands fall in a random order.
+    spread = math.sqrt(2 * public.players * (public.players + 1) / 3)
+    return chance_from_totals(public, seat, hands_left, spread)

@@ -1,0 +1,47 @@
+"""A Fizzbin hand's class, and a showdown."""
+
+from simlib.core import bits
+from simlib.core.errors import InputError
+from simlib.core.game import Item, Valuation
+from simlib.core.packs import STANDARD, Written
+from simlib.rulebook.fizzbin import scoring
+from simlib.rulebook.fizzbin.odds import OUTCOMES
+from simlib.rulebook.fizzbin.state import SEATS, Class, Rules
+
+
+def written(cards: int) -> str:
+    return STANDARD.write(bits.members(cards))
+
+
+def _pairs_named(hand: int, found: int) -> list[str]:
+    places = bits.members(scoring.counting_pairs(hand, found))
+    return [f"{scoring.GOOD_ORDER[place].name.lower()}s" for place in reversed(places)]
+
+
+def described(hand: int, rules: Rules) -> str:
+    """A hand's class, with the pairs that break its ties: 'royal (sevens and aces)'."""
+    found = scoring.class_of(hand, rules)
+    if found in (Class.ROYAL, Class.FULL, Class.HALF):
+        return f"{OUTCOMES[found]} ({' and '.join(_pairs_named(hand, found))})"
+    return OUTCOMES[found]
+
+
+def score(
+    rules: Rules, cards: Written | None, *, against: list[Written] | None = None
+) -> Valuation:
+    """One line a hand, in the order given. A hand can be played down to no cards at all."""
+    if cards is None:
+        raise InputError("give the hand to score, like 'Ks 2h 7c 7d Ah As'")
+    if against and len(against) >= SEATS:
+        raise InputError(f"against takes at most {SEATS - 1} hands, not {len(against)}")
+    hands = [bits.mask_of(hand) for hand in STANDARD.read_apart(cards, *against or [])]
+    strengths = [scoring.strength(hand, rules) for hand in hands]
+    items = [
+        Item(
+            described(hand, rules),
+            written(hand),
+            sum(scoring.duel(own, other) for other in strengths),
+        )
+        for hand, own in zip(hands, strengths, strict=True)
+    ]
+    return Valuation(items, items[0].points, OUTCOMES[scoring.class_of(hands[0], rules)])
