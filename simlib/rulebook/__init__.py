@@ -8,6 +8,7 @@ from simlib.core.game import Game
 GAMES = {
     "vodka": "simlib.rulebook.vodka.game",
     "fizzbin": "simlib.rulebook.fizzbin.game",
+    "winnow": "simlib.rulebook.winnow.game",
 }
 
 

@@ -1,0 +1,1 @@
+"""Winnow: name tarot cards, and score the last three."""

@@ -1,0 +1,31 @@
+"""Winnow, assembled."""
+
+from pathlib import Path
+
+from simlib.core.game import Game, Odds, Strategy
+from simlib.core.packs import TAROT
+from simlib.rulebook.winnow import narration, odds, outlook, play, valuation
+from simlib.rulebook.winnow.greedy import greedy
+from simlib.rulebook.winnow.state import LAYOUT, PLAYS, POCKET, SEATS, Draw
+
+GAME = Game(
+    title="Winnow",
+    summary="Name tarot cards in turn, and score on your last three",
+    page=Path(__file__).with_name("rules.md"),
+    players=range(SEATS, SEATS + 1),
+    default_players=SEATS,
+    layout=LAYOUT,
+    pack=lambda rules: TAROT,
+    hand_sizes=lambda rules, players: [PLAYS if rules.draw == Draw.DEALT else 0] * players,
+    play=play,
+    outlook=outlook,
+    narration=narration,
+    strategies={
+        "greedy": Strategy(
+            greedy, "Plays the card that scores the most at once, and breaks ties at random."
+        ),
+    },
+    score=valuation.score,
+    odds=Odds(odds, odds.OUTCOMES, lambda rules: POCKET, range(POCKET, POCKET + 1), odds.count),
+    contest_rules={"opening": 2},
+)

@@ -1,0 +1,70 @@
+"""Winnow as a beginner plays it. Masks of hefts have bit h for heft h."""
+
+from simlib.core import bits, wide
+from simlib.core.cards import NO_CARD
+from simlib.core.jit import inlined, kernel
+from simlib.core.packs import TAROT
+from simlib.core.state import Mind
+from simlib.core.streams import pick
+from simlib.core.wide import Wide
+from simlib.rulebook.winnow.play import pocket_of
+from simlib.rulebook.winnow.scoring import (
+    FIRST_TRUMP,
+    KING,
+    TORO_HEFT,
+    Pocket,
+    heft,
+    pocket_heft,
+    share_a_suit,
+    suit_of,
+)
+from simlib.rulebook.winnow.state import Private, Public, Rules, Runs
+
+_ONE_SUIT = 2**KING - 1
+_ACES = bits.mask_of(range(0, FIRST_TRUMP, KING))
+_TRUMPS = wide.mask_of(TAROT.cards[FIRST_TRUMP:])
+
+
+@inlined
+def of_hefts(hefts: int) -> Wide:
+    """Every card whose heft is in the mask."""
+    suited = (hefts >> 1 & _ONE_SUIT) * _ACES, 0
+    return wide.union(suited, _TRUMPS) if hefts & 1 else suited
+
+
+@inlined
+def _run_hefts(pocket: Pocket, rules: Rules) -> int:
+    """The hefts that would make the next pocket a run."""
+    if pocket[1] == NO_CARD:
+        return 0
+    if rules.runs == Runs.ANY:
+        return -1
+    held = 1 << heft(pocket[1]) | 1 << heft(pocket[2])
+    return held >> 1 & held >> 2 | held >> 1 & held << 1 | held << 1 & held << 2
+
+
+@inlined
+def scoring_cards(pocket: Pocket, rival: Pocket, rules: Rules) -> tuple[Wide, Wide, Wide]:
+    """The cards that would make each `Trick` if played next."""
+    kept, run = heft(pocket[1]) + heft(pocket[2]), _run_hefts(pocket, rules)
+    toro = of_hefts(run & 1 << TORO_HEFT >> kept)
+    suit = _ONE_SUIT << KING * suit_of(pocket[2]) if share_a_suit(pocket[1], pocket[2]) else 0
+    aria = of_hefts(-2 << pocket_heft(rival) >> kept)
+    return toro, wide.common(of_hefts(run), (suit, 0)), aria
+
+
+@inlined
+def best_now(public: Public, seat: int, moves: Wide) -> Wide:
+    """Those of `moves` that score the most at once."""
+    pocket, rival = pocket_of(public, seat), pocket_of(public, 1 - seat)
+    toro, propore, aria = scoring_cards(pocket, rival, public.rules)
+    one, two = wide.union(propore, aria), wide.common(propore, aria)
+    for cards in (wide.common(toro, two), wide.common(toro, one), wide.union(toro, two), one):
+        if not wide.is_empty(wide.common(cards, moves)):
+            return wide.common(cards, moves)
+    return moves
+
+
+@kernel
+def greedy(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
+    return pick(mind, best_now(public, private.seat, moves))
