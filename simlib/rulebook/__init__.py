@@ -7,8 +7,10 @@ from simlib.core.game import Game
 
 GAMES = {
     "vodka": "simlib.rulebook.vodka.game",
+    "scribblage": "simlib.rulebook.scribblage.game",
     "fizzbin": "simlib.rulebook.fizzbin.game",
     "winnow": "simlib.rulebook.winnow.game",
+    "cribbage": "simlib.rulebook.cribbage.game",
 }
 
 

@@ -1,0 +1,1 @@
+"""Cribbage, the yardstick: Scribblage's kernels under the standard rules."""

@@ -1,0 +1,1 @@
+"""Scribblage: cribbage with sevens for fifteens. Cribbage runs on these kernels too."""

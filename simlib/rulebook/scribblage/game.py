@@ -1,0 +1,49 @@
+"""Scribblage, assembled."""
+
+from pathlib import Path
+
+from simlib.core.errors import InputError
+from simlib.core.game import Game, Odds, Strategy
+from simlib.core.packs import STANDARD
+from simlib.rulebook.scribblage import narration, odds, outlook, play, valuation
+from simlib.rulebook.scribblage.greedy import greedy
+from simlib.rulebook.scribblage.state import LAYOUT, Rules
+
+
+def _check(rules: Rules, players: int) -> None:
+    if rules.partners and players != 4:
+        raise InputError(f"option partners=true needs 4 players, not {players}")
+
+
+GAME = Game(
+    title="Scribblage",
+    summary="Cribbage with sevens for fifteens, and runs that step by two",
+    page=Path(__file__).with_name("rules.md"),
+    players=range(2, 5),
+    default_players=2,
+    layout=LAYOUT,
+    pack=lambda rules: STANDARD,
+    hand_sizes=lambda rules, players: [int(rules.dealt)] * players,
+    play=play,
+    outlook=outlook,
+    narration=narration,
+    strategies={
+        "greedy": Strategy(
+            greedy,
+            "Keeps the three cards that show the most by themselves, makes every call that it "
+            "can, and plays the highest of the cards that peg the most now. As dealer it demands "
+            "the card that pegs an opponent least, allowing for its own reply.",
+        ),
+    },
+    score=valuation.score,
+    odds=Odds(
+        odds,
+        odds.outcomes(odds.BEST_SHOW),
+        lambda rules: int(rules.kept),
+        range(3, 4),
+        odds.count,
+        shows=True,
+    ),
+    check=_check,
+    sides=lambda rules, players: 2 if rules.partners else players,
+)

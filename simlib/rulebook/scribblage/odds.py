@@ -1,0 +1,55 @@
+"""The chance of each show score, over all hands and one up card."""
+
+from collections import Counter
+from itertools import combinations, combinations_with_replacement, product
+from typing import Any
+
+import numpy as np
+
+from simlib.core import bits
+from simlib.core.cards import FULL_PACK, of_rank
+from simlib.core.game import Deal
+from simlib.core.jit import inlined, kernel
+from simlib.core.wide import Wide
+from simlib.rulebook.scribblage.scoring import rank_points, show, suit_points
+from simlib.rulebook.scribblage.state import Rules
+
+BEST_SHOW, BEST_CRIBBAGE_SHOW = 44, 29  # four sevens; three fives and the jack, with a five up
+
+
+def outcomes(best: int) -> tuple[str, ...]:
+    """Every score up to the best, so that a score is its own place. Some cannot occur."""
+    return tuple(str(points) for points in range(best + 1))
+
+
+@inlined
+def outcome(rules: Rules, hand: Wide, up: int, crib: int) -> int:
+    return show(hand[0], 1 << up, crib, rules)
+
+
+@kernel
+def _tally(rules: Rules, hands: Any, pack: int, crib: int, counts: Any) -> None:
+    """Count hands that differ only in suits, with each up card. Their ranks are scored once."""
+    for rank in range(13):
+        spare = of_rank(rank) & ~hands[0]
+        points = rank_points(hands[0] | spare & -spare, rules)
+        for place in range(len(hands)):
+            ups = pack & of_rank(rank) & ~hands[place]
+            while ups:
+                counts[points + suit_points(hands[place], ups & -ups, crib)] += 1
+                ups = bits.without_lowest(ups)
+
+
+def count(rules: Rules, deal: Deal) -> list[int] | None:
+    if deal.size != rules.kept:
+        return None
+    holding = bits.mask_of(deal.holding)
+    pack = FULL_PACK & ~holding & ~bits.mask_of(deal.dead)
+    left = [[1 << card for card in bits.members(pack & 15 << 4 * rank)] for rank in range(13)]
+    ways = [[list(map(sum, combinations(cards, n))) for n in range(5)] for cards in left]
+    counts = np.zeros(1 + (BEST_CRIBBAGE_SHOW if rules.fifteens else BEST_SHOW), np.int64)
+    for ranks in combinations_with_replacement(range(13), deal.size - len(deal.holding)):
+        suited = product([holding], *(ways[rank][n] for rank, n in Counter(ranks).items()))
+        if hands := list(map(sum, suited)):
+            _tally(rules, np.array(hands, np.int64), pack, int(deal.crib), counts)
+    return list(counts.tolist())

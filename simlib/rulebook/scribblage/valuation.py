@@ -1,0 +1,137 @@
+"""A show, or a card in the play, item by item."""
+
+from collections import defaultdict
+from itertools import combinations
+from typing import NamedTuple
+
+from simlib.core import bits
+from simlib.core.errors import InputError
+from simlib.core.game import Item, Valuation
+from simlib.core.packs import STANDARD, Written
+from simlib.rulebook.scribblage import scoring
+from simlib.rulebook.scribblage.state import LIMIT, Rules
+
+_LISTED_WAYS = 4  # a sum that can be made in more ways than this gets one line for them all
+_OF_A_KIND = {2: "pair", 6: "three of a kind", 12: "four of a kind"}  # by points
+
+
+class Terms(NamedTuple):
+    crib: str
+    jack_cut: str
+    jack_held: str
+    up_card: str
+
+
+def terms(rules: Rules) -> Terms:
+    if rules.fifteens:
+        return Terms("crib", "his heels", "his nobs", "starter")
+    return Terms("scribble", "his scribs", "his scrib", "up card")
+
+
+def written(cards: int) -> str:
+    return STANDARD.write(bits.members(cards))
+
+
+def _sums(cards: int, rules: Rules) -> list[Item]:
+    values = {card: scoring.card_value(card, rules) for card in bits.members(cards)}
+    subsets = defaultdict(list)
+    for size in range(1 if rules.lone_seven else 2, len(values) + 1):
+        for subset in combinations(values, size):
+            subsets[sum(values[card] for card in subset)].append(subset)
+    items = []
+    for total, ways in sorted(subsets.items()):
+        points = scoring.sum_points(total, rules)
+        if not points or 0 < rules.highest_sum < total:
+            continue
+        if len(ways) <= _LISTED_WAYS:
+            items += [Item(f"sum of {total}", STANDARD.write(way), points) for way in ways]
+        else:
+            used = STANDARD.write(sorted(set().union(*ways)))
+            items.append(Item(f"{len(ways)} sums of {total}", used, points * len(ways)))
+    return items
+
+
+def _runs(cards: int, rules: Rules) -> list[Item]:
+    items, ranks = [], scoring.ranks_in_runs(cards, rules)
+    while run := scoring.lowest_run(ranks, rules):
+        points, length = scoring.run_points(cards, run), run.bit_count()
+        name = "run" if points == length else f"{points // length} runs"
+        items.append(Item(f"{name} of {length}", written(cards & run * 15), points))
+        ranks ^= run
+    return items
+
+
+def show_items(hand: int, up: int, crib: bool, rules: Rules) -> list[Item]:
+    items = _sums(hand | up, rules)
+    for rank in range(13):
+        alike = (hand | up) & 15 << 4 * rank
+        if points := scoring.pairs(alike):
+            items.append(Item(_OF_A_KIND[points], written(alike), points))
+    items += _runs(hand | up, rules)
+    if flush := scoring.flush(hand, up, int(crib)):
+        items.append(Item("flush", written(flush), flush.bit_count()))
+    jacks = bits.members(scoring.matching_jacks(hand, up))
+    return items + [Item(terms(rules).jack_held, STANDARD.names[jack], 1) for jack in jacks]
+
+
+def play_scores(trail: int, count: int, rules: Rules) -> list[tuple[str, int, int]]:
+    """What the last card scores, without any go: a name, how many cards back it goes, points."""
+    length = -(-int(trail).bit_length() // 4)
+    pairs, run = scoring.trailing_pairs(trail), scoring.trailing_run(trail, rules)
+    scores = [
+        (f"count of {count}", length, scoring.sum_points(count, rules) + 2 * (count == LIMIT))
+    ]
+    if pairs:
+        scores.append((_OF_A_KIND[pairs], list(_OF_A_KIND).index(pairs) + 2, pairs))
+    return [score for score in [*scores, (f"run of {run}", run, run)] if score[2]]
+
+
+def _play(rules: Rules, cards: list[int]) -> Valuation:
+    if not cards:
+        raise InputError("play needs the cards of one count, in the order played, like '9c 7d 5h'")
+    trail = count = 0
+    for card in cards:
+        trail, count = scoring.extended(trail, card), count + scoring.card_value(card, rules)
+        if count > LIMIT:
+            raise InputError(
+                f"{STANDARD.names[card]!r} takes the count to {count}: it may not pass {LIMIT}"
+            )
+    items = [
+        Item(name, STANDARD.write(cards[-back:]), points)
+        for name, back, points in play_scores(trail, count, rules)
+    ]
+    nothing = Item("no score", STANDARD.names[cards[-1]], 0)
+    return Valuation(items or [nothing], scoring.pegged(trail, count, rules))
+
+
+def _show(rules: Rules, cards: list[int], turned: list[int], crib: bool) -> Valuation:
+    if len(cards) != rules.kept:
+        raise InputError(
+            f"a {terms(rules).crib if crib else 'hand'} in the show has {rules.kept} cards, "
+            f"but {STANDARD.write(cards)!r} has {len(cards)}"
+        )
+    if not 1 <= len(turned) <= 1 + rules.max_calls:
+        wanted = f"1 to {1 + rules.max_calls} up cards" if rules.max_calls else "one starter"
+        given = f"{STANDARD.write(turned)!r} has {len(turned)}" if turned else "none was given"
+        raise InputError(f"up must be {wanted}, but {given}")
+    hand, up = bits.mask_of(cards), bits.mask_of(turned)
+    items = show_items(hand, up, crib, rules) or [Item("no score", written(hand), 0)]
+    return Valuation(items, scoring.show(hand, up, int(crib), rules))
+
+
+def score(
+    rules: Rules,
+    cards: Written | None,
+    *,
+    up: Written | None = None,
+    crib: bool = False,
+    play: bool = False,
+) -> Valuation:
+    for name, value in {"crib": crib, "play": play}.items():
+        if value not in (True, False):
+            raise InputError(f"{name} must be true or false, not {value!r}")
+    hand, turned = STANDARD.read_apart(cards, up)
+    if play and (turned or crib):
+        other = "up" if turned else "crib"
+        raise InputError(f"{other} belongs to the show: give either {other} or play, not both")
+    return _play(rules, hand) if play else _show(rules, hand, turned, crib)
