@@ -9,6 +9,7 @@ GAMES = {
     "vodka": "simlib.rulebook.vodka.game",
     "scribblage": "simlib.rulebook.scribblage.game",
     "fizzbin": "simlib.rulebook.fizzbin.game",
+    "avinas": "simlib.rulebook.avinas.game",
     "winnow": "simlib.rulebook.winnow.game",
     "cribbage": "simlib.rulebook.cribbage.game",
 }

@@ -1,0 +1,1 @@
+"""Avinas: a Lithuanian point-trick game for two partnerships."""

@@ -1,0 +1,35 @@
+"""Avinas, assembled."""
+
+from pathlib import Path
+
+from simlib.core.game import Game, Odds, Strategy
+from simlib.rulebook.avinas import narration, odds, outlook, play, valuation
+from simlib.rulebook.avinas.greedy import greedy
+from simlib.rulebook.avinas.scoring import PACK
+from simlib.rulebook.avinas.state import HAND_SIZE, LAYOUT, SEATS, SIDES
+
+GAME = Game(
+    title="Avinas",
+    summary="Lithuanian tricks for two partnerships: take 61 points, and avoid the rams",
+    page=Path(__file__).with_name("rules.md"),
+    players=range(SEATS, SEATS + 1),
+    default_players=SEATS,
+    layout=LAYOUT,
+    pack=lambda rules: PACK,
+    hand_sizes=lambda rules, players: [HAND_SIZE] * players,
+    play=play,
+    outlook=outlook,
+    narration=narration,
+    strategies={
+        "greedy": Strategy(
+            greedy,
+            "Bids its true length when it would hold five trumps. Knocks with six trumps, the top "
+            "three among them, and only aces beside; knocks back with the queen of clubs. Leads "
+            "its best cards, gives points to a partner who is sure of the trick, wins a trick if "
+            "it can and otherwise plays its cheapest card. Stops at 61, whatever the match score.",
+        ),
+    },
+    score=valuation.score,
+    odds=Odds(odds, odds.OUTCOMES, lambda rules: odds.LOOKED_AT, range(1, 33), odds.count),
+    sides=lambda rules, players: SIDES,
+)

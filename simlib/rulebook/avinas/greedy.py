@@ -1,0 +1,137 @@
+"""Avinas as a beginner plays it."""
+
+from simlib.core import bits, wide
+from simlib.core.jit import inlined, kernel
+from simlib.core.state import Mind
+from simlib.core.wide import Wide
+from simlib.rulebook.avinas.scoring import (
+    ACES,
+    CARDS,
+    ENOUGH_POINTS,
+    beaters_of,
+    card_points,
+    longest,
+    trumps_of,
+)
+from simlib.rulebook.avinas.state import (
+    SEATS,
+    Move,
+    Phase,
+    Private,
+    Public,
+    after,
+    partner_of,
+    side_of,
+)
+
+TRUMPS_TO_BID, TRUMPS_TO_KNOCK = 5, 6
+
+
+@inlined
+def outstanding(public: Public, hand: int) -> int:
+    """The cards that the other three may still play."""
+    gone = hand
+    for seat in range(SEATS):
+        gone |= public.played[seat]
+    return CARDS & ~gone
+
+
+@kernel
+def masters(cards: int, rivals: int, trump: int) -> int:
+    """Those of `cards` that none of `rivals` beats."""
+    found = 0
+    while cards:
+        card, cards = bits.lowest(cards), bits.without_lowest(cards)
+        found |= (beaters_of(card, trump) & rivals == 0) << card
+    return found
+
+
+@kernel
+def weakest(cards: int, trump: int, per_point: int) -> int:
+    """The card that most others beat, with `per_point` added for each point that it is worth."""
+    best, most = 0, -(1 << 30)
+    while cards:
+        card, cards = bits.lowest(cards), bits.without_lowest(cards)
+        merit = bits.size(beaters_of(card, trump)) + per_point * card_points(1 << card)
+        if merit > most:
+            best, most = card, merit
+    return best
+
+
+@inlined
+def cheapest(cards: int, trump: int) -> int:
+    return weakest(cards, trump, -2)
+
+
+@inlined
+def richest(cards: int, trump: int) -> int:
+    return weakest(cards, trump, 4)
+
+
+@kernel
+def best_suit(hand: int, suits: int) -> int:
+    """Of a mask of suits, the one that gives the most trumps."""
+    best = bits.lowest(suits)
+    for suit in range(best + 1, 4):
+        longer = bits.size(hand & trumps_of(suit)) > bits.size(hand & trumps_of(best))
+        if longer and bits.has(suits, suit):
+            best = suit
+    return best
+
+
+@kernel
+def lead_card(public: Public, private: Private, cards: int) -> int:
+    rivals = outstanding(public, private.hand)
+    declaring = side_of(private.seat) == side_of(public.declarer)
+    top_trumps = masters(cards & public.trumps, rivals, public.trump)
+    top_plain = masters(cards & ~public.trumps, rivals & ~public.trumps, public.trump)
+    if top_trumps and (declaring or not top_plain):
+        return weakest(top_trumps, public.trump, 0)
+    return richest(top_plain, public.trump) if top_plain else cheapest(cards, public.trump)
+
+
+@kernel
+def follow_card(public: Public, private: Private, cards: int) -> int:
+    last = after(private.seat) == public.leader
+    threats = 0 if last else outstanding(public, private.hand) & public.follow & public.beaters
+    if public.winning == partner_of(private.seat) and not threats:
+        return richest(cards, public.trump)
+    winners = cards & public.beaters
+    sure = masters(winners, threats, public.trump)
+    if sure:
+        return richest(sure, public.trump)
+    if winners and public.winning != partner_of(private.seat):
+        return cheapest(winners, public.trump)
+    return cheapest(cards, public.trump)
+
+
+@kernel
+def should_knock(public: Public, hand: int) -> bool:
+    top = masters(hand & public.trumps, CARDS & ~hand, public.trump)
+    if public.phase == Phase.KNOCK_BACK:
+        return top != 0
+    solid = hand & ~(public.trumps | ACES) == 0
+    return solid and bits.size(top) >= 3 and bits.size(hand & public.trumps) >= TRUMPS_TO_KNOCK
+
+
+@kernel
+def greedy(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
+    hand = private.hand
+    if public.phase == Phase.FOLLOW:
+        return follow_card(public, private, moves[0])
+    if public.phase == Phase.LEAD:
+        if wide.has(moves, Move.FACE_DOWN):
+            return Move.FACE_DOWN.value
+        return lead_card(public, private, moves[0])
+    if public.phase == Phase.FACE_DOWN:
+        return cheapest(hand, public.trump)
+    if public.phase == Phase.STOP:
+        enough = public.points[side_of(private.seat)] >= ENOUGH_POINTS
+        return Move.STOP.value if enough else Move.PLAY_ON.value
+    if public.phase == Phase.NAME:
+        return Move.NAME + best_suit(hand, moves[0] >> Move.NAME)
+    if public.phase == Phase.BID:
+        bid = Move.BID + longest(hand, public.rules)
+        strong = bits.size(hand & trumps_of(best_suit(hand, 15))) >= TRUMPS_TO_BID
+        return bid if strong and wide.has(moves, bid) else Move.PASS.value
+    return Move.KNOCK.value if should_knock(public, hand) else Move.PASS.value

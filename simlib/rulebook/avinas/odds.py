@@ -1,0 +1,28 @@
+"""How many sevens are among the cards that are looked at in the deal."""
+
+from math import comb
+
+from simlib.core import bits
+from simlib.core.game import Deal
+from simlib.core.jit import inlined
+from simlib.core.wide import Wide
+from simlib.rulebook.avinas.scoring import CARDS, SEVENS
+from simlib.rulebook.avinas.state import Rules
+
+OUTCOMES = ("0", "1", "2", "3", "4")
+LOOKED_AT = 8  # the fourth and eighth card of each hand
+
+
+@inlined
+def outcome(rules: Rules, hand: Wide, up: int, crib: int) -> int:
+    return bits.size(hand[0] & SEVENS)
+
+
+def count(rules: Rules, deal: Deal) -> list[int]:
+    pack = CARDS & ~bits.mask_of([*deal.holding, *deal.dead])
+    sevens, others = (pack & SEVENS).bit_count(), (pack & ~SEVENS).bit_count()
+    held, drawn = (bits.mask_of(deal.holding) & SEVENS).bit_count(), deal.size - len(deal.holding)
+    cases = [0] * len(OUTCOMES)
+    for more in range(min(sevens, drawn) + 1):
+        cases[held + more] = comb(sevens, more) * comb(others, drawn - more)
+    return cases

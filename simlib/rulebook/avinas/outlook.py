@@ -1,0 +1,222 @@
+"""Avinas as one seat can picture it.
+
+Known cards, voids and bids are met by counting. Two clues only make some deals likelier than
+others: that the cards which the dealer looked at and hid are not sevens, and the signal. For
+those a counted deal is kept with the chance that it gives them, which is rarely under a half.
+"""
+
+from simlib.core import bits
+from simlib.core.cards import of_suit
+from simlib.core.chance import draw_many
+from simlib.core.jit import inlined, kernel
+from simlib.core.memory import blank
+from simlib.core.streams import fraction
+from simlib.rulebook.avinas.counting import CENSUS, OTHERS, Census, count_deals, draw_deal
+from simlib.rulebook.avinas.forecast import winning_chance
+from simlib.rulebook.avinas.play import rams_ahead, signal_for
+from simlib.rulebook.avinas.scoring import ACES, CARDS, HONOURS, SEVENS, TENS, biddable, longest
+from simlib.rulebook.avinas.state import (
+    DEALER,
+    DEALERS_PARTNER,
+    HAND_SIZE,
+    NO_TRUMP,
+    Bid,
+    Phase,
+    Public,
+    Signal,
+    State,
+    after,
+    partner_of,
+)
+
+_BELIEFS = (7, 6, 5, 3, 4, 2, 1, 0)  # sets of bidders, the largest first
+_TRIES = 500  # so many deals are turned down only if none gives the signal
+
+
+@inlined
+def _other(seat: int, place: int) -> int:
+    """The other three seats, clockwise, by place from 0."""
+    return (seat + 1 + place) & 3
+
+
+@inlined
+def _known(state: State, seat: int, other: int) -> int:
+    """The cards that `seat` knows were dealt to another."""
+    glimpsed = state.private[seat].glimpsed if other == DEALERS_PARTNER else 0
+    return state.public.shown[other] | state.public.played[other] | glimpsed
+
+
+@inlined
+def _is_face_down(public: Public) -> bool:
+    hiding = public.hider == public.leader and public.tricks_played == 1
+    return hiding and public.phase == Phase.FOLLOW
+
+
+@kernel
+def _survey(state: State, seat: int, census: Census) -> int:
+    """Note the others' room and voids. Gives the unseen cards, or -1 if the view is impossible."""
+    public, private = state.public, state.private[seat]
+    unseen, room = CARDS & ~(private.hand | private.face_down | public.played[seat]), 0
+    census.trumps = public.trumps
+    for place in range(OTHERS):
+        other = _other(seat, place)
+        known = _known(state, seat, other)
+        census.room[place], census.lacks[place] = HAND_SIZE - bits.size(known), public.lacks[other]
+        contradicted = known & ~unseen | known & ~public.played[other] & public.lacks[other]
+        if contradicted or census.room[place] < 0:
+            return -1
+        unseen ^= known
+        room += census.room[place]
+    return unseen if room == bits.size(unseen) else -1
+
+
+@kernel
+def _open_bids(state: State, seat: int, unseen: int) -> tuple[int, int]:
+    """The places whose bids, in no named suit, may be true or false; and those surely false."""
+    public, doubtful, false = state.public, 0, 0
+    for place in range(OTHERS):
+        other = _other(seat, place)
+        bid, known = public.bids[other], _known(state, seat, other)
+        named = other == public.declarer and public.trump != NO_TRUMP
+        if bid > 0 and not named and bid > longest(known, public.rules):
+            if bid > longest(known | unseen & ~public.lacks[other], public.rules):
+                false |= 1 << place
+            else:
+                doubtful |= 1 << place
+    return doubtful, false
+
+
+@kernel
+def _count(state: State, seat: int, unseen: int, believed: int, census: Census) -> int:
+    """Sort the unseen cards into lots, and count the deals in which these places bid truly."""
+    public, rules = state.public, state.public.rules
+    named = 0 if public.sevens or public.trump == NO_TRUMP else biddable(public.trump, rules)
+    census.claimants = believed
+    census.shared = unseen & HONOURS if believed and rules.bid == Bid.TRUMPS else 0
+    together = named if named else public.trumps  # what belongs in the trump suit's lot
+    voids, free = census.lacks[0] | census.lacks[1] | census.lacks[2], -1
+    for suit in range(4):
+        cards = together if suit == public.trump else of_suit(suit) & ~together
+        census.lots[suit] = cards = cards & unseen & ~census.shared
+        for place in range(OTHERS):
+            other = _other(seat, place)
+            seen = bits.size(_known(state, seat, other) & biddable(suit, rules))
+            census.claim[suit, place] = public.bids[other] - seen
+            proved = other == public.declarer and suit == public.trump
+            census.least[suit, place] = census.claim[suit, place] if proved else 0
+        # Suits of which nothing is known count faster as one lot.
+        if not believed and not cards & (voids | named):
+            if free < 0:
+                free = suit
+            else:
+                census.lots[free] |= cards
+                census.lots[suit] = 0
+    return count_deals(census)
+
+
+@inlined
+def _pairs_without_sevens(cards: int, hidden: int) -> int:
+    """In proportion: the ways for `hidden` cards of a hand to be looked at and not be sevens."""
+    others = HAND_SIZE - bits.size(cards & SEVENS)
+    return 1 if hidden == 0 else others if hidden == 1 else others * (others - 1)
+
+
+@inlined
+def _signalled(signal: int) -> int:
+    """The cards that a signal allows."""
+    if signal == Signal.NONE:
+        return CARDS
+    return ACES | TENS if signal == Signal.ACE_OR_TEN else CARDS & ~(ACES | TENS)
+
+
+@kernel
+def _likelihood(state: State, seat: int, unseen: int) -> float:
+    """How well the imagined hands explain the clues, from 0 to 1."""
+    public, chance = state.public, 1.0
+    for other in (DEALERS_PARTNER, DEALER):
+        if seat != DEALER and seat != other:
+            hidden, known = 2 - bits.size(public.shown[other]), _known(state, seat, other)
+            chance *= _pairs_without_sevens(known | state.private[other].hand, hidden)
+            chance /= _pairs_without_sevens(known, hidden)
+    signal = state.private[seat].signal
+    if signal:
+        leader, allowed = public.leader, _signalled(signal) & ~public.trumps
+        possible = (unseen | _known(state, seat, leader) & ~public.played[leader]) & allowed
+        most = min(max(bits.size(possible), 1), HAND_SIZE - 1)
+        chance *= bits.size(state.private[leader].hand & allowed) / most
+    return chance
+
+
+@kernel
+def _try_deals(
+    state: State, seat: int, unseen: int, census: Census, deals: int, checked: int, tries: int
+) -> bool:
+    """Draw counted deals until one is kept. In it the `checked` places must have bid truly."""
+    public, chance = state.public, state.hidden.chance
+    for _ in range(tries if deals else 0):
+        draw_deal(census, chance, deals)
+        fits = True
+        for place in range(OTHERS):
+            other = _other(seat, place)
+            dealt = census.hands[place] | _known(state, seat, other)
+            state.private[other].hand = dealt & ~public.played[other]
+            if bits.has(checked, place):
+                fits &= longest(dealt, public.rules) >= public.bids[other]
+        if fits and fraction(chance) < _likelihood(state, seat, unseen):
+            return True
+    return False
+
+
+@kernel
+def _deal_unseen(state: State, seat: int) -> bool:
+    rules, census = state.public.rules, blank(CENSUS)
+    unseen = _survey(state, seat, census)
+    if unseen < 0:
+        return False
+    doubtful, false = _open_bids(state, seat, unseen)
+    if false and not rules.false_bids:
+        return False
+    if doubtful:
+        # Most bids are true of most deals, so a few tries often save the longer count.
+        deals, tries = _count(state, seat, unseen, 0, census), 24 if rules.bid == Bid.TRUMPS else 2
+        if _try_deals(state, seat, unseen, census, deals, doubtful, tries):
+            return True
+    for believed in _BELIEFS:
+        if believed == doubtful or (rules.false_bids and not believed & ~doubtful):
+            deals = _count(state, seat, unseen, believed, census)
+            if _try_deals(state, seat, unseen, census, deals, 0, _TRIES):
+                return True
+    return False
+
+
+@kernel
+def imagine(state: State, seat: int) -> bool:
+    public, chance = state.public, state.hidden.chance
+    if not _deal_unseen(state, seat):
+        return False
+    if seat != DEALER:
+        shown = public.shown[DEALERS_PARTNER]
+        partner = state.private[DEALERS_PARTNER]
+        dealt = partner.hand | partner.face_down | public.played[DEALERS_PARTNER]
+        hidden = 2 - bits.size(shown)
+        state.private[DEALER].glimpsed = draw_many(chance, dealt & ~SEVENS, hidden)
+    if _is_face_down(public):
+        leader = state.private[public.leader]
+        if seat != public.leader:
+            allowed = leader.hand & _signalled(state.private[seat].signal)
+            leader.face_down = draw_many(chance, allowed, 1)
+            leader.hand ^= leader.face_down
+        state.private[partner_of(public.leader)].signal = signal_for(leader.face_down)
+    return True
+
+
+@kernel
+def worth(state: State, seat: int) -> float:
+    return float(state.public.score[seat])
+
+
+@kernel
+def prospects(state: State, seat: int) -> float:
+    public = state.public
+    pips, other_pips = public.standing[seat].pips, public.standing[after(seat)].pips
+    return winning_chance(pips, other_pips, rams_ahead(public, seat), public.rules.shutout)

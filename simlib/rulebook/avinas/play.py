@@ -1,0 +1,295 @@
+"""The flow of a hand and a match of Avinas."""
+
+from simlib.core import bits
+from simlib.core.cards import suit_of
+from simlib.core.chance import draw
+from simlib.core.jit import inlined, kernel
+from simlib.core.state import OVER, Ending
+from simlib.core.wide import Wide
+from simlib.rulebook.avinas.scoring import (
+    ACES,
+    CARDS,
+    ENOUGH_POINTS,
+    SEVENS,
+    TENS,
+    beaters_of,
+    biddable,
+    card_points,
+    fellows_of,
+    longest,
+    pips_for,
+    rams_for,
+    trumps_of,
+    verdict,
+)
+from simlib.rulebook.avinas.state import (
+    DEALER,
+    DEALERS_PARTNER,
+    HAND_SIZE,
+    NO_TRUMP,
+    NOBODY,
+    NOT_YET,
+    SEATS,
+    Contract,
+    Decider,
+    Facts,
+    Kind,
+    MatchFacts,
+    Move,
+    Phase,
+    Private,
+    Public,
+    Signal,
+    State,
+    after,
+    partner_of,
+    side_of,
+)
+
+
+@kernel
+def deal(state: State) -> None:
+    public, chance = state.public, state.hidden.chance
+    pack = CARDS
+    last_seven = -1  # its round, seat and suit in one number, so that the latest is the highest
+    for seat in range(SEATS):
+        before, looked_at = pack, 0
+        for packet in range(2):
+            for _ in range(4):
+                card = draw(chance, pack)
+                pack ^= 1 << card
+            looked_at |= 1 << card
+            place = packet << 4 | seat << 2 | suit_of(card)
+            last_seven = max(last_seven, place | (SEVENS >> card & 1) - 1)
+        state.private[seat].hand = before ^ pack
+        public.shown[seat] = looked_at & SEVENS if side_of(seat) == side_of(DEALER) else looked_at
+        public.face_up[0] |= public.shown[seat]
+        public.bids[seat] = NOT_YET
+        if seat == DEALERS_PARTNER:
+            state.private[DEALER].glimpsed = looked_at & ~SEVENS
+    public.sevens, public.hider = bits.size(public.face_up[0] & SEVENS), NOBODY
+    if public.sevens:
+        _name_trumps(public, last_seven & 3)
+        public.declarer = public.turn = last_seven >> 2 & 3
+        public.phase = Phase.KNOCK
+    else:
+        public.declarer, public.trump, public.phase = NOBODY, NO_TRUMP, Phase.BID
+
+
+@kernel
+def legal(public: Public, private: Private) -> Wide:
+    hand = private.hand
+    if public.phase <= Phase.FACE_DOWN:
+        following = hand & public.follow
+        may_hide = (public.phase == Phase.LEAD) & (public.follow != 0)
+        return following if following else hand | may_hide << Move.FACE_DOWN, 0
+    if public.phase == Phase.STOP:
+        return 1 << Move.STOP | 1 << Move.PLAY_ON, 0
+    if public.phase <= Phase.KNOCK_BACK:
+        return 1 << Move.PASS | 1 << Move.KNOCK, 0
+    if public.phase == Phase.BID:
+        most = HAND_SIZE if public.rules.false_bids else longest(hand, public.rules)
+        return 1 << Move.PASS, ((2 << most) - 1) & -(2 << public.high_bid)
+    suits = 0
+    for suit in range(4):
+        suits |= (bits.size(hand & biddable(suit, public.rules)) >= public.high_bid) << suit
+    return suits << Move.NAME if suits else 1 << Move.ADMIT, 0
+
+
+@kernel
+def play(state: State, move: int) -> None:
+    public = state.public
+    if public.phase <= Phase.LEAD:
+        if move == Move.FACE_DOWN:  # the turn goes on, with the choice of card
+            public.phase, public.hider = Phase.FACE_DOWN, public.turn
+            public.lacks[public.turn] |= public.trumps
+            return
+        _play_card(state, move)
+    elif public.phase == Phase.KNOCK or public.phase == Phase.KNOCK_BACK:
+        _knock_or_pass(public, move)
+    elif public.phase == Phase.BID:
+        _bid_or_pass(public, move)
+    elif public.phase == Phase.FACE_DOWN:
+        _lead_face_down(state, move)
+    elif move == Move.STOP or move == Move.ADMIT:
+        _finish(public)
+    elif move == Move.PLAY_ON:
+        public.turn, public.phase = public.leader, Phase.LEAD
+    else:
+        _name_trumps(public, move - Move.NAME)
+        _start_play(public)
+    public.turns += 1
+    if public.turns >= public.rules.max_turns and public.turn != OVER:
+        public.turn, public.ending = OVER, Ending.CAPPED
+
+
+@inlined
+def _name_trumps(public: Public, suit: int) -> None:
+    public.trump, public.trumps = suit, trumps_of(suit)
+
+
+@inlined
+def _knock_or_pass(public: Public, move: int) -> None:
+    seat, first_defender = public.turn, after(public.declarer)
+    knocked = int(move == Move.KNOCK)
+    public.knocks += knocked
+    public.knockers |= knocked << seat
+    if knocked and public.phase == Phase.KNOCK:
+        public.turn, public.phase = first_defender, Phase.KNOCK_BACK
+    elif not knocked and seat in (public.declarer, first_defender):
+        public.turn = partner_of(seat)
+    else:
+        _start_play(public)
+
+
+@inlined
+def _bid_or_pass(public: Public, move: int) -> None:
+    seat = public.turn
+    public.bids[seat] = bid = max(move - Move.BID, 0)
+    public.declarer = seat if bid else public.declarer
+    public.high_bid = max(public.high_bid, bid)
+    if seat != DEALER:
+        public.turn = after(seat)
+    elif public.high_bid:
+        public.turn, public.phase = public.declarer, Phase.NAME
+    else:
+        public.turn, public.ending = OVER, Ending.PASSED
+
+
+@inlined
+def _start_play(public: Public) -> None:
+    public.turn = public.leader = public.declarer
+    public.phase, public.follow, public.beaters = Phase.LEAD, public.trumps, CARDS
+
+
+@inlined
+def _play_card(state: State, card: int) -> None:
+    public, seat = state.public, state.public.turn
+    state.private[seat].hand ^= 1 << card
+    public.played[seat] |= 1 << card
+    public.trick |= 1 << card
+    # Masks, not branches: nothing predicts who follows suit or who is winning.
+    public.lacks[seat] |= public.follow & (public.follow >> card & 1) - 1
+    public.follow |= fellows_of(card, public.trump) & -int(public.follow == 0)
+    wins = -(public.beaters >> card & 1)
+    public.winning ^= (public.winning ^ seat) & wins
+    public.beaters ^= (public.beaters ^ beaters_of(card, public.trump)) & wins
+    public.turn, public.phase = after(seat), Phase.FOLLOW
+    if public.turn == public.leader:
+        _end_trick(state)
+
+
+@inlined
+def signal_for(face_down: int) -> int:
+    return Signal.ACE_OR_TEN.value if face_down & (ACES | TENS) else Signal.LOW.value
+
+
+@inlined
+def _lead_face_down(state: State, card: int) -> None:
+    public, seat = state.public, state.public.turn
+    state.private[seat].hand ^= 1 << card
+    state.private[seat].face_down = 1 << card
+    state.private[partner_of(seat)].signal = signal_for(1 << card)
+    # The others hold at least ten trumps and must play them, so the hidden card never matters.
+    public.winning, public.beaters = seat, public.trumps
+    public.turn, public.phase = after(seat), Phase.FOLLOW
+
+
+@inlined
+def _end_trick(state: State) -> None:
+    public, leader, winner = state.public, state.public.leader, state.public.winning
+    turned = state.private[leader].face_down
+    if turned:
+        public.played[leader] |= turned
+        state.private[leader].face_down = state.private[partner_of(leader)].signal = 0
+    public.points[side_of(winner)] += card_points(public.trick | turned)
+    public.tricks[side_of(winner)] += 1
+    public.tricks_played += 1
+    public.leader, public.trick, public.beaters = winner, 0, CARDS
+    public.follow = public.trumps if public.tricks_played == 1 else 0
+    knock_failed = (public.knocks != 0) & (side_of(winner) != side_of(public.declarer))
+    if knock_failed | (public.tricks_played == HAND_SIZE):
+        _finish(public)
+    elif public.sevens == 0 and public.rules.stopping:
+        public.turn, public.phase = public.declarer, Phase.STOP
+    else:
+        public.turn, public.phase = winner, Phase.LEAD
+
+
+@inlined
+def is_made(public: Public) -> bool:
+    side = side_of(public.declarer)
+    if public.knocks:
+        return public.tricks[side] == HAND_SIZE
+    return public.points[side] >= ENOUGH_POINTS
+
+
+@inlined
+def _finish(public: Public) -> None:
+    made = is_made(public)
+    losers = side_of(public.declarer) ^ made
+    rams = rams_for(made, public.sevens, public.knocks)
+    penalty = rams if public.sevens else pips_for(made, public.points[losers])
+    public.score[losers] = public.score[partner_of(losers)] = -penalty
+    public.score[losers ^ 1] = public.score[partner_of(losers ^ 1)] = penalty
+    public.turn = OVER
+
+
+@kernel
+def held(state: State, seat: int) -> Wide:
+    return state.private[seat].hand, 0
+
+
+@kernel
+def result(state: State, seat: int, facts: Facts) -> None:
+    public, private, side = state.public, state.private[seat], side_of(seat)
+    declared, finished = public.declarer != NOBODY, public.ending == Ending.PLAYED
+    declarer, declaring = public.declarer == seat, declared & (side_of(public.declarer) == side)
+    knocked, penalty = bits.has(public.knockers, seat), max(-public.score[seat], 0)
+    made = finished & (declaring == (penalty == 0))
+    facts.kind = Kind.SEVENS.value if public.sevens else Kind.NO_SEVENS.value
+    facts.sevens = public.sevens
+    facts.contract = (Contract.POINTS + public.knocks) * declared
+    facts.bid = max(public.bids[seat], 0)
+    facts.declarer, facts.declaring, facts.made = declarer, declaring, made
+    facts.trumps_held = bits.size((private.hand | public.played[seat]) & public.trumps)
+    facts.knocked, facts.knocked_back = knocked & declaring, knocked & (not declaring)
+    facts.knock_made = knocked & declaring & made
+    facts.false_bid = finished & declarer & (public.trump == NO_TRUMP)
+    facts.stopped = finished & declarer & (public.phase == Phase.STOP)
+    facts.led_face_down = public.hider == seat
+    facts.card_points, facts.tricks = public.points[side], public.tricks[side]
+    facts.rams, facts.pips = penalty * (public.sevens != 0), penalty * (public.sevens == 0)
+
+
+@inlined
+def rams_ahead(public: Public, seat: int) -> int:
+    """The other side's rams less this seat's; one of the two is none."""
+    return public.standing[after(seat)].rams - public.standing[seat].rams
+
+
+@inlined
+def match_verdict(public: Public, seat: int) -> tuple[int, bool]:
+    pips, other_pips = public.standing[seat].pips, public.standing[after(seat)].pips
+    return verdict(pips, other_pips, rams_ahead(public, seat), public.rules.shutout)
+
+
+@kernel
+def settle(state: State) -> bool:
+    public = state.public
+    if public.sevens:
+        ahead = rams_ahead(public, 0) + public.score[0]
+        for seat in range(SEATS):
+            public.standing[seat].rams = max(ahead if side_of(seat) else -ahead, 0)
+    else:
+        for seat in range(SEATS):
+            public.standing[seat].pips += max(-public.score[seat], 0)
+    return match_verdict(public, 0)[0] != Decider.NOTHING
+
+
+@kernel
+def match_result(state: State, seat: int, facts: MatchFacts) -> int:
+    standing = state.public.standing[seat]
+    facts.decided_by, facts.score = match_verdict(state.public, seat)
+    facts.rams, facts.pips = standing.rams, standing.pips
+    return facts.score

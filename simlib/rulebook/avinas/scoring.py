@@ -1,0 +1,105 @@
+"""The order and worth of the cards, and the penalties for a hand and a match."""
+
+import numpy as np
+
+from simlib.core import bits
+from simlib.core.cards import CLUBS, Rank, of_suit
+from simlib.core.jit import inlined, kernel
+from simlib.core.packs import STANDARD
+from simlib.rulebook.avinas.state import Bid, Decider, Rules, Shutout
+
+ALL_POINTS, ENOUGH_POINTS, LAST_PIP = 120, 61, 12
+
+ACES, SEVENS, TENS, JACKS, QUEENS, KINGS = (
+    15 << 4 * rank for rank in (Rank.ACE, Rank.SEVEN, Rank.TEN, Rank.JACK, Rank.QUEEN, Rank.KING)
+)
+HONOURS = QUEENS | JACKS  # trumps whatever suit is named
+PACK = STANDARD.only([*range(4), *range(4 * Rank.SEVEN, 52)], "32 cards from seven to ace")
+CARDS = bits.mask_of(PACK.cards)
+
+
+def suits_in_order(trump: int) -> list[list[int]]:
+    """The trumps and then each plain suit, from the highest card down."""
+    sign = "cdhs"[trump]
+    suits = [f"Qc 7{sign} Qs Qh Qd Jc Js Jh Jd A{sign} 10{sign} K{sign} 9{sign} 8{sign}"]
+    suits += [f"A{s} 10{s} K{s} 9{s} 8{s} 7{s}" for s in "cdhs" if s != sign]
+    return [PACK.read(suit) for suit in suits]
+
+
+def _tables() -> tuple[np.ndarray, np.ndarray]:
+    fellows, beaters = np.zeros((2, 4, 52), np.int64)
+    for trump in range(4):
+        suits = suits_in_order(trump)
+        for suit in suits:
+            ruffs = [] if suit is suits[0] else suits[0]
+            for place, card in enumerate(suit):
+                fellows[trump, card] = bits.mask_of(suit)
+                beaters[trump, card] = bits.mask_of(suit[:place] + ruffs)
+    return fellows, beaters
+
+
+_FELLOWS, _BEATERS = _tables()
+
+
+@inlined
+def trumps_of(trump: int) -> int:
+    return (CLUBS << trump | HONOURS) & CARDS
+
+
+@inlined
+def fellows_of(card: int, trump: int) -> int:
+    """The cards that follow suit to `card`."""
+    return _FELLOWS[trump, card]
+
+
+@inlined
+def beaters_of(card: int, trump: int) -> int:
+    """The cards that take a trick from `card`."""
+    return _BEATERS[trump, card]
+
+
+@inlined
+def card_points(cards: int) -> int:
+    high = 11 * bits.size(cards & ACES) + 10 * bits.size(cards & TENS)
+    courts = 4 * bits.size(cards & KINGS) + 3 * bits.size(cards & QUEENS)
+    return high + courts + 2 * bits.size(cards & JACKS)
+
+
+@inlined
+def biddable(suit: int, rules: Rules) -> int:
+    """The cards that count towards a bid in a suit."""
+    return trumps_of(suit) if rules.bid == Bid.TRUMPS else of_suit(suit) & CARDS
+
+
+@inlined
+def longest(hand: int, rules: Rules) -> int:
+    """The highest true bid."""
+    most = 0
+    for suit in range(4):
+        most = max(most, bits.size(hand & biddable(suit, rules)))
+    return most
+
+
+@inlined
+def rams_for(made: bool, sevens: int, knocks: int) -> int:
+    """What the losers of a sevens game take."""
+    return (sevens if made else 2 * sevens) << knocks
+
+
+@inlined
+def pips_for(made: bool, losers_points: int) -> int:
+    """What the losers of a no-sevens game take."""
+    steps = 1 + int(losers_points <= 30) + int(losers_points == 0)
+    return steps if made else 2 * steps
+
+
+@kernel
+def verdict(pips: int, other_pips: int, rams_ahead: int, shutout: int) -> tuple[int, bool]:
+    """What decides the match, and whether a side wins. `rams_ahead` is the other's less its own."""
+    if max(pips, other_pips) < LAST_PIP:
+        return Decider.NOTHING.value, False
+    if min(pips, other_pips) == 0:
+        return Decider.SHUTOUT.value, (pips == 0) == (shutout == Shutout.TWELVE_LOSES)
+    if rams_ahead:
+        return Decider.RAMS.value, rams_ahead > 0
+    return Decider.PIPS.value, pips < other_pips
