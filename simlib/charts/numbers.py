@@ -52,7 +52,7 @@ def written(
     bounds = [] if low is None or high is None or not low < high else [low * scale, high * scale]
     places = decimals(value * scale, *bounds)
     if percent and not bounds and 99 < value * scale < 100:  # nearly certain is not certain
-        places = max(places, 1 - _magnitude(100 - value * scale))
+        places = max(places, decimals(float(f"{100 - value * scale:.2g}")))
     middle, *ends = (
         fixed(number, places, signed) + ("" if math.isnan(number) else unit)
         for number in (value * scale, *bounds)

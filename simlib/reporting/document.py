@@ -1,0 +1,97 @@
+"""The document model, which `html.render` and `pdf.render` both take.
+
+    Document(
+        verbatim(recipe.title),
+        [Section("runs", "The runs", ["Some prose about `Ks 10h`.", chart, Table("All", frame)])],
+    )
+
+A block is a string (a paragraph), a chart, a `studies.study.Table` or one of the classes here.
+Text is prose, as `studies.wording` describes it, so a user's text goes through `verbatim`. No
+text is ever read as HTML or Typst.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, NamedTuple
+
+from simlib.charts.kinds import Chart
+from simlib.studies.study import Table, Tip
+
+
+class Link(NamedTuple):
+    """`target` is '#' and a section's name, or a file beside the document."""
+
+    text: str
+    target: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A paragraph set large."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Note:
+    """A paragraph set small."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Command:
+    """Lines to type, exactly as they stand."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Markdown:
+    """Our own Markdown: paragraphs, lists, tables and code."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Links:
+    links: Sequence[Link]
+
+
+@dataclass(frozen=True)
+class Digest:
+    """Numbered questions, each linked to its section, with their answers."""
+
+    entries: Sequence[tuple[Link, str]]
+
+
+@dataclass(frozen=True)
+class Crib:
+    """Tips, which the PDF shrinks if it must to fit them on one page."""
+
+    tips: Sequence[Tip]
+
+
+Block = str | Chart | Table | Answer | Note | Command | Markdown | Links | Digest | Crib
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str  # its anchor, and the start of its CSV files' names
+    title: str
+    blocks: Sequence[Block]
+    _: KW_ONLY
+    kicker: str = ""  # a few words above the title
+    own_page: bool = False
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    sections: Sequence[Section]
+    _: KW_ONLY
+    kicker: str = ""
+    standfirst: str = ""  # a sentence under the title
+    byline: str = ""
+    links: Sequence[Link] = ()  # at the head of the HTML
+    summary: Mapping[str, Any] | None = None  # kept in the HTML, for `html.summary_in`

@@ -1,0 +1,171 @@
+"""Run the studies and write the reports.
+
+Each game's HTML carries a summary of itself, and the index is made from those in the folder, so
+it stays right when one game is redone.
+"""
+
+import os
+import sys
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from simlib import rulebook
+from simlib.core.errors import InputError
+from simlib.lab.display import printable
+from simlib.lab.result import Result
+from simlib.reporting import html, pages, pdf
+from simlib.reporting.document import Document
+from simlib.studies import shelf
+from simlib.studies.study import EFFORTS, Context
+from simlib.studies.wording import listing, unmarked
+
+OUT = "reports"
+
+
+def _say(news: str) -> None:
+    print(f"simlib: {printable(news)}", file=sys.stderr, flush=True)
+
+
+def _page(path: Path) -> str:
+    try:
+        return path.read_text("utf-8", errors="replace")
+    except (OSError, ValueError):
+        return ""
+
+
+def _summary(folder: Path, game: str) -> Any:
+    """The summary of the game's report in `folder`, or None if it has no sound one."""
+    with suppress(ValueError, LookupError, TypeError):
+        summary = html.summary_in(_page(folder / f"{game}.html"))
+        pages.index_section(summary)
+        if summary["effort"] in EFFORTS and summary["game"] == game and "house_rules" in summary:
+            return summary
+    return None
+
+
+def _folder(out: Path, contexts: Sequence[Context]) -> tuple[Path, list[str]]:
+    """Where the reports go, so that none under other rules or of higher effort is lost, and why."""
+    effort, house = contexts[0].effort, {one.game: pages.house_rules(one) for one in contexts}
+
+    def held(folder: Path) -> list[Any]:
+        return [summary for game in house if (summary := _summary(folder, game))]
+
+    words = dict.fromkeys(word for words in house.values() for word in words)
+    differs = any(old["house_rules"] != house[old["game"]] for old in held(out))
+    if words and (out == Path(OUT) or differs):
+        out /= "_".join(words).replace("=", "-")[:200]
+    notes = []
+    while better := [old["title"] for old in held(out) if EFFORTS[old["effort"]] > EFFORTS[effort]]:
+        notes.append(
+            f"{out} holds a report of higher effort on {listing(better)}, which is kept: "
+            f"writing to {out / effort}. Delete the old report to replace it."
+        )
+        out /= effort
+    return out, notes
+
+
+def _unwritable(folder: Path, error: Exception) -> InputError:
+    reason = getattr(error, "strerror", None) or error
+    return InputError(f"cannot write to {str(folder)!r} ({reason}): out must be a writable folder")
+
+
+def prepare(folder: Path, names: Iterable[str]) -> None:
+    """Make sure that documents of these names can be written, and would replace only our own."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except FileExistsError:
+        raise InputError(f"{str(folder)!r} is a file: out must be a folder") from None
+    except (OSError, ValueError) as error:
+        raise _unwritable(folder, error) from None
+    for name in names:
+        page, paper = folder / f"{name}.html", folder / f"{name}.pdf"
+        foreign = page.exists() and page.stat().st_size and html.SIGNATURE not in _page(page)
+        if foreign or page.is_dir() or paper.is_dir():
+            raise InputError(
+                f"{str(paper if paper.is_dir() else page)!r} is not a simlib report and would be "
+                "lost: move it, or give another folder as out"
+            )
+
+
+def write(document: Document, folder: Path, name: str) -> list[Path]:
+    """Write NAME.html and NAME.pdf, each whole or not at all."""
+    files = {folder / f"{name}.pdf": pdf.render(document)}
+    files[folder / f"{name}.html"] = html.render(document)  # last, since it vouches for both
+    try:
+        for path, content in files.items():
+            shelf.write_atomically(path, content)
+    except OSError as error:
+        raise _unwritable(folder, error) from None
+    return sorted(files)
+
+
+def _write_game(context: Context, folder: Path) -> list[Path]:
+    studies, findings = shelf.studies_of(context.game).values(), []
+    for number, study in enumerate(studies, 1):
+        _say(f"{context.game} {number}/{len(studies)}: {unmarked(study.question)}")
+        findings.append((study, shelf.finding_of(study, context)))
+    return write(pages.game_report(context, findings), folder, context.game)
+
+
+def _write_index(folder: Path) -> list[Path]:
+    sections = []
+    for game in rulebook.GAMES:
+        if summary := _summary(folder, game):
+            sections.append(pages.index_section(summary))
+        elif (page := folder / f"{game}.html").exists():
+            _say(f"{page} cannot be read, so the index leaves it out until it is made again")
+    return write(pages.index(sections), folder, "index")
+
+
+def report(
+    *games: str | Iterable[str],
+    out: str | os.PathLike[str] = OUT,
+    effort: str = "standard",
+    rules: Mapping[str, object] | None = None,
+    players: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+) -> Result:
+    """Write an index and a report on each game (by default, all), as HTML and PDF.
+
+    House rules go to a subfolder named for them, unless `out` is given and holds no report on
+    the game under other rules. Where `out` holds a report of higher effort, the new ones go to
+    a subfolder named for their effort. The result lists the files, and its `out` is their folder.
+    """
+    groups = [
+        one if isinstance(one, Iterable) and not isinstance(one, str) else [one] for one in games
+    ]
+    names = [rulebook.find(name).name for group in groups for name in group]
+    names = list(dict.fromkeys(names)) or [
+        name for name in rulebook.GAMES if shelf.own_studies(name)
+    ]
+    contexts = [
+        shelf.context_for(name, rules, players, (), seed, workers, effort) for name in names
+    ]
+    lacking = [name for name in names if not shelf.studies_of(name)]
+    if lacking or not names:
+        raise InputError(f"there are no studies of {listing(lacking or ['any game'])} to report")
+    if not isinstance(out, str | os.PathLike) or not str(out):
+        raise InputError(f"out must be a folder, not {out!r}")
+    folder, notes = _folder(Path(os.path.expanduser(out)), contexts)  # noqa: PTH111 (never raises)
+    prepare(folder, ["index", *names])
+    for note in notes:
+        _say(note)
+    files: list[Path] = []
+    for context in contexts:
+        files += _write_game(context, folder)
+        index = _write_index(folder)  # after each game, so that an interruption leaves it right
+    rows = [(path.stem, path.suffix[1:], str(path), path.stat().st_size) for path in index + files]
+    table = pd.DataFrame(rows, columns=["report", "format", "path", "bytes"])
+    keys: dict[str, Any] = {
+        "out": str(folder),
+        "effort": contexts[0].effort,
+        "seed": contexts[0].seed,
+    }
+    return Result(table, f"Reports in {folder}", notes, **keys)

@@ -1,0 +1,116 @@
+"""A document as plain data, with all its text parsed and rounded, for the two templates."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+
+from simlib import __version__
+from simlib.charts.kinds import Chart
+from simlib.charts.numbers import written
+from simlib.lab.display import as_csv
+from simlib.reporting import document as model
+from simlib.reporting import markdown
+from simlib.reporting.markdown import Node
+from simlib.reporting.spans import Span, clean, spans
+from simlib.studies.study import Table, Tip, drawable
+from simlib.studies.wording import unmarked
+
+
+def tree(document: model.Document) -> dict[str, Any]:
+    return {
+        "title": _text(document.title),
+        "kicker": _text(document.kicker),
+        "standfirst": spans(document.standfirst),
+        "byline": spans(document.byline),
+        "links": [_link(link) for link in document.links],
+        "version": __version__,
+        "sections": [
+            {
+                "name": slug(section.name),
+                "title": spans(section.title),
+                "bare_title": _text(section.title),
+                "kicker": _text(section.kicker),
+                "own_page": section.own_page,
+                "nodes": [node for block in section.blocks for node in _nodes(block)],
+            }
+            for section in document.sections
+        ],
+    }
+
+
+def slug(text: str) -> str:
+    """`text` made fit for an anchor or a file's name."""
+    return re.sub(r"\W+", "-", text.lower()).strip("-")[:80] or "untitled"
+
+
+def bare(parts: Iterable[Span]) -> str:
+    return "".join(part["text"] + part.get("letters", "") + part.get("sign", "") for part in parts)
+
+
+def _text(prose: str) -> str:
+    return clean(unmarked(prose))
+
+
+def _link(link: model.Link) -> Node:
+    inside = link.target.startswith("#")
+    return {"spans": spans(link.text), "target": f"#{slug(link.target)}" if inside else link.target}
+
+
+def _tip(tip: Tip) -> Node:
+    worth, interval = written(*tip.worth, percent=tip.percent, signed=True)
+    texts = {name: spans(getattr(tip, name)) for name in ("advice", "unit", "against")}
+    return {**texts, "worth": worth, "interval": interval or "exact"}
+
+
+def _table(table: Table) -> Node:
+    return {
+        "kind": "table",
+        "title": spans(table.title),
+        "note": spans(table.note),
+        "csv": clean(as_csv(table.bare)),
+        "columns": [
+            {
+                "heading": spans(name),
+                "numeric": numeric,
+                "cells": [{"spans": spans(text), "interval": ends} for text, ends in cells],
+            }
+            for name, numeric, cells in table.columns()
+        ],
+    }
+
+
+def _with_csv(node: Node) -> Node:
+    if node["kind"] == "table":
+        rows = zip(
+            *([bare(c["spans"]) for c in one["cells"]] for one in node["columns"]), strict=True
+        )
+        headings = [bare(one["heading"]) for one in node["columns"]]
+        node["csv"] = as_csv(pd.DataFrame(list(rows), columns=headings))
+    return node
+
+
+def _nodes(block: model.Block) -> list[Node]:
+    match block:
+        case str():
+            return [{"kind": "paragraph", "spans": spans(block)}]
+        case model.Answer(text) | model.Note(text):
+            return [{"kind": type(block).__name__.lower(), "spans": spans(text)}]
+        case model.Command(text):
+            return [{"kind": "command", "text": clean(text)}]
+        case model.Markdown(text):
+            return [_with_csv(node) for node in markdown.nodes(text)]
+        case model.Links(links):
+            return [{"kind": "links", "links": [_link(link) for link in links]}]
+        case model.Digest(entries):
+            listed = [{**_link(link), "answer": spans(answer)} for link, answer in entries]
+            return [{"kind": "digest", "entries": listed}]
+        case model.Crib(tips):
+            return [{"kind": "crib", "tips": [_tip(tip) for tip in tips]}]
+        case Chart():
+            chart = drawable(block)
+            return [{"kind": "chart", "chart": chart, "alt": clean(chart.alt)}]
+        case Table():
+            return [_table(block)]
+    raise TypeError(f"a document cannot hold {block!r}")

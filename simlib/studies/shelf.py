@@ -1,0 +1,213 @@
+"""Find a game's studies, run them, and keep the finished ones.
+
+A finding is kept as JSON under its inputs, with a hash of all the source that could have changed
+it. A damaged or unwritable shelf only costs time.
+"""
+
+import json
+import re
+import uuid
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import cache
+from html import escape
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import pandas as pd
+
+from simlib import rulebook
+from simlib.core.cache import cache_folder, digest, fingerprint
+from simlib.core.errors import InputError, unknown
+from simlib.core.numbers import whole_number
+from simlib.engine.setup import Setup
+from simlib.lab.display import as_text, printable
+from simlib.lab.result import Result
+from simlib.studies.study import EFFORTS, SEED, Context, Finding, Study, Table, drawable
+from simlib.studies.wording import unmarked
+
+_ROOT = Path(__file__).parents[1]
+_ALWAYS_RUN = ("core", "engine", "lab", "runs", "stats")
+
+
+def own_studies(name: str) -> tuple[Study, ...]:
+    """The studies in `simlib.studies.<name>`, if there is such a module."""
+    module = f"simlib.studies.{name}"
+    return tuple(import_module(module).STUDIES) if find_spec(module) else ()
+
+
+def studies_of(game: str) -> dict[str, Study]:
+    """A game's studies by name, headline first."""
+    found: dict[str, Study] = {}
+    for one in own_studies(game) + own_studies("common"):
+        found.setdefault(one.name, one)
+    return found
+
+
+def context_for(
+    game: object,
+    rules: Mapping[str, object] | None = None,
+    players: object = None,
+    strategies: Iterable[Any] = (),
+    seed: object = None,
+    workers: object = None,
+    effort: object = "standard",
+) -> Context:
+    """What the user asked for, checked, and spelt in one way."""
+    setup = Setup.of(rulebook.find(game), rules, players)
+    if (level := str(effort).strip().lower()) not in EFFORTS:
+        raise unknown("effort", effort, EFFORTS)
+    given = {str(key).strip().lower().replace("-", "_") for key in rules or {}}
+    return Context(
+        setup.game.name,
+        {name: value for name, value in setup.settings.items() if name in given},
+        setup.players,
+        tuple(strategies),
+        SEED if seed is None else whole_number("seed", seed, 0),
+        None if workers is None else whole_number("workers", workers, 1),
+        level,
+    )
+
+
+def _files(path: Path) -> list[Path]:
+    """The files of the package or module at `path`."""
+    found = [path.with_suffix(".py"), *sorted(path.rglob("*"))]
+    return [file for file in found if file.is_file() and "__pycache__" not in file.parts]
+
+
+@cache
+def _sources(game: str) -> str:
+    """A hash of what a study of `game` can run, which includes any game that its code names."""
+    files = [file for folder in _ALWAYS_RUN for file in _files(_ROOT / folder)]
+    files += sorted((_ROOT / "rulebook").glob("*.py"))
+    games, code = [game], _files(_ROOT / "studies" / game)
+    for name in games:
+        own = _files(_ROOT / "rulebook" / name)
+        files, code = files + own, code + own
+        text = b"".join(file.read_bytes() for file in code if file.suffix == ".py")
+        named = {word.decode() for word in re.findall(rb'(?:"|rulebook\.)(\w+)', text)}
+        games += [other for other in rulebook.GAMES if other in named and other not in games]
+    return digest([(file.name, file.read_bytes()) for file in files])
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def finding_of(chosen: Study, context: Context) -> Finding:
+    """The finding, from the shelf if it is there. It has been through JSON either way."""
+    if any(not isinstance(one, str) or ".py" in one.lower() for one in context.strategies):
+        # A user's code may read anything, so nothing can tell that it still plays the same.
+        return Finding.from_json(chosen.run(context).to_json())
+    inputs = digest({**vars(context), "workers": None})
+    path = cache_folder() / "studies" / context.game / f"{chosen.name}-{inputs}.json"
+    sources = digest(
+        _sources(context.game), fingerprint(chosen.run.__module__), fingerprint(Finding.__module__)
+    )
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        kept = json.loads(path.read_bytes())
+        if kept["check"] == digest(sources, kept["finding"]):
+            return Finding.from_json(kept["finding"])
+    text = chosen.run(context).to_json()
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        kept = {"check": digest(sources, text), "finding": text}
+        write_atomically(path, json.dumps(kept).encode())
+    return Finding.from_json(text)
+
+
+def _shown(table: Table) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            unmarked(name): [unmarked(text) + (ends and f" ({ends})") for text, ends in cells]
+            for name, _, cells in table.columns()
+        }
+    )
+
+
+class StudyResult(Result):
+    """A finding. `.table` is the first of `.tables`, and `.plot()` the first of `.charts`."""
+
+    def __init__(self, chosen: Study, context: Context, finding: Finding) -> None:
+        self.finding, self.charts = finding, [drawable(chart) for chart in finding.charts]
+        setup = Setup.of(rulebook.find(context.game), context.rules, context.players)
+        super().__init__(
+            finding.tables[0].bare if finding.tables else pd.DataFrame(),
+            chart=(lambda: self.charts[0]) if self.charts else None,
+            game=context.game,
+            rules=setup.settings,
+            players=context.players,
+            seed=context.seed,
+            effort=context.effort,
+            study=chosen.name,
+            question=unmarked(chosen.question),
+            answer=unmarked(finding.answer),
+            verdict=finding.verdict,
+            paragraphs=[unmarked(paragraph) for paragraph in finding.paragraphs],
+            tips=[unmarked(str(tip)) for tip in finding.tips],
+            method=unmarked(finding.method),
+            sample=unmarked(finding.sample),
+            strategies=[unmarked(name) for name in finding.strategies],
+            tables={unmarked(table.title): table.bare for table in finding.tables},
+        )
+
+    def _parts(self) -> list[Any]:
+        """What follows the answer: texts and tables."""
+        parts = list(self.paragraphs)
+        for table in self.finding.tables:
+            parts += [unmarked(table.title), _shown(table), unmarked(table.note)]
+        parts += [*self.tips, f"Method: {self.method} Seed {self.seed}, {self.effort} effort."]
+        return [part for part in parts if len(part)]
+
+    def __repr__(self) -> str:
+        parts = [self.question, self.answer, *self._parts()]
+        return "\n\n".join(printable(p) if isinstance(p, str) else as_text(p) for p in parts)
+
+    def _repr_html_(self) -> str:
+        parts = [f"<h4>{escape(self.question)}</h4><p><b>{escape(self.answer)}</b></p>"]
+        parts += [
+            f'<p><img src="data:image/svg+xml,{quote(chart.svg())}" alt="{escape(chart.alt)}"></p>'
+            for chart in self.charts
+        ]
+        parts += [
+            f"<p>{escape(part)}</p>" if isinstance(part, str) else part.to_html(index=False)
+            for part in self._parts()
+        ]
+        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+
+def study(
+    game: str,
+    name: str | None = None,
+    *,
+    rules: Mapping[str, object] | None = None,
+    players: int | None = None,
+    strategy: Any = None,
+    strategies: Any = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    effort: str = "standard",
+) -> Result:
+    """Answer one question from a game's report. With no name, list the questions."""
+    if strategy is not None and strategies is not None:
+        raise InputError("give strategy or strategies, not both")
+    given = strategies if strategy is None else strategy
+    listed = given if isinstance(given, list | tuple) else [] if given is None else [given]
+    split = [part for one in listed for part in (one.split(",") if isinstance(one, str) else [one])]
+    context = context_for(game, rules, players, split, seed, workers, effort)
+    studies = studies_of(context.game)
+    if name is None:
+        rows = [(one.name, unmarked(one.question)) for one in studies.values()]
+        table = pd.DataFrame(rows, columns=["study", "question"])
+        return Result(table, f"Studies of {rulebook.find(game).title}", game=context.game)
+    if (key := str(name).strip().lower().replace("_", "-")) not in studies:
+        raise unknown(f"{context.game} study", name, studies)
+    return StudyResult(studies[key], context, finding_of(studies[key], context))

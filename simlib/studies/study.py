@@ -1,0 +1,228 @@
+"""A study asks one question, and answers it with a Finding.
+
+    @asks("seats", "Is it fair?")
+    def seats(context: Context) -> Finding:
+        hands = context.size(10_000)  # at quick; 10 times as many at standard, 100 at deep
+        table = ...  # from simulate(context.game, hands=hands, **context.shared)
+        edge = wording.figure(table.iloc[0])
+        answer = f"The first seat is {wording.comparison(edge)} the others."
+        points = Series("", table.value, table.low, table.high)
+        return Finding(
+            answer,
+            verdict=wording.judge(edge, "first", "second", "undecided"),
+            tables=[Table("Points a hand, by seat", table)],
+            charts=[Dots(answer, table.seat, points, "points a hand", reference=0)],
+            method="Every seat played the same strategy.",
+            sample=wording.plural(hands, "hand"),
+            strategies=["expert"],
+        )
+
+A game's studies are the tuple `STUDIES` in `simlib.studies.<game>`, headline first, and then those
+in `simlib.studies.common` whose names it has not used. All text in a Finding is prose, cells and
+charts included: see `wording`. Import helper modules at the top of a study's module, where the
+shelf of finished studies looks to see whether anything has changed.
+"""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, asdict, dataclass, fields, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from simlib.charts import kinds
+from simlib.charts.kinds import Chart
+from simlib.charts.numbers import written
+from simlib.core.errors import InputError
+from simlib.core.options import Setting
+from simlib.lab.display import plain
+from simlib.studies import wording
+
+EFFORTS = {"quick": 1, "standard": 10, "deep": 100}
+SEED = 1
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a study is asked about. `rules` holds only the house rules."""
+
+    game: str
+    rules: Mapping[str, Setting]
+    players: int
+    strategies: tuple[Any, ...] = ()
+    seed: int = SEED
+    workers: int | None = None
+    effort: str = "standard"
+
+    @property
+    def strategy(self) -> Any:
+        """The strategy that the user chose, or None, for a study that takes only one."""
+        if len(self.strategies) > 1:
+            raise InputError(f"this study takes one strategy, not {len(self.strategies)}")
+        return self.strategies[0] if self.strategies else None
+
+    @property
+    def shared(self) -> dict[str, Any]:
+        """The keyword arguments that `simulate`, `compare` and their like have in common."""
+        rules = dict(self.rules)
+        return {"rules": rules, "players": self.players, "seed": self.seed, "workers": self.workers}
+
+    def size(self, quick: float) -> int:
+        """A sample size for this effort, from its size at `quick`."""
+        return round(quick * EFFORTS[self.effort])
+
+    def under(self, **rules: Setting) -> "Context":
+        """The same table, with these further house rules."""
+        return replace(self, rules={**self.rules, **rules})
+
+
+class Column(NamedTuple):
+    """A column as people read it: a text and an interval, which may be empty, for each row."""
+
+    name: str
+    numeric: bool
+    cells: list[tuple[str, str]]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A titled DataFrame, whose index is dropped and whose column names are its headings.
+
+    `low` and `high` (or `x_low` and `x_high`) are shown as the interval of the column just before
+    them. The columns named in `percent` hold fractions, and those in `signed` get a plus sign.
+    """
+
+    title: str
+    frame: pd.DataFrame
+    percent: Sequence[str] = ()
+    signed: Sequence[str] = ()
+    note: str = ""
+
+    def __post_init__(self) -> None:
+        names = list(self.frame.columns)
+        if len(set(names)) < len(names) or not {*self.percent, *self.signed} <= set(names):
+            raise ValueError(
+                f"table {self.title!r} needs columns with different names, and percent and signed "
+                f"as lists of them: it has {names}"
+            )
+
+    @property
+    def bare(self) -> pd.DataFrame:
+        """The figures unrounded, and the text without its marks."""
+        return self.frame.map(_bare).rename(columns=_bare)
+
+    def columns(self) -> list[Column]:
+        names, found = list(self.frame.columns), []
+        while names:
+            group = [name := names.pop(0)]
+            low, high = map(str, [*names, "", ""][:2])
+            if low.endswith("low") and high == low.removesuffix("low") + "high":
+                group, names = group + names[:2], names[2:]
+            rows = list(zip(*(self.frame[one].tolist() for one in group), strict=True))
+            numeric = all(_is_number(row[0]) or pd.isna(row[0]) for row in rows)
+            cells = [self._cell(name, *row) for row in rows]
+            found.append(Column(str(name).replace("_", " "), numeric, cells))
+        return found
+
+    def _cell(self, name: str, value: Any, *ends: Any) -> tuple[str, str]:
+        if isinstance(value, bool):
+            return "yes" if value else "no", ""
+        if not _is_number(value):
+            return plain(value), ""
+        percent, signed = name in self.percent, name in self.signed
+        if isinstance(value, int) and not (ends or percent or signed) and value >= 0:
+            return plain(value), ""  # a count may be too large for a float
+        return written(value, *filter(_is_number, ends), percent=percent, signed=signed)
+
+
+def _is_number(cell: Any) -> bool:
+    return isinstance(cell, int | float) and not isinstance(cell, bool) and cell == cell
+
+
+def _bare(cell: Any) -> Any:
+    return wording.unmarked(cell) if isinstance(cell, str) else cell
+
+
+@dataclass(frozen=True)
+class Tip:
+    """A line of the crib sheet: Tip("Never call.", gain, "points a hand", "`expert`")."""
+
+    advice: str
+    worth: Any  # a figure: what following the advice gains
+    unit: str
+    against: str  # the opponents against whom it was measured
+    percent: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "worth", wording.figure(self.worth))
+
+    def __str__(self) -> str:
+        worth = wording.estimate(self.worth, self.unit, percent=self.percent, signed=True)
+        return f"{self.advice} Worth {worth} against {self.against}."
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """`answer` is one sentence. `verdict` is a word or two that a test can compare."""
+
+    answer: str
+    _: KW_ONLY
+    verdict: str
+    method: str
+    paragraphs: Sequence[str] = ()
+    tables: Sequence[Table] = ()  # the first is the result's `.table`
+    charts: Sequence[Chart] = ()  # the first is its `.plot()`, and a headline's is on the index
+    tips: Sequence[Tip] = ()
+    sample: str = ""  # "200,000 paired deals", or "exact"
+    strategies: Sequence[str] = ()  # those that played
+
+    def to_json(self) -> str:
+        stored = {one.name: getattr(self, one.name) for one in fields(self)}
+        stored["charts"] = [chart.to_json() for chart in self.charts]
+        stored["tips"] = [asdict(tip) for tip in self.tips]
+        stored["tables"] = [
+            {**vars(table), "frame": [[name, table.frame[name].tolist()] for name in table.frame]}
+            for table in self.tables
+        ]
+        return json.dumps(stored, default=_storable)
+
+    @classmethod
+    def from_json(cls, text: str) -> "Finding":
+        stored = json.loads(text)
+        stored["charts"] = [kinds.from_json(chart) for chart in stored["charts"]]
+        stored["tips"] = [Tip(**tip) for tip in stored["tips"]]
+        stored["tables"] = [
+            Table(**{**table, "frame": pd.DataFrame(dict(table["frame"]))})
+            for table in stored["tables"]
+        ]
+        return cls(**stored)
+
+
+def _storable(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else None if value is pd.NA else str(value)
+
+
+def drawable(chart: Chart) -> Chart:
+    """A chart whose text is prose, with the marks taken out."""
+
+    def bare(part: Any) -> Any:
+        if isinstance(part, dict):
+            return {key: bare(item) for key, item in part.items()}
+        if isinstance(part, tuple):
+            return [bare(item) for item in part]
+        return wording.with_signs(part) if isinstance(part, str) else part
+
+    return kinds.from_json(bare(chart.to_json()))
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    question: str
+    run: Callable[[Context], Finding]
+
+
+def asks(name: str, question: str) -> Callable[[Callable[[Context], Finding]], Study]:
+    """Make a function a study."""
+    return lambda run: Study(name, question, run)

@@ -1,0 +1,126 @@
+"""Words computed from figures, so that a sentence changes when its data do.
+
+A figure is a plain number, a `(value, low, high)` such as an Estimate, or a row with those names:
+
+    >>> gain = (-0.4213, -0.5331, -0.3095)
+    >>> judge(gain, f"gains {estimate(gain)}", f"costs {estimate(size(gain))}", "changes little")
+    'costs 0.42 (0.31 to 0.53)'
+    >>> f"{percent(0.023892)}, or {one_in(0.023892)}"
+    '2.39%, or 1 in 41.9'
+
+Prose has two marks: `backticks` for cards (`Ks 10h`, `3bh`, `10cu`) or code, and **bold**. Pass a
+user's text, such as a title or the name of a strategy, through `verbatim` to keep it as it is.
+"""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple, TypeVar
+
+from simlib.charts.numbers import decimals, fixed, written
+from simlib.core.packs import STANDARD, SUIT_SIGNS
+from simlib.stats.intervals import Estimate
+
+Choice = TypeVar("Choice")
+
+# Unicode sets these code points aside for a program's own use, so no text has a right to them.
+_HIDE = str.maketrans("`*", "\ufdd0\ufdd1")
+_SIGNS = {ord(signs[0]): signs[1] for signs in SUIT_SIGNS}
+_SHOW = str.maketrans("\ufdd0\ufdd1", "`*")
+
+
+def figure(source: Any) -> Estimate:
+    """Any figure as an Estimate. A plain number is exact."""
+    if hasattr(source, "low"):
+        source = source.value, source.low, source.high
+    return Estimate(*map(float, source if isinstance(source, Iterable) else [source] * 3))
+
+
+def number(source: Any, *, signed: bool = False) -> str:
+    """'0.42': the value alone, rounded to what its interval supports."""
+    return written(*figure(source), signed=signed)[0]
+
+
+def percent(source: Any, *, signed: bool = False) -> str:
+    """'2.4%': a fraction alone, rounded to what its interval supports."""
+    return written(*figure(source), percent=True, signed=signed)[0]
+
+
+def estimate(source: Any, unit: str = "", *, percent: bool = False, signed: bool = False) -> str:
+    """'0.42 points (0.31 to 0.53)'. An exact figure has no brackets."""
+    value, interval = written(*figure(source), percent=percent, signed=signed)
+    return " ".join(part for part in (value, unit, interval and f"({interval})") if part)
+
+
+def one_in(source: Any) -> str:
+    """A chance as '1 in 11,782', or 'about 1 in 420' if it was sampled."""
+    value, low, high = figure(source)
+    if value <= 0:
+        return "never" if high <= 0 else f"less than 1 in {math.floor(1 / high):,}"
+    if low == high:
+        return f"1 in {number(1 / value)}"
+    places = decimals(1 / value, 1 / high, 1 / low if low > 0 else 2 / value)
+    places = max(places, -math.floor(math.log10(1 / value)))  # never round the only digit away
+    return f"about 1 in {fixed(1 / value, places)}"
+
+
+def judge(source: Any, above: Choice, below: Choice, unclear: Choice, even: float = 0) -> Choice:
+    """`above` if the whole interval is above `even`, `below` if below, and otherwise `unclear`."""
+    return (unclear, above, below)[figure(source).side_of(even)]
+
+
+def comparison(source: Any, even: float = 0) -> str:
+    """'better than', 'worse than' or 'not clearly different from'."""
+    return judge(source, "better than", "worse than", "not clearly different from", even)
+
+
+def size(source: Any) -> Estimate:
+    """The figure turned positive, for a sentence whose verb carries the sign."""
+    value, low, high = figure(source)
+    return Estimate(value, low, high) if value >= 0 else Estimate(-value, -high, -low)
+
+
+def listing(items: Iterable[object], word: str = "and") -> str:
+    """'a, b and c', or 'none'."""
+    *rest, last = [str(item) for item in items] or ["none"]
+    return f"{', '.join(rest)} {word} {last}" if rest else last
+
+
+def plural(count: float, noun: str, nouns: str | None = None) -> str:
+    """'1 hand', '20,000 hands', '3 matches'."""
+    text = number(count)
+    many = nouns or noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
+    return f"{text} {noun if text == '1' else many}"
+
+
+def verbatim(text: object) -> str:
+    """A user's text, safe to put in prose or a table: nothing in it will be read as a mark."""
+    return str(text).translate(_HIDE)
+
+
+class Run(NamedTuple):
+    """A stretch of prose in one style."""
+
+    text: str
+    ticked: bool
+    bold: bool
+
+
+def runs(prose: str) -> Iterator[Run]:
+    for outer, part in enumerate(re.split(r"\*\*(.+?)\*\*", prose)):
+        for inner, text in enumerate(re.split(r"`([^`]+)`", part)):
+            if text:
+                yield Run(text.translate(_SHOW), ticked=inner % 2 == 1, bold=outer % 2 == 1)
+
+
+def unmarked(prose: str) -> str:
+    """Prose as bare text, for a terminal or a CSV file."""
+    return "".join(run.text for run in runs(prose))
+
+
+def with_signs(prose: str) -> str:
+    """Prose as bare text for a chart, with standard cards as K♠ and 10♥."""
+    return "".join(
+        text.translate(_SIGNS) if ticked and set(text.split()) <= set(STANDARD.names) else text
+        for text, ticked, _ in runs(prose)
+    )

@@ -1,0 +1,62 @@
+"""Reports of made-up findings, in a real browser."""
+
+import shutil
+from pathlib import Path
+from urllib.parse import unquote
+
+import pytest
+
+from simlib.reporting.report import report
+from tests.test_reporting import make_up
+
+FLAGS = (
+    "--no-sandbox --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync"
+)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
+    if not (chromium := next(found, None)):
+        pytest.skip("no chromium is installed")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS.split())
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        make_up(patch, tmp_path_factory.mktemp("cache"))
+        return Path(report("vodka", out=tmp_path_factory.mktemp("reports")).out)
+
+
+@pytest.mark.parametrize("width", [1280, 360])
+@pytest.mark.parametrize("name", ["index.html", "vodka.html"])
+def test_a_page_works(browser, folder, name, width):
+    page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
+    trouble, requests = [], []
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("console", lambda message: trouble.append(message.text))
+    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto((folder / name).as_uri())
+
+    assert not trouble
+    assert [url for url in requests if not url.startswith("data:")] == [page.url]
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    images = page.eval_on_selector_all("figure img", "all => all.map(i => [i.naturalWidth, i.alt])")
+    assert images
+    for drawn, alt in images:
+        assert alt and 0 < drawn < width * 1.1  # so its text is not shrunk much
+    for link in page.eval_on_selector_all("a", "all => all.map(a => a.getAttribute('href'))"):
+        if link.startswith("#"):
+            assert page.locator(link).count() == 1
+        elif not link.startswith("data:text/csv"):
+            assert (folder / unquote(link)).is_file()
+    with page.expect_download() as download:
+        page.locator("a[download]").first.click()
+    assert Path(download.value.path()).read_text().startswith("holding,gain,low,high,share\n")
+    page.close()

@@ -1,0 +1,300 @@
+"""The study shelf and the reports, on made-up findings."""
+
+import csv
+import io
+import json
+import re
+import shutil
+import subprocess
+from html import unescape
+from pathlib import Path
+from urllib.parse import unquote
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from simlib import rulebook
+from simlib.charts.kinds import Dots, Heatmap, Series
+from simlib.core.errors import InputError
+from simlib.reporting import html, pdf
+from simlib.reporting.document import Command, Crib, Document, Markdown, Section
+from simlib.reporting.markdown import section_of
+from simlib.reporting.report import report
+from simlib.reporting.spans import spans
+from simlib.studies import shelf, wording
+from simlib.studies.study import Finding, Table, Tip, asks
+
+THEIRS = '=1+1 <script>alert(1)</script> #panic("x") $x$ `Ks` **b** @ref \\ é'
+RUNS = []
+
+
+@asks("pile", "Is the whole pile worth taking?")
+def pile(context):
+    RUNS.append(context)
+    value = -0.42 if context.rules.get("pile") == 3 else 0.42
+    gain = (value, value - 0.11, value + 0.11)
+    verb = wording.judge(gain, "gains", "costs", "moves")
+    answer = f"Taking the pile {verb} {wording.estimate(wording.size(gain), 'points a hand')}."
+    values = value * np.array([1, 2.2, -0.1, 0.6])
+    frame = pd.DataFrame(
+        {"holding": ["`Ks 10h`", "`3bh ?kb 1yt`", "`10cu Kco Asw 2ba T21`", "none"]}
+    )
+    frame = frame.assign(
+        gain=values, low=values - 0.11, high=values + 0.11, share=[0.1, 0.2, 0.3, 0.4]
+    )
+    series = Series("", frame.gain, frame.low, frame.high)
+    return Finding(
+        answer,
+        verdict=wording.judge(gain, "take", "leave", "undecided"),
+        paragraphs=[
+            "With `Ks 10h 2d` in hand, `expert` does **best**. These figures are made up. " * 3
+        ],
+        tables=[
+            Table("Points, by holding", frame, percent=["share"], signed=["gain"], note="A note.")
+        ],
+        charts=[Dots(answer, frame.holding, series, "points a hand", reference=0)],
+        tips=[Tip("Take the pile when it holds `Ks` or `Qh`.", gain, "points a hand", "`expert`")]
+        * 3,
+        method="Each deal was played twice, with and without the pile.",
+        sample=wording.plural(context.size(1000), "deal"),
+        strategies=["expert"],
+    )
+
+
+@asks("awkward", "Do wide tables, long tables and users' text survive?")
+def awkward(context):
+    grid = np.random.default_rng(context.seed).normal(size=(45, 9))
+    wide = {"strategy": [wording.verbatim(THEIRS), "C:/" + "folder" * 20, *map(str, range(43))]}
+    for place, column in enumerate(grid.T):
+        wide |= {
+            f"margin{place}": column,
+            f"{place}_low": column - 0.2,
+            f"{place}_high": column + 0.2,
+        }
+    return Finding(
+        f"Yes: {wording.verbatim(THEIRS)}",
+        verdict="yes",
+        paragraphs=["x" * 200],
+        tables=[Table("A wide and long table", pd.DataFrame(wide))],
+        charts=[Heatmap(wording.verbatim(THEIRS), "abcde", range(9), grid[:5], "r", "c", "v", 0)],
+        method="Made up.",
+    )
+
+
+def make_up(patch, cache):
+    """Give every game the made-up studies, and an empty shelf."""
+    patch.setattr(shelf, "own_studies", lambda name: (awkward,) if name == "common" else (pile,))
+    patch.setattr(shelf, "cache_folder", lambda: cache)
+    RUNS.clear()
+
+
+@pytest.fixture(autouse=True)
+def made_up(monkeypatch, tmp_path):
+    make_up(monkeypatch, tmp_path / "cache")
+    monkeypatch.chdir(tmp_path)
+
+
+def pdf_pages(content):
+    if not shutil.which("pdftotext"):
+        pytest.skip("poppler's pdftotext is not installed")
+    done = subprocess.run(["pdftotext", "-raw", "-", "-"], input=content, capture_output=True)
+    pages = done.stdout.decode().replace("\u200b", "").split("\f")[:-1]
+    return [" ".join(page.split()) for page in pages]
+
+
+def test_a_study_as_a_result():
+    assert list(shelf.study("vodka").table.study) == ["pile", "awkward"]
+    result = shelf.study("Vodka", "PILE", effort="quick")
+    assert result.answer == "Taking the pile gains 0.42 points a hand (0.31 to 0.53)."
+    assert result.table.holding[0] == "Ks 10h"
+    assert "+0.42 (+0.31 to +0.53)" in repr(result)
+    assert result.plot().axes
+    stored = json.loads(result.to_json())
+    assert (stored["verdict"], stored["sample"]) == ("take", "1,000 deals")
+    assert stored["rules"]["pile"] == 8
+    assert shelf.study("vodka", "pile", rules={"Pile": "3"}).verdict == "leave"
+    assert "<script>" not in shelf.study("vodka", "awkward")._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"name": "pyle"}, "did you mean 'pile'"),
+        ({"effort": "huge"}, "quick, standard or deep"),
+        ({"rules": {"nope": 1}}, "'nope'"),
+        ({"players": 9}, "2 to 4"),
+        ({"seed": -1}, "seed"),
+        ({"workers": 0}, "workers"),
+    ],
+)
+def test_bad_input_to_a_study(options, message):
+    with pytest.raises(InputError, match=message):
+        shelf.study("vodka", **{"name": "pile", **options})
+
+
+def test_the_shelf_redoes_only_what_changed(monkeypatch, tmp_path):
+    first = shelf.study("vodka", "pile", workers=1)
+    assert shelf.study("vodka", "pile", workers=2).to_json() == first.to_json()
+    assert len(RUNS) == 1
+    changes = {
+        "seed": 2,
+        "effort": "deep",
+        "players": 3,
+        "rules": {"pile": 3},
+        "strategy": "greedy",
+    }
+    for key, value in changes.items():
+        shelf.study("vodka", "pile", **{key: value})
+    assert len(RUNS) == 6
+    for file in (tmp_path / "cache").rglob("*.json"):
+        file.write_text(file.read_text().replace("0.42", "0.99"))
+    assert shelf.study("vodka", "pile").answer == first.answer
+    monkeypatch.setattr(shelf, "_sources", lambda game: "edited")
+    shelf.study("vodka", "pile")
+    assert len(RUNS) == 8
+
+
+def test_the_source_hash_follows_what_a_game_can_run(monkeypatch, tmp_path):
+    monkeypatch.setattr(shelf, "_ROOT", tmp_path)
+    monkeypatch.setattr(rulebook, "GAMES", dict.fromkeys(["one", "two", "three"]))
+
+    def after_writing(name, text="edited"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+        return shelf._sources.__wrapped__("one")
+
+    start = after_writing("studies/one.py", 'simulate("two")')
+    assert after_writing("rulebook/three/play.py") == start
+    edits = ["rulebook/one/play.py", "rulebook/two/play.py", "lab/odds.py"]
+    assert len({start, *map(after_writing, edits)}) == 4
+
+
+def test_a_users_own_strategy_is_never_shelved():
+    for _ in range(2):
+        shelf.study("vodka", "pile", strategy=lambda view: 0)
+    assert len(RUNS) == 2
+
+
+def test_an_unwritable_shelf_only_costs_time(tmp_path):
+    (tmp_path / "cache").write_text("a file")
+    assert shelf.study("vodka", "pile").verdict == "take"
+
+
+def test_cards_look_like_cards_and_other_backticks_are_code():
+    found = [span for span in spans("`10h 3bh 10cu T0` `take Ks`") if span["text"] != " "]
+    assert [(span["text"], span.get("sign"), span.get("colour")) for span in found] == [
+        ("10", "♥", "red"),
+        ("3", "♥", "blue"),
+        ("10", "◒", "red"),
+        ("T0", "★", "black"),
+        ("take Ks", None, None),
+    ]
+
+
+def test_a_report(capsys):
+    files = report(["vodka"], effort="quick").table.path
+    assert [Path(file).name for file in files] == [
+        "index.html",
+        "index.pdf",
+        "vodka.html",
+        "vodka.pdf",
+    ]
+    printed = capsys.readouterr()
+    assert not printed.out and "vodka 2/2" in printed.err
+    page = Path("reports/vodka.html").read_text("utf-8")
+    sections = ["findings", "crib-sheet", "the-rules", "study-pile", "study-awkward", "method"]
+    assert re.findall(r'<section id="(.*?)"', page) == sections
+    assert "simlib report vodka --effort quick --seed 1" in page
+    assert "<script>alert" not in page and THEIRS in unescape(page)
+    downloads = re.findall(r'href="data:text/csv;charset=utf-8,(.*?)"', page)
+    assert len(downloads) == page.count("<table>")
+    tables = [list(csv.reader(io.StringIO(unquote(one)))) for one in downloads]
+    assert tables[0][1][:2] == ["Ks 10h", "0.42"]
+    assert tables[1][1][0] == "'" + THEIRS
+
+    before = [Path(file).read_bytes() for file in files]
+    report("vodka", effort="quick")
+    assert [Path(file).read_bytes() for file in files] == before
+    assert len(RUNS) == 1
+    assert sorted(Path("reports").iterdir()) == sorted(map(Path, files))
+
+    paper = before[-1]
+    assert b"/Outlines" in paper and not re.search(rb"/Subtype\s*/Image", paper)
+    pages = pdf_pages(paper)
+    assert THEIRS in pages[0] and f"1 of {len(pages)}" in pages[0]
+    assert "Crib sheet" in pages[1] and "rules in brief" not in pages[1]
+    assert all(f"margin{place}" in " ".join(pages) for place in range(9))
+
+
+def test_house_rules_get_a_subfolder_and_reverse_the_finding():
+    result = report("vodka", rules={"pile": 3}, players=3)
+    assert Path(result.out) == Path("reports/pile-3_players-3")
+    page = Path(result.out, "vodka.html").read_text("utf-8")
+    assert "pile costs 0.42" in page and "--rule pile=3 --players 3" in page
+    assert report("vodka", out="mine").out == "mine"
+    assert Path(report("vodka", rules={"pile": 3}, out="mine").out) == Path("mine/pile-3")
+
+
+def test_a_report_of_higher_effort_is_kept(capsys):
+    report("vodka")
+    before = {file: file.read_bytes() for file in Path("reports").iterdir()}
+    assert Path(report("vodka", effort="quick").out) == Path("reports/quick")
+    assert "higher effort" in capsys.readouterr().err
+    assert all(file.read_bytes() == content for file, content in before.items())
+
+
+def test_the_index_stays_right_when_one_game_is_redone():
+    report("vodka")
+    other = next(game for game in [*rulebook.GAMES, "twin"] if game != "vodka")
+    page = Path("reports/vodka.html").read_text("utf-8")
+    twin = page.replace('"game": "vodka"', f'"game": "{other}"').replace("pile gains", "pile wins")
+    Path(f"reports/{other}.html").write_text(twin, "utf-8")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(rulebook.GAMES, other, rulebook.GAMES.get(other, ""))
+        report("vodka", seed=7)
+    index = Path("reports/index.html").read_text("utf-8")
+    assert sorted(re.findall(r"seed (\d)", index)) == ["1", "7"]
+    assert "pile gains" in index and "pile wins" in index
+
+
+@pytest.mark.parametrize(
+    ("out", "message"),
+    [
+        ("file", "is a file"),
+        ("file/below", "cannot write"),
+        ("site", "would be lost"),
+        (3, "not 3"),
+    ],
+)
+def test_a_bad_out_is_refused_before_any_work(out, message):
+    Path("file").write_text("mine")
+    Path("site").mkdir()
+    Path("site/index.html").write_text("mine")
+    with pytest.raises(InputError, match=message):
+        report("vodka", out=out)
+    assert not RUNS
+    assert Path("site/index.html").read_text() == Path("file").read_text() == "mine"
+
+
+def test_a_long_crib_sheet_is_still_one_page():
+    tip = Tip("Lead `Ks` whenever you hold it, " * 3, (0.4, 0.3, 0.5), "points", "`expert`")
+    sheet = Section("crib", "Crib sheet", [Crib([tip] * 24)], own_page=True)
+    assert len(pdf_pages(pdf.render(Document("Title", [sheet])))) == 2
+
+
+def test_a_users_title_and_an_empty_table():
+    blocks = [Table("None", pd.DataFrame({"a": []})), Table("", pd.DataFrame()), Command(THEIRS)]
+    title = wording.verbatim(THEIRS + "\x00\ud800")
+    document = Document(title, [Section(title, title, blocks)])
+    assert b"<script>" not in html.render(document)
+    assert pdf_pages(pdf.render(document))[0].count(THEIRS) == 5
+
+
+@pytest.mark.parametrize("game", rulebook.GAMES)
+def test_every_games_rules_render(game):
+    page = rulebook.find(game).page.read_text("utf-8")
+    document = Document(game, [Section("all", "All", [Markdown(page)])])
+    assert section_of(page, "How to play")
+    assert b"`" not in html.render(document)
+    assert pdf.render(document).startswith(b"%PDF")
