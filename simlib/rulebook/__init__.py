@@ -10,6 +10,7 @@ GAMES = {
     "scribblage": "simlib.rulebook.scribblage.game",
     "fizzbin": "simlib.rulebook.fizzbin.game",
     "avinas": "simlib.rulebook.avinas.game",
+    "vodkapolis": "simlib.rulebook.vodkapolis.game",
     "winnow": "simlib.rulebook.winnow.game",
     "cribbage": "simlib.rulebook.cribbage.game",
 }

@@ -1,0 +1,1 @@
+"""Vodkapolis 500: rummy in three variables."""

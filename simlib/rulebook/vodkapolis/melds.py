@@ -1,0 +1,182 @@
+"""Finding melds.
+
+A line is a value for each of two variables, such as "blue hearts". A card is on the line if it has
+both values, or wilds for them, so cards match in two variables just when they share a line. Sets of
+lines are two-word masks, as sets of cards are, and a hand keeps its count of every line as binary
+digits, a mask for each, so that no loop over its cards is needed.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from simlib.core import wide
+from simlib.core.jit import inlined, kernel
+from simlib.core.wide import EMPTY, Wide
+from simlib.rulebook.vodkapolis.state import (
+    CARDS,
+    DIGITS,
+    FULL_MELD,
+    NEW_MELD,
+    Private,
+    Rules,
+    Variant,
+)
+
+WILD = 4  # each variable's last value
+LINES = 75
+VALUES = np.indices((5, 5, 5)).reshape(3, CARDS).T  # by card: its number, colour and suit
+
+Tally = tuple[Wide, Wide, Wide]  # the lines with at least one, two and three of some cards
+
+_EVERY_LINE = wide.mask_of(range(LINES))
+_FIRST_KIND = 2**25 - 1
+
+
+def as_masks(flags: Any) -> Any:
+    """An array whose last axis, of up to 128 flags, is packed into two words."""
+    padded = np.zeros((*flags.shape[:-1], 128), bool)
+    padded[..., : flags.shape[-1]] = flags
+    return np.packbits(padded, axis=-1, bitorder="little").view("<i8")
+
+
+def _incidence(wilds: bool) -> Any:
+    """Whether each card is on each line. Lines come in three kinds, by the variable left free."""
+    stands_for = np.eye(5, dtype=bool)
+    if wilds:
+        stands_for[WILD] = np.arange(5) != WILD
+    number, colour, suit = stands_for[VALUES.T]
+    pairs = ((colour, suit), (number, suit), (number, colour))
+    return np.hstack([(a[:, :, None] & b[:, None, :]).reshape(CARDS, -1) for a, b in pairs])
+
+
+ON_LINE = np.array([_incidence(variant == Variant.WILD) for variant in Variant])
+# `wide.lowest` gives 128 for no card, which rules out no line.
+_LINES_THROUGH = as_masks(np.pad(ON_LINE, ((0, 0), (0, 129 - CARDS), (0, 0)), constant_values=True))
+_CARDS_ON = as_masks(ON_LINE.swapaxes(1, 2)).swapaxes(1, 2).copy()  # by variant, word and line
+
+
+@inlined
+def lines_through(card: int, rules: Rules) -> Wide:
+    return _LINES_THROUGH[rules.variant, card, 0], _LINES_THROUGH[rules.variant, card, 1]
+
+
+@inlined
+def cards_on_line(line: int, rules: Rules) -> Wide:
+    return _CARDS_ON[rules.variant, 0, line], _CARDS_ON[rules.variant, 1, line]
+
+
+@kernel
+def cards_on(lines: Wide, rules: Rules) -> Wide:
+    cards = EMPTY
+    while not wide.is_empty(lines):
+        cards = wide.union(cards, cards_on_line(wide.lowest(lines), rules))
+        lines = wide.without_lowest(lines)
+    return cards
+
+
+@kernel
+def shared_lines(cards: Wide, rules: Rules) -> Wide:
+    """The lines that all of up to five cards are on."""
+    lines = _EVERY_LINE
+    for _ in range(FULL_MELD):
+        lines = wide.common(lines, lines_through(wide.lowest(cards), rules))
+        cards = wide.without_lowest(cards)
+    return lines
+
+
+@inlined
+def is_meld(cards: Wide, rules: Rules) -> bool:
+    matched = not wide.is_empty(shared_lines(cards, rules))
+    return matched and NEW_MELD <= wide.size(cards) <= FULL_MELD
+
+
+@inlined
+def is_triple(meld: Wide, rules: Rules) -> bool:
+    """Lines of any two kinds fix all three variables between them."""
+    lines = shared_lines(meld, rules)[0]
+    return lines & _FIRST_KIND != 0 and lines >> 25 & _FIRST_KIND != 0
+
+
+@inlined
+def fitting(meld: Wide, rules: Rules) -> Wide:
+    """The cards of which any one could be added to a meld."""
+    if wide.size(meld) == FULL_MELD:
+        return EMPTY
+    return wide.minus(cards_on(shared_lines(meld, rules), rules), meld)
+
+
+@inlined
+def tally_with(counted: Tally, card: int, rules: Rules) -> Tally:
+    once, twice, thrice = counted
+    lines = lines_through(card, rules)
+    return (
+        wide.union(once, lines),
+        wide.union(twice, wide.common(once, lines)),
+        wide.union(thrice, wide.common(twice, lines)),
+    )
+
+
+@inlined
+def gain(private: Private, card: int, rules: Rules) -> None:
+    """Put a card in a hand."""
+    wide.store(private.hand, wide.add(wide.load(private.hand), card))
+    carry = lines_through(card, rules)
+    for digit in range(DIGITS):
+        ones = wide.load(private.lines[digit])
+        wide.store(private.lines[digit], (ones[0] ^ carry[0], ones[1] ^ carry[1]))
+        carry = wide.common(carry, ones)
+
+
+@inlined
+def lose(private: Private, card: int, rules: Rules) -> None:
+    """Take a card out of a hand."""
+    wide.store(private.hand, wide.remove(wide.load(private.hand), card))
+    borrow = lines_through(card, rules)
+    for digit in range(DIGITS):
+        ones = wide.load(private.lines[digit])
+        wide.store(private.lines[digit], (ones[0] ^ borrow[0], ones[1] ^ borrow[1]))
+        borrow = wide.minus(borrow, ones)
+
+
+@kernel
+def set_hand(private: Private, hand: Wide, rules: Rules) -> None:
+    """Replace a hand, and bring `lines` up to date."""
+    wide.store(private.hand, EMPTY)
+    for digit in range(DIGITS):
+        wide.store(private.lines[digit], EMPTY)
+    while not wide.is_empty(hand):
+        gain(private, wide.lowest(hand), rules)
+        hand = wide.without_lowest(hand)
+
+
+@inlined
+def tally(private: Private) -> Tally:
+    ones, twos, more = wide.load(private.lines[0]), wide.load(private.lines[1]), EMPTY
+    for digit in range(2, DIGITS):
+        more = wide.union(more, wide.load(private.lines[digit]))
+    twice = wide.union(twos, more)
+    return wide.union(ones, twice), twice, wide.union(wide.common(ones, twos), more)
+
+
+@inlined
+def is_on(card: int, lines: Wide, rules: Rules) -> bool:
+    return not wide.is_empty(wide.common(lines, lines_through(card, rules)))
+
+
+@inlined
+def has_meld(hand: Wide, rules: Rules) -> bool:
+    """By a mask test for each line, with no branch, so that it vectorises."""
+    found = 0
+    for line in range(LINES):
+        found |= wide.size(wide.common(hand, cards_on_line(line, rules))) >= NEW_MELD
+    return found != 0
+
+
+@kernel
+def continuations(laying: Wide, private: Private, rules: Rules) -> Wide:
+    """The cards of a hand that can go next in a new meld, so that the hand can still finish it."""
+    lines = wide.common(
+        tally(private)[NEW_MELD - 1 - wide.size(laying)], shared_lines(laying, rules)
+    )
+    return wide.common(wide.load(private.hand), cards_on(lines, rules))

@@ -1,0 +1,282 @@
+"""The flow of a hand and a match of Vodkapolis."""
+
+from simlib.core import wide
+from simlib.core.cards import NO_CARD
+from simlib.core.chance import draw_many_wide, draw_wide
+from simlib.core.facts import BaseMatchFacts
+from simlib.core.jit import inlined, kernel
+from simlib.core.state import OVER, Ending, left_of
+from simlib.core.wide import EMPTY, Wide
+from simlib.rulebook.vodkapolis.melds import (
+    continuations,
+    fitting,
+    gain,
+    is_on,
+    is_triple,
+    lose,
+    set_hand,
+    tally,
+    tally_with,
+)
+from simlib.rulebook.vodkapolis.scoring import pack_mask, penalty, reward, wilds
+from simlib.rulebook.vodkapolis.state import (
+    NEW_MELD,
+    Facts,
+    Length,
+    Move,
+    Phase,
+    Private,
+    Public,
+    State,
+)
+
+
+@kernel
+def deal(state: State) -> None:
+    public, hidden, rules = state.public, state.hidden, state.public.rules
+    pack = pack_mask(rules)
+    for seat in range(public.players):
+        hand = draw_many_wide(hidden.chance, pack, rules.hand_size)
+        pack = wide.minus(pack, hand)
+        set_hand(state.private[seat], hand, rules)
+        state.private[seat].wilds_dealt = wide.size(wilds(hand, rules))
+        public.hand_size[seat] = rules.hand_size
+    card = draw_wide(hidden.chance, pack)
+    public.chain[0], public.chain_size = card, 1
+    wide.store(public.face_up, wide.single(card))
+    wide.store(hidden.stock, wide.remove(pack, card))
+    public.stock_size = wide.size(pack) - 1
+    public.card = NO_CARD
+
+
+@kernel
+def takeable(public: Public, private: Private) -> Wide:
+    """The cards of the chain that could go down at once, with a card left to discard."""
+    counted, size = tally(private), wide.size(wide.load(private.hand))
+    chain = melding = EMPTY
+    for place in range(public.chain_size - 1, -1, -1):
+        card = public.chain[place]
+        melds = -int(is_on(card, counted[1], public.rules) & (size >= NEW_MELD))
+        melding = wide.union(melding, wide.common(wide.single(card), (melds, melds)))
+        chain = wide.add(chain, card)
+        counted, size = tally_with(counted, card, public.rules), size + 1
+    return wide.union(melding, wide.common(chain, wide.load(public.wanted)))
+
+
+@inlined
+def _ways_to_lay(may_meld: bool, may_add: bool) -> Wide:
+    return 0, may_meld << (Move.MELD - 64) | may_add << (Move.ADD - 64)
+
+
+@inlined
+def _melds_that_take(public: Public, card: int) -> int:
+    melds = 0
+    for meld in range(public.meld_count):
+        melds |= (public.fits[meld, card >> 6] >> (card & 63) & 1) << meld
+    return melds
+
+
+@kernel
+def legal(public: Public, private: Private) -> Wide:
+    hand, rules = wide.load(private.hand), public.rules
+    if public.phase == Phase.DRAW:
+        return wide.add(takeable(public, private), Move.STOCK)
+    addable, spare = wide.common(hand, wide.load(public.wanted)), wide.size(hand) - 1
+    if public.phase == Phase.ACT:
+        may_meld = (spare >= NEW_MELD) & (tally(private)[2] != EMPTY)
+        return wide.union(hand, _ways_to_lay(may_meld, (spare >= 1) & (addable != EMPTY)))
+    if public.phase == Phase.USE:
+        melds = is_on(public.card, tally(private)[2], rules)
+        return _ways_to_lay((spare >= NEW_MELD) & melds, wide.has(addable, public.card))
+    if public.phase == Phase.MELD:
+        return continuations(wide.load(public.laying), private, rules)
+    if public.phase == Phase.ADD:
+        return addable
+    return _melds_that_take(public, public.card), 0
+
+
+@kernel
+def play(state: State, move: int) -> None:
+    public = state.public
+    if public.phase == Phase.DRAW:
+        if move == Move.STOCK:
+            _draw(state)
+        else:
+            _take(state, move)
+    elif move == Move.MELD:
+        public.phase = Phase.MELD
+        if public.card != NO_CARD:
+            _meld(state, public.card)
+    elif move == Move.ADD:
+        public.phase = Phase.ADD if public.card == NO_CARD else Phase.PLACE
+    elif public.phase == Phase.ACT:
+        _discard(state, move)
+    elif public.phase == Phase.MELD:
+        _meld(state, move)
+    elif public.phase == Phase.ADD:
+        public.known[public.turn, move >> 6] |= 1 << (move & 63)
+        public.card, public.phase = move, Phase.PLACE
+    else:
+        _add(state, move)
+
+
+@inlined
+def _draw(state: State) -> None:
+    public, hidden, seat = state.public, state.hidden, state.public.turn
+    card = draw_wide(hidden.chance, wide.load(hidden.stock))
+    wide.store(hidden.stock, wide.remove(wide.load(hidden.stock), card))
+    gain(state.private[seat], card, public.rules)
+    public.stock_size -= 1
+    public.hand_size[seat] += 1
+    public.phase = Phase.ACT
+
+
+@inlined
+def _take(state: State, card: int) -> None:
+    public, seat = state.public, state.public.turn
+    taken = EMPTY
+    while not wide.has(taken, card):
+        public.chain_size -= 1
+        taken = wide.add(taken, public.chain[public.chain_size])
+        gain(state.private[seat], public.chain[public.chain_size], public.rules)
+        public.chain[public.chain_size] = 0
+    wide.store(public.known[seat], wide.union(wide.load(public.known[seat]), taken))
+    depth = wide.size(taken)
+    public.hand_size[seat] += depth
+    public.chain_takes[seat] += 1
+    public.chain_cards[seat] += depth
+    public.deepest_take[seat] = max(public.deepest_take[seat], depth)
+    public.card, public.phase = card, Phase.USE
+
+
+@inlined
+def _part_with(state: State, card: int) -> None:
+    public, seat = state.public, state.public.turn
+    lose(state.private[seat], card, public.rules)
+    wide.store(public.known[seat], wide.remove(wide.load(public.known[seat]), card))
+    public.hand_size[seat] -= 1
+    public.card = NO_CARD
+
+
+@kernel
+def set_meld(public: Public, place: int, meld: Wide) -> None:
+    """Put a meld on the table, new or grown, and bring `fits` and `wanted` up to date."""
+    wide.store(public.melds[place], meld)
+    wide.store(public.fits[place], fitting(meld, public.rules))
+    public.meld_count = max(public.meld_count, place + 1)
+    wanted = EMPTY
+    for other in range(public.meld_count):
+        wanted = wide.union(wanted, wide.load(public.fits[other]))
+    wide.store(public.wanted, wanted)
+
+
+@kernel
+def _meld(state: State, card: int) -> None:
+    public, seat = state.public, state.public.turn
+    _part_with(state, card)
+    meld = wide.add(wide.load(public.laying), card)
+    if wide.size(meld) < NEW_MELD:
+        wide.store(public.laying, meld)
+        return
+    wide.store(public.laying, EMPTY)
+    public.owners[public.meld_count] = seat
+    set_meld(public, public.meld_count, meld)
+    public.rewards[seat] += reward(meld, meld, public.rules)
+    public.triples[seat] += is_triple(meld, public.rules)
+    public.phase = Phase.ACT
+
+
+@kernel
+def _add(state: State, place: int) -> None:
+    public, rules, seat = state.public, state.public.rules, state.public.turn
+    before = wide.load(public.melds[place])
+    meld = wide.add(before, public.card)
+    public.rewards[seat] += reward(wide.single(public.card), meld, rules)
+    _part_with(state, public.card)
+    set_meld(public, place, meld)
+    public.added[seat] += 1
+    public.added_to_others[seat] += public.owners[place] != seat
+    public.triples_broken[seat] += is_triple(before, rules) and not is_triple(meld, rules)
+    public.phase = Phase.ACT
+
+
+@inlined
+def _discard(state: State, card: int) -> None:
+    public = state.public
+    _part_with(state, card)
+    public.chain[public.chain_size] = card
+    public.chain_size += 1
+    public.turns += 1
+    if public.hand_size[public.turn] == 0 or public.stock_size == 0:
+        _score_hand(state)
+    elif public.turns >= public.rules.max_turns:
+        public.ending = Ending.CAPPED
+        _score_hand(state)
+    else:
+        public.turn, public.phase = left_of(public, public.turn), Phase.DRAW
+
+
+@kernel
+def _score_hand(state: State) -> None:
+    public = state.public
+    for seat in range(public.players):
+        public.penalties[seat] = penalty(held(state, seat), public.rules)
+    least = public.penalties[0]  # whoever went out has the only penalty of 0
+    for seat in range(1, public.players):
+        least = min(least, public.penalties[seat])
+    for seat in range(public.players):
+        net = public.rewards[seat] - public.penalties[seat]
+        banks = public.rules.length == Length.QUICK or public.penalties[seat] == least
+        public.score[seat] = net if banks else min(0, net)
+    public.turn = OVER
+
+
+@inlined
+def held(state: State, seat: int) -> Wide:
+    return wide.load(state.private[seat].hand)
+
+
+@kernel
+def result(state: State, seat: int, facts: Facts) -> None:
+    public = state.public
+    last = (public.turns - 1) % public.players
+    facts.turns = (public.turns - seat + public.players - 1) // public.players
+    facts.went_out = public.hand_size[seat] == 0
+    facts.stock_ran_out = public.stock_size == 0 and public.hand_size[last] > 0
+    facts.reward, facts.penalty = public.rewards[seat], public.penalties[seat]
+    for meld in range(public.meld_count):
+        facts.melds += public.owners[meld] == seat
+    facts.triples = public.triples[seat]
+    facts.added = public.added[seat]
+    facts.added_to_others = public.added_to_others[seat]
+    facts.triples_broken = public.triples_broken[seat]
+    facts.wilds_dealt = state.private[seat].wilds_dealt
+    facts.chain_takes = public.chain_takes[seat]
+    facts.chain_cards = public.chain_cards[seat]
+    facts.deepest_take = public.deepest_take[seat]
+    facts.final_size = public.hand_size[seat]
+
+
+@inlined
+def highest_total(public: Public) -> int:
+    best = public.standing[0].total
+    for seat in range(1, public.players):
+        best = max(best, public.standing[seat].total)
+    return best
+
+
+@kernel
+def settle(state: State) -> bool:
+    public = state.public
+    for seat in range(public.players):
+        public.standing[seat].total += public.score[seat]
+    best, leaders = highest_total(public), 0
+    for seat in range(public.players):
+        leaders += public.standing[seat].total == best
+    return best >= public.rules.target and leaders == 1
+
+
+@kernel
+def match_result(state: State, seat: int, facts: BaseMatchFacts) -> int:
+    facts.score = state.public.standing[seat].total
+    return facts.score

@@ -1,0 +1,77 @@
+"""The packs, what laid cards earn, and what cards left in hand cost."""
+
+import numpy as np
+
+from simlib.core import wide
+from simlib.core.jit import inlined, kernel
+from simlib.core.packs import TRIPLE_TOPPER, Pack
+from simlib.core.wide import EMPTY, Wide
+from simlib.rulebook.vodkapolis.melds import VALUES, WILD, as_masks, is_triple
+from simlib.rulebook.vodkapolis.state import CARDS, Rules, Variant, WildsScore
+
+POINTS = 5  # for a card, and for each feature that counts
+TRIPLE_BONUS = 10
+PRIZED = 3  # the value that is 4, blue or square
+
+_WITH_VALUE = as_masks(VALUES.T[:, None, :] == np.arange(5)[:, None])  # by variable and value
+_SQUARES = TRIPLE_TOPPER.only(
+    np.flatnonzero((VALUES != WILD).all(axis=1)).tolist(), "the 64 without ?, black or blob"
+)
+_SQUARES_MASK, _FULL_MASK = wide.mask_of(_SQUARES.cards), wide.mask_of(range(CARDS))
+
+
+def pack(rules: Rules) -> Pack:
+    return _SQUARES if rules.variant == Variant.SQUARES else TRIPLE_TOPPER
+
+
+@inlined
+def pack_mask(rules: Rules) -> Wide:
+    return _SQUARES_MASK if rules.variant == Variant.SQUARES else _FULL_MASK
+
+
+@inlined
+def wilds(cards: Wide, rules: Rules) -> Wide:
+    """Those of the cards that are wild in some variable."""
+    return wide.minus(cards, _SQUARES_MASK) if rules.variant == Variant.WILD else EMPTY
+
+
+@inlined
+def _with_value(cards: Wide, variable: int, value: int) -> Wide:
+    return wide.common(cards, (_WITH_VALUE[variable, value, 0], _WITH_VALUE[variable, value, 1]))
+
+
+@inlined
+def _features(cards: Wide, value: int) -> int:
+    """How often a value is printed on the cards, in any variable."""
+    found = 0
+    for variable in range(3):
+        found += wide.size(_with_value(cards, variable, value))
+    return found
+
+
+@inlined
+def _represented(laid: Wide, meld: Wide) -> int:
+    """How many wilds on the laid cards stand for 4, blue or square."""
+    found = 0
+    for variable in range(3):
+        natural = wide.minus(meld, _with_value(meld, variable, WILD))
+        if not wide.is_empty(natural) and natural == _with_value(meld, variable, PRIZED):
+            found += wide.size(_with_value(laid, variable, WILD))
+    return found
+
+
+@kernel
+def reward(laid: Wide, meld: Wide, rules: Rules) -> int:
+    """What the cards just laid earn. `meld` is the meld once they are down."""
+    features = _features(laid, WILD if rules.variant == Variant.HARD else PRIZED)
+    if rules.wilds_score == WildsScore.REPRESENTED and rules.variant == Variant.WILD:
+        features += _represented(laid, meld)
+    return (POINTS + TRIPLE_BONUS * is_triple(meld, rules)) * wide.size(laid) + POINTS * features
+
+
+@kernel
+def penalty(cards: Wide, rules: Rules) -> int:
+    features = _features(cards, WILD)
+    if rules.variant != Variant.HARD:
+        features += _features(cards, PRIZED)
+    return POINTS * (wide.size(cards) + features)

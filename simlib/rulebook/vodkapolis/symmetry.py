@@ -1,0 +1,49 @@
+"""Merging hands that are the same but for names.
+
+Melds do not change when the three variables trade places, or when a variable's values do, wilds
+apart. Each hand is renamed by one such symmetry, chosen so that like hands nearly always come out
+the same. Two that do not only cost time, since each still stands for itself.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from simlib.core.streams import STEP
+from simlib.rulebook.vodkapolis.melds import VALUES, WILD
+
+
+def _scrambled(words: Any) -> Any:
+    words = (words + 1) * STEP
+    return (words ^ words >> 29) * STEP
+
+
+def _renamed(hands: Any, wilds: bool) -> Any:
+    values = VALUES[hands]  # by hand, card and variable
+    wild = (values == WILD) & wilds
+    same = values[:, :, None] == values[:, None]
+
+    # Mark each card by the marks of those that share its values, which no renaming can change.
+    marks = np.ones(hands.shape, np.int64)
+    for _ in range(3):
+        company = _scrambled(np.einsum("hijv,hj->hiv", same, marks) + wild * STEP)
+        marks = _scrambled(company.sum(axis=2))
+    values = np.take_along_axis(values, company.sum(axis=1).argsort()[:, None], axis=2)
+    values = np.take_along_axis(values, marks.argsort()[:, :, None], axis=1)
+
+    # With cards and variables in the order of their marks, number the values as they first appear.
+    shown = values[..., None] == np.arange(5)
+    first = np.where(shown.any(axis=1), shown.argmax(axis=1), hands.shape[1])
+    first[..., WILD] += wilds * (hands.shape[1] + 1)
+    names = first.argsort().argsort().swapaxes(1, 2)
+    return np.sort(np.take_along_axis(names, values, axis=1) @ (25, 5, 1))
+
+
+def merged(hands: Any, weights: Any, wilds: bool) -> tuple[Any, Any]:
+    """One row for each kind of hand among the rows of `hands`, and the sum of its weights."""
+    renamed = _renamed(hands, wilds)
+    rows = renamed.astype(np.uint8).view(f"V{hands.shape[1]}").ravel()
+    _, first, kinds = np.unique(rows, return_index=True, return_inverse=True)
+    sums = np.zeros(len(first), object)
+    np.add.at(sums, kinds, weights)
+    return renamed[first], sums
