@@ -123,6 +123,18 @@ def test_the_last_seven_dealt_declares_and_the_dealer_alone_sees_the_rest():
     assert state.private["glimpsed"].tolist() == [0, 0, 0, oracle.mask(["8c"])]
 
 
+def test_every_card_is_as_likely_in_every_place():
+    table, deals = Table(Setup.of(GAME)), []
+    for table.control.unit in range(8000):
+        table.deal()
+        deals.append(table.drawn)
+    cards = np.searchsorted(PACK.cards, deals)
+    places = [np.bincount(column, minlength=32) for column in cards.T]
+    assert stats.chisquare(np.ravel(places), ddof=31).pvalue > 1e-3
+    pairs = np.bincount(32 * cards[:, 2] + cards[:, 3], minlength=1024)  # from one random word
+    assert stats.chisquare(pairs[np.arange(1024) % 33 != 0]).pvalue > 1e-3
+
+
 def test_swapping_sevens_that_are_not_looked_at_shows_nothing():
     swapped = [hand.replace("7s", "X").replace("Kd", "7s").replace("X", "Kd") for hand in SEVENS]
     first, second = stacked(SEVENS).state, stacked(swapped).state

@@ -109,10 +109,13 @@ def _ending(public: Public) -> list[str]:
 
 def narrate(before: State, move: int, after: State) -> list[str]:
     seat, phase = before.public.turn, before.public.phase
+    lacked = before.public.lacks[seat]
     line = f"{'  ' if phase == Phase.FOLLOW else ''}{who(seat)} {_words(before.public, move)[1]}"
     if phase == Phase.FACE_DOWN:
         high = after.private[seat ^ 2].signal == Signal.ACE_OR_TEN
         line += f" face down, and signals {'an ace or ten' if high else 'a low card'}"
+    elif phase == Phase.LEAD and move < Move.PASS and after.public.lacks[seat] != lacked:
+        line += ", having no trump; the others must still play trumps"
     lines = [line]
     if after.public.tricks_played > before.public.tricks_played:
         lines += _trick(before, after)

@@ -2,9 +2,10 @@
 
 from simlib.core import bits
 from simlib.core.cards import suit_of
-from simlib.core.chance import draw
+from simlib.core.chance import Chance, _logged
 from simlib.core.jit import inlined, kernel
 from simlib.core.state import OVER, Ending
+from simlib.core.streams import next_word
 from simlib.core.wide import Wide
 from simlib.rulebook.avinas.scoring import (
     ACES,
@@ -46,6 +47,23 @@ from simlib.rulebook.avinas.state import (
     side_of,
 )
 
+_BITS = 58  # of a random fraction, so that 32 times it fits in a word
+
+
+@inlined
+def _packet(chance: Chance, pack: int, size: int) -> tuple[int, int]:
+    """What is left of a pack of `size` after four cards, and the last of them.
+
+    This is `chance.draw` four times, but faster: from one random word (bias: 2**-38), and with
+    no draw waiting for the pack to be counted again.
+    """
+    fraction = bits.shift_down(next_word(chance), 64 - _BITS)
+    for dealt in range(4):
+        fraction = (fraction & (1 << _BITS) - 1) * (size - dealt)
+        card = _logged(chance, (pack, 0), bits.nth(pack, fraction >> _BITS))
+        pack ^= 1 << card
+    return pack, card
+
 
 @kernel
 def deal(state: State) -> None:
@@ -55,9 +73,7 @@ def deal(state: State) -> None:
     for seat in range(SEATS):
         before, looked_at = pack, 0
         for packet in range(2):
-            for _ in range(4):
-                card = draw(chance, pack)
-                pack ^= 1 << card
+            pack, card = _packet(chance, pack, HAND_SIZE * (SEATS - seat) - 4 * packet)
             looked_at |= 1 << card
             place = packet << 4 | seat << 2 | suit_of(card)
             last_seven = max(last_seven, place | (SEVENS >> card & 1) - 1)
@@ -134,10 +150,11 @@ def _knock_or_pass(public: Public, move: int) -> None:
     knocked = int(move == Move.KNOCK)
     public.knocks += knocked
     public.knockers |= knocked << seat
-    if knocked and public.phase == Phase.KNOCK:
-        public.turn, public.phase = first_defender, Phase.KNOCK_BACK
-    elif not knocked and seat in (public.declarer, first_defender):
-        public.turn = partner_of(seat)
+    challenged = knocked & (public.phase == Phase.KNOCK)
+    left_to_partner = (1 - knocked) & ((seat == public.declarer) | (seat == first_defender))
+    if challenged | left_to_partner:
+        public.turn = first_defender if challenged else partner_of(seat)
+        public.phase += challenged  # to KNOCK_BACK
     else:
         _start_play(public)
 
@@ -164,16 +181,17 @@ def _start_play(public: Public) -> None:
 
 @inlined
 def _play_card(state: State, card: int) -> None:
-    public, seat = state.public, state.public.turn
+    # `& 3` changes nothing, but spares each index its test for a negative number.
+    public, seat, trump = state.public, state.public.turn & 3, state.public.trump & 3
     state.private[seat].hand ^= 1 << card
     public.played[seat] |= 1 << card
     public.trick |= 1 << card
     # Masks, not branches: nothing predicts who follows suit or who is winning.
     public.lacks[seat] |= public.follow & (public.follow >> card & 1) - 1
-    public.follow |= fellows_of(card, public.trump) & -int(public.follow == 0)
+    public.follow |= fellows_of(card, trump) & -int(public.follow == 0)
     wins = -(public.beaters >> card & 1)
     public.winning ^= (public.winning ^ seat) & wins
-    public.beaters ^= (public.beaters ^ beaters_of(card, public.trump)) & wins
+    public.beaters ^= (public.beaters ^ beaters_of(card, trump)) & wins
     public.turn, public.phase = after(seat), Phase.FOLLOW
     if public.turn == public.leader:
         _end_trick(state)
@@ -277,13 +295,12 @@ def match_verdict(public: Public, seat: int) -> tuple[int, bool]:
 @kernel
 def settle(state: State) -> bool:
     public = state.public
-    if public.sevens:
-        ahead = rams_ahead(public, 0) + public.score[0]
-        for seat in range(SEATS):
-            public.standing[seat].rams = max(ahead if side_of(seat) else -ahead, 0)
-    else:
-        for seat in range(SEATS):
-            public.standing[seat].pips += max(-public.score[seat], 0)
+    rams_won = public.score[0] * (public.sevens != 0)
+    ahead, pips_won = rams_ahead(public, 0) + rams_won, public.score[0] - rams_won
+    for seat in range(SEATS):
+        against = 1 if side_of(seat) else -1  # what seat 0's side wins, the other is given
+        public.standing[seat].rams = max(against * ahead, 0)
+        public.standing[seat].pips += max(against * pips_won, 0)
     return match_verdict(public, 0)[0] != Decider.NOTHING
 
 
