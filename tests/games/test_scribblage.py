@@ -15,6 +15,7 @@ from simlib.engine.setup import Setup, read_rules
 from simlib.engine.table import Table
 from simlib.rulebook.scribblage import scoring
 from simlib.rulebook.scribblage.game import GAME
+from simlib.rulebook.scribblage.greedy import best_keep
 from simlib.rulebook.scribblage.state import Phase
 from tests import bulk, conformance
 from tests.games import scribblage_oracle as oracle
@@ -330,7 +331,30 @@ def test_whoever_is_to_follow_is_imagined_with_a_card_that_fits():
 def test_prospects_are_near_the_share_of_matches_won(players, rules, totals):
     setup = Setup.of(GAME, rules, players)
     standing = [totals[seat % 2] for seat in range(players)]
-    assert abs(oracle.prospect_errors(setup, standing)).max() < 0.1
+    assert abs(oracle.prospect_errors(setup, standing)).max() < 0.08
+
+
+@pytest.mark.parametrize(
+    ("moves", "expected"),
+    [
+        (DISCARDS, "call 4c"),
+        (f"{DISCARDS}, no call, play 9d", "play Qd"),  # 21
+        (CALLS, "demand 9d"),  # so that the queen can make 21
+    ],
+)
+def test_what_greedy_does(moves, expected):
+    table = table_after(DEAL, moves)
+    table.minds[:] = bulk.minds_named(table.setup, ["greedy"])
+    assert table.name(table.choose()) == expected
+
+
+def test_greedy_keeps_its_best_show():
+    rng, rules = random.Random(1), read_rules(GAME)
+    for _ in range(200):
+        hand = rng.sample(range(52), 4)
+        kept = bits.members(best_keep(bits.mask_of(hand), rules))
+        shows = {keep: oracle.show(keep, [], False, {}) for keep in combinations(sorted(hand), 3)}
+        assert shows[tuple(kept)] == max(shows.values())
 
 
 def test_greedy_beats_random():

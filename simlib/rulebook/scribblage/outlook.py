@@ -22,26 +22,29 @@ _TRIES = 2000
 
 
 class Pace(NamedTuple):
-    """Typical points in a hand between `greedy` players."""
+    """Typical points in a hand: not means, but a least-squares fit of `chance_at_pace` to the
+    share of all-`greedy` matches won from each of many scores."""
 
-    play: float  # a non-dealer's
+    leaders_play: float
+    play: float  # that of anybody else but the dealer
     dealers_play: float  # with the cut
     show: float
     scribble: float
-    variance: float  # for each point expected, fitted to who wins matches
+    steepness: float  # how surely a side that expects more points than it needs gets them
 
 
-_CRIBBAGE = Pace(2.3, 4.1, 8.2, 4.5, 1.8)
-_WITHOUT_CALLS = (  # for two, three and four players
-    Pace(2.3, 4.0, 7.2, 5.7, 1.9),
-    Pace(3.2, 3.2, 7.2, 5.8, 1.8),
-    Pace(3.2, 3.0, 7.2, 5.8, 1.8),
+_CRIBBAGE = Pace(0.6, 0.0, 3.7, 9.0, 5.2, 2.6)
+_WITHOUT_CALLS = (  # for two, three, four, and four in partnerships
+    Pace(1.8, 0.0, 3.5, 7.3, 5.6, 2.6),
+    Pace(1.3, 3.6, 2.9, 7.7, 5.8, 2.6),
+    Pace(1.6, 2.5, 3.3, 8.0, 4.4, 2.6),
+    Pace(1.2, 1.9, 3.0, 8.4, 4.5, 2.6),
 )
-# Each up card doubles the sums. These shows are below the means, which rare vast hands inflate.
 _WITH_CALLS = (
-    Pace(2.3, 4.0, 8.8, 7.4, 2.8),
-    Pace(3.1, 3.2, 11.0, 10.0, 4.0),
-    Pace(3.1, 3.1, 14.0, 13.0, 6.0),
+    Pace(1.5, 0.0, 3.7, 8.4, 5.6, 2.2),
+    Pace(1.4, 4.0, 3.3, 8.9, 6.0, 2.0),
+    Pace(1.8, 3.3, 5.3, 10.6, 4.5, 1.8),
+    Pace(0.7, 1.4, 2.7, 11.6, 2.1, 1.8),
 )
 
 
@@ -121,19 +124,21 @@ def worth(state: State, seat: int) -> float:
 def _pace(public: Public) -> Pace:
     if public.rules.fifteens:
         return _CRIBBAGE
-    return (_WITHOUT_CALLS if public.rules.call == Call.NONE else _WITH_CALLS)[public.players - 2]
+    paces = _WITHOUT_CALLS if public.rules.call == Call.NONE else _WITH_CALLS
+    return paces[public.players - 2 + public.rules.partners]
 
 
 @kernel
-def _run_stage(public: Public, race: _Race, variance: float) -> float:
+def _run_stage(public: Public, race: _Race, steepness: float) -> float:
     """Let each side score its `gain`, all at once. Gives the chance that the match goes on."""
     for side in range(public.sides):
         race.step[side] = 0.0
         if race.gain[side]:
             race.expected[side] += race.gain[side]
             race.gain[side] = 0.0
-            spare = race.expected[side] + public.standing[side].total + 0.5 - public.rules.target
-            odds = 1.7 * spare / math.sqrt(variance * race.expected[side])  # a normal curve, nearly
+            needed = max(public.rules.target - public.standing[side].total - 0.5, 0.0)
+            # Scores are skewed, but their square roots are nearly normal.
+            odds = steepness * (math.sqrt(race.expected[side]) - math.sqrt(needed))
             if odds > -10:
                 race.step[side] = max(1 / (1 + math.exp(-odds)) - race.out[side], 0.0)
                 race.out[side] += race.step[side]
@@ -149,20 +154,26 @@ def _run_stage(public: Public, race: _Race, variance: float) -> float:
 
 
 @kernel
-def prospects(state: State, seat: int) -> float:
+def chance_at_pace(public: Public, seat: int, pace: Pace) -> float:
     """Runs the race on, stage by stage, so that who deals and who shows first both count."""
-    public, race, pace = state.public, blank(_RACE), _pace(state.public)
-    players, sides = public.players, public.sides
+    race, players, sides = blank(_RACE), public.players, public.sides
     dealer, going = 0, 1.0
     while going > 0.002:
-        for player in range(players):
-            race.gain[player % sides] += pace.dealers_play if player == dealer else pace.play
-        _run_stage(public, race, pace.variance)
+        race.gain[dealer % sides] = pace.dealers_play
+        for place in range(1, players):
+            play = pace.leaders_play if place == players - 1 else pace.play
+            race.gain[(dealer + place) % sides] += play
+        _run_stage(public, race, pace.steepness)
         for place in range(1, players + 1):
             race.gain[(dealer + place) % sides] = pace.show + pace.scribble * (place == players)
-            going = _run_stage(public, race, pace.variance)
+            going = _run_stage(public, race, pace.steepness)
         dealer = (dealer + 1) % players
     everybody = 0.0
     for side in range(sides):
         everybody += race.first[side]
     return race.first[seat % sides] / everybody
+
+
+@kernel
+def prospects(state: State, seat: int) -> float:
+    return chance_at_pace(state.public, seat, _pace(state.public))

@@ -60,9 +60,11 @@ class Rules(BaseRules):
     highest_sum: int = number(
         0, 0, 100, "In the show, sums above this score nothing; 0 is no limit"
     )
-    call: int = choice(Call, "A call matches any up card, only the newest, or is not allowed")
-    max_calls: int = number(9, 1, 9, "The most calls in one hand")
-    demand: int = choice(Demand, "How often in a hand the dealer may demand a card")
+    call: int = choice(
+        Call, "Which up cards may be called on: all of them, the last turned, or none"
+    )
+    max_calls: int = number(9, 1, 9, "Calling stops once the table has made this many")
+    demand: int = choice(Demand, "The dealer may demand on every turn, once a hand, or not at all")
     partners: int = switch(False, "Opposite seats share a score; four players only")
     skunk_points: int = number(1, 0, 1000, "Extra game points for a skunk; twice for a double")
     corner_points: int = number(0, 0, 1000, "Game points for being first to each of 30, 60 and 90")
