@@ -26,4 +26,5 @@ GAME = replace(
         ),
     },
     odds=replace(SCRIBBLAGE.odds, outcomes=outcomes(BEST_CRIBBAGE_SHOW), sizes=range(4, 5)),
+    helpers={name: helper for name, helper in SCRIBBLAGE.helpers.items() if name != "Move"},
 )

@@ -6,8 +6,9 @@ from simlib.core.errors import InputError
 from simlib.core.game import Game, Odds, Strategy
 from simlib.core.packs import STANDARD
 from simlib.rulebook.scribblage import narration, odds, outlook, play, valuation
-from simlib.rulebook.scribblage.greedy import greedy
-from simlib.rulebook.scribblage.state import LAYOUT, Rules
+from simlib.rulebook.scribblage.greedy import best_keep, greedy, points_for
+from simlib.rulebook.scribblage.scoring import show
+from simlib.rulebook.scribblage.state import LAYOUT, Move, Phase, Rules
 
 
 def _check(rules: Rules, players: int) -> None:
@@ -46,4 +47,11 @@ GAME = Game(
     ),
     check=_check,
     sides=lambda rules, players: 2 if rules.partners else players,
+    helpers={
+        "Move": Move,
+        "Phase": Phase,
+        "show": show,
+        "best_keep": best_keep,
+        "points_for": points_for,
+    },
 )

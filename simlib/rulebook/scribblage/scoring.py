@@ -148,7 +148,7 @@ def suit_points(hand: int, up: int, crib: int) -> int:
 
 @inlined
 def show(hand: int, up: int, crib: int, rules: Rules) -> int:
-    """What a hand, or with `crib` the scribble, scores with the up cards."""
+    """What a hand, or with `crib` 1 the dealer's extra hand, scores with the up cards."""
     return rank_points(hand | up, rules) + suit_points(hand, up, crib)
 
 

@@ -12,7 +12,6 @@ from simlib.core.state import BaseHidden, BasePrivate, BasePublic, BaseStanding,
 
 SEATS = 4
 LIMIT = 31  # no count may pass this
-PASS = 52  # no call, or no demand; every other move is a card's own number
 
 
 class Courts(IntEnum):
@@ -38,6 +37,15 @@ class Phase(IntEnum):
     DEMAND = 2
     LEAD = 3
     FOLLOW = 4
+
+
+class Move(IntEnum):
+    """Every other move is a card's own number."""
+
+    PASS = 52  # no call, or no demand
+
+
+PASS = Move.PASS.value
 
 
 class Source(IntEnum):
