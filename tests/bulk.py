@@ -7,6 +7,7 @@ from simlib.core.records import clone, new
 from simlib.core.state import MIND
 from simlib.engine import contract, loop, sampler
 from simlib.engine.minds import RANDOM, mind_for
+from simlib.engine.openings import blank_start
 
 
 def minds_named(setup, names):
@@ -26,7 +27,7 @@ def play(setup, names, count, in_match=False, seed=1):
     hands = np.zeros((room, players), game.layout.facts.dtype())
     matches = np.zeros((count if in_match else 0, players), game.layout.match_facts.dtype())
     cards = np.zeros((0, players, 3, 2), np.int64)
-    minds, opening, start = minds_named(setup, names), clone(state.public), clone(state)
+    minds, opening, start = minds_named(setup, names), clone(state.public), blank_start(game)
     play_units = contract.bound(game, loop.play_units, game.play)
     status = play_units(state, opening, start, minds, control, hands, matches, cards)
     assert status == loop.Status.DONE

@@ -24,7 +24,8 @@ class Chance(Record):
 
 
 @inlined
-def _logged(chance: Chance, pack: Wide, card: int) -> int:
+def logged(chance: Chance, pack: Wide, card: int) -> int:
+    """Note `card` as drawn from `pack`; or give the stacked card in its place."""
     place = chance.drawn & (LOG - 1)
     if chance.drawn < chance.stacked and wide.has(pack, chance.log[place]):
         card = chance.log[place]
@@ -36,13 +37,13 @@ def _logged(chance: Chance, pack: Wide, card: int) -> int:
 @inlined
 def draw(chance: Chance, pack: int) -> int:
     """A card of a one-word pack. The caller takes it out."""
-    return _logged(chance, (pack, 0), bits.nth(pack, below(chance, bits.size(pack))))
+    return logged(chance, (pack, 0), bits.nth(pack, below(chance, bits.size(pack))))
 
 
 @inlined
 def draw_wide(chance: Chance, pack: Wide) -> int:
     """A card of a two-word pack. The caller takes it out."""
-    return _logged(chance, pack, pick(chance, pack))
+    return logged(chance, pack, pick(chance, pack))
 
 
 @kernel
@@ -77,4 +78,4 @@ def draw_reshuffled(chance: Chance, pack: int, shuffle: int) -> int:
         order = derive(key, card)
         if order < first:
             top, first = card, order
-    return _logged(chance, (pack, 0), top)
+    return logged(chance, (pack, 0), top)

@@ -60,6 +60,13 @@ def blank_state(typing_context: Any, public: Any) -> Any:
     return state(public), lambda context, builder, *_: on_stack(context, builder, state)
 
 
+@intrinsic
+def blank_match_facts(typing_context: Any, public: Any) -> Any:
+    """Likewise, a row of that game's match facts."""
+    facts = numba.from_dtype(_game_of(public).layout.match_facts.dtype())
+    return facts(public), lambda context, builder, *_: on_stack(context, builder, facts)
+
+
 @cache
 def _register(game: Game) -> None:
     _games.setdefault(numba.from_dtype(game.layout.rules_dtype), game)

@@ -14,6 +14,7 @@ from simlib.core.wide import Wide
 from simlib.engine import contract
 from simlib.engine.hands import ask, gather, pass_the_deal, record_hand, record_match
 from simlib.engine.loop import CONTROL, begin_hand
+from simlib.engine.openings import blank_start
 from simlib.engine.setup import Setup
 
 
@@ -55,7 +56,7 @@ class Table:
     ) -> None:
         self.setup, self.game = setup, setup.game
         self.state = setup.blank_state(in_match)
-        self.start = clone(self.state)
+        self.start = blank_start(self.game)
         self.opening = clone(self.state.public)
         self.minds = np.zeros(setup.players, MIND)
         for player, mind in enumerate(minds):

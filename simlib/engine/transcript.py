@@ -23,6 +23,7 @@ class Step(NamedTuple):
 class Transcript:
     lines: list[str] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
+    rows: list[list[tuple[int, ...]]] = field(default_factory=list)  # facts, by hand and player
 
     def tell(self, table: Table, lines: list[str]) -> None:
         def name(match: re.Match[str]) -> str:
@@ -48,6 +49,7 @@ class Transcript:
     def close_hand(self, table: Table) -> None:
         seats = sorted(range(table.setup.players), key=table.player_at)
         rows = table.facts()[seats]
+        self.rows.append(rows.tolist())
         self.lines.append("  Hand: " + _result(rows["score"].tolist(), rows["outcome"].tolist()))
 
     def close_match(self, table: Table) -> None:

@@ -2,23 +2,14 @@
 
 import math
 import re
-import unicodedata
 from typing import Any
 
 import pandas as pd
 
+from simlib.core.text import printable
+
 _FORMULA = re.compile(r"\s*[=+\-@\t\r]")
 _NUMBER = re.compile(r"[-+]?\d[\d,.]*%?( \(.*\))?|")
-
-
-def printable(text: object) -> str:
-    """`text` with every character that could steer a terminal spelt out."""
-    return "".join(
-        letter.encode("unicode_escape").decode()
-        if unicodedata.category(letter) in {"Cc", "Cf", "Cs", "Zl", "Zp"}
-        else letter
-        for letter in str(text)
-    )
 
 
 def plain(value: Any) -> str:

@@ -11,7 +11,8 @@ import pandas as pd
 
 from simlib import __version__
 from simlib.core.errors import InputError
-from simlib.lab.display import as_csv, as_text, printable, readable
+from simlib.core.text import printable
+from simlib.lab.display import as_csv, as_text, readable
 
 
 def _strict(value: Any) -> Any:

@@ -2,7 +2,7 @@
 
 from simlib.core import bits
 from simlib.core.cards import suit_of
-from simlib.core.chance import Chance, _logged
+from simlib.core.chance import Chance, logged
 from simlib.core.jit import inlined, kernel
 from simlib.core.state import OVER, Ending
 from simlib.core.streams import next_word
@@ -60,7 +60,7 @@ def _packet(chance: Chance, pack: int, size: int) -> tuple[int, int]:
     fraction = bits.shift_down(next_word(chance), 64 - _BITS)
     for dealt in range(4):
         fraction = (fraction & (1 << _BITS) - 1) * (size - dealt)
-        card = _logged(chance, (pack, 0), bits.nth(pack, fraction >> _BITS))
+        card = logged(chance, (pack, 0), bits.nth(pack, fraction >> _BITS))
         pack ^= 1 << card
     return pack, card
 

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from simlib.core.errors import InputError
-from simlib.core.game import Game, Odds, Strategy
+from simlib.core.game import Advice, Game, Odds, Strategy
 from simlib.core.packs import STANDARD
-from simlib.rulebook.vodka import narration, odds, outlook, play, valuation
+from simlib.rulebook.vodka import narration, odds, outlook, play, position, valuation
 from simlib.rulebook.vodka.greedy import greedy
-from simlib.rulebook.vodka.state import LAYOUT, Rules
+from simlib.rulebook.vodka.state import LAYOUT, Move, Phase, Rules
 
 
 def _check(rules: Rules, players: int) -> None:
@@ -41,4 +41,6 @@ GAME = Game(
     score=valuation.score,
     odds=Odds(odds, odds.OUTCOMES, lambda rules: int(rules.hand_size), range(1, 53), odds.count),
     check=_check,
+    advice=Advice(position, rollouts=200_000),
+    helpers={"Move": Move, "Phase": Phase},
 )

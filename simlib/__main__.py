@@ -1,0 +1,5 @@
+"""`python -m simlib`."""
+
+from simlib.cli.main import main
+
+main()

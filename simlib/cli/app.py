@@ -1,0 +1,39 @@
+"""The command line as a thin shell: each command passes what was given to its function."""
+
+from typing import Any
+
+import typer
+
+import simlib
+from simlib.cli.flags import pairs
+from simlib.core.errors import InputError
+
+app = typer.Typer(
+    help="Odds, simulation and strategy for six little-known card games.",
+    epilog="Start with: simlib games",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def command(*examples: str) -> Any:
+    lines = "\n".join(f"  simlib {example}" for example in examples)
+    return app.command(epilog=f"\b\nExample{'s' * (len(examples) > 1)}:\n{lines}")
+
+
+def run(name: str, arguments: dict[str, Any], *first: str) -> None:
+    """Call `simlib.<name>` with the arguments that were given, and print its result."""
+    given = {
+        key: value for key, value in arguments.items() if value not in (None, False, [], (), {})
+    }
+    as_json, as_csv = given.pop("json", False), given.pop("csv", False)
+    if as_json and as_csv:
+        raise InputError("give --json or --csv, not both")
+    for key, flag in (("rules", "--rule"), ("versus_rule", "--versus-rule")):
+        if key in given:
+            given[key] = pairs(flag, given[key])
+    result = getattr(simlib, name)(*first, **given)
+    print(result.to_json() if as_json else result.to_csv().rstrip("\n") if as_csv else result)

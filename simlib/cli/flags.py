@@ -1,0 +1,60 @@
+"""The options that commands share. Values stay text, for the Python functions to check."""
+
+from typing import Annotated, Any
+
+import typer
+
+from simlib.core.errors import InputError
+
+
+def text(metavar: str, doc: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=doc, show_default=False)
+
+
+def switch(name: str, doc: str) -> Any:
+    return typer.Option(name, help=doc)
+
+
+def argument(metavar: str, doc: str) -> Any:
+    return typer.Argument(metavar=metavar, help=doc, show_default=False)
+
+
+Text = str | None
+Texts = list[str] | None
+
+Game = Annotated[str, argument("GAME", "A game, as `simlib games` lists them.")]
+MaybeGame = Annotated[Text, argument("[GAME]", "A game. A position file names its own.")]
+Rule = Annotated[Texts, text("KEY=VALUE", "A house rule. Repeatable.", "--rule")]
+Players = Annotated[Text, text("N", "How many play.")]
+Seed = Annotated[Text, text("N", "Makes the result repeatable.")]
+Workers = Annotated[Text, text("N", "Threads; by default one for each core.")]
+Hands = Annotated[Text, text("COUNT", "Play single hands: 1000000, 1e6 or 1M.")]
+Matches = Annotated[Text, text("COUNT", "Play whole matches.")]
+Strategies = Annotated[
+    Texts,
+    text(
+        "NAME",
+        "random, greedy, expert, search:rollouts=2000 or my_bot.py:function. "
+        "Repeatable, or a comma list.",
+        "--strategy",
+    ),
+]
+Holding = Annotated[Text, text("CARDS", "Your cards.")]
+Up = Annotated[Text, text("CARDS", "What lies face up: up cards, pile, pile tops or chain.")]
+Seat = Annotated[Text, text("N", "Your seat, from 0 on the dealer's left.")]
+Dealer = Annotated[bool, switch("--dealer", "You dealt.")]
+Position = Annotated[Text, text("FILE", "A moment at a table, in TOML.")]
+Effort = Annotated[Text, text("LEVEL", "quick, standard (the default) or deep.")]
+Json = Annotated[bool, switch("--json", "Print one JSON object.")]
+Csv = Annotated[bool, switch("--csv", "Print the table as CSV.")]
+
+
+def pairs(flag: str, written: list[str]) -> dict[str, str]:
+    """KEY=VALUE, as often as the flag was given."""
+    found = {}
+    for pair in written:
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(f"{flag} {pair!r} must be written KEY=VALUE, like max_hands=50")
+        found[key.strip()] = value.strip()
+    return found

@@ -1,0 +1,60 @@
+"""The `simlib` process: its streams, its signals and its exit codes."""
+
+import io
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from simlib import __version__
+from simlib.cli.app import app
+from simlib.core.errors import InputError
+from simlib.core.text import printable
+
+BAD_INPUT, INTERRUPTED = 2, 130
+_GRACE = 0.7  # seconds
+
+for _group in ("table", "run", "report"):  # in the order that --help lists them
+    import_module(f"simlib.cli.{_group}_commands")
+
+
+@app.callback(invoke_without_command=True)
+def _version(
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    if version:
+        print(f"simlib {__version__}")
+        raise typer.Exit
+
+
+def _enforce_ctrl_c() -> None:
+    """Python sees Ctrl-C only between its own steps, and LLVM can take seconds over one."""
+    listener, bell = socket.socketpair()
+    bell.setblocking(False)
+    signal.set_wakeup_fd(bell.detach())
+
+    def watch() -> None:
+        while listener.recv(1) != bytes([signal.SIGINT]):
+            pass
+        time.sleep(_GRACE)
+        os._exit(INTERRUPTED)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # for consoles that have no suit signs
+    _enforce_ctrl_c()
+    try:
+        app(prog_name="simlib")
+    except InputError as error:
+        print(f"simlib: {printable(error)}", file=sys.stderr)
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,117 @@
+"""Commands that play many hands."""
+
+from typing import Annotated
+
+from simlib.cli import flags
+from simlib.cli.app import command, run
+from simlib.cli.flags import Text, Texts, argument, switch, text
+
+
+@command("simulate vodka --hands 1e4 --strategy greedy,random", "simulate avinas --matches 1000")
+def simulate(
+    game: flags.MaybeGame = None,
+    hands: flags.Hands = None,
+    matches: flags.Matches = None,
+    strategies: flags.Strategies = None,
+    players: flags.Players = None,
+    rules: flags.Rule = None,
+    holding: Annotated[Text, text("CARDS", "Cards that one seat is always dealt.")] = None,
+    up: flags.Up = None,
+    seat: flags.Seat = None,
+    dealer: flags.Dealer = False,
+    position: flags.Position = None,
+    cards: Annotated[bool, switch("--cards", "Keep the cards in the rows.")] = False,
+    seed: flags.Seed = None,
+    workers: flags.Workers = None,
+    json: flags.Json = False,
+    csv: flags.Csv = False,
+) -> None:
+    """Play many hands or matches, and estimate every recorded fact."""
+    run("simulate", locals())
+
+
+@command("replay --position deal.toml")
+def replay(
+    position: Annotated[Text, text("FILE", "A recorded deal, in TOML.")] = None,
+    strategies: flags.Strategies = None,
+    effort: flags.Effort = None,
+    rules: flags.Rule = None,
+    seed: flags.Seed = None,
+    workers: flags.Workers = None,
+    json: flags.Json = False,
+    csv: flags.Csv = False,
+) -> None:
+    """Go through one hand or match, move by move."""
+    run("replay", locals())
+
+
+@command(
+    "compare scribblage expert greedy --until-decided",
+    "compare scribblage expert --versus-rule call=none",
+)
+def compare(
+    game: flags.Game,
+    first: Annotated[Text, argument("FIRST", "The strategy that takes one side.")] = None,
+    second: Annotated[Text, argument("[SECOND]", "The one that takes all the others.")] = None,
+    hands: flags.Hands = None,
+    matches: flags.Matches = None,
+    versus_rule: Annotated[Texts, text("KEY=VALUE", "Compare with this rule. Repeatable.")] = None,
+    until_decided: Annotated[
+        bool, switch("--until-decided", "Stop once one is better; the count is a ceiling.")
+    ] = False,
+    precision: Annotated[Text, text("X", "Stop once the interval is within ±X.")] = None,
+    players: flags.Players = None,
+    rules: flags.Rule = None,
+    seed: flags.Seed = None,
+    workers: flags.Workers = None,
+    json: flags.Json = False,
+    csv: flags.Csv = False,
+) -> None:
+    """Compare two strategies, or two rules, on the same deals."""
+    run("compare", locals())
+
+
+@command("tournament avinas --strategy random,greedy,expert")
+def tournament(
+    game: flags.Game,
+    entrants: Annotated[Texts, argument("[STRATEGY]...", "By default, the game's own.")] = None,
+    strategies: flags.Strategies = None,
+    hands: flags.Hands = None,
+    matches: flags.Matches = None,
+    players: flags.Players = None,
+    rules: flags.Rule = None,
+    seed: flags.Seed = None,
+    workers: flags.Workers = None,
+    json: flags.Json = False,
+    csv: flags.Csv = False,
+) -> None:
+    """Play all against all, and rate them."""
+    strategies, entrants = [*(entrants or []), *(strategies or [])], None
+    run("tournament", locals())
+
+
+@command("tune fizzbin expert --generations 3 --hands 200")
+def tune(
+    game: flags.Game,
+    strategy: Annotated[Text, argument("[STRATEGY]", "By default, expert.")] = None,
+    against: Annotated[Text, text("NAME", "The opponent; by default the untuned one.")] = None,
+    parameters: Annotated[
+        Texts, text("NAME[=LOW:HIGH]", "Search only these. Repeatable.", "--parameter")
+    ] = None,
+    generations: Annotated[Text, text("N", "Rounds of the search; by default 20.")] = None,
+    hands: flags.Hands = None,
+    matches: flags.Matches = None,
+    players: flags.Players = None,
+    rules: flags.Rule = None,
+    seed: flags.Seed = None,
+    workers: flags.Workers = None,
+    json: flags.Json = False,
+    csv: flags.Csv = False,
+) -> None:
+    """Search for a strategy's best parameters."""
+    run("tune", {**locals(), "parameters": _ranges(parameters or [])})
+
+
+def _ranges(written: list[str]) -> dict[str, str | None]:
+    parts = (one.partition("=") for one in written)
+    return {name.strip(): ends if equals else None for name, equals, ends in parts}

@@ -1,0 +1,97 @@
+"""First hands that are not dealt wholly by chance: with one seat's cards fixed, or half played."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+
+from simlib.core import jit, wide
+from simlib.core.game import Game
+from simlib.core.jit import kernel
+from simlib.core.memory import blank
+from simlib.core.records import Array, Record, array, field, new
+from simlib.core.state import MIND, AnyState
+from simlib.core.streams import derive, pick
+from simlib.engine import contract
+from simlib.engine.imagining import imagine
+from simlib.engine.setup import Setup
+
+_STACKING = -100  # the stream under a hand's key that stacks its pack
+_TRIES = 100
+
+
+class Start(Record):
+    """What an opener needs: a view, or a holding."""
+
+    public: Any
+    private: Any
+    holding: Array = array(2, "The fixed cards")
+    pack: Array = array(2, "All the others")
+    first: int = field("How many cards are dealt before the holder's")
+    length: int = field("How many the holder is dealt")
+    total: int = field("How many all the seats are dealt")
+
+
+@cache
+def _start_dtype(game: Game) -> np.dtype[Any]:
+    state = game.layout.state_dtype
+    return Start.dtype(public=state["public"], private=state["private"].base)
+
+
+def blank_start(game: Game) -> Any:
+    return new(_start_dtype(game))
+
+
+@kernel
+def _deal_around(state: AnyState, start: Start) -> int:
+    chance, dice = state.hidden.chance, blank(MIND)
+    dice.stream = derive(chance.key, _STACKING)
+    own, pack = wide.load(start.holding), wide.load(start.pack)
+    while wide.size(own) < start.length:
+        card = pick(dice, pack)
+        own, pack = wide.add(own, card), wide.remove(pack, card)
+    for place in range(start.total):
+        card = pick(dice, own if 0 <= place - start.first < start.length else pack)
+        own, pack = wide.remove(own, card), wide.remove(pack, card)
+        chance.log[place] = card
+    chance.stacked = start.total
+    contract.deal(state)
+    return 0
+
+
+@kernel
+def imagine_surely(public: Any, private: Any, key: int, state: AnyState) -> None:
+    """`imagine`, for a view that some deal is known to fit."""
+    for attempt in range(_TRIES):
+        if imagine(public, private, derive(key, attempt), state):
+            return
+    raise RuntimeError("no deal was found that fits the view")
+
+
+@kernel
+def _resume(state: AnyState, start: Start) -> int:
+    imagine_surely(start.public, start.private, state.hidden.chance.key, state)
+    return 0
+
+
+def _address(game: Game, opener: Any) -> int:
+    records = map(numba.from_dtype, (game.layout.state_dtype, _start_dtype(game)))
+    return jit.address(contract.bound(game, opener, game.play, game.outlook), types.int64(*records))
+
+
+def with_holding(setup: Setup, cards: Sequence[int], seat: int) -> tuple[int, Any]:
+    """The opener and its start, for deals in which `seat` gets `cards`."""
+    start, sizes = blank_start(setup.game), setup.game.hand_sizes(setup.rules, setup.players)
+    start.holding, start.pack = wide.mask_of(cards), wide.mask_of({*setup.pack.cards} - {*cards})
+    start.first, start.length, start.total = sum(sizes[:seat]), sizes[seat], sum(sizes)
+    return _address(setup.game, _deal_around), start
+
+
+def from_view(game: Game, public: Any, private: Any) -> tuple[int, Any]:
+    """The opener and its start, for hands that go on from what one seat sees."""
+    start = blank_start(game)
+    start.public, start.private = public, private
+    return _address(game, _resume), start

@@ -1,0 +1,56 @@
+"""From a position as written to the view of one seat."""
+
+from typing import Any, NamedTuple
+
+from simlib.core.document import Document
+from simlib.core.errors import InputError
+from simlib.core.game import Advice, Game
+from simlib.core.records import new
+from simlib.core.sheet import Sheet
+from simlib.engine import contract
+from simlib.engine.imagining import imagine
+from simlib.engine.setup import Setup
+
+COMMON_KEYS = {
+    "game": "The game's name",
+    "players": "How many are playing; the game's default if left out",
+    "rules": "House rules, as a table: `rules = { max_turns = 50 }`",
+    "seat": "Your seat, counted clockwise from 0 on the dealer's left; 0 if left out",
+    "dealer": "`true` if you dealt, in place of `seat`",
+    "turn": "The seat that is to move; yours if left out",
+}
+
+
+class View(NamedTuple):
+    public: Any
+    private: Any
+
+
+def advice_of(game: Game) -> Advice:
+    if game.advice is None:
+        raise InputError(f"{game.name} has no reader of positions")
+    return game.advice
+
+
+def imagined(game: Game, view: View, key: int) -> Any | None:
+    """A whole state that fits `view`, if the deal that `key` names does."""
+    state = new(game.layout.state_dtype)
+    return state if contract.bound(game, imagine, game.outlook)(*view, key, state) else None
+
+
+def read_position(setup: Setup, document: Document) -> View:
+    reader, last = advice_of(setup.game).position, setup.players - 1
+    document.allow([*COMMON_KEYS, *reader.KEYS])
+    sheet = Sheet(document, reader.KEYS, reader.UP, setup.pack, setup.players, 0, 0)
+    dealer = sheet.switch("dealer")
+    sheet.seat = sheet.number("seat", last if dealer else 0, 0, last)
+    if sheet.has("dealer") and dealer != (sheet.seat == last):
+        raise sheet.refuse("seat", f"the dealer has seat {last}, and seat is {sheet.seat}")
+    sheet.turn = sheet.number("turn", sheet.seat, 0, last)
+    state = setup.blank_state()
+    state.public.turn = sheet.turn
+    reader.read(state, sheet)
+    view = View(state.public, state.private[sheet.seat])
+    if all(imagined(setup.game, view, key) is None for key in range(20)):
+        raise sheet.refuse("", "no way of dealing the unseen cards fits this position")
+    return view

@@ -1,0 +1,125 @@
+"""`advise`: every move at a real table, ranked."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from simlib.charts.kinds import Chart, Dots, Series
+from simlib.core.errors import InputError
+from simlib.core.game import Analysis, Line
+from simlib.core.packs import Written
+from simlib.engine.positions import read_position
+from simlib.lab import request
+from simlib.lab.adviser import Adviser, read_policy
+from simlib.lab.lines import Lines
+from simlib.lab.request import Rules
+from simlib.lab.result import Result
+from simlib.lab.situation import Position, situation
+from simlib.runs.crew import Crew
+from simlib.runs.entrants import Named
+from simlib.stats.samples import mean
+
+_COLUMNS = ["line", "value", "low", "high", "loss", "loss_low", "loss_high"]
+_COMPLETING, _CHOOSING, _MEASURING = 0.25, 0.15, 0.6  # shares of the roll-outs
+
+
+def _from_analysis(analysis: Analysis) -> pd.DataFrame:
+    best = max(analysis.values.values())
+    rows = [(line, *[value] * 3, *[best - value] * 3) for line, value in analysis.values.items()]
+    return pd.DataFrame(rows, columns=_COLUMNS).astype(dict.fromkeys(_COLUMNS[1:], float))
+
+
+def _best_for_each_step(adviser: Adviser, lines: Sequence[Line]) -> list[Line]:
+    steps = [line[0] for line in lines]
+    rivals = [line for line in lines if steps.count(line[0]) > 1]
+    best = {line[0]: line for line in lines}
+    if rivals:
+        means = adviser.values(rivals, _CHOOSING).mean(axis=0)
+        best |= {line[0]: line for _, line in sorted(zip(means, rivals, strict=True))}
+    return list(best.values())
+
+
+def _from_rollouts(adviser: Adviser, lines: Sequence[Line]) -> tuple[pd.DataFrame, str]:
+    values = adviser.values(lines, _MEASURING)
+    best = values.mean(axis=0).argmax()
+    rows = [
+        (line, *adviser.estimate(own), *(mean(values[:, best] - own) if n != best else [0.0] * 3))
+        for n, (line, own) in enumerate(zip(lines, values.T, strict=True))
+    ]
+    how = adviser.endgame.method if adviser.endgame else f"All play on as {adviser.policy.label}."
+    method = f"Each move was tried on the same {len(values):,} imagined deals. {how}"
+    return pd.DataFrame(rows, columns=_COLUMNS), method
+
+
+def advise(
+    game: str | None = None,
+    *,
+    holding: Written | None = None,
+    up: Written | None = None,
+    seat: int | str | None = None,
+    dealer: bool = False,
+    position: Position | None = None,
+    show: bool = False,
+    strategy: Named | None = None,
+    effort: str = "standard",
+    players: int | str | None = None,
+    rules: Rules = None,
+    seed: int | str | None = None,
+    workers: int | str | None = None,
+) -> Result:
+    """Rank every first step, each with the best completion found before the next unseen card.
+
+    The moment is a `position` (a file, or its entries), or an opening: `holding`, and what is face
+    `up`. Everybody plays on as `strategy`. `show` ranks by the exact value of the show alone.
+    """
+    setup, document = situation(game, position, holding, up, seat, dealer, rules, players)
+    view, chosen = read_position(setup, document), request.read_seed(seed)
+    if view.public.turn != view.private.seat:
+        raise document.error(
+            "turn", f"seat {view.public.turn} is to move, and advice is for your own turn"
+        )
+    policy = read_policy(setup, strategy)
+    adviser = Adviser(setup, view, policy, request.read_effort(effort), chosen, Crew(workers))
+    lines = Lines(setup, view, chosen)
+    for warm in (policy, replace(policy, rollouts=1)):  # so that compiling is not timed
+        warm.mind(setup.game)
+    began = time.perf_counter()
+    shown = adviser.show()
+    if show and shown is None:
+        raise InputError("--show applies only to a discard or a call that is scored in a show")
+    analysis = shown if show else adviser.solved()
+    keys: dict[str, Any] = {"exact": analysis is not None and analysis.depth is None}
+    if analysis is not None:
+        table, notes = _from_analysis(analysis), [analysis.method]
+        keys.update(depth=analysis.depth, opponents="none" if show else "best play")
+    else:
+        rollouts = int(adviser.rollouts * _COMPLETING)
+        tried = (
+            shown.values
+            if shown
+            else _best_for_each_step(adviser, lines.candidates(policy, rollouts))
+        )
+        table, method = _from_rollouts(adviser, list(tried))
+        notes = [
+            method,
+            f"95% intervals in brackets; a loss is paired with the best. Seed {chosen}.",
+        ]
+        keys.update(seed=chosen, opponents="best play" if adviser.endgame else policy.label)
+        if shown:
+            table["show"] = [shown.values[line] for line in table["line"]]
+            notes.insert(1, f"The show column: {shown.method}")
+    table = table.sort_values("value", ascending=False, kind="stable", ignore_index=True)
+    table.insert(0, "move", [lines.name(line) for line in table.pop("line")])
+    unit = "chance of winning the match" if view.public.in_match else "points"
+    unit = "points in the show alone" if show else unit
+    title = f"{request.heading(setup)}: seat {view.private.seat} to move. Values are {unit}"
+
+    def chart() -> Chart:
+        series = Series("value", table["value"], table["low"], table["high"])
+        return Dots(f"Best: {table['move'][0]}", table["move"], series, unit)
+
+    keys.update(unit=unit, seconds=time.perf_counter() - began)
+    return Result(table, title, notes, chart, game=setup.game.name, rules=setup.settings, **keys)

@@ -1,0 +1,158 @@
+"""`compare`: two strategies, or two sets of rules, on the same deals."""
+
+from dataclasses import replace
+from typing import Any
+
+from simlib.charts.kinds import Chart, Dots, Series
+from simlib.core.errors import InputError
+from simlib.core.numbers import real_number
+from simlib.engine.setup import Setup
+from simlib.lab import request
+from simlib.lab.display import estimate
+from simlib.lab.pairing import Paired
+from simlib.lab.request import Count, Rules, counted
+from simlib.lab.result import Result
+from simlib.lab.stopping import Goal, Reached, pursue
+from simlib.lab.summary import differences
+from simlib.runs.crew import Crew
+from simlib.runs.duel import Duel
+from simlib.runs.entrants import Entrant, Named, read_entrant
+from simlib.runs.job import Job
+from simlib.runs.simulation import RuleTrial
+from simlib.stats.intervals import Estimate
+
+MATCHES = 5_000
+CEILING = 500_000  # of matches, for a run that may stop early
+
+
+def compare(
+    game: str,
+    first: Named | None = None,
+    second: Named | None = None,
+    *,
+    hands: Count = None,
+    matches: Count = None,
+    versus_rule: Rules = None,
+    until_decided: bool = False,
+    precision: float | str | None = None,
+    players: int | str | None = None,
+    rules: Rules = None,
+    seed: int | str | None = None,
+    workers: int | str | None = None,
+) -> Result:
+    """`first` on each side in turn, with `second` on all the others; by default over matches.
+
+    With `versus_rule`, `first` fills the table, under `rules` and then with those changes.
+    `until_decided` and `precision` (a half-width) stop early; the count is then the ceiling.
+
+    >>> compare("vodka", "greedy", "random", hands=200, seed=1).verdict
+    'first'
+    """
+    setup = request.contest_setup(game, rules, players)
+    if bool(versus_rule) == (second is not None):
+        raise InputError("compare takes two strategies, or one strategy and --versus-rule")
+    entrants = [read_entrant(setup.game, one) for one in (first, second)[: 1 if versus_rule else 2]]
+    n, in_match = request.read_length(hands, matches)
+    width = None if precision is None else real_number("precision", precision, 1e-9, 1e9)
+    usual = CEILING if until_decided or width else MATCHES
+    goal = Goal(n or request.usual_length(entrants, usual), bool(until_decided), width)
+    table, crew = (entrants[-1],) * setup.players, Crew(workers)
+    job = Job(
+        setup.game.name, setup.settings, table, request.read_seed(seed), in_match is not False
+    )
+    if versus_rule:
+        changed = Setup.of(setup.game, request.merged(setup.settings, versus_rule), setup.players)
+        return _between_rules(job, replace(job, rules=changed.settings), goal, crew)
+    return _between_strategies(job, entrants[0], goal, crew)
+
+
+def _keys(job: Job, reached: Reached, crew: Crew) -> dict[str, Any]:
+    return {
+        "game": job.game_name,
+        "rules": dict(job.rules),
+        "players": job.players,
+        "seed": job.seed,
+        "unit": job.noun,
+        "n": reached.n,
+        "seconds": crew.seconds,
+    }
+
+
+def _method(job: Job, goal: Goal, reached: Reached, saving: float | None) -> list[str]:
+    notes = [] if reached.met else ["It reached the ceiling before its goal."]
+    if saving:
+        notes.append(f"Unpaired deals would need {saving:.2f} times as many {job.noun}.")
+    widened = ", widened to allow for repeated looks" if goal.until_decided else ""
+    return [*notes, f"95% intervals in brackets{widened}. Seed {job.seed}."]
+
+
+def _between_strategies(job: Job, first: Entrant, goal: Goal, crew: Crew) -> Result:
+    duel, second = Duel(job, first), job.entrants[0]
+
+    def watch(n: int, tally: Any, alpha: float) -> Estimate:
+        return Paired(duel, n, tally).estimate(alpha=alpha)
+
+    reached = pursue(duel, crew, goal, Paired(duel, 0, None).even, watch)
+    paired = Paired(duel, reached.n, reached.tally)
+    decisive = paired.estimate(alpha=reached.alpha)
+    side = decisive.side_of(paired.even)
+    better = {1: f"{first.label} is better", -1: f"{second.label} is better"}.get(side, "Undecided")
+    sentence = (
+        f"{better}: {paired.decisive} is {estimate(*decisive)}, and {paired.even:.3g} is even."
+    )
+    title = (
+        f"{request.heading(job.setup)}: {first.label} against {second.label}, "
+        f"{counted(reached.n, job.noun)} from each of {duel.sides} sides"
+    )
+
+    def chart() -> Chart:
+        series = Series(first.label, *([end] for end in decisive))
+        label = paired.decisive.replace("_", " ")
+        return Dots(title, [first.label], series, label, paired.even, percent=job.in_match)
+
+    return Result(
+        paired.table(reached.alpha),
+        title,
+        [sentence, *_method(job, goal, reached, paired.saving)],
+        chart,
+        **_keys(job, reached, crew),
+        first=first.label,
+        second=second.label,
+        verdict={1: "first", -1: "second", 0: "undecided"}[side],
+        pairing=paired.saving,
+    )
+
+
+def _between_rules(base: Job, changed: Job, goal: Goal, crew: Crew) -> Result:
+    decisive = "win" if base.in_match else "score"
+
+    def watch(n: int, tally: Any, alpha: float) -> Estimate:
+        rows = differences(base, tally, alpha).set_index(["player", "metric"])
+        return Estimate(*rows.loc[(0, decisive), ["value", "low", "high"]])
+
+    reached = pursue(RuleTrial(base, changed), crew, goal, 0.0, watch)
+    table = differences(base, reached.tally, reached.alpha)
+    lead = table[table["metric"] == decisive]
+    saving = lead["pairing"].fillna(0).tolist()[0] or None
+    changes = [f"{k}={str(v).lower()}" for k, v in changed.rules.items() if v != base.rules[k]]
+    title = (
+        f"{request.heading(base.setup)}: what {', '.join(changes) or 'the same rules'} changes for "
+        f"{base.entrants[0].label}, over {counted(reached.n, base.noun)}"
+    )
+
+    def chart() -> Chart:
+        series = Series("change", lead["value"], lead["low"], lead["high"])
+        names = [f"player {player}" for player in lead["player"]]
+        return Dots(title, names, series, f"change in {decisive}", 0, percent=base.in_match)
+
+    return Result(
+        table.drop(columns="pairing"),
+        title,
+        ["The value is changed minus base.", *_method(base, goal, reached, saving)],
+        chart,
+        **_keys(base, reached, crew),
+        changed_rules=dict(changed.rules),
+        strategy=base.entrants[0].label,
+        verdict=None,
+        pairing=saving,
+    )

@@ -1,0 +1,113 @@
+"""`odds`: how hands fall as dealt."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from simlib import rulebook
+from simlib.charts.kinds import Bars, Chart, Columns, Series
+from simlib.core.errors import InputError
+from simlib.core.game import Deal, Game
+from simlib.core.numbers import count, whole_number
+from simlib.core.packs import Written
+from simlib.engine.setup import read_rules
+from simlib.lab.request import Count, Rules, house_rules, read_seed
+from simlib.lab.result import Result
+from simlib.runs.crew import Crew
+from simlib.runs.progress import progress
+from simlib.runs.sampling import Sampling
+
+SAMPLE = 10_000_000  # where the hands cannot be counted, and no number was asked for
+
+
+def _read_deal(
+    game: Game, rules: Any, size: object, holding: Written | None, dead: Written | None, crib: bool
+) -> Deal:
+    pack, sizes = game.pack(rules), game.odds.sizes
+    held, out = pack.read_apart(holding, dead)
+    wanted = game.odds.size(rules) if size is None else size
+    cards = whole_number(f"size in {game.name}", wanted, sizes[0], sizes[-1])
+    if crib and not game.odds.shows:
+        raise InputError(f"--crib does not apply to {game.name}, which has no crib")
+    if len(held) > cards:
+        raise InputError(
+            f"holding {pack.write(held)!r} has {len(held)} cards, but a hand has at most {cards}"
+        )
+    if (spare := len(pack.cards) - cards - game.odds.shows) < len(out):
+        raise InputError(
+            f"size {cards} and {len(out)} dead cards need more than the {len(pack.cards)} cards "
+            f"of the pack: {f'at most {spare} can be dead' if spare >= 0 else 'ask for fewer'}"
+        )
+    return Deal(cards, held, out, bool(crib))
+
+
+def _table(game: Game, counts: Sequence[int], exact: bool) -> pd.DataFrame:
+    cases, rows = sum(counts), []
+    for outcome, hits in zip(game.odds.outcomes, counts, strict=True):
+        if game.odds.shows and not hits:
+            continue
+        low = high = hits / cases
+        if not exact:
+            from simlib.stats.intervals import proportion  # scipy is slow to import
+
+            _, low, high = proportion(hits, cases)
+        rows.append((outcome, hits, cases, hits / cases, low, high, cases / hits if hits else None))
+    columns = ["outcome", "count", "cases", "probability", "low", "high", "one_in"]
+    table = pd.DataFrame(rows, columns=columns).astype({"one_in": float})
+    return table.assign(points=table["outcome"].astype(int)) if game.odds.shows else table
+
+
+def _chart(title: str, table: pd.DataFrame) -> Chart:
+    chances = Series("chance", table["probability"], table["low"], table["high"])
+    if "points" in table:
+        return Columns(title, table["points"], chances, "points", "chance", percent=True)
+    lopsided = table["one_in"].max() > 1000
+    return Bars(title, table["outcome"], chances, "chance", percent=True, log=bool(lopsided))
+
+
+def odds(
+    game: str,
+    *,
+    size: int | str | None = None,
+    holding: Written | None = None,
+    dead: Written | None = None,
+    crib: bool = False,
+    hands: Count = None,
+    rules: Rules = None,
+    seed: int | str | None = None,
+    workers: int | str | None = None,
+) -> Result:
+    """The chance of each outcome for a hand of `size` that includes `holding` and no `dead` card.
+
+    It is counted exactly where that is practical, and sampled otherwise or if `hands` is given.
+
+    >>> int(odds("vodka").table["count"][0])
+    377967240
+    """
+    found = rulebook.find(game)
+    record = read_rules(found, rules)
+    settings = found.layout.rules.settings(record)
+    deal = _read_deal(found, record, size, holding, dead, crib)
+    crew, chosen = Crew(workers), read_seed(seed)
+    began = time.perf_counter()
+    counts = found.odds.count(record, deal) if hands is None else None
+    keys: dict[str, Any] = {"exact": counts is not None, "seconds": time.perf_counter() - began}
+    note = "Counted exactly."
+    if counts is None:
+        n = SAMPLE if hands is None else count("hands", hands)
+        work = Sampling(found.name, settings, deal, chosen)
+        work.prepare()
+        with progress(n, "hands") as advance:
+            counts = crew.tally(work, range(n), advance)
+        keys.update(seconds=crew.seconds, seed=chosen)
+        note = f"Sampled with seed {chosen}; 95% intervals in brackets."
+    table = _table(found, [int(hits) for hits in counts], keys["exact"])
+    title = f"{found.title}{house_rules(found, settings)}: {deal.size} cards as dealt"
+    for words, cards in (("holding", deal.holding), ("without", deal.dead)):
+        title += f", {words} {found.pack(record).write(cards)}" if cards else ""
+    title += ", as a crib" if crib else ""
+    return Result(
+        table, title, [note], lambda: _chart(title, table), game=found.name, rules=settings, **keys
+    )

@@ -1,0 +1,76 @@
+"""A moment at a table, from a position file or from `holding` and `up`."""
+
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any
+
+from simlib import rulebook
+from simlib.core.document import Document
+from simlib.core.errors import InputError
+from simlib.core.packs import Written
+from simlib.engine.positions import advice_of
+from simlib.engine.setup import Setup, read_rules
+from simlib.lab.request import Rules, merged
+
+Position = str | PathLike[str] | Mapping[str, Any]  # a file, or its entries
+
+
+def read_document(position: Position) -> Document:
+    if isinstance(position, Mapping):
+        return Document.of(position, "the position")
+    return Document.read(position)
+
+
+def setup_of(document: Document, game: str | None, rules: Rules, players: object) -> Setup:
+    """What the file says about the table, with the arguments where it is silent."""
+    entries = document.entries
+    if game is None and "game" not in entries:
+        raise document.error(
+            "game", f'the game is missing: add a line like game = "{next(iter(rulebook.GAMES))}"'
+        )
+    key = "game"
+    try:
+        found = rulebook.find(entries.get("game", game))
+        if game is not None and rulebook.find(game) is not found:
+            raise InputError(f"this is a position of {found.name}, not of {game}")
+        key = "rules"
+        for key, value in merged(entries.get("rules"), None).items():
+            read_rules(found, {key: value})
+        key = "players"
+        setup = Setup.of(
+            found, merged(entries.get("rules"), rules), entries.get("players", players)
+        )
+        if (
+            players is not None
+            and Setup.of(found, setup.settings, players).players != setup.players
+        ):
+            raise InputError(f"this is a position for {setup.players} players, not {players}")
+    except InputError as error:
+        raise document.error(key, error) from None
+    return setup
+
+
+def situation(
+    game: str | None,
+    position: Position | None,
+    holding: Written | None,
+    up: Written | None,
+    seat: object,
+    dealer: bool,
+    rules: Rules,
+    players: object,
+) -> tuple[Setup, Document]:
+    given = {"holding": holding, "up": up, "seat": seat, "dealer": dealer or None}
+    given = {name: value for name, value in given.items() if value is not None}
+    if position is not None:
+        for name in given:
+            raise InputError(f"give a position or {name}, not both: put it in the position file")
+        document = read_document(position)
+        return setup_of(document, game, rules, players), document
+    if game is None:
+        raise InputError("name a game and give --holding, or give --position FILE")
+    setup = Setup.of(rulebook.find(game), rules, players)
+    keys = {"holding": "hand", "up": advice_of(setup.game).position.UP}
+    for name in keys.keys() & given.keys():
+        given[name] = setup.pack.write(setup.pack.read(holding if name == "holding" else up, True))
+    return setup, Document({keys.get(name, name): value for name, value in given.items()})

@@ -1,0 +1,152 @@
+"""`tune`: a strategy's parameters searched by CMA-ES, and the winner measured afresh."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from simlib.charts.kinds import Chart, Lines, Series
+from simlib.core.errors import InputError, unknown
+from simlib.core.game import Parameter
+from simlib.core.numbers import real_number, whole_number
+from simlib.lab import request
+from simlib.lab.display import estimate
+from simlib.lab.pairing import Paired
+from simlib.lab.request import Count, Rules
+from simlib.lab.result import Result
+from simlib.runs.crew import Crew
+from simlib.runs.duel import Duel
+from simlib.runs.entrants import Entrant, Named, read_entrant
+from simlib.runs.job import Job
+from simlib.runs.progress import progress
+
+MATCHES = 1_000
+POPULATION = 12
+_FIRST_STEP = 0.2  # of each range
+_FINAL = 10  # times as many deals for the last measurement
+
+Ranges = Mapping[str, Any] | Iterable[str] | None
+
+
+def _usual_range(entrant: Entrant, parameter: Parameter, start: float) -> tuple[float, float]:
+    reach = max(2 * abs(start), 1)
+    return (start - reach, start + reach) if entrant.bot else (parameter.low, parameter.high)
+
+
+def _ranges(entrant: Entrant, known: Mapping[str, Parameter], asked: Ranges) -> dict[str, Any]:
+    """The parameters to search, each with its start and its two ends."""
+    if not known:
+        raise InputError(f"{entrant.label} has no parameters to tune: try expert, or add some")
+    names = [asked] if isinstance(asked, str) else asked or list(known)
+    ranges = {}
+    for name, ends in (names if isinstance(names, Mapping) else dict.fromkeys(names)).items():
+        if name not in known:
+            raise unknown(f"parameter of {entrant.label}", name, known)
+        parameter = known[name]
+        start = entrant.values.get(name, parameter.default)
+        if not isinstance(ends, str | list | tuple):
+            ends = _usual_range(entrant, parameter, start)
+        pair = ends.split(":") if isinstance(ends, str) else ends
+        limits = [real_number(f"each end of {name}", end, *parameter[1:3]) for end in pair]
+        if len(limits) != 2 or limits[0] >= limits[1]:
+            raise InputError(f"the range of {name} must be LOW:HIGH, like 0:10, not {ends!r}")
+        ranges[name] = (min(max(start, limits[0]), limits[1]), *limits)
+    return ranges
+
+
+def _optimiser(start: list[float], seed: int) -> Any:
+    with warnings.catch_warnings(action="ignore"):  # it looks for pyplot
+        import cma
+    dice = np.random.default_rng(seed)
+    options = {"bounds": [0, 1], "popsize": POPULATION, "verbose": -9, "seed": np.nan}
+    options["randn"] = lambda *shape: dice.standard_normal(shape)
+    # A spare coordinate, since it cannot search only one.
+    return cma.CMAEvolutionStrategy([*start, 0.5], _FIRST_STEP, options)
+
+
+def tune(
+    game: str,
+    strategy: Named | None = None,
+    *,
+    against: Named | None = None,
+    parameters: Ranges = None,
+    generations: int | str = 20,
+    hands: Count = None,
+    matches: Count = None,
+    players: int | str | None = None,
+    rules: Rules = None,
+    seed: int | str | None = None,
+    workers: int | str | None = None,
+) -> Result:
+    """Search for the parameters that do best `against` a strategy, by default the untuned one.
+
+    `parameters` names those to search, or maps each to its (low, high). Each candidate plays
+    `hands` or `matches` from each side. `.strategy` is the winner, as `strategies` accepts it.
+    """
+    setup = request.contest_setup(game, rules, players)
+    entrant = read_entrant(setup.game, strategy)
+    rival = entrant if against is None else read_entrant(setup.game, against)
+    ranges = _ranges(entrant, entrant.parameters(setup.game), parameters)
+    rounds = whole_number("generations", generations, 1, 100_000)
+    asked, in_match = request.read_length(hands, matches)
+    n, chosen = asked or request.usual_length([entrant, rival], MATCHES), request.read_seed(seed)
+    job = Job(
+        setup.game.name, setup.settings, (rival,) * setup.players, chosen, in_match is not False
+    )
+    start, low, high = np.array(list(ranges.values()), float).T
+    optimiser, crew, history = (
+        _optimiser(list((start - low) / (high - low)), chosen),
+        Crew(workers),
+        [],
+    )
+
+    def candidate(point: Any) -> Entrant:
+        values = np.clip([float(f"{v:.3g}") for v in low + point[:-1] * (high - low)], low, high)
+        return entrant.with_values(dict(zip(ranges, values.tolist(), strict=True)))
+
+    with progress(n * (rounds * POPULATION + _FINAL), "deals") as advance:
+
+        def measure(point: Any, deals: range) -> Paired:
+            duel = Duel(job, candidate(point))
+            return Paired(duel, len(deals), crew.tally(duel, deals, advance))
+
+        for generation in range(rounds):
+            points, deals = optimiser.ask(), range(generation * n, (generation + 1) * n)
+            results = [measure(point, deals).estimate() for point in points]
+            with warnings.catch_warnings(action="ignore"):  # such as on equal results
+                optimiser.tell(points, [-result.value for result in results])
+            history.append(sorted(results)[POPULATION // 2])
+        final = measure(optimiser.result.xfavorite, range(rounds * n, (rounds + _FINAL) * n))
+
+    winner, gain = final.duel.first, final.estimate()
+    side = gain.side_of(final.even)
+    outcome = {1: "beats", 0: "is not clearly different from", -1: "loses to"}[side]
+    title = f"{request.heading(setup)}: {entrant.label}, tuned against {rival.label}"
+
+    def chart() -> Chart:
+        series = Series("middle candidate", *zip(*history, strict=True))
+        label = final.decisive.replace("_", " ")
+        return Lines(title, range(1, rounds + 1), series, "generation", label, final.even)
+
+    return Result(
+        final.table(),
+        title,
+        [
+            f"On {request.counted(final.n, job.noun)} not used before, the result {outcome} "
+            f"{rival.label}: {final.decisive} is {estimate(*gain)}. Seed {chosen}.",
+            f"--strategy {winner.label}",
+        ],
+        chart,
+        game=setup.game.name,
+        rules=setup.settings,
+        players=setup.players,
+        seed=chosen,
+        unit=job.noun,
+        n=final.n,
+        seconds=crew.seconds,
+        strategy=winner.label,
+        parameters=dict(winner.values),
+        against=rival.label,
+        verdict={1: "first", -1: "second", 0: "undecided"}[side],
+    )

@@ -1,0 +1,56 @@
+"""Work that can be cut anywhere, done in any order, and added up."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from simlib.core.records import new
+from simlib.engine.loop import CONTROL
+
+
+class Halt:
+    """Lets one thread stop the engine in others, between two moves."""
+
+    def __init__(self) -> None:
+        self._controls: dict[int, Any] = {}
+        self._raised = False
+
+    def control(self, thread: int) -> Any:
+        """New orders for the engine, which replace that thread's last."""
+        self._controls[thread] = control = new(CONTROL)
+        control.stop = self._raised
+        return control
+
+    def stop(self) -> None:
+        self._raised = True
+        for control in list(self._controls.values()):
+            control.stop = True
+
+
+class HaltedError(Exception):
+    """The work was told to stop."""
+
+
+@dataclass(frozen=True)
+class Piece:
+    """What came of the units in `span`."""
+
+    span: range
+    tally: Any  # a flat array of integers, so that the order of adding cannot matter
+    rows: Any = None
+
+
+class Work(Protocol):
+    """Numbered units, each of which depends on its number alone. It must pickle small."""
+
+    @property
+    def noun(self) -> str:
+        """What the units are, in the plural."""
+
+    @property
+    def grain(self) -> int:
+        """Spans start at multiples of this."""
+
+    def prepare(self) -> None:
+        """Compile or load what `run` needs, so that it is not timed."""
+
+    def run(self, span: range, halt: Halt) -> Piece: ...
