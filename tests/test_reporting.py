@@ -124,6 +124,7 @@ def test_a_study_as_a_result():
         ({"effort": "huge"}, "quick, standard or deep"),
         ({"rules": {"nope": 1}}, "'nope'"),
         ({"players": 9}, "2 to 4"),
+        ({"strategy": "gredy"}, "did you mean 'greedy'"),
         ({"seed": -1}, "seed"),
         ({"workers": 0}, "workers"),
     ],
@@ -171,9 +172,29 @@ def test_the_source_hash_follows_what_a_game_can_run(monkeypatch, tmp_path):
 
 
 def test_a_users_own_strategy_is_never_shelved():
+    def mine(public, private, moves, mind):
+        return 0
+
     for _ in range(2):
-        shelf.study("vodka", "pile", strategy=lambda view: 0)
-    assert len(RUNS) == 2
+        shelf.study("vodka", "pile", strategy=mine)
+    assert [context.strategy_name for context in RUNS] == ["mine", "mine"]
+
+
+def test_what_a_study_is_told():
+    context = shelf.context_for("vodka", {"pile": 3}, None, "search:rollouts=1,000,Greedy")
+    assert context.strategies == ("search:rollouts=1,000", "greedy")
+    assert context.size(50) == 500
+    assert context.under(hand_size=9).shared["rules"] == {"pile": 3, "hand_size": 9}
+    with pytest.raises(InputError, match="one strategy, not 2"):
+        _ = context.strategy
+
+
+def test_studies_are_found_by_module_name(monkeypatch, tmp_path):
+    monkeypatch.undo()
+    (tmp_path / "madeup.py").write_text("STUDIES = ['a study']")
+    monkeypatch.setattr("simlib.studies.__path__", [str(tmp_path)])
+    assert shelf.own_studies("madeup") == ("a study",)
+    assert shelf.own_studies("absent") == ()
 
 
 def test_an_unwritable_shelf_only_costs_time(tmp_path):

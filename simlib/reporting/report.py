@@ -146,7 +146,7 @@ def report(
         name for name in rulebook.GAMES if shelf.own_studies(name)
     ]
     contexts = [
-        shelf.context_for(name, rules, players, (), seed, workers, effort) for name in names
+        shelf.context_for(name, rules, players, None, seed, workers, effort) for name in names
     ]
     lacking = [name for name in names if not shelf.studies_of(name)]
     if lacking or not names:

@@ -7,7 +7,7 @@ it. A damaged or unwritable shelf only costs time.
 import json
 import re
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from html import escape
@@ -26,6 +26,7 @@ from simlib.core.numbers import whole_number
 from simlib.engine.setup import Setup
 from simlib.lab.display import as_text, printable
 from simlib.lab.result import Result
+from simlib.runs.entrants import read_entrants
 from simlib.studies.study import EFFORTS, SEED, Context, Finding, Study, Table, drawable
 from simlib.studies.wording import unmarked
 
@@ -51,7 +52,7 @@ def context_for(
     game: object,
     rules: Mapping[str, object] | None = None,
     players: object = None,
-    strategies: Iterable[Any] = (),
+    strategies: Any = None,
     seed: object = None,
     workers: object = None,
     effort: object = "standard",
@@ -61,11 +62,12 @@ def context_for(
     if (level := str(effort).strip().lower()) not in EFFORTS:
         raise unknown("effort", effort, EFFORTS)
     given = {str(key).strip().lower().replace("-", "_") for key in rules or {}}
+    entrants = [] if strategies in (None, [], ()) else read_entrants(setup.game, strategies)
     return Context(
         setup.game.name,
         {name: value for name, value in setup.settings.items() if name in given},
         setup.players,
-        tuple(strategies),
+        tuple(one if one.bot else one.label for one in entrants),
         SEED if seed is None else whole_number("seed", seed, 0),
         None if workers is None else whole_number("workers", workers, 1),
         level,
@@ -104,7 +106,7 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 def finding_of(chosen: Study, context: Context) -> Finding:
     """The finding, from the shelf if it is there. It has been through JSON either way."""
-    if any(not isinstance(one, str) or ".py" in one.lower() for one in context.strategies):
+    if any(not isinstance(one, str) for one in context.strategies):
         # A user's code may read anything, so nothing can tell that it still plays the same.
         return Finding.from_json(chosen.run(context).to_json())
     inputs = digest({**vars(context), "workers": None})
@@ -200,9 +202,7 @@ def study(
     if strategy is not None and strategies is not None:
         raise InputError("give strategy or strategies, not both")
     given = strategies if strategy is None else strategy
-    listed = given if isinstance(given, list | tuple) else [] if given is None else [given]
-    split = [part for one in listed for part in (one.split(",") if isinstance(one, str) else [one])]
-    context = context_for(game, rules, players, split, seed, workers, effort)
+    context = context_for(game, rules, players, given, seed, workers, effort)
     studies = studies_of(context.game)
     if name is None:
         rows = [(one.name, unmarked(one.question)) for one in studies.values()]

@@ -14,7 +14,7 @@
             charts=[Dots(answer, table.seat, points, "points a hand", reference=0)],
             method="Every seat played the same strategy.",
             sample=wording.plural(hands, "hand"),
-            strategies=["expert"],
+            strategies=[context.strategy_name],
         )
 
 A game's studies are the tuple `STUDIES` in `simlib.studies.<game>`, headline first, and then those
@@ -31,12 +31,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from simlib import rulebook
 from simlib.charts import kinds
 from simlib.charts.kinds import Chart
 from simlib.charts.numbers import written
 from simlib.core.errors import InputError
 from simlib.core.options import Setting
 from simlib.lab.display import plain
+from simlib.runs.entrants import Entrant, read_entrant
 from simlib.studies import wording
 
 EFFORTS = {"quick": 1, "standard": 10, "deep": 100}
@@ -50,7 +52,7 @@ class Context:
     game: str
     rules: Mapping[str, Setting]
     players: int
-    strategies: tuple[Any, ...] = ()
+    strategies: tuple[str | Entrant, ...] = ()  # built-in ones by name
     seed: int = SEED
     workers: int | None = None
     effort: str = "standard"
@@ -61,6 +63,11 @@ class Context:
         if len(self.strategies) > 1:
             raise InputError(f"this study takes one strategy, not {len(self.strategies)}")
         return self.strategies[0] if self.strategies else None
+
+    @property
+    def strategy_name(self) -> str:
+        """What to call `strategy` in prose; the game's default if the user chose none."""
+        return wording.verbatim(read_entrant(rulebook.find(self.game), self.strategy).label)
 
     @property
     def shared(self) -> dict[str, Any]:
