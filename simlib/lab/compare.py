@@ -116,6 +116,7 @@ def _between_strategies(job: Job, first: Entrant, goal: Goal, crew: Crew) -> Res
         [sentence, *_method(job, goal, reached, paired.saving)],
         chart,
         **_keys(job, reached, crew),
+        sides=duel.sides,
         first=first.label,
         second=second.label,
         verdict={1: "first", -1: "second", 0: "undecided"}[side],

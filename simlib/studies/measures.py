@@ -1,0 +1,66 @@
+"""Measurements that the studies of several games make."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from simlib.charts.kinds import Dots, Series
+from simlib.lab.compare import compare
+from simlib.lab.result import Result
+from simlib.stats.intervals import Estimate
+from simlib.studies import wording
+from simlib.studies.study import Context, Finding, Study, Table, Tip, asks
+
+
+def metric(result: Result, name: str, player: int = 0) -> Estimate:
+    """One row of what `simulate` or `compare` gave."""
+    rows = result.table[result.table["metric"] == name]
+    return wording.figure((rows[rows["player"] == player] if "player" in rows else rows).iloc[0])
+
+
+def duel(context: Context, first: Any, second: Any, **length: Any) -> Estimate:
+    """How far `first` is ahead: in points over `hands=`, or in share of wins over `matches=`."""
+    result = compare(context.game, first, second, **length, **context.shared)
+    if "hands" in length:
+        return metric(result, "score_difference")
+    return Estimate(*(end - 1 / result.sides for end in metric(result, "win_share")))
+
+
+def rules_of_thumb(without: Mapping[str, str], deals: int, unit: str = "hands") -> Study:
+    """The study of what each of `expert`'s rules is worth, over `deals` at quick effort.
+
+    `without` maps each rule, as advice, to the parameters that switch it off, like "caution=0".
+    """
+    by_matches = unit == "matches"
+    gain = "in the share of matches won" if by_matches else "points a hand"
+
+    @asks("rules-of-thumb", "Which rules of thumb matter most?")
+    def study(context: Context) -> Finding:
+        n, worths = context.size(deals), {}
+        for advice, parameters in without.items():
+            value, low, high = duel(context, f"expert:{parameters}", "expert", **{unit: n})
+            worths[advice] = Estimate(-value, -high, -low)
+        ranked = sorted(worths, key=worths.__getitem__, reverse=True)
+        rows = [(advice, f"`{without[advice]}`", *worths[advice]) for advice in ranked]
+        table = pd.DataFrame(rows, columns=["rule", "switched off by", "worth", "low", "high"])
+        clear = [advice for advice in ranked if worths[advice].low > 0]
+        answer = "No one rule of thumb is clearly worth anything at this table."
+        if clear:
+            worth = wording.estimate(worths[clear[0]], gain, percent=by_matches)
+            answer = f"The rule that matters most, worth {worth}, is this: {clear[0]}"
+        series = Series("worth", table["worth"], table["low"], table["high"])
+        title = f"{len(clear)} of {wording.plural(len(ranked), 'rule')} of thumb clearly pay"
+        return Finding(
+            answer,
+            verdict=without[clear[0]] if clear else "undecided",
+            tables=[Table(f"Each rule's worth, {gain}", table, ["worth"] * by_matches, ["worth"])],
+            charts=[Dots(title, ranked, series, f"worth, {gain}", 0, percent=by_matches)],
+            tips=[Tip(advice, worths[advice], gain, "`expert`", by_matches) for advice in clear],
+            method="A rule's worth is what `expert` loses without it, against whole `expert`s on "
+            "the same deals with seats rotated. Rules overlap, so their worths need not add up.",
+            sample=f"{n:,} paired {unit} a rule",
+            strategies=["expert"],
+        )
+
+    return study
