@@ -15,6 +15,8 @@ _HOMES = {
     "StrategyError": "core.errors",
     "advise": "lab.advise",
     "compare": "lab.compare",
+    "conform": "lab.conformance",
+    "explorer": "lab.explorer",
     "games": "lab.games",
     "odds": "lab.odds",
     "register": "rulebook",

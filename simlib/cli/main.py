@@ -48,13 +48,17 @@ def _enforce_ctrl_c() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+def dispatch(arguments: list[str]) -> None:
+    try:
+        app(arguments, prog_name="simlib")
+    except InputError as error:
+        print(f"simlib: {printable(error)}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # for consoles that have no suit signs
     _enforce_ctrl_c()
-    try:
-        app(prog_name="simlib")
-    except InputError as error:
-        print(f"simlib: {printable(error)}", file=sys.stderr)
-        sys.exit(BAD_INPUT)
+    dispatch(sys.argv[1:])

@@ -1,12 +1,12 @@
 """A transcript as a result."""
 
-from html import escape
 from typing import Any
 
 import pandas as pd
 
 from simlib.core.text import printable
 from simlib.engine.transcript import Step, Transcript
+from simlib.lab.faces import with_faces
 from simlib.lab.request import heading
 from simlib.lab.result import Result
 from simlib.runs.job import Job
@@ -30,4 +30,4 @@ class Playback(Result):
         return str(self.transcript)
 
     def _repr_html_(self) -> str:
-        return f"<pre>{escape(self.transcript)}</pre>"
+        return f"<pre style='line-height:1.7'>{with_faces(self.transcript)}</pre>"

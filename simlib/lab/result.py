@@ -13,6 +13,9 @@ from simlib import __version__
 from simlib.core.errors import InputError
 from simlib.core.text import printable
 from simlib.lab.display import as_csv, as_text, readable
+from simlib.lab.faces import with_faces
+
+_WITH_CARDS = ("cards", "move")  # columns
 
 
 def _strict(value: Any) -> Any:
@@ -78,5 +81,8 @@ class Result:
     def _repr_html_(self) -> str:
         title = f"<p><b>{escape(self._title)}</b></p>" if self._title else ""
         notes = "".join(f"<p>{escape(note)}</p>" for note in self._notes)
-        table = self._shown().to_html(index=False, border=0) if len(self.table) else ""
+        shown = self._shown().rename(columns=escape)
+        for name in shown:
+            shown[name] = shown[name].map(with_faces if name in _WITH_CARDS else escape)
+        table = shown.to_html(index=False, border=0, escape=False) if len(shown) else ""
         return f'<div class="tex2jax_ignore mathjax_ignore">{title}{table}{notes}</div>'

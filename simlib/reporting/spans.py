@@ -3,20 +3,12 @@
 import re
 from typing import Any
 
-from simlib.core.packs import COLOURS, SHAPES, STANDARD, SUIT_SIGNS, TAROT, TRIPLE_TOPPER
+from simlib.lab.faces import face
 from simlib.studies.wording import runs
 
 Span = dict[str, Any]
 
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
-_SUITS = {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades"}
-_SHAPE_SIGNS = dict(zip(SHAPES, "●♥▲■✿", strict=True))
-_TAROT_SUITS = {
-    "cu": ("cups", "◒", "red"),
-    "co": ("coins", "◉", "yellow"),
-    "sw": ("swords", "†", "blue"),
-    "ba": ("batons", "❙", "green"),
-}
 
 
 def clean(text: str) -> str:
@@ -25,26 +17,8 @@ def clean(text: str) -> str:
 
 
 def _card(name: str) -> Span | None:
-    """A card's face. `letters` keep it readable without colour, or where a sign is unfamiliar."""
-    letters = ""
-    if name in STANDARD.names:
-        rank, suit = name[:-1], name[-1]
-        sign = next(signs[1] for signs in SUIT_SIGNS if signs[0] == suit)
-        colour, words = "red" if suit in "dh" else "black", f"{rank} of {_SUITS[suit]}"
-    elif name in TRIPLE_TOPPER.names:
-        rank, letters, shape = tuple(name)
-        sign, colour = _SHAPE_SIGNS[shape], COLOURS[letters]
-        words = f"{colour} {SHAPES[shape]} {rank}"
-    elif name not in TAROT.names:
-        return None
-    elif name.startswith("T"):
-        rank, sign, colour, words = name, "★", "black", f"trump {name[1:]}"
-    else:
-        rank, letters = name[:-2], name[-2:]
-        suit, sign, colour = _TAROT_SUITS[letters]
-        words = f"{rank} of {suit}"
-    face = {"text": rank, "letters": letters, "sign": sign, "colour": colour, "words": words}
-    return span(rank, "card") | face
+    found = face(name)
+    return span(found.text, "card") | found._asdict() if found else None
 
 
 def span(text: str, kind: str = "text", bold: bool = False, italic: bool = False) -> Span:

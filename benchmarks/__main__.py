@@ -1,0 +1,158 @@
+"""`make bench`. Name sections to run only those: ratios, workers, games, waiting."""
+
+import platform
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import simlib
+from benchmarks import baselines, ours
+from simlib import rulebook
+
+ROUNDS = 5
+Rate = Callable[[], float]
+
+
+def _cpu() -> str:
+    with suppress(OSError):
+        return Path("/proc/cpuinfo").read_text()
+    return ""
+
+
+def _figure(number: float) -> str:
+    for scale, suffix in ((1e6, " M"), (1e3, " k")):
+        if number >= scale:
+            return f"{float(f'{number / scale:.3g}'):g}{suffix}"
+    return f"{number:.3g}"
+
+
+def _row(*cells: object) -> str:
+    return f"| {' | '.join(map(str, cells))} |"
+
+
+def _header(*cells: str) -> str:
+    return _row(*cells) + "\n" + _row(*["---"] * len(cells))
+
+
+def _ratio(work: str, own: Rate, baseline: str, other: Rate, target: float) -> str:
+    """The two sides take turns, so that a slow spell of the machine falls on both."""
+    pairs = [(own(), other()) for _ in range(ROUNDS)]
+    found = sorted(a / b for a, b in pairs)
+    rates = [_figure(median(side)) for side in zip(*pairs, strict=True)]
+    ratio = f"{median(found):.3g}× ({found[0]:.3g} to {found[-1]:.3g})"
+    aim = f"{target:g}×" + (", missed" if median(found) < target else "")
+    return _row(work, rates[0], baseline, rates[1], ratio, aim)
+
+
+def ratios() -> Iterator[str]:
+    yield _header("work, on one core", "a second", "baseline", "a second", "ratio", "target")
+    wide = "avx512_vpopcntdq" in _cpu()
+    for game, size, target in (("vodka", 10, 25 if wide else 5), ("fizzbin", 6, 15 if wide else 3)):
+        yield _ratio(
+            f"{game} hands dealt and classed",
+            lambda game=game: ours.sampling(game),
+            "NumPy dealing alone",
+            lambda size=size: baselines.numpy_dealing(size),
+            target,
+        )
+    yield _ratio(
+        "random cribbage matches",
+        lambda: ours.play("cribbage", "random", "matches").games,
+        "OpenSpiel cribbage",
+        lambda: baselines.random_play("cribbage").games,
+        20,
+    )
+    rummies = ("vodka", "fizzbin", "vodkapolis")
+    for game, rival, target in [("avinas", "skat", 20), *((g, "gin_rummy", 100) for g in rummies)]:
+        yield _ratio(
+            f"random {game} decisions",
+            lambda game=game: ours.play(game, "random").decisions,
+            f"OpenSpiel {rival}",
+            lambda rival=rival: baselines.random_play(rival).decisions,
+            target,
+        )
+    for game, target in zip(rummies, (200, 40, 40), strict=True):
+        yield _ratio(
+            f"greedy {game} hands",
+            lambda game=game: ours.play(game, "greedy").games,
+            "OpenSpiel simple gin bot",
+            lambda: baselines.simple_gin().games,
+            target,
+        )
+    yield _ratio(
+        "avinas search roll-outs",
+        lambda: ours.rollouts("avinas", 2000),
+        "OpenSpiel ISMCTS, euchre",
+        lambda: baselines.ismcts(2000),
+        10,
+    )
+
+
+def workers() -> Iterator[str]:
+    yield _header("hands, 2 workers", "a second", "baseline", "a second", "ratio", "target")
+    for game in rulebook.GAMES:
+        two, one = (
+            lambda game=game, n=n: ours.play(game, "expert", workers=n, stints=2 * n).games
+            for n in (2, 1)
+        )
+        yield _ratio(f"expert {game}", two, "1 worker", one, 1.8)
+
+
+def _lowest(public: Any, private: Any, moves: Any, mind: Any) -> Any:
+    return moves[0]
+
+
+def games() -> Iterator[str]:
+    names = ("random", "greedy", "expert", "search")
+    yield _header("hands a second (decisions a hand)", *names)
+    for game in rulebook.GAMES:
+        paces = [ours.play(game, name, stints=2) for name in names]
+        yield _row(game, *(f"{_figure(p.games)} ({p.decisions / p.games:.0f})" for p in paces))
+    # numba compiles only plain functions, so the partial one runs in Python.
+    compiled, plain = (ours.play("cribbage", bot).decisions for bot in (_lowest, partial(_lowest)))
+    yield (
+        f"\nA user's one-line strategy makes {_figure(compiled)} cribbage decisions a second "
+        f"compiled, and {_figure(plain)} as plain Python: {compiled / plain:.0f}× slower."
+    )
+
+
+def waiting() -> Iterator[str]:
+    yield _header("game", "first run, s", "`advise` example, s", "peak MB, 10 M hands")
+    for game in rulebook.GAMES:
+        position = rulebook.find(game).page.with_name("position.toml")
+        advice = min(simlib.advise(position=position, workers=1).seconds for _ in range(2))
+        line = "-m", "simlib", "simulate", game, "--hands", "1e7", "--strategy", "random"
+        if game in ("vodka", "fizzbin"):  # random hands of these are long
+            line = (*line, "--rule", "max_turns=5")
+        yield _row(
+            game, f"{ours.first_run(game)[0]:.0f}", f"{advice:.2f}", f"{ours.process(*line)[1]:.0f}"
+        )
+    yield "\n" + _header("whole process", "s", "ratio", "at most")
+    lines = {"import": ("-c", "import numba, pandas")}
+    lines |= {line: ("-m", "simlib", *line.split()) for line in ("odds vodka", "--help")}
+    rounds = [[ours.process(*line)[0] for line in lines.values()] for _ in range(ROUNDS)]
+    base, odds, usage = map(median, zip(*rounds, strict=True))
+    yield _row('`python -c "import numba, pandas"`', f"{base:.2f}", "", "")
+    yield _row("`simlib odds vodka`", f"{odds:.2f}", f"{odds / base:.2f}×", "3×")
+    yield _row("`simlib --help`", f"{usage:.2f}", f"{usage / base:.2f}×", "1×")
+
+
+def main() -> None:
+    models = [line.partition(": ")[2] for line in _cpu().splitlines() if "model name" in line]
+    packages = ", ".join(f"{name} {version(name)}" for name in ("numba", "numpy", "open_spiel"))
+    popcount = "with" if "avx512_vpopcntdq" in _cpu() else "without"
+    print(f"{(models or [platform.processor()])[0]}, {popcount} avx512_vpopcntdq;", end=" ")
+    print(f"Python {platform.python_version()}, {packages}")
+    for section in (ratios, workers, games, waiting):
+        if section.__name__ in (sys.argv[1:] or [section.__name__]):
+            print()
+            for line in section():
+                print(line, flush=True)
+
+
+main()

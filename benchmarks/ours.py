@@ -1,0 +1,77 @@
+"""simlib's side of each ratio, through the functions that users call, statistics included."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import cache
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import simlib
+from benchmarks.baselines import STINT, Pace
+from simlib import rulebook
+from simlib.engine.setup import Setup
+from simlib.runs.entrants import read_entrant
+from simlib.runs.job import Job
+
+
+def _enough(run: Callable[[int], Any]) -> int:
+    """How many units take about a stint."""
+    units = 1
+    while (seconds := run(units).seconds) < STINT / 10:
+        units *= 4
+    return max(int(units * STINT / seconds), 1)
+
+
+def sampling(game: str) -> float:
+    hands = int(1e8)
+    return hands / float(simlib.odds(game, hands=hands, workers=1).seconds)
+
+
+@cache
+def _length(game: str, strategy: Any, unit: str) -> int:
+    return _enough(lambda n: simlib.simulate(game, strategies=strategy, workers=1, **{unit: n}))
+
+
+def play(game: str, strategy: Any, unit: str = "hands", workers: int = 1, stints: int = 1) -> Pace:
+    length = {unit: _length(game, strategy, unit) * stints}
+    run = simlib.simulate(game, strategies=strategy, workers=workers, **length)
+    return Pace(run.n / run.seconds, run.decisions / run.seconds)
+
+
+def rollouts(game: str, budget: int) -> float:
+    """Roll-outs a second with the random policy, over every choice of whole hands."""
+    setup = Setup.of(rulebook.find(game))
+    searcher = read_entrant(setup.game, f"search:rollouts={budget}:policy=random")
+    job, spent, done, unit = Job(game, setup.settings, (searcher,) * setup.players, 1), 0.0, 0, 0
+    while spent < STINT:
+        table, seconds = job.table(unit), 0.0
+        for _ in table.hands():
+            while not table.over:
+                began = time.perf_counter()
+                move = table.choose()
+                seconds += time.perf_counter() - began
+                table.play(move)
+        if unit:  # the first hand loads the compiled code
+            spent, done = spent + seconds, done + int(table.minds["work"].sum())
+        unit += 1
+    return done / spent
+
+
+def process(*arguments: str, **environment: str) -> tuple[float, float]:
+    """The seconds and the peak megabytes of a Python process."""
+    began = time.perf_counter()
+    quiet: Any = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    child = subprocess.Popen([sys.executable, *arguments], env=os.environ | environment, **quiet)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        raise RuntimeError(f"python {' '.join(arguments)} failed")
+    return time.perf_counter() - began, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def first_run(game: str) -> tuple[float, float]:
+    """`process` for `simlib simulate`, with nothing compiled."""
+    with TemporaryDirectory() as empty:
+        return process("-m", "simlib", "simulate", game, "--hands", "100", SIMLIB_CACHE_DIR=empty)

@@ -1,0 +1,113 @@
+"""How long skill takes to show."""
+
+import math
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from simlib import rulebook
+from simlib.charts.kinds import Lines, Series
+from simlib.lab.request import contest_setup
+from simlib.lab.simulate import simulate
+from simlib.runs.entrants import policies
+from simlib.stats.intervals import Estimate
+from simlib.stats.samples import mean
+from simlib.studies import wording
+from simlib.studies.common.sizes import Sizes
+from simlib.studies.study import Context, Finding, Table, asks
+
+_SURE = 0.95
+_SESSIONS = 2_000
+_MOST_HANDS = 400_000
+
+
+def _leads(context: Context, better: str, worse: str, hands: int) -> Any:
+    """By side and hand, the better player's score less the mean of the others', on fresh deals."""
+    setup, leads = contest_setup(context.game, context.rules, context.players), []
+    sides = setup.sides
+    for side in range(sides):
+        names = [better if seat % sides == side else worse for seat in range(setup.players)]
+        shared = {**context.shared, "rules": setup.settings, "seed": (context.seed + side) % 2**53}
+        run = simulate(context.game, hands=max(hands // sides, 10), strategies=names, **shared)
+        scores = run.hands["score"].to_numpy().reshape(-1, setup.players)[:, :sides]
+        leads.append(scores[:, side] - (scores.sum(axis=1) - scores[:, side]) / (sides - 1))
+    return np.array(leads)
+
+
+def _needed(edge: float, spread: float) -> float:
+    return max(math.ceil((special.ndtri(_SURE) * spread / edge) ** 2), 1) if edge > 0 else math.inf
+
+
+def _resampled(leads: Any, hands: float, seed: int) -> Estimate:
+    """How often the better player is ahead after so many of the hands that were played."""
+    if hands == math.inf:
+        return mean([])
+    dice, totals = np.random.default_rng(seed), np.zeros(_SESSIONS)
+    first_side = dice.integers(len(leads), size=_SESSIONS)
+    for side, played in enumerate(leads):
+        values, counts = np.unique(played, return_counts=True)
+        turns = (int(hands) + (first_side + side) % len(leads)) // len(leads)
+        totals += dice.multinomial(turns, counts / counts.sum()) @ values
+    return mean(totals > 1e-9)
+
+
+@asks("luck", "How long until the better player is ahead?")
+def luck(context: Context) -> Finding:
+    names = list(policies(rulebook.find(context.game)))
+    hands = min(Sizes.of(context).hands(0.15), _MOST_HANDS)
+    rows, gaps = [], {}
+    for worse, better in list(combinations(names, 2))[::-1]:
+        leads = _leads(context, better, worse, hands)
+        edge, spread = mean(leads.mean(axis=0)), math.sqrt(leads.var(axis=1).mean())
+        needed = Estimate(*(_needed(end, spread) for end in (edge.value, edge.high, edge.low)))
+        gaps[name := f"`{better}` against `{worse}`"] = edge, max(spread, 1e-9), needed
+        rows.append((name, *edge, *needed, *_resampled(leads, needed.value, context.seed)))
+    measures = ["lead a hand", "hands needed", "then ahead"]
+    columns = [f"{measure}{end}" for measure in measures for end in ("", "_low", "_high")]
+    table = pd.DataFrame(rows, columns=["players", *columns]).replace(math.inf, math.nan)
+
+    name, (edge, _, needed) = next(iter(gaps.items()))
+    better, worse = name.split(" against ")
+    title = f"{better} has no clear lead over {worse} in points"
+    answer = f"{title}, so this sample cannot say how long it would take to show."
+    if edge.low > 0:
+        length = wording.plural(float(f"{needed.value:.2g}"), "hand")
+        title = f"After about {length}, {better} is ahead of {worse} {_SURE:.0%} of the time"
+        answer = f"{title}, with a lead of {wording.estimate(edge, 'points a hand')}."
+    longest = max([20, *(2 * gap[2].value for gap in gaps.values() if gap[0].low > 0)])
+    lengths = np.unique(np.geomspace(1, longest, 24).round())
+    series = [
+        Series(label, *(special.ndtr(end * np.sqrt(lengths) / spread) for end in lead))
+        for label, (lead, spread, _) in gaps.items()
+    ]
+    return Finding(
+        answer,
+        verdict="skill shows" if edge.low > 0 else "undecided",
+        tables=[
+            Table(
+                f"Hands until the better player is ahead {_SURE:.0%} of the time",
+                table,
+                measures[2:],
+            )
+        ],
+        charts=[
+            Lines(
+                title,
+                lengths,
+                series,
+                "hands played",
+                "chance of being ahead",
+                _SURE,
+                percent=True,
+                log_x=True,
+            )
+        ],
+        method="The better player took each seat in turn, on separate deals, and is ahead when his "
+        "total beats the mean of the others'. The curves and the hands needed come from the normal "
+        f"law. The last column checks them on {_SESSIONS:,} sessions drawn from the hands played.",
+        sample=f"{hands:,} hands a pair",
+        strategies=names,
+    )

@@ -1,0 +1,163 @@
+"""The command line: its output, its errors and its signals."""
+
+import io
+import signal
+import subprocess
+import sys
+import time
+
+import pandas as pd
+import pytest
+
+import simlib
+from simlib import rulebook
+from tests import cli
+
+HAND = "2c 3d 4s 6h 6s 9c 9d 9h Qs"
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        (f"score vodka '{HAND} 1h'", ["'1h'", "like 10h"]),
+        (f"score vodka '{HAND} 6\N{CYRILLIC SMALL LETTER ES}'", ["CYRILLIC", "like 10h"]),
+        (f"score vodka '{HAND} 2C'", ["'2C'", "repeated"]),
+        ("score vodka '2c 3d'", ["'2c 3d'", "5 to 47"]),
+        ("score avinas '6h Qc As 7h' --trump h", ["'6h'", "pack"]),
+        (f"score vodka '{HAND}' --crib", ["--crib", "--against"]),
+        ("score vodak 2c", ["'vodak'", "did you mean 'vodka'"]),
+        ("odds vodka --holding 2c --dead 2c", ["'2c'", "repeated"]),
+        ("odds vodka --size 53", ["'53'", "1 to 52"]),
+        ("odds vodka --size 1 --holding '2c 3c'", ["'2c 3c'", "at most 1"]),
+        ("odds vodka --size 52 --dead 2c", ["52", "at most 0"]),
+        ("odds vodka --crib", ["--crib"]),
+        ("odds vodka --json --csv", ["--json", "--csv"]),
+        ("simulate vodka --rule piles=3", ["'piles'", "did you mean 'pile'"]),
+        ("simulate vodka --rule layoff=some", ["'some'", "cumulative, separate or none"]),
+        ("simulate vodka --rule pile", ["'pile'", "KEY=VALUE"]),
+        ("simulate vodka --players 5", ["'5'", "2 to 4"]),
+        ("simulate vodka --hands 0", ["'0'", "1e6"]),
+        ("simulate vodka --hands -5", ["'-5'", "1e6"]),
+        ("simulate vodka --hands 1.5", ["'1.5'", "whole number"]),
+        ("simulate vodka --hands 5 --matches 5", ["hands or matches"]),
+        ("simulate vodka --seed -1", ["'-1'", "from 0"]),
+        ("simulate vodka --workers 0", ["'0'", "from 1"]),
+        ("simulate vodka --strategy gready", ["'gready'", "my_bot.py:function"]),
+        ("simulate vodka --strategy random,random,random", ["3 strategies", "2 players"]),
+        ("simulate vodka --strategy search:rollouts=0", ["'0'", "rollouts"]),
+        ("simulate vodka --strategy search:depth=2", ["'depth'", "rollouts"]),
+        ("simulate vodka --strategy search:policy=search", ["'search'", "greedy"]),
+        ("simulate vodka --strategy missing.py:bot", ["'missing.py'"]),
+        (r"simulate vodka --strategy 'C:\bots\mine.py:bot'", ["mine.py'", "cannot read"]),
+        (f"simulate vodka --holding '{HAND} Kh Kd'", ["11 cards", "dealt 10"]),
+        ("simulate vodka --seat 1", ["holding"]),
+        ("compare vodka greedy", ["two strategies", "--versus-rule"]),
+        ("compare vodka greedy random --precision 0", ["'0'", "precision"]),
+        ("tournament vodka greedy greedy", ["different"]),
+        ("tune vodka random", ["no parameters"]),
+        (f"advise vodka --holding '{HAND} Kh'", ["pile", "--up"]),
+        ("advise --position missing.toml", ["'missing.toml'"]),
+        ("advise", ["--holding", "--position"]),
+    ],
+)
+def test_bad_input_exits_2_with_one_message(line, words):
+    code, out, err = cli.run(line)
+    messages = [text for text in err.splitlines() if "compiling" not in text]
+    assert (code, out, len(messages)) == (2, "", 1)
+    assert [word for word in words if word not in messages[0]] == []
+
+
+def test_in_python_it_is_a_value_error():
+    with pytest.raises(ValueError, match="'poker'") as caught:
+        simlib.odds("poker")
+    assert isinstance(caught.value, simlib.InputError)
+
+
+@pytest.mark.parametrize("count", ["1000", "1_000", "1,000", "1e3", "1k", "0.001M"])
+def test_ways_to_write_a_count(count):
+    assert cli.run(f"simulate vodka --hands {count} --json").json["n"] == 1000
+
+
+@pytest.mark.parametrize("card", ["10h", "Th", "TH", "10♥", "T♡", "10♥\ufe0f"])
+def test_ways_to_write_a_card(card):
+    rows = cli.run(f"score fizzbin '{card},2c3d' --json").json["rows"]
+    assert rows[0]["cards"] == "2c 3d 10h"
+
+
+def test_the_headline_odds():
+    vodka, royal = (cli.run(f"odds {game} --json").json for game in ("vodka", "fizzbin"))
+    assert vodka["exact"] and "seed" not in vodka
+    assert [vodka["rows"][0][key] for key in ("count", "cases")] == [377_967_240, 15_820_024_220]
+    assert [royal["rows"][0][key] for key in ("count", "cases")] == [1_728, 20_358_520]
+    assert royal["rows"][0]["low"] == royal["rows"][0]["high"]
+
+
+def test_an_outcome_never_sampled_has_an_interval_and_no_odds():
+    rows = cli.run("odds fizzbin --hands 10 --seed 1 --json").json["rows"]
+    assert (rows[0]["count"], rows[0]["low"], rows[0]["one_in"]) == (0, 0, None)
+    assert rows[0]["high"] > 0.2
+
+
+@pytest.mark.parametrize("game", rulebook.GAMES)
+def test_json_and_csv_hold_the_table(game):
+    line = f"simulate {game} --matches 3 --seed 0"
+    result = simlib.simulate(game, matches=3, seed=0)
+    printed = cli.run(f"{line} --json").json
+    assert (printed["seed"], printed["rules"]) == (0, result.rules)
+    pd.testing.assert_frame_equal(pd.DataFrame(printed["rows"]), result.table)
+    pd.testing.assert_frame_equal(
+        pd.read_csv(io.StringIO(cli.run(f"{line} --csv").out)), result.table
+    )
+    assert not result.table.duplicated(["player", "metric"]).any()
+
+
+def test_one_hand_still_gives_strict_json():
+    assert cli.run("simulate vodka --hands 1 --json").json["rows"][0]["high"] is None
+
+
+def test_a_fresh_seed_is_printed_and_repeats_the_run():
+    first = cli.run("simulate vodka --hands 50 --json").json
+    assert (
+        cli.run(f"simulate vodka --hands 50 --json --seed {first['seed']}").json["rows"]
+        == first["rows"]
+    )
+    assert "Seed " in cli.run("simulate vodka --hands 50").out
+
+
+def test_help_loads_nothing_heavy():
+    code = "import sys, simlib.cli.main; print({'numba', 'numpy', 'pandas'} & set(sys.modules))"
+    assert cli.python("-c", code).out.strip() == "set()"
+
+
+def test_a_game_imports_no_other():
+    code = "import sys, simlib; simlib.odds('vodka'); print(*sys.modules)"
+    loaded = cli.python("-c", code).out
+    assert "rulebook.vodka" in loaded
+    assert "rulebook.avinas" not in loaded and "matplotlib" not in loaded
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_a_long_run_shows_progress_and_stops_at_ctrl_c():
+    line = [
+        sys.executable,
+        "-m",
+        "simlib",
+        "simulate",
+        "vodka",
+        "--hands",
+        "1e12",
+        "--workers",
+        "1",
+    ]
+    with subprocess.Popen(line, stderr=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+        try:
+            shown, deadline = b"", time.monotonic() + 600
+            while b"left" not in shown and child.poll() is None and time.monotonic() < deadline:
+                shown += child.stderr.read1()
+            child.send_signal(signal.SIGINT)
+            out, err = child.communicate(timeout=60)
+        finally:
+            child.kill()
+    assert b"hands/s" in shown
+    assert (child.returncode, out) == (130, b"")
+    assert b"Traceback" not in err
