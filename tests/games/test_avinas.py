@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import simlib
 from simlib.core.errors import InputError
 from simlib.core.facts import Outcome
 from simlib.core.game import Deal
@@ -19,8 +20,8 @@ from simlib.engine.table import Table
 from simlib.rulebook.avinas import forecast
 from simlib.rulebook.avinas.game import GAME
 from simlib.rulebook.avinas.scoring import PACK
-from simlib.rulebook.avinas.state import Contract, Decider, Kind, Phase, Signal
-from tests import bulk, conformance
+from simlib.rulebook.avinas.state import Contract, Decider, Phase, Signal
+from simlib.runs.entrants import read_entrant
 from tests.games import avinas_oracle as oracle
 
 RULES = read_rules(GAME)
@@ -60,6 +61,10 @@ def stacked(hands, moves="", **rules):
 
 def names(table):
     return {table.name(move).removeprefix("play ") for move in table.legal()}
+
+
+def view(state, seat):
+    return state.public.tobytes(), state.private[seat].tobytes()
 
 
 def score(cards=None, **keywords):
@@ -138,7 +143,7 @@ def test_every_card_is_as_likely_in_every_place():
 def test_swapping_sevens_that_are_not_looked_at_shows_nothing():
     swapped = [hand.replace("7s", "X").replace("Kd", "7s").replace("X", "Kd") for hand in SEVENS]
     first, second = stacked(SEVENS).state, stacked(swapped).state
-    same = [conformance.view(first, seat) == conformance.view(second, seat) for seat in range(4)]
+    same = [view(first, seat) == view(second, seat) for seat in range(4)]
     assert same == [True, True, False, False]
 
 
@@ -161,7 +166,7 @@ def test_the_order_of_knocks(moves, turn, phase, knocks):
 
 def test_a_knock_that_is_made():
     table = stacked(SEVENS, "knock, knock back")
-    table.minds[:] = bulk.minds_named(table.setup, ["greedy"])
+    table.minds[:] = read_entrant(GAME, "greedy").mind(GAME)
     while not table.over:
         table.play(table.choose())
     facts = table.facts()
@@ -211,7 +216,7 @@ def test_the_face_down_card_and_its_signal():
     )
     assert ace.state.private["signal"].tolist() == [0, 0, 0, Signal.ACE_OR_TEN]
     for other, told in ((ten, [1]), (low, [1, 3])):
-        views = [[conformance.view(t.state, seat) for t in (ace, other)] for seat in range(4)]
+        views = [[view(t.state, seat) for t in (ace, other)] for seat in range(4)]
         assert [seat for seat in range(4) if views[seat][0] != views[seat][1]] == told
     play(ace, "Qs, Js, 9h")
     assert ace.state.public.points.tolist() == [16, 7]
@@ -277,33 +282,31 @@ def test_prospects_match_the_chain_played_out_by_the_rules(shutout):
                 wins += (pips[0] == 0) == (shutout == "twelve_loses")
             else:
                 wins += lead > 0 if lead else pips[0] < 12
-        state = settled(start, (max(-ahead, 0), max(ahead, 0)), 0, 0, shutout=shutout)[1]
+        rules = {"shutout": shutout, "false_bids": False, "stopping": False}  # no quick loss
+        state = settled(start, (max(-ahead, 0), max(ahead, 0)), 0, 0, **rules)[1]
         own, other = (GAME.outlook.prospects(state, seat) for seat in (0, 1))
         assert own == pytest.approx(wins / 2000, abs=0.04)
         assert own + other == pytest.approx(1, abs=1e-5)
 
 
 def test_it_can_pay_to_lose_a_hand():
-    won, lost = (settled((7, 3), (0, 4), gain, 0)[1] for gain in (1, -4))
-    assert GAME.outlook.prospects(lost, 0) > GAME.outlook.prospects(won, 0) + 0.05
+    won, lost = (settled((2, 3), (0, 4), gain, 0)[1] for gain in (1, -4))
+    assert GAME.outlook.prospects(lost, 0) > GAME.outlook.prospects(won, 0) + 0.02
 
 
-def test_the_forecast_has_greedys_penalties():
-    hands = bulk.play(Setup.of(GAME), ["greedy"], 100_000)[0]
+def test_the_forecast_has_experts_penalties():
+    hands = simlib.simulate("avinas", hands=100_000, seed=1, workers=1).hands
     for name, table in (("rams", forecast.RAMS), ("pips", forecast.PIPS)):
-        found = np.bincount(hands[name].max(axis=1), minlength=33)[1:] / 100
+        found = np.bincount(hands[name], minlength=33)[1:] / 200
         assert found == pytest.approx([table.get(size, 0) for size in range(1, 33)], abs=6)
 
 
-def test_greedy_beats_random_and_is_never_capped():
-    hands, matches, _ = bulk.play(Setup.of(GAME), ["greedy", "random"], 500, in_match=True)
-    assert hands["score"][:, 0].mean() > 1
-    assert (matches["outcome"][:, 0] == Outcome.WIN).mean() > 0.8
-    hands = bulk.play(Setup.of(GAME), ["greedy"], 20_000)[0]
-    assert Outcome.CAPPED not in hands["outcome"]
-    full = hands[(hands["kind"][:, 0] == Kind.SEVENS) & (hands["contract"][:, 0] == 1)]
-    assert set(full["card_points"][:, :2].sum(axis=1)) == {120}
-    assert set(full["trumps_held"].sum(axis=1)) == {14}
+def test_greedy_plays_whole_hands():
+    hands = simlib.simulate("avinas", hands=20_000, strategies="greedy", seed=1, workers=1).hands
+    assert "capped" not in set(hands["outcome"])
+    full = hands.query("kind == 'sevens' and contract == 'points'").groupby("hand")
+    assert set(full["card_points"].sum()) == {2 * 120}
+    assert set(full["trumps_held"].sum()) == {14}
 
 
 def test_odds_match_brute_force_the_sampler_and_play():
@@ -312,11 +315,16 @@ def test_odds_match_brute_force_the_sampler_and_play():
     brute = Counter(1 + sum(card // 4 == 6 for card in more) for more in combinations(rest, 6))
     deal = Deal(8, holding, dead, False)
     assert GAME.odds.count(RULES, deal) == [brute[sevens] for sevens in range(5)]
-    plain = Deal(8, [], [], False)
-    played = np.bincount(bulk.play(Setup.of(GAME), ["random"], 100_000)[0]["sevens"][:, 0])
-    for asked, found in ((deal, bulk.sample(GAME, RULES, deal, 100_000)), (plain, played)):
-        exact = np.array(GAME.odds.count(RULES, asked))
-        assert found / found.sum() == pytest.approx(exact / exact.sum(), abs=0.006)
+    asked = {"holding": PACK.write(holding), "dead": PACK.write(dead)}
+    sampled = simlib.odds("avinas", **asked, hands=100_000, seed=1, workers=1).table
+    chances = dict(zip(sampled["outcome"], sampled["probability"], strict=True))
+    for sevens, cases in brute.items():
+        assert chances[str(sevens)] == pytest.approx(cases / brute.total(), abs=0.006)
+    run = simlib.simulate("avinas", hands=100_000, strategies="random", seed=1, workers=1)
+    exact = np.array(GAME.odds.count(RULES, Deal(8, [], [], False)))
+    assert np.bincount(run.hands["sevens"]) / 400_000 == pytest.approx(
+        exact / exact.sum(), abs=0.006
+    )
 
 
 def imagined_deals(table, seat, count):

@@ -1,22 +1,23 @@
 """The chance of winning a match from any score, by a Markov chain over pips and rams.
 
-Each hand gives one side or the other, evenly, a penalty as `greedy` players earn them. Pips only
-rise, so the table is filled backwards from the twelfth.
+Each hand gives one side or the other, evenly, a penalty as `expert` players earn them. But in a
+no-sevens game either side may lose six pips on purpose, and does so whenever that helps it. Pips
+only rise, so the table is filled backwards from the twelfth.
 """
 
 import numpy as np
 
 from simlib.core.jit import inlined
-from simlib.rulebook.avinas.scoring import LAST_PIP
-from simlib.rulebook.avinas.state import Shutout
+from simlib.rulebook.avinas.scoring import FALSE_BID_PIPS, LAST_PIP
+from simlib.rulebook.avinas.state import Rules, Shutout
 
-# Penalties in a thousand all-greedy hands under the default rules. A test keeps them true.
-RAMS = {1: 261, 2: 315, 3: 23, 4: 89, 6: 15, 8: 1}
-PIPS = {1: 80, 2: 163, 3: 46, 4: 6}
-MOST_RAMS = 48  # a longer lead is as safe as this one
+# Penalties in a thousand single all-expert hands under the default rules. A test keeps them true.
+RAMS = {1: 253, 2: 320, 3: 21, 4: 94, 6: 16, 8: 1}
+PIPS = {1: 96, 2: 160, 3: 25, 4: 13, 6: 1}
+MOST_RAMS = 32  # a longer lead is as safe as this one
 
 
-def _table() -> np.ndarray:
+def _table(throwing: bool) -> np.ndarray:
     """By own pips, the other side's pips, the lead in rams and `shutout`."""
     leads = np.arange(-MOST_RAMS, MOST_RAMS + 1)
     hands = 2 * (sum(RAMS.values()) + sum(PIPS.values()))
@@ -24,27 +25,34 @@ def _table() -> np.ndarray:
     for rams, times in RAMS.items():
         for moved in (leads - rams, leads + rams):
             step[leads + MOST_RAMS, moved.clip(-MOST_RAMS, MOST_RAMS) + MOST_RAMS] += times / hands
-    until_pips = np.linalg.inv(np.eye(len(leads)) - step)  # any number of sevens games
+    # From a lead now to the lead at the next no-sevens game, after any number of sevens games.
+    until_pips = np.linalg.inv(np.eye(len(leads)) - step) * (1 - step[0].sum())
 
-    pips = np.arange(LAST_PIP + max(PIPS))
+    pips = np.arange(LAST_PIP + FALSE_BID_PIPS)
     wins = np.zeros((len(pips), len(pips), len(leads), len(Shutout)))
     wins[:LAST_PIP, LAST_PIP:] = (leads >= 0)[:, None]
     wins[LAST_PIP:, :LAST_PIP] = (leads > 0)[:, None]
     wins[0, LAST_PIP:] = np.arange(len(Shutout)) == Shutout.TWELVE_LOSES
     wins[LAST_PIP:, 0] = np.arange(len(Shutout)) == Shutout.NONE_LOSES
-    rises, chances = np.array(list(PIPS)), np.array(list(PIPS.values())) / hands
+    rises, times_each = np.array(list(PIPS)), list(PIPS.values())
     for own in reversed(range(LAST_PIP)):
         for other in reversed(range(LAST_PIP)):
             next_scores = wins[own + rises, other] + wins[own, other + rises]
-            wins[own, other] = until_pips @ (next_scores.T @ chances).T
+            chance = np.average(next_scores, axis=0, weights=times_each) / 2
+            if throwing:  # the first to bid 8 cannot be outbid, and either may speak first
+                ours, theirs = wins[own + FALSE_BID_PIPS, other], wins[own, other + FALSE_BID_PIPS]
+                first = np.maximum(ours, np.minimum(theirs, chance))
+                chance = (first + np.minimum(theirs, np.maximum(ours, chance))) / 2
+            wins[own, other] = until_pips @ chance
     return wins[:LAST_PIP, :LAST_PIP].clip(0, 1).astype(np.float32)
 
 
-_WINS = _table()
+_WINS = np.array([_table(throwing=False), _table(throwing=True)])
 
 
 @inlined
-def winning_chance(pips: int, other_pips: int, rams_ahead: int, shutout: int) -> float:
+def winning_chance(pips: int, other_pips: int, rams_ahead: int, rules: Rules) -> float:
     """For a match that goes on, so that neither side has twelve pips."""
     lead = min(max(rams_ahead, -MOST_RAMS), MOST_RAMS)
-    return float(_WINS[pips, other_pips, lead + MOST_RAMS, shutout])
+    throwing = rules.false_bids | rules.stopping  # an early stop costs nearly as many
+    return float(_WINS[throwing, pips, other_pips, lead + MOST_RAMS, rules.shutout])

@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
-from simlib.core.game import Game, Odds, Strategy
-from simlib.rulebook.avinas import narration, odds, outlook, play, valuation
+from simlib.core.game import Advice, Game, Odds, Strategy
+from simlib.rulebook.avinas import helpers, narration, odds, outlook, play, position, valuation
+from simlib.rulebook.avinas.endgame import ENDGAME
+from simlib.rulebook.avinas.expert import EXPERT
 from simlib.rulebook.avinas.greedy import greedy
 from simlib.rulebook.avinas.scoring import PACK
 from simlib.rulebook.avinas.state import HAND_SIZE, LAYOUT, SEATS, SIDES
@@ -28,8 +30,11 @@ GAME = Game(
             "its best cards, gives points to a partner who is sure of the trick, wins a trick if "
             "it can and otherwise plays its cheapest card. Stops at 61, whatever the match score.",
         ),
+        "expert": EXPERT,
     },
     score=valuation.score,
     odds=Odds(odds, odds.OUTCOMES, lambda rules: odds.LOOKED_AT, range(1, 33), odds.count),
     sides=lambda rules, players: SIDES,
+    advice=Advice(position, rollouts=800_000, endgame=ENDGAME),
+    helpers=helpers.HELPERS,
 )

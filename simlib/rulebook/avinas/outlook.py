@@ -219,4 +219,4 @@ def worth(state: State, seat: int) -> float:
 def prospects(state: State, seat: int) -> float:
     public = state.public
     pips, other_pips = public.standing[seat].pips, public.standing[after(seat)].pips
-    return winning_chance(pips, other_pips, rams_ahead(public, seat), public.rules.shutout)
+    return winning_chance(pips, other_pips, rams_ahead(public, seat), public.rules)

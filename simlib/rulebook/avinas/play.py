@@ -48,45 +48,66 @@ from simlib.rulebook.avinas.state import (
 )
 
 _BITS = 58  # of a random fraction, so that 32 times it fits in a word
+_PACK_SIZE = SEATS * HAND_SIZE
 
 
 @inlined
-def _packet(chance: Chance, pack: int, size: int) -> tuple[int, int]:
-    """What is left of a pack of `size` after four cards, and the last of them.
+def _packet(chance: Chance, pack: int, size: int, stacked: bool) -> tuple[int, int]:
+    """What is left of a pack of `size` after four cards, and the last of them as a mask.
 
     This is `chance.draw` four times, but faster: from one random word (bias: 2**-38), and with
-    no draw waiting for the pack to be counted again.
+    no draw waiting for the pack to be counted again, or for the card before it to be logged.
     """
     fraction = bits.shift_down(next_word(chance), 64 - _BITS)
     for dealt in range(4):
         fraction = (fraction & (1 << _BITS) - 1) * (size - dealt)
-        card = logged(chance, (pack, 0), bits.nth(pack, fraction >> _BITS))
-        pack ^= 1 << card
+        card = bits.deposit(1 << (fraction >> _BITS), pack)
+        if stacked:
+            card = 1 << logged(chance, (pack, 0), bits.lowest(card))
+        else:
+            chance.log[_PACK_SIZE - size + dealt & _PACK_SIZE - 1] = bits.lowest(card)
+        pack ^= card
     return pack, card
+
+
+@inlined
+def _deal_hands(state: State, stacked: bool) -> int:
+    """Gives the last seven shown: its round, seat and suit in one number, the latest highest."""
+    public, chance = state.public, state.hidden.chance
+    pack, last_seven = CARDS, -1
+    for seat in range(SEATS):
+        before, looked_at = pack, 0
+        for packet in range(2):
+            pack, card = _packet(chance, pack, _PACK_SIZE - HAND_SIZE * seat - 4 * packet, stacked)
+            looked_at |= card
+            place = packet << 4 | seat << 2 | suit_of(bits.lowest(card))
+            last_seven = max(last_seven, place | -int(card & SEVENS == 0))
+        state.private[seat].hand = before ^ pack
+        public.shown[seat] = looked_at & SEVENS if side_of(seat) == side_of(DEALER) else looked_at
+        if seat == DEALERS_PARTNER:
+            state.private[DEALER].glimpsed = looked_at & ~SEVENS
+    chance.drawn = _PACK_SIZE
+    return last_seven
 
 
 @kernel
 def deal(state: State) -> None:
-    public, chance = state.public, state.hidden.chance
-    pack = CARDS
-    last_seven = -1  # its round, seat and suit in one number, so that the latest is the highest
+    # Two copies, so that the usual one has no test for a stacked pack.
+    stacked = state.hidden.chance.stacked
+    last_seven = _deal_hands(state, True) if stacked else _deal_hands(state, False)
+    begin(state.public, last_seven >> 2 & 3, last_seven & 3)
+
+
+@inlined
+def begin(public: Public, holder: int, suit: int) -> None:
+    """Open the hand, given `public.shown`, and whose the last seven is if one is shown."""
     for seat in range(SEATS):
-        before, looked_at = pack, 0
-        for packet in range(2):
-            pack, card = _packet(chance, pack, HAND_SIZE * (SEATS - seat) - 4 * packet)
-            looked_at |= 1 << card
-            place = packet << 4 | seat << 2 | suit_of(card)
-            last_seven = max(last_seven, place | (SEVENS >> card & 1) - 1)
-        state.private[seat].hand = before ^ pack
-        public.shown[seat] = looked_at & SEVENS if side_of(seat) == side_of(DEALER) else looked_at
         public.face_up[0] |= public.shown[seat]
         public.bids[seat] = NOT_YET
-        if seat == DEALERS_PARTNER:
-            state.private[DEALER].glimpsed = looked_at & ~SEVENS
     public.sevens, public.hider = bits.size(public.face_up[0] & SEVENS), NOBODY
     if public.sevens:
-        _name_trumps(public, last_seven & 3)
-        public.declarer = public.turn = last_seven >> 2 & 3
+        _name_trumps(public, suit)
+        public.declarer = public.turn = holder
         public.phase = Phase.KNOCK
     else:
         public.declarer, public.trump, public.phase = NOBODY, NO_TRUMP, Phase.BID
@@ -215,7 +236,7 @@ def _lead_face_down(state: State, card: int) -> None:
 
 @inlined
 def _end_trick(state: State) -> None:
-    public, leader, winner = state.public, state.public.leader, state.public.winning
+    public, leader, winner = state.public, state.public.leader & 3, state.public.winning
     turned = state.private[leader].face_down
     if turned:
         public.played[leader] |= turned
@@ -260,6 +281,7 @@ def held(state: State, seat: int) -> Wide:
 
 @kernel
 def result(state: State, seat: int, facts: Facts) -> None:
+    seat &= 3  # as in `_play_card`
     public, private, side = state.public, state.private[seat], side_of(seat)
     declared, finished = public.declarer != NOBODY, public.ending == Ending.PLAYED
     declarer, declaring = public.declarer == seat, declared & (side_of(public.declarer) == side)

@@ -8,7 +8,7 @@ from simlib.core.jit import inlined, kernel
 from simlib.core.packs import STANDARD
 from simlib.rulebook.avinas.state import Bid, Decider, Rules, Shutout
 
-ALL_POINTS, ENOUGH_POINTS, LAST_PIP = 120, 61, 12
+ALL_POINTS, ENOUGH_POINTS, LAST_PIP, FALSE_BID_PIPS = 120, 61, 12, 6
 
 ACES, SEVENS, TENS, JACKS, QUEENS, KINGS = (
     15 << 4 * rank for rank in (Rank.ACE, Rank.SEVEN, Rank.TEN, Rank.JACK, Rank.QUEEN, Rank.KING)

@@ -1,0 +1,133 @@
+"""How `expert` leads and follows."""
+
+from enum import IntEnum
+
+from simlib.core import bits
+from simlib.core.cards import of_suit
+from simlib.core.jit import inlined, kernel
+from simlib.core.state import Mind
+from simlib.rulebook.avinas.greedy import cheapest, masters, outstanding, richest
+from simlib.rulebook.avinas.scoring import ACES, TENS, beaters_of, card_points, fellows_of
+from simlib.rulebook.avinas.state import Private, Public, after, partner_of
+
+
+class Habit(IntEnum):
+    """The places of `expert`'s parameters."""
+
+    THROW = 0
+    REACH = 1
+    BID = 2
+    STOP = 3
+    KNOCK = 4
+    KNOCK_BACK = 5
+    WATCH = 6
+    DRAW = 7
+    CASH = 8
+    FEED = 9
+    STAKE = 10
+    HOARD = 11
+
+
+_TRUMP, _HIGH, _WINNER, _SURE_WINNER = 5, 4, 2, 14  # what cards are worth keeping; see `_spare`
+
+
+@inlined
+def setting(mind: Mind, habit: int) -> float:
+    return mind.parameters[habit]
+
+
+@inlined
+def keeps(mind: Mind, habit: int) -> bool:
+    """For a rule that is simply on or off."""
+    return setting(mind, habit) >= 0.5
+
+
+@inlined
+def may_hold(public: Public, seat: int, out: int) -> int:
+    """Of the cards still `out`, those not ruled out by a seat's voids or another's shown cards."""
+    return out & ~(public.lacks[seat & 3] | public.face_up[0] & ~public.shown[seat & 3])
+
+
+@inlined
+def _feared(public: Public, seat: int, out: int, mind: Mind) -> int:
+    return may_hold(public, seat, out) if keeps(mind, Habit.WATCH) else out
+
+
+@kernel
+def _spare(public: Public, hand: int, cards: int, per_point: int, mind: Mind) -> int:
+    """The card best parted with, where each of its points is worth `per_point` to the side.
+
+    A trump is worth keeping, and more so the fewer that beat it. So is a plain winner, above all
+    beside enough trumps to draw the rest. Short suits go first.
+    """
+    out, hoard = outstanding(public, hand), setting(mind, Habit.HOARD)
+    trumps = bits.size(hand & public.trumps)
+    winner = _SURE_WINNER if 2 * trumps >= bits.size(out & public.trumps) else _WINNER
+    best, most = 0, -1e9
+    while cards:
+        card, cards = bits.lowest(cards), bits.without_lowest(cards)
+        fellows = fellows_of(card, public.trump)
+        above = bits.size(beaters_of(card, public.trump) & fellows & out)
+        if bits.has(public.trumps, card):
+            worth = hoard * (_TRUMP + max(_HIGH - above, 0))
+        else:
+            worth = hoard / 2 * (winner * (above == 0) + bits.size(hand & fellows) * (trumps > 0))
+        merit = per_point * card_points(1 << card) - worth + above / 100
+        if merit > most:
+            best, most = card, merit
+    return best
+
+
+@inlined
+def _per_point(public: Public) -> int:
+    """After a knock only tricks count."""
+    return int(public.knocks == 0)
+
+
+@kernel
+def follow(public: Public, private: Private, cards: int, mind: Mind) -> int:
+    hand, next_seat, points = private.hand, after(private.seat), _per_point(public)
+    out = outstanding(public, hand)
+    # Only the next player can be an opponent who has yet to play.
+    his = 0 if next_seat == public.leader else _feared(public, next_seat, out, mind)
+    danger = his & public.follow if his & public.follow else his & public.trumps
+    ours = public.winning == partner_of(private.seat)
+    if ours and not danger & public.beaters:
+        return _spare(public, hand, cards, points if keeps(mind, Habit.FEED) else -points, mind)
+    winners = cards & public.beaters
+    sure = masters(winners, danger, public.trump)
+    if sure:
+        card = _spare(public, hand, sure, points, mind)
+        beaten_by = bits.size(beaters_of(card, public.trump) & out & public.trumps)
+        precious = bits.has(public.trumps & ~(ACES | TENS), card) and beaten_by < 2
+        if public.knocks or not precious or card_points(public.trick) >= setting(mind, Habit.STAKE):
+            return card
+    elif winners:
+        card = _spare(public, hand, winners, -points, mind)
+        if public.knocks or not (ours or bits.has(ACES | TENS, card)):
+            return card
+    return _spare(public, hand, cards, -points, mind)
+
+
+@kernel
+def lead(public: Public, private: Private, cards: int, mind: Mind) -> int:
+    hand, trumps, out = private.hand, public.trumps, outstanding(public, private.hand)
+    left = _feared(public, private.seat + 1, out, mind)
+    right = _feared(public, private.seat + 3, out, mind)
+    rivals, plain = left | right, cards & ~trumps
+    top = masters(cards & trumps, rivals, public.trump)
+    drawing = rivals & trumps != 0 or not keeps(mind, Habit.DRAW)
+    if top and (drawing or public.knocks or not plain):
+        return richest(top, public.trump)
+    if not plain:
+        return cheapest(cards, public.trump)
+    ruffed = 0
+    for suit in range(4):
+        fellows = of_suit(suit) & ~trumps
+        if (left & trumps and not left & fellows) or (right & trumps and not right & fellows):
+            ruffed |= fellows
+    winners = masters(plain & ~ruffed, rivals & ~trumps, public.trump)
+    if winners and keeps(mind, Habit.CASH):
+        return richest(winners, public.trump)
+    safest = plain & ~ruffed if plain & ~ruffed else plain
+    return _spare(public, hand, safest, -_per_point(public), mind)

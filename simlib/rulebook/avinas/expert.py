@@ -1,0 +1,164 @@
+"""Avinas by rules of thumb: the calls, and when to lose on purpose."""
+
+from simlib.core import bits, wide
+from simlib.core.game import Parameter, Strategy
+from simlib.core.jit import inlined, kernel
+from simlib.core.state import Mind
+from simlib.core.wide import Wide
+from simlib.rulebook.avinas.cardplay import Habit, follow, keeps, lead, may_hold, setting
+from simlib.rulebook.avinas.greedy import cheapest, masters, outstanding
+from simlib.rulebook.avinas.play import rams_ahead
+from simlib.rulebook.avinas.scoring import (
+    ACES,
+    ENOUGH_POINTS,
+    FALSE_BID_PIPS,
+    LAST_PIP,
+    QUEENS,
+    SEVENS,
+    beaters_of,
+    biddable,
+    trumps_of,
+)
+from simlib.rulebook.avinas.state import (
+    Move,
+    Phase,
+    Private,
+    Public,
+    Shutout,
+    after,
+    partner_of,
+    side_of,
+)
+
+
+@inlined
+def strength(hand: int, suit: int) -> int:
+    """With a suit as trumps: 2 for a queen or the trump seven, 1 for another trump or an ace."""
+    trumps = hand & trumps_of(suit)
+    return bits.size(trumps | hand & ACES) + bits.size(trumps & (QUEENS | SEVENS))
+
+
+@kernel
+def strongest_suit(public: Public, hand: int, length: int) -> int:
+    """Of the suits in which `length` would be a true bid; -1 if there is none."""
+    best, most = -1, -1
+    for suit in range(4):
+        held = bits.size(hand & biddable(suit, public.rules))
+        merit = 16 * strength(hand, suit) + held
+        if held >= length and merit > most:
+            best, most = suit, merit
+    return best
+
+
+@inlined
+def _opponents_cards(public: Public, private: Private) -> int:
+    out = outstanding(public, private.hand)
+    return may_hold(public, private.seat + 1, out) | may_hold(public, private.seat + 3, out)
+
+
+@kernel
+def knock_count(public: Public, private: Private) -> int:
+    """Trumps, with those that no opponent can beat counted twice, less 2 for each plain loser."""
+    rivals, trumps = _opponents_cards(public, private), private.hand & public.trumps
+    top, plain = masters(trumps, rivals, public.trump), private.hand ^ trumps
+    losers = plain ^ masters(plain, rivals & ~public.trumps, public.trump)
+    return bits.size(trumps) + bits.size(top) - 2 * bits.size(losers)
+
+
+@kernel
+def guard_count(public: Public, private: Private) -> int:
+    """Trumps held, less the opponents' possible trumps above the best of them."""
+    rivals, trumps = _opponents_cards(public, private), private.hand & public.trumps
+    best = bits.lowest(masters(trumps, trumps, public.trump)) if trumps else 0
+    above = beaters_of(best, public.trump) if trumps else public.trumps
+    return bits.size(trumps) - bits.size(above & rivals)
+
+
+@kernel
+def _wants_pips(public: Public, seat: int, mind: Mind) -> bool:
+    """Whether the side gains by losing this no-sevens game."""
+    own, other = public.standing[seat].pips, public.standing[after(seat)].pips
+    least = setting(mind, Habit.THROW)
+    if not public.in_match or least == 0:
+        return False
+    if public.rules.shutout == Shutout.NONE_LOSES and min(own, other) == 0:
+        return True
+    out_of_reach = 0 < own < LAST_PIP - FALSE_BID_PIPS and keeps(mind, Habit.REACH)
+    return other > 0 and (rams_ahead(public, seat) >= least or out_of_reach)
+
+
+@kernel
+def _bid(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
+    if _wants_pips(public, private.seat, mind):
+        return Move.BID + bits.highest(moves[1]) if moves[1] else Move.PASS.value
+    suit = strongest_suit(public, private.hand, public.high_bid + 1)
+    if suit < 0 or public.declarer == partner_of(private.seat):
+        return Move.PASS.value
+    if strength(private.hand, suit) < setting(mind, Habit.BID):
+        return Move.PASS.value
+    return Move.BID + bits.size(private.hand & biddable(suit, public.rules))
+
+
+@kernel
+def expert(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
+    phase = public.phase
+    if phase == Phase.FOLLOW:
+        return follow(public, private, moves[0], mind)
+    if phase == Phase.LEAD:
+        if wide.has(moves, Move.FACE_DOWN):
+            return Move.FACE_DOWN.value
+        opening = public.sevens == 0 and public.tricks_played == 0
+        if opening and _wants_pips(public, private.seat, mind):
+            return cheapest(moves[0], public.trump)
+        return lead(public, private, moves[0], mind)
+    if phase == Phase.FACE_DOWN:
+        return cheapest(private.hand, public.trump)
+    if phase == Phase.STOP:
+        if public.points[side_of(private.seat)] >= ENOUGH_POINTS:
+            stop = keeps(mind, Habit.STOP)
+        else:
+            stop = _wants_pips(public, private.seat, mind)
+        return Move.STOP.value if stop else Move.PLAY_ON.value
+    if phase == Phase.BID:
+        return _bid(public, private, moves, mind)
+    if phase == Phase.NAME:
+        suit = strongest_suit(public, private.hand, public.high_bid)
+        return Move.NAME + suit if suit >= 0 else Move.ADMIT.value
+    if phase == Phase.KNOCK:
+        knock = knock_count(public, private) >= setting(mind, Habit.KNOCK)
+    else:
+        knock = guard_count(public, private) >= setting(mind, Habit.KNOCK_BACK)
+    return Move.KNOCK.value if knock else Move.PASS.value
+
+
+_PARAMETERS = {
+    Habit.THROW: Parameter(1, 0, 12, "The lead in rams at which it loses on purpose; 0 for never"),
+    Habit.REACH: Parameter(1, 0, 1, "1 to lose on purpose with 1 to 5 pips too, ahead or not"),
+    Habit.BID: Parameter(6, 0, 30, "The strength needed to bid; 30 for never"),
+    Habit.STOP: Parameter(1, 0, 1, "1 to stop on reaching 61 points"),
+    Habit.KNOCK: Parameter(10, -16, 17, "The count needed to knock; 17 for never"),
+    Habit.KNOCK_BACK: Parameter(1, -14, 9, "The guards needed to knock back; 9 for never"),
+    Habit.WATCH: Parameter(1, 0, 1, "1 to allow in play for shown cards and known voids"),
+    Habit.DRAW: Parameter(1, 0, 1, "1 to stop leading top trumps once the opponents have none"),
+    Habit.CASH: Parameter(1, 0, 1, "1 to lead plain winners at the first chance"),
+    Habit.FEED: Parameter(1, 0, 1, "1 to put points on a trick that partner is sure of"),
+    Habit.STAKE: Parameter(5, 0, 34, "The points that a trick needs to be worth a top trump"),
+    Habit.HOARD: Parameter(2, 0, 8, "How tightly it holds trumps and winners; 0 for not at all"),
+}
+
+EXPERT = Strategy(
+    expert,
+    "In a match it loses no-sevens games on purpose, to end the match, when it leads on rams and "
+    "the other side has a pip: it bids as high as it may, and if it must play, leads low and "
+    "stops. It does the same with 1 to 5 pips, so that one more such loss would end the match; "
+    "and under `shutout=none_loses` whenever a side has no pips. Otherwise it counts 2 for a "
+    "queen or the trump seven and 1 for another trump or an ace, bids its true length on 6 unless "
+    "partner has the bid, and stops at 61. To knock it counts its trumps, the unbeatable ones "
+    "twice, takes off 2 for each plain loser, and needs 10. It knocks back with more trumps than "
+    "there are out above its best. In play it remembers shown cards and voids. It leads an "
+    "unbeatable trump while an opponent may have trumps, then plain winners that no opponent is "
+    "known to trump, and then a low plain card. It puts points on a trick that partner is sure "
+    "of, wins other tricks as cheaply as is safe, spends no top trump on a trick of under 5 "
+    "points, and throws from short suits before it parts with a trump or a winner.",
+    {habit.name.lower(): _PARAMETERS[habit] for habit in Habit},
+)

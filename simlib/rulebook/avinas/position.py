@@ -1,0 +1,193 @@
+"""A moment of Avinas, as a player writes it down. It is read by playing the moves again."""
+
+import re
+from typing import Any
+
+from simlib.core import bits, wide
+from simlib.core.cards import NO_CARD
+from simlib.core.errors import InputError, either
+from simlib.core.records import clone
+from simlib.core.sheet import Sheet
+from simlib.core.state import OVER
+from simlib.rulebook.avinas import play
+from simlib.rulebook.avinas.narration import move_name
+from simlib.rulebook.avinas.scoring import CARDS, LAST_PIP, PACK
+from simlib.rulebook.avinas.showing import read_showing
+from simlib.rulebook.avinas.state import (
+    DEALERS_PARTNER,
+    HAND_SIZE,
+    SEATS,
+    Move,
+    Phase,
+    Public,
+    Signal,
+    State,
+)
+from simlib.rulebook.avinas.valuation import SUIT_NAMES, read_suit
+
+UP = "shown"
+KEYS = {
+    "hand": "Your cards. Those that you have played may be left in",
+    "shown": "The cards shown in the deal, as they came: the fourth cards from seat 0 to seat 3, "
+    "and then the eighth cards. A `-` stands for one that was not shown, and is needed only where "
+    "the seats would be in doubt. The dealer may add those that only he saw",
+    "calls": 'The calls in order, like `["knock", "pass"]` or `["pass", "bid 4", "pass", "pass", '
+    '"name hearts"]`. Any left off the end are passes',
+    "tricks": 'Each trick\'s cards from the lead on; the last trick may be unfinished, or `""` if '
+    "it is about to be led. Write `down` before a face-down lead, and `?` if you cannot see it",
+    "signal": "While your partner's lead is face down: `high` for an ace or ten, or `low`",
+    "rams": "For a match: your side's rams and the other's, like `[0, 3]`",
+    "pips": "For a match: your side's pips and the other's",
+}
+_MOST_RAMS = 10_000
+
+
+def _read_score(public: Public, sheet: Sheet) -> None:
+    public.in_match = sheet.has("rams") or sheet.has("pips")
+    rams = sheet.numbers("rams", [0, 0], 0, _MOST_RAMS)
+    pips = sheet.numbers("pips", [0, 0], 0, LAST_PIP - 1)
+    if min(rams):
+        raise sheet.refuse("rams", f"rams cancel, so one side must have none, not {rams}")
+    for seat in range(SEATS):
+        theirs = (seat - sheet.seat) % 2
+        public.standing[seat].rams, public.standing[seat].pips = rams[theirs], pips[theirs]
+
+
+def _read_trick(sheet: Sheet, written: Any) -> tuple[bool, list[int]]:
+    """Whether the lead was face down, and the cards."""
+    text = " ".join(map(str, written)) if isinstance(written, list) else str(written)
+    marks = re.match(r"\s*(down\b)?[\s,]*(\?)?", text, re.IGNORECASE)
+    assert marks
+    with sheet.about("tricks"):
+        cards = PACK.read(text[marks.end() :])
+    return any(marks.groups()), [NO_CARD] * bool(marks[2]) + sheet.place("tricks", cards)
+
+
+def _call_name(written: Any) -> str:
+    """As `move_name` has it, from "Bid 5" or 5, and from "name hearts" or "h"."""
+    words = " ".join(str(written).lower().split())
+    try:
+        return f"name {SUIT_NAMES[read_suit(words.removeprefix('name '))]}"
+    except InputError:
+        return f"bid {words}" if words.isdecimal() else words
+
+
+class _Replay:
+    """The hand so far. The reader's own moves are checked last, once his hand as dealt is known."""
+
+    def __init__(self, state: State, sheet: Sheet, hand: int) -> None:
+        self.state, self.public, self.sheet, self.hand = state, state.public, sheet, hand
+        self.own: list[tuple[str, Public, int]] = []
+
+    def make(self, key: str, move: int) -> None:
+        if self.public.turn == self.sheet.seat:
+            self.own.append((key, clone(self.public), move))
+        play.play(self.state, move)
+        if self.public.turn == OVER:
+            raise self.sheet.refuse(key, f"the hand is over after these {key}: give fewer")
+
+    def call(self, written: Any) -> None:
+        public, name = self.public, _call_name(written)
+        if public.phase < Phase.KNOCK:
+            raise self.sheet.refuse("calls", f"{written!r} comes after the last call")
+        anybody = clone(self.state.private[0])
+        anybody.hand = CARDS
+        moves = [m for m in wide.members(play.legal(public, anybody)) if m <= Move.BID + HAND_SIZE]
+        names = {move_name(public, move): move for move in moves}
+        if name not in names:
+            reason = f"seat {public.turn} can {either(names)}, not {written!r}"
+            raise self.sheet.refuse("calls", reason)
+        self.make("calls", names[name])
+
+    def calls(self) -> None:
+        public, sheet = self.public, self.sheet
+        for written in sheet.items("calls"):
+            self.call(written)
+        playing = bool(sheet.items("tricks"))
+        while Phase.KNOCK <= public.phase <= Phase.BID and (playing or public.turn != sheet.turn):
+            self.call("pass")
+        if playing and public.phase == Phase.NAME:
+            reason = f'seat {public.turn} must name trumps: end the calls like "name hearts"'
+            raise sheet.refuse("calls", reason)
+
+    def card(self, card: int) -> None:
+        public, seat, name = self.public, int(self.public.turn), PACK.names[card]
+        holders = [int(shown) for shown in public.shown]
+        holders[DEALERS_PARTNER] |= int(self.state.private[self.sheet.seat].glimpsed)
+        holders[self.sheet.seat] |= self.hand
+        for holder, cards in enumerate(holders):
+            if holder != seat and cards >> card & 1:
+                reason = f"{name} is seat {holder}'s card, but it is seat {seat}'s turn to play it"
+                raise self.sheet.refuse("tricks", reason)
+        if seat != self.sheet.seat and public.lacks[seat] >> card & 1:
+            reason = f"seat {seat} cannot play {name}, having shown that it is out of that suit"
+            raise self.sheet.refuse("tricks", reason)
+        self.make("tricks", card)
+
+    def hidden_lead(self, cards: list[int]) -> None:
+        public, sheet = self.public, self.sheet
+        if public.tricks_played != 1:
+            raise sheet.refuse("tricks", "only the second trick can be led face down")
+        self.make("tricks", Move.FACE_DOWN)
+        unseen = public.turn != sheet.seat and len(cards) < SEATS
+        if cards and unseen != (cards[0] == NO_CARD):
+            how = "is not turned yet: write ? for it" if unseen else "is known to you: name it"
+            raise sheet.refuse("tricks", f"the face-down card {how}")
+        if cards and unseen:
+            self.make("tricks", PACK.cards[0])  # any card will do: the table learns nothing
+        elif cards:
+            self.card(cards[0])
+
+    def tricks(self, tricks: list[tuple[bool, list[int]]]) -> None:
+        public = self.public
+        for number, (down, cards) in enumerate(tricks, 1):
+            if len(cards) > SEATS or (len(cards) < SEATS and number < len(tricks)):
+                raise self.sheet.refuse("tricks", f"trick {number} needs 4 cards, not {len(cards)}")
+            if public.phase == Phase.STOP:
+                self.make("tricks", Move.PLAY_ON)
+            if down:
+                self.hidden_lead(cards)
+            for card in cards[down:]:
+                self.card(card)
+        if public.phase == Phase.STOP and public.turn != self.sheet.turn:
+            self.make("tricks", Move.PLAY_ON)
+
+    def check_own_moves(self) -> None:
+        private = self.state.private[self.sheet.seat]
+        private.hand = self.hand | bits.mask_of(move for *_, move in self.own if move < Move.PASS)
+        if (dealt := int(private.hand).bit_count()) != HAND_SIZE:
+            played = " with those that you have played" if self.sheet.has("tricks") else ""
+            raise self.sheet.refuse("hand", f"your hand must be 8 cards{played}, not {dealt}")
+        if missing := self.public.shown[self.sheet.seat] & ~private.hand:
+            name = PACK.names[bits.members(missing)[0]]
+            raise self.sheet.refuse("shown", f"you showed {name}, so it must be in your hand")
+        for key, public, move in self.own:
+            moves = wide.members(play.legal(public, private))
+            if move not in moves:
+                choices = either(move_name(public, other) for other in moves)
+                reason = f"you could not {move_name(public, move)}: you had to {choices}"
+                raise self.sheet.refuse(key, reason)
+            private.hand &= ~(1 << move) if move < Move.PASS else CARDS
+
+
+def read(state: State, sheet: Sheet) -> None:
+    public, private = state.public, state.private[sheet.seat]
+    sheet.need("hand", "shown")
+    _read_score(public, sheet)
+    with sheet.about("hand"):
+        hand = bits.mask_of(PACK.read(sheet.document.entries["hand"]))
+    tricks = [_read_trick(sheet, written) for written in sheet.items("tricks")]
+    showing = read_showing(sheet, hand, bits.mask_of(sheet.placed))
+    public.shown[:], public.turn, private.glimpsed = showing.shown, 0, showing.glimpsed
+    play.begin(public, showing.holder, showing.suit)
+    replay = _Replay(state, sheet, hand)
+    replay.calls()
+    replay.tricks(tricks)
+    replay.check_own_moves()
+    if private.signal:
+        sheet.need("signal")
+        private.signal = Signal.LOW + sheet.choice("signal", ["low", "high"])
+    elif sheet.has("signal"):
+        raise sheet.refuse("signal", "there is a signal only while your partner's lead is hidden")
+    if sheet.has("turn") and public.turn != sheet.turn:
+        raise sheet.refuse("turn", f"seat {public.turn} is to move, not seat {sheet.turn}")
