@@ -5,20 +5,21 @@ from collections import Counter
 from itertools import combinations, product
 from math import comb
 
-import numpy as np
 import pytest
 from scipy.stats import binomtest, chisquare
 
+import simlib
 from simlib.core import wide
 from simlib.core.errors import InputError
 from simlib.core.facts import Outcome
 from simlib.core.game import Deal
 from simlib.core.packs import TRIPLE_TOPPER
+from simlib.engine.minds import RANDOM, mind_for
 from simlib.engine.setup import Setup
 from simlib.engine.table import Table
 from simlib.rulebook.vodkapolis import odds
 from simlib.rulebook.vodkapolis.game import GAME
-from tests import bulk, conformance
+from tests import conformance
 from tests.games import vodkapolis_oracle as oracle
 
 NAMES, read = TRIPLE_TOPPER.names, TRIPLE_TOPPER.read
@@ -192,7 +193,8 @@ class Follower:
 def test_play_and_facts_match_the_oracle():
     reached = set()
     for seed, setup in enumerate(conformance.setups(GAME) * 2):
-        table = Table(setup, bulk.minds_named(setup, ["random", "greedy"][seed % 2 :]), seed)
+        minds = [mind_for(GAME, one) for one in (RANDOM, *GAME.strategies.values())][seed % 3 :]
+        table = Table(setup, (minds * setup.players)[: setup.players], seed)
         table.deal()
         reached |= {name for facts in Follower(table).follow() for name in facts if facts[name]}
     assert reached == set(GAME.layout.facts.fields()) - {"outcome"}
@@ -311,7 +313,9 @@ def test_exact_odds_match_the_sampler(variant, holding, dead):
     setup, deal = setup_of(variant=variant), Deal(9, read(holding), read(dead), False)
     exact = GAME.odds.count(setup.rules, deal)
     assert sum(exact) == comb(len(setup.pack.cards) - 2 * len(deal.dead), 9 - len(deal.holding))
-    hits = int(bulk.sample(GAME, setup.rules, deal, 4_000_000)[0])
+    shared = {"rules": {"variant": variant}, "seed": 1, "workers": 1}
+    sampled = simlib.odds("vodkapolis", holding=holding, dead=dead, hands=4_000_000, **shared)
+    hits = int(sampled.table["count"][0])
     assert binomtest(hits, 4_000_000, exact[0] / sum(exact)).pvalue > 0.001
 
 
@@ -321,9 +325,8 @@ def test_a_count_that_would_take_too_long_is_left_to_the_sampler():
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_greedy_beats_random_and_is_never_capped(variant):
-    hands, _, _ = bulk.play(setup_of(variant=variant), ["random", "greedy"], 2000)
-    lead = hands["score"][:, 1] - hands["score"][:, 0]
-    assert lead.mean() > 4 * lead.std() / np.sqrt(len(lead))
+    shared = {"hands": 2000, "rules": {"variant": variant}, "seed": 1, "workers": 1}
+    assert simlib.compare("vodkapolis", "greedy", "random", **shared).verdict == "first"
     for players in GAME.players:
-        hands, _, _ = bulk.play(setup_of(players, variant=variant), ["greedy"], 2000)
-        assert not (hands["outcome"] == Outcome.CAPPED).any()
+        run = simlib.simulate("vodkapolis", strategies="greedy", players=players, **shared)
+        assert not (run.hands["outcome"] == "capped").any()

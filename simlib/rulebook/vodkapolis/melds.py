@@ -31,6 +31,8 @@ Tally = tuple[Wide, Wide, Wide]  # the lines with at least one, two and three of
 
 _EVERY_LINE = wide.mask_of(range(LINES))
 _FIRST_KIND = 2**25 - 1
+_BYTES = 10  # in a mask of lines
+_BUSY_DIGITS = 3  # a count seldom carries beyond these
 
 
 def as_masks(flags: Any) -> Any:
@@ -50,15 +52,24 @@ def _incidence(wilds: bool) -> Any:
     return np.hstack([(a[:, :, None] & b[:, None, :]).reshape(CARDS, -1) for a, b in pairs])
 
 
+def _by_byte(cards_on: Any) -> Any:
+    """The cards on any of eight lines, by variant, byte of a mask of lines, its value, and word."""
+    eights = np.pad(cards_on, ((0, 0), (0, 8 * _BYTES - LINES), (0, 0))).reshape(3, _BYTES, 1, 8, 2)
+    chosen = np.arange(256)[:, None, None] >> np.arange(8)[:, None] & 1
+    return np.bitwise_or.reduce(eights * chosen, axis=3)
+
+
 ON_LINE = np.array([_incidence(variant == Variant.WILD) for variant in Variant])
 # `wide.lowest` gives 128 for no card, which rules out no line.
 _LINES_THROUGH = as_masks(np.pad(ON_LINE, ((0, 0), (0, 129 - CARDS), (0, 0)), constant_values=True))
 _CARDS_ON = as_masks(ON_LINE.swapaxes(1, 2)).swapaxes(1, 2).copy()  # by variant, word and line
+_CARDS_ON_EIGHT = _by_byte(_CARDS_ON.swapaxes(1, 2))
 
 
 @inlined
 def lines_through(card: int, rules: Rules) -> Wide:
-    return _LINES_THROUGH[rules.variant, card, 0], _LINES_THROUGH[rules.variant, card, 1]
+    variant, card = rules.variant & 3, card & 255  # so that numba need not test for a minus sign
+    return _LINES_THROUGH[variant, card, 0], _LINES_THROUGH[variant, card, 1]
 
 
 @inlined
@@ -66,20 +77,22 @@ def cards_on_line(line: int, rules: Rules) -> Wide:
     return _CARDS_ON[rules.variant, 0, line], _CARDS_ON[rules.variant, 1, line]
 
 
-@kernel
+@inlined
 def cards_on(lines: Wide, rules: Rules) -> Wide:
-    cards = EMPTY
-    while not wide.is_empty(lines):
-        cards = wide.union(cards, cards_on_line(wide.lowest(lines), rules))
-        lines = wide.without_lowest(lines)
-    return cards
+    """The cards on any of the lines. A loop over the lines would mispredict its end."""
+    variant, low, high = rules.variant & 3, 0, 0
+    for byte in range(_BYTES):
+        eight = (lines[0] if byte < 8 else lines[1]) >> 8 * (byte & 7) & 255
+        low |= _CARDS_ON_EIGHT[variant, byte, eight, 0]
+        high |= _CARDS_ON_EIGHT[variant, byte, eight, 1]
+    return low, high
 
 
-@kernel
-def shared_lines(cards: Wide, rules: Rules) -> Wide:
-    """The lines that all of up to five cards are on."""
+@inlined
+def shared_lines(cards: Wide, most: int, rules: Rules) -> Wide:
+    """The lines that all of the cards are on, of which there are at most `most`."""
     lines = _EVERY_LINE
-    for _ in range(FULL_MELD):
+    for _ in range(most):
         lines = wide.common(lines, lines_through(wide.lowest(cards), rules))
         cards = wide.without_lowest(cards)
     return lines
@@ -87,23 +100,26 @@ def shared_lines(cards: Wide, rules: Rules) -> Wide:
 
 @inlined
 def is_meld(cards: Wide, rules: Rules) -> bool:
-    matched = not wide.is_empty(shared_lines(cards, rules))
+    matched = not wide.is_empty(shared_lines(cards, FULL_MELD, rules))
     return matched and NEW_MELD <= wide.size(cards) <= FULL_MELD
 
 
 @inlined
-def is_triple(meld: Wide, rules: Rules) -> bool:
-    """Lines of any two kinds fix all three variables between them."""
-    lines = shared_lines(meld, rules)[0]
-    return lines & _FIRST_KIND != 0 and lines >> 25 & _FIRST_KIND != 0
+def makes_triple(shared: Wide) -> bool:
+    """For cards that share these lines. Any two kinds fix all three variables between them."""
+    return (shared[0] & _FIRST_KIND != 0) & (shared[0] >> 25 & _FIRST_KIND != 0)
 
 
 @inlined
-def fitting(meld: Wide, rules: Rules) -> Wide:
-    """The cards of which any one could be added to a meld."""
-    if wide.size(meld) == FULL_MELD:
-        return EMPTY
-    return wide.minus(cards_on(shared_lines(meld, rules), rules), meld)
+def is_triple(meld: Wide, rules: Rules) -> bool:
+    return makes_triple(shared_lines(meld, FULL_MELD, rules))
+
+
+@inlined
+def fitting(meld: Wide, shared: Wide, rules: Rules) -> Wide:
+    """The cards of which any one could be added to a meld, whose cards share these lines."""
+    room = -int(wide.size(meld) < FULL_MELD)
+    return wide.common(wide.minus(cards_on(shared, rules), meld), (room, room))
 
 
 @inlined
@@ -123,6 +139,8 @@ def gain(private: Private, card: int, rules: Rules) -> None:
     wide.store(private.hand, wide.add(wide.load(private.hand), card))
     carry = lines_through(card, rules)
     for digit in range(DIGITS):
+        if digit == _BUSY_DIGITS and wide.is_empty(carry):
+            break
         ones = wide.load(private.lines[digit])
         wide.store(private.lines[digit], (ones[0] ^ carry[0], ones[1] ^ carry[1]))
         carry = wide.common(carry, ones)
@@ -134,6 +152,8 @@ def lose(private: Private, card: int, rules: Rules) -> None:
     wide.store(private.hand, wide.remove(wide.load(private.hand), card))
     borrow = lines_through(card, rules)
     for digit in range(DIGITS):
+        if digit == _BUSY_DIGITS and wide.is_empty(borrow):
+            break
         ones = wide.load(private.lines[digit])
         wide.store(private.lines[digit], (ones[0] ^ borrow[0], ones[1] ^ borrow[1]))
         borrow = wide.minus(borrow, ones)
@@ -173,10 +193,9 @@ def has_meld(hand: Wide, rules: Rules) -> bool:
     return found != 0
 
 
-@kernel
+@inlined
 def continuations(laying: Wide, private: Private, rules: Rules) -> Wide:
     """The cards of a hand that can go next in a new meld, so that the hand can still finish it."""
-    lines = wide.common(
-        tally(private)[NEW_MELD - 1 - wide.size(laying)], shared_lines(laying, rules)
-    )
+    enough = tally(private)[NEW_MELD - 1 - wide.size(laying)]
+    lines = wide.common(enough, shared_lines(laying, NEW_MELD - 1, rules))
     return wide.common(wide.load(private.hand), cards_on(lines, rules))

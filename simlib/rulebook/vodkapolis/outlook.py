@@ -2,20 +2,26 @@
 
 from simlib.core import wide
 from simlib.core.chance import draw_many_wide
-from simlib.core.jit import kernel
+from simlib.core.jit import inlined, kernel
 from simlib.core.state import OVER, lead
 from simlib.core.wide import Wide
 from simlib.engine.race import chance_from_totals
 from simlib.rulebook.vodkapolis.melds import set_hand
 from simlib.rulebook.vodkapolis.play import highest_total, legal
 from simlib.rulebook.vodkapolis.scoring import pack_mask
-from simlib.rulebook.vodkapolis.state import Length, Private, Public, State
+from simlib.rulebook.vodkapolis.state import Length, Private, Public, Rules, State, Variant
 
 # The first deal always fits, unless another seat is halfway through laying cards and must finish.
 _TRIES = 100_000
 
-# Rough figures for one hand between greedy players.
-_QUICK_GAIN, _LONG_GAIN, _SPREAD = 70, 55, 80
+# Rough figures for one hand between experts. A gain is the leader's, times the number of players.
+_RACE_GAIN, _HARVEST_GAIN, _SPREAD = 90, 290, 100
+
+
+@inlined
+def is_race(rules: Rules) -> bool:
+    """Whether going out counts for more than gathering cards to lay."""
+    return rules.variant == Variant.WILD or rules.length == Length.LONG
 
 
 @kernel
@@ -71,6 +77,6 @@ def worth(state: State, seat: int) -> float:
 @kernel
 def prospects(state: State, seat: int) -> float:
     public = state.public
-    gain = _QUICK_GAIN if public.rules.length == Length.QUICK else _LONG_GAIN
+    gain = (_RACE_GAIN if is_race(public.rules) else _HARVEST_GAIN) / public.players
     hands_left = 1 + max(public.rules.target - highest_total(public), 0) / gain
     return chance_from_totals(public, seat, hands_left, _SPREAD)

@@ -5,21 +5,24 @@ from simlib.core.cards import NO_CARD
 from simlib.core.chance import draw_many_wide, draw_wide
 from simlib.core.facts import BaseMatchFacts
 from simlib.core.jit import inlined, kernel
-from simlib.core.state import OVER, Ending, left_of
+from simlib.core.state import MOST_SEATS, OVER, Ending, left_of
 from simlib.core.wide import EMPTY, Wide
 from simlib.rulebook.vodkapolis.melds import (
     continuations,
     fitting,
     gain,
     is_on,
-    is_triple,
+    lines_through,
     lose,
+    makes_triple,
     set_hand,
+    shared_lines,
     tally,
     tally_with,
 )
-from simlib.rulebook.vodkapolis.scoring import pack_mask, penalty, reward, wilds
+from simlib.rulebook.vodkapolis.scoring import earnings, pack_mask, penalty, wilds
 from simlib.rulebook.vodkapolis.state import (
+    FULL_MELD,
     NEW_MELD,
     Facts,
     Length,
@@ -49,18 +52,18 @@ def deal(state: State) -> None:
     public.card = NO_CARD
 
 
-@kernel
+@inlined
 def takeable(public: Public, private: Private) -> Wide:
     """The cards of the chain that could go down at once, with a card left to discard."""
     counted, size = tally(private), wide.size(wide.load(private.hand))
-    chain = melding = EMPTY
+    wanted, usable = wide.load(public.wanted), EMPTY
     for place in range(public.chain_size - 1, -1, -1):
-        card = public.chain[place]
+        card = public.chain[place & 127] & 127  # so that numba need not test for a minus sign
         melds = -int(is_on(card, counted[1], public.rules) & (size >= NEW_MELD))
-        melding = wide.union(melding, wide.common(wide.single(card), (melds, melds)))
-        chain = wide.add(chain, card)
+        found = wide.common(wide.single(card), wide.union(wanted, (melds, melds)))
+        usable = wide.union(usable, found)
         counted, size = tally_with(counted, card, public.rules), size + 1
-    return wide.union(melding, wide.common(chain, wide.load(public.wanted)))
+    return usable
 
 
 @inlined
@@ -92,7 +95,7 @@ def legal(public: Public, private: Private) -> Wide:
         return continuations(wide.load(public.laying), private, rules)
     if public.phase == Phase.ADD:
         return addable
-    return _melds_that_take(public, public.card), 0
+    return _melds_that_take(public, public.card & 127), 0
 
 
 @kernel
@@ -121,8 +124,14 @@ def play(state: State, move: int) -> None:
 
 
 @inlined
+def _mover(public: Public) -> int:
+    """The seat to move, masked so that numba need not test it for a minus sign."""
+    return public.turn & (MOST_SEATS - 1)
+
+
+@inlined
 def _draw(state: State) -> None:
-    public, hidden, seat = state.public, state.hidden, state.public.turn
+    public, hidden, seat = state.public, state.hidden, _mover(state.public)
     card = draw_wide(hidden.chance, wide.load(hidden.stock))
     wide.store(hidden.stock, wide.remove(wide.load(hidden.stock), card))
     gain(state.private[seat], card, public.rules)
@@ -133,13 +142,15 @@ def _draw(state: State) -> None:
 
 @inlined
 def _take(state: State, card: int) -> None:
-    public, seat = state.public, state.public.turn
+    public, seat = state.public, _mover(state.public)
     taken = EMPTY
-    while not wide.has(taken, card):
-        public.chain_size -= 1
-        taken = wide.add(taken, public.chain[public.chain_size])
-        gain(state.private[seat], public.chain[public.chain_size], public.rules)
-        public.chain[public.chain_size] = 0
+    place, last = public.chain_size, NO_CARD
+    while last != card:
+        place = (place - 1) & 127
+        last, public.chain[place] = public.chain[place], 0
+        taken = wide.add(taken, last)
+        gain(state.private[seat], last, public.rules)
+    public.chain_size = place
     wide.store(public.known[seat], wide.union(wide.load(public.known[seat]), taken))
     depth = wide.size(taken)
     public.hand_size[seat] += depth
@@ -151,52 +162,70 @@ def _take(state: State, card: int) -> None:
 
 @inlined
 def _part_with(state: State, card: int) -> None:
-    public, seat = state.public, state.public.turn
+    public, seat = state.public, _mover(state.public)
     lose(state.private[seat], card, public.rules)
     wide.store(public.known[seat], wide.remove(wide.load(public.known[seat]), card))
     public.hand_size[seat] -= 1
     public.card = NO_CARD
 
 
-@kernel
-def set_meld(public: Public, place: int, meld: Wide) -> None:
-    """Put a meld on the table, new or grown, and bring `fits` and `wanted` up to date."""
+@inlined
+def _put_down(public: Public, place: int, meld: Wide, shared: Wide) -> Wide:
+    """Gives the cards that the meld would now take."""
+    fits = fitting(meld, shared, public.rules)
     wide.store(public.melds[place], meld)
-    wide.store(public.fits[place], fitting(meld, public.rules))
-    public.meld_count = max(public.meld_count, place + 1)
+    wide.store(public.fits[place], fits)
+    return fits
+
+
+@inlined
+def _note_wanted(public: Public) -> None:
     wanted = EMPTY
-    for other in range(public.meld_count):
-        wanted = wide.union(wanted, wide.load(public.fits[other]))
+    for place in range(public.meld_count):
+        wanted = wide.union(wanted, wide.load(public.fits[place]))
     wide.store(public.wanted, wanted)
 
 
 @kernel
+def set_meld(public: Public, place: int, meld: Wide) -> None:
+    """Put a meld on the table, new or grown, and bring `fits` and `wanted` up to date."""
+    _put_down(public, place, meld, shared_lines(meld, FULL_MELD, public.rules))
+    public.meld_count = max(public.meld_count, place + 1)
+    _note_wanted(public)
+
+
+@inlined
 def _meld(state: State, card: int) -> None:
-    public, seat = state.public, state.public.turn
+    public, rules, seat = state.public, state.public.rules, _mover(state.public)
     _part_with(state, card)
     meld = wide.add(wide.load(public.laying), card)
     if wide.size(meld) < NEW_MELD:
         wide.store(public.laying, meld)
         return
+    shared = shared_lines(meld, NEW_MELD, rules)
+    fits = _put_down(public, public.meld_count, meld, shared)
+    wide.store(public.wanted, wide.union(wide.load(public.wanted), fits))
     wide.store(public.laying, EMPTY)
     public.owners[public.meld_count] = seat
-    set_meld(public, public.meld_count, meld)
-    public.rewards[seat] += reward(meld, meld, public.rules)
-    public.triples[seat] += is_triple(meld, public.rules)
+    public.meld_count += 1
+    public.rewards[seat] += earnings(meld, meld, makes_triple(shared), rules)
+    public.triples[seat] += makes_triple(shared)
     public.phase = Phase.ACT
 
 
-@kernel
+@inlined
 def _add(state: State, place: int) -> None:
-    public, rules, seat = state.public, state.public.rules, state.public.turn
-    before = wide.load(public.melds[place])
-    meld = wide.add(before, public.card)
-    public.rewards[seat] += reward(wide.single(public.card), meld, rules)
-    _part_with(state, public.card)
-    set_meld(public, place, meld)
+    public, rules, seat = state.public, state.public.rules, _mover(state.public)
+    card, meld = public.card, wide.load(public.melds[place])
+    before = shared_lines(meld, FULL_MELD - 1, rules)
+    meld, shared = wide.add(meld, card), wide.common(before, lines_through(card, rules))
+    _part_with(state, card)
+    _put_down(public, place, meld, shared)
+    _note_wanted(public)
+    public.rewards[seat] += earnings(wide.single(card), meld, makes_triple(shared), rules)
     public.added[seat] += 1
     public.added_to_others[seat] += public.owners[place] != seat
-    public.triples_broken[seat] += is_triple(before, rules) and not is_triple(meld, rules)
+    public.triples_broken[seat] += makes_triple(before) != makes_triple(shared)
     public.phase = Phase.ACT
 
 

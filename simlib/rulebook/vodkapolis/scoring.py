@@ -50,6 +50,12 @@ def _features(cards: Wide, value: int) -> int:
 
 
 @inlined
+def wild_values(cards: Wide, rules: Rules) -> int:
+    """How many wilds are printed on the cards."""
+    return _features(cards, WILD) if rules.variant == Variant.WILD else 0
+
+
+@inlined
 def _represented(laid: Wide, meld: Wide) -> int:
     """How many wilds on the laid cards stand for 4, blue or square."""
     found = 0
@@ -60,13 +66,19 @@ def _represented(laid: Wide, meld: Wide) -> int:
     return found
 
 
-@kernel
-def reward(laid: Wide, meld: Wide, rules: Rules) -> int:
-    """What the cards just laid earn. `meld` is the meld once they are down."""
+@inlined
+def earnings(laid: Wide, meld: Wide, triple: bool, rules: Rules) -> int:
+    """`reward`, for a caller that knows whether the meld is a triple."""
     features = _features(laid, WILD if rules.variant == Variant.HARD else PRIZED)
     if rules.wilds_score == WildsScore.REPRESENTED and rules.variant == Variant.WILD:
         features += _represented(laid, meld)
-    return (POINTS + TRIPLE_BONUS * is_triple(meld, rules)) * wide.size(laid) + POINTS * features
+    return (POINTS + TRIPLE_BONUS * triple) * wide.size(laid) + POINTS * features
+
+
+@kernel
+def reward(laid: Wide, meld: Wide, rules: Rules) -> int:
+    """What the cards just laid earn. `meld` is the meld once they are down."""
+    return earnings(laid, meld, is_triple(meld, rules), rules)
 
 
 @kernel

@@ -29,6 +29,11 @@ def _rewards(cards: list[int], rules: Rules) -> list[Item]:
     return items
 
 
+def meld_total(cards: list[int], rules: Rules) -> int:
+    """What a meld has earned in all, if its cards went down in this order."""
+    return sum(item.points for item in _rewards(cards, rules))
+
+
 def score(rules: Rules, cards: Written | None, *, penalty: bool = False) -> Valuation:
     if penalty not in (True, False):
         raise InputError(f"penalty must be true or false, not {penalty!r}")

@@ -1,0 +1,114 @@
+"""Choosing what to lay, by what it would leave in the hand."""
+
+from simlib.core import wide
+from simlib.core.jit import inlined, kernel
+from simlib.core.memory import blank, copy
+from simlib.core.wide import EMPTY, Wide
+from simlib.rulebook.vodkapolis.melds import (
+    cards_on,
+    fitting,
+    lines_through,
+    lose,
+    makes_triple,
+    shared_lines,
+    tally,
+)
+from simlib.rulebook.vodkapolis.scoring import earnings, wild_values
+from simlib.rulebook.vodkapolis.state import FULL_MELD, NEW_MELD, Private, Public, Rules
+
+Weights = tuple[float, float, float]  # of a card stranded, a wild spent, and a card in a triple
+
+MOST_TRIED = 200  # a huge hand holds thousands of melds, and can spare any of them
+_WORST = -1e9
+_TIE_BREAK = 0.001  # for each point earned
+
+
+@inlined
+def stranded(hand: Wide, thrice: Wide, wanted: Wide, rules: Rules) -> int:
+    """How many cards are neither `wanted` nor on a line that the hand holds `thrice`."""
+    if wide.size(hand) > NEW_MELD:
+        wanted = wide.union(wanted, cards_on(thrice, rules))
+    return wide.size(wide.minus(hand, wanted))
+
+
+@kernel
+def _merit(
+    laid: Wide,
+    meld: Wide,
+    shared: Wide,
+    private: Private,
+    wanted: Wide,
+    rules: Rules,
+    weights: Weights,
+) -> float:
+    """Of laying some cards to make `meld`, while the other melds want `wanted`."""
+    rest, leaving = blank(private), wide.common(laid, wide.load(private.hand))
+    copy(rest, private)
+    while not wide.is_empty(leaving):
+        lose(rest, wide.lowest(leaving), rules)
+        leaving = wide.without_lowest(leaving)
+    wanted = wide.union(wanted, fitting(meld, shared, rules))
+    stuck = max(stranded(wide.load(rest.hand), tally(rest)[2], wanted, rules), 1)  # one is thrown
+    planning, thrift, triples = weights
+    triple = makes_triple(shared)
+    gain = triples * triple * wide.size(laid) + _TIE_BREAK * earnings(laid, meld, triple, rules)
+    return gain - planning * stuck - thrift * wild_values(laid, rules)
+
+
+@inlined
+def _next_cards(given: Wide, free: Wide, lines: Wide, rules: Rules) -> Wide:
+    """The lowest of the cards that must be used; failing those, the free cards on the lines."""
+    if wide.is_empty(given):
+        return wide.common(free, cards_on(lines, rules))
+    return wide.single(wide.lowest(given))
+
+
+@kernel
+def best_meld(public: Public, private: Private, weights: Weights) -> Wide:
+    """The best new meld that includes the cards already being laid."""
+    rules, laying, wanted = public.rules, wide.load(public.laying), wide.load(public.wanted)
+    best, most, tried = EMPTY, _WORST, 0
+    free = wide.load(private.hand)
+    firsts = _next_cards(laying, free, tally(private)[2], rules)
+    while not wide.is_empty(firsts) and tried < MOST_TRIED:
+        first, firsts = wide.lowest(firsts), wide.without_lowest(firsts)
+        free = later = wide.remove(free, first)
+        seconds = _next_cards(wide.without_lowest(laying), free, lines_through(first, rules), rules)
+        while not wide.is_empty(seconds) and tried < MOST_TRIED:
+            second, seconds = wide.lowest(seconds), wide.without_lowest(seconds)
+            later = wide.remove(later, second)
+            lines = wide.common(lines_through(first, rules), lines_through(second, rules))
+            thirds = wide.common(later, cards_on(lines, rules))
+            while not wide.is_empty(thirds):
+                third, thirds = wide.lowest(thirds), wide.without_lowest(thirds)
+                meld = wide.add(wide.add(wide.single(first), second), third)
+                shared = wide.common(lines, lines_through(third, rules))
+                merit = _merit(meld, meld, shared, private, wanted, rules, weights)
+                if merit > most:
+                    best, most = meld, merit
+                tried += 1
+    return best
+
+
+@kernel
+def best_addition(
+    public: Public, private: Private, cards: Wide, weights: Weights
+) -> tuple[int, int]:
+    """The best of `cards` to add to a meld, and that meld's place."""
+    rules, best, most = public.rules, (0, 0), _WORST
+    for place in range(public.meld_count):
+        fits = wide.common(cards, wide.load(public.fits[place]))
+        if wide.is_empty(fits):
+            continue
+        meld, wanted = wide.load(public.melds[place]), EMPTY
+        for other in range(public.meld_count):
+            if other != place:
+                wanted = wide.union(wanted, wide.load(public.fits[other]))
+        lines = shared_lines(meld, FULL_MELD - 1, rules)
+        while not wide.is_empty(fits):
+            card, fits = wide.lowest(fits), wide.without_lowest(fits)
+            grown, shared = wide.add(meld, card), wide.common(lines, lines_through(card, rules))
+            merit = _merit(wide.single(card), grown, shared, private, wanted, rules, weights)
+            if merit > most:
+                best, most = (card, place), merit
+    return best
