@@ -18,6 +18,7 @@ _HOMES = {
     "conform": "lab.conformance",
     "explorer": "lab.explorer",
     "games": "lab.games",
+    "load": "lab.load",
     "odds": "lab.odds",
     "register": "rulebook",
     "replay": "lab.replay",

@@ -28,6 +28,8 @@ Rule = Annotated[Texts, text("KEY=VALUE", "A house rule. Repeatable.", "--rule")
 Players = Annotated[Text, text("N", "How many play.")]
 Seed = Annotated[Text, text("N", "Makes the result repeatable.")]
 Workers = Annotated[Text, text("N", "Threads; by default one for each core.")]
+Out = Annotated[Text, text("DIR", "Keep the run in this folder, or resume or extend it there.")]
+Scheduler = Annotated[Text, text("ADDRESS", "Run on the Dask cluster with this scheduler.")]
 Hands = Annotated[Text, text("COUNT", "Play single hands: 1000000, 1e6 or 1M.")]
 Matches = Annotated[Text, text("COUNT", "Play whole matches.")]
 Strategies = Annotated[

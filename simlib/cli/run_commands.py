@@ -23,6 +23,8 @@ def simulate(
     cards: Annotated[bool, switch("--cards", "Keep the cards in the rows.")] = False,
     seed: flags.Seed = None,
     workers: flags.Workers = None,
+    out: flags.Out = None,
+    scheduler: flags.Scheduler = None,
     json: flags.Json = False,
     csv: flags.Csv = False,
 ) -> None:
@@ -30,8 +32,10 @@ def simulate(
     run("simulate", locals())
 
 
-@command("replay --position deal.toml")
+@command("replay runs/vodka 1234", "replay --position deal.toml")
 def replay(
+    folder: Annotated[Text, argument("[DIR]", "A run that simulate --out stored.")] = None,
+    n: Annotated[Text, argument("[N]", "The number of one of its hands or matches.")] = None,
     position: Annotated[Text, text("FILE", "A recorded deal, in TOML.")] = None,
     strategies: flags.Strategies = None,
     effort: flags.Effort = None,
@@ -42,7 +46,7 @@ def replay(
     csv: flags.Csv = False,
 ) -> None:
     """Go through one hand or match, move by move."""
-    run("replay", locals())
+    run("replay", {**locals(), "folder": None, "run": folder})
 
 
 @command(
@@ -64,6 +68,8 @@ def compare(
     rules: flags.Rule = None,
     seed: flags.Seed = None,
     workers: flags.Workers = None,
+    out: flags.Out = None,
+    scheduler: flags.Scheduler = None,
     json: flags.Json = False,
     csv: flags.Csv = False,
 ) -> None:
@@ -82,6 +88,8 @@ def tournament(
     rules: flags.Rule = None,
     seed: flags.Seed = None,
     workers: flags.Workers = None,
+    out: flags.Out = None,
+    scheduler: flags.Scheduler = None,
     json: flags.Json = False,
     csv: flags.Csv = False,
 ) -> None:
@@ -105,6 +113,8 @@ def tune(
     rules: flags.Rule = None,
     seed: flags.Seed = None,
     workers: flags.Workers = None,
+    out: flags.Out = None,
+    scheduler: flags.Scheduler = None,
     json: flags.Json = False,
     csv: flags.Csv = False,
 ) -> None:

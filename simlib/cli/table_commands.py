@@ -59,6 +59,7 @@ def odds(
     rules: flags.Rule = None,
     seed: flags.Seed = None,
     workers: flags.Workers = None,
+    scheduler: flags.Scheduler = None,
     json: flags.Json = False,
     csv: flags.Csv = False,
 ) -> None:

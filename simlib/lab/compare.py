@@ -1,6 +1,7 @@
 """`compare`: two strategies, or two sets of rules, on the same deals."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from simlib.charts.kinds import Chart, Dots, Series
@@ -9,16 +10,20 @@ from simlib.core.numbers import real_number
 from simlib.engine.setup import Setup
 from simlib.lab import request
 from simlib.lab.display import estimate
+from simlib.lab.keeping import carry_out, seed_for
 from simlib.lab.pairing import Paired
 from simlib.lab.request import Count, Rules, counted
 from simlib.lab.result import Result
 from simlib.lab.stopping import Goal, Reached, pursue
 from simlib.lab.summary import differences
+from simlib.runs.cluster import Scheduler
 from simlib.runs.crew import Crew
 from simlib.runs.duel import Duel
 from simlib.runs.entrants import Entrant, Named, read_entrant
 from simlib.runs.job import Job
 from simlib.runs.simulation import RuleTrial
+from simlib.runs.store.folder import Place
+from simlib.runs.store.plan import Plan
 from simlib.stats.intervals import Estimate
 
 MATCHES = 5_000
@@ -39,11 +44,14 @@ def compare(
     rules: Rules = None,
     seed: int | str | None = None,
     workers: int | str | None = None,
+    out: Place | None = None,
+    scheduler: Scheduler = None,
 ) -> Result:
     """`first` on each side in turn, with `second` on all the others; by default over matches.
 
     With `versus_rule`, `first` fills the table, under `rules` and then with those changes.
     `until_decided` and `precision` (a half-width) stop early; the count is then the ceiling.
+    `out` is a folder that keeps the work, to resume or extend. `scheduler` is Dask's.
 
     >>> compare("vodka", "greedy", "random", hands=200, seed=1).verdict
     'first'
@@ -56,14 +64,15 @@ def compare(
     width = None if precision is None else real_number("precision", precision, 1e-9, 1e9)
     usual = CEILING if until_decided or width else MATCHES
     goal = Goal(n or request.usual_length(entrants, usual), bool(until_decided), width)
-    table, crew = (entrants[-1],) * setup.players, Crew(workers)
-    job = Job(
-        setup.game.name, setup.settings, table, request.read_seed(seed), in_match is not False
-    )
+    table, chosen = (entrants[-1],) * setup.players, seed_for(out, seed)
+    job = Job(setup.game.name, setup.settings, table, chosen, in_match is not False)
+    task, changes = partial(_between_strategies, job, entrants[0], goal), {}
     if versus_rule:
         changed = Setup.of(setup.game, request.merged(setup.settings, versus_rule), setup.players)
-        return _between_rules(job, replace(job, rules=changed.settings), goal, crew)
-    return _between_strategies(job, entrants[0], goal, crew)
+        task = partial(_between_rules, job, replace(job, rules=changed.settings), goal)
+        changes = {key: value for key, value in changed.settings.items() if value != job.rules[key]}
+    plan = Plan("compare", request.heading(setup), job, entrants, {"versus_rule": changes})
+    return carry_out(plan, task, out, workers, scheduler)
 
 
 def _keys(job: Job, reached: Reached, crew: Crew) -> dict[str, Any]:

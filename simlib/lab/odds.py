@@ -15,6 +15,7 @@ from simlib.core.packs import Written
 from simlib.engine.setup import read_rules
 from simlib.lab.request import Count, Rules, house_rules, read_seed
 from simlib.lab.result import Result
+from simlib.runs.cluster import Scheduler, hired
 from simlib.runs.crew import Crew
 from simlib.runs.progress import progress
 from simlib.runs.sampling import Sampling
@@ -78,10 +79,12 @@ def odds(
     rules: Rules = None,
     seed: int | str | None = None,
     workers: int | str | None = None,
+    scheduler: Scheduler = None,
 ) -> Result:
     """The chance of each outcome for a hand of `size` that includes `holding` and no `dead` card.
 
     It is counted exactly where that is practical, and sampled otherwise or if `hands` is given.
+    Sampling goes to the Dask `scheduler`, if there is one.
 
     >>> int(odds("vodka").table["count"][0])
     377967240
@@ -90,7 +93,7 @@ def odds(
     record = read_rules(found, rules)
     settings = found.layout.rules.settings(record)
     deal = _read_deal(found, record, size, holding, dead, crib)
-    crew, chosen = Crew(workers), read_seed(seed)
+    threads, chosen = Crew(workers).workers, read_seed(seed)
     began = time.perf_counter()
     counts = found.odds.count(record, deal) if hands is None else None
     keys: dict[str, Any] = {"exact": counts is not None, "seconds": time.perf_counter() - began}
@@ -98,9 +101,10 @@ def odds(
     if counts is None:
         n = SAMPLE if hands is None else count("hands", hands)
         work = Sampling(found.name, settings, deal, chosen)
-        work.prepare()
-        with progress(n, "hands") as advance:
-            counts = crew.tally(work, range(n), advance)
+        with hired(found, threads, scheduler) as crew:
+            crew.prepare(work)
+            with progress(n, "hands") as advance:
+                counts = crew.tally(work, range(n), advance)
         keys.update(seconds=crew.seconds, seed=chosen)
         note = f"Sampled with seed {chosen}; 95% intervals in brackets."
     table = _table(found, [int(hits) for hits in counts], keys["exact"])

@@ -34,7 +34,7 @@ def pursue(
 
     The looks come at fixed sizes, so the result does not depend on the number of workers.
     """
-    work.prepare()
+    crew.prepare(work)
     done, tally = 0, 0
     with progress(goal.ceiling, work.noun) as advance:
         for n, risk in looks(goal.ceiling) if goal.stops_early else [(goal.ceiling, ALPHA)]:

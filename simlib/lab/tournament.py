@@ -1,6 +1,8 @@
 """`tournament`: all against all."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 from itertools import combinations, permutations
 
 import pandas as pd
@@ -9,14 +11,18 @@ from simlib.charts.kinds import Chart, Dots, Series
 from simlib.core.errors import InputError
 from simlib.lab import request
 from simlib.lab.display import estimate
+from simlib.lab.keeping import carry_out, seed_for
 from simlib.lab.pairing import Paired
 from simlib.lab.request import Count, Rules
 from simlib.lab.result import Result
+from simlib.runs.cluster import Scheduler
 from simlib.runs.crew import Crew
 from simlib.runs.duel import Duel
-from simlib.runs.entrants import Named, read_entrants, strategy_names
+from simlib.runs.entrants import Entrant, Named, read_entrants, strategy_names
 from simlib.runs.job import Job
 from simlib.runs.progress import progress
+from simlib.runs.store.folder import Place
+from simlib.runs.store.plan import Plan
 from simlib.stats.ratings import Meeting, ratings
 
 MATCHES = 2_500
@@ -51,23 +57,35 @@ def tournament(
     rules: Rules = None,
     seed: int | str | None = None,
     workers: int | str | None = None,
+    out: Place | None = None,
+    scheduler: Scheduler = None,
 ) -> Standings:
-    """`compare` every pair of `strategies`, by default the game's own, and rate them."""
+    """`compare` every pair of `strategies`, by default the game's own, and rate them.
+
+    `out` is a folder that keeps the work, to resume or extend. `scheduler` is Dask's.
+    """
     setup = request.contest_setup(game, rules, players)
     entrants = read_entrants(setup.game, strategies or strategy_names(setup.game))
     labels = [entrant.label for entrant in entrants]
     if len(labels) < 2 or len(set(labels)) < len(labels):
         raise InputError(f"a tournament needs two or more different strategies, not {labels}")
     asked, in_match = request.read_length(hands, matches)
-    n, chosen = asked or request.usual_length(entrants, MATCHES), request.read_seed(seed)
+    n, chosen = asked or request.usual_length(entrants, MATCHES), seed_for(out, seed)
+    table = (entrants[0],) * setup.players
+    job = Job(setup.game.name, setup.settings, table, chosen, in_match is not False)
+    plan = Plan("tournament", request.heading(setup), job, entrants)
+    return carry_out(plan, partial(_play, job, entrants, n), out, workers, scheduler)
+
+
+def _play(job: Job, entrants: list[Entrant], n: int, crew: Crew) -> Standings:
+    setup, labels = job.setup, [entrant.label for entrant in entrants]
     # With more than two sides, one among many is not the mirror of many round one.
     pairs = list((combinations if setup.sides == 2 else permutations)(range(len(labels)), 2))
-    crew, meetings, rows = Crew(workers), [], []
+    meetings, rows = [], []
     with progress(n * len(pairs), "deals") as advance:
         for number, (first, second) in enumerate(pairs):
-            table = (entrants[second],) * setup.players
-            job = Job(setup.game.name, setup.settings, table, chosen, in_match is not False)
-            duel, start = Duel(job, entrants[first]), number * _APART
+            rivals = replace(job, entrants=(entrants[second],) * setup.players)
+            duel, start = Duel(rivals, entrants[first]), number * _APART
             paired = Paired(duel, n, crew.tally(duel, range(start, start + n), advance))
             share, low, high = paired.estimate("win_share")
             meetings.append(Meeting(first, second, share, paired.trials))
@@ -92,13 +110,13 @@ def tournament(
         title,
         [
             f"Ratings are Elo. The rest are shares of wins, and {1 / setup.sides:.3g} is even.",
-            f"95% intervals in brackets. Seed {chosen}.",
+            f"95% intervals in brackets. Seed {job.seed}.",
         ],
         chart,
         game=setup.game.name,
         rules=setup.settings,
         players=setup.players,
-        seed=chosen,
+        seed=job.seed,
         unit=job.noun,
         n=n,
         seconds=crew.seconds,

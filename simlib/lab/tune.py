@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,14 +13,18 @@ from simlib.core.game import Parameter
 from simlib.core.numbers import real_number, whole_number
 from simlib.lab import request
 from simlib.lab.display import estimate
+from simlib.lab.keeping import carry_out, seed_for
 from simlib.lab.pairing import Paired
 from simlib.lab.request import Count, Rules
 from simlib.lab.result import Result
+from simlib.runs.cluster import Scheduler
 from simlib.runs.crew import Crew
 from simlib.runs.duel import Duel
 from simlib.runs.entrants import Entrant, Named, read_entrant
 from simlib.runs.job import Job
 from simlib.runs.progress import progress
+from simlib.runs.store.folder import Place
+from simlib.runs.store.plan import Plan
 
 MATCHES = 1_000
 POPULATION = 12
@@ -78,11 +83,14 @@ def tune(
     rules: Rules = None,
     seed: int | str | None = None,
     workers: int | str | None = None,
+    out: Place | None = None,
+    scheduler: Scheduler = None,
 ) -> Result:
     """Search for the parameters that do best `against` a strategy, by default the untuned one.
 
     `parameters` names those to search, or maps each to its (low, high). Each candidate plays
     `hands` or `matches` from each side. `.strategy` is the winner, as `strategies` accepts it.
+    `out` is a folder that keeps the work, to resume or extend. `scheduler` is Dask's.
     """
     setup = request.contest_setup(game, rules, players)
     entrant = read_entrant(setup.game, strategy)
@@ -90,16 +98,22 @@ def tune(
     ranges = _ranges(entrant, entrant.parameters(setup.game), parameters)
     rounds = whole_number("generations", generations, 1, 100_000)
     asked, in_match = request.read_length(hands, matches)
-    n, chosen = asked or request.usual_length([entrant, rival], MATCHES), request.read_seed(seed)
+    n, chosen = asked or request.usual_length([entrant, rival], MATCHES), seed_for(out, seed)
     job = Job(
         setup.game.name, setup.settings, (rival,) * setup.players, chosen, in_match is not False
     )
+    ends = {"ranges": [[name, low, high] for name, (_, low, high) in ranges.items()]}
+    plan = Plan("tune", request.heading(setup), job, [entrant, rival], ends)
+    task = partial(_search, job, entrant, ranges, rounds, n)
+    return carry_out(plan, task, out, workers, scheduler)
+
+
+def _search(
+    job: Job, entrant: Entrant, ranges: dict[str, Any], rounds: int, n: int, crew: Crew
+) -> Result:
+    setup, rival, chosen = job.setup, job.entrants[0], job.seed
     start, low, high = np.array(list(ranges.values()), float).T
-    optimiser, crew, history = (
-        _optimiser(list((start - low) / (high - low)), chosen),
-        Crew(workers),
-        [],
-    )
+    optimiser, history = _optimiser(list((start - low) / (high - low)), chosen), []
 
     def candidate(point: Any) -> Entrant:
         values = np.clip([float(f"{v:.3g}") for v in low + point[:-1] * (high - low)], low, high)

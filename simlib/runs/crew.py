@@ -1,10 +1,12 @@
 """Work done in short pieces on a pool of threads. The engine runs without the GIL."""
 
+import math
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from typing import Any
 
 from simlib.core.numbers import whole_number
@@ -26,34 +28,55 @@ def _timed(work: Work, span: range, halt: Halt) -> tuple[Piece, float]:
 class Crew:
     """Does work, and counts the `seconds` spent on it."""
 
+    piece_seconds = PIECE_SECONDS
+
     def __init__(self, workers: object = None) -> None:
         self.workers = all_cores() if workers is None else whole_number("workers", workers, 1, 1024)
         self.seconds = 0.0
 
-    def pieces(self, work: Work, span: range) -> Iterator[Piece]:
-        """All of `span`, in order. Each piece is sized by how fast the last ones went."""
+    def prepare(self, work: Work) -> None:
+        """Compile or load what `work` needs, wherever it is to be done."""
         work.prepare()
-        began, halt = time.perf_counter(), Halt()
-        waiting: deque[Future[tuple[Piece, float]]] = deque()
-        first, size = span.start, 1.0
-        pool = ThreadPoolExecutor(self.workers, "simlib")
+
+    @contextmanager
+    def _shift(self, work: Work) -> Iterator[Callable[[range], Any]]:
+        """Gives a function that starts a piece, and returns its future."""
+        halt, pool = Halt(), ThreadPoolExecutor(self.workers, "simlib")
         try:
-            while first < span.stop or waiting:
-                while first < span.stop and len(waiting) <= 2 * self.workers:
-                    # Near the end, smaller pieces keep every thread busy.
-                    share = max((span.stop - first) / (2 * self.workers), size / 8)
-                    units = max(int(min(size, share)) // work.grain, 1) * work.grain
-                    cut = range(first, min(first + units, span.stop))
-                    waiting.append(pool.submit(_timed, work, cut, halt))
-                    first = cut.stop
-                while not wait([waiting[0]], timeout=0.2).done:
-                    pass  # Windows delivers Ctrl-C only between waits
-                piece, seconds = waiting.popleft().result()
-                size = len(piece.span) * min(PIECE_SECONDS / max(seconds, 1e-9), _MOST_GROWTH)
-                yield piece
+            yield lambda span: pool.submit(_timed, work, span, halt)
         finally:
             halt.stop()
             pool.shutdown(cancel_futures=True)
+
+    def _result(self, future: Any) -> tuple[Piece, float]:
+        while not wait([future], timeout=0.2).done:
+            pass  # Windows delivers Ctrl-C only between waits
+        return future.result()
+
+    def pieces(
+        self, work: Work, span: range, most: float = math.inf
+    ) -> Generator[Piece, None, None]:
+        """All of `span`, in order. Each is sized by how fast the last ones went, up to `most`."""
+        self.prepare(work)
+        began, first, size = time.perf_counter(), span.start, 1.0
+        waiting: deque[Any] = deque()
+        try:
+            with self._shift(work) as start:
+                while first < span.stop or waiting:
+                    while first < span.stop and len(waiting) <= 2 * self.workers:
+                        # Near the end, smaller pieces keep every thread busy.
+                        share = max((span.stop - first) / (2 * self.workers), size / 8)
+                        units = max(int(min(size, share, most)) // work.grain, 1) * work.grain
+                        cut = range(first, min(first + units, span.stop))
+                        waiting.append(start(cut))
+                        first = cut.stop
+                    piece, seconds = self._result(waiting.popleft())
+                    size = len(piece.span) * min(
+                        self.piece_seconds / max(seconds, 1e-9), _MOST_GROWTH
+                    )
+                    yield piece
+        finally:
+            waiting.clear()  # Dask drops a task once nobody holds its future
             self.seconds += time.perf_counter() - began
 
     def tally(self, work: Work, span: range, advance: Callable[[int], object]) -> Any:

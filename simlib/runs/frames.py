@@ -1,15 +1,19 @@
-"""Rows as DataFrames, with readable categories and compact types."""
+"""Rows as DataFrames and Arrow tables, with readable categories and compact types."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from simlib.core.records import Record
 from simlib.runs.job import Job, Rows
 
 CARD_COLUMNS = ("cards_dealt", "cards_face_up", "cards_held")
+
+TableName = Literal["hands", "matches"]
 
 
 def _players(job: Job, rows: int) -> tuple[Any, Any]:
@@ -30,15 +34,17 @@ def _facts(kind: type[Record], rows: Any) -> dict[str, Any]:
     return columns
 
 
-def _written(masks: Any, names: Sequence[str]) -> list[str]:
-    bits = np.unpackbits(np.ascontiguousarray(masks, "<i8").view(np.uint8), 1, bitorder="little")
-    words = np.array(names, object)[np.nonzero(bits)[1]].tolist()
-    ends = bits.sum(axis=1).cumsum().tolist()
-    return [" ".join(words[first:end]) for first, end in zip([0, *ends], ends, strict=False)]
+def _written(masks: Any, names: Sequence[str]) -> pa.Array:
+    """Each two-word mask as its cards' names, with spaces between."""
+    words = np.ascontiguousarray(masks, "<u8")
+    bits = np.unpackbits(words.view(np.uint8), bitorder="little").view(bool)
+    ends = np.zeros(len(words) + 1, np.int64)
+    np.cumsum(np.bitwise_count(words).sum(axis=1, dtype=np.int64), out=ends[1:])
+    cards = pa.array(names, pa.large_string()).take(np.flatnonzero(bits) & 127)
+    return pc.binary_join(pa.LargeListArray.from_arrays(ends, cards), pa.scalar(" ", cards.type))
 
 
-def hands_frame(job: Job, rows: Rows) -> pd.DataFrame:
-    """A row for each hand and player. A lone hand is its own match: both have its number."""
+def _hands(job: Job, rows: Rows) -> dict[str, Any]:
     match = hand = np.arange(rows.span.start, rows.span.stop)
     passes = np.zeros(len(rows.hands), np.int64)
     if job.in_match:
@@ -57,16 +63,36 @@ def hands_frame(job: Job, rows: Rows) -> pd.DataFrame:
     }
     for moment, name in enumerate(CARD_COLUMNS if job.cards else ()):
         columns[name] = _written(rows.cards[:, :, moment].reshape(-1, 2), job.setup.pack.names)
-    return pd.DataFrame(columns, copy=False)
+    return columns
 
 
-def matches_frame(job: Job, rows: Rows) -> pd.DataFrame:
-    """A row for each match and player."""
+def _matches(job: Job, rows: Rows) -> dict[str, Any]:
     players, strategies = _players(job, len(rows.matches))
-    columns = {
+    return {
         "match": np.repeat(np.arange(rows.span.start, rows.span.stop), job.players),
         "player": players,
         "strategy": strategies,
         **_facts(job.game.layout.match_facts, rows.matches),
     }
-    return pd.DataFrame(columns, copy=False)
+
+
+def hands_frame(job: Job, rows: Rows) -> pd.DataFrame:
+    """A row for each hand and player. A lone hand is its own match: both have its number."""
+    columns = _hands(job, rows)
+    texts = {name: columns[name].to_pandas() for name in CARD_COLUMNS if job.cards}
+    return pd.DataFrame({**columns, **texts}, copy=False)
+
+
+def matches_frame(job: Job, rows: Rows) -> pd.DataFrame:
+    """A row for each match and player."""
+    return pd.DataFrame(_matches(job, rows), copy=False)
+
+
+def arrow_tables(job: Job, rows: Rows) -> dict[TableName, pa.Table]:
+    """The same rows, ready for Parquet."""
+    hands = pa.table(_hands(job, rows))
+    return (
+        {"hands": hands, "matches": pa.table(_matches(job, rows))}
+        if job.in_match
+        else {"hands": hands}
+    )

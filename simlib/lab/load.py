@@ -1,0 +1,32 @@
+"""`load`: a stored run, as the result that it gave. It needs no game, and runs no user's code."""
+
+from typing import Any
+
+from simlib.core.errors import InputError
+from simlib.lab.keeping import from_data
+from simlib.lab.result import Result
+from simlib.lab.stored import StoredRun, find_run
+from simlib.lab.tournament import Standings
+from simlib.runs.store import parts
+from simlib.runs.store.folder import Place
+
+
+def load(path: Place) -> Any:
+    """Open the folder that `simulate`, `compare`, `tournament` or `tune` was given as `out`.
+
+    A `simulate` run that was cut short opens as far as it got.
+    """
+    folder, manifest = find_run(path)
+    if not (manifest.chunks if manifest.command == "simulate" else manifest.result):
+        raise InputError(
+            f"the {manifest.command} run in {folder.name} has no result yet: run the same "
+            "command again to finish it"
+        )
+    parts.check(folder, manifest.chunks)
+    try:
+        if manifest.command == "simulate":
+            return StoredRun(folder, manifest)
+        kind = Standings if manifest.command == "tournament" else Result
+        return from_data(kind, manifest.result or {})
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        raise folder.damaged(f"{type(error).__name__}: {error}") from None

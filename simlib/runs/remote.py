@@ -1,0 +1,101 @@
+"""Work packed for another machine, and unpacked there. Each strategy is compiled once a worker."""
+
+import io
+import pickle
+import sys
+import threading
+import time
+from contextlib import ExitStack
+from functools import lru_cache
+from typing import Any
+
+import cloudpickle
+
+from simlib import rulebook
+from simlib.core.errors import InputError
+from simlib.runs.bots import Bot
+from simlib.runs.sources import code_of, neighbours
+from simlib.runs.work import Halt, Piece, Work
+
+_unpacking = threading.Lock()  # or each of a worker's threads would compile for itself
+
+
+def _packed_bot(bot: Bot) -> bytes:
+    """A lone file goes as its text; anything else by value, since workers lack the user's files."""
+    modules = neighbours(bot)
+    if bot.given is None and not modules:
+        return pickle.dumps(bot)
+    home = sys.modules.get(getattr(bot.function, "__module__", ""))
+    with ExitStack() as stack:
+        for module in filter(None, [home, *modules]):
+            if module.__name__ not in cloudpickle.list_registry_pickle_by_value():
+                cloudpickle.register_pickle_by_value(module)
+                stack.callback(cloudpickle.unregister_pickle_by_value, module)
+        try:
+            return cloudpickle.dumps(Bot(bot.name, given=bot.function))
+        except Exception as error:  # pickling can raise anything
+            raise InputError(
+                f"strategy {bot.name!r} cannot be sent to the cluster ({error}): put it in one "
+                "file of its own, and give it as my_bot.py:function"
+            ) from None
+
+
+class Packer:
+    """Packs each strategy once, so that workers know it again by its bytes."""
+
+    def __init__(self) -> None:
+        self._bots: dict[Bot, bytes] = {}
+
+    def pack(self, work: Work) -> bytes:
+        bots = self._bots
+
+        class Pickler(pickle.Pickler):
+            def persistent_id(self, value: Any) -> bytes | None:
+                if not isinstance(value, Bot):
+                    return None
+                if value not in bots:
+                    bots[value] = _packed_bot(value)
+                return bots[value]
+
+        Pickler(parcel := io.BytesIO()).dump(work)
+        return parcel.getvalue()
+
+
+@lru_cache(64)
+def _bot(packed: bytes) -> Bot:
+    try:
+        bot: Bot = pickle.loads(packed)
+    except Exception as error:
+        raise InputError(
+            f"a strategy cannot be unpacked ({type(error).__name__}: {error}): install what it "
+            "imports on every worker"
+        ) from None
+    return bot
+
+
+class _Unpickler(pickle.Unpickler):
+    def persistent_load(self, packed: bytes) -> Bot:
+        return _bot(packed)
+
+
+@lru_cache(16)
+def _work(parcel: bytes) -> Work:
+    work: Work = _Unpickler(io.BytesIO(parcel)).load()
+    work.prepare()
+    return work
+
+
+def perform(game: str, code: str, parcel: bytes, span: range) -> tuple[Piece, float] | InputError:
+    """A piece and its seconds. A refusal is returned, since Dask would log it as a crash."""
+    try:
+        with _unpacking:
+            if code_of(rulebook.find(game)) != code:
+                raise InputError(
+                    f"its simlib has this version's number, but other code for {game}: install "
+                    "the same on every worker, and restart them"
+                )
+            work = _work(parcel)
+        began = time.perf_counter()
+        return work.run(span, Halt()), time.perf_counter() - began
+    except InputError as error:
+        return type(error)(str(error))

@@ -1,0 +1,1 @@
+"""Runs kept in a folder: Parquet parts, and a manifest that describes them."""

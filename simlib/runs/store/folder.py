@@ -1,0 +1,148 @@
+"""A run's folder: who may write in it, and how a file comes to be there whole or not at all."""
+
+import json
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from filelock import FileLock, Timeout
+from pydantic import ValidationError
+
+from simlib.core.errors import InputError
+from simlib.runs.store.manifest import FORMAT, Manifest
+
+MANIFEST = "_manifest.json"
+LARGEST_MANIFEST = 500_000_000  # bytes
+_LOCK, _DRAFT = "_lock", "_draft-"
+_LITTER = {_LOCK, ".DS_Store", "Thumbs.db", "desktop.ini"}
+
+Place = str | os.PathLike[str]
+
+
+def _reason(error: Exception) -> str:
+    number = getattr(error, "errno", None)
+    return os.strerror(number) if number else str(error)
+
+
+class Folder:
+    def __init__(self, place: Place) -> None:
+        if not isinstance(place, str | os.PathLike) or not str(place).strip() or "\0" in str(place):
+            raise InputError(f"a run's folder must be a path, like runs/vodka, not {place!r}")
+        self.name = repr(os.fspath(place))
+        self.path = Path(os.path.expanduser(place)).absolute()  # noqa: PTH111 - it never raises
+
+    def refusal(self, reason: str) -> InputError:
+        return InputError(f"{self.name} {reason}. Nothing in it was lost")
+
+    def damaged(self, reason: object) -> InputError:
+        return InputError(
+            f"{MANIFEST} in {self.name} is damaged ({reason}): restore it from a copy, or run "
+            "the command again with a new folder"
+        )
+
+    def open(self, name: str) -> BinaryIO:
+        """A plain file in the folder. A link could lead anywhere, and a pipe could never end."""
+        path = self.path / name
+        linked = path.parent != self.path and path.parent.is_symlink()
+        if linked or not stat.S_ISREG(path.lstat().st_mode):
+            raise OSError("it is a link, or not a plain file")
+        return path.open("rb")
+
+    def manifest(self) -> Manifest | None:
+        """None where there is no folder, or an empty one."""
+        try:
+            names = {path.name for path in self.path.iterdir()}
+            if MANIFEST in names:
+                with self.open(MANIFEST) as file:
+                    if os.fstat(file.fileno()).st_size > LARGEST_MANIFEST:
+                        raise self.damaged(f"it is over {LARGEST_MANIFEST:,} bytes")
+                    return self._parsed(file.read())
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise InputError(f"cannot read a run in {self.name}: {_reason(error)}") from None
+        if others := sorted(name for name in names - _LITTER if not name.startswith(_DRAFT)):
+            raise InputError(
+                f"{self.name} is not a stored run: it holds {others[0]!r}, and no {MANIFEST}. "
+                "Give a run's own folder, or to start one, a new or empty folder"
+            )
+        return None
+
+    def _parsed(self, data: bytes) -> Manifest:
+        try:
+            entries = json.loads(data)
+        except (ValueError, RecursionError) as error:
+            raise self.damaged(f"it is not JSON: {error}") from None
+        if not isinstance(entries, dict) or not isinstance(entries.get("format"), int):
+            raise self.damaged("it names no format, so it may not be simlib's")
+        if entries["format"] != FORMAT:
+            raise InputError(
+                f"{self.name} is in format {entries['format']}, and this release reads format "
+                f"{FORMAT}: upgrade simlib"
+            )
+        try:
+            return Manifest.model_validate(entries)
+        except ValidationError as error:
+            first = error.errors()[0]
+            place = ".".join(map(str, first["loc"]))
+            raise self.damaged(f"{place}: {first['msg']}".lstrip(": ")) from None
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise InputError(
+                f"cannot write in {self.name}: {_reason(error)}. What was finished is safe: put "
+                "that right, and run the same command to resume"
+            ) from None
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Keep other writers out. The system frees the lock when a process dies."""
+        self.manifest()  # so that not even a lock is left in somebody else's folder
+        lock = FileLock(self.path / _LOCK, timeout=0)
+        with self.writing():
+            self.path.mkdir(parents=True, exist_ok=True)
+            try:
+                lock.acquire()
+            except Timeout:
+                raise self.refusal(
+                    "is in use by another process: wait for it, or give another folder"
+                ) from None
+        try:
+            yield
+        finally:
+            for draft in self.path.glob(f"{_DRAFT}*"):
+                with suppress(OSError):
+                    draft.unlink()
+            lock.release()
+
+    def draft(self, name: str) -> BinaryIO:
+        """A new file, outside the tables' folders so that no reader meets half of one."""
+        path = self.path / f"{_DRAFT}{name}"
+        path.unlink(missing_ok=True)
+        return path.open("x+b")
+
+    def place(self, draft: BinaryIO, name: str) -> None:
+        """Give a draft its name, in a way that outlasts a power cut."""
+        with draft:
+            draft.flush()
+            os.fsync(draft.fileno())
+        path = self.path / name
+        path.parent.mkdir(exist_ok=True)
+        Path(draft.name).replace(path)
+        with suppress(OSError):  # Windows cannot open a folder, and does not need to
+            entry = os.open(path.parent, os.O_RDONLY)
+            try:
+                os.fsync(entry)
+            finally:
+                os.close(entry)
+
+    def save(self, manifest: Manifest) -> None:
+        with self.writing(), self.draft("manifest") as draft:
+            draft.write(manifest.written().encode())
+            self.place(draft, MANIFEST)

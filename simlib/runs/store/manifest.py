@@ -1,0 +1,111 @@
+"""What `_manifest.json` holds. It is read as data from a stranger: nothing in it is a path."""
+
+import json
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, model_validator
+
+from simlib.core.numbers import LARGEST
+from simlib.core.state import MOST_SEATS
+from simlib.runs.frames import TableName
+
+FORMAT = 1
+
+Whole = Annotated[int, Field(ge=0, le=LARGEST)]
+
+
+class Strategy(BaseModel):
+    """An `Entrant`, with every parameter resolved."""
+
+    label: str
+    name: str
+    rollouts: Annotated[int, Field(ge=0, le=1_000_000)]
+    parameters: dict[str, float]
+    source: str | None  # the hash of a user's own
+
+    @property
+    def spelt_out(self) -> str:
+        head = f"search:rollouts={self.rollouts}:policy={self.name}" if self.rollouts else self.name
+        values = (f"{key}={value:.12g}" for key, value in self.parameters.items())
+        return ":".join([head, *values]) + (f" (source {self.source})" if self.source else "")
+
+
+class Column(BaseModel):
+    name: str
+    type: Literal["int8", "int32", "int64", "bool", "category", "string"]
+    levels: list[str] = []
+    fact: bool = False  # whether it is in the tally
+    doc: str = ""
+
+
+class Part(BaseModel):
+    rows: Whole
+    bytes: Whole
+    crc32: Whole
+
+
+class Chunk(BaseModel):
+    """The finished units from `first` up to `stop`."""
+
+    first: Annotated[int, Field(ge=0)]
+    stop: int
+    code: str  # the hash of the code that last played them
+    seconds: float
+    work: str = ""  # which meeting of strategies, in a ledger
+    parts: dict[TableName, Part] = {}
+    tally: list[int]
+
+    @property
+    def span(self) -> range:
+        return range(self.first, self.stop)
+
+
+class Manifest(BaseModel):
+    format: int = FORMAT
+    version: str
+    command: Literal["simulate", "compare", "tournament", "tune"]
+    game: str
+    heading: str
+    rules: dict[str, bool | int | str]
+    players: Annotated[int, Field(ge=1, le=MOST_SEATS)]
+    unit: TableName
+    seed: Whole
+    strategies: list[Strategy]
+    settings: dict[str, Any]  # whatever else decides the play
+    probe: str = ""
+    asked: Whole = 0
+    tables: dict[TableName, list[Column]] = {}
+    result: dict[str, Any] | None = None
+    chunks: list[Chunk] = []
+
+    @property
+    def n(self) -> int:
+        """How many units of a `simulate` run are finished."""
+        return self.chunks[-1].stop if self.chunks else 0
+
+    @model_validator(mode="after")
+    def _holds_together(self) -> "Manifest":
+        if any(chunk.stop <= chunk.first for chunk in self.chunks):
+            raise ValueError("a chunk is empty")
+        if self.command != "simulate":
+            return self
+        if len(self.strategies) != self.players or self.tables.keys() != {"hands", self.unit}:
+            raise ValueError("the strategies or the tables do not fit the run")
+        widths = (self._width(columns) for columns in self.tables.values())
+        first, length = 0, 2 + 3 * sum(widths)
+        for chunk in self.chunks:
+            shape = chunk.first, chunk.parts.keys(), len(chunk.tally), chunk.tally[:1]
+            if shape != (first, self.tables.keys(), length, [chunk.stop - first]):
+                raise ValueError(f"the chunk from {chunk.first} does not fit the run")
+            first = chunk.stop
+        return self
+
+    def _width(self, columns: list[Column]) -> int:
+        return 1 + self.players * sum(1 + len(column.levels) for column in columns if column.fact)
+
+    def written(self) -> str:
+        """As strict JSON, with a line for each key and each chunk."""
+        entries = self.model_dump()
+        chunks = ",".join(f"\n  {json.dumps(chunk)}" for chunk in entries.pop("chunks"))
+        lines = [f' "{key}": {json.dumps(item, allow_nan=False)},' for key, item in entries.items()]
+        return "\n".join(["{", *lines, f' "chunks": [{chunks}\n ]', "}", ""])

@@ -1,0 +1,149 @@
+"""The Parquet files: one for each table of each chunk."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import BinaryIO
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from simlib.core.errors import InputError
+from simlib.runs.store.columns import schema_of
+from simlib.runs.store.folder import Folder
+from simlib.runs.store.manifest import Chunk, Column, Manifest, Part, TableName
+
+GROUP_ROWS = 2**17
+_COUNTERS = ("match", "hand")
+_SCRAPS = 64  # small tables, beyond which they are joined
+_NAMED = 10
+
+
+def part_name(table: TableName, first: int) -> str:
+    return f"{table}/part-{first:015d}.parquet"
+
+
+def _measured(file: BinaryIO) -> tuple[int, int]:
+    """A file's size and checksum."""
+    file.seek(0)
+    crc = 0
+    while block := file.read(2**20):
+        crc = zlib.crc32(block, crc)
+    return file.tell(), crc
+
+
+class PartWriter:
+    """Streams rows into a draft, a row group at a time."""
+
+    def __init__(self, folder: Folder, table: TableName, columns: list[Column]) -> None:
+        self.draft, self.rows = folder.draft(table), 0
+        self._schema = schema_of(columns)
+        self._waiting: list[pa.Table] = []
+        self._written = 0
+        counters = [name for name in self._schema.names if name in _COUNTERS]
+        few = [c.name for c in columns if c.name not in counters and c.type != "string"]
+        self._writer = pq.ParquetWriter(
+            self.draft,
+            self._schema,
+            compression="zstd",
+            use_dictionary=few,
+            column_encoding=dict.fromkeys(counters, "DELTA_BINARY_PACKED"),
+            write_statistics=counters,
+            write_batch_size=2**14,
+        )
+
+    def add(self, rows: pa.Table) -> None:
+        self._waiting.append(rows)
+        self.rows += len(rows)
+        if self.rows - self._written >= GROUP_ROWS:
+            self._write()
+        elif len(self._waiting) > _SCRAPS:
+            self._waiting = [pa.concat_tables(self._waiting).combine_chunks()]
+
+    def _write(self) -> None:
+        self._writer.write_table(pa.concat_tables(self._waiting).cast(self._schema))
+        self._waiting, self._written = [], self.rows
+
+    def finish(self) -> Part:
+        if self._waiting:
+            self._write()
+        self._writer.close()
+        size, crc = _measured(self.draft)
+        return Part(rows=self.rows, bytes=size, crc32=crc)
+
+    def close(self) -> None:
+        """Let go of the draft, whatever state a full disk has left it in."""
+        with suppress(OSError, ValueError):
+            self._writer.close()
+        self._writer.is_open = False
+        with suppress(OSError):
+            self.draft.close()
+
+
+def same_rows(one: BinaryIO, other: BinaryIO) -> bool:
+    """Whether two parts hold the same, however they were encoded."""
+    first, second = pq.ParquetFile(one), pq.ParquetFile(other)
+    return all(first.read([name]).equals(second.read([name])) for name in first.schema_arrow.names)
+
+
+def faults(folder: Folder, chunk: Chunk) -> dict[TableName, str]:
+    """What is wrong with each of a chunk's parts that is not as it was written."""
+    found = {}
+    for table, part in chunk.parts.items():
+        name = part_name(table, chunk.first)
+        try:
+            with folder.open(name) as file:
+                if file.seek(0, 2) != part.bytes or _measured(file)[1] != part.crc32:
+                    found[table] = f"{name} is damaged"
+        except FileNotFoundError:
+            found[table] = f"{name} is missing"
+        except OSError as error:
+            found[table] = f"{name} cannot be read ({error.strerror or error})"
+    return found
+
+
+def _broken(folder: Folder, found: list[str]) -> InputError:
+    more = f", and {len(found) - _NAMED} more" * (len(found) > _NAMED)
+    return InputError(
+        f"in {folder.name}, {', '.join(found[:_NAMED])}{more}: run the command that made it "
+        "again, which makes only what is lacking"
+    )
+
+
+def check(folder: Folder, chunks: list[Chunk]) -> None:
+    if found := [fault for chunk in chunks for fault in faults(folder, chunk).values()]:
+        raise _broken(folder, found)
+
+
+@contextmanager
+def _reading(folder: Folder, name: str) -> Iterator[pq.ParquetFile]:
+    try:
+        with folder.open(name) as file:
+            yield pq.ParquetFile(file)
+    except (OSError, pa.ArrowException) as error:
+        raise _broken(folder, [f"{name} cannot be read ({error})"]) from None
+
+
+def read(folder: Folder, manifest: Manifest, table: TableName, span: range) -> Iterator[pa.Table]:
+    """The rows of the units in `span`, a row group at a time."""
+    schema = schema_of(manifest.tables[table])
+    for chunk in manifest.chunks:
+        if chunk.stop <= span.start or span.stop <= chunk.first:
+            continue
+        check(folder, [chunk])
+        with _reading(folder, name := part_name(table, chunk.first)) as part:
+            if part.schema_arrow != schema or part.metadata.num_rows != chunk.parts[table].rows:
+                raise folder.damaged(f"it does not describe {name}")
+            for group in range(part.num_row_groups):
+                units = part.read_row_group(group, ["match"])["match"].to_numpy()
+                first, stop = units.searchsorted([span.start, span.stop])
+                if first < stop:
+                    yield part.read_row_group(group)[first:stop]
+
+
+def sweep(folder: Folder, manifest: Manifest) -> None:
+    """Remove a part that was placed just before a crash, and so never entered in the manifest."""
+    for table in manifest.tables:
+        if (folder.path / table).is_symlink():
+            raise folder.refusal(f"has a link in place of {table!r}: put the folder itself back")
+        (folder.path / part_name(table, manifest.n)).unlink(missing_ok=True)
