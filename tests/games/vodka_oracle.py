@@ -42,7 +42,7 @@ def excess_by_brute_force(hand, rules):
     return min(value(gone) for gone in subsets(hand) if is_vodka(hand - gone, rules))
 
 
-def excess(hand, rules):
+def dearest_vodka(hand, rules, value):
     """For any size: the dearest Vodka so far for each length of the last run and of each suit."""
     dearest = {(0, (0, 0, 0, 0)): 0}
     for rank in range(13):
@@ -54,7 +54,15 @@ def excess(hand, rules):
                 if key[0] < rules["run_length"] and max(key[1]) < rules["flush_size"]:
                     following[key] = max(following.get(key, 0), points + value(kept))
         dearest = following
-    return value(hand) - max(dearest.values())
+    return max(dearest.values())
+
+
+def excess(hand, rules):
+    return value(hand) - dearest_vodka(hand, rules, value)
+
+
+def largest_vodka(hand, rules):
+    return dearest_vodka(hand, rules, len)
 
 
 def count(hand, rules):

@@ -6,8 +6,10 @@ from simlib.core.errors import InputError
 from simlib.core.game import Advice, Game, Odds, Strategy
 from simlib.core.packs import STANDARD
 from simlib.rulebook.vodka import narration, odds, outlook, play, position, valuation
+from simlib.rulebook.vodka.expert import EXPERT
 from simlib.rulebook.vodka.greedy import greedy
-from simlib.rulebook.vodka.state import LAYOUT, Move, Phase, Rules
+from simlib.rulebook.vodka.helpers import HELPERS
+from simlib.rulebook.vodka.state import LAYOUT, Rules
 
 
 def _check(rules: Rules, players: int) -> None:
@@ -37,10 +39,11 @@ GAME = Game(
             "pile if that leaves fewer offending cards, takes the whole pile if those discards "
             "would then make a Vodka, and otherwise draws two.",
         ),
+        "expert": EXPERT,
     },
     score=valuation.score,
     odds=Odds(odds, odds.OUTCOMES, lambda rules: int(rules.hand_size), range(1, 53), odds.count),
     check=_check,
     advice=Advice(position, rollouts=200_000),
-    helpers={"Move": Move, "Phase": Phase},
+    helpers=HELPERS,
 )

@@ -30,9 +30,9 @@ def after_discards(hand: int, discards: int, rules: Rules) -> int:
 
 @inlined
 def top_of_pile(public: Public, cards: int) -> int:
-    """Those of the top so many cards that can be seen."""
+    """The mask of those of the pile's top so many cards that are face up."""
     seen = 0
-    for place in range(public.pile_size - cards, public.pile_size):
+    for place in range(public.pile_size - min(max(cards, 0), public.pile_size), public.pile_size):
         if public.pile[place] != NO_CARD:
             seen |= 1 << public.pile[place]
     return seen

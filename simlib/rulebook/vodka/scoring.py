@@ -21,14 +21,14 @@ _VALUE_BITS = tuple(
 
 
 @inlined
-def _run_starts(ranks: int, length: int) -> int:
+def run_starts(ranks: int, length: int) -> int:
     starts = ranks & ranks >> 4 & ranks >> 8
     return starts & starts >> 4 * (length - 3)
 
 
 @inlined
 def has_run(hand: int, rules: Rules) -> bool:
-    return _run_starts(ranks_held(hand), rules.run_length) != 0
+    return run_starts(ranks_held(hand), rules.run_length) != 0
 
 
 @inlined
@@ -46,6 +46,7 @@ def has_flush(hand: int, rules: Rules) -> bool:
 
 @inlined
 def is_vodka(hand: int, rules: Rules) -> bool:
+    """Whether a mask of cards holds no run, set or flush."""
     return not (has_run(hand, rules) | has_set(hand) | has_flush(hand, rules))
 
 
@@ -57,7 +58,7 @@ def largest_vodka(rules: Rules) -> int:
 
 @inlined
 def in_runs(hand: int, rules: Rules) -> int:
-    starts = _run_starts(ranks_held(hand), rules.run_length)
+    starts = run_starts(ranks_held(hand), rules.run_length)
     ranks = starts | starts << 4 | starts << 8
     return hand & of_ranks(ranks | ranks << 4 * (rules.run_length - 3))
 
@@ -82,6 +83,7 @@ def in_flushes(hand: int, rules: Rules) -> int:
 
 @kernel
 def offending(hand: int, rules: Rules) -> int:
+    """The mask of the cards that are in a run, set or flush."""
     return in_runs(hand, rules) | in_sets(hand) | in_flushes(hand, rules)
 
 
@@ -111,6 +113,7 @@ def card_value(card: int) -> int:
 
 @kernel
 def value(cards: int) -> int:
+    """What a mask of cards adds up to, with an ace as 1 and a court card as 10."""
     total = 0
     for bit in range(4):
         total += bits.size(cards & _VALUE_BITS[bit]) << bit
