@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
-from simlib.core.game import Game, Odds, Strategy
+from simlib.core.game import Advice, Game, Odds, Strategy
 from simlib.core.packs import TAROT
-from simlib.rulebook.winnow import narration, odds, outlook, play, valuation
+from simlib.rulebook.winnow import helpers, narration, odds, outlook, play, position, valuation
+from simlib.rulebook.winnow.analysis import solve
+from simlib.rulebook.winnow.expert import EXPERT
 from simlib.rulebook.winnow.greedy import greedy
 from simlib.rulebook.winnow.state import LAYOUT, PLAYS, POCKET, SEATS, Draw
 
@@ -24,8 +26,11 @@ GAME = Game(
         "greedy": Strategy(
             greedy, "Plays the card that scores the most at once, and breaks ties at random."
         ),
+        "expert": EXPERT,
     },
     score=valuation.score,
     odds=Odds(odds, odds.OUTCOMES, lambda rules: POCKET, range(POCKET, POCKET + 1), odds.count),
     contest_rules={"opening": 2},
+    advice=Advice(position, rollouts=70_000, solve=solve),
+    helpers=helpers.HELPERS,
 )

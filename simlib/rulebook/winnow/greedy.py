@@ -54,14 +54,34 @@ def scoring_cards(pocket: Pocket, rival: Pocket, rules: Rules) -> tuple[Wide, Wi
 
 
 @inlined
+def cards_by_points(pocket: Pocket, rival: Pocket, rules: Rules) -> tuple[Wide, Wide, Wide, Wide]:
+    """The cards that would score at least 1, 2, 3 and 4 if played next."""
+    toro, propore, aria = scoring_cards(pocket, rival, rules)
+    one, two = wide.union(propore, aria), wide.common(propore, aria)
+    return (
+        wide.union(toro, one),
+        wide.union(toro, two),
+        wide.common(toro, one),
+        wide.common(toro, two),
+    )
+
+
+@inlined
+def most_points(pocket: Pocket, rival: Pocket, cards: Wide, rules: Rules) -> int:
+    """The most that any of `cards` would score if played next."""
+    most = 0
+    for scoring in cards_by_points(pocket, rival, rules):
+        most += not wide.is_empty(wide.common(scoring, cards))
+    return most
+
+
+@inlined
 def best_now(public: Public, seat: int, moves: Wide) -> Wide:
     """Those of `moves` that score the most at once."""
     pocket, rival = pocket_of(public, seat), pocket_of(public, 1 - seat)
-    toro, propore, aria = scoring_cards(pocket, rival, public.rules)
-    one, two = wide.union(propore, aria), wide.common(propore, aria)
-    for cards in (wide.common(toro, two), wide.common(toro, one), wide.union(toro, two), one):
-        if not wide.is_empty(wide.common(cards, moves)):
-            return wide.common(cards, moves)
+    for scoring in cards_by_points(pocket, rival, public.rules):
+        if not wide.is_empty(wide.common(scoring, moves)):
+            moves = wide.common(scoring, moves)
     return moves
 
 

@@ -25,12 +25,13 @@ def suit_of(card: int) -> int:
 
 @inlined
 def heft(card: int) -> int:
-    """A trump, or no card, weighs nothing."""
+    """From 1 for an ace to 14 for a King. A trump, or no card, weighs nothing."""
     return card - KING * suit_of(card) + 1 if is_suited(card) else 0
 
 
 @inlined
 def pocket_heft(pocket: Pocket) -> int:
+    """The hefts of three cards, added up."""
     return heft(pocket[0]) + heft(pocket[1]) + heft(pocket[2])
 
 
@@ -62,3 +63,9 @@ def trick_points(pocket: Pocket, rival: Pocket, rules: Rules) -> tuple[int, int,
     """What a play scores, by `Trick`."""
     aria = pocket_heft(pocket) > pocket_heft(rival)
     return TORO_POINTS * is_toro(pocket, rules), int(is_propore(pocket, rules)), int(aria)
+
+
+@inlined
+def points(pocket: Pocket, rival: Pocket, rules: Rules) -> int:
+    toro, propore, aria = trick_points(pocket, rival, rules)
+    return toro + propore + aria

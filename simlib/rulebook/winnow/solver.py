@@ -1,0 +1,216 @@
+"""Best play with an open pack, by alpha-beta. A value is the mover's points less his opponent's.
+
+Trumps are all alike and never run out, so here a pack is one word, with one trump that stays in it.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from simlib.core import bits
+from simlib.core.cards import NO_CARD
+from simlib.core.jit import inlined, kernel
+from simlib.core.records import Array, Record, array, field, new
+from simlib.core.streams import derive
+from simlib.rulebook.winnow.greedy import cards_by_points, most_points
+from simlib.rulebook.winnow.play import pocket_of
+from simlib.rulebook.winnow.scoring import (
+    FIRST_TRUMP,
+    KING,
+    Pocket,
+    heft,
+    is_suited,
+    points,
+    share_a_suit,
+    suit_of,
+)
+from simlib.rulebook.winnow.state import PLAYS, SEATS, Draw, Public, Rules
+
+_MOST = 4  # points in one play
+_BEYOND = _MOST * PLAYS + 1  # any value
+_FIRST_LOOK, _UNLIMITED = 1000, 2**62  # nodes
+_TRUMP = 1 << FIRST_TRUMP
+_ONE_SUIT = 2**KING - 1
+
+
+class _Entry(Record):
+    """What is known about a position. It is held in full, so no two can be confused."""
+
+    pack: int = field("The cards left")
+    key: int = field("The turn, and all that matters about the pockets", np.int32)
+    horizon: int = field("The turn up to which the bounds hold", np.int8)
+    low: int = field("The value is at least this", np.int8)
+    high: int = field("The value is at most this", np.int8)
+    move: int = field("The best move found", np.int8)
+
+
+class _Search(Record):
+    horizon: int = field("Points are counted until so many turns are finished")
+    nodes: int = field("How many more positions may be visited; below 0, values mean nothing")
+    killers: Array = array(SEATS * PLAYS, "By turn, the last move that was good enough")
+
+
+@inlined
+def _last_suit(pocket: Pocket) -> int:
+    return suit_of(pocket[2]) if is_suited(pocket[2]) else -1
+
+
+@inlined
+def _tail(pocket: Pocket, rules: Rules) -> int:
+    """In 11 bits, what the two cards that stay in a pocket mean for later plays."""
+    first, second = (
+        heft(pocket[1]) + (pocket[1] != NO_CARD),
+        heft(pocket[2]) + (pocket[2] != NO_CARD),
+    )
+    suit = max(_last_suit(pocket), 0) if rules.draw == Draw.OPEN else 0
+    return first << 7 | second << 3 | share_a_suit(pocket[1], pocket[2]) << 2 | suit
+
+
+@inlined
+def _twin(suit: int, own: Pocket, rival: Pocket, pack: int) -> int:
+    """The first suit that is like this one: with the same cards left, and followed by nobody."""
+    if suit != _last_suit(own) and suit != _last_suit(rival):
+        for other in range(suit):
+            same = (pack >> KING * other ^ pack >> KING * suit) & _ONE_SUIT == 0
+            if same and other != _last_suit(own) and other != _last_suit(rival):
+                return other
+    return suit
+
+
+@inlined
+def _worth_trying(own: Pocket, rival: Pocket, pack: int, rules: Rules) -> int:
+    if rules.draw == Draw.REUSABLE:  # leaving one's suit can gain nothing
+        return _ONE_SUIT << KING * max(_last_suit(own), 0) | _TRUMP
+    cards = pack
+    for suit in range(1, 4):
+        if _twin(suit, own, rival, pack) != suit:
+            cards &= ~(_ONE_SUIT << KING * suit)
+    return cards
+
+
+@inlined
+def _without(pack: int, card: int, rules: Rules) -> int:
+    return pack & ~(1 << card) | _TRUMP if rules.draw == Draw.OPEN else pack
+
+
+@inlined
+def _next_to_try(cards: int, hint: int, killer: int, scoring: Any, suit: int) -> int:
+    """What was best before; else what scores most, follows suit and is heavy."""
+    if bits.has(cards, hint):
+        return hint
+    for better in scoring:
+        cards = cards & better[0] or cards
+    if bits.has(cards, killer):
+        return killer
+    return bits.highest(cards & suit or cards & ~_TRUMP or cards)
+
+
+@kernel
+def _value(
+    own: Pocket,
+    rival: Pocket,
+    pack: int,
+    turn: int,
+    goal: int,
+    rules: Rules,
+    table: Any,
+    search: _Search,
+) -> int:
+    """A bound on the value: from below if it reaches `goal`, and otherwise from above."""
+    left = search.horizon - turn
+    search.nodes -= 1
+    if left <= 1 or search.nodes < 0:
+        return most_points(own, rival, (pack, 0), rules) if left == 1 else 0
+    key = (turn + 1) << 26 | heft(rival[0]) << 22 | _tail(own, rules) << 11 | _tail(rival, rules)
+    entry = table[derive(pack, key) & len(table) - 1]
+    low, high, hint = -_MOST * (left // 2), _MOST * ((left + 1) // 2), 63
+    if left > 2 and entry.key == key and entry.pack == pack:
+        hint = int(entry.move)
+        if entry.horizon == search.horizon:
+            low, high = int(entry.low), int(entry.high)
+    if low >= goal or high < goal:
+        return low if low >= goal else high
+    untried, scoring = _worth_trying(own, rival, pack, rules), cards_by_points(own, rival, rules)
+    suit = _ONE_SUIT << KING * max(_last_suit(own), 0)
+    best, move = -_BEYOND, hint
+    needed = goal - _MOST * ((left - 1) // 2)  # now, even if every later play scores all it can
+    if needed > 0:
+        best, untried = goal - 1, untried & scoring[needed - 1][0]
+    while untried and best < goal:
+        card = _next_to_try(untried, hint, search.killers[turn], scoring, suit)
+        untried ^= 1 << card
+        pocket, rest = (own[1], own[2], card), _without(pack, card, rules)
+        gain = points(pocket, rival, rules)
+        if left == 2:
+            search.nodes -= 1
+            reply = most_points(rival, pocket, (rest, 0), rules)
+        else:
+            reply = _value(rival, pocket, rest, turn + 1, gain - goal + 1, rules, table, search)
+        if gain - reply > best:
+            best, move = gain - reply, card
+    if best >= goal:
+        low, search.killers[turn] = best, move
+    else:
+        high = best
+    if left > 2 and search.nodes >= 0:
+        entry.pack, entry.key, entry.horizon = pack, key, search.horizon
+        entry.low, entry.high, entry.move = low, high, move
+    return best
+
+
+@kernel
+def _value_of(public: Public, card: int, guess: int, table: Any, search: _Search) -> int:
+    """What playing `card` is worth, closed in on from `guess` (Plaat's MTD(f))."""
+    held, rival = pocket_of(public, public.turn), pocket_of(public, 1 - public.turn)
+    pocket, rules = (held[1], held[2], card), public.rules
+    pack = _without(public.unspent[0] & _TRUMP - 1 | _TRUMP, card, rules)
+    gain = points(pocket, rival, rules)
+    low, high, reply = -_BEYOND, _BEYOND, gain - guess
+    while low < high and search.nodes >= 0:
+        goal = max(reply, low + 1)
+        reply = _value(rival, pocket, pack, public.turns + 1, goal, rules, table, search)
+        low, high = (reply, high) if reply >= goal else (low, reply)
+    return gain - reply
+
+
+@kernel
+def _stand_in(public: Public, card: int) -> int:
+    """The first card that is as good as this one for the same reasons."""
+    if not is_suited(card):
+        return FIRST_TRUMP
+    own, rival = pocket_of(public, public.turn), pocket_of(public, 1 - public.turn)
+    return KING * _twin(suit_of(card), own, rival, public.unspent[0]) + heft(card) - 1
+
+
+def last_turn(rules: Rules) -> int:
+    return min(SEATS * PLAYS, int(rules.max_turns))
+
+
+class Solver:
+    """For one set of rules, with `draw` open or reusable. It remembers what it has worked out."""
+
+    def __init__(self, entries: int = 2**21) -> None:
+        self._table = np.zeros(entries, _Entry.dtype())
+
+    def margins(self, public: Public, moves: list[int], nodes: int) -> tuple[dict[int, int], int]:
+        """The mover's lead after each move and best play, and the turn up to which that holds.
+
+        It looks two plays further each time, so that both have had as many, until `nodes` run out.
+        The first look is always finished, and with `draw=reusable` it goes to the end.
+        """
+        search, end = new(_Search.dtype()), last_turn(public.rules)
+        stand_ins = {move: _stand_in(public, move) for move in moves}
+        values, reached = dict.fromkeys(stand_ins.values(), 0), int(public.turns)
+        outright = public.rules.draw == Draw.REUSABLE
+        search.nodes = _UNLIMITED if outright else max(nodes, _FIRST_LOOK)
+        while reached < end:
+            search.horizon = end if outright else min(reached + 2 - reached % 2, end)
+            deeper = {
+                card: _value_of(public, card, guess, self._table, search)
+                for card, guess in values.items()
+            }
+            if search.nodes < 0:
+                break
+            values, reached = deeper, int(search.horizon)
+        lead = int(public.score[public.turn] - public.score[1 - public.turn])
+        return {move: lead + values[card] for move, card in stand_ins.items()}, reached
