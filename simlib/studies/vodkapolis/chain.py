@@ -1,0 +1,108 @@
+"""How deep to take the chain."""
+
+from simlib.charts.kinds import Dots, Series
+from simlib.rulebook.vodkapolis.expert import PARAMETERS
+from simlib.stats.intervals import Estimate
+from simlib.studies import wording
+from simlib.studies.study import Context, Finding, Table, Tip, asks
+from simlib.studies.vodkapolis import trials
+from simlib.studies.vodkapolis.trials import POINTS, change, ends, frame, gain, negated
+
+_ANY = 125
+_DEPTHS = {
+    0: "never take",
+    1: "the last card only",
+    3: "up to 3 cards",
+    6: "up to 6 cards",
+    12: "up to 12 cards",
+    _ANY: "any depth",
+}
+_CHOOSY, _EAGER = "when it helps", "whenever you can"
+_SAME = Estimate(0.0, 0.0, 0.0)
+
+
+def _limited(context: Context, depth: int, seconds: float, rival: object) -> Estimate:
+    if depth == (PARAMETERS["reach"].default if trials.is_race(context) else _ANY):
+        return _SAME  # that is `expert` itself
+    return gain(context, f"deepest={depth}:reach={depth}", seconds, rival)
+
+
+def _eager(context: Context, depth: int, seconds: float, rival: object) -> Estimate:
+    if not trials.is_race(context):
+        return _limited(context, depth, seconds, rival)
+    return gain(context, f"deepest={depth}:reach={depth}:burden=0:bargain=0", seconds, rival)
+
+
+@asks("chain-depth", "How deep should you take the chain?")
+def chain_depth(context: Context) -> Finding:
+    rival, name, race = context.strategy, context.strategy_name, trials.is_race(context)
+    ways = {_EAGER: {depth: _eager(context, depth, 0.06, rival) for depth in _DEPTHS}}
+    if race:
+        ways[_CHOOSY] = {
+            depth: _limited(context, depth, 0.04, rival) if depth else eager
+            for depth, eager in ways[_EAGER].items()
+        }
+    grabbing, shallow = ways[_EAGER][_ANY], ways.get(_CHOOSY, ways[_EAGER])[1]
+    never = ways[_EAGER][0]
+
+    tips = []
+    if grabbing.high < 0:
+        verdict, title = "choosy", "Take from the chain only when it helps you go out"
+        answer = f"{title}: taking the deepest card whenever you can {change(grabbing)}"
+        answer += f", and looking only at the last card {change(shallow)}."
+        advice = "Take from the chain only if it leaves you no more cards that you cannot lay."
+        tips.append(Tip(advice, negated(grabbing), POINTS, f"`{name}`"))
+        check = f"taking whenever you can {change(_eager(context, _ANY, 0.08, 'greedy'))}"
+    else:
+        verdict, title = wording.judge(
+            shallow,
+            ("shallow", "Take only the last card of the chain"),
+            ("deep", "Take the chain as deep as you can"),
+            ("undecided", "Take from the chain as you please"),
+        )
+        answer = f"{title}: looking only at the last card {change(shallow)}."
+        check = f"looking only at the last card {change(_limited(context, 1, 0.08, 'greedy'))}"
+    if shallow.high < 0:
+        advice = "Look down the chain, and not just at the last discard."
+        tips.append(Tip(advice, negated(shallow), POINTS, f"`{name}`"))
+
+    others = {
+        variant: _limited(at, 1, 0.06, rival)
+        for variant, at in trials.variants(context).items()
+        if variant != trials.setting(context, "variant")
+    }
+    elsewhere = wording.listing(
+        f"{change(one)} under `{variant}`" for variant, one in others.items()
+    )
+    usual = (
+        "`expert` counts the cards that a take would leave it unable to lay. It takes up to six "
+        "cards if that count does not rise. With wilds the count must fall, or the take must bring "
+        "three cards or more."
+        if race
+        else "`expert` takes the deepest card that it can use, however much comes with it."
+    )
+    rows = zip(_DEPTHS.values(), *(one.values() for one in ways.values()), strict=True)
+    label = f"gain over expert's way, {POINTS}"
+    series = [Series(way, *ends(one.values())) for way, one in ways.items()]
+    return Finding(
+        answer,
+        verdict=verdict,
+        paragraphs=[
+            f"{usual} Those figures are against `{name}`. Never taking at all {change(never)}. "
+            f"Against beginners (`greedy`), {check}.",
+            f"In the other variants, looking only at the last card {elsewhere}.",
+        ],
+        tables=[
+            Table(
+                f"Gain over `expert`'s way of taking, in {POINTS}",
+                frame("limit", list(ways), rows),
+                signed=list(ways),
+            )
+        ],
+        charts=[Dots(title, list(_DEPTHS.values()), series, label, 0)],
+        tips=tips,
+        method="One player changed only how he takes from the chain, and otherwise played as "
+        "`expert`, on the same deals from every seat.",
+        sample=f"{trials.deals_in(context, 0.04, rival):,} or more paired deals for each way",
+        strategies=list(dict.fromkeys(["expert", name, "greedy"])),
+    )

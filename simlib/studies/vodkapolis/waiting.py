@@ -1,0 +1,95 @@
+"""Whether to lay a meld at once, or hold it back."""
+
+from simlib.charts.kinds import Dots, Series
+from simlib.lab.simulate import simulate
+from simlib.stats.intervals import Estimate
+from simlib.studies import wording
+from simlib.studies.measures import metric
+from simlib.studies.study import Context, Finding, Table, Tip, asks
+from simlib.studies.vodkapolis import trials
+from simlib.studies.vodkapolis.trials import POINTS, change, ends, frame, gain, less, negated
+
+_WAITS = {1: "wait one turn", 3: "wait three turns", 100: "wait as long as is safe"}
+_LONGEST = max(_WAITS)
+
+
+def _waiting(context: Context, turns: int, rival: object) -> Estimate:
+    """What waiting gains over laying at once."""
+    usual = "" if trials.is_race(context) else "hoarding=0"
+    return gain(context, f"patience={turns}:hoarding={turns}", 0.06, rival, over=usual)
+
+
+def _on_triples(context: Context) -> tuple[str, list[Tip]]:
+    hands, rival = trials.hands_in(context, 0.05, context.strategy), context.strategy or "expert"
+    now, later = (
+        simulate(
+            context.game,
+            hands=hands,
+            strategies=[first, *[rival] * (context.players - 1)],
+            **context.shared,
+        )
+        for first in ("expert", f"expert:patience={_LONGEST}")
+    )
+    triples, out = (
+        less(metric(later, fact), metric(now, fact)) for fact in ("triples", "went_out")
+    )
+    chasing = gain(context, "triples=10", 0.06, context.strategy)
+    text = (
+        f"A triple earns 30 more than a plain meld. The first player lays "
+        f"{wording.estimate(metric(now, 'triples'))} of them a hand, and waiting changes that by "
+        f"{wording.estimate(triples, signed=True)}. It changes his chance of going out by "
+        f"{wording.estimate(out, percent=True, signed=True)}. Even without waiting, laying any "
+        f"triple that you hold, whatever it leaves in your hand, {change(chasing)}."
+    )
+    advice = "Do not spend wilds on a triple if they could rescue your other cards."
+    tip = Tip(advice, negated(chasing), POINTS, f"`{context.strategy_name}`")
+    return text, [tip] if chasing.high < 0 else []
+
+
+@asks("wait-for-triple", "Lay down now, or wait for a triple?")
+def wait_for_triple(context: Context) -> Finding:
+    name = context.strategy_name
+    gains = {
+        f"against {who}": {turns: _waiting(context, turns, rival) for turns in _WAITS}
+        for who, rival in {name: context.strategy, "greedy": "greedy"}.items()
+    }
+    waiting, novices = gains[f"against {name}"][_LONGEST], gains["against greedy"][_LONGEST]
+    verdict, title = wording.judge(
+        waiting,
+        ("wait", "Hold your melds back"),
+        ("lay", "Lay down now"),
+        ("undecided", "Lay down when you please"),
+    )
+    if trials.setting(context, "variant") == "wild":
+        purpose, (text, tips) = "waiting for triples", _on_triples(context)
+    else:
+        purpose, tips = "there are no triples without wilds, and holding melds back", []
+        text = (
+            "Nobody can add to a meld that is still in your hand, and its cards still help you to "
+            "take from the chain. The risk is that you are caught with it."
+        )
+    if verdict == "lay":
+        tips.insert(0, Tip("Lay your melds at once.", negated(waiting), POINTS, f"`{name}`"))
+    rows = zip(_WAITS.values(), *(one.values() for one in gains.values()), strict=True)
+    series = [Series(who, *ends(one.values())) for who, one in gains.items()]
+    return Finding(
+        f"{title}: {purpose} {change(waiting)} against `{name}`.",
+        verdict=verdict,
+        paragraphs=[text, f"Against beginners (`greedy`), waiting {change(novices)}."],
+        tables=[
+            Table(
+                f"Gain over laying at once, in {POINTS}",
+                frame("plan", list(gains), rows),
+                signed=list(gains),
+            )
+        ],
+        charts=[
+            Dots(title, list(_WAITS.values()), series, f"gain over laying at once, {POINTS}", 0)
+        ],
+        tips=tips,
+        method="A player who waits lays only triples and cards taken from the chain. He gives up "
+        "waiting when he may be able to go out, an opponent is down to six cards, or the stock is "
+        "nearly gone. Otherwise he plays as `expert`, on the same deals from every seat.",
+        sample=f"{trials.deals_in(context, 0.06, context.strategy):,} paired deals for each plan",
+        strategies=list(dict.fromkeys(["expert", name, "greedy"])),
+    )
