@@ -1,11 +1,14 @@
 """Scribblage and cribbage scored the slow, obvious way. `rules` is a dict of options."""
 
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
 from simlib.core.facts import Outcome
-from tests import bulk
+from simlib.runs.entrants import read_entrant
+from simlib.runs.job import Job, joined
+from simlib.runs.work import Halt
 
 CRIBBAGE = {"courts": "ten", "cribbage": True}
 JACK = 11
@@ -101,18 +104,20 @@ def scoring_events(plays, hands, crib, up, rules):
     yield dealer, show(crib, up, True, rules)
 
 
-def prospect_errors(setup, totals, matches=4000):
-    """By seat: `prospects` with seat 0 to deal next, less the share of greedy matches won."""
+def prospect_errors(setup, totals, matches=3000):
+    """By seat: `prospects` with seat 0 to deal next, less the share of expert matches won."""
     state, players = setup.blank_state(in_match=True), setup.players
     state.public.standing["total"][:players] = totals
     estimates = [setup.game.outlook.prospects(state, seat) for seat in range(players)]
 
-    class Midway(type(setup)):
-        def blank_state(self, in_match=False):
-            start = super().blank_state(in_match)
-            start.public.standing["total"][:players] = np.roll(totals, -1)
-            return start
+    class Midway(Job):
+        @cached_property
+        def _stage(self):
+            stage = super()._stage
+            stage.opening.standing["total"][:players] = np.roll(totals, -1)
+            return stage
 
-    midway = Midway(setup.game, setup.rules, players)
-    _, rows, _ = bulk.play(midway, ["greedy"], matches, in_match=True)
+    experts = (read_entrant(setup.game, "expert"),) * players
+    job = Midway(setup.game.name, setup.settings, experts, seed=1000, in_match=True)
+    rows = joined(list(job.play(range(matches), Halt()))).matches
     return estimates - np.roll((rows["outcome"] == Outcome.WIN).mean(axis=0), 1)

@@ -5,15 +5,15 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+import simlib
 from simlib.core import bits
 from simlib.core.errors import InputError
-from simlib.core.facts import Outcome
 from simlib.core.game import Deal
 from simlib.core.packs import STANDARD
 from simlib.engine.setup import Setup, read_rules
 from simlib.rulebook.cribbage.game import GAME
 from simlib.rulebook.scribblage.state import Phase
-from tests import bulk, conformance
+from tests import conformance
 from tests.games import scribblage_oracle as oracle
 from tests.games.scribblage_oracle import CRIBBAGE
 
@@ -62,7 +62,8 @@ def test_the_show_tables_count_for_count(crib):
 def test_the_sampler_agrees_with_the_tables(crib):
     hands = 2_000_000
     expected = np.array([SHOWS.get(n, (0, 0))[crib] for n in range(30)]) * hands / 12_994_800
-    sampled = bulk.sample(GAME, RULES, Deal(4, [], [], crib), hands)
+    table = simlib.odds("cribbage", hands=hands, crib=crib, seed=1, workers=1).table
+    sampled = np.bincount(table["points"], table["count"], 30)
     assert (abs(sampled - expected) <= 5 * expected**0.5).all()
 
 
@@ -128,10 +129,22 @@ def test_scribblages_options_are_refused():
 
 @pytest.mark.parametrize("totals", [(0, 0), (70, 80), (105, 105), (113, 113), (95, 110)])
 def test_prospects_are_near_the_share_of_matches_won(totals):
-    assert abs(oracle.prospect_errors(Setup.of(GAME), totals)).max() < 0.08
+    assert abs(oracle.prospect_errors(Setup.of(GAME), totals)).max() < 0.06
 
 
-def test_greedy_beats_random():
-    hands, matches, _ = bulk.play(Setup.of(GAME), ["greedy", "random"], 2000, in_match=True)
-    assert (matches["outcome"][:, 0] == Outcome.WIN).mean() > 0.9
-    assert not (hands["outcome"] == Outcome.CAPPED).any()
+@pytest.mark.parametrize(
+    ("better", "worse", "share"), [("greedy", "random", 0.9), ("expert", "greedy", 0.57)]
+)
+def test_the_ladder(better, worse, share):
+    result = simlib.compare("cribbage", better, worse, matches=1000, seed=1000, workers=1)
+    rows = result.table.set_index("metric")
+    assert rows.loc["win_share", "low"] > share
+    assert rows.loc["capped", "value"] == 0
+
+
+def test_experts_score_much_as_good_players_do():
+    """DeLynn Colvert gives 10.2 and 16.2 a deal (cribbage.org/tips/colvert11.asp)."""
+    table = simlib.simulate("cribbage", hands=20_000, seed=1000, workers=1).table
+    assert table[table["metric"] == "score"]["value"].tolist() == pytest.approx(
+        [10.2, 16.2], abs=0.5
+    )

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
+import simlib
 from simlib.core import bits
 from simlib.core.errors import InputError
 from simlib.core.facts import Outcome
@@ -17,7 +18,8 @@ from simlib.rulebook.scribblage import scoring
 from simlib.rulebook.scribblage.game import GAME
 from simlib.rulebook.scribblage.greedy import best_keep
 from simlib.rulebook.scribblage.state import Phase
-from tests import bulk, conformance
+from simlib.runs.entrants import read_entrant
+from tests import conformance
 from tests.games import scribblage_oracle as oracle
 
 SCORING_OPTIONS = [
@@ -38,6 +40,10 @@ def table_after(cards, moves, rules=None, players=2, totals=None):
     for name in moves.split(", "):
         table.play({table.name(move): move for move in table.legal()}[name])
     return table
+
+
+def mind(strategy):
+    return read_entrant(GAME, strategy).mind(GAME)
 
 
 def choices(table):
@@ -145,7 +151,9 @@ def test_exact_odds_agree_with_the_sampler():
     exact = np.array(GAME.odds.count(rules, deal))
     assert exact.sum() == 22_100 * 49
     expected = hands * exact / exact.sum()
-    assert (abs(bulk.sample(GAME, rules, deal, hands) - expected) <= 5 * expected**0.5).all()
+    table = simlib.odds("scribblage", hands=hands, seed=1, workers=1).table
+    sampled = np.bincount(table["points"], table["count"], len(exact))
+    assert (abs(sampled - expected) <= 5 * expected**0.5).all()
 
 
 # Seat 0 keeps 4c 9d Kh and the dealer 2s 6s Qd. The pack adds Ac; 4s, 9s and Ks come up in turn.
@@ -202,7 +210,7 @@ def test_calls_change_neither_the_scribble_nor_the_first_up_card(players):
         dealt = []
         for call in ("any", "none"):
             setup = Setup.of(GAME, {"call": call}, players)
-            table = Table(setup, bulk.minds_named(setup, ["greedy"]), seed)
+            table = Table(setup, [mind("greedy")] * players, seed)
             table.deal()
             while not table.over:
                 table.play(table.choose())
@@ -285,8 +293,14 @@ def test_a_corner_goes_to_whoever_is_there_first():
 @pytest.mark.parametrize(("rules", "corners"), [({}, 3), ({"target": 61}, 2), ({"partners": 1}, 6)])
 def test_every_match_has_one_winning_side_and_every_corner_an_owner(rules, corners):
     setup = Setup.of(GAME, rules, 4)
-    _, matches, _ = bulk.play(setup, ["greedy", "random"], 500, in_match=True)
-    won = matches["outcome"] == Outcome.WIN
+    run = simlib.simulate(
+        "scribblage", matches=500, strategies="greedy,random", players=4, rules=rules, seed=1
+    )
+    matches = {
+        name: np.reshape(column, (-1, 4))
+        for name, column in run.matches[["points", "corners"]].items()
+    }
+    won = np.reshape(run.matches["outcome"] == "win", (-1, 4))
     assert (won.sum(axis=1) == 4 // setup.sides).all()
     assert (won == (matches["points"] >= setup.rules.target)).all()
     assert (matches["corners"].sum(axis=1) == corners).all()
@@ -326,12 +340,14 @@ def test_whoever_is_to_follow_is_imagined_with_a_card_that_fits():
         assert min(map(oracle.rank, bits.members(hand))) <= 6
 
 
-@pytest.mark.parametrize(("players", "rules"), [(2, {}), (3, {}), (4, {"partners": True})])
+@pytest.mark.parametrize(
+    ("players", "rules"), [(2, {}), (2, {"call": "none"}), (3, {}), (4, {"partners": True})]
+)
 @pytest.mark.parametrize("totals", [(0, 0), (70, 90), (112, 112)])
 def test_prospects_are_near_the_share_of_matches_won(players, rules, totals):
     setup = Setup.of(GAME, rules, players)
     standing = [totals[seat % 2] for seat in range(players)]
-    assert abs(oracle.prospect_errors(setup, standing)).max() < 0.08
+    assert abs(oracle.prospect_errors(setup, standing)).max() < 0.06
 
 
 @pytest.mark.parametrize(
@@ -344,7 +360,7 @@ def test_prospects_are_near_the_share_of_matches_won(players, rules, totals):
 )
 def test_what_greedy_does(moves, expected):
     table = table_after(DEAL, moves)
-    table.minds[:] = bulk.minds_named(table.setup, ["greedy"])
+    table.minds[:] = mind("greedy")
     assert table.name(table.choose()) == expected
 
 
@@ -357,7 +373,59 @@ def test_greedy_keeps_its_best_show():
         assert shows[tuple(kept)] == max(shows.values())
 
 
-def test_greedy_beats_random():
-    hands, matches, _ = bulk.play(Setup.of(GAME), ["greedy", "random"], 2000, in_match=True)
-    assert (matches["outcome"][:, 0] == Outcome.WIN).mean() > 0.65
-    assert not (hands["outcome"] == Outcome.CAPPED).any()
+@pytest.mark.parametrize(("better", "worse"), [("greedy", "random"), ("expert", "greedy")])
+def test_the_ladder(better, worse):
+    result = simlib.compare("scribblage", better, worse, matches=1000, seed=1000, workers=1)
+    rows = result.table.set_index("metric")
+    assert rows.loc["win_share", "low"] > 0.63
+    assert rows.loc["capped", "value"] == 0
+
+
+@pytest.mark.parametrize(
+    ("strategy", "moves", "totals", "expected"),
+    [
+        ("expert", DISCARDS, None, "no call"),
+        ("expert", DISCARDS, [50, 50], "no call"),
+        ("expert", DISCARDS, [105, 110], "call 4c"),
+        ("expert", DISCARDS, [119, 110], "no call"),  # its show is enough
+        ("expert:danger=0", DISCARDS, [105, 110], "no call"),
+        ("expert:restraint=0", DISCARDS, None, "call 4c"),
+        ("expert", CALLS, None, "demand 9d"),  # so that the queen can make 21
+        ("expert", f"{DISCARDS}, call 4c, no call", None, "no demand"),  # it has no reply to a 4
+        ("expert:demand=20", CALLS, None, "no demand"),
+    ],
+)
+def test_what_expert_does(strategy, moves, totals, expected):
+    table = table_after(DEAL, moves, totals=totals)
+    table.minds[:] = mind(strategy)
+    assert table.name(table.choose()) == expected
+
+
+def test_the_dealers_partner_calls_and_his_opponents_do_not():
+    run = simlib.simulate("scribblage", hands=300, players=4, rules={"partners": True}, seed=1)
+    assert (run.hands.groupby("seat")["calls"].sum() > 0).tolist() == [False, True, False, False]
+
+
+def test_the_mean_show_agrees_with_the_oracle():
+    rng, rules = random.Random(1), read_rules(GAME)
+    for _ in range(40):
+        cards = rng.sample(rng.choice([range(52), range(2, 52, 2)]), 20)
+        slow = np.mean([oracle.show(cards[:3], [up], False, {}) for up in cards[3:]])
+        found = scoring.mean_show(bits.mask_of(cards[:3]), bits.mask_of(cards[3:]), rules)
+        assert found == pytest.approx(slow)
+
+
+def test_helpers_score_cards_and_survive_any_integer():
+    kit, rules = simlib.toolkit("scribblage"), read_rules(GAME)
+    jack = kit.card("Jh")
+    assert (kit.rank_of(jack), kit.suit_of(jack), kit.card_value(jack, rules)) == (10, 2, 11)
+    assert kit.show(kit.mask("7c 7d Jh"), kit.mask("7h 4s"), 0, rules) == 19
+    assert kit.show(kit.mask("2h 3h"), 0, 0, rules) == 0  # two cards are no flush
+    assert kit.best_keep(kit.mask("7c 7d 7h 2s"), rules) == kit.mask("7c 7d 7h")
+    assert kit.points_for(kit.card("5h"), 0x97, 16, rules) == 6
+    for wild in (-1, -(2**63), 2**63 - 1, 2**52 - 1, 2**52):
+        assert kit.rank_of(wild) == kit.suit_of(wild) == kit.card_value(wild, rules) == -1
+        assert kit.show(wild, 0, wild, rules) == kit.show(7, wild, 0, rules) == -1
+        assert kit.best_keep(wild, rules) == 0
+        assert kit.points_for(wild, 0, 0, rules) == kit.points_for(0, 0, wild, rules) == -1
+        assert kit.points_for(0, wild, 0, rules) >= 0

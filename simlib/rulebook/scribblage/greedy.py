@@ -41,17 +41,24 @@ def best_peg(cards: int, trail: int, count: int, rules: Rules) -> tuple[int, int
 
 
 @kernel
+def demand_cost(public: Public, private: Private, card: int) -> int:
+    """What a card would peg the caller, less the dealer's reply if he plays next."""
+    rules = public.rules
+    replies = private.hand if left_of(public, public.caller) == private.seat else 0
+    trail, count = extended(public.trail, card), public.count + card_value(card, rules)
+    return pegged(trail, count, rules) - best_peg(replies, trail, count, rules)[0]
+
+
+@kernel
 def best_demand(public: Public, private: Private, cards: int) -> int:
-    """The card that pegs the caller least, less the dealer's reply if he plays next."""
-    rules, caller = public.rules, public.caller
+    """The card that costs the dealer least."""
+    caller = public.caller
     if caller % public.sides == private.seat % public.sides or public.hand_size[caller] == 1:
         return PASS
-    replies = private.hand if left_of(public, caller) == private.seat else 0
     best, least = PASS, 1000
     while cards:
         card, cards = bits.lowest(cards), bits.without_lowest(cards)
-        trail, count = extended(public.trail, card), public.count + card_value(card, rules)
-        cost = pegged(trail, count, rules) - best_peg(replies, trail, count, rules)[0]
+        cost = demand_cost(public, private, card)
         if cost < least:
             best, least = card, cost
     return best

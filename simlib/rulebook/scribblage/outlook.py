@@ -22,8 +22,8 @@ _TRIES = 2000
 
 
 class Pace(NamedTuple):
-    """Typical points in a hand: not means, but a least-squares fit of `chance_at_pace` to the
-    share of all-`greedy` matches won from each of many scores."""
+    """Typical points in a hand: not means, but a least-squares fit of `chance_at_pace` to matches
+    between experts. `python -m simlib.studies.scribblage.pace` makes it."""
 
     leaders_play: float
     play: float  # that of anybody else but the dealer
@@ -33,18 +33,18 @@ class Pace(NamedTuple):
     steepness: float  # how surely a side that expects more points than it needs gets them
 
 
-_CRIBBAGE = Pace(0.6, 0.0, 3.7, 9.0, 5.2, 2.6)
-_WITHOUT_CALLS = (  # for two, three, four, and four in partnerships
-    Pace(1.8, 0.0, 3.5, 7.3, 5.6, 2.6),
-    Pace(1.3, 3.6, 2.9, 7.7, 5.8, 2.6),
-    Pace(1.6, 2.5, 3.3, 8.0, 4.4, 2.6),
-    Pace(1.2, 1.9, 3.0, 8.4, 4.5, 2.6),
-)
-_WITH_CALLS = (
-    Pace(1.5, 0.0, 3.7, 8.4, 5.6, 2.2),
-    Pace(1.4, 4.0, 3.3, 8.9, 6.0, 2.0),
-    Pace(1.8, 3.3, 5.3, 10.6, 4.5, 1.8),
-    Pace(0.7, 1.4, 2.7, 11.6, 2.1, 1.8),
+PACES = (
+    Pace(1.8, 0.0, 3.5, 8.5, 4.3, 2.7),  # cribbage
+    # Scribblage without calls, for two, three, four, and four in partnerships:
+    Pace(1.7, 0.0, 3.5, 7.2, 5.1, 2.6),
+    Pace(1.3, 3.0, 2.8, 7.8, 4.4, 2.5),
+    Pace(1.6, 3.2, 3.1, 7.6, 4.2, 2.6),
+    Pace(0.9, 1.2, 3.7, 8.8, 3.5, 2.5),
+    # And with them:
+    Pace(1.2, 0.0, 3.5, 8.3, 4.4, 2.4),
+    Pace(1.7, 3.5, 2.5, 8.5, 5.0, 2.2),
+    Pace(1.1, 3.2, 2.4, 9.2, 4.4, 2.1),
+    Pace(2.6, 0.3, 4.3, 9.5, 5.0, 2.1),
 )
 
 
@@ -91,13 +91,14 @@ def _deal_hands(state: State, seat: int) -> bool:
 
 
 @kernel
-def _deal_discards(state: State, seat: int) -> None:
+def _deal_discards(state: State) -> None:
+    """Everybody's, since a position need not say what its own seat discarded."""
     public, hidden = state.public, state.hidden
-    for other in range(public.players):
-        if other != seat:
-            gone = public.rules.dealt - public.hand_size[other] - bits.size(public.played[other])
-            state.private[other].discards = draw_many(hidden.chance, hidden.pack, gone)
-            hidden.pack ^= state.private[other].discards
+    for seat in range(public.players):
+        private = state.private[seat]
+        known = public.hand_size[seat] + bits.size(public.played[seat] | private.discards)
+        private.discards |= draw_many(hidden.chance, hidden.pack, public.rules.dealt - known)
+        hidden.pack &= ~private.discards
     if public.phase != Phase.DISCARD:
         make_scribble(state)
 
@@ -110,7 +111,7 @@ def imagine(state: State, seat: int) -> bool:
             return False
         following = public.phase == Phase.FOLLOW and public.turn >= 0
         if not following or state.private[public.turn].hand & fitting(public.count, public.rules):
-            _deal_discards(state, seat)
+            _deal_discards(state)
             return True
     return False
 
@@ -123,9 +124,9 @@ def worth(state: State, seat: int) -> float:
 @inlined
 def _pace(public: Public) -> Pace:
     if public.rules.fifteens:
-        return _CRIBBAGE
-    paces = _WITHOUT_CALLS if public.rules.call == Call.NONE else _WITH_CALLS
-    return paces[public.players - 2 + public.rules.partners]
+        return PACES[0]
+    first = 1 if public.rules.call == Call.NONE else 5
+    return PACES[first + public.players - 2 + public.rules.partners]
 
 
 @kernel

@@ -103,7 +103,7 @@ def _discard(state: State, card: int) -> None:
         public.turn = seat + 1
     else:
         make_scribble(state)
-        _cut(state)
+        cut(state)
 
 
 @inlined
@@ -129,7 +129,7 @@ def _turn_up(state: State) -> None:
 
 
 @inlined
-def _cut(state: State) -> None:
+def cut(state: State) -> None:
     public = state.public
     _turn_up(state)
     is_jack = bits.has(of_rank(Rank.JACK), public.latest_up)

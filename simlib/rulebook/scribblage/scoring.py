@@ -152,6 +152,19 @@ def show(hand: int, up: int, crib: int, rules: Rules) -> int:
     return rank_points(hand | up, rules) + suit_points(hand, up, crib)
 
 
+@kernel
+def mean_show(hand: int, unseen: int, rules: Rules) -> float:
+    """A hand's mean show, with any one of `unseen` as the up card."""
+    total = 0
+    for rank in range(13):
+        alike = unseen & of_rank(rank)
+        total += bits.size(alike) * rank_points(hand | alike & -alike, rules)
+    for suit in range(4):
+        alike = unseen & of_suit(suit)
+        total += bits.size(alike) * suit_points(hand, alike & -alike, 0)
+    return total / bits.size(unseen)
+
+
 @inlined
 def fitting(count: int, rules: Rules) -> int:
     """The cards that would not take this count past 31."""

@@ -1,0 +1,13 @@
+"""A moment of cribbage: Scribblage's reader, without calls and demands."""
+
+from simlib.rulebook.scribblage import position as scribblage
+from simlib.rulebook.scribblage.position import UP, read
+
+__all__ = ["KEYS", "UP", "read"]
+
+KEYS = {
+    "hand": scribblage.KEYS["hand"],
+    "discards": "What you gave to the crib; unknown if left out",
+    "up": "The starter",
+    **{key: scribblage.KEYS[key] for key in ("played", "count", "scores")},
+}

@@ -1,0 +1,201 @@
+"""What a position says has happened since the discards, replayed through the game's kernels.
+
+Each other seat holds just the cards that it is known to have. That gives the count, the pegs and
+who has said go, with no second set of rules.
+"""
+
+from collections.abc import Iterator
+
+from simlib.core import bits
+from simlib.core.cards import FULL_PACK
+from simlib.core.records import clone
+from simlib.core.sheet import Sheet
+from simlib.core.state import OVER
+from simlib.rulebook.scribblage import play
+from simlib.rulebook.scribblage.outlook import seen_cards
+from simlib.rulebook.scribblage.state import LIMIT, PASS, Demand, Phase, State
+from simlib.rulebook.scribblage.valuation import written
+
+
+def _legal(state: State) -> int:
+    return play.legal(state.public, state.private[state.public.turn])[0]
+
+
+def _take_hands(state: State, sheet: Sheet, calls: list[list[int]], plays: list[list[int]]) -> None:
+    """Give each seat the cards that it is known to have kept."""
+    kept, own = state.public.rules.kept, state.private[sheet.seat]
+    for seat in range(sheet.players):
+        state.private[seat].hand |= bits.mask_of(plays[seat])
+        if seat == sheet.seat and (size := int(own.hand).bit_count()) != kept:
+            raise sheet.refuse(
+                "hand",
+                f"once a card is up you have {kept} cards, held or played, not {size}: "
+                "leave out what you discarded",
+            )
+        unplayed = bits.mask_of(calls[seat]) & ~int(state.private[seat].hand)
+        if unplayed and seat == sheet.seat:
+            raise sheet.refuse("calls", f"you called with {written(unplayed)}, which is not yours")
+        sheet.place("calls", bits.members(unplayed))
+        state.private[seat].hand |= unplayed
+        if (size := int(state.private[seat].hand).bit_count()) > kept:
+            key = "calls" if unplayed else "played"
+            raise sheet.refuse(key, f"seat {seat} keeps {kept} cards, not {size}")
+        state.public.hand_size[seat] = kept
+
+
+def _replay_calls(state: State, sheet: Sheet, up: list[int], calls: list[list[int]]) -> None:
+    public, chance, made = state.public, state.hidden.chance, sum(map(len, calls))
+    if len(up) != 1 + made:
+        more = " and one for each card in calls" * ("calls" in sheet.meanings)
+        reason = f"up must have the first card turned{more}: {1 + made} in all, not {len(up)}"
+        raise sheet.refuse("up", reason)
+    chance.log[: len(up)], chance.stacked, state.hidden.pack = up, len(up), bits.mask_of(up)
+    play.cut(state)
+    while any(calls):
+        if public.phase != Phase.CALL:
+            reason = (
+                "the rules allow no call" if not public.revealed.any() else "there are too many"
+            )
+            if calls[-1]:
+                reason = "the dealer cannot call"
+            raise sheet.refuse("calls", f"these calls cannot all be made: {reason}")
+        move = calls[public.turn].pop(0) if calls[public.turn] else PASS
+        if not _legal(state) >> move & 1:
+            reason = "matches no up card that could be called on, or was shown before"
+            raise sheet.refuse("calls", f"{written(1 << move)} {reason}")
+        play.play(state, move)
+
+
+def _still_calling(state: State, sheet: Sheet, begun: bool) -> bool:
+    """Pass the call on to the seat that is to move; or, if the calls are over, right round."""
+    public, leader = state.public, sheet.players - 2
+    calling, asked = sheet.switch("calling", not begun), sheet.has("calling")
+    if calling and begun:
+        raise sheet.refuse("calling", "the calls are over once a card is demanded or played")
+    if calling and not sheet.has("turn") and sheet.seat > leader and not public.revealed.any():
+        sheet.turn = leader
+    while public.phase == Phase.CALL:
+        if calling and public.turn == sheet.turn:
+            only_to_lead = sheet.turn == sheet.seat == leader and _legal(state) == 1 << PASS
+            if asked or not only_to_lead:
+                return True
+        play.play(state, PASS)
+    if calling and asked:
+        raise sheet.refuse("calling", f"seat {sheet.turn} cannot call now")
+    return False
+
+
+def _answer_demand(state: State, card: int) -> None:
+    """The dealer demands `card` if that is his choice to make, and otherwise nothing."""
+    if state.public.phase == Phase.DEMAND:
+        play.play(state, card if _legal(state) >> card & 1 else PASS)
+
+
+def _replay_play(
+    state: State, sheet: Sheet, plays: list[list[int]], demanded: list[int]
+) -> int | None:
+    """Play every card but the last, which is returned: who follows that depends on unseen cards."""
+    public = state.public
+    while any(plays):
+        if public.turn == OVER:
+            raise sheet.refuse("played", f"the hand is capped after {public.turns} cards")
+        seat = public.caller if public.phase == Phase.DEMAND else public.turn
+        if not plays[seat]:
+            reason = f"seat {seat} had to play on a count of {public.count}, before any later card"
+            raise sheet.refuse("played", reason)
+        card = plays[seat].pop(0)
+        _answer_demand(state, card if card in demanded else PASS)
+        if not _legal(state) >> card & 1:
+            raise sheet.refuse(
+                "played",
+                f"{written(1 << card)} takes a count of {public.count} past {LIMIT}, and seat "
+                f"{seat} had {written(_legal(state))} to play",
+            )
+        if not any(plays):
+            return card
+        play.play(state, card)
+    return None
+
+
+def _possible(state: State, sheet: Sheet, seat: int) -> tuple[int, int]:
+    """How many unknown cards a seat holds, and the cards that they could be."""
+    public = state.public
+    unseen = FULL_PACK & ~seen_cards(public, state.private[sheet.seat]) & ~int(public.lacks[seat])
+    known = int(public.revealed[seat] & ~public.played[seat]).bit_count()
+    return (0 if seat == sheet.seat else int(public.hand_size[seat]) - known), unseen
+
+
+def _endings(state: State, sheet: Sheet, last: int) -> Iterator[State]:
+    """Where the last card leads, if each seat in turn holds the lowest card that it could."""
+    for place in range(1, sheet.players + 1):
+        ending, follower = clone(state), (state.public.turn + place) % sheet.players
+        if state.public.hand_size[follower] > int(state.private[follower].hand).bit_count():
+            choices = _possible(state, sheet, follower)[1] & ~(1 << last)
+            ending.private[follower].hand |= choices & -choices
+        play.play(ending, last)
+        yield ending
+    play.play(state, last)
+    yield state
+
+
+def _moments(state: State, sheet: Sheet, last: int) -> list[State]:
+    """The endings that some deal fits, those with fewer gos first."""
+    moments, reason = [], "the play is over, and nobody has a move to make"
+    for ending in _endings(state, sheet, last):
+        room = [_possible(ending, sheet, seat) for seat in range(sheet.players)]
+        if short := [seat for seat, (n, cards) in enumerate(room) if n > cards.bit_count()]:
+            reason = f"seat {short[0]} is passed over, but must have held a card that fitted"
+        elif ending.public.turn != OVER:
+            moments.append(ending)
+    if not moments:
+        raise sheet.refuse("played", reason)
+    return sorted(moments, key=lambda moment: moment.public.count == 0)
+
+
+def _settle_turn(state: State, sheet: Sheet, last: int | None) -> State:
+    """The moment after the last card at which the seat that is said to move does."""
+    moments = [state] if last is None else _moments(state, sheet, last)
+    if sheet.has("count"):
+        count, counts = sheet.number("count", 0, 0, LIMIT), {int(m.public.count) for m in moments}
+        if not (moments := [moment for moment in moments if moment.public.count == count]):
+            possible = " or ".join(map(str, sorted(counts)))
+            raise sheet.refuse("count", f"after these cards the count is {possible}, not {count}")
+    for moment in moments:
+        public = moment.public
+        if sheet.turn == public.turn or (
+            public.phase == Phase.DEMAND and sheet.turn == public.caller
+        ):
+            return moment
+    if sheet.has("turn"):
+        raise sheet.refuse(
+            "turn", f"seat {moments[0].public.turn} is to move, not seat {sheet.turn}"
+        )
+    return moments[0]
+
+
+def _read_demands(state: State, sheet: Sheet, demanded: list[int]) -> None:
+    public = state.public
+    waiting = bits.mask_of(demanded) & ~sum(public.played.tolist())
+    if public.phase == Phase.DEMAND and (sheet.turn == public.caller or waiting):
+        _answer_demand(state, bits.members(waiting)[0] if waiting else PASS)
+    if public.demands.sum() != len(demanded) or (sheet.has("turn") and public.turn != sheet.turn):
+        how = f"demand={Demand(public.rules.demand).name.lower()}"
+        raise sheet.refuse(
+            "demanded",
+            f"the dealer cannot have demanded {written(bits.mask_of(demanded))} with seat "
+            f"{sheet.turn} to move: he names one card that the next player called with, if it "
+            f"fits and {how} allows",
+        )
+
+
+def replayed(state: State, sheet: Sheet) -> State:
+    """Everything from the cut on."""
+    up, plays = sheet.cards("up"), sheet.groups("played", sheet.players)
+    calls = sheet.groups("calls", sheet.players, place=False)
+    demanded = sheet.cards("demanded", place=False)
+    _take_hands(state, sheet, calls, plays)
+    _replay_calls(state, sheet, up, calls)
+    if not _still_calling(state, sheet, any(plays) or bool(demanded)):
+        state = _settle_turn(state, sheet, _replay_play(state, sheet, plays, demanded))
+        _read_demands(state, sheet, demanded)
+    return state

@@ -1,0 +1,70 @@
+"""A moment of Scribblage or cribbage, as a player writes it down."""
+
+from simlib.core import bits
+from simlib.core.cards import NO_CARD
+from simlib.core.records import clone
+from simlib.core.sheet import Sheet
+from simlib.rulebook.scribblage import board
+from simlib.rulebook.scribblage.history import replayed
+from simlib.rulebook.scribblage.state import State
+
+UP = "up"
+KEYS = {
+    "hand": "The cards that you still hold",
+    "discards": "What you gave to the scribble; unknown if left out",
+    "up": "The up cards, in the order turned",
+    "calls": "For each seat, the cards that it showed in calls, in order",
+    "calling": "`false` once the calls are over; needed only if you lead and could still call",
+    "played": "For each seat, the cards that it has played, in order. Gos are worked out",
+    "demanded": "The cards that the dealer has demanded, with any that must be played now",
+    "count": "The count; needed only when another seat is to lead after a go",
+    "scores": "The pegs on the board now, by seat. Corners already passed count for nobody",
+}
+
+
+def _read_discarding(state: State, sheet: Sheet, held: int) -> None:
+    public, rules = state.public, state.public.rules
+    if held == rules.kept and sheet.turn <= sheet.seat:
+        sheet.need("up")
+    for key in ("calls", "played", "demanded"):
+        if any(sheet.document.entries.get(key) or ()):
+            sheet.need("up")
+    sizes = [rules.kept if seat < sheet.turn else rules.dealt for seat in range(sheet.players)]
+    if sheet.turn == sheet.seat and rules.kept < held <= rules.dealt:
+        sizes[sheet.seat] = held
+    if held != sizes[sheet.seat]:
+        raise sheet.refuse(
+            "hand",
+            f"with seat {sheet.turn} to discard you hold {sizes[sheet.seat]} cards, not {held}",
+        )
+    public.hand_size[: sheet.players], public.latest_up = sizes, NO_CARD
+
+
+def _read_scores(state: State, sheet: Sheet) -> None:
+    public = state.public
+    sheet.totals(public, 0, public.rules.target - 1)
+    totals = [standing.total for standing in public.standing]
+    for seat in range(sheet.players if public.in_match else 0):
+        if totals[seat] != totals[seat % public.sides]:
+            raise sheet.refuse("scores", "partners share a score: give it for both of them")
+        if totals[seat] < (pegs := public.score[seat]):
+            reason = f"seat {seat} has pegged {pegs} in this hand, so cannot be on {totals[seat]}"
+            raise sheet.refuse("scores", reason)
+        public.standing[seat].total -= pegs
+    board.set_next_line(public)
+
+
+def read(state: State, sheet: Sheet) -> None:
+    sheet.need("hand")
+    rules, own = state.public.rules, state.private[sheet.seat]
+    hand, discards = sheet.cards("hand"), sheet.cards("discards")
+    own.hand, own.discards = bits.mask_of(hand), bits.mask_of(discards)
+    board.set_next_line(state.public)
+    if sheet.cards("up", place=False):
+        state.public = replayed(clone(state), sheet).public
+    else:
+        _read_discarding(state, sheet, len(hand))
+    gone = rules.dealt - max(len(hand), rules.kept)
+    if len(discards) > gone:
+        raise sheet.refuse("discards", f"you have discarded {gone}, not {len(discards)}")
+    _read_scores(state, sheet)
