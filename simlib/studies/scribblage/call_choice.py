@@ -1,0 +1,163 @@
+"""When a call is right: at which scores, and under which house rules."""
+
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from simlib.charts.kinds import Dots, Heatmap
+from simlib.core.options import Setting
+from simlib.stats.samples import mean
+from simlib.studies import wording
+from simlib.studies.scribblage import terms
+from simlib.studies.scribblage.forks import Case, Forks, Part, setup_of
+from simlib.studies.scribblage.terms import chances_to_call, frame, pays, series
+from simlib.studies.study import Context, Finding, Table, asks
+
+_SHORT, _DEALER_NEEDS = (2, 5, 10, 15, 25), (5, 10, 15, 20, 25, 30, 40, 60)
+_SHARE = "of such matches"
+
+
+@asks("when-to-call", "When, if ever, should one call?")
+def when_to_call(context: Context) -> Finding:
+    if not terms.has_calls(context):
+        return terms.NO_CALLS
+    target = int(setup_of(context).rules.target)
+    shorts, needs = (
+        [n for n in axis if n <= target] or [target] for axis in (_SHORT, _DEALER_NEEDS)
+    )
+    cases = [Case(*pair) for pair in product(shorts, needs)]
+    sample = chances_to_call(context, 400, cases).call_gains[:, :, 0]
+    gains = {case: mean(column) for case, column in zip(cases, sample.T, strict=True)}
+    best = max(gains, key=gains.__getitem__)
+    again, searched = (
+        mean(chances_to_call(table, 2000, [best], fresh=True).call_gains[:, 0, 0])
+        for table in (context, terms.searching(context))
+    )
+    paying = {s: [n for n in needs if gains[Case(s, n)].low > 0] for s in shorts}
+    losing = [n for n in needs if all(gains[Case(s, n)].high < 0 for s in shorts)]
+    spot = f"your show leaves you {best.short} short and the dealer needs {best.dealer_needs}"
+    verdict, title = "never", "No score clearly favours a call"
+    if again.low > 0:
+        verdict, title = "often", "A call pays late in a match"
+        if any(gain.high < 0 for gain in gains.values()):
+            verdict, title = "at the end", "Call when the dealer is about to go out"
+    limits = [f"{max(found)} when you are {s} short" for s, found in paying.items() if found]
+    paragraphs = [
+        "You show before the dealer, and the match ends when you reach the target, so what a call "
+        "gives him matters only if you then fall short. Count your hand first: if it is enough "
+        "already, a call can add nothing to your chances."
+    ]
+    if limits:
+        paragraphs.append(
+            "Of the scores tried, the most that the dealer can need for a call still clearly to "
+            f"pay is {wording.listing(limits)}."
+            + (
+                f" When he needs {wording.listing(losing, 'or')}, it loses at all of them."
+                if losing
+                else ""
+            )
+        )
+    paragraphs.append(
+        f"With `{terms.SEARCH}` in every seat, the call at the best score "
+        f"{pays(searched, _SHARE, True)}."
+    )
+    columns = {f"{s} short": {n: gains[Case(s, n)] for n in needs} for s in shorts}
+    label = "change in the chance of winning the match"
+    grid = [[gains[Case(s, n)].value for n in needs] for s in shorts]
+    return Finding(
+        f"{title}: it does best when {spot}, where it {pays(again, _SHARE, True)} against "
+        f"`{context.strategy_name}`.",
+        verdict=verdict,
+        paragraphs=paragraphs,
+        tables=[Table(f"A call's {label}", frame("dealer needs", columns), [*columns], [*columns])],
+        charts=[
+            Heatmap(
+                title,
+                shorts,
+                needs,
+                grid,
+                "your show leaves you short by",
+                "the dealer needs",
+                label,
+                0,
+                percent=True,
+            )
+        ],
+        method="At each chance to call, the pegs were set to each score, and the match was played "
+        "to its end with the call and without it, on the same cards. Any further opponent stands "
+        "level with whoever is behind. The best score was measured again on fresh deals.",
+        sample=f"{len(sample):,} chances to call at each of {wording.plural(len(cases), 'score')}",
+        strategies=[context.strategy_name, terms.SEARCH],
+    )
+
+
+_OPTIONS: dict[str, Setting] = {
+    "demand": "never",
+    "courts": "ten",
+    "lone_seven": False,
+    "highest_sum": 21,
+}
+_AS_PLAYED = "the rules as played"
+# These are not options, so the same deals are scored again without the parts that they remove.
+_RESCORINGS = {
+    "extra up cards do not count in the scribble": [Part.SCRIBBLE],
+    "extra up cards count only for the caller": [
+        Part.SCRIBBLE,
+        Part.DEALERS_HAND,
+        Part.OTHER_HANDS,
+    ],
+}
+
+
+def _net(found: Forks, without: list[Part]) -> Any:
+    gains = found.call_gains[:, 0]
+    return gains[:, Part.NET] - gains[:, without].sum(axis=1)
+
+
+@asks("call-rules", "Which house rule makes the call a real choice?")
+def call_rules(context: Context) -> Finding:
+    if not terms.has_calls(context):
+        return terms.NO_CALLS
+    settings = setup_of(context).settings
+    variants: dict[str, tuple[Context, list[Part]]] = {_AS_PLAYED: (context, [])}
+    for key, value in _OPTIONS.items():
+        if settings[key] != value:
+            variants[f"`{key}={str(value).lower()}`"] = context.under(**{key: value}), []
+    samples = {name: chances_to_call(table, 1200) for name, (table, _) in variants.items()}
+    variants |= {name: (context, without) for name, without in _RESCORINGS.items()}
+    nets = {
+        name: mean(_net(samples.get(name, samples[_AS_PLAYED]), without))
+        for name, (_, without) in variants.items()
+    }
+    nearest = min(nets, key=lambda name: abs(nets[name].value))
+    table, without = variants[nearest]
+    found = chances_to_call(table, 4000, fresh=True)
+    gains, pips = _net(found, without), terms.pips(table, found.cards).sum(axis=1)
+    middle = int(np.median(pips))
+    low, high = mean(gains[pips <= middle]), mean(gains[pips > middle])
+    searched = mean(_net(chances_to_call(terms.searching(table), 3000, fresh=True), without))
+    is_choice = low.side_of() * high.side_of() < 0
+    rule = f"if {nearest}" if without else f"under {nearest}"
+    title = f"A call is nearest to even {rule}"
+    return Finding(
+        f"The call {'is a real choice' if is_choice else 'comes nearest to a real choice'} {rule}: "
+        f"it {pays(high)} with more than {middle} pips in hand, and otherwise {pays(low)}.",
+        verdict=wording.unmarked(nearest) if is_choice else "none",
+        paragraphs=[
+            "A call is a real choice if some holdings should make it and others should not. As "
+            f"played, the average call {pays(nets[_AS_PLAYED])} against `{context.strategy_name}`. "
+            f"On fresh deals {rule}, it {pays(mean(gains))}; with `{terms.SEARCH}` in every seat "
+            f"it {pays(searched)}."
+        ],
+        tables=[
+            Table("The net value of a call", frame("rule", {"points": nets}), signed=["points"])
+        ],
+        charts=[Dots(title, list(nets), series("", nets), "points to the caller", 0)],
+        method="Each chance to call was played with the call and without it. The last two rules "
+        "are not options: the same hands were scored again, so nobody changed his discard to suit "
+        "them.",
+        sample=f"{len(samples[_AS_PLAYED].moments):,} chances to call a rule, and {len(gains):,} "
+        f"fresh ones",
+        strategies=[context.strategy_name, terms.SEARCH],
+    )

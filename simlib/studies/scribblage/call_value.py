@@ -1,0 +1,201 @@
+"""What a call is worth in points, and to whom."""
+
+from itertools import combinations_with_replacement
+from typing import Any
+
+import numpy as np
+
+from simlib.charts.kinds import Dots
+from simlib.core import bits
+from simlib.core.cards import FULL_PACK
+from simlib.lab.advise import advise
+from simlib.rulebook.scribblage.shows import expected_show
+from simlib.rulebook.scribblage.state import Phase
+from simlib.rulebook.scribblage.valuation import written
+from simlib.stats.intervals import Estimate
+from simlib.stats.samples import mean
+from simlib.studies import wording
+from simlib.studies.scribblage import terms
+from simlib.studies.scribblage.forks import Case, Forks, Part, forks, setup_of, shows_of
+from simlib.studies.scribblage.terms import chances_to_call, frame, pays, series
+from simlib.studies.study import Context, Finding, Table, Tip, asks
+
+_OWN, _DEALERS = "the caller's hand", "the dealer's hand"
+_REST, _SCRIBBLE = "the other hands", "the scribble"
+_NET, _DEMAND, _PARTNER = "net, to the caller", "the demand", "partners: the dealer's partner"
+
+
+def _split(context: Context, found: Forks) -> dict[str, Estimate]:
+    gains, undemanded = found.call_gains[:, 0], found.call_gains[:, 1]
+    parts = {
+        _OWN: gains[:, Part.OWN_HAND],
+        _DEALERS: gains[:, Part.DEALERS_HAND],
+        **({_REST: gains[:, Part.OTHER_HANDS]} if context.players > 2 else {}),
+        _SCRIBBLE: gains[:, Part.SCRIBBLE],
+        _DEMAND: gains[:, Part.PLAY] - undemanded[:, Part.PLAY],
+        "the rest of the play": undemanded[:, Part.PLAY],
+        _NET: gains[:, Part.NET],
+    }
+    return {name: mean(values) for name, values in parts.items()}
+
+
+def _by(groups: dict[str, Any], values: Any) -> dict[str, Estimate]:
+    return {name: mean(values[rows]) for name, rows in groups.items() if rows.sum() >= terms.FEWEST}
+
+
+def _holdings(context: Context, found: Forks) -> dict[str, Any]:
+    ranks, shown = found.cards // 4, found.moments["shown"]
+    pips = terms.pips(context, found.cards).sum(axis=1)
+    matching = (found.moments["up"][:, None] >> 4 * ranks & 15 > 0).sum(axis=1)
+    return {
+        "up to 15 pips": pips <= 15,
+        "16 to 27 pips": (pips > 15) & (pips < 28),
+        "28 pips or more": pips >= 28,
+        "two or three of the up card's rank": matching > 1,
+        "three of one suit": np.ptp(found.cards % 4, axis=1) == 0,
+        "a show of up to 7": shown <= 7,
+        "a show of 8 to 14": (shown > 7) & (shown < 15),
+        "a show of 15 or more": shown >= 15,
+    }
+
+
+def _tables(context: Context, own: Estimate) -> dict[str, Estimate]:
+    here, found = (context.players, bool(setup_of(context).rules.partners)), {}
+    for name, table in {
+        "two players": (2, False),
+        "three players": (3, False),
+        "four players": (4, False),
+        "partners: the dealer's opponent": (4, True),
+    }.items():
+        found[name] = own
+        if table != here:
+            gains = chances_to_call(terms.at_table(context, *table), 1000).call_gains
+            found[name] = mean(gains[:, 0, Part.NET])
+    partner = forks(terms.at_table(context, 4, True), Phase.CALL, [1], 1000)
+    return found | {_PARTNER: mean(partner.call_gains[:, 0, Part.NET])}
+
+
+def _best_case(context: Context, found: Forks) -> str:
+    """The holding whose own gain most outruns what that up card gives the others."""
+    gains, rules = found.call_gains[:, 0], setup_of(context).rules
+    others = gains[:, Part.NET] - gains[:, Part.OWN_HAND]
+    trend = np.polyfit(terms.pips(context, np.log2(found.moments["up"]).astype(int)), others, 1)
+    cases = [
+        (bits.mask_of(4 * rank + ranks[:n].count(rank) for n, rank in enumerate(ranks)), 4 * up + 3)
+        for ranks in combinations_with_replacement(range(13), 3)
+        for up in sorted(set(ranks))
+    ]
+    hands, ups = np.array(cases).T
+    after = [expected_show(h, 1 << u, FULL_PACK ^ h ^ 1 << u, True, False, rules) for h, u in cases]
+    promise = (
+        after - shows_of(context, hands, 1 << ups) + np.polyval(trend, terms.pips(context, ups))
+    )
+    hand, up = cases[promise.argmax()]
+    holding, turned = written(hand), written(1 << up)
+    table = advise(context.game, holding=holding, up=turned, effort="quick", **context.shared).table
+    passing, calling = (
+        table[(table["move"] == "no call") == is_pass].iloc[0] for is_pass in (True, False)
+    )
+    gain = Estimate(passing["loss"], passing["loss_low"], passing["loss_high"])
+    if calling["loss"] > 0:
+        gain = Estimate(-calling["loss"], -calling["loss_high"], -calling["loss_low"])
+    return (
+        f"The most promising of all holdings is `{holding}` with `{turned}` up. On "
+        f"fresh deals between `expert`s, a call with it {pays(gain)}; counting every case of the "
+        f"show alone gives {wording.number(calling['show'] - passing['show'], signed=True)}."
+    )
+
+
+def _range(name: str, estimates: dict[str, Estimate]) -> str:
+    if not estimates:
+        return f"There were too few deals to tell one {name} from another"
+    paying = [label for label, gain in estimates.items() if gain.low > 0]
+    losing = sum(gain.high < 0 for gain in estimates.values())
+    if len(estimates) in (losing, len(paying)):
+        return f"The call {'pays' if paying else 'loses'} with every {name} in the table"
+    return f"The call clearly pays with {wording.listing(paying) if paying else f'no {name}'}"
+
+
+@asks("call-value", "What is a call worth?")
+def call_value(context: Context) -> Finding:
+    if not terms.has_calls(context):
+        return terms.NO_CALLS
+    found = chances_to_call(context, 5000, [Case(), Case(demands=False)])
+    split, gains = _split(context, found), found.call_gains[:, 0, Part.NET]
+    net, against, n = split[_NET], f"`{context.strategy_name}`", len(gains)
+    target = int(setup_of(context).rules.target)
+    matches = chances_to_call(context, 1500, [Case(target, target)]).call_gains[:, 0, 0]
+    checked = chances_to_call(terms.searching(context), 3000, fresh=True).call_gains[:, 0, Part.NET]
+    ups = {terms.a_card(r): found.moments["up"] >> 4 * r & 15 > 0 for r in range(13)}
+    by_up, by_holding = _by(ups, gains), _by(_holdings(context, found), gains)
+    tables = _tables(context, net)
+    own = wording.number(split[_OWN], signed=True)
+    others = wording.listing(
+        f"{wording.number(split[part], signed=True)} in {part}"
+        for part in (_DEALERS, _REST, _SCRIBBLE)
+        if part in split
+    )
+    shared = setup_of(context).sides - 1
+    verb = wording.judge(net, "pays", "costs", "undecided")
+    title = {
+        "pays": f"A call gains the caller {wording.number(net)} points",
+        "costs": f"A call costs the caller {wording.number(wording.size(net))} points",
+        "undecided": "A call neither clearly gains nor loses",
+    }[verb]
+    deals = mean(found.moments["deals"])
+    rate = wording.percent(Estimate(1 / deals.value, 1 / deals.high, 1 / deals.low))
+    paragraphs = [
+        f"An opponent of the dealer can call in {rate} of deals. The new up card is everybody's, "
+        f"and the dealer has two hands to use it in. Once all is counted the caller was better off "
+        f"for his call in {wording.estimate(mean(gains > 0), percent=True)} of those deals. In the "
+        f"first hand of a match a call {pays(mean(matches), 'of all matches', True)}."
+        + f" With {shared} opponents, each one's points count for 1/{shared}."
+        * (shared > 1),
+        f"{_range('kind of holding', by_holding)}. {_range('up card', by_up)}. "
+        + _best_case(context, found),
+        f"The right to demand is worth {wording.estimate(terms.turned(split[_DEMAND]), 'points')} "
+        f"a call to the dealer. In partnerships, a call by the dealer's partner "
+        f"{pays(tables[_PARTNER])}; his side has three hands against two.",
+        f"With `{terms.SEARCH}` in every seat, a call {pays(mean(checked))}.",
+    ]
+    tips = []
+    if net.high < 0 and all(gain.value < 0 for gain in by_holding.values()):
+        advice = "Do not call for points, whatever you hold."
+        tips.append(Tip(advice, terms.turned(net), "points each time", against))
+    elif net.low > 0:
+        tips.append(Tip("Call when you can.", net, "points each time", against))
+    if setup_of(context).rules.partners and tables[_PARTNER].low > 0:
+        advice = "Call if your partner dealt."
+        tips.append(Tip(advice, tables[_PARTNER], "points each time", against))
+    if split[_DEMAND].high < 0 and context.strategy_name == "expert" and context.players == 2:
+        advice = "As dealer, demand a card only if your reply pegs more than it does."
+        tips.append(Tip(advice, terms.turned(split[_DEMAND]), "points a call", against))
+    breakdowns = {
+        "The net value of a call, by holding": ("holding", by_holding),
+        "The net value of a call, by up card": ("up card", by_up),
+        "The net value of a call, by the number of players": ("table", tables),
+    }
+    return Finding(
+        f"Against {against}, a call {pays(net)} net: to the caller, the new up card is worth {own} "
+        f"in his own hand, {others}.",
+        verdict=verb,
+        paragraphs=paragraphs,
+        tables=[
+            Table(name, frame(heading, {"points": rows}), signed=["points"])
+            for name, (heading, rows) in {
+                "What a call is worth to the caller, part by part": ("part", split),
+                **breakdowns,
+            }.items()
+            if rows
+        ],
+        charts=[Dots(title, list(split), series("", split), "points to the caller", 0)],
+        tips=tips,
+        method="Each deal was played up to the first chance to call, and then on to the end with "
+        "the call and without it. The scribble, the first up card and all later deals are the same "
+        "both ways. Points are the caller's less the mean of the other sides'. The demand's part "
+        "is how the pegging changes when demands are forbidden. A big show is rare and very big, "
+        "so the intervals of small groups are rough.",
+        sample=f"{n:,} chances to call, {len(matches):,} more in matches, and {len(checked):,} "
+        "with `search`",
+        strategies=list(dict.fromkeys([context.strategy_name, "expert", terms.SEARCH])),
+    )

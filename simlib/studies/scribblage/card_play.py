@@ -1,0 +1,184 @@
+"""What to discard, and what to lead."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from simlib.charts.kinds import Dots
+from simlib.core.cards import FULL_PACK
+from simlib.rulebook.scribblage.shows import expected_show
+from simlib.rulebook.scribblage.state import Phase
+from simlib.stats.intervals import Estimate
+from simlib.stats.samples import mean
+from simlib.studies import wording
+from simlib.studies.scribblage import terms
+from simlib.studies.scribblage.forks import Forks, Part, forks, setup_of, shows_of
+from simlib.studies.scribblage.terms import RANKS, a_card, frame, pays, series
+from simlib.studies.study import Context, Finding, Table, Tip, asks
+
+_PLAIN = "keep the best show"
+_LOW, _HIGH = (f"{_PLAIN}, and of equal throws make the {end}" for end in ("lowest", "highest"))
+_OWN = "the strategy's own choice"
+
+
+def _following(found: Forks, merits: Any) -> Any:
+    """By deal, what comes of choosing the card with the most merit; of equals, any."""
+    best = merits == merits.max(axis=1, keepdims=True)
+    return (found.values[:, 0, :, Part.NET] * best).sum(axis=1) / best.sum(axis=1)
+
+
+def _discard_rules(context: Context, found: Forks) -> dict[str, Any]:
+    """By deal, each rule's gain over keeping the three cards that show the most as they stand."""
+    cards = found.cards
+    shown, pips = (
+        shows_of(context, found.moments["hand"][:, None] ^ 1 << cards),
+        terms.pips(context, cards),
+    )
+    merits = {
+        "throw the lowest card": -pips,
+        "throw the highest card": pips,
+        _LOW: 100 * shown - pips,
+        _HIGH: 100 * shown + pips,
+        f"{_PLAIN}, less a point for every five pips that you throw": 5 * shown - pips,
+        _OWN: cards == found.moments["usual"][:, None],
+    }
+    plain = _following(found, shown)
+    return {rule: _following(found, merit) - plain for rule, merit in merits.items()}
+
+
+def _thrown(found: Forks) -> dict[str, Estimate]:
+    held, usual = found.cards // 4, found.moments["usual"] // 4
+    return {
+        name: mean(usual[(held == rank).any(axis=1)] == rank) for rank, name in enumerate(RANKS)
+    }
+
+
+@asks("best-discard", "What should one discard?")
+def best_discard(context: Context) -> Finding:
+    gains, thrown, leanings, tips, paragraphs = {}, {}, {}, [], []
+    against = f"`{context.strategy_name}`"
+    for role, seat in {"not dealing": 0, "dealing": context.players - 1}.items():
+        found = forks(context, Phase.DISCARD, [seat], 5000)
+        rules = _discard_rules(context, found)
+        gains[role] = {rule: mean(values) for rule, values in rules.items()}
+        thrown[role] = _thrown(found)
+        leanings[role] = wording.judge(
+            mean(rules[_HIGH] - rules[_LOW]), "high", "low", "either high or low"
+        )
+        best = max((rule for rule in rules if rule != _OWN), key=gains[role].__getitem__)
+        fresh = _discard_rules(context, forks(context, Phase.DISCARD, [seat], 4000, fresh=True))
+        gain, rest = mean(fresh[best]), mean(fresh[_OWN] - fresh[best])
+        paragraphs.append(
+            f"When {role}, the best simple rule is to {best}. On fresh deals that {pays(gain)} a "
+            f"hand, beside keeping the best show and no more. Going on to {against}'s own choice "
+            f"{pays(rest)}."
+        )
+        if gain.low > 0:
+            tips.append(Tip(f"When {role}, {best}.", gain, "points a hand", against))
+    rules_record = setup_of(context).rules
+    scribbles = [
+        expected_show(1 << 4 * rank, 0, FULL_PACK ^ 1 << 4 * rank, True, True, rules_record)
+        for rank in range(13)
+    ]
+    most, least = int(np.argmax(scribbles)), int(np.argmin(scribbles))
+    paragraphs.insert(
+        0,
+        f"With its other cards at random, a scribble that has {a_card(most)} averages "
+        f"{wording.number(scribbles[most])} points, the most of any rank, and one that has "
+        f"{a_card(least)} averages {wording.number(scribbles[least])}, the least.",
+    )
+    by_rank = frame("card", {f"thrown when {role}": rates for role, rates in thrown.items()})
+    by_rank.insert(1, "mean scribble", scribbles)
+    theirs, own = leanings.values()
+    title = f"Throw {theirs} to another's scribble, and {own} to your own"
+    return Finding(
+        f"{title}, when the cards that you could keep show the same.",
+        verdict=", ".join(leanings.values()),
+        paragraphs=paragraphs,
+        tables=[
+            Table(
+                "Points a hand gained over keeping the best show",
+                frame("rule", gains),
+                signed=[*gains],
+            ),
+            Table(
+                f"Each rank in the scribble, and how often {against} throws it when dealt one",
+                by_rank,
+                percent=[f"thrown when {role}" for role in thrown],
+                note="The mean scribble is exact.",
+            ),
+        ],
+        charts=[
+            Dots(
+                title,
+                list(gains["dealing"]),
+                [series(*one) for one in gains.items()],
+                "points a hand, over keeping the best show",
+                0,
+            )
+        ],
+        tips=tips,
+        method="Each deal was played out after each of the four discards. The best show is that of "
+        "the three cards kept, with no up card. The best rule was measured again on fresh deals.",
+        sample=f"{len(found.moments):,} deals from each seat",
+        strategies=[context.strategy_name],
+    )
+
+
+def _lead_gains(found: Forks, wanted: Any) -> Estimate:
+    """What leading a `wanted` card gains over leading another, in hands that have both."""
+    rows = wanted.any(axis=1) & ~wanted.all(axis=1)
+    return mean((_following(found, wanted) - _following(found, ~wanted))[rows])
+
+
+def _paired(found: Forks) -> Any:
+    ranks = found.cards // 4
+    return (ranks[:, :, None] == ranks[:, None, :]).sum(axis=2) > 1
+
+
+@asks("best-lead", "What should one lead?")
+def best_lead(context: Context) -> Finding:
+    leader, against = [context.players - 2], f"`{context.strategy_name}`"
+    found, fresh = (forks(context, Phase.LEAD, leader, 12_000, fresh=new) for new in (False, True))
+    gains = {rank: _lead_gains(found, found.cards // 4 == rank) for rank in range(13)}
+    ranked = sorted((r for r in gains if np.isfinite(gains[r].value)), key=gains.__getitem__)
+    ranks = fresh.cards // 4
+    best, worst = (_lead_gains(fresh, ranks == rank) for rank in (ranked[-1], ranked[0]))
+    pair = _lead_gains(fresh, _paired(fresh))
+    novices = forks(
+        replace(context, strategies=("greedy",)), Phase.LEAD, leader, 12_000, fresh=True
+    )
+    again = _lead_gains(novices, novices.cards // 4 == ranked[-1])
+    good, bad = a_card(ranked[-1]), a_card(ranked[0])
+    clear = best.low > 0 or worst.high < 0
+    title = f"The best lead is {good}, and the worst {bad}" if clear else "No lead is clearly best"
+    tips = [
+        Tip(advice, gain, "points each time", against)
+        for advice, gain in {
+            f"Lead {good} if you have one.": best,
+            "Lead from a pair.": pair,
+        }.items()
+        if gain.low > 0
+    ]
+    by_name = {RANKS[rank]: gain for rank, gain in gains.items()}
+    label = "points over leading another card of the same hand"
+    return Finding(
+        f"{title}: beside another card of the same hand, leading {good} {pays(best)} against "
+        f"{against}, and leading {bad} {pays(worst)}.",
+        verdict=RANKS[ranked[-1]] if best.low > 0 else "undecided",
+        paragraphs=[
+            f"With a pair and an odd card, leading from the pair {pays(pair)}. Between `greedy` "
+            f"players, who peg whatever they can, leading {good} {pays(again)}, and leading from a "
+            f"pair {pays(_lead_gains(novices, _paired(novices)))}."
+        ],
+        tables=[
+            Table(f"Each lead, in {label}", frame("lead", {"points": by_name}), signed=["points"])
+        ],
+        charts=[Dots(title, RANKS, series("", by_name), label, 0)],
+        tips=tips,
+        method="Each deal was played out after each of the three opening leads. The best and the "
+        "worst were measured again on fresh deals, and those are the figures in the answer.",
+        sample=f"{len(found.moments):,} deals, and as many fresh ones",
+        strategies=list(dict.fromkeys([context.strategy_name, "greedy"])),
+    )

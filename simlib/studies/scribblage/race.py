@@ -1,0 +1,210 @@
+"""The race round the board, and how it differs from cribbage's."""
+
+import math
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+
+from simlib import rulebook
+from simlib.charts.kinds import Dots, Heatmap, Lines
+from simlib.core.errors import InputError
+from simlib.lab.request import usual_length
+from simlib.lab.simulate import simulate
+from simlib.rulebook.scribblage.state import Phase
+from simlib.runs.entrants import read_entrant
+from simlib.stats.intervals import Estimate, rate_around
+from simlib.stats.samples import mean
+from simlib.studies import wording
+from simlib.studies.measures import duel, metric
+from simlib.studies.scribblage import terms
+from simlib.studies.scribblage.forks import Case, forks, setup_of
+from simlib.studies.scribblage.terms import frame, series
+from simlib.studies.study import Context, Finding, Table, asks
+
+_LEVEL = (3, 6, 9, 12, 16, 20, 25, 30, 35, 40, 50, 60, 90)
+_NEEDS, _LEADS = (10, 20, 30, 45, 60, 80, 100), (-20, -10, 0, 10, 20)
+_NO_SUCH_SCORE = Estimate(math.nan, math.nan, math.nan)
+
+
+def _chances(
+    context: Context, cases: list[Case], quick: int, fresh: bool = False
+) -> dict[Case, Estimate]:
+    shares = forks(context, Phase.DISCARD, [0], quick, cases, choose=False, fresh=fresh).values
+    n = len(shares)
+    return {
+        case: rate_around(float(won.mean(dtype=float)), float(won.var(ddof=1, dtype=float)) / n, n)
+        for case, won in zip(cases, shares[:, :, 0, 0].T, strict=True)
+    }
+
+
+@asks("win-chances", "What is the chance of winning from each score?")
+def win_chances(context: Context) -> Finding:
+    setup = setup_of(context)
+    target, even = int(setup.rules.target), 1 / setup.sides
+    level = [*(n for n in _LEVEL if n < target), target]
+    axis = [n for n in _NEEDS if n <= target] or [target]
+    ties = {
+        case.short: chance
+        for case, chance in _chances(context, [Case(n, n) for n in level], 600).items()
+    }
+    cases = [Case(n, n + lead) for n, lead in product(axis, _LEADS) if 0 < n + lead <= target]
+    grid = _chances(context, cases, 250)
+    spots = [target, max(ties, key=ties.__getitem__), min(ties, key=ties.__getitem__)]
+    fresh = _chances(context, [Case(n, n) for n in dict.fromkeys(spots)], 2500, fresh=True)
+    start, best, worst = (fresh[Case(n, n)] for n in spots)
+    you = "the non-dealer" if context.players == 2 else "the player on the dealer's left"
+    opening = wording.judge(start, "ahead", "behind", "about even", even)
+    ending = wording.judge(best, "ahead", "never ahead", "never clearly ahead", even)
+    title = f"At level scores {you} starts {opening}, and is {ending}"
+    title += f" when all need {spots[1]}" * (ending == "ahead")
+    columns = {
+        f"{abs(lead)} {'ahead' if lead > 0 else 'behind'}" if lead else "level": {
+            n: grid.get(Case(n, n + lead), _NO_SUCH_SCORE) for n in axis
+        }
+        for lead in _LEADS
+    }
+    label = f"chance that {you} wins"
+    middle = axis[len(axis) // 2]
+    margin = "10 ahead" if Case(middle, middle + 10) in grid else "level"
+    example = (
+        f"With {middle} to go and {margin}, {you} wins {wording.percent(columns[margin][middle])}"
+    )
+    cells = [[column[n].value for column in columns.values()] for n in axis]
+    return Finding(
+        f"At level scores before a deal, {you} wins {wording.estimate(start, percent=True)} of "
+        f"matches from the start, and does best when all need {spots[1]}, winning "
+        f"{wording.estimate(best, percent=True)}.",
+        verdict=f"{opening}, {ending}",
+        paragraphs=[
+            f"The dealer has the scribble, but {you} shows first, so who is favoured depends on "
+            f"whose show is due to reach the target. Level scores are worst for {you} when all "
+            f"need {spots[2]}: he wins {wording.estimate(worst, percent=True)}, where "
+            f"{wording.percent(even)} is even."
+        ],
+        tables=[Table(f"The {label}, before a deal", frame("he needs", columns), [*columns])],
+        charts=[
+            Lines(
+                title,
+                level,
+                series("", ties),
+                "points that each side needs",
+                label,
+                even,
+                percent=True,
+            ),
+            Heatmap(
+                example,
+                axis,
+                columns,
+                cells,
+                f"{you} needs",
+                "beside the dealer, he is",
+                label,
+                even,
+                percent=True,
+            ),
+        ],
+        method=f"Matches were played from each score by `{context.strategy_name}` in every seat. "
+        f"Any further opponent stands level with whoever is behind. The best and worst level "
+        f"scores were measured again on fresh deals.",
+        sample=f"{len(level)} level scores and {len(grid)} in the table",
+        strategies=[context.strategy_name],
+    )
+
+
+_SKILL, _FIRST, _SKUNK = "`expert` beats `random`", "the first dealer wins", "the match is a skunk"
+_DEALER, _OTHER, _LENGTH = "the dealer's points", "the non-dealer's points", "deals in a match"
+
+
+def _portrait(context: Context, n: int) -> tuple[dict[str, Estimate], dict[str, Estimate]]:
+    """A game's points a deal, and its shares of matches."""
+    played = {"strategies": context.strategy, **context.shared}
+    hands = simulate(context.game, hands=4 * n, **played)
+    matches = simulate(context.game, matches=n, **played)
+    extra = "crib_points" if context.game == "cribbage" else "scribble_points"
+    amounts = {
+        _DEALER: metric(hands, "score", 1),
+        _OTHER: metric(hands, "score"),
+        "the dealer's pegging": metric(hands, "play_points", 1),
+        "the non-dealer's pegging": metric(hands, "play_points"),
+        "the non-dealer's show": metric(hands, "show_points"),
+        "the scribble or crib": metric(hands, extra, 1),
+        _LENGTH: metric(matches, "hands"),
+    }
+    shares = {
+        _FIRST: metric(matches, "win", 1),
+        _SKUNK: mean(matches.matches.groupby("match")["skunk"].any()),  # type: ignore[union-attr]
+        _SKILL: Estimate(
+            *(end + 0.5 for end in duel(context, "expert", "random", matches=context.size(1000)))
+        ),
+    }
+    return amounts, shares
+
+
+def _gap(a: Estimate, b: Estimate) -> Estimate:
+    gap, half = a.value - b.value, math.hypot(a.half_width, b.half_width)
+    return Estimate(gap, gap - half, gap + half)
+
+
+@asks("versus-cribbage", "How does it differ from cribbage?")
+def versus_cribbage(context: Context) -> Finding:
+    ours, strategy = terms.at_table(context, 2), "expert"
+    cribbage = rulebook.find("cribbage")
+    with suppress(InputError):  # a strategy made for Scribblage alone cannot play both
+        if isinstance(context.strategy, str):
+            strategy = read_entrant(cribbage, context.strategy).label
+    ours = replace(ours, strategies=(strategy,))
+    rules = {
+        key: value for key, value in context.rules.items() if key in cribbage.layout.rules.options()
+    }
+    n = max(usual_length([read_entrant(cribbage, strategy)], context.size(2000)), terms.FEWEST)
+    amounts, shares = _portrait(ours, n)
+    crib_amounts, crib_shares = _portrait(replace(ours, game="cribbage", rules=rules), n)
+    here, there = amounts | shares, crib_amounts | crib_shares
+    luck = wording.judge(_gap(here[_SKILL], there[_SKILL]), "less", "more", "about as much")
+    title = (
+        f"Scribblage leaves {luck} to luck {'as' if luck == 'about as much' else 'than'} cribbage"
+    )
+
+    def both(name: str, more: str, less: str) -> str:
+        word = wording.judge(_gap(here[name], there[name]), more, less, "about the same")
+        figures = (
+            wording.percent(g[name]) if name in shares else wording.number(g[name])
+            for g in (here, there)
+        )
+        return f"{word} ({' against '.join(figures)})"
+
+    return Finding(
+        f"{title}: `expert` beats a player who chooses at random in "
+        f"{wording.estimate(here[_SKILL], percent=True)} of matches, against "
+        f"{wording.estimate(there[_SKILL], percent=True)} at cribbage.",
+        verdict=f"{luck} luck",
+        paragraphs=[
+            f"Beside cribbage, the dealer's score in a deal is {both(_DEALER, 'higher', 'lower')}, "
+            f"and the non-dealer's is {both(_OTHER, 'higher', 'lower')}. The number of deals in a "
+            f"match is {both(_LENGTH, 'higher', 'lower')}, the first dealer's share of wins is "
+            f"{both(_FIRST, 'higher', 'lower')}, and the share of skunks is "
+            f"{both(_SKUNK, 'higher', 'lower')}."
+        ],
+        tables=[
+            Table("Averages", frame("measure", {"Scribblage": amounts, "cribbage": crib_amounts})),
+            Table(
+                "Shares of matches",
+                frame("in which", {"Scribblage": shares, "cribbage": crib_shares}),
+                ["Scribblage", "cribbage"],
+            ),
+        ],
+        charts=[
+            Dots(
+                title,
+                list(shares),
+                [series("Scribblage", shares), series("cribbage", crib_shares)],
+                "share of matches",
+                percent=True,
+            )
+        ],
+        method=f"Both games were played by two, as cribbage is, with `{strategy}` in each seat and "
+        f"the same target. Points are for whole deals, which no end of a match cuts short.",
+        sample=f"{n:,} matches and {4 * n:,} deals of each game",
+        strategies=[strategy, "random"],
+    )
