@@ -2,10 +2,10 @@ import random
 from collections import Counter
 from itertools import combinations, permutations
 
-import numpy as np
 import pytest
 from scipy import stats
 
+import simlib
 from simlib.core import bits
 from simlib.core.errors import InputError
 from simlib.core.facts import Outcome
@@ -16,12 +16,16 @@ from simlib.engine.table import Table
 from simlib.engine.transcript import Transcript
 from simlib.rulebook.fizzbin.game import GAME
 from simlib.rulebook.fizzbin.state import Class
-from tests import bulk, conformance
+from tests import conformance
 from tests.games import fizzbin_oracle as oracle
 
 DAY = read_rules(GAME)
 TWO_HANDS = "3c 5c 6c 8c 9c 10c Jc  3d 5d 6d 8d 9d 10d Jd"
 either_time = pytest.mark.parametrize("night", [False, True])
+
+
+def played(**options):
+    return simlib.simulate("fizzbin", seed=1, workers=1, **options)
 
 
 def names(cards):
@@ -142,10 +146,12 @@ def test_exact_odds_match_brute_force(night, size, holding):
     assert counts == [found[name] for name in GAME.odds.outcomes]
 
 
-@pytest.mark.parametrize("deal", [Deal(6, [], [], False), Deal(12, [51, 9], [24], False)])
+@pytest.mark.parametrize(
+    "deal", [{}, {"size": 12, "holding": "Ks 3d", "dead": "7c"}, {"rules": {"night": True}}]
+)
 def test_the_sampler_agrees_with_the_count(deal):
-    exact, hands = np.array(GAME.odds.count(DAY, deal)), 10**7
-    sampled = bulk.sample(GAME, DAY, deal, hands)
+    exact, hands = simlib.odds("fizzbin", **deal).table["count"], 10**7
+    sampled = simlib.odds("fizzbin", hands=hands, seed=1, workers=1, **deal).table["count"]
     assert stats.chisquare(sampled, exact / exact.sum() * hands).pvalue > 0.001
 
 
@@ -232,9 +238,10 @@ def test_scores_and_facts_follow_the_play(night):
 
 
 def test_a_match_adds_up_its_hands():
-    hands, matches, _ = bulk.play(Setup.of(GAME, {"match_hands": 5}), ["greedy"], 50, True)
-    assert (matches["hands"] == 5).all()
-    assert (hands["score"].reshape(50, 5, 4).sum(axis=1) == matches["score"]).all()
+    run = played(matches=50, rules={"match_hands": 5}, strategies="greedy")
+    assert (run.matches["hands"] == 5).all()
+    totals = run.hands.groupby(["match", "player"])["score"].sum()
+    assert totals.tolist() == run.matches["score"].tolist()
 
 
 def test_imagined_hands_match_enumeration():
@@ -277,9 +284,10 @@ def test_what_the_table_infers_is_true():
 
 @pytest.mark.parametrize("players", GAME.players)
 def test_greedy_beats_random_and_ends_its_hands(players):
-    setup = Setup.of(GAME, {}, players)
     for seat in (0, players - 1):
         seated = ["greedy" if other == seat else "random" for other in range(players)]
-        scores = bulk.play(setup, seated, 2000)[0]["score"][:, seat]
+        rows = played(hands=2000, players=players, strategies=seated).hands
+        scores = rows["score"][rows["seat"] == seat]
         assert scores.mean() > 5 * stats.sem(scores)
-    assert (bulk.play(setup, ["greedy"], 5000)[0]["outcome"] == Outcome.CAPPED).mean() < 0.001
+    outcomes = played(hands=5000, players=players, strategies="greedy").hands["outcome"]
+    assert (outcomes == "capped").mean() < 0.001

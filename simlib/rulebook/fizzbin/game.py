@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from simlib.core.game import Game, Odds, Strategy
+from simlib.core.game import Advice, Game, Odds, Strategy
 from simlib.core.packs import STANDARD
-from simlib.rulebook.fizzbin import narration, odds, outlook, play, valuation
+from simlib.rulebook.fizzbin import helpers, narration, odds, outlook, play, position, valuation
+from simlib.rulebook.fizzbin.expert import EXPERT
 from simlib.rulebook.fizzbin.greedy import greedy
 from simlib.rulebook.fizzbin.state import LAYOUT, SEATS, Rules
 
@@ -33,7 +34,10 @@ GAME = Game(
             "hand. Discards from a Shralk, then from a useless pair, then any useless card, and "
             "covers a lucky card, seven, ace or jack if one is showing.",
         ),
+        "expert": EXPERT,
     },
     score=valuation.score,
     odds=Odds(odds, odds.OUTCOMES, lambda rules: 6, range(1, 53), odds.count),
+    advice=Advice(position, rollouts=180_000),
+    helpers=helpers.HELPERS,
 )

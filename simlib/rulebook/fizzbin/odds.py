@@ -8,7 +8,7 @@ from simlib.core import bits
 from simlib.core.game import Deal
 from simlib.core.jit import inlined
 from simlib.core.wide import Wide
-from simlib.rulebook.fizzbin.scoring import GOOD_RANKS, class_of, lucky_cards, three_quarter_cards
+from simlib.rulebook.fizzbin.scoring import GOOD_CARDS, class_of, lucky_cards, three_quarter_cards
 from simlib.rulebook.fizzbin.state import Class, Facts, Rules
 
 OUTCOMES: tuple[str, ...] = Facts.fields()["dealt_class"].levels
@@ -32,7 +32,7 @@ def count(rules: Rules, deal: Deal) -> list[int]:
 
     One example of each kind is kept, for the scorer to class at the end.
     """
-    lucky, three_quarters, good = lucky_cards(rules), three_quarter_cards(rules), 15 * GOOD_RANKS
+    lucky, three_quarters = lucky_cards(rules), three_quarter_cards(rules)
     # A kind is the number of cards, lucky ranks, ranks of three-quarters and good pairs.
     ways: Counter[tuple[int, ...]] = Counter({(0, 0, 0, 0): 1})
     examples = dict.fromkeys(ways, 0)
@@ -40,7 +40,7 @@ def count(rules: Rules, deal: Deal) -> list[int]:
         before, earlier = ways, examples
         ways, examples = Counter(), {}
         for cards in _choices(rank, deal):
-            pair = (cards & good).bit_count() == 2
+            pair = (cards & GOOD_CARDS).bit_count() == 2
             step = cards.bit_count(), cards & lucky != 0, cards & three_quarters != 0, pair
             for kind, number in before.items():
                 following = tuple(map(sum, zip(kind, step, strict=True)))

@@ -6,7 +6,6 @@ from simlib.core import bits
 from simlib.core.cards import FULL_PACK, NO_CARD
 from simlib.core.chance import draw_many
 from simlib.core.jit import kernel
-from simlib.core.state import lead
 from simlib.engine.race import chance_from_totals
 from simlib.rulebook.fizzbin.scoring import PLAIN, class_of, lucky_cards
 from simlib.rulebook.fizzbin.state import Public, State
@@ -53,12 +52,15 @@ def imagine(state: State, seat: int) -> bool:
             fits &= _give(state, other, FULL_PACK, missing)
             # The past is not imagined: his hand counts as dealt from here.
             private.dealt_class = class_of(private.hand, public.rules)
-    return fits and bits.size(state.hidden.stack) == public.stack_size
+    # A written position may leave out covered cards of the piles. They stay out of reach.
+    forgotten = bits.size(state.hidden.stack) - public.stack_size
+    state.hidden.stack ^= draw_many(state.hidden.chance, state.hidden.stack, forgotten)
+    return fits and forgotten >= 0
 
 
 @kernel
 def worth(state: State, seat: int) -> float:
-    return lead(state.public, seat)
+    return float(state.public.score[seat])  # what one seat wins, the others lose
 
 
 @kernel

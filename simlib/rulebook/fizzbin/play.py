@@ -37,6 +37,22 @@ def cards_dealt(rules: Rules, players: int, seat: int) -> int:
 
 
 @inlined
+def first_stack(rules: Rules, players: int) -> int:
+    """How many cards the deal leaves in the stack."""
+    cards = 52 - players
+    for seat in range(players):
+        cards -= cards_dealt(rules, players, seat)
+    return cards
+
+
+@inlined
+def turns_had(public: Public, seat: int) -> int:
+    """How many of the finished turns were a seat's. Play runs counter-clockwise from seat 0."""
+    waited = public.players - seat if seat else 0
+    return (public.turns - waited + public.players - 1) // public.players
+
+
+@inlined
 def shows_second_card(rules: Rules, players: int, seat: int) -> bool:
     if rules.tuesday:
         return False
@@ -210,10 +226,9 @@ def held(state: State, seat: int) -> Wide:
 @kernel
 def result(state: State, seat: int, facts: Facts) -> None:
     public, private = state.public, state.private[seat]
-    waited = public.players - seat if seat else 0  # play runs counter-clockwise from seat 0
     facts.dealt_class = private.dealt_class
     facts.final_class = class_of(private.hand, public.rules)
-    facts.turns = (public.turns - waited + public.players - 1) // public.players
+    facts.turns = turns_had(public, seat)
     facts.final_size = public.hand_size[seat]
     facts.lucky_draws = public.lucky_draws[seat]
     facts.unlucky_draws = public.unlucky_draws[seat]

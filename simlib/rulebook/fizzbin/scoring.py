@@ -1,7 +1,7 @@
 """The classes of Fizzbin hand, and which beats which."""
 
 from simlib.core import bits
-from simlib.core.cards import BLACK, RED, Rank, of_ranks, ranks_held, ranks_with
+from simlib.core.cards import BLACK, CLUBS, RED, Rank, of_ranks, ranks_with
 from simlib.core.jit import inlined, kernel
 from simlib.rulebook.fizzbin.state import Class, Rules
 
@@ -10,12 +10,20 @@ def _ranks(*ranks: Rank) -> int:
     return bits.mask_of(4 * rank for rank in ranks)
 
 
+def _by_pairs(*classes: Class) -> int:
+    """The classes of hands with 0, 1, 2 and 3 good pairs, a nibble each."""
+    return sum(found << 4 * pairs for pairs, found in enumerate(classes))
+
+
 GOOD_ORDER = (Rank.JACK, Rank.ACE, Rank.SEVEN)  # worst first
 GOOD_RANKS = _ranks(*GOOD_ORDER)
+GOOD_CARDS = 15 * GOOD_RANKS
 THREE_QUARTER_RANKS = _ranks(Rank.THREE, Rank.FIVE, Rank.SIX, Rank.EIGHT, Rank.NINE, Rank.TEN)
 _DAY_RANKS = _ranks(Rank.KING, Rank.TWO)
 _NIGHT_RANKS = _ranks(Rank.QUEEN, Rank.FOUR)
 PLAIN = 15 * (GOOD_RANKS | THREE_QUARTER_RANKS)  # the cards that are never lucky or unlucky
+_WITH_LUCK = _by_pairs(Class.NOTHING, Class.FULL, Class.ROYAL, Class.ROYAL)
+_WITHOUT_LUCK = _by_pairs(Class.NOTHING, Class.HALF, Class.HALF, Class.HALF)
 
 
 @inlined
@@ -47,15 +55,19 @@ def good_pairs(hand: int) -> int:
 
 @inlined
 def class_of(hand: int, rules: Rules) -> int:
-    """Each line overrules those above it, which needs no branch."""
-    pairs = bits.size(good_pairs(hand))
-    with_luck = pairs if ranks_held(hand) & lucky_ranks(rules) == lucky_ranks(rules) else 0
-    three_quarters = ranks_held(hand & three_quarter_cards(rules)) == THREE_QUARTER_RANKS
-    found = Class.HALF.value if pairs else Class.NOTHING.value
-    found = Class.THREE_QUARTERS.value if three_quarters else found
-    found = Class.FULL.value if with_luck == 1 else found
-    found = Class.ROYAL.value if with_luck >= 2 else found
-    return Class.SHRALK.value if ranks_with(hand, 3) else found
+    """Each line overrules those above it, which needs no branch.
+
+    The odds sampler runs this on every hand, so all its tests share two masks.
+    """
+    # Of each card and the one above it. In a rank: clubs and diamonds, the reds, hearts and spades.
+    either, both = hand | hand >> 1, hand & hand >> 1
+    pairs = bits.size((both | both >> 2 | either & either >> 2) & GOOD_RANKS)
+    threes = (both & either >> 2 | either & both >> 2) & CLUBS
+    has_luck = (either | either >> 2) & lucky_ranks(rules) == lucky_ranks(rules)
+    coloured = (hand | hand >> 3 if rules.night else either >> 1) & THREE_QUARTER_RANKS
+    found = (_WITH_LUCK if has_luck else _WITHOUT_LUCK) >> 4 * pairs & 15
+    found = min(found, Class.THREE_QUARTERS.value) if coloured == THREE_QUARTER_RANKS else found
+    return Class.SHRALK.value if threes else found
 
 
 @inlined

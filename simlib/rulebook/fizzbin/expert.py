@@ -1,0 +1,109 @@
+"""Fizzbin by rules of thumb. Each move is read off the table, so there is no plan to keep."""
+
+from simlib.core import bits
+from simlib.core.cards import NO_CARD, Rank, of_rank, of_ranks, ranks_with
+from simlib.core.game import Strategy
+from simlib.core.jit import inlined, kernel
+from simlib.core.state import Mind
+from simlib.core.streams import below
+from simlib.core.wide import Wide
+from simlib.rulebook.fizzbin.habits import COVER, GRAB, LONE, MEND, PAIR, PARAMETERS, habit
+from simlib.rulebook.fizzbin.keeping import best_gain, discard, is_chasing, mates, missing
+from simlib.rulebook.fizzbin.play import top_card
+from simlib.rulebook.fizzbin.scoring import (
+    GOOD_CARDS,
+    PLAIN,
+    lucky_cards,
+    three_quarter_cards,
+    unlucky_cards,
+)
+from simlib.rulebook.fizzbin.state import Move, Phase, Private, Public, Rules
+from simlib.rulebook.fizzbin.waiting import NO_PILE, may_wait, pile_to_dig, waiting_card
+
+
+@inlined
+def _card_to_take(public: Public, hand: int, tops: int, mind: Mind) -> int:
+    """One of `tops`, or -1 to draw from the stack."""
+    rules, paired = public.rules, of_ranks(ranks_with(hand, 2))
+    lucky, colour = lucky_cards(rules), three_quarter_cards(rules)
+    for held, cards in enumerate((missing(hand, lucky), lucky & ~paired)):
+        if tops & cards and held < habit(mind, GRAB):
+            return bits.lowest(tops & cards)
+    surplus = bits.size(ranks_with(hand, 3)) + bits.size(ranks_with(hand, 4))
+    if surplus * habit(mind, MEND) * public.players > public.stack_size:
+        for safe in (mates(hand), PLAIN & ~paired, unlucky_cards(rules)):
+            if tops & safe:
+                return bits.lowest(tops & safe)
+    gaps = tops & missing(hand, colour)
+    chasing = gaps != 0 and is_chasing(public, hand | gaps & -gaps, mind)
+    early = public.stack_size >= habit(mind, LONE) * public.players
+    for offers, aim in (
+        (gaps if chasing else 0, colour),
+        (tops & mates(hand) if habit(mind, PAIR) else 0, GOOD_CARDS),
+        (tops & missing(hand, GOOD_CARDS) if early else 0, GOOD_CARDS),
+    ):
+        card = best_gain(public, hand, offers, aim, mind) if offers else NO_CARD
+        if card != NO_CARD:
+            return card
+    return waiting_card(public, hand, tops, mind) if may_wait(mind) else NO_CARD
+
+
+@inlined
+def _draw(public: Public, hand: int, mind: Mind) -> int:
+    tops = 0
+    for pile in range(public.players):
+        if public.pile_size[pile]:
+            tops |= 1 << top_card(public, pile)
+    card = _card_to_take(public, hand, tops, mind)
+    if card != NO_CARD:
+        for pile in range(public.players):
+            if top_card(public, pile) == card:
+                return Move.PILE + pile
+    return Move.STACK.value
+
+
+@inlined
+def _appeal(card: int, rules: Rules) -> int:
+    """How much the others would like a card: a lucky one most, then a seven, an ace and a jack."""
+    appeal = 8 * bits.has(lucky_cards(rules), card) + 2 * bits.has(GOOD_CARDS, card)
+    return appeal + 2 * bits.has(of_rank(Rank.SEVEN), card) + bits.has(of_rank(Rank.ACE), card)
+
+
+@inlined
+def _pile_to_cover(public: Public, hand: int, mind: Mind) -> int:
+    if not habit(mind, COVER):
+        return below(mind, public.players)
+    digging = pile_to_dig(public, hand, mind) if may_wait(mind) else NO_PILE
+    best, most = 0, -1
+    for pile in range(public.players):
+        size, appeal = public.pile_size[pile], 0
+        if size:
+            appeal = 4 * _appeal(public.piles[pile, size - 1], public.rules)
+        if size > 1:
+            appeal += _appeal(public.piles[pile, size - 2], public.rules)
+        if appeal > most and pile != digging:
+            best, most = pile, appeal
+    return best
+
+
+@kernel
+def expert(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
+    if public.phase == Phase.DRAW:
+        return _draw(public, private.hand, mind)
+    if public.phase == Phase.DISCARD:
+        return discard(public, private.hand, moves[0], mind)
+    return Move.PILE + _pile_to_cover(public, private.hand, mind)
+
+
+EXPERT = Strategy(
+    expert,
+    "Takes any lucky card that is showing, unless it holds two of that rank. Takes a card that "
+    "makes a good pair, and a lone seven, ace or jack until the last round. With a Shralk in the "
+    "last round, it takes a safe card from a pile in order to discard. Otherwise it draws, and it "
+    "ends the hand as soon as it may. Discards from a Shralk, then useless cards, then a lone "
+    "jack, and only then a spare lucky card, which another player would want; with four rounds of "
+    "stack left it breaks a pair of jacks sooner than part with a seven. Covers the best card "
+    "showing. Plays for three-quarters only with four of its ranks, and one more for each lucky "
+    "card, seven, ace or jack that it holds.",
+    PARAMETERS,
+)

@@ -1,0 +1,93 @@
+"""Which cards `expert` wants, and which it lets go."""
+
+from simlib.core import bits
+from simlib.core.cards import NO_CARD, Rank, of_rank, of_ranks, ranks_held, ranks_with
+from simlib.core.jit import inlined, kernel
+from simlib.core.state import Mind
+from simlib.rulebook.fizzbin.greedy import royal_cards, worst_card
+from simlib.rulebook.fizzbin.habits import CHASE, HOARD, SEVENS, habit
+from simlib.rulebook.fizzbin.scoring import (
+    GOOD_CARDS,
+    class_of,
+    good_pairs,
+    lucky_cards,
+    strength,
+    three_quarter_cards,
+    unlucky_cards,
+)
+from simlib.rulebook.fizzbin.state import Class, Public, Rules
+
+
+@inlined
+def missing(hand: int, kind: int) -> int:
+    """The cards of a kind in whose ranks the hand has none of that kind."""
+    return kind & ~of_ranks(ranks_held(hand & kind))
+
+
+@inlined
+def mates(hand: int) -> int:
+    """The ranks, as cards, in which one more would make a good pair."""
+    return GOOD_CARDS & of_ranks(ranks_held(hand) & ~ranks_with(hand, 2))
+
+
+@inlined
+def is_chasing(public: Public, hand: int, mind: Mind) -> bool:
+    """Whether a hand that has yet to discard plays for three-quarters. It needs room and time."""
+    ranks = bits.size(ranks_held(hand & three_quarter_cards(public.rules)))
+    lead = ranks if ranks == 6 else ranks - bits.size(hand & royal_cards(public.rules))
+    if lead < habit(mind, CHASE) or class_of(hand, public.rules) <= Class.FULL:
+        return False
+    return bits.size(hand) > 6 and (6 - ranks) * public.players <= public.stack_size + 1
+
+
+@inlined
+def _idle_jacks(public: Public, hand: int, mind: Mind) -> int:
+    """Jacks are the worst pair: no class counts a third, and there may be time to do better."""
+    jacks, early = of_rank(Rank.JACK), public.stack_size >= habit(mind, SEVENS) * public.players
+    if bits.size(good_pairs(hand)) == 3 or (early and hand & of_rank(Rank.SEVEN) & mates(hand)):
+        return jacks
+    return jacks & mates(hand)
+
+
+@kernel
+def discard(public: Public, hand: int, choices: int, mind: Mind) -> int:
+    rules = public.rules
+    if choices & of_ranks(ranks_with(hand, 3)):
+        return worst_card(hand, choices, rules)
+    if is_chasing(public, hand, mind):
+        coloured = hand & three_quarter_cards(rules)
+        others = choices & ~(coloured & ~of_ranks(ranks_with(coloured, 2)))
+        choices = others if others else choices
+    useless, paired = ~royal_cards(rules), of_ranks(ranks_with(hand, 2))
+    spare = 0 if habit(mind, HOARD) else lucky_cards(rules) & paired
+    for cards in (spare, useless & paired, useless, _idle_jacks(public, hand, mind)):
+        if cards & choices:
+            return bits.highest(cards & choices)
+    return worst_card(hand, choices, rules)
+
+
+@kernel
+def after_taking(public: Public, hand: int, card: int, mind: Mind) -> int:
+    """The hand after taking a card from a pile and discarding."""
+    choices = hand & ~public.taken
+    hand |= 1 << card & ~unlucky_cards(public.rules)
+    return hand ^ 1 << discard(public, hand, choices, mind) if choices else hand
+
+
+@inlined
+def _merit(hand: int, aim: int, rules: Rules) -> int:
+    """Orders hands by their strength, then by their cards of `aim`, and then by their sevens."""
+    sevens = bits.size(hand & aim & of_rank(Rank.SEVEN))
+    return 256 * strength(hand, rules) + 8 * bits.size(hand & aim) + sevens
+
+
+@kernel
+def best_gain(public: Public, hand: int, offers: int, aim: int, mind: Mind) -> int:
+    """The offer that does the hand most good; -1 if none does, so no card goes round for ever."""
+    best, most = NO_CARD, _merit(hand, aim, public.rules)
+    while offers:
+        card, offers = bits.lowest(offers), bits.without_lowest(offers)
+        merit = _merit(after_taking(public, hand, card, mind), aim, public.rules)
+        if merit > most:
+            best, most = card, merit
+    return best

@@ -1,0 +1,72 @@
+"""Digging in the piles, and putting off the end. `expert` does neither unless it is told to."""
+
+from simlib.core import bits
+from simlib.core.cards import NO_CARD
+from simlib.core.jit import inlined, kernel
+from simlib.core.state import Mind
+from simlib.rulebook.fizzbin.habits import DIG, HOLD_OUT, PATIENCE, habit
+from simlib.rulebook.fizzbin.keeping import after_taking, mates, missing
+from simlib.rulebook.fizzbin.play import first_stack, top_card
+from simlib.rulebook.fizzbin.scoring import (
+    GOOD_CARDS,
+    PLAIN,
+    class_of,
+    good_pairs,
+    lucky_cards,
+    strength,
+)
+from simlib.rulebook.fizzbin.state import Class, Public
+
+NO_PILE = -1
+
+
+@inlined
+def may_wait(mind: Mind) -> bool:
+    return habit(mind, DIG) > 0 or habit(mind, HOLD_OUT) > 0
+
+
+@inlined
+def _holds_out(public: Public, hand: int, mind: Mind) -> bool:
+    height = Class.SHRALK - class_of(hand, public.rules)
+    return public.stack_size == 0 and height < habit(mind, HOLD_OUT)
+
+
+@kernel
+def pile_to_dig(public: Public, hand: int, mind: Mind) -> int:
+    """The pile in which a card that a royal needs lies least deep, if that is within reach."""
+    needed = missing(hand, lucky_cards(public.rules))
+    if bits.size(good_pairs(hand)) < 2:
+        needed |= mates(hand) if mates(hand) else missing(hand, GOOD_CARDS)
+    best, reach = NO_PILE, 52 if _holds_out(public, hand, mind) else habit(mind, DIG)
+    if reach == 0:
+        return NO_PILE
+    for pile in range(public.players):
+        size = public.pile_size[pile]
+        for depth in range(min(reach + 1, size)):
+            if bits.has(needed, public.piles[pile, size - 1 - depth]):
+                best, reach = pile, depth - 1
+                break
+    return best
+
+
+@inlined
+def _is_harmless(public: Public, hand: int, card: int, mind: Mind) -> bool:
+    then = after_taking(public, hand, card, mind)
+    return strength(then, public.rules) >= strength(hand, public.rules)
+
+
+@kernel
+def waiting_card(public: Public, hand: int, tops: int, mind: Mind) -> int:
+    """A top card to take only in order to dig, or to keep the hand going; or -1."""
+    due = first_stack(public.rules, public.players)  # the stack lasts about a turn a card
+    if public.turns >= due + habit(mind, PATIENCE) * public.players:
+        return NO_CARD
+    pile = pile_to_dig(public, hand, mind)
+    if pile != NO_PILE and _is_harmless(public, hand, top_card(public, pile), mind):
+        return top_card(public, pile)
+    tops = tops & PLAIN if _holds_out(public, hand, mind) else 0
+    while tops:
+        card, tops = bits.lowest(tops), bits.without_lowest(tops)
+        if _is_harmless(public, hand, card, mind):
+            return card
+    return NO_CARD
