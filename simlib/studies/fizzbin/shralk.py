@@ -1,0 +1,92 @@
+"""The risk of three of a kind."""
+
+import math
+from typing import Any
+
+from simlib.charts.kinds import Lines, Series
+from simlib.rulebook.fizzbin.state import Class
+from simlib.studies import wording
+from simlib.studies.fizzbin import samples
+from simlib.studies.fizzbin.samples import PLAYERS, average, by_seat, ends, frame
+from simlib.studies.study import Context, Finding, Table, asks
+
+_CARELESS = "expert:mend=0"
+_SIZES = range(6, 11)
+_SMALL = 0.02  # a risk that a player may ignore
+
+
+def _row(context: Context, hands: int, chances: dict[int, float]) -> dict[str, Any]:
+    facts, careless = (by_seat(context, one, hands) for one in (context.strategy, _CARELESS))
+    dealt, shown = facts["dealt_class"] == Class.SHRALK, facts["final_class"] == Class.SHRALK
+    return {
+        "players": context.players,
+        "dealt": sum(chances[size] for size in samples.cards_dealt(context)) / context.players,
+        "shown": average(shown),
+        "shown if careless": average(careless["final_class"] == Class.SHRALK),
+        "dealt and not shed": average(shown, dealt),
+        "points when dealt": average(facts["score"], dealt),
+    }
+
+
+@asks("shralk", "How great is the risk of a Shralk?")
+def shralk(context: Context) -> Finding:
+    hands, name = samples.sample_size(context, 5_000), f"`{context.strategy_name}`"
+    chances = {size: samples.exact_chances(context, size)[Class.SHRALK] for size in _SIZES}
+    rows = [_row(samples.seating(context, players), hands, chances) for players in PLAYERS]
+    here = rows[PLAYERS.index(context.players)]
+    worst = max(rows, key=lambda row: row["shown"].value)
+    verdict = wording.judge(here["shown"], "real", "small", "moderate", even=_SMALL)
+    title = (
+        f"A Shralk is shown most often with {worst['players']} players, in "
+        f"{wording.percent(worst['shown'])} of hands"
+    )
+    by_size = [f"{wording.percent(chance)} in {size} cards" for size, chance in chances.items()]
+    stuck = here["dealt and not shed"]
+    fate = "Too few were dealt in this sample to say what they cost."
+    if not math.isnan(stuck.value):
+        fate = (
+            f"At this table, a player who is dealt one scores "
+            f"{wording.estimate(here['points when dealt'], 'points', signed=True)}, and shows one "
+            f"in {wording.estimate(stuck, 'of those hands', percent=True)}."
+        )
+    return Finding(
+        f"The risk is {verdict}: {wording.percent(here['dealt'])} of hands are dealt a Shralk, and "
+        f"when {context.players} play as {name}, "
+        f"{wording.estimate(here['shown'], percent=True)} show one.",
+        verdict=verdict,
+        paragraphs=[
+            f"One discard cures three of a kind, if you get a turn. {fate}",
+            "The trap is the last round. A third lucky card must be kept, and makes you draw "
+            "again; if you then choose the empty stack, there is no discard. Take a card from a "
+            "pile instead. Careless players, who do not, show a Shralk in "
+            f"{wording.estimate(here['shown if careless'], 'of hands', percent=True)}.",
+            "The bigger the hand, the likelier. Dealt at random, the exact chance is "
+            f"{wording.listing(by_size)}.",
+        ],
+        tables=[
+            Table(
+                "Shralks, as a share of hands",
+                frame(rows),
+                ["dealt", "shown", "shown if careless", "dealt and not shed"],
+                ["points when dealt"],
+                note="The last two columns are over the hands that were dealt a Shralk.",
+            )
+        ],
+        charts=[
+            Lines(
+                title,
+                PLAYERS,
+                [
+                    Series("dealt", [row["dealt"] for row in rows]),
+                    *(Series(one, *ends(rows, one)) for one in ("shown if careless", "shown")),
+                ],
+                "players",
+                "share of hands",
+                percent=True,
+            )
+        ],
+        method=f"The deal is counted exactly. Careless play is `{_CARELESS}` in every seat. A risk "
+        f"is called small if it is clearly under {_SMALL:.0%}.",
+        sample=f"{hands:,} hands a cell",
+        strategies=[context.strategy_name, _CARELESS],
+    )
