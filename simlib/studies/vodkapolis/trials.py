@@ -27,7 +27,7 @@ POINTS = "points a hand"
 _PACE = {"wild": 120_000, "squares": 30_000, "hard": 15_000}  # `expert`'s hands a second
 _DECISIONS = {"wild": 20, "squares": 80, "hard": 130}  # in a hand
 _FEWEST, _FEWEST_SEARCHED = 20, 3
-_PILOT = 4  # matches
+_PILOT = 0.02  # seconds
 
 
 def setup_of(context: Context) -> Setup:
@@ -77,8 +77,11 @@ def play(context: Context, seconds: float, strategy: Any, **cards: Any) -> Run:
 
 def matches_in(context: Context, seconds: float, strategy: Any = None) -> int:
     """The same for matches, which may last a few hands or a thousand."""
-    pilot = simulate(context.game, matches=_PILOT, **context.shared)
-    matches = hands_in(context, seconds, strategy) / metric(pilot, "hands").value
+    tried, length = 1, 0.0
+    while tried * length < hands_in(context, _PILOT) / context.size(1):
+        tried *= 4  # a few matches may all be short by luck
+        length = metric(simulate(context.game, matches=tried, **context.shared), "hands").value
+    matches = hands_in(context, seconds, strategy) / length
     return max(int(float(f"{matches:.1e}")), _FEWEST // 2)
 
 
