@@ -1,5 +1,6 @@
 """A crew whose hands are the workers of a Dask cluster."""
 
+import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -50,7 +51,7 @@ class Cluster(Crew):
         super().__init__(1)
         self.client, self._address = client, getattr(client.scheduler, "address", "")
         self._order = __version__, game.name, code_of(game)
-        self._packer, self._errand, self._prepared = Packer(), _errand(), b""
+        self._packer, self._errand, self._prepared = Packer(game.name), _errand(), b""
         self._counted = self._staffed = time.monotonic()
 
     @contextmanager
@@ -91,8 +92,11 @@ class Cluster(Crew):
         if (parcel := self._packer.pack(work)) == self._prepared:
             return
         with self._in_touch():
-            while not (workers := self._roll()):
+            if not (workers := self._roll()):
+                print(f"simlib: waiting for a worker to join {self._address}", file=sys.stderr)
+            while not workers:
                 time.sleep(0.2)
+                workers = self._roll()
         loosely = {"allow_other_workers": True}  # or a task would wait for a dead worker for ever
         for future in [self._submit(parcel, range(0), workers=[at], **loosely) for at in workers]:
             self._result(future)

@@ -6,8 +6,9 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from simlib.core import wide
+from simlib.core.jit import kernel
 from simlib.core.records import Record
 from simlib.runs.job import Job, Rows
 
@@ -34,14 +35,34 @@ def _facts(kind: type[Record], rows: Any) -> dict[str, Any]:
     return columns
 
 
+@kernel
+def _spell(masks: Any, names: Any, ends: Any, text: Any) -> None:
+    """`names` has a row of letters for each card, padded with zeros."""
+    at = 0
+    for row in range(len(masks)):
+        cards = wide.load(masks[row])
+        while not wide.is_empty(cards):
+            for letter in names[wide.lowest(cards)]:
+                text[at] = letter
+                at += letter != 0
+            cards = wide.without_lowest(cards)
+            text[at] = ord(" ")
+            at += not wide.is_empty(cards)
+        ends[row + 1] = at
+
+
 def _written(masks: Any, names: Sequence[str]) -> pa.Array:
     """Each two-word mask as its cards' names, with spaces between."""
-    words = np.ascontiguousarray(masks, "<u8")
-    bits = np.unpackbits(words.view(np.uint8), bitorder="little").view(bool)
-    ends = np.zeros(len(words) + 1, np.int64)
-    np.cumsum(np.bitwise_count(words).sum(axis=1, dtype=np.int64), out=ends[1:])
-    cards = pa.array(names, pa.large_string()).take(np.flatnonzero(bits) & 127)
-    return pc.binary_join(pa.LargeListArray.from_arrays(ends, cards), pa.scalar(" ", cards.type))
+    masks, padded = np.ascontiguousarray(masks), np.array([name.encode() for name in names])
+    cards = int(np.bitwise_count(masks.view(np.uint64)).sum())
+    ends, text = (
+        np.zeros(len(masks) + 1, np.int64),
+        np.empty(cards * (padded.itemsize + 1), np.uint8),
+    )
+    _spell(masks, padded.view(np.uint8).reshape(len(names), -1), ends, text)
+    return pa.LargeStringArray.from_buffers(
+        len(masks), pa.py_buffer(ends), pa.py_buffer(text[: ends[-1]])
+    )
 
 
 def _hands(job: Job, rows: Rows) -> dict[str, Any]:

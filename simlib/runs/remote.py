@@ -2,37 +2,59 @@
 
 import io
 import pickle
-import sys
 import threading
 import time
 from contextlib import ExitStack
 from functools import lru_cache
+from types import FunctionType
 from typing import Any
 
 import cloudpickle
 
+import simlib
 from simlib import rulebook
 from simlib.core.errors import InputError
 from simlib.runs.bots import Bot
-from simlib.runs.sources import code_of, neighbours
+from simlib.runs.sources import code_of, helpers, own_module
 from simlib.runs.work import Halt, Piece, Work
 
 _unpacking = threading.Lock()  # or each of a worker's threads would compile for itself
 
 
-def _packed_bot(bot: Bot) -> bytes:
+def _tool(game: str, name: str) -> Any:
+    kit = simlib.toolkit(game)
+    return getattr(kit, name) if name else kit
+
+
+def _by_value(bot: Bot, game: str) -> bytes:
+    """All but the toolkit, whose copies numba would not know, and which each worker has."""
+    kit = _tool(game, "")
+    tools = {id(tool): name for name, tool in vars(kit).items() if isinstance(tool, FunctionType)}
+    tools[id(kit)] = ""
+
+    class Pickler(cloudpickle.Pickler):
+        def reducer_override(self, value: Any) -> Any:
+            if id(value) in tools:
+                return _tool, (game, tools[id(value)])
+            return super().reducer_override(value)
+
+    Pickler(packed := io.BytesIO()).dump(Bot(bot.name, given=bot.function))
+    return packed.getvalue()
+
+
+def _packed_bot(bot: Bot, game: str) -> bytes:
     """A lone file goes as its text; anything else by value, since workers lack the user's files."""
-    modules = neighbours(bot)
+    modules = helpers(bot)
     if bot.given is None and not modules:
         return pickle.dumps(bot)
-    home = sys.modules.get(getattr(bot.function, "__module__", ""))
+    home = own_module(getattr(bot.function, "__module__", ""))
     with ExitStack() as stack:
         for module in filter(None, [home, *modules]):
             if module.__name__ not in cloudpickle.list_registry_pickle_by_value():
                 cloudpickle.register_pickle_by_value(module)
                 stack.callback(cloudpickle.unregister_pickle_by_value, module)
         try:
-            return cloudpickle.dumps(Bot(bot.name, given=bot.function))
+            return _by_value(bot, game)
         except Exception as error:  # pickling can raise anything
             raise InputError(
                 f"strategy {bot.name!r} cannot be sent to the cluster ({error}): put it in one "
@@ -43,18 +65,19 @@ def _packed_bot(bot: Bot) -> bytes:
 class Packer:
     """Packs each strategy once, so that workers know it again by its bytes."""
 
-    def __init__(self) -> None:
+    def __init__(self, game: str) -> None:
+        self._game = game
         self._bots: dict[Bot, bytes] = {}
 
     def pack(self, work: Work) -> bytes:
-        bots = self._bots
+        bots, game = self._bots, self._game
 
         class Pickler(pickle.Pickler):
             def persistent_id(self, value: Any) -> bytes | None:
                 if not isinstance(value, Bot):
                     return None
                 if value not in bots:
-                    bots[value] = _packed_bot(value)
+                    bots[value] = _packed_bot(value, game)
                 return bots[value]
 
         Pickler(parcel := io.BytesIO()).dump(work)

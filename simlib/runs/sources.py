@@ -1,10 +1,14 @@
 """Which code decides how hands are played, and a hash of it that ignores comments and layout."""
 
 import ast
+import site
 import sys
+import sysconfig
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
+from importlib.util import resolve_name
 from pathlib import Path
 from types import ModuleType
 
@@ -46,35 +50,55 @@ def _game_modules(game: Game) -> frozenset[str]:
     return frozenset(found)
 
 
-def _imported(source: str) -> set[str]:
+def _imported(source: str, package: str | None) -> set[str]:
     names = set()
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
             names |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            names |= {node.module, *(f"{node.module}.{alias.name}" for alias in node.names)}
+        elif isinstance(node, ast.ImportFrom) and (package or not node.level):
+            origin = resolve_name("." * node.level + (node.module or ""), package)
+            names |= {origin, *(f"{origin}.{alias.name}" for alias in node.names)}
     return names
 
 
-def neighbours(bot: Bot) -> list[ModuleType]:
-    """The user's own modules that a strategy's file imports, from its folder or below."""
-    home = getattr(bot.function, "__module__", "")
-    path = bot.path or getattr(sys.modules.get(home), "__file__", None)
-    folder = Path(path).expanduser().resolve().parent if path else Path.cwd()
+def own_module(name: str) -> ModuleType | None:
+    """The loaded module of that name, if it is a user's: neither simlib's nor installed."""
+    module = sys.modules.get(name)
+    file = Path(getattr(module, "__file__", None) or "")
+    installed = [sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()]
+    if file.suffix != ".py" or name.partition(".")[0] == "simlib":
+        return None
+    return None if any(file.is_relative_to(folder) for folder in installed) else module
+
+
+def helpers(bot: Bot) -> list[ModuleType]:
+    """The user's other modules that a strategy leans on."""
+    home, names = getattr(bot.function, "__module__", ""), getattr(bot.function, "__globals__", {})
+    waiting = _imported(
+        bot.text or (_source(home) if own_module(home) else ""), names.get("__package__")
+    )
+    # A notebook has no source to read, but what it imported is among the function's globals.
+    for value in list(names.values()):
+        name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
+        waiting.add(str(name))
     found: dict[str, ModuleType] = {}
-    waiting = _imported(bot.text or _source(home))
     while waiting:
         name = waiting.pop()
-        file = getattr(sys.modules.get(name), "__file__", None)
-        place = folder.joinpath(*name.split("."))
-        is_own = file and Path(file).resolve() in (place.with_suffix(".py"), place / "__init__.py")
-        if is_own and name not in found and name.partition(".")[0] != "simlib":
-            found[name] = sys.modules[name]
-            waiting |= _imported(_source(name))
+        if name not in (*found, home, "__main__") and (module := own_module(name)):
+            found[name] = module
+            waiting |= _imported(_source(name), module.__package__)
     return [found[name] for name in sorted(found)]
+
+
+def _on_disk(module: ModuleType) -> str:
+    with suppress(OSError, ValueError, SyntaxError):
+        return essence(Path(module.__file__ or "").read_text(encoding="utf-8"))
+    return ""
 
 
 def code_of(game: Game, bots: Iterable[Bot] = ()) -> str:
     """A hash of the engine, the game, and the modules that users' strategies lean on."""
-    names = _game_modules(game) | {module.__name__ for bot in bots for module in neighbours(bot)}
-    return digest([(name, _module_hash(name)) for name in sorted(names)])
+    own = {module.__name__: module for bot in bots for module in helpers(bot)}
+    first_seen = [(name, _module_hash(name)) for name in sorted({*_game_modules(game), *own})]
+    # A user's module may have been edited and reloaded since.
+    return digest(first_seen, [_on_disk(own[name]) for name in sorted(own)])

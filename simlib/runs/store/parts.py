@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import BinaryIO
+from typing import BinaryIO, get_args
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -61,7 +61,8 @@ class PartWriter:
             self._waiting = [pa.concat_tables(self._waiting).combine_chunks()]
 
     def _write(self) -> None:
-        self._writer.write_table(pa.concat_tables(self._waiting).cast(self._schema))
+        group = pa.concat_tables(self._waiting).cast(self._schema)
+        self._writer.write_table(group, len(group))
         self._waiting, self._written = [], self.rows
 
     def finish(self) -> Part:
@@ -143,7 +144,7 @@ def read(folder: Folder, manifest: Manifest, table: TableName, span: range) -> I
 
 def sweep(folder: Folder, manifest: Manifest) -> None:
     """Remove a part that was placed just before a crash, and so never entered in the manifest."""
-    for table in manifest.tables:
+    for table in get_args(TableName):
         if (folder.path / table).is_symlink():
             raise folder.refusal(f"has a link in place of {table!r}: put the folder itself back")
         (folder.path / part_name(table, manifest.n)).unlink(missing_ok=True)
