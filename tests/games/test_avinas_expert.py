@@ -63,6 +63,14 @@ def test_without_false_bids_it_leads_low_and_stops():
     assert choice({**ahead, "rams": [2, 0]}, false_bids=False) == "play on"
 
 
+def test_with_no_quick_way_to_lose_it_still_gains_by_ducking():
+    rules = {"false_bids": False, "stopping": False}
+    duel = simlib.compare(
+        "avinas", "expert", "expert:throw=0", matches=1000, rules=rules, seed=1000
+    )
+    assert duel.verdict == "first"
+
+
 @pytest.mark.parametrize("rules", HOUSES, ids=str)
 def test_its_moves_are_legal_beside_any_others(rules):
     rng, setup = random.Random(1), Setup.of(GAME, rules)

@@ -8,7 +8,7 @@ from simlib.core.jit import inlined, kernel
 from simlib.core.state import Mind
 from simlib.rulebook.avinas.greedy import cheapest, masters, outstanding, richest
 from simlib.rulebook.avinas.scoring import ACES, TENS, beaters_of, card_points, fellows_of
-from simlib.rulebook.avinas.state import Private, Public, after, partner_of
+from simlib.rulebook.avinas.state import Private, Public, after, partner_of, side_of
 
 
 class Habit(IntEnum):
@@ -107,6 +107,15 @@ def follow(public: Public, private: Private, cards: int, mind: Mind) -> int:
         if public.knocks or not (ours or bits.has(ACES | TENS, card)):
             return card
     return _spare(public, hand, cards, -points, mind)
+
+
+@kernel
+def duck(public: Public, private: Private, cards: int) -> int:
+    """To lose: points on the opponents' tricks, and otherwise the cheapest card."""
+    losers = cards & ~public.beaters
+    if losers and side_of(public.winning) != side_of(private.seat):
+        return richest(losers, public.trump)
+    return cheapest(cards, public.trump)
 
 
 @kernel

@@ -5,11 +5,12 @@ from simlib.core.game import Parameter, Strategy
 from simlib.core.jit import inlined, kernel
 from simlib.core.state import Mind
 from simlib.core.wide import Wide
-from simlib.rulebook.avinas.cardplay import Habit, follow, keeps, lead, may_hold, setting
+from simlib.rulebook.avinas.cardplay import Habit, duck, follow, keeps, lead, may_hold, setting
 from simlib.rulebook.avinas.greedy import cheapest, masters, outstanding
 from simlib.rulebook.avinas.play import rams_ahead
 from simlib.rulebook.avinas.scoring import (
     ACES,
+    CARDS,
     ENOUGH_POINTS,
     FALSE_BID_PIPS,
     LAST_PIP,
@@ -29,6 +30,8 @@ from simlib.rulebook.avinas.state import (
     partner_of,
     side_of,
 )
+
+_PLAYED_OUT_PIPS = 4  # what a declarer who must play every trick can hope to lose
 
 
 @inlined
@@ -83,8 +86,11 @@ def _wants_pips(public: Public, seat: int, mind: Mind) -> bool:
         return False
     if public.rules.shutout == Shutout.NONE_LOSES and min(own, other) == 0:
         return True
+    ahead = rams_ahead(public, seat) >= least
+    if not (public.rules.false_bids or public.rules.stopping):
+        return other > 0 and ahead and own >= LAST_PIP - _PLAYED_OUT_PIPS
     out_of_reach = 0 < own < LAST_PIP - FALSE_BID_PIPS and keeps(mind, Habit.REACH)
-    return other > 0 and (rams_ahead(public, seat) >= least or out_of_reach)
+    return other > 0 and (ahead or out_of_reach)
 
 
 @kernel
@@ -102,14 +108,14 @@ def _bid(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
 @kernel
 def expert(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     phase = public.phase
+    bid_it = public.sevens == 0 and side_of(public.declarer) == side_of(private.seat)
+    if phase <= Phase.FACE_DOWN and bid_it and _wants_pips(public, private.seat, mind):
+        return duck(public, private, moves[0] & CARDS)
     if phase == Phase.FOLLOW:
         return follow(public, private, moves[0], mind)
     if phase == Phase.LEAD:
         if wide.has(moves, Move.FACE_DOWN):
             return Move.FACE_DOWN.value
-        opening = public.sevens == 0 and public.tricks_played == 0
-        if opening and _wants_pips(public, private.seat, mind):
-            return cheapest(moves[0], public.trump)
         return lead(public, private, moves[0], mind)
     if phase == Phase.FACE_DOWN:
         return cheapest(private.hand, public.trump)
@@ -136,7 +142,7 @@ _PARAMETERS = {
     Habit.REACH: Parameter(1, 0, 1, "1 to lose on purpose with 1 to 5 pips too, ahead or not"),
     Habit.BID: Parameter(6, 0, 30, "The strength needed to bid; 30 for never"),
     Habit.STOP: Parameter(1, 0, 1, "1 to stop on reaching 61 points"),
-    Habit.KNOCK: Parameter(10, -16, 17, "The count needed to knock; 17 for never"),
+    Habit.KNOCK: Parameter(11, -16, 17, "The count needed to knock; 17 for never"),
     Habit.KNOCK_BACK: Parameter(1, -14, 9, "The guards needed to knock back; 9 for never"),
     Habit.WATCH: Parameter(1, 0, 1, "1 to allow in play for shown cards and known voids"),
     Habit.DRAW: Parameter(1, 0, 1, "1 to stop leading top trumps once the opponents have none"),
@@ -149,12 +155,13 @@ _PARAMETERS = {
 EXPERT = Strategy(
     expert,
     "In a match it loses no-sevens games on purpose, to end the match, when it leads on rams and "
-    "the other side has a pip: it bids as high as it may, and if it must play, leads low and "
-    "stops. It does the same with 1 to 5 pips, so that one more such loss would end the match; "
-    "and under `shutout=none_loses` whenever a side has no pips. Otherwise it counts 2 for a "
+    "the other side has a pip: it bids as high as it may, and if it must play, ducks and stops. "
+    "It does the same with 1 to 5 pips, so that one more such loss would end the match; and under "
+    "`shutout=none_loses` whenever a side has no pips. With neither false bids nor stopping it "
+    "waits until it has 8 pips. Otherwise it counts 2 for a "
     "queen or the trump seven and 1 for another trump or an ace, bids its true length on 6 unless "
     "partner has the bid, and stops at 61. To knock it counts its trumps, the unbeatable ones "
-    "twice, takes off 2 for each plain loser, and needs 10. It knocks back with more trumps than "
+    "twice, takes off 2 for each plain loser, and needs 11. It knocks back with more trumps than "
     "there are out above its best. In play it remembers shown cards and voids. It leads an "
     "unbeatable trump while an opponent may have trumps, then plain winners that no opponent is "
     "known to trump, and then a low plain card. It puts points on a trick that partner is sure "

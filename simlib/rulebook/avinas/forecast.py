@@ -1,7 +1,7 @@
 """The chance of winning a match from any score, by a Markov chain over pips and rams.
 
 Each hand gives one side or the other, evenly, a penalty as `expert` players earn them. But in a
-no-sevens game either side may lose six pips on purpose, and does so whenever that helps it. Pips
+no-sevens game either side may lose six pips on purpose, where the rules give it a quick way. Pips
 only rise, so the table is filled backwards from the twelfth.
 """
 

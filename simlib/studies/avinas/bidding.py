@@ -1,0 +1,152 @@
+"""The choices of a no-sevens game that one is trying to win: when to bid, and when to stop."""
+
+import numpy as np
+
+from simlib.charts.kinds import Dots, Lines
+from simlib.rulebook.avinas.expert import EXPERT
+from simlib.rulebook.avinas.scoring import ENOUGH_POINTS
+from simlib.rulebook.avinas.state import HAND_SIZE, Move, Phase
+from simlib.stats.intervals import Estimate
+from simlib.stats.samples import mean
+from simlib.studies import measures, wording
+from simlib.studies.avinas.forks import forks, score_of
+from simlib.studies.avinas.trials import (
+    FEWEST,
+    by_count,
+    does_not_arise,
+    frame,
+    opponents,
+    series,
+    setup_of,
+    threshold,
+)
+from simlib.studies.study import Context, Finding, Table, Tip, asks
+
+_STANDS = {"none": (0, 0), "1 to 20": (1, 20), "21 to 30": (21, 30), "31 or more": (31, 120)}
+
+
+def _effect(gain: Estimate) -> str:
+    size = wording.estimate(wording.size(gain), "pips")
+    return wording.judge(gain, f"gains {size}", f"costs {size}", "makes no clear difference")
+
+
+def _in_matches(context: Context, change: str) -> str:
+    """How `expert` fares in matches with a parameter changed."""
+    edge = measures.duel(context, f"expert:{change}", "expert", matches=context.size(1_500))
+    share = wording.estimate([0.5 + end for end in edge], "of its matches", percent=True)
+    return f"wins {share}, which is {wording.comparison(edge)} even"
+
+
+@asks("bid", "When should one bid?")
+def bidding(context: Context) -> Finding:
+    rows = forks(context, 60_000, Phase.BID, sevens=False)
+    passed, bid = score_of(rows, Move.PASS), score_of(rows, Move.BID + rows["length"].astype(int))
+    best = threshold(rows["tally"], bid - passed)
+    if best is None:
+        return does_not_arise(context, "too few no-sevens games were dealt")
+    table = frame(
+        by_count(rows["tally"], bid, passed, bid - passed), "count", "bid", "pass", "gain"
+    )
+    pays, reaching = best.gain.low > 0, mean(rows["tally"] >= best.least)
+    gain = wording.estimate(best.gain, "pips", signed=True)
+    answer = (
+        f"To win the hand, bid on {best.least} or more, counting queens and the trump seven 2 and "
+        f"other trumps and aces 1: it is worth {gain}."
+    )
+    title = f"Bid on {best.least} or more"
+    if not pays:
+        title = "No count clearly makes a bid better than a pass"
+        answer = f"{title}: the best is worth {gain}."
+    paragraphs = [
+        "Take your best suit as trumps. Count 2 for each queen and for the trump seven, and 1 for "
+        "each other trump and each plain ace. Then bid your true length in that suit. Against "
+        f"{opponents(context)}, the first to speak has {best.least} or more in "
+        f"{wording.estimate(reaching, 'of no-sevens games', percent=True)}."
+    ]
+    short = rows[rows["longest"] < HAND_SIZE]
+    if setup_of(context).rules.false_bids and len(short) >= FEWEST:
+        bluff = score_of(short, Move.BID + 1 + short["longest"].astype(int))
+        paragraphs.append(
+            "A bluff of one more than your longest suit, in the hope of being outbid, "
+            f"{_effect(mean(bluff - score_of(short, Move.PASS)))} beside a pass."
+        )
+    usual = EXPERT.parameters["bid"].default
+    paragraphs.append(
+        "These are pips in one hand, and a match turns on more than those. `expert` bids on "
+        f"{usual:g}. Against it, a side that never bids to win {_in_matches(context, 'bid=30')}."
+    )
+    if best.least != usual:
+        paragraphs[-1] += (
+            f" One that bids on {best.least} {_in_matches(context, f'bid={best.least}')}."
+        )
+    return Finding(
+        answer,
+        verdict="pays with a strong hand" if pays else "does not clearly pay",
+        paragraphs=paragraphs,
+        tables=[Table("Pips gained by the first to speak", table, signed=["bid", "pass", "gain"])],
+        charts=[
+            Lines(
+                title, table["count"], series(table, "gain"), "count", "pips gained by bidding", 0
+            )
+        ],
+        method=f"The first to speak tried each call on each deal, and {opponents(context)} played "
+        "on in every seat. The count was chosen on half the deals and measured on the other half.",
+        sample=wording.plural(len(rows), "no-sevens game"),
+        strategies=[context.strategy_name],
+    )
+
+
+@asks("stop", "When should the declarer stop?")
+def stopping(context: Context) -> Finding:
+    if not setup_of(context).rules.stopping:
+        return does_not_arise(context, "the declarer may not stop")
+    rows = forks(context, 60_000, Phase.STOP, sevens=False, tricks=(1, 7), least=ENOUGH_POINTS)
+    if len(rows) < FEWEST:
+        return does_not_arise(context, "too few declarers reached 61 with a trick to spare")
+    gains = score_of(rows, Move.STOP) - score_of(rows, Move.PLAY_ON)
+    bands = {
+        name: (low <= rows["against"]) & (rows["against"] <= high)
+        for name, (low, high) in _STANDS.items()
+    }
+    found = {
+        name: [mean(band), mean(gains[band])]
+        for name, band in bands.items()
+        if np.sum(band) >= FEWEST
+    }
+    table, gain = frame(found, "defenders' points", "how often", "gain"), mean(gains)
+    paragraphs = [
+        "Once you have 61, more points earn nothing, while the defenders can still save a pip by "
+        "reaching 1 point or 31."
+    ]
+    midway = forks(context, 15_000, Phase.STOP, sevens=False, tricks=(4, 4))
+    midway = midway[midway["tally"] < ENOUGH_POINTS]
+    if len(midway) >= FEWEST:
+        early = mean(score_of(midway, Move.STOP) - score_of(midway, Move.PLAY_ON))
+        paragraphs[0] += f" Giving up after four tricks, when short of 61, {_effect(early)}."
+    paragraphs.append(
+        f"Against `expert`, a side that never stops at 61 {_in_matches(context, 'stop=0')}."
+    )
+    title = wording.judge(
+        gain, "Stop as soon as you have 61", "Play on past 61", "Stopping at 61 changes little"
+    )
+    tip = Tip("To win a no-sevens game, stop at 61.", gain, "pips each time", opponents(context))
+    return Finding(
+        f"Stopping as soon as you have 61 points, rather than a trick later, {_effect(gain)}.",
+        verdict=wording.judge(gain, "stop at 61", "play on", "undecided"),
+        paragraphs=paragraphs,
+        tables=[Table("Pips gained by stopping at once", table, ["how often"], ["gain"])],
+        charts=[
+            Dots(
+                title,
+                [f"defenders have {name}" for name in found],
+                series(table, "gain"),
+                "pips gained by stopping",
+                0,
+            )
+        ],
+        tips=[tip] * (gain.low > 0),
+        method="When the declarer first had 61 he tried both choices, and "
+        f"{opponents(context)} played on in every seat.",
+        sample=wording.plural(len(rows), "choice"),
+        strategies=[context.strategy_name],
+    )

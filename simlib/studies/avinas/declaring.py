@@ -1,0 +1,93 @@
+"""How often declarers make their contract."""
+
+import math
+
+from simlib.charts.kinds import Lines
+from simlib.lab.simulate import simulate
+from simlib.stats.intervals import Estimate
+from simlib.stats.samples import mean
+from simlib.studies import wording
+from simlib.studies.avinas.trials import (
+    FEWEST,
+    by_count,
+    does_not_arise,
+    frame,
+    opponents,
+    series,
+    sized,
+)
+from simlib.studies.study import Context, Finding, Table, asks
+
+_EVEN = 2 / 3  # failure costs twice what success earns
+_UNKNOWN = Estimate(math.nan, math.nan, math.nan)
+
+
+@asks("declarer", "How often does the declarer make it?")
+def declaring(context: Context) -> Finding:
+    n = sized(context, 60_000)
+    hands = simulate("avinas", hands=n, strategies=context.strategy, **context.shared).hands
+    hands = hands[hands["declarer"] & ~hands["false_bid"] & (hands["outcome"] != "capped")]
+    forced, bid = hands[hands["sevens"] > 0], hands[hands["sevens"] == 0]
+    if len(forced) < FEWEST:
+        return does_not_arise(context, "too few sevens games were played out")
+    held, made = forced["trumps_held"].to_numpy(), forced["made"].to_numpy()
+    rams = (forced["score"] / forced["sevens"]).to_numpy()
+    chosen = by_count(bid["trumps_held"].to_numpy(), bid["made"].to_numpy())
+    rows = {
+        trumps: [mean(held == trumps), *both, *chosen.get(trumps, [_UNKNOWN])]
+        for trumps, both in by_count(held, made, rams).items()
+    }
+    names = "how often", "made with a seven", "rams gained", "made after bidding"
+    table = frame(rows, "trumps", *names)
+    enough = next((trumps for trumps, row in rows.items() if row[2].low > 0), None)
+    need = f"needs {enough} trumps to come out ahead"
+    need = need if enough else "is not clearly ahead with any number of trumps"
+    worth = mean(rams)
+    cost = wording.estimate(wording.size(worth), "rams")
+    paragraphs = [
+        "Nobody chooses to declare a sevens game, and failure costs twice what success earns, so "
+        "the declarers must make two in three to break even. Among "
+        f"{opponents(context)} players, being dealt the last seven "
+        + wording.judge(
+            worth,
+            f"is a gift, worth {cost} for each seven shown.",
+            f"is bad luck: it costs {cost} for each seven shown.",
+            "is neither clearly good nor clearly bad.",
+        )
+    ]
+    if len(bid) >= FEWEST:
+        paragraphs.append(
+            "A declarer who has bid, and so picked his own suit, makes "
+            f"{wording.estimate(mean(bid['made'].to_numpy()), 'of his contracts', percent=True)} "
+            "when he is trying to."
+        )
+    return Finding(
+        "The declarer of a sevens game makes it "
+        f"{wording.estimate(mean(made), 'of the time', percent=True)}, and {need}.",
+        verdict=wording.judge(worth, "a gift", "a burden", "undecided"),
+        paragraphs=paragraphs,
+        tables=[
+            Table(
+                "The declarer, by trumps held",
+                table,
+                [*names[:2], names[3]],
+                names[2:3],
+                note="All but the last column are for sevens games. Rams are for each seven shown.",
+            )
+        ],
+        charts=[
+            Lines(
+                f"The declarer of a sevens game {need}",
+                table["trumps"],
+                [series(table, names[1]), series(table, names[3])],
+                "trumps in the declarer's hand",
+                "contracts made",
+                _EVEN,
+                percent=True,
+            )
+        ],
+        method=f"Single hands, with {opponents(context)} in every seat. Queens and jacks count as "
+        "trumps. Knocks are included and false bids are not.",
+        sample=wording.plural(n, "hand"),
+        strategies=[context.strategy_name],
+    )

@@ -1,0 +1,114 @@
+"""When to knock, and when to knock back."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simlib.charts.kinds import Lines
+from simlib.rulebook.avinas.state import Move, Phase
+from simlib.stats.samples import mean
+from simlib.studies import wording
+from simlib.studies.avinas.forks import forks, score_of
+from simlib.studies.avinas.trials import (
+    FEWEST,
+    by_count,
+    does_not_arise,
+    frame,
+    opponents,
+    series,
+    threshold,
+)
+from simlib.studies.study import Context, Finding, Table, Tip, asks
+
+_UNIT = "rams for each seven shown"
+_LOWEST = -3  # lower counts are pooled with this one
+_BOLD = "expert:knock=8"
+
+
+class _Call(NamedTuple):
+    name: str
+    counting: str  # how a player works it out
+    outcome: str
+    stakes: str
+    who: str
+
+
+_KNOCK = _Call(
+    "knock",
+    "your trumps, the unbeatable ones twice, less 2 for each plain card that can be beaten in "
+    "its suit",
+    "every trick won",
+    "A knock turns a likely gain of 1 into a gain of 2 or a loss of 4, so it has to come off five "
+    "times in six, and more often if it may be knocked back.",
+    "The declarer",
+)
+_KNOCK_BACK = _Call(
+    "knock back",
+    "your trumps, less the trumps above your best that the knockers may hold",
+    "knock beaten",
+    "A knock back doubles a gain of 4 or a loss of 2, so it pays if the knock fails one time in "
+    "three. It all depends on how soundly your opponents knock.",
+    "The first defender to speak after a knock",
+)
+
+
+def _finding(context: Context, call: _Call, rows: Any, extra: str) -> Finding:
+    called, counts = score_of(rows, Move.KNOCK), np.maximum(rows["tally"], _LOWEST)
+    gains = called - score_of(rows, Move.PASS)
+    best = threshold(counts, gains)
+    if best is None:
+        return does_not_arise(context, f"{opponents(context)} gave too few chances to {call.name}")
+    table = frame(by_count(counts, called > 0, gains), "count", call.outcome, "gain")
+    pays, verb = best.gain.low > 0, call.name.capitalize()
+    advice = f"{verb} on {best.least} or more, counting {call.counting}."
+    gain, reaching = wording.estimate(best.gain, _UNIT, signed=True), counts >= best.least
+    answer = f"{advice.removesuffix('.')}; it is then worth {gain}."
+    if not pays:
+        answer = f"No count clearly makes it pay to {call.name}: the best is worth {gain}."
+    paragraphs = [f"Count {call.counting}. {call.stakes}"]
+    if len(lower := gains[counts == best.least - 1]) > 1:
+        below = mean(lower)
+        size = wording.estimate(wording.size(below), _UNIT)
+        paragraphs.append(
+            f"Against {opponents(context)}, a count of {best.least} or more comes off "
+            f"{wording.estimate(mean(called[reaching] > 0), 'of the time', percent=True)}. On "
+            f"{best.least - 1}, to {call.name} "
+            + wording.judge(below, f"gains {size}.", f"costs {size}.", "is too close to call.")
+        )
+    title = f"{verb} on {best.least} or more" if pays else f"It does not clearly pay to {call.name}"
+    return Finding(
+        answer,
+        verdict="pays with a strong hand" if pays else "does not clearly pay",
+        paragraphs=[*paragraphs, extra],
+        tables=[Table(f"To {call.name} or pass, in {_UNIT}", table, [call.outcome], ["gain"])],
+        charts=[Lines(title, table["count"], series(table, "gain"), "count", _UNIT, 0)],
+        tips=[Tip(advice, best.gain, _UNIT, opponents(context))] * pays,
+        method=f"{call.who} tried both calls on each deal, and {opponents(context)} played on in "
+        "every seat. The count was chosen on half the deals and measured on the other half.",
+        sample=wording.plural(len(rows), "choice"),
+        strategies=[context.strategy_name],
+    )
+
+
+@asks("knock", "When should the declarer knock?")
+def knocking(context: Context) -> Finding:
+    rows = forks(context, 1_500_000, Phase.KNOCK, sevens=True, least=7)
+    return _finding(context, _KNOCK, rows, "Hands that count under 7 were not tried.")
+
+
+@asks("knock-back", "When should a defender knock back?")
+def knocking_back(context: Context) -> Finding:
+    rows = forks(context, 4_000_000, Phase.KNOCK_BACK, sevens=True, most=20_000)
+    bold = forks(replace(context, strategies=(_BOLD,)), 400_000, Phase.KNOCK_BACK, sevens=True)
+    extra = f"In the table, {wording.number(_LOWEST)} includes every lower count."
+    if len(bold) >= FEWEST:
+        gain = mean(score_of(bold, Move.KNOCK) - score_of(bold, Move.PASS))
+        size = wording.estimate(wording.size(gain), _UNIT)
+        extra = (
+            f"Against bolder opponents, who knock on a count of 8 (`{_BOLD}`), knocking back "
+            "without even looking at your cards "
+            + wording.judge(gain, f"gains {size}", f"costs {size}", "is too close to call")
+            + f". {extra}"
+        )
+    return _finding(context, _KNOCK_BACK, rows, extra)

@@ -1,0 +1,131 @@
+"""When it pays to lose a hand."""
+
+from dataclasses import replace
+
+from simlib.charts.kinds import Dots
+from simlib.lab.simulate import simulate
+from simlib.stats.intervals import Estimate
+from simlib.stats.samples import mean
+from simlib.studies import measures, wording
+from simlib.studies.avinas.throwing import HONEST, gains_by_losing
+from simlib.studies.avinas.trials import SEARCH, frame, opponents, series, setup_of, sized
+from simlib.studies.study import Context, Finding, Table, asks
+
+_LEADS = {"4 rams behind": -4, "1 ram behind": -1, "level": 0, "1 ram ahead": 1, "4 rams ahead": 4}
+_PIPS = {f"{own} pips to {other}": (own, other) for own, other in ((0, 4), (3, 4), (7, 4), (7, 0))}
+_REACH = "since one more loss can then end the match whenever the rams turn your way"
+_SEARCHER = f"{SEARCH}:throw=0"
+
+
+def _points(gain: Estimate) -> str:
+    """A difference of two chances."""
+    return wording.estimate(
+        Estimate(*(100 * end for end in wording.size(gain))), "percentage points"
+    )
+
+
+def _effect(gain: Estimate) -> str:
+    return wording.judge(
+        gain,
+        f"adds {_points(gain)} to your chance of the match",
+        f"takes {_points(gain)} off your chance of the match",
+        "makes no clear difference to the match",
+    )
+
+
+def _how(context: Context) -> str:
+    rules = setup_of(context).rules
+    if rules.false_bids:
+        return (
+            "The quickest way is to **bid 8**. Nobody can outbid it, it is all but sure to be "
+            "false, and it costs six pips before a card is played."
+        )
+    if rules.stopping:
+        return "The way is to bid all that you may, lead low, and stop after the first trick."
+    return (
+        "With no false bid and no stopping, the only way is to win the bidding and duck all "
+        "eight tricks."
+    )
+
+
+def _found_by_search(context: Context, matches: int) -> str:
+    hands = simulate("avinas", matches=matches, strategies=_SEARCHER, **context.shared).hands
+    thrown = hands["declarer"] & ~hands["made"] & (hands["false_bid"] | hands["stopped"])
+    share = mean(thrown.groupby(hands["match"]).any().to_numpy())
+    return (
+        "As a check, four `search` players were given rules of thumb that never lose on purpose, "
+        "and left to choose their own moves. One of them made a false bid, or stopped short of 61, "
+        f"in {wording.estimate(share, 'of matches', percent=True)}."
+    )
+
+
+@asks("lose-a-hand", "When does it pay to lose a hand?")
+def losing(context: Context) -> Finding:
+    n, duels, searched = sized(context, 500), context.size(3_000), context.size(20)
+    gains = {
+        (lead, pips): mean(gains_by_losing(context, n, _PIPS[pips], _LEADS[lead]))
+        for lead in _LEADS
+        for pips in _PIPS
+    }
+    table = frame({lead: [gains[lead, pips] for pips in _PIPS] for lead in _LEADS}, "rams", *_PIPS)
+    lead, pips = max(gains, key=gains.__getitem__)
+    fresh = replace(context, seed=context.seed + 1)
+    best = mean(gains_by_losing(fresh, 2 * n, _PIPS[pips], _LEADS[lead]))
+    edge = measures.duel(context, "expert", HONEST, matches=duels)
+    share = wording.estimate([end + 0.5 for end in edge], "of its matches", percent=True)
+    habit = "A side that loses no-sevens games on purpose, when the score calls for it,"
+    rival = "against equally good players who always try to win the hand"
+    answer = wording.judge(
+        edge,
+        f"{habit} wins {share} {rival}.",
+        f"{habit} wins only {share} {rival}.",
+        f"{habit} does no better or worse than chance can explain: it wins {share} {rival}.",
+    )
+    title = wording.judge(
+        best,
+        f"Losing on purpose pays most when {lead}, with {pips}",
+        "Losing on purpose costs matches at every score tried",
+        "Losing on purpose does not clearly pay at any score tried",
+    )
+    ahead, behind = gains["1 ram ahead", "7 pips to 4"], gains["1 ram behind", "7 pips to 4"]
+    early = gains["1 ram behind", "3 pips to 4"]
+    return Finding(
+        answer,
+        verdict=wording.judge(edge, "pays", "costs", "undecided"),
+        paragraphs=[
+            "Pips end the match, but unless a side has none, it is the side with rams that loses. "
+            f"So your own pips can be a way to stop while you are ahead. {_how(context)}",
+            f"Say that you have 7 pips and they have 4, against {opponents(context)}. One ram "
+            f"ahead, losing the next no-sevens game on purpose {_effect(ahead)}. One ram behind, "
+            f"it {_effect(behind)}. With only 3 pips and one ram behind, it {_effect(early)}"
+            + wording.judge(early, f", {_REACH}.", ".", "."),
+            "Twelve pips to none is judged apart. Four rams ahead, with 7 pips to their none, a "
+            f"deliberate loss {_effect(gains['4 rams ahead', '7 pips to 0'])}. The best score "
+            f"tried was {lead} with {pips}, where on fresh deals it {_effect(best)}.",
+            _found_by_search(context, searched),
+        ],
+        tables=[
+            Table(
+                "What a deliberate loss adds to the chance of the match (your pips first)",
+                table,
+                list(_PIPS),
+                list(_PIPS),
+            )
+        ],
+        charts=[
+            Dots(
+                title,
+                table["rams"],
+                [series(table, pips) for pips in _PIPS],
+                "change in the chance of winning the match (your pips first)",
+                0,
+                percent=True,
+            )
+        ],
+        method="From each score a no-sevens game was dealt and played twice: once with one side "
+        "bidding its highest, ducking and stopping short, and once with it trying to win as "
+        f"`expert`. The match was then played out by {opponents(context)} on the same cards. The "
+        f"headline sets `expert` against `{HONEST}`, with seats rotated.",
+        sample=f"{n:,} paired matches a score, {duels:,} for the headline, {searched:,} by search",
+        strategies=list(dict.fromkeys([context.strategy_name, "expert", HONEST, _SEARCHER])),
+    )
