@@ -28,7 +28,7 @@ _LUCK, _GOOD_PAIR, _NOTHING = "both lucky ranks", "a good pair", "nothing"
 _PAIR_AND_COLOUR = "a pair, four of the colour"
 _COLOURS = {5: "five of the colour", 4: "four of the colour", 3: "three of the colour"}
 _EXAMPLES = (
-    Example("a card from a royal", "Kc 2s 7c 7s Ac 9s"),
+    Example("one short of a royal", "Kc 2s 7c 7s Ac 9s"),
     Example("a full Fizzbin", "Kc 2s 7c 7s 5c 9s"),
     Example("luck, three lone cards", "Kc 2s 7c As Jc 9s"),
     Example("two good pairs", "7c 7s Ac As 5c 9s"),

@@ -74,7 +74,8 @@ def class_order(context: Context) -> Finding:
                 frame(rows),
                 ["dealt in six", "dealt in seven", "at the showdown"],
                 ["points a hand"],
-                note="Points are the mean score of the hands that showed the class.",
+                note="Points are the mean score of the hands that showed the class, and so also "
+                "depend on which cards such a hand leaves for the others.",
             )
         ],
         charts=[

@@ -63,7 +63,8 @@ def ending(context: Context) -> Finding:
         for gain in (royal, by_greedy)
         for points in [wording.estimate(wording.size(gain), "points a hand")]
     )
-    title = "Putting off the end of the hand does not clearly pay"
+    effect = "costs points" if royal.high < 0 else "does not clearly pay"
+    title = f"Putting off the end of the hand {effect}"
     answer = f"At once, unless a top card improves your hand: holding out for a royal {cost}."
     advice = "When the stack is empty and no top card helps you, end the hand."
     tips = [Tip(advice, wording.size(royal), "points a hand", name)] * (royal.high < 0)

@@ -11,7 +11,7 @@ from simlib.stats.intervals import Estimate
 from simlib.studies import wording
 from simlib.studies.fizzbin import samples
 from simlib.studies.fizzbin.samples import HUNTER, PLAYERS, average, by_seat, ends, frame
-from simlib.studies.study import Context, Finding, Table, Tip, asks
+from simlib.studies.study import Context, Finding, Table, asks
 
 _HANDS = 3_000
 _AT_THIS_TABLE = 5  # times as many
@@ -67,7 +67,7 @@ def _day_and_night(context: Context, rows: list[dict[str, Any]]) -> str:
     )
 
 
-def _hunting(context: Context, hands: int) -> tuple[str, list[Tip]]:
+def _hunting(context: Context, hands: int) -> str:
     """What one player gains and loses by playing for a royal, on the same deals."""
     hunter, usual = (
         samples.from_every_seat(context, own, context.strategy, hands) for own in (HUNTER, "expert")
@@ -80,14 +80,11 @@ def _hunting(context: Context, hands: int) -> tuple[str, list[Tip]]:
     )
     points = wording.estimate(wording.size(cost), "points a hand")
     score = wording.judge(cost, f"costs {points}", f"gains {points}", "has no clear cost")
-    against = f"`{context.strategy_name}`"
-    advice = "Do not hunt a royal by shedding spare lucky cards and putting off the end."
     return (
         "To **hunt** a royal is to shed spare lucky cards so as to make room, and once the stack "
         "is empty to dig in the piles rather than end the hand. Against "
-        f"{against}, and compared with `expert`'s play of the same cards, a lone hunt {royals}. "
-        f"It {score}.",
-        [Tip(advice, cost, "points a hand", against)] * (cost.low > 0),
+        f"`{context.strategy_name}`, and compared with `expert`'s play of the same cards, a lone "
+        f"hunt {royals}. It {score}."
     )
 
 
@@ -115,7 +112,6 @@ def royal_odds(context: Context) -> Finding:
     here, fewest, most = now[PLAYERS.index(context.players)], now[0], now[-1]
     facts = by_seat(context, context.strategy, hands * _AT_THIS_TABLE)
     usual: Estimate = average(_royals(facts))
-    hunting, tips = _hunting(context, hands * _AT_THIS_TABLE)
     name = f"`{context.strategy_name}`"
     title = (
         f"With {context.players} players, a royal is {wording.one_in(here['dealt'])} as dealt "
@@ -135,7 +131,7 @@ def royal_odds(context: Context) -> Finding:
             f"beginners who all play `greedy` show one in "
             f"{wording.estimate(here['all greedy'], 'of hands', percent=True)}, and players who "
             f"all hunt for it in {wording.estimate(here['all hunt'], percent=True)}.",
-            hunting,
+            _hunting(context, hands * _AT_THIS_TABLE),
             _seats(context, facts),
             _day_and_night(context, rows),
         ],
@@ -161,7 +157,6 @@ def royal_odds(context: Context) -> Finding:
                 log=True,
             )
         ],
-        tips=tips,
         method=f"The deal is counted, and the showdown played. A hunter is `{HUNTER}`. A lone one "
         "takes every seat in turn. Intervals allow for the seats of a hand sharing one pack.",
         sample=f"{hands:,} hands a cell, and {hands * _AT_THIS_TABLE:,} at this table",

@@ -85,7 +85,7 @@ def seventh_card(context: Context) -> Finding:
     agrees = "cannot say" if by_search.side_of() == 0 else "finds that it "
     agrees += wording.judge(by_search, "helps", "hurts", "")
     return Finding(
-        f"The seventh card {effect}, and playing first, with the pick of the fresh piles, is worth "
+        f"The seventh card {effect}, and playing first is worth "
         f"{wording.estimate(first, signed=True)}; a hand scores from −{last} to +{last}.",
         verdict=wording.judge(worth, "helps", "hurts", "undecided"),
         paragraphs=[
