@@ -38,6 +38,6 @@ GAME = replace(
         ),
     },
     odds=replace(SCRIBBLAGE.odds, outcomes=outcomes(BEST_CRIBBAGE_SHOW), sizes=range(4, 5)),
-    advice=Advice(position, rollouts=100_000, show=shows.analyse),
+    advice=Advice(position, rollouts=200_000, show=shows.analyse),
     helpers={name: helper for name, helper in SCRIBBLAGE.helpers.items() if name != "Move"},
 )

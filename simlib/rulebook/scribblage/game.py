@@ -80,6 +80,6 @@ GAME = Game(
     ),
     check=_check,
     sides=lambda rules, players: 2 if rules.partners else players,
-    advice=Advice(position, rollouts=150_000, show=shows.analyse),
+    advice=Advice(position, rollouts=120_000, show=shows.analyse),
     helpers=_HELPERS,
 )

@@ -15,12 +15,16 @@ from simlib.core.cards import (
     suit_of,
 )
 from simlib.core.jit import inlined, kernel
+from simlib.core.memory import blank
+from simlib.core.records import Record
 from simlib.rulebook.scribblage.state import LIMIT, Courts, Rules
 
 LONGEST_RUN = 7  # in the play: ace to seven makes 28
 
 _EVERY_RANK, _EVERY_OTHER_RANK = 0x1111111111111111, 0x0101010101010101
 _POWERS_OF_THREE = 3 ** np.arange(5)
+_HIGHEST_SUM = 200  # more than any show adds up to
+_TOTALS = Record.dtype(ways=(np.int32, (_HIGHEST_SUM + 1,)))
 
 
 @inlined
@@ -58,16 +62,41 @@ def _fifteens(cards: int, rules: Rules) -> int:
     return 2 * bits.shift_down(ways, 60)
 
 
-@kernel
-def _sevens(cards: int, rules: Rules) -> int:
+@inlined
+def _sevens_by_subset(cards: int, highest: int, rules: Rules) -> int:
     """Visits the subsets in Gray code order, in which one card comes or goes at each step."""
-    highest = rules.highest_sum if rules.highest_sum else 200
     points = total = 0
     for subset in range(1, 1 << bits.size(cards)):
         place = bits.lowest(subset)
         value = card_value(bits.nth(cards, place), rules)
         total += -value if bits.has(subset, place + 1) else value
         points += _seventh(total) * (total <= highest)
+    return points
+
+
+@kernel
+def _sevens_by_total(cards: int, highest: int, rules: Rules) -> int:
+    """Counts the ways to make each total, which is quicker once there are many cards."""
+    ways, reach = blank(_TOTALS).ways, 0
+    ways[0] = 1
+    while cards:
+        value, cards = card_value(bits.lowest(cards), rules), bits.without_lowest(cards)
+        reach = min(reach + value, highest)
+        for total in range(reach, value - 1, -1):
+            ways[total] += ways[total - value]
+    points = 0
+    for seventh in range(1, reach // 7 + 1):
+        points += seventh * ways[7 * seventh]
+    return points
+
+
+@kernel
+def _sevens(cards: int, rules: Rules) -> int:
+    highest = rules.highest_sum if rules.highest_sum else _HIGHEST_SUM
+    if bits.size(cards) < 8:
+        points = _sevens_by_subset(cards, highest, rules)
+    else:
+        points = _sevens_by_total(cards, highest, rules)
     if not rules.lone_seven and highest >= 7:
         points -= bits.size(cards & of_rank(Rank.SEVEN))
     return points

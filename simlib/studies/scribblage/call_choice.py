@@ -39,8 +39,9 @@ def when_to_call(context: Context) -> Finding:
     spot = f"your show leaves you {best.short} short and the dealer needs {best.dealer_needs}"
     verdict, title = "never", "No score clearly favours a call"
     if again.low > 0:
-        verdict, title = "often", "A call pays late in a match"
-        if any(gain.high < 0 for gain in gains.values()):
+        verdict, title = "sometimes", "A call pays at some scores"
+        costly = [case.dealer_needs for case, gain in gains.items() if gain.high < 0]
+        if costly and best.dealer_needs < np.median(costly):
             verdict, title = "at the end", "Call when the dealer is about to go out"
     limits = [f"{max(found)} when you are {s} short" for s, found in paying.items() if found]
     paragraphs = [
