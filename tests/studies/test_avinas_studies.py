@@ -45,6 +45,16 @@ def test_a_rule_that_reverses_a_finding_reverses_its_words():
     assert finding("declarer", rules={"max_turns": 3}).verdict == "does not arise"
 
 
+def test_advice_changes_with_the_opponents():
+    assert finding("knock-back", strategies="random").verdict == "always pays"
+
+
+def test_a_slow_strategy_gets_a_small_sample():
+    found = finding("stop", strategies="search:rollouts=30")
+    assert found.strategies == ["search:rollouts=30"]
+    assert int(found.sample.split()[0]) < 100
+
+
 def test_forks_score_the_move_that_was_made_as_a_run_does():
     rows = forks(context(), 2_000, Phase.KNOCK, sevens=True)
     strategy = "expert:knock=17"

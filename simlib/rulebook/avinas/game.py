@@ -35,6 +35,6 @@ GAME = Game(
     score=valuation.score,
     odds=Odds(odds, odds.OUTCOMES, lambda rules: odds.LOOKED_AT, range(1, 33), odds.count),
     sides=lambda rules, players: SIDES,
-    advice=Advice(position, rollouts=800_000, endgame=ENDGAME),
+    advice=Advice(position, rollouts=450_000, endgame=ENDGAME),
     helpers=helpers.HELPERS,
 )

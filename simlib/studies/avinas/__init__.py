@@ -24,11 +24,11 @@ STUDIES = (
     losing,
     rams_or_pips,
     mending,
+    measures.rules_of_thumb(_RULES_OF_THUMB, 2_000, "matches"),
     declaring,
     bidding,
     knocking,
     knocking_back,
     stopping,
     leading,
-    measures.rules_of_thumb(_RULES_OF_THUMB, 2_000, "matches"),
 )

@@ -140,7 +140,7 @@ def forks(
     moment.first, moment.last = tricks
     table = setup_of(context).blank_state().public
     deals, row = sized(context, quick), _Fork.dtype()
-    found = len(rows_of(context, _fork, row, deals // _PILOT, table, moment)) * _PILOT
+    found = len(rows_of(context, _fork, row, deals // _PILOT + 1, table, moment)) * _PILOT
     deals = min(deals, deals * context.size(most) // max(found, 1))
     return rows_of(context, _fork, row, deals, table, moment)
 

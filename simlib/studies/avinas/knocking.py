@@ -61,7 +61,12 @@ def _finding(context: Context, call: _Call, rows: Any, extra: str) -> Finding:
         return does_not_arise(context, f"{opponents(context)} gave too few chances to {call.name}")
     table = frame(by_count(counts, called > 0, gains), "count", call.outcome, "gain")
     pays, verb = best.gain.low > 0, call.name.capitalize()
-    advice = f"{verb} on {best.least} or more, counting {call.counting}."
+    least = wording.number(best.least)
+    when = f"on {least} or more"
+    advice = f"{verb} {when}, counting {call.counting}."
+    if best.least == _LOWEST:
+        when = "whatever your cards"
+        advice = f"{verb} {when}."
     gain, reaching = wording.estimate(best.gain, _UNIT, signed=True), counts >= best.least
     answer = f"{advice.removesuffix('.')}; it is then worth {gain}."
     if not pays:
@@ -71,15 +76,16 @@ def _finding(context: Context, call: _Call, rows: Any, extra: str) -> Finding:
         below = mean(lower)
         size = wording.estimate(wording.size(below), _UNIT)
         paragraphs.append(
-            f"Against {opponents(context)}, a count of {best.least} or more comes off "
+            f"Against {opponents(context)}, a count of {least} or more comes off "
             f"{wording.estimate(mean(called[reaching] > 0), 'of the time', percent=True)}. On "
-            f"{best.least - 1}, to {call.name} "
+            f"{wording.number(best.least - 1)}, to {call.name} "
             + wording.judge(below, f"gains {size}.", f"costs {size}.", "is too close to call.")
         )
-    title = f"{verb} on {best.least} or more" if pays else f"It does not clearly pay to {call.name}"
+    title = f"{verb} {when}" if pays else f"It does not clearly pay to {call.name}"
+    verdict = "always pays" if best.least == _LOWEST else "pays with a strong hand"
     return Finding(
         answer,
-        verdict="pays with a strong hand" if pays else "does not clearly pay",
+        verdict=verdict if pays else "does not clearly pay",
         paragraphs=[*paragraphs, extra],
         tables=[Table(f"To {call.name} or pass, in {_UNIT}", table, [call.outcome], ["gain"])],
         charts=[Lines(title, table["count"], series(table, "gain"), "count", _UNIT, 0)],

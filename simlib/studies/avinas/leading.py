@@ -98,7 +98,7 @@ def _situations(context: Context) -> dict[str, dict[str, Any]]:
     choice = cards.ace.any(axis=1) & cards.low.any(axis=1) & (cards.place < _PLAIN).any(axis=1)
     free = free[choice & (free["knocks"] == 0)]
     groups = {
-        "opening with `Qc`": (first[top], _FIRST),
+        "opening with `Qc` in hand": (first[top], _FIRST),
         "opening without `Qc`": (first[~top], _FIRST),
         "declaring, at trick three": (free[free["declaring"] == 1], _FREE),
         "defending, at trick three": (free[free["declaring"] == 0], _FREE),

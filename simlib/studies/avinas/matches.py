@@ -43,7 +43,7 @@ def _after_one_hand(hands: Any, won: Any, penalty: str) -> Estimate | None:
 
 @asks("rams-or-pips", "Do rams or pips decide matches?")
 def rams_or_pips(context: Context) -> Finding:
-    n = sized(context, 6_000)
+    n = min(sized(context, 6_000), 30_000)  # every hand's rows are held in memory
     run = simulate("avinas", matches=n, strategies=context.strategy, **context.shared)
     assert run.matches is not None
     sides = run.matches[run.matches["player"] < 2]
