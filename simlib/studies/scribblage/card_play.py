@@ -144,15 +144,14 @@ def best_lead(context: Context) -> Finding:
     gains = {rank: _lead_gains(found, found.cards // 4 == rank) for rank in range(13)}
     ranked = sorted((r for r in gains if np.isfinite(gains[r].value)), key=gains.__getitem__)
     ranks = fresh.cards // 4
-    best, worst = (_lead_gains(fresh, ranks == rank) for rank in (ranked[-1], ranked[0]))
+    best = _lead_gains(fresh, ranks == ranked[-1])
     pair = _lead_gains(fresh, _paired(fresh))
     novices = forks(
         replace(context, strategies=("greedy",)), Phase.LEAD, leader, 12_000, fresh=True
     )
     again = _lead_gains(novices, novices.cards // 4 == ranked[-1])
-    good, bad = a_card(ranked[-1]), a_card(ranked[0])
-    clear = best.low > 0 or worst.high < 0
-    title = f"The best lead is {good}, and the worst {bad}" if clear else "No lead is clearly best"
+    good, poor = a_card(ranked[-1]), [a_card(r) for r in sorted(ranked) if gains[r].high < 0]
+    title = f"The best lead is {good}" if best.low > 0 else "No lead is clearly best"
     tips = [
         Tip(advice, gain, "points each time", against)
         for advice, gain in {
@@ -165,20 +164,21 @@ def best_lead(context: Context) -> Finding:
     label = "points over leading another card of the same hand"
     return Finding(
         f"{title}: beside another card of the same hand, leading {good} {pays(best)} against "
-        f"{against}, and leading {bad} {pays(worst)}.",
+        f"{against}.",
         verdict=RANKS[ranked[-1]] if best.low > 0 else "undecided",
         paragraphs=[
+            f"Leads that clearly lose to the hand's other cards: {wording.listing(poor)}.",
             f"With a pair and an odd card, leading from the pair {pays(pair)}. Between `greedy` "
             f"players, who peg whatever they can, leading {good} {pays(again)}, and leading from a "
-            f"pair {pays(_lead_gains(novices, _paired(novices)))}."
+            f"pair {pays(_lead_gains(novices, _paired(novices)))}.",
         ],
         tables=[
             Table(f"Each lead, in {label}", frame("lead", {"points": by_name}), signed=["points"])
         ],
         charts=[Dots(title, RANKS, series("", by_name), label, 0)],
         tips=tips,
-        method="Each deal was played out after each of the three opening leads. The best and the "
-        "worst were measured again on fresh deals, and those are the figures in the answer.",
+        method="Each deal was played out after each of the three opening leads. The best was "
+        "measured again on fresh deals, and that is the figure in the answer.",
         sample=f"{len(found.moments):,} deals, and as many fresh ones",
         strategies=list(dict.fromkeys([context.strategy_name, "greedy"])),
     )
