@@ -103,6 +103,20 @@ def test_layoffs_and_counts_match_the_oracle(counting, layoff):
     assert laid_some == (layoff != "none")
 
 
+@pytest.mark.parametrize("layoff", ["cumulative", "separate"])
+def test_a_huge_hand_lays_off_no_card_too_many_or_too_few(layoff):
+    rules, settings = rules_of(counting="excess", layoff=layoff, run_length=5, flush_size=6)
+    rng = random.Random(6)
+    vodka = random_vodka(rng, 10, settings)
+    hand = set(rng.sample(sorted(set(range(52)) - vodka), 36))
+    laid = set(members(scoring.best_layoff(mask_of(hand), mask_of(vodka), rules)))
+    least = scoring.count(mask_of(hand - laid), rules)
+    assert least == oracle.count(hand - laid, settings)
+    assert all(scoring.count(mask_of(hand - laid | {card}), rules) > least for card in laid)
+    more = oracle.fitting(vodka | laid if layoff == "cumulative" else vodka, settings) & hand
+    assert all(scoring.count(mask_of(hand - laid - {card}), rules) == least for card in more)
+
+
 def test_a_layoff_changes_what_fits():
     rules, vodka = rules_of()[0], mask_of(STANDARD.read(DECLARER))
     fits = STANDARD.write(members(scoring.fitting(vodka, rules)))

@@ -44,6 +44,6 @@ GAME = Game(
     score=valuation.score,
     odds=Odds(odds, odds.OUTCOMES, lambda rules: int(rules.hand_size), range(1, 53), odds.count),
     check=_check,
-    advice=Advice(position, rollouts=200_000),
+    advice=Advice(position, rollouts=150_000),
     helpers=HELPERS,
 )

@@ -12,18 +12,13 @@ from simlib.core.cards import (
     ranks_with,
 )
 from simlib.core.jit import inlined, kernel
+from simlib.rulebook.vodka.sifting import dearest_value, dearest_vodka, run_starts, shortfall
 from simlib.rulebook.vodka.state import Counting, Layoff, Rules
 
 # Cards whose value has the bit 1, 2, 4 or 8.
 _VALUE_BITS = tuple(
     sum(15 << 4 * rank for rank in Rank if min(rank + 1, 10) >> bit & 1) for bit in range(4)
 )
-
-
-@inlined
-def run_starts(ranks: int, length: int) -> int:
-    starts = ranks & ranks >> 4 & ranks >> 8
-    return starts & starts >> 4 * (length - 3)
 
 
 @inlined
@@ -121,36 +116,9 @@ def value(cards: int) -> int:
 
 
 @kernel
-def _dearest_that_might_fit(kept: int, choices: int, rules: Rules) -> int:
-    """The highest of `choices` that each suit has room for."""
-    best = 0
-    for suit in range(4):
-        cards = choices & of_suit(suit)
-        room = rules.flush_size - 1 - bits.size(kept & of_suit(suit))
-        best |= bits.deposit(-1 << max(bits.size(cards) - room, 0), cards)
-    return best
-
-
-@kernel
 def excess(hand: int, rules: Rules) -> int:
-    """The cheapest cards whose removal leaves a Vodka, by branch and bound from the highest."""
-    spoilt = offending(hand, rules)
-    safe = hand ^ spoilt
-    kept, best, best_value, under = 0, 0, 0, spoilt
-    while True:
-        choices = under & fitting(safe | kept, rules)
-        reach = value(kept | _dearest_that_might_fit(safe | kept, choices, rules))
-        if choices and reach > best_value:
-            card = bits.highest(choices)
-            kept |= 1 << card
-            if value(kept) > best_value:
-                best, best_value = kept, value(kept)
-        elif kept:
-            card = bits.lowest(kept)
-            kept ^= 1 << card
-        else:
-            return spoilt ^ best
-        under = spoilt & (1 << card) - 1
+    """The cheapest cards whose removal leaves a Vodka."""
+    return hand ^ dearest_vodka(hand, rules)
 
 
 @kernel
@@ -161,9 +129,24 @@ def counted(hand: int, rules: Rules) -> int:
     return offending(hand, rules) if rules.counting == Counting.OFFENDING else excess(hand, rules)
 
 
-@inlined
+@kernel
 def count(hand: int, rules: Rules) -> int:
+    if rules.counting == Counting.EXCESS:  # the sum is quicker to find than the cards
+        return value(hand) - dearest_value(hand, rules)
     return value(counted(hand, rules))
+
+
+@kernel
+def _fewest_to_lay_off(hand: int, choices: int, floor: int, rules: Rules) -> int:
+    """At least how many of `choices` must go to bring the count to `floor`, the least it can be."""
+    if rules.counting != Counting.EXCESS:
+        return 1
+    # Whatever no Vodka has room for is laid off or paid for, and at `floor` no choice is paid for.
+    surplus, payable = shortfall(hand, bits.size(hand), rules), hand & ~choices
+    while payable and card_value(bits.lowest(payable)) <= floor:
+        floor -= card_value(bits.lowest(payable))
+        surplus, payable = surplus - 1, bits.without_lowest(payable)
+    return max(surplus, 1)
 
 
 @kernel
@@ -184,7 +167,8 @@ def best_layoff(hand: int, vodka: int, rules: Rules) -> int:
         choices = above & fitting(vodka | laid, rules) if cumulative else above
         # Laying off more never raises the count, so this is the least that the branch can reach.
         floor = count(hand & ~(laid | choices), rules) if choices else best_count + 1
-        if (floor, bits.size(laid) + 1) < (best_count, bits.size(best)):
+        more = _fewest_to_lay_off(hand ^ laid, choices, floor, rules) if floor == best_count else 1
+        if (floor, bits.size(laid) + more) < (best_count, bits.size(best)):
             card = bits.lowest(choices)
             laid |= 1 << card
             left = count(hand ^ laid, rules)

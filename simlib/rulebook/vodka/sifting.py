@@ -2,9 +2,18 @@
 
 from simlib.core import bits
 from simlib.core.cards import CLUBS, of_ranks, ranks_held, ranks_with
-from simlib.core.jit import kernel
-from simlib.rulebook.vodka.scoring import run_starts
+from simlib.core.jit import inlined, kernel
 from simlib.rulebook.vodka.state import Rules
+
+# A card weighs its rank, from 1 for an ace, but no more than this.
+_BY_NUMBER, _BY_VALUE = 1, 10
+_ANY_WEIGHT = 1000
+
+
+@inlined
+def run_starts(ranks: int, length: int) -> int:
+    starts = ranks & ranks >> 4 & ranks >> 8
+    return starts & starts >> 4 * (length - 3)
 
 
 @kernel
@@ -22,22 +31,31 @@ def _room(cards: int, rules: Rules) -> int:
     return most
 
 
-@kernel
-def _without_runs(cards: int, fewest: int, enough: int, rules: Rules) -> int:
-    """Give up whole ranks until no run is left, so as to leave the most room, or `enough`.
+@inlined
+def _weight(cards: int, scale: int, rules: Rules) -> int:
+    """The most that they can weigh. Keeping all one can of the high ranks never costs room."""
+    total = 0
+    for rank in range(scale):
+        total += _room(cards & -1 << 4 * rank, rules)
+    return total
 
-    0 if that cannot be `fewest`. Each rank of the lowest run is tried in turn, from its top down.
+
+@kernel
+def _without_runs(cards: int, least: int, enough: int, scale: int, rules: Rules) -> int:
+    """Give up whole ranks until no run is left, so as to leave the most weight, or `enough`.
+
+    0 if that cannot be `least`. Each rank of the lowest run is tried in turn, from its top down.
     """
     held, dropped, best = ranks_held(cards), 0, 0
     while True:
         kept = cards & of_ranks(held ^ dropped)
-        room, starts = _room(kept, rules), run_starts(held ^ dropped, rules.run_length)
-        if room >= fewest and starts:
+        weight, starts = _weight(kept, scale, rules), run_starts(held ^ dropped, rules.run_length)
+        if weight >= least and starts:
             dropped |= 1 << bits.lowest(starts) + 4 * (rules.run_length - 1)
             continue
-        if room >= fewest:
-            best, fewest = kept, room + 1
-        while dropped and fewest <= enough:
+        if weight >= least:
+            best, least = kept, weight + 1
+        while dropped and least <= enough:
             last = bits.highest(dropped)
             dropped ^= 1 << last
             if last > bits.lowest(run_starts(held ^ dropped, rules.run_length)):
@@ -48,24 +66,42 @@ def _without_runs(cards: int, fewest: int, enough: int, rules: Rules) -> int:
 
 
 @kernel
+def _trimmed(kept: int, weight: int, scale: int, rules: Rules) -> int:
+    """Drop every card that `weight` can be reached without, which leaves no set or flush."""
+    untried = kept
+    while untried:
+        card = 1 << bits.highest(untried)
+        untried ^= card
+        if _weight(kept ^ card, scale, rules) >= weight:
+            kept ^= card
+    return kept
+
+
+@kernel
 def holds_vodka(cards: int, size: int, rules: Rules) -> bool:
     """Whether some `size` of `cards`, 1 or more, are a Vodka."""
-    return _without_runs(cards, size, size, rules) != 0
+    return _without_runs(cards, size, size, _BY_NUMBER, rules) != 0
 
 
 @kernel
 def shortfall(cards: int, size: int, rules: Rules) -> int:
     """How many more cards, of the right kind, `cards` need before `size` of them are a Vodka."""
-    return max(size - _room(_without_runs(cards, 1, size, rules), rules), 0)
+    return size - min(_room(_without_runs(cards, 1, size, _BY_NUMBER, rules), rules), size)
 
 
 @kernel
 def vodka_in(cards: int, size: int, rules: Rules) -> int:
     """The mask of some `size` of `cards` that are a Vodka, or 0 if none are."""
-    untried = kept = _without_runs(cards, size, size, rules)
-    while bits.size(kept) > size and untried:
-        card = 1 << bits.highest(untried)
-        untried ^= card
-        if _room(kept ^ card, rules) >= size:
-            kept ^= card
-    return kept
+    return _trimmed(_without_runs(cards, size, size, _BY_NUMBER, rules), size, _BY_NUMBER, rules)
+
+
+@kernel
+def dearest_value(cards: int, rules: Rules) -> int:
+    """The most that a Vodka among `cards` adds up to."""
+    return _weight(_without_runs(cards, 1, _ANY_WEIGHT, _BY_VALUE, rules), _BY_VALUE, rules)
+
+
+@kernel
+def dearest_vodka(cards: int, rules: Rules) -> int:
+    kept = _without_runs(cards, 1, _ANY_WEIGHT, _BY_VALUE, rules)
+    return _trimmed(kept, _weight(kept, _BY_VALUE, rules), _BY_VALUE, rules)
