@@ -31,6 +31,6 @@ GAME = Game(
     score=valuation.score,
     odds=Odds(odds, odds.OUTCOMES, lambda rules: POCKET, range(POCKET, POCKET + 1), odds.count),
     contest_rules={"opening": 2},
-    advice=Advice(position, rollouts=70_000, solve=solve),
+    advice=Advice(position, rollouts=50_000, solve=solve),
     helpers=helpers.HELPERS,
 )
