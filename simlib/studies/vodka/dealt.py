@@ -1,0 +1,197 @@
+"""What can be counted about a hand as dealt."""
+
+from math import comb
+from typing import Any
+
+import pandas as pd
+
+from simlib.charts.kinds import Bars, Lines, Series
+from simlib.core.game import Deal
+from simlib.core.packs import RANKS, STANDARD
+from simlib.engine.setup import read_rules
+from simlib.lab.odds import odds
+from simlib.lab.simulate import simulate
+from simlib.rulebook.vodka.game import GAME
+from simlib.rulebook.vodka.odds import count_without
+from simlib.rulebook.vodka.scoring import largest_vodka
+from simlib.stats.samples import mean
+from simlib.studies import wording
+from simlib.studies.common.sizes import Sizes, rollouts_of
+from simlib.studies.study import Context, Finding, Table, Tip, asks
+
+_SPOILERS = {"runs": "a run", "flushes": "a flush", "sets": "a set"}
+_COUPLES = {
+    "a pair of aces": "Ac Ad",
+    "a pair of sevens": "7c 7d",
+    "neighbours at the end": "Ac 2d",
+    "neighbours in the middle": "6c 7d",
+    "three apart": "4c 7d",
+    "two apart": "5c 7d",
+    "two apart, and of one suit": "5c 7c",
+    "an ace and a three of one suit": "Ac 3c",
+}
+
+
+def _chance(rules: Any, size: int, holding: str = "", **counted: bool) -> float:
+    """That a hand with these cards in it has none of the combinations that are counted."""
+    cards = STANDARD.read(holding)
+    clean = count_without(rules, Deal(size, cards, [], False), **counted)
+    return clean / comb(52 - len(cards), size - len(cards))
+
+
+def _spoilers(rules: Any, size: int, vodka: float) -> pd.DataFrame:
+    rows = [
+        (
+            name,
+            1 - _chance(rules, size, "", **{other: other == kind for other in _SPOILERS}),
+            _chance(rules, size, "", **{kind: False}) - vodka,
+        )
+        for kind, name in _SPOILERS.items()
+    ]
+    table = pd.DataFrame(rows, columns=["combination", "hands with one", "spoilt by it alone"])
+    return table.sort_values("hands with one", ascending=False, ignore_index=True)
+
+
+def _samples(context: Context) -> pd.DataFrame:
+    shared = {name: value for name, value in context.shared.items() if name != "players"}
+    sizes = [10**power for power in range(2, len(str(context.size(10**7))))]
+    rows = [odds("vodka", hands=hands, **shared).table.iloc[0] for hands in sizes]
+    table = pd.DataFrame(rows, index=range(len(rows)))[["cases", "probability", "low", "high"]]
+    return table.rename(columns={"cases": "hands dealt", "probability": "Vodkas"})
+
+
+@asks("vodka-odds", "How often is a hand a Vodka, and what spoils the rest?")
+def vodka_odds(context: Context) -> Finding:
+    rules = read_rules(GAME, context.rules)
+    size, largest = int(rules.hand_size), int(largest_vodka(rules))
+    counts = {n: count_without(rules, Deal(n, [], [], False)) for n in range(5, largest + 2)}
+    chances = {n: count / comb(52, n) for n, count in counts.items()}
+    by_size = pd.DataFrame(
+        [(n, counts[n], chances[n], wording.one_in(chances[n])) for n in counts],
+        columns=["cards", "Vodkas", "chance", "odds"],
+    )
+    chance = chances[size]
+    spoilers, samples = _spoilers(rules, size, chance), _samples(context)
+    worst, second, third = spoilers.itertuples(index=False)
+    dealt, *last = samples.iloc[-1]
+    covering = int(((samples["low"] <= chance) & (chance <= samples["high"])).sum())
+    growth = f"No hand of {size + 1} is a Vodka, so whoever takes the whole pile cannot win."
+    if size < largest:
+        growth = (
+            f"One card more makes a Vodka {wording.number(chance / chances[size + 1])} times as "
+            f"rare, and no hand of {largest + 1} is one at all."
+        )
+    possible = list(counts)[:-1]
+    return Finding(
+        f"A hand of {size} is dealt as a Vodka {wording.percent(chance)} of the time, or "
+        f"{wording.one_in(chance)}, and what most often spoils it is {worst[0]}, which "
+        f"{wording.percent(worst[1])} of hands hold.",
+        verdict=worst[0].removeprefix("a "),
+        paragraphs=[
+            f"Exactly {counts[size]:,} of the {comb(52, size):,} hands are Vodkas. {growth}",
+            f"Next comes {second[0]}, in {wording.percent(second[1])} of hands, and last "
+            f"{third[0]}, in {wording.percent(third[1])}. Many hands have more than one fault: "
+            f"{wording.percent(max(1 - chance - spoilers['spoilt by it alone'].sum(), 0))} hold "
+            "two or three kinds of combination.",
+            f"Dealing {int(dealt):,} hands at random gives {wording.estimate(last, percent=True)}. "
+            f"The exact figure lies inside {covering} of the {len(samples)} intervals on the way "
+            "there; each should hold it 19 times in 20.",
+        ],
+        tables=[
+            Table("The exact chance of a Vodka, by the size of the hand", by_size, ["chance"]),
+            Table(f"What spoils a hand of {size}", spoilers, list(spoilers.columns[1:])),
+            Table("The sample, as it grows", samples, ["Vodkas"]),
+        ],
+        charts=[
+            Bars(
+                f"A hand of {size} is a Vodka {wording.one_in(chance).replace(' in', ' time in')}",
+                [f"{n} cards" for n in possible],
+                Series("exact", [chances[n] for n in possible]),
+                "chance of a Vodka as dealt",
+                percent=True,
+            ),
+            Lines(
+                f"The sample closes in on {wording.percent(last)}, and the exact figure is "
+                f"{wording.percent(chance)}",
+                samples["hands dealt"],
+                Series("sampled", samples["Vodkas"], samples["low"], samples["high"]),
+                "hands dealt",
+                "share that are Vodkas",
+                chance,
+                percent=True,
+                log_x=True,
+            ),
+        ],
+        method="The exact figures count every hand, going up the ranks and keeping track of the "
+        "current run and of each suit's length. The sample deals hands and tests each one.",
+        sample=f"exact, and {int(dealt):,} hands",
+    )
+
+
+@asks("keep", "Which cards should you keep?")
+def keep(context: Context) -> Finding:
+    rules = read_rules(GAME, context.rules)
+    size = int(rules.hand_size)
+    usual = _chance(rules, size)
+    by_rank = [_chance(rules, size, f"{rank}c") for rank in RANKS]
+    best, worst = (
+        [rank for rank, chance in zip(RANKS, by_rank, strict=True) if chance == end]
+        for end in (max(by_rank), min(by_rank))
+    )
+    exact = {name: _chance(rules, size, cards) for name, cards in _COUPLES.items()}
+    names = sorted(exact, key=lambda name: -exact[name])
+    n = Sizes.of(context).hands(0.05, rollouts_of(context))
+    shared = {"hands": n, "strategies": context.strategy, **context.shared}
+    scores = {}
+    for name in names:
+        hands = simulate("vodka", holding=_COUPLES[name], **shared).hands
+        scores[name] = hands.query("player == 0")["outcome"].eq("win").to_numpy()
+    gain = mean(scores[names[0]].astype(int) - scores[names[-1]])
+    rows = [(name, f"`{_COUPLES[name]}`", exact[name], *mean(scores[name])) for name in names]
+    columns = ["two cards", "such as", "Vodka as dealt", "hands won", "low", "high"]
+    good, bad = (f"{name} (`{_COUPLES[name]}`)" for name in (names[0], names[-1]))
+    gap = wording.estimate(wording.size(gain), percent=True)
+    in_play = wording.judge(
+        gain,
+        f"Play agrees: the first player wins {gap} more of his hands with the one than the other",
+        f"Play disagrees: the first player wins {gap} fewer of his hands with the better two",
+        "In play, this sample shows no clear difference between them",
+    )
+    advice = f"Prize {good} above {bad}."
+    tip = Tip(advice, gain, "in the share of hands won", f"`{context.strategy_name}`", True)
+    return Finding(
+        f"The best ranks to hold are {wording.listing(best)}, and the worst "
+        f"{wording.listing(worst)}: with one of the best a hand is a Vodka "
+        f"{wording.percent(max(by_rank))} of the time, and with one of the worst "
+        f"{wording.percent(min(by_rank))}.",
+        verdict=" ".join(best),
+        paragraphs=[
+            "A rank is good when it is part of few runs, and leaves the other ranks room to spread "
+            "out. The chart is the same read from either end, since runs do not wrap.",
+            f"What cards do together matters too. Of the couples below, a hand with {good} is a "
+            f"Vodka {wording.number(exact[names[0]] / exact[names[-1]])} times as often as one "
+            f"with {bad}. {in_play}.",
+        ],
+        tables=[
+            Table(
+                "Two cards in the first player's deal",
+                pd.DataFrame(rows, columns=columns),
+                columns[2:4],
+            )
+        ],
+        charts=[
+            Bars(
+                f"{wording.listing(best)} suit a Vodka best, and {wording.listing(worst)} worst",
+                RANKS,
+                Series("exact", by_rank),
+                f"chance that {size} cards with one of this rank are a Vodka (line: any hand)",
+                usual,
+                percent=True,
+            )
+        ],
+        tips=[tip] if gain.low > 0 else [],
+        method="The chances as dealt are exact. For play, the first player was dealt the two cards "
+        f"and the rest at random, and everybody played `{context.strategy_name}`.",
+        sample=f"exact, and {n:,} hands a couple",
+        strategies=[context.strategy_name],
+    )

@@ -1,0 +1,124 @@
+"""Which one house rule does most to take away the first player's edge."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from simlib.charts.kinds import Dots, Series
+from simlib.core.errors import InputError
+from simlib.core.options import Setting
+from simlib.engine.setup import Setup
+from simlib.lab.result import Result
+from simlib.lab.simulate import simulate
+from simlib.rulebook.vodka.game import GAME
+from simlib.rulebook.vodka.scoring import largest_vodka
+from simlib.studies import wording
+from simlib.studies.common.sizes import Sizes, rollouts_of
+from simlib.studies.measures import metric
+from simlib.studies.study import Context, Finding, Table, asks
+
+_CHANGES: dict[str, tuple[Setting, ...]] = {
+    "whole_pile": ("after_first_round", "never"),
+    "pile_view": ("top",),
+    "pile": (5, 3, 1),
+    "hand_size": (11, 12),
+}
+_NOW = "as it is"
+_NEARLY_FAIR = 0.04  # from an even share of matches
+_MOSTLY_FINISHED = 0.9  # of hands; a rule that leaves more capped mends nothing
+_SEARCH = "search:rollouts=100"
+
+
+def _tables(context: Context) -> Iterator[tuple[str, Context]]:
+    yield _NOW, context
+    now = Setup.of(GAME, context.rules, context.players).settings
+    for option, values in _CHANGES.items():
+        for value in values:
+            changed = context.under(**{option: value})
+            try:
+                Setup.of(GAME, changed.rules, context.players)
+            except InputError:  # the pack is too small
+                continue
+            if value != now[option]:
+                yield f"`{option}={value}`", changed
+
+
+def _play(context: Context, strategy: Any, **length: Any) -> Result:
+    return simulate("vodka", strategies=strategy, **length, **context.shared)
+
+
+@asks("fair-game", "What is the smallest change that makes a fair game?")
+def fair_game(context: Context) -> Finding:
+    sizes, rollouts, even = Sizes.of(context), rollouts_of(context), 1 / context.players
+    n, tables = sizes.matches(0.07, rollouts), dict(_tables(context))
+    rows, gaps = [], {}
+    for name, table in tables.items():
+        hands = _play(table, context.strategy, hands=n)
+        matches = metric(_play(table, context.strategy, matches=n), "win")
+        rows.append((name, *matches, *metric(hands, "win"), *metric(hands, "turns")))
+        if name == _NOW or 1 - metric(hands, "capped").value >= _MOSTLY_FINISHED:
+            gaps[name] = abs(metric(hands, "win").value - even)
+    measures = ["matches won", "hands won", "turns he gets"]
+    columns = [f"{measure}{end}" for measure in measures for end in ("", "_low", "_high")]
+    frame = pd.DataFrame(rows, columns=["change", *columns])
+    frame = frame.sort_values("hands won", ascending=False, ignore_index=True)
+    before = rows[0][1:4]
+    best = _NOW if abs(before[0] - even) <= _NEARLY_FAIR else min(gaps, key=gaps.__getitem__)
+
+    fresh = replace(tables[best], seed=context.seed + 1)
+    after = metric(_play(fresh, context.strategy, matches=2 * n), "win")
+    hand = metric(_play(fresh, context.strategy, hands=2 * n), "win")
+    searched, unchanged = (
+        metric(_play(table, _SEARCH, hands=context.size(40)), "win") for table in (fresh, context)
+    )
+    shares = f"{wording.estimate(after, percent=True)}, where {wording.percent(even)} is even"
+    title = f"{best} comes nearest to a fair game"
+    answer = (
+        f"Of the single changes, {best} does most: the first player's share of matches goes from "
+        f"{wording.percent(before)} to {shares}."
+    )
+    check = f", against {wording.estimate(unchanged, percent=True)} without the change"
+    if best == _NOW:
+        helps = "is called for" if abs(before[0] - even) <= _NEARLY_FAIR else "helps"
+        title, check = f"No one change {helps}", ""
+        answer = f"None of these changes {helps}: the first player's share is {shares}."
+    near = "within" if abs(after.value - even) <= _NEARLY_FAIR else "still more than"
+    paragraphs = [
+        f"That is {near} {_NEARLY_FAIR:.0%} of even. In a single hand the first player then wins "
+        f"{wording.percent(hand)}; a match is fairer than a hand when the start passes round. "
+        f"Between `search` players he wins {wording.estimate(searched, percent=True)} of "
+        f"hands{check}."
+    ]
+    if best != _NOW and (others := [name for name in gaps if name.startswith("`whole_pile")]):
+        ban = frame.set_index("change").loc[others[-1]]
+        paragraphs += [
+            f"The obvious cure, {others[-1]}, leaves him {wording.percent(ban.iloc[:3].tolist())} "
+            f"of matches and {wording.percent(ban.iloc[3:6].tolist())} of hands: Vodka is a race, "
+            f"in which he gets {ban.iloc[6]:.1f} turns on average."
+        ] * (best != others[-1])
+    rules = Setup.of(GAME, fresh.rules, context.players).rules
+    if best != _NOW and rules.hand_size == largest_vodka(rules):
+        paragraphs.append(
+            f"Under {best} a hand is dealt as large as a Vodka can be. So whoever takes the whole "
+            "pile cannot win, and the rest of the rules can stay as they are."
+        )
+    series = [
+        Series(name, frame[name], frame[f"{name}_low"], frame[f"{name}_high"])
+        for name in measures[:2]
+    ]
+    label = "share won by the player who starts"
+    return Finding(
+        answer,
+        verdict=best.strip("`"),
+        paragraphs=paragraphs,
+        tables=[Table("The first player, with one rule changed", frame, measures[:2])],
+        charts=[Dots(title, frame["change"], series, label, even, percent=True)],
+        method=f"Everybody played `{context.strategy_name}`. A change is called for when the first "
+        f"player's share of matches is over {_NEARLY_FAIR:.0%} from even. The best is the one "
+        "that makes single hands most even, and leaves under a tenth of them capped. It was "
+        "measured again on fresh deals.",
+        sample=f"{n:,} matches and as many hands a change",
+        strategies=[context.strategy_name, _SEARCH],
+    )

@@ -1,0 +1,78 @@
+"""What it is worth to start."""
+
+import pandas as pd
+
+from simlib.charts.kinds import Dots, Series
+from simlib.lab.simulate import simulate
+from simlib.stats.samples import mean
+from simlib.studies import wording
+from simlib.studies.measures import metric
+from simlib.studies.study import Context, Finding, Table, Tip, asks
+from simlib.studies.winnow.shared import SEARCH, affordable, margins, of_whole_hands
+
+_DECISIVE = 0.9  # of hands
+
+
+@asks("first-move", "What is it worth to move first?")
+@of_whole_hands
+def first_move(context: Context) -> Finding:
+    n, own = affordable(context, 0.15), context.strategy_name
+    sizes = {"random": 10_000, "greedy": 10_000, "expert": 5000, SEARCH: 30}
+    leads = {
+        name: margins(context, name, context.size(quick))["score"]
+        for name, quick in sizes.items()
+        if name != own
+    }
+    leads[own] = lead = margins(context, context.strategy, n)["score"]
+    leads = {name: leads[name] for name in {**sizes, own: n}}
+    rows = [
+        (f"`{name}`", *mean(one > 0), *mean(one < 0), *mean(one)) for name, one in leads.items()
+    ]
+    measures = ["first wins", "second wins", "first's lead"]
+    columns = [f"{measure}{end}" for measure in measures for end in ("", "_low", "_high")]
+    table = pd.DataFrame(rows, columns=["both play", *columns])
+    won, lost, edge = mean(lead > 0), mean(lead < 0), mean((lead > 0).astype(int) - (lead < 0))
+    verdict, opening = wording.judge(
+        edge,
+        ("decisive", "Nearly everything") if won.value > _DECISIVE else ("first", "An edge"),
+        ("second", "Less than nothing"),
+        ("even", "Nothing that shows"),
+    )
+    title = {
+        "decisive": "Between good players, whoever starts wins",
+        "first": "The first player has the better of it",
+        "second": "The second player has the better of it",
+        "even": "Neither player has a clear edge",
+    }[verdict]
+    novice, strong, searched = (mean(leads[name] > 0) for name in ("greedy", "expert", SEARCH))
+    trend = "Skill does not clearly change this"
+    if strong.low > novice.high or strong.high < novice.low:
+        trend = f"Skill {'widens' if strong.value > novice.value else 'narrows'} the gap"
+    matches = simulate(
+        "winnow", matches=max(n // 6, 20), strategies=context.strategy, **context.shared
+    )
+    series = [
+        Series(measure, *(table[c] for c in columns[3 * at : 3 * at + 3]))
+        for at, measure in enumerate(measures[:2])
+    ]
+    return Finding(
+        f"{opening}: between `{own}` players the first wins {wording.estimate(won, percent=True)} "
+        f"of hands, and the second {wording.estimate(lost, percent=True)}.",
+        verdict=verdict,
+        paragraphs=[
+            f"{trend}: the first player wins {wording.percent(novice)} of hands between `greedy` "
+            f"players, {wording.percent(strong)} between `expert`s, and "
+            f"{wording.estimate(searched, percent=True)} between `search` players.",
+            f"His lead averages {wording.estimate(mean(lead), 'points', signed=True)}. The start "
+            f"alternates, and {wording.estimate(metric(matches, 'tie'), percent=True)} of matches "
+            "end level.",
+        ],
+        tables=[Table("Single hands; the rest are tied", table, measures[:2], measures[2:])],
+        charts=[Dots(title, table["both play"], series, "share of hands", percent=True)],
+        tips=[Tip("Given the choice, start.", mean(lead), "points a hand", f"`{own}`")]
+        * (edge.low > 0),
+        method="Both seats played the same strategy. Unless cards are dealt or the opening is "
+        "random, hands differ only in how the strategies break ties.",
+        sample=f"{n:,} hands, and {context.size(sizes[SEARCH]):,} of `search`",
+        strategies=list(leads),
+    )

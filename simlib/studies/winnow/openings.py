@@ -1,0 +1,138 @@
+"""Which card to name first."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from simlib.charts.kinds import Dots, Series
+from simlib.core.packs import TAROT
+from simlib.engine.setup import read_rules
+from simlib.rulebook.winnow.analysis import first_position
+from simlib.rulebook.winnow.game import GAME
+from simlib.rulebook.winnow.scoring import KING
+from simlib.rulebook.winnow.solver import Solver
+from simlib.rulebook.winnow.state import PLAYS, SEATS, Draw
+from simlib.stats.intervals import Estimate
+from simlib.stats.samples import mean
+from simlib.studies import wording
+from simlib.studies.study import Context, Finding, Table, Tip, asks
+from simlib.studies.winnow.shared import (
+    FIRST_CARDS,
+    SEARCH,
+    affordable,
+    margins,
+    named,
+    of_whole_hands,
+)
+
+
+def _leads(context: Context, strategy: Any, cards: list[int], hands: int) -> pd.Series:
+    """The first player's leads after these plays; or, with dealt hands, if he holds the cards."""
+    names, dealt = TAROT.write(cards), read_rules(GAME, context.rules).draw == Draw.DEALT
+    start: dict[str, Any] = {"holding": names} if dealt else {"position": {"played": names}}
+    return margins(context.under(opening=0), strategy, hands, **start)["score"]
+
+
+def _reply(context: Context, first: int, hands: int) -> tuple[int, int, Estimate]:
+    """The best answer to `first`, a middling one, and the gap between them on fresh hands."""
+    replies = [card + KING * (card == first) for card in FIRST_CARDS]
+    leads = {card: _leads(context, context.strategy, [first, card], hands) for card in replies}
+    ranked = sorted(leads, key=lambda card: leads[card].mean())
+    best, middling = ranked[0], ranked[len(ranked) // 2]
+    fresh = replace(context, seed=context.seed + 1)
+    after = [_leads(fresh, context.strategy, [first, card], hands) for card in (middling, best)]
+    return best, middling, mean(after[0] - after[1])
+
+
+def _looked_ahead(values: dict[int, int], reached: int) -> str:
+    top = max(values.values())
+    best = [named(card) for card, value in values.items() if value == top]
+    how = "to the end of the hand"
+    if reached < SEATS * PLAYS:
+        how = f"for the first {reached} of the {SEATS * PLAYS} plays, which is not the whole story"
+    rest = [value for value in values.values() if value < top]
+    return (
+        f"Trying every reply {how}, the first player can make sure of a lead of "
+        f"{wording.number(top, signed=True)}, with {wording.listing(best, 'or')}"
+        + (
+            f"; no other card assures more than {wording.number(max(rest), signed=True)}."
+            if rest
+            else "."
+        )
+    )
+
+
+@asks("openings", "Which card should you open with?")
+@of_whole_hands
+def openings(context: Context) -> Finding:
+    rules, n = read_rules(GAME, context.rules), affordable(context, 0.03)
+    dealt, against = rules.draw == Draw.DEALT, f"`{context.strategy_name}`"
+    leads = {card: _leads(context, context.strategy, [card], n) for card in FIRST_CARDS}
+    rows = [(named(card), *mean(lead), *mean(lead > 0)) for card, lead in leads.items()]
+    table = pd.DataFrame(
+        rows, columns=["card", "lead", "low", "high", "won", "won_low", "won_high"]
+    )
+    best, *_, worst = ranked = sorted(leads, key=lambda card: -leads[card].mean())
+    middling, fresh = ranked[len(ranked) // 2], replace(context, seed=context.seed + 1)
+
+    def gain(strategy: Any, other: int, hands: int) -> Estimate:
+        first, second = (_leads(fresh, strategy, [card], hands) for card in (best, other))
+        return mean(first - second)
+
+    over_middling = gain(context.strategy, middling, n)
+    over_worst = mean(leads[middling] - leads[worst])
+    searched = gain(SEARCH, worst, context.size(15))
+    paragraphs = [
+        f"Suits are all alike at the start, so cups stand for any. The worst card against "
+        f"{against} is {named(worst)}, for a lead of "
+        f"{wording.estimate(mean(leads[worst]), signed=True)}. Between `search` players "
+        f"{named(best)} is {wording.comparison(searched)} {named(worst)}: the difference is "
+        f"{wording.estimate(searched, 'points', signed=True)}."
+    ]
+    tips = []
+    if not dealt:
+        start = first_position(rules).public
+        values, reached = Solver().margins(start, FIRST_CARDS, context.size(2_000_000))
+        table[f"sure lead after {reached} plays"] = list(values.values())
+        paragraphs.append(_looked_ahead(values, reached))
+        reply, other, saved = _reply(context, best, n // 2)
+        if saved.low > 0:
+            paragraphs.append(
+                f"Against {against}, the best answer to {named(best)} is {named(reply)}, by "
+                f"{wording.estimate(saved, 'points')} over a middling one, {named(other)}."
+            )
+        tips = [
+            Tip(advice, worth, "points a hand", against)
+            for advice, worth in (
+                (f"Open with {named(best)}, in any suit.", over_middling),
+                (f"Never open with {named(worst)} or its like.", over_worst),
+                (f"Answer {named(best)} with {named(reply)}.", saved),
+            )
+            if worth.low > 0 and not rules.opening
+        ]
+    use = "to be dealt" if dealt else "to open with"
+    verdict, title = "undecided", f"No card is clearly the best {use}"
+    answer = f"{title} against {against}."
+    if over_middling.low > 0:
+        verdict, title = TAROT.names[best], f"{named(best)} is the best card {use}"
+        answer = (
+            f"{title}, or its like in any suit: against {against} it is worth "
+            f"{wording.estimate(over_middling, 'points')} more than a middling one, "
+            f"{named(middling)}."
+        )
+    series = Series("", table["lead"], table["low"], table["high"])
+    return Finding(
+        answer,
+        verdict=verdict,
+        paragraphs=paragraphs,
+        tables=[
+            Table("The first player, by his card", table, ["won"], ["lead", *table.columns[7:]])
+        ],
+        charts=[Dots(title, table["card"], series, "the first player's final lead, in points", 0)],
+        tips=tips,
+        method=f"{against} played out each card from both seats, with no random opening. The best "
+        "was measured again on fresh hands." + " Sure leads come from alpha-beta." * (not dealt),
+        sample=f"{n:,} hands a card",
+        strategies=[context.strategy_name, SEARCH],
+    )

@@ -1,0 +1,59 @@
+"""What Winnow's studies have in common."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import pandas as pd
+
+from simlib.core.packs import TAROT
+from simlib.engine.setup import read_rules
+from simlib.lab.simulate import simulate
+from simlib.rulebook.winnow.game import GAME
+from simlib.rulebook.winnow.scoring import FIRST_TRUMP, KING
+from simlib.rulebook.winnow.solver import last_turn
+from simlib.rulebook.winnow.state import PLAYS, SEATS
+from simlib.studies.common.sizes import Sizes, rollouts_of
+from simlib.studies.study import Context, Finding
+
+SEARCH = "search:rollouts=100"
+FIRST_CARDS = [*range(KING - 1, -1, -1), FIRST_TRUMP]  # one of each heft, the heaviest first
+
+Question = Callable[[Context], Finding]
+
+
+def of_whole_hands(question: Question) -> Question:
+    """For a question that does not arise where `max_turns` caps every hand."""
+
+    @wraps(question)
+    def ask(context: Context) -> Finding:
+        if last_turn(read_rules(GAME, context.rules)) == SEATS * PLAYS:
+            return question(context)
+        answer = "The question does not arise: at this table every hand is cut short, unwon."
+        return Finding(answer, verdict="capped", method=f"A hand needs {SEATS * PLAYS} turns.")
+
+    return ask
+
+
+def named(card: int) -> str:
+    return f"`{TAROT.names[card]}`"
+
+
+def affordable(context: Context, seconds: float) -> int:
+    """How many hands the user's strategy plays in about so long at quick effort."""
+    return Sizes.of(context).hands(seconds, rollouts_of(context))
+
+
+def margins(context: Context, strategy: Any, hands: int, **start: Any) -> pd.DataFrame:
+    """A row for each hand: how far the first player is ahead, in all and on each trick."""
+    rows = simulate("winnow", hands=hands, strategies=strategy, **start, **context.shared).hands
+    points = rows.set_index("hand")[
+        ["seat", "score", "toro_points", "propore_points", "aria_points"]
+    ]
+    first, second = (points[points["seat"] == seat].drop(columns="seat") for seat in range(SEATS))
+    return (first - second).join((first + second).add_prefix("both_"))
+
+
+def share(lead: pd.Series) -> pd.Series:
+    """Of each hand, with a tie as half."""
+    return (lead > 0) + (lead == 0) / 2

@@ -1,0 +1,108 @@
+"""Perfect play when cards can be named again."""
+
+from typing import Any
+
+import pandas as pd
+
+from simlib.charts.kinds import Bars, Series
+from simlib.engine.setup import Setup
+from simlib.engine.table import Table as Hand
+from simlib.rulebook.winnow.game import GAME
+from simlib.rulebook.winnow.helpers import points_for
+from simlib.rulebook.winnow.play import pocket_of
+from simlib.rulebook.winnow.scoring import heft, pocket_heft
+from simlib.rulebook.winnow.solver import Solver
+from simlib.rulebook.winnow.state import SEATS, Public
+from simlib.rulebook.winnow.valuation import TRICKS
+from simlib.runs.entrants import read_entrant
+from simlib.studies import wording
+from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.winnow.shared import FIRST_CARDS, SEARCH, named, of_whole_hands
+
+
+def _best(solver: Solver, public: Public) -> int:
+    """Of the best cards, one that scores the most now, and then the heaviest."""
+    values, _ = solver.margins(public, FIRST_CARDS, 0)
+    return max(
+        values, key=lambda card: (values[card], points_for(public, public.turn, card), heft(card))
+    )
+
+
+def _line(setup: Setup, solver: Solver) -> pd.DataFrame:
+    hand = Hand(setup)
+    rows: list[list[Any]] = []
+    hand.deal()
+    public = hand.state.public
+    while not hand.over:
+        row: list[Any] = [len(rows) + 1]
+        for seat in range(SEATS):
+            before = public.tricks[seat].copy()
+            hand.play(card := _best(solver, public))
+            made = [name for name, n in zip(TRICKS, public.tricks[seat] - before, strict=True) if n]
+            row += [named(card), pocket_heft(pocket_of(public, seat)), ", ".join(made) or "nothing"]
+        rows.append([*row, f"{public.score[0]}–{public.score[1]}"])
+    columns = ["play", "first", "his heft", "he makes", "second", "her heft", "she makes", "score"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def _worst_lead(setup: Setup, solver: Solver, strategy: Any, seed: int, hands: int) -> int:
+    """The least that the solver wins by from the first seat."""
+    mind, leads = read_entrant(GAME, strategy).mind(GAME), []
+    for unit in range(hands):
+        hand = Hand(setup, [mind] * SEATS, seed, unit)
+        hand.deal()
+        while not hand.over:
+            hand.play(hand.choose() if hand.turn else _best(solver, hand.state.public))
+        leads.append(int(hand.state.public.score[0] - hand.state.public.score[1]))
+    return min(leads)
+
+
+@asks("solved-line", "What is perfect play when cards can be named again?")
+@of_whole_hands
+def solved_line(context: Context) -> Finding:
+    setup, solver = Setup.of(GAME, context.under(draw="reusable", opening=0).rules), Solver()
+    start = Hand(setup)
+    start.deal()
+    values, _ = solver.margins(start.state.public, FIRST_CARDS, 0)
+    value, line, hands = max(values.values()), _line(setup, solver), context.size(5)
+    best = [named(card) for card, lead in values.items() if lead == value]
+    winning = sum(lead > 0 for lead in values.values())
+    verdict, result = wording.judge(
+        value,
+        ("first", f"the first player wins by {value}"),
+        ("second", f"the second player wins by {-value}"),
+        ("tie", "the hand is tied"),
+    )
+    worst = min(
+        _worst_lead(setup, solver, rival, context.seed, hands)
+        for rival in (context.strategy, SEARCH)
+    )
+    cards = [" ".join(name.strip("`") for name in line[seat]) for seat in ("first", "second")]
+    return Finding(
+        f"With `draw=reusable` Winnow is solved: {result}, opening with "
+        f"{wording.listing(best, 'or')}.",
+        verdict=verdict,
+        paragraphs=[
+            f"In one line of perfect play he names `{cards[0]}` and she answers `{cards[1]}`, for "
+            f"{line['score'].iloc[-1]}. Nobody can take a card away here, so three cards that add "
+            "up to 27 can be named round and round. Of the "
+            f"{len(values)} hefts that he can open with, {winning} win against any defence.",
+            f"As a check, the solver took the first seat for {wording.plural(hands, 'hand')} each "
+            f"against `{context.strategy_name}` and `search`. Its worst lead was "
+            f"{wording.number(worst, signed=True)}, and it promises "
+            f"{wording.number(value, signed=True)}.",
+        ],
+        tables=[Table("A hand of perfect play; hefts are the pocket's", line)],
+        charts=[
+            Bars(
+                f"With perfect play, {result}",
+                [named(card) for card in values],
+                Series("exact", list(values.values())),
+                "the first player's final lead after this first card, in points",
+            )
+        ],
+        method="Alpha-beta search to the end of the hand, with `draw=reusable` and no random "
+        "opening whatever this table's rules. Cups stand for any suit.",
+        sample="exact",
+        strategies=[context.strategy_name, SEARCH],
+    )
