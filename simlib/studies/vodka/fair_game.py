@@ -76,19 +76,19 @@ def fair_game(context: Context) -> Finding:
     shares = f"{wording.estimate(after, percent=True)}, where {wording.percent(even)} is even"
     title = f"{best} comes nearest to a fair game"
     answer = (
-        f"Of the single changes, {best} does most: the first player's share of matches goes from "
-        f"{wording.percent(before)} to {shares}."
+        f"Of the single changes, {best} evens a hand most: the first player's share goes from "
+        f"{wording.percent(rows[0][4:7])} to {wording.estimate(hand, percent=True)}, and his share "
+        f"of matches from {wording.percent(before)} to {shares}."
     )
     check = f", against {wording.estimate(unchanged, percent=True)} without the change"
     if best == _NOW:
         helps = "is called for" if abs(before[0] - even) <= _NEARLY_FAIR else "helps"
         title, check = f"No one change {helps}", ""
         answer = f"None of these changes {helps}: the first player's share is {shares}."
-    near = "within" if abs(after.value - even) <= _NEARLY_FAIR else "still more than"
+    near = "at most" if abs(after.value - even) <= _NEARLY_FAIR else "still more than"
     paragraphs = [
-        f"That is {near} {_NEARLY_FAIR:.0%} of even. In a single hand the first player then wins "
-        f"{wording.percent(hand)}; a match is fairer than a hand when the start passes round. "
-        f"Between `search` players he wins {wording.estimate(searched, percent=True)} of "
+        f"That leaves a match {near} {_NEARLY_FAIR:.0%} off even. Between `search` players the "
+        f"first wins {wording.estimate(searched, percent=True)} of "
         f"hands{check}."
     ]
     if best != _NOW and (others := [name for name in gaps if name.startswith("`whole_pile")]):
