@@ -11,8 +11,10 @@ from simlib.core.streams import derive, pick
 from simlib.core.wide import Wide
 from simlib.engine import contract
 
+AT_RANDOM = 0  # in place of an address: so small a strategy is not worth a call
 
-@kernel
+
+@inlined
 def at_random(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
     return pick(mind, moves)
 
@@ -70,6 +72,8 @@ def is_legal(moves: Wide, move: int) -> bool:
 
 @inlined
 def ask(mind: Mind, public: Any, private: Any, moves: Wide) -> int:
+    if mind.address == AT_RANDOM:
+        return at_random(public, private, moves, mind)
     return call(mind.address, (public, private, moves, mind))
 
 

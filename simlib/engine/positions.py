@@ -11,14 +11,7 @@ from simlib.engine import contract
 from simlib.engine.imagining import imagine
 from simlib.engine.setup import Setup
 
-COMMON_KEYS = {
-    "game": "The game's name",
-    "players": "How many are playing; the game's default if left out",
-    "rules": "House rules, as a table: `rules = { max_turns = 50 }`",
-    "seat": "Your seat, counted clockwise from 0 on the dealer's left; 0 if left out",
-    "dealer": "`true` if you dealt, in place of `seat`",
-    "turn": "The seat that is to move; yours if left out",
-}
+COMMON_KEYS = ("game", "players", "rules", "seat", "dealer", "turn")
 
 
 class View(NamedTuple):

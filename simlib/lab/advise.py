@@ -109,13 +109,14 @@ def advise(
         ]
         keys.update(seed=chosen, opponents="best play" if adviser.endgame else policy.label)
         if shown:
-            table["show"] = [shown.values[line] for line in table["line"]]
+            table["show"] = [float(shown.values[line]) for line in table["line"]]
             notes.insert(1, f"The show column: {shown.method}")
     table = table.sort_values("value", ascending=False, kind="stable", ignore_index=True)
     table.insert(0, "move", [lines.name(line) for line in table.pop("line")])
     unit = "chance of winning the match" if view.public.in_match else "points"
     unit = "points in the show alone" if show else unit
-    title = f"{request.heading(setup)}: seat {view.private.seat} to move. Values are {unit}"
+    title = f"{request.heading(setup)}: seat {view.private.seat} to move. Values: {unit}"
+    title += ", net of the others'" * (unit == "points")
 
     def chart() -> Chart:
         series = Series("value", table["value"], table["low"], table["high"])

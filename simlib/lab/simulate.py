@@ -77,7 +77,7 @@ def simulate(
 
 def _run(job: Job, n: int, crew: Crew, local: Crew) -> Run:
     hands = KEPT_BYTES // (job.game.layout.facts.dtype().itemsize * job.players)
-    work = Simulation(job, keep_rows=n <= hands)
+    work = Simulation(job, keep_rows=n * job.usual_hands <= hands)
     crew.prepare(work)
     tally, kept, room = 0, [], KEPT_BYTES if work.keep_rows else -1
     with progress(n, job.noun) as advance:

@@ -115,9 +115,13 @@ def _search(
     start, low, high = np.array(list(ranges.values()), float).T
     optimiser, history = _optimiser(list((start - low) / (high - low)), chosen), []
 
+    own = entrant.bot.parameters if entrant.bot else {}
+    whole = [name for name in ranges if name in own and isinstance(own[name].default, int)]
+
     def candidate(point: Any) -> Entrant:
         values = np.clip([float(f"{v:.3g}") for v in low + point[:-1] * (high - low)], low, high)
-        return entrant.with_values(dict(zip(ranges, values.tolist(), strict=True)))
+        tried = dict(zip(ranges, values.tolist(), strict=True))
+        return entrant.with_values(tried | {name: round(tried[name]) for name in whole})
 
     with progress(n * (rounds * POPULATION + _FINAL), "deals") as advance:
 

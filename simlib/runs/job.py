@@ -26,7 +26,6 @@ from simlib.runs.harness import mishaps
 from simlib.runs.work import Halt, HaltedError
 
 _BATCH_BYTES = 4_000_000
-_HANDS_A_MATCH = 16  # a guess, which only sizes the batches
 
 
 class Rows(NamedTuple):
@@ -93,6 +92,11 @@ class Job:
     def noun(self) -> str:
         return "matches" if self.in_match else "hands"
 
+    @property
+    def usual_hands(self) -> int:
+        """A generous guess at the hands in a unit, which only sizes buffers."""
+        return 16 if self.in_match else 1
+
     @cached_property
     def setup(self) -> Setup:
         return Setup.of(rulebook.find(self.game_name), self.rules, self.players)
@@ -135,7 +139,7 @@ class Job:
         layout, players = self.game.layout, self.players
         facts = layout.facts.dtype()
         room = min(
-            units * (_HANDS_A_MATCH if self.in_match else 1),
+            units * self.usual_hands,
             _BATCH_BYTES // facts.itemsize // players,
         )
         matches = np.empty(

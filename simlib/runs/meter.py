@@ -9,6 +9,8 @@ from simlib.core.jit import kernel
 from simlib.core.records import Record
 from simlib.core.state import Layout
 
+_STRETCH = 64  # rows that stay in the fastest cache between two passes
+
 
 class Metric(NamedTuple):
     player: int
@@ -46,6 +48,31 @@ def _add_up(rows: Any, lengths: Any, spread: Any, sums: Any, moments: Any) -> No
         slot += 1
 
 
+@kernel
+def _add_lone_rows(rows: Any, spread: Any, moments: Any) -> None:
+    """The same where each row is a unit, which needs a third of the work."""
+    columns, width = rows.shape[1], moments.shape[1]
+    totals, squares, products = moments[0], moments[1], moments[2]
+    for first in range(0, len(rows), _STRETCH):
+        stretch = rows[first : first + _STRETCH]
+        for row in range(0, len(stretch) - 1, 2):
+            one, other = stretch[row], stretch[row + 1]
+            for column in range(columns):
+                totals[column] += one[column] + other[column]
+                squares[column] += one[column] * one[column] + other[column] * other[column]
+        for column in range(columns * (len(stretch) % 2)):
+            totals[column] += stretch[-1, column]
+            squares[column] += stretch[-1, column] * stretch[-1, column]
+        for row in range(len(stretch)):
+            for category in range(len(spread)):
+                level = stretch[row, np.uint64(spread[category, 0])]
+                totals[np.uint64(spread[category, 1] + level)] += 1
+    totals[width - 1] = len(rows)
+    for place in range(width):
+        products[place] = totals[place]
+        squares[place] = squares[place] if place < columns else totals[place]
+
+
 class Meter:
     """Measures rows of one kind of facts. A unit's last sum is its number of rows."""
 
@@ -75,7 +102,10 @@ class Meter:
         units = len(lengths) or len(rows)
         sums = np.empty((units if each else 1, self.width), np.int64)
         moments = np.zeros((3, self.width), np.int64)
-        _add_up(matrix, lengths, self._spread, sums, moments)
+        if each or len(lengths):
+            _add_up(matrix, lengths, self._spread, sums, moments)
+        else:
+            _add_lone_rows(matrix, self._spread, moments)
         return moments, sums
 
 

@@ -33,7 +33,7 @@ def rules_of_thumb(without: Mapping[str, str], deals: int, unit: str = "hands") 
     `without` maps each rule, as advice, to the parameters that switch it off, like "caution=0".
     """
     by_matches = unit == "matches"
-    gain = "in the share of matches won" if by_matches else "points a hand"
+    gain = "in the share of matches won" if by_matches else "points of lead a hand"
 
     @asks("rules-of-thumb", "Which rules of thumb matter most?")
     def study(context: Context) -> Finding:
@@ -53,7 +53,7 @@ def rules_of_thumb(without: Mapping[str, str], deals: int, unit: str = "hands") 
         title = f"{len(clear)} of {wording.plural(len(ranked), 'rule')} of thumb clearly pay"
         return Finding(
             answer,
-            verdict=without[clear[0]] if clear else "undecided",
+            verdict="rules pay" if clear else "undecided",
             tables=[Table(f"Each rule's worth, {gain}", table, ["worth"] * by_matches, ["worth"])],
             charts=[Dots(title, ranked, series, f"worth, {gain}", 0, percent=by_matches)],
             tips=[Tip(advice, worths[advice], gain, "`expert`", by_matches) for advice in clear],

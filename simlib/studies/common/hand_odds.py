@@ -7,6 +7,7 @@ from simlib.studies import wording
 from simlib.studies.study import Context, Finding, Table, asks
 
 _SAMPLE = 2_000_000
+_FORMS = {"avinas": "one with {} sevens shown", "winnow": "three cards that score `{}`"}
 
 
 @asks("hand-odds", "What is dealt, and how often?")
@@ -20,7 +21,8 @@ def hand_odds(context: Context) -> Finding:
     chances = [Estimate(*row) for row in table[["probability", "low", "high"]].to_numpy().tolist()]
     usual, rare = chances.index(max(chances)), chances.index(min(chances))
     scores = "points" in table
-    names = [f"a show of {name}" if scores else f"`{name}`" for name in table["outcome"]]
+    form = "a show of {}" if scores else _FORMS.get(context.game, "`{}`")
+    names = [form.format(name).replace("1 sevens", "1 seven") for name in table["outcome"]]
     title = f"The commonest deal is {names[usual]}, in {wording.percent(chances[usual])} of hands"
     answer = f"{title}; the rarest is {names[rare]}, at {wording.one_in(chances[rare])}."
     series = Series("chance", *zip(*chances, strict=True))

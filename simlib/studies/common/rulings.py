@@ -1,6 +1,6 @@
 """How much each reading of the rules matters."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -24,6 +24,8 @@ _SHORT_RANGE = 15
 _ROLLOUTS = 50
 _BUDGET = 2.0  # seconds at quick effort, shared by all the variants
 _FELT = 0.01  # a change in the share of hands won that is worth a sentence
+_LONGER = 0.1  # and in the length of a match
+_READINGS = {"highest_sum": (0, 42)}  # numbers that stand for two readings of a text
 
 
 class Variant(NamedTuple):
@@ -32,9 +34,9 @@ class Variant(NamedTuple):
     change: dict[str, Setting]
 
 
-def _other_values(option: Option, now: Setting) -> list[Setting]:
-    if option.named:
-        return [value for value in option.named if value != now]
+def _other_values(name: str, option: Option, now: Setting) -> list[Setting]:
+    if named := option.named or _READINGS.get(name):
+        return [value for value in named if value != now]
     if option.high - option.low <= _SHORT_RANGE:
         return [end for end in (option.low, option.high) if end != now]
     half = max((int(now) + 1) // 2, option.low)
@@ -45,7 +47,9 @@ def _variants(context: Context) -> Iterator[Variant]:
     game = rulebook.find(context.game)
     settings = contest_setup(context.game, context.rules, context.players).settings
     for name, option in game.layout.rules.options().items():
-        for value in [] if name in BaseRules.fields() else _other_values(option, settings[name]):
+        for value in (
+            [] if name in BaseRules.fields() else _other_values(name, option, settings[name])
+        ):
             for players in (context.players, *game.players):
                 with suppress(InputError):  # some rules need a table of their own size
                     contest_setup(context.game, context.rules, players)
@@ -96,37 +100,45 @@ def rulings(context: Context) -> Finding:
     columns = [f"{measure}{end}" for measure in measures for end in ("", "_low", "_high")]
     table = pd.DataFrame(rows, columns=["rule", *columns]).astype(dict.fromkeys(columns, float))
 
-    felt = [move for move in moves if wording.size(move).low > _FELT]
+    felt = [
+        one.label
+        for one, move in zip(variants, moves, strict=True)
+        if wording.size(move).low > _FELT
+    ]
+    skill, wider, narrower = _shifts(table, "beats greedy", lambda share: _FELT)
+    length, longer, shorter = _shifts(table, "hands a match", lambda hands: _LONGER * hands)
+    moved = {*felt, *wider, *narrower, *longer, *shorter}
     readings = wording.plural(len(moves), "other reading")
     title = f"The first seat's chances shift under {len(felt)} of {readings}"
-    answer, verdict, paragraphs = (
-        f"No other reading clearly moves the first seat's wins by {_FELT:.0%} of hands.",
-        "none",
-        [],
+    answer = (
+        f"{len(moved)} of {readings} clearly change the first seat's chances, the reward for "
+        "skill or the length of a match"
     )
+    paragraphs = [
+        f"`{context.strategy_name}` wins {wording.percent(skill)} of matches against `greedy`. "
+        f"That edge {_effects(grows=wider, shrinks=narrower)}.",
+        f"A match lasts {wording.number(length)} hands. It "
+        f"{_effects(lengthens=longer, shortens=shorter)}.",
+    ]
     if felt:
-        largest = variants[moves.index(max(felt, key=lambda move: abs(move.value)))]
+        largest = variants[moves.index(max(moves, key=lambda move: wording.size(move).low))]
         again = _first_seat(largest, context.strategy, 4 * hands, fresh=1)
-        searched = _first_seat(
-            largest, f"search:rollouts={_ROLLOUTS}", sizes.hands(0.3, _ROLLOUTS), fresh=1
-        )
-        verdict = "rules matter"
-        answer = (
-            f"{title}; {largest.label} moves them most, and changes its share of hands won by "
-            f"{wording.estimate(again, percent=True, signed=True)}."
-        )
+        few = sizes.hands(0.3, _ROLLOUTS)
+        searched = _first_seat(largest, f"search:rollouts={_ROLLOUTS}", few, fresh=1)
+        change = wording.estimate(again, percent=True, signed=True)
+        answer += f"; {largest.label} moves the first seat's share of hands most, by {change}"
         agrees = {1: "agrees", 0: "cannot confirm it", -1: "finds the opposite"}
-        paragraphs.append(
-            f"A table of `search` players, who adapt to any rule, "
+        paragraphs.insert(
+            0,
+            f"On {largest.label}, a table of `search` players, who adapt to any rule, "
             f"{agrees[searched.side_of(0) * (1 if again.value > 0 else -1)]}: for them the change "
-            f"is {wording.estimate(searched, percent=True, signed=True)}."
+            f"is {wording.estimate(searched, percent=True, signed=True)}.",
         )
-    paragraphs.append(_skill(table, context))
     series = Series("change", *zip(*moves, strict=True))
     labels = [variant.label for variant in variants]
     return Finding(
-        answer,
-        verdict=verdict,
+        f"{answer}.",
+        verdict="rules matter" if moved else "none",
         paragraphs=paragraphs,
         tables=[
             Table(
@@ -155,18 +167,18 @@ def rulings(context: Context) -> Finding:
     )
 
 
-def _skill(table: pd.DataFrame, context: Context) -> str:
+def _shifts(
+    table: pd.DataFrame, measure: str, margin: Callable[[float], float]
+) -> tuple[Estimate, list[str], list[str]]:
+    """The measure as played here, and the rules that put it clearly above and below that."""
     same_table = table[~table["rule"].str.endswith(" players")].set_index("rule")
-    shares = same_table[["beats greedy", "beats greedy_low", "beats greedy_high"]]
-    (_, base), *others = ((rule, Estimate(*row)) for rule, *row in shares.itertuples())
-    wider = [rule for rule, share in others if share.low > base.high + _FELT]
-    narrower = [rule for rule, share in others if share.high < base.low - _FELT]
-    effects = [
-        f"{verb} under {wording.listing(rules)}"
-        for verb, rules in (("grows", wider), ("shrinks", narrower))
-        if rules
-    ]
-    return (
-        f"`{context.strategy_name}` wins {wording.percent(base)} of matches against `greedy`. "
-        f"That edge {'; it '.join(effects) or 'is much the same under every reading'}."
-    )
+    levels = same_table[[measure, f"{measure}_low", f"{measure}_high"]]
+    (_, base), *others = ((rule, Estimate(*row)) for rule, *row in levels.itertuples())
+    above = [rule for rule, level in others if level.low > base.high + margin(base.value)]
+    below = [rule for rule, level in others if level.high < base.low - margin(base.value)]
+    return base, above, below
+
+
+def _effects(**rules: list[str]) -> str:
+    told = [f"{verb} under {wording.listing(found)}" for verb, found in rules.items() if found]
+    return "; it ".join(told) or "is much the same under every reading"

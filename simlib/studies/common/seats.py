@@ -51,6 +51,8 @@ def seats(context: Context) -> Finding:
         verdict, title = "unfair", "The first deal tilts the match"
     elif taken[best].high - taken[worst].low > 3 * _FAIR:
         verdict, title = "undecided", "This sample cannot tell whether a match is fair"
+    if (level := metric(matches, "tie")).low > 0.5:
+        title += f", but {wording.percent(level)} of matches end level"
     top, bottom = won.index(max(won)), won.index(min(won))
     paragraphs = ["In a single hand, no seat wins clearly more often than another."]
     if won[top].low > won[bottom].high:

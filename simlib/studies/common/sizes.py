@@ -5,10 +5,20 @@ from typing import NamedTuple
 from simlib import rulebook
 from simlib.lab.simulate import simulate
 from simlib.runs.entrants import read_entrant
+from simlib.studies.measures import metric
 from simlib.studies.study import Context
 
-_PILOT = 10  # matches
-_USUAL_PACE = 100_000
+_PILOTS = (10, 60)  # matches
+# Roughly how many decisions `expert` makes in a second on one core.
+_PACES = {
+    "vodka": 3e6,
+    "scribblage": 1e6,
+    "fizzbin": 2e7,
+    "avinas": 1e7,
+    "vodkapolis": 4e6,
+    "winnow": 1e6,
+    "cribbage": 1e6,
+}
 _FEWEST = 20
 
 
@@ -16,17 +26,21 @@ class Sizes(NamedTuple):
     """Each method takes the seconds of one core that it may use at quick effort."""
 
     context: Context
-    pace: int  # about how many hands a core plays in a second
+    pace: float  # about how many hands a core plays in a second
     hands_a_match: float
     decisions_a_hand: float
 
     @classmethod
     def of(cls, context: Context) -> "Sizes":
-        advice = rulebook.find(context.game).advice
-        pilot = simulate(context.game, matches=_PILOT, **context.shared)
-        length = float(pilot.table.query("metric == 'hands'")["value"].iloc[0])
-        pace = advice.rollouts if advice else _USUAL_PACE
-        return cls(context, pace, length, max(pilot.decisions / (length * _PILOT), 1))
+        """From a pilot, which is longer where that is cheap: a few matches may never end."""
+        pace = _PACES.get(context.game, min(_PACES.values()))
+        for matches in _PILOTS:
+            pilot = simulate(context.game, matches=matches, **context.shared)
+            length = metric(pilot, "hands").value
+            if pilot.decisions > pace / 1000:
+                break
+        decisions = max(pilot.decisions / (length * pilot.n), 1)
+        return cls(context, pace / decisions, length, decisions)
 
     def _scaled(self, units: float) -> int:
         return max(int(float(f"{self.context.size(units):.1e}")), _FEWEST)
