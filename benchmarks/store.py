@@ -1,6 +1,6 @@
 """Stored runs: `python -m benchmarks.store`. Name sections to run only those: kills, length, cost.
 
-It takes about six minutes of one core, and 500 MB in the temporary folder. Linux only.
+It takes about six minutes of one core, and 300 MB in the temporary folder. Linux only.
 """
 
 import json

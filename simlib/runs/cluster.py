@@ -113,8 +113,9 @@ class Cluster(Crew):
             while outcome is None:
                 if time.monotonic() - self._counted > _ROLL_SECONDS:
                     self._roll()
+                # The timeout also covers fetching the rows, which a slow network must not outlast.
                 with suppress(TimeoutError):
-                    worker, outcome = future.result(timeout=_ROLL_SECONDS)
+                    worker, outcome = future.result(PATIENCE if future.done() else _ROLL_SECONDS)
         if isinstance(outcome, str):
             raise InputError(
                 f"the Dask worker at {worker} has {outcome}, and this is version {__version__}: "

@@ -11,12 +11,11 @@ from simlib.runs.simulation import tally_of
 from simlib.runs.work import Halt, Piece
 
 _PIECE_ROWS = 2**17
-_HANDS_A_MATCH = 16  # a guess, which only sizes things
 
 
 def units_in(job: Job, hands: int) -> int:
     """About how many units hold so many hands."""
-    return max(hands // (_HANDS_A_MATCH if job.in_match else 1), 1)
+    return max(hands // job.usual_hands, 1)
 
 
 def largest_piece(job: Job) -> int:

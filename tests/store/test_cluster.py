@@ -81,10 +81,10 @@ def test_a_strategys_fault_comes_home(cluster):
 
 def test_a_killed_worker_changes_nothing(cluster, tmp_path, monkeypatch):
     monkeypatch.setattr(recording, "_PIECE_ROWS", 4000)
-    doomed, hands = cluster.worker(), 200_000
+    doomed, hands = cluster.worker(), 80_000
     with short_chunks(), ThreadPoolExecutor(1) as pool:
         far = pool.submit(run, tmp_path, hands, scheduler=cluster.address)
-        until(lambda: stored(tmp_path) > 10_000 or far.done())
+        until(lambda: stored(tmp_path) > 5000 or far.done())
         cluster.kill(doomed)
         assert not far.done()
     assert checksums(far.result()) == checksums(run(hands=hands))

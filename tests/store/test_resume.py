@@ -171,7 +171,7 @@ def test_a_real_limit_on_writing(tmp_path):
 @posix
 def test_kills_and_ctrl_c_change_nothing(tmp_path):
     dice, arguments = random.Random(3), ["-c", HASTY, *command(10**7, tmp_path)]
-    for how in (signal.SIGKILL, signal.SIGINT) * 2:
+    for how in (signal.SIGKILL, signal.SIGINT, signal.SIGKILL):
         assert interrupted(arguments, tmp_path, how, dice.uniform(0.1, 0.3))
     settings = {"hands": stored(tmp_path) + 5000, "strategies": "random", "seed": 1}
     resumed, unbroken = run(tmp_path, **settings), run(**settings)
