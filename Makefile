@@ -1,11 +1,18 @@
 # Each target sets up what it needs in .venv. The README has the plain commands, for Windows.
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -q -n auto --dist loadfile
 
-.PHONY: test check
+.PHONY: test test-bounds test-notebooks check report docs bench notebooks
 
 test: .venv/has-dev
-	$(BIN)/pytest -q -n auto --dist loadfile
+	$(PYTEST)
+
+test-bounds: .venv/has-dev
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n auto tests/test_conformance.py
+
+test-notebooks: .venv/has-dev
+	$(BIN)/pytest -q -n auto -m notebooks tests/test_notebooks.py
 
 check: .venv/has-dev
 	$(BIN)/ruff check .
@@ -13,8 +20,24 @@ check: .venv/has-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+report: .venv/has-simlib
+	$(BIN)/simlib report --effort quick
+
+docs: .venv/has-simlib
+	$(BIN)/python -m simlib.lab.pages docs
+
+bench: .venv/has-bench
+	$(BIN)/python -m benchmarks
+
+notebooks: .venv/has-notebooks
+	$(BIN)/jupyter lab notebooks
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
+
+.venv/has-simlib: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -q -e .
+	touch $@
 
 .venv/has-%: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install -q -e '.[$*]'

@@ -5,45 +5,35 @@ from types import SimpleNamespace
 
 import pytest
 
+import simlib
 from simlib import rulebook
+from simlib.engine.positions import View
 from simlib.engine.setup import Setup
-from simlib.engine.transcript import transcribe
-from tests import conformance
+from simlib.lab import conformance
+from simlib.lab.adviser import Adviser, read_policy
+from simlib.lab.lines import Lines
+from simlib.runs.crew import Crew
 
 
-@pytest.fixture(params=rulebook.GAMES)
-def game(request):
-    return rulebook.find(request.param)
+@pytest.mark.parametrize("game", rulebook.GAMES)
+def test_the_game_conforms(game):
+    assert (simlib.conform(game).table["passed"] >= 2).all()
 
 
-def test_cards_are_conserved_and_play_ends(game):
-    for number, setup in enumerate(conformance.setups(game)):
-        for seed in range(3):
-            conformance.check_play(setup, 3 * number + seed)
+def advice_at(table):
+    view = View(table.state.public, table.state.private[table.turn])
+    policy = read_policy(table.setup, None)
+    lines = Lines(table.setup, view, 5).candidates(policy, 200)
+    return lines, Adviser(table.setup, view, policy, 1e-6, 5, Crew(1)).values(lines, 1).tolist()
 
 
-def test_nothing_leaks(game):
-    minds = conformance.minds_of(game)
-    compared = [
-        conformance.check_no_leak(setup, 3 * number + seed, minds)
-        for number, setup in enumerate(conformance.setups(game))
-        for seed in range(3)
-    ]
-    assert sum(compared) > len(compared) / 2
-
-
-def test_imagined_deals_fit_the_view(game):
-    for number, setup in enumerate(conformance.setups(game)):
-        for seed in range(3):
-            conformance.check_imagination(setup, 3 * number + seed)
-
-
-def test_a_match_can_be_written_out(game):
-    for seed, setup in enumerate(conformance.setups(game)):
-        setup = Setup.of(game, {**setup.settings, "max_hands": 3}, setup.players)
-        lines = transcribe(conformance.table_for(setup, seed, in_match=True)).lines
-        assert lines[-1].startswith("Match: ")
-        assert not [line for line in lines if "{" in line or "np." in line]
+@pytest.mark.parametrize("game", rulebook.GAMES)
+def test_advice_does_not_peek(game):
+    setup = Setup.of(rulebook.find(game), {"draw": "dealt"} if game == "winnow" else {})
+    pairs = [pair for seed in range(6) for pair in conformance.twins(setup, seed)[:1]]
+    assert any(table.state.tobytes() != other.state.tobytes() for table, other in pairs)
+    for table, other in pairs:
+        assert advice_at(table) == advice_at(other)
 
 
 def test_a_planted_leak_is_caught():

@@ -1,0 +1,120 @@
+"""`search`, `advise`, and recorded deals."""
+
+import pandas as pd
+import pytest
+
+import simlib
+from simlib import rulebook
+from simlib.studies.measures import metric
+from tests import cli
+
+HAND, PILE = "2c 3d 4s 6h 6s 9c 9d 9h Qs Kh", "5d Jc 8s Ah 10d 7c 4h Kd"
+OPENING = {"game": "vodka", "hand": HAND, "pile": PILE}
+DEAL = {
+    "game": "vodka",
+    "hands": [HAND, "Ac Ad As 2d 2h 5c 5h 10c 10h Kc"],
+    "cards": f"{PILE} 3c",
+    "moves": ["Draw one", "3♣", "take two; discard Ac, AD"],
+}
+
+
+def example(game, name):
+    return rulebook.find(game).page.with_name(name)
+
+
+@pytest.mark.parametrize("game", rulebook.GAMES)
+def test_search_improves_on_its_policy(game):
+    result = simlib.compare(game, "search:rollouts=60:policy=random", "random", hands=150, seed=1)
+    assert result.verdict == "first"
+
+
+@pytest.mark.parametrize("game", rulebook.GAMES)
+def test_each_example_position_gets_advice(game):
+    path = example(game, "position.toml")
+    advice = cli.run(f"advise --position '{path}' --effort quick --seed 1 --json").json
+    table = pd.DataFrame(advice["rows"])
+    assert table["value"].is_monotonic_decreasing and table["move"].is_unique
+    assert table["loss"].tolist() == pytest.approx((table["value"][0] - table["value"]).tolist())
+    if not advice["exact"] and not advice.get("depth"):
+        assert (table["low"] < table["high"]).all()
+    assert cli.run(f"simulate --position '{path}' --matches 20 --json").json["n"] == 20
+
+
+@pytest.mark.parametrize("game", rulebook.GAMES)
+def test_each_example_deal_is_reviewed(game):
+    review = simlib.replay(position=example(game, "deal.toml"), effort="quick", seed=1)
+    assert len(review.table) and (review.table["loss"] >= 0).all()
+    assert "Hand: " in review.transcript
+
+
+def test_every_first_step_has_one_line_with_its_completion():
+    advice = simlib.advise("vodka", holding=HAND, up=PILE, effort="quick", seed=1)
+    lines = dict(move.partition("; discard ")[::2] for move in advice.table["move"])
+    discards = {step: len(cards.split()) for step, cards in lines.items()}
+    assert discards == {
+        "draw one": 0,
+        "draw two": 0,
+        "take one": 1,
+        "take two": 2,
+        "take the pile": 7,
+    }
+    assert (advice.unit, advice.exact) == ("points", False)
+
+
+def test_advice_agrees_with_playing_on_and_does_not_depend_on_workers():
+    position = {**OPENING, "scores": [90, 70], "rules": {"whole_pile": "never", "target": 91}}
+    one, two = (simlib.advise(position=position, effort="quick", seed=1, workers=n) for n in (1, 2))
+    pd.testing.assert_frame_equal(one.table, two.table)
+    assert one.unit == "chance of winning the match"
+    won = metric(simlib.simulate(position=position, matches=4000, seed=2), "win")
+    assert (abs(one.table["value"] - won.value) < 0.04).any()
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"pile": f"{PILE[:-2]}Kh"}, "Kh is in both hand and pile"),
+        ({"scores": [101, 0]}, "0 to 100"),
+        ({"scores": [1]}, "list of 2"),
+        ({"seat": 0, "dealer": True}, "the dealer has seat 1"),
+        ({"turn": 1}, "your own turn"),
+        ({"rules": {"piles": 3}}, "did you mean 'pile'"),
+        ({"rules": "pile=3"}, "mapping"),
+        ({"game": "poker"}, "'poker'"),
+    ],
+)
+def test_an_impossible_position_is_refused(change, words):
+    with pytest.raises(simlib.InputError, match=words):
+        simlib.advise(position={**OPENING, **change})
+
+
+def test_a_misspelt_key_is_named_with_its_line(tmp_path):
+    (path := tmp_path / "table.toml").write_text(f'game = "vodka"\n\nHnad = "{HAND}"\n')
+    with pytest.raises(simlib.InputError, match=r"line 3: .*'hnad' \(did you mean 'hand'"):
+        simlib.advise(position=path)
+
+
+def test_a_review_finds_the_blunder():
+    table = simlib.replay(position=DEAL, effort="quick", seed=1).table
+    assert table["move"].tolist() == [
+        "draw one",
+        "discard 3c",
+        "take two",
+        "discard Ac",
+        "discard Ad",
+    ]
+    assert table["best"][0] in ("take the pile", "take two") and table["low"][0] > 20
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"moves": ["draw one", "discard Ac"]}, "move 2, 'discard Ac', cannot be made: seat 0 can"),
+        ({"moves": ["draw two"]}, "needs 1 more"),
+        ({"cards": f"{PILE} Kh"}, "Kh is not there"),
+        ({"hands": [HAND, "Ac"]}, "dealt 10 cards, not 1"),
+    ],
+)
+def test_a_bad_record_is_refused(change, words):
+    with pytest.raises(simlib.InputError, match=words):
+        simlib.replay(position={**DEAL, **change})
