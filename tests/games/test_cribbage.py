@@ -11,9 +11,9 @@ from simlib.core.errors import InputError
 from simlib.core.game import Deal
 from simlib.core.packs import STANDARD
 from simlib.engine.setup import Setup, read_rules
+from simlib.lab import conformance
 from simlib.rulebook.cribbage.game import GAME
 from simlib.rulebook.scribblage.state import Phase
-from tests import conformance
 from tests.games import scribblage_oracle as oracle
 from tests.games.scribblage_oracle import CRIBBAGE
 

@@ -14,9 +14,9 @@ from simlib.core.packs import STANDARD
 from simlib.engine.setup import Setup, read_rules
 from simlib.engine.table import Table
 from simlib.engine.transcript import Transcript
+from simlib.lab import conformance
 from simlib.rulebook.fizzbin.game import GAME
 from simlib.rulebook.fizzbin.state import Class
-from tests import conformance
 from tests.games import fizzbin_oracle as oracle
 
 DAY = read_rules(GAME)
@@ -260,7 +260,7 @@ def test_imagined_hands_match_enumeration():
         for cards in permutations(unseen, 3)
         if cards[0] in unseen[:2] and cards[1] in unseen[2:5]
     )
-    deals = (conformance.imagined(table.setup, table.state, 1, key) for key in range(4800))
+    deals = (conformance.imagined_state(table.setup, table.state, 1, key) for key in range(4800))
     found = Counter(int(deal.private[0].hand & ~public.known[0]) for deal in deals)
     assert set(found) == set(ways)
     expected = [4800 * ways[hand] / ways.total() for hand in found]

@@ -14,12 +14,12 @@ from simlib.core.game import Deal
 from simlib.core.packs import STANDARD
 from simlib.engine.setup import Setup, read_rules
 from simlib.engine.table import Table
+from simlib.lab import conformance
 from simlib.rulebook.scribblage import scoring
 from simlib.rulebook.scribblage.game import GAME
 from simlib.rulebook.scribblage.greedy import best_keep
 from simlib.rulebook.scribblage.state import Phase
 from simlib.runs.entrants import read_entrant
-from tests import conformance
 from tests.games import scribblage_oracle as oracle
 
 SCORING_OPTIONS = [
@@ -327,7 +327,7 @@ def test_imagined_deals_are_uniform_over_those_that_fit_the_gos():
         for one, two in product(unseen, repeat=2)
         if one != two and oracle.rank(one) >= 12 and oracle.rank(two) >= 7
     ]
-    states = (conformance.imagined(table.setup, table.state, 0, key) for key in range(4000))
+    states = (conformance.imagined_state(table.setup, table.state, 0, key) for key in range(4000))
     found = Counter(tuple(state.private["hand"][1:3].tolist()) for state in states)
     assert set(found) == set(deals)
     assert chisquare(list(found.values())).pvalue > 0.001
@@ -336,7 +336,7 @@ def test_imagined_deals_are_uniform_over_those_that_fit_the_gos():
 def test_whoever_is_to_follow_is_imagined_with_a_card_that_fits():
     table = table_after(DEAL, f"{DISCARDS}, no call, play Kh, play Qd")
     for key in range(50):
-        hand = conformance.imagined(table.setup, table.state, 1, key).private[0].hand
+        hand = conformance.imagined_state(table.setup, table.state, 1, key).private[0].hand
         assert min(map(oracle.rank, bits.members(hand))) <= 6
 
 

@@ -17,10 +17,10 @@ from simlib.core.records import clone
 from simlib.engine.positions import imagined, read_position
 from simlib.engine.setup import Setup
 from simlib.engine.table import Table
+from simlib.lab import conformance
 from simlib.rulebook.scribblage import shows
 from simlib.rulebook.scribblage.state import PASS, Phase
 from simlib.runs.entrants import read_entrant
-from tests import conformance
 from tests.games import scribblage_oracle as oracle
 
 TABLES = [

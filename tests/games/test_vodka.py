@@ -1,6 +1,7 @@
 """Vodka against slow, obvious versions."""
 
 import random
+from functools import partial
 from itertools import combinations, product
 from math import comb
 
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
+import simlib
 from simlib.core.bits import mask_of, members
 from simlib.core.errors import InputError
 from simlib.core.facts import Outcome
@@ -17,7 +19,6 @@ from simlib.engine.setup import Setup
 from simlib.engine.table import Table
 from simlib.rulebook.vodka import odds, scoring
 from simlib.rulebook.vodka.game import GAME
-from tests import bulk
 from tests.games import vodka_oracle as oracle
 
 DECLARER = "As 2h 4d 5c 7s 8h 8d 10c Qs Kh"
@@ -174,7 +175,7 @@ def test_bad_input(cards, against, message):
 def test_the_exact_odds_of_a_vodka():
     rules, deal = rules_of()[0], Deal(10, [], [], False)
     assert GAME.odds.count(rules, deal) == [377_967_240, 15_820_024_220 - 377_967_240]
-    hits = int(bulk.sample(GAME, rules, deal, 10**7)[0])
+    hits = simlib.odds("vodka", hands=10**7, seed=1, workers=1).table["count"][0]
     assert binomtest(hits, 10**7, 377_967_240 / comb(52, 10)).pvalue > 0.001
 
 
@@ -202,9 +203,11 @@ def test_the_largest_vodka_is_the_largest(shape):
 
 
 def test_greedy_beats_random_and_is_seldom_capped():
-    hands, _, _ = bulk.play(Setup.of(GAME), ["random", "greedy"], 2000)
-    lead = hands["score"][:, 1] - hands["score"][:, 0]
+    play = partial(simlib.simulate, "vodka", seed=1, workers=1)
+    hands = play(hands=2000, strategies=["random", "greedy"]).hands
+    scores = hands["score"].to_numpy().reshape(-1, 2)
+    lead = scores[:, 1] - scores[:, 0]
     assert lead.mean() > 4 * lead.std() / np.sqrt(len(lead))
     for players in GAME.players:
-        hands, _, _ = bulk.play(Setup.of(GAME, {}, players), ["greedy"], 20_000)
-        assert (hands["outcome"] == Outcome.CAPPED).mean() < 0.001
+        hands = play(hands=20_000, strategies="greedy", players=players).hands
+        assert hands["outcome"].eq("capped").mean() < 0.001

@@ -15,10 +15,10 @@ from simlib.engine.minds import RANDOM, mind_for
 from simlib.engine.positions import imagined, read_position
 from simlib.engine.setup import Setup
 from simlib.engine.table import Table
+from simlib.lab import conformance
 from simlib.rulebook.vodka.game import GAME
 from simlib.rulebook.vodka.scoring import is_vodka
 from simlib.rulebook.vodka.valuation import written
-from tests import conformance
 
 HAND, PILE = "2c 3d 4s 6h 6s 9c 9d 9h Qs Kh", "5d Jc 8s Ah 10d 7c 4h Kd"
 REST = [card for card in range(52) if card not in STANDARD.read(f"{HAND} {PILE}")]

@@ -17,9 +17,9 @@ from simlib.core.packs import TRIPLE_TOPPER
 from simlib.engine.minds import RANDOM, mind_for
 from simlib.engine.setup import Setup
 from simlib.engine.table import Table
+from simlib.lab import conformance
 from simlib.rulebook.vodkapolis import odds
 from simlib.rulebook.vodkapolis.game import GAME
-from tests import conformance
 from tests.games import vodkapolis_oracle as oracle
 
 NAMES, read = TRIPLE_TOPPER.names, TRIPLE_TOPPER.read
@@ -245,7 +245,7 @@ def check_uniform(table, seat, hands):
     """The other seat's imagined hands are just these, equally often."""
     found = Counter()
     for key in range(30 * len(hands)):
-        state = conformance.imagined(table.setup, table.state, seat, key)
+        state = conformance.imagined_state(table.setup, table.state, seat, key)
         found[frozenset(wide.members(state.private[1 - seat].hand))] += 1
     assert set(found) == hands
     assert chisquare(list(found.values())).pvalue > 0.001
@@ -273,7 +273,7 @@ def test_a_seat_halfway_through_a_meld_is_imagined_able_to_finish():
     table = stacked("1rc 1rh 1rt  2yc 3gh 4bt  4gs 3bs", hand_size=3, variant="hard")
     make(table, "draw, meld, lay 1rc, lay 1rh")
     for key in range(50):
-        state = conformance.imagined(table.setup, table.state, 1, key)
+        state = conformance.imagined_state(table.setup, table.state, 1, key)
         assert set(wide.members(state.private[0].hand)) & set(read("1rt 1rs 1rb"))
 
 

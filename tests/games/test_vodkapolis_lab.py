@@ -14,11 +14,11 @@ from simlib.engine.minds import RANDOM, mind_for
 from simlib.engine.positions import imagined, read_position
 from simlib.engine.setup import Setup
 from simlib.engine.table import Table
+from simlib.lab import conformance
 from simlib.rulebook.vodkapolis.expert import EXPERT, PARAMETERS
 from simlib.rulebook.vodkapolis.game import GAME
 from simlib.rulebook.vodkapolis.outlook import unseen
 from simlib.rulebook.vodkapolis.state import Phase
-from tests import conformance
 from tests.games import vodkapolis_oracle as oracle
 
 NAMES, read = TRIPLE_TOPPER.names, TRIPLE_TOPPER.read

@@ -6,16 +6,17 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import simlib
 from simlib.core import wide
 from simlib.core.errors import InputError
-from simlib.core.facts import Outcome
 from simlib.core.game import Deal
 from simlib.core.packs import TAROT
 from simlib.engine.setup import Setup, read_rules
 from simlib.engine.table import Table
+from simlib.lab import conformance
 from simlib.rulebook.winnow.game import GAME
 from simlib.rulebook.winnow.greedy import best_now
-from tests import bulk, conformance
+from simlib.runs.entrants import read_entrant
 from tests.games import winnow_oracle as oracle
 
 RULES = read_rules(GAME)
@@ -25,6 +26,16 @@ either_reading = pytest.mark.parametrize("runs", ["any", "consecutive"])
 
 def names(cards):
     return [TAROT.names[card] for card in cards]
+
+
+def both(strategy):
+    return [read_entrant(GAME, strategy).mind(GAME)] * 2
+
+
+def play_matches(count, strategies, **rules):
+    return simlib.simulate(
+        "winnow", matches=count, strategies=strategies, rules=rules, seed=1, workers=1
+    )
 
 
 @every_draw
@@ -94,7 +105,9 @@ def test_exact_odds_match_brute_force_and_the_sampler(runs, holding, dead):
     found = Counter(tuple(oracle.tricks([*holding.split(), *r], [], runs)[:2]) for r in rests)
     exact = GAME.odds.count(rules, deal)
     assert exact == [found[2, 0], found[0, 1], found[2, 1], found[0, 0]]
-    for hits, cases in zip(bulk.sample(GAME, rules, deal, 10**6), exact, strict=True):
+    asked = {"holding": holding, "dead": dead, "rules": {"runs": runs}}
+    sampled = simlib.odds("winnow", hands=10**6, seed=1, workers=1, **asked).table["count"]
+    for hits, cases in zip(sampled, exact, strict=True):
         assert stats.binomtest(hits, 10**6, cases / sum(exact)).pvalue > 0.0001
 
 
@@ -133,7 +146,7 @@ def test_play_and_greedy_follow_the_oracle(draw, runs):
 @every_draw
 def test_openings_belong_to_the_deal_and_not_to_the_strategies(draw):
     def opening(strategy, unit):
-        table = Table(setup, bulk.minds_named(setup, [strategy]), 1, unit)
+        table = Table(setup, both(strategy), 1, unit)
         table.deal()
         for _ in range(4):
             table.play(table.choose())
@@ -147,7 +160,7 @@ def test_openings_belong_to_the_deal_and_not_to_the_strategies(draw):
 
 def test_greedy_breaks_ties_evenly():
     setup = Setup.of(GAME)
-    table = Table(setup, bulk.minds_named(setup, ["greedy"]))
+    table = Table(setup, both("greedy"))
     table.deal()
     first = Counter(table.choose() for _ in range(2000))
     assert set(first) == set(range(56))  # any suited card scores L'Aria
@@ -155,12 +168,12 @@ def test_greedy_breaks_ties_evenly():
 
 
 def test_pegs_go_to_the_higher_score():
-    hands, matches, _ = bulk.play(Setup.of(GAME), ["greedy"], 200, True)
-    scores = hands["score"].reshape(200, 6, 2)
+    run = play_matches(200, "greedy")
+    scores = run.hands["score"].to_numpy().reshape(200, 6, 2)
     assert (scores[..., 0] == scores[..., 1]).any()
     pegs = (scores > scores[..., ::-1]).sum(axis=1)
-    assert (matches["score"] == pegs).all()
-    assert ((matches["outcome"] == Outcome.WIN) == (pegs > pegs[:, ::-1])).all()
+    assert (run.matches["score"] == pegs.ravel()).all()
+    assert (run.matches["outcome"].eq("win") == (pegs > pegs[:, ::-1]).ravel()).all()
 
 
 def test_the_start_alternates():
@@ -174,9 +187,9 @@ def test_the_start_alternates():
 
 @pytest.mark.parametrize(("limit", "capped"), [(13, True), (14, False)])
 def test_a_hand_cut_short_gains_no_peg(limit, capped):
-    hands, matches, _ = bulk.play(Setup.of(GAME, {"max_turns": limit}), ["greedy"], 20, True)
-    assert ((hands["outcome"] == Outcome.CAPPED) == capped).all()
-    assert (matches["score"].sum() == 0) == capped
+    run = play_matches(20, "greedy", max_turns=limit)
+    assert (run.hands["outcome"].eq("capped") == capped).all()
+    assert (run.matches["score"].sum() == 0) == capped
 
 
 def test_imagined_hands_match_enumeration():
@@ -188,7 +201,7 @@ def test_imagined_hands_match_enumeration():
     public, own = table.state.public, table.state.private[0]
     unseen = sorted(set(TAROT.cards) - GAME.narration.seen(public, own))[::11][:6]
     public.unspent[:] = wide.mask_of([*unseen, public.due, *wide.members(own.hand)])
-    deals = (conformance.imagined(table.setup, table.state, 0, key) for key in range(1500))
+    deals = (conformance.imagined_state(table.setup, table.state, 0, key) for key in range(1500))
     found = Counter(frozenset(wide.members(deal.private[1].hand)) for deal in deals)
     assert set(found) == {frozenset([public.due, *rest]) for rest in combinations(unseen, 4)}
     assert stats.chisquare(list(found.values())).pvalue > 0.001
@@ -197,7 +210,7 @@ def test_imagined_hands_match_enumeration():
 @every_draw
 @either_reading
 def test_greedy_beats_random(draw, runs):
-    setup = Setup.of(GAME, {"draw": draw, "runs": runs, **GAME.contest_rules})
-    pegs = bulk.play(setup, ["greedy", "random"], 3000, True)[1]["score"]
+    run = play_matches(3000, ["greedy", "random"], draw=draw, runs=runs, **GAME.contest_rules)
+    pegs = run.matches["score"].to_numpy().reshape(-1, 2)
     lead = pegs[:, 0] - pegs[:, 1]
     assert lead.mean() > 5 * stats.sem(lead)

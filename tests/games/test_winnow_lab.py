@@ -12,10 +12,10 @@ from simlib.core.errors import InputError
 from simlib.core.packs import TAROT
 from simlib.engine.positions import read_position
 from simlib.engine.setup import Setup
+from simlib.lab import conformance
 from simlib.rulebook.winnow import analysis
 from simlib.rulebook.winnow.game import GAME
 from simlib.rulebook.winnow.solver import Solver
-from tests import conformance
 from tests.games import winnow_oracle as oracle
 
 every_draw = pytest.mark.parametrize("draw", ["open", "reusable", "dealt"])

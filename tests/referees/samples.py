@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from simlib.engine.minds import RANDOM, mind_for
 from simlib.engine.setup import Setup
 from simlib.engine.table import Table
-from tests import conformance
+from simlib.lab import conformance
 
 
 @dataclass
