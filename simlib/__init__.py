@@ -14,6 +14,7 @@ _HOMES = {
     "Result": "lab.result",
     "StrategyError": "core.errors",
     "advise": "lab.advise",
+    "batch": "recipes.batch",
     "compare": "lab.compare",
     "conform": "lab.conformance",
     "explorer": "lab.explorer",

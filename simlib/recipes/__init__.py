@@ -1,0 +1,1 @@
+"""Recipes: many runs from one file, checked together, kept, and reported together."""

@@ -1,0 +1,156 @@
+"""`batch`: a recipe's runs, and then their table and their report."""
+
+import shutil
+from collections.abc import Sequence
+from os import PathLike
+from typing import Any
+
+import pandas as pd
+
+from simlib.core.errors import InputError
+from simlib.core.numbers import real_number
+from simlib.lab.display import as_csv, readable
+from simlib.lab.request import counted, read_seed
+from simlib.lab.result import Result
+from simlib.recipes import pages, pilot
+from simlib.recipes.checks import checked
+from simlib.recipes.home import Home, Outcome
+from simlib.recipes.recipe import Recipe, read_recipe
+from simlib.recipes.task import Task
+from simlib.recipes.tidy import FIGURE, particulars, tidy
+from simlib.reporting.report import _say, prepare, write
+from simlib.runs.cluster import Scheduler
+from simlib.runs.crew import Crew
+from simlib.runs.progress import progress
+from simlib.runs.store.folder import Place
+
+Tasks = Sequence[Sequence[Task]]  # by [[run]] table
+
+
+def _varying(table: pd.DataFrame, *always: str) -> pd.DataFrame:
+    """Without the columns that say the same in every row."""
+    return table[[n for n in table if n in always or table[n].astype(str).nunique() > 1]]
+
+
+class Batch(Result):
+    """`.table` has every figure. People are shown each run's headline figures."""
+
+    def __init__(self, table: pd.DataFrame, shown: pd.DataFrame, *words: Any, **keys: Any) -> None:
+        super().__init__(table, *words, **keys)
+        self._brief = shown
+
+    def _shown(self) -> pd.DataFrame:
+        return readable(self._brief)
+
+
+def _sow(tasks: Tasks, recipe: Recipe, asked: int | None, home: Home | None) -> int:
+    seeds = (asked, recipe.seed, home and home.seed())
+    seed = read_seed(next((seed for seed in seeds if seed is not None), None))
+    for own in tasks:
+        for task in own:
+            task.sow(seed)
+    return seed
+
+
+def _forecast(
+    recipe: Recipe, tasks: Tasks, home: Home | None, workers: object, /, **keys: Any
+) -> Batch:
+    rows: list[dict[str, Any]] = []
+    with progress(len(tasks), "pilots") as advance:
+        for step, own in zip(recipe.steps, tasks, strict=True):
+            waiting = [task for task in own if not (home and home.kept(task))]
+            costs = dict(zip(waiting, pilot.costs(waiting, home, workers), strict=True))
+            for task in own:
+                seconds, size = costs.get(task, (0, 0)) or (None, None)
+                state = "to do" if task in costs else "done"
+                cost = {"size": task.size, "state": state, "seconds": seconds, "bytes": size}
+                rows.append(particulars(len(rows) + 1, step, task) | cost)
+            advance(1)
+    table = pd.DataFrame(rows).astype({"players": "Int64", "seconds": float, "bytes": float})
+    table["bytes"] = table["bytes"].round().astype("Int64")
+    seconds, size = float(table["seconds"].sum()), int(table["bytes"].sum())
+    left = table[table["state"] == "to do"]
+    notes = [
+        f"{len(left):,} of {counted(len(table), 'runs')} to do: roughly {pilot.duration(seconds)} "
+        f"on this machine, and {pilot.bulk(size)}. Nothing was written."
+    ]
+    if studies := int(left["seconds"].isna().sum()):
+        notes.append(f"That leaves out the studies ({studies}), which have no short pilot.")
+    if any(task.arguments.keys() & {"until_decided", "precision"} for own in tasks for task in own):
+        notes.append("A run that may stop early is counted at its ceiling.")
+    if home:
+        place = next(path for path in (home.path, *home.path.parents) if path.exists())
+        if (free := shutil.disk_usage(place).free) < size:
+            notes.append(f"That will not fit: {home.name} has {pilot.bulk(free)} free.")
+    shown = table[["run", "command", "game", "strategies", "point", "size", "state"]].assign(
+        time=left["seconds"].dropna().map(pilot.duration),
+        disk=left["bytes"].dropna().map(pilot.bulk),
+    )
+    shown = _varying(shown, "run", "command", "game", "size", "time", "disk")
+    return Batch(table, shown, recipe.title, notes, seconds=seconds, bytes=size, **keys)
+
+
+def _carry_out(tasks: Tasks, home: Home, **how: Any) -> list[list[Outcome]]:
+    every = [task for own in tasks for task in own]
+    done = {task: outcome for task in every if (outcome := home.kept(task))}
+    if done:
+        _say(f"{len(done):,} of {counted(len(every), 'runs')} already done")
+    for task in every:
+        if task not in done:
+            _say(f"{len(done) + 1}/{len(every)}: {task.name}" + (task.size and f" ({task.size})"))
+            done[task] = home.carry_out(task, **how)
+    return [[done[task] for task in own] for own in tasks]
+
+
+def _headlines(table: pd.DataFrame, outcomes: Sequence[Outcome]) -> pd.DataFrame:
+    shown = [
+        metric in outcomes[run - 1].task.headline
+        for run, metric in zip(table["run"], table["metric"], strict=True)
+    ]
+    columns = ["run", "command", "game", "strategies", "point", *FIGURE, "verdict"]
+    return _varying(table.loc[shown, columns], "run", *FIGURE[1:])
+
+
+def batch(
+    recipe: str | PathLike[str],
+    *,
+    out: Place | None = None,
+    dry_run: bool = False,
+    scale: float | str = 1,
+    seed: int | str | None = None,
+    workers: int | str | None = None,
+    scheduler: Scheduler = None,
+) -> Result:
+    """Check a recipe, do the runs that the folder `out` lacks, and write their table and report.
+
+    `dry_run` lists the runs with their time and disk instead. `scale` multiplies every count.
+    `seed` takes the place of the recipe's default one. `scheduler` is Dask's.
+    """
+    factor = real_number("scale", scale, 1e-12, 1e6)
+    asked, threads = None if seed is None else read_seed(seed), Crew(workers).workers
+    home = None if out is None else Home(out)
+    written = read_recipe(recipe)
+    if home is None and not dry_run:
+        raise InputError("give --out DIR, a folder for the runs and their report, or --dry-run")
+    tasks = checked(written, factor)
+    keys = {"recipe": str(recipe), "runs": sum(map(len, tasks)), "scale": factor}
+    if home is None or dry_run:
+        _sow(tasks, written, asked, home)
+        return _forecast(written, tasks, home, threads, **keys)
+    with home.held():
+        home.settle(chosen := _sow(tasks, written, asked, home))
+        prepare(home.path, [pages.REPORT])
+        outcomes = _carry_out(tasks, home, workers=threads, scheduler=scheduler)
+        table = tidy(written.steps, outcomes)
+        home.put(pages.RESULTS, as_csv(table))
+        write(pages.batch_report(written, outcomes, chosen, factor), home.path, pages.REPORT)
+    every = [outcome for own in outcomes for outcome in own]
+    kept = sum(outcome.kept for outcome in every)
+    notes = [f"Run {n}: {pages.answer(one)}" for n, one in enumerate(every, 1) if one.finding]
+    notes += [
+        f"95% intervals in brackets. Seed {chosen}. {counted(len(every), 'runs')}, {kept:,} kept "
+        "from before." + f" Counts are scaled by {factor:g}." * (factor != 1),
+        f"{out} has {pages.RESULTS} with every figure, {pages.REPORT}.html and {pages.REPORT}.pdf.",
+    ]
+    shown = _headlines(table, every)
+    return Batch(table, shown, written.title, notes, out=str(out), seed=chosen, kept=kept, **keys)

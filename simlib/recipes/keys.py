@@ -1,0 +1,80 @@
+"""The keys of a run, which are its command's own options, and the shapes of their values."""
+
+import inspect
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from simlib.core.errors import InputError
+from simlib.core.options import Option
+from simlib.lab.advise import advise
+from simlib.lab.compare import compare
+from simlib.lab.odds import odds
+from simlib.lab.replay import replay
+from simlib.lab.result import Result
+from simlib.lab.score import score
+from simlib.lab.simulate import simulate
+from simlib.lab.tournament import tournament
+from simlib.lab.tune import tune
+from simlib.studies.shelf import study
+
+_FUNCTIONS: list[Callable[..., Result]] = [
+    score, odds, simulate, compare, tournament, tune, advise, replay, study,
+]  # fmt: skip
+COMMANDS = {function.__name__: function for function in _FUNCTIONS}
+OF_THE_BATCH = ("out", "workers", "scheduler")
+RULES = ("rules", "versus_rule")
+COUNTS = ("hands", "matches")
+
+_FLAGS = {"rule": "rules", "strategy": "strategies", "parameter": "parameters"}
+_LISTS = {"strategies", "parameters", "against", "cards", "holding", "up", "dead"}
+_TABLES = {"parameters", "position"}
+_SWITCH = Option("", named=(False, True))
+
+
+@cache
+def options(command: str) -> dict[str, Any]:
+    """The keyword arguments of a command's function, with their defaults."""
+    found = inspect.signature(COMMANDS[command]).parameters
+    return {name: one.default for name, one in found.items() if _FLAGS.get(name) not in found}
+
+
+def keys_of(*commands: str) -> list[str]:
+    every = dict.fromkeys(key for command in commands for key in options(command))
+    return [key for key in every if key not in OF_THE_BATCH]
+
+
+def option_for(command: str, key: str) -> str | None:
+    """The option that `key` names, spelt as in Python or as on the command line."""
+    return next((name for name in (key, _FLAGS.get(key)) if name in keys_of(command)), None)
+
+
+def spellings(key: str) -> list[str]:
+    return [key, *(flag for flag, name in _FLAGS.items() if name == key)]
+
+
+def shaped(command: str, key: str, value: Any) -> Any:
+    """`value` as the command takes it. Numbers become text, as they are on the command line."""
+    if key in RULES and not isinstance(value, dict):
+        raise InputError(f"{key} must be a table, like {{ max_hands = 50 }}, not {value!r}")
+    if isinstance(value, dict):
+        if key not in (*RULES, *_TABLES):
+            raise InputError(f"{key} must be a text or a number, not the table {value!r}")
+        return value
+    is_switch = options(command)[key] is False
+    if isinstance(value, list):
+        if is_switch or key not in _LISTS or (command, key) == ("tune", "against"):
+            raise InputError(f"{key} takes one value: to try each, write sweep.{key} = {value!r}")
+        if not value:
+            raise InputError(f"{key} is an empty list: put something in it, or leave it out")
+        return [" ".join(map(str, item)) if isinstance(item, list) else str(item) for item in value]
+    return bool(_SWITCH.encode(key, value)) if is_switch else str(value)
+
+
+def written(value: Any) -> str:
+    """A value for people to read."""
+    if isinstance(value, dict):
+        return ", ".join(f"{key}={written(item)}" for key, item in value.items())
+    if isinstance(value, list):
+        return ", ".join(map(written, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,185 @@
+"""What goes into a batch's report. All that came from the recipe passes through `verbatim`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from simlib import __version__
+from simlib.charts.kinds import Chart, Dots, Lines, Series, from_json
+from simlib.core.text import printable
+from simlib.recipes.home import Outcome
+from simlib.recipes.keys import written
+from simlib.recipes.recipe import Recipe, Step
+from simlib.recipes.tidy import FIGURE, figures
+from simlib.reporting import document as model
+from simlib.reporting.document import Block, Document, Link, Section
+from simlib.reporting.pages import _INTERVALS
+from simlib.studies.study import Table
+from simlib.studies.wording import listing, plural, verbatim
+
+REPORT, RESULTS = "report", "results.csv"
+_MOST_ROWS, _MOST_DOTS, _MOST_SERIES, _MOST_CHARTS, _MOST_LINES = 200, 30, 6, 6, 400
+_RATES = ("win", "win_share", "tie", "capped")
+
+
+def _safe(part: Any) -> Any:
+    if isinstance(part, dict):
+        return {key: _safe(item) for key, item in part.items()}
+    if isinstance(part, list | tuple):
+        return [_safe(item) for item in part]
+    return verbatim(printable(part)) if isinstance(part, str) else part
+
+
+def _chart(chart: Chart) -> Chart:
+    return from_json(_safe(chart.to_json()))
+
+
+def _table(title: str, frame: pd.DataFrame, percent: Sequence[str] = ()) -> Table:
+    note = f"These are the first {_MOST_ROWS} rows, and `{RESULTS}` has all."
+    shown = frame.head(_MOST_ROWS).map(_safe).rename(columns=_safe)
+    return Table(_safe(title), shown, _safe(percent), note=note * (len(frame) > _MOST_ROWS))
+
+
+def _paragraphs(text: str) -> list[Block]:
+    return [verbatim(" ".join(part.split())) for part in text.split("\n\n") if part.strip()]
+
+
+def _listing(text: str) -> list[Block]:
+    lines = text.strip().split("\n")
+    cut: list[Block] = [model.Note(f"These are the first {_MOST_LINES} lines.")]
+    return [model.Command("\n".join(lines[:_MOST_LINES])), *cut[: len(lines) > _MOST_LINES]]
+
+
+def _is_rate(outcome: Outcome, metric: str) -> bool:
+    return outcome.task.command == "odds" or metric in _RATES or "=" in metric
+
+
+def answer(outcome: Outcome) -> str:
+    """A run's finding in a sentence, where its command gives one."""
+    result = outcome.result
+    if outcome.finding:
+        return str(result.answer)
+    return result._notes[0] if vars(result).get("verdict") else ""
+
+
+def _alone(step: Step, outcome: Outcome) -> list[Block]:
+    result, finding, command = outcome.result, outcome.finding, outcome.task.command
+    if finding:
+        blocks: list[Block] = [model.Answer(finding.answer), *finding.charts, *finding.paragraphs]
+        return [*blocks, *finding.tables, model.Note(f"**Method.** {finding.method}")]
+    sentence, table = answer(outcome), result.table
+    blocks = [model.Answer(_safe(sentence))] if sentence else []
+    if command == "replay":
+        return _listing(result.transcript)
+    if step.metrics:
+        table = figures(outcome)
+        table = table[table["metric"].isin(step.metrics)]
+        table = table if table["subject"].any() else table.drop(columns="subject")
+    elif result._chart and len(result._chart().to_json().get("labels", ())) <= _MOST_DOTS:
+        blocks.append(_chart(result._chart()))
+    percent = [name for name in ("probability", "value") if command == "odds" and name in table]
+    blocks.append(_table(result._title or "The score", table, percent))
+    if command == "tournament":
+        blocks.append(_table("Each meeting", result.pairs, ["win_share"]))
+    return [*blocks, *(model.Note(_safe(note)) for note in result._notes if note != sentence)]
+
+
+def _sweep_chart(outcomes: Sequence[Outcome], metric: str, rows: pd.DataFrame) -> list[Block]:
+    """One metric over the points, with a series for each subject; lines if there is a scale."""
+    task, points = outcomes[0].task, [outcome.task.order.point for outcome in outcomes]
+    places, subjects = range(len(points)), list(dict.fromkeys(rows["subject"]))
+    if len(subjects) > _MOST_SERIES or rows.duplicated(["place", "subject"]).any():
+        return []
+    series = []
+    for subject in subjects:
+        own = rows[rows["subject"] == subject].set_index("place").reindex(places)
+        series.append(Series(subject or metric, own["value"], own["low"], own["high"]))
+    axes = [key.removeprefix("rules.") for key in points[0]]
+    what = f"chance of {metric}" if task.command == "odds" else metric.replace("_", " ")
+    what = f"change in {what}" if "versus_rule" in task.arguments else what
+    title, percent = f"{what.capitalize()}, by {listing(axes)}", _is_rate(outcomes[0], metric)
+    is_signed = "versus_rule" in task.arguments or metric in ("score_difference", "rating")
+    sides = {vars(outcome.result).get("sides") for outcome in outcomes}
+    is_share = metric == "win_share" and len(sides) == 1 and None not in sides
+    even = 1 / (sides.pop() or 1) if is_share else 0 if is_signed else None
+    x = [value for point in points for value in point.values()]
+    is_scale = len(axes) == 1 and axes != ["seed"] and all(type(one) in (int, float) for one in x)
+    if is_scale and len(x) > 3 and x == sorted(set(x)):
+        return [_chart(Lines(title, x, series, axes[0], what, even, percent=percent))]
+    labels = [outcome.task.order.label for outcome in outcomes]
+    is_small = len(labels) * len(series) <= 2 * _MOST_DOTS and len(labels) <= _MOST_DOTS
+    return [_chart(Dots(title, labels, series, what, even, percent=percent))] if is_small else []
+
+
+def _sweep(outcomes: Sequence[Outcome]) -> list[Block]:
+    points = pd.DataFrame(
+        {key.removeprefix("rules."): written(value) for key, value in one.task.order.point.items()}
+        for one in outcomes
+    )
+    if outcomes[0].finding:
+        return [_table("The answers", points.assign(answer=[answer(one) for one in outcomes]))]
+    rows = pd.concat(figures(one).assign(place=place) for place, one in enumerate(outcomes))
+    present = set(rows["metric"])
+    metrics = [
+        m for m in dict.fromkeys(m for o in outcomes for m in o.task.headline) if m in present
+    ]
+    blocks: list[Block] = []
+    if not 0 < len(metrics) <= _MOST_CHARTS:
+        shown = rows[rows["metric"].isin(metrics or present)]
+        frame = points.iloc[shown["place"]].reset_index(drop=True)
+        blocks.append(_table("Figures", frame.join(shown[FIGURE].reset_index(drop=True))))
+        metrics = []
+    for metric in metrics:
+        own = rows[rows["metric"] == metric].reset_index(drop=True)
+        columns = ["subject"] * bool(own["subject"].any()) + FIGURE[2:]
+        frame = points.iloc[own["place"]].reset_index(drop=True).join(own[columns])
+        blocks += _sweep_chart(outcomes, metric, own)
+        blocks.append(_table(metric, frame, ["value"] * _is_rate(outcomes[0], metric)))
+    sizes = listing(dict.fromkeys(filter(None, (one.task.size for one in outcomes))), "or")
+    asked = "" if sizes == "none" else f"Each run asked for {sizes}. "
+    return [*blocks, model.Note(f"{asked}`{RESULTS}` has every figure of every run.")]
+
+
+def _section(number: int, step: Step, outcomes: Sequence[Outcome]) -> Section:
+    first, games = outcomes[0], dict.fromkeys(one.task.game.title for one in outcomes)
+    blocks = _sweep(outcomes) if first.task.order.point else _alone(step, first)
+    usual = first.result.question if first.finding and len(outcomes) == 1 else ""
+    title = step.title or usual or f"{first.task.command.capitalize()}: {listing(games)}"
+    kicker = f"{first.task.command} · {listing(games)}"
+    return Section(
+        f"run-{number}", verbatim(title), _paragraphs(step.description) + blocks, kicker=kicker
+    )
+
+
+def batch_report(
+    recipe: Recipe, outcomes: Sequence[Sequence[Outcome]], seed: int, scale: float
+) -> Document:
+    pairs = list(zip(recipe.steps, outcomes, strict=True))
+    sections = [_section(number, *pair) for number, pair in enumerate(pairs, 1)]
+    findings = [
+        (Link(section.title, f"#{section.name}"), _safe(answer(own[0])))
+        for section, own in zip(sections, outcomes, strict=True)
+        if len(own) == 1 and answer(own[0])
+    ]
+    opening = _paragraphs(recipe.description)
+    if scale < 1:
+        opening.insert(0, f"**A trial.** Every count is {scale:g} times what the recipe asks for.")
+    opening += [model.Digest(findings)] * (len(findings) > 1)
+    method: list[Block] = [
+        f"simlib {__version__} made this report from the recipe below. {_INTERVALS}",
+        *_listing(recipe.document.text),
+    ]
+    runs = plural(sum(map(len, outcomes)), "run")
+    return Document(
+        verbatim(recipe.title),
+        [
+            *[Section("summary", "Summary", opening)] * bool(opening),
+            *sections,
+            Section("method", "Method", method),
+        ],
+        kicker="A batch",
+        byline=f"{_safe(Path(recipe.document.name).name)} · {runs} · seed {seed}",
+        links=[Link("PDF", f"{REPORT}.pdf"), Link("CSV", RESULTS)],
+    )

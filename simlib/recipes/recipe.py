@@ -1,0 +1,242 @@
+"""A recipe as it is written, with its defaults filled in and its sweeps spread out."""
+
+import math
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import product
+from os import PathLike
+from os.path import exists, expanduser
+from pathlib import Path
+from typing import Any
+
+from simlib.core.document import Document
+from simlib.core.errors import InputError, either, unknown
+from simlib.core.numbers import whole_number
+from simlib.recipes import keys
+from simlib.recipes.keys import COMMANDS, COUNTS, RULES
+
+MOST_TABLES, MOST_RUNS = 500, 10_000
+LONGEST_TITLE = 200
+
+_TOP = ("title", "description", "defaults", "run")
+_OWN = ("command", "title", "description", "sweep", "metrics")  # a run's keys that are not options
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a table of the recipe stands, so that an error can name its line."""
+
+    document: Document
+    table: str = ""
+    index: int = 0
+
+    def line_of(self, names: tuple[str, ...]) -> int | None:
+        """Each name is looked for from the line of the one before, as in ('rules', 'pile')."""
+        own = self.document.tables(self.table)[self.index : self.index + 1]
+        for lines in [*own, *self.document.tables("defaults")] if own else [None]:
+            found = None
+            for name in names:
+                rest = lines and range(found or lines.start, lines.stop)
+                spellings = (self.document.line_of(one, rest) for one in keys.spellings(name))
+                if not (line := next(filter(None, spellings), None)):
+                    break
+                found = line
+            else:
+                if found:
+                    return found
+        if len(names) > 1:
+            return self.line_of(names[:-1])
+        return own[0].start if own else None
+
+    def error(self, reason: object, *names: str) -> InputError:
+        return self.document.error_at(self.line_of(names), reason)
+
+    @contextmanager
+    def about(self, *names: str, aside: str = "") -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise type(error)(str(self.error(f"{aside}{error}", *names))) from error.__cause__
+
+    def path(self, written: str) -> str:
+        """A file beside the recipe, even if another system wrote its slashes or its accents."""
+        folder, name = Path(expanduser(self.document.name)).parent, expanduser(written)  # noqa: PTH111
+        spellings = [name, name.replace("\\", "/")]
+        spellings += [unicodedata.normalize("NFD", one) for one in spellings if len(one) < 1000]
+        paths = [str(folder / one) for one in spellings]
+        return next(filter(exists, paths), paths[0])
+
+
+@dataclass(frozen=True)
+class Order:
+    """One run: a [[run]] table at one point of its sweep."""
+
+    command: str
+    given: dict[str, Any]
+    point: dict[str, Any]  # by swept key, such as "players" or "rules.pile"
+    source: Source
+
+    @property
+    def label(self) -> str:
+        named = {key.removeprefix("rules."): value for key, value in self.point.items()}
+        return "; ".join(f"{key}={keys.written(value)}" for key, value in named.items())
+
+    def about(self, *names: str) -> Any:
+        """Put the line of a key, and the point of the sweep, on any InputError from inside."""
+        return self.source.about(*names, aside=self.label and f"with {self.label}: ")
+
+
+@dataclass(frozen=True)
+class Step:
+    """A [[run]] table."""
+
+    title: str
+    description: str
+    metrics: list[str]
+    orders: list[Order]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    title: str
+    description: str
+    seed: int | None
+    steps: list[Step]
+    document: Document
+
+
+def _is_shared(key: str, commands: Iterable[str]) -> bool:
+    """Whether a default of this name would reach one of these commands."""
+    return key == "command" or any(keys.option_for(one, key) for one in commands)
+
+
+def _words(source: Source, table: Any) -> tuple[str, str]:
+    """The title and the description."""
+    title, description = (table.get(key, "") for key in ("title", "description"))
+    for key, value in (("title", title), ("description", description)):
+        if isinstance(value, list | dict):
+            raise source.error(f"{key} must be a text in quotes, not {value!r}", key)
+    if len(title := " ".join(str(title).split())) > LONGEST_TITLE:
+        reason = f"a title has at most {LONGEST_TITLE} characters: put the rest in description"
+        raise source.error(reason, "title")
+    return title, str(description)
+
+
+def _stray(source: Source, key: str, choices: list[str], kind: str) -> InputError:
+    if key in keys.OF_THE_BATCH:
+        return source.error(f"{key} is not part of a recipe: give --{key} to simlib batch", key)
+    return source.error(unknown(kind, key, choices), key)
+
+
+def _option(source: Source, command: str, key: str, others: tuple[str, ...] = ()) -> str:
+    if name := keys.option_for(command, key):
+        return name
+    raise _stray(source, key, [*keys.keys_of(command), *others], f"{command} key")
+
+
+def _axes(source: Source, command: str, sweep: Any) -> dict[str, list[Any]]:
+    if not isinstance(sweep, dict):
+        raise source.error("sweep must be a table of lists, like sweep.players = [2, 3]", "sweep")
+    axes: dict[str, Any] = {}
+    for key, values in sweep.items():
+        name = _option(source, command, key)
+        by_rule = name in RULES and isinstance(values, dict)
+        axes |= {f"{name}.{rule}": values[rule] for rule in values} if by_rule else {name: values}
+    for axis, values in axes.items():
+        if not isinstance(values, list) or not values:
+            reason = f"sweep.{axis} must be a list of one or more values in [ ], not {values!r}"
+            raise source.error(reason, "sweep", *axis.split("."))
+    return axes
+
+
+def _laid_over(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """Rules are merged, and either count replaces both."""
+    recounted = any(key in changes for key in COUNTS)
+    kept = {key: value for key, value in base.items() if not (recounted and key in COUNTS)}
+    merged = {key: base[key] | changes[key] for key in RULES if key in base and key in changes}
+    return kept | changes | merged
+
+
+def _shaped(source: Source, command: str, entries: dict[str, Any]) -> dict[str, Any]:
+    given: dict[str, Any] = {}
+    for key, value in entries.items():
+        name = _option(source, command, key, _OWN)
+        with source.about(key):
+            if name in given:
+                raise InputError(f"{name} is given twice, once as {key}")
+            given[name] = keys.shaped(command, name, value)
+    return given
+
+
+def _step(source: Source, table: dict[str, Any], defaults: dict[str, Any], room: int) -> Step:
+    named = table.get("command", defaults.get("command"))
+    if named is None:
+        for key in table:
+            if key not in _OWN and not _is_shared(key, COMMANDS):
+                raise _stray(source, key, [*_OWN, *keys.keys_of(*COMMANDS)], "key")
+        raise source.error(f"this run needs a command: {either(COMMANDS)}")
+    if (command := str(named).lower()) not in COMMANDS:
+        raise source.error(unknown("command", named, COMMANDS), "command")
+    own = _shaped(source, command, {key: table[key] for key in table if key not in _OWN})
+    axes = _axes(source, command, table.get("sweep", {}))
+    if (size := math.prod(map(len, axes.values()))) > room:
+        reason = f"this makes too many runs: a recipe has at most {MOST_RUNS:,}"
+        raise source.error(f"{reason}, and this table adds {min(size, 10**18):,}", "sweep")
+    for axis in axes:
+        key, _, rule = axis.partition(".")
+        if rule in own.get(key, ()) if rule else key in own and key not in RULES:
+            raise source.error(f"{axis} is both set and swept: keep one", *axis.split("."))
+    stored = command == "replay" and "run" in (*own, *axes)  # which has its own rules and players
+    taken = {key: defaults[key] for key in defaults if keys.option_for(command, key) and not stored}
+    shared, orders = _shaped(Source(source.document, "defaults"), command, taken), []
+    for values in product(*axes.values()):
+        point, given = dict(zip(axes, values, strict=True)), own
+        for axis, value in point.items():
+            key, _, rule = axis.partition(".")
+            change = _shaped(source, command, {key: {rule: value} if rule else value})
+            given = _laid_over(given, change) if key in RULES else given | change
+        orders.append(Order(command, _laid_over(shared, given), point, source))
+    metrics = table.get("metrics", [])
+    metrics = [str(one).lower() for one in (metrics if isinstance(metrics, list) else [metrics])]
+    return Step(*_words(source, table), list(dict.fromkeys(metrics)), orders)
+
+
+def _check_defaults(source: Source, defaults: dict[str, Any]) -> None:
+    for key in defaults:
+        if key in _OWN[1:]:
+            raise source.error(f"{key} cannot be a default: put it in a [[run]]", key)
+        if not _is_shared(key, COMMANDS):
+            raise _stray(source, key, ["command", *keys.keys_of(*COMMANDS)], "key")
+
+
+def read_recipe(path: str | PathLike[str]) -> Recipe:
+    document = Document.read(path)
+    top, shared, entries = Source(document), Source(document, "defaults"), document.entries
+    for key in entries:
+        if key not in _TOP:
+            if _is_shared(key, COMMANDS):
+                raise top.error(f"{key} must stand under [defaults] or a [[run]]", key)
+            raise _stray(top, key, list(_TOP), "key")
+    tables, defaults = entries.get("run"), entries.get("defaults", {})
+    if not (tables and isinstance(tables, list) and all(isinstance(one, dict) for one in tables)):
+        raise top.error("a recipe needs one or more runs, each under a line [[run]]", "run")
+    if len(tables) > MOST_TABLES:
+        reason = f"a recipe has at most {MOST_TABLES} [[run]] tables: use a sweep"
+        raise Source(document, "run", MOST_TABLES).error(reason)
+    if not isinstance(defaults, dict):
+        raise top.error("defaults must be one table, under a line [defaults]", "defaults")
+    defaults = dict(defaults)
+    with shared.about("seed"):
+        seed = whole_number("seed", defaults.pop("seed"), 0) if "seed" in defaults else None
+    _check_defaults(shared, defaults)
+    steps, room = [], MOST_RUNS
+    for index, table in enumerate(tables):
+        steps.append(_step(Source(document, "run", index), table, defaults, room))
+        room -= len(steps[-1].orders)
+    for key in defaults:
+        if not _is_shared(key, (step.orders[0].command for step in steps)):
+            raise shared.error(f"none of these runs takes {key}: leave it out", key)
+    title, description = _words(top, entries)
+    return Recipe(title or Path(path).stem, description, seed, steps, document)

@@ -1,0 +1,94 @@
+"""Results of every shape as one table, with a row for each figure."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pandas as pd
+
+from simlib.recipes.home import Outcome
+from simlib.recipes.keys import written
+from simlib.recipes.recipe import Step
+from simlib.recipes.task import Task
+
+FIGURE = ["subject", "metric", "value", "low", "high"]
+_WHO = ("player", "seat", "hand")  # numbers that name, and do not measure
+_NOTHING = math.nan, math.nan
+
+
+def _melted(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+    """Words make the subject. Each column of numbers is a metric, with the interval after it."""
+    names, numbers = list(table), list(table.select_dtypes("number"))
+    labels = [n for n in names if n != "metric" and (n not in numbers or n in (*_WHO, names[0]))]
+    rest, groups = [name for name in names if name in numbers and name not in labels], []
+    while rest:
+        low, high = map(str, [*rest, "", ""][1:3])
+        width = 3 if low.endswith("low") and high == low.removesuffix("low") + "high" else 1
+        groups.append(rest[:width])
+        rest = rest[width:]
+    for row in table.to_dict("records"):
+        words = [f"{n} {row[n]}" if n in numbers else written(row[n]) for n in labels]
+        for name, *ends in groups or [[""]]:
+            metric = row.get("metric", name)
+            metric = metric if name in ("value", metric) else f"{metric} {name}"
+            interval = [row[end] for end in ends] or _NOTHING
+            yield ", ".join(words), metric, row.get(name, math.nan), *interval
+
+
+def figures(outcome: Outcome) -> pd.DataFrame:
+    result, command = outcome.result, outcome.task.command
+    table, rows = result.table, list[tuple[Any, ...]]()
+    if command == "odds":
+        chances = table[["outcome", "probability", "low", "high"]].itertuples(index=False)
+        rows = [("", *chance) for chance in chances]
+    elif command == "score":
+        for item, cards, points in table.itertuples(index=False):
+            rows.append((f"{item} {cards}".strip(), "points", *[points] * 3))
+        rows.append(("", "total", *[result.total] * 3))
+    elif len(table):
+        rows = list(_melted(table))
+    found = pd.DataFrame(rows or [("", "", math.nan, *_NOTHING)], columns=FIGURE)
+    return found.astype(dict.fromkeys(FIGURE[2:], float))
+
+
+def particulars(number: int, step: Step, task: Task) -> dict[str, Any]:
+    """The columns that say what a run is."""
+    return {
+        "run": number,
+        "title": step.title,
+        "command": task.command,
+        "game": task.game.name,
+        "players": task.players,
+        "rules": written(task.rules),
+        "strategies": written([entrant.label for entrant in task.entrants]),
+        "point": task.order.label,
+    }
+
+
+def _swept(task: Task) -> dict[str, Any]:
+    return {
+        f"sweep.{key}": written(value) if isinstance(value, list | dict) else value
+        for key, value in task.order.point.items()
+    }
+
+
+def tidy(steps: Sequence[Step], outcomes: Sequence[Sequence[Outcome]]) -> pd.DataFrame:
+    runs = [(step, one) for step, own in zip(steps, outcomes, strict=True) for one in own]
+    axes = dict.fromkeys(key for _, outcome in runs for key in _swept(outcome.task))
+    rows = []
+    for number, (step, outcome) in enumerate(runs, 1):
+        task, keys = outcome.task, vars(outcome.result)
+        is_odds = task.command == "odds"
+        before = particulars(number, step, task) | axes | _swept(task)
+        after = {
+            "n": int(outcome.result.table["cases"][0]) if is_odds else keys.get("n"),
+            "unit": "hands" if is_odds else keys.get("unit", ""),
+            "verdict": keys.get("verdict") or keys.get("category", ""),
+            "seed": keys.get("seed"),
+            "folder": task.folder,
+        }
+        rows += [before | figure | after for figure in figures(outcome).to_dict("records")]
+    table = pd.DataFrame(rows, dtype=object)
+    # `n` stays as Python's integers, since a count of cases can pass 64 bits.
+    whole = dict.fromkeys(["run", "players", "seed"], "Int64")
+    return table.astype(whole | dict.fromkeys(FIGURE[2:], float))
