@@ -11,6 +11,7 @@ import pickle
 import re
 import sys
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from importlib.util import resolve_name
@@ -23,6 +24,8 @@ import platformdirs
 from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+
+from simlib.core.files import write_atomically
 
 KEPT_VERSIONS = 3  # so that switching between a few checkouts does not recompile
 
@@ -40,7 +43,8 @@ def cache_folder() -> Path:
 
 
 @cache
-def _source(module: str) -> str:
+def source_of(module: str) -> str:
+    """A loaded module's source, as first seen by this process."""
     path = getattr(sys.modules.get(module), "__file__", None)
     try:
         return Path(path or "").read_text(encoding="utf-8")
@@ -52,7 +56,7 @@ def _imports(module: str) -> set[str]:
     """The modules of simlib, or of its own package, that `module` imports at its top level."""
     package = getattr(sys.modules.get(module), "__package__", None)
     found = set()
-    for origin, names, plain in _IMPORT.findall(_source(module)):
+    for origin, names, plain in _IMPORT.findall(source_of(module)):
         origin = plain or resolve_name(origin, package)
         for name in re.findall(r"(\w+)(?: as \w+)?", names) or [""]:
             found.add(f"{origin}.{name}" if f"{origin}.{name}" in sys.modules else origin)
@@ -60,14 +64,19 @@ def _imports(module: str) -> set[str]:
     return {name for name in found if name.partition(".")[0] in roots}
 
 
+def with_imports(modules: Iterable[str]) -> set[str]:
+    """These modules, and all of simlib and of their own packages that they import."""
+    found, waiting = set(), set(modules)
+    while waiting:
+        found.add(name := waiting.pop())
+        waiting |= _imports(name) - found
+    return found
+
+
 @cache
 def fingerprint(module: str) -> str:
     """A hash of a module's source and of all that it imports, as first seen by this process."""
-    closure, waiting = set(), {module}
-    while waiting:
-        closure.add(name := waiting.pop())
-        waiting |= _imports(name) - closure
-    return digest([(name, _source(name)) for name in sorted(closure)])
+    return digest([(name, source_of(name)) for name in sorted(with_imports([module]))])
 
 
 def announce(scope: str) -> None:
@@ -102,14 +111,9 @@ class DiskCache(NullCache):
         if result.library.has_dynamic_globals:
             raise TypeError(f"{self.name} cannot be cached: it reads a global array over 1 MB")
         path = self._path(signature, result.codegen)
-        draft = path.with_suffix(f".{uuid.uuid4().hex}.tmp")
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                draft.write_bytes(serialize.dumps(result._reduce()))
-                draft.replace(path)
-            finally:
-                draft.unlink(missing_ok=True)
+            write_atomically(path, serialize.dumps(result._reduce()))
             versions = path.parent.glob(f"{path.stem.rpartition('-')[0]}-*.nbc")
             for old in sorted(versions, key=lambda file: file.stat().st_mtime)[:-KEPT_VERSIONS]:
                 old.unlink()

@@ -6,20 +6,15 @@ the mask of its clubs.
 
 from enum import IntEnum
 
+from simlib.core import bits
 from simlib.core.jit import inlined
+from simlib.core.packs import STANDARD
 
 NO_CARD = -1
 FULL_PACK = 2**52 - 1
 CLUBS = FULL_PACK // 15
 RED = CLUBS << 1 | CLUBS << 2
 BLACK = FULL_PACK ^ RED
-
-
-class Suit(IntEnum):
-    CLUBS = 0
-    DIAMONDS = 1
-    HEARTS = 2
-    SPADES = 3
 
 
 class Rank(IntEnum):
@@ -83,3 +78,8 @@ def ranks_held(hand: int) -> int:
 def ranks_with(hand: int, count: int) -> int:
     """The ranks of which the hand holds at least `count`, from 1 to 4."""
     return (rank_counts(hand) + CLUBS * (4 - count)) >> 2 & CLUBS
+
+
+def written(cards: int) -> str:
+    """In Python: a mask as text, lowest card first."""
+    return STANDARD.write(bits.members(cards))

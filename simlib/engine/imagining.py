@@ -5,8 +5,11 @@ from typing import Any
 from simlib.core.jit import kernel
 from simlib.core.memory import copy
 from simlib.core.state import AnyState
+from simlib.core.streams import derive
 from simlib.engine import contract
 from simlib.engine.hands import gather
+
+_TRIES = 100
 
 
 @kernel
@@ -15,3 +18,12 @@ def imagine(public: Any, private: Any, key: int, state: AnyState) -> bool:
     gather(state, public, key)
     copy(state.private[private.seat], private)
     return contract.imagine(state, private.seat)
+
+
+@kernel
+def imagine_surely(public: Any, private: Any, key: int, state: AnyState) -> None:
+    """`imagine`, for a view that some deal is known to fit."""
+    for attempt in range(_TRIES):
+        if imagine(public, private, derive(key, attempt), state):
+            return
+    raise RuntimeError("no deal was found that fits the view")

@@ -16,11 +16,10 @@ from simlib.core.records import Array, Record, array, field, new
 from simlib.core.state import MIND, AnyState
 from simlib.core.streams import derive, pick
 from simlib.engine import contract
-from simlib.engine.imagining import imagine
+from simlib.engine.imagining import imagine_surely
 from simlib.engine.setup import Setup
 
 _STACKING = -100  # the stream under a hand's key that stacks its pack
-_TRIES = 100
 
 
 class Start(Record):
@@ -60,15 +59,6 @@ def _deal_around(state: AnyState, start: Start) -> int:
     chance.stacked = start.total
     contract.deal(state)
     return 0
-
-
-@kernel
-def imagine_surely(public: Any, private: Any, key: int, state: AnyState) -> None:
-    """`imagine`, for a view that some deal is known to fit."""
-    for attempt in range(_TRIES):
-        if imagine(public, private, derive(key, attempt), state):
-            return
-    raise RuntimeError("no deal was found that fits the view")
 
 
 @kernel

@@ -1,11 +1,34 @@
-"""The chance of winning a match from a lead, for games to build their `prospects` on."""
+"""Matches decided by a running score: for games whose standing has a `total`."""
 
 import math
 from typing import Any
 
-from simlib.core.jit import kernel
+from simlib.core.facts import BaseMatchFacts
+from simlib.core.jit import inlined, kernel
+from simlib.core.state import AnyState
 
 _PROBIT = 1.7  # a logistic curve of this slope is within 0.01 of the normal one
+
+
+@inlined
+def add_to_totals(public: Any) -> None:
+    for seat in range(public.players):
+        public.standing[seat].total += public.score[seat]
+
+
+@inlined
+def highest_total(public: Any) -> int:
+    best = public.standing[0].total
+    for seat in range(1, public.players):
+        best = max(best, public.standing[seat].total)
+    return best
+
+
+@kernel
+def match_result(state: AnyState, seat: int, facts: BaseMatchFacts) -> int:
+    """The contract's `match_result`, where the total is the score and the highest wins."""
+    facts.score = state.public.standing[seat].total
+    return facts.score
 
 
 @kernel

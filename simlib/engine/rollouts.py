@@ -10,7 +10,7 @@ from simlib.core.state import MIND, MOST_SEATS, OVER, AnyState, Mind
 from simlib.core.streams import derive
 from simlib.engine import contract
 from simlib.engine.hands import ask, is_forced, is_legal, wake
-from simlib.engine.openings import imagine_surely
+from simlib.engine.imagining import imagine_surely
 
 COMPANY = Record.dtype(minds=(MIND, (MOST_SEATS,)))  # who plays the seats of a roll-out
 END_OF_LINE = -1

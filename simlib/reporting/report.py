@@ -16,6 +16,7 @@ import pandas as pd
 
 from simlib import rulebook
 from simlib.core.errors import InputError
+from simlib.core.files import write_atomically
 from simlib.lab.display import printable
 from simlib.lab.result import Result
 from simlib.reporting import html, pages, pdf
@@ -99,7 +100,7 @@ def write(document: Document, folder: Path, name: str) -> list[Path]:
     files[folder / f"{name}.html"] = html.render(document)  # last, since it vouches for both
     try:
         for path, content in files.items():
-            shelf.write_atomically(path, content)
+            write_atomically(path, content)
     except OSError as error:
         raise _unwritable(folder, error) from None
     return sorted(files)

@@ -7,6 +7,7 @@ from typing import Any
 
 from simlib.core.errors import InputError, unknown
 from simlib.core.game import Game
+from simlib.core.state import MOST_PARAMETERS, MOST_SEATS
 
 GAMES = {
     "vodka": "simlib.rulebook.vodka.game",
@@ -33,6 +34,22 @@ def names() -> list[str]:
     return list(dict.fromkeys([*GAMES, *_registered, *_installed()]))
 
 
+def _check_room(game: Game) -> None:
+    """Kernels check no bounds, so a game must fit the records that they index."""
+    most, seats = game.players[-1], game.layout.seats
+    if not most <= seats <= MOST_SEATS:
+        raise InputError(
+            f"{game.name} has up to {most} players and a layout of {seats} seats: the layout needs "
+            f"a seat for each player, and can have at most {MOST_SEATS}"
+        )
+    for name, strategy in game.strategies.items():
+        if len(strategy.parameters) > MOST_PARAMETERS:
+            raise InputError(
+                f"strategy {name!r} of {game.name} has {len(strategy.parameters)} parameters: "
+                f"it can have at most {MOST_PARAMETERS}"
+            )
+
+
 def register(game: Game) -> Game:
     """Give a game of your own every function of simlib, under its name."""
     if game.name in GAMES or not re.fullmatch(r"[a-z][a-z0-9_]*", game.name):
@@ -40,6 +57,7 @@ def register(game: Game) -> Game:
             f"a game cannot be named {game.name!r}: use small letters, digits and _, "
             "and not the name of one of simlib's own"
         )
+    _check_room(game)
     _registered[game.name] = game
     return game
 

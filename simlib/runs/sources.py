@@ -13,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 
 from simlib import rulebook
-from simlib.core.cache import _imports, _source, digest
+from simlib.core.cache import digest, source_of, with_imports
 from simlib.core.game import Game
 from simlib.runs.bots import Bot
 
@@ -34,20 +34,16 @@ def essence(source: str) -> str:
 
 @cache
 def _module_hash(name: str) -> str:
-    return digest(essence(_source(name)))
+    return digest(essence(source_of(name)))
 
 
 @cache
 def _game_modules(game: Game) -> frozenset[str]:
-    waiting = {import_module(name).__name__ for name in _WORK}
-    waiting |= {module.__name__ for module in (game.play, game.outlook, game.odds.kernels)}
-    waiting |= {strategy.choose.__module__ for strategy in game.strategies.values()}
-    waiting.add(rulebook.GAMES.get(game.name, game.play.__name__))
-    found: set[str] = set()
-    while waiting:
-        found.add(name := waiting.pop())
-        waiting |= _imports(name) - found
-    return frozenset(found)
+    roots = {import_module(name).__name__ for name in _WORK}
+    roots |= {module.__name__ for module in (game.play, game.outlook, game.odds.kernels)}
+    roots |= {strategy.choose.__module__ for strategy in game.strategies.values()}
+    roots.add(rulebook.GAMES.get(game.name, game.play.__name__))
+    return frozenset(with_imports(roots))
 
 
 def _imported(source: str, package: str | None) -> set[str]:
@@ -75,7 +71,7 @@ def helpers(bot: Bot) -> list[ModuleType]:
     """The user's other modules that a strategy leans on."""
     home, names = getattr(bot.function, "__module__", ""), getattr(bot.function, "__globals__", {})
     waiting = _imported(
-        bot.text or (_source(home) if own_module(home) else ""), names.get("__package__")
+        bot.text or (source_of(home) if own_module(home) else ""), names.get("__package__")
     )
     # A notebook has no source to read, but what it imported is among the function's globals.
     for value in list(names.values()):
@@ -86,7 +82,7 @@ def helpers(bot: Bot) -> list[ModuleType]:
         name = waiting.pop()
         if name not in (*found, home, "__main__") and (module := own_module(name)):
             found[name] = module
-            waiting |= _imported(_source(name), module.__package__)
+            waiting |= _imported(source_of(name), module.__package__)
     return [found[name] for name in sorted(found)]
 
 

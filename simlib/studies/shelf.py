@@ -6,7 +6,6 @@ it. A damaged or unwritable shelf only costs time.
 
 import json
 import re
-import uuid
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
@@ -22,6 +21,7 @@ import pandas as pd
 from simlib import rulebook
 from simlib.core.cache import cache_folder, digest, fingerprint
 from simlib.core.errors import InputError, unknown
+from simlib.core.files import write_atomically
 from simlib.core.numbers import whole_number
 from simlib.engine.setup import Setup
 from simlib.lab.display import as_text, printable
@@ -93,15 +93,6 @@ def _sources(game: str) -> str:
         named = {word.decode() for word in re.findall(rb'(?:"|rulebook\.)(\w+)', text)}
         games += [other for other in rulebook.GAMES if other in named and other not in games]
     return digest([(file.name, file.read_bytes()) for file in files])
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def finding_of(chosen: Study, context: Context) -> Finding:

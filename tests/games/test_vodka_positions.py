@@ -8,6 +8,7 @@ from scipy import stats
 
 import simlib
 from simlib.core.bits import mask_of, members
+from simlib.core.cards import written
 from simlib.core.document import Document
 from simlib.core.errors import InputError
 from simlib.core.packs import STANDARD
@@ -18,7 +19,6 @@ from simlib.engine.table import Table
 from simlib.lab import conformance
 from simlib.rulebook.vodka.game import GAME
 from simlib.rulebook.vodka.scoring import is_vodka
-from simlib.rulebook.vodka.valuation import written
 
 HAND, PILE = "2c 3d 4s 6h 6s 9c 9d 9h Qs Kh", "5d Jc 8s Ah 10d 7c 4h Kd"
 REST = [card for card in range(52) if card not in STANDARD.read(f"{HAND} {PILE}")]

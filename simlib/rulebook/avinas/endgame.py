@@ -14,9 +14,10 @@ from simlib.core.jit import inlined, kernel
 from simlib.core.memory import blank, copy
 from simlib.core.records import Array, Record, array, field
 from simlib.core.state import OVER
+from simlib.rulebook.avinas.board import match_verdict, settle
 from simlib.rulebook.avinas.greedy import follow_card, lead_card
 from simlib.rulebook.avinas.outlook import prospects
-from simlib.rulebook.avinas.play import legal, match_verdict, play, settle
+from simlib.rulebook.avinas.play import legal, play
 from simlib.rulebook.avinas.scoring import ALL_POINTS, ENOUGH_POINTS, pips_for, rams_for
 from simlib.rulebook.avinas.state import HAND_SIZE, LAYOUT, SEATS, Phase, Public, State, side_of
 

@@ -5,9 +5,9 @@ from simlib.core.game import Parameter, Strategy
 from simlib.core.jit import inlined, kernel
 from simlib.core.state import Mind
 from simlib.core.wide import Wide
+from simlib.rulebook.avinas.board import rams_ahead
 from simlib.rulebook.avinas.cardplay import Habit, duck, follow, keeps, lead, may_hold, setting
 from simlib.rulebook.avinas.greedy import cheapest, masters, outstanding
-from simlib.rulebook.avinas.play import rams_ahead
 from simlib.rulebook.avinas.scoring import (
     ACES,
     CARDS,

@@ -1,6 +1,7 @@
 """What users' strategies may call. Unlike the game's own kernels, these take any integer."""
 
 from simlib.core import bits, cards
+from simlib.core.helpers import by_name
 from simlib.core.jit import inlined, kernel
 from simlib.rulebook.avinas import greedy, scoring
 from simlib.rulebook.avinas.scoring import CARDS
@@ -49,5 +50,4 @@ def outstanding(public: Public, private: Private) -> int:
     return greedy.outstanding(public, private.hand | private.face_down)
 
 
-_KERNELS = rank_of, suit_of, points_in, trumps_of, beaters_of, outstanding
-HELPERS: dict[str, object] = {one.__name__: one for one in (Move, Phase, *_KERNELS)}
+HELPERS = by_name(Move, Phase, rank_of, suit_of, points_in, trumps_of, beaters_of, outstanding)

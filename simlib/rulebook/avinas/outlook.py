@@ -11,9 +11,10 @@ from simlib.core.chance import draw_many
 from simlib.core.jit import inlined, kernel
 from simlib.core.memory import blank
 from simlib.core.streams import fraction
+from simlib.rulebook.avinas.board import rams_ahead
 from simlib.rulebook.avinas.counting import CENSUS, OTHERS, Census, count_deals, draw_deal
 from simlib.rulebook.avinas.forecast import winning_chance
-from simlib.rulebook.avinas.play import rams_ahead, signal_for
+from simlib.rulebook.avinas.play import signal_for
 from simlib.rulebook.avinas.scoring import ACES, CARDS, HONOURS, SEVENS, TENS, biddable, longest
 from simlib.rulebook.avinas.state import (
     DEALER,

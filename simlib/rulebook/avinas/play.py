@@ -1,17 +1,15 @@
-"""The flow of a hand and a match of Avinas."""
+"""The flow of a hand of Avinas."""
 
 from simlib.core import bits
-from simlib.core.cards import suit_of
-from simlib.core.chance import Chance, logged
 from simlib.core.jit import inlined, kernel
 from simlib.core.state import OVER, Ending
-from simlib.core.streams import next_word
 from simlib.core.wide import Wide
+from simlib.rulebook.avinas.board import match_result, settle
+from simlib.rulebook.avinas.dealing import deal, name_trumps
 from simlib.rulebook.avinas.scoring import (
     ACES,
     CARDS,
     ENOUGH_POINTS,
-    SEVENS,
     TENS,
     beaters_of,
     biddable,
@@ -20,22 +18,15 @@ from simlib.rulebook.avinas.scoring import (
     longest,
     pips_for,
     rams_for,
-    trumps_of,
-    verdict,
 )
 from simlib.rulebook.avinas.state import (
     DEALER,
-    DEALERS_PARTNER,
     HAND_SIZE,
     NO_TRUMP,
     NOBODY,
-    NOT_YET,
-    SEATS,
     Contract,
-    Decider,
     Facts,
     Kind,
-    MatchFacts,
     Move,
     Phase,
     Private,
@@ -47,70 +38,7 @@ from simlib.rulebook.avinas.state import (
     side_of,
 )
 
-_BITS = 58  # of a random fraction, so that 32 times it fits in a word
-_PACK_SIZE = SEATS * HAND_SIZE
-
-
-@inlined
-def _packet(chance: Chance, pack: int, size: int, stacked: bool) -> tuple[int, int]:
-    """What is left of a pack of `size` after four cards, and the last of them as a mask.
-
-    This is `chance.draw` four times, but faster: from one random word (bias: 2**-38), and with
-    no draw waiting for the pack to be counted again, or for the card before it to be logged.
-    """
-    fraction = bits.shift_down(next_word(chance), 64 - _BITS)
-    for dealt in range(4):
-        fraction = (fraction & (1 << _BITS) - 1) * (size - dealt)
-        card = bits.deposit(1 << (fraction >> _BITS), pack)
-        if stacked:
-            card = 1 << logged(chance, (pack, 0), bits.lowest(card))
-        else:
-            chance.log[_PACK_SIZE - size + dealt & _PACK_SIZE - 1] = bits.lowest(card)
-        pack ^= card
-    return pack, card
-
-
-@inlined
-def _deal_hands(state: State, stacked: bool) -> int:
-    """Gives the last seven shown: its round, seat and suit in one number, the latest highest."""
-    public, chance = state.public, state.hidden.chance
-    pack, last_seven = CARDS, -1
-    for seat in range(SEATS):
-        before, looked_at = pack, 0
-        for packet in range(2):
-            pack, card = _packet(chance, pack, _PACK_SIZE - HAND_SIZE * seat - 4 * packet, stacked)
-            looked_at |= card
-            place = packet << 4 | seat << 2 | suit_of(bits.lowest(card))
-            last_seven = max(last_seven, place | -int(card & SEVENS == 0))
-        state.private[seat].hand = before ^ pack
-        public.shown[seat] = looked_at & SEVENS if side_of(seat) == side_of(DEALER) else looked_at
-        if seat == DEALERS_PARTNER:
-            state.private[DEALER].glimpsed = looked_at & ~SEVENS
-    chance.drawn = _PACK_SIZE
-    return last_seven
-
-
-@kernel
-def deal(state: State) -> None:
-    # Two copies, so that the usual one has no test for a stacked pack.
-    stacked = state.hidden.chance.stacked
-    last_seven = _deal_hands(state, True) if stacked else _deal_hands(state, False)
-    begin(state.public, last_seven >> 2 & 3, last_seven & 3)
-
-
-@inlined
-def begin(public: Public, holder: int, suit: int) -> None:
-    """Open the hand, given `public.shown`, and whose the last seven is if one is shown."""
-    for seat in range(SEATS):
-        public.face_up[0] |= public.shown[seat]
-        public.bids[seat] = NOT_YET
-    public.sevens, public.hider = bits.size(public.face_up[0] & SEVENS), NOBODY
-    if public.sevens:
-        _name_trumps(public, suit)
-        public.declarer = public.turn = holder
-        public.phase = Phase.KNOCK
-    else:
-        public.declarer, public.trump, public.phase = NOBODY, NO_TRUMP, Phase.BID
+__all__ = ["deal", "held", "legal", "match_result", "play", "result", "settle"]
 
 
 @kernel
@@ -153,16 +81,11 @@ def play(state: State, move: int) -> None:
     elif move == Move.PLAY_ON:
         public.turn, public.phase = public.leader, Phase.LEAD
     else:
-        _name_trumps(public, move - Move.NAME)
+        name_trumps(public, move - Move.NAME)
         _start_play(public)
     public.turns += 1
     if public.turns >= public.rules.max_turns and public.turn != OVER:
         public.turn, public.ending = OVER, Ending.CAPPED
-
-
-@inlined
-def _name_trumps(public: Public, suit: int) -> None:
-    public.trump, public.trumps = suit, trumps_of(suit)
 
 
 @inlined
@@ -300,35 +223,3 @@ def result(state: State, seat: int, facts: Facts) -> None:
     facts.led_face_down = public.hider == seat
     facts.card_points, facts.tricks = public.points[side], public.tricks[side]
     facts.rams, facts.pips = penalty * (public.sevens != 0), penalty * (public.sevens == 0)
-
-
-@inlined
-def rams_ahead(public: Public, seat: int) -> int:
-    """The other side's rams less this seat's; one of the two is none."""
-    return public.standing[after(seat)].rams - public.standing[seat].rams
-
-
-@inlined
-def match_verdict(public: Public, seat: int) -> tuple[int, bool]:
-    pips, other_pips = public.standing[seat].pips, public.standing[after(seat)].pips
-    return verdict(pips, other_pips, rams_ahead(public, seat), public.rules.shutout)
-
-
-@kernel
-def settle(state: State) -> bool:
-    public = state.public
-    rams_won = public.score[0] * (public.sevens != 0)
-    ahead, pips_won = rams_ahead(public, 0) + rams_won, public.score[0] - rams_won
-    for seat in range(SEATS):
-        against = 1 if side_of(seat) else -1  # what seat 0's side wins, the other is given
-        public.standing[seat].rams = max(against * ahead, 0)
-        public.standing[seat].pips += max(against * pips_won, 0)
-    return match_verdict(public, 0)[0] != Decider.NOTHING
-
-
-@kernel
-def match_result(state: State, seat: int, facts: MatchFacts) -> int:
-    standing = state.public.standing[seat]
-    facts.decided_by, facts.score = match_verdict(state.public, seat)
-    facts.rams, facts.pips = standing.rams, standing.pips
-    return facts.score

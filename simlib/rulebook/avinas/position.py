@@ -9,7 +9,7 @@ from simlib.core.errors import InputError, either
 from simlib.core.records import clone
 from simlib.core.sheet import Sheet
 from simlib.core.state import OVER
-from simlib.rulebook.avinas import play
+from simlib.rulebook.avinas import dealing, play
 from simlib.rulebook.avinas.narration import move_name
 from simlib.rulebook.avinas.scoring import CARDS, LAST_PIP, PACK
 from simlib.rulebook.avinas.showing import read_showing
@@ -179,7 +179,7 @@ def read(state: State, sheet: Sheet) -> None:
     tricks = [_read_trick(sheet, written) for written in sheet.items("tricks")]
     showing = read_showing(sheet, hand, bits.mask_of(sheet.placed))
     public.shown[:], public.turn, private.glimpsed = showing.shown, 0, showing.glimpsed
-    play.begin(public, showing.holder, showing.suit)
+    dealing.begin(public, showing.holder, showing.suit)
     replay = _Replay(state, sheet, hand)
     replay.calls()
     replay.tricks(tricks)

@@ -2,26 +2,10 @@
 
 from simlib.core import bits, cards
 from simlib.core.cards import FULL_PACK, NO_CARD
-from simlib.core.jit import inlined, kernel
+from simlib.core.helpers import by_name, is_card, rank_of, suit_of
+from simlib.core.jit import kernel
 from simlib.rulebook.fizzbin import play, scoring
 from simlib.rulebook.fizzbin.state import Class, Move, Phase, Public, Rules
-
-
-@inlined
-def _is_card(card: int) -> bool:
-    return 0 <= card < 52
-
-
-@kernel
-def rank_of(card: int) -> int:
-    """A card's rank, from 0 for an ace to 12 for a king; -1 if it is not a card."""
-    return cards.rank_of(card) if _is_card(card) else -1
-
-
-@kernel
-def suit_of(card: int) -> int:
-    """A card's suit, from 0 to 3 for clubs, diamonds, hearts and spades; -1 if it is not a card."""
-    return cards.suit_of(card) if _is_card(card) else -1
 
 
 @kernel
@@ -34,25 +18,25 @@ def top_card(public: Public, pile: int) -> int:
 @kernel
 def is_lucky(card: int, rules: Rules) -> bool:
     """Whether a card is lucky at this time of day."""
-    return _is_card(card) and bits.has(scoring.lucky_cards(rules), card)
+    return is_card(card) and bits.has(scoring.lucky_cards(rules), card)
 
 
 @kernel
 def is_unlucky(card: int, rules: Rules) -> bool:
     """Whether a card is unlucky at this time of day."""
-    return _is_card(card) and bits.has(scoring.unlucky_cards(rules), card)
+    return is_card(card) and bits.has(scoring.unlucky_cards(rules), card)
 
 
 @kernel
 def is_good(card: int) -> bool:
     """Whether a card is a seven, an ace or a jack."""
-    return _is_card(card) and bits.has(scoring.GOOD_CARDS, card)
+    return is_card(card) and bits.has(scoring.GOOD_CARDS, card)
 
 
 @kernel
 def same_rank(hand: int, card: int) -> int:
     """How many cards of the mask `hand` have the rank of `card`; 0 if it is not a card."""
-    return bits.size(hand & cards.of_rank(cards.rank_of(card))) if _is_card(card) else 0
+    return bits.size(hand & cards.of_rank(cards.rank_of(card))) if is_card(card) else 0
 
 
 @kernel
@@ -67,5 +51,17 @@ def strength(hand: int, rules: Rules) -> int:
     return scoring.strength(hand & FULL_PACK, rules)
 
 
-_KERNELS = rank_of, suit_of, top_card, is_lucky, is_unlucky, is_good, same_rank, class_of, strength
-HELPERS: dict[str, object] = {one.__name__: one for one in (Move, Phase, Class, *_KERNELS)}
+HELPERS = by_name(
+    Move,
+    Phase,
+    Class,
+    rank_of,
+    suit_of,
+    top_card,
+    is_lucky,
+    is_unlucky,
+    is_good,
+    same_rank,
+    class_of,
+    strength,
+)

@@ -1,13 +1,13 @@
 """Fizzbin in the table's words."""
 
 from simlib.core import bits
-from simlib.core.cards import NO_CARD
+from simlib.core.cards import NO_CARD, written
 from simlib.core.game import who
 from simlib.core.packs import STANDARD
 from simlib.core.state import OVER, Ending
 from simlib.rulebook.fizzbin.outlook import shown
 from simlib.rulebook.fizzbin.state import Move, Phase, Private, Public, State
-from simlib.rulebook.fizzbin.valuation import described, written
+from simlib.rulebook.fizzbin.valuation import described
 
 
 def _pile_name(move: int) -> str:

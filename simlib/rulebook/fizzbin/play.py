@@ -3,10 +3,10 @@
 from simlib.core import bits
 from simlib.core.cards import FULL_PACK, NO_CARD
 from simlib.core.chance import draw
-from simlib.core.facts import BaseMatchFacts
 from simlib.core.jit import inlined, kernel
 from simlib.core.state import OVER, Ending, right_of
 from simlib.core.wide import Wide
+from simlib.engine.race import add_to_totals, match_result
 from simlib.rulebook.fizzbin.scoring import (
     PLAIN,
     class_of,
@@ -27,6 +27,8 @@ from simlib.rulebook.fizzbin.state import (
     Rules,
     State,
 )
+
+__all__ = ["deal", "held", "legal", "match_result", "play", "result", "settle"]
 
 
 @inlined
@@ -239,12 +241,5 @@ def result(state: State, seat: int, facts: Facts) -> None:
 @kernel
 def settle(state: State) -> bool:
     public = state.public
-    for seat in range(public.players):
-        public.standing[seat].total += public.score[seat]
+    add_to_totals(public)
     return public.hand_number + 1 >= public.rules.match_hands
-
-
-@kernel
-def match_result(state: State, seat: int, facts: BaseMatchFacts) -> int:
-    facts.score = state.public.standing[seat].total
-    return facts.score

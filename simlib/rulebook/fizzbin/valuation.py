@@ -1,16 +1,13 @@
 """A Fizzbin hand's class, and a showdown."""
 
 from simlib.core import bits
+from simlib.core.cards import written
 from simlib.core.errors import InputError
 from simlib.core.game import Item, Valuation
 from simlib.core.packs import STANDARD, Written
 from simlib.rulebook.fizzbin import scoring
 from simlib.rulebook.fizzbin.odds import OUTCOMES
 from simlib.rulebook.fizzbin.state import SEATS, Class, Rules
-
-
-def written(cards: int) -> str:
-    return STANDARD.write(bits.members(cards))
 
 
 def _pairs_named(hand: int, found: int) -> list[str]:

@@ -3,6 +3,7 @@
 from simlib.core import bits
 from simlib.core.jit import inlined, kernel
 from simlib.core.state import OVER
+from simlib.engine.race import add_to_totals, highest_total
 from simlib.rulebook.scribblage.state import MatchFacts, Public, Rules, State
 
 STREET = 30  # holes from one corner to the next
@@ -52,11 +53,8 @@ def _cross_lines(public: Public, seat: int, total: int) -> bool:
 
 @kernel
 def settle(state: State) -> bool:
-    public, best = state.public, 0
-    for seat in range(public.players):
-        public.standing[seat].total += public.score[seat]
-        best = max(best, public.standing[seat].total)
-    return best >= public.rules.target
+    add_to_totals(state.public)
+    return highest_total(state.public) >= state.public.rules.target
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from simlib.core import bits
 from simlib.core.cards import FULL_PACK, Rank, of_rank, rank_of, ranks_held
-from simlib.core.game import Parameter
+from simlib.core.game import Parameter, Strategy
 from simlib.core.jit import inlined, kernel
 from simlib.core.state import Mind, left_of
 from simlib.core.wide import Wide
@@ -181,3 +181,18 @@ def expert(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     if public.phase == Phase.DEMAND:
         return _worthwhile_demand(public, private, moves[0] & ~(1 << PASS), mind)
     return _best_play(public, private, moves[0], mind)
+
+
+EXPERT = Strategy(
+    expert,
+    "Keeps the cards that show the most on average once the up card has come, and counts "
+    "a seventh of a point a pip for its discard: for itself as dealer, and otherwise "
+    "against. It does not call, except as the dealer's partner, or when an opponent is "
+    "near going out (the dealer within 23, anybody else within half that) and its own "
+    "show would leave it short. In the play it takes what a "
+    "card pegs, less what the next player is likely to peg, plus what it would peg back "
+    "and its chance of a go; it plays high when that is close, and pegs out when it can. "
+    "It demands a card only if its own reply pegs more than that card does; or, when it "
+    "does not play next, if the card pegs nothing.",
+    PARAMETERS | CALLING_PARAMETERS,
+)

@@ -15,20 +15,9 @@ from simlib.rulebook.scribblage import (
     shows,
     valuation,
 )
-from simlib.rulebook.scribblage.expert import CALLING_PARAMETERS, PARAMETERS, expert
+from simlib.rulebook.scribblage.expert import EXPERT
 from simlib.rulebook.scribblage.greedy import greedy
-from simlib.rulebook.scribblage.state import LAYOUT, Move, Phase, Rules
-
-_HELPERS: dict[str, object] = {
-    "Move": Move,
-    "Phase": Phase,
-    "rank_of": helpers.rank_of,
-    "suit_of": helpers.suit_of,
-    "card_value": helpers.card_value,
-    "show": helpers.show,
-    "best_keep": helpers.best_keep,
-    "points_for": helpers.points_for,
-}
+from simlib.rulebook.scribblage.state import LAYOUT, Rules
 
 
 def _check(rules: Rules, players: int) -> None:
@@ -55,19 +44,7 @@ GAME = Game(
             "can, and plays the highest of the cards that peg the most now. As dealer it demands "
             "the card that pegs an opponent least, allowing for its own reply.",
         ),
-        "expert": Strategy(
-            expert,
-            "Keeps the cards that show the most on average once the up card has come, and counts "
-            "a seventh of a point a pip for its discard: for itself as dealer, and otherwise "
-            "against. It does not call, except as the dealer's partner, or when an opponent is "
-            "near going out (the dealer within 23, anybody else within half that) and its own "
-            "show would leave it short. In the play it takes what a "
-            "card pegs, less what the next player is likely to peg, plus what it would peg back "
-            "and its chance of a go; it plays high when that is close, and pegs out when it can. "
-            "It demands a card only if its own reply pegs more than that card does; or, when it "
-            "does not play next, if the card pegs nothing.",
-            PARAMETERS | CALLING_PARAMETERS,
-        ),
+        "expert": EXPERT,
     },
     score=valuation.score,
     odds=Odds(
@@ -81,5 +58,5 @@ GAME = Game(
     check=_check,
     sides=lambda rules, players: 2 if rules.partners else players,
     advice=Advice(position, rollouts=120_000, show=shows.analyse),
-    helpers=_HELPERS,
+    helpers=helpers.HELPERS,
 )

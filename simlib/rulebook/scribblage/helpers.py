@@ -1,17 +1,13 @@
 """What users' strategies may call. Unlike the game's own kernels, these take any integer."""
 
-from simlib.core import bits, cards
+from simlib.core import bits
 from simlib.core.cards import FULL_PACK
+from simlib.core.helpers import by_name, is_card, rank_of, suit_of
 from simlib.core.jit import inlined, kernel
 from simlib.rulebook.scribblage import greedy, scoring
-from simlib.rulebook.scribblage.state import LIMIT, Rules
+from simlib.rulebook.scribblage.state import LIMIT, Move, Phase, Rules
 
 _TRAIL = (1 << 52) - 1  # thirteen cards, the longest count
-
-
-@inlined
-def _is_card(card: int) -> bool:
-    return 0 <= card < 52
 
 
 @inlined
@@ -21,21 +17,9 @@ def _is_show(hand: int, up: int, rules: Rules) -> bool:
 
 
 @kernel
-def rank_of(card: int) -> int:
-    """A card's rank, from 0 for an ace to 12 for a king; -1 if it is not a card."""
-    return cards.rank_of(card) if _is_card(card) else -1
-
-
-@kernel
-def suit_of(card: int) -> int:
-    """A card's suit, from 0 to 3 for clubs, diamonds, hearts and spades; -1 if it is not a card."""
-    return cards.suit_of(card) if _is_card(card) else -1
-
-
-@kernel
 def card_value(card: int, rules: Rules) -> int:
     """What a card adds to a sum or to the count; -1 if it is not a card."""
-    return scoring.card_value(card, rules) if _is_card(card) else -1
+    return scoring.card_value(card, rules) if is_card(card) else -1
 
 
 @kernel
@@ -63,6 +47,9 @@ def best_keep(hand: int, rules: Rules) -> int:
 def points_for(card: int, trail: int, count: int, rules: Rules) -> int:
     """What a card would peg if played on `public.trail` and `public.count`, without any go; -1 if
     it does not fit."""
-    if not (_is_card(card) and 0 <= count <= LIMIT - scoring.card_value(card, rules)):
+    if not (is_card(card) and 0 <= count <= LIMIT - scoring.card_value(card, rules)):
         return -1
     return greedy.points_for(card, trail & _TRAIL, count, rules)
+
+
+HELPERS = by_name(Move, Phase, rank_of, suit_of, card_value, show, best_keep, points_for)

@@ -7,14 +7,13 @@ who has said go, with no second set of rules.
 from collections.abc import Iterator
 
 from simlib.core import bits
-from simlib.core.cards import FULL_PACK
+from simlib.core.cards import FULL_PACK, written
 from simlib.core.records import clone
 from simlib.core.sheet import Sheet
 from simlib.core.state import OVER
 from simlib.rulebook.scribblage import play
 from simlib.rulebook.scribblage.outlook import seen_cards
 from simlib.rulebook.scribblage.state import LIMIT, PASS, Demand, Phase, State
-from simlib.rulebook.scribblage.valuation import written
 
 
 def _legal(state: State) -> int:

@@ -1,13 +1,14 @@
 """Scribblage and cribbage in the table's words."""
 
 from simlib.core import bits
+from simlib.core.cards import written
 from simlib.core.game import who
 from simlib.core.packs import STANDARD
 from simlib.core.state import OVER, Ending
 from simlib.rulebook.scribblage.outlook import seen_cards
 from simlib.rulebook.scribblage.scoring import card_value, extended
 from simlib.rulebook.scribblage.state import LIMIT, PASS, Phase, Private, Public, Source, State
-from simlib.rulebook.scribblage.valuation import play_scores, show_items, terms, written
+from simlib.rulebook.scribblage.valuation import play_scores, show_items, terms
 
 _VERBS = {Phase.DISCARD: "discard", Phase.CALL: "call", Phase.DEMAND: "demand"}
 

@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from simlib.core import bits
+from simlib.core.cards import written
 from simlib.core.errors import InputError
 from simlib.core.game import Item, Valuation
 from simlib.core.packs import STANDARD, Written
@@ -26,10 +27,6 @@ def terms(rules: Rules) -> Terms:
     if rules.fifteens:
         return Terms("crib", "his heels", "his nobs", "starter")
     return Terms("scribble", "his scribs", "his scrib", "up card")
-
-
-def written(cards: int) -> str:
-    return STANDARD.write(bits.members(cards))
 
 
 def _sums(cards: int, rules: Rules) -> list[Item]:

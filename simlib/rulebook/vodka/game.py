@@ -5,10 +5,9 @@ from pathlib import Path
 from simlib.core.errors import InputError
 from simlib.core.game import Advice, Game, Odds, Strategy
 from simlib.core.packs import STANDARD
-from simlib.rulebook.vodka import narration, odds, outlook, play, position, valuation
+from simlib.rulebook.vodka import helpers, narration, odds, outlook, play, position, valuation
 from simlib.rulebook.vodka.expert import EXPERT
 from simlib.rulebook.vodka.greedy import greedy
-from simlib.rulebook.vodka.helpers import HELPERS
 from simlib.rulebook.vodka.state import LAYOUT, Rules
 
 
@@ -45,5 +44,5 @@ GAME = Game(
     odds=Odds(odds, odds.OUTCOMES, lambda rules: int(rules.hand_size), range(1, 53), odds.count),
     check=_check,
     advice=Advice(position, rollouts=150_000),
-    helpers=HELPERS,
+    helpers=helpers.HELPERS,
 )

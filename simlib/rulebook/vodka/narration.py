@@ -1,13 +1,12 @@
 """Vodka in the table's words."""
 
 from simlib.core import bits
-from simlib.core.cards import FULL_PACK, NO_CARD
+from simlib.core.cards import FULL_PACK, NO_CARD, written
 from simlib.core.game import who
 from simlib.core.packs import STANDARD
 from simlib.core.state import OVER
 from simlib.rulebook.vodka.scoring import counted
 from simlib.rulebook.vodka.state import Move, Phase, Private, Public, State
-from simlib.rulebook.vodka.valuation import written
 
 _TAKES = {
     Move.TALON_ONE: "draw one",

@@ -5,7 +5,7 @@ from simlib.core.cards import NO_CARD
 from simlib.core.chance import draw, draw_many
 from simlib.core.jit import kernel
 from simlib.core.state import lead
-from simlib.engine.race import chance_from_totals
+from simlib.engine.race import chance_from_totals, highest_total
 from simlib.rulebook.vodka.scoring import is_vodka
 from simlib.rulebook.vodka.state import LOTS, State
 
@@ -65,8 +65,6 @@ def worth(state: State, seat: int) -> float:
 @kernel
 def prospects(state: State, seat: int) -> float:
     public = state.public
-    best = 0
-    for other in range(public.players):
-        best = max(best, public.standing[other].total)
+    best = highest_total(public)
     prize = public.rules.bonus + _TYPICAL_COUNT * (public.players - 1)
     return chance_from_totals(public, seat, 1 + (public.rules.target - best) / prize, prize)

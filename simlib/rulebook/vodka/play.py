@@ -3,10 +3,10 @@
 from simlib.core import bits
 from simlib.core.cards import FULL_PACK, NO_CARD
 from simlib.core.chance import draw, draw_many, draw_reshuffled
-from simlib.core.facts import BaseMatchFacts
 from simlib.core.jit import inlined, kernel
 from simlib.core.state import OVER, Ending, left_of
 from simlib.core.wide import Wide
+from simlib.engine.race import match_result
 from simlib.rulebook.vodka.scoring import best_layoff, count, is_vodka, largest_vodka
 from simlib.rulebook.vodka.state import (
     LOTS,
@@ -20,6 +20,8 @@ from simlib.rulebook.vodka.state import (
     State,
     WholePile,
 )
+
+__all__ = ["deal", "held", "legal", "match_result", "play", "result", "settle"]
 
 
 @kernel
@@ -231,9 +233,3 @@ def settle(state: State) -> bool:
     standing = public.standing[public.declarer]
     standing.total += public.score[public.declarer]
     return standing.total >= public.rules.target
-
-
-@kernel
-def match_result(state: State, seat: int, facts: BaseMatchFacts) -> int:
-    facts.score = state.public.standing[seat].total
-    return facts.score

@@ -1,6 +1,7 @@
 """A Vodka hand's count, item by item."""
 
 from simlib.core import bits
+from simlib.core.cards import written
 from simlib.core.errors import InputError
 from simlib.core.game import Item, Valuation
 from simlib.core.packs import STANDARD, Written
@@ -8,10 +9,6 @@ from simlib.rulebook.vodka import scoring
 from simlib.rulebook.vodka.state import Counting, Rules
 
 SMALLEST, LARGEST = 5, 47  # the smallest deal, and all that is left beside it
-
-
-def written(cards: int) -> str:
-    return STANDARD.write(bits.members(cards))
 
 
 def combinations(hand: int, rules: Rules) -> list[tuple[str, int]]:

@@ -4,10 +4,9 @@ from pathlib import Path
 
 from simlib.core.errors import InputError
 from simlib.core.game import Advice, Game, Odds, Strategy
-from simlib.rulebook.vodkapolis import narration, odds, outlook, play, position, valuation
+from simlib.rulebook.vodkapolis import helpers, narration, odds, outlook, play, position, valuation
 from simlib.rulebook.vodkapolis.expert import EXPERT
 from simlib.rulebook.vodkapolis.greedy import DEEPEST, greedy
-from simlib.rulebook.vodkapolis.helpers import HELPERS
 from simlib.rulebook.vodkapolis.scoring import pack
 from simlib.rulebook.vodkapolis.state import LAYOUT, SEATS, Rules
 
@@ -48,5 +47,5 @@ GAME = Game(
     odds=Odds(odds, odds.OUTCOMES, lambda rules: int(rules.hand_size), range(1, 65), odds.count),
     check=_check,
     advice=Advice(position, rollouts=20_000),
-    helpers=HELPERS,
+    helpers=helpers.HELPERS,
 )

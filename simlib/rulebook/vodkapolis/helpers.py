@@ -1,6 +1,7 @@
 """Kernels for users' strategies. They take any integer, and give 0 or -1 for what is no card."""
 
 from simlib.core import wide
+from simlib.core.helpers import by_name
 from simlib.core.jit import inlined, kernel
 from simlib.rulebook.vodkapolis.melds import is_meld, is_on, lines_through
 from simlib.rulebook.vodkapolis.scoring import penalty, reward
@@ -63,10 +64,6 @@ def add_reward(public: Public, card: int, place: int) -> int:
     return reward(wide.single(card), wide.add(wide.load(public.melds[place]), card), public.rules)
 
 
-HELPERS = {
-    helper.__name__: helper
-    for helper in (
-        *(Move, Phase, number_of, colour_of, suit_of),
-        *(is_pair, penalty_of, meld_reward, add_reward),
-    )
-}
+HELPERS = by_name(
+    Move, Phase, number_of, colour_of, suit_of, is_pair, penalty_of, meld_reward, add_reward
+)

@@ -5,9 +5,9 @@ from simlib.core.chance import draw_many_wide
 from simlib.core.jit import inlined, kernel
 from simlib.core.state import OVER, lead
 from simlib.core.wide import Wide
-from simlib.engine.race import chance_from_totals
+from simlib.engine.race import chance_from_totals, highest_total
 from simlib.rulebook.vodkapolis.melds import set_hand
-from simlib.rulebook.vodkapolis.play import highest_total, legal
+from simlib.rulebook.vodkapolis.play import legal
 from simlib.rulebook.vodkapolis.scoring import pack_mask
 from simlib.rulebook.vodkapolis.state import Length, Private, Public, Rules, State, Variant
 

@@ -3,23 +3,20 @@
 from simlib.core import wide
 from simlib.core.cards import NO_CARD
 from simlib.core.chance import draw_many_wide, draw_wide
-from simlib.core.facts import BaseMatchFacts
 from simlib.core.jit import inlined, kernel
 from simlib.core.state import MOST_SEATS, OVER, Ending, left_of
 from simlib.core.wide import EMPTY, Wide
+from simlib.engine.race import add_to_totals, highest_total, match_result
 from simlib.rulebook.vodkapolis.melds import (
-    continuations,
     fitting,
     gain,
-    is_on,
     lines_through,
     lose,
     makes_triple,
     set_hand,
     shared_lines,
-    tally,
-    tally_with,
 )
+from simlib.rulebook.vodkapolis.moves import legal
 from simlib.rulebook.vodkapolis.scoring import earnings, pack_mask, penalty, wilds
 from simlib.rulebook.vodkapolis.state import (
     FULL_MELD,
@@ -28,10 +25,11 @@ from simlib.rulebook.vodkapolis.state import (
     Length,
     Move,
     Phase,
-    Private,
     Public,
     State,
 )
+
+__all__ = ["deal", "held", "legal", "match_result", "play", "result", "settle"]
 
 
 @kernel
@@ -50,52 +48,6 @@ def deal(state: State) -> None:
     wide.store(hidden.stock, wide.remove(pack, card))
     public.stock_size = wide.size(pack) - 1
     public.card = NO_CARD
-
-
-@inlined
-def takeable(public: Public, private: Private) -> Wide:
-    """The cards of the chain that could go down at once, with a card left to discard."""
-    counted, size = tally(private), wide.size(wide.load(private.hand))
-    wanted, usable = wide.load(public.wanted), EMPTY
-    for place in range(public.chain_size - 1, -1, -1):
-        card = public.chain[place & 127] & 127  # so that numba need not test for a minus sign
-        melds = -int(is_on(card, counted[1], public.rules) & (size >= NEW_MELD))
-        found = wide.common(wide.single(card), wide.union(wanted, (melds, melds)))
-        usable = wide.union(usable, found)
-        counted, size = tally_with(counted, card, public.rules), size + 1
-    return usable
-
-
-@inlined
-def _ways_to_lay(may_meld: bool, may_add: bool) -> Wide:
-    return 0, may_meld << (Move.MELD - 64) | may_add << (Move.ADD - 64)
-
-
-@inlined
-def _melds_that_take(public: Public, card: int) -> int:
-    melds = 0
-    for meld in range(public.meld_count):
-        melds |= (public.fits[meld, card >> 6] >> (card & 63) & 1) << meld
-    return melds
-
-
-@kernel
-def legal(public: Public, private: Private) -> Wide:
-    hand, rules = wide.load(private.hand), public.rules
-    if public.phase == Phase.DRAW:
-        return wide.add(takeable(public, private), Move.STOCK)
-    addable, spare = wide.common(hand, wide.load(public.wanted)), wide.size(hand) - 1
-    if public.phase == Phase.ACT:
-        may_meld = (spare >= NEW_MELD) & (tally(private)[2] != EMPTY)
-        return wide.union(hand, _ways_to_lay(may_meld, (spare >= 1) & (addable != EMPTY)))
-    if public.phase == Phase.USE:
-        melds = is_on(public.card, tally(private)[2], rules)
-        return _ways_to_lay((spare >= NEW_MELD) & melds, wide.has(addable, public.card))
-    if public.phase == Phase.MELD:
-        return continuations(wide.load(public.laying), private, rules)
-    if public.phase == Phase.ADD:
-        return addable
-    return _melds_that_take(public, public.card & 127), 0
 
 
 @kernel
@@ -286,26 +238,11 @@ def result(state: State, seat: int, facts: Facts) -> None:
     facts.final_size = public.hand_size[seat]
 
 
-@inlined
-def highest_total(public: Public) -> int:
-    best = public.standing[0].total
-    for seat in range(1, public.players):
-        best = max(best, public.standing[seat].total)
-    return best
-
-
 @kernel
 def settle(state: State) -> bool:
     public = state.public
-    for seat in range(public.players):
-        public.standing[seat].total += public.score[seat]
+    add_to_totals(public)
     best, leaders = highest_total(public), 0
     for seat in range(public.players):
         leaders += public.standing[seat].total == best
     return best >= public.rules.target and leaders == 1
-
-
-@kernel
-def match_result(state: State, seat: int, facts: BaseMatchFacts) -> int:
-    facts.score = state.public.standing[seat].total
-    return facts.score

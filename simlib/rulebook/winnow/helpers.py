@@ -1,5 +1,6 @@
 """For users' strategies: Winnow's kernels, in forms that accept any integer."""
 
+from simlib.core.helpers import by_name
 from simlib.core.jit import kernel
 from simlib.rulebook.winnow import play, scoring
 from simlib.rulebook.winnow.scoring import Pocket
@@ -25,5 +26,4 @@ def points_for(public: Public, seat: int, card: int) -> int:
     return scoring.points((first, second, card), pocket_of(public, seat ^ 1), public.rules)
 
 
-_KERNELS = scoring.heft, suit_of, pocket_of, scoring.pocket_heft, points_for
-HELPERS: dict[str, object] = {one.__name__: one for one in (Phase, *_KERNELS)}
+HELPERS = by_name(Phase, scoring.heft, suit_of, pocket_of, scoring.pocket_heft, points_for)

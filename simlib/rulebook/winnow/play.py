@@ -3,11 +3,11 @@
 from simlib.core import wide
 from simlib.core.cards import NO_CARD
 from simlib.core.chance import draw_many_wide, draw_wide
-from simlib.core.facts import BaseMatchFacts
 from simlib.core.jit import inlined, kernel
 from simlib.core.packs import TAROT
 from simlib.core.state import OVER, Ending
 from simlib.core.wide import Wide
+from simlib.engine.race import match_result
 from simlib.rulebook.winnow.scoring import Pocket, trick_points
 from simlib.rulebook.winnow.state import (
     PLAYS,
@@ -20,6 +20,8 @@ from simlib.rulebook.winnow.state import (
     State,
     Trick,
 )
+
+__all__ = ["deal", "held", "legal", "match_result", "play", "result", "settle"]
 
 PACK = wide.mask_of(TAROT.cards)
 
@@ -129,9 +131,3 @@ def settle(state: State) -> bool:
     for seat in range(SEATS):
         public.standing[seat].total += gains_peg(public, seat)
     return public.hand_number + 1 >= public.rules.match_hands
-
-
-@kernel
-def match_result(state: State, seat: int, facts: BaseMatchFacts) -> int:
-    facts.score = state.public.standing[seat].total
-    return facts.score

@@ -16,9 +16,9 @@ from simlib.engine import contract
 from simlib.engine.hands import gather, hand_key, pass_the_deal
 from simlib.engine.minds import mind_for
 from simlib.engine.rollouts import COMPANY, END_OF_LINE, roll_out
+from simlib.rulebook.avinas.board import match_verdict
 from simlib.rulebook.avinas.cardplay import duck
 from simlib.rulebook.avinas.game import GAME
-from simlib.rulebook.avinas.play import match_verdict
 from simlib.rulebook.avinas.scoring import CARDS, ENOUGH_POINTS
 from simlib.rulebook.avinas.state import SEATS, Move, Phase, Private, Public, side_of
 from simlib.runs.entrants import read_entrant

@@ -7,11 +7,10 @@ import numpy as np
 
 from simlib.charts.kinds import Dots
 from simlib.core import bits
-from simlib.core.cards import FULL_PACK
+from simlib.core.cards import FULL_PACK, written
 from simlib.lab.advise import advise
 from simlib.rulebook.scribblage.shows import expected_show
 from simlib.rulebook.scribblage.state import Phase
-from simlib.rulebook.scribblage.valuation import written
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording

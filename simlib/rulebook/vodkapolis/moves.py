@@ -1,0 +1,64 @@
+"""Which moves are legal in Vodkapolis."""
+
+from simlib.core import wide
+from simlib.core.jit import inlined, kernel
+from simlib.core.wide import EMPTY, Wide
+from simlib.rulebook.vodkapolis.melds import (
+    continuations,
+    is_on,
+    tally,
+    tally_with,
+)
+from simlib.rulebook.vodkapolis.state import (
+    NEW_MELD,
+    Move,
+    Phase,
+    Private,
+    Public,
+)
+
+
+@inlined
+def takeable(public: Public, private: Private) -> Wide:
+    """The cards of the chain that could go down at once, with a card left to discard."""
+    counted, size = tally(private), wide.size(wide.load(private.hand))
+    wanted, usable = wide.load(public.wanted), EMPTY
+    for place in range(public.chain_size - 1, -1, -1):
+        card = public.chain[place & 127] & 127  # so that numba need not test for a minus sign
+        melds = -int(is_on(card, counted[1], public.rules) & (size >= NEW_MELD))
+        found = wide.common(wide.single(card), wide.union(wanted, (melds, melds)))
+        usable = wide.union(usable, found)
+        counted, size = tally_with(counted, card, public.rules), size + 1
+    return usable
+
+
+@inlined
+def _ways_to_lay(may_meld: bool, may_add: bool) -> Wide:
+    return 0, may_meld << (Move.MELD - 64) | may_add << (Move.ADD - 64)
+
+
+@inlined
+def _melds_that_take(public: Public, card: int) -> int:
+    melds = 0
+    for meld in range(public.meld_count):
+        melds |= (public.fits[meld, card >> 6] >> (card & 63) & 1) << meld
+    return melds
+
+
+@kernel
+def legal(public: Public, private: Private) -> Wide:
+    hand, rules = wide.load(private.hand), public.rules
+    if public.phase == Phase.DRAW:
+        return wide.add(takeable(public, private), Move.STOCK)
+    addable, spare = wide.common(hand, wide.load(public.wanted)), wide.size(hand) - 1
+    if public.phase == Phase.ACT:
+        may_meld = (spare >= NEW_MELD) & (tally(private)[2] != EMPTY)
+        return wide.union(hand, _ways_to_lay(may_meld, (spare >= 1) & (addable != EMPTY)))
+    if public.phase == Phase.USE:
+        melds = is_on(public.card, tally(private)[2], rules)
+        return _ways_to_lay((spare >= NEW_MELD) & melds, wide.has(addable, public.card))
+    if public.phase == Phase.MELD:
+        return continuations(wide.load(public.laying), private, rules)
+    if public.phase == Phase.ADD:
+        return addable
+    return _melds_that_take(public, public.card & 127), 0
