@@ -9,8 +9,9 @@ import pandas as pd
 from simlib import __version__
 from simlib.charts.kinds import Chart, Dots, Lines, Series, from_json
 from simlib.core.text import printable
+from simlib.engine.setup import Setup
 from simlib.recipes.home import Outcome
-from simlib.recipes.keys import written
+from simlib.recipes.keys import COUNTS, written
 from simlib.recipes.recipe import Recipe, Step
 from simlib.recipes.tidy import FIGURE, figures
 from simlib.reporting import document as model
@@ -86,31 +87,63 @@ def _alone(step: Step, outcome: Outcome) -> list[Block]:
     return [*blocks, *(model.Note(_safe(note)) for note in result._notes if note != sentence)]
 
 
-def _sweep_chart(outcomes: Sequence[Outcome], metric: str, rows: pd.DataFrame) -> list[Block]:
-    """One metric over the points, with a series for each subject; lines if there is a scale."""
-    task, points = outcomes[0].task, [outcome.task.order.point for outcome in outcomes]
-    places, subjects = range(len(points)), list(dict.fromkeys(rows["subject"]))
-    if len(subjects) > _MOST_SERIES or rows.duplicated(["place", "subject"]).any():
-        return []
-    series = []
-    for subject in subjects:
-        own = rows[rows["subject"] == subject].set_index("place").reindex(places)
-        series.append(Series(subject or metric, own["value"], own["low"], own["high"]))
-    axes = [key.removeprefix("rules.") for key in points[0]]
-    what = f"chance of {metric}" if task.command == "odds" else metric.replace("_", " ")
-    what = f"change in {what}" if "versus_rule" in task.arguments else what
-    title, percent = f"{what.capitalize()}, by {listing(axes)}", _is_rate(outcomes[0], metric)
-    is_signed = "versus_rule" in task.arguments or metric in ("score_difference", "rating")
-    sides = {vars(outcome.result).get("sides") for outcome in outcomes}
-    is_share = metric == "win_share" and len(sides) == 1 and None not in sides
-    even = 1 / (sides.pop() or 1) if is_share else 0 if is_signed else None
+def _even(outcome: Outcome, metric: str) -> float | None:
+    """The value that shows no difference, where there is one."""
+    task = outcome.task
+    if "versus_rule" in task.arguments or metric in ("score_difference", "rating"):
+        return 0
+    return (
+        1 / Setup.of(task.game, task.rules, task.players).sides if metric == "win_share" else None
+    )
+
+
+def _drawn(
+    outcomes: Sequence[Outcome], metric: str, title: str, series: list[Series], what: str
+) -> Chart | None:
+    """Lines if the points lie along a scale, or else dots if they are few."""
+    points = [outcome.task.order.point for outcome in outcomes]
+    axes, percent = [key.removeprefix("rules.") for key in points[0]], _is_rate(outcomes[0], metric)
+    evens = {_even(outcome, metric) for outcome in outcomes}
+    even = evens.pop() if len(evens) == 1 else None
     x = [value for point in points for value in point.values()]
-    is_scale = len(axes) == 1 and axes != ["seed"] and all(type(one) in (int, float) for one in x)
+    is_scale = (
+        len(axes) == 1
+        and axes[0] not in ("seed", *COUNTS)
+        and all(type(one) in (int, float) for one in x)
+    )
     if is_scale and len(x) > 3 and x == sorted(set(x)):
-        return [_chart(Lines(title, x, series, axes[0], what, even, percent=percent))]
+        return Lines(title, x, series, axes[0], what, even, percent=percent)
     labels = [outcome.task.order.label for outcome in outcomes]
     is_small = len(labels) * len(series) <= 2 * _MOST_DOTS and len(labels) <= _MOST_DOTS
-    return [_chart(Dots(title, labels, series, what, even, percent=percent))] if is_small else []
+    return Dots(title, labels, series, what, even, percent=percent) if is_small else None
+
+
+def _listed(points: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
+    figure = rows[FIGURE[not rows["subject"].any() :]].reset_index(drop=True)
+    return points.iloc[rows["place"]].reset_index(drop=True).join(figure)
+
+
+def _across(
+    outcomes: Sequence[Outcome], points: pd.DataFrame, metric: str, rows: pd.DataFrame
+) -> list[Block]:
+    """One metric over the points, with a series and a column for each of a few subjects."""
+    task, subjects = outcomes[0].task, list(dict.fromkeys(rows["subject"]))
+    what = f"chance of {metric}" if task.command == "odds" else metric.replace("_", " ")
+    what = f"change in {what}" if "versus_rule" in task.arguments else what
+    title = f"{what.capitalize()}, by {listing(points).replace('_', ' ')}"
+    percent = _is_rate(outcomes[0], metric)
+    if len(subjects) > _MOST_SERIES or rows.duplicated(["place", "subject"]).any():
+        return [_table(title, _listed(points, rows), ["value"] * percent)]
+    series, frame = [], points.copy()
+    for subject in subjects:
+        own = rows[rows["subject"] == subject].set_index("place").reindex(points.index)[FIGURE[2:]]
+        series.append(Series(name := subject or metric, *(own[column] for column in own)))
+        frame[[name, f"{name}_low", f"{name}_high"]] = own
+    chart, shares = _drawn(outcomes, metric, title, series, what), [one.name for one in series]
+    if metric == "win_share":
+        frame["even"], shares = [_even(one, metric) for one in outcomes], [*shares, "even"]
+    table = _table(title, frame, shares if percent else [])
+    return [_chart(chart), table] if chart else [table]
 
 
 def _sweep(outcomes: Sequence[Outcome]) -> list[Block]:
@@ -121,6 +154,8 @@ def _sweep(outcomes: Sequence[Outcome]) -> list[Block]:
     if outcomes[0].finding:
         return [_table("The answers", points.assign(answer=[answer(one) for one in outcomes]))]
     rows = pd.concat(figures(one).assign(place=place) for place, one in enumerate(outcomes))
+    if outcomes[0].task.command == "simulate" and "strategies" in points:  # which name them already
+        rows["subject"] = rows["subject"].str.partition(",")[0]
     present = set(rows["metric"])
     metrics = [
         m for m in dict.fromkeys(m for o in outcomes for m in o.task.headline) if m in present
@@ -128,15 +163,11 @@ def _sweep(outcomes: Sequence[Outcome]) -> list[Block]:
     blocks: list[Block] = []
     if not 0 < len(metrics) <= _MOST_CHARTS:
         shown = rows[rows["metric"].isin(metrics or present)]
-        frame = points.iloc[shown["place"]].reset_index(drop=True)
-        blocks.append(_table("Figures", frame.join(shown[FIGURE].reset_index(drop=True))))
+        blocks.append(_table("Figures", _listed(points, shown)))
         metrics = []
     for metric in metrics:
         own = rows[rows["metric"] == metric].reset_index(drop=True)
-        columns = ["subject"] * bool(own["subject"].any()) + FIGURE[2:]
-        frame = points.iloc[own["place"]].reset_index(drop=True).join(own[columns])
-        blocks += _sweep_chart(outcomes, metric, own)
-        blocks.append(_table(metric, frame, ["value"] * _is_rate(outcomes[0], metric)))
+        blocks += _across(outcomes, points, metric, own)
     sizes = listing(dict.fromkeys(filter(None, (one.task.size for one in outcomes))), "or")
     asked = "" if sizes == "none" else f"Each run asked for {sizes}. "
     return [*blocks, model.Note(f"{asked}`{RESULTS}` has every figure of every run.")]

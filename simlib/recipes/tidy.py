@@ -27,7 +27,7 @@ def _melted(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
         groups.append(rest[:width])
         rest = rest[width:]
     for row in table.to_dict("records"):
-        words = [f"{n} {row[n]}" if n in numbers else written(row[n]) for n in labels]
+        words = [f"{n} {row[n]}" if n in (*numbers, "best") else written(row[n]) for n in labels]
         for name, *ends in groups or [[""]]:
             metric = row.get("metric", name)
             metric = metric if name in ("value", metric) else f"{metric} {name}"
@@ -60,6 +60,7 @@ def particulars(number: int, step: Step, task: Task) -> dict[str, Any]:
         "game": task.game.name,
         "players": task.players,
         "rules": written(task.rules),
+        "versus_rule": written(task.arguments.get("versus_rule", "")),
         "strategies": written([entrant.label for entrant in task.entrants]),
         "point": task.order.label,
     }
@@ -74,14 +75,14 @@ def _swept(task: Task) -> dict[str, Any]:
 
 def tidy(steps: Sequence[Step], outcomes: Sequence[Sequence[Outcome]]) -> pd.DataFrame:
     runs = [(step, one) for step, own in zip(steps, outcomes, strict=True) for one in own]
-    axes = dict.fromkeys(key for _, outcome in runs for key in _swept(outcome.task))
+    axes = {key: pd.NA for _, outcome in runs for key in _swept(outcome.task)}
     rows = []
     for number, (step, outcome) in enumerate(runs, 1):
         task, keys = outcome.task, vars(outcome.result)
         is_odds = task.command == "odds"
         before = particulars(number, step, task) | axes | _swept(task)
         after = {
-            "n": int(outcome.result.table["cases"][0]) if is_odds else keys.get("n"),
+            "n": int(outcome.result.table["cases"][0]) if is_odds else keys.get("n", pd.NA),
             "unit": "hands" if is_odds else keys.get("unit", ""),
             "verdict": keys.get("verdict") or keys.get("category", ""),
             "seed": keys.get("seed"),

@@ -10,9 +10,11 @@ import pytest
 import simlib
 from simlib.charts.kinds import Dots, Lines
 from simlib.recipes.home import Home
+from simlib.reporting.tree import tree
 from tests import cli
 from tests.recipes.kit import BOT, batch, files, recipe
 
+EVERY = Path(__file__).with_name("every-command.toml").read_text()
 FIGURES = ["value", "low", "high"]
 HEAD = '[defaults]\ngame = "vodka"\ncommand = "simulate"\nstrategy = "greedy"\nhands = 100\n'
 PILES = "[[run]]\nsweep.rules.pile = [2, 4]\n"
@@ -26,8 +28,7 @@ def figures(table):
 
 def test_each_command_gives_what_it_gives_alone(tmp_path):
     stored = simlib.simulate("vodka", hands=5, seed=1, workers=1, out=tmp_path / "stored")
-    text = Path(__file__).with_name("every-command.toml").read_text()
-    result = batch(tmp_path, text)
+    result = batch(tmp_path, EVERY)
     runs, same = dict(list(result.table.groupby("run"))), {"seed": 7, "workers": 1}
     quick = {"effort": "quick", **same}
     alone = {
@@ -61,9 +62,10 @@ def test_each_command_gives_what_it_gives_alone(tmp_path):
     out = tmp_path / "out"
     assert len(simlib.load(out / runs[3]["folder"].iloc[0]).hands) == 600
     assert (out / "results.csv").read_text("utf-8") == result.to_csv()
+    assert ",300,hands,,7,runs/vodka-simulate-" in result.to_csv()
     assert (out / "report.pdf").read_bytes().startswith(b"%PDF")
     page = (out / "report.html").read_bytes()
-    again = batch(tmp_path, text)
+    again = batch(tmp_path, EVERY)
     assert (again.kept, again.to_csv()) == (11, result.to_csv())
     assert (out / "report.html").read_bytes() == page
 
@@ -88,6 +90,18 @@ def test_a_sweep_is_every_combination_over_the_defaults(tmp_path, documents):
     assert [type(chart) for chart in crossed + scaled] == [Dots, Dots, Lines]
     turns = table.query("run > 4 and metric == 'turns' and subject == 'player 1, greedy'")
     assert (scaled[0].x, scaled[0].series[1].values) == ((0, 10, 20, 30), tuple(turns["value"]))
+
+
+def test_every_command_can_be_swept(tmp_path, documents):
+    simlib.simulate("vodka", hands=5, seed=1, workers=1, out=tmp_path / "stored")
+    text = EVERY.replace("n = 3", "").replace("[[run]]", "[[run]]\nsweep.seed = [1, 2]")
+    for command, sweep in (('"score"', "rules.bonus"), ('"replay"\nrun', "n")):
+        text = text.replace(
+            f"seed = [1, 2]\ncommand = {command}", f"{sweep} = [1, 2]\ncommand = {command}"
+        )
+    assert batch(tmp_path, text).runs == 22
+    sections = tree(documents[0])["sections"][:-1]
+    assert [any(node["kind"] == "table" for node in s["nodes"]) for s in sections] == [True] * 11
 
 
 def test_an_edited_recipe_redoes_only_what_changed(tmp_path, documents):
