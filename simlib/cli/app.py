@@ -6,9 +6,11 @@ import typer
 
 import simlib
 from simlib.cli.flags import pairs
+from simlib.cli.usage import Command, Commands
 from simlib.core.errors import InputError
 
 app = typer.Typer(
+    cls=Commands,
     help="Odds, simulation and strategy for six little-known card games.",
     epilog="Start with: simlib games",
     no_args_is_help=True,
@@ -21,7 +23,7 @@ app = typer.Typer(
 
 def command(*examples: str) -> Any:
     lines = "\n".join(f"  simlib {example}" for example in examples)
-    return app.command(epilog=f"\b\nExample{'s' * (len(examples) > 1)}:\n{lines}")
+    return app.command(cls=Command, epilog=f"\b\nExample{'s' * (len(examples) > 1)}:\n{lines}")
 
 
 def run(name: str, arguments: dict[str, Any], *first: str) -> None:

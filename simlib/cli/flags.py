@@ -1,5 +1,6 @@
 """The options that commands share. Values stay text, for the Python functions to check."""
 
+import re
 from typing import Annotated, Any
 
 import typer
@@ -16,11 +17,12 @@ def switch(name: str, doc: str) -> Any:
 
 
 def argument(metavar: str, doc: str) -> Any:
-    return typer.Argument(metavar=metavar, help=doc, show_default=False)
+    return typer.Argument(metavar=metavar, help=doc, hidden=True)  # `Command` lists it
 
 
 Text = str | None
 Texts = list[str] | None
+Cards = Texts  # a repeated flag adds cards, where the last alone would lose some
 
 Game = Annotated[str, argument("GAME", "A game, as `simlib games` lists them.")]
 MaybeGame = Annotated[Text, argument("[GAME]", "A game. A position file names its own.")]
@@ -41,8 +43,8 @@ Strategies = Annotated[
         "--strategy",
     ),
 ]
-Holding = Annotated[Text, text("CARDS", "Your cards.")]
-Up = Annotated[Text, text("CARDS", "What lies face up: up cards, pile, pile tops or chain.")]
+Holding = Annotated[Cards, text("CARDS", "Your cards.")]
+Up = Annotated[Cards, text("CARDS", "What lies face up: up cards, pile, pile tops or chain.")]
 Seat = Annotated[Text, text("N", "Your seat, from 0 on the dealer's left.")]
 Dealer = Annotated[bool, switch("--dealer", "You dealt.")]
 Position = Annotated[Text, text("FILE", "A moment at a table, in TOML.")]
@@ -52,9 +54,9 @@ Csv = Annotated[bool, switch("--csv", "Print the table as CSV.")]
 
 
 def pairs(flag: str, written: list[str]) -> dict[str, str]:
-    """KEY=VALUE, as often as the flag was given."""
+    """KEY=VALUE, as often as the flag was given, or in a comma list."""
     found = {}
-    for pair in written:
+    for pair in (one for many in written for one in re.split(r",(?=[^,]*=)", many)):
         key, equals, value = pair.partition("=")
         if not equals:
             raise InputError(f"{flag} {pair!r} must be written KEY=VALUE, like max_hands=50")

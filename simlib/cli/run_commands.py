@@ -4,7 +4,7 @@ from typing import Annotated
 
 from simlib.cli import flags
 from simlib.cli.app import command, run
-from simlib.cli.flags import Text, Texts, argument, switch, text
+from simlib.cli.flags import Cards, Text, Texts, argument, switch, text
 
 
 @command("simulate vodka --hands 1e4 --strategy greedy,random", "simulate avinas --matches 1000")
@@ -15,7 +15,7 @@ def simulate(
     strategies: flags.Strategies = None,
     players: flags.Players = None,
     rules: flags.Rule = None,
-    holding: Annotated[Text, text("CARDS", "Cards that one seat is always dealt.")] = None,
+    holding: Annotated[Cards, text("CARDS", "Cards that one seat is always dealt.")] = None,
     up: flags.Up = None,
     seat: flags.Seat = None,
     dealer: flags.Dealer = False,
@@ -119,9 +119,4 @@ def tune(
     csv: flags.Csv = False,
 ) -> None:
     """Search for a strategy's best parameters."""
-    run("tune", {**locals(), "parameters": _ranges(parameters or [])})
-
-
-def _ranges(written: list[str]) -> dict[str, str | None]:
-    parts = (one.partition("=") for one in written)
-    return {name.strip(): ends if equals else None for name, equals, ends in parts}
+    run("tune", locals())

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from simlib.cli import flags
 from simlib.cli.app import command, run
-from simlib.cli.flags import Text, Texts, argument, switch, text
+from simlib.cli.flags import Cards, Text, Texts, argument, switch, text
 
 
 @command("games")
@@ -30,7 +30,7 @@ def score(
     game: flags.Game,
     cards: Annotated[Texts, argument("[CARDS]", "The cards to value.")] = None,
     against: Annotated[Texts, text("CARDS", "Another player's hand. Repeatable.")] = None,
-    up: Annotated[Text, text("CARDS", "The up cards.")] = None,
+    up: Annotated[Cards, text("CARDS", "The up cards.")] = None,
     crib: Annotated[bool, switch("--crib", "The cards are the crib or scribble.")] = False,
     play: Annotated[bool, switch("--play", "Score the last card of this count.")] = False,
     penalty: Annotated[bool, switch("--penalty", "The cards were left in hand.")] = False,
@@ -45,15 +45,15 @@ def score(
     csv: flags.Csv = False,
 ) -> None:
     """Value a hand, meld, trick or finished deal, item by item."""
-    run("score", locals())
+    run("score", {**locals(), "against": [[hand] for hand in against or []]})
 
 
 @command('odds fizzbin --size 7 --holding "Ks 2h" --dead 7c', "odds vodka --hands 1e8")
 def odds(
     game: flags.Game,
     size: Annotated[Text, text("N", "Cards in the hand, the holding included.")] = None,
-    holding: Annotated[Text, text("CARDS", "Cards that the hand includes.")] = None,
-    dead: Annotated[Text, text("CARDS", "Cards that are out of the pack.")] = None,
+    holding: Annotated[Cards, text("CARDS", "Cards that the hand includes.")] = None,
+    dead: Annotated[Cards, text("CARDS", "Cards that are out of the pack.")] = None,
     crib: Annotated[bool, switch("--crib", "Score it as the crib or scribble.")] = False,
     hands: Annotated[Text, text("COUNT", "Sample so many hands, instead of counting.")] = None,
     rules: flags.Rule = None,

@@ -1,7 +1,7 @@
 """`advise`: every move at a real table, ranked."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,9 +15,9 @@ from simlib.engine.positions import read_position
 from simlib.lab import request
 from simlib.lab.adviser import Adviser, read_policy
 from simlib.lab.lines import Lines
+from simlib.lab.ranking import Ranking
 from simlib.lab.request import Rules
-from simlib.lab.result import Result
-from simlib.lab.situation import Position, situation
+from simlib.lab.situation import Position, refuse_file, situation
 from simlib.runs.crew import Crew
 from simlib.runs.entrants import Named
 from simlib.stats.samples import mean
@@ -64,24 +64,29 @@ def advise(
     position: Position | None = None,
     show: bool = False,
     strategy: Named | None = None,
+    strategies: Named | Iterable[Named] | None = None,
     effort: str = "standard",
     players: int | str | None = None,
     rules: Rules = None,
     seed: int | str | None = None,
     workers: int | str | None = None,
-) -> Result:
+) -> Ranking:
     """Rank every first step, each with the best completion found before the next unseen card.
 
     The moment is a `position` (a file, or its entries), or an opening: `holding`, and what is face
-    `up`. Everybody plays on as `strategy`. `show` ranks by the exact value of the show alone.
+    `up`. Everybody plays on as `strategy`, which may be given as `strategies`, like `simulate`'s.
+    `show` ranks by the exact value of the show alone.
     """
+    refuse_file(game)
+    if strategy is not None and strategies is not None:
+        raise InputError("give strategy or strategies, not both")
     setup, document = situation(game, position, holding, up, seat, dealer, rules, players)
     view, chosen = read_position(setup, document), request.read_seed(seed)
     if view.public.turn != view.private.seat:
         raise document.error(
             "turn", f"seat {view.public.turn} is to move, and advice is for your own turn"
         )
-    policy = read_policy(setup, strategy)
+    policy = read_policy(setup, strategies if strategy is None else strategy)
     adviser = Adviser(setup, view, policy, request.read_effort(effort), chosen, Crew(workers))
     lines = Lines(setup, view, chosen)
     for warm in (policy, replace(policy, rollouts=1)):  # so that compiling is not timed
@@ -110,7 +115,7 @@ def advise(
         keys.update(seed=chosen, opponents="best play" if adviser.endgame else policy.label)
         if shown:
             table["show"] = [float(shown.values[line]) for line in table["line"]]
-            notes.insert(1, f"The show column: {shown.method}")
+            notes.insert(1, f"The show column. {shown.method}")
     table = table.sort_values("value", ascending=False, kind="stable", ignore_index=True)
     table.insert(0, "move", [lines.name(line) for line in table.pop("line")])
     unit = "chance of winning the match" if view.public.in_match else "points"
@@ -123,4 +128,4 @@ def advise(
         return Dots(f"Best: {table['move'][0]}", table["move"], series, unit)
 
     keys.update(unit=unit, seconds=time.perf_counter() - began)
-    return Result(table, title, notes, chart, game=setup.game.name, rules=setup.settings, **keys)
+    return Ranking(table, title, notes, chart, game=setup.game.name, rules=setup.settings, **keys)

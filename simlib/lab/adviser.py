@@ -1,6 +1,6 @@
 """Values for lines of play: exact where the game can solve the position, and sampled otherwise."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from simlib.engine.positions import View, advice_of
 from simlib.engine.setup import Setup
 from simlib.runs.appraisal import Appraisal
 from simlib.runs.crew import Crew
-from simlib.runs.entrants import Entrant, Named, policies, read_entrant
+from simlib.runs.entrants import Entrant, Named, policies, read_entrants
 from simlib.runs.progress import progress
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
@@ -20,8 +20,12 @@ _FEWEST_DEALS = 30
 _MOST_DEALS = 200_000
 
 
-def read_policy(setup: Setup, strategy: Named | None) -> Entrant:
-    policy = read_entrant(setup.game, strategy)
+def read_policy(setup: Setup, strategy: Named | Iterable[Named] | None) -> Entrant:
+    policy, *others = read_entrants(setup.game, strategy)
+    if others:
+        raise InputError(
+            f"all play on by one strategy: give {policy.label!r} or {others[0].label!r}, not both"
+        )
     if policy.bot or policy.rollouts:
         raise InputError(
             f"the strategy that plays on must be {either(policies(setup.game))}, "

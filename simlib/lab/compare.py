@@ -58,7 +58,13 @@ def compare(
     """
     setup = request.contest_setup(game, rules, players)
     if bool(versus_rule) == (second is not None):
-        raise InputError("compare takes two strategies, or one strategy and --versus-rule")
+        given = " and ".join(repr(one) for one in (first, second) if one is not None)
+        raise InputError(
+            f"compare takes two strategies, as in `compare {setup.game.name} greedy random`, or "
+            f"one and --versus-rule, but got {given or 'none'}"
+            + " and --versus-rule"
+            * bool(versus_rule)
+        )
     entrants = [read_entrant(setup.game, one) for one in (first, second)[: 1 if versus_rule else 2]]
     n, in_match = request.read_length(hands, matches)
     width = None if precision is None else real_number("precision", precision, 1e-9, 1e9)

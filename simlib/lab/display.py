@@ -1,11 +1,14 @@
-"""Tables as text."""
+"""Tables as text, CSV and JSON."""
 
 import math
 import re
+import textwrap
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from simlib.charts.numbers import MINUS, written
 from simlib.core.text import printable
 
 _FORMULA = re.compile(r"\s*[=+\-@\t\r]")
@@ -24,21 +27,12 @@ def plain(value: Any) -> str:
     return str(value)
 
 
-def decimals(low: float, high: float) -> int | None:
-    """How many decimals give an interval's half-width two digits; None if it has no width."""
-    half = (high - low) / 2
-    return max(0, 1 - math.floor(math.log10(half))) if 0 < half < math.inf else None
-
-
-def rounded(value: float, low: float, high: float) -> str:
-    places = decimals(low, high)
-    return plain(float(value)) if places is None else f"{value:z,.{places}f}"
-
-
 def estimate(value: float, low: float, high: float) -> str:
     """'4.21 (4.10 to 4.32)', or only the value where it is exact."""
-    value_text, low_text, high_text = (rounded(end, low, high) for end in (value, low, high))
-    return value_text if low == high else f"{value_text} ({low_text} to {high_text})"
+    if not 0 < high - low < math.inf:
+        return plain(float(value)) + " (no interval)" * bool(low != high)
+    middle, ends = written(value, low, high)
+    return f"{middle} ({ends})".replace(MINUS, "-")
 
 
 def readable(table: pd.DataFrame) -> pd.DataFrame:
@@ -56,6 +50,15 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(shown)
 
 
+def wrapped(shown: pd.DataFrame, column: str, width: int) -> pd.DataFrame:
+    """With what is too long for `column` carried on in rows that are otherwise blank."""
+    rows = []
+    for row in shown.to_dict("records"):
+        first, *rest = textwrap.wrap(row[column], width, subsequent_indent="  ") or [""]
+        rows += [{**row, column: first}, *({column: line} for line in rest)]
+    return pd.DataFrame(rows, columns=shown.columns).fillna("")
+
+
 def as_text(shown: pd.DataFrame) -> str:
     """A table of text in columns: numbers to the right, and words to the left."""
     if not len(shown):
@@ -67,6 +70,21 @@ def as_text(shown: pd.DataFrame) -> str:
         numbers = all(_NUMBER.fullmatch(cell) for cell in cells[1:])
         columns.append([cell.rjust(width) if numbers else cell.ljust(width) for cell in cells])
     return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+
+
+def strict(value: Any) -> Any:
+    """`value` in the types of strict JSON, which has no NaN and no infinity."""
+    if isinstance(value, pd.DataFrame):
+        value = value.to_dict("records")
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, dict):
+        return {str(key): strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [strict(item) for item in value]
+    if value is pd.NA or (isinstance(value, float) and not math.isfinite(value)):
+        return None
+    return value if value is None or isinstance(value, int | float | str) else str(value)
 
 
 def as_csv(table: pd.DataFrame) -> str:

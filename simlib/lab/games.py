@@ -3,14 +3,27 @@
 import pandas as pd
 
 from simlib import rulebook
+from simlib.core.errors import either
 from simlib.engine.setup import read_rules
+from simlib.lab.display import wrapped
 from simlib.lab.pages import options_table, page, player_counts
 from simlib.lab.request import Rules
 from simlib.lab.result import Result
 from simlib.runs.entrants import strategy_names
 
+_SUMMARY_WIDTH = 58  # so that a line fits in 80 columns
 
-def games() -> Result:
+
+class Catalogue(Result):
+    def _shown(self) -> pd.DataFrame:
+        """The strategies are in the notes."""
+        return super()._shown()[["game", "players", "summary"]]
+
+    def _printed(self) -> pd.DataFrame:
+        return wrapped(self._shown(), "summary", _SUMMARY_WIDTH)
+
+
+def games() -> Catalogue:
     """The games, their player counts and their strategies."""
     rows = [
         (
@@ -22,9 +35,14 @@ def games() -> Result:
         )
         for game in map(rulebook.find, rulebook.names())
     ]
-    return Result(
-        pd.DataFrame(rows, columns=["game", "players", "default_players", "strategies", "summary"])
-    )
+    columns = ["game", "players", "default_players", "strategies", "summary"]
+    table = pd.DataFrame(rows, columns=columns)
+    groups = table.groupby("strategies", sort=False)["game"]
+    notes = [
+        f"Strategies{f' in {either(names)}' * (groups.ngroups > 1)}: {strategies}."
+        for strategies, names in groups
+    ]
+    return Catalogue(table, notes=[*notes, "For how one is played: simlib rules GAME"])
 
 
 class Page(Result):

@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from simlib.charts.kinds import from_json
+from simlib.lab.display import strict
 from simlib.lab.request import read_seed
-from simlib.lab.result import Result, _strict
+from simlib.lab.result import Result
 from simlib.runs.cluster import Scheduler, hired
 from simlib.runs.crew import Crew
 from simlib.runs.store.folder import Folder, Place
@@ -63,9 +64,9 @@ def _as_data(result: Result) -> dict[str, Any]:
         "title": result._title,
         "notes": result._notes,
         "table": _columns(result.table),
-        "keys": _strict({**result._keys, **dict.fromkeys(frames)}),
+        "keys": strict({**result._keys, **dict.fromkeys(frames)}),
         "frames": {key: _columns(frame) for key, frame in frames.items()},
-        "chart": _strict(result._chart().to_json()) if result._chart else None,
+        "chart": strict(result._chart().to_json()) if result._chart else None,
     }
 
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -113,5 +114,5 @@ def odds(
         title += f", {words} {found.pack(record).write(cards)}" if cards else ""
     title += ", as a crib" if crib else ""
     return Result(
-        table, title, [note], lambda: _chart(title, table), game=found.name, rules=settings, **keys
+        table, title, [note], partial(_chart, title, table), game=found.name, rules=settings, **keys
     )

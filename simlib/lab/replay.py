@@ -1,7 +1,6 @@
 """`replay`: one hand or match, move by move."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from simlib.core.errors import InputError
 from simlib.core.numbers import whole_number
@@ -10,7 +9,7 @@ from simlib.lab.adviser import read_policy
 from simlib.lab.playback import Playback
 from simlib.lab.reenact import reenact
 from simlib.lab.review import review
-from simlib.lab.situation import Position, read_document, setup_of
+from simlib.lab.situation import Position, read_document, refuse_file, setup_of
 from simlib.lab.stored import find_run
 from simlib.runs.crew import Crew
 from simlib.runs.entrants import Named
@@ -35,7 +34,7 @@ def replay(
     n: int | str | None = None,
     *,
     position: Position | None = None,
-    strategies: Any = None,
+    strategies: Named | Iterable[Named] | None = None,
     effort: str = "standard",
     rules: request.Rules = None,
     seed: int | str | None = None,
@@ -48,6 +47,7 @@ def replay(
     """
     if position is None:
         if run is None or n is None:
+            refuse_file(run)
             raise InputError(
                 "give a stored run and a number, as in `replay runs/vodka 1234`, or --position FILE"
             )

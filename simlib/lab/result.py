@@ -1,36 +1,19 @@
 """What every public function returns."""
 
 import json
-import math
 from collections.abc import Callable, Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
 
 from simlib import __version__
 from simlib.core.errors import InputError
 from simlib.core.text import printable
-from simlib.lab.display import as_csv, as_text, readable
+from simlib.lab.display import as_csv, as_text, readable, strict
 from simlib.lab.faces import with_faces
 
 _WITH_CARDS = ("cards", "move")  # columns
-
-
-def _strict(value: Any) -> Any:
-    """`value` in the types of strict JSON, which has no NaN and no infinity."""
-    if isinstance(value, pd.DataFrame):
-        value = value.to_dict("records")
-    if isinstance(value, np.generic):
-        value = value.item()
-    if isinstance(value, dict):
-        return {str(key): _strict(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_strict(item) for item in value]
-    if value is pd.NA or (isinstance(value, float) and not math.isfinite(value)):
-        return None
-    return value if value is None or isinstance(value, int | float | str) else str(value)
 
 
 class Result:
@@ -63,7 +46,7 @@ class Result:
 
     def to_json(self) -> str:
         """One strict JSON object: the table's `rows`, and the further keys."""
-        return json.dumps(_strict({**self._keys, "rows": self.table}), indent=1, allow_nan=False)
+        return json.dumps(strict({**self._keys, "rows": self.table}), indent=1, allow_nan=False)
 
     def to_csv(self) -> str:
         """The table. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
@@ -73,8 +56,12 @@ class Result:
         """The table as people read it: all text, and rounded to what its intervals support."""
         return readable(self.table)
 
+    def _printed(self) -> pd.DataFrame:
+        """The same, laid out for a terminal."""
+        return self._shown()
+
     def __repr__(self) -> str:
-        parts = [printable(self._title), as_text(self._shown())]
+        parts = [printable(self._title), as_text(self._printed())]
         parts.append("\n".join(map(printable, self._notes)))
         return "\n\n".join(part for part in parts if part)
 

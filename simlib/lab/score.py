@@ -1,7 +1,7 @@
 """`score`: an itemised valuation."""
 
 import inspect
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
@@ -9,17 +9,26 @@ import pandas as pd
 from simlib import rulebook
 from simlib.core.errors import InputError, either
 from simlib.core.game import Item
-from simlib.core.packs import Written
+from simlib.core.packs import Pack, Written
 from simlib.engine.setup import read_rules
 from simlib.lab.request import Rules
 from simlib.lab.result import Result
+
+
+def _hands(pack: Pack, against: Written | Iterable[Written] | None) -> list[Any]:
+    """One hand or a list of hands, as the latter. A list of single cards is one hand."""
+    if isinstance(against, str) or not isinstance(against, Iterable):
+        return [] if against is None else [against]
+    items = list(against)
+    cards = items and all(isinstance(one, str) and len(pack.read(one, True)) == 1 for one in items)
+    return [items] if cards else items
 
 
 def score(
     game: str,
     cards: Written | None = None,
     *,
-    against: str | Sequence[Written] | None = None,
+    against: Written | Iterable[Written] | None = None,
     up: Written | None = None,
     crib: bool = False,
     play: bool = False,
@@ -39,9 +48,8 @@ def score(
     """
     found = rulebook.find(game)
     record = read_rules(found, rules)
-    hands = [against] if isinstance(against, str) else against
     keywords = {
-        "against": hands or None,
+        "against": _hands(found.pack(record), against) or None,
         "up": up,
         "crib": crib or None,
         "play": play or None,

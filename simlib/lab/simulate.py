@@ -10,7 +10,7 @@ from simlib.engine.setup import Setup
 from simlib.lab.keeping import seed_for
 from simlib.lab.request import Count, Rules, heading, read_length, usual_length
 from simlib.lab.run import Run, fixed_cards
-from simlib.lab.situation import Position, situation
+from simlib.lab.situation import Position, refuse_file, situation
 from simlib.lab.stored import StoredRun
 from simlib.runs.cluster import Scheduler, hired
 from simlib.runs.crew import Crew
@@ -55,6 +55,7 @@ def simulate(
     >>> simulate("vodka", hands=100, strategies=["greedy", "random"], seed=1).hands.shape[0]
     200
     """
+    refuse_file(game)
     n, in_match = read_length(hands, matches)
     if position is not None or up is not None or game is None:
         setup, document = situation(game, position, holding, up, seat, dealer, rules, players)

@@ -6,7 +6,7 @@ from typing import Any
 
 from simlib import rulebook
 from simlib.core.document import Document
-from simlib.core.errors import InputError
+from simlib.core.errors import InputError, either
 from simlib.core.packs import Written
 from simlib.engine.positions import advice_of
 from simlib.engine.setup import Setup, read_rules
@@ -19,6 +19,12 @@ def read_document(position: Position) -> Document:
     if isinstance(position, Mapping):
         return Document.of(position, "the position")
     return Document.read(position)
+
+
+def refuse_file(given: object) -> None:
+    """For an argument where people put a position file by mistake."""
+    if str(given).lower().endswith(".toml"):
+        raise InputError(f"{str(given)!r} looks like a position file: give it as --position")
 
 
 def setup_of(document: Document, game: str | None, rules: Rules, players: object) -> Setup:
@@ -36,17 +42,19 @@ def setup_of(document: Document, game: str | None, rules: Rules, players: object
         key = "rules"
         for key, value in merged(entries.get("rules"), None).items():
             read_rules(found, {key: value})
-        key = "players"
-        setup = Setup.of(
-            found, merged(entries.get("rules"), rules), entries.get("players", players)
-        )
-        if (
-            players is not None
-            and Setup.of(found, setup.settings, players).players != setup.players
-        ):
-            raise InputError(f"this is a position for {setup.players} players, not {players}")
     except InputError as error:
         raise document.error(key, error) from None
+    # The arguments' own faults are not the file's.
+    for key, value in merged(None, rules).items():
+        read_rules(found, {key: value})
+    settings = merged(entries.get("rules"), rules)
+    asked = None if players is None else Setup.of(found, settings, players).players
+    try:
+        setup = Setup.of(found, settings, entries.get("players", players))
+        if asked not in (None, setup.players):
+            raise InputError(f"this is a position for {setup.players} players, not {players}")
+    except InputError as error:
+        raise document.error("players", error) from None
     return setup
 
 
@@ -68,7 +76,7 @@ def situation(
         document = read_document(position)
         return setup_of(document, game, rules, players), document
     if game is None:
-        raise InputError("name a game and give --holding, or give --position FILE")
+        raise InputError(f"name a game, {either(rulebook.names())}, or give --position FILE")
     setup = Setup.of(rulebook.find(game), rules, players)
     keys = {"holding": "hand", "up": advice_of(setup.game).position.UP}
     for name in keys.keys() & given.keys():

@@ -8,7 +8,7 @@ import pandas as pd
 from simlib.runs.job import Job
 from simlib.runs.meter import Metric
 from simlib.runs.simulation import meters
-from simlib.stats.intervals import ALPHA, Ratio, around, covariance
+from simlib.stats.intervals import ALPHA, Estimate, Ratio, around, covariance
 
 _OUTCOMES = ("win", "tie", "capped", "passed")
 
@@ -48,14 +48,17 @@ def _never_passed(*lines: _Line) -> bool:
     return lines[0].metric[1:3] == ("outcome", "passed") and not any(one.sums.y for one in lines)
 
 
+def _estimate(line: _Line) -> Estimate:
+    found = line.sums.estimate(line.metric.is_rate)
+    # Whole numbers add up to the sum of their squares only if each is 0 or 1: a rare count.
+    if line.sums.y == line.sums.yy and line.sums.n > 1:
+        return found._replace(low=max(found.low, 0.0))
+    return found
+
+
 def summary(job: Job, tally: Any) -> pd.DataFrame:
     rows = [
-        (
-            metric.player,
-            job.entrants[metric.player].label,
-            line.name,
-            *line.sums.estimate(metric.is_rate),
-        )
+        (metric.player, job.entrants[metric.player].label, line.name, *_estimate(line))
         for line in _lines(job, tally)
         if (metric := line.metric) and not _never_passed(line)
     ]

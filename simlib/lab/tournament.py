@@ -65,7 +65,9 @@ def tournament(
     `out` is a folder that keeps the work, to resume or extend. `scheduler` is Dask's.
     """
     setup = request.contest_setup(game, rules, players)
-    entrants = read_entrants(setup.game, strategies or strategy_names(setup.game))
+    entrants = read_entrants(
+        setup.game, strategy_names(setup.game) if strategies is None else strategies
+    )
     labels = [entrant.label for entrant in entrants]
     if len(labels) < 2 or len(set(labels)) < len(labels):
         raise InputError(f"a tournament needs two or more different strategies, not {labels}")

@@ -39,18 +39,25 @@ def _usual_range(entrant: Entrant, parameter: Parameter, start: float) -> tuple[
     return (start - reach, start + reach) if entrant.bot else (parameter.low, parameter.high)
 
 
+def _named(asked: Ranges) -> Mapping[str, Any]:
+    """From "NAME" or "NAME=LOW:HIGH", alone or in a list."""
+    if asked is None or isinstance(asked, Mapping):
+        return asked or {}
+    parts = (str(one).partition("=") for one in ([asked] if isinstance(asked, str) else asked))
+    return {name.strip(): ends if equals else None for name, equals, ends in parts}
+
+
 def _ranges(entrant: Entrant, known: Mapping[str, Parameter], asked: Ranges) -> dict[str, Any]:
     """The parameters to search, each with its start and its two ends."""
     if not known:
         raise InputError(f"{entrant.label} has no parameters to tune: try expert, or add some")
-    names = [asked] if isinstance(asked, str) else asked or list(known)
     ranges = {}
-    for name, ends in (names if isinstance(names, Mapping) else dict.fromkeys(names)).items():
+    for name, ends in (_named(asked) or dict.fromkeys(known)).items():
         if name not in known:
             raise unknown(f"parameter of {entrant.label}", name, known)
         parameter = known[name]
         start = entrant.values.get(name, parameter.default)
-        if not isinstance(ends, str | list | tuple):
+        if not isinstance(ends, Iterable):
             ends = _usual_range(entrant, parameter, start)
         pair = ends.split(":") if isinstance(ends, str) else ends
         limits = [real_number(f"each end of {name}", end, *parameter[1:3]) for end in pair]

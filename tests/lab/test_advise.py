@@ -5,6 +5,7 @@ import pytest
 
 import simlib
 from simlib import rulebook
+from simlib.lab.ranking import Ranking
 from simlib.studies.measures import metric
 from tests import cli
 
@@ -92,6 +93,35 @@ def test_a_misspelt_key_is_named_with_its_line(tmp_path):
     (path := tmp_path / "table.toml").write_text(f'game = "vodka"\n\nHnad = "{HAND}"\n')
     with pytest.raises(simlib.InputError, match=r"line 3: .*'hnad' \(did you mean 'hand'"):
         simlib.advise(position=path)
+
+
+def test_a_bad_argument_is_not_blamed_on_the_file():
+    for arguments in ({"rules": {"piles": 3}}, {"players": 9}):
+        with pytest.raises(simlib.InputError) as caught:
+            simlib.advise(position=OPENING, **arguments)
+        assert "position" not in str(caught.value)
+
+
+def test_the_strategy_that_plays_on_may_be_a_list_of_one():
+    quick = {"strategies": ["greedy"], "effort": "quick"}
+    assert simlib.advise(position=OPENING, **quick).opponents == "greedy"
+    assert simlib.replay(position=DEAL, **quick).opponents == "greedy"
+    with pytest.raises(simlib.InputError, match="'greedy' or 'random'"):
+        simlib.replay(position=DEAL, strategies="greedy,random")
+
+
+def test_equal_moves_share_a_printed_row():
+    advice = simlib.advise(position=example("winnow", "position.toml"))
+    lines = str(advice).splitlines()
+    assert len(lines) < 30 < len(advice.table)
+    words = str(advice).replace(",", " ").split()
+    assert all(move.removeprefix("play ") in words for move in advice.table["move"])
+
+
+def test_a_long_ranking_is_cut_short_in_print():
+    table = pd.DataFrame({"move": [f"bid {n}" for n in range(40)], "value": range(40, 0, -1)})
+    lines = str(Ranking(table)).splitlines()
+    assert lines[-2].split() == ["bid", "15", "25"] and lines[-1].startswith("and 24 more")
 
 
 def test_a_review_finds_the_blunder():

@@ -1,11 +1,13 @@
 """The command line: its output, its errors and its signals."""
 
 import io
+import math
 import signal
 import subprocess
 import sys
 import time
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -57,7 +59,19 @@ HAND = "2c 3d 4s 6h 6s 9c 9d 9h Qs"
         ("tune vodka random", ["no parameters"]),
         (f"advise vodka --holding '{HAND} Kh'", ["pile", "--up"]),
         ("advise --position missing.toml", ["'missing.toml'"]),
-        ("advise", ["--holding", "--position"]),
+        ("advise", ["vodka", "--position"]),
+        ("simulate", ["vodka", "--position"]),
+        ("simulte vodka", ["'simulte'", "did you mean 'simulate'", "tournament"]),
+        ("--hands 3", ["'--hands'", "simulate"]),
+        ("simulate vodka --hand 3", ["'--hand'", "did you mean '--hands'", "--matches"]),
+        ("simulate vodka --hands", ["--hands", "simlib simulate [GAME] [OPTIONS]"]),
+        ("simulate vodka 1000", ["'1000'", "--hands"]),
+        ("advise scribblage --holding 7c 7d Jh 4s", ["'7d Jh 4s'", "quotes"]),
+        ("rules", ["GAME", "simlib rules GAME"]),
+        ("advise table.toml", ["'table.toml'", "--position"]),
+        ("simulate table.toml", ["'table.toml'", "--position"]),
+        ("replay deal.toml", ["'deal.toml'", "--position"]),
+        ("compare vodka expert,greedy", ["'expert,greedy'", "vodka greedy random"]),
     ],
 )
 def test_bad_input_exits_2_with_one_message(line, words):
@@ -82,6 +96,57 @@ def test_ways_to_write_a_count(count):
 def test_ways_to_write_a_card(card):
     rows = cli.run(f"score fizzbin '{card},2c3d' --json").json["rows"]
     assert rows[0]["cards"] == "2c 3d 10h"
+
+
+def test_a_repeated_flag_adds_its_cards():
+    together = cli.run("score scribblage '7c 7d Jh' --up '7h 4s' --json").json
+    assert cli.run("score scribblage '7c 7d Jh' --up 7h --up 4s --json").json == together
+    rows = cli.run("odds fizzbin --holding Ks --holding 2h --dead 7c --dead 7d --json").json["rows"]
+    assert rows[0]["cases"] == math.comb(48, 4)
+
+
+def test_rules_may_be_a_comma_list():
+    rules = cli.run("rules vodka --rule target=1,000,pile=3 --json").json["rules"]
+    assert (rules["target"], rules["pile"]) == (1000, 3)
+
+
+@pytest.mark.parametrize(
+    ("against", "hands"),
+    [
+        ("Jc Js 4d", 1),
+        (["Jc", "Js", "4d"], 1),
+        ([["Jc", "Js", "4d"]], 1),
+        (np.array(["Jc Js 4d", "9c 9d"]), 2),
+        ([["Jc"], ["Js"]], 2),
+    ],
+)
+def test_against_is_one_hand_or_several(against, hands):
+    assert len(simlib.score("fizzbin", "Ks 2h", against=against).table) == 1 + hands
+
+
+def test_each_against_flag_is_a_hand():
+    assert len(cli.run("score fizzbin Ks --against Jc --against Js --json").json["rows"]) == 3
+
+
+def test_help_and_the_list_of_games_are_tidy():
+    usage = cli.run("compare --help").out
+    assert usage.startswith("Usage: simlib compare GAME FIRST [SECOND] [OPTIONS]\n")
+    assert usage.count("The one that takes all the others") == 1 and "<str>" not in usage
+    games = cli.run("games").out
+    assert max(map(len, games.splitlines())) <= 80
+    assert all(word in games for word in [*rulebook.GAMES, "search"])
+
+
+def test_a_count_that_was_always_zero_has_no_negative_end():
+    table = simlib.simulate("vodka", hands=50, rules={"whole_pile": "never"}, seed=1).table
+    rows = table[table["metric"] == "piles_taken"]
+    assert rows["low"].tolist() == [0, 0] and (rows["high"] > 0).all()
+
+
+@pytest.mark.parametrize("asked", ["shed=0:0.1", ["shed=0:0.1"], {"shed": np.array([0, 0.1])}])
+def test_ways_to_give_a_range(asked):
+    tuned = simlib.tune("vodka", parameters=asked, generations=1, hands=5, seed=1)
+    assert list(tuned.parameters) == ["shed"] and 0 <= tuned.parameters["shed"] <= 0.1
 
 
 def test_the_headline_odds():
