@@ -27,6 +27,7 @@ RULES = ("rules", "versus_rule")
 COUNTS = ("hands", "matches")
 
 _FLAGS = {"rule": "rules", "strategy": "strategies", "parameter": "parameters"}
+_TWINS = {"study": "strategy", "advise": "strategies"}  # second names for another keyword
 _LISTS = {"strategies", "parameters", "against", "cards", "holding", "up", "dead"}
 _TABLES = {"parameters", "position"}
 _SWITCH = Option("", named=(False, True))
@@ -36,7 +37,7 @@ _SWITCH = Option("", named=(False, True))
 def options(command: str) -> dict[str, Any]:
     """The keyword arguments of a command's function, with their defaults."""
     found = inspect.signature(COMMANDS[command]).parameters
-    return {name: one.default for name, one in found.items() if _FLAGS.get(name) not in found}
+    return {name: one.default for name, one in found.items() if name != _TWINS.get(command)}
 
 
 def keys_of(*commands: str) -> list[str]:
