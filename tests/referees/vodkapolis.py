@@ -83,7 +83,9 @@ class Vodkapolis(Referee):
 
     def completes(self, begun, cards):
         """Can some of `cards` bring `begun` up to a meld of three?"""
-        rests = combinations(cards, 3 - len(begun))
+        # A further card never makes more variables match.
+        partners = [card for card in cards if self.matches([*begun, card]) >= 2]
+        rests = combinations(partners, 3 - len(begun))
         return any(self.matches([*begun, *rest]) >= 2 for rest in rests)
 
     def homes(self, card):
