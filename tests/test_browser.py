@@ -1,4 +1,4 @@
-"""Reports of made-up findings, in a real browser."""
+"""A real report, and one of awkward made-up findings, in a real browser."""
 
 import shutil
 from pathlib import Path
@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import pytest
 
 from simlib.reporting.report import report
-from tests.test_reporting import make_up
+from tests.test_reporting import make_up, pdf_pages
 
 FLAGS = (
     "--no-sandbox --disable-gpu --disable-quic --no-first-run --disable-background-networking "
@@ -26,11 +26,13 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=FLAGS.split())
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
+@pytest.fixture(scope="module", params=["made up", "real"])
+def folder(request, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        make_up(patch, tmp_path_factory.mktemp("cache"))
-        return Path(report("vodka", out=tmp_path_factory.mktemp("reports")).out)
+        if request.param == "made up":
+            make_up(patch, tmp_path_factory.mktemp("cache"))
+        out = tmp_path_factory.mktemp("reports")
+        return Path(report("vodka", out=out, effort="quick", workers=1).out)
 
 
 @pytest.mark.parametrize("width", [1280, 360])
@@ -58,5 +60,18 @@ def test_a_page_works(browser, folder, name, width):
             assert (folder / unquote(link)).is_file()
     with page.expect_download() as download:
         page.locator("a[download]").first.click()
-    assert Path(download.value.path()).read_text().startswith("holding,gain,low,high,share\n")
+    headings = Path(download.value.path()).read_text().splitlines()[0].split(",")
+    shown = page.locator(".table:has(a[download])").first.locator("th").all_inner_texts()
+    assert [name for name in headings if not name.endswith(("low", "high"))] == shown
+    page.close()
+
+
+def test_the_crib_sheet_prints_on_one_page(browser, folder):
+    page = browser.new_page(offline=True)
+    page.goto((folder / "vodka.html").as_uri())
+    tips = page.locator(".crib li").count()
+    margin = dict.fromkeys(["top", "bottom", "left", "right"], "15mm")
+    printed = pdf_pages(page.pdf(format="Letter", margin=margin))
+    (sheet,) = (text for text in printed if "Against expert" in text and "Crib sheet" in text)
+    assert sheet.count("Against expert") == tips > 0 and "The rules in brief" not in sheet
     page.close()

@@ -60,7 +60,10 @@ class Links:
 
 @dataclass(frozen=True)
 class Digest:
-    """Numbered questions, each linked to its section, with their answers."""
+    """Numbered questions, each linked to its section, with their answers.
+
+    In a PDF they fill the first page, and serve as its contents.
+    """
 
     entries: Sequence[tuple[Link, str]]
 
@@ -83,6 +86,7 @@ class Section:
     _: KW_ONLY
     kicker: str = ""  # a few words above the title
     own_page: bool = False
+    new_page: bool = False  # in the PDF it starts a page, which the next section may share
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,10 @@ _INTERVALS = (
     "support. An interval allows for the luck of the sample, but not for opponents who play "
     "differently from those named."
 )
+_PLAYERS = (
+    "The players are programs: `random` makes any legal move, `greedy` plays as a beginner would, "
+    "`expert` follows rules of thumb, and `search` tries each move on imagined deals."
+)
 
 
 def house_rules(context: Context) -> list[str]:
@@ -48,10 +52,14 @@ def _byline(context: Context) -> str:
 
 def _crib_sheet(context: Context, findings: Findings) -> Section:
     title = rulebook.find(context.game).title
-    tips = [tip for _, finding in findings for tip in finding.tips]
+    thumb_first = sorted(findings, key=lambda pair: pair[0].name != "rules-of-thumb")
+    tips = [tip for _, finding in thumb_first for tip in finding.tips]
     blocks: list[Block] = ["None of these studies gives advice on play."]
     if tips:
-        note = f"{_byline(context)}. The worths of different tips do not simply add up."
+        note = (
+            f"{_byline(context)}. Beside each tip is what following it gains, with a 95% interval. "
+            "The gains do not simply add up."
+        )
         blocks = [model.Note(note), model.Crib(tips)]
     return Section("crib-sheet", "Crib sheet", blocks, kicker=title, own_page=bool(tips))
 
@@ -99,6 +107,7 @@ def _method(context: Context, findings: Findings) -> Section:
 def game_report(context: Context, findings: Findings) -> Document:
     game = rulebook.find(context.game)
     digest = [(Link(one.question, f"#study-{one.name}"), found.answer) for one, found in findings]
+    key = f"{_PLAYERS} A range in brackets is a 95% interval."
     headline, finding = findings[0]
     brief = replace(
         finding, paragraphs=(), tips=(), charts=finding.charts[:1], tables=finding.tables[:1]
@@ -106,7 +115,7 @@ def game_report(context: Context, findings: Findings) -> Document:
     return Document(
         game.title,
         [
-            Section("findings", "Findings", [model.Digest(digest)]),
+            Section("findings", "Findings", [model.Digest(digest), model.Note(key)]),
             _crib_sheet(context, findings),
             _rules(context),
             *(_study(number, *pair) for number, pair in enumerate(findings, 1)),
@@ -139,13 +148,20 @@ def index_section(summary: Mapping[str, Any]) -> Section:
         model.Note(f"**Method.** {finding.method} ({summary['byline']})"),
         model.Links([Link(f"The {title} report", f"{game}.html"), Link("PDF", f"{game}.pdf")]),
     ]
-    return Section(game, summary["question"], blocks, kicker=title)
+    return Section(game, summary["question"], blocks, kicker=title, new_page=True)
 
 
 def index(sections: Sequence[Section]) -> Document:
+    digest = [
+        (Link(f"{section.kicker} · {section.title}", f"#{section.name}"), block.text)
+        for section in sections
+        for block in section.blocks
+        if isinstance(block, model.Answer)
+    ]
+    findings = Section("findings", "Findings", [model.Digest(digest), _PLAYERS, _INTERVALS])
     return Document(
         "Little-known card games, measured",
-        [*sections, Section("reading", "Reading the figures", [_INTERVALS])],
+        [findings, *sections],
         kicker="Strategy reports",
         standfirst=f"The headline findings on {listing(section.kicker for section in sections)}",
         links=[Link("PDF", "index.pdf")],

@@ -54,7 +54,9 @@ def _part(columns: list[Node], needs: list[_Need]) -> Node:
     wanted = [0 if c["numeric"] else need.ample - need.least for c, need in pairs]
     share = min(1, max(0, _ROOM - sum(widths)) / (sum(wanted) or 1))
     widths = [width + more * share for width, more in zip(widths, wanted, strict=True)]
-    return {"columns": columns, "widths": widths, "stacked": stacked}
+    # A narrow table is not stretched so far that the eye loses its row.
+    span = min(1, max(0.6, 1.3 * sum(widths) / _ROOM))
+    return {"columns": columns, "widths": widths, "stacked": stacked, "span": span}
 
 
 def _parts(columns: list[Node]) -> list[Node]:

@@ -107,7 +107,8 @@ def write(document: Document, folder: Path, name: str) -> list[Path]:
 
 
 def _write_game(context: Context, folder: Path) -> list[Path]:
-    studies, findings = shelf.studies_of(context.game).values(), []
+    asked, findings = shelf.studies_of(context.game).values(), []
+    studies = [one for one in asked if all(other.covers != one.name for other in asked)]
     for number, study in enumerate(studies, 1):
         _say(f"{context.game} {number}/{len(studies)}: {unmarked(study.question)}")
         findings.append((study, shelf.finding_of(study, context)))

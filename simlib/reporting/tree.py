@@ -33,6 +33,7 @@ def tree(document: model.Document) -> dict[str, Any]:
                 "bare_title": _text(section.title),
                 "kicker": _text(section.kicker),
                 "own_page": section.own_page,
+                "new_page": section.own_page or section.new_page,
                 "nodes": [node for block in section.blocks for node in _nodes(block)],
             }
             for section in document.sections

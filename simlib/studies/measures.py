@@ -5,8 +5,12 @@ from typing import Any
 
 import pandas as pd
 
+from simlib import rulebook
 from simlib.charts.kinds import Dots, Series
+from simlib.core.options import Setting
+from simlib.engine.setup import Setup
 from simlib.lab.compare import compare
+from simlib.lab.request import contest_setup
 from simlib.lab.result import Result
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
@@ -25,6 +29,19 @@ def duel(context: Context, first: Any, second: Any, **length: Any) -> Estimate:
     if "hands" in length:
         return metric(result, "score_difference")
     return Estimate(*(end - 1 / result.sides for end in metric(result, "win_share")))
+
+
+def contest_changes(context: Context) -> dict[str, tuple[Setting, Setting]]:
+    """The options that `compare` alters: their values at this table, and in a contest."""
+    here = Setup.of(rulebook.find(context.game), context.rules, context.players).settings
+    there = contest_setup(context.game, context.rules, context.players).settings
+    return {name: (here[name], there[name]) for name in here if here[name] != there[name]}
+
+
+def contest_note(context: Context) -> str:
+    """A sentence for the method of a study that sets strategies against each other, if needed."""
+    rules = [f"`{name}={value}`" for name, (_, value) in contest_changes(context).items()]
+    return f" Play was under {wording.listing(rules)}, so that hands differ." * bool(rules)
 
 
 def rules_of_thumb(without: Mapping[str, str], deals: int, unit: str = "hands") -> Study:
@@ -47,18 +64,23 @@ def rules_of_thumb(without: Mapping[str, str], deals: int, unit: str = "hands") 
         clear = [advice for advice in ranked if worths[advice].low > 0]
         answer = "No one rule of thumb is clearly worth anything at this table."
         if clear:
-            worth = wording.estimate(worths[clear[0]], gain, percent=by_matches)
-            answer = f"The rule that matters most, worth {worth}, is this: {clear[0]}"
+            top = worths[clear[0]]
+            loss = f"score falls behind by {wording.estimate(top, 'points a hand')}"
+            if by_matches:
+                loss = f"share of matches falls by {wording.percentage_points(top)}"
+            answer = f"Above all: “{clear[0]}” Without this rule, an `expert`'s {loss}."
         series = Series("worth", table["worth"], table["low"], table["high"])
-        title = f"{len(clear)} of {wording.plural(len(ranked), 'rule')} of thumb clearly pay"
+        title = f"{wording.so_many(len(clear), len(ranked), 'rule')} of thumb clearly pay"
+        title += "s" * (len(clear) == 1)
         return Finding(
             answer,
             verdict="rules pay" if clear else "undecided",
             tables=[Table(f"Each rule's worth, {gain}", table, ["worth"] * by_matches, ["worth"])],
             charts=[Dots(title, ranked, series, f"worth, {gain}", 0, percent=by_matches)],
             tips=[Tip(advice, worths[advice], gain, "`expert`", by_matches) for advice in clear],
-            method="A rule's worth is what `expert` loses without it, against whole `expert`s on "
-            "the same deals with seats rotated. Rules overlap, so their worths need not add up.",
+            method="A rule's worth is what `expert` loses without it, against full `expert`s on "
+            "the same deals with seats rotated. Rules overlap, so their worths need not add up."
+            + contest_note(context),
             sample=f"{n:,} paired {unit} a rule",
             strategies=["expert"],
         )

@@ -228,8 +228,11 @@ class Study:
     name: str
     question: str
     run: Callable[[Context], Finding]
+    covers: str = ""  # a common study that would only repeat this one, and so is not reported
 
 
-def asks(name: str, question: str) -> Callable[[Callable[[Context], Finding]], Study]:
+def asks(
+    name: str, question: str, covers: str = ""
+) -> Callable[[Callable[[Context], Finding]], Study]:
     """Make a function a study."""
-    return lambda run: Study(name, question, run)
+    return lambda run: Study(name, question, run, covers)

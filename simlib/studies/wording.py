@@ -52,6 +52,28 @@ def estimate(source: Any, unit: str = "", *, percent: bool = False, signed: bool
     return " ".join(part for part in (value, unit, interval and f"({interval})") if part)
 
 
+def percentage_points(source: Any, *, signed: bool = False) -> str:
+    """A difference of two shares, as '4.2 percentage points (2.4 to 6.0)'."""
+    return estimate([100 * end for end in figure(source)], "percentage points", signed=signed)
+
+
+def swing(source: Any) -> str:
+    """What a choice does to the chance of the match, as a verb and what follows it."""
+    amount = percentage_points(size(source))
+    return judge(
+        source,
+        f"adds {amount} to your chance of the match",
+        f"takes {amount} off your chance of the match",
+        "makes no clear difference to the match",
+    )
+
+
+def so_many(count: int, total: int, noun: str) -> str:
+    """'2 of the 3 rules', 'All 3 rules' or 'None of the 3 rules', to start a sentence."""
+    lead = "All" if count == total > 1 else f"{count or 'None'} of the"
+    return f"{lead} {plural(total, noun)}"
+
+
 def one_in(source: Any) -> str:
     """A chance as '1 in 11,782', or 'about 1 in 420' if it was sampled."""
     value, low, high = figure(source)

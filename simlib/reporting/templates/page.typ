@@ -51,7 +51,7 @@
   prose(entry.spans),
 )
 
-#let table-part(part, title) = {
+#let table-part(part, title, noted) = {
   let rows = part.columns.first().cells.len()
   let cell(column, row) = {
     let cell = column.cells.at(row)
@@ -66,9 +66,10 @@
   set text(font: "DejaVu Sans", size: 8pt)
   set table.cell(breakable: false)
   show regex("[^\s\u{200b}]{25,}"): loosened
-  block(breakable: rows > 10, above: 16pt, {
+  let long = rows > if part.stacked { 12 } else { 16 }
+  block(breakable: long, sticky: noted and not long, above: 16pt, {
     if title != none { block(sticky: true, below: 7pt, text(size: 8.5pt, weight: "bold", title)) }
-    table(
+    block(width: part.span * 100%, table(
       columns: part.widths.map(width => width * 1fr),
       align: (x, y) => (
         (if part.columns.at(x).numeric { right } else { left }) + (if y == 0 { bottom } else { top })
@@ -78,39 +79,62 @@
       fill: (_, y) => if y == 0 { cream },
       table.header(..part.columns.map(column => strong(prose(column.heading)))),
       ..range(rows).map(row => part.columns.map(column => cell(column, row))).flatten(),
-    )
+    ))
   })
 }
 
-#let crib(tips) = layout(area => {
+// `sheet(size)` at the largest size that fits in `height`.
+#let fitted(sheet, height, most, least) = layout(area => {
+  let size = most
+  while size > least and measure(sheet(size), width: area.width).height > height { size -= 0.25pt }
+  sheet(size)
+})
+
+#let page-of(name) = context str(locate(label(name)).page())
+
+#let digest(entries) = {
+  let sheet(size) = for (number, entry) in entries.enumerate(start: 1) {
+    set text(size: size)
+    set par(leading: 0.48em)
+    block(breakable: false, stroke: (top: 0.5pt + rule), inset: (top: 0.55em), spacing: 0.6em, grid(
+      columns: (2.1em, 1fr, 3em),
+      text(size: 1.4em, fill: accent, str(number)),
+      [#sans(size: 0.8em, weight: "bold", fill: felt, anchor(entry))#h(0.5em) #prose(entry.answer)],
+      align(right, sans(size: 0.7em, fill: muted)[p.~#page-of(entry.target.slice(1))]),
+    ))
+  }
+  fitted(sheet, 535pt, 12pt, 8.5pt)
+}
+
+#let crib(tips) = {
   let sheet(size) = {
     set text(size: size)
     set par(leading: 0.5em)
     let aside = sans.with(size: 0.62em, fill: muted)
     table(
-      columns: (1fr, 30%),
+      columns: (1fr, auto),
       align: (left, right),
       inset: (x: 0.8em, y: 0.7em),
       fill: cream,
       stroke: (x: none, y: 0.5pt + rgb("#ddd3b8")),
       ..tips.map(tip => (
         [#prose(tip.advice) \ #aside[Against #prose(tip.against)]],
-        [#sans(weight: "bold", fill: felt, tip.worth) #aside(tip.interval) \ #aside(prose(tip.unit))],
+        [#sans(weight: "bold", fill: felt, tip.worth) #aside(prose(tip.unit)) \ #aside(tip.interval)],
       )).flatten(),
     )
   }
-  let size = 13pt
-  while size > 5pt and measure(sheet(size), width: area.width).height > 630pt { size -= 0.5pt }
-  sheet(size)
-})
+  fitted(sheet, 630pt, 14pt, 5pt)
+}
 
-#let blocks(nodes) = for node in nodes {
+#let blocks(nodes) = for (place, node) in nodes.enumerate() {
+  // Small print stays on the page of what it follows.
+  let noted = place + 1 < nodes.len() and nodes.at(place + 1).kind in ("note", "links")
   if node.kind == "paragraph" {
-    par(prose(node.spans))
+    block(sticky: noted, par(prose(node.spans)))
   } else if node.kind == "answer" {
     block(sticky: true, text(size: 13.5pt, fill: felt, prose(node.spans)))
   } else if node.kind == "note" {
-    block(small(prose(node.spans)))
+    block(sticky: noted, breakable: false, small(prose(node.spans)))
   } else if node.kind == "heading" {
     heading(level: 2, outlined: false, prose(node.spans))
   } else if node.kind == "command" {
@@ -120,13 +144,7 @@
   } else if node.kind == "list" {
     (if node.ordered { enum } else { list })(indent: 8pt, ..node.entries.map(blocks))
   } else if node.kind == "digest" {
-    for (number, entry) in node.entries.enumerate(start: 1) {
-      block(breakable: false, stroke: (top: 0.5pt + rule), inset: (top: 8pt), spacing: 9pt, grid(
-        columns: (28pt, 1fr),
-        text(size: 19pt, fill: accent, str(number)),
-        [#sans(size: 8.5pt, weight: "bold", fill: felt, anchor(entry)) \ #prose(entry.answer)],
-      ))
-    }
+    digest(node.entries)
   } else if node.kind == "crib" {
     crib(node.tips)
   } else if node.kind == "chart" {
@@ -134,40 +152,44 @@
     block(spacing: 16pt, image(bytes(node.svg), format: "svg", alt: node.alt, ..size))
   } else if node.kind == "table" {
     for (number, part) in node.parts.enumerate() {
-      table-part(part, if number > 0 [#prose(node.title) (continued)] else { prose(node.title) })
+      let title = if number > 0 [#prose(node.title) (continued)] else { prose(node.title) }
+      table-part(part, title, number + 1 == node.parts.len() and (noted or node.note != ()))
     }
-    if node.note != () { block(above: 7pt, small(prose(node.note))) }
+    if node.note != () { block(above: 7pt, sticky: noted, small(prose(node.note))) }
   }
 }
 
-#block(fill: felt, width: 100%, inset: 24pt, {
+#block(fill: felt, width: 100%, inset: (x: 22pt, y: 16pt), {
   set text(fill: white)
-  set par(spacing: 15pt, leading: 0.35em)
+  set par(spacing: 11pt, leading: 0.45em)
   par(kicker(doc.kicker, fill: rgb("#f2d492")))
-  par(text(size: if doc.title.len() > 24 { 25pt } else { 42pt }, weight: "bold", doc.title))
-  if doc.standfirst != () { par(text(size: 14pt, style: "italic", prose(doc.standfirst))) }
+  par(text(size: if doc.title.len() > 24 { 25pt } else { 32pt }, weight: "bold", doc.title))
+  if doc.standfirst != () { par(text(size: 12.5pt, style: "italic", prose(doc.standfirst))) }
   if doc.byline != () { par(sans(size: 8pt, prose(doc.byline))) }
 })
 
-#block(above: 14pt, {
+#let has-digest = doc.sections.any(section => section.nodes.any(node => node.kind == "digest"))
+#if not has-digest { block(above: 14pt, {
   set text(font: "DejaVu Sans", size: 8pt, fill: muted)
   let half = calc.ceil(doc.sections.len() / 2)
   let entry(section) = link(label(section.name), grid(
     columns: (17pt, 1fr),
-    context text(fill: accent, weight: "bold", str(locate(label(section.name)).page())),
+    text(fill: accent, weight: "bold", page-of(section.name)),
     section.bare_title,
   ))
   block(below: 8pt, kicker("Contents"))
   grid(columns: (1fr, 1fr), gutter: 14pt, ..doc.sections.chunks(calc.max(half, 1)).map(
     sections => stack(spacing: 5.5pt, ..sections.map(entry)),
   ))
-})
+}) }
 
-#for section in doc.sections {
-  if section.own_page { pagebreak(weak: true) }
-  block(sticky: true, above: 26pt, below: 0pt, width: 100%, stroke: (top: 1.2pt + ink), inset: (top: 9pt), {
-    if section.kicker != "" { kicker(section.kicker) }
-  })
+#for (number, section) in doc.sections.enumerate() {
+  if section.new_page { pagebreak(weak: true) }
+  if number == 0 and has-digest { v(6pt) } else {
+    block(sticky: true, above: 26pt, below: 0pt, width: 100%, stroke: (top: 1.2pt + ink), inset: (top: 9pt), {
+      if section.kicker != "" { kicker(section.kicker) }
+    })
+  }
   [#heading(section.bare_title)#label(section.name)]
   blocks(section.nodes)
   if section.own_page { pagebreak(weak: true) }

@@ -76,6 +76,9 @@ def bidding(context: Context) -> Finding:
         f"{usual:g}. Against it, a side that never bids to win {_in_matches(context, 'bid=30')}."
     )
     if best.least != usual:
+        answer += (
+            f" The crib sheet has `expert`'s {usual:g}, and the study compares the two." * pays
+        )
         paragraphs[-1] += (
             f" One that bids on {best.least} {_in_matches(context, f'bid={best.least}')}."
         )

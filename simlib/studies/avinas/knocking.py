@@ -71,7 +71,9 @@ def _finding(context: Context, call: _Call, rows: Any, extra: str) -> Finding:
     answer = f"{advice.removesuffix('.')}; it is then worth {gain}."
     if not pays:
         answer = f"No count clearly makes it pay to {call.name}: the best is worth {gain}."
-    paragraphs = [f"Count {call.counting}. {call.stakes}"]
+    paragraphs = [
+        call.stakes if call.counting in answer else f"Count {call.counting}. {call.stakes}"
+    ]
     if len(lower := gains[counts == best.least - 1]) > 1:
         below = mean(lower)
         size = wording.estimate(wording.size(below), _UNIT)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from simlib.charts.kinds import Dots
 from simlib.lab.simulate import simulate
-from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import measures, wording
 from simlib.studies.avinas.throwing import HONEST, gains_by_losing
@@ -15,22 +14,6 @@ _LEADS = {"4 rams behind": -4, "1 ram behind": -1, "level": 0, "1 ram ahead": 1,
 _PIPS = {f"{own} pips to {other}": (own, other) for own, other in ((0, 4), (3, 4), (7, 4), (7, 0))}
 _REACH = "since one more loss can then end the match whenever the rams turn your way"
 _SEARCHER = f"{SEARCH}:throw=0"
-
-
-def _points(gain: Estimate) -> str:
-    """A difference of two chances."""
-    return wording.estimate(
-        Estimate(*(100 * end for end in wording.size(gain))), "percentage points"
-    )
-
-
-def _effect(gain: Estimate) -> str:
-    return wording.judge(
-        gain,
-        f"adds {_points(gain)} to your chance of the match",
-        f"takes {_points(gain)} off your chance of the match",
-        "makes no clear difference to the match",
-    )
 
 
 def _how(context: Context) -> str:
@@ -96,12 +79,12 @@ def losing(context: Context) -> Finding:
             "Pips end the match, but unless a side has none, it is the side with rams that loses. "
             f"So your own pips can be a way to stop while you are ahead. {_how(context)}",
             f"Say that you have 7 pips and they have 4, against {opponents(context)}. One ram "
-            f"ahead, losing the next no-sevens game on purpose {_effect(ahead)}. One ram behind, "
-            f"it {_effect(behind)}. With only 3 pips and one ram behind, it {_effect(early)}"
-            + wording.judge(early, f", {_REACH}.", ".", "."),
+            f"ahead, losing the next no-sevens game on purpose {wording.swing(ahead)}. One ram "
+            f"behind, it {wording.swing(behind)}. With only 3 pips and one ram behind, it "
+            f"{wording.swing(early)}" + wording.judge(early, f", {_REACH}.", ".", "."),
             "Twelve pips to none is judged apart. Four rams ahead, with 7 pips to their none, a "
-            f"deliberate loss {_effect(gains['4 rams ahead', '7 pips to 0'])}. The best score "
-            f"tried was {lead} with {pips}, where on fresh deals it {_effect(best)}.",
+            f"deliberate loss {wording.swing(gains['4 rams ahead', '7 pips to 0'])}. The best "
+            f"score tried was {lead} with {pips}, where on fresh deals it {wording.swing(best)}.",
             _found_by_search(context, searched),
         ],
         tables=[
@@ -117,7 +100,7 @@ def losing(context: Context) -> Finding:
                 title,
                 table["rams"],
                 [series(table, pips) for pips in _PIPS],
-                "change in the chance of winning the match (your pips first)",
+                "change in your chance of the match, by your pips to theirs",
                 0,
                 percent=True,
             )

@@ -10,7 +10,7 @@ from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import measures, wording
 from simlib.studies.avinas.throwing import HONEST
-from simlib.studies.avinas.trials import FEWEST, SEARCH, frame, opponents, series, sized
+from simlib.studies.avinas.trials import FEWEST, SEARCH, frame, opponents, series, setup_of, sized
 from simlib.studies.study import Context, Finding, Table, asks
 
 _DECIDERS = {
@@ -43,7 +43,7 @@ def _after_one_hand(hands: Any, won: Any, penalty: str) -> Estimate | None:
 
 @asks("rams-or-pips", "Do rams or pips decide matches?")
 def rams_or_pips(context: Context) -> Finding:
-    n = min(sized(context, 6_000), 30_000)  # every hand's rows are held in memory
+    n = min(sized(context, 6_000), 20_000)  # every hand's rows are held in memory
     run = simulate("avinas", matches=n, strategies=context.strategy, **context.shared)
     assert run.matches is not None
     sides = run.matches[run.matches["player"] < 2]
@@ -72,9 +72,15 @@ def rams_or_pips(context: Context) -> Finding:
             f"{_share(starts[0], 'of matches')}. One that wins a no-sevens game takes "
             f"{_share(starts[1])}, which makes that {worth}."
         )
+    ruling = "As in the source, the side with none loses (`shutout=none_loses`)."
+    if setup_of(context).settings["shutout"] != "none_loses":
+        ruling = (
+            "**That rule reverses the source:** here the side with twelve loses, and "
+            "`shutout=none_loses` plays it as written."
+        )
     return Finding(
         f"Rams decide {_share(shares['rams'], 'of matches')}, pips {_share(shares['pips'])}, and "
-        f"the rule for twelve pips to none {_share(shares['shutout'])}.",
+        f"the rule for twelve pips to none {_share(shares['shutout'])}. {ruling}",
         verdict=top if most else "mixed",
         paragraphs=paragraphs,
         tables=[Table("What decided the match", table, ["matches"])],
@@ -119,8 +125,8 @@ def mending(context: Context) -> Finding:
         rest = ", but does not end it" if rows[best][0].low > 0 else ""
         verdict, title = best, f"Playing with {best} does most to curb deliberate losses"
         answer = (
-            f"Playing with {best} cuts the edge in matches from losing on purpose from {before} to "
-            f"{after}{rest}."
+            f"Playing with {best} cuts the edge from losing on purpose, in matches won above a "
+            f"half, from {before} to {after}{rest}."
         )
     failing = [_won_by_failing(one, searched) for one in (context, context.under(**_CLOSED))]
     literal = measures.duel(context.under(shutout="none_loses"), "expert", HONEST, matches=n // 2)

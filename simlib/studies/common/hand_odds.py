@@ -7,7 +7,43 @@ from simlib.studies import wording
 from simlib.studies.study import Context, Finding, Table, asks
 
 _SAMPLE = 2_000_000
-_FORMS = {"avinas": "one with {} sevens shown", "winnow": "three cards that score `{}`"}
+_LABELS = {
+    "avinas": {str(count): f"{wording.plural(count, 'seven')} shown" for count in range(5)},
+    "winnow": {"toro": "Il Toro alone", "propore": "Il Propore alone"},
+}
+
+
+def _told(game: str, chances: dict[str, Estimate]) -> tuple[str, str]:
+    """A title, and the rest of its sentence, in the game's own words."""
+
+    def share(*outcomes: str) -> str:
+        found = [chances[name] for name in outcomes if name in chances]
+        return wording.percent([sum(ends) for ends in zip(*found, strict=True)] or 0)
+
+    def rarity(outcome: str) -> str:
+        return wording.one_in(chances.get(outcome, 0))
+
+    usual, rare = max(chances, key=chances.__getitem__), min(chances, key=chances.__getitem__)
+    match game:
+        case "vodka":
+            return f"{share('vodka')} of hands are dealt as a Vodka", f", or {rarity('vodka')}"
+        case "vodkapolis":
+            return f"{share('meld')} of hands are dealt with a meld in them", ""
+        case "avinas":
+            return (
+                f"{share(*'1234')} of deals show a seven, and are played for rams",
+                f"; the rest go to the bidding, for pips. The chance of all four is {rarity('4')}",
+            )
+        case "winnow":
+            return (
+                f"Three cards at random make Il Toro {share('toro', 'both')} of the time",
+                f", Il Propore {share('propore', 'both')}, and both at once {share('both')}",
+            )
+    noun, form = ("show", "{} points") if usual.isdigit() else ("class", "`{}`")
+    return (
+        f"The commonest {noun} as dealt is {form.format(usual)}, in {share(usual)} of hands",
+        f"; the rarest is {form.format(rare)}, at {rarity(rare)}",
+    )
 
 
 @asks("hand-odds", "What is dealt, and how often?")
@@ -20,20 +56,17 @@ def hand_odds(context: Context) -> Finding:
     sample = sample.reindex(table["outcome"])[["probability", "low", "high"]]
     chances = [Estimate(*row) for row in table[["probability", "low", "high"]].to_numpy().tolist()]
     usual, rare = chances.index(max(chances)), chances.index(min(chances))
-    scores = "points" in table
-    form = "a show of {}" if scores else _FORMS.get(context.game, "`{}`")
-    names = [form.format(name).replace("1 sevens", "1 seven") for name in table["outcome"]]
-    title = f"The commonest deal is {names[usual]}, in {wording.percent(chances[usual])} of hands"
-    answer = f"{title}; the rarest is {names[rare]}, at {wording.one_in(chances[rare])}."
+    title, rest = _told(context.game, dict(zip(map(str, table["outcome"]), chances, strict=True)))
     series = Series("chance", *zip(*chances, strict=True))
     chart: Chart
-    if scores:
+    if "points" in table:
         chart = Columns(
             title, table["points"], series, "points in the show", "chance", percent=True
         )
     else:
+        labels = [_LABELS.get(context.game, {}).get(name, name) for name in table["outcome"]]
         lopsided = chances[rare].value < 0.001
-        chart = Bars(title, table["outcome"], series, "chance", percent=True, log=lopsided)
+        chart = Bars(title, labels, series, "chance", percent=True, log=lopsided)
     shown = table[["outcome", "count", "probability", "low", "high", "one_in"]]
     shown = shown.rename(columns={"count": "cases", "probability": "chance"})
     cases = f"{int(table['cases'].iloc[0]):,}"
@@ -47,7 +80,7 @@ def hand_odds(context: Context) -> Finding:
             f"{sample['probability'].notna().sum()} outcomes that it met."
         )
     return Finding(
-        answer,
+        f"{title}{rest}.",
         verdict=str(table["outcome"].iloc[usual]),
         tables=[Table("Hands as dealt", shown, ["chance", *["sampled"] * counted.exact])],
         charts=[chart],

@@ -1,6 +1,6 @@
 """How much better play is worth."""
 
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 
 import pandas as pd
 
@@ -10,7 +10,7 @@ from simlib.lab.compare import compare
 from simlib.runs.entrants import policies
 from simlib.studies import wording
 from simlib.studies.common.sizes import Sizes
-from simlib.studies.measures import metric
+from simlib.studies.measures import contest_note, metric
 from simlib.studies.study import Context, Finding, Table, asks
 
 _ROLLOUTS = 200
@@ -33,26 +33,28 @@ def ladder(context: Context) -> Finding:
         rows.append((name, *steps[name], n * result.sides))
     table = pd.DataFrame(rows, columns=["step", "matches won", "low", "high", "matches played"])
     sides = [share.side_of(even) for share in steps.values()]
-    title = f"{sides.count(1)} of the {len(sides)} steps up in skill clearly win more matches"
-    title = "Every step up in skill wins more matches" if min(sides) > 0 else title
-    doubts = {0: " (not clear of even)", -1: " (worse than even)", 1: ""}
+    title = f"{wording.so_many(sides.count(1), len(sides), 'step')} up in skill clearly pay"
+    title += "s" * (sides.count(1) == 1)
+    doubts = {0: " (too close to call)", -1: " (worse than even)", 1: ""}
     told = [
-        f"{name} {'wins ' * (place == 0)}{wording.percent(share)}{doubts[share.side_of(even)]}"
-        for place, (name, share) in enumerate(steps.items())
+        name.replace(" against", f" wins {wording.percent(share)}{unit} against") + doubts[side]
+        for (name, share), side, unit in zip(
+            steps.items(), sides, chain([" of matches"], repeat("")), strict=False
+        )
     ]
     series = Series("matches won", *zip(*steps.values(), strict=True))
     return Finding(
         f"{title}: {wording.listing(told)}, where {even:.0%} is even.",
         verdict="broken" if min(sides) < 0 else "holds",
         paragraphs=[
-            "`random` makes any legal move, `greedy` plays as a beginner would, and `expert` "
-            "follows the rules of thumb on the crib sheet. `search` tries each move on imagined "
-            "deals before it chooses, so its step shows how much the rules of thumb leave behind."
+            "`search` starts from `expert`'s rules of thumb and may overrule them, so its step "
+            "shows how much the crib sheet leaves to be found at the table."
         ],
         tables=[Table("Each strategy against the one below it", table, ["matches won"])],
         charts=[Dots(title, list(steps), series, "share of matches won", even, percent=True)],
         method="The stronger strategy took each side in turn on the same deals, and the weaker "
-        f"took all the others. A tie is shared. `search` had {_ROLLOUTS} roll-outs a decision.",
+        f"took all the others. A tie is shared. `search` had {_ROLLOUTS} roll-outs a decision."
+        + contest_note(context),
         sample=f"{table['matches played'].sum():,} matches",
         strategies=rungs,
     )

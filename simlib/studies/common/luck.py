@@ -17,11 +17,13 @@ from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.common.sizes import Sizes
+from simlib.studies.measures import contest_note
 from simlib.studies.study import Context, Finding, Table, asks
 
 _SURE = 0.95
 _SESSIONS = 2_000
-_MOST_HANDS = 400_000
+_MOST_ROWS = 600_000  # one for each player in each hand, all held in memory
+_UNITS = {"avinas": "rams and pips"}
 
 
 def _leads(context: Context, better: str, worse: str, hands: int) -> Any:
@@ -57,7 +59,8 @@ def _resampled(leads: Any, hands: float, seed: int) -> Estimate:
 @asks("luck", "How long until the better player is ahead?")
 def luck(context: Context) -> Finding:
     names = list(policies(rulebook.find(context.game)))
-    hands = min(Sizes.of(context).hands(0.15), _MOST_HANDS)
+    hands = min(Sizes.of(context).hands(0.15), _MOST_ROWS // context.players)
+    unit = _UNITS.get(context.game, "points")
     rows, gaps = [], {}
     for worse, better in list(combinations(names, 2))[::-1]:
         leads = _leads(context, better, worse, hands)
@@ -71,12 +74,12 @@ def luck(context: Context) -> Finding:
 
     name, (edge, _, needed) = next(iter(gaps.items()))
     better, worse = name.split(" against ")
-    title = f"{better} has no clear lead over {worse} in points"
+    title = f"{better} has no clear lead over {worse} in {unit}"
     answer = f"{title}, so this sample cannot say how long it would take to show."
     if edge.low > 0:
         length = wording.plural(float(f"{needed.value:.2g}"), "hand")
         title = f"After about {length}, {better} is ahead of {worse} {_SURE:.0%} of the time"
-        answer = f"{title}, with a lead of {wording.estimate(edge, 'points a hand')}."
+        answer = f"{title}, gaining {wording.estimate(edge, f'{unit} a hand')}."
     longest = max([20, *(2 * gap[2].value for gap in gaps.values() if gap[0].low > 0)])
     lengths = np.unique(np.geomspace(1, longest, 24).round())
     series = [
@@ -107,7 +110,8 @@ def luck(context: Context) -> Finding:
         ],
         method="The better player took each seat in turn, on separate deals, and is ahead when his "
         "total beats the mean of the others'. The curves and the hands needed come from the normal "
-        f"law. The last column checks them on {_SESSIONS:,} sessions drawn from the hands played.",
+        f"law. The last column checks them on {_SESSIONS:,} sessions drawn from the hands played."
+        + contest_note(context),
         sample=f"{hands:,} hands a pair",
         strategies=names,
     )

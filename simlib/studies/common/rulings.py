@@ -17,12 +17,12 @@ from simlib.lab.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
 from simlib.studies.common.sizes import Sizes, rollouts_of
-from simlib.studies.measures import metric
+from simlib.studies.measures import contest_changes, metric
 from simlib.studies.study import Context, Finding, Table, asks
 
 _SHORT_RANGE = 15
 _ROLLOUTS = 50
-_BUDGET = 2.0  # seconds at quick effort, shared by all the variants
+_BUDGET = 1.2  # seconds at quick effort, shared by all the variants
 _FELT = 0.01  # a change in the share of hands won that is worth a sentence
 _LONGER = 0.1  # and in the length of a match
 _READINGS = {"highest_sum": (0, 42)}  # numbers that stand for two readings of a text
@@ -54,10 +54,14 @@ def _variants(context: Context) -> Iterator[Variant]:
                 with suppress(InputError):  # some rules need a table of their own size
                     contest_setup(context.game, context.rules, players)
                     contest_setup(context.game, {**context.rules, name: value}, players)
-                    where = f", {players} players" * (players != context.players)
+                    where = f" with {players} players" * (players != context.players)
                     label = f"`{name}={str(value).lower()}`{where}"
                     yield Variant(label, replace(context, players=players), {name: value})
                     break
+
+
+def _sides(context: Context) -> int:
+    return contest_setup(context.game, context.rules, context.players).sides
 
 
 def _first_seat(variant: Variant, strategy: Any, hands: int, fresh: int = 0) -> Estimate:
@@ -81,8 +85,10 @@ def _levels(context: Context, seconds: float) -> list[float]:
     return [*metric(run, "hands"), *metric(run, "hand_score"), *metric(skill, "win_share")]
 
 
-@asks("rulings", "How much do the doubtful rules matter?")
+@asks("rulings", "How much does each option matter?")
 def rulings(context: Context) -> Finding:
+    # Left to itself, `compare` would measure from its own rules, and not from this table's.
+    context = context.under(**{name: here for name, (here, _) in contest_changes(context).items()})
     variants, sizes = list(_variants(context)), Sizes.of(context)
     if not variants:
         return Finding(
@@ -90,52 +96,59 @@ def rulings(context: Context) -> Finding:
         )
     seconds = _BUDGET / (len(variants) + 1)
     hands = sizes.hands(seconds / 6, rollouts_of(context))
-    moves = [_first_seat(variant, context.strategy, hands) for variant in variants]
+    # A partnership's share of hands cannot be set beside one player's.
+    moves = {
+        one.label: _first_seat(one, context.strategy, hands)
+        for one in variants
+        if _sides(one.context.under(**one.change)) == _sides(one.context) == _sides(context)
+    }
     rows = [("as played here", *[None] * 3, *_levels(context, seconds))]
-    for variant, move in zip(variants, moves, strict=True):
-        rows.append(
-            (variant.label, *move, *_levels(variant.context.under(**variant.change), seconds))
-        )
+    for one in variants:
+        levels = _levels(one.context.under(**one.change), seconds)
+        rows.append((one.label, *moves.get(one.label, [None] * 3), *levels))
     measures = ["first seat's hands won", "hands a match", "points a hand", "beats greedy"]
     columns = [f"{measure}{end}" for measure in measures for end in ("", "_low", "_high")]
     table = pd.DataFrame(rows, columns=["rule", *columns]).astype(dict.fromkeys(columns, float))
 
-    felt = [
-        one.label
-        for one, move in zip(variants, moves, strict=True)
-        if wording.size(move).low > _FELT
-    ]
+    felt = [label for label, move in moves.items() if wording.size(move).low > _FELT]
     skill, wider, narrower = _shifts(table, "beats greedy", lambda share: _FELT)
     length, longer, shorter = _shifts(table, "hands a match", lambda hands: _LONGER * hands)
     moved = {*felt, *wider, *narrower, *longer, *shorter}
-    readings = wording.plural(len(moves), "other reading")
-    title = f"The first seat's chances shift under {len(felt)} of {readings}"
-    answer = (
-        f"{len(moved)} of {readings} clearly change the first seat's chances, the reward for "
-        "skill or the length of a match"
-    )
+    readings = wording.plural(len(variants), "change")
+    title = f"The first seat's chances shift under {len(felt) or 'none'} of the {readings} tried"
+    effects = "who wins a hand, the reward for skill or the length of a match"
+    answer = f"None of the {readings} tried clearly alters {effects}"
+    if moved:
+        which = (
+            "" if felt else f": {wording.listing(v.label for v in variants if v.label in moved)}"
+        )
+        answer = wording.so_many(len(moved), len(variants), "change")
+        answer += f" tried clearly alter{'s' * (len(moved) == 1)} {effects}{which}"
     paragraphs = [
         f"`{context.strategy_name}` wins {wording.percent(skill)} of matches against `greedy`. "
         f"That edge {_effects(grows=wider, shrinks=narrower)}.",
-        f"A match lasts {wording.number(length)} hands. It "
+        f"A match lasts {length.value:.3g} hands on average. It "
         f"{_effects(lengthens=longer, shortens=shorter)}.",
     ]
     if felt:
-        largest = variants[moves.index(max(moves, key=lambda move: wording.size(move).low))]
+        label = max(felt, key=lambda label: wording.size(moves[label]).low)
+        largest = next(one for one in variants if one.label == label)
         again = _first_seat(largest, context.strategy, 4 * hands, fresh=1)
         few = sizes.hands(0.3, _ROLLOUTS)
         searched = _first_seat(largest, f"search:rollouts={_ROLLOUTS}", few, fresh=1)
-        change = wording.estimate(again, percent=True, signed=True)
-        answer += f"; {largest.label} moves the first seat's share of hands most, by {change}"
-        agrees = {1: "agrees", 0: "cannot confirm it", -1: "finds the opposite"}
+        way = "raises" if again.value > 0 else "cuts"
+        answer += (
+            f". {largest.label} {way} the first seat's share of hands most, by "
+            f"{wording.percentage_points(wording.size(again))}"
+        )
+        agrees = {1: "agrees", 0: "cannot confirm it in this sample", -1: "finds the opposite"}
         paragraphs.insert(
             0,
             f"On {largest.label}, a table of `search` players, who adapt to any rule, "
             f"{agrees[searched.side_of(0) * (1 if again.value > 0 else -1)]}: for them the change "
-            f"is {wording.estimate(searched, percent=True, signed=True)}.",
+            f"is {wording.percentage_points(searched, signed=True)}.",
         )
-    series = Series("change", *zip(*moves, strict=True))
-    labels = [variant.label for variant in variants]
+    series = Series("change", *([move[end] for move in moves.values()] for end in range(3)))
     return Finding(
         f"{answer}.",
         verdict="rules matter" if moved else "none",
@@ -152,7 +165,7 @@ def rulings(context: Context) -> Finding:
         charts=[
             Dots(
                 title,
-                labels,
+                list(moves),
                 series,
                 "change in the first seat's share of hands won",
                 0,

@@ -12,16 +12,26 @@ from simlib.studies.measures import metric
 from simlib.studies.study import Context, Finding, Table, asks
 
 _FAIR = 0.02  # the gap in matches won, between the best seat and the worst, that nobody would feel
+_NO_DEALER = {"winnow": ("the first player", "the second player")}
 
 
-def _seat_name(seat: int, players: int, sides: int) -> str:
-    if sides < players:
-        return "the dealer's side" if seat == sides - 1 else "the dealer's opponents"
-    if seat == players - 1:
+def _seat_name(context: Context, seat: int, sides: int) -> str:
+    if context.game in _NO_DEALER:
+        return _NO_DEALER[context.game][seat]
+    if sides < context.players:
+        return "the dealer's side" if seat == sides - 1 else "the other side"
+    if seat == sides - 1:
         return "the dealer"
-    if players == 2:
+    if sides == 2:
         return "the non-dealer"
-    return "the first player" if seat == 0 else f"seat {seat}"
+    places = {0: "on the dealer's left", sides - 2: "on the dealer's right"}
+    return f"the player {places.get(seat, f'{seat + 1} seats left of the dealer')}"
+
+
+def seat_names(context: Context) -> list[str]:
+    """What the table calls each side, from seat 0."""
+    sides = Setup.of(find(context.game), context.rules, context.players).sides
+    return [_seat_name(context, seat, sides) for seat in range(sides)]
 
 
 @asks("seats", "Is it fair?")
@@ -30,8 +40,7 @@ def seats(context: Context) -> Finding:
     shared = {"strategies": context.strategy, **context.shared}
     hands = simulate(context.game, hands=sizes.hands(0.1, rollouts), **shared)
     matches = simulate(context.game, matches=sizes.matches(0.6, rollouts), **shared)
-    sides = Setup.of(find(context.game), context.rules, context.players).sides
-    names = [_seat_name(seat, context.players, sides) for seat in range(sides)]
+    sides = len(names := seat_names(context))
     points, won, taken = (
         [metric(run, name, seat) for seat in range(sides)]
         for run, name in ((hands, "score"), (hands, "win"), (matches, "win"))
@@ -42,40 +51,56 @@ def seats(context: Context) -> Finding:
     table = pd.DataFrame(rows, columns=["seat", *columns])
 
     best, worst = taken.index(max(taken)), taken.index(min(taken))
+    top, bottom = won.index(max(won)), won.index(min(won))
     shares = (
-        f"starting as {names[best]} wins {wording.estimate(taken[best], percent=True)} of "
-        f"matches, and as {names[worst]} {wording.estimate(taken[worst], percent=True)}"
+        f"whoever starts as {names[best]} wins "
+        f"{wording.estimate(taken[best], 'of matches', percent=True)}, and {names[worst]} "
+        f"{wording.estimate(taken[worst], percent=True)}"
     )
     verdict, title = "fair", "A match is close to fair"
     if taken[best].low - taken[worst].high > _FAIR:
-        verdict, title = "unfair", "The first deal tilts the match"
+        verdict, title = "unfair", f"A match favours whoever starts as {names[best]}"
     elif taken[best].high - taken[worst].low > 3 * _FAIR:
         verdict, title = "undecided", "This sample cannot tell whether a match is fair"
-    if (level := metric(matches, "tie")).low > 0.5:
-        title += f", but {wording.percent(level)} of matches end level"
-    top, bottom = won.index(max(won)), won.index(min(won))
+    players, tilted = f"between `{context.strategy_name}` players", won[top].low > won[bottom].high
+    reply = "No" if taken[best].value - taken[worst].value > 5 * _FAIR else "Not quite"
+    answer = f"{reply if verdict == 'unfair' else title}: {players}, {shares}."
     paragraphs = ["In a single hand, no seat wins clearly more often than another."]
-    if won[top].low > won[bottom].high:
+    if tilted:
         paragraphs = [
             f"In a single hand {names[top]} does best, winning {wording.percent(won[top])} against "
             f"{wording.percent(won[bottom])} for {names[bottom]}."
         ]
-    for name, how in (("tie", "with a tie at the top"), ("capped", "with no winner, capped")):
+    endings = {"tie": "with a tie at the top", "capped": "with no winner, capped"}
+    if tilted and (level := metric(matches, "tie")).low > 0.5:
+        verdict = "deadlocked"
+        title = f"{names[top].capitalize()} wins the hand, and the match is a tie"
+        answer = (
+            f"Only because the seats take turns: {players}, {names[top]} wins "
+            f"{wording.estimate(won[top], 'of hands', percent=True)}, and "
+            f"{wording.estimate(level, 'of matches', percent=True)} end level."
+        )
+        paragraphs = [f"{shares.capitalize()}."]
+        del endings["tie"]
+    for name, how in endings.items():
         if (rate := metric(matches, name)).low > 0.001:
-            whose = " that includes the first player" * (name == "tie" and sides > 2)
+            whose = f" that includes {names[0]}" * (name == "tie" and sides > 2)
             paragraphs.append(f"{wording.percent(rate)} of matches end {how}{whose}.")
     series = [
         Series(name, *zip(*shares_won, strict=True))
-        for name, shares_won in (("single hands", won), ("matches, by first seat", taken))
+        for name, shares_won in (
+            ("single hands", won),
+            ("matches, by seat in the first hand", taken),
+        )
     ]
     return Finding(
-        f"{title}: {shares}.",
+        answer,
         verdict=verdict,
         paragraphs=[" ".join(paragraphs)],
         tables=[Table("By seat; for matches, the seat in the first hand", table, measures[1:])],
         charts=[Dots(title, names, series, "share won outright", 1 / sides, percent=True)],
         method=f"Everybody played `{context.strategy_name}`. A match is called unfair when the "
-        f"best seat wins clearly over {_FAIR:.0%} more of them than the worst.",
+        f"best seat's share is clearly over {100 * _FAIR:.0f} percentage points above the worst's.",
         sample=f"{hands.n:,} hands and {matches.n:,} matches",
         strategies=[context.strategy_name],
     )

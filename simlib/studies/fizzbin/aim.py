@@ -126,8 +126,8 @@ def aim(context: Context) -> Finding:
             f"Three-quarters needs six {colour} cards, and a hand that collects them has no room "
             f"for anything else. Against {against}, {'; '.join(chased)}. With four ranks "
             f"and a pair of sevens, the same plan {_effect(paired)}.",
-            f"An all-out hunt for a royal gains over {_WORTH_SAYING} points with "
-            f"{len(hunted) or 'none'} of the other {len(hunts)} hands"
+            f"Of the other {len(hunts)} hands, {len(hunted) or 'none'} clearly "
+            f"gain{'s' * (len(hunted) < 2)} by an all-out hunt for a royal"
             + (f": {'; '.join(hunted)}." if hunted else "."),
         ],
         tables=[

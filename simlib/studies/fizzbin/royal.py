@@ -98,7 +98,7 @@ def _seats(context: Context, facts: samples.Facts) -> str:
     return f"By seat, the chance is {first}, and {last}."
 
 
-@asks("royal-odds", "What are the odds of a royal Fizzbin?")
+@asks("royal-odds", "How rare is a royal Fizzbin?", covers="hand-odds")
 def royal_odds(context: Context) -> Finding:
     hands, night = samples.sample_size(context, _HANDS), bool(context.rules.get("night"))
     chances = {size: samples.exact_chances(context, size) for size in (6, 7)}
@@ -113,13 +113,10 @@ def royal_odds(context: Context) -> Finding:
     facts = by_seat(context, context.strategy, hands * _AT_THIS_TABLE)
     usual: Estimate = average(_royals(facts))
     name = f"`{context.strategy_name}`"
-    title = (
-        f"With {context.players} players, a royal is {wording.one_in(here['dealt'])} as dealt "
-        f"and {wording.one_in(usual)} at the showdown"
-    )
+    title = f"With {context.players} players, a royal at the showdown is {wording.one_in(usual)}"
     return Finding(
-        f"A royal is dealt to {wording.one_in(dealt[6])} hands of six cards and "
-        f"{wording.one_in(dealt[7])} of seven; when {context.players} play as {name}, "
+        f"As dealt, a royal is {wording.one_in(dealt[6])} with six cards and "
+        f"{wording.one_in(dealt[7])} with seven; when {context.players} play as {name}, "
         f"{wording.estimate(usual, 'of hands', percent=True)} are royals at the showdown.",
         verdict=wording.judge(usual, "common", "rare", "borderline", even=_COMMON),
         paragraphs=[
@@ -150,7 +147,7 @@ def royal_odds(context: Context) -> Finding:
                 title,
                 PLAYERS,
                 [Series(way, *ends(now, way)) for way in ("all hunt", "all greedy", "usual play")]
-                + [Series("as dealt", [row["dealt"] for row in now])],
+                + [Series("as dealt, over all seats", [row["dealt"] for row in now])],
                 "players",
                 f"chance of a royal, by {_TIMES[night]}",
                 percent=True,

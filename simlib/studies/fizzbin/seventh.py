@@ -9,6 +9,7 @@ from simlib.lab.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
+from simlib.studies.common.seats import seat_names
 from simlib.studies.fizzbin import samples
 from simlib.studies.fizzbin.samples import SEARCH, by_seat, ends, frame
 from simlib.studies.study import Context, Finding, Table, asks
@@ -49,8 +50,8 @@ def _match_gap(context: Context, matches: int) -> tuple[int, int, Estimate]:
 def _fairness(context: Context, matches: int) -> str:
     length, players = int(samples.setup_of(context).rules.match_hands), context.players
     best, worst, gap = _match_gap(context, max(matches // length, 10))
-    size = wording.estimate(gap, "of all matches", percent=True)
-    told = f"the player who starts in seat {best} wins more often than the one in seat {worst}"
+    size, names = wording.percentage_points(gap), seat_names(context)
+    told = f"whoever starts as {names[best]} wins more often than {names[worst]}"
     told = f"{told}, by {size}" if gap.low > 0 else "no starting seat is clearly ahead"
     text = f"**For a designer.** In a match of {wording.plural(length, 'hand')}, {told}."
     if length % players == 0:
@@ -58,7 +59,7 @@ def _fairness(context: Context, matches: int) -> str:
     mended = _match_gap(context.under(match_hands=players), max(matches // players, 10))[2]
     return (
         f"{text} With `match_hands={players}` everybody deals once, and the gap between the "
-        f"best and worst starting seats is {wording.estimate(mended, percent=True)}."
+        f"best and worst starting seats is {wording.percentage_points(mended)}."
     )
 
 
@@ -101,7 +102,8 @@ def seventh_card(context: Context) -> Finding:
                 "Points a hand, by seat",
                 frame(rows),
                 signed=list(_DEALS.values()),
-                note=f"In the order of play. Everybody plays `{context.strategy_name}`.",
+                note=f"In the order of play; seat 0 is on the dealer's left. Everybody plays "
+                f"`{context.strategy_name}`.",
             )
         ],
         charts=[

@@ -35,7 +35,9 @@ def tuesday(context: Context) -> Finding:
     rows = [usual, _row(context, "search", SEARCH, searched)]
     gain = rows[-1]["gain on Tuesday"]
     matters = any(wording.size(row["gain on Tuesday"]).low > _FELT for row in rows)
-    title = "Tuesday changes the scores" if matters else "Tuesday makes little or no difference"
+    title = "Tuesday changes the scores" if matters else "Tuesday makes no difference that shows"
+    if not matters and max(-gain.low, gain.high) < _FELT:
+        title = "Tuesday makes little or no difference"
     differ = usual["scores that differ"]
     habit = (
         f"ends {wording.percent(differ)} of hands with another score"

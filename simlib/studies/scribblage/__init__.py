@@ -11,8 +11,7 @@ _WITHOUT = {
     "Save your calls for the end of the match, unless your partner dealt.": "restraint=0",
     "Call if your show leaves you short of going out and the dealer needs 23 or less.": "danger=0",
     "Judge the cards that you keep by what the up card may add to them.": "up_card=0",
-    "Count a seventh of a point a pip for your discard: yours if you dealt, or else the "
-    "dealer's.": "gift=0",
+    "Lean to low cards for another's scribble, and to high ones for your own.": "gift=0",
     "Before you play a card, count the replies that would peg.": "caution=0:answer=0",
     "Invite a reply when you can peg straight back.": "answer=0",
 }

@@ -15,7 +15,6 @@ from simlib.studies.scribblage.terms import chances_to_call, frame, pays, series
 from simlib.studies.study import Context, Finding, Table, asks
 
 _SHORT, _DEALER_NEEDS = (2, 5, 10, 15, 25), (5, 10, 15, 20, 25, 30, 40, 60)
-_SHARE = "of such matches"
 
 
 @asks("when-to-call", "When, if ever, should one call?")
@@ -43,7 +42,12 @@ def when_to_call(context: Context) -> Finding:
         costly = [case.dealer_needs for case, gain in gains.items() if gain.high < 0]
         if costly and best.dealer_needs < np.median(costly):
             verdict, title = "at the end", "Call when the dealer is about to go out"
-    limits = [f"{max(found)} when you are {s} short" for s, found in paying.items() if found]
+    reach = {short: max(found) for short, found in paying.items() if found}
+    limits = [
+        f"up to {most} when you are "
+        f"{wording.listing((short for short in reach if reach[short] == most), 'or')} short"
+        for most in sorted(set(reach.values()))
+    ]
     paragraphs = [
         "You show before the dealer, and the match ends when you reach the target, so what a call "
         "gives him matters only if you then fall short. Count your hand first: if it is enough "
@@ -51,24 +55,23 @@ def when_to_call(context: Context) -> Finding:
     ]
     if limits:
         paragraphs.append(
-            "Of the scores tried, the most that the dealer can need for a call still clearly to "
-            f"pay is {wording.listing(limits)}."
+            "Of the scores tried, a call clearly pays while the dealer needs "
+            f"{'; '.join(limits)}."
             + (
-                f" When he needs {wording.listing(losing, 'or')}, it loses at all of them."
+                f" When he needs {wording.listing(losing, 'or')}, it loses however short you are."
                 if losing
                 else ""
             )
         )
     paragraphs.append(
-        f"With `{terms.SEARCH}` in every seat, the call at the best score "
-        f"{pays(searched, _SHARE, True)}."
+        f"With `search` in every seat, the call at the best score {wording.swing(searched)}."
     )
     columns = {f"{s} short": {n: gains[Case(s, n)] for n in needs} for s in shorts}
     label = "change in the chance of winning the match"
     grid = [[gains[Case(s, n)].value for n in needs] for s in shorts]
     return Finding(
-        f"{title}: it does best when {spot}, where it {pays(again, _SHARE, True)} against "
-        f"`{context.strategy_name}`.",
+        f"{title}: against `{context.strategy_name}` it does best when {spot}, where it "
+        f"{wording.swing(again)}.",
         verdict=verdict,
         paragraphs=paragraphs,
         tables=[Table(f"A call's {label}", frame("dealer needs", columns), [*columns], [*columns])],
@@ -148,7 +151,7 @@ def call_rules(context: Context) -> Finding:
         paragraphs=[
             "A call is a real choice if some holdings should make it and others should not. As "
             f"played, the average call {pays(nets[_AS_PLAYED])} against `{context.strategy_name}`. "
-            f"On fresh deals {rule}, it {pays(mean(gains))}; with `{terms.SEARCH}` in every seat "
+            f"On fresh deals {rule}, it {pays(mean(gains))}; with `search` in every seat "
             f"it {pays(searched)}."
         ],
         tables=[

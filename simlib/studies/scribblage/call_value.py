@@ -115,7 +115,7 @@ def _range(name: str, estimates: dict[str, Estimate]) -> str:
     return f"The call clearly pays with {wording.listing(paying) if paying else f'no {name}'}"
 
 
-@asks("call-value", "What is a call worth?")
+@asks("call-value", "Is the Scribblage call worth making?")
 def call_value(context: Context) -> Finding:
     if not terms.has_calls(context):
         return terms.NO_CALLS
@@ -141,25 +141,26 @@ def call_value(context: Context) -> Finding:
         "costs": f"A call costs the caller {wording.number(wording.size(net))} points",
         "undecided": "A call neither clearly gains nor loses",
     }[verb]
+    reply = wording.judge(net, "For points, yes", "Not for points", "It is too close to say")
     deals = mean(found.moments["deals"])
     rate = wording.percent(Estimate(1 / deals.value, 1 / deals.high, 1 / deals.low))
     paragraphs = [
         f"An opponent of the dealer can call in {rate} of deals. The new up card is everybody's, "
         f"and the dealer has two hands to use it in. Once all is counted the caller was better off "
         f"for his call in {wording.estimate(mean(gains > 0), percent=True)} of those deals. In the "
-        f"first hand of a match a call {pays(mean(matches), 'of all matches', True)}."
+        f"first hand of a match a call {wording.swing(mean(matches))}."
         + f" With {shared} opponents, each one's points count for 1/{shared}."
         * (shared > 1),
-        f"{_range('kind of holding', by_holding)}. {_range('up card', by_up)}. "
-        + _best_case(context, found),
+        f"{_range('kind of holding', by_holding)}. "
+        f"{_range('up card', by_up).replace('The call', 'It')}. " + _best_case(context, found),
         f"The right to demand is worth {wording.estimate(terms.turned(split[_DEMAND]), 'points')} "
         f"a call to the dealer. In partnerships, a call by the dealer's partner "
         f"{pays(tables[_PARTNER])}; his side has three hands against two.",
-        f"With `{terms.SEARCH}` in every seat, a call {pays(mean(checked))}.",
+        f"With `search` in every seat, a call {pays(mean(checked))}.",
     ]
     tips = []
     if net.high < 0 and all(gain.value < 0 for gain in by_holding.values()):
-        advice = "Do not call for points, whatever you hold."
+        advice = "Early in a match, do not call, whatever you hold."
         tips.append(Tip(advice, terms.turned(net), "points each time", against))
     elif net.low > 0:
         tips.append(Tip("Call when you can.", net, "points each time", against))
@@ -175,8 +176,8 @@ def call_value(context: Context) -> Finding:
         "The net value of a call, by the number of players": ("table", tables),
     }
     return Finding(
-        f"Against {against}, a call {pays(net)} net: to the caller, the new up card is worth {own} "
-        f"in his own hand, {others}.",
+        f"{reply}: against {against} a call {pays(net)} on balance, since the new up card is worth "
+        f"{own} to the caller in his own hand, {others}.",
         verdict=verb,
         paragraphs=paragraphs,
         tables=[

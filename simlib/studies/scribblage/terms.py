@@ -74,10 +74,10 @@ def turned(gain: Estimate) -> Estimate:
     return Estimate(-gain.value, -gain.high, -gain.low)
 
 
-def pays(gain: Estimate, unit: str = "points", percent: bool = False) -> str:
+def pays(gain: Estimate) -> str:
     """'gains 1.2 points (...)', 'costs ...', or that it is too close to say."""
-    amount = wording.estimate(wording.size(gain), unit, percent=percent)
-    unclear = f"is about even, at {wording.estimate(gain, unit, percent=percent, signed=True)}"
+    amount = wording.estimate(wording.size(gain), "points")
+    unclear = f"is about even, at {wording.estimate(gain, 'points', signed=True)}"
     return wording.judge(gain, f"gains {amount}", f"costs {amount}", unclear)
 
 

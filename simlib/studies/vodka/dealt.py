@@ -60,7 +60,7 @@ def _samples(context: Context) -> pd.DataFrame:
     return table.rename(columns={"cases": "hands dealt", "probability": "Vodkas"})
 
 
-@asks("vodka-odds", "How often is a hand a Vodka, and what spoils the rest?")
+@asks("vodka-odds", "How often is a Vodka dealt, and what spoils the rest?", covers="hand-odds")
 def vodka_odds(context: Context) -> Finding:
     rules = read_rules(GAME, context.rules)
     size, largest = int(rules.hand_size), int(largest_vodka(rules))
@@ -89,7 +89,8 @@ def vodka_odds(context: Context) -> Finding:
         verdict=worst[0].removeprefix("a "),
         paragraphs=[
             f"Exactly {counts[size]:,} of the {comb(52, size):,} hands are Vodkas. {growth}",
-            f"Next comes {second[0]}, in {wording.percent(second[1])} of hands, and last "
+            f"After {worst[0]}, the commonest fault is {second[0]}, in "
+            f"{wording.percent(second[1])} of hands, and then "
             f"{third[0]}, in {wording.percent(third[1])}. Many hands have more than one fault: "
             f"{wording.percent(max(1 - chance - spoilers['spoilt by it alone'].sum(), 0))} hold "
             "two or three kinds of combination.",

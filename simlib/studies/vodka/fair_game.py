@@ -25,6 +25,12 @@ _CHANGES: dict[str, tuple[Setting, ...]] = {
     "pile": (5, 3, 1),
     "hand_size": (11, 12),
 }
+_IN_WORDS = {
+    "hand_size": "dealing {} cards each",
+    "pile": "starting the pile with {}",
+    "pile_view": "showing only the top of the pile",
+    "whole_pile": "curbing the taking of the whole pile",
+}
 _NOW = "as it is"
 _NEARLY_FAIR = 0.04  # from an even share of matches
 _MOSTLY_FINISHED = 0.9  # of hands; a rule that leaves more capped mends nothing
@@ -43,6 +49,11 @@ def _tables(context: Context) -> Iterator[tuple[str, Context]]:
                 continue
             if value != now[option]:
                 yield f"`{option}={value}`", changed
+
+
+def _in_words(change: str) -> str:
+    option, _, value = change.strip("`").partition("=")
+    return f"{_IN_WORDS[option].format(value)} ({change})" if value else change
 
 
 def _play(context: Context, strategy: Any, **length: Any) -> Result:
@@ -76,8 +87,9 @@ def fair_game(context: Context) -> Finding:
     shares = f"{wording.estimate(after, percent=True)}, where {wording.percent(even)} is even"
     title = f"{best} comes nearest to a fair game"
     answer = (
-        f"Of the single changes, {best} evens a hand most: the first player's share goes from "
-        f"{wording.percent(rows[0][4:7])} to {wording.estimate(hand, percent=True)}, and his share "
+        f"Of the single changes, {_in_words(best)} evens a hand most: the first player's "
+        "share of hands goes from "
+        f"{wording.percent(rows[0][4:7])} to {wording.estimate(hand, percent=True)}, and "
         f"of matches from {wording.percent(before)} to {shares}."
     )
     check = f", against {wording.estimate(unchanged, percent=True)} without the change"
@@ -87,7 +99,8 @@ def fair_game(context: Context) -> Finding:
         answer = f"None of these changes {helps}: the first player's share is {shares}."
     near = "at most" if abs(after.value - even) <= _NEARLY_FAIR else "still more than"
     paragraphs = [
-        f"That leaves a match {near} {_NEARLY_FAIR:.0%} off even. Between `search` players the "
+        f"That leaves his share of matches {near} {100 * _NEARLY_FAIR:.0f} percentage points from "
+        "even. Between `search` players the "
         f"first wins {wording.estimate(searched, percent=True)} of "
         f"hands{check}."
     ]

@@ -65,14 +65,14 @@ def lay_offs(context: Context) -> Finding:
             f"{wording.number(mean(bare['paid']))} that they pay without them."
         )
     paragraphs = [
-        f"Somebody lays off in {wording.estimate(mean(hands['laid_off'] > 0), percent=True)} of "
-        f"hands. Between `search` players the saving is {wording.estimate(searched, 'points')}."
+        f"Between `search` players the saving is {wording.estimate(searched, 'points')}. Somebody "
+        f"lays off in {wording.estimate(mean(hands['laid_off'] > 0), 'of hands', percent=True)}."
     ]
     if len(by_size) > 1:
         small, large = by_size.iloc[0].tolist(), by_size.iloc[1].tolist()
         paragraphs.append(
-            f"A Vodka of {small[0]:.0f} cards is laid off on {wording.percent(small[4:7])} of the "
-            f"time, and one of {large[0]:.0f} cards {wording.percent(large[4:7])}. Every suit "
+            f"It happens to {wording.percent(small[4:7])} of Vodkas of {small[0]:.0f} cards, and "
+            f"to {wording.percent(large[4:7])} of those of {large[0]:.0f}. Every suit "
             "that the declarer fills, and every rank that he pairs, shuts cards out."
         )
     series = Series("", by_rule["points paid"], by_rule["low"], by_rule["high"])

@@ -23,8 +23,8 @@ from simlib.studies.study import Context, Finding, Table, Tip, asks
 
 _SIGHTS = {  # by whether the top cards make a Vodka, and whether the whole pile does
     (False, True): "only the whole pile makes a Vodka",
-    (True, True): "the top of the pile makes a Vodka, and so does all of it",
-    (True, False): "only the top of the pile makes a Vodka",
+    (True, True): "both the top cards and the whole pile make a Vodka",
+    (True, False): "only the top cards make a Vodka",
     (False, False): "no Vodka is in sight",
 }
 _WORLDS = 8  # imagined deals for each hand and pile
@@ -91,7 +91,7 @@ def take(context: Context) -> Finding:
         if gain.low > 0:
             told = f"**{best}**, for {wording.estimate(gain, 'points')} more than “{second}”"
             if best != "take the pile" or second.startswith("take"):
-                advice = f"On the first turn, when {sight}: {best}, rather than {second}."
+                advice = f"On the first turn, when {sight}: {best}, which beats “{second}”."
                 tips.append(Tip(advice, gain, "points a hand", against))
         paragraphs.append(f"When {sight}, {told}.")
     if "draw two" in values:
@@ -100,7 +100,8 @@ def take(context: Context) -> Finding:
             f"From the talon, two cards are {wording.comparison(two)} one: the difference is "
             f"{wording.estimate(two, 'points', signed=True)}."
         )
-        tips += [Tip("Draw two, not one.", two, "points a hand", against)] * (two.low > 0)
+        advice = "If you draw from the talon on the first turn, draw two and not one."
+        tips += [Tip(advice, two, "points a hand", against)] * (two.low > 0)
     verdict, title = "undecided", "No one move is clearly best"
     answer = f"No one first move is clearly best against {against}."
     if overall.gain.low > 0:

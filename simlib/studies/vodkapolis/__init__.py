@@ -9,8 +9,8 @@ from simlib.studies.vodkapolis.waiting import wait_for_triple
 from simlib.studies.vodkapolis.wilds import wild_value
 
 STUDIES = (
-    difficulty,
     big_tables,
+    difficulty,
     wild_value,
     chain_depth,
     wait_for_triple,

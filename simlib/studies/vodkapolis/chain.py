@@ -50,7 +50,7 @@ def chain_depth(context: Context) -> Finding:
         verdict, title = "choosy", "Take from the chain only when it helps you go out"
         answer = f"{title}: taking the deepest card whenever you can {change(grabbing)}"
         answer += f", and looking only at the last card {change(shallow)}."
-        advice = "Take from the chain only if it leaves you no more cards that you cannot lay."
+        advice = "Take from the chain only if it does not add to the cards that you cannot lay."
         tips.append(Tip(advice, negated(grabbing), POINTS, f"`{name}`"))
         check = f"taking whenever you can {change(_eager(context, _ANY, 0.08, 'greedy'))}"
     else:

@@ -53,7 +53,7 @@ def _on_skill(skill: dict[str, Estimate], players: int) -> str:
     )
 
 
-@asks("difficulty", "Is the author's order of difficulty right?")
+@asks("difficulty", "Is the author's order of difficulty right?", covers="hand-odds")
 def difficulty(context: Context) -> Finding:
     tables, name = trials.variants(context), context.strategy_name
     runs = {variant: trials.play(at, 0.04, context.strategy) for variant, at in tables.items()}
@@ -78,12 +78,16 @@ def difficulty(context: Context) -> Finding:
         "wrong": "another order",
         "undecided": "no clear order",
     }
-    checks = [f"`{who}` gives {orders[_order(one)]}" for who, one in ease.items() if who != name]
+    checks = [
+        f"`{who.partition(':')[0]}` gives {orders[_order(one)]}"
+        for who, one in ease.items()
+        if who != name
+    ]
     rows = [(f"`{one}`", ease[name][one], turns[one], dealt[one], skill[one]) for one in tables]
     measures = ["cards laid a turn", "turns each", "dealt a meld", "hands won by skill"]
     left_out = "" if "squares" in tables else " The `squares` pack is too small for this table."
     return Finding(
-        f"{title}: in an average turn, the cards laid come to {_each(ease[name])}.",
+        f"{title}: the number of cards that `{name}` lays in a turn averages {_each(ease[name])}.",
         verdict=verdict,
         paragraphs=[
             "The author calls the game with wilds the easiest, the 64-card Squares pack harder, "

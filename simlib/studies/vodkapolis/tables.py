@@ -33,7 +33,12 @@ def _unfinished(context: Context, seconds: float) -> Estimate:
     return metric(trials.play_matches(context, seconds, context.strategy), "capped")
 
 
-def _mends(broken: Context) -> tuple[str, Table]:
+def _trend(drift: Estimate) -> str:
+    return wording.judge(drift, "rise", "fall", "show no clear trend")
+
+
+def _mends(broken: Context, check: bool) -> tuple[str, Table, str]:
+    """A paragraph, a table, and the best house rule if any works."""
     tried = {
         f"`{key}={value}`": mended
         for key, value in _MENDS
@@ -46,7 +51,7 @@ def _mends(broken: Context) -> tuple[str, Table]:
     table = Table(title, frame("house rule", [POINTS], rows), signed=[POINTS])
     working = [name for name, drift in rows if drift.low > 0]
     if not working:
-        return f"No single house rule that was tried mends a table of {broken.players}.", table
+        return f"No single house rule that was tried mends a table of {broken.players}.", table, ""
     fresh = replace(tried[working[0]], seed=broken.seed + 1)
     again = _drift(trials.play(fresh, 0.03, broken.strategy))
     others = f" Scores also rise under {wording.listing(working[1:])}." if working[1:] else ""
@@ -55,7 +60,13 @@ def _mends(broken: Context) -> tuple[str, Table]:
         f"averages {wording.estimate(again, POINTS, signed=True)}, and "
         f"{wording.estimate(_unfinished(fresh, 0.05), percent=True)} of matches go unfinished."
     )
-    return text + others, table
+    if check:
+        searched = _drift(trials.play(fresh, 0.4, SEARCH))
+        text += (
+            f" With `search` in every seat, scores {_trend(searched)}, at "
+            f"{wording.estimate(searched, signed=True)}."
+        )
+    return text + others, table, working[0]
 
 
 @asks("big-tables", "Does a big table ever finish a match?")
@@ -77,19 +88,20 @@ def big_tables(context: Context) -> Finding:
     shown = falling[0] if falling else largest
     limit = wording.plural(int(trials.setting(context, "max_hands")), "hand")
     if falling:
-        title = f"With {wording.listing(falling, 'or')} players, scores fall instead of rising"
+        title = (
+            f"With {wording.listing(falling, 'or')} playing `{name}`, scores fall instead of rising"
+        )
     elif min(one.low for one in drift.values()) > 0:
         title = "Scores rise at a table of any size"
     else:
         title = "Scores do not clearly fall at any table"
     answer = (
-        f"{title}: with {shown}, a player averages "
+        f"{title}: with {shown}, each averages "
         f"{wording.estimate(drift[shown], POINTS, signed=True)}, and "
         f"{wording.estimate(unfinished[shown], percent=True)} of matches have no winner "
         f"after {limit}."
     )
     searched = _drift(trials.play(tables[shown], 0.4, SEARCH))
-    trend = wording.judge(searched, "rise", "fall", "show no clear trend")
     caught = " He then pays for every card that he was dealt." * (shut_out[largest].value > 0)
     paragraphs = [
         f"With {context.players} players, the first goes out on his very first turn in "
@@ -98,15 +110,19 @@ def big_tables(context: Context) -> Finding:
         f"had a turn.{caught}",
         f"At a table of {shown}, beginners (`greedy`) average "
         f"{wording.estimate(novice[shown], POINTS, signed=True)}. With `search` in every seat, "
-        f"scores {trend}, at {wording.estimate(searched, signed=True)}.",
+        f"scores {_trend(searched)}, at {wording.estimate(searched, signed=True)}.",
     ]
     measures = [POINTS, "matches unfinished", "dealer gets no turn"]
     rows = [(count, drift[count], unfinished[count], shut_out[count]) for count in tables]
     found = [Table("By size of table", frame("players", measures, rows), measures[1:], [POINTS])]
     if falling:
-        mended = [_mends(tables[count]) for count in dict.fromkeys([shown, falling[-1]])]
-        paragraphs += [text for text, _ in mended]
-        found += [table for _, table in mended]
+        mended = [
+            _mends(tables[count], count == shown) for count in dict.fromkeys([shown, falling[-1]])
+        ]
+        paragraphs += [text for text, _, _ in mended]
+        found += [table for _, table, _ in mended]
+        if cure := mended[0][2]:
+            answer += f" The house rule {cure} mends that table."
     series = [
         Series(who, *ends(one.values())) for who, one in {"greedy": novice, name: drift}.items()
     ]

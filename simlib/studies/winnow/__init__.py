@@ -8,8 +8,8 @@ from simlib.studies.winnow.solved_line import solved_line
 from simlib.studies.winnow.tricks import tricks
 
 _WITHOUT = {
-    "Leave two cards that a third can bring to 27, to set up Il Toro.": "toro=0",
-    "Follow your own suit, to set up Il Propore.": "suit=0",
+    "End on two cards that a third can bring to 27, to set up Il Toro.": "toro=0",
+    "Keep to the suit of your last card, to set up Il Propore.": "suit=0",
     "Take the card that your opponent needs next.": "block=0",
     "Make your pocket too heavy for his best reply to beat.": "outweigh=0",
 }

@@ -10,7 +10,7 @@ from simlib.studies.measures import metric
 from simlib.studies.study import Context, Finding, Table, Tip, asks
 from simlib.studies.winnow.shared import SEARCH, affordable, margins, of_whole_hands
 
-_DECISIVE = 0.9  # of hands
+_DECISIVE, _RARE = 0.9, 0.001  # of hands
 
 
 @asks("first-move", "What is it worth to move first?")
@@ -51,13 +51,16 @@ def first_move(context: Context) -> Finding:
     matches = simulate(
         "winnow", matches=max(n // 6, 20), strategies=context.strategy, **context.shared
     )
+    second = f"the second {wording.estimate(lost, percent=True)}"
+    if lost.high < _RARE:
+        second = f"the second under {wording.percent(_RARE)}"
     series = [
         Series(measure, *(table[c] for c in columns[3 * at : 3 * at + 3]))
         for at, measure in enumerate(measures[:2])
     ]
     return Finding(
         f"{opening}: between `{own}` players the first wins {wording.estimate(won, percent=True)} "
-        f"of hands, and the second {wording.estimate(lost, percent=True)}.",
+        f"of hands, and {second}.",
         verdict=verdict,
         paragraphs=[
             f"{trend}: the first player wins {wording.percent(novice)} of hands between `greedy` "

@@ -10,7 +10,7 @@ from simlib.core.packs import TAROT
 from simlib.engine.setup import read_rules
 from simlib.rulebook.winnow.analysis import first_position
 from simlib.rulebook.winnow.game import GAME
-from simlib.rulebook.winnow.scoring import KING
+from simlib.rulebook.winnow.scoring import FIRST_TRUMP, KING
 from simlib.rulebook.winnow.solver import Solver
 from simlib.rulebook.winnow.state import PLAYS, SEATS, Draw
 from simlib.stats.intervals import Estimate
@@ -21,6 +21,7 @@ from simlib.studies.winnow.shared import (
     FIRST_CARDS,
     SEARCH,
     affordable,
+    any_suit,
     margins,
     named,
     of_whole_hands,
@@ -85,7 +86,7 @@ def openings(context: Context) -> Finding:
     searched = gain(SEARCH, worst, context.size(15))
     paragraphs = [
         f"Suits are all alike at the start, so cups stand for any. The worst card against "
-        f"{against} is {named(worst)}, for a lead of "
+        f"{against} is {any_suit(worst)}, {named(worst)}, for a lead of "
         f"{wording.estimate(mean(leads[worst]), signed=True)}. Between `search` players "
         f"{named(best)} is {wording.comparison(searched)} {named(worst)}: the difference is "
         f"{wording.estimate(searched, 'points', signed=True)}."
@@ -97,17 +98,20 @@ def openings(context: Context) -> Finding:
         table[f"sure lead after {reached} plays"] = list(values.values())
         paragraphs.append(_looked_ahead(values, reached))
         reply, other, saved = _reply(context, best, n // 2)
+        suit = " of the same suit" if reply // KING == best // KING else " of another suit"
+        suit *= max(best, reply) < FIRST_TRUMP
         if saved.low > 0:
             paragraphs.append(
-                f"Against {against}, the best answer to {named(best)} is {named(reply)}, by "
+                f"Against {against}, the best answer to {named(best)} is {any_suit(reply)}, "
+                f"{named(reply)}, by "
                 f"{wording.estimate(saved, 'points')} over a middling one, {named(other)}."
             )
         tips = [
             Tip(advice, worth, "points a hand", against)
             for advice, worth in (
-                (f"Open with {named(best)}, in any suit.", over_middling),
-                (f"Never open with {named(worst)} or its like.", over_worst),
-                (f"Answer {named(best)} with {named(reply)}.", saved),
+                (f"Open with {any_suit(best)}.", over_middling),
+                (f"Never open with {any_suit(worst)}.", over_worst),
+                (f"Answer {any_suit(best)} with {any_suit(reply)}{suit}.", saved),
             )
             if worth.low > 0 and not rules.opening
         ]
@@ -115,11 +119,11 @@ def openings(context: Context) -> Finding:
     verdict, title = "undecided", f"No card is clearly the best {use}"
     answer = f"{title} against {against}."
     if over_middling.low > 0:
-        verdict, title = TAROT.names[best], f"{named(best)} is the best card {use}"
+        verdict, title = TAROT.names[best], f"The best card {use} is {any_suit(best)}"
         answer = (
-            f"{title}, or its like in any suit: against {against} it is worth "
+            f"{title}: against {against} it is worth "
             f"{wording.estimate(over_middling, 'points')} more than a middling one, "
-            f"{named(middling)}."
+            f"{any_suit(middling)}."
         )
     series = Series("", table["lead"], table["low"], table["high"])
     return Finding(

@@ -69,9 +69,11 @@ def readings(context: Context) -> Finding:
         Series(measure, *zip(*(figures[name] for name in names), strict=True))
         for measure, figures in measures.items()
     ]
-    title = f"{best} is the fairest game of skill"
+    skilful = skill[best].value >= _SKILFUL
+    title = f"{best} is the fairest game{' of skill' * skilful}"
     return Finding(
-        f"{best}: the first player takes {wording.estimate(again, percent=True)} of hands, and "
+        f"The fairest{' that still rewards skill' * skilful} is {best}: the first player takes "
+        f"{wording.estimate(again, percent=True)} of hands, and "
         f"`expert` takes {wording.estimate(_skill(fresh, context.size(1500)), percent=True)} from "
         "`greedy`.",
         verdict=best.strip("`"),

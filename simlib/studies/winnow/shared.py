@@ -39,6 +39,12 @@ def named(card: int) -> str:
     return f"`{TAROT.names[card]}`"
 
 
+def any_suit(card: int) -> str:
+    """A card in words, where its suit does not matter."""
+    courts = {0: "an ace", 7: "an 8", 10: "a Knave", 11: "a Knight", 12: "a Queen", 13: "a King"}
+    return "a trump" if card >= FIRST_TRUMP else courts.get(card % KING, f"a {card % KING + 1}")
+
+
 def affordable(context: Context, seconds: float) -> int:
     """How many hands the user's strategy plays in about so long at quick effort."""
     return Sizes.of(context).hands(seconds, rollouts_of(context))

@@ -1,0 +1,52 @@
+"""The studies that every game has: the same under another seed, and different under other rules."""
+
+from functools import cache
+
+import pytest
+
+from simlib.studies.common import STUDIES
+from simlib.studies.shelf import context_for
+
+BY_NAME = {study.name: study for study in STUDIES}
+
+
+@cache
+def ask(game, name, seed=1, **rules):
+    return BY_NAME[name].run(context_for(game, rules, None, None, seed, 1, "quick"))
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize(
+    ("game", "name", "verdict", "words"),
+    [
+        ("vodka", "hand-odds", "not-vodka", "2.39% of hands are dealt as a Vodka, or 1 in 41.9."),
+        ("vodka", "ladder", "holds", "`expert` wins 7"),
+        ("vodka", "seats", "unfair", "whoever starts as the non-dealer wins 7"),
+        ("vodka", "luck", "skill shows", "`expert` is ahead of `greedy`"),
+        ("vodka", "rulings", "rules matter", "`hand_size=12` cuts"),
+        ("winnow", "seats", "deadlocked", "the first player wins 99"),
+    ],
+)
+def test_findings_hold_under_two_seeds(game, name, verdict, words, seed):
+    finding = ask(game, name, seed)
+    assert finding.verdict == verdict and words in finding.answer
+
+
+def test_house_rules_soften_the_verdict_on_the_seats():
+    assert ask("vodka", "seats", 1).answer.startswith("No: ")
+    assert ask("vodka", "seats", hand_size=12).answer.startswith("Not quite: ")
+
+
+def test_a_short_match_favours_the_other_seat():
+    """The non-dealer shows first, and so is the first to reach a very low target."""
+    assert "starts as the dealer wins 5" in ask("scribblage", "seats").answer
+    assert "starts as the non-dealer wins 6" in ask("scribblage", "seats", target=6).answer
+
+
+def test_a_ruling_reverses_when_seen_from_the_other_side():
+    assert "`hand_size=5` raises" in ask("vodka", "rulings", hand_size=12).answer
+
+
+def test_the_hands_needed_agree_with_resampled_sessions():
+    closest = ask("vodka", "luck", 1).tables[0].frame.iloc[0]
+    assert closest["hands needed"] > 5 and closest["then ahead"] == pytest.approx(0.95, abs=0.02)
