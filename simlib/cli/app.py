@@ -1,5 +1,7 @@
 """The command line as a thin shell: each command passes what was given to its function."""
 
+import os
+import sys
 from typing import Any
 
 import typer
@@ -38,4 +40,11 @@ def run(name: str, arguments: dict[str, Any], *first: str) -> None:
         if key in given:
             given[key] = pairs(flag, given[key])
     result = getattr(simlib, name)(*first, **given)
-    print(result.to_json() if as_json else result.to_csv().rstrip("\n") if as_csv else result)
+    text = result.to_json() if as_json else result.to_csv().rstrip("\n") if as_csv else str(result)
+    try:
+        print(text, flush=True)  # now, while typer is there to hush a closed pipe
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit would try again
+        raise InputError(f"cannot write the result: {error.strerror}") from None

@@ -61,4 +61,10 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # for consoles that have no suit signs
     _enforce_ctrl_c()
-    dispatch(sys.argv[1:])
+    try:
+        dispatch(sys.argv[1:])
+    except SystemExit as stop:
+        if stop.code == INTERRUPTED:  # all is saved, and unloading compiled code is slow
+            sys.stderr.flush()
+            os._exit(INTERRUPTED)
+        raise

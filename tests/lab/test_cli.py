@@ -2,10 +2,13 @@
 
 import io
 import math
+import os
 import signal
 import subprocess
 import sys
 import time
+from errno import ENOSPC
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -199,6 +202,25 @@ def test_a_game_imports_no_other():
     loaded = cli.python("-c", code).out
     assert "rulebook.vodka" in loaded
     assert "rulebook.avinas" not in loaded and "matplotlib" not in loaded
+
+
+def _printing_to(sink):
+    line = [sys.executable, "-m", "simlib", "score", "fizzbin", "Ks"]
+    buffered = {**os.environ, "PYTHONUNBUFFERED": ""}
+    done = subprocess.run(line, stdout=sink, stderr=subprocess.PIPE, text=True, env=buffered)
+    return done.returncode, [text for text in done.stderr.splitlines() if "compiling" not in text]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_closed_pipe_is_quiet_and_a_full_disk_is_one_message():
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "w") as closed, Path("/dev/full").open("w") as full:
+        assert _printing_to(closed) == (1, [])
+        assert _printing_to(full) == (
+            2,
+            [f"simlib: cannot write the result: {os.strerror(ENOSPC)}"],
+        )
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
