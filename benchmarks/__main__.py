@@ -4,7 +4,6 @@ import platform
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from statistics import median
@@ -107,14 +106,19 @@ def _lowest(public: Any, private: Any, moves: Any, mind: Any) -> Any:
     return moves[0]
 
 
+class _Plain:
+    """The same, in a form that numba does not compile."""
+
+    __call__ = staticmethod(_lowest)
+
+
 def games() -> Iterator[str]:
     names = ("random", "greedy", "expert", "search")
     yield _header("hands a second (decisions a hand)", *names)
     for game in rulebook.GAMES:
         paces = [ours.play(game, name, stints=2) for name in names]
         yield _row(game, *(f"{_figure(p.games)} ({p.decisions / p.games:.0f})" for p in paces))
-    # numba compiles only plain functions, so the partial one runs in Python.
-    compiled, plain = (ours.play("cribbage", bot).decisions for bot in (_lowest, partial(_lowest)))
+    compiled, plain = (ours.play("cribbage", bot).decisions for bot in (_lowest, _Plain()))
     yield (
         f"\nA user's one-line strategy makes {_figure(compiled)} cribbage decisions a second "
         f"compiled, and {_figure(plain)} as plain Python: {compiled / plain:.0f}× slower."

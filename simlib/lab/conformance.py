@@ -12,7 +12,7 @@ from simlib import rulebook
 from simlib.core import wide
 from simlib.core.errors import InputError
 from simlib.core.game import Game
-from simlib.core.records import clone
+from simlib.core.records import Record, clone
 from simlib.engine.positions import View, imagined
 from simlib.engine.setup import Setup
 from simlib.engine.table import Table
@@ -78,6 +78,19 @@ def check_cards(setup: Setup, state: Any) -> None:
     _require(places == Counter(setup.pack.cards), "a card was lost, or is in two places")
 
 
+def _check_facts(kind: type[Record], rows: Any) -> None:
+    for name, spec in kind.fields().items():
+        if values := len(spec.levels) or 2 * spec.is_flag:
+            _require(set(rows[name]) <= set(range(values)), f"the fact {name} is out of range")
+
+
+def check_odds(setup: Setup, seed: int) -> None:
+    odds, dice = setup.game.odds, random.Random(seed)
+    *hand, up = dice.sample(setup.pack.cards, odds.size(setup.rules) + 1)
+    outcome = odds.kernels.outcome(setup.rules, wide.mask_of(hand), up, 0)
+    _require(0 <= outcome < len(odds.outcomes), "a hand's outcome is not one of odds.outcomes")
+
+
 def check_play(setup: Setup, seed: int) -> None:
     """Cards are conserved, there is always a legal move with a name of its own, and play ends."""
     table = table_for(setup, seed)
@@ -91,6 +104,7 @@ def check_play(setup: Setup, seed: int) -> None:
         check_cards(setup, table.state)
         if table.over:
             _require(table.state.public.turns <= setup.rules.max_turns, "max_turns is ignored")
+            _check_facts(setup.game.layout.facts, table.facts())
             return
         _require(0 <= table.turn < setup.players, "the turn is nobody's")
         _require(moves := table.legal(), "there is no legal move")
@@ -180,7 +194,10 @@ def check_imagination(setup: Setup, seed: int) -> None:
 
 def check_narration(setup: Setup, seed: int) -> None:
     short = Setup.of(setup.game, {**setup.settings, "max_hands": 2}, setup.players)
-    for line in transcribe(table_for(short, seed, in_match=True)).lines:
+    table = table_for(short, seed, in_match=True)
+    lines = transcribe(table).lines
+    _check_facts(setup.game.layout.match_facts, table.match_facts())
+    for line in lines:
         _require("{" not in line and "np." not in line, f"a transcript has the line {line!r}")
 
 
@@ -192,6 +209,7 @@ def conform(game: str) -> Result:
         setup = tables[seed // _SEEDS]
         try:
             check_play(setup, seed)
+            check_odds(setup, seed)
             compared += check_no_leak(setup, seed, minds)
             check_imagination(setup, seed)
             if seed % _SEEDS == 0:
@@ -200,6 +218,12 @@ def conform(game: str) -> Result:
             raise AssertionError(f"{heading(setup)}, seed {seed}: {error}") from None
     deals = _SEEDS * len(tables)
     _require(compared > deals / 2, "too few deals could be replayed with unseen cards swapped")
-    checks = {"play": deals, "leaks": compared, "imagine": deals, "transcripts": len(tables)}
+    checks = {
+        "play": deals,
+        "odds": deals,
+        "leaks": compared,
+        "imagine": deals,
+        "transcripts": len(tables),
+    }
     table = pd.DataFrame(checks.items(), columns=["check", "passed"])
     return Result(table, f"{found.title} conforms, at {len(tables)} tables", game=found.name)

@@ -16,6 +16,7 @@ from simlib.lab.result import Result
 from simlib.lab.score import score
 
 _SEED = 1
+_TRIES = 20
 _WIDE = {"style": {"description_width": "8em"}, "layout": {"width": "40em", "max_width": "100%"}}
 
 
@@ -67,19 +68,25 @@ class _Explorer:
         self.deal()
 
     def deal(self) -> None:
-        """Seat 0's cards in a fresh deal, and those that the deal turned up after the hands."""
+        """Seat 0's cards in a deal that he opens; and those turned up, or else those shown."""
         try:
             setup = Setup.of(rulebook.find(self.game.value), self.settings)
         except InputError as error:
             self.answers.value = f"<p><i>{escape(str(error))}</i></p>"
             return
-        self.deals += 1
-        table = Table(setup, seed=self.deals)
-        table.deal()
+        for _ in range(_TRIES):
+            self.deals += 1
+            table = Table(setup, seed=self.deals)
+            table.deal()
+            if table.turn == 0:
+                break
         sizes = setup.game.hand_sizes(setup.rules, setup.players)
         shown = wide.members(table.state.public.face_up)
         self.cards.value = setup.pack.write(sorted(table.drawn[: sizes[0]]))
-        self.up.value = setup.pack.write(c for c in table.drawn[sum(sizes) :] if c in shown)
+        places = [place for size in sizes for place in range(size)]
+        dealt = sorted(zip(places, table.drawn, strict=False), key=lambda pair: pair[0])
+        turned = table.drawn[sum(sizes) :] or [card for _, card in dealt]
+        self.up.value = setup.pack.write(card for card in turned if card in shown)
         self.dealer.value, self.answers.value = False, ""
 
     def answer(self) -> None:

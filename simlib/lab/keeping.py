@@ -36,7 +36,7 @@ def carry_out(
             ledger = Ledger(folder, manifest, plan.code, crew)
             try:
                 result = task(ledger)
-                ledger.keep(_as_data(result))
+                ledger.keep(as_data(result))
             finally:
                 ledger.save()
             return result
@@ -58,7 +58,7 @@ def _frame(columns: list[dict[str, Any]]) -> pd.DataFrame:
     )
 
 
-def _as_data(result: Result) -> dict[str, Any]:
+def as_data(result: Result) -> dict[str, Any]:
     frames = {key: item for key, item in result._keys.items() if isinstance(item, pd.DataFrame)}
     return {
         "title": result._title,

@@ -24,7 +24,7 @@ from simlib.runs.sampling import Sampling
 SAMPLE = 10_000_000  # where the hands cannot be counted, and no number was asked for
 
 
-def _read_deal(
+def read_deal(
     game: Game, rules: Any, size: object, holding: Written | None, dead: Written | None, crib: bool
 ) -> Deal:
     pack, sizes = game.pack(rules), game.odds.sizes
@@ -93,7 +93,7 @@ def odds(
     found = rulebook.find(game)
     record = read_rules(found, rules)
     settings = found.layout.rules.settings(record)
-    deal = _read_deal(found, record, size, holding, dead, crib)
+    deal = read_deal(found, record, size, holding, dead, crib)
     threads, chosen = Crew(workers).workers, read_seed(seed)
     began = time.perf_counter()
     counts = found.odds.count(record, deal) if hands is None else None

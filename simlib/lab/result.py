@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Callable, Sequence
+from copy import copy
+from functools import partial
 from html import escape
 from typing import TYPE_CHECKING, Any
 
@@ -43,6 +45,10 @@ class Result:
         if self._chart is None:
             raise InputError("this result has no chart: its figures are in .table")
         return self._chart().figure()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A closure does not pickle, but the chart that it makes does."""
+        return {**vars(self), "_chart": self._chart and partial(copy, self._chart())}
 
     def to_json(self) -> str:
         """One strict JSON object: the table's `rows`, and the further keys."""

@@ -26,7 +26,7 @@ def _name(metric: Metric, prefix: str) -> str:
     return prefix + metric.fact + (f"={metric.level}" if metric.level else "")
 
 
-def _lines(job: Job, tally: Any) -> list[_Line]:
+def metric_lines(job: Job, tally: Any) -> list[_Line]:
     """By player: the match's metrics, if there are any, and then the hands'."""
     layout, lines, at = job.game.layout, [], 2
     shared = layout.facts.fields().keys() & layout.match_facts.fields().keys()
@@ -59,7 +59,7 @@ def _estimate(line: _Line) -> Estimate:
 def summary(job: Job, tally: Any) -> pd.DataFrame:
     rows = [
         (metric.player, job.entrants[metric.player].label, line.name, *_estimate(line))
-        for line in _lines(job, tally)
+        for line in metric_lines(job, tally)
         if (metric := line.metric) and not _never_passed(line)
     ]
     return pd.DataFrame(rows, columns=["player", "strategy", "metric", "value", "low", "high"])
@@ -72,7 +72,9 @@ def _differences(job: Job, tally: Any, alpha: float) -> Iterator[tuple[Any, ...]
         part.reshape(3, -1)
         for part in (tally[2 * length :][: 3 * widths[0]], tally[-3 * widths[-1] :])
     ]
-    for base, changed in zip(_lines(job, tally), _lines(job, tally[length:]), strict=True):
+    for base, changed in zip(
+        metric_lines(job, tally), metric_lines(job, tally[length:]), strict=True
+    ):
         if _never_passed(base, changed):
             continue
         a, b, cross = base.sums, changed.sums, crosses[base.meter]

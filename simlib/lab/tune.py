@@ -29,7 +29,7 @@ from simlib.runs.store.plan import Plan
 MATCHES = 1_000
 POPULATION = 12
 _FIRST_STEP = 0.2  # of each range
-_FINAL = 10  # times as many deals for the last measurement
+FINAL_ROUNDS = 10  # times as many deals for the last measurement
 
 Ranges = Mapping[str, Any] | Iterable[str] | None
 
@@ -47,7 +47,7 @@ def _named(asked: Ranges) -> Mapping[str, Any]:
     return {name.strip(): ends if equals else None for name, equals, ends in parts}
 
 
-def _ranges(entrant: Entrant, known: Mapping[str, Parameter], asked: Ranges) -> dict[str, Any]:
+def read_ranges(entrant: Entrant, known: Mapping[str, Parameter], asked: Ranges) -> dict[str, Any]:
     """The parameters to search, each with its start and its two ends."""
     if not known:
         raise InputError(f"{entrant.label} has no parameters to tune: try expert, or add some")
@@ -65,6 +65,13 @@ def _ranges(entrant: Entrant, known: Mapping[str, Parameter], asked: Ranges) -> 
             raise InputError(f"the range of {name} must be LOW:HIGH, like 0:10, not {ends!r}")
         ranges[name] = (min(max(start, limits[0]), limits[1]), *limits)
     return ranges
+
+
+def _how_to_play(winner: Entrant) -> str:
+    if winner.bot and not winner.bot.path:  # a function, which no command line can name
+        values = ", ".join(f"{name}={value:.12g}" for name, value in winner.values.items())
+        return f"functools.partial({winner.name}, {values})"
+    return f"--strategy {winner.label}"
 
 
 def _optimiser(start: list[float], seed: int) -> Any:
@@ -102,7 +109,7 @@ def tune(
     setup = request.contest_setup(game, rules, players)
     entrant = read_entrant(setup.game, strategy)
     rival = entrant if against is None else read_entrant(setup.game, against)
-    ranges = _ranges(entrant, entrant.parameters(setup.game), parameters)
+    ranges = read_ranges(entrant, entrant.parameters(setup.game), parameters)
     rounds = whole_number("generations", generations, 1, 100_000)
     asked, in_match = request.read_length(hands, matches)
     n, chosen = asked or request.usual_length([entrant, rival], MATCHES), seed_for(out, seed)
@@ -130,7 +137,7 @@ def _search(
         tried = dict(zip(ranges, values.tolist(), strict=True))
         return entrant.with_values(tried | {name: round(tried[name]) for name in whole})
 
-    with progress(n * (rounds * POPULATION + _FINAL), "deals") as advance:
+    with progress(n * (rounds * POPULATION + FINAL_ROUNDS), "deals") as advance:
 
         def measure(point: Any, deals: range) -> Paired:
             duel = Duel(job, candidate(point))
@@ -142,7 +149,7 @@ def _search(
             with warnings.catch_warnings(action="ignore"):  # such as on equal results
                 optimiser.tell(points, [-result.value for result in results])
             history.append(sorted(results)[POPULATION // 2])
-        final = measure(optimiser.result.xfavorite, range(rounds * n, (rounds + _FINAL) * n))
+        final = measure(optimiser.result.xfavorite, range(rounds * n, (rounds + FINAL_ROUNDS) * n))
 
     winner, gain = final.duel.first, final.estimate()
     side = gain.side_of(final.even)
@@ -160,7 +167,7 @@ def _search(
         [
             f"On {request.counted(final.n, job.noun)} not used before, the result {outcome} "
             f"{rival.label}: {final.decisive} is {estimate(*gain)}. Seed {chosen}.",
-            f"--strategy {winner.label}",
+            _how_to_play(winner),
         ],
         chart,
         game=setup.game.name,

@@ -39,7 +39,7 @@ def _cards(task: Task, *names: str) -> None:
 def _facts(task: Task, setup: Setup, in_match: bool) -> None:
     job = Job(setup.game.name, setup.settings, seated(task.entrants, setup.players), 0, in_match)
     empty = np.zeros(2 + 3 * sum(meter.width for meter in meters(job)), int)
-    task.metrics = list(dict.fromkeys(line.name for line in summary._lines(job, empty)))
+    task.metrics = list(dict.fromkeys(line.name for line in summary.metric_lines(job, empty)))
     task.headline = ["win", "score"]
 
 
@@ -87,9 +87,9 @@ def _odds(task: Task) -> None:
     _cards(task, "holding", "dead")
     record, (size, *cards) = read_rules(game, task.rules), task.get("size", "holding", "dead")
     with task.about("size"):
-        odds._read_deal(game, record, size, None, None, False)
+        odds.read_deal(game, record, size, None, None, False)
     with task.about(next((key for key in ("holding", "dead") if key in task.arguments), "crib")):
-        odds._read_deal(game, record, size, cards[0], cards[1], "crib" in task.arguments)
+        odds.read_deal(game, record, size, cards[0], cards[1], "crib" in task.arguments)
     if task.unit:
         task.read_length(odds.SAMPLE, False)
     task.metrics = task.headline = list(game.odds.outcomes)
@@ -146,7 +146,9 @@ def _tune(task: Task) -> None:
         task.read_entrant("against")
     with task.about("parameters"):
         asked = task.arguments.get("parameters")
-        task.essence["parameters"] = tune._ranges(entrant, entrant.parameters(setup.game), asked)
+        task.essence["parameters"] = tune.read_ranges(
+            entrant, entrant.parameters(setup.game), asked
+        )
     with task.about("generations"):
         rounds = task.arguments.get("generations", keys.options("tune")["generations"])
         rounds = whole_number("generations", rounds, 1, 100_000)

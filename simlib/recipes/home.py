@@ -8,11 +8,11 @@ from typing import Any
 from simlib.core.cache import digest
 from simlib.core.errors import InputError
 from simlib.core.numbers import whole_number
-from simlib.lab.keeping import _as_data, from_data
+from simlib.lab.keeping import as_data, from_data
 from simlib.lab.result import Result
 from simlib.recipes.task import Task
 from simlib.runs.store import parts
-from simlib.runs.store.folder import _DRAFT, _LITTER, Folder
+from simlib.runs.store.folder import DRAFT, LITTER, Folder
 from simlib.studies.study import Finding
 
 NOTE, FORMAT = "_batch.json", 1
@@ -42,13 +42,13 @@ class Home(Folder):
     def seed(self) -> int | None:
         """That of the first batch in the folder. A folder that holds something else is refused."""
         try:
-            names = {path.name for path in self.path.iterdir()} - _LITTER
+            names = {path.name for path in self.path.iterdir()} - LITTER
         except FileNotFoundError:
             return None
         except OSError as error:
             raise InputError(f"cannot use {self.name} as a folder: {error.strerror}") from None
         if NOTE not in names:
-            if others := sorted(name for name in names if not name.startswith(_DRAFT)):
+            if others := sorted(name for name in names if not name.startswith(DRAFT)):
                 raise InputError(
                     f"{self.name} is not a batch's folder: it holds {others[0]!r}, and no {NOTE}. "
                     "Give a batch's own folder, or to start one, a new or empty folder"
@@ -97,6 +97,6 @@ class Home(Folder):
     def carry_out(self, task: Task, **how: Any) -> Outcome:
         result = task.call(out=self.path / task.folder, **how)
         finding = result.finding.to_json() if task.command == "study" else None
-        text = json.dumps(_as_data(result) | {"finding": finding}, default=lambda missing: None)
+        text = json.dumps(as_data(result) | {"finding": finding}, default=lambda missing: None)
         self.put(task.file, json.dumps({"check": digest(text), "result": text}))
         return _outcome(task, text, False)

@@ -36,7 +36,9 @@ def _work(task: Task, **changes: Any) -> float:
     given = task.arguments | changes
     if task.unit is None:
         return EFFORTS[given.get("effort", "standard")]
-    rounds = given["generations"] * tune.POPULATION + tune._FINAL if "generations" in given else 1
+    rounds = (
+        given["generations"] * tune.POPULATION + tune.FINAL_ROUNDS if "generations" in given else 1
+    )
     return float(given[task.unit] * rounds)
 
 

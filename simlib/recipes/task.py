@@ -15,7 +15,7 @@ from simlib.lab.result import Result
 from simlib.lab.situation import read_document
 from simlib.recipes import keys
 from simlib.recipes.recipe import Order
-from simlib.runs.entrants import _FILE, Entrant, _split, read_entrant
+from simlib.runs.entrants import FILE_STRATEGY, Entrant, read_entrant, split_names
 from simlib.runs.sources import code_of
 from simlib.runs.store.plan import described
 from simlib.studies.shelf import _sources
@@ -102,7 +102,7 @@ class Task:
 
     def _entrant(self, label: str) -> Entrant:
         if (key := (self.game.name, label)) not in self._memo.entrants:
-            if file := _FILE.fullmatch(label):
+            if file := FILE_STRATEGY.fullmatch(label):
                 path = self.order.source.path(file[1])
                 entrant = read_entrant(self.game, path + label[file.end(1) :])
                 entrant = replace(entrant, label=label, name=file[1] + entrant.name[len(path) :])
@@ -122,7 +122,9 @@ class Task:
         given = self.essence.pop("strategies", usual)
         lists = given if isinstance(given, list) else [given]
         with self.about("strategies"):
-            self.entrants = [self._entrant(one.strip()) for item in lists for one in _split(item)]
+            self.entrants = [
+                self._entrant(one.strip()) for item in lists for one in split_names(item)
+            ]
         self.arguments["strategies"] = self.entrants
         return self.entrants
 

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
+from numbers import Real
 from typing import Any
 
 from simlib.core import jit
@@ -21,7 +24,7 @@ SEARCH_DOC = (
     "Imagines the unseen cards in ways that fit all it knows, tries each move on the same imagined "
     "deals, and plays them out with its `policy`. In a match it plays to win the match."
 )
-_FILE = re.compile(r"(.+?\.py)\s*(?::\s*([^:=]*)(?::(.*))?)?", re.IGNORECASE | re.DOTALL)
+FILE_STRATEGY = re.compile(r"(.+?\.py)\s*(?::\s*([^:=]*)(?::(.*))?)?", re.IGNORECASE | re.DOTALL)
 
 
 def policies(game: Game) -> dict[str, Strategy]:
@@ -99,14 +102,27 @@ def _built_in(game: Game, name: str, settings: dict[str, str]) -> Entrant:
     return Entrant(policy, rollouts=rollouts)
 
 
+def _of_function(function: Callable[..., Any]) -> Entrant:
+    """`partial(function, risk=0.2)` is how Python sets parameters, and it can still be compiled."""
+    if isinstance(function, partial) and not function.args:
+        values = function.keywords
+        with suppress(InputError):
+            bot = Bot.of_function(function.func)
+            if all(key in bot.parameters and isinstance(values[key], Real) for key in values):
+                return Entrant(bot.name, bot=bot).with_values(
+                    {k: float(v) for k, v in values.items()}
+                )
+    bot = Bot.of_function(function)
+    return Entrant(bot.name, bot=bot, label=bot.name)
+
+
 def read_entrant(game: Game, given: Named | Entrant | None) -> Entrant:
     if isinstance(given, Entrant):
         return given
     if callable(given):
-        bot = Bot.of_function(given)
-        return Entrant(bot.name, bot=bot, label=bot.name)
+        return _of_function(given)
     label = default_strategy(game) if given is None else str(given).strip()
-    if match := _FILE.fullmatch(label):
+    if match := FILE_STRATEGY.fullmatch(label):
         settings = _settings(match[3], label)
         bot = Bot.of_file(match[1], (match[2] or "").strip())
         entrant = Entrant(f"{match[1]}:{bot.name}", bot=bot)
@@ -127,12 +143,12 @@ def read_entrants(game: Game, given: Named | Iterable[Named] | None) -> list[Ent
     """A strategy, a comma list of them, or a list of either."""
     listed = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     singles = [
-        one for item in listed for one in (_split(item) if isinstance(item, str) else [item])
+        one for item in listed for one in (split_names(item) if isinstance(item, str) else [item])
     ]
     return [read_entrant(game, single) for single in singles or [None]]
 
 
-def _split(text: str) -> list[str]:
+def split_names(text: str) -> list[str]:
     """At commas, except those in a count such as 1,000."""
     return re.split(r",(?!\d{3}(?:$|[,:\s]))", text)
 

@@ -13,13 +13,21 @@ _LAYOUT = (
 )
 
 
+class _Log:
+    """Standard error where it is a file or a pipe, and so cannot redraw a line."""
+
+    def write(self, text: str) -> None:
+        if line := text.strip():
+            print(line, file=sys.stderr, flush=True)
+
+
 @contextmanager
 def progress(total: int, noun: str, title: str = "") -> Iterator[Callable[[int], object]]:
     """Gives a function to call with each amount done. Short and inner tasks show nothing."""
     if _inside.get():
         yield lambda done: None
         return
-    watched = sys.stderr.isatty()
+    watched = sys.stderr.isatty() or "ipykernel" in sys.modules
     token = _inside.set(True)
     try:
         with tqdm(
@@ -28,11 +36,18 @@ def progress(total: int, noun: str, title: str = "") -> Iterator[Callable[[int],
             unit=f" {noun}",
             unit_scale=total >= 1000,
             bar_format=_LAYOUT,
-            delay=1 if watched else 2,
+            file=sys.stderr if watched else _Log(),
+            delay=1,
             mininterval=0.2 if watched else 2,
             miniters=0,
             leave=False,
         ) as bar:
-            yield bar.update
+
+            def advance(done: int) -> None:
+                if bar.n == 0:  # the wait for the first piece may have gone on compiling
+                    bar.unpause()
+                bar.update(done)
+
+            yield advance
     finally:
         _inside.reset(token)

@@ -1,6 +1,7 @@
 """Users' own strategies."""
 
 import random
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -114,6 +115,14 @@ def test_a_bad_file_is_explained(tmp_path, text, name, words):
     (path := tmp_path / "bot.py").write_text(text)
     with pytest.raises(simlib.InputError, match=words):
         simlib.simulate("vodka", strategies=f"{path}{name}")
+
+
+def test_partial_sets_parameters_and_still_compiles(capsys):
+    def bold(public, private, moves, mind):
+        return mixed(public, private, moves, mind, 1.0, 5)
+
+    pd.testing.assert_frame_equal(scores(partial(mixed, daring=1, turns=5)), scores(bold))
+    assert "partial runs as plain Python" not in capsys.readouterr().err
 
 
 def test_a_strategy_with_its_own_dice_cannot_be_replayed():

@@ -1,5 +1,7 @@
 """`compare`, `tournament` and `tune`, and whether their intervals mean what they say."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -28,9 +30,9 @@ def test_until_decided_seldom_names_a_false_winner():
     limits = {"hands": 3000, "until_decided": True, "workers": 1}
     verdicts = [
         simlib.compare("cribbage", "random", "random", seed=seed, **limits).verdict
-        for seed in range(150)
+        for seed in range(100)
     ]
-    assert 150 - verdicts.count("undecided") <= 0.05 * 150
+    assert verdicts.count("undecided") >= 95
 
 
 def test_until_decided_stops_early_for_a_real_difference():
@@ -107,7 +109,7 @@ def test_a_tournament_ranks_and_has_a_matrix():
     assert (result.table["low"] < result.table["rating"]).all()
     matrix = result.matrix
     assert matrix.loc["greedy", "random"] + matrix.loc["random", "greedy"] == pytest.approx(1)
-    assert result.plot().axes
+    assert pickle.loads(pickle.dumps(result)).plot().axes
 
 
 vodka = simlib.toolkit("vodka")

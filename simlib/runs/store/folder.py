@@ -16,8 +16,8 @@ from simlib.runs.store.manifest import FORMAT, Manifest
 
 MANIFEST = "_manifest.json"
 LARGEST_MANIFEST = 500_000_000  # bytes
-_LOCK, _DRAFT = "_lock", "_draft-"
-_LITTER = {_LOCK, ".DS_Store", "Thumbs.db", "desktop.ini"}
+_LOCK, DRAFT = "_lock", "_draft-"
+LITTER = {_LOCK, ".DS_Store", "Thumbs.db", "desktop.ini"}
 
 Place = str | os.PathLike[str]
 
@@ -64,7 +64,7 @@ class Folder:
             return None
         except OSError as error:
             raise InputError(f"cannot read a run in {self.name}: {_reason(error)}") from None
-        if others := sorted(name for name in names - _LITTER if not name.startswith(_DRAFT)):
+        if others := sorted(name for name in names - LITTER if not name.startswith(DRAFT)):
             raise InputError(
                 f"{self.name} is not a stored run: it holds {others[0]!r}, and no {MANIFEST}. "
                 "Give a run's own folder, or to start one, a new or empty folder"
@@ -116,14 +116,14 @@ class Folder:
         try:
             yield
         finally:
-            for draft in self.path.glob(f"{_DRAFT}*"):
+            for draft in self.path.glob(f"{DRAFT}*"):
                 with suppress(OSError):
                     draft.unlink()
             lock.release()
 
     def draft(self, name: str) -> BinaryIO:
         """A new file, outside the tables' folders so that no reader meets half of one."""
-        path = self.path / f"{_DRAFT}{name}"
+        path = self.path / f"{DRAFT}{name}"
         path.unlink(missing_ok=True)
         return path.open("x+b")
 
