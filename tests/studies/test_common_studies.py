@@ -1,10 +1,12 @@
 """The studies that every game has: the same under another seed, and different under other rules."""
 
+from dataclasses import replace
 from functools import cache
 
 import pytest
 
 from simlib.studies.common import STUDIES
+from simlib.studies.common.sizes import Sizes
 from simlib.studies.shelf import context_for
 
 BY_NAME = {study.name: study for study in STUDIES}
@@ -45,6 +47,17 @@ def test_a_short_match_favours_the_other_seat():
 
 def test_a_ruling_reverses_when_seen_from_the_other_side():
     assert "`hand_size=5` raises" in ask("vodka", "rulings", hand_size=12).answer
+
+
+def test_endless_matches_are_too_long_to_search():
+    """Six good players' scores fall in Vodkapolis, so that a match runs to `max_hands`."""
+    context = context_for("vodkapolis", players=6, workers=1, effort="quick")
+    assert not Sizes.of(context).affords_matches(3, rollouts=200)
+    assert Sizes.of(replace(context, players=2)).affords_matches(3, rollouts=200)
+
+
+def test_matches_that_nobody_wins_are_not_called_fair():
+    assert ask("vodka", "seats", max_hands=1, target=1000).verdict == "unfinished"
 
 
 def test_the_hands_needed_agree_with_resampled_sessions():

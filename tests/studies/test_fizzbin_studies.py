@@ -11,7 +11,7 @@ from simlib.studies.study import Finding
 BY_NAME = {study.name: study for study in STUDIES}
 VERDICTS = {
     "royal-odds": "common",
-    "rules-of-thumb": "pair=0",
+    "rules-of-thumb": "rules pay",
     "aim": "sometimes three-quarters",
     "ending": "at once",
     "shralk": "small",

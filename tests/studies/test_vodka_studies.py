@@ -21,7 +21,7 @@ def ask(name, seed=1, players=2, **rules):
         ("take", "take the pile"),
         ("keep", "A K"),
         ("lay-offs", "saves"),
-        ("rules-of-thumb", "sweep=0"),
+        ("rules-of-thumb", "rules pay"),
     ],
 )
 def test_verdicts_hold_under_another_seed(name, verdict):
@@ -48,3 +48,9 @@ def test_sifted_deals_agree_with_the_exact_count():
     """With a pile of one, hand and pile hold a Vodka only if they are one."""
     row = ask("whole-pile").tables[0].frame.iloc[0]
     assert row["low"] < 308_075_040 / 60_403_728_840 < row["high"]
+
+
+def test_the_rule_that_matters_most_is_to_sweep_the_pile():
+    finding = ask("rules-of-thumb", seed=2)
+    assert finding.tables[0].frame["switched off by"][0] == "`sweep=0`"
+    assert finding.tips[0].advice in finding.answer

@@ -16,7 +16,7 @@ VERDICTS = {
     "chain-depth": "choosy",
     "wait-for-triple": "lay",
     "quick-or-long": "longer",
-    "rules-of-thumb": "planning=0",
+    "rules-of-thumb": "rules pay",
 }
 
 

@@ -24,7 +24,7 @@ _UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 
 @asks("declarer", "How often does the declarer make it?")
 def declaring(context: Context) -> Finding:
-    n = min(sized(context, 60_000), 500_000)  # every hand's rows are held in memory
+    n = min(sized(context, 60_000), 250_000)  # every hand's rows are held in memory
     hands = simulate("avinas", hands=n, strategies=context.strategy, **context.shared).hands
     hands = hands[hands["declarer"] & ~hands["false_bid"] & (hands["outcome"] != "capped")]
     forced, bid = hands[hands["sevens"] > 0], hands[hands["sevens"] == 0]

@@ -1,6 +1,7 @@
 """How much better play is worth."""
 
 from itertools import chain, pairwise, repeat
+from typing import Any
 
 import pandas as pd
 
@@ -21,17 +22,19 @@ def ladder(context: Context) -> Finding:
     sizes, rows, steps = Sizes.of(context), [], {}
     rungs = [*policies(rulebook.find(context.game)), f"search:rollouts={_ROLLOUTS}"]
     for weaker, stronger in pairwise(rungs):
-        searches = stronger == rungs[-1]
-        n = (
-            sizes.matches(3, _ROLLOUTS)
-            if searches
-            else sizes.matches(0.02 if weaker == "random" else 0.1)
-        )
-        result = compare(context.game, stronger, weaker, matches=n, **context.shared)
+        seconds, rollouts = 0.02 if weaker == "random" else 0.1, 0
+        if stronger == rungs[-1]:
+            seconds, rollouts = 3, _ROLLOUTS
         name = f"`{stronger.partition(':')[0]}` against `{weaker}`"
+        unit, n = "matches", sizes.matches(seconds, rollouts)
+        if rollouts and not sizes.affords_matches(seconds, rollouts):
+            name, unit, n = f"{name} in single hands", "hands", sizes.hands(seconds, rollouts)
+        length: dict[str, Any] = {unit: n}
+        result = compare(context.game, stronger, weaker, **length, **context.shared)
         steps[name], even = metric(result, "win_share"), 1 / result.sides
-        rows.append((name, *steps[name], n * result.sides))
-    table = pd.DataFrame(rows, columns=["step", "matches won", "low", "high", "matches played"])
+        rows.append((name, *steps[name], n * result.sides, unit))
+    table = pd.DataFrame(rows, columns=["step", "won", "low", "high", "out of", "unit"])
+    played = table.groupby("unit", sort=False)["out of"].sum()
     sides = [share.side_of(even) for share in steps.values()]
     title = f"{wording.so_many(sides.count(1), len(sides), 'step')} up in skill clearly pay"
     title += "s" * (sides.count(1) == 1)
@@ -44,17 +47,17 @@ def ladder(context: Context) -> Finding:
     ]
     series = Series("matches won", *zip(*steps.values(), strict=True))
     return Finding(
-        f"{title}: {wording.listing(told)}, where {even:.0%} is even.",
+        f"{title}: {wording.listing(told)}, where {wording.percent(even)} is even.",
         verdict="broken" if min(sides) < 0 else "holds",
         paragraphs=[
             "`search` starts from `expert`'s rules of thumb and may overrule them, so its step "
             "shows how much the crib sheet leaves to be found at the table."
         ],
-        tables=[Table("Each strategy against the one below it", table, ["matches won"])],
-        charts=[Dots(title, list(steps), series, "share of matches won", even, percent=True)],
+        tables=[Table("Each strategy against the one below it", table, ["won"])],
+        charts=[Dots(title, list(steps), series, "share won", even, percent=True)],
         method="The stronger strategy took each side in turn on the same deals, and the weaker "
         f"took all the others. A tie is shared. `search` had {_ROLLOUTS} roll-outs a decision."
         + contest_note(context),
-        sample=f"{table['matches played'].sum():,} matches",
+        sample=wording.listing(f"{count:,} {unit}" for unit, count in played.items()),
         strategies=rungs,
     )

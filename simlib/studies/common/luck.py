@@ -22,7 +22,7 @@ from simlib.studies.study import Context, Finding, Table, asks
 
 _SURE = 0.95
 _SESSIONS = 2_000
-_MOST_ROWS = 600_000  # one for each player in each hand, all held in memory
+_MOST_ROWS = 500_000  # one for each player in each hand, all held in memory
 _UNITS = {"avinas": "rams and pips"}
 
 

@@ -19,7 +19,7 @@ def _seat_name(context: Context, seat: int, sides: int) -> str:
     if context.game in _NO_DEALER:
         return _NO_DEALER[context.game][seat]
     if sides < context.players:
-        return "the dealer's side" if seat == sides - 1 else "the other side"
+        return "the dealer's side" if seat == sides - 1 else "the non-dealing side"
     if seat == sides - 1:
         return "the dealer"
     if sides == 2:
@@ -72,7 +72,12 @@ def seats(context: Context) -> Finding:
             f"{wording.percent(won[bottom])} for {names[bottom]}."
         ]
     endings = {"tie": "with a tie at the top", "capped": "with no winner, capped"}
-    if tilted and (level := metric(matches, "tie")).low > 0.5:
+    if (capped := metric(matches, "capped")).low > 0.5:
+        verdict, title = "unfinished", "Most matches never finish"
+        unwon = wording.estimate(capped, percent=True)
+        answer = f"{title}: {players}, {unwon} are cut short with no winner."
+        del endings["capped"]
+    elif tilted and (level := metric(matches, "tie")).low > 0.5:
         verdict = "deadlocked"
         title = f"{names[top].capitalize()} wins the hand, and the match is a tie"
         answer = (

@@ -55,6 +55,10 @@ class Sizes(NamedTuple):
     def matches(self, seconds: float, rollouts: int = 0) -> int:
         return self._scaled(self._hands(seconds, rollouts) / self.hands_a_match)
 
+    def affords_matches(self, seconds: float, rollouts: int = 0) -> bool:
+        """False where even the fewest matches would take ten times too long."""
+        return self._hands(10 * seconds, rollouts) >= _FEWEST * self.hands_a_match
+
 
 def rollouts_of(context: Context) -> int:
     """What the user's strategies spend on a decision, if they search."""
