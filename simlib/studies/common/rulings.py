@@ -115,7 +115,10 @@ def rulings(context: Context) -> Finding:
     length, longer, shorter = _shifts(table, "hands a match", lambda hands: _LONGER * hands)
     moved = {*felt, *wider, *narrower, *longer, *shorter}
     readings = wording.plural(len(variants), "change")
-    title = f"The first seat's chances shift under {len(felt) or 'none'} of the {readings} tried"
+    title = (
+        f"The first seat's chances clearly shift by over {100 * _FELT:g} percentage point under "
+        f"{len(felt) or 'none'} of the {readings} tried"
+    )
     effects = "who wins a hand, the reward for skill or the length of a match"
     answer = f"None of the {readings} tried clearly alters {effects}"
     if moved:
