@@ -13,7 +13,7 @@ import simlib
 from benchmarks import baselines, ours
 from simlib import rulebook
 
-ROUNDS = 5
+ROUNDS = 9
 Rate = Callable[[], float]
 
 
@@ -43,7 +43,9 @@ def _ratio(work: str, own: Rate, baseline: str, other: Rate, target: float) -> s
     pairs = [(own(), other()) for _ in range(ROUNDS)]
     found = sorted(a / b for a, b in pairs)
     rates = [_figure(median(side)) for side in zip(*pairs, strict=True)]
-    ratio = f"{median(found):.3g}× ({found[0]:.3g} to {found[-1]:.3g})"
+    ratio = "{:g}× ({:g} to {:g})".format(
+        *(float(f"{r:.3g}") for r in (median(found), found[0], found[-1]))
+    )
     aim = f"{target:g}×" + (", missed" if median(found) < target else "")
     return _row(work, rates[0], baseline, rates[1], ratio, aim)
 

@@ -15,7 +15,8 @@ from simlib.core.wide import Wide
 from simlib.engine import contract
 
 BLOCK = 512
-FEW_OUTCOMES = 8  # up to here, a vector pass for each outcome beats one scalar pass
+_FRACTION = 56  # bits, so that 64 times it fits in a word
+_COUNTER = 10  # bits that can count a block; a word holds six such counters
 
 
 class _Block(Record):
@@ -40,29 +41,43 @@ def _place(word: int, limit: int) -> int:
 
 
 @inlined
-def _floyd(hand: int, word: int, last: int) -> int:
-    """Add one of the cards up to `last`, or `last` itself if that one is held."""
-    card = 1 << _place(word, last + 1)
-    return hand | (1 << last if hand & card else card)
+def _floyd(hand: int, fraction: int, last: int) -> tuple[int, int]:
+    """Add one of the cards up to `last`, or `last` itself if that one is held.
+
+    The whole part of `fraction` times their number picks it, and the rest serves the next card.
+    """
+    fraction = (fraction & (1 << _FRACTION) - 1) * (last + 1)
+    card = 1 << (fraction >> _FRACTION)
+    return hand | (1 << last if hand & card else card), fraction
+
+
+@inlined
+def _two_more(hand: int, fraction: int, last: int) -> tuple[int, int]:
+    hand, fraction = _floyd(hand, fraction, last)
+    return _floyd(hand, fraction, last + 1)
 
 
 @kernel
 def _deal_narrow(block: _Block, key: int, pack_size: int, count: int) -> None:
+    """Up to six cards from each random word. No set of six is off by a millionth of its chance."""
     hands, last = block.low, pack_size - count
     for lane in range(BLOCK):
-        hands[lane] = block.high[lane] = 0
-    if count % 2:
-        stream = derive(key, last)
-        for lane in range(BLOCK):
-            hands[lane] = _floyd(0, _word(stream, lane), last)
-        last += 1
+        hands[lane] = 0
     while last < pack_size:
-        stream = derive(key, last)
-        for lane in range(BLOCK):
-            word = _word(stream, lane)
-            hand = _floyd(hands[lane], word, last)
-            hands[lane] = _floyd(hand, bits.shift_down(word, 32), last + 1)
-        last += 2
+        stream, left = derive(key, last), pack_size - last
+        if left >= 6:
+            for lane in range(BLOCK):
+                hand, fraction = _two_more(hands[lane], _word(stream, lane), last)
+                hand, fraction = _two_more(hand, fraction, last + 2)
+                hands[lane] = _two_more(hand, fraction, last + 4)[0]
+        elif left >= 4:
+            for lane in range(BLOCK):
+                hand, fraction = _two_more(hands[lane], _word(stream, lane), last)
+                hands[lane] = _two_more(hand, fraction, last + 2)[0]
+        else:
+            for lane in range(BLOCK):
+                hands[lane] = _floyd(hands[lane], _word(stream, lane), last)[0]
+        last += 6 if left >= 6 else 4 if left >= 4 else 1
 
 
 @kernel
@@ -81,9 +96,9 @@ def _deal_wide(block: _Block, key: int, pack_size: int, count: int) -> None:
 @kernel
 def _spread(block: _Block, pack: Wide, holding: Wide) -> None:
     """Turn places in the pack into its cards, and add those that every hand holds."""
-    split = bits.size(pack[0])
+    split, is_wide = bits.size(pack[0]), wide.size(pack) > 64
     for lane in range(BLOCK):
-        low, high = block.low[lane], block.high[lane]
+        low, high = block.low[lane], block.high[lane] if is_wide else 0
         if split == 0:
             high = low
         elif split < 64:
@@ -102,15 +117,15 @@ def _turn_up(block: _Block, key: int, pack: Wide) -> None:
 
 @kernel
 def _tally(outcomes: Any, lanes: int, counts: Any) -> None:
-    if len(counts) > FEW_OUTCOMES:
+    if len(counts) > 63 // _COUNTER:
         for lane in range(lanes):
             counts[outcomes[lane]] += 1
         return
+    counters = 0
+    for lane in range(lanes):
+        counters += 1 << _COUNTER * outcomes[lane]
     for outcome in range(len(counts)):
-        hits = 0
-        for lane in range(lanes):
-            hits += outcomes[lane] == outcome
-        counts[outcome] += hits
+        counts[outcome] += counters >> _COUNTER * outcome & (1 << _COUNTER) - 1
 
 
 @kernel

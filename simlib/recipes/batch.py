@@ -18,7 +18,7 @@ from simlib.recipes.home import Home, Outcome
 from simlib.recipes.recipe import Recipe, read_recipe
 from simlib.recipes.task import Task
 from simlib.recipes.tidy import FIGURE, particulars, tidy
-from simlib.reporting.report import _say, prepare, write
+from simlib.reporting.report import prepare, say, write
 from simlib.runs.cluster import Scheduler
 from simlib.runs.crew import Crew
 from simlib.runs.progress import progress
@@ -94,10 +94,10 @@ def _carry_out(tasks: Tasks, home: Home, **how: Any) -> list[list[Outcome]]:
     every = [task for own in tasks for task in own]
     done = {task: outcome for task in every if (outcome := home.kept(task))}
     if done:
-        _say(f"{len(done):,} of {counted(len(every), 'runs')} already done")
+        say(f"{len(done):,} of {counted(len(every), 'runs')} already done")
     for task in every:
         if task not in done:
-            _say(f"{len(done) + 1}/{len(every)}: {task.name}" + (task.size and f" ({task.size})"))
+            say(f"{len(done) + 1}/{len(every)}: {task.name}" + (task.size and f" ({task.size})"))
             done[task] = home.carry_out(task, **how)
     return [[done[task] for task in own] for own in tasks]
 

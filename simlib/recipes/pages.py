@@ -16,7 +16,7 @@ from simlib.recipes.recipe import Recipe, Step
 from simlib.recipes.tidy import FIGURE, figures
 from simlib.reporting import document as model
 from simlib.reporting.document import Block, Document, Link, Section
-from simlib.reporting.pages import _INTERVALS
+from simlib.reporting.pages import ON_INTERVALS
 from simlib.studies.study import Table
 from simlib.studies.wording import listing, plural, verbatim
 
@@ -199,7 +199,7 @@ def batch_report(
         opening.insert(0, f"**A trial.** Every count is {scale:g} times what the recipe asks for.")
     opening += [model.Digest(findings)] * (len(findings) > 1)
     method: list[Block] = [
-        f"simlib {__version__} made this report from the recipe below. {_INTERVALS}",
+        f"simlib {__version__} made this report from the recipe below. {ON_INTERVALS}",
         *_listing(recipe.document.text),
     ]
     runs = plural(sum(map(len, outcomes)), "run")

@@ -18,7 +18,7 @@ from simlib.recipes.recipe import Order
 from simlib.runs.entrants import FILE_STRATEGY, Entrant, read_entrant, split_names
 from simlib.runs.sources import code_of
 from simlib.runs.store.plan import described
-from simlib.studies.shelf import _sources
+from simlib.studies.shelf import sources_of
 
 FEWEST = 2  # hands or matches that scaling leaves, so that there is an interval
 SIZES = (*keys.COUNTS, "generations", "until_decided", "precision")  # a folder can be extended
@@ -196,7 +196,7 @@ class Task:
         """Where the result for this size is kept."""
         sizes = [(key, self.arguments[key]) for key in SIZES if key in self.arguments]
         labels = [entrant.label for entrant in self.entrants]
-        return f"{self.folder}/_result-{digest(sizes, labels, _sources(self.game.name))}.json"
+        return f"{self.folder}/_result-{digest(sizes, labels, sources_of(self.game.name))}.json"
 
     def call(self, **changes: Any) -> Result:
         """Run the command. Of `changes`, it is given those that it takes."""

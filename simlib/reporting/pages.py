@@ -16,7 +16,7 @@ from simlib.studies.wording import listing, plural
 
 Findings = Sequence[tuple[Study, Finding]]
 
-_INTERVALS = (
+ON_INTERVALS = (
     "A range beside a figure is its 95% interval, and figures are rounded to what their intervals "
     "support. An interval allows for the luck of the sample, but not for opponents who play "
     "differently from those named."
@@ -92,7 +92,7 @@ def _method(context: Context, findings: Findings) -> Section:
     ]
     blocks: list[Block] = [
         f"simlib {__version__} computed every figure and every finding in this report, from seed "
-        f"{context.seed} at {context.effort} effort. {_INTERVALS}",
+        f"{context.seed} at {context.effort} effort. {ON_INTERVALS}",
         Table("What each study ran", pd.DataFrame(rows, columns=["study", "sample", "strategies"])),
         "The first command makes this report again, and the second runs one study alone.",
         model.Command(
@@ -158,7 +158,7 @@ def index(sections: Sequence[Section]) -> Document:
         for block in section.blocks
         if isinstance(block, model.Answer)
     ]
-    findings = Section("findings", "Findings", [model.Digest(digest), _PLAYERS, _INTERVALS])
+    findings = Section("findings", "Findings", [model.Digest(digest), _PLAYERS, ON_INTERVALS])
     return Document(
         "Little-known card games, measured",
         [findings, *sections],

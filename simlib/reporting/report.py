@@ -17,7 +17,7 @@ import pandas as pd
 from simlib import rulebook
 from simlib.core.errors import InputError
 from simlib.core.files import write_atomically
-from simlib.lab.display import printable
+from simlib.core.text import printable
 from simlib.lab.result import Result
 from simlib.reporting import html, pages, pdf
 from simlib.reporting.document import Document
@@ -28,7 +28,7 @@ from simlib.studies.wording import listing, unmarked
 OUT = "reports"
 
 
-def _say(news: str) -> None:
+def say(news: str) -> None:
     print(f"simlib: {printable(news)}", file=sys.stderr, flush=True)
 
 
@@ -110,7 +110,7 @@ def _write_game(context: Context, folder: Path) -> list[Path]:
     asked, findings = shelf.studies_of(context.game).values(), []
     studies = [one for one in asked if all(other.covers != one.name for other in asked)]
     for number, study in enumerate(studies, 1):
-        _say(f"{context.game} {number}/{len(studies)}: {unmarked(study.question)}")
+        say(f"{context.game} {number}/{len(studies)}: {unmarked(study.question)}")
         findings.append((study, shelf.finding_of(study, context)))
     return write(pages.game_report(context, findings), folder, context.game)
 
@@ -121,7 +121,7 @@ def _write_index(folder: Path) -> list[Path]:
         if summary := _summary(folder, game):
             sections.append(pages.index_section(summary))
         elif (page := folder / f"{game}.html").exists():
-            _say(f"{page} cannot be read, so the index leaves it out until it is made again")
+            say(f"{page} cannot be read, so the index leaves it out until it is made again")
     return write(pages.index(sections), folder, "index")
 
 
@@ -158,7 +158,7 @@ def report(
     folder, notes = _folder(Path(os.path.expanduser(out)), contexts)  # noqa: PTH111 (never raises)
     prepare(folder, ["index", *names])
     for note in notes:
-        _say(note)
+        say(note)
     files: list[Path] = []
     for context in contexts:
         files += _write_game(context, folder)

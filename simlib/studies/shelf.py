@@ -23,8 +23,9 @@ from simlib.core.cache import cache_folder, digest, fingerprint
 from simlib.core.errors import InputError, unknown
 from simlib.core.files import write_atomically
 from simlib.core.numbers import whole_number
+from simlib.core.text import printable
 from simlib.engine.setup import Setup
-from simlib.lab.display import as_text, printable
+from simlib.lab.display import as_text
 from simlib.lab.result import Result
 from simlib.runs.entrants import read_entrants
 from simlib.studies.study import EFFORTS, SEED, Context, Finding, Study, Table, drawable
@@ -81,7 +82,7 @@ def _files(path: Path) -> list[Path]:
 
 
 @cache
-def _sources(game: str) -> str:
+def sources_of(game: str) -> str:
     """A hash of what a study of `game` can run, which includes any game that its code names."""
     files = [file for folder in _ALWAYS_RUN for file in _files(_ROOT / folder)]
     files += sorted((_ROOT / "rulebook").glob("*.py"))
@@ -103,7 +104,9 @@ def finding_of(chosen: Study, context: Context) -> Finding:
     inputs = digest({**vars(context), "workers": None})
     path = cache_folder() / "studies" / context.game / f"{chosen.name}-{inputs}.json"
     sources = digest(
-        _sources(context.game), fingerprint(chosen.run.__module__), fingerprint(Finding.__module__)
+        sources_of(context.game),
+        fingerprint(chosen.run.__module__),
+        fingerprint(Finding.__module__),
     )
     with suppress(OSError, ValueError, LookupError, TypeError):
         kept = json.loads(path.read_bytes())
