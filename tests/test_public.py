@@ -32,7 +32,8 @@ def callable_lines(name, value):
         for place, argument in enumerate(inspect.signature(value).parameters.values()):
             where = "keyword" if argument.kind == argument.KEYWORD_ONLY else place
             optional = argument.default is not argument.empty or "VAR" in argument.kind.name
-            yield f"{name} takes {argument.name} ({where}, {'optional' if optional else 'required'})"
+            need = "optional" if optional else "required"
+            yield f"{name} takes {argument.name} ({where}, {need})"
 
 
 def game_lines(game):

@@ -151,7 +151,7 @@ def test_the_shelf_redoes_only_what_changed(monkeypatch, tmp_path):
     for file in (tmp_path / "cache").rglob("*.json"):
         file.write_text(file.read_text().replace("0.42", "0.99"))
     assert shelf.study("vodka", "pile").answer == first.answer
-    monkeypatch.setattr(shelf, "_sources", lambda game: "edited")
+    monkeypatch.setattr(shelf, "sources_of", lambda game: "edited")
     shelf.study("vodka", "pile")
     assert len(RUNS) == 8
 
@@ -163,7 +163,7 @@ def test_the_source_hash_follows_what_a_game_can_run(monkeypatch, tmp_path):
     def after_writing(name, text="edited"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
-        return shelf._sources.__wrapped__("one")
+        return shelf.sources_of.__wrapped__("one")
 
     start = after_writing("studies/one.py", 'simulate("two")')
     assert after_writing("rulebook/three/play.py") == start
