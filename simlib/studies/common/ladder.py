@@ -8,24 +8,22 @@ import pandas as pd
 from simlib import rulebook
 from simlib.charts.kinds import Dots, Series
 from simlib.lab.compare import compare
-from simlib.runs.entrants import policies
+from simlib.runs.entrants import ROLLOUTS, policies
 from simlib.studies import wording
 from simlib.studies.common.sizes import Sizes
 from simlib.studies.measures import contest_note, metric
 from simlib.studies.study import Context, Finding, Table, asks
 
-_ROLLOUTS = 200
-
 
 @asks("ladder", "How much does skill count?")
 def ladder(context: Context) -> Finding:
     sizes, rows, steps = Sizes.of(context), [], {}
-    rungs = [*policies(rulebook.find(context.game)), f"search:rollouts={_ROLLOUTS}"]
+    rungs = [*policies(rulebook.find(context.game)), "search"]
     for weaker, stronger in pairwise(rungs):
         seconds, rollouts = 0.02 if weaker == "random" else 0.1, 0
         if stronger == rungs[-1]:
-            seconds, rollouts = 3, _ROLLOUTS
-        name = f"`{stronger.partition(':')[0]}` against `{weaker}`"
+            seconds, rollouts = 3, ROLLOUTS
+        name = f"`{stronger}` against `{weaker}`"
         unit, n = "matches", sizes.matches(seconds, rollouts)
         if rollouts and not sizes.affords_matches(seconds, rollouts):
             name, unit, n = f"{name} in single hands", "hands", sizes.hands(seconds, rollouts)
@@ -56,7 +54,7 @@ def ladder(context: Context) -> Finding:
         tables=[Table("Each strategy against the one below it", table, ["won"])],
         charts=[Dots(title, list(steps), series, "share won", even, percent=True)],
         method="The stronger strategy took each side in turn on the same deals, and the weaker "
-        f"took all the others. A tie is shared. `search` had {_ROLLOUTS} roll-outs a decision."
+        f"took all the others. A tie is shared. `search` had {ROLLOUTS} roll-outs a decision."
         + contest_note(context),
         sample=wording.listing(f"{count:,} {unit}" for unit, count in played.items()),
         strategies=rungs,
