@@ -111,7 +111,8 @@ def _lowest(public: Any, private: Any, moves: Any, mind: Any) -> Any:
 class _Plain:
     """The same, in a form that numba does not compile."""
 
-    __call__ = staticmethod(_lowest)
+    def __call__(self, public: Any, private: Any, moves: Any, mind: Any) -> Any:
+        return moves[0]
 
 
 def games() -> Iterator[str]:
@@ -128,20 +129,16 @@ def games() -> Iterator[str]:
 
 
 def waiting() -> Iterator[str]:
-    yield _header("game", "first run, s", "`advise` example, s", "peak MB, 10 M hands")
+    yield _header("game", "first run, s", "`advise` example, s", "peak MB, 1 M hands")
     for game in rulebook.GAMES:
         position = rulebook.find(game).page.with_name("position.toml")
         advice = min(simlib.advise(position=position, workers=1).seconds for _ in range(2))
-        line = "-m", "simlib", "simulate", game, "--hands", "1e7", "--strategy", "random"
-        if game in ("vodka", "fizzbin"):  # random hands of these are long
-            line = (*line, "--rule", "max_turns=5")
-        yield _row(
-            game, f"{ours.first_run(game)[0]:.0f}", f"{advice:.2f}", f"{ours.process(*line)[1]:.0f}"
-        )
+        first, peak = ours.first_run(game), ours.peak_megabytes(game)
+        yield _row(game, f"{first:.0f}", f"{advice:.2f}", f"{peak:.0f}")
     yield "\n" + _header("whole process", "s", "ratio", "at most")
     lines = {"import": ("-c", "import numba, pandas")}
     lines |= {line: ("-m", "simlib", *line.split()) for line in ("odds vodka", "--help")}
-    rounds = [[ours.process(*line)[0] for line in lines.values()] for _ in range(ROUNDS)]
+    rounds = [[ours.process(*line) for line in lines.values()] for _ in range(ROUNDS)]
     base, odds, usage = map(median, zip(*rounds, strict=True))
     yield _row('`python -c "import numba, pandas"`', f"{base:.2f}", "", "")
     yield _row("`simlib odds vodka`", f"{odds:.2f}", f"{odds / base:.2f}×", "3×")

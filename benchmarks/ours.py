@@ -60,18 +60,24 @@ def rollouts(game: str, budget: int) -> float:
     return done / spent
 
 
-def process(*arguments: str, **environment: str) -> tuple[float, float]:
-    """The seconds and the peak megabytes of a Python process."""
+def process(*arguments: str, **environment: str) -> float:
+    """The seconds that a Python process takes."""
     began = time.perf_counter()
-    quiet: Any = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    child = subprocess.Popen([sys.executable, *arguments], env=os.environ | environment, **quiet)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise RuntimeError(f"python {' '.join(arguments)} failed")
-    return time.perf_counter() - began, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    line = [sys.executable, *arguments]
+    subprocess.run(line, env=os.environ | environment, capture_output=True, check=True)
+    return time.perf_counter() - began
 
 
-def first_run(game: str) -> tuple[float, float]:
-    """`process` for `simlib simulate`, with nothing compiled."""
+def first_run(game: str) -> float:
+    """`simlib simulate`, with nothing compiled."""
     with TemporaryDirectory() as empty:
         return process("-m", "simlib", "simulate", game, "--hands", "100", SIMLIB_CACHE_DIR=empty)
+
+
+def peak_megabytes(game: str) -> float:
+    """Of a new process that plays a million hands on all cores. Linux only."""
+    code = (
+        f"import simlib; simlib.simulate({game!r}, hands=1e6, strategies='random'); "
+        "print(open('/proc/self/status').read().partition('VmHWM:')[2].split()[0])"
+    )
+    return int(subprocess.check_output([sys.executable, "-c", code])) / 1e3
