@@ -69,11 +69,16 @@ def command(hands: int, out: Path, *more: str) -> list[str]:
     return [*words.split(), "--out", str(out), *more]
 
 
+def heed_ctrl_c() -> None:
+    """A shell's background job ignores it, and so would that job's children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def interrupted(arguments: list[str], out: Path, how: signal.Signals, delay: float) -> bool:
     """Start Python, and signal it `delay` seconds after it begins on rows. Was it still at work?"""
     draft = out / "_draft-hands"
     draft.unlink(missing_ok=True)  # what a killed run left would look like a beginning
-    with subprocess.Popen([sys.executable, *arguments], **_CHILD) as child:
+    with subprocess.Popen([sys.executable, *arguments], preexec_fn=heed_ctrl_c, **_CHILD) as child:
         try:
             until(lambda: draft.exists() or child.poll() is not None)
             time.sleep(delay)

@@ -15,6 +15,7 @@ import pandas as pd
 import pytest
 
 import simlib
+from benchmarks.store import heed_ctrl_c
 from simlib import rulebook
 from tests import cli
 
@@ -236,7 +237,8 @@ def test_a_long_run_shows_progress_and_stops_at_ctrl_c():
         "--workers",
         "1",
     ]
-    with subprocess.Popen(line, stderr=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+    pipes = {"stderr": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(line, preexec_fn=heed_ctrl_c, **pipes) as child:
         try:
             shown, deadline = b"", time.monotonic() + 600
             while b"left" not in shown and child.poll() is None and time.monotonic() < deadline:
