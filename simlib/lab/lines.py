@@ -1,6 +1,7 @@
 """Lines of play: a move, with what the same seat does next before it learns anything new."""
 
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from simlib.core import wide
@@ -21,9 +22,7 @@ class Lines:
         self.game, self.view, self.seat = setup.game, view, int(view.private.seat)
         self.table = Table(setup, seed=seed)
         states = (imagined(self.game, view, seed + key) for key in range(100 * _WORLDS))
-        self.worlds = [
-            state for _, state in zip(range(_WORLDS), filter(_exists, states), strict=False)
-        ]
+        self.worlds = list(islice((state for state in states if state is not None), _WORLDS))
         self.seed, self.choices = seed, 0
 
     @property
@@ -72,7 +71,3 @@ class Lines:
             last_verb = verb if last_word in cards else None
             self.game.play.play(state, move)
         return "; ".join(phrases)
-
-
-def _exists(state: Any) -> bool:
-    return state is not None

@@ -22,7 +22,7 @@ class Metric(NamedTuple):
 
 @kernel
 def _add_up(rows: Any, lengths: Any, spread: Any, sums: Any, moments: Any) -> None:
-    """Sum each unit's rows into `sums`, which wraps round, and those into `moments`.
+    """Sum each unit's rows into `sums`, and those into `moments`. A lone row of `sums` is reused.
 
     `spread` has the column of each category, and the place where the counts of its levels begin.
     """

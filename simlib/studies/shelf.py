@@ -20,6 +20,7 @@ import pandas as pd
 
 from simlib import rulebook
 from simlib.core.cache import cache_folder, digest, fingerprint
+from simlib.core.document import key_of
 from simlib.core.errors import InputError, unknown
 from simlib.core.files import write_atomically
 from simlib.core.numbers import whole_number
@@ -62,7 +63,7 @@ def context_for(
     setup = Setup.of(rulebook.find(game), rules, players)
     if (level := str(effort).strip().lower()) not in EFFORTS:
         raise unknown("effort", effort, EFFORTS)
-    given = {str(key).strip().lower().replace("-", "_") for key in rules or {}}
+    given = {key_of(key) for key in rules or {}}
     entrants = [] if strategies in (None, [], ()) else read_entrants(setup.game, strategies)
     return Context(
         setup.game.name,
