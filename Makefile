@@ -24,7 +24,7 @@ report: .venv/has-simlib
 	$(BIN)/simlib report --effort quick
 
 docs: .venv/has-simlib
-	$(BIN)/python -m simlib.lab.pages docs
+	$(BIN)/python -m simlib.reporting.game_docs docs
 
 bench: .venv/has-bench
 	$(BIN)/python -m benchmarks

@@ -12,9 +12,9 @@ from typing import Any
 import simlib
 from benchmarks.baselines import STINT, Pace
 from simlib import rulebook
-from simlib.engine.setup import Setup
-from simlib.runs.entrants import read_entrant
+from simlib.core.setup import Setup
 from simlib.runs.job import Job
+from simlib.strategies.spec import read_strategy
 
 
 def _enough(run: Callable[[int], Any]) -> int:
@@ -44,7 +44,7 @@ def play(game: str, strategy: Any, unit: str = "hands", workers: int = 1, stints
 def rollouts(game: str, budget: int) -> float:
     """Roll-outs a second with the random policy, over every choice of whole hands."""
     setup = Setup.of(rulebook.find(game))
-    searcher = read_entrant(setup.game, f"search:rollouts={budget}:policy=random")
+    searcher = read_strategy(setup.game, f"search:rollouts={budget}:policy=random")
     job, spent, done, unit = Job(game, setup.settings, (searcher,) * setup.players, 1), 0.0, 0, 0
     while spent < STINT:
         table, seconds = job.table(unit), 0.0

@@ -9,14 +9,14 @@ from typing import Any
 __version__ = "0.1.0"
 
 # Imported on first use, so that `simlib --help` loads neither numba nor pandas.
-_HOMES = {
-    "InputError": "core.errors",
-    "Result": "lab.result",
-    "StrategyError": "core.errors",
+_MODULES = {
+    "InputError": "inputs.errors",
+    "Result": "results.result",
+    "StrategyError": "inputs.errors",
     "advise": "lab.advise",
     "batch": "recipes.batch",
     "compare": "lab.compare",
-    "conform": "lab.conformance",
+    "conform": "lab.conform",
     "explorer": "lab.explorer",
     "games": "lab.games",
     "load": "lab.load",
@@ -24,21 +24,21 @@ _HOMES = {
     "register": "rulebook",
     "replay": "lab.replay",
     "report": "reporting.report",
-    "rules": "lab.games",
+    "rules": "lab.rules",
     "score": "lab.score",
     "simulate": "lab.simulate",
-    "study": "studies.shelf",
+    "study": "studies.registry",
     "toolkit": "lab.toolkit",
     "tournament": "lab.tournament",
     "tune": "lab.tune",
 }
-__all__ = [*_HOMES, "__version__"]
+__all__ = [*_MODULES, "__version__"]
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'simlib' has no attribute {name!r}")
-    return getattr(import_module(f"simlib.{_HOMES[name]}"), name)
+    return getattr(import_module(f"simlib.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -1,11 +1,11 @@
 """The names that a game outside simlib may rely on. See docs/adding-a-game.md."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits, wide
 from simlib.core.cards import FULL_PACK, NO_CARD, of_rank, of_suit, rank_of, suit_of
 from simlib.core.chance import draw, draw_many, draw_many_wide, draw_wide
 from simlib.core.facts import BaseFacts, BaseMatchFacts, amount, category, flag
 from simlib.core.game import Advice, Game, Item, Odds, Parameter, Strategy, Valuation, who
-from simlib.core.jit import inlined, kernel
 from simlib.core.options import BaseRules, choice, number, switch
 from simlib.core.packs import STANDARD, TAROT, TRIPLE_TOPPER
 from simlib.core.records import array, field

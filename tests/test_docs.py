@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from simlib.cli.app import app
-from simlib.lab.pages import all_pages
+from simlib.reporting.game_docs import all_pages
 from tests import cli
 
 ROOT = Path(__file__).parents[1]

@@ -10,7 +10,8 @@ from xml.etree import ElementTree
 import pytest
 
 import simlib
-from simlib.core.document import LARGEST_FILE, Document
+from simlib.inputs.files import LARGEST_FILE
+from simlib.inputs.toml import TomlDocument
 from simlib.recipes.checks import checked
 from simlib.recipes.recipe import read_recipe
 from tests import cli
@@ -73,7 +74,7 @@ def test_counts(tmp_path, count):
 
 def test_loose_spellings_leave_strings_and_lists_alone(tmp_path):
     text = 'a = "True 1M = 1,000 “q” \\" [[X]]"\nb = [1,100, 2k]\nc = """x "" 1M""""\nd = \'#\''
-    assert Document.read(recipe(tmp_path, text)).entries == {
+    assert TomlDocument.read(recipe(tmp_path, text)).entries == {
         "a": 'True 1M = 1,000 “q” " [[X]]',
         "b": [1, 100, "2k"],
         "c": 'x "" 1M"',

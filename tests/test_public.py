@@ -12,7 +12,7 @@ import typer
 import simlib
 from simlib import authoring, rulebook
 from simlib.cli.app import app
-from simlib.runs.entrants import policies
+from simlib.strategies.spec import policies
 from tests import cli  # noqa: F401  (registers the commands)
 
 PROMISED = Path(__file__).with_name("public.txt")

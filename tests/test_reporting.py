@@ -16,13 +16,13 @@ import pytest
 
 from simlib import rulebook
 from simlib.charts.kinds import Dots, Heatmap, Series
-from simlib.core.errors import InputError
+from simlib.inputs.errors import InputError
 from simlib.reporting import html, pdf
 from simlib.reporting.document import Command, Crib, Document, Markdown, Section
 from simlib.reporting.markdown import section_of
 from simlib.reporting.report import report
 from simlib.reporting.spans import spans
-from simlib.studies import shelf, wording
+from simlib.studies import registry, wording
 from simlib.studies.study import Finding, Table, Tip, asks
 
 THEIRS = '=1+1 <script>alert(1)</script> #panic("x") $x$ `Ks` **b** @ref \\ é'
@@ -84,8 +84,8 @@ def awkward(context):
 
 def make_up(patch, cache):
     """Give every game the made-up studies, and an empty shelf."""
-    patch.setattr(shelf, "own_studies", lambda name: (awkward,) if name == "common" else (pile,))
-    patch.setattr(shelf, "cache_folder", lambda: cache)
+    patch.setattr(registry, "own_studies", lambda name: (awkward,) if name == "common" else (pile,))
+    patch.setattr(registry, "cache_folder", lambda: cache)
     RUNS.clear()
 
 
@@ -104,8 +104,8 @@ def pdf_pages(content):
 
 
 def test_a_study_as_a_result():
-    assert list(shelf.study("vodka").table.study) == ["pile", "awkward"]
-    result = shelf.study("Vodka", "PILE", effort="quick")
+    assert list(registry.study("vodka").table.study) == ["pile", "awkward"]
+    result = registry.study("Vodka", "PILE", effort="quick")
     assert result.answer == "Taking the pile gains 0.42 points a hand (0.31 to 0.53)."
     assert result.table.holding[0] == "Ks 10h"
     assert "+0.42 (+0.31 to +0.53)" in repr(result)
@@ -113,8 +113,8 @@ def test_a_study_as_a_result():
     stored = json.loads(result.to_json())
     assert (stored["verdict"], stored["sample"]) == ("take", "1,000 deals")
     assert stored["rules"]["pile"] == 8
-    assert shelf.study("vodka", "pile", rules={"Pile": "3"}).verdict == "leave"
-    assert "<script>" not in shelf.study("vodka", "awkward")._repr_html_()
+    assert registry.study("vodka", "pile", rules={"Pile": "3"}).verdict == "leave"
+    assert "<script>" not in registry.study("vodka", "awkward")._repr_html_()
 
 
 @pytest.mark.parametrize(
@@ -131,12 +131,12 @@ def test_a_study_as_a_result():
 )
 def test_bad_input_to_a_study(options, message):
     with pytest.raises(InputError, match=message):
-        shelf.study("vodka", **{"name": "pile", **options})
+        registry.study("vodka", **{"name": "pile", **options})
 
 
 def test_the_shelf_redoes_only_what_changed(monkeypatch, tmp_path):
-    first = shelf.study("vodka", "pile", workers=1)
-    assert shelf.study("vodka", "pile", workers=2).to_json() == first.to_json()
+    first = registry.study("vodka", "pile", workers=1)
+    assert registry.study("vodka", "pile", workers=2).to_json() == first.to_json()
     assert len(RUNS) == 1
     changes = {
         "seed": 2,
@@ -146,24 +146,24 @@ def test_the_shelf_redoes_only_what_changed(monkeypatch, tmp_path):
         "strategy": "greedy",
     }
     for key, value in changes.items():
-        shelf.study("vodka", "pile", **{key: value})
+        registry.study("vodka", "pile", **{key: value})
     assert len(RUNS) == 6
     for file in (tmp_path / "cache").rglob("*.json"):
         file.write_text(file.read_text().replace("0.42", "0.99"))
-    assert shelf.study("vodka", "pile").answer == first.answer
-    monkeypatch.setattr(shelf, "sources_of", lambda game: "edited")
-    shelf.study("vodka", "pile")
+    assert registry.study("vodka", "pile").answer == first.answer
+    monkeypatch.setattr(registry, "sources_of", lambda game: "edited")
+    registry.study("vodka", "pile")
     assert len(RUNS) == 8
 
 
 def test_the_source_hash_follows_what_a_game_can_run(monkeypatch, tmp_path):
-    monkeypatch.setattr(shelf, "_ROOT", tmp_path)
+    monkeypatch.setattr(registry, "_ROOT", tmp_path)
     monkeypatch.setattr(rulebook, "GAMES", dict.fromkeys(["one", "two", "three"]))
 
     def after_writing(name, text="edited"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
-        return shelf.sources_of.__wrapped__("one")
+        return registry.sources_of.__wrapped__("one")
 
     start = after_writing("studies/one.py", 'simulate("two")')
     assert after_writing("rulebook/three/play.py") == start
@@ -176,12 +176,12 @@ def test_a_users_own_strategy_is_never_shelved():
         return 0
 
     for _ in range(2):
-        shelf.study("vodka", "pile", strategy=mine)
+        registry.study("vodka", "pile", strategy=mine)
     assert [context.strategy_name for context in RUNS] == ["mine", "mine"]
 
 
 def test_what_a_study_is_told():
-    context = shelf.context_for("vodka", {"pile": 3}, None, "search:rollouts=1,000,Greedy")
+    context = registry.context_for("vodka", {"pile": 3}, None, "search:rollouts=1,000,Greedy")
     assert context.strategies == ("search:rollouts=1,000", "greedy")
     assert context.size(50) == 500
     assert context.under(hand_size=9).shared["rules"] == {"pile": 3, "hand_size": 9}
@@ -193,13 +193,13 @@ def test_studies_are_found_by_module_name(monkeypatch, tmp_path):
     monkeypatch.undo()
     (tmp_path / "madeup.py").write_text("STUDIES = ['a study']")
     monkeypatch.setattr("simlib.studies.__path__", [str(tmp_path)])
-    assert shelf.own_studies("madeup") == ("a study",)
-    assert shelf.own_studies("absent") == ()
+    assert registry.own_studies("madeup") == ("a study",)
+    assert registry.own_studies("absent") == ()
 
 
 def test_an_unwritable_shelf_only_costs_time(tmp_path):
     (tmp_path / "cache").write_text("a file")
-    assert shelf.study("vodka", "pile").verdict == "take"
+    assert registry.study("vodka", "pile").verdict == "take"
 
 
 def test_cards_look_like_cards_and_other_backticks_are_code():

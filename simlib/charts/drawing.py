@@ -14,29 +14,29 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
 from simlib.charts import style
-from simlib.charts.kinds import Along, Bars, Chart, Columns, Heatmap, Rows, Series
+from simlib.charts.data import AlongAxis, ChartData, InGrid, InRows, Series
 from simlib.charts.numbers import decimals, fixed
 from simlib.charts.scales import scale
-from simlib.charts.style import INK, LINE, MARGIN, MUTED, Sheet, breadth, colour, depth, wrap
+from simlib.charts.style import INK, LINE, MARGIN, MUTED, Canvas, breadth, colour, depth, wrap
 
 _SIGNS = "●■◆▲▼✚"  # style.MARKERS, as text
 _SHADES = 21  # cells of one shade share a path, which keeps a big heat map small
 
 
-def draw(chart: Chart, width: float) -> Figure:
+def draw(chart: ChartData, width: float) -> Figure:
     with style.styled():
-        sheet = Sheet(chart.title, width)
-        if isinstance(chart, Rows):
-            _rows(sheet, chart)
-        elif isinstance(chart, Along):
-            _along(sheet, chart)
-        elif isinstance(chart, Heatmap):
-            _heatmap(sheet, chart)
-        return sheet.finish()
+        canvas = Canvas(chart.title, width)
+        if isinstance(chart, InRows):
+            _rows(canvas, chart)
+        elif isinstance(chart, AlongAxis):
+            _along(canvas, chart)
+        elif isinstance(chart, InGrid):
+            _heatmap(canvas, chart)
+        return canvas.finish()
 
 
 @lru_cache(maxsize=256)
-def svg(chart: Chart, width: float) -> str:
+def svg(chart: ChartData, width: float) -> str:
     return style.small_svg(draw(chart, width))
 
 
@@ -46,11 +46,11 @@ def _arrays(series: Series) -> Any:
     return np.array([series.values, *ends], dtype=float)
 
 
-def _extent(chart: Rows | Along) -> list[float | None]:
+def _extent(chart: InRows | AlongAxis) -> list[float | None]:
     return [chart.reference, *(number for one in chart.series for number in _arrays(one).flat)]
 
 
-def _caption(chart: Rows | Along, marks: str) -> str:
+def _caption(chart: InRows | AlongAxis, marks: str) -> str:
     notes = ["log scale"] * chart.log
     if any(one.low != one.high for one in chart.series):
         notes.append(f"{marks} show 95% intervals")
@@ -79,21 +79,21 @@ def _boxes(axes: Axes, left: Any, right: Any, bottom: Any, top: Any, fill: Any) 
         axes.add_artist(PathPatch(path, facecolor=fill, linewidth=0))
 
 
-def _rows(sheet: Sheet, chart: Rows) -> None:
-    bars, count, rows = isinstance(chart, Bars), len(chart.series), len(chart.labels)
-    labels = [wrap(label, sheet.width * 0.36) for label in chart.labels]
+def _rows(canvas: Canvas, chart: InRows) -> None:
+    bars, count, rows = chart.solid, len(chart.series), len(chart.labels)
+    labels = [wrap(label, canvas.width * 0.36) for label in chart.labels]
     texts = [[one.text(row, chart.percent) for row in range(rows)] for one in chart.series]
     left = MARGIN + 8 + max(map(breadth, labels), default=0)
     right = MARGIN + 10 + max((breadth(text) for one in texts for text in one), default=0)
-    room = sheet.width - left - right
+    room = canvas.width - left - right
     along = scale(_extent(chart), room, percent=chart.percent, log=chart.log, from_zero=bars)
     step = 11.5 if count > 1 or rows > 12 else 15
     heights = np.array([max(count * step, depth(label)) + 3 + 4 * (count > 1) for label in labels])
     heights = heights + 4 * (rows <= 12)
     middles, height = np.cumsum(heights) - heights / 2, max(heights.sum(), LINE)
 
-    sheet.key([one.name for one in chart.series], "■" if bars else _SIGNS)
-    axes = sheet.axes(left, right, height)
+    canvas.key([one.name for one in chart.series], "■" if bars else _SIGNS)
+    axes = canvas.axes(left, right, height)
     along.apply(axes, "x")
     axes.set_yticks(middles, labels)
     axes.set_ylim(height, 0)
@@ -122,16 +122,16 @@ def _rows(sheet: Sheet, chart: Rows) -> None:
             )
     if chart.reference is not None:
         axes.axvline(chart.reference, color=INK, linewidth=0.8, linestyle="--")
-    sheet.top += LINE + 8
-    sheet.write(_caption(chart, "whiskers"), left if sheet.width > 360 else MARGIN)
+    canvas.top += LINE + 8
+    canvas.write(_caption(chart, "whiskers"), left if canvas.width > 360 else MARGIN)
 
 
-def _along(sheet: Sheet, chart: Along) -> None:
-    columns, count = isinstance(chart, Columns), len(chart.series)
+def _along(canvas: Canvas, chart: AlongAxis) -> None:
+    columns, count = chart.solid, len(chart.series)
     order = np.argsort(chart.x, kind="stable")
     x = np.array(chart.x, dtype=float)[order]
     gap = min(np.diff(np.unique(x)), default=1)
-    height = min(190, sheet.width * 0.6)
+    height = min(190, canvas.width * 0.6)
     up = scale(
         _extent(chart),
         height,
@@ -142,12 +142,12 @@ def _along(sheet: Sheet, chart: Along) -> None:
     )
     left, right = MARGIN + 8 + up.breadth, MARGIN + 12
     span = [*(x - gap * 0.3), *(x + gap * 0.3)] if columns else x
-    along = scale(span, sheet.width - left - right, log=chart.log_x, whole=not (x % 1).any())
+    along = scale(span, canvas.width - left - right, log=chart.log_x, whole=not (x % 1).any())
 
-    sheet.key([one.name for one in chart.series], "■" if columns else _SIGNS)
-    sheet.write(_caption(chart, "whiskers" if columns else "bands"))
-    sheet.top += 8
-    axes = sheet.axes(left, right, height)
+    canvas.key([one.name for one in chart.series], "■" if columns else _SIGNS)
+    canvas.write(_caption(chart, "whiskers" if columns else "bands"))
+    canvas.top += 8
+    axes = canvas.axes(left, right, height)
     along.apply(axes, "x")
     up.apply(axes, "y")
     axes.grid(axis="y")
@@ -169,11 +169,11 @@ def _along(sheet: Sheet, chart: Along) -> None:
             axes.plot(x, values, _marker(number), ls=dash, c=ink, lw=1.5, ms=3.5, markevery=marks)
     if chart.reference is not None:
         axes.axhline(chart.reference, color=INK, linewidth=0.8, linestyle="--")
-    sheet.top += LINE + 9
-    sheet.write(chart.x_label + " (log scale)" * chart.log_x, left)
+    canvas.top += LINE + 9
+    canvas.write(chart.x_label + " (log scale)" * chart.log_x, left)
 
 
-def _heatmap(sheet: Sheet, chart: Heatmap) -> None:
+def _heatmap(canvas: Canvas, chart: InGrid) -> None:
     values = np.array(chart.values, dtype=float).reshape(len(chart.rows), len(chart.columns))
     known = values[np.isfinite(values)]
     low, high = (known.min(), known.max()) if known.size else (0, 1)
@@ -184,9 +184,9 @@ def _heatmap(sheet: Sheet, chart: Heatmap) -> None:
     shades = palette(np.linspace(0.08, 0.92, _SHADES))
     shade = np.clip(np.floor(Normalize(low, high)(values).data * _SHADES), 0, _SHADES - 1)
 
-    rows = [wrap(label, sheet.width * 0.28) for label in chart.rows]
+    rows = [wrap(label, canvas.width * 0.28) for label in chart.rows]
     left = MARGIN + 8 + max(map(breadth, rows), default=0)
-    across = min((sheet.width - left - MARGIN) / max(len(chart.columns), 1), 90)
+    across = min((canvas.width - left - MARGIN) / max(len(chart.columns), 1), 90)
     down = min(max(max(map(depth, rows), default=0) + 2, min(across, 21)), 620 / max(len(rows), 1))
     words = re.split(r"\s|(?<=[:=])", " ".join(chart.columns))
     longest = max(map(breadth, words))
@@ -195,9 +195,9 @@ def _heatmap(sheet: Sheet, chart: Heatmap) -> None:
     skip = math.ceil((LINE if turned else max(map(breadth, columns), default=0) + 3) / across)
     row_skip = math.ceil(LINE / down)
 
-    sheet.write(chart.row_label)
-    sheet.top += 4
-    axes = sheet.axes(left, sheet.width - left - across * len(columns), down * len(rows))
+    canvas.write(chart.row_label)
+    canvas.top += 4
+    axes = canvas.axes(left, canvas.width - left - across * len(columns), down * len(rows))
     axes.set_xticks(range(0, len(columns), skip), columns[::skip], rotation=90 * turned)
     axes.set_yticks(range(0, len(rows), row_skip), rows[::row_skip])
     axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5))
@@ -217,16 +217,16 @@ def _heatmap(sheet: Sheet, chart: Heatmap) -> None:
         for (x, y), text in cells.items():
             dark = shades[int(shade[y, x])][:3] @ [0.3, 0.6, 0.1] < 0.52
             axes.text(x, y, text, ha="center", va="center", size=7.5, c="white" if dark else INK)
-    sheet.top += 8 + max(map(breadth if turned else depth, columns), default=0)
-    sheet.write(chart.column_label, left)
+    canvas.top += 8 + max(map(breadth if turned else depth, columns), default=0)
+    canvas.write(chart.column_label, left)
 
-    sheet.top += 8
-    room = min(sheet.width - left - 20, 200)
-    key = sheet.axes(left, sheet.width - left - room, 7)
+    canvas.top += 8
+    room = min(canvas.width - left - 20, 200)
+    key = canvas.axes(left, canvas.width - left - room, 7)
     scale([low, high], room, percent=chart.percent).apply(key, "x")
     key.set(yticks=[], ylim=(0, 1))
     edges = np.linspace(low, high, _SHADES + 1)
     for number, fill in enumerate(shades):
         _boxes(key, edges[number], high, 0, 1, fill)
-    sheet.top += LINE + 6
-    sheet.write(chart.value_label, left)
+    canvas.top += LINE + 6
+    canvas.write(chart.value_label, left)

@@ -92,7 +92,7 @@ class Picture(Figure):
         return png.getvalue(), {"width": round(self.get_figwidth() * 100)}
 
 
-class Sheet:
+class Canvas:
     """A figure that grows downwards. Placing things by measure is far quicker than by solver."""
 
     def __init__(self, title: str, inches: float) -> None:

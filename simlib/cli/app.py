@@ -8,11 +8,11 @@ import typer
 
 import simlib
 from simlib.cli.flags import pairs
-from simlib.cli.usage import Command, Commands
-from simlib.core.errors import InputError
+from simlib.cli.usage import SimlibCommand, SimlibGroup
+from simlib.inputs.errors import InputError
 
 app = typer.Typer(
-    cls=Commands,
+    cls=SimlibGroup,
     help="Odds, simulation and strategy for six little-known card games.",
     epilog="Start with: simlib games",
     no_args_is_help=True,
@@ -25,7 +25,9 @@ app = typer.Typer(
 
 def command(*examples: str) -> Any:
     lines = "\n".join(f"  simlib {example}" for example in examples)
-    return app.command(cls=Command, epilog=f"\b\nExample{'s' * (len(examples) > 1)}:\n{lines}")
+    return app.command(
+        cls=SimlibCommand, epilog=f"\b\nExample{'s' * (len(examples) > 1)}:\n{lines}"
+    )
 
 
 def run(name: str, arguments: dict[str, Any], *first: str) -> None:

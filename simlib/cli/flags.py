@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from simlib.core.errors import InputError
+from simlib.inputs.errors import InputError
 
 
 def text(metavar: str, doc: str, *names: str) -> Any:
@@ -17,7 +17,7 @@ def switch(name: str, doc: str) -> Any:
 
 
 def argument(metavar: str, doc: str) -> Any:
-    return typer.Argument(metavar=metavar, help=doc, hidden=True)  # `Command` lists it
+    return typer.Argument(metavar=metavar, help=doc, hidden=True)  # `SimlibCommand` lists it
 
 
 Text = str | None

@@ -14,8 +14,8 @@ import typer
 
 from simlib import __version__
 from simlib.cli.app import app
-from simlib.core.errors import InputError
-from simlib.core.text import printable
+from simlib.inputs.errors import InputError
+from simlib.inputs.text import printable
 
 BAD_INPUT, INTERRUPTED = 2, 130
 _GRACE = 0.7  # seconds

@@ -5,12 +5,12 @@ from typing import Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from simlib.core.errors import InputError, either, unknown
+from simlib.inputs.errors import InputError, either, unknown
 
 _UsageError: Any = typer.BadParameter.__base__  # click's, or that of typer's own copy of click
 
 
-class Commands(TyperGroup):
+class SimlibGroup(TyperGroup):
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         if args[0] not in self.commands:
             raise unknown("command", args[0], self.list_commands(ctx))
@@ -23,7 +23,7 @@ class Commands(TyperGroup):
         return super().parse_args(ctx, args)
 
 
-class Command(TyperCommand):
+class SimlibCommand(TyperCommand):
     """Its arguments are shown by their metavars, exactly as those are written."""
 
     allow_extra_args = True  # so that `parse_args` can word the refusal

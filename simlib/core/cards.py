@@ -6,8 +6,8 @@ the mask of its clubs.
 
 from enum import IntEnum
 
+from simlib.compiler.kernels import inlined
 from simlib.core import bits
-from simlib.core.jit import inlined
 from simlib.core.packs import STANDARD
 
 NO_CARD = -1

@@ -6,8 +6,8 @@ else, that is the same as shuffling first.
 
 import numpy as np
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits, wide
-from simlib.core.jit import inlined, kernel
 from simlib.core.records import Array, Record, array, field
 from simlib.core.streams import below, derive, pick
 from simlib.core.wide import Wide

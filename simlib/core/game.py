@@ -156,7 +156,7 @@ class Game:
 
     title: str
     summary: str
-    page: Path  # the rules in Markdown; see `simlib.lab.pages`
+    page: Path  # the rules in Markdown; see `simlib.results.game_page`
     players: range
     default_players: int
     layout: Layout

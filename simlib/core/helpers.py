@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import cards
-from simlib.core.jit import inlined, kernel
 
 
 @inlined

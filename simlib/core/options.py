@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-from simlib.core.errors import InputError, either, unknown
-from simlib.core.numbers import whole_number
 from simlib.core.records import Field, Record, label
+from simlib.inputs.errors import InputError, about, either, unknown
+from simlib.inputs.numbers import whole_number
+from simlib.inputs.text import key_of
 
 Setting = int | bool | str
 
@@ -86,10 +87,10 @@ class BaseRules(Record):
             record[name] = spec.default
         options = cls.options()
         for key, value in settings.items():
-            name = str(key).strip().lower().replace("-", "_")
-            if name not in options:
-                raise unknown("option", key, options)
-            record[name] = options[name].encode(name, value)
+            with about(name := key_of(key)):
+                if name not in options:
+                    raise unknown("option", key, options)
+                record[name] = options[name].encode(name, value)
 
     @classmethod
     def settings(cls, record: Any) -> dict[str, Setting]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations, product
 
-from simlib.core.errors import InputError
+from simlib.inputs.errors import InputError
 
 Written = str | Iterable[str]
 

@@ -5,16 +5,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from simlib.core.document import Document
-from simlib.core.errors import InputError, either
-from simlib.core.numbers import whole_number
 from simlib.core.options import Option
 from simlib.core.packs import Pack
+from simlib.inputs.errors import InputError, either
+from simlib.inputs.numbers import whole_number
+from simlib.inputs.toml import TomlDocument
 
 
 @dataclass
 class Sheet:
-    document: Document
+    document: TomlDocument
     meanings: Mapping[str, str]  # the game's keys
     up_key: str
     pack: Pack

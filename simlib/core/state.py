@@ -8,9 +8,9 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from simlib.compiler.kernels import inlined
 from simlib.core.chance import Chance
 from simlib.core.facts import BaseFacts, BaseMatchFacts
-from simlib.core.jit import inlined
 from simlib.core.options import BaseRules
 from simlib.core.records import Array, Record, array, field
 
@@ -100,10 +100,14 @@ class Layout:
     facts: type[BaseFacts]
     match_facts: type[BaseMatchFacts]
 
+    @property
+    def mark(self) -> str:
+        """Kernels are chosen by the type of the rules, so each game's has a field of this name."""
+        return f"is_{self.name}"
+
     @cached_property
     def rules_dtype(self) -> np.dtype[Any]:
-        # Kernels are chosen by layout, so games that share records need a field of their own.
-        return self.rules.dtype(**{f"is_{self.name}": np.int64})
+        return self.rules.dtype(**{self.mark: np.int64})
 
     @cached_property
     def state_dtype(self) -> np.dtype[Any]:

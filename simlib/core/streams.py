@@ -6,9 +6,9 @@ of whatever record owns it.
 
 from typing import Any
 
+from simlib.compiler.kernels import inlined
 from simlib.core import wide
 from simlib.core.bits import shift_down, wrapping_add
-from simlib.core.jit import inlined
 from simlib.core.wide import Wide
 
 STEP = 0x9E3779B97F4A7C15 - 2**64

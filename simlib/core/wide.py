@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from simlib.compiler.kernels import inlined
 from simlib.core import bits
-from simlib.core.jit import inlined
 
 Wide = tuple[int, int]  # bits 0 to 63, then 64 to 127
 EMPTY: Wide = (0, 0)

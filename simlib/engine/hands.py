@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from simlib.compiler.calling import call
+from simlib.compiler.kernels import inlined, kernel
+from simlib.compiler.memory import blank, clear, copy
 from simlib.core import wide
 from simlib.core.facts import Outcome
-from simlib.core.jit import inlined, kernel
-from simlib.core.memory import blank, call, clear, copy
 from simlib.core.state import AnyState, Ending, Mind
 from simlib.core.streams import derive, pick
 from simlib.core.wide import Wide
@@ -26,7 +27,7 @@ def hand_key(seed: int, unit: int, hand: int) -> int:
 
 
 @inlined
-def wake(mind: Mind, stream: int) -> None:
+def reset_mind(mind: Mind, stream: int) -> None:
     mind.stream = stream
     for word in range(len(mind.plan)):
         mind.plan[word] = 0
@@ -44,20 +45,20 @@ def clear_secrets(state: AnyState, key: int) -> None:
 
 
 @inlined
-def gather(state: AnyState, table: Any, key: int) -> None:
-    """Ready `state` for a deal. `table` is a public record with only the match filled in."""
-    copy(state.public, table)
+def prepare_deal(state: AnyState, opening: Any, key: int) -> None:
+    """Ready `state` for a deal. `opening` is a public record with only the match filled in."""
+    copy(state.public, opening)
     clear_secrets(state, key)
 
 
 @kernel
-def pass_the_deal(table: Any, public: Any) -> None:
+def pass_the_deal(opening: Any, public: Any) -> None:
     """Carry the match from a settled hand to the next, in which everybody moves down a seat."""
     last = public.players - 1
     for seat in range(last):
-        copy(table.standing[seat], public.standing[seat + 1])
-    copy(table.standing[last], public.standing[0])
-    table.hand_number = public.hand_number + 1
+        copy(opening.standing[seat], public.standing[seat + 1])
+    copy(opening.standing[last], public.standing[0])
+    opening.hand_number = public.hand_number + 1
 
 
 @inlined

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from simlib.core.jit import kernel
-from simlib.core.memory import copy
+from simlib.compiler.kernels import kernel
+from simlib.compiler.memory import copy
 from simlib.core.state import AnyState
 from simlib.core.streams import derive
 from simlib.engine import contract
-from simlib.engine.hands import gather
+from simlib.engine.hands import prepare_deal
 
 _TRIES = 100
 
@@ -15,7 +15,7 @@ _TRIES = 100
 @kernel
 def imagine(public: Any, private: Any, key: int, state: AnyState) -> bool:
     """Fill `state` with the deal that `key` names. The game gets no more than the seat's view."""
-    gather(state, public, key)
+    prepare_deal(state, public, key)
     copy(state.private[private.seat], private)
     return contract.imagine(state, private.seat)
 

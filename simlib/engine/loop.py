@@ -3,23 +3,24 @@
 from enum import IntEnum
 from typing import Any
 
+from simlib.compiler.calling import call
+from simlib.compiler.kernels import inlined, kernel
+from simlib.compiler.memory import blank, copy
 from simlib.core import wide
-from simlib.core.jit import inlined, kernel
-from simlib.core.memory import blank, call, copy
 from simlib.core.records import Record, field
 from simlib.core.state import OVER, AnyState
 from simlib.core.streams import derive
 from simlib.engine import contract
 from simlib.engine.hands import (
     ask,
-    gather,
     hand_key,
     is_forced,
     is_legal,
     pass_the_deal,
+    prepare_deal,
     record_hand,
     record_match,
-    wake,
+    reset_mind,
 )
 
 DEALT, FACE_UP, HELD = range(3)  # the masks kept for each row when cards are asked for
@@ -55,17 +56,17 @@ def _next_player(player: int, players: int) -> int:
 
 
 @kernel
-def begin_hand(state: AnyState, table: Any, start: Any, minds: Any, control: Control) -> None:
+def begin_hand(state: AnyState, upcoming: Any, start: Any, minds: Any, control: Control) -> None:
     """Deal the next hand of `control.unit`. `start` is what `control.opener` needs."""
-    key = hand_key(control.seed, control.unit, table.hand_number)
-    gather(state, table, key)
-    if control.opener and table.hand_number == control.first_hand:
+    key = hand_key(control.seed, control.unit, upcoming.hand_number)
+    prepare_deal(state, upcoming, key)
+    if control.opener and upcoming.hand_number == control.first_hand:
         call(control.opener, (state, start))
     else:
         contract.deal(state)
     choices = derive(key, -1 - control.salt)
-    for player in range(table.players):
-        wake(minds[player], derive(choices, player))
+    for player in range(upcoming.players):
+        reset_mind(minds[player], derive(choices, player))
 
 
 @kernel
@@ -113,15 +114,15 @@ def play_units(
     `opening` is the public record before the first deal. The outputs have a row for each player;
     `cards` may be empty.
     """
-    table = blank(opening)
+    upcoming = blank(opening)
     players = opening.players
     longest = opening.rules.max_hands if opening.in_match else 1
     first_unit = control.unit
     while control.unit < control.end and control.hands + longest <= len(hands):
-        copy(table, opening)
+        copy(upcoming, opening)
         first_player = 0
         while True:
-            begin_hand(state, table, start, minds, control)
+            begin_hand(state, upcoming, start, minds, control)
             if len(cards):
                 _note_cards(state, first_player, cards[control.hands], DEALT)
             status = _play_hand(state, minds, first_player, control)
@@ -137,11 +138,11 @@ def play_units(
             if not opening.in_match:
                 break
             finished = contract.settle(state)
-            if finished or table.hand_number + 1 >= longest:
+            if finished or upcoming.hand_number + 1 >= longest:
                 rows = matches[control.unit - first_unit]
                 record_match(state, finished, opening.hand_number, rows)
                 break
-            pass_the_deal(table, state.public)
+            pass_the_deal(upcoming, state.public)
             first_player = _next_player(first_player, players)
         control.unit += 1
     return Status.DONE.value

@@ -4,20 +4,19 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-import numba
 import numpy as np
-from numba import types
 
-from simlib.core import jit, wide
+from simlib.compiler.calling import address_of
+from simlib.compiler.kernels import kernel
+from simlib.compiler.memory import blank
+from simlib.core import wide
 from simlib.core.game import Game
-from simlib.core.jit import kernel
-from simlib.core.memory import blank
 from simlib.core.records import Array, Record, array, field, new
+from simlib.core.setup import Setup
 from simlib.core.state import MIND, AnyState
 from simlib.core.streams import derive, pick
 from simlib.engine import contract
 from simlib.engine.imagining import imagine_surely
-from simlib.engine.setup import Setup
 
 _STACKING = -100  # the stream under a hand's key that stacks its pack
 
@@ -68,8 +67,8 @@ def _resume(state: AnyState, start: Start) -> int:
 
 
 def _address(game: Game, opener: Any) -> int:
-    records = map(numba.from_dtype, (game.layout.state_dtype, _start_dtype(game)))
-    return jit.address(contract.bound(game, opener, game.play, game.outlook), types.int64(*records))
+    records = game.layout.state_dtype, _start_dtype(game)
+    return address_of(contract.bound(game, opener, game.play, game.outlook), *records)
 
 
 def with_holding(setup: Setup, cards: Sequence[int], seat: int) -> tuple[int, Any]:

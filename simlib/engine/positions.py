@@ -2,14 +2,14 @@
 
 from typing import Any, NamedTuple
 
-from simlib.core.document import Document
-from simlib.core.errors import InputError
 from simlib.core.game import Advice, Game
 from simlib.core.records import new
+from simlib.core.setup import Setup
 from simlib.core.sheet import Sheet
 from simlib.engine import contract
 from simlib.engine.imagining import imagine
-from simlib.engine.setup import Setup
+from simlib.inputs.errors import InputError
+from simlib.inputs.toml import TomlDocument
 
 COMMON_KEYS = ("game", "players", "rules", "seat", "dealer", "turn")
 
@@ -31,7 +31,7 @@ def imagined(game: Game, view: View, key: int) -> Any | None:
     return state if contract.bound(game, imagine, game.outlook)(*view, key, state) else None
 
 
-def read_position(setup: Setup, document: Document) -> View:
+def read_position(setup: Setup, document: TomlDocument) -> View:
     reader, last = advice_of(setup.game).position, setup.players - 1
     document.allow([*COMMON_KEYS, *reader.KEYS])
     sheet = Sheet(document, reader.KEYS, reader.UP, setup.pack, setup.players, 0, 0)

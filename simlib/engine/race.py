@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core.facts import BaseMatchFacts
-from simlib.core.jit import inlined, kernel
 from simlib.core.state import AnyState
 
 _PROBIT = 1.7  # a logistic curve of this slope is within 0.01 of the normal one

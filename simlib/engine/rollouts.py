@@ -2,26 +2,27 @@
 
 from typing import Any
 
+from simlib.compiler.calling import call
+from simlib.compiler.kernels import kernel
+from simlib.compiler.memory import blank, copy
 from simlib.core import wide
-from simlib.core.jit import kernel
-from simlib.core.memory import blank, call, copy
 from simlib.core.records import Record
 from simlib.core.state import MIND, MOST_SEATS, OVER, AnyState, Mind
 from simlib.core.streams import derive
 from simlib.engine import contract
-from simlib.engine.hands import ask, is_forced, is_legal, wake
+from simlib.engine.hands import ask, is_forced, is_legal, reset_mind
 from simlib.engine.imagining import imagine_surely
 
-COMPANY = Record.dtype(minds=(MIND, (MOST_SEATS,)))  # who plays the seats of a roll-out
+LINEUP = Record.dtype(minds=(MIND, (MOST_SEATS,)))  # who plays the seats of a roll-out
 END_OF_LINE = -1
 
 
 @kernel
-def seat_policy(company: Any, mind: Mind, players: int) -> None:
+def seat_policy(lineup: Any, mind: Mind, players: int) -> None:
     """Put the strategy that `mind` relies on in every seat."""
     for seat in range(players):
-        copy(company.minds[seat], mind)
-        company.minds[seat].address = mind.inner
+        copy(lineup.minds[seat], mind)
+        lineup.minds[seat].address = mind.inner
 
 
 @kernel
@@ -44,11 +45,11 @@ def outlook(state: AnyState, seat: int) -> float:
 
 
 @kernel
-def roll_out(state: AnyState, move: int, company: Any, key: int) -> None:
-    """Make `move`, if there is one, and let the company finish the hand."""
+def roll_out(state: AnyState, move: int, lineup: Any, key: int) -> None:
+    """Make `move`, if there is one, and let the `lineup` finish the hand."""
     public = state.public
     for seat in range(public.players):
-        wake(company.minds[seat], derive(key, -1 - seat))
+        reset_mind(lineup.minds[seat], derive(key, -1 - seat))
     while public.turn != OVER:
         if move == END_OF_LINE:
             private = state.private[public.turn]
@@ -56,7 +57,7 @@ def roll_out(state: AnyState, move: int, company: Any, key: int) -> None:
             if is_forced(moves):
                 move = wide.lowest(moves)
             else:
-                move = ask(company.minds[public.turn], public, private, moves)
+                move = ask(lineup.minds[public.turn], public, private, moves)
                 if not is_legal(moves, move):
                     raise RuntimeError("the policy of a roll-out made an illegal move")
         contract.play(state, move)
@@ -77,8 +78,8 @@ def appraise(
     `endgame` is the address of what finishes a hand in place of the policy, or 0.
     """
     world, trial = contract.blank_state(public), contract.blank_state(public)
-    company, seat = blank(COMPANY), private.seat
-    seat_policy(company, mind, public.players)
+    lineup, seat = blank(LINEUP), private.seat
+    seat_policy(lineup, mind, public.players)
     for deal in range(len(values)):
         key = derive(mind.stream, first + deal)
         imagine_surely(public, private, key, world)
@@ -93,5 +94,5 @@ def appraise(
                 step(trial, move)
             if endgame:
                 call(endgame, (trial,))
-            roll_out(trial, END_OF_LINE, company, key)
+            roll_out(trial, END_OF_LINE, lineup, key)
             values[deal, line] = outlook(trial, seat)

@@ -6,9 +6,9 @@ branches, so that LLVM vectorises it. Hand n depends only on the seed and n.
 
 from typing import Any
 
+from simlib.compiler.kernels import inlined, kernel
+from simlib.compiler.memory import blank, copy
 from simlib.core import bits, wide
-from simlib.core.jit import inlined, kernel
-from simlib.core.memory import blank, copy
 from simlib.core.records import Array, Record, array
 from simlib.core.streams import STEP, derive, mix
 from simlib.core.wide import Wide

@@ -11,17 +11,17 @@ from typing import Any
 
 import numpy as np
 
+from simlib.compiler.kernels import inlined, kernel
+from simlib.compiler.memory import blank, copy
 from simlib.core import bits, wide
-from simlib.core.jit import inlined, kernel
-from simlib.core.memory import blank, copy
 from simlib.core.records import Array, Record, array, field
 from simlib.core.state import Mind
 from simlib.core.streams import next_word
 from simlib.core.wide import Wide
 from simlib.engine import contract
-from simlib.engine.hands import ask, wake
+from simlib.engine.hands import ask, reset_mind
 from simlib.engine.imagining import imagine
-from simlib.engine.rollouts import COMPANY, outlook, roll_out, seat_policy
+from simlib.engine.rollouts import LINEUP, outlook, roll_out, seat_policy
 
 CLEARLY_BETTER = 1.0  # in standard errors
 HOPELESS = 2.0
@@ -70,10 +70,10 @@ def _survivors(race: _Race, rivals: Wide, count: int) -> Wide:
 @kernel
 def search(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
     world, trial = contract.blank_state(public), contract.blank_state(public)
-    company, race, seat = blank(COMPANY), blank(_RACE), private.seat
-    seat_policy(company, mind, public.players)
-    wake(company.minds[seat], next_word(mind))
-    usual = ask(company.minds[seat], public, private, moves)
+    lineup, race, seat = blank(LINEUP), blank(_RACE), private.seat
+    seat_policy(lineup, mind, public.players)
+    reset_mind(lineup.minds[seat], next_word(mind))
+    usual = ask(lineup.minds[seat], public, private, moves)
     rivals, budget = wide.remove(moves, usual), mind.rollouts
     rounds = max(bits.highest(2 * wide.size(rivals) - 1) + 1, 3)
     while rounds and not wide.is_empty(rivals):
@@ -85,7 +85,7 @@ def search(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
             move, rest, par = usual, rivals, 0.0
             for _ in range(field_size):
                 copy(trial, world)
-                roll_out(trial, move, company, key)
+                roll_out(trial, move, lineup, key)
                 value = outlook(trial, seat)
                 par = value if move == usual else par
                 race.gain[move] += value - par

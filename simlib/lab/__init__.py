@@ -1,1 +1,1 @@
-"""The public functions."""
+"""One file for each public function."""

@@ -7,20 +7,20 @@ from typing import Any
 
 import pandas as pd
 
+from simlib.advice.adviser import Adviser, read_policy
+from simlib.advice.lines import LineFinder
+from simlib.advice.position import Position, refuse_file, situation
 from simlib.charts.kinds import Chart, Dots, Series
-from simlib.core.errors import InputError
 from simlib.core.game import Analysis, Line
 from simlib.core.packs import Written
+from simlib.core.setup import Rules
 from simlib.engine.positions import read_position
-from simlib.lab import request
-from simlib.lab.adviser import Adviser, read_policy
-from simlib.lab.lines import Lines
-from simlib.lab.ranking import Ranking
-from simlib.lab.request import Rules
-from simlib.lab.situation import Position, refuse_file, situation
-from simlib.runs.crew import Crew
-from simlib.runs.entrants import Named
+from simlib.inputs.arguments import read_effort, read_seed
+from simlib.inputs.errors import InputError
+from simlib.results.ranking import Ranking
+from simlib.runs.pool import Pool
 from simlib.stats.samples import mean
+from simlib.strategies.spec import Named
 
 _COLUMNS = ["line", "value", "low", "high", "loss", "loss_low", "loss_high"]
 _COMPLETING, _CHOOSING, _MEASURING = 0.25, 0.15, 0.6  # shares of the roll-outs
@@ -81,14 +81,14 @@ def advise(
     if strategy is not None and strategies is not None:
         raise InputError("give strategy or strategies, not both")
     setup, document = situation(game, position, holding, up, seat, dealer, rules, players)
-    view, chosen = read_position(setup, document), request.read_seed(seed)
+    view, chosen = read_position(setup, document), read_seed(seed)
     if view.public.turn != view.private.seat:
         raise document.error(
             "turn", f"seat {view.public.turn} is to move, and advice is for your own turn"
         )
     policy = read_policy(setup, strategies if strategy is None else strategy)
-    adviser = Adviser(setup, view, policy, request.read_effort(effort), chosen, Crew(workers))
-    lines = Lines(setup, view, chosen)
+    adviser = Adviser(setup, view, policy, read_effort(effort), chosen, Pool(workers))
+    lines = LineFinder(setup, view, chosen)
     for warm in (policy, replace(policy, rollouts=1)):  # so that compiling is not timed
         warm.mind(setup.game)
     began = time.perf_counter()
@@ -120,7 +120,7 @@ def advise(
     table.insert(0, "move", [lines.name(line) for line in table.pop("line")])
     unit = "chance of winning the match" if view.public.in_match else "points"
     unit = "points in the show alone" if show else unit
-    title = f"{request.heading(setup)}: seat {view.private.seat} to move. Values: {unit}"
+    title = f"{setup.heading}: seat {view.private.seat} to move. Values: {unit}"
     title += ", net of the others'" * (unit == "points")
 
     def chart() -> Chart:

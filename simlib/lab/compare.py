@@ -4,27 +4,29 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from simlib import rulebook
 from simlib.charts.kinds import Chart, Dots, Series
-from simlib.core.errors import InputError
-from simlib.core.numbers import real_number
-from simlib.engine.setup import Setup
-from simlib.lab import request
-from simlib.lab.display import estimate
-from simlib.lab.keeping import carry_out, seed_for
-from simlib.lab.pairing import Paired
-from simlib.lab.request import Count, Rules, counted
-from simlib.lab.result import Result
-from simlib.lab.stopping import Goal, Reached, pursue
-from simlib.lab.summary import differences
-from simlib.runs.cluster import Scheduler
-from simlib.runs.crew import Crew
-from simlib.runs.duel import Duel
-from simlib.runs.entrants import Entrant, Named, read_entrant
+from simlib.core.setup import Rules, Setup, merged
+from simlib.inputs.arguments import Count, read_length
+from simlib.inputs.errors import InputError
+from simlib.inputs.numbers import real_number
+from simlib.inputs.text import counted
+from simlib.results.display import estimate
+from simlib.results.duel_estimates import Paired
+from simlib.results.result import Result
+from simlib.results.storing import carry_out
+from simlib.results.summary import differences
+from simlib.runs.cluster.pool import Scheduler
 from simlib.runs.job import Job
-from simlib.runs.simulation import RuleTrial
-from simlib.runs.store.folder import Place
-from simlib.runs.store.plan import Plan
+from simlib.runs.jobs.duel import Duel
+from simlib.runs.jobs.simulate import RuleTrial, tally_shape
+from simlib.runs.pool import Pool
+from simlib.runs.stopping import Goal, Reached, pursue
+from simlib.runs.store.folder import Place, seed_for
+from simlib.runs.store.resuming import StoredRequest
+from simlib.runs.tally import PairedTally
 from simlib.stats.intervals import Estimate
+from simlib.strategies.spec import Named, StrategySpec, read_strategy, usual_length
 
 MATCHES = 5_000
 CEILING = 500_000  # of matches, for a run that may stop early
@@ -56,7 +58,7 @@ def compare(
     >>> compare("vodka", "greedy", "random", hands=200, seed=1).verdict
     'first'
     """
-    setup = request.contest_setup(game, rules, players)
+    setup = Setup.for_contest(rulebook.find(game), rules, players)
     if bool(versus_rule) == (second is not None):
         given = " and ".join(repr(one) for one in (first, second) if one is not None)
         raise InputError(
@@ -65,23 +67,23 @@ def compare(
             + " and --versus-rule"
             * bool(versus_rule)
         )
-    entrants = [read_entrant(setup.game, one) for one in (first, second)[: 1 if versus_rule else 2]]
-    n, in_match = request.read_length(hands, matches)
+    specs = [read_strategy(setup.game, one) for one in (first, second)[: 1 if versus_rule else 2]]
+    n, in_match = read_length(hands, matches)
     width = None if precision is None else real_number("precision", precision, 1e-9, 1e9)
     usual = CEILING if until_decided or width else MATCHES
-    goal = Goal(n or request.usual_length(entrants, usual), bool(until_decided), width)
-    table, chosen = (entrants[-1],) * setup.players, seed_for(out, seed)
+    goal = Goal(n or usual_length(specs, usual), bool(until_decided), width)
+    table, chosen = (specs[-1],) * setup.players, seed_for(out, seed)
     job = Job(setup.game.name, setup.settings, table, chosen, in_match is not False)
-    task, changes = partial(_between_strategies, job, entrants[0], goal), {}
+    task, changes = partial(_between_strategies, job, specs[0], goal), {}
     if versus_rule:
-        changed = Setup.of(setup.game, request.merged(setup.settings, versus_rule), setup.players)
+        changed = Setup.of(setup.game, merged(setup.settings, versus_rule), setup.players)
         task = partial(_between_rules, job, replace(job, rules=changed.settings), goal)
         changes = {key: value for key, value in changed.settings.items() if value != job.rules[key]}
-    plan = Plan("compare", request.heading(setup), job, entrants, {"versus_rule": changes})
+    plan = StoredRequest("compare", setup.heading, job, specs, {"versus_rule": changes})
     return carry_out(plan, task, out, workers, scheduler)
 
 
-def _keys(job: Job, reached: Reached, crew: Crew) -> dict[str, Any]:
+def _keys(job: Job, reached: Reached, pool: Pool) -> dict[str, Any]:
     return {
         "game": job.game_name,
         "rules": dict(job.rules),
@@ -89,7 +91,7 @@ def _keys(job: Job, reached: Reached, crew: Crew) -> dict[str, Any]:
         "seed": job.seed,
         "unit": job.noun,
         "n": reached.n,
-        "seconds": crew.seconds,
+        "seconds": pool.seconds,
     }
 
 
@@ -101,13 +103,13 @@ def _method(job: Job, goal: Goal, reached: Reached, saving: float | None) -> lis
     return [*notes, f"95% intervals in brackets{widened}. Seed {job.seed}."]
 
 
-def _between_strategies(job: Job, first: Entrant, goal: Goal, crew: Crew) -> Result:
-    duel, second = Duel(job, first), job.entrants[0]
+def _between_strategies(job: Job, first: StrategySpec, goal: Goal, pool: Pool) -> Result:
+    duel, second = Duel(job, first), job.specs[0]
 
     def watch(n: int, tally: Any, alpha: float) -> Estimate:
         return Paired(duel, n, tally).estimate(alpha=alpha)
 
-    reached = pursue(duel, crew, goal, Paired(duel, 0, None).even, watch)
+    reached = pursue(duel, pool, goal, Paired(duel, 0, None).even, watch)
     paired = Paired(duel, reached.n, reached.tally)
     decisive = paired.estimate(alpha=reached.alpha)
     side = decisive.side_of(paired.even)
@@ -116,7 +118,7 @@ def _between_strategies(job: Job, first: Entrant, goal: Goal, crew: Crew) -> Res
         f"{better}: {paired.decisive} is {estimate(*decisive)}, and {paired.even:.3g} is even."
     )
     title = (
-        f"{request.heading(job.setup)}: {first.label} against {second.label}, "
+        f"{job.setup.heading}: {first.label} against {second.label}, "
         f"{counted(reached.n, job.noun)} from each of {duel.sides} sides"
     )
 
@@ -130,7 +132,7 @@ def _between_strategies(job: Job, first: Entrant, goal: Goal, crew: Crew) -> Res
         title,
         [sentence, *_method(job, goal, reached, paired.saving)],
         chart,
-        **_keys(job, reached, crew),
+        **_keys(job, reached, pool),
         sides=duel.sides,
         first=first.label,
         second=second.label,
@@ -139,21 +141,23 @@ def _between_strategies(job: Job, first: Entrant, goal: Goal, crew: Crew) -> Res
     )
 
 
-def _between_rules(base: Job, changed: Job, goal: Goal, crew: Crew) -> Result:
+def _between_rules(base: Job, changed: Job, goal: Goal, pool: Pool) -> Result:
     decisive = "win" if base.in_match else "score"
 
     def watch(n: int, tally: Any, alpha: float) -> Estimate:
-        rows = differences(base, tally, alpha).set_index(["player", "metric"])
+        rows = differences(PairedTally(tally_shape(base), tally), alpha).set_index(
+            ["player", "metric"]
+        )
         return Estimate(*rows.loc[(0, decisive), ["value", "low", "high"]])
 
-    reached = pursue(RuleTrial(base, changed), crew, goal, 0.0, watch)
-    table = differences(base, reached.tally, reached.alpha)
+    reached = pursue(RuleTrial(base, changed), pool, goal, 0.0, watch)
+    table = differences(PairedTally(tally_shape(base), reached.tally), reached.alpha)
     lead = table[table["metric"] == decisive]
     saving = lead["pairing"].fillna(0).tolist()[0] or None
     changes = [f"{k}={str(v).lower()}" for k, v in changed.rules.items() if v != base.rules[k]]
     title = (
-        f"{request.heading(base.setup)}: what {', '.join(changes) or 'the same rules'} changes for "
-        f"{base.entrants[0].label}, over {counted(reached.n, base.noun)}"
+        f"{base.setup.heading}: what {', '.join(changes) or 'the same rules'} changes for "
+        f"{base.specs[0].label}, over {counted(reached.n, base.noun)}"
     )
 
     def chart() -> Chart:
@@ -166,9 +170,9 @@ def _between_rules(base: Job, changed: Job, goal: Goal, crew: Crew) -> Result:
         title,
         ["The value is changed minus base.", *_method(base, goal, reached, saving)],
         chart,
-        **_keys(base, reached, crew),
+        **_keys(base, reached, pool),
         changed_rules=dict(changed.rules),
-        strategy=base.entrants[0].label,
+        strategy=base.specs[0].label,
         verdict=None,
         pairing=saving,
     )

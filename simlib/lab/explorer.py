@@ -6,14 +6,14 @@ from typing import Any
 
 from simlib import rulebook
 from simlib.core import wide
-from simlib.core.errors import InputError
 from simlib.core.options import Option
-from simlib.engine.setup import Setup
-from simlib.engine.table import Table
+from simlib.core.setup import Setup
+from simlib.engine.stepper import Stepper
+from simlib.inputs.errors import InputError
 from simlib.lab.advise import advise
 from simlib.lab.odds import odds
-from simlib.lab.result import Result
 from simlib.lab.score import score
+from simlib.results.result import Result
 
 _SEED = 1
 _TRIES = 20
@@ -76,16 +76,16 @@ class _Explorer:
             return
         for _ in range(_TRIES):
             self.deals += 1
-            table = Table(setup, seed=self.deals)
-            table.deal()
-            if table.turn == 0:
+            stepper = Stepper(setup, seed=self.deals)
+            stepper.deal()
+            if stepper.turn == 0:
                 break
         sizes = setup.game.hand_sizes(setup.rules, setup.players)
-        shown = wide.members(table.state.public.face_up)
-        self.cards.value = setup.pack.write(sorted(table.drawn[: sizes[0]]))
+        shown = wide.members(stepper.state.public.face_up)
+        self.cards.value = setup.pack.write(sorted(stepper.drawn[: sizes[0]]))
         places = [place for size in sizes for place in range(size)]
-        dealt = sorted(zip(places, table.drawn, strict=False), key=lambda pair: pair[0])
-        turned = table.drawn[sum(sizes) :] or [card for _, card in dealt]
+        dealt = sorted(zip(places, stepper.drawn, strict=False), key=lambda pair: pair[0])
+        turned = stepper.drawn[sum(sizes) :] or [card for _, card in dealt]
         self.up.value = setup.pack.write(card for card in turned if card in shown)
         self.dealer.value, self.answers.value = False, ""
 

@@ -1,15 +1,13 @@
-"""`games` and `rules`."""
+"""`games`: what there is to play."""
 
 import pandas as pd
 
 from simlib import rulebook
-from simlib.core.errors import either
-from simlib.engine.setup import read_rules
-from simlib.lab.display import wrapped
-from simlib.lab.pages import options_table, page, player_counts
-from simlib.lab.request import Rules
-from simlib.lab.result import Result
-from simlib.runs.entrants import strategy_names
+from simlib.inputs.errors import either
+from simlib.results.display import wrapped
+from simlib.results.game_page import player_counts
+from simlib.results.result import Result
+from simlib.strategies.spec import strategy_names
 
 _SUMMARY_WIDTH = 58  # so that a line fits in 80 columns
 
@@ -43,22 +41,3 @@ def games() -> Catalogue:
         for strategies, names in groups
     ]
     return Catalogue(table, notes=[*notes, "For how one is played: simlib rules GAME"])
-
-
-class Page(Result):
-    """The options in `.table`, and the whole page as Markdown in `.text`."""
-
-    def __repr__(self) -> str:
-        return str(self.text).rstrip()
-
-    def _repr_html_(self) -> str:
-        from markdown_it import MarkdownIt
-
-        return str(MarkdownIt("js-default").render(self.text))
-
-
-def rules(game: str, *, rules: Rules = None) -> Page:
-    """How a game is played: its options, rulings, strategies and recorded facts."""
-    found = rulebook.find(game)
-    settings = found.layout.rules.settings(read_rules(found, rules))
-    return Page(options_table(found), game=found.name, rules=settings, text=page(found))

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from simlib.core.errors import InputError
-from simlib.lab.keeping import from_data
-from simlib.lab.result import Result
-from simlib.lab.stored import StoredRun, find_run
-from simlib.lab.tournament import Standings
+from simlib.inputs.errors import InputError
+from simlib.results.result import Result
+from simlib.results.standings import Standings
+from simlib.results.stored_run import StoredRun
+from simlib.results.storing import from_data
 from simlib.runs.store import parts
-from simlib.runs.store.folder import Place
+from simlib.runs.store.folder import Place, find_run
 
 
 def load(path: Place) -> Any:

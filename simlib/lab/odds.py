@@ -9,17 +9,17 @@ import pandas as pd
 
 from simlib import rulebook
 from simlib.charts.kinds import Bars, Chart, Columns, Series
-from simlib.core.errors import InputError
 from simlib.core.game import Deal, Game
-from simlib.core.numbers import count, whole_number
 from simlib.core.packs import Written
-from simlib.engine.setup import read_rules
-from simlib.lab.request import Count, Rules, house_rules, read_seed
-from simlib.lab.result import Result
-from simlib.runs.cluster import Scheduler, hired
-from simlib.runs.crew import Crew
+from simlib.core.setup import Rules, house_rules, read_rules
+from simlib.inputs.arguments import Count, read_seed
+from simlib.inputs.errors import InputError
+from simlib.inputs.numbers import count, whole_number
+from simlib.results.result import Result
+from simlib.runs.cluster.pool import Scheduler, open_pool
+from simlib.runs.jobs.sample import Sampling
+from simlib.runs.pool import Pool
 from simlib.runs.progress import progress
-from simlib.runs.sampling import Sampling
 
 SAMPLE = 10_000_000  # where the hands cannot be counted, and no number was asked for
 
@@ -94,7 +94,7 @@ def odds(
     record = read_rules(found, rules)
     settings = found.layout.rules.settings(record)
     deal = read_deal(found, record, size, holding, dead, crib)
-    threads, chosen = Crew(workers).workers, read_seed(seed)
+    threads, chosen = Pool(workers).workers, read_seed(seed)
     began = time.perf_counter()
     counts = found.odds.count(record, deal) if hands is None else None
     keys: dict[str, Any] = {"exact": counts is not None, "seconds": time.perf_counter() - began}
@@ -102,11 +102,11 @@ def odds(
     if counts is None:
         n = SAMPLE if hands is None else count("hands", hands)
         work = Sampling(found.name, settings, deal, chosen)
-        with hired(found, threads, scheduler) as crew:
-            crew.prepare(work)
+        with open_pool(found, threads, scheduler) as pool:
+            pool.prepare(work)
             with progress(n, "hands") as advance:
-                counts = crew.tally(work, range(n), advance)
-        keys.update(seconds=crew.seconds, seed=chosen)
+                counts = pool.tally(work, range(n), advance)
+        keys.update(seconds=pool.seconds, seed=chosen)
         note = f"Sampled with seed {chosen}; 95% intervals in brackets."
     table = _table(found, [int(hits) for hits in counts], keys["exact"])
     title = f"{found.title}{house_rules(found, settings)}: {deal.size} cards as dealt"

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterable
 
-from simlib.core.errors import InputError
-from simlib.core.numbers import whole_number
-from simlib.lab import request
-from simlib.lab.adviser import read_policy
-from simlib.lab.playback import Playback
-from simlib.lab.reenact import reenact
-from simlib.lab.review import review
-from simlib.lab.situation import Position, read_document, refuse_file, setup_of
-from simlib.lab.stored import find_run
-from simlib.runs.crew import Crew
-from simlib.runs.entrants import Named
-from simlib.runs.store.folder import Place
+from simlib.advice.adviser import read_policy
+from simlib.advice.position import Position, read_document, refuse_file, setup_of
+from simlib.advice.review import review
+from simlib.core.setup import Rules
+from simlib.inputs.arguments import read_effort, read_seed
+from simlib.inputs.errors import InputError
+from simlib.inputs.numbers import whole_number
+from simlib.results.replay import Replay
+from simlib.results.stored_replay import replay_stored
+from simlib.runs.pool import Pool
+from simlib.runs.store.folder import Place, find_run
+from simlib.strategies.spec import Named
 
 
-def _stored(run: Place, n: object, strategies: Named | Iterable[Named] | None) -> Playback:
+def _stored(run: Place, n: object, strategies: Named | Iterable[Named] | None) -> Replay:
     folder, manifest = find_run(run)
     if manifest.command != "simulate" or not manifest.n:
         raise InputError(
@@ -26,7 +26,7 @@ def _stored(run: Place, n: object, strategies: Named | Iterable[Named] | None) -
     unit = whole_number(
         f"the number of one of the {manifest.unit} in {folder.name}", n, 0, manifest.n - 1
     )
-    return reenact(folder, manifest, unit, strategies)
+    return replay_stored(folder, manifest, unit, strategies)
 
 
 def replay(
@@ -36,10 +36,10 @@ def replay(
     position: Position | None = None,
     strategies: Named | Iterable[Named] | None = None,
     effort: str = "standard",
-    rules: request.Rules = None,
+    rules: Rules = None,
     seed: int | str | None = None,
     workers: int | str | None = None,
-) -> Playback:
+) -> Replay:
     """Show hand or match `n` of the stored `run`, or go through the deal in `position`.
 
     A stored one is played again and checked against its rows; `strategies` supplies any that were
@@ -58,5 +58,5 @@ def replay(
         raise InputError("give a stored run or --position, not both")
     document = read_document(position)
     setup = setup_of(document, None, rules, None)
-    policy, scale = read_policy(setup, strategies), request.read_effort(effort)
-    return review(setup, document, policy, scale, request.read_seed(seed), Crew(workers))
+    policy, scale = read_policy(setup, strategies), read_effort(effort)
+    return review(setup, document, policy, scale, read_seed(seed), Pool(workers))

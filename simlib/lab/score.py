@@ -7,12 +7,11 @@ from typing import Any
 import pandas as pd
 
 from simlib import rulebook
-from simlib.core.errors import InputError, either
 from simlib.core.game import Item
 from simlib.core.packs import Pack, Written
-from simlib.engine.setup import read_rules
-from simlib.lab.request import Rules
-from simlib.lab.result import Result
+from simlib.core.setup import Rules, read_rules
+from simlib.inputs.errors import InputError, either
+from simlib.results.result import Result
 
 
 def _hands(pack: Pack, against: Written | Iterable[Written] | None) -> list[Any]:

@@ -4,23 +4,23 @@ from collections.abc import Iterable
 from typing import Any
 
 from simlib import rulebook
+from simlib.advice.position import Position, refuse_file, situation
 from simlib.core.packs import Written
+from simlib.core.setup import Rules, Setup
 from simlib.engine.positions import read_position
-from simlib.engine.setup import Setup
-from simlib.lab.keeping import seed_for
-from simlib.lab.request import Count, Rules, heading, read_length, usual_length
-from simlib.lab.run import Run, fixed_cards
-from simlib.lab.situation import Position, refuse_file, situation
-from simlib.lab.stored import StoredRun
-from simlib.runs.cluster import Scheduler, hired
-from simlib.runs.crew import Crew
-from simlib.runs.entrants import Named, read_entrants, seated
-from simlib.runs.job import Job
+from simlib.inputs.arguments import Count, read_length
+from simlib.results.run import Run
+from simlib.results.stored_run import StoredRun
+from simlib.runs.cluster.pool import Scheduler, open_pool
+from simlib.runs.job import Job, fixed_cards
+from simlib.runs.jobs.simulate import Simulation, copied_rows, tally_shape
+from simlib.runs.pool import Pool
 from simlib.runs.progress import progress
-from simlib.runs.simulation import Simulation
-from simlib.runs.store.folder import Folder, Place
-from simlib.runs.store.plan import Plan
-from simlib.runs.store.recorder import record
+from simlib.runs.store.folder import Folder, Place, seed_for
+from simlib.runs.store.resuming import StoredRequest
+from simlib.runs.store.writer import record
+from simlib.runs.tally import Tally
+from simlib.strategies.spec import Named, read_strategies, seated, usual_length
 
 HANDS = 100_000
 KEPT_BYTES = 32_000_000  # beyond this, rows are made again when they are asked for
@@ -64,29 +64,29 @@ def simulate(
     else:
         setup = Setup.of(rulebook.find(game), rules, players)
         start = fixed_cards(setup, holding, seat, bool(dealer))
-    entrants = seated(read_entrants(setup.game, strategies), setup.players)
+    specs = seated(read_strategies(setup.game, strategies), setup.players)
     name, chosen = setup.game.name, seed_for(out, seed)
-    job = Job(name, setup.settings, entrants, chosen, bool(in_match), bool(cards), **start)
-    n = n or usual_length(entrants, HANDS)
-    with hired(setup.game, workers, scheduler) as crew:
+    job = Job(name, setup.settings, specs, chosen, bool(in_match), bool(cards), **start)
+    n = n or usual_length(specs, HANDS)
+    with open_pool(setup.game, workers, scheduler) as pool:
         if out is None:
-            return _run(job, n, crew, Crew(workers))
+            return _run(job, n, pool, Pool(workers))
         folder = Folder(out)
-        manifest = record(folder, Plan.of_simulation(heading(setup), job), n, crew)
-        return StoredRun.first(n, folder, manifest, job, crew)
+        manifest = record(folder, StoredRequest.of_simulation(setup.heading, job), n, pool)
+        return StoredRun.first(n, folder, manifest, job, pool)
 
 
-def _run(job: Job, n: int, crew: Crew, local: Crew) -> Run:
+def _run(job: Job, n: int, pool: Pool, local: Pool) -> Run:
     hands = KEPT_BYTES // (job.game.layout.facts.dtype().itemsize * job.players)
-    work = Simulation(job, keep_rows=n * job.usual_hands <= hands)
-    crew.prepare(work)
-    tally, kept, room = 0, [], KEPT_BYTES if work.keep_rows else -1
+    work = Simulation(job, copied_rows if n * job.usual_hands <= hands else None)
+    pool.prepare(work)
+    tally, kept, room = 0, [], KEPT_BYTES if work.keep else -1
     with progress(n, job.noun) as advance:
-        for piece in crew.pieces(work, range(n)):
+        for piece in pool.pieces(work, range(n)):
             tally = tally + piece.tally.astype(object)
             room -= sum(rows.nbytes for rows in piece.rows)
             kept += piece.rows
             if room < 0:
                 kept.clear()
             advance(len(piece.span))
-    return Run(job, tally, local, kept, crew.seconds)
+    return Run(job, Tally(tally_shape(job), tally), local, kept, pool.seconds)

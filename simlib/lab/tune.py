@@ -7,24 +7,26 @@ from typing import Any
 
 import numpy as np
 
+from simlib import rulebook
 from simlib.charts.kinds import Chart, Lines, Series
-from simlib.core.errors import InputError, unknown
 from simlib.core.game import Parameter
-from simlib.core.numbers import real_number, whole_number
-from simlib.lab import request
-from simlib.lab.display import estimate
-from simlib.lab.keeping import carry_out, seed_for
-from simlib.lab.pairing import Paired
-from simlib.lab.request import Count, Rules
-from simlib.lab.result import Result
-from simlib.runs.cluster import Scheduler
-from simlib.runs.crew import Crew
-from simlib.runs.duel import Duel
-from simlib.runs.entrants import Entrant, Named, read_entrant
+from simlib.core.setup import Rules, Setup
+from simlib.inputs.arguments import Count, read_length
+from simlib.inputs.errors import InputError, unknown
+from simlib.inputs.numbers import real_number, whole_number
+from simlib.inputs.text import counted
+from simlib.results.display import estimate
+from simlib.results.duel_estimates import Paired
+from simlib.results.result import Result
+from simlib.results.storing import carry_out
+from simlib.runs.cluster.pool import Scheduler
 from simlib.runs.job import Job
+from simlib.runs.jobs.duel import Duel
+from simlib.runs.pool import Pool
 from simlib.runs.progress import progress
-from simlib.runs.store.folder import Place
-from simlib.runs.store.plan import Plan
+from simlib.runs.store.folder import Place, seed_for
+from simlib.runs.store.resuming import StoredRequest
+from simlib.strategies.spec import Named, StrategySpec, read_strategy, usual_length
 
 MATCHES = 1_000
 POPULATION = 12
@@ -34,9 +36,9 @@ FINAL_ROUNDS = 10  # times as many deals for the last measurement
 Ranges = Mapping[str, Any] | Iterable[str] | None
 
 
-def _usual_range(entrant: Entrant, parameter: Parameter, start: float) -> tuple[float, float]:
+def _usual_range(spec: StrategySpec, parameter: Parameter, start: float) -> tuple[float, float]:
     reach = max(2 * abs(start), 1)
-    return (start - reach, start + reach) if entrant.bot else (parameter.low, parameter.high)
+    return (start - reach, start + reach) if spec.user else (parameter.low, parameter.high)
 
 
 def _named(asked: Ranges) -> Mapping[str, Any]:
@@ -47,18 +49,20 @@ def _named(asked: Ranges) -> Mapping[str, Any]:
     return {name.strip(): ends if equals else None for name, equals, ends in parts}
 
 
-def read_ranges(entrant: Entrant, known: Mapping[str, Parameter], asked: Ranges) -> dict[str, Any]:
+def read_ranges(
+    spec: StrategySpec, known: Mapping[str, Parameter], asked: Ranges
+) -> dict[str, Any]:
     """The parameters to search, each with its start and its two ends."""
     if not known:
-        raise InputError(f"{entrant.label} has no parameters to tune: try expert, or add some")
+        raise InputError(f"{spec.label} has no parameters to tune: try expert, or add some")
     ranges = {}
     for name, ends in (_named(asked) or dict.fromkeys(known)).items():
         if name not in known:
-            raise unknown(f"parameter of {entrant.label}", name, known)
+            raise unknown(f"parameter of {spec.label}", name, known)
         parameter = known[name]
-        start = entrant.values.get(name, parameter.default)
+        start = spec.values.get(name, parameter.default)
         if not isinstance(ends, Iterable):
-            ends = _usual_range(entrant, parameter, start)
+            ends = _usual_range(spec, parameter, start)
         pair = ends.split(":") if isinstance(ends, str) else ends
         limits = [real_number(f"each end of {name}", end, *parameter[1:3]) for end in pair]
         if len(limits) != 2 or limits[0] >= limits[1]:
@@ -67,8 +71,8 @@ def read_ranges(entrant: Entrant, known: Mapping[str, Parameter], asked: Ranges)
     return ranges
 
 
-def _how_to_play(winner: Entrant) -> str:
-    if winner.bot and not winner.bot.path:  # a function, which no command line can name
+def _how_to_play(winner: StrategySpec) -> str:
+    if winner.user and not winner.user.path:  # a function, which no command line can name
         values = ", ".join(f"{name}={value:.12g}" for name, value in winner.values.items())
         return f"functools.partial({winner.name}, {values})"
     return f"--strategy {winner.label}"
@@ -106,42 +110,42 @@ def tune(
     `hands` or `matches` from each side. `.strategy` is the winner, as `strategies` accepts it.
     `out` is a folder that keeps the work, to resume or extend. `scheduler` is Dask's.
     """
-    setup = request.contest_setup(game, rules, players)
-    entrant = read_entrant(setup.game, strategy)
-    rival = entrant if against is None else read_entrant(setup.game, against)
-    ranges = read_ranges(entrant, entrant.parameters(setup.game), parameters)
+    setup = Setup.for_contest(rulebook.find(game), rules, players)
+    spec = read_strategy(setup.game, strategy)
+    rival = spec if against is None else read_strategy(setup.game, against)
+    ranges = read_ranges(spec, spec.parameters(setup.game), parameters)
     rounds = whole_number("generations", generations, 1, 100_000)
-    asked, in_match = request.read_length(hands, matches)
-    n, chosen = asked or request.usual_length([entrant, rival], MATCHES), seed_for(out, seed)
+    asked, in_match = read_length(hands, matches)
+    n, chosen = asked or usual_length([spec, rival], MATCHES), seed_for(out, seed)
     job = Job(
         setup.game.name, setup.settings, (rival,) * setup.players, chosen, in_match is not False
     )
     ends = {"ranges": [[name, low, high] for name, (_, low, high) in ranges.items()]}
-    plan = Plan("tune", request.heading(setup), job, [entrant, rival], ends)
-    task = partial(_search, job, entrant, ranges, rounds, n)
+    plan = StoredRequest("tune", setup.heading, job, [spec, rival], ends)
+    task = partial(_search, job, spec, ranges, rounds, n)
     return carry_out(plan, task, out, workers, scheduler)
 
 
 def _search(
-    job: Job, entrant: Entrant, ranges: dict[str, Any], rounds: int, n: int, crew: Crew
+    job: Job, spec: StrategySpec, ranges: dict[str, Any], rounds: int, n: int, pool: Pool
 ) -> Result:
-    setup, rival, chosen = job.setup, job.entrants[0], job.seed
+    setup, rival, chosen = job.setup, job.specs[0], job.seed
     start, low, high = np.array(list(ranges.values()), float).T
     optimiser, history = _optimiser(list((start - low) / (high - low)), chosen), []
 
-    own = entrant.bot.parameters if entrant.bot else {}
+    own = spec.user.parameters if spec.user else {}
     whole = [name for name in ranges if name in own and isinstance(own[name].default, int)]
 
-    def candidate(point: Any) -> Entrant:
+    def candidate(point: Any) -> StrategySpec:
         values = np.clip([float(f"{v:.3g}") for v in low + point[:-1] * (high - low)], low, high)
         tried = dict(zip(ranges, values.tolist(), strict=True))
-        return entrant.with_values(tried | {name: round(tried[name]) for name in whole})
+        return spec.with_values(tried | {name: round(tried[name]) for name in whole})
 
     with progress(n * (rounds * POPULATION + FINAL_ROUNDS), "deals") as advance:
 
         def measure(point: Any, deals: range) -> Paired:
             duel = Duel(job, candidate(point))
-            return Paired(duel, len(deals), crew.tally(duel, deals, advance))
+            return Paired(duel, len(deals), pool.tally(duel, deals, advance))
 
         for generation in range(rounds):
             points, deals = optimiser.ask(), range(generation * n, (generation + 1) * n)
@@ -154,7 +158,7 @@ def _search(
     winner, gain = final.duel.first, final.estimate()
     side = gain.side_of(final.even)
     outcome = {1: "beats", 0: "is not clearly different from", -1: "loses to"}[side]
-    title = f"{request.heading(setup)}: {entrant.label}, tuned against {rival.label}"
+    title = f"{setup.heading}: {spec.label}, tuned against {rival.label}"
 
     def chart() -> Chart:
         series = Series("middle candidate", *zip(*history, strict=True))
@@ -165,7 +169,7 @@ def _search(
         final.table(),
         title,
         [
-            f"On {request.counted(final.n, job.noun)} not used before, the result {outcome} "
+            f"On {counted(final.n, job.noun)} not used before, the result {outcome} "
             f"{rival.label}: {final.decisive} is {estimate(*gain)}. Seed {chosen}.",
             _how_to_play(winner),
         ],
@@ -176,7 +180,7 @@ def _search(
         seed=chosen,
         unit=job.noun,
         n=final.n,
-        seconds=crew.seconds,
+        seconds=pool.seconds,
         strategy=winner.label,
         parameters=dict(winner.values),
         against=rival.label,

@@ -7,20 +7,21 @@ from typing import Any
 
 import pandas as pd
 
-from simlib.core.errors import InputError
-from simlib.core.numbers import real_number
-from simlib.lab.display import as_csv, readable
-from simlib.lab.request import counted, read_seed
-from simlib.lab.result import Result
+from simlib.inputs.arguments import read_seed
+from simlib.inputs.errors import InputError
+from simlib.inputs.numbers import real_number
+from simlib.inputs.text import counted
 from simlib.recipes import pages, pilot
+from simlib.recipes.batch_folder import BatchFolder, FinishedTask
 from simlib.recipes.checks import checked
-from simlib.recipes.home import Home, Outcome
 from simlib.recipes.recipe import Recipe, read_recipe
 from simlib.recipes.task import Task
 from simlib.recipes.tidy import FIGURE, particulars, tidy
 from simlib.reporting.report import prepare, say, write
-from simlib.runs.cluster import Scheduler
-from simlib.runs.crew import Crew
+from simlib.results.display import as_csv, readable
+from simlib.results.result import Result
+from simlib.runs.cluster.pool import Scheduler
+from simlib.runs.pool import Pool
 from simlib.runs.progress import progress
 from simlib.runs.store.folder import Place
 
@@ -43,17 +44,17 @@ class Batch(Result):
         return readable(self._brief)
 
 
-def _sow(tasks: Tasks, recipe: Recipe, asked: int | None, home: Home | None) -> int:
+def _settle_seed(tasks: Tasks, recipe: Recipe, asked: int | None, home: BatchFolder | None) -> int:
     seeds = (asked, recipe.seed, home and home.seed())
     seed = read_seed(next((seed for seed in seeds if seed is not None), None))
     for own in tasks:
         for task in own:
-            task.sow(seed)
+            task.set_seed(seed)
     return seed
 
 
 def _forecast(
-    recipe: Recipe, tasks: Tasks, home: Home | None, workers: object, /, **keys: Any
+    recipe: Recipe, tasks: Tasks, home: BatchFolder | None, workers: object, /, **keys: Any
 ) -> Batch:
     rows: list[dict[str, Any]] = []
     with progress(len(tasks), "pilots") as advance:
@@ -90,7 +91,7 @@ def _forecast(
     return Batch(table, shown, recipe.title, notes, seconds=seconds, bytes=size, **keys)
 
 
-def _carry_out(tasks: Tasks, home: Home, **how: Any) -> list[list[Outcome]]:
+def _carry_out(tasks: Tasks, home: BatchFolder, **how: Any) -> list[list[FinishedTask]]:
     every = [task for own in tasks for task in own]
     done = {task: outcome for task in every if (outcome := home.kept(task))}
     if done:
@@ -102,7 +103,7 @@ def _carry_out(tasks: Tasks, home: Home, **how: Any) -> list[list[Outcome]]:
     return [[done[task] for task in own] for own in tasks]
 
 
-def _headlines(table: pd.DataFrame, outcomes: Sequence[Outcome]) -> pd.DataFrame:
+def _headlines(table: pd.DataFrame, outcomes: Sequence[FinishedTask]) -> pd.DataFrame:
     shown = [
         metric in outcomes[run - 1].task.headline
         for run, metric in zip(table["run"], table["metric"], strict=True)
@@ -127,18 +128,18 @@ def batch(
     `seed` takes the place of the recipe's default one. `scheduler` is Dask's.
     """
     factor = real_number("scale", scale, 1e-12, 1e6)
-    asked, threads = None if seed is None else read_seed(seed), Crew(workers).workers
-    home = None if out is None else Home(out)
+    asked, threads = None if seed is None else read_seed(seed), Pool(workers).workers
+    home = None if out is None else BatchFolder(out)
     written = read_recipe(recipe)
     if home is None and not dry_run:
         raise InputError("give --out DIR, a folder for the runs and their report, or --dry-run")
     tasks = checked(written, factor)
     keys = {"recipe": str(recipe), "runs": sum(map(len, tasks)), "scale": factor}
     if home is None or dry_run:
-        _sow(tasks, written, asked, home)
+        _settle_seed(tasks, written, asked, home)
         return _forecast(written, tasks, home, threads, **keys)
     with home.held():
-        home.settle(chosen := _sow(tasks, written, asked, home))
+        home.settle(chosen := _settle_seed(tasks, written, asked, home))
         prepare(home.path, [pages.REPORT])
         outcomes = _carry_out(tasks, home, workers=threads, scheduler=scheduler)
         table = tidy(written.steps, outcomes)

@@ -2,29 +2,27 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
-from simlib.core.cache import fingerprint
-from simlib.core.document import Document
-from simlib.core.errors import InputError, unknown
-from simlib.core.numbers import real_number, whole_number
+from simlib.advice.adviser import Adviser, read_policy
+from simlib.advice.position import setup_of, situation
+from simlib.advice.recorded_deal import RecordedDeal
+from simlib.compiler.cache import fingerprint
+from simlib.core.setup import Setup, merged, read_rules
 from simlib.engine.positions import View, read_position
-from simlib.engine.setup import Setup, read_rules
-from simlib.lab import compare, odds, request, simulate, summary, tournament, tune
-from simlib.lab.adviser import Adviser, read_policy
-from simlib.lab.recorded import RecordedDeal
-from simlib.lab.run import fixed_cards
-from simlib.lab.situation import setup_of, situation
-from simlib.lab.stored import find_run
+from simlib.inputs.errors import InputError, unknown
+from simlib.inputs.numbers import real_number, whole_number
+from simlib.inputs.toml import TomlDocument
+from simlib.lab import compare, odds, simulate, tournament, tune
 from simlib.recipes import keys
-from simlib.recipes.recipe import Recipe, Step
+from simlib.recipes.recipe import Recipe, RunTable
 from simlib.recipes.task import Memo, Task
-from simlib.runs.crew import Crew
-from simlib.runs.duel import MEASURES
-from simlib.runs.entrants import seated, strategy_names
-from simlib.runs.job import Job
-from simlib.runs.simulation import meters
-from simlib.studies.shelf import studies_of
+from simlib.results import summary
+from simlib.runs.job import Job, fixed_cards
+from simlib.runs.jobs.duel import MEASURES
+from simlib.runs.jobs.simulate import tally_shape
+from simlib.runs.pool import Pool
+from simlib.runs.store.folder import find_run
+from simlib.strategies.spec import seated, strategy_names
+from simlib.studies.registry import studies_of
 
 
 def _cards(task: Task, *names: str) -> None:
@@ -37,9 +35,10 @@ def _cards(task: Task, *names: str) -> None:
 
 
 def _facts(task: Task, setup: Setup, in_match: bool) -> None:
-    job = Job(setup.game.name, setup.settings, seated(task.entrants, setup.players), 0, in_match)
-    empty = np.zeros(2 + 3 * sum(meter.width for meter in meters(job)), int)
-    task.metrics = list(dict.fromkeys(line.name for line in summary.metric_lines(job, empty)))
+    job = Job(setup.game.name, setup.settings, seated(task.specs, setup.players), 0, in_match)
+    task.metrics = list(
+        dict.fromkeys(line.name for line in summary.named_metrics(tally_shape(job)))
+    )
     task.headline = ["win", "score"]
 
 
@@ -47,7 +46,7 @@ def _measures(task: Task, in_match: bool) -> None:
     task.metrics, task.headline = list(MEASURES), ["win_share" if in_match else "score_difference"]
 
 
-def _table_of(task: Task, document: Document) -> Setup:
+def _table_of(task: Task, document: TomlDocument) -> Setup:
     game, rules, players = task.get("game", "rules", "players")
     with task.about("position"):
         named = setup_of(document, game, None, None).game.name if game is None else game
@@ -104,9 +103,9 @@ def _simulate(task: Task) -> None:
         with task.about("holding" if "holding" in task.arguments else "seat"):
             holding, seat, dealer = task.get("holding", "seat", "dealer")
             fixed_cards(setup, holding, seat, bool(dealer))
-    entrants = task.read_entrants([""])
+    specs = task.read_strategies([""])
     with task.about("strategies"):
-        seated(entrants, setup.players)
+        seated(specs, setup.players)
     _facts(task, setup, task.read_length(simulate.HANDS, False))
 
 
@@ -116,7 +115,7 @@ def _compare(task: Task) -> None:
         with task.about("second"):
             raise InputError("compare takes first and second, or first and versus_rule")
     for key in ("first",) if changes else ("first", "second"):
-        task.read_entrant(key)
+        task.read_strategy(key)
     if precision is not None:
         with task.about("precision"):
             real_number("precision", precision, 1e-9, 1e9)
@@ -125,14 +124,14 @@ def _compare(task: Task) -> None:
     if not changes:
         return _measures(task, in_match)
     with task.about("versus_rule"):
-        changed = Setup.of(setup.game, request.merged(setup.settings, changes), setup.players)
+        changed = Setup.of(setup.game, merged(setup.settings, changes), setup.players)
     task.essence["versus_rule"] = task.house(changed.rules)
     return _facts(task, setup, in_match)
 
 
 def _tournament(task: Task) -> None:
     setup = task.read_setup(True)
-    labels = [entrant.label for entrant in task.read_entrants(strategy_names(setup.game))]
+    labels = [spec.label for spec in task.read_strategies(strategy_names(setup.game))]
     if not 2 <= len(labels) == len(set(labels)):
         with task.about("strategies"):
             raise InputError(f"a tournament needs two or more different strategies, not {labels}")
@@ -141,14 +140,12 @@ def _tournament(task: Task) -> None:
 
 
 def _tune(task: Task) -> None:
-    setup, entrant = task.read_setup(True), task.read_entrant("strategy")
+    setup, spec = task.read_setup(True), task.read_strategy("strategy")
     if "against" in task.arguments:
-        task.read_entrant("against")
+        task.read_strategy("against")
     with task.about("parameters"):
         asked = task.arguments.get("parameters")
-        task.essence["parameters"] = tune.read_ranges(
-            entrant, entrant.parameters(setup.game), asked
-        )
+        task.essence["parameters"] = tune.read_ranges(spec, spec.parameters(setup.game), asked)
     with task.about("generations"):
         rounds = task.arguments.get("generations", keys.options("tune")["generations"])
         rounds = whole_number("generations", rounds, 1, 100_000)
@@ -157,7 +154,7 @@ def _tune(task: Task) -> None:
 
 
 def _advise(task: Task) -> None:
-    (setup, view), policy = _moment(task), task.read_entrant("strategy")
+    (setup, view), policy = _moment(task), task.read_strategy("strategy")
     task.read_effort()
     with task.about("strategy"):
         read_policy(setup, policy)  # type: ignore[arg-type]
@@ -165,7 +162,7 @@ def _advise(task: Task) -> None:
         if view.public.turn != view.private.seat:
             raise InputError(f"seat {view.public.turn} is to move, and advice is for your own turn")
     with task.about("show"):
-        if "show" in task.arguments and Adviser(setup, view, policy, 1, 0, Crew(1)).show() is None:
+        if "show" in task.arguments and Adviser(setup, view, policy, 1, 0, Pool(1)).show() is None:
             raise InputError("show applies only to a discard or a call that is scored in a show")
     task.metrics, task.headline = ["value", "loss"], ["value"]
 
@@ -177,7 +174,7 @@ def _replay(task: Task) -> None:
         if "strategies" in task.arguments:
             with task.about("run"):
                 task.read_game(find_run(task.arguments["run"])[1].game)
-            task.read_entrants([])
+            task.read_strategies([])
         return _done_now(task)
     if task.arguments.keys() & {"run", "n"}:
         with task.about("position"):
@@ -187,8 +184,8 @@ def _replay(task: Task) -> None:
     with task.about("position"):
         deal = RecordedDeal(setup, document)
         for move in deal.moves():
-            deal.table.play(move)
-    policy, *others = task.read_entrants([""])
+            deal.stepper.play(move)
+    policy, *others = task.read_strategies([""])
     with task.about("strategies"):
         if others:
             raise InputError(f"all play on as one strategy, and {1 + len(others)} are given")
@@ -202,7 +199,7 @@ def _study(task: Task) -> None:
     if (key := name.lower().replace("_", "-")) not in studies:
         with task.about("name"):
             raise unknown(f"{task.game.name} study", name, studies)
-    task.read_entrants([])
+    task.read_strategies([])
     task.read_effort()
     # A study may take the rules that were spelt out, even at their defaults, as fixed.
     fixed = sorted(task.arguments.get("rules", ()))
@@ -215,7 +212,7 @@ _CHECKS: dict[str, Callable[[Task], None]] = {
 }
 
 
-def _checked(step: Step, scale: float, memo: Memo) -> list[Task]:
+def _checked(step: RunTable, scale: float, memo: Memo) -> list[Task]:
     tasks = [Task(order, scale, memo) for order in step.orders]
     for task in tasks:
         _CHECKS[task.command](task)

@@ -5,18 +5,18 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from simlib.core.errors import InputError
 from simlib.core.options import Option
+from simlib.inputs.errors import InputError
 from simlib.lab.advise import advise
 from simlib.lab.compare import compare
 from simlib.lab.odds import odds
 from simlib.lab.replay import replay
-from simlib.lab.result import Result
 from simlib.lab.score import score
 from simlib.lab.simulate import simulate
 from simlib.lab.tournament import tournament
 from simlib.lab.tune import tune
-from simlib.studies.shelf import study
+from simlib.results.result import Result
+from simlib.studies.registry import study
 
 _FUNCTIONS: list[Callable[..., Result]] = [
     score, odds, simulate, compare, tournament, tune, advise, replay, study,

@@ -8,11 +8,11 @@ import pandas as pd
 
 from simlib import __version__
 from simlib.charts.kinds import Chart, Dots, Lines, Series, from_json
-from simlib.core.text import printable
-from simlib.engine.setup import Setup
-from simlib.recipes.home import Outcome
+from simlib.core.setup import Setup
+from simlib.inputs.text import printable
+from simlib.recipes.batch_folder import FinishedTask
 from simlib.recipes.keys import COUNTS, written
-from simlib.recipes.recipe import Recipe, Step
+from simlib.recipes.recipe import Recipe, RunTable
 from simlib.recipes.tidy import FIGURE, figures
 from simlib.reporting import document as model
 from simlib.reporting.document import Block, Document, Link, Section
@@ -53,11 +53,11 @@ def _listing(text: str) -> list[Block]:
     return [model.Command("\n".join(lines[:_MOST_LINES])), *cut[: len(lines) > _MOST_LINES]]
 
 
-def _is_rate(outcome: Outcome, metric: str) -> bool:
+def _is_rate(outcome: FinishedTask, metric: str) -> bool:
     return outcome.task.command == "odds" or metric in _RATES or "=" in metric
 
 
-def answer(outcome: Outcome) -> str:
+def answer(outcome: FinishedTask) -> str:
     """A run's finding in a sentence, where its command gives one."""
     result = outcome.result
     if outcome.finding:
@@ -65,7 +65,7 @@ def answer(outcome: Outcome) -> str:
     return result._notes[0] if vars(result).get("verdict") else ""
 
 
-def _alone(step: Step, outcome: Outcome) -> list[Block]:
+def _alone(step: RunTable, outcome: FinishedTask) -> list[Block]:
     result, finding, command = outcome.result, outcome.finding, outcome.task.command
     if finding:
         blocks: list[Block] = [model.Answer(finding.answer), *finding.charts, *finding.paragraphs]
@@ -87,7 +87,7 @@ def _alone(step: Step, outcome: Outcome) -> list[Block]:
     return [*blocks, *(model.Note(_safe(note)) for note in result._notes if note != sentence)]
 
 
-def _even(outcome: Outcome, metric: str) -> float | None:
+def _even(outcome: FinishedTask, metric: str) -> float | None:
     """The value that shows no difference, where there is one."""
     task = outcome.task
     if "versus_rule" in task.arguments or metric in ("score_difference", "rating"):
@@ -98,7 +98,7 @@ def _even(outcome: Outcome, metric: str) -> float | None:
 
 
 def _drawn(
-    outcomes: Sequence[Outcome], metric: str, title: str, series: list[Series], what: str
+    outcomes: Sequence[FinishedTask], metric: str, title: str, series: list[Series], what: str
 ) -> Chart | None:
     """Lines if the points lie along a scale, or else dots if they are few."""
     points = [outcome.task.order.point for outcome in outcomes]
@@ -124,7 +124,7 @@ def _listed(points: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _across(
-    outcomes: Sequence[Outcome], points: pd.DataFrame, metric: str, rows: pd.DataFrame
+    outcomes: Sequence[FinishedTask], points: pd.DataFrame, metric: str, rows: pd.DataFrame
 ) -> list[Block]:
     """One metric over the points, with a series and a column for each of a few subjects."""
     task, subjects = outcomes[0].task, list(dict.fromkeys(rows["subject"]))
@@ -146,7 +146,7 @@ def _across(
     return [_chart(chart), table] if chart else [table]
 
 
-def _sweep(outcomes: Sequence[Outcome]) -> list[Block]:
+def _sweep(outcomes: Sequence[FinishedTask]) -> list[Block]:
     points = pd.DataFrame(
         {key.removeprefix("rules."): written(value) for key, value in one.task.order.point.items()}
         for one in outcomes
@@ -173,7 +173,7 @@ def _sweep(outcomes: Sequence[Outcome]) -> list[Block]:
     return [*blocks, model.Note(f"{asked}`{RESULTS}` has every figure of every run.")]
 
 
-def _section(number: int, step: Step, outcomes: Sequence[Outcome]) -> Section:
+def _section(number: int, step: RunTable, outcomes: Sequence[FinishedTask]) -> Section:
     first, games = outcomes[0], dict.fromkeys(one.task.game.title for one in outcomes)
     blocks = _sweep(outcomes) if first.task.order.point else _alone(step, first)
     usual = first.result.question if first.finding and len(outcomes) == 1 else ""
@@ -185,7 +185,7 @@ def _section(number: int, step: Step, outcomes: Sequence[Outcome]) -> Section:
 
 
 def batch_report(
-    recipe: Recipe, outcomes: Sequence[Sequence[Outcome]], seed: int, scale: float
+    recipe: Recipe, outcomes: Sequence[Sequence[FinishedTask]], seed: int, scale: float
 ) -> Document:
     pairs = list(zip(recipe.steps, outcomes, strict=True))
     sections = [_section(number, *pair) for number, pair in enumerate(pairs, 1)]

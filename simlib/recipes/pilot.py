@@ -7,10 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from simlib.core.errors import InputError
+from simlib.inputs.arguments import EFFORTS
+from simlib.inputs.errors import InputError
 from simlib.lab import tune
-from simlib.lab.request import EFFORTS
-from simlib.recipes.home import Home
+from simlib.recipes.batch_folder import BatchFolder
 from simlib.recipes.task import FEWEST, Task
 from simlib.runs.store.folder import Folder
 
@@ -73,7 +73,7 @@ def _rate(task: Task, workers: object) -> _Rate:
     return _Rate(seconds, each, max(cost.bytes - each * n, 0))
 
 
-def _spent(task: Task, home: Home | None) -> Cost:
+def _spent(task: Task, home: BatchFolder | None) -> Cost:
     """What an unfinished or smaller run has already done."""
     with suppress(InputError, OSError):
         if home and (manifest := (folder := Folder(home.path / task.folder)).manifest()):
@@ -81,7 +81,7 @@ def _spent(task: Task, home: Home | None) -> Cost:
     return Cost(0, 0)
 
 
-def costs(tasks: Sequence[Task], home: Home | None, workers: object) -> list[Cost | None]:
+def costs(tasks: Sequence[Task], home: BatchFolder | None, workers: object) -> list[Cost | None]:
     """What is left of each of one table's runs. A study has no small size, and so no estimate."""
     rates: dict[object, _Rate] = {}
     found: list[Cost | None] = []
@@ -90,7 +90,7 @@ def costs(tasks: Sequence[Task], home: Home | None, workers: object) -> list[Cos
             found.append(None)
             continue
         stretch = place * MOST_PILOTS // len(tasks)
-        kind = stretch, task.game.name, task.unit, *(one.rollouts for one in task.entrants)
+        kind = stretch, task.game.name, task.unit, *(one.rollouts for one in task.specs)
         if kind not in rates:
             rates[kind] = _rate(task, workers)
         rate, work, spent = rates[kind], _work(task), _spent(task, home)

@@ -11,9 +11,9 @@ from os.path import exists, expanduser
 from pathlib import Path
 from typing import Any
 
-from simlib.core.document import Document
-from simlib.core.errors import InputError, either, unknown
-from simlib.core.numbers import whole_number
+from simlib.inputs.errors import InputError, either, unknown
+from simlib.inputs.numbers import whole_number
+from simlib.inputs.toml import TomlDocument
 from simlib.recipes import keys
 from simlib.recipes.keys import COMMANDS, COUNTS, RULES
 
@@ -28,7 +28,7 @@ _OWN = ("command", "title", "description", "sweep", "metrics")  # a run's keys t
 class Source:
     """Where a table of the recipe stands, so that an error can name its line."""
 
-    document: Document
+    document: TomlDocument
     table: str = ""
     index: int = 0
 
@@ -89,7 +89,7 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Step:
+class RunTable:
     """A [[run]] table."""
 
     title: str
@@ -103,8 +103,8 @@ class Recipe:
     title: str
     description: str
     seed: int | None
-    steps: list[Step]
-    document: Document
+    steps: list[RunTable]
+    document: TomlDocument
 
 
 def _is_shared(key: str, commands: Iterable[str]) -> bool:
@@ -170,7 +170,7 @@ def _shaped(source: Source, command: str, entries: dict[str, Any]) -> dict[str, 
     return given
 
 
-def _step(source: Source, table: dict[str, Any], defaults: dict[str, Any], room: int) -> Step:
+def _step(source: Source, table: dict[str, Any], defaults: dict[str, Any], room: int) -> RunTable:
     named = table.get("command", defaults.get("command"))
     if named is None:
         for key in table:
@@ -200,7 +200,7 @@ def _step(source: Source, table: dict[str, Any], defaults: dict[str, Any], room:
         orders.append(Order(command, _laid_over(shared, given), point, source))
     metrics = table.get("metrics", [])
     metrics = [str(one).lower() for one in (metrics if isinstance(metrics, list) else [metrics])]
-    return Step(*_words(source, table), list(dict.fromkeys(metrics)), orders)
+    return RunTable(*_words(source, table), list(dict.fromkeys(metrics)), orders)
 
 
 def _check_defaults(source: Source, defaults: dict[str, Any]) -> None:
@@ -212,7 +212,7 @@ def _check_defaults(source: Source, defaults: dict[str, Any]) -> None:
 
 
 def read_recipe(path: str | PathLike[str]) -> Recipe:
-    document = Document.read(path)
+    document = TomlDocument.read(path)
     top, shared, entries = Source(document), Source(document, "defaults"), document.entries
     for key in entries:
         if key not in _TOP:

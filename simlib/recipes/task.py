@@ -4,21 +4,28 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from simlib import rulebook
-from simlib.core.cache import digest
-from simlib.core.document import Document
-from simlib.core.errors import InputError
+from simlib.advice.position import read_document
+from simlib.compiler.cache import digest
 from simlib.core.game import Game
-from simlib.core.numbers import count, whole_number
-from simlib.engine.setup import Setup, read_rules
-from simlib.lab import request
-from simlib.lab.result import Result
-from simlib.lab.situation import read_document
+from simlib.core.setup import Setup, merged, read_rules
+from simlib.inputs.arguments import read_effort, read_length
+from simlib.inputs.errors import InputError
+from simlib.inputs.numbers import count, whole_number
+from simlib.inputs.text import counted
+from simlib.inputs.toml import TomlDocument
 from simlib.recipes import keys
 from simlib.recipes.recipe import Order
-from simlib.runs.entrants import FILE_STRATEGY, Entrant, read_entrant, split_names
-from simlib.runs.sources import code_of
-from simlib.runs.store.plan import described
-from simlib.studies.shelf import sources_of
+from simlib.results.result import Result
+from simlib.runs.provenance import code_of
+from simlib.runs.store.resuming import described
+from simlib.strategies.spec import (
+    FILE_STRATEGY,
+    StrategySpec,
+    read_strategy,
+    split_names,
+    usual_length,
+)
+from simlib.studies.registry import sources_of
 
 FEWEST = 2  # hands or matches that scaling leaves, so that there is an interval
 SIZES = (*keys.COUNTS, "generations", "until_decided", "precision")  # a folder can be extended
@@ -28,7 +35,7 @@ SIZES = (*keys.COUNTS, "generations", "until_decided", "precision")  # a folder 
 class Memo:
     """What the runs of a recipe share, so that each strategy file is run and compiled once."""
 
-    entrants: dict[tuple[str, str], Entrant] = field(default_factory=dict)
+    specs: dict[tuple[str, str], StrategySpec] = field(default_factory=dict)
     codes: dict[object, str] = field(default_factory=dict)
 
 
@@ -44,7 +51,7 @@ class Task:
         self.essence = {key: value for key, value in self.arguments.items() if key not in SIZES}
         self.rules: dict[str, Any] = {}
         self.players: int | None = None
-        self.entrants: list[Entrant] = []
+        self.specs: list[StrategySpec] = []
         self.metrics: list[str] = []  # that the result will have, where that can be known
         self.headline: list[str] = []  # those that are shown unless the recipe chooses
         self.is_seeded = "seed" in keys.options(self.command)
@@ -87,10 +94,10 @@ class Task:
     def read_setup(self, contest: bool = False) -> Setup:
         game, (rules, players) = self.read_game(), self.get("rules", "players")
         with self.about("rules" if players is None else "players"):
-            rules = request.merged(game.contest_rules if contest else None, rules)
+            rules = merged(game.contest_rules if contest else None, rules)
             return self.seat(Setup.of(game, rules, players))
 
-    def read_position(self) -> Document:
+    def read_position(self) -> TomlDocument:
         """Its entries replace its name, so that a later edit cannot reach a batch under way."""
         position = self.arguments["position"]
         with self.about("position"):
@@ -100,33 +107,31 @@ class Task:
         self.arguments["position"] = self.essence["position"] = dict(document.entries)
         return document
 
-    def _entrant(self, label: str) -> Entrant:
-        if (key := (self.game.name, label)) not in self._memo.entrants:
+    def _entrant(self, label: str) -> StrategySpec:
+        if (key := (self.game.name, label)) not in self._memo.specs:
             if file := FILE_STRATEGY.fullmatch(label):
                 path = self.order.source.path(file[1])
-                entrant = read_entrant(self.game, path + label[file.end(1) :])
-                entrant = replace(entrant, label=label, name=file[1] + entrant.name[len(path) :])
+                spec = read_strategy(self.game, path + label[file.end(1) :])
+                spec = replace(spec, label=label, name=file[1] + spec.name[len(path) :])
             else:
-                entrant = read_entrant(self.game, label or None)
-            self._memo.entrants[key] = entrant
-        return self._memo.entrants[key]
+                spec = read_strategy(self.game, label or None)
+            self._memo.specs[key] = spec
+        return self._memo.specs[key]
 
-    def read_entrant(self, key: str) -> Entrant:
+    def read_strategy(self, key: str) -> StrategySpec:
         self.essence.pop(key, None)
         with self.about(key):
-            self.arguments[key] = entrant = self._entrant(self.arguments.get(key, ""))
-        self.entrants.append(entrant)
-        return entrant
+            self.arguments[key] = spec = self._entrant(self.arguments.get(key, ""))
+        self.specs.append(spec)
+        return spec
 
-    def read_entrants(self, usual: list[str]) -> list[Entrant]:
+    def read_strategies(self, usual: list[str]) -> list[StrategySpec]:
         given = self.essence.pop("strategies", usual)
         lists = given if isinstance(given, list) else [given]
         with self.about("strategies"):
-            self.entrants = [
-                self._entrant(one.strip()) for item in lists for one in split_names(item)
-            ]
-        self.arguments["strategies"] = self.entrants
-        return self.entrants
+            self.specs = [self._entrant(one.strip()) for item in lists for one in split_names(item)]
+        self.arguments["strategies"] = self.specs
+        return self.specs
 
     def scaled(self, number: int, fewest: int) -> int:
         return max(round(number * self._scale), min(number, fewest))
@@ -137,10 +142,10 @@ class Task:
             with self.about(key):
                 count(key, self.arguments[key])
         with self.about("matches"):
-            n, asked = request.read_length(*self.get(*keys.COUNTS))
+            n, asked = read_length(*self.get(*keys.COUNTS))
         in_match = in_match if asked is None else asked
         self.essence["unit"] = unit = keys.COUNTS[in_match]
-        n = self.scaled(n or request.usual_length(self.entrants, usual), FEWEST)
+        n = self.scaled(n or usual_length(self.specs, usual), FEWEST)
         with self.about(unit):
             self.arguments[unit] = count(unit, n)
         return in_match
@@ -148,10 +153,10 @@ class Task:
     def read_effort(self) -> None:
         effort = self.arguments.get("effort", "standard").lower()
         with self.about("effort"):
-            request.read_effort(effort)
+            read_effort(effort)
         self.arguments["effort"] = self.essence["effort"] = "quick" if self._scale < 1 else effort
 
-    def sow(self, seed: int) -> None:
+    def set_seed(self, seed: int) -> None:
         """Take the recipe's seed, unless the run has its own."""
         if self.is_seeded:
             self.arguments.setdefault("seed", seed)
@@ -163,7 +168,7 @@ class Task:
     @property
     def size(self) -> str:
         if self.unit:
-            return request.counted(self.arguments[self.unit], self.unit)
+            return counted(self.arguments[self.unit], self.unit)
         return f"{self.arguments['effort']} effort" if "effort" in self.arguments else ""
 
     @property
@@ -173,9 +178,9 @@ class Task:
         )
 
     def _code(self) -> str:
-        bots = [entrant.bot for entrant in self.entrants if entrant.bot]
-        if (key := (self.game.name, *bots)) not in self._memo.codes:
-            self._memo.codes[key] = code_of(self.game, bots)
+        users = [spec.user for spec in self.specs if spec.user]
+        if (key := (self.game.name, *users)) not in self._memo.codes:
+            self._memo.codes[key] = code_of(self.game, users)
         return self._memo.codes[key]
 
     @property
@@ -186,7 +191,7 @@ class Task:
             "rules": self.rules,
             "players": self.players,
             "seed": self.arguments.get("seed"),
-            "entrants": [described(self.game, one).spelt_out for one in self.entrants],
+            "entrants": [described(self.game, one).spelt_out for one in self.specs],
             "code": self._code(),
         }
         return f"runs/{self.game.name}-{self.command}-{digest(sorted(play.items()))}"
@@ -195,7 +200,7 @@ class Task:
     def file(self) -> str:
         """Where the result for this size is kept."""
         sizes = [(key, self.arguments[key]) for key in SIZES if key in self.arguments]
-        labels = [entrant.label for entrant in self.entrants]
+        labels = [spec.label for spec in self.specs]
         return f"{self.folder}/_result-{digest(sizes, labels, sources_of(self.game.name))}.json"
 
     def call(self, **changes: Any) -> Result:

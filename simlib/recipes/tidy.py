@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from simlib.recipes.home import Outcome
+from simlib.recipes.batch_folder import FinishedTask
 from simlib.recipes.keys import written
-from simlib.recipes.recipe import Step
+from simlib.recipes.recipe import RunTable
 from simlib.recipes.task import Task
 
 FIGURE = ["subject", "metric", "value", "low", "high"]
@@ -35,7 +35,7 @@ def _melted(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
             yield ", ".join(words), metric, row.get(name, math.nan), *interval
 
 
-def figures(outcome: Outcome) -> pd.DataFrame:
+def figures(outcome: FinishedTask) -> pd.DataFrame:
     result, command = outcome.result, outcome.task.command
     table, rows = result.table, list[tuple[Any, ...]]()
     if command == "odds":
@@ -51,7 +51,7 @@ def figures(outcome: Outcome) -> pd.DataFrame:
     return found.astype(dict.fromkeys(FIGURE[2:], float))
 
 
-def particulars(number: int, step: Step, task: Task) -> dict[str, Any]:
+def particulars(number: int, step: RunTable, task: Task) -> dict[str, Any]:
     """The columns that say what a run is."""
     return {
         "run": number,
@@ -61,7 +61,7 @@ def particulars(number: int, step: Step, task: Task) -> dict[str, Any]:
         "players": task.players,
         "rules": written(task.rules),
         "versus_rule": written(task.arguments.get("versus_rule", "")),
-        "strategies": written([entrant.label for entrant in task.entrants]),
+        "strategies": written([spec.label for spec in task.specs]),
         "point": task.order.label,
     }
 
@@ -73,7 +73,7 @@ def _swept(task: Task) -> dict[str, Any]:
     }
 
 
-def tidy(steps: Sequence[Step], outcomes: Sequence[Sequence[Outcome]]) -> pd.DataFrame:
+def tidy(steps: Sequence[RunTable], outcomes: Sequence[Sequence[FinishedTask]]) -> pd.DataFrame:
     runs = [(step, one) for step, own in zip(steps, outcomes, strict=True) for one in own]
     axes = {key: pd.NA for _, outcome in runs for key in _swept(outcome.task)}
     rows = []

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from simlib import __version__, rulebook
-from simlib.engine.setup import Setup
+from simlib.core.setup import Setup
 from simlib.reporting import document as model
 from simlib.reporting.document import Block, Document, Link, Section
 from simlib.reporting.markdown import section_of

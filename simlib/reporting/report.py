@@ -15,13 +15,13 @@ from typing import Any
 import pandas as pd
 
 from simlib import rulebook
-from simlib.core.errors import InputError
-from simlib.core.files import write_atomically
-from simlib.core.text import printable
-from simlib.lab.result import Result
+from simlib.inputs.errors import InputError
+from simlib.inputs.files import write_atomically
+from simlib.inputs.text import printable
 from simlib.reporting import html, pages, pdf
 from simlib.reporting.document import Document
-from simlib.studies import shelf
+from simlib.results.result import Result
+from simlib.studies import registry
 from simlib.studies.study import EFFORTS, Context
 from simlib.studies.wording import listing, unmarked
 
@@ -107,11 +107,11 @@ def write(document: Document, folder: Path, name: str) -> list[Path]:
 
 
 def _write_game(context: Context, folder: Path) -> list[Path]:
-    asked, findings = shelf.studies_of(context.game).values(), []
+    asked, findings = registry.studies_of(context.game).values(), []
     studies = [one for one in asked if all(other.covers != one.name for other in asked)]
     for number, study in enumerate(studies, 1):
         say(f"{context.game} {number}/{len(studies)}: {unmarked(study.question)}")
-        findings.append((study, shelf.finding_of(study, context)))
+        findings.append((study, registry.finding_of(study, context)))
     return write(pages.game_report(context, findings), folder, context.game)
 
 
@@ -145,12 +145,12 @@ def report(
     ]
     names = [rulebook.find(name).name for group in groups for name in group]
     names = list(dict.fromkeys(names)) or [
-        name for name in rulebook.GAMES if shelf.own_studies(name)
+        name for name in rulebook.GAMES if registry.own_studies(name)
     ]
     contexts = [
-        shelf.context_for(name, rules, players, None, seed, workers, effort) for name in names
+        registry.context_for(name, rules, players, None, seed, workers, effort) for name in names
     ]
-    lacking = [name for name in names if not shelf.studies_of(name)]
+    lacking = [name for name in names if not registry.studies_of(name)]
     if lacking or not names:
         raise InputError(f"there are no studies of {listing(lacking or ['any game'])} to report")
     if not isinstance(out, str | os.PathLike) or not str(out):

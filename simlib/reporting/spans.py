@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from simlib.lab.faces import face
+from simlib.results.card_faces import face
 from simlib.studies.wording import runs
 
 Span = dict[str, Any]

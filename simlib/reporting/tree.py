@@ -9,11 +9,11 @@ import pandas as pd
 from simlib import __version__
 from simlib.charts.kinds import Chart
 from simlib.charts.numbers import written
-from simlib.lab.display import as_csv
 from simlib.reporting import document as model
 from simlib.reporting import markdown
 from simlib.reporting.markdown import Node
 from simlib.reporting.spans import Span, clean, spans
+from simlib.results.display import as_csv
 from simlib.studies.study import Table, Tip, drawable
 from simlib.studies.wording import unmarked
 

@@ -5,9 +5,9 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from simlib.core.errors import InputError, unknown
 from simlib.core.game import Game
 from simlib.core.state import MOST_PARAMETERS, MOST_SEATS
+from simlib.inputs.errors import InputError, unknown
 
 GAMES = {
     "vodka": "simlib.rulebook.vodka.game",

@@ -1,24 +1,22 @@
 """Rows as DataFrames and Arrow tables, with readable categories and compact types."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from simlib.compiler.kernels import kernel
 from simlib.core import wide
-from simlib.core.jit import kernel
 from simlib.core.records import Record
-from simlib.runs.job import Job, Rows
+from simlib.runs.job import Job, Rows, TableName
 
 CARD_COLUMNS = ("cards_dealt", "cards_face_up", "cards_held")
 
-TableName = Literal["hands", "matches"]
-
 
 def _players(job: Job, rows: int) -> tuple[Any, Any]:
-    labels = [entrant.label for entrant in job.entrants]
+    labels = [spec.label for spec in job.specs]
     distinct = list(dict.fromkeys(labels))
     codes = np.tile(np.array([distinct.index(label) for label in labels], np.int8), rows)
     players = np.tile(np.arange(job.players, dtype=np.int8), rows)

@@ -4,28 +4,32 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from simlib import rulebook
 from simlib.core import wide
-from simlib.core.document import Document
-from simlib.core.errors import StrategyError
 from simlib.core.game import Game
 from simlib.core.options import Setting
+from simlib.core.packs import Written
 from simlib.core.records import clone
+from simlib.core.setup import Setup
 from simlib.core.state import MIND
 from simlib.engine import contract, openings
 from simlib.engine.loop import Status, play_units
 from simlib.engine.positions import read_position
-from simlib.engine.setup import Setup
-from simlib.engine.table import Table
-from simlib.runs.entrants import Entrant
-from simlib.runs.harness import mishaps
+from simlib.engine.stepper import Stepper
+from simlib.inputs.errors import InputError, StrategyError
+from simlib.inputs.numbers import whole_number
+from simlib.inputs.toml import TomlDocument
 from simlib.runs.work import Halt, HaltedError
+from simlib.strategies.adapter import plain_errors
+from simlib.strategies.spec import StrategySpec
 
 _BATCH_BYTES = 4_000_000
+
+TableName = Literal["hands", "matches"]
 
 
 class Rows(NamedTuple):
@@ -68,7 +72,7 @@ class _Stage(NamedTuple):
 class Job:
     game_name: str
     rules: Mapping[str, Setting]
-    entrants: tuple[Entrant, ...]  # by player
+    specs: tuple[StrategySpec, ...]  # by player
     seed: int
     in_match: bool = False
     cards: bool = False  # whether rows have the cards
@@ -86,10 +90,10 @@ class Job:
 
     @property
     def players(self) -> int:
-        return len(self.entrants)
+        return len(self.specs)
 
     @property
-    def noun(self) -> str:
+    def noun(self) -> TableName:
         return "matches" if self.in_match else "hands"
 
     @property
@@ -106,7 +110,7 @@ class Job:
         game, opening = self.game, self.setup.blank_state(self.in_match).public
         opener, start = 0, openings.blank_start(game)
         if self.position is not None:
-            public, private = read_position(self.setup, Document(self.position))
+            public, private = read_position(self.setup, TomlDocument(self.position))
             public.in_match = self.in_match
             opening.standing, opening.hand_number = public.standing, public.hand_number
             opener, start = openings.from_view(game, public, private)
@@ -114,8 +118,8 @@ class Job:
             cards = self.setup.pack.read(self.holding)
             opener, start = openings.with_holding(self.setup, cards, self.seat)
         minds = np.zeros(self.players, MIND)
-        for player, entrant in enumerate(self.entrants):
-            minds[player] = entrant.mind(game)
+        for player, spec in enumerate(self.specs):
+            minds[player] = spec.mind(game)
         return _Stage(minds, clone(opening), opener, start)
 
     @property
@@ -128,12 +132,12 @@ class Job:
         control.opener, control.first_hand = self._stage.opener, self.first_hand
         control.unit, control.end, control.hands, control.decisions = span.start, span.stop, 0, 0
 
-    def table(self, unit: int) -> Table:
+    def stepper(self, unit: int) -> Stepper:
         """The table at which one unit is played, a step at a time."""
-        table = Table(self.setup, self._stage.minds, in_match=self.in_match)
-        table.opening, table.start = clone(self._stage.opening), self._stage.start
-        self._order(table.control, range(unit, unit + 1))
-        return table
+        stepper = Stepper(self.setup, self._stage.minds, in_match=self.in_match)
+        stepper.opening, stepper.start = clone(self._stage.opening), self._stage.start
+        self._order(stepper.control, range(unit, unit + 1))
+        return stepper
 
     def _blank_rows(self, units: int) -> Rows:
         layout, players = self.game.layout, self.players
@@ -161,14 +165,14 @@ class Job:
             try:
                 status = engine(*arguments)
             except Exception as error:
-                if self._player(state).bot is None:
+                if self._player(state).user is None:
                     raise
                 raise self._blame(state, control, error) from error
             if status == Status.STOPPED:
                 raise HaltedError
             if status == Status.ILLEGAL:
-                mishap = mishaps.take()
-                raise self._blame(state, control, mishap) from mishap
+                failure = plain_errors.take()
+                raise self._blame(state, control, failure) from failure
             done, count = range(span.start, control.unit), control.hands
             yield Rows(
                 done, hands[:count], matches[: len(done)], cards[:count], int(control.decisions)
@@ -176,9 +180,9 @@ class Job:
             if not (span := range(done.stop, span.stop)):
                 return
 
-    def _player(self, state: Any) -> Entrant:
+    def _player(self, state: Any) -> StrategySpec:
         passes = state.public.hand_number - self.first_hand
-        return self.entrants[(state.public.turn + passes) % self.players]
+        return self.specs[(state.public.turn + passes) % self.players]
 
     def _blame(self, state: Any, control: Any, error: BaseException | None) -> StrategyError:
         game, public = self.game, state.public
@@ -194,3 +198,25 @@ class Job:
             f"strategy {self._player(state).label} {deed} at seat {public.turn} in {hand}, "
             f"with seed {self.seed}. The legal moves were {legal}"
         )
+
+
+def fixed_cards(
+    setup: Setup, holding: Written | None, seat: object, dealer: bool
+) -> dict[str, Any]:
+    """The fields of a job in which one seat is always dealt `holding`."""
+    last = setup.players - 1
+    if holding is None:
+        if seat is not None or dealer:
+            raise InputError("seat and dealer say who has the holding: give holding too")
+        return {}
+    holder = whole_number("seat", last * dealer if seat is None else seat, last * dealer, last)
+    cards, size = (
+        setup.pack.read(holding),
+        setup.game.hand_sizes(setup.rules, setup.players)[holder],
+    )
+    if len(cards) > size:
+        raise InputError(
+            f"holding {setup.pack.write(cards)!r} has {len(cards)} cards, but seat {holder} is "
+            f"dealt {size}: give at most {size}, or describe a later moment with --position"
+        )
+    return {"holding": setup.pack.write(sorted(cards)), "seat": holder}

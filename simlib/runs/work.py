@@ -1,7 +1,8 @@
 """Work that can be cut anywhere, done in any order, and added up."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 from simlib.core.records import new
 from simlib.engine.loop import CONTROL
@@ -39,18 +40,19 @@ class Piece:
     rows: Any = None
 
 
-class Work(Protocol):
+class Work(ABC):
     """Numbered units, each of which depends on its number alone. It must pickle small."""
+
+    grain = 1  # spans start at multiples of this
 
     @property
     def noun(self) -> str:
         """What the units are, in the plural."""
-
-    @property
-    def grain(self) -> int:
-        """Spans start at multiples of this."""
+        return "deals"
 
     def prepare(self) -> None:
         """Compile or load what `run` needs, so that it is not timed."""
+        self.run(range(0), Halt())
 
+    @abstractmethod
     def run(self, span: range, halt: Halt) -> Piece: ...

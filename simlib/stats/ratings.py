@@ -22,23 +22,23 @@ class Meeting(NamedTuple):
     trials: float
 
 
-def ratings(meetings: Sequence[Meeting], entrants: int, sides: int) -> list[Estimate]:
+def ratings(meetings: Sequence[Meeting], specs: int, sides: int) -> list[Estimate]:
     """Ratings with a mean of 0, and intervals from a parametric bootstrap.
 
     Half a win is added to each side of each meeting, so that a clean sweep has a finite rating.
     """
     first, second, share, trials = map(np.array, zip(*meetings, strict=True))
-    design = np.eye(entrants)[first] - np.eye(entrants)[second]
+    design = np.eye(specs)[first] - np.eye(specs)[second]
     wins, games = share * trials + 0.5, trials + 1
     resampled = np.random.default_rng(0).beta(wins, games - wins, (_RESAMPLES, len(meetings)))
     shares = np.vstack([wins / games, resampled])
     # Fit to the shares unweighted by `trials`, so that one close pair cannot outvote the rest.
-    strength = np.zeros((len(shares), entrants))
+    strength = np.zeros((len(shares), specs))
     for _ in range(100):
         expected = special.expit(strength @ design.T - math.log(sides - 1))
         slope = (shares - expected) @ design
         curve = np.einsum("sm,mi,mj->sij", expected * (1 - expected), design, design)
-        step = np.linalg.solve(curve + 1 / entrants, slope[..., None])[..., 0]
+        step = np.linalg.solve(curve + 1 / specs, slope[..., None])[..., 0]
         strength += step / np.maximum(1, abs(step).max(axis=1, keepdims=True))
         if abs(step).max() < 1e-8:
             break

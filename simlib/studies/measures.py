@@ -8,10 +8,9 @@ import pandas as pd
 from simlib import rulebook
 from simlib.charts.kinds import Dots, Series
 from simlib.core.options import Setting
-from simlib.engine.setup import Setup
+from simlib.core.setup import Setup
 from simlib.lab.compare import compare
-from simlib.lab.request import contest_setup
-from simlib.lab.result import Result
+from simlib.results.result import Result
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
 from simlib.studies.study import Context, Finding, Study, Table, Tip, asks
@@ -34,7 +33,7 @@ def duel(context: Context, first: Any, second: Any, **length: Any) -> Estimate:
 def contest_changes(context: Context) -> dict[str, tuple[Setting, Setting]]:
     """The options that `compare` alters: their values at this table, and in a contest."""
     here = Setup.of(rulebook.find(context.game), context.rules, context.players).settings
-    there = contest_setup(context.game, context.rules, context.players).settings
+    there = Setup.for_contest(rulebook.find(context.game), context.rules, context.players).settings
     return {name: (here[name], there[name]) for name in here if here[name] != there[name]}
 
 

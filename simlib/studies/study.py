@@ -35,10 +35,10 @@ from simlib import rulebook
 from simlib.charts import kinds
 from simlib.charts.kinds import Chart
 from simlib.charts.numbers import written
-from simlib.core.errors import InputError
 from simlib.core.options import Setting
-from simlib.lab.display import plain
-from simlib.runs.entrants import Entrant, read_entrant
+from simlib.inputs.errors import InputError
+from simlib.results.display import plain
+from simlib.strategies.spec import StrategySpec, read_strategy
 from simlib.studies import wording
 
 EFFORTS = {"quick": 1, "standard": 10, "deep": 100}
@@ -52,7 +52,7 @@ class Context:
     game: str
     rules: Mapping[str, Setting]
     players: int
-    strategies: tuple[str | Entrant, ...] = ()  # built-in ones by name
+    strategies: tuple[str | StrategySpec, ...] = ()  # built-in ones by name
     seed: int = SEED
     workers: int | None = None
     effort: str = "standard"
@@ -67,7 +67,7 @@ class Context:
     @property
     def strategy_name(self) -> str:
         """What to call `strategy` in prose; the game's default if the user chose none."""
-        return wording.verbatim(read_entrant(rulebook.find(self.game), self.strategy).label)
+        return wording.verbatim(read_strategy(rulebook.find(self.game), self.strategy).label)
 
     @property
     def shared(self) -> dict[str, Any]:

@@ -120,7 +120,7 @@ def verbatim(text: object) -> str:
     return str(text).translate(_HIDE)
 
 
-class Run(NamedTuple):
+class Stretch(NamedTuple):
     """A stretch of prose in one style."""
 
     text: str
@@ -128,11 +128,11 @@ class Run(NamedTuple):
     bold: bool
 
 
-def runs(prose: str) -> Iterator[Run]:
+def runs(prose: str) -> Iterator[Stretch]:
     for outer, part in enumerate(re.split(r"\*\*(.+?)\*\*", prose)):
         for inner, text in enumerate(re.split(r"`([^`]+)`", part)):
             if text:
-                yield Run(text.translate(_SHOW), ticked=inner % 2 == 1, bold=outer % 2 == 1)
+                yield Stretch(text.translate(_SHOW), ticked=inner % 2 == 1, bold=outer % 2 == 1)
 
 
 def unmarked(prose: str) -> str:

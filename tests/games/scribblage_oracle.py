@@ -6,9 +6,9 @@ from itertools import combinations
 import numpy as np
 
 from simlib.core.facts import Outcome
-from simlib.runs.entrants import read_entrant
 from simlib.runs.job import Job, joined
 from simlib.runs.work import Halt
+from simlib.strategies.spec import read_strategy
 
 CRIBBAGE = {"courts": "ten", "cribbage": True}
 JACK = 11
@@ -117,7 +117,7 @@ def prospect_errors(setup, totals, matches=3000):
             stage.opening.standing["total"][:players] = np.roll(totals, -1)
             return stage
 
-    experts = (read_entrant(setup.game, "expert"),) * players
+    experts = (read_strategy(setup.game, "expert"),) * players
     job = Midway(setup.game.name, setup.settings, experts, seed=1000, in_match=True)
     rows = joined(list(job.play(range(matches), Halt()))).matches
     return estimates - np.roll((rows["outcome"] == Outcome.WIN).mean(axis=0), 1)

@@ -9,19 +9,19 @@ import pytest
 from scipy import stats
 
 import simlib
-from simlib.core.errors import InputError
 from simlib.core.facts import Outcome
 from simlib.core.game import Deal
 from simlib.core.records import clone
+from simlib.core.setup import Setup, read_rules
 from simlib.engine import contract
 from simlib.engine.imagining import imagine
-from simlib.engine.setup import Setup, read_rules
-from simlib.engine.table import Table
+from simlib.engine.stepper import Stepper
+from simlib.inputs.errors import InputError
 from simlib.rulebook.avinas import forecast
 from simlib.rulebook.avinas.game import GAME
 from simlib.rulebook.avinas.scoring import PACK
 from simlib.rulebook.avinas.state import Contract, Decider, Phase, Signal
-from simlib.runs.entrants import read_entrant
+from simlib.strategies.spec import read_strategy
 from tests.games import avinas_oracle as oracle
 
 RULES = read_rules(GAME)
@@ -53,7 +53,7 @@ def play(table, moves):
 
 
 def stacked(hands, moves="", **rules):
-    table = Table(Setup.of(GAME, rules))
+    table = Stepper(Setup.of(GAME, rules))
     table.deal(PACK.read(hands))
     play(table, moves)
     return table
@@ -129,7 +129,7 @@ def test_the_last_seven_dealt_declares_and_the_dealer_alone_sees_the_rest():
 
 
 def test_every_card_is_as_likely_in_every_place():
-    table, deals = Table(Setup.of(GAME)), []
+    table, deals = Stepper(Setup.of(GAME)), []
     for table.control.unit in range(8000):
         table.deal()
         deals.append(table.drawn)
@@ -166,7 +166,7 @@ def test_the_order_of_knocks(moves, turn, phase, knocks):
 
 def test_a_knock_that_is_made():
     table = stacked(SEVENS, "knock, knock back")
-    table.minds[:] = read_entrant(GAME, "greedy").mind(GAME)
+    table.minds[:] = read_strategy(GAME, "greedy").mind(GAME)
     while not table.over:
         table.play(table.choose())
     facts = table.facts()
@@ -226,7 +226,7 @@ def test_the_face_down_card_and_its_signal():
 def test_queens_and_jacks_belong_to_no_plain_suit():
     table = stacked(SEVENS, "pass, pass, Qc, Jh, Jd, Kh, Qs, 8h, 10h, 9h")
     for lead, hand, legal in (("As", "Qs 8d", {"Qs", "8d"}), ("Jc", "Ac 8h", {"8h"})):
-        other = Table(table.setup)
+        other = Stepper(table.setup)
         other.state = clone(table.state)
         other.state.private["hand"][:2] = oracle.mask([lead]), oracle.mask(hand.split())
         play(other, lead)
@@ -258,7 +258,7 @@ def test_rams_cancel_and_pips_do_not():
 )
 def test_every_way_that_a_match_ends(pips, rams, shutout, decider, winner):
     over, state = settled(pips, rams, -2, 0, shutout=shutout)
-    table = Table(Setup.of(GAME))
+    table = Stepper(Setup.of(GAME))
     table.state, table.finished = state, over
     rows = table.match_facts()
     assert set(rows["decided_by"]) == {decider}
@@ -349,7 +349,7 @@ def late_position(seed, bid):
     """Five or so tricks into a hand of random cards, after bids that are often too high."""
     rng = random.Random(seed)
     while True:
-        table, calls = Table(Setup.of(GAME, {"bid": bid}), seed=rng.randrange(2**30)), []
+        table, calls = Stepper(Setup.of(GAME, {"bid": bid}), seed=rng.randrange(2**30)), []
         table.deal()
         public = table.state.public
         if public.sevens and seed % 4:

@@ -7,15 +7,15 @@ import pytest
 import simlib
 from simlib.core import wide
 from simlib.core.records import clone
+from simlib.core.setup import Setup
 from simlib.core.state import OVER
 from simlib.engine import contract
 from simlib.engine.rollouts import outlook
-from simlib.engine.setup import Setup
-from simlib.engine.table import Table
+from simlib.engine.stepper import Stepper
 from simlib.rulebook.avinas import endgame
 from simlib.rulebook.avinas.game import GAME
 from simlib.rulebook.avinas.state import Move, Phase
-from simlib.runs.entrants import read_entrant
+from simlib.strategies.spec import read_strategy
 
 
 def value(state):
@@ -40,8 +40,8 @@ def ending(seed, kind, in_match, cards=21):
         "stopping": kind != "no stopping",
         "shutout": rng.choice(["twelve_loses", "none_loses"]),
     }
-    mind = read_entrant(GAME, "expert:throw=0:stop=0").mind(GAME)
-    table = Table(Setup.of(GAME, rules), [mind] * 4, seed, in_match=in_match)
+    mind = read_strategy(GAME, "expert:throw=0:stop=0").mind(GAME)
+    table = Stepper(Setup.of(GAME, rules), [mind] * 4, seed, in_match=in_match)
     if in_match:
         table.opening.standing["pips"] = [rng.choice([0, 5, 9, 11]), rng.choice([0, 5, 11])] * 2
         table.opening.standing["rams"] = rng.choice([[0, 3], [2, 0], [0, 0]]) * 2

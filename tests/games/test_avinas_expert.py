@@ -6,12 +6,12 @@ from itertools import product
 import pytest
 
 import simlib
-from simlib.core.document import Document
+from simlib.core.setup import Setup
 from simlib.engine.positions import read_position
-from simlib.engine.setup import Setup
-from simlib.engine.table import Table
+from simlib.engine.stepper import Stepper
+from simlib.inputs.toml import TomlDocument
 from simlib.rulebook.avinas.game import GAME
-from simlib.runs.entrants import read_entrant
+from simlib.strategies.spec import read_strategy
 from tests.games import avinas_oracle as oracle
 
 STRONG = {"seat": 0, "hand": "Qc Qs Jh Ah 10h 7h As 9d", "shown": "Qs 9c Ah Ad"}
@@ -26,8 +26,8 @@ HOUSES = [
 
 def choice(position, strategy="expert", **rules):
     setup = Setup.of(GAME, rules)
-    table = Table(setup, [read_entrant(GAME, strategy).mind(GAME)] * 4)
-    public, private = read_position(setup, Document(position))
+    table = Stepper(setup, [read_strategy(GAME, strategy).mind(GAME)] * 4)
+    public, private = read_position(setup, TomlDocument(position))
     table.state.public, table.state.private[private.seat] = public, private
     return table.name(table.choose())
 
@@ -74,7 +74,7 @@ def test_with_no_quick_way_to_lose_it_still_gains_by_ducking():
 @pytest.mark.parametrize("rules", HOUSES, ids=str)
 def test_its_moves_are_legal_beside_any_others(rules):
     rng, setup = random.Random(1), Setup.of(GAME, rules)
-    table = Table(setup, [read_entrant(GAME, None).mind(GAME)] * 4, seed=1, in_match=True)
+    table = Stepper(setup, [read_strategy(GAME, None).mind(GAME)] * 4, seed=1, in_match=True)
     for _ in table.hands():
         while not table.over:
             assert table.choose() in table.legal()
@@ -101,5 +101,5 @@ def test_helpers_take_any_integer():
     for card, rival in product(oracle.PACK, repeat=2):
         beaten = kit.has(kit.beaters_of(kit.card(card), 2), kit.card(rival))
         assert beaten == oracle.winner([card, rival], "h")
-    view = read_position(Setup.of(GAME), Document(STRONG))
+    view = read_position(Setup.of(GAME), TomlDocument(STRONG))
     assert kit.outstanding(*view) == oracle.mask(set(oracle.PACK) - {*STRONG["hand"].split()})

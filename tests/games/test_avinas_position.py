@@ -7,11 +7,11 @@ import pytest
 
 import simlib
 from simlib.core import bits
-from simlib.core.document import Document
-from simlib.core.errors import InputError
+from simlib.core.setup import Setup
 from simlib.engine.positions import read_position
-from simlib.engine.setup import Setup
-from simlib.engine.table import Table
+from simlib.engine.stepper import Stepper
+from simlib.inputs.errors import InputError
+from simlib.inputs.toml import TomlDocument
 from simlib.rulebook.avinas.game import GAME
 from simlib.rulebook.avinas.scoring import PACK
 from simlib.rulebook.avinas.state import Move, Phase
@@ -22,7 +22,7 @@ HEARTS = {**BIDDING, "calls": ["bid 5", "pass", "pass", "pass", "name hearts"]}
 
 
 def read(position, **rules):
-    return read_position(Setup.of(GAME, rules), Document(position))
+    return read_position(Setup.of(GAME, rules), TomlDocument(position))
 
 
 def written(table, seat, calls, tricks):
@@ -53,7 +53,7 @@ def written(table, seat, calls, tricks):
 def moments(seed, rules):
     """Every moment of a hand of haphazard but not hopeless moves."""
     rng, calls, tricks = random.Random(seed), [], []
-    table = Table(Setup.of(GAME, rules), seed=seed, in_match=seed % 2 == 1)
+    table = Stepper(Setup.of(GAME, rules), seed=seed, in_match=seed % 2 == 1)
     if seed % 2:
         table.opening.standing["pips"], table.opening.standing["rams"] = [3, 9] * 2, [0, 5] * 2
     table.deal()

@@ -7,11 +7,11 @@ import pytest
 
 import simlib
 from simlib.core import bits
-from simlib.core.errors import InputError
 from simlib.core.game import Deal
 from simlib.core.packs import STANDARD
-from simlib.engine.setup import Setup, read_rules
-from simlib.lab import conformance
+from simlib.core.setup import Setup, read_rules
+from simlib.inputs.errors import InputError
+from simlib.lab import conform
 from simlib.rulebook.cribbage.game import GAME
 from simlib.rulebook.scribblage.state import Phase
 from tests.games import scribblage_oracle as oracle
@@ -99,7 +99,7 @@ def test_the_play_agrees_with_the_oracle():
 
 def test_whole_hands_score_as_the_oracle_does():
     for seed in range(150):
-        table, plays = conformance.table_for(Setup.of(GAME), seed), []
+        table, plays = conform.table_for(Setup.of(GAME), seed), []
         table.deal()
         while not table.over:
             plays.append((table.turn, table.choose(), table.state.public.phase))

@@ -7,14 +7,14 @@ from scipy import stats
 
 import simlib
 from simlib.core import bits
-from simlib.core.errors import InputError
 from simlib.core.facts import Outcome
 from simlib.core.game import Deal
 from simlib.core.packs import STANDARD
-from simlib.engine.setup import Setup, read_rules
-from simlib.engine.table import Table
+from simlib.core.setup import Setup, read_rules
+from simlib.engine.stepper import Stepper
 from simlib.engine.transcript import Transcript
-from simlib.lab import conformance
+from simlib.inputs.errors import InputError
+from simlib.lab import conform
 from simlib.rulebook.fizzbin.game import GAME
 from simlib.rulebook.fizzbin.state import Class
 from tests.games import fizzbin_oracle as oracle
@@ -41,7 +41,7 @@ def moves_of(table):
 
 
 def stacked(cards, players=2, **settings):
-    table = Table(Setup.of(GAME, settings, players))
+    table = Stepper(Setup.of(GAME, settings, players))
     table.deal(STANDARD.read(cards))
     return table
 
@@ -220,7 +220,7 @@ def test_a_hand_in_which_nobody_draws_is_capped_and_still_scored():
 @either_time
 def test_scores_and_facts_follow_the_play(night):
     for seed in range(18):
-        table = conformance.table_for(Setup.of(GAME, {"night": night}, 2 + seed % 6), seed)
+        table = conform.table_for(Setup.of(GAME, {"night": night}, 2 + seed % 6), seed)
         table.deal()
         seats, turns = range(table.setup.players), Counter()
         dealt = [hand_of(table, seat) for seat in seats]
@@ -260,7 +260,7 @@ def test_imagined_hands_match_enumeration():
         for cards in permutations(unseen, 3)
         if cards[0] in unseen[:2] and cards[1] in unseen[2:5]
     )
-    deals = (conformance.imagined_state(table.setup, table.state, 1, key) for key in range(4800))
+    deals = (conform.imagined_state(table.setup, table.state, 1, key) for key in range(4800))
     found = Counter(int(deal.private[0].hand & ~public.known[0]) for deal in deals)
     assert set(found) == set(ways)
     expected = [4800 * ways[hand] / ways.total() for hand in found]
@@ -271,7 +271,7 @@ def test_what_the_table_infers_is_true():
     lucky = bits.mask_of(card for card in range(52) if STANDARD.names[card][0] in "K2")
     plain = bits.mask_of(card for card in range(52) if STANDARD.names[card][0] not in "K2Q4")
     for seed in range(9):
-        table = conformance.table_for(Setup.of(GAME, {}, 2), seed)
+        table = conform.table_for(Setup.of(GAME, {}, 2), seed)
         table.deal()
         public = table.state.public
         while not table.over:

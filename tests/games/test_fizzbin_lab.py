@@ -6,16 +6,16 @@ import pytest
 
 import simlib
 from simlib.core import bits, wide
-from simlib.core.document import Document
 from simlib.core.packs import STANDARD
+from simlib.core.setup import Setup, read_rules
 from simlib.engine.positions import imagined, read_position
-from simlib.engine.setup import Setup, read_rules
-from simlib.engine.table import Table
+from simlib.engine.stepper import Stepper
+from simlib.inputs.toml import TomlDocument
 from simlib.rulebook.fizzbin import helpers
 from simlib.rulebook.fizzbin.game import GAME
 from simlib.rulebook.fizzbin.habits import PARAMETERS
 from simlib.rulebook.fizzbin.state import Class, Phase
-from simlib.runs.entrants import read_entrant
+from simlib.strategies.spec import read_strategy
 
 OPENING = {"hand": "2s 5c 7h 9d Jc Jd Kh", "piles": "3c 4d 8h 10s"}
 KNOWLEDGE = ["piles", "pile_size", "stack_size", "loose", "taken", "hand_size", "known"]
@@ -23,15 +23,15 @@ KNOWLEDGE += ["blind_lucky", "blind_plain", "kronk", "ender", "phase", "turn", "
 
 
 def mind(strategy):
-    return read_entrant(GAME, strategy).mind(GAME)
+    return read_strategy(GAME, strategy).mind(GAME)
 
 
 def view_of(entries, players=4, **rules):
-    return read_position(Setup.of(GAME, rules, players), Document.of(entries, "here"))
+    return read_position(Setup.of(GAME, rules, players), TomlDocument.of(entries, "here"))
 
 
 def table_at(entries, strategy="expert", players=4, **rules):
-    table = Table(Setup.of(GAME, rules, players), [mind(strategy)] * players)
+    table = Stepper(Setup.of(GAME, rules, players), [mind(strategy)] * players)
     table.state = imagined(GAME, view_of(entries, players, **rules), 1)
     return table
 
@@ -67,7 +67,7 @@ def test_every_moment_can_be_written_down_and_read_back(rules):
     for seed in range(12):
         players = 2 + seed % 6
         strategy = "random" if seed < 6 else "expert"
-        table = Table(Setup.of(GAME, rules, players), [mind(strategy)] * players, seed)
+        table = Stepper(Setup.of(GAME, rules, players), [mind(strategy)] * players, seed)
         table.deal()
         public, last_turns = table.state.public, -1
         while not table.over and public.turns < 45:

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from simlib import rulebook
-from simlib.core.errors import InputError
 from simlib.core.game import Parameter
+from simlib.inputs.errors import InputError
 
 SHAPE = {
     *("state.py", "scoring.py", "play.py", "outlook.py", "greedy.py", "expert.py", "odds.py"),

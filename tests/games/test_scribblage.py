@@ -8,18 +8,18 @@ from scipy.stats import chisquare
 
 import simlib
 from simlib.core import bits
-from simlib.core.errors import InputError
 from simlib.core.facts import Outcome
 from simlib.core.game import Deal
 from simlib.core.packs import STANDARD
-from simlib.engine.setup import Setup, read_rules
-from simlib.engine.table import Table
-from simlib.lab import conformance
+from simlib.core.setup import Setup, read_rules
+from simlib.engine.stepper import Stepper
+from simlib.inputs.errors import InputError
+from simlib.lab import conform
 from simlib.rulebook.scribblage import scoring
 from simlib.rulebook.scribblage.game import GAME
 from simlib.rulebook.scribblage.greedy import best_keep
 from simlib.rulebook.scribblage.state import Phase
-from simlib.runs.entrants import read_entrant
+from simlib.strategies.spec import read_strategy
 from tests.games import scribblage_oracle as oracle
 
 SCORING_OPTIONS = [
@@ -34,7 +34,7 @@ def score(cards, rules=None, **keywords):
 
 def table_after(cards, moves, rules=None, players=2, totals=None):
     """A stacked deal, after the named moves."""
-    table = Table(Setup.of(GAME, rules, players), in_match=totals is not None)
+    table = Stepper(Setup.of(GAME, rules, players), in_match=totals is not None)
     table.opening.standing["total"][:players] = totals or 0
     table.deal(STANDARD.read(cards, repeats=True))
     for name in moves.split(", "):
@@ -43,7 +43,7 @@ def table_after(cards, moves, rules=None, players=2, totals=None):
 
 
 def mind(strategy):
-    return read_entrant(GAME, strategy).mind(GAME)
+    return read_strategy(GAME, strategy).mind(GAME)
 
 
 def choices(table):
@@ -194,7 +194,7 @@ def test_which_up_card_a_call_must_match(call, moves):
 
 
 def test_calls_go_clockwise_from_the_dealers_right():
-    table = Table(Setup.of(GAME, players=4))
+    table = Stepper(Setup.of(GAME, players=4))
     table.deal()
     turns = []
     while table.state.public.phase <= Phase.CALL:
@@ -210,7 +210,7 @@ def test_calls_change_neither_the_scribble_nor_the_first_up_card(players):
         dealt = []
         for call in ("any", "none"):
             setup = Setup.of(GAME, {"call": call}, players)
-            table = Table(setup, [mind("greedy")] * players, seed)
+            table = Stepper(setup, [mind("greedy")] * players, seed)
             table.deal()
             while not table.over:
                 table.play(table.choose())
@@ -227,7 +227,7 @@ def test_calls_change_neither_the_scribble_nor_the_first_up_card(players):
 def test_whole_hands_score_as_the_oracle_does(players, rules):
     setup = Setup.of(GAME, rules, players)
     for seed in range(60):
-        table, plays = conformance.table_for(setup, seed), []
+        table, plays = conform.table_for(setup, seed), []
         table.deal()
         while not table.over:
             move = table.choose()
@@ -327,7 +327,7 @@ def test_imagined_deals_are_uniform_over_those_that_fit_the_gos():
         for one, two in product(unseen, repeat=2)
         if one != two and oracle.rank(one) >= 12 and oracle.rank(two) >= 7
     ]
-    states = (conformance.imagined_state(table.setup, table.state, 0, key) for key in range(4000))
+    states = (conform.imagined_state(table.setup, table.state, 0, key) for key in range(4000))
     found = Counter(tuple(state.private["hand"][1:3].tolist()) for state in states)
     assert set(found) == set(deals)
     assert chisquare(list(found.values())).pvalue > 0.001
@@ -336,7 +336,7 @@ def test_imagined_deals_are_uniform_over_those_that_fit_the_gos():
 def test_whoever_is_to_follow_is_imagined_with_a_card_that_fits():
     table = table_after(DEAL, f"{DISCARDS}, no call, play Kh, play Qd")
     for key in range(50):
-        hand = conformance.imagined_state(table.setup, table.state, 1, key).private[0].hand
+        hand = conform.imagined_state(table.setup, table.state, 1, key).private[0].hand
         assert min(map(oracle.rank, bits.members(hand))) <= 6
 
 

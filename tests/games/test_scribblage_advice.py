@@ -10,17 +10,17 @@ import simlib
 from simlib import rulebook
 from simlib.core import bits
 from simlib.core.cards import FULL_PACK
-from simlib.core.document import Document
-from simlib.core.errors import InputError
 from simlib.core.packs import STANDARD
 from simlib.core.records import clone
+from simlib.core.setup import Setup
 from simlib.engine.positions import imagined, read_position
-from simlib.engine.setup import Setup
-from simlib.engine.table import Table
-from simlib.lab import conformance
+from simlib.engine.stepper import Stepper
+from simlib.inputs.errors import InputError
+from simlib.inputs.toml import TomlDocument
+from simlib.lab import conform
 from simlib.rulebook.scribblage import shows
 from simlib.rulebook.scribblage.state import PASS, Phase
-from simlib.runs.entrants import read_entrant
+from simlib.strategies.spec import read_strategy
 from tests.games import scribblage_oracle as oracle
 
 TABLES = [
@@ -39,7 +39,7 @@ def setup_of(game="scribblage", players=2, rules=None):
 
 
 def view_of(entries, *table):
-    return read_position(setup_of(*table), Document(entries))
+    return read_position(setup_of(*table), TomlDocument(entries))
 
 
 def written_down(table, seat, history):
@@ -73,8 +73,8 @@ def written_down(table, seat, history):
 def test_any_moment_can_be_written_down_and_read_back(game, players, rules):
     setup, phases = setup_of(game, players, rules), set()
     for seed in range(30):
-        minds = [read_entrant(setup.game, ["greedy", "random"][seed % 3 == 0]).mind(setup.game)]
-        table, history = Table(setup, minds * players, seed, in_match=seed % 2), []
+        minds = [read_strategy(setup.game, ["greedy", "random"][seed % 3 == 0]).mind(setup.game)]
+        table, history = Stepper(setup, minds * players, seed, in_match=seed % 2), []
         table.opening.standing["total"][:players] = 91 * (seed % 2)
         table.deal()
         while not table.over:
@@ -82,9 +82,9 @@ def test_any_moment_can_be_written_down_and_read_back(game, players, rules):
             half_done = game == "cribbage" and public.phase == Phase.DISCARD and len(history) % 2
             for seat in {table.turn, table.turn if half_done else seed % players}:
                 entries = written_down(table, seat, history)
-                view = read_position(setup, Document(entries))
+                view = read_position(setup, TomlDocument(entries))
                 read = view.public.tobytes(), view.private.tobytes()
-                assert read == conformance.view(table.state, seat), entries
+                assert read == conform.view(table.state, seat), entries
             phases.add(int(public.phase))
             history.append((table.turn, int(public.phase), table.choose()))
             table.play(history[-1][2])
@@ -95,9 +95,9 @@ def test_any_moment_can_be_written_down_and_read_back(game, players, rules):
 @pytest.mark.parametrize(("game", "players", "rules"), TABLES, ids=str)
 def test_a_mistyped_position_is_refused_or_can_be_played_out(game, players, rules):
     setup, rng, accepted = setup_of(game, players, rules), random.Random(1), 0
-    greedy = [read_entrant(setup.game, "greedy").mind(setup.game)] * players
+    greedy = [read_strategy(setup.game, "greedy").mind(setup.game)] * players
     for seed in range(60):
-        table, history = Table(setup, greedy, seed), []
+        table, history = Stepper(setup, greedy, seed), []
         table.deal()
         moments = []
         while not table.over:
@@ -109,14 +109,14 @@ def test_a_mistyped_position_is_refused_or_can_be_played_out(game, players, rule
         entries = {**entries, key: rng.randrange(players) if key == "turn" else other.get(key)}
         try:
             view = read_position(
-                setup, Document({k: v for k, v in entries.items() if v is not None})
+                setup, TomlDocument({k: v for k, v in entries.items() if v is not None})
             )
         except InputError:
             continue
         accepted += 1
         table.state = imagined(setup.game, view, seed)
         while not table.over:
-            conformance.check_cards(setup, table.state)
+            conform.check_cards(setup, table.state)
             table.play(table.choose())
     assert 0 < accepted < 60
 
@@ -142,7 +142,7 @@ def test_an_unknown_discard_is_imagined():
     setup, view = setup_of(), view_of({"hand": "7c 4d Jh", "up": "4s"})
     states = [imagined(setup.game, view, key) for key in range(20)]
     for state in states:
-        conformance.check_cards(setup, state)
+        conform.check_cards(setup, state)
         assert int(state.hidden.scribble).bit_count() == 3
     assert len({int(state.private[0].discards) for state in states}) > 10
 

@@ -11,12 +11,12 @@ from scipy.stats import binomtest
 
 import simlib
 from simlib.core.bits import mask_of, members
-from simlib.core.errors import InputError
 from simlib.core.facts import Outcome
 from simlib.core.game import Deal
 from simlib.core.packs import STANDARD
-from simlib.engine.setup import Setup
-from simlib.engine.table import Table
+from simlib.core.setup import Setup
+from simlib.engine.stepper import Stepper
+from simlib.inputs.errors import InputError
 from simlib.rulebook.vodka import odds, scoring
 from simlib.rulebook.vodka.game import GAME
 from tests.games import vodka_oracle as oracle
@@ -135,7 +135,7 @@ def test_the_worked_example():
         ("flush", "2s 6s 9s Ks", 0),
         ("offending cards", "2s 6s 9s Ks", 27),
     ]
-    table = Table(Setup.of(GAME))
+    table = Stepper(Setup.of(GAME))
     table.deal(STANDARD.read(f"{DECLARER} {OPPONENT}"))
     for name in ("draw one", "discard {}"):
         moves = {table.name(move): move for move in table.legal()}
@@ -145,7 +145,7 @@ def test_the_worked_example():
 
 
 def test_a_hand_in_which_everybody_grows_to_thirteen_is_capped():
-    table = Table(Setup.of(GAME))
+    table = Stepper(Setup.of(GAME))
     table.deal(STANDARD.read("Ac Ad Ah 2c 3c 4c 5c 6c 7c 8c  2d 2h 2s 3d 4d 5d 6d 7d 8d 9d"))
     while not table.over:
         table.play(table.legal()[-1])  # the whole pile, then the highest cards

@@ -7,9 +7,9 @@ import pytest
 
 import simlib
 from simlib.core.bits import mask_of, members
+from simlib.core.setup import Setup
 from simlib.engine.minds import mind_for
-from simlib.engine.setup import Setup
-from simlib.engine.table import Table
+from simlib.engine.stepper import Stepper
 from simlib.rulebook.vodka import sifting
 from simlib.rulebook.vodka.game import GAME
 from simlib.rulebook.vodka.state import Move
@@ -40,7 +40,7 @@ def test_expert_declares_whenever_it_can_even_after_a_strangers_discard(rules):
     setup, rng, declared = Setup.of(GAME, rules), random.Random(2), set()
     mind = mind_for(GAME, GAME.strategies["expert"])
     for unit in range(40):
-        table = Table(setup, [mind, mind], 1, unit)
+        table = Stepper(setup, [mind, mind], 1, unit)
         table.deal()
         public, own = table.state.public, table.state.private[0]
         size = own.hand.item().bit_count() + 1
@@ -68,7 +68,7 @@ def test_expert_beats_greedy(rules, players):
 
 
 def test_helpers_take_any_integer():
-    kit, table = simlib.toolkit("vodka"), Table(Setup.of(GAME))
+    kit, table = simlib.toolkit("vodka"), Stepper(Setup.of(GAME))
     table.deal()
     public, odd = table.state.public, [-(2**63), -1, 0, 1, 53, 2**52, 2**63 - 1]
     for number in odd:

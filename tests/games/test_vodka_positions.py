@@ -9,14 +9,14 @@ from scipy import stats
 import simlib
 from simlib.core.bits import mask_of, members
 from simlib.core.cards import written
-from simlib.core.document import Document
-from simlib.core.errors import InputError
 from simlib.core.packs import STANDARD
+from simlib.core.setup import Setup
 from simlib.engine.minds import RANDOM, mind_for
 from simlib.engine.positions import imagined, read_position
-from simlib.engine.setup import Setup
-from simlib.engine.table import Table
-from simlib.lab import conformance
+from simlib.engine.stepper import Stepper
+from simlib.inputs.errors import InputError
+from simlib.inputs.toml import TomlDocument
+from simlib.lab import conform
 from simlib.rulebook.vodka.game import GAME
 from simlib.rulebook.vodka.scoring import is_vodka
 
@@ -57,7 +57,7 @@ def write_down(state, seat):
 
 def moments(setup, seeds):
     for seed in seeds:
-        table = Table(setup, [mind_for(GAME, RANDOM)] * setup.players, seed)
+        table = Stepper(setup, [mind_for(GAME, RANDOM)] * setup.players, seed)
         table.deal()
         rng = random.Random(seed)
         for _ in range(300):
@@ -69,7 +69,7 @@ def moments(setup, seeds):
 
 
 def read(entries, rules=None, players=2):
-    return read_position(Setup.of(GAME, rules, players), Document.of(entries))
+    return read_position(Setup.of(GAME, rules, players), TomlDocument.of(entries))
 
 
 @pytest.mark.parametrize(("rules", "players"), TABLES, ids=str)
@@ -107,10 +107,10 @@ def test_a_miswritten_position_is_refused_or_can_be_played(rules, players):
             outcomes["refused"] += 1
             continue
         outcomes["read"] += 1
-        table = Table(setup, [mind_for(GAME, GAME.strategies["expert"])] * players)
+        table = Stepper(setup, [mind_for(GAME, GAME.strategies["expert"])] * players)
         table.state = imagined(GAME, view, 1)
         while not table.over and table.state.public.turns < view.public.turns + 8:
-            conformance.check_cards(setup, table.state)
+            conform.check_cards(setup, table.state)
             table.play(table.choose())
     assert len(outcomes) == 2
 

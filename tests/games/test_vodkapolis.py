@@ -10,14 +10,14 @@ from scipy.stats import binomtest, chisquare
 
 import simlib
 from simlib.core import wide
-from simlib.core.errors import InputError
 from simlib.core.facts import Outcome
 from simlib.core.game import Deal
 from simlib.core.packs import TRIPLE_TOPPER
+from simlib.core.setup import Setup
 from simlib.engine.minds import RANDOM, mind_for
-from simlib.engine.setup import Setup
-from simlib.engine.table import Table
-from simlib.lab import conformance
+from simlib.engine.stepper import Stepper
+from simlib.inputs.errors import InputError
+from simlib.lab import conform
 from simlib.rulebook.vodkapolis import odds
 from simlib.rulebook.vodkapolis.game import GAME
 from tests.games import vodkapolis_oracle as oracle
@@ -35,7 +35,7 @@ def score(cards, penalty=False, **settings):
 
 
 def stacked(cards, players=2, **settings):
-    table = Table(setup_of(players, **settings))
+    table = Stepper(setup_of(players, **settings))
     table.deal(read(cards))
     return table
 
@@ -192,9 +192,9 @@ class Follower:
 
 def test_play_and_facts_match_the_oracle():
     reached = set()
-    for seed, setup in enumerate(conformance.setups(GAME) * 2):
+    for seed, setup in enumerate(conform.setups(GAME) * 2):
         minds = [mind_for(GAME, one) for one in (RANDOM, *GAME.strategies.values())][seed % 3 :]
-        table = Table(setup, (minds * setup.players)[: setup.players], seed)
+        table = Stepper(setup, (minds * setup.players)[: setup.players], seed)
         table.deal()
         reached |= {name for facts in Follower(table).follow() for name in facts if facts[name]}
     assert reached == set(GAME.layout.facts.fields()) - {"outcome"}
@@ -245,7 +245,7 @@ def check_uniform(table, seat, hands):
     """The other seat's imagined hands are just these, equally often."""
     found = Counter()
     for key in range(30 * len(hands)):
-        state = conformance.imagined_state(table.setup, table.state, seat, key)
+        state = conform.imagined_state(table.setup, table.state, seat, key)
         found[frozenset(wide.members(state.private[1 - seat].hand))] += 1
     assert set(found) == hands
     assert chisquare(list(found.values())).pvalue > 0.001
@@ -273,7 +273,7 @@ def test_a_seat_halfway_through_a_meld_is_imagined_able_to_finish():
     table = stacked("1rc 1rh 1rt  2yc 3gh 4bt  4gs 3bs", hand_size=3, variant="hard")
     make(table, "draw, meld, lay 1rc, lay 1rh")
     for key in range(50):
-        state = conformance.imagined_state(table.setup, table.state, 1, key)
+        state = conform.imagined_state(table.setup, table.state, 1, key)
         assert set(wide.members(state.private[0].hand)) & set(read("1rt 1rs 1rb"))
 
 

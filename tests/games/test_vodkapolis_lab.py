@@ -7,14 +7,14 @@ import pytest
 
 import simlib
 from simlib.core import wide
-from simlib.core.document import Document
-from simlib.core.errors import InputError
 from simlib.core.packs import TRIPLE_TOPPER
+from simlib.core.setup import Setup
 from simlib.engine.minds import RANDOM, mind_for
 from simlib.engine.positions import imagined, read_position
-from simlib.engine.setup import Setup
-from simlib.engine.table import Table
-from simlib.lab import conformance
+from simlib.engine.stepper import Stepper
+from simlib.inputs.errors import InputError
+from simlib.inputs.toml import TomlDocument
+from simlib.lab import conform
 from simlib.rulebook.vodkapolis.expert import EXPERT, PARAMETERS
 from simlib.rulebook.vodkapolis.game import GAME
 from simlib.rulebook.vodkapolis.outlook import unseen
@@ -38,12 +38,12 @@ def written(mask):
 
 
 def view_of(entries, players=2, **settings):
-    return read_position(Setup.of(GAME, settings, players), Document.of(entries))
+    return read_position(Setup.of(GAME, settings, players), TomlDocument.of(entries))
 
 
 def turn_of(entries, settings=None, **parameters):
     """The names of expert's moves, from a position to the end of its turn or a draw."""
-    table = Table(Setup.of(GAME, settings), [mind_for(GAME, EXPERT, parameters)] * 2)
+    table = Stepper(Setup.of(GAME, settings), [mind_for(GAME, EXPERT, parameters)] * 2)
     table.state = imagined(GAME, view_of(entries, **settings or {}), 1)
     names = []
     while not names or names[-1].split()[0] not in ("draw", "discard"):
@@ -78,15 +78,15 @@ def knowledge(public, private):
 
 def test_any_moment_can_be_written_down_and_read_back():
     rng, phases = random.Random(1), set()
-    for seed, setup in enumerate(conformance.setups(GAME)):
-        table = conformance.table_for(setup, seed)
+    for seed, setup in enumerate(conform.setups(GAME)):
+        table = conform.table_for(setup, seed)
         table.deal()
         while not table.over:
             public = table.state.public
             if public.turns < 3 or rng.random() < 0.03:
                 seat = rng.choice([table.turn, rng.randrange(setup.players)])
                 entries = notes(table, seat) | ({"turns": int(public.turns)} if seed % 2 else {})
-                view = read_position(setup, Document.of(entries))
+                view = read_position(setup, TomlDocument.of(entries))
                 assert knowledge(*view) == knowledge(public, table.state.private[seat])
                 assert view.public.turns <= public.turns
                 phases.add((public.phase, seat == table.turn))
@@ -96,8 +96,8 @@ def test_any_moment_can_be_written_down_and_read_back():
 
 def test_a_damaged_position_is_refused_or_can_be_played_out():
     rng, accepted, refused = random.Random(2), 0, 0
-    for seed, setup in enumerate(conformance.setups(GAME)):
-        table, moments = conformance.table_for(setup, seed), []
+    for seed, setup in enumerate(conform.setups(GAME)):
+        table, moments = conform.table_for(setup, seed), []
         table.deal()
         while not table.over and len(moments) < 40:
             moments.append(notes(table, table.turn))
@@ -106,11 +106,11 @@ def test_a_damaged_position_is_refused_or_can_be_played_out():
             entries, key = dict(rng.choice(moments)), rng.choice(list(moments[0]))
             entries[key] = rng.choice(moments)[key]
             try:
-                table.state = imagined(GAME, read_position(setup, Document.of(entries)), seed)
+                table.state = imagined(GAME, read_position(setup, TomlDocument.of(entries)), seed)
             except InputError:
                 refused += 1
                 continue
-            conformance.check_cards(setup, table.state)
+            conform.check_cards(setup, table.state)
             accepted += 1
             for _ in range(12):
                 if not table.over:
@@ -191,10 +191,10 @@ def test_expert_holds_melds_back_only_in_a_harvest():
 
 def test_expert_is_legal_after_any_moves_with_any_parameters():
     rng = random.Random(3)
-    for seed, setup in enumerate(conformance.setups(GAME)):
+    for seed, setup in enumerate(conform.setups(GAME)):
         values = {name: rng.choice(one[:3]) for name, one in PARAMETERS.items()}
-        table = Table(setup, [mind_for(GAME, EXPERT, values)] * setup.players, seed)
-        other = Table(setup, [mind_for(GAME, RANDOM)] * setup.players)
+        table = Stepper(setup, [mind_for(GAME, EXPERT, values)] * setup.players, seed)
+        other = Stepper(setup, [mind_for(GAME, RANDOM)] * setup.players)
         table.deal()
         other.state = table.state
         while not table.over:

@@ -8,15 +8,15 @@ from scipy import stats
 
 import simlib
 from simlib.core import wide
-from simlib.core.errors import InputError
 from simlib.core.game import Deal
 from simlib.core.packs import TAROT
-from simlib.engine.setup import Setup, read_rules
-from simlib.engine.table import Table
-from simlib.lab import conformance
+from simlib.core.setup import Setup, read_rules
+from simlib.engine.stepper import Stepper
+from simlib.inputs.errors import InputError
+from simlib.lab import conform
 from simlib.rulebook.winnow.game import GAME
 from simlib.rulebook.winnow.greedy import best_now
-from simlib.runs.entrants import read_entrant
+from simlib.strategies.spec import read_strategy
 from tests.games import winnow_oracle as oracle
 
 RULES = read_rules(GAME)
@@ -29,7 +29,7 @@ def names(cards):
 
 
 def both(strategy):
-    return [read_entrant(GAME, strategy).mind(GAME)] * 2
+    return [read_strategy(GAME, strategy).mind(GAME)] * 2
 
 
 def play_matches(count, strategies, **rules):
@@ -116,7 +116,7 @@ def test_exact_odds_match_brute_force_and_the_sampler(runs, holding, dead):
 def test_play_and_greedy_follow_the_oracle(draw, runs):
     for seed in range(21):
         setup = Setup.of(GAME, {"draw": draw, "runs": runs, "opening": seed % 7})
-        table = conformance.table_for(setup, seed)
+        table = conform.table_for(setup, seed)
         table.deal()
         winnows, points = ([], []), np.zeros((2, 3), int)
         for turn in range(14):
@@ -146,7 +146,7 @@ def test_play_and_greedy_follow_the_oracle(draw, runs):
 @every_draw
 def test_openings_belong_to_the_deal_and_not_to_the_strategies(draw):
     def opening(strategy, unit):
-        table = Table(setup, both(strategy), 1, unit)
+        table = Stepper(setup, both(strategy), 1, unit)
         table.deal()
         for _ in range(4):
             table.play(table.choose())
@@ -160,7 +160,7 @@ def test_openings_belong_to_the_deal_and_not_to_the_strategies(draw):
 
 def test_greedy_breaks_ties_evenly():
     setup = Setup.of(GAME)
-    table = Table(setup, both("greedy"))
+    table = Stepper(setup, both("greedy"))
     table.deal()
     first = Counter(table.choose() for _ in range(2000))
     assert set(first) == set(range(56))  # any suited card scores L'Aria
@@ -177,7 +177,7 @@ def test_pegs_go_to_the_higher_score():
 
 
 def test_the_start_alternates():
-    table, starters = conformance.table_for(Setup.of(GAME), 1, in_match=True), []
+    table, starters = conform.table_for(Setup.of(GAME), 1, in_match=True), []
     for _ in table.hands():
         starters.append(table.player_at(table.turn))
         while not table.over:
@@ -193,7 +193,7 @@ def test_a_hand_cut_short_gains_no_peg(limit, capped):
 
 
 def test_imagined_hands_match_enumeration():
-    table = conformance.table_for(Setup.of(GAME, {"draw": "dealt", "opening": 6}), 1)
+    table = conform.table_for(Setup.of(GAME, {"draw": "dealt", "opening": 6}), 1)
     table.deal()
     for _ in range(5):
         table.play(table.choose())
@@ -201,7 +201,7 @@ def test_imagined_hands_match_enumeration():
     public, own = table.state.public, table.state.private[0]
     unseen = sorted(set(TAROT.cards) - GAME.narration.seen(public, own))[::11][:6]
     public.unspent[:] = wide.mask_of([*unseen, public.due, *wide.members(own.hand)])
-    deals = (conformance.imagined_state(table.setup, table.state, 0, key) for key in range(1500))
+    deals = (conform.imagined_state(table.setup, table.state, 0, key) for key in range(1500))
     found = Counter(frozenset(wide.members(deal.private[1].hand)) for deal in deals)
     assert set(found) == {frozenset([public.due, *rest]) for rest in combinations(unseen, 4)}
     assert stats.chisquare(list(found.values())).pvalue > 0.001

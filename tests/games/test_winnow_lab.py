@@ -7,12 +7,12 @@ import pytest
 
 import simlib
 from simlib.core import wide
-from simlib.core.document import Document
-from simlib.core.errors import InputError
 from simlib.core.packs import TAROT
+from simlib.core.setup import Setup
 from simlib.engine.positions import read_position
-from simlib.engine.setup import Setup
-from simlib.lab import conformance
+from simlib.inputs.errors import InputError
+from simlib.inputs.toml import TomlDocument
+from simlib.lab import conform
 from simlib.rulebook.winnow import analysis
 from simlib.rulebook.winnow.game import GAME
 from simlib.rulebook.winnow.solver import Solver
@@ -24,7 +24,7 @@ LATE = "Kcu Kco Qcu Qco T0 T1 Ksw Kba Qsw Qba"
 
 
 def read(entries, **rules):
-    return read_position(Setup.of(GAME, rules), Document.of(entries))
+    return read_position(Setup.of(GAME, rules), TomlDocument.of(entries))
 
 
 def brute_force(played, pack, end, reusable, runs):
@@ -84,7 +84,7 @@ def test_the_solver_matches_brute_force_on_the_whole_pack(draw, runs):
 def test_nobody_beats_the_solved_value():
     setup, solver = Setup.of(GAME, {"draw": "reusable"}), Solver()
     for seed in range(6):
-        table, promised = conformance.table_for(setup, seed), []
+        table, promised = conform.table_for(setup, seed), []
         table.deal()
         while not table.over:
             if table.turn:
@@ -127,7 +127,7 @@ def test_a_solved_match_is_tied():
 @pytest.mark.parametrize("opening", [0, 3])
 def test_round_trip(draw, opening):
     setup = Setup.of(GAME, {"draw": draw, "opening": opening, "match_hands": 3})
-    table = conformance.table_for(setup, 3, in_match=True)
+    table = conform.table_for(setup, 3, in_match=True)
     for _ in table.hands():
         played, public = [], table.state.public
         while not table.over:
@@ -138,8 +138,8 @@ def test_round_trip(draw, opening):
                 entries["hands_played"] = int(public.hand_number)
                 if len(played) < opening:
                     entries["due"] = TAROT.names[public.due]
-                view = read_position(setup, Document.of(entries))
-                assert tuple(part.tobytes() for part in view) == conformance.view(table.state, seat)
+                view = read_position(setup, TomlDocument.of(entries))
+                assert tuple(part.tobytes() for part in view) == conform.view(table.state, seat)
             played.append(table.choose())
             table.play(played[-1])
 

@@ -5,7 +5,7 @@ import pytest
 
 import simlib
 from simlib import rulebook
-from simlib.lab.ranking import Ranking
+from simlib.results.ranking import Ranking
 from simlib.studies.measures import metric
 from tests import cli
 

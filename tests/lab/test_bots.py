@@ -8,7 +8,7 @@ import pytest
 
 import simlib
 from simlib import rulebook
-from simlib.runs.bots import Bot
+from simlib.strategies.user import UserStrategy
 from tests import cli
 
 vodka = simlib.toolkit("vodka")
@@ -135,10 +135,10 @@ def test_a_strategy_with_its_own_dice_cannot_be_replayed():
 
 
 def test_the_hash_of_a_function_follows_what_it_uses(monkeypatch):
-    before = Bot.of_function(mixed).digest
-    assert Bot.of_function(mixed).digest == before
+    before = UserStrategy.of_function(mixed).digest
+    assert UserStrategy.of_function(mixed).digest == before
     monkeypatch.setitem(globals(), "last", lambda moves: moves[0])
-    assert Bot.of_function(mixed).digest != before
+    assert UserStrategy.of_function(mixed).digest != before
 
 
 @pytest.mark.parametrize("game", rulebook.GAMES)

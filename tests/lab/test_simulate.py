@@ -6,7 +6,7 @@ import pytest
 
 import simlib
 from simlib import rulebook
-from simlib.runs import crew, job
+from simlib.runs import job, pool
 from simlib.studies.measures import metric
 from tests import cli
 
@@ -16,7 +16,7 @@ MIXED = {"strategies": ["greedy", "random"], "rules": {"max_hands": 30}}
 @pytest.mark.parametrize("game", rulebook.GAMES)
 def test_rows_do_not_depend_on_workers_or_chunks(game, monkeypatch):
     one = simlib.simulate(game, matches=60, seed=3, workers=1, cards=True, **MIXED)
-    monkeypatch.setattr(crew, "PIECE_SECONDS", 1e-9)
+    monkeypatch.setattr(pool, "PIECE_SECONDS", 1e-9)
     two = simlib.simulate(game, matches=60, seed=3, workers=2, cards=True, **MIXED)
     monkeypatch.undo()
     monkeypatch.setattr(job, "_BATCH_BYTES", 1)

@@ -9,7 +9,7 @@ import pytest
 
 import simlib
 from simlib.charts.kinds import Dots, Lines
-from simlib.recipes.home import Home
+from simlib.recipes.batch_folder import BatchFolder
 from simlib.reporting.tree import tree
 from tests import cli
 from tests.recipes.kit import BOT, batch, files, recipe
@@ -127,7 +127,7 @@ def test_a_trial_is_extended_to_what_a_fresh_batch_gives(tmp_path, documents):
 
 
 def test_an_interrupted_batch_resumes(tmp_path, documents, monkeypatch):
-    text, put = HEAD + PILES + DUEL, Home.put
+    text, put = HEAD + PILES + DUEL, BatchFolder.put
 
     def cut_short(home, name, content):
         if "compare" in name:
@@ -135,7 +135,7 @@ def test_an_interrupted_batch_resumes(tmp_path, documents, monkeypatch):
         put(home, name, content)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Home, "put", cut_short)
+        patch.setattr(BatchFolder, "put", cut_short)
         batch(tmp_path, text)
     resumed = batch(tmp_path, text)
     assert resumed.kept == 2
@@ -194,7 +194,10 @@ def test_a_folder_that_is_not_free_is_left_alone(tmp_path, documents):
     with pytest.raises(simlib.InputError, match="as a folder"):
         batch(tmp_path, HEAD + PILES, out=out / "results.csv")
     (out / "results.csv").unlink()
-    with Home(out).held(), pytest.raises(simlib.InputError, match="in use by another process"):
+    with (
+        BatchFolder(out).held(),
+        pytest.raises(simlib.InputError, match="in use by another process"),
+    ):
         batch(tmp_path, HEAD + PILES)
     for note, reason in (("[", "damaged _batch.json"), ('{"format": 2, "seed": 1}', "upgrade")):
         (out / "_batch.json").write_text(note)

@@ -4,10 +4,10 @@ import random
 from collections import Counter
 from dataclasses import dataclass, field
 
+from simlib.core.setup import Setup
 from simlib.engine.minds import RANDOM, mind_for
-from simlib.engine.setup import Setup
-from simlib.engine.table import Table
-from simlib.lab import conformance
+from simlib.engine.stepper import Stepper
+from simlib.lab import conform
 
 
 @dataclass
@@ -39,7 +39,7 @@ class Sample:
         rules = {**self.rules, **(misread or {})}
         for unit in range(self.hands + self.matches):
             in_match, minds = unit >= self.hands, tables[(self.seed + unit) % 4] * setup.players
-            table = Table(setup, minds[: setup.players], self.seed, unit, in_match)
+            table = Stepper(setup, minds[: setup.players], self.seed, unit, in_match)
             referee(table, rules, in_match, self.chooser(random.Random(unit)), met).follow(
                 self.stack
             )
@@ -48,7 +48,7 @@ class Sample:
 
 def sweep(game, hands, max_hands):
     """Some hands and a match at every player count and under each option's values."""
-    for seed, setup in enumerate(conformance.setups(game)):
+    for seed, setup in enumerate(conform.setups(game)):
         rules = {**setup.settings, "max_hands": min(max_hands, setup.settings["max_hands"])}
         yield Sample(rules, setup.players, hands, matches=1, seed=seed)
 

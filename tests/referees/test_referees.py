@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from simlib import rulebook
-from simlib.engine.setup import Setup
+from simlib.core.setup import Setup
 from tests.referees.avinas import Avinas
 from tests.referees.cribbage import Cribbage
 from tests.referees.fizzbin import Fizzbin

@@ -10,7 +10,7 @@ import pytest
 
 import simlib
 from simlib.runs.job import Job
-from simlib.runs.store import plan
+from simlib.runs.store import resuming
 
 BOT = """
 import simlib
@@ -81,7 +81,7 @@ def watching():
 def short_chunks():
     """Every piece becomes a chunk."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(plan, "LONGEST", 0)
+        patch.setattr(resuming, "LONGEST", 0)
         yield
 
 

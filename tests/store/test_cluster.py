@@ -9,8 +9,8 @@ import pytest
 import simlib
 from benchmarks.store import checksums, dask, stored, until
 from simlib import InputError, StrategyError
-from simlib.runs import cluster as clusters
-from simlib.runs import recording
+from simlib.runs.cluster import pool as clusters
+from simlib.runs.jobs import simulate
 from tests import cli
 from tests.store.kit import BOT, assert_same_rows, release, run, short_chunks, untimed, watching
 
@@ -80,7 +80,7 @@ def test_a_strategys_fault_comes_home(cluster):
 
 
 def test_a_killed_worker_changes_nothing(cluster, tmp_path, monkeypatch):
-    monkeypatch.setattr(recording, "_PIECE_ROWS", 4000)
+    monkeypatch.setattr(simulate, "_PIECE_ROWS", 4000)
     doomed, hands = cluster.worker(), 80_000
     with short_chunks(), ThreadPoolExecutor(1) as pool:
         far = pool.submit(run, tmp_path, hands, scheduler=cluster.address)

@@ -14,8 +14,8 @@ from benchmarks.store import checksums, command, interrupted, stored
 from simlib import InputError, rulebook
 from simlib.core.game import Parameter
 from simlib.runs.job import Job
-from simlib.runs.sources import essence
-from simlib.runs.store import parts, plan
+from simlib.runs.provenance import essence
+from simlib.runs.store import parts, resuming
 from simlib.runs.store.folder import Folder
 from tests import cli
 from tests.store.kit import (
@@ -34,12 +34,12 @@ posix = pytest.mark.skipif(os.name != "posix", reason="it needs signals and limi
 HASTY = """
 import sys, time
 from simlib.cli.main import main
-from simlib.runs import recording
-from simlib.runs.store import plan
-plan.LONGEST = 0.02
-recording._PIECE_ROWS = 2000
-play = recording.Recording.run
-recording.Recording.run = lambda *order: time.sleep(0.01) or play(*order)
+from simlib.runs.jobs import simulate
+from simlib.runs.store import resuming
+resuming.LONGEST = 0.02
+simulate._PIECE_ROWS = 2000
+play = simulate.Simulation.run
+simulate.Simulation.run = lambda *order: time.sleep(0.01) or play(*order)
 main()
 """
 
@@ -224,7 +224,7 @@ def tamper(monkeypatch, change):
             yield rows
 
     monkeypatch.setattr(Job, "play", altered)
-    monkeypatch.setattr(plan, "code_of", lambda *_: "later")
+    monkeypatch.setattr(resuming, "code_of", lambda *_: "later")
 
 
 def test_one_hand_that_goes_another_way_is_enough(tmp_path, monkeypatch):
@@ -248,7 +248,7 @@ def test_rows_in_another_order_are_noticed_though_the_tally_is_the_same(tmp_path
         if rows.span.start > 128:
             rows.hands[:] = rows.hands[::-1].copy()
 
-    monkeypatch.setattr(plan, "SHORTEST", 60)
+    monkeypatch.setattr(resuming, "SHORTEST", 60)
     run(tmp_path, 5000)
     tamper(monkeypatch, change)
     with refused(tmp_path, "plays differently"):
@@ -296,9 +296,9 @@ def test_a_game_may_gain_options_and_facts_and_change_defaults(tmp_path, monkeyp
     with refused(tmp_path, "'greedy:care=2', not 'greedy:care=1'"):
         run(tmp_path, 600)
 
-    columns_of = plan.columns_of
+    columns_of = resuming.columns_of
     more = lambda job: {"hands": columns_of(job)["hands"] * 2}  # noqa: E731
-    monkeypatch.setattr(plan, "columns_of", more)
+    monkeypatch.setattr(resuming, "columns_of", more)
     with refused(tmp_path, "records other facts"):
         run(tmp_path, 600, strategies="greedy:care=2,random")
     assert simlib.replay(tmp_path, 7).transcript == expected

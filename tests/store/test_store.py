@@ -12,8 +12,8 @@ import pytest
 import simlib
 from simlib import InputError, rulebook
 from simlib.core.packs import TAROT
-from simlib.runs import frames, room
-from simlib.runs.store import parts, recorder
+from simlib.runs import frames, free_memory
+from simlib.runs.store import parts, writer
 from tests import cli
 from tests.store.kit import BOT, assert_same_rows, manifest, refused, run, short_chunks, watching
 
@@ -59,7 +59,7 @@ def test_cards_are_spelt_in_both_words():
 @pytest.mark.parametrize("keep", [False, True])
 def test_batches_are_the_rows_in_order(tmp_path, monkeypatch, keep):
     monkeypatch.setattr(parts, "GROUP_ROWS", 50)
-    monkeypatch.setattr(recorder, "PART_ROWS", 200)
+    monkeypatch.setattr(writer, "PART_ROWS", 200)
     monkeypatch.setattr("simlib.lab.simulate.KEPT_BYTES", 0)
     result = run(tmp_path if keep else None, **MATCHES)
     for name in ("hands", "matches"):
@@ -73,19 +73,21 @@ def test_batches_are_the_rows_in_order(tmp_path, monkeypatch, keep):
 @pytest.mark.parametrize("keep", [False, True])
 def test_rows_that_would_not_fit_are_refused(tmp_path, monkeypatch, keep):
     result = run(tmp_path if keep else None)
-    monkeypatch.setattr(room.psutil, "virtual_memory", lambda: SimpleNamespace(available=1000))
+    monkeypatch.setattr(
+        free_memory.psutil, "virtual_memory", lambda: SimpleNamespace(available=1000)
+    )
     with pytest.raises(InputError, match=r"300 hands need .*batches.*DuckDB"):
         _ = result.hands
     assert sum(map(len, result.batches())) == 600
 
 
 def test_a_containers_limit_counts(tmp_path, monkeypatch):
-    monkeypatch.setattr(room, "_GROUPS", tmp_path)
+    monkeypatch.setattr(free_memory, "_GROUPS", tmp_path)
     (tmp_path / "memory.stat").write_text("anon 400\nfile 9000\n")
     (tmp_path / "memory.max").write_text("1000\n")
-    assert room.free_memory() == 600
+    assert free_memory.free_memory() == 600
     (tmp_path / "memory.max").write_text("max\n")
-    assert room.free_memory() > 1000
+    assert free_memory.free_memory() > 1000
 
 
 def test_a_summary_reads_no_rows_and_plays_none(tmp_path, monkeypatch):

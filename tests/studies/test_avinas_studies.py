@@ -7,7 +7,7 @@ import simlib
 from simlib.rulebook.avinas.state import Move, Phase
 from simlib.studies.avinas import STUDIES
 from simlib.studies.avinas.forks import forks, score_of
-from simlib.studies.shelf import context_for
+from simlib.studies.registry import context_for
 
 MENDED = {"false_bids": False, "stopping": False}
 VERDICTS = {

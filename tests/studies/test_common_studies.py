@@ -7,7 +7,7 @@ import pytest
 
 from simlib.studies.common import STUDIES
 from simlib.studies.common.sizes import Sizes
-from simlib.studies.shelf import context_for
+from simlib.studies.registry import context_for
 
 BY_NAME = {study.name: study for study in STUDIES}
 

@@ -5,7 +5,7 @@ import pytest
 
 from simlib.rulebook.fizzbin.state import Class
 from simlib.studies.fizzbin import STUDIES, samples
-from simlib.studies.shelf import context_for
+from simlib.studies.registry import context_for
 from simlib.studies.study import Finding
 
 BY_NAME = {study.name: study for study in STUDIES}

@@ -5,7 +5,7 @@ import pytest
 
 import simlib
 from simlib import rulebook
-from simlib.engine.setup import Setup
+from simlib.core.setup import Setup
 from simlib.rulebook.scribblage.outlook import PACES
 from simlib.rulebook.scribblage.state import Phase
 from simlib.stats.samples import mean

@@ -2,7 +2,7 @@
 
 import pytest
 
-from simlib.studies.shelf import context_for
+from simlib.studies.registry import context_for
 from simlib.studies.vodka import STUDIES
 
 BY_NAME = {study.name: study for study in STUDIES}

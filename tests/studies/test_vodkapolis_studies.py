@@ -4,7 +4,7 @@ import pytest
 
 from simlib.stats.intervals import Estimate
 from simlib.studies import vodkapolis
-from simlib.studies.shelf import context_for
+from simlib.studies.registry import context_for
 from simlib.studies.study import Finding
 from simlib.studies.vodkapolis.difficulty import _order
 

@@ -2,9 +2,9 @@
 
 from enum import IntEnum
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits
 from simlib.core.cards import of_suit
-from simlib.core.jit import inlined, kernel
 from simlib.core.state import Mind
 from simlib.rulebook.avinas.greedy import cheapest, masters, outstanding, richest
 from simlib.rulebook.avinas.scoring import ACES, TENS, beaters_of, card_points, fellows_of

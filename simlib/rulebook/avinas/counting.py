@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits
 from simlib.core.chance import Chance, draw_many
-from simlib.core.jit import inlined, kernel
 from simlib.core.records import Array, Record, array, field
 from simlib.core.streams import fraction
 

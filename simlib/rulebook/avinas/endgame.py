@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from simlib.compiler.kernels import inlined, kernel
+from simlib.compiler.memory import blank, copy
 from simlib.core import bits
 from simlib.core.game import Endgame
-from simlib.core.jit import inlined, kernel
-from simlib.core.memory import blank, copy
 from simlib.core.records import Array, Record, array, field
 from simlib.core.state import OVER
 from simlib.rulebook.avinas.board import match_verdict, settle

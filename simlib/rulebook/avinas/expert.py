@@ -1,8 +1,8 @@
 """Avinas by rules of thumb: the calls, and when to lose on purpose."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits, wide
 from simlib.core.game import Parameter, Strategy
-from simlib.core.jit import inlined, kernel
 from simlib.core.state import Mind
 from simlib.core.wide import Wide
 from simlib.rulebook.avinas.board import rams_ahead

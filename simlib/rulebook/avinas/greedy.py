@@ -1,7 +1,7 @@
 """Avinas as a beginner plays it."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits, wide
-from simlib.core.jit import inlined, kernel
 from simlib.core.state import Mind
 from simlib.core.wide import Wide
 from simlib.rulebook.avinas.scoring import (

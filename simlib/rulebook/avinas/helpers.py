@@ -1,8 +1,8 @@
 """What users' strategies may call. Unlike the game's own kernels, these take any integer."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits, cards
 from simlib.core.helpers import by_name
-from simlib.core.jit import inlined, kernel
 from simlib.rulebook.avinas import greedy, scoring
 from simlib.rulebook.avinas.scoring import CARDS
 from simlib.rulebook.avinas.state import Move, Phase, Private, Public

@@ -1,7 +1,7 @@
 """The flow of a hand of Avinas."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits
-from simlib.core.jit import inlined, kernel
 from simlib.core.state import OVER, Ending
 from simlib.core.wide import Wide
 from simlib.rulebook.avinas.board import match_result, settle

@@ -5,10 +5,10 @@ from typing import Any
 
 from simlib.core import bits, wide
 from simlib.core.cards import NO_CARD
-from simlib.core.errors import InputError, either
 from simlib.core.records import clone
 from simlib.core.sheet import Sheet
 from simlib.core.state import OVER
+from simlib.inputs.errors import InputError, either
 from simlib.rulebook.avinas import dealing, play
 from simlib.rulebook.avinas.narration import move_name
 from simlib.rulebook.avinas.scoring import CARDS, LAST_PIP, PACK

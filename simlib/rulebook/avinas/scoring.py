@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits
 from simlib.core.cards import CLUBS, Rank, of_suit
-from simlib.core.jit import inlined, kernel
 from simlib.core.packs import STANDARD
 from simlib.rulebook.avinas.state import Bid, Decider, Rules, Shutout
 

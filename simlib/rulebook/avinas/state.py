@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from enum import IntEnum
 
+from simlib.compiler.kernels import inlined
 from simlib.core.facts import BaseFacts, BaseMatchFacts, amount, category, flag
-from simlib.core.jit import inlined
 from simlib.core.options import BaseRules, choice, switch
 from simlib.core.records import Array, array, field
 from simlib.core.state import BaseHidden, BasePrivate, BasePublic, BaseStanding, BaseState, Layout

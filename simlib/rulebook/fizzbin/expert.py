@@ -1,9 +1,9 @@
 """Fizzbin by rules of thumb. Each move is read off the table, so there is no plan to keep."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits
 from simlib.core.cards import NO_CARD, Rank, of_rank, of_ranks, ranks_with
 from simlib.core.game import Strategy
-from simlib.core.jit import inlined, kernel
 from simlib.core.state import Mind
 from simlib.core.streams import below
 from simlib.core.wide import Wide

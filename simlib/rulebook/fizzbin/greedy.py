@@ -1,8 +1,8 @@
 """Fizzbin as a beginner plays it."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits
 from simlib.core.cards import NO_CARD, of_ranks, ranks_held, ranks_with
-from simlib.core.jit import inlined, kernel
 from simlib.core.state import Mind
 from simlib.core.streams import below
 from simlib.core.wide import Wide

@@ -1,7 +1,7 @@
 """The parameters of `expert`, one for each of its rules of thumb."""
 
+from simlib.compiler.kernels import inlined
 from simlib.core.game import Parameter
-from simlib.core.jit import inlined
 from simlib.core.state import Mind
 
 PARAMETERS = {

@@ -1,9 +1,9 @@
 """What users' strategies may call. Unlike the game's own kernels, these take any integer."""
 
+from simlib.compiler.kernels import kernel
 from simlib.core import bits, cards
 from simlib.core.cards import FULL_PACK, NO_CARD
 from simlib.core.helpers import by_name, is_card, rank_of, suit_of
-from simlib.core.jit import kernel
 from simlib.rulebook.fizzbin import play, scoring
 from simlib.rulebook.fizzbin.state import Class, Move, Phase, Public, Rules
 

@@ -1,8 +1,8 @@
 """The classes of Fizzbin hand, and which beats which."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits
 from simlib.core.cards import BLACK, CLUBS, RED, Rank, of_ranks, ranks_with
-from simlib.core.jit import inlined, kernel
 from simlib.rulebook.fizzbin.state import Class, Rules
 
 

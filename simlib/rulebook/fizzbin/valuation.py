@@ -2,9 +2,9 @@
 
 from simlib.core import bits
 from simlib.core.cards import written
-from simlib.core.errors import InputError
 from simlib.core.game import Item, Valuation
 from simlib.core.packs import STANDARD, Written
+from simlib.inputs.errors import InputError
 from simlib.rulebook.fizzbin import scoring
 from simlib.rulebook.fizzbin.odds import OUTCOMES
 from simlib.rulebook.fizzbin.state import SEATS, Class, Rules

@@ -1,7 +1,7 @@
 """The board: pegging, corners, and how a match ends."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits
-from simlib.core.jit import inlined, kernel
 from simlib.core.state import OVER
 from simlib.engine.race import add_to_totals, highest_total
 from simlib.rulebook.scribblage.state import MatchFacts, Public, Rules, State

@@ -1,9 +1,9 @@
 """Scribblage and cribbage by rules of thumb."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits
 from simlib.core.cards import FULL_PACK, Rank, of_rank, rank_of, ranks_held
 from simlib.core.game import Parameter, Strategy
-from simlib.core.jit import inlined, kernel
 from simlib.core.state import Mind, left_of
 from simlib.core.wide import Wide
 from simlib.rulebook.scribblage.greedy import best_demand, best_peg, demand_cost, points_for

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from simlib.core.errors import InputError
 from simlib.core.game import Advice, Game, Odds, Strategy
 from simlib.core.packs import STANDARD
+from simlib.inputs.errors import InputError
 from simlib.rulebook.scribblage import (
     helpers,
     narration,

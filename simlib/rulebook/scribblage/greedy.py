@@ -1,7 +1,7 @@
 """Scribblage and cribbage as a beginner plays them."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits
-from simlib.core.jit import inlined, kernel
 from simlib.core.state import Mind, left_of
 from simlib.core.wide import Wide
 from simlib.rulebook.scribblage.scoring import card_value, extended, fitting, pegged, show

@@ -1,9 +1,9 @@
 """What users' strategies may call. Unlike the game's own kernels, these take any integer."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits
 from simlib.core.cards import FULL_PACK
 from simlib.core.helpers import by_name, is_card, rank_of, suit_of
-from simlib.core.jit import inlined, kernel
 from simlib.rulebook.scribblage import greedy, scoring
 from simlib.rulebook.scribblage.state import LIMIT, Move, Phase, Rules
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits
 from simlib.core.cards import FULL_PACK, of_rank
 from simlib.core.game import Deal
-from simlib.core.jit import inlined, kernel
 from simlib.core.wide import Wide
 from simlib.rulebook.scribblage.scoring import rank_points, show, suit_points
 from simlib.rulebook.scribblage.state import Rules

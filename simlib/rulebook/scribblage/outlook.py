@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from simlib.compiler.kernels import inlined, kernel
+from simlib.compiler.memory import blank
 from simlib.core import bits
 from simlib.core.cards import FULL_PACK
 from simlib.core.chance import draw_many
-from simlib.core.jit import inlined, kernel
-from simlib.core.memory import blank
 from simlib.core.records import Array, Record, array
 from simlib.core.state import lead
 from simlib.rulebook.scribblage.play import make_scribble

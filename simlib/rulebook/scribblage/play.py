@@ -1,9 +1,9 @@
 """The flow of a hand of Scribblage: the discards, the cut, the calls, the play and the show."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits
 from simlib.core.cards import FULL_PACK, NO_CARD, Rank, of_rank, of_ranks, ranks_held
 from simlib.core.chance import draw, draw_many
-from simlib.core.jit import inlined, kernel
 from simlib.core.state import OVER, Ending, left_of
 from simlib.core.wide import Wide
 from simlib.rulebook.scribblage.board import match_result, peg, set_next_line, settle

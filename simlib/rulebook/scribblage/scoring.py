@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from simlib.compiler.kernels import inlined, kernel
+from simlib.compiler.memory import blank
 from simlib.core import bits
 from simlib.core.cards import (
     CLUBS,
@@ -14,8 +16,6 @@ from simlib.core.cards import (
     ranks_held,
     suit_of,
 )
-from simlib.core.jit import inlined, kernel
-from simlib.core.memory import blank
 from simlib.core.records import Record
 from simlib.rulebook.scribblage.state import LIMIT, Courts, Rules
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from simlib.compiler.kernels import kernel
 from simlib.core import bits
 from simlib.core.cards import FULL_PACK, of_suit
 from simlib.core.game import Analysis, Line
-from simlib.core.jit import kernel
 from simlib.rulebook.scribblage.outlook import seen_cards
 from simlib.rulebook.scribblage.play import legal
 from simlib.rulebook.scribblage.scoring import rank_points, suit_points

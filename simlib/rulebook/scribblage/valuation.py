@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from simlib.core import bits
 from simlib.core.cards import written
-from simlib.core.errors import InputError
 from simlib.core.game import Item, Valuation
 from simlib.core.packs import STANDARD, Written
+from simlib.inputs.errors import InputError
 from simlib.rulebook.scribblage import scoring
 from simlib.rulebook.scribblage.state import LIMIT, Rules
 

@@ -1,9 +1,9 @@
 """Vodka by rules of thumb. A hand is so many cards *short* if it needs that many new ones."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits, wide
 from simlib.core.cards import of_rank, of_suit, rank_of, suit_of
 from simlib.core.game import Parameter, Strategy
-from simlib.core.jit import inlined, kernel
 from simlib.core.state import Mind, left_of
 from simlib.core.wide import Wide
 from simlib.rulebook.vodka.greedy import top_of_pile

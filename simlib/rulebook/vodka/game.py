@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from simlib.core.errors import InputError
 from simlib.core.game import Advice, Game, Odds, Strategy
 from simlib.core.packs import STANDARD
+from simlib.inputs.errors import InputError
 from simlib.rulebook.vodka import helpers, narration, odds, outlook, play, position, valuation
 from simlib.rulebook.vodka.expert import EXPERT
 from simlib.rulebook.vodka.greedy import greedy

@@ -1,8 +1,8 @@
 """Vodka as a beginner plays it."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits, wide
 from simlib.core.cards import NO_CARD, of_ranks, ranks_with
-from simlib.core.jit import inlined, kernel
 from simlib.core.state import Mind
 from simlib.core.wide import Wide
 from simlib.rulebook.vodka.scoring import in_flushes, in_runs, in_sets, is_vodka, offending

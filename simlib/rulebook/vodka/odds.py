@@ -5,8 +5,8 @@ from math import comb
 
 import numpy as np
 
+from simlib.compiler.kernels import inlined
 from simlib.core.game import Deal
-from simlib.core.jit import inlined
 from simlib.core.wide import Wide
 from simlib.rulebook.vodka.scoring import is_vodka
 from simlib.rulebook.vodka.state import Rules

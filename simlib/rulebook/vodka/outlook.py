@@ -1,9 +1,9 @@
 """Vodka as one seat can picture it."""
 
+from simlib.compiler.kernels import kernel
 from simlib.core import bits
 from simlib.core.cards import NO_CARD
 from simlib.core.chance import draw, draw_many
-from simlib.core.jit import kernel
 from simlib.core.state import lead
 from simlib.engine.race import chance_from_totals, highest_total
 from simlib.rulebook.vodka.scoring import is_vodka

@@ -1,9 +1,9 @@
 """The flow of a hand and a match of Vodka."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits
 from simlib.core.cards import FULL_PACK, NO_CARD
 from simlib.core.chance import draw, draw_many, draw_reshuffled
-from simlib.core.jit import inlined, kernel
 from simlib.core.state import OVER, Ending, left_of
 from simlib.core.wide import Wide
 from simlib.engine.race import match_result

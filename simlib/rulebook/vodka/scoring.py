@@ -1,5 +1,6 @@
 """What spoils a Vodka, and what a spoilt hand costs."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits
 from simlib.core.cards import (
     CLUBS,
@@ -11,7 +12,6 @@ from simlib.core.cards import (
     ranks_held,
     ranks_with,
 )
-from simlib.core.jit import inlined, kernel
 from simlib.rulebook.vodka.sifting import dearest_value, dearest_vodka, run_starts, shortfall
 from simlib.rulebook.vodka.state import Counting, Layoff, Rules
 

@@ -1,8 +1,8 @@
 """Finding the Vodkas hidden in a heap of cards, such as a hand with the whole pile."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits
 from simlib.core.cards import CLUBS, of_ranks, ranks_held, ranks_with
-from simlib.core.jit import inlined, kernel
 from simlib.rulebook.vodka.state import Rules
 
 # A card weighs its rank, from 1 for an ace, but no more than this.

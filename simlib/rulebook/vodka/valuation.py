@@ -2,9 +2,9 @@
 
 from simlib.core import bits
 from simlib.core.cards import written
-from simlib.core.errors import InputError
 from simlib.core.game import Item, Valuation
 from simlib.core.packs import STANDARD, Written
+from simlib.inputs.errors import InputError
 from simlib.rulebook.vodka import scoring
 from simlib.rulebook.vodka.state import Counting, Rules
 

@@ -4,9 +4,9 @@ It is two games. With wilds, or under `length=long`, a hand is a race to go out.
 harvest: nearly every card can be laid in the end, so the points go to whoever gathers the most.
 """
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import wide
 from simlib.core.game import Parameter, Strategy
-from simlib.core.jit import inlined, kernel
 from simlib.core.state import Mind, left_of
 from simlib.core.wide import EMPTY, Wide
 from simlib.rulebook.vodkapolis.laying import Weights, best_addition, best_meld, stranded

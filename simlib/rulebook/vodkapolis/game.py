@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from simlib.core.errors import InputError
 from simlib.core.game import Advice, Game, Odds, Strategy
+from simlib.inputs.errors import InputError
 from simlib.rulebook.vodkapolis import helpers, narration, odds, outlook, play, position, valuation
 from simlib.rulebook.vodkapolis.expert import EXPERT
 from simlib.rulebook.vodkapolis.greedy import DEEPEST, greedy

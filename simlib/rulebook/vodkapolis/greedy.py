@@ -1,7 +1,7 @@
 """Vodkapolis as a beginner plays it."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import wide
-from simlib.core.jit import inlined, kernel
 from simlib.core.state import Mind
 from simlib.core.wide import Wide
 from simlib.rulebook.vodkapolis.melds import cards_on, tally

@@ -1,8 +1,8 @@
 """Kernels for users' strategies. They take any integer, and give 0 or -1 for what is no card."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import wide
 from simlib.core.helpers import by_name
-from simlib.core.jit import inlined, kernel
 from simlib.rulebook.vodkapolis.melds import is_meld, is_on, lines_through
 from simlib.rulebook.vodkapolis.scoring import penalty, reward
 from simlib.rulebook.vodkapolis.state import CARDS, MOST_MELDS, Move, Phase, Public, Rules

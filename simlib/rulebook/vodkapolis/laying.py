@@ -1,8 +1,8 @@
 """Choosing what to lay, by what it would leave in the hand."""
 
+from simlib.compiler.kernels import inlined, kernel
+from simlib.compiler.memory import blank, copy
 from simlib.core import wide
-from simlib.core.jit import inlined, kernel
-from simlib.core.memory import blank, copy
 from simlib.core.wide import EMPTY, Wide
 from simlib.rulebook.vodkapolis.melds import (
     cards_on,

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import wide
-from simlib.core.jit import inlined, kernel
 from simlib.core.wide import EMPTY, Wide
 from simlib.rulebook.vodkapolis.state import (
     CARDS,

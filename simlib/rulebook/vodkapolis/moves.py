@@ -1,7 +1,7 @@
 """Which moves are legal in Vodkapolis."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import wide
-from simlib.core.jit import inlined, kernel
 from simlib.core.wide import EMPTY, Wide
 from simlib.rulebook.vodkapolis.melds import (
     continuations,

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits, wide
 from simlib.core.game import Deal
-from simlib.core.jit import inlined, kernel
 from simlib.core.wide import Wide
 from simlib.rulebook.vodkapolis.melds import ON_LINE, as_masks, has_meld
 from simlib.rulebook.vodkapolis.scoring import pack

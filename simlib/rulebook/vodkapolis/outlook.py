@@ -1,8 +1,8 @@
 """Vodkapolis as one seat can picture it."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import wide
 from simlib.core.chance import draw_many_wide
-from simlib.core.jit import inlined, kernel
 from simlib.core.state import OVER, lead
 from simlib.core.wide import Wide
 from simlib.engine.race import chance_from_totals, highest_total

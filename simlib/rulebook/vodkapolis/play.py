@@ -1,9 +1,9 @@
 """The flow of a hand and a match of Vodkapolis."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import wide
 from simlib.core.cards import NO_CARD
 from simlib.core.chance import draw_many_wide, draw_wide
-from simlib.core.jit import inlined, kernel
 from simlib.core.state import MOST_SEATS, OVER, Ending, left_of
 from simlib.core.wide import EMPTY, Wide
 from simlib.engine.race import add_to_totals, highest_total, match_result

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import wide
-from simlib.core.jit import inlined, kernel
 from simlib.core.packs import TRIPLE_TOPPER, Pack
 from simlib.core.wide import EMPTY, Wide
 from simlib.rulebook.vodkapolis.melds import VALUES, WILD, as_masks, is_triple

@@ -1,9 +1,9 @@
 """A meld's reward or a hand's penalty, item by item."""
 
 from simlib.core import wide
-from simlib.core.errors import InputError
 from simlib.core.game import Item, Valuation
 from simlib.core.packs import TRIPLE_TOPPER, Written
+from simlib.inputs.errors import InputError
 from simlib.rulebook.vodkapolis import melds, scoring
 from simlib.rulebook.vodkapolis.state import FULL_MELD, NEW_MELD, Rules
 

@@ -1,8 +1,8 @@
 """Winnow by rules of thumb."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import wide
 from simlib.core.game import Parameter, Strategy
-from simlib.core.jit import inlined, kernel
 from simlib.core.state import Mind
 from simlib.core.streams import pick
 from simlib.core.wide import Wide

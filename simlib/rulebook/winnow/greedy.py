@@ -1,8 +1,8 @@
 """Winnow as a beginner plays it. Masks of hefts have bit h for heft h."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits, wide
 from simlib.core.cards import NO_CARD
-from simlib.core.jit import inlined, kernel
 from simlib.core.packs import TAROT
 from simlib.core.state import Mind
 from simlib.core.streams import pick

@@ -1,7 +1,7 @@
 """For users' strategies: Winnow's kernels, in forms that accept any integer."""
 
+from simlib.compiler.kernels import kernel
 from simlib.core.helpers import by_name
-from simlib.core.jit import kernel
 from simlib.rulebook.winnow import play, scoring
 from simlib.rulebook.winnow.scoring import Pocket
 from simlib.rulebook.winnow.state import Phase, Public

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits, wide
 from simlib.core.game import Deal
-from simlib.core.jit import inlined, kernel
 from simlib.core.packs import TAROT
 from simlib.core.wide import Wide
 from simlib.rulebook.winnow.scoring import is_propore, is_toro

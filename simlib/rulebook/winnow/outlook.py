@@ -1,8 +1,8 @@
 """Winnow as one seat can picture it. Only `draw=dealt` hides anything."""
 
+from simlib.compiler.kernels import kernel
 from simlib.core import wide
 from simlib.core.chance import draw_many_wide
-from simlib.core.jit import kernel
 from simlib.core.state import lead
 from simlib.engine.race import chance_from_totals
 from simlib.rulebook.winnow.play import plays_made

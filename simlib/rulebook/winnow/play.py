@@ -1,9 +1,9 @@
 """The flow of a hand and a match of Winnow."""
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import wide
 from simlib.core.cards import NO_CARD
 from simlib.core.chance import draw_many_wide, draw_wide
-from simlib.core.jit import inlined, kernel
 from simlib.core.packs import TAROT
 from simlib.core.state import OVER, Ending
 from simlib.core.wide import Wide

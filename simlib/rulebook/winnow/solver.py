@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits
 from simlib.core.cards import NO_CARD
-from simlib.core.jit import inlined, kernel
 from simlib.core.records import Array, Record, array, field, new
 from simlib.core.streams import derive
 from simlib.rulebook.winnow.greedy import cards_by_points, most_points

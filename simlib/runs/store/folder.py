@@ -11,7 +11,8 @@ from typing import BinaryIO
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
-from simlib.core.errors import InputError
+from simlib.inputs.arguments import read_seed
+from simlib.inputs.errors import InputError
 from simlib.runs.store.manifest import FORMAT, Manifest
 
 MANIFEST = "_manifest.json"
@@ -146,3 +147,16 @@ class Folder:
         with self.writing(), self.draft("manifest") as draft:
             draft.write(manifest.written().encode())
             self.place(draft, MANIFEST)
+
+
+def seed_for(out: Place | None, seed: object) -> int:
+    """The seed given, or that of the run in `out`, or a fresh one."""
+    stored = None if out is None or seed is not None else Folder(out).manifest()
+    return stored.seed if stored else read_seed(seed)
+
+
+def find_run(path: Place) -> tuple[Folder, Manifest]:
+    folder = Folder(path)
+    if (manifest := folder.manifest()) is None:
+        raise InputError(f"there is no stored run in {folder.name}: give a folder that --out made")
+    return folder, manifest

@@ -5,17 +5,19 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, model_validator
 
-from simlib.core.numbers import LARGEST
+from simlib.core.facts import Fact
 from simlib.core.state import MOST_SEATS
-from simlib.runs.frames import TableName
+from simlib.inputs.numbers import LARGEST
+from simlib.runs.job import TableName
+from simlib.runs.tally import FactSums, Shape, Tally
 
 FORMAT = 1
 
 Whole = Annotated[int, Field(ge=0, le=LARGEST)]
 
 
-class Strategy(BaseModel):
-    """An `Entrant`, with every parameter resolved."""
+class StoredStrategy(BaseModel):
+    """An `StrategySpec`, with every parameter resolved."""
 
     label: str
     name: str
@@ -30,7 +32,7 @@ class Strategy(BaseModel):
         return ":".join([head, *values]) + (f" (source {self.source})" if self.source else "")
 
 
-class Column(BaseModel):
+class StoredColumn(BaseModel):
     name: str
     type: Literal["int8", "int32", "int64", "bool", "category", "string"]
     levels: list[str] = []
@@ -38,7 +40,7 @@ class Column(BaseModel):
     doc: str = ""
 
 
-class Part(BaseModel):
+class StoredPart(BaseModel):
     rows: Whole
     bytes: Whole
     crc32: Whole
@@ -51,8 +53,8 @@ class Chunk(BaseModel):
     stop: int
     code: str  # the hash of the code that last played them
     seconds: float
-    work: str = ""  # which meeting of strategies, in a ledger
-    parts: dict[TableName, Part] = {}
+    work: str = ""  # outside `simulate`: who met whom, under which rules
+    parts: dict[TableName, StoredPart] = {}
     tally: list[int]
 
     @property
@@ -70,11 +72,11 @@ class Manifest(BaseModel):
     players: Annotated[int, Field(ge=1, le=MOST_SEATS)]
     unit: TableName
     seed: Whole
-    strategies: list[Strategy]
+    strategies: list[StoredStrategy]
     settings: dict[str, Any]  # whatever else decides the play
     probe: str = ""
     asked: Whole = 0
-    tables: dict[TableName, list[Column]] = {}
+    tables: dict[TableName, list[StoredColumn]] = {}
     result: dict[str, Any] | None = None
     chunks: list[Chunk] = []
 
@@ -91,8 +93,7 @@ class Manifest(BaseModel):
             return self
         if len(self.strategies) != self.players or self.tables.keys() != {"hands", self.unit}:
             raise ValueError("the strategies or the tables do not fit the run")
-        widths = (self._width(columns) for columns in self.tables.values())
-        first, length = 0, 2 + 3 * sum(widths)
+        first, length = 0, Tally.length(self.shape)
         for chunk in self.chunks:
             shape = chunk.first, chunk.parts.keys(), len(chunk.tally), chunk.tally[:1]
             if shape != (first, self.tables.keys(), length, [chunk.stop - first]):
@@ -100,8 +101,18 @@ class Manifest(BaseModel):
             first = chunk.stop
         return self
 
-    def _width(self, columns: list[Column]) -> int:
-        return 1 + self.players * sum(1 + len(column.levels) for column in columns if column.fact)
+    @property
+    def shape(self) -> Shape:
+        """Of a `simulate` run's tally, as far as its columns tell: the game is not needed."""
+
+        def facts(table: TableName) -> dict[str, Fact]:
+            return {
+                column.name: Fact("", is_flag=column.type == "bool", levels=tuple(column.levels))
+                for column in self.tables[table]
+                if column.fact
+            }
+
+        return {table: FactSums(facts(table), self.players) for table in ("hands", self.unit)}
 
     def written(self) -> str:
         """As strict JSON, with a line for each key and each chunk."""

@@ -8,10 +8,10 @@ from typing import BinaryIO, get_args
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from simlib.core.errors import InputError
+from simlib.inputs.errors import InputError
 from simlib.runs.store.columns import schema_of
 from simlib.runs.store.folder import Folder
-from simlib.runs.store.manifest import Chunk, Column, Manifest, Part, TableName
+from simlib.runs.store.manifest import Chunk, Manifest, StoredColumn, StoredPart, TableName
 
 GROUP_ROWS = 2**17
 _COUNTERS = ("match", "hand")
@@ -35,7 +35,7 @@ def _measured(file: BinaryIO) -> tuple[int, int]:
 class PartWriter:
     """Streams rows into a draft, a row group at a time."""
 
-    def __init__(self, folder: Folder, table: TableName, columns: list[Column]) -> None:
+    def __init__(self, folder: Folder, table: TableName, columns: list[StoredColumn]) -> None:
         self.draft, self.rows = folder.draft(table), 0
         self._schema = schema_of(columns)
         self._waiting: list[pa.Table] = []
@@ -65,12 +65,12 @@ class PartWriter:
         self._writer.write_table(group, len(group))
         self._waiting, self._written = [], self.rows
 
-    def finish(self) -> Part:
+    def finish(self) -> StoredPart:
         if self._waiting:
             self._write()
         self._writer.close()
         size, crc = _measured(self.draft)
-        return Part(rows=self.rows, bytes=size, crc32=crc)
+        return StoredPart(rows=self.rows, bytes=size, crc32=crc)
 
     def close(self) -> None:
         """Let go of the draft, whatever state a full disk has left it in."""

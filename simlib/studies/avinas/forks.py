@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from simlib.compiler.kernels import inlined, kernel
+from simlib.compiler.memory import copy
 from simlib.core import bits, wide
-from simlib.core.jit import inlined, kernel
-from simlib.core.memory import copy
 from simlib.core.records import Array, Record, array, field, new
 from simlib.core.state import OVER
 from simlib.core.streams import derive
 from simlib.engine import contract
-from simlib.engine.hands import ask, gather, hand_key, is_forced, is_legal, wake
+from simlib.engine.hands import ask, hand_key, is_forced, is_legal, prepare_deal, reset_mind
 from simlib.engine.rollouts import roll_out, step
 from simlib.rulebook.avinas.expert import guard_count, knock_count, strength, strongest_suit
 from simlib.rulebook.avinas.scoring import biddable, longest
@@ -64,7 +64,7 @@ def _tally(public: Public, private: Private) -> int:
 
 
 @kernel
-def _reach(state: State, moment: _Moment, company: Any) -> bool:
+def _reach(state: State, moment: _Moment, lineup: Any) -> bool:
     """Play up to the first such moment, if the hand has one."""
     public = state.public
     while public.turn != OVER and public.tricks_played <= moment.last:
@@ -79,7 +79,7 @@ def _reach(state: State, moment: _Moment, company: Any) -> bool:
         moves = contract.legal(public, private)
         move = wide.lowest(moves)
         if not is_forced(moves):
-            move = ask(company.minds[public.turn], public, private, moves)
+            move = ask(lineup.minds[public.turn], public, private, moves)
         if not is_legal(moves, move):
             raise RuntimeError("an illegal move")
         step(state, move)
@@ -87,7 +87,7 @@ def _reach(state: State, moment: _Moment, company: Any) -> bool:
 
 
 @kernel
-def _try_moves(state: State, company: Any, key: int, fork: _Fork) -> None:
+def _try_moves(state: State, lineup: Any, key: int, fork: _Fork) -> None:
     public, seat, trial = state.public, state.public.turn, contract.blank_state(state.public)
     private = state.private[seat]
     fork.hand, fork.tally = private.hand, _tally(public, private)
@@ -102,21 +102,21 @@ def _try_moves(state: State, company: Any, key: int, fork: _Fork) -> None:
         if place < wide.size(moves):
             fork.moves[place] = wide.nth(moves, place)
             copy(trial, state)
-            roll_out(trial, fork.moves[place], company, key)
+            roll_out(trial, fork.moves[place], lineup, key)
             fork.scores[place] = trial.public.score[seat]
 
 
 @kernel
-def _fork(table: Public, moment: _Moment, company: Any, seed: int, first: int, rows: Any) -> int:
+def _fork(table: Public, moment: _Moment, lineup: Any, seed: int, first: int, rows: Any) -> int:
     state, found = contract.blank_state(table), 0
     for deal in range(first, first + len(rows)):
         key = hand_key(seed, deal, 0)
-        gather(state, table, key)
+        prepare_deal(state, table, key)
         contract.deal(state)
         for seat in range(SEATS):
-            wake(company.minds[seat], derive(key, -1 - seat))
-        if min(state.public.sevens, 1) == moment.sevens and _reach(state, moment, company):
-            _try_moves(state, company, derive(key, 0), rows[found])
+            reset_mind(lineup.minds[seat], derive(key, -1 - seat))
+        if min(state.public.sevens, 1) == moment.sevens and _reach(state, moment, lineup):
+            _try_moves(state, lineup, derive(key, 0), rows[found])
             found += 1
     return found
 

@@ -8,18 +8,18 @@ import numpy as np
 import pandas as pd
 
 from simlib.charts.kinds import Series
-from simlib.core.errors import StrategyError
 from simlib.core.records import new
+from simlib.core.setup import Setup
 from simlib.engine import contract
-from simlib.engine.rollouts import COMPANY
-from simlib.engine.setup import Setup
+from simlib.engine.rollouts import LINEUP
+from simlib.inputs.errors import StrategyError
 from simlib.rulebook.avinas.game import GAME
 from simlib.rulebook.avinas.state import SEATS
-from simlib.runs.crew import Crew
-from simlib.runs.entrants import read_entrant
-from simlib.runs.work import Halt, Piece
+from simlib.runs.pool import Pool
+from simlib.runs.work import Halt, Piece, Work
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
+from simlib.strategies.spec import read_strategy
 from simlib.studies.study import Context, Finding
 
 SEARCH = "search:rollouts=100"
@@ -33,7 +33,7 @@ def setup_of(context: Context) -> Setup:
 
 def sized(context: Context, quick: int) -> int:
     """A sample size, cut down if the user's strategy searches."""
-    rollouts = read_entrant(GAME, context.strategy).rollouts
+    rollouts = read_strategy(GAME, context.strategy).rollouts
     return max(context.size(quick) // (1 + _SEARCHES_A_HAND * rollouts), FEWEST)
 
 
@@ -42,7 +42,7 @@ def opponents(context: Context) -> str:
 
 
 @dataclass(frozen=True)
-class _Trial:
+class _Trial(Work):
     context: Context
     kernel: Callable[..., Any]
     row: np.dtype[Any]
@@ -54,16 +54,16 @@ class _Trial:
         self.run(range(0), Halt())
 
     def run(self, span: range, halt: Halt) -> Piece:
-        entrant, company = read_entrant(GAME, self.context.strategy), new(COMPANY)
-        company.minds[:SEATS] = entrant.mind(GAME)
+        spec, lineup = read_strategy(GAME, self.context.strategy), new(LINEUP)
+        lineup.minds[:SEATS] = spec.mind(GAME)
         rows, engine = np.zeros(len(span), self.row), contract.bound(GAME, self.kernel, GAME.play)
         try:
-            count = engine(*self.orders, company, self.context.seed, span.start, rows)
+            count = engine(*self.orders, lineup, self.context.seed, span.start, rows)
         except Exception as error:
-            if entrant.bot is None:
+            if spec.user is None:
                 raise
             raise StrategyError(
-                f"strategy {entrant.label} failed or made an illegal move: `simlib simulate` "
+                f"strategy {spec.label} failed or made an illegal move: `simlib simulate` "
                 f"will show where ({type(error).__name__}: {error})"
             ) from error
         return Piece(span, np.array([len(span)]), rows[:count].copy())
@@ -72,8 +72,8 @@ class _Trial:
 def rows_of(
     context: Context, kernel: Callable[..., Any], row: np.dtype[Any], deals: int, *orders: Any
 ) -> Any:
-    """The rows that `kernel(*orders, company, seed, first_deal, rows)` fills and counts."""
-    pieces = Crew(context.workers).pieces(_Trial(context, kernel, row, orders), range(deals))
+    """The rows that `kernel(*orders, lineup, seed, first_deal, rows)` fills and counts."""
+    pieces = Pool(context.workers).pieces(_Trial(context, kernel, row, orders), range(deals))
     return np.concatenate([piece.rows for piece in pieces])
 
 

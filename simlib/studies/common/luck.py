@@ -10,11 +10,11 @@ from scipy import special
 
 from simlib import rulebook
 from simlib.charts.kinds import Lines, Series
-from simlib.lab.request import contest_setup
+from simlib.core.setup import Setup
 from simlib.lab.simulate import simulate
-from simlib.runs.entrants import policies
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
+from simlib.strategies.spec import policies
 from simlib.studies import wording
 from simlib.studies.common.sizes import Sizes
 from simlib.studies.measures import contest_note
@@ -28,7 +28,10 @@ _UNITS = {"avinas": "rams and pips"}
 
 def _leads(context: Context, better: str, worse: str, hands: int) -> Any:
     """By side and hand, the better player's score less the mean of the others', on fresh deals."""
-    setup, leads = contest_setup(context.game, context.rules, context.players), []
+    setup, leads = (
+        Setup.for_contest(rulebook.find(context.game), context.rules, context.players),
+        [],
+    )
     sides = setup.sides
     for side in range(sides):
         names = [better if seat % sides == side else worse for seat in range(setup.players)]

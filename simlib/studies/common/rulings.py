@@ -9,10 +9,10 @@ import pandas as pd
 
 from simlib import rulebook
 from simlib.charts.kinds import Dots, Series
-from simlib.core.errors import InputError
 from simlib.core.options import BaseRules, Option, Setting
+from simlib.core.setup import Setup
+from simlib.inputs.errors import InputError
 from simlib.lab.compare import compare
-from simlib.lab.request import contest_setup
 from simlib.lab.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
@@ -45,15 +45,19 @@ def _other_values(name: str, option: Option, now: Setting) -> list[Setting]:
 
 def _variants(context: Context) -> Iterator[Variant]:
     game = rulebook.find(context.game)
-    settings = contest_setup(context.game, context.rules, context.players).settings
+    settings = Setup.for_contest(
+        rulebook.find(context.game), context.rules, context.players
+    ).settings
     for name, option in game.layout.rules.options().items():
         for value in (
             [] if name in BaseRules.fields() else _other_values(name, option, settings[name])
         ):
             for players in (context.players, *game.players):
                 with suppress(InputError):  # some rules need a table of their own size
-                    contest_setup(context.game, context.rules, players)
-                    contest_setup(context.game, {**context.rules, name: value}, players)
+                    Setup.for_contest(rulebook.find(context.game), context.rules, players)
+                    Setup.for_contest(
+                        rulebook.find(context.game), {**context.rules, name: value}, players
+                    )
                     where = f" with {players} players" * (players != context.players)
                     label = f"`{name}={str(value).lower()}`{where}"
                     yield Variant(label, replace(context, players=players), {name: value})
@@ -61,7 +65,7 @@ def _variants(context: Context) -> Iterator[Variant]:
 
 
 def _sides(context: Context) -> int:
-    return contest_setup(context.game, context.rules, context.players).sides
+    return Setup.for_contest(rulebook.find(context.game), context.rules, context.players).sides
 
 
 def _first_seat(variant: Variant, strategy: Any, hands: int, fresh: int = 0) -> Estimate:
@@ -75,7 +79,10 @@ def _first_seat(variant: Variant, strategy: Any, hands: int, fresh: int = 0) -> 
 
 def _levels(context: Context, seconds: float) -> list[float]:
     """Hands a match, points a hand, and the share of matches won against `greedy`."""
-    sizes, rules = Sizes.of(context), contest_setup(context.game, context.rules, context.players)
+    sizes, rules = (
+        Sizes.of(context),
+        Setup.for_contest(rulebook.find(context.game), context.rules, context.players),
+    )
     n, shared = (
         sizes.matches(seconds / 4, rollouts_of(context)),
         {**context.shared, "rules": rules.settings},

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from simlib.charts.kinds import Dots, Series
-from simlib.engine.setup import Setup
+from simlib.core.setup import Setup
 from simlib.lab.simulate import simulate
 from simlib.rulebook import find
 from simlib.studies import wording

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from simlib import rulebook
 from simlib.lab.simulate import simulate
-from simlib.runs.entrants import read_entrant
+from simlib.strategies.spec import read_strategy
 from simlib.studies.measures import metric
 from simlib.studies.study import Context
 
@@ -63,4 +63,4 @@ class Sizes(NamedTuple):
 def rollouts_of(context: Context) -> int:
     """What the user's strategies spend on a decision, if they search."""
     game = rulebook.find(context.game)
-    return max((read_entrant(game, one).rollouts for one in context.strategies), default=0)
+    return max((read_strategy(game, one).rollouts for one in context.strategies), default=0)

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from simlib import rulebook
-from simlib.engine.setup import Setup
+from simlib.core.setup import Setup
 from simlib.lab.odds import odds
 from simlib.lab.simulate import simulate
 from simlib.rulebook.fizzbin.play import first_stack

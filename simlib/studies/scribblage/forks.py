@@ -9,24 +9,31 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simlib import rulebook
+from simlib.compiler.kernels import kernel
+from simlib.compiler.memory import blank, copy
 from simlib.core import bits
-from simlib.core.errors import StrategyError
-from simlib.core.jit import kernel
-from simlib.core.memory import blank, copy
 from simlib.core.records import Record, field, new
+from simlib.core.setup import Setup
 from simlib.core.state import OVER, lead, right_of
 from simlib.core.streams import derive
 from simlib.engine import contract
-from simlib.engine.hands import ask, gather, hand_key, is_forced, is_legal, pass_the_deal, wake
-from simlib.engine.rollouts import COMPANY, END_OF_LINE, roll_out, step
-from simlib.engine.setup import Setup
-from simlib.lab.request import usual_length
+from simlib.engine.hands import (
+    ask,
+    hand_key,
+    is_forced,
+    is_legal,
+    pass_the_deal,
+    prepare_deal,
+    reset_mind,
+)
+from simlib.engine.rollouts import END_OF_LINE, LINEUP, roll_out, step
+from simlib.inputs.errors import StrategyError
 from simlib.rulebook.scribblage import board, play
 from simlib.rulebook.scribblage.scoring import show
 from simlib.rulebook.scribblage.state import PASS, Demand, Phase, Public, Rules, Source, State
-from simlib.runs.crew import Crew
-from simlib.runs.entrants import Entrant, read_entrant
-from simlib.runs.work import Halt, Piece
+from simlib.runs.pool import Pool
+from simlib.runs.work import Halt, Piece, Work
+from simlib.strategies.spec import StrategySpec, read_strategy, usual_length
 from simlib.studies.study import Context
 
 _REDEALS = 1000  # in search of the choice
@@ -68,19 +75,19 @@ class _Moment(Record):
 
 
 @kernel
-def _reach(state: State, opening: Public, company: Any, orders: _Orders, key: int) -> int:
+def _reach(state: State, opening: Public, lineup: Any, orders: _Orders, key: int) -> int:
     """Deal and play until the choice comes. Gives the strategy's move there, or -1."""
     public = state.public
-    gather(state, opening, key)
+    prepare_deal(state, opening, key)
     play.deal(state)
     for seat in range(public.players):
-        wake(company.minds[seat], derive(key, seat))
+        reset_mind(lineup.minds[seat], derive(key, seat))
     while public.turn != OVER and public.phase <= orders.phase and public.turns == 0:
         private = state.private[public.turn]
         moves = play.legal(public, private)
         move = bits.lowest(moves[0])
         if not is_forced(moves):
-            move = ask(company.minds[public.turn], public, private, moves)
+            move = ask(lineup.minds[public.turn], public, private, moves)
             if not is_legal(moves, move):
                 raise RuntimeError("illegal move")
             if public.phase == orders.phase and bits.has(orders.seats, public.turn):
@@ -103,7 +110,7 @@ def _set_board(public: Public, needs: int, dealer_needs: int) -> None:
 
 
 @kernel
-def _share_of_match(state: State, opening: Public, company: Any, seat: int, key: int) -> float:
+def _share_of_match(state: State, opening: Public, lineup: Any, seat: int, key: int) -> float:
     """Play out the match whose hand has just ended."""
     public, table = state.public, blank(opening)
     copy(table, opening)
@@ -113,9 +120,9 @@ def _share_of_match(state: State, opening: Public, company: Any, seat: int, key:
             return 1 / public.sides
         pass_the_deal(table, public)
         seat, key = right_of(public, seat), derive(key, _REDEALS)
-        gather(state, table, key)
+        prepare_deal(state, table, key)
         play.deal(state)
-        roll_out(state, END_OF_LINE, company, key)
+        roll_out(state, END_OF_LINE, lineup, key)
     return 1.0 * (public.standing[seat].total >= public.rules.target)
 
 
@@ -133,7 +140,7 @@ def _split_lead(public: Public, seat: int, parts: Any) -> None:
 
 @kernel
 def _fork(
-    opening: Public, company: Any, orders: _Orders, cases: Any, moments: Any, values: Any
+    opening: Public, lineup: Any, orders: _Orders, cases: Any, moments: Any, values: Any
 ) -> None:
     state, trial = contract.blank_state(opening), contract.blank_state(opening)
     public, branches = state.public, values.shape[2]
@@ -141,7 +148,7 @@ def _fork(
         moment, usual, key = moments[row], -1, 0
         while usual < 0 and moment.deals < _REDEALS:
             key = hand_key(orders.seed, orders.first + row, moment.deals)
-            usual = _reach(state, opening, company, orders, key)
+            usual = _reach(state, opening, lineup, orders, key)
             moment.deals += 1
         if usual < 0:
             moment.deals = 0
@@ -159,19 +166,19 @@ def _fork(
                 if not demands:
                     trial.public.rules.demand = Demand.NEVER.value
                 move = PASS if calling and branch else bits.nth(moves, branch)
-                roll_out(trial, move if branches > 1 else END_OF_LINE, company, key)
+                roll_out(trial, move if branches > 1 else END_OF_LINE, lineup, key)
                 parts = values[row, case, branch]
                 if len(parts) > 1:
                     _split_lead(trial.public, seat, parts)
                 parts[0] = lead(trial.public, seat)
                 if short:
-                    parts[0] = _share_of_match(trial, opening, company, seat, key)
+                    parts[0] = _share_of_match(trial, opening, lineup, seat, key)
 
 
 @dataclass(frozen=True)
-class _Forking:
+class _Forking(Work):
     setup: Setup
-    entrant: Entrant
+    spec: StrategySpec
     orders: tuple[int, int, int]  # seed, phase, seats
     cases: Sequence[Case]
     branches: int
@@ -180,26 +187,26 @@ class _Forking:
 
     @cached_property
     def _mind(self) -> Any:
-        return self.entrant.mind(self.setup.game)
+        return self.spec.mind(self.setup.game)
 
     def prepare(self) -> None:
         self.run(range(0), Halt())
 
     def run(self, span: range, halt: Halt) -> Piece:
-        game, company, orders = self.setup.game, new(COMPANY), new(_Orders.dtype())
-        company.minds[:], orders.first = self._mind, span.start
+        game, lineup, orders = self.setup.game, new(LINEUP), new(_Orders.dtype())
+        lineup.minds[:], orders.first = self._mind, span.start
         orders.seed, orders.phase, orders.seats = self.orders
         parts = 1 if any(case.short for case in self.cases) else len(Part)
         moments = np.zeros(len(span), _Moment.dtype())
         values = np.zeros((len(span), len(self.cases), self.branches, parts), np.float32)
         opening, cases = self.setup.blank_state().public, np.array(self.cases, np.int64)
         try:
-            contract.bound(game, _fork, game.play)(opening, company, orders, cases, moments, values)
+            contract.bound(game, _fork, game.play)(opening, lineup, orders, cases, moments, values)
         except Exception as error:
-            if self.entrant.bot is None:
+            if self.spec.user is None:
                 raise
             raise StrategyError(
-                f"strategy {self.entrant.label} failed or made an illegal move: "
+                f"strategy {self.spec.label} failed or made an illegal move: "
                 "run simulate with it to see where"
             ) from error
         return Piece(span, np.array([len(span)]), (moments, values))
@@ -239,13 +246,13 @@ def forks(
 ) -> Forks:
     """`quick` independent moments at quick effort, each the first such choice of one of `seats`."""
     setup = setup_of(context)
-    entrant = read_entrant(setup.game, context.strategy)
+    spec = read_strategy(setup.game, context.strategy)
     branches = {Phase.DISCARD: setup.rules.dealt, Phase.CALL: 2}.get(phase, setup.rules.kept)
     orders = context.seed, int(phase), bits.mask_of(seats)
-    work = _Forking(setup, entrant, orders, cases, int(branches) if choose else 1)
-    count = max(usual_length([entrant], context.size(quick)), 30)
+    work = _Forking(setup, spec, orders, cases, int(branches) if choose else 1)
+    count = max(usual_length([spec], context.size(quick)), 30)
     span = range(_FRESH * fresh, _FRESH * fresh + count)
-    pieces = [piece.rows for piece in Crew(context.workers).pieces(work, span)]
+    pieces = [piece.rows for piece in Pool(context.workers).pieces(work, span)]
     moments, values = map(np.concatenate, zip(*pieces, strict=True))
     return Forks(moments[moments["deals"] > 0], values[moments["deals"] > 0])
 

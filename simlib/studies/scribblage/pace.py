@@ -12,8 +12,8 @@ import pandas as pd
 from scipy.optimize import least_squares
 
 from simlib import rulebook
-from simlib.core.jit import kernel
-from simlib.engine.setup import Setup
+from simlib.compiler.kernels import kernel
+from simlib.core.setup import Setup
 from simlib.lab.simulate import simulate
 from simlib.rulebook.scribblage.outlook import Pace, chance_at_pace
 from simlib.rulebook.scribblage.state import Public

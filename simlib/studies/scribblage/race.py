@@ -7,13 +7,12 @@ from itertools import product
 
 from simlib import rulebook
 from simlib.charts.kinds import Dots, Heatmap, Lines
-from simlib.core.errors import InputError
-from simlib.lab.request import usual_length
+from simlib.inputs.errors import InputError
 from simlib.lab.simulate import simulate
 from simlib.rulebook.scribblage.state import Phase
-from simlib.runs.entrants import read_entrant
 from simlib.stats.intervals import Estimate, rate_around
 from simlib.stats.samples import mean
+from simlib.strategies.spec import read_strategy, usual_length
 from simlib.studies import wording
 from simlib.studies.measures import duel, metric
 from simlib.studies.scribblage import terms
@@ -152,12 +151,12 @@ def versus_cribbage(context: Context) -> Finding:
     cribbage = rulebook.find("cribbage")
     with suppress(InputError):  # a strategy made for Scribblage alone cannot play both
         if isinstance(context.strategy, str):
-            strategy = read_entrant(cribbage, context.strategy).label
+            strategy = read_strategy(cribbage, context.strategy).label
     ours = replace(ours, strategies=(strategy,))
     rules = {
         key: value for key, value in context.rules.items() if key in cribbage.layout.rules.options()
     }
-    n = max(usual_length([read_entrant(cribbage, strategy)], context.size(2000)), terms.FEWEST)
+    n = max(usual_length([read_strategy(cribbage, strategy)], context.size(2000)), terms.FEWEST)
     amounts, shares = _portrait(ours, n)
     crib_amounts, crib_shares = _portrait(replace(ours, game="cribbage", rules=rules), n)
     here, there = amounts | shares, crib_amounts | crib_shares

@@ -8,7 +8,7 @@ import pandas as pd
 from simlib.charts.kinds import Bars, Lines, Series
 from simlib.core.game import Deal
 from simlib.core.packs import RANKS, STANDARD
-from simlib.engine.setup import read_rules
+from simlib.core.setup import read_rules
 from simlib.lab.odds import odds
 from simlib.lab.simulate import simulate
 from simlib.rulebook.vodka.game import GAME

@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 
 from simlib.charts.kinds import Dots, Series
-from simlib.core.errors import InputError
 from simlib.core.options import Setting
-from simlib.engine.setup import Setup
-from simlib.lab.result import Result
+from simlib.core.setup import Setup
+from simlib.inputs.errors import InputError
 from simlib.lab.simulate import simulate
+from simlib.results.result import Result
 from simlib.rulebook.vodka.game import GAME
 from simlib.rulebook.vodka.scoring import largest_vodka
 from simlib.studies import wording

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from simlib.charts.kinds import Dots, Series
-from simlib.engine.setup import Setup
+from simlib.core.setup import Setup
 from simlib.lab.simulate import simulate
 from simlib.rulebook.vodka.game import GAME
 from simlib.stats.samples import mean

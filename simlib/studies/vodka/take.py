@@ -6,18 +6,18 @@ import numpy as np
 import pandas as pd
 
 from simlib.charts.kinds import Dots, Series
+from simlib.core.setup import Setup
 from simlib.engine.positions import View
-from simlib.engine.setup import Setup
-from simlib.engine.table import Table as Deal
+from simlib.engine.stepper import Stepper
 from simlib.rulebook.vodka.game import GAME
 from simlib.rulebook.vodka.greedy import top_of_pile
 from simlib.rulebook.vodka.narration import move_name
 from simlib.rulebook.vodka.sifting import holds_vodka
 from simlib.rulebook.vodka.state import Move, Public
-from simlib.runs.appraisal import Appraisal
-from simlib.runs.entrants import Entrant, read_entrant
+from simlib.runs.jobs.appraise import Appraisal
 from simlib.runs.work import Halt
 from simlib.stats.samples import mean
+from simlib.strategies.spec import StrategySpec, read_strategy
 from simlib.studies import wording
 from simlib.studies.study import Context, Finding, Table, Tip, asks
 
@@ -44,9 +44,9 @@ def _sight(public: Public, hand: int, moves: list[int]) -> str:
     return _SIGHTS[bool(top), bool(whole) and Move.WHOLE_PILE in moves]
 
 
-def _values(context: Context, policy: Entrant, deals: int) -> pd.DataFrame:
+def _values(context: Context, policy: StrategySpec, deals: int) -> pd.DataFrame:
     """A row for each deal: what is in sight, and the lead that each move brings."""
-    deal, rows = Deal(Setup.of(GAME, context.rules, context.players), seed=context.seed), []
+    deal, rows = Stepper(Setup.of(GAME, context.rules, context.players), seed=context.seed), []
     for unit in range(deals):
         deal.control.unit = unit
         deal.deal()
@@ -66,9 +66,9 @@ def _choice(values: pd.DataFrame) -> _Choice:
 
 @asks("take", "One card, two, or the whole pile?")
 def take(context: Context) -> Finding:
-    chosen = read_entrant(GAME, context.strategy)
+    chosen = read_strategy(GAME, context.strategy)
     # Only a built-in strategy that does not search can play out imagined deals.
-    policy = read_entrant(GAME, None) if chosen.bot or chosen.rollouts else chosen
+    policy = read_strategy(GAME, None) if chosen.user or chosen.rollouts else chosen
     deals, against = context.size(2000), f"`{policy.label}`"
     values = _values(context, policy, deals)
     sights = values.pop("sight")

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from simlib.charts.kinds import Lines, Series
+from simlib.compiler.kernels import kernel
+from simlib.compiler.memory import blank
 from simlib.core.cards import FULL_PACK
-from simlib.core.jit import kernel
-from simlib.core.memory import blank
+from simlib.core.setup import read_rules
 from simlib.core.state import MIND
 from simlib.core.streams import derive, pick
-from simlib.engine.setup import read_rules
 from simlib.lab.simulate import simulate
 from simlib.rulebook.vodka.game import GAME
 from simlib.rulebook.vodka.scoring import largest_vodka

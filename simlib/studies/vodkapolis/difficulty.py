@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from simlib.charts.kinds import Dots, Series
 from simlib.lab.odds import odds
-from simlib.lab.run import Run
+from simlib.results.run import Run
 from simlib.stats.intervals import Estimate, Ratio
 from simlib.stats.samples import mean
 from simlib.studies import wording

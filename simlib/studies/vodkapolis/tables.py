@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from simlib.charts.kinds import Lines, Series
 from simlib.core.options import Setting
-from simlib.lab.run import Run
+from simlib.results.run import Run
 from simlib.rulebook.vodkapolis.game import GAME
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean

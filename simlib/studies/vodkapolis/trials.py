@@ -6,16 +6,16 @@ from typing import Any
 
 import pandas as pd
 
-from simlib.core.errors import InputError
 from simlib.core.options import Setting
-from simlib.engine.setup import Setup
+from simlib.core.setup import Setup
+from simlib.inputs.errors import InputError
 from simlib.lab.compare import compare
-from simlib.lab.run import Run
 from simlib.lab.simulate import simulate
+from simlib.results.run import Run
 from simlib.rulebook.vodkapolis import outlook
 from simlib.rulebook.vodkapolis.game import GAME
-from simlib.runs.entrants import read_entrant
 from simlib.stats.intervals import Estimate
+from simlib.strategies.spec import read_strategy
 from simlib.studies import wording
 from simlib.studies.measures import duel, metric
 from simlib.studies.study import Context
@@ -59,7 +59,7 @@ def variants(context: Context) -> dict[str, Context]:
 
 def hands_in(context: Context, seconds: float, strategy: Any = None) -> int:
     """About how many hands a core plays in so long at quick effort, scaled to the effort."""
-    variant, rollouts = str(setting(context, "variant")), read_entrant(GAME, strategy).rollouts
+    variant, rollouts = str(setting(context, "variant")), read_strategy(GAME, strategy).rollouts
     pace = _PACE[variant] * (2 / context.players if variant == "wild" else 1)
     hands = context.size(seconds * pace / (1 + rollouts * _DECISIONS[variant] / 2))
     return max(int(float(f"{hands:.1e}")), _FEWEST_SEARCHED if rollouts else _FEWEST)

@@ -5,7 +5,7 @@ from typing import Any
 from scipy.stats import linregress
 
 from simlib.charts.kinds import Dots, Series
-from simlib.lab.run import Run
+from simlib.results.run import Run
 from simlib.stats.intervals import Estimate, around
 from simlib.stats.samples import mean
 from simlib.studies import wording

@@ -7,7 +7,7 @@ import pandas as pd
 
 from simlib.charts.kinds import Dots, Series
 from simlib.core.packs import TAROT
-from simlib.engine.setup import read_rules
+from simlib.core.setup import read_rules
 from simlib.rulebook.winnow.analysis import first_position
 from simlib.rulebook.winnow.game import GAME
 from simlib.rulebook.winnow.scoring import FIRST_TRUMP, KING

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from simlib.core.packs import TAROT
-from simlib.engine.setup import read_rules
+from simlib.core.setup import read_rules
 from simlib.lab.simulate import simulate
 from simlib.rulebook.winnow.game import GAME
 from simlib.rulebook.winnow.scoring import FIRST_TRUMP, KING

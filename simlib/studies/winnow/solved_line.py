@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 
 from simlib.charts.kinds import Bars, Series
-from simlib.engine.setup import Setup
-from simlib.engine.table import Table as Hand
+from simlib.core.setup import Setup
+from simlib.engine.stepper import Stepper
 from simlib.rulebook.winnow.game import GAME
 from simlib.rulebook.winnow.helpers import points_for
 from simlib.rulebook.winnow.play import pocket_of
@@ -14,7 +14,7 @@ from simlib.rulebook.winnow.scoring import heft, pocket_heft
 from simlib.rulebook.winnow.solver import Solver
 from simlib.rulebook.winnow.state import SEATS, Public
 from simlib.rulebook.winnow.valuation import TRICKS
-from simlib.runs.entrants import read_entrant
+from simlib.strategies.spec import read_strategy
 from simlib.studies import wording
 from simlib.studies.study import Context, Finding, Table, asks
 from simlib.studies.winnow.shared import FIRST_CARDS, SEARCH, named, of_whole_hands
@@ -29,7 +29,7 @@ def _best(solver: Solver, public: Public) -> int:
 
 
 def _line(setup: Setup, solver: Solver) -> pd.DataFrame:
-    hand = Hand(setup)
+    hand = Stepper(setup)
     rows: list[list[Any]] = []
     hand.deal()
     public = hand.state.public
@@ -47,9 +47,9 @@ def _line(setup: Setup, solver: Solver) -> pd.DataFrame:
 
 def _worst_lead(setup: Setup, solver: Solver, strategy: Any, seed: int, hands: int) -> int:
     """The least that the solver wins by from the first seat."""
-    mind, leads = read_entrant(GAME, strategy).mind(GAME), []
+    mind, leads = read_strategy(GAME, strategy).mind(GAME), []
     for unit in range(hands):
-        hand = Hand(setup, [mind] * SEATS, seed, unit)
+        hand = Stepper(setup, [mind] * SEATS, seed, unit)
         hand.deal()
         while not hand.over:
             hand.play(hand.choose() if hand.turn else _best(solver, hand.state.public))
@@ -61,7 +61,7 @@ def _worst_lead(setup: Setup, solver: Solver, strategy: Any, seed: int, hands: i
 @of_whole_hands
 def solved_line(context: Context) -> Finding:
     setup, solver = Setup.of(GAME, context.under(draw="reusable", opening=0).rules), Solver()
-    start = Hand(setup)
+    start = Stepper(setup)
     start.deal()
     values, _ = solver.margins(start.state.public, FIRST_CARDS, 0)
     value, line, hands = max(values.values()), _line(setup, solver), context.size(5)

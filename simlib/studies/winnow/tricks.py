@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from simlib.charts.kinds import Dots, Series
-from simlib.engine.setup import read_rules
+from simlib.core.setup import read_rules
 from simlib.rulebook.winnow.game import GAME
 from simlib.rulebook.winnow.state import SEATS, Draw
 from simlib.rulebook.winnow.valuation import TRICKS

@@ -1,0 +1,73 @@
+"""Lines of play: a move, with what the same seat does next before it learns anything new."""
+
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from simlib.core import wide
+from simlib.core.game import Line
+from simlib.core.records import clone
+from simlib.core.setup import Setup
+from simlib.engine.positions import View, imagined
+from simlib.engine.stepper import Stepper
+from simlib.strategies.spec import StrategySpec
+
+_WORLDS = 4  # imagined deals, which must all show the seat the same for a line to go on
+_LONGEST = 60
+_FEWEST_ROLLOUTS = 40  # for a search to be worth making
+
+
+class LineFinder:
+    def __init__(self, setup: Setup, view: View, seed: int) -> None:
+        self.game, self.view, self.seat = setup.game, view, int(view.private.seat)
+        self.stepper = Stepper(setup, seed=seed)
+        states = (imagined(self.game, view, seed + key) for key in range(100 * _WORLDS))
+        self.worlds = list(islice((state for state in states if state is not None), _WORLDS))
+        self.seed, self.choices = seed, 0
+
+    @property
+    def first_steps(self) -> list[int]:
+        return wide.members(self.game.play.legal(*self.view))
+
+    def _goes_on(self, worlds: list[Any], move: int) -> bool:
+        drawn = worlds[0].hidden.chance.drawn
+        for state in worlds:
+            self.game.play.play(state, move)
+        views = {(state.public.tobytes(), state.private[self.seat].tobytes()) for state in worlds}
+        nothing_new = len(views) == 1 and worlds[0].hidden.chance.drawn == drawn
+        return nothing_new and worlds[0].public.turn == self.seat
+
+    def _complete(self, move: int, mind: Any) -> Line:
+        line, worlds = [move], [clone(state) for state in self.worlds]
+        self.stepper.state = worlds[0]
+        while self._goes_on(worlds, line[-1]) and len(line) < _LONGEST:
+            self.stepper.minds[:] = mind
+            self.stepper.minds["stream"] = self.seed + len(line)
+            self.choices += len(self.stepper.legal()) > 1
+            line.append(self.stepper.choose())
+        return tuple(line)
+
+    def candidates(self, policy: StrategySpec, rollouts: int) -> list[Line]:
+        """For each first step, the policy's completion, and the one that a search finds."""
+        mind, self.choices = policy.mind(self.game), 0
+        lines = [self._complete(move, mind) for move in self.first_steps]
+        if self.choices and (each := rollouts // self.choices) >= _FEWEST_ROLLOUTS:
+            mind = replace(policy, rollouts=each).mind(self.game)
+            lines += [self._complete(line[0], mind) for line in lines if len(line) > 1]
+        return list(dict.fromkeys(lines))
+
+    def name(self, line: Line) -> str:
+        """In the table's words: "take the pile; discard 3h 9c Kd"."""
+        state, last_verb = clone(self.worlds[0]), None
+        phrases: list[str] = []
+        cards = self.stepper.setup.pack.names
+        for move in line:
+            name = self.game.narration.move_name(state.public, move)
+            verb, _, last_word = name.rpartition(" ")
+            if last_word in cards and verb == last_verb:
+                phrases[-1] += f" {last_word}"
+            else:
+                phrases.append(name)
+            last_verb = verb if last_word in cards else None
+            self.game.play.play(state, move)
+        return "; ".join(phrases)

@@ -1,0 +1,1 @@
+"""All that reaches into numba: the decorator, its cache, intrinsics and calling convention."""

@@ -1,0 +1,61 @@
+"""numba's calling convention, so that a kernel can call a function that it knows by address."""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+TWO_WORDS = types.UniTuple(types.int64, 2)
+
+_POINTER, _WORD = ctypes.c_void_p, ctypes.c_int64
+
+
+def address_of(dispatcher: Any, *arguments: Any) -> int:
+    """Compile `dispatcher` to give an int64. Each argument is a record's dtype, or TWO_WORDS."""
+    kinds = tuple(numba.from_dtype(one) if isinstance(one, np.dtype) else one for one in arguments)
+    dispatcher.compile(types.int64(*kinds))
+    result = dispatcher.overloads[kinds]
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+def callback(function: Callable[..., int], *arguments: Any) -> tuple[int, Any]:
+    """The address of a plain function, which must not raise, and what keeps that address alive.
+
+    It gets each record as its address, and two words as two arguments.
+    """
+
+    def entry(result: Any, exception: Any, *words: int) -> int:
+        result[0] = function(*words)
+        return 0
+
+    words = [
+        word for one in arguments for word in ([_WORD] * 2 if one is TWO_WORDS else [_POINTER])
+    ]
+    code = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(_WORD), _POINTER, *words)(entry)
+    return ctypes.cast(code, _POINTER).value or 0, code
+
+
+@intrinsic
+def call(typing_context: Any, address: Any, arguments: Any) -> Any:
+    """Call the compiled function at `address` with a tuple of arguments, for an int64.
+
+    Nothing checks the types: take the address from `address_of`. Exceptions pass through.
+    """
+    kinds = tuple(arguments)
+
+    def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        convention = context.call_conv
+        prototype = convention.get_function_type(types.int64, kinds)
+        function = builder.inttoptr(args[0], prototype.as_pointer())
+        values = cgutils.unpack_tuple(builder, args[1])
+        status, result = convention.call_function(builder, function, types.int64, kinds, values)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return result
+
+    return types.int64(types.int64, arguments), codegen

@@ -1,0 +1,39 @@
+"""Calls in a kernel that are settled when it is compiled, by the type of a record."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+import numpy as np
+from numba.extending import intrinsic, overload
+from numba.np.numpy_support import as_dtype
+
+from simlib.compiler.kernels import OPTIONS
+from simlib.compiler.memory import on_stack
+
+
+def chosen_by_type(name: str, choose: Callable[[np.dtype[Any]], Any]) -> Callable[..., Any]:
+    """Stands for the kernel that `choose` gives for the dtype of the first argument."""
+
+    def stub(*args: Any) -> Any:
+        raise TypeError(f"{name} can only be called from a kernel")
+
+    def implementation(*args: Any) -> Any:
+        return choose(as_dtype(args[0])).function
+
+    # Inlining lets LLVM keep the state in registers across the move loop, and vectorise samplers.
+    options = {**OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
+    del options["nopython"]
+    overload(stub, jit_options=options, strict=False)(implementation)
+    return stub
+
+
+def blank_by_type(name: str, choose: Callable[[np.dtype[Any]], np.dtype[Any]]) -> Any:
+    """Makes a zeroed record of the dtype that `choose` gives. It lives until the caller returns."""
+
+    def typed(typing_context: Any, given: Any) -> Any:
+        record = numba.from_dtype(choose(as_dtype(given)))
+        return record(given), lambda context, builder, *_: on_stack(context, builder, record)
+
+    typed.__name__ = name
+    return intrinsic(typed)

@@ -1,0 +1,49 @@
+"""Records on the stack, for kernels, which cannot allocate."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+_BYTE, _WORD = ir.IntType(8), ir.IntType(64)
+
+
+def _bytes(builder: Any, pointer: Any) -> Any:
+    return builder.bitcast(pointer, _BYTE.as_pointer())
+
+
+def on_stack(context: Any, builder: Any, record: Any) -> Any:
+    """Emit a zeroed record in the frame of the function being compiled."""
+    words = cgutils.alloca_once(builder, ir.ArrayType(_WORD, -(-record.size // 8)), zfill=False)
+    cgutils.memset(builder, _bytes(builder, words), _WORD(record.size), 0)
+    return builder.bitcast(words, context.get_value_type(record))
+
+
+@intrinsic
+def blank(typing_context: Any, kind: Any) -> Any:
+    """A zeroed record, given its dtype or one like it. It lives until the caller returns."""
+    record = kind.dtype if isinstance(kind, types.DType) else kind
+    return record(kind), lambda context, builder, *_: on_stack(context, builder, record)
+
+
+@intrinsic
+def clear(typing_context: Any, record: Any) -> Any:
+    """Set every byte of a record to zero."""
+
+    def codegen(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        cgutils.memset(builder, _bytes(builder, args[0]), _WORD(record.size), 0)
+
+    return types.void(record), codegen
+
+
+@intrinsic
+def copy(typing_context: Any, target: Any, source: Any) -> Any:
+    """Copy one record over another of its type."""
+
+    def codegen(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        to, origin = (_bytes(builder, arg) for arg in args)
+        cgutils.raw_memcpy(builder, to, origin, _WORD(target.size), 1)
+
+    return (types.void(target, source), codegen) if target == source else None

@@ -1,0 +1,89 @@
+"""A game with its house rules and its number of players settled."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from simlib.core.game import Game
+from simlib.core.options import Setting
+from simlib.core.packs import Pack
+from simlib.core.records import new
+from simlib.inputs.errors import InputError, about
+from simlib.inputs.numbers import whole_number
+from simlib.inputs.text import key_of
+
+Rules = Mapping[str, object] | None  # house rules, as users give them
+
+
+def merged(*layers: Rules) -> dict[str, object]:
+    """Each set of rules over those before it, however their keys are spelt."""
+    for rules in layers:
+        if rules is not None and not isinstance(rules, Mapping):
+            raise InputError(f"rules must be a mapping like {{'max_hands': 50}}, not {rules!r}")
+    return {key_of(key): value for rules in layers for key, value in (rules or {}).items()}
+
+
+def read_rules(game: Game, settings: Rules = None) -> Any:
+    """The rules record, with `settings` over the defaults."""
+    rules = new(game.layout.rules_dtype)
+    game.layout.rules.fill(rules, merged(settings))
+    return rules
+
+
+def changed_rules(game: Game, settings: Mapping[str, Setting]) -> dict[str, Setting]:
+    """Those of `settings` that are not the defaults."""
+    defaults = game.layout.rules.settings(read_rules(game))
+    return {key: value for key, value in settings.items() if value != defaults.get(key)}
+
+
+def house_rules(game: Game, settings: Mapping[str, Setting]) -> str:
+    """' (night=true)' for the rules that are not the defaults, or nothing."""
+    changed = [f"{k}={str(v).lower()}" for k, v in changed_rules(game, settings).items()]
+    return f" ({', '.join(changed)})" if changed else ""
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    game: Game
+    rules: Any
+    players: int
+
+    @classmethod
+    def of(cls, game: Game, settings: Rules = None, players: object = None) -> "Setup":
+        with about("rules"):
+            rules = read_rules(game, settings)
+        wanted, counts = game.default_players if players is None else players, game.players
+        with about("rules" if players is None else "players"):
+            seats = whole_number(f"players in {game.name}", wanted, counts[0], counts[-1])
+            game.check(rules, seats)
+        return cls(game, rules, seats)
+
+    @classmethod
+    def for_contest(cls, game: Game, settings: Rules = None, players: object = None) -> "Setup":
+        """With the rules that the game asks for when strategies are compared."""
+        return cls.of(game, merged(game.contest_rules, settings), players)
+
+    @property
+    def heading(self) -> str:
+        return f"{self.game.title}{house_rules(self.game, self.settings)}, {self.players} players"
+
+    @property
+    def settings(self) -> dict[str, Setting]:
+        return self.game.layout.rules.settings(self.rules)
+
+    @property
+    def pack(self) -> Pack:
+        return self.game.pack(self.rules)
+
+    @property
+    def sides(self) -> int:
+        return self.game.sides(self.rules, self.players)
+
+    def blank_state(self, in_match: bool = False) -> Any:
+        """A state with only the rules and the seats filled in."""
+        state = new(self.game.layout.state_dtype)
+        public = state.public
+        public.rules = self.rules
+        public.players, public.sides, public.in_match = self.players, self.sides, in_match
+        state.private["seat"] = range(len(state.private))
+        return state

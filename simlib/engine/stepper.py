@@ -1,0 +1,138 @@
+"""The same kernels, a step at a time from Python: for transcripts, positions and tests."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from simlib.compiler.kernels import kernel
+from simlib.core import wide
+from simlib.core.chance import LOG
+from simlib.core.records import clone, new
+from simlib.core.setup import Setup
+from simlib.core.state import MIND, OVER, AnyState, Mind
+from simlib.core.wide import Wide
+from simlib.engine import contract
+from simlib.engine.hands import ask, pass_the_deal, prepare_deal, record_hand, record_match
+from simlib.engine.loop import CONTROL, begin_hand
+from simlib.engine.openings import blank_start
+
+
+@kernel
+def _legal(state: AnyState) -> Wide:
+    return contract.legal(state.public, state.private[state.public.turn])
+
+
+@kernel
+def _ask(state: AnyState, moves: Wide, mind: Mind) -> int:
+    return ask(mind, state.public, state.private[state.public.turn], moves)
+
+
+@kernel
+def _deal_stacked(state: AnyState, opening: Any, key: int, cards: Any) -> None:
+    prepare_deal(state, opening, key)
+    state.hidden.chance.stacked = len(cards)
+    for place in range(len(cards)):
+        state.hidden.chance.log[place] = cards[place]
+    contract.deal(state)
+
+
+@kernel
+def _record_hands(state: AnyState, rows: Any) -> None:
+    for seat in range(state.public.players):
+        record_hand(state, seat, rows[seat])
+
+
+class Stepper:
+    """One hand or match. `minds` go by player, and player k has seat k in the first hand."""
+
+    def __init__(
+        self,
+        setup: Setup,
+        minds: Sequence[Any] = (),
+        seed: int = 0,
+        unit: int = 0,
+        in_match: bool = False,
+    ) -> None:
+        self.setup, self.game = setup, setup.game
+        self.state = setup.blank_state(in_match)
+        self.start = blank_start(self.game)
+        self.opening = clone(self.state.public)
+        self.minds = np.zeros(setup.players, MIND)
+        for player, mind in enumerate(minds):
+            self.minds[player] = mind
+        self.control = new(CONTROL)
+        self.control.seed, self.control.unit = seed, unit
+        self.finished = False
+
+    def _engine(self, function: Any) -> Any:
+        return contract.bound(self.game, function, self.game.play)
+
+    def deal(self, stacked: Sequence[int] | None = None) -> None:
+        """Deal the hand that a run would; or one whose first draws are `stacked`."""
+        if stacked is None:
+            self._engine(begin_hand)(self.state, self.opening, self.start, self.minds, self.control)
+        else:
+            cards = np.array(stacked[:LOG], np.int8)
+            self._engine(_deal_stacked)(self.state, self.opening, self.control.seed, cards)
+
+    @property
+    def turn(self) -> int:
+        return int(self.state.public.turn)
+
+    @property
+    def over(self) -> bool:
+        return self.turn == OVER
+
+    @property
+    def drawn(self) -> list[int]:
+        """The cards that have come by chance in this hand, in order, as far as they are kept."""
+        chance = self.state.hidden.chance
+        return list(chance.log[: min(chance.drawn, LOG)].tolist())
+
+    def player_at(self, seat: int) -> int:
+        passes = self.state.public.hand_number - self.control.first_hand
+        return int((seat + passes) % self.setup.players)
+
+    def legal(self) -> list[int]:
+        return wide.members(self._engine(_legal)(self.state))
+
+    def name(self, move: int) -> str:
+        return str(self.game.narration.move_name(self.state.public, move))
+
+    def choose(self) -> int:
+        """The move of the strategy whose turn it is."""
+        moves = self._engine(_legal)(self.state)
+        if len(choices := wide.members(moves)) == 1:
+            return choices[0]
+        return int(self._engine(_ask)(self.state, moves, self.minds[self.player_at(self.turn)]))
+
+    def play(self, move: int) -> None:
+        if self.over or move not in self.legal():
+            raise ValueError(f"move {move} is not legal here")
+        self.game.play.play(self.state, move)
+
+    def facts(self) -> Any:
+        """The finished hand's rows, by seat."""
+        rows = np.zeros(self.setup.players, self.game.layout.facts.dtype())
+        self._engine(_record_hands)(self.state, rows)
+        return rows
+
+    def hands(self) -> Iterator[None]:
+        """Deal each hand in turn, for the caller to play out."""
+        while True:
+            self.deal()
+            yield
+            public = self.state.public
+            if not public.in_match:
+                return
+            self.finished = bool(self.game.play.settle(self.state))
+            if self.finished or public.hand_number + 1 >= public.rules.max_hands:
+                return
+            self._engine(pass_the_deal)(self.opening, public)
+
+    def match_facts(self) -> Any:
+        """The finished match's rows, by player."""
+        rows = np.zeros(self.setup.players, self.game.layout.match_facts.dtype())
+        self._engine(record_match)(self.state, self.finished, self.control.first_hand, rows)
+        return rows

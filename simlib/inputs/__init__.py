@@ -1,0 +1,1 @@
+"""What users type and save: errors, counts, text and TOML."""

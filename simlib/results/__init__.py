@@ -1,0 +1,1 @@
+"""What the public functions return, and how it is shown."""

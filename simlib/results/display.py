@@ -1,0 +1,95 @@
+"""Tables as text, CSV and JSON."""
+
+import math
+import re
+import textwrap
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from simlib.charts.numbers import MINUS, written
+from simlib.inputs.text import printable
+
+_FORMULA = re.compile(r"\s*[=+\-@\t\r]")
+_NUMBER = re.compile(r"[-+]?\d[\d,.]*%?( \(.*\))?|")
+
+
+def plain(value: Any) -> str:
+    if value is None or value is pd.NA or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int):
+        return f"{value:,}"
+    if isinstance(value, float):
+        return f"{value:,.0f}" if 1e4 <= abs(value) < 1e18 else f"{value:.5g}"
+    return str(value)
+
+
+def estimate(value: float, low: float, high: float) -> str:
+    """'4.21 (4.10 to 4.32)', or only the value where it is exact."""
+    if not 0 < high - low < math.inf:
+        return plain(float(value)) + " (no interval)" * bool(low != high)
+    middle, ends = written(value, low, high)
+    return f"{middle} ({ends})".replace(MINUS, "-")
+
+
+def readable(table: pd.DataFrame) -> pd.DataFrame:
+    """Every cell as text, with `low` and `high` folded into the estimate before them."""
+    shown = {name: [plain(cell) for cell in table[name].tolist()] for name in table}
+    names = list(table.columns)
+    if "show" in shown:
+        shown["show"] = [f"{points:z.2f}" for points in table["show"]]
+    for place, name in enumerate(names[1:-1], 1):
+        if str(name).endswith("low") and names[place + 1] == name.removesuffix("low") + "high":
+            value, low, high = names[place - 1 : place + 2]
+            rows = zip(table[value], table[low], table[high], strict=True)
+            shown[value] = ["" if pd.isna(row[0]) else estimate(*row) for row in rows]
+            del shown[low], shown[high]
+    return pd.DataFrame(shown)
+
+
+def wrapped(shown: pd.DataFrame, column: str, width: int) -> pd.DataFrame:
+    """With what is too long for `column` carried on in rows that are otherwise blank."""
+    rows = []
+    for row in shown.to_dict("records"):
+        first, *rest = textwrap.wrap(row[column], width, subsequent_indent="  ") or [""]
+        rows += [{**row, column: first}, *({column: line} for line in rest)]
+    return pd.DataFrame(rows, columns=shown.columns).fillna("")
+
+
+def as_text(shown: pd.DataFrame) -> str:
+    """A table of text in columns: numbers to the right, and words to the left."""
+    if not len(shown):
+        return ""
+    columns = []
+    for name in shown:
+        cells = [printable(cell) for cell in [name, *shown[name]]]
+        width = max(map(len, cells))
+        numbers = all(_NUMBER.fullmatch(cell) for cell in cells[1:])
+        columns.append([cell.rjust(width) if numbers else cell.ljust(width) for cell in cells])
+    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+
+
+def strict(value: Any) -> Any:
+    """`value` in the types of strict JSON, which has no NaN and no infinity."""
+    if isinstance(value, pd.DataFrame):
+        value = value.to_dict("records")
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, dict):
+        return {str(key): strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [strict(item) for item in value]
+    if value is pd.NA or (isinstance(value, float) and not math.isfinite(value)):
+        return None
+    return value if value is None or isinstance(value, int | float | str) else str(value)
+
+
+def as_csv(table: pd.DataFrame) -> str:
+    def inert(cell: Any) -> Any:
+        return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+    safe = table.astype(object).map(inert).rename(columns=inert)
+    return str(safe.to_csv(index=False, lineterminator="\n"))

@@ -1,0 +1,55 @@
+"""Estimates from the tally of a duel."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from simlib.runs.jobs.duel import MEASURES, Duel
+from simlib.stats.intervals import ALPHA, Estimate, around, rate_around, variance_of_mean
+
+_RATES = ("win_share", "capped")
+
+
+class Paired(NamedTuple):
+    duel: Duel
+    n: int
+    tally: Any
+
+    @property
+    def decisive(self) -> str:
+        """The measure that the verdict goes by."""
+        return "win_share" if self.duel.job.in_match else "score_difference"
+
+    @property
+    def even(self) -> float:
+        return 1 / self.duel.sides if self.duel.job.in_match else 0.0
+
+    def _moments(self, measure: str) -> tuple[float, float, float]:
+        """The mean, its variance, and what that would be if each rotation had its own deals."""
+        place, sides = MEASURES.index(measure), self.duel.sides
+        sums = np.reshape(self.tally, (len(MEASURES), sides + 1, 2))[place].tolist()
+        scale = self.duel.scales[place] * sides
+        paired, *alone = (variance_of_mean(y, yy, self.n) / scale**2 for y, yy in sums)
+        return sums[0][0] / (self.n * scale), paired, sum(alone)
+
+    def estimate(self, measure: str | None = None, alpha: float = ALPHA) -> Estimate:
+        measure = measure or self.decisive
+        mean, variance, _ = self._moments(measure)
+        return (rate_around if measure in _RATES else around)(mean, variance, self.n, alpha)
+
+    @property
+    def saving(self) -> float | None:
+        """How many times as many games unpaired deals would need, for the same interval."""
+        _, paired, unpaired = self._moments(self.decisive)
+        return unpaired / paired if paired else None
+
+    @property
+    def trials(self) -> float:
+        """How many independent games would pin down the share of wins as well."""
+        share, variance, _ = self._moments("win_share")
+        return share * (1 - share) / variance if variance else self.n
+
+    def table(self, alpha: float = ALPHA) -> pd.DataFrame:
+        rows = [(measure, *self.estimate(measure, alpha)) for measure in MEASURES]
+        return pd.DataFrame(rows, columns=["metric", "value", "low", "high"])

@@ -1,0 +1,81 @@
+"""What every public function returns."""
+
+import json
+from collections.abc import Callable, Sequence
+from copy import copy
+from functools import partial
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from simlib import __version__
+from simlib.inputs.errors import InputError
+from simlib.inputs.text import printable
+from simlib.results.card_faces import with_faces
+from simlib.results.display import as_csv, as_text, readable, strict
+
+_WITH_CARDS = ("cards", "move")  # columns
+
+
+class Result:
+    """A tidy `.table`, and further `keys`, which are attributes here and keys in JSON.
+
+    `title` goes above the table and `notes` below it. `chart` makes the chart for `.plot()`.
+    """
+
+    def __init__(
+        self,
+        table: pd.DataFrame,
+        title: str = "",
+        notes: Sequence[str] = (),
+        chart: Callable[[], Any] | None = None,
+        **keys: Any,
+    ) -> None:
+        self.table, self._title, self._notes, self._chart = table, title, list(notes), chart
+        self._keys = {**keys, "version": keys.get("version", __version__)}
+        vars(self).update(self._keys)
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, key: str) -> Any: ...
+
+    def plot(self) -> Any:
+        """The result as a matplotlib figure."""
+        if self._chart is None:
+            raise InputError("this result has no chart: its figures are in .table")
+        return self._chart().figure()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A closure does not pickle, but the chart that it makes does."""
+        return {**vars(self), "_chart": self._chart and partial(copy, self._chart())}
+
+    def to_json(self) -> str:
+        """One strict JSON object: the table's `rows`, and the further keys."""
+        return json.dumps(strict({**self._keys, "rows": self.table}), indent=1, allow_nan=False)
+
+    def to_csv(self) -> str:
+        """The table. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+        return as_csv(self.table)
+
+    def _shown(self) -> pd.DataFrame:
+        """The table as people read it: all text, and rounded to what its intervals support."""
+        return readable(self.table)
+
+    def _printed(self) -> pd.DataFrame:
+        """The same, laid out for a terminal."""
+        return self._shown()
+
+    def __repr__(self) -> str:
+        parts = [printable(self._title), as_text(self._printed())]
+        parts.append("\n".join(map(printable, self._notes)))
+        return "\n\n".join(part for part in parts if part)
+
+    def _repr_html_(self) -> str:
+        title = f"<p><b>{escape(self._title)}</b></p>" if self._title else ""
+        notes = "".join(f"<p>{escape(note)}</p>" for note in self._notes)
+        shown = self._shown().rename(columns=escape)
+        for name in shown:
+            shown[name] = shown[name].map(with_faces if name in _WITH_CARDS else escape)
+        table = shown.to_html(index=False, border=0, escape=False) if len(shown) else ""
+        return f'<div class="tex2jax_ignore mathjax_ignore">{title}{table}{notes}</div>'

@@ -1,0 +1,152 @@
+"""The result of `simulate`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from simlib.charts.kinds import Chart, Dots, Series
+from simlib.engine.transcript import transcribe
+from simlib.inputs.errors import InputError, unknown
+from simlib.inputs.numbers import whole_number
+from simlib.inputs.text import counted
+from simlib.results.display import estimate
+from simlib.results.replay import Replay
+from simlib.results.result import Result
+from simlib.results.summary import summary
+from simlib.runs.frames import hands_frame, matches_frame
+from simlib.runs.free_memory import free_memory
+from simlib.runs.job import Job, Rows, TableName, joined
+from simlib.runs.jobs.simulate import Simulation, copied_rows, largest_piece
+from simlib.runs.pool import Pool
+from simlib.runs.progress import progress
+from simlib.runs.tally import Tally
+
+_COPIES = 4  # of the rows, at the peak of making a DataFrame
+_CARD_BYTES = 100  # for each row's cards as text
+_FRAMES = {"hands": hands_frame, "matches": matches_frame}
+
+
+class Run(Result):
+    """Estimates in `.table`; every row in `.hands` and `.matches`; any one in `.replay(n)`."""
+
+    def __init__(
+        self, job: Job, tally: Tally, pool: Pool, kept: Sequence[Rows], seconds: float
+    ) -> None:
+        """`pool` plays the rows again if they were not `kept`."""
+        self._job, self._pool, self._kept, self._has_cards = job, pool, kept, job.cards
+        labels = [spec.label for spec in job.specs]
+        keys = {"game": job.game_name, "rules": dict(job.rules), "players": job.players}
+        self._describe(job.setup.heading, tally, labels, job.seed, seconds, keys)
+
+    def _describe(
+        self,
+        heading: str,
+        tally: Tally,
+        labels: Sequence[str],
+        seed: int,
+        seconds: float,
+        keys: Mapping[str, Any],
+    ) -> None:
+        self._tally, unit = tally, list(tally.shape)[-1]
+        super().__init__(
+            summary(tally, labels),
+            f"{heading}: {counted(tally.units, unit)}",
+            [f"95% intervals in brackets. Seed {seed}; {seconds:.2f} s."],
+            self._wins,
+            **keys,
+            seed=seed,
+            unit=unit,
+            n=tally.units,
+            decisions=tally.decisions,
+            seconds=seconds,
+        )
+
+    def _check_memory(self, table: TableName, otherwise: str) -> None:
+        text = _CARD_BYTES if self._has_cards and table == "hands" else 0
+        each = 4 * self._tally.shape[table].columns + self.players * (20 + text)
+        count = self._tally.count(table)
+        if (needed := _COPIES * count * each) > (free := free_memory()):
+            raise InputError(
+                f"the rows of {count:,} {table} need about {needed / 1e9:,.1f} GB, and "
+                f"{free / 1e9:,.1f} GB is free: go through them with "
+                f"`for rows in run.batches({table!r})`, or {otherwise}"
+            )
+
+    def _again(self) -> Iterator[Rows]:
+        """A long run keeps no rows, and so plays them again: the seed makes them the same."""
+        if self._kept:
+            yield joined(self._kept)
+            return
+        job, tally = self._job, 0
+        for piece in self._pool.pieces(
+            Simulation(job, copied_rows), range(self.n), largest_piece(job)
+        ):
+            tally = tally + piece.tally.astype(object)
+            yield from piece.rows
+        if any(tally != self._tally.numbers):
+            raise self._played_differently()
+
+    @cached_property
+    def _rows(self) -> Rows:
+        self._check_memory("hands", "store the run with out= and read it with DuckDB or Polars")
+        batches = []
+        with progress(self.n, self.unit) as advance:
+            for rows in self._again():
+                batches.append(rows)
+                advance(len(rows.span))
+        return joined(batches)
+
+    def _frame(self, table: TableName) -> pd.DataFrame:
+        return _FRAMES[table](self._job, self._rows)
+
+    def _batches(self, table: TableName) -> Iterator[pd.DataFrame]:
+        return (_FRAMES[table](self._job, rows) for rows in self._again())
+
+    @staticmethod
+    def _played_differently() -> InputError:
+        return InputError(
+            "a strategy played differently the second time, so this cannot be shown: take its "
+            "random choices from `mind`, and keep no state between hands"
+        )
+
+    @cached_property
+    def hands(self) -> pd.DataFrame:
+        """A row for each hand and player."""
+        return self._frame("hands")
+
+    @cached_property
+    def matches(self) -> pd.DataFrame | None:
+        """A row for each match and player; None after a run of hands."""
+        return self._frame("matches") if self.unit == "matches" else None
+
+    def batches(self, table: TableName = "hands") -> Iterator[pd.DataFrame]:
+        """`.hands` or `.matches` in order, a few megabytes at a time, with no match split."""
+        if table not in (tables := dict.fromkeys(["hands", self.unit])):
+            raise unknown("table", table, tables)
+        return self._batches(table)
+
+    def _unit(self, n: int | str) -> int:
+        return whole_number(f"the number of one of these {self.unit}", n, 0, self.n - 1)
+
+    def replay(self, n: int | str) -> Replay:
+        """The hand or match with this number, move by move."""
+        job, unit = self._job, self._unit(n)
+        transcript = transcribe(job.stepper(unit))
+        for rows in self._kept:
+            if unit in rows.span and transcript.rows != rows.of_unit(unit).tolist():
+                raise self._played_differently()
+        return Replay.of(job, unit, transcript)
+
+    def _wins(self) -> Chart:
+        wins = self.table[self.table["metric"] == "win"]
+        names = [f"player {row.player} ({row.strategy})" for row in wins.itertuples()]
+        rates = Series("wins", wins["value"], wins["low"], wins["high"])
+        return Dots(self._title, names, rates, f"{self.unit} won", percent=True)
+
+    def _shown(self) -> pd.DataFrame:
+        shown: dict[str, dict[str, str]] = {}
+        for player, strategy, metric, *figures in self.table.itertuples(index=False):
+            shown.setdefault(metric, {})[f"player {player}: {strategy}"] = estimate(*figures)
+        return pd.DataFrame([{"metric": metric, **row} for metric, row in shown.items()])

@@ -1,0 +1,24 @@
+"""The result of `tournament`."""
+
+import pandas as pd
+
+from simlib.results.display import estimate
+from simlib.results.result import Result
+
+
+class Standings(Result):
+    """Ratings in `.table`; each meeting's share of wins in `.pairs`, and as a `.matrix`."""
+
+    @property
+    def matrix(self) -> pd.DataFrame:
+        """The row's share of wins against the column."""
+        order = list(self.table["strategy"])
+        shares = self.pairs.pivot(index="first", columns="second", values="win_share")
+        return shares.reindex(index=order, columns=order)
+
+    def _shown(self) -> pd.DataFrame:
+        shown = super()._shown()
+        shares = {(a, b): estimate(*share) for a, b, *share in self.pairs.itertuples(index=False)}
+        for other in self.table["strategy"]:
+            shown[f"v {other}"] = [shares.get((one, other), "") for one in self.table["strategy"]]
+        return shown

@@ -1,0 +1,124 @@
+"""A stored hand or match played again, and shown only if it comes out as its rows say."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pyarrow as pa
+
+from simlib import rulebook
+from simlib.core.game import Game
+from simlib.core.setup import Setup
+from simlib.engine.transcript import transcribe
+from simlib.inputs.errors import InputError, unknown
+from simlib.inputs.numbers import real_number
+from simlib.results.replay import Replay
+from simlib.runs.frames import arrow_tables
+from simlib.runs.job import Job, Rows, fixed_cards, joined
+from simlib.runs.jobs.simulate import units_in
+from simlib.runs.pool import Pool
+from simlib.runs.store import parts
+from simlib.runs.store.columns import labelled
+from simlib.runs.store.folder import Folder
+from simlib.runs.store.manifest import Manifest, StoredStrategy
+from simlib.runs.store.resuming import StoredRequest, described, plays_differently
+from simlib.runs.work import Halt
+from simlib.strategies.spec import Named, StrategySpec, policies, read_strategies
+
+WITNESSES = 2000  # hands round the one asked for, which changed code must also play the same
+_SLOW_WITNESSES = 20
+
+
+def _entrant(game: Game, stored: StoredStrategy, supplied: StrategySpec | None) -> StrategySpec:
+    """Built from its fields, since a name that was read as text could point to a file to run."""
+    if supplied is None and stored.name not in policies(game):
+        raise unknown("strategy", stored.name, policies(game))
+    user = supplied.user if supplied else None
+    known, values = StrategySpec(stored.name, user=user).parameters(game), {}
+    for key, value in stored.parameters.items():
+        if key not in known:
+            raise unknown(f"parameter of {stored.name}", key, known)
+        values[key] = real_number(f"parameter {key}", value, known[key].low, known[key].high)
+    return StrategySpec(stored.name, values, stored.rollouts, user, stored.label)
+
+
+def _supplied(
+    folder: Folder, stored: StoredStrategy, given: list[StrategySpec]
+) -> StrategySpec | None:
+    """The user's strategy with the same source, or failing that with the same name."""
+    if stored.source is None:
+        return None
+    named = [one for one in given if one.user and one.user.name == stored.name]
+    if not named:
+        raise InputError(
+            f"{folder.name} was played by your own strategy {stored.label!r} (source "
+            f"{stored.source}), and a folder holds no code: supply it with "
+            f"--strategy FILE.py:{stored.name}, or in Python with strategies="
+        )
+    return next((one for one in named if one.user and one.user.digest == stored.source), named[0])
+
+
+def _job(folder: Folder, manifest: Manifest, strategies: Named | Iterable[Named] | None) -> Job:
+    try:
+        game = rulebook.find(manifest.game)
+    except InputError:
+        raise InputError(
+            f"{folder.name} is a run of {manifest.game!r}, which is not installed: install or "
+            "register that game to replay it. Its rows open without it, with simlib.load"
+        ) from None
+    given = [] if strategies is None else read_strategies(game, strategies)
+    names = {stored.name for stored in manifest.strategies}
+    for one in given:
+        if described(game, one).name not in names:
+            raise unknown(f"strategy of {folder.name}", one.label, sorted(names))
+    cast = [(stored, _supplied(folder, stored, given)) for stored in manifest.strategies]
+    settings, in_match = manifest.settings, manifest.unit == "matches"
+    try:
+        setup = Setup.of(game, manifest.rules, manifest.players)
+        specs = tuple(_entrant(game, stored, supplied) for stored, supplied in cast)
+        start: dict[str, Any] = {"cards": bool(settings.get("cards"))}
+        if settings.get("holding"):
+            start |= fixed_cards(setup, str(settings["holding"]), settings.get("seat"), False)
+    except InputError as error:
+        raise plays_differently(folder, manifest, str(error)) from None
+    if not isinstance(position := settings.get("position"), dict | None):
+        raise folder.damaged("its position is not a table")
+    fields = game.name, setup.settings, specs, manifest.seed, in_match
+    return Job(*fields, position=position, **start)
+
+
+def _agrees(folder: Folder, manifest: Manifest, job: Job, rows: Rows) -> bool:
+    """In every stored column. A game may have gained others since."""
+    for name, played in arrow_tables(job, rows).items():
+        stored = pa.concat_tables(parts.read(folder, manifest, name, rows.span))
+        if not {*stored.column_names} <= {*played.column_names}:
+            return False
+        if stored.to_pydict() != played.select(stored.column_names).to_pydict():
+            return False
+    return True
+
+
+def replay_stored(
+    folder: Folder,
+    manifest: Manifest,
+    unit: int,
+    strategies: Named | Iterable[Named] | None,
+    job: Job | None = None,
+) -> Replay:
+    job = labelled(job, manifest) if job else _job(folder, manifest, strategies)
+    plan = StoredRequest.of_simulation(manifest.heading, job)
+    chunk = next(chunk for chunk in manifest.chunks if unit in chunk.span)
+    parts.check(folder, [chunk])
+    sources = [spec.user.digest if spec.user else None for spec in job.specs]
+    span = range(unit, unit + 1)
+    if chunk.code != plan.code or sources != [stored.source for stored in manifest.strategies]:
+        # Two different hands can leave the same row, but hardly two long stretches of them.
+        slow = any(spec.is_slow for spec in job.specs)
+        reach = units_in(job, _SLOW_WITNESSES if slow else WITNESSES)
+        first = max(min(unit - reach // 2, manifest.n - reach), 0)
+        span = range(first, min(first + reach, manifest.n))
+    if plan.probe(Pool(1)) != manifest.probe:
+        raise plays_differently(folder, manifest, "the first deals go another way")
+    rows, transcript = joined(list(job.play(span, Halt()))), transcribe(job.stepper(unit))
+    if not _agrees(folder, manifest, job, rows) or transcript.rows != rows.of_unit(unit).tolist():
+        raise plays_differently(folder, manifest, f"the rows at or near {unit} come out otherwise")
+    return Replay.of(job, unit, transcript)

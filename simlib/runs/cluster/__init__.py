@@ -1,0 +1,1 @@
+"""Work done on a Dask cluster."""

@@ -1,0 +1,124 @@
+"""Work packed for another machine, and unpacked there. Each strategy is compiled once a worker."""
+
+import io
+import pickle
+import threading
+import time
+from contextlib import ExitStack
+from functools import lru_cache
+from types import FunctionType
+from typing import Any
+
+import cloudpickle
+
+from simlib import rulebook
+from simlib.inputs.errors import InputError
+from simlib.runs.provenance import code_of, helpers, own_module
+from simlib.runs.work import Halt, Piece, Work
+from simlib.strategies.toolkit import toolkit_of
+from simlib.strategies.user import UserStrategy
+
+_unpacking = threading.Lock()  # or each of a worker's threads would compile for itself
+
+
+def _tool(game: str, name: str) -> Any:
+    kit = toolkit_of(rulebook.find(game))
+    return getattr(kit, name) if name else kit
+
+
+def _by_value(user: UserStrategy, game: str) -> bytes:
+    """All but the toolkit, whose copies numba would not know, and which each worker has."""
+    kit = _tool(game, "")
+    tools = {id(tool): name for name, tool in vars(kit).items() if isinstance(tool, FunctionType)}
+    tools[id(kit)] = ""
+
+    class Pickler(cloudpickle.Pickler):
+        def reducer_override(self, value: Any) -> Any:
+            if id(value) in tools:
+                return _tool, (game, tools[id(value)])
+            return super().reducer_override(value)
+
+    Pickler(packed := io.BytesIO()).dump(UserStrategy(user.name, given=user.function))
+    return packed.getvalue()
+
+
+def _packed_strategy(user: UserStrategy, game: str) -> bytes:
+    """A lone file goes as its text; anything else by value, since workers lack the user's files."""
+    modules = helpers(user)
+    if user.given is None and not modules:
+        return pickle.dumps(user)
+    home = own_module(getattr(user.function, "__module__", ""))
+    with ExitStack() as stack:
+        for module in filter(None, [home, *modules]):
+            if module.__name__ not in cloudpickle.list_registry_pickle_by_value():
+                cloudpickle.register_pickle_by_value(module)
+                stack.callback(cloudpickle.unregister_pickle_by_value, module)
+        try:
+            return _by_value(user, game)
+        except Exception as error:  # pickling can raise anything
+            raise InputError(
+                f"strategy {user.name!r} cannot be sent to the cluster ({error}): put it in one "
+                "file of its own, and give it as my_bot.py:function"
+            ) from None
+
+
+class Packer:
+    """Packs each strategy once, so that workers know it again by its bytes."""
+
+    def __init__(self, game: str) -> None:
+        self._game = game
+        self._packed: dict[UserStrategy, bytes] = {}
+
+    def pack(self, work: Work) -> bytes:
+        users, game = self._packed, self._game
+
+        class Pickler(pickle.Pickler):
+            def persistent_id(self, value: Any) -> bytes | None:
+                if not isinstance(value, UserStrategy):
+                    return None
+                if value not in users:
+                    users[value] = _packed_strategy(value, game)
+                return users[value]
+
+        Pickler(parcel := io.BytesIO()).dump(work)
+        return parcel.getvalue()
+
+
+@lru_cache(64)
+def _strategy(packed: bytes) -> UserStrategy:
+    try:
+        user: UserStrategy = pickle.loads(packed)
+    except Exception as error:
+        raise InputError(
+            f"a strategy cannot be unpacked ({type(error).__name__}: {error}): install what it "
+            "imports on every worker"
+        ) from None
+    return user
+
+
+class _Unpickler(pickle.Unpickler):
+    def persistent_load(self, packed: bytes) -> UserStrategy:
+        return _strategy(packed)
+
+
+@lru_cache(16)
+def _work(parcel: bytes) -> Work:
+    work: Work = _Unpickler(io.BytesIO(parcel)).load()
+    work.prepare()
+    return work
+
+
+def perform(game: str, code: str, parcel: bytes, span: range) -> tuple[Piece, float] | InputError:
+    """A piece and its seconds. A refusal is returned, since Dask would log it as a crash."""
+    try:
+        with _unpacking:
+            if code_of(rulebook.find(game)) != code:
+                raise InputError(
+                    f"its simlib has this version's number, but other code for {game}: install "
+                    "the same on every worker, and restart them"
+                )
+            work = _work(parcel)
+        began = time.perf_counter()
+        return work.run(span, Halt()), time.perf_counter() - began
+    except InputError as error:
+        return type(error)(str(error))

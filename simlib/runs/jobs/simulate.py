@@ -1,0 +1,71 @@
+"""The work of `simulate`, and of comparing two sets of rules."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from simlib.runs.job import Job, Rows, joined
+from simlib.runs.tally import PairedTally, Shape, Tally, shape_of
+from simlib.runs.work import Halt, Piece, Work
+
+_PIECE_ROWS = 2**17
+_TRIAL_BATCH = 4096
+
+
+def tally_shape(job: Job) -> Shape:
+    return shape_of(job.game.layout, job.players, job.in_match)
+
+
+def units_in(job: Job, hands: int) -> int:
+    """About how many units hold so many hands."""
+    return max(hands // job.usual_hands, 1)
+
+
+def largest_piece(job: Job) -> int:
+    """In units, where pieces carry their rows, so that those under way take little memory."""
+    return units_in(job, _PIECE_ROWS // job.players)
+
+
+def copied_rows(job: Job, rows: Rows) -> Rows:
+    """A slice would keep the whole of a roomy batch alive."""
+    return joined([rows])
+
+
+@dataclass(frozen=True)
+class Simulation(Work):
+    """The tally is a `Tally`. A piece's `rows` are a list of what `keep` makes of each batch."""
+
+    job: Job
+    keep: Callable[[Job, Rows], Any] | None = None
+
+    @property
+    def noun(self) -> str:
+        return self.job.noun
+
+    def run(self, span: range, halt: Halt) -> Piece:
+        tally, kept = 0, []
+        for rows in self.job.play(span, halt):
+            tally = tally + Tally.of_rows(tally_shape(self.job), rows).numbers
+            if self.keep:
+                kept.append(self.keep(self.job, rows))
+        return Piece(span, tally, kept)
+
+
+@dataclass(frozen=True)
+class RuleTrial(Work):
+    """Two jobs on the same deals. The tally is a `PairedTally`."""
+
+    base: Job
+    changed: Job
+
+    @property
+    def noun(self) -> str:
+        return self.base.noun
+
+    def run(self, span: range, halt: Halt) -> Piece:
+        starts = range(0, max(len(span), 1), _TRIAL_BATCH)
+        return Piece(span, sum(self._tally(span[at : at + _TRIAL_BATCH], halt) for at in starts))
+
+    def _tally(self, span: range, halt: Halt) -> Any:
+        base, changed = (joined(list(job.play(span, halt))) for job in (self.base, self.changed))
+        return PairedTally.of_rows(tally_shape(self.base), base, changed).numbers

@@ -1,0 +1,99 @@
+"""Work done in short pieces on a pool of threads. The engine runs without the GIL."""
+
+import math
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from typing import Any
+
+from simlib.inputs.numbers import whole_number
+from simlib.runs.progress import progress
+from simlib.runs.work import Halt, Piece, Work
+
+PIECE_SECONDS = 0.04
+_MOST_GROWTH = 16
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _timed(work: Work, span: range, halt: Halt) -> tuple[Piece, float]:
+    began = time.perf_counter()
+    return work.run(span, halt), time.perf_counter() - began
+
+
+class Pool:
+    """Does work, and counts the `seconds` spent on it."""
+
+    piece_seconds = PIECE_SECONDS
+
+    def __init__(self, workers: object = None) -> None:
+        self.workers = all_cores() if workers is None else whole_number("workers", workers, 1, 1024)
+        self.seconds = 0.0
+
+    def prepare(self, work: Work) -> None:
+        """Compile or load what `work` needs, wherever it is to be done."""
+        work.prepare()
+
+    @contextmanager
+    def _submitter(self, work: Work) -> Iterator[Callable[[range], Any]]:
+        """Gives a function that starts a piece, and returns its future."""
+        halt, executor = Halt(), ThreadPoolExecutor(self.workers, "simlib")
+        try:
+            yield lambda span: executor.submit(_timed, work, span, halt)
+        finally:
+            halt.stop()
+            executor.shutdown(cancel_futures=True)
+
+    def _result(self, future: Any) -> tuple[Piece, float]:
+        while not wait([future], timeout=0.2).done:
+            pass  # Windows delivers Ctrl-C only between waits
+        return future.result()
+
+    def pieces(
+        self, work: Work, span: range, most: float = math.inf
+    ) -> Generator[Piece, None, None]:
+        """All of `span`, in order. Each is sized by how fast the last ones went, up to `most`."""
+        self.prepare(work)
+        began, first, size = time.perf_counter(), span.start, 1.0
+        waiting: deque[Any] = deque()
+        try:
+            with self._submitter(work) as start:
+                while first < span.stop or waiting:
+                    while first < span.stop and len(waiting) <= 2 * self.workers:
+                        # Near the end, smaller pieces keep every thread busy.
+                        share = max((span.stop - first) / (2 * self.workers), size / 8)
+                        units = max(int(min(size, share, most)) // work.grain, 1) * work.grain
+                        cut = range(first, min(first + units, span.stop))
+                        waiting.append(start(cut))
+                        first = cut.stop
+                    piece, seconds = self._result(waiting.popleft())
+                    size = len(piece.span) * min(
+                        self.piece_seconds / max(seconds, 1e-9), _MOST_GROWTH
+                    )
+                    yield piece
+        finally:
+            waiting.clear()  # Dask drops a task once nobody holds its future
+            self.seconds += time.perf_counter() - began
+
+    def rows(self, work: Work, span: range) -> list[Any]:
+        """Each piece's rows, in order, with progress shown."""
+        self.prepare(work)
+        found = []
+        with progress(len(span), work.noun) as advance:
+            for piece in self.pieces(work, span):
+                found.append(piece.rows)
+                advance(len(piece.span))
+        return found
+
+    def tally(self, work: Work, span: range, advance: Callable[[int], object]) -> Any:
+        """The sum of the pieces' tallies, in Python's integers, which cannot overflow."""
+        total = 0
+        for piece in self.pieces(work, span):
+            total = total + piece.tally.astype(object)
+            advance(len(piece.span))
+        return total

@@ -1,0 +1,47 @@
+"""Running for a fixed length, to a given precision, or until the answer is clear."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from simlib.runs.pool import Pool
+from simlib.runs.progress import progress
+from simlib.runs.work import Work
+from simlib.stats.intervals import ALPHA, Estimate
+from simlib.stats.sequential import looks
+
+
+class Goal(NamedTuple):
+    ceiling: int
+    until_decided: bool = False
+    precision: float | None = None
+
+    @property
+    def stops_early(self) -> bool:
+        return self.until_decided or self.precision is not None
+
+
+class Reached(NamedTuple):
+    n: int
+    tally: Any
+    alpha: float  # the risk that the last look's intervals may take
+    met: bool
+
+
+def pursue(
+    work: Work, pool: Pool, goal: Goal, even: float, watch: Callable[[int, Any, float], Estimate]
+) -> Reached:
+    """Run until the estimate that `watch(n, tally, alpha)` gives meets the goal.
+
+    The looks come at fixed sizes, so the result does not depend on the number of workers.
+    """
+    pool.prepare(work)
+    done, tally = 0, 0
+    with progress(goal.ceiling, work.noun) as advance:
+        for n, risk in looks(goal.ceiling) if goal.stops_early else [(goal.ceiling, ALPHA)]:
+            tally, done = tally + pool.tally(work, range(done, n), advance), n
+            alpha = risk if goal.until_decided else ALPHA
+            estimate = watch(n, tally, alpha)
+            decided = goal.until_decided and estimate.side_of(even) != 0
+            if decided or estimate.half_width <= (goal.precision or 0):
+                return Reached(n, tally, alpha, True)
+    return Reached(done, tally, alpha, not goal.stops_early)

@@ -1,0 +1,109 @@
+"""A pool that writes down each tally it finishes, and never does the same work twice."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from simlib import __version__
+from simlib.compiler.cache import digest
+from simlib.runs.jobs.duel import Duel
+from simlib.runs.pool import Pool
+from simlib.runs.store.folder import Folder
+from simlib.runs.store.manifest import Chunk, Manifest
+from simlib.runs.store.resuming import SaveTimer, described, plays_differently
+from simlib.runs.work import Work
+
+
+def _key(work: Work) -> str:
+    """What tells one work of a run from another: who meets whom."""
+    if not isinstance(work, Duel):
+        return "rules"
+    sides = work.first, work.job.specs[0]
+    return digest([described(work.job.game, spec).spelt_out for spec in sides])
+
+
+class ResumablePool(Pool):
+    """`pool` does what is missing. `units` and `seconds` count stored work as well as new."""
+
+    def __init__(self, folder: Folder, manifest: Manifest, code: str, pool: Pool) -> None:
+        super().__init__(1)
+        self.folder, self.manifest, self.code, self.pool = folder, manifest, code, pool
+        self.units, self._unsaved, self._saves = 0, False, SaveTimer()
+        self._chunks: dict[str, list[Chunk]] = defaultdict(list)
+        for chunk in manifest.chunks:
+            self._chunks[chunk.work].append(chunk)
+
+    def prepare(self, work: Work) -> None:
+        self.pool.prepare(work)
+
+    def tally(self, work: Work, span: range, advance: Callable[[int], object]) -> Any:
+        key, total, first = _key(work), 0, span.start
+        while first < span.stop:
+            inside = [c for c in self._chunks[key] if first <= c.first and c.stop <= span.stop]
+            stored = min(inside, key=lambda chunk: (chunk.first, -chunk.stop), default=None)
+            if stored and stored.first == first:
+                chunks = [self._confirmed(work, stored, advance)]
+            else:
+                gap = range(first, stored.first if stored else span.stop)
+                chunks = self._played(work, key, gap, advance)
+            for chunk in chunks:
+                total, first = total + np.array(chunk.tally, object), chunk.stop
+                self.seconds += chunk.seconds
+        self.units += len(span)
+        return total
+
+    def _confirmed(self, work: Work, chunk: Chunk, advance: Callable[[int], object]) -> Chunk:
+        """Work that other code did counts only once this code has got the same."""
+        if chunk.code == self.code:
+            advance(len(chunk.span))
+        elif self.pool.tally(work, chunk.span, advance).tolist() == chunk.tally:
+            chunk.code = self.code
+            self._note()
+        else:
+            evidence = f"deals {chunk.first} to {chunk.stop - 1} go another way"
+            raise plays_differently(self.folder, self.manifest, evidence)
+        return chunk
+
+    def _played(
+        self, work: Work, key: str, span: range, advance: Callable[[int], object]
+    ) -> list[Chunk]:
+        self.prepare(work)
+        chunks: list[Chunk] = []
+        total: Any = 0
+        timer, first = SaveTimer(), span.start
+        for piece in self.pool.pieces(work, span):
+            total, stop = total + piece.tally.astype(object), piece.span.stop
+            advance(len(piece.span))
+            if stop == span.stop or timer.due:
+                chunk = Chunk(
+                    first=first,
+                    stop=stop,
+                    code=self.code,
+                    seconds=timer.lap(),
+                    work=key,
+                    tally=list(total),
+                )
+                chunks.append(chunk)
+                self._chunks[key].append(chunk)
+                self.manifest.chunks.append(chunk)
+                self._note()
+                first, total = stop, 0
+        return chunks
+
+    def _note(self) -> None:
+        self._unsaved = True
+        if self._saves.due:
+            self.save()
+
+    def keep(self, result: dict[str, Any]) -> None:
+        """Store the command's result, unless the one that is there rests on more work."""
+        if self.units >= self.manifest.asked and result != self.manifest.result:
+            self.manifest.result, self.manifest.asked, self._unsaved = result, self.units, True
+
+    def save(self) -> None:
+        if self._unsaved:
+            self._unsaved, self.manifest.version = False, __version__
+            self.folder.save(self.manifest)
+            self._saves.lap()

@@ -1,0 +1,154 @@
+"""What a command means to play, and whether a folder holds the same."""
+
+import json
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from simlib import __version__
+from simlib.compiler.cache import digest
+from simlib.core.game import Game
+from simlib.core.setup import read_rules
+from simlib.inputs.errors import InputError
+from simlib.runs.job import Job
+from simlib.runs.pool import Pool
+from simlib.runs.provenance import code_of
+from simlib.runs.store.columns import columns_of
+from simlib.runs.store.folder import Folder
+from simlib.runs.store.manifest import Manifest, StoredStrategy
+from simlib.runs.store.probe import Probe
+from simlib.strategies.spec import StrategySpec
+
+SHORTEST, LONGEST = 1.0, 60.0  # seconds of work in a chunk
+_AT_RISK = 0.1  # of the time so far
+
+
+class SaveTimer:
+    """When to close a chunk: soon at first, and less often in a long run, which keeps them few."""
+
+    def __init__(self) -> None:
+        self._began = self._last = time.perf_counter()
+
+    @property
+    def due(self) -> bool:
+        wait = min(max((self._last - self._began) * _AT_RISK, SHORTEST), LONGEST)
+        return time.perf_counter() - self._last >= wait
+
+    def lap(self) -> float:
+        """The seconds since the last lap."""
+        last, self._last = self._last, time.perf_counter()
+        return self._last - last
+
+
+def described(game: Game, spec: StrategySpec) -> StoredStrategy:
+    defaults = {name: spec.default for name, spec in spec.parameters(game).items()}
+    return StoredStrategy(
+        label=spec.label,
+        name=spec.user.name if spec.user else spec.name,
+        rollouts=spec.rollouts,
+        parameters={**defaults, **spec.values},
+        source=spec.user.digest if spec.user else None,
+    )
+
+
+@dataclass(frozen=True)
+class StoredRequest:
+    command: str
+    heading: str
+    job: Job
+    specs: Sequence[StrategySpec]  # in the command's order
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of_simulation(cls, heading: str, job: Job) -> "StoredRequest":
+        settings = {key: getattr(job, key) for key in ("cards", "holding", "seat", "position")}
+        return cls("simulate", heading, job, job.specs, settings)
+
+    @cached_property
+    def code(self) -> str:
+        return code_of(self.job.game, [spec.user for spec in self.specs if spec.user])
+
+    def probe(self, pool: Pool) -> str:
+        """A hash of how the first few deals go."""
+        job = self.job
+        alone = [replace(job, specs=(spec,) * job.players) for spec in self.specs]
+        probes = map(Probe.of, [job] if self.command == "simulate" else alone)
+        return digest([pool.tally(*probe, lambda done: None).tolist() for probe in probes])
+
+    def manifest(self) -> Manifest:
+        job = self.job
+        return Manifest.model_validate(
+            {
+                "version": __version__,
+                "command": self.command,
+                "game": job.game_name,
+                "heading": self.heading,
+                "rules": job.rules,
+                "players": job.players,
+                "unit": job.noun,
+                "seed": job.seed,
+                "strategies": [described(job.game, spec) for spec in self.specs],
+                "settings": json.loads(json.dumps(self.settings, default=str)),
+                "tables": columns_of(job) if self.command == "simulate" else {},
+            }
+        )
+
+    def differences(self, stored: Manifest) -> Iterator[tuple[str, object, object]]:
+        """Each as (what, stored, asked). A newer option or parameter counts at its default."""
+        game, asked = self.job.game, self.manifest()
+        for key in ("command", "game", "unit", "players", "seed"):
+            yield key, getattr(stored, key), getattr(asked, key)
+        defaults = game.layout.rules.settings(read_rules(game))
+        for key, value in {**defaults, **stored.rules}.items():
+            yield f"rule {key}", value, asked.rules.get(key)
+        if len(stored.strategies) != len(asked.strategies):
+            then, now = ([one.label for one in run.strategies] for run in (stored, asked))
+            yield "strategies", then, now
+        for old, new, spec in zip(stored.strategies, asked.strategies, self.specs, strict=False):
+            if old.name == new.name and old.source == new.source:
+                usual = described(game, replace(spec, values={})).parameters
+                old = old.model_copy(update={"parameters": {**usual, **old.parameters}})
+            yield "strategy", old.spelt_out, new.spelt_out
+        for key in {**stored.settings, **asked.settings}:
+            yield key.replace("_", " "), stored.settings.get(key), asked.settings.get(key)
+
+
+def plays_differently(folder: Folder, stored: Manifest, evidence: str) -> InputError:
+    own = any(strategy.source for strategy in stored.strategies)
+    needs = " and your strategy as it was, with all its chance drawn from `mind`" * own
+    return folder.refusal(
+        f"was made by code that plays differently from this ({evidence}): that needs the simlib "
+        f"{stored.version} that made it{needs}. It still opens with simlib.load, and a new run "
+        "can go in a new folder"
+    )
+
+
+def _shapes(manifest: Manifest) -> object:
+    tables = manifest.tables.items()
+    return {name: [(c.name, c.type, c.levels) for c in all_ if c.fact] for name, all_ in tables}
+
+
+@contextmanager
+def opened(folder: Folder, plan: StoredRequest, pool: Pool) -> Iterator[Manifest]:
+    """The folder's manifest, held for writing: a new one, or one of the same plan."""
+    with folder.held():
+        stored, fresh = folder.manifest(), plan.manifest()
+        if stored is None or not stored.chunks:  # with no work in it, there is nothing to mix
+            fresh.probe = plan.probe(pool)
+            folder.save(fresh)
+            yield fresh
+            return
+        for what, old, new in plan.differences(stored):
+            if old != new:
+                raise folder.refusal(
+                    f"holds a run with {what} {old!r}, not {new!r}: ask for the same to resume "
+                    "it, or give another folder"
+                )
+        if _shapes(stored) != _shapes(fresh):
+            raise plays_differently(folder, stored, "it records other facts")
+        if stored.probe != plan.probe(pool):
+            raise plays_differently(folder, stored, "the first deals go another way")
+        yield stored

@@ -1,0 +1,1 @@
+"""Strategies as users name or write them, made ready for the engine."""

@@ -1,0 +1,166 @@
+"""A user's function made callable by the engine: compiled if numba can, and otherwise as it is.
+
+Either way it gets copies of its view, so it can neither reach the rest of the state nor spoil it.
+"""
+
+import ctypes
+import operator
+import re
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Mapping
+from itertools import pairwise
+from types import FunctionType
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numba import types
+from numba.extending import overload
+
+from simlib.compiler.calling import address_of, callback
+from simlib.compiler.memory import blank, copy
+from simlib.core import wide
+from simlib.core.game import Game, Parameter
+from simlib.core.records import new
+from simlib.core.state import MIND
+from simlib.engine.contract import strategy_arguments
+
+NO_MOVE = -1
+_OWN_BYTES = MIND["stream"].itemsize + MIND["plan"].itemsize  # the front of a mind
+_checked = numba.njit(boundscheck=True)
+
+
+class _PlainErrors(threading.local):
+    """What went wrong in a plain function, which has no way to raise through the engine."""
+
+    last: BaseException | None = None
+
+    def take(self) -> BaseException | None:
+        last, self.last = self.last, None
+        return last
+
+
+plain_errors = _PlainErrors()
+
+
+class Adapter(NamedTuple):
+    mind: Any
+    code: Any  # kept, since the mind has only its address
+
+
+def adapt(
+    game: Game, name: str, function: Callable[..., Any], parameters: Mapping[str, Parameter]
+) -> Adapter:
+    mind = new(MIND)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            code = _compiled(function, parameters)
+            mind.address = address_of(code, *strategy_arguments(game))
+    except Exception as error:  # numba refuses code with errors of many kinds
+        print(
+            f"simlib: {name} runs as plain Python, roughly 100 times slower than compiled and on "
+            f"one core, because numba cannot compile it: {_reason(error)}",
+            file=sys.stderr,
+        )
+        plain = _plain(game, function, parameters)
+        mind.address, code = callback(plain, *strategy_arguments(game))
+    return Adapter(mind, code)
+
+
+def _reason(error: Exception) -> str:
+    lines = [line.strip() for line in re.sub(r"\x1b\[[\d;]*m", "", str(error)).splitlines()]
+    causes = [line for line in lines if line and not line.startswith("Failed in nopython")]
+    place = re.search(r'File "(?!.*adapter\.py).*", (line \d+)', str(error))
+    # Where numba found no version of a function to fit, the reason comes further down.
+    causes = [after for line, after in pairwise(causes) if "specific error" in line] or causes
+    cause = re.sub(r"Record\(.*\)", "record", causes[0])[:200] if causes else type(error).__name__
+    return cause + (f" ({place[1]})" if place else "")
+
+
+def _with_helpers(function: Any, names: dict[str, Any], done: dict[Any, Any]) -> Any:
+    """`function` for numba, along with the user's other plain functions that it calls."""
+    if function not in done:
+        code, defaults = function.__code__, function.__defaults__
+        twin = FunctionType(code, names, function.__name__, defaults, function.__closure__)
+        done[function] = _checked(twin)
+        for name in code.co_names:
+            helper = function.__globals__.get(name)
+            if isinstance(helper, FunctionType) and helper.__globals__ is function.__globals__:
+                names[name] = _with_helpers(helper, names, done)
+    return done[function]
+
+
+def _as_move(choice: Any) -> int:
+    raise TypeError("only for compiled code")
+
+
+@overload(_as_move, strict=False)
+def _as_move_compiled(choice: Any) -> Any:
+    kind = choice.type if isinstance(choice, types.Optional) else choice
+    if not isinstance(kind, types.Integer | types.IntEnumMember):
+        raise numba.TypingError(f"it returns {kind}, and a move is a whole number")
+    if kind is choice:
+        return lambda choice: choice + 0
+    return lambda choice: NO_MOVE if choice is None else choice + 0
+
+
+def _compiled(function: Any, parameters: Mapping[str, Parameter]) -> Any:
+    if not isinstance(function, FunctionType):
+        raise TypeError("it is not a plain function")
+    own = _with_helpers(function, dict(function.__globals__), {})
+    values = "".join(
+        f", {name}={'float' if isinstance(parameter.default, float) else 'round'}"
+        f"(mind.parameters[{place}])"
+        for place, (name, parameter) in enumerate(parameters.items())
+    )
+    # numba has no **, so the call that passes the parameters by name is written out.
+    call = f"lambda public, private, moves, mind: own(public, private, moves, mind{values})"
+    choose = _checked(eval(call, {"own": own}))
+
+    @_checked
+    def adapter(public: Any, private: Any, moves: wide.Wide, mind: Any) -> int:
+        seen, held, notes = blank(public), blank(private), blank(mind)
+        copy(seen, public)
+        copy(held, private)
+        copy(notes, mind)
+        listed = np.empty(wide.size(moves), np.int64)
+        for place in range(len(listed)):
+            listed[place], moves = wide.lowest(moves), wide.without_lowest(moves)
+        move = _as_move(choose(seen, held, listed, notes))
+        mind.stream = notes.stream
+        for word in range(len(mind.plan)):
+            mind.plan[word] = notes.plan[word]
+        return move
+
+    return adapter
+
+
+def _plain(game: Game, function: Callable[..., Any], parameters: Mapping[str, Parameter]) -> Any:
+    state = game.layout.state_dtype
+    public_type, private_type = state["public"], state["private"].base
+    kinds = {
+        name: float if isinstance(p.default, float) else round for name, p in parameters.items()
+    }
+
+    def copied(address: int, dtype: np.dtype[Any]) -> Any:
+        return np.frombuffer(bytearray(ctypes.string_at(address, dtype.itemsize)), dtype)[0]
+
+    def adapter(public: int, private: int, low: int, high: int, mind: int) -> int:
+        try:
+            notes, moves = copied(mind, MIND), np.array(wide.members((low, high)))
+            values = {
+                key: kinds[key](v) for key, v in zip(kinds, notes["parameters"], strict=False)
+            }
+            view = copied(public, public_type), copied(private, private_type)
+            choice = function(*view, moves, notes, **values)
+            if not hasattr(choice, "__index__") or not 0 <= choice < 128:
+                raise ValueError(f"it returned {choice!r}, which is not a move")
+            ctypes.memmove(mind, notes.tobytes(), _OWN_BYTES)
+            return operator.index(choice)
+        except BaseException as error:
+            plain_errors.last = error
+            return NO_MOVE
+
+    return adapter

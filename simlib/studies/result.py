@@ -1,0 +1,75 @@
+"""The result of `study`."""
+
+from html import escape
+from typing import Any
+from urllib.parse import quote
+
+import pandas as pd
+
+from simlib import rulebook
+from simlib.core.setup import Setup
+from simlib.inputs.text import printable
+from simlib.results.display import as_text
+from simlib.results.result import Result
+from simlib.studies.study import Context, Finding, Study, Table, drawable
+from simlib.studies.wording import unmarked
+
+
+def _shown(table: Table) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            unmarked(name): [unmarked(text) + (ends and f" ({ends})") for text, ends in cells]
+            for name, _, cells in table.columns()
+        }
+    )
+
+
+class StudyResult(Result):
+    """A finding. `.table` is the first of `.tables`, and `.plot()` the first of `.charts`."""
+
+    def __init__(self, chosen: Study, context: Context, finding: Finding) -> None:
+        self.finding, self.charts = finding, [drawable(chart) for chart in finding.charts]
+        setup = Setup.of(rulebook.find(context.game), context.rules, context.players)
+        super().__init__(
+            finding.tables[0].bare if finding.tables else pd.DataFrame(),
+            chart=(lambda: self.charts[0]) if self.charts else None,
+            game=context.game,
+            rules=setup.settings,
+            players=context.players,
+            seed=context.seed,
+            effort=context.effort,
+            study=chosen.name,
+            question=unmarked(chosen.question),
+            answer=unmarked(finding.answer),
+            verdict=finding.verdict,
+            paragraphs=[unmarked(paragraph) for paragraph in finding.paragraphs],
+            tips=[unmarked(str(tip)) for tip in finding.tips],
+            method=unmarked(finding.method),
+            sample=unmarked(finding.sample),
+            strategies=[unmarked(name) for name in finding.strategies],
+            tables={unmarked(table.title): table.bare for table in finding.tables},
+        )
+
+    def _parts(self) -> list[Any]:
+        """What follows the answer: texts and tables."""
+        parts = list(self.paragraphs)
+        for table in self.finding.tables:
+            parts += [unmarked(table.title), _shown(table), unmarked(table.note)]
+        parts += [*self.tips, f"Method: {self.method} Seed {self.seed}, {self.effort} effort."]
+        return [part for part in parts if len(part)]
+
+    def __repr__(self) -> str:
+        parts = [self.question, self.answer, *self._parts()]
+        return "\n\n".join(printable(p) if isinstance(p, str) else as_text(p) for p in parts)
+
+    def _repr_html_(self) -> str:
+        parts = [f"<h4>{escape(self.question)}</h4><p><b>{escape(self.answer)}</b></p>"]
+        parts += [
+            f'<p><img src="data:image/svg+xml,{quote(chart.svg())}" alt="{escape(chart.alt)}"></p>'
+            for chart in self.charts
+        ]
+        parts += [
+            f"<p>{escape(part)}</p>" if isinstance(part, str) else part.to_html(index=False)
+            for part in self._parts()
+        ]
+        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
