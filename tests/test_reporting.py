@@ -23,7 +23,7 @@ from simlib.reporting.markdown import section_of
 from simlib.reporting.report import report
 from simlib.reporting.spans import spans
 from simlib.studies import registry, wording
-from simlib.studies.study import Finding, Table, Tip, asks
+from simlib.studies.study import DataTable, Finding, Tip, asks
 
 THEIRS = '=1+1 <script>alert(1)</script> #panic("x") $x$ `Ks` **b** @ref \\ é'
 RUNS = []
@@ -51,7 +51,9 @@ def pile(context):
             "With `Ks 10h 2d` in hand, `expert` does **best**. These figures are made up. " * 3
         ],
         tables=[
-            Table("Points, by holding", frame, percent=["share"], signed=["gain"], note="A note.")
+            DataTable(
+                "Points, by holding", frame, percent=["share"], signed=["gain"], note="A note."
+            )
         ],
         charts=[Dots(answer, frame.holding, series, "points a hand", reference=0)],
         tips=[Tip("Take the pile when it holds `Ks` or `Qh`.", gain, "points a hand", "`expert`")]
@@ -76,7 +78,7 @@ def awkward(context):
         f"Yes: {wording.verbatim(THEIRS)}",
         verdict="yes",
         paragraphs=["x" * 200],
-        tables=[Table("A wide and long table", pd.DataFrame(wide))],
+        tables=[DataTable("A wide and long table", pd.DataFrame(wide))],
         charts=[Heatmap(wording.verbatim(THEIRS), "abcde", range(9), grid[:5], "r", "c", "v", 0)],
         method="Made up.",
     )
@@ -305,7 +307,11 @@ def test_a_long_crib_sheet_is_still_one_page():
 
 
 def test_a_users_title_and_an_empty_table():
-    blocks = [Table("None", pd.DataFrame({"a": []})), Table("", pd.DataFrame()), Command(THEIRS)]
+    blocks = [
+        DataTable("None", pd.DataFrame({"a": []})),
+        DataTable("", pd.DataFrame()),
+        Command(THEIRS),
+    ]
     title = wording.verbatim(THEIRS + "\x00\ud800")
     document = Document(title, [Section(title, title, blocks)])
     assert b"<script>" not in html.render(document)

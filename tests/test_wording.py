@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from simlib.studies import wording
-from simlib.studies.study import Table
+from simlib.studies.study import DataTable
 
 
 def test_the_docstring_is_true():
@@ -81,10 +81,10 @@ def test_a_table_folds_its_intervals():
             "gain_high": [1.8, -2],
         }
     )
-    assert Table("t", frame, percent=["win_share"], signed=["gain"]).columns() == [
+    assert DataTable("t", frame, percent=["win_share"], signed=["gain"]).columns() == [
         ("cases", True, [("1,152,921,504,606,846,977", ""), ("3", "")]),
         ("win share", True, [("51.2%", "50.0% to 52.5%"), ("", "")]),
         ("gain", True, [("+1.2", "+0.7 to +1.8"), ("−2", "")]),
     ]
     with pytest.raises(ValueError, match="percent"):
-        Table("t", frame, percent=["wins"])
+        DataTable("t", frame, percent=["wins"])

@@ -17,7 +17,7 @@ from simlib.recipes.tidy import FIGURE, figures
 from simlib.reporting import document as model
 from simlib.reporting.document import Block, Document, Link, Section
 from simlib.reporting.pages import ON_INTERVALS
-from simlib.studies.study import Table
+from simlib.studies.study import DataTable
 from simlib.studies.wording import listing, plural, verbatim
 
 REPORT, RESULTS = "report", "results.csv"
@@ -37,10 +37,10 @@ def _chart(chart: Chart) -> Chart:
     return from_json(_safe(chart.to_json()))
 
 
-def _table(title: str, frame: pd.DataFrame, percent: Sequence[str] = ()) -> Table:
+def _table(title: str, frame: pd.DataFrame, percent: Sequence[str] = ()) -> DataTable:
     note = f"These are the first {_MOST_ROWS} rows, and `{RESULTS}` has all."
     shown = frame.head(_MOST_ROWS).map(_safe).rename(columns=_safe)
-    return Table(_safe(title), shown, _safe(percent), note=note * (len(frame) > _MOST_ROWS))
+    return DataTable(_safe(title), shown, _safe(percent), note=note * (len(frame) > _MOST_ROWS))
 
 
 def _paragraphs(text: str) -> list[Block]:

@@ -2,10 +2,10 @@
 
     Document(
         verbatim(recipe.title),
-        [Section("runs", "The runs", ["Some prose about `Ks 10h`.", chart, Table("All", frame)])],
+        [Section("runs", "The runs", ["Some prose about `Ks 10h`.", chart, DataTable("All", frame)])],
     )
 
-A block is a string (a paragraph), a chart, a `studies.study.Table` or one of the classes here.
+A block is a string (a paragraph), a chart, a `studies.study.DataTable` or one of the classes here.
 Text is prose, as `studies.wording` describes it, so a user's text goes through `verbatim`. No
 text is ever read as HTML or Typst.
 """
@@ -15,7 +15,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple
 
 from simlib.charts.kinds import Chart
-from simlib.studies.study import Table, Tip
+from simlib.studies.study import DataTable, Tip
 
 
 class Link(NamedTuple):
@@ -75,7 +75,7 @@ class Crib:
     tips: Sequence[Tip]
 
 
-Block = str | Chart | Table | Answer | Note | Command | Markdown | Links | Digest | Crib
+Block = str | Chart | DataTable | Answer | Note | Command | Markdown | Links | Digest | Crib
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from simlib.core.setup import Setup
 from simlib.reporting import document as model
 from simlib.reporting.document import Block, Document, Link, Section
 from simlib.reporting.markdown import section_of
-from simlib.studies.study import Context, Finding, Study, Table
+from simlib.studies.study import Context, DataTable, Finding, Study
 from simlib.studies.wording import listing, plural
 
 Findings = Sequence[tuple[Study, Finding]]
@@ -74,7 +74,7 @@ def _rules(context: Context) -> Section:
             for name, value in context.rules.items()
         ]
         frame = pd.DataFrame(rows, columns=["option", "here", "usually", "meaning"])
-        blocks.append(Table("This report's house rules, which override the rules above", frame))
+        blocks.append(DataTable("This report's house rules, which override the rules above", frame))
     blocks.append(model.Note(f"`simlib rules {game.name}` gives every option and ruling."))
     return Section("the-rules", "The rules in brief", blocks)
 
@@ -93,7 +93,9 @@ def _method(context: Context, findings: Findings) -> Section:
     blocks: list[Block] = [
         f"simlib {__version__} computed every figure and every finding in this report, from seed "
         f"{context.seed} at {context.effort} effort. {ON_INTERVALS}",
-        Table("What each study ran", pd.DataFrame(rows, columns=["study", "sample", "strategies"])),
+        DataTable(
+            "What each study ran", pd.DataFrame(rows, columns=["study", "sample", "strategies"])
+        ),
         "The first command makes this report again, and the second runs one study alone.",
         model.Command(
             _command(f"report {context.game}", context)

@@ -15,6 +15,7 @@ from typing import Any
 import pandas as pd
 
 from simlib import rulebook
+from simlib.inputs.arguments import EFFORTS
 from simlib.inputs.errors import InputError
 from simlib.inputs.files import write_atomically
 from simlib.inputs.text import printable
@@ -22,7 +23,7 @@ from simlib.reporting import html, pages, pdf
 from simlib.reporting.document import Document
 from simlib.results.result import Result
 from simlib.studies import registry
-from simlib.studies.study import EFFORTS, Context
+from simlib.studies.study import Context
 from simlib.studies.wording import listing, unmarked
 
 OUT = "reports"

@@ -14,7 +14,7 @@ from simlib.reporting import markdown
 from simlib.reporting.markdown import Node
 from simlib.reporting.spans import Span, clean, spans
 from simlib.results.display import as_csv
-from simlib.studies.study import Table, Tip, drawable
+from simlib.studies.study import DataTable, Tip, drawable
 from simlib.studies.wording import unmarked
 
 
@@ -65,7 +65,7 @@ def _tip(tip: Tip) -> Node:
     return {**texts, "worth": worth, "interval": interval or "exact"}
 
 
-def _table(table: Table) -> Node:
+def _table(table: DataTable) -> Node:
     return {
         "kind": "table",
         "title": spans(table.title),
@@ -112,6 +112,6 @@ def _nodes(block: model.Block) -> list[Node]:
         case Chart():
             chart = drawable(block)
             return [{"kind": "chart", "chart": chart, "alt": clean(chart.alt)}]
-        case Table():
+        case DataTable():
             return [_table(block)]
     raise TypeError(f"a document cannot hold {block!r}")

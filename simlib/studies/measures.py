@@ -13,7 +13,7 @@ from simlib.lab.compare import compare
 from simlib.results.result import Result
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
-from simlib.studies.study import Context, Finding, Study, Table, Tip, asks
+from simlib.studies.study import Context, DataTable, Finding, Study, Tip, asks
 
 
 def metric(result: Result, name: str, player: int = 0) -> Estimate:
@@ -74,7 +74,9 @@ def rules_of_thumb(without: Mapping[str, str], deals: int, unit: str = "hands") 
         return Finding(
             answer,
             verdict="rules pay" if clear else "undecided",
-            tables=[Table(f"Each rule's worth, {gain}", table, ["worth"] * by_matches, ["worth"])],
+            tables=[
+                DataTable(f"Each rule's worth, {gain}", table, ["worth"] * by_matches, ["worth"])
+            ],
             charts=[Dots(title, ranked, series, f"worth, {gain}", 0, percent=by_matches)],
             tips=[Tip(advice, worths[advice], gain, "`expert`", by_matches) for advice in clear],
             method="A rule's worth is what `expert` loses without it, against full `expert`s on "

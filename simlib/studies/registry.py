@@ -19,6 +19,7 @@ import pandas as pd
 from simlib import rulebook
 from simlib.compiler.cache import cache_folder, digest, fingerprint
 from simlib.core.setup import Setup
+from simlib.inputs.arguments import EFFORTS
 from simlib.inputs.errors import InputError, unknown
 from simlib.inputs.files import write_atomically
 from simlib.inputs.numbers import whole_number
@@ -26,7 +27,7 @@ from simlib.inputs.text import key_of
 from simlib.results.result import Result
 from simlib.strategies.spec import read_strategies
 from simlib.studies.result import StudyResult
-from simlib.studies.study import EFFORTS, SEED, Context, Finding, Study
+from simlib.studies.study import SEED, Context, Finding, Study
 from simlib.studies.wording import unmarked
 
 _ROOT = Path(__file__).parents[1]

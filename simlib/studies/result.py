@@ -11,11 +11,11 @@ from simlib.core.setup import Setup
 from simlib.inputs.text import printable
 from simlib.results.display import as_text
 from simlib.results.result import Result
-from simlib.studies.study import Context, Finding, Study, Table, drawable
+from simlib.studies.study import Context, DataTable, Finding, Study, drawable
 from simlib.studies.wording import unmarked
 
 
-def _shown(table: Table) -> pd.DataFrame:
+def _shown(table: DataTable) -> pd.DataFrame:
     return pd.DataFrame(
         {
             unmarked(name): [unmarked(text) + (ends and f" ({ends})") for text, ends in cells]

@@ -10,7 +10,7 @@
         return Finding(
             answer,
             verdict=wording.judge(edge, "first", "second", "undecided"),
-            tables=[Table("Points a hand, by seat", table)],
+            tables=[DataTable("Points a hand, by seat", table)],
             charts=[Dots(answer, table.seat, points, "points a hand", reference=0)],
             method="Every seat played the same strategy.",
             sample=wording.plural(hands, "hand"),
@@ -36,12 +36,12 @@ from simlib.charts import kinds
 from simlib.charts.kinds import Chart
 from simlib.charts.numbers import written
 from simlib.core.options import Setting
+from simlib.inputs.arguments import EFFORTS
 from simlib.inputs.errors import InputError
 from simlib.results.display import plain
 from simlib.strategies.spec import StrategySpec, read_strategy
 from simlib.studies import wording
 
-EFFORTS = {"quick": 1, "standard": 10, "deep": 100}
 SEED = 1
 
 
@@ -77,7 +77,7 @@ class Context:
 
     def size(self, quick: float) -> int:
         """A sample size for this effort, from its size at `quick`."""
-        return round(quick * EFFORTS[self.effort])
+        return round(quick * (EFFORTS[self.effort] / EFFORTS["quick"]))
 
     def under(self, **rules: Setting) -> "Context":
         """The same table, with these further house rules."""
@@ -93,7 +93,7 @@ class Column(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class DataTable:
     """A titled DataFrame, whose index is dropped and whose column names are its headings.
 
     `low` and `high` (or `x_low` and `x_high`) are shown as the interval of the column just before
@@ -178,7 +178,7 @@ class Finding:
     verdict: str
     method: str
     paragraphs: Sequence[str] = ()
-    tables: Sequence[Table] = ()  # the first is the result's `.table`
+    tables: Sequence[DataTable] = ()  # the first is the result's `.table`
     charts: Sequence[Chart] = ()  # the first is its `.plot()`, and a headline's is on the index
     tips: Sequence[Tip] = ()
     sample: str = ""  # "200,000 paired deals", or "exact"
@@ -200,7 +200,7 @@ class Finding:
         stored["charts"] = [kinds.from_json(chart) for chart in stored["charts"]]
         stored["tips"] = [Tip(**tip) for tip in stored["tips"]]
         stored["tables"] = [
-            Table(**{**table, "frame": pd.DataFrame(dict(table["frame"]))})
+            DataTable(**{**table, "frame": pd.DataFrame(dict(table["frame"]))})
             for table in stored["tables"]
         ]
         return cls(**stored)

@@ -20,7 +20,7 @@ from simlib.studies.avinas.trials import (
     setup_of,
     threshold,
 )
-from simlib.studies.study import Context, Finding, Table, Tip, asks
+from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _STANDS = {"none": (0, 0), "1 to 20": (1, 20), "21 to 30": (21, 30), "31 or more": (31, 120)}
 
@@ -86,7 +86,9 @@ def bidding(context: Context) -> Finding:
         answer,
         verdict="pays with a strong hand" if pays else "does not clearly pay",
         paragraphs=paragraphs,
-        tables=[Table("Pips gained by the first to speak", table, signed=["bid", "pass", "gain"])],
+        tables=[
+            DataTable("Pips gained by the first to speak", table, signed=["bid", "pass", "gain"])
+        ],
         charts=[
             Lines(
                 title, table["count"], series(table, "gain"), "count", "pips gained by bidding", 0
@@ -137,7 +139,7 @@ def stopping(context: Context) -> Finding:
         f"Stopping as soon as you have 61 points, rather than a trick later, {_effect(gain)}.",
         verdict=wording.judge(gain, "stop at 61", "play on", "undecided"),
         paragraphs=paragraphs,
-        tables=[Table("Pips gained by stopping at once", table, ["how often"], ["gain"])],
+        tables=[DataTable("Pips gained by stopping at once", table, ["how often"], ["gain"])],
         charts=[
             Dots(
                 title,

@@ -16,7 +16,7 @@ from simlib.studies.avinas.trials import (
     series,
     sized,
 )
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 
 _EVEN = 2 / 3  # failure costs twice what success earns
 _UNKNOWN = Estimate(math.nan, math.nan, math.nan)
@@ -67,7 +67,7 @@ def declaring(context: Context) -> Finding:
         verdict=wording.judge(worth, "a gift", "a burden", "undecided"),
         paragraphs=paragraphs,
         tables=[
-            Table(
+            DataTable(
                 "The declarer, by trumps held",
                 table,
                 [*names[:2], names[3]],

@@ -19,7 +19,7 @@ from simlib.studies.avinas.trials import (
     series,
     threshold,
 )
-from simlib.studies.study import Context, Finding, Table, Tip, asks
+from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _UNIT = "rams for each seven shown"
 _LOWEST = -3  # lower counts are pooled with this one
@@ -89,7 +89,7 @@ def _finding(context: Context, call: _Call, rows: Any, extra: str) -> Finding:
         answer,
         verdict=verdict if pays else "does not clearly pay",
         paragraphs=[*paragraphs, extra],
-        tables=[Table(f"To {call.name} or pass, in {_UNIT}", table, [call.outcome], ["gain"])],
+        tables=[DataTable(f"To {call.name} or pass, in {_UNIT}", table, [call.outcome], ["gain"])],
         charts=[Lines(title, table["count"], series(table, "gain"), "count", _UNIT, 0)],
         tips=[Tip(advice, best.gain, _UNIT, opponents(context))] * pays,
         method=f"{call.who} tried both calls on each deal, and {opponents(context)} played on in "

@@ -14,7 +14,7 @@ from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.avinas.forks import forks, score_of
 from simlib.studies.avinas.trials import FEWEST, does_not_arise, frame, opponents, series
-from simlib.studies.study import Context, Finding, Table, Tip, asks
+from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _UNIT = "rams for each seven shown"
 _SMALL = 0.2  # a fifth of what making the contract earns
@@ -148,7 +148,9 @@ def leading(context: Context) -> Finding:
             f"are in {_UNIT}, against {opponents(context)}.",
             " ".join(sentences),
         ],
-        tables=[Table(f"Each lead beside the mean of its case, in {_UNIT}", table, [], ["gain"])],
+        tables=[
+            DataTable(f"Each lead beside the mean of its case, in {_UNIT}", table, [], ["gain"])
+        ],
         charts=[Dots(title, list(rows), series(table, "gain"), _UNIT, 0)],
         tips=tips,
         method="In sevens games with no knock, each lead was tried on each deal, and "

@@ -8,7 +8,7 @@ from simlib.stats.samples import mean
 from simlib.studies import measures, wording
 from simlib.studies.avinas.throwing import HONEST, gains_by_losing
 from simlib.studies.avinas.trials import SEARCH, frame, opponents, series, setup_of, sized
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 
 _LEADS = {"4 rams behind": -4, "1 ram behind": -1, "level": 0, "1 ram ahead": 1, "4 rams ahead": 4}
 _PIPS = {f"{own} pips to {other}": (own, other) for own, other in ((0, 4), (3, 4), (7, 4), (7, 0))}
@@ -88,7 +88,7 @@ def losing(context: Context) -> Finding:
             _found_by_search(context, searched),
         ],
         tables=[
-            Table(
+            DataTable(
                 "What a deliberate loss adds to the chance of the match (your pips first)",
                 table,
                 list(_PIPS),

@@ -11,7 +11,7 @@ from simlib.stats.samples import mean
 from simlib.studies import measures, wording
 from simlib.studies.avinas.throwing import HONEST
 from simlib.studies.avinas.trials import FEWEST, SEARCH, frame, opponents, series, setup_of, sized
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 
 _DECIDERS = {
     "rams": "rams",
@@ -83,7 +83,7 @@ def rams_or_pips(context: Context) -> Finding:
         f"the rule for twelve pips to none {_share(shares['shutout'])}. {ruling}",
         verdict=top if most else "mixed",
         paragraphs=paragraphs,
-        tables=[Table("What decided the match", table, ["matches"])],
+        tables=[DataTable("What decided the match", table, ["matches"])],
         charts=[Bars(title, list(rows), series(table, "matches"), "matches", percent=True)],
         method=f"Whole matches, with {opponents(context)} in every seat.",
         sample=wording.plural(n, "match"),
@@ -149,7 +149,7 @@ def mending(context: Context) -> Finding:
             "that tries to win every hand.",
         ],
         tables=[
-            Table(
+            DataTable(
                 "Losing on purpose under each house rule",
                 table,
                 names[:1],

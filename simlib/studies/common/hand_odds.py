@@ -4,7 +4,7 @@ from simlib.charts.kinds import Bars, Chart, Columns, Series
 from simlib.lab.odds import odds
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 
 _SAMPLE = 2_000_000
 _LABELS = {
@@ -82,7 +82,7 @@ def hand_odds(context: Context) -> Finding:
     return Finding(
         f"{title}{rest}.",
         verdict=str(table["outcome"].iloc[usual]),
-        tables=[Table("Hands as dealt", shown, ["chance", *["sampled"] * counted.exact])],
+        tables=[DataTable("Hands as dealt", shown, ["chance", *["sampled"] * counted.exact])],
         charts=[chart],
         method=method,
         sample="exact" if counted.exact else f"{cases} deals",

@@ -12,7 +12,7 @@ from simlib.strategies.spec import ROLLOUTS, policies
 from simlib.studies import wording
 from simlib.studies.common.sizes import Sizes
 from simlib.studies.measures import contest_note, metric
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 
 
 @asks("ladder", "How much does skill count?")
@@ -51,7 +51,7 @@ def ladder(context: Context) -> Finding:
             "`search` starts from `expert`'s rules of thumb and may overrule them, so its step "
             "shows how much the crib sheet leaves to be found at the table."
         ],
-        tables=[Table("Each strategy against the one below it", table, ["won"])],
+        tables=[DataTable("Each strategy against the one below it", table, ["won"])],
         charts=[Dots(title, list(steps), series, "share won", even, percent=True)],
         method="The stronger strategy took each side in turn on the same deals, and the weaker "
         f"took all the others. A tie is shared. `search` had {ROLLOUTS} roll-outs a decision."

@@ -18,7 +18,7 @@ from simlib.strategies.spec import policies
 from simlib.studies import wording
 from simlib.studies.common.sizes import Sizes
 from simlib.studies.measures import contest_note
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 
 _SURE = 0.95
 _SESSIONS = 2_000
@@ -93,7 +93,7 @@ def luck(context: Context) -> Finding:
         answer,
         verdict="skill shows" if edge.low > 0 else "undecided",
         tables=[
-            Table(
+            DataTable(
                 f"Hands until the better player is ahead {_SURE:.0%} of the time",
                 table,
                 measures[2:],

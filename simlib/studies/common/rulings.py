@@ -18,7 +18,7 @@ from simlib.stats.intervals import Estimate
 from simlib.studies import wording
 from simlib.studies.common.sizes import Sizes, rollouts_of
 from simlib.studies.measures import contest_changes, metric
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 
 _SHORT_RANGE = 15
 _ROLLOUTS = 50
@@ -164,7 +164,7 @@ def rulings(context: Context) -> Finding:
         verdict="rules matter" if moved else "none",
         paragraphs=paragraphs,
         tables=[
-            Table(
+            DataTable(
                 "One rule changed at a time",
                 table,
                 percent=[measures[0], measures[3]],

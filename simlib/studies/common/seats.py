@@ -9,7 +9,7 @@ from simlib.rulebook import find
 from simlib.studies import wording
 from simlib.studies.common.sizes import Sizes, rollouts_of
 from simlib.studies.measures import metric
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 
 _FAIR = 0.02  # the gap in matches won, between the best seat and the worst, that nobody would feel
 _NO_DEALER = {"winnow": ("the first player", "the second player")}
@@ -102,7 +102,7 @@ def seats(context: Context) -> Finding:
         answer,
         verdict=verdict,
         paragraphs=[" ".join(paragraphs)],
-        tables=[Table("By seat; for matches, the seat in the first hand", table, measures[1:])],
+        tables=[DataTable("By seat; for matches, the seat in the first hand", table, measures[1:])],
         charts=[Dots(title, names, series, "share won outright", 1 / sides, percent=True)],
         method=f"Everybody played `{context.strategy_name}`. A match is called unfair when the "
         f"best seat's share is clearly over {100 * _FAIR:.0f} percentage points above the worst's.",

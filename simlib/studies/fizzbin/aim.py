@@ -9,7 +9,7 @@ from simlib.stats.intervals import Estimate
 from simlib.studies import wording
 from simlib.studies.fizzbin import samples
 from simlib.studies.fizzbin.samples import CHASER, HUNTER, average, by_seat, ends, frame
-from simlib.studies.study import Context, Finding, Table, Tip, asks
+from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _SEAT = 1
 _PLAIN = "expert:chase=6"  # collects lucky cards and good pairs, whatever it was dealt
@@ -131,14 +131,14 @@ def aim(context: Context) -> Finding:
             + (f": {'; '.join(hunted)}." if hunted else "."),
         ],
         tables=[
-            Table(
+            DataTable(
                 "What a dealt hand comes to, if you collect lucky cards and good pairs",
                 values,
                 ["full or royal", "royal"],
                 ["points"],
                 note,
             ),
-            Table(
+            DataTable(
                 "Going all out for one class instead",
                 plans,
                 ["makes it"],

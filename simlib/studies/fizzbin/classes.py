@@ -10,7 +10,7 @@ from simlib.stats.intervals import Estimate
 from simlib.studies import wording
 from simlib.studies.fizzbin import samples
 from simlib.studies.fizzbin.samples import CHASER, SEARCH, average, by_seat, ends, frame
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 
 _PLACES = ("first", "only second", "only third", "only fourth")
 _MADE = (Class.ROYAL, Class.FULL, Class.THREE_QUARTERS, Class.HALF)
@@ -69,7 +69,7 @@ def class_order(context: Context) -> Finding:
             "`shralk` is a penalty and `nothing` is what is left, so neither is judged by rarity.",
         ],
         tables=[
-            Table(
+            DataTable(
                 "The classes, best first",
                 frame(rows),
                 ["dealt in six", "dealt in seven", "at the showdown"],

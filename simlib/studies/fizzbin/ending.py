@@ -8,7 +8,7 @@ from simlib.rulebook.fizzbin.state import Class
 from simlib.studies import wording
 from simlib.studies.fizzbin import samples
 from simlib.studies.fizzbin.samples import PLAYERS, average, by_seat, ends, frame, from_every_seat
-from simlib.studies.study import Context, Finding, Table, Tip, asks
+from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _GOALS = (Class.HALF, Class.FULL, Class.ROYAL)
 _WORTH_SAYING = 0.002  # points a hand
@@ -84,13 +84,13 @@ def ending(context: Context) -> Finding:
             _crowding(lengths),
         ],
         tables=[
-            Table(
+            DataTable(
                 "Points a hand gained by not ending the hand without a class",
                 frame(rows),
                 signed=["against usual play", "against greedy"],
                 note="Over all hands, including those in which the choice never comes.",
             ),
-            Table(
+            DataTable(
                 "How long a hand lasts",
                 frame(lengths),
                 ["no whole turn", "class changes"],

@@ -11,7 +11,7 @@ from simlib.stats.intervals import Estimate
 from simlib.studies import wording
 from simlib.studies.fizzbin import samples
 from simlib.studies.fizzbin.samples import HUNTER, PLAYERS, average, by_seat, ends, frame
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 
 _HANDS = 3_000
 _AT_THIS_TABLE = 5  # times as many
@@ -40,7 +40,7 @@ def _row(context: Context, night: bool, hands: int, dealt: dict[int, float]) -> 
     }
 
 
-def _exact_table(chances: dict[int, list[float]]) -> Table:
+def _exact_table(chances: dict[int, list[float]]) -> DataTable:
     rows: list[dict[str, Any]] = [{"class": name} for name in OUTCOMES]
     for size, word in ((6, "six"), (7, "seven")):
         for row, chance in zip(rows, chances[size], strict=True):
@@ -49,7 +49,7 @@ def _exact_table(chances: dict[int, list[float]]) -> Table:
             row[f"odds in {word}"] = wording.one_in(chance)
     note = f"Out of {comb(52, 6):,} hands of six cards and {comb(52, 7):,} of seven."
     percent = ["chance in six", "chance in seven"]
-    return Table("Every class as dealt, counted exactly", frame(rows), percent, note=note)
+    return DataTable("Every class as dealt, counted exactly", frame(rows), percent, note=note)
 
 
 def _day_and_night(context: Context, rows: list[dict[str, Any]]) -> str:
@@ -133,7 +133,7 @@ def royal_odds(context: Context) -> Finding:
             _day_and_night(context, rows),
         ],
         tables=[
-            Table(
+            DataTable(
                 "One player's chance of a royal at the showdown",
                 frame(rows),
                 ["dealt", *_WAYS],

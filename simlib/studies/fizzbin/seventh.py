@@ -12,7 +12,7 @@ from simlib.studies import wording
 from simlib.studies.common.seats import seat_names
 from simlib.studies.fizzbin import samples
 from simlib.studies.fizzbin.samples import SEARCH, by_seat, ends, frame
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 
 _DEALS = {"playable": "usual deal", "kirk": "Kirk's deal"}
 
@@ -98,7 +98,7 @@ def seventh_card(context: Context) -> Finding:
             _fairness(context, hands),
         ],
         tables=[
-            Table(
+            DataTable(
                 "Points a hand, by seat",
                 frame(rows),
                 signed=list(_DEALS.values()),

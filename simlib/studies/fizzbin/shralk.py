@@ -8,7 +8,7 @@ from simlib.rulebook.fizzbin.state import Class
 from simlib.studies import wording
 from simlib.studies.fizzbin import samples
 from simlib.studies.fizzbin.samples import PLAYERS, average, by_seat, ends, frame
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 
 _CARELESS = "expert:mend=0"
 _SIZES = range(6, 11)
@@ -64,7 +64,7 @@ def shralk(context: Context) -> Finding:
             f"{wording.listing(by_size)}.",
         ],
         tables=[
-            Table(
+            DataTable(
                 "Shralks, as a share of hands",
                 frame(rows),
                 ["dealt", "shown", "shown if careless", "dealt and not shed"],

@@ -7,7 +7,7 @@ from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.fizzbin import samples
 from simlib.studies.fizzbin.samples import SEARCH, by_seat, ends, frame
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 
 _SEAT = 1
 _FELT = 0.1  # points a hand
@@ -55,7 +55,7 @@ def tuesday(context: Context) -> Finding:
             f"{max(-gain.low, gain.high):.2f} points either way."
         ],
         tables=[
-            Table(
+            DataTable(
                 f"Seat {_SEAT} on Tuesday, beside the same deals on another day",
                 frame(rows),
                 ["scores that differ"],

@@ -12,7 +12,7 @@ from simlib.studies import wording
 from simlib.studies.scribblage import terms
 from simlib.studies.scribblage.forks import Case, Forks, Part, setup_of
 from simlib.studies.scribblage.terms import chances_to_call, frame, pays, series
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 
 _SHORT, _DEALER_NEEDS = (2, 5, 10, 15, 25), (5, 10, 15, 20, 25, 30, 40, 60)
 
@@ -74,7 +74,9 @@ def when_to_call(context: Context) -> Finding:
         f"{wording.swing(again)}.",
         verdict=verdict,
         paragraphs=paragraphs,
-        tables=[Table(f"A call's {label}", frame("dealer needs", columns), [*columns], [*columns])],
+        tables=[
+            DataTable(f"A call's {label}", frame("dealer needs", columns), [*columns], [*columns])
+        ],
         charts=[
             Heatmap(
                 title,
@@ -155,7 +157,7 @@ def call_rules(context: Context) -> Finding:
             f"it {pays(searched)}."
         ],
         tables=[
-            Table("The net value of a call", frame("rule", {"points": nets}), signed=["points"])
+            DataTable("The net value of a call", frame("rule", {"points": nets}), signed=["points"])
         ],
         charts=[Dots(title, list(nets), series("", nets), "points to the caller", 0)],
         method="Each chance to call was played with the call and without it. The last two rules "

@@ -17,7 +17,7 @@ from simlib.studies import wording
 from simlib.studies.scribblage import terms
 from simlib.studies.scribblage.forks import Case, Forks, Part, forks, setup_of, shows_of
 from simlib.studies.scribblage.terms import chances_to_call, frame, pays, series
-from simlib.studies.study import Context, Finding, Table, Tip, asks
+from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _OWN, _DEALERS = "the caller's hand", "the dealer's hand"
 _REST, _SCRIBBLE = "the other hands", "the scribble"
@@ -181,7 +181,7 @@ def call_value(context: Context) -> Finding:
         verdict=verb,
         paragraphs=paragraphs,
         tables=[
-            Table(name, frame(heading, {"points": rows}), signed=["points"])
+            DataTable(name, frame(heading, {"points": rows}), signed=["points"])
             for name, (heading, rows) in {
                 "What a call is worth to the caller, part by part": ("part", split),
                 **breakdowns,

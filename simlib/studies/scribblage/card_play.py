@@ -15,7 +15,7 @@ from simlib.studies import wording
 from simlib.studies.scribblage import terms
 from simlib.studies.scribblage.forks import Forks, Part, forks, setup_of, shows_of
 from simlib.studies.scribblage.terms import RANKS, a_card, frame, pays, series
-from simlib.studies.study import Context, Finding, Table, Tip, asks
+from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _PLAIN = "keep the best show"
 _LOW, _HIGH = (f"{_PLAIN}, and of equal throws make the {end}" for end in ("lowest", "highest"))
@@ -97,12 +97,12 @@ def best_discard(context: Context) -> Finding:
         verdict=", ".join(leanings.values()),
         paragraphs=paragraphs,
         tables=[
-            Table(
+            DataTable(
                 "Points a hand gained over keeping the best show",
                 frame("rule", gains),
                 signed=[*gains],
             ),
-            Table(
+            DataTable(
                 f"Each rank in the scribble, and how often {against} throws it when dealt one",
                 by_rank,
                 percent=[f"thrown when {role}" for role in thrown],
@@ -173,7 +173,9 @@ def best_lead(context: Context) -> Finding:
             f"pair {pays(_lead_gains(novices, _paired(novices)))}.",
         ],
         tables=[
-            Table(f"Each lead, in {label}", frame("lead", {"points": by_name}), signed=["points"])
+            DataTable(
+                f"Each lead, in {label}", frame("lead", {"points": by_name}), signed=["points"]
+            )
         ],
         charts=[Dots(title, RANKS, series("", by_name), label, 0)],
         tips=tips,

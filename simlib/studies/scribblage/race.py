@@ -18,7 +18,7 @@ from simlib.studies.measures import duel, metric
 from simlib.studies.scribblage import terms
 from simlib.studies.scribblage.forks import Case, forks, setup_of
 from simlib.studies.scribblage.terms import frame, series
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 
 _LEVEL = (3, 6, 9, 12, 16, 20, 25, 30, 35, 40, 50, 60, 90)
 _NEEDS, _LEADS = (10, 20, 30, 45, 60, 80, 100), (-20, -10, 0, 10, 20)
@@ -80,7 +80,7 @@ def win_chances(context: Context) -> Finding:
             f"need {spots[2]}: he wins {wording.estimate(worst, percent=True)}, where "
             f"{wording.percent(even)} is even."
         ],
-        tables=[Table(f"The {label}, before a deal", frame("he needs", columns), [*columns])],
+        tables=[DataTable(f"The {label}, before a deal", frame("he needs", columns), [*columns])],
         charts=[
             Lines(
                 title,
@@ -186,8 +186,10 @@ def versus_cribbage(context: Context) -> Finding:
             f"{both(_SKUNK, 'higher', 'lower')}."
         ],
         tables=[
-            Table("Averages", frame("measure", {"Scribblage": amounts, "cribbage": crib_amounts})),
-            Table(
+            DataTable(
+                "Averages", frame("measure", {"Scribblage": amounts, "cribbage": crib_amounts})
+            ),
+            DataTable(
                 "Shares of matches",
                 frame("in which", {"Scribblage": shares, "cribbage": crib_shares}),
                 ["Scribblage", "cribbage"],

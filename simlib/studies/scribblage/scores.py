@@ -12,7 +12,7 @@ from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.scribblage import terms
 from simlib.studies.scribblage.forks import shows_of
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 
 _LISTED = 8
 
@@ -39,7 +39,7 @@ def _best_hands(context: Context, counted: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["points", "for example", "up card", "chance as dealt"])
 
 
-def _with_calls(context: Context) -> tuple[Table, str]:
+def _with_calls(context: Context) -> tuple[DataTable, str]:
     n = context.size(100_000)
     hands = simulate(context.game, hands=n, strategies="greedy", **context.shared).hands
     dealers = hands[hands["dealer"]]
@@ -54,7 +54,7 @@ def _with_calls(context: Context) -> tuple[Table, str]:
         f"which every call was made, the highest show in any hand was "
         f"{hands['show_points'].max():,}."
     )
-    return Table("The dealer's own show, when `greedy` makes every call", table), sentence
+    return DataTable("The dealer's own show, when `greedy` makes every call", table), sentence
 
 
 @asks("best-scores", "What is the best show, and which scores cannot be made?")
@@ -78,7 +78,7 @@ def best_scores(context: Context) -> Finding:
         f"Three cards at random average {means[0]} points as a hand, and {means[1]} as a scribble. "
         f"The scores that a scribble cannot make are {same}."
     ]
-    tables = [Table("The highest shows with one up card", best)]
+    tables = [DataTable("The highest shows with one up card", best)]
     if terms.has_calls(context):
         table, sentence = _with_calls(context)
         tables, paragraphs = [*tables, table], [*paragraphs, sentence]

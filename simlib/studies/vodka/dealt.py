@@ -17,7 +17,7 @@ from simlib.rulebook.vodka.scoring import largest_vodka
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.common.sizes import Sizes, rollouts_of
-from simlib.studies.study import Context, Finding, Table, Tip, asks
+from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _SPOILERS = {"runs": "a run", "flushes": "a flush", "sets": "a set"}
 _COUPLES = {
@@ -99,9 +99,9 @@ def vodka_odds(context: Context) -> Finding:
             "there; each should hold it 19 times in 20.",
         ],
         tables=[
-            Table("The exact chance of a Vodka, by the size of the hand", by_size, ["chance"]),
-            Table(f"What spoils a hand of {size}", spoilers, list(spoilers.columns[1:])),
-            Table("The sample, as it grows", samples, ["Vodkas"]),
+            DataTable("The exact chance of a Vodka, by the size of the hand", by_size, ["chance"]),
+            DataTable(f"What spoils a hand of {size}", spoilers, list(spoilers.columns[1:])),
+            DataTable("The sample, as it grows", samples, ["Vodkas"]),
         ],
         charts=[
             Bars(
@@ -174,7 +174,7 @@ def keep(context: Context) -> Finding:
             f"with {bad}. {in_play}.",
         ],
         tables=[
-            Table(
+            DataTable(
                 "Two cards in the first player's deal",
                 pd.DataFrame(rows, columns=columns),
                 columns[2:4],

@@ -17,7 +17,7 @@ from simlib.rulebook.vodka.scoring import largest_vodka
 from simlib.studies import wording
 from simlib.studies.common.sizes import Sizes, rollouts_of
 from simlib.studies.measures import metric
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 
 _CHANGES: dict[str, tuple[Setting, ...]] = {
     "whole_pile": ("after_first_round", "never"),
@@ -126,7 +126,7 @@ def fair_game(context: Context) -> Finding:
         answer,
         verdict=best.strip("`"),
         paragraphs=paragraphs,
-        tables=[Table("The first player, with one rule changed", frame, measures[:2])],
+        tables=[DataTable("The first player, with one rule changed", frame, measures[:2])],
         charts=[Dots(title, frame["change"], series, label, even, percent=True)],
         method=f"Everybody played `{context.strategy_name}`. A change is called for when the first "
         f"player's share of matches is over {_NEARLY_FAIR:.0%} from even. The best is the one "

@@ -11,7 +11,7 @@ from simlib.rulebook.vodka.game import GAME
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.common.sizes import Sizes, rollouts_of
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 
 _SEARCH = "search:rollouts=100"
 _FEWEST = 30  # hands, for a size of Vodka to get a row
@@ -81,8 +81,8 @@ def lay_offs(context: Context) -> Finding:
         verdict=verdict,
         paragraphs=[" ".join(paragraphs)],
         tables=[
-            Table("What the losers pay in a hand, under each reading", by_rule),
-            Table("By the size of the declarer's Vodka", by_size, ["hands", "with a lay-off"]),
+            DataTable("What the losers pay in a hand, under each reading", by_rule),
+            DataTable("By the size of the declarer's Vodka", by_size, ["hands", "with a lay-off"]),
         ],
         charts=[Dots(title, by_rule["layoff"], series, "points that the losers pay in a hand")],
         method=f"The same deals were played by `{context.strategy_name}` under each reading, and "

@@ -19,7 +19,7 @@ from simlib.runs.work import Halt
 from simlib.stats.samples import mean
 from simlib.strategies.spec import StrategySpec, read_strategy
 from simlib.studies import wording
-from simlib.studies.study import Context, Finding, Table, Tip, asks
+from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _SIGHTS = {  # by whether the top cards make a Vodka, and whether the whole pile does
     (False, True): "only the whole pile makes a Vodka",
@@ -117,13 +117,13 @@ def take(context: Context) -> Finding:
         verdict=verdict,
         paragraphs=[" ".join(paragraphs)],
         tables=[
-            Table(
+            DataTable(
                 "The best first move, by what you can see; gains in points",
                 pd.DataFrame(rows, columns=columns),
                 ["deals"],
                 ["gain"],
             ),
-            Table("Each move made on every deal; leads in points", means, signed=["lead"]),
+            DataTable("Each move made on every deal; leads in points", means, signed=["lead"]),
         ],
         charts=[Dots(title, moves, series, "the first player's lead, in points a hand", 0)],
         tips=tips,

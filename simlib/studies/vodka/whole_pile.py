@@ -20,7 +20,7 @@ from simlib.rulebook.vodka.state import Rules, WholePile
 from simlib.stats.intervals import proportion
 from simlib.studies import wording
 from simlib.studies.measures import metric
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 
 _LARGEST_PILE = 12
 _NEARLY_NINE_IN_TEN = 0.85
@@ -93,8 +93,8 @@ def whole_pile(context: Context) -> Finding:
             f"worst card each time, does so in {wording.percent(greedy)}.",
         ],
         tables=[
-            Table("The first player's hand and the pile together", by_pile, ["holds a Vodka"]),
-            Table(
+            DataTable("The first player's hand and the pile together", by_pile, ["holds a Vodka"]),
+            DataTable(
                 "The first player in played hands",
                 pd.DataFrame(rows, columns=columns),
                 ["out at once", "hands won"],

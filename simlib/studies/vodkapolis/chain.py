@@ -4,7 +4,7 @@ from simlib.charts.kinds import Dots, Series
 from simlib.rulebook.vodkapolis.expert import PARAMETERS
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
-from simlib.studies.study import Context, Finding, Table, Tip, asks
+from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 from simlib.studies.vodkapolis import trials
 from simlib.studies.vodkapolis.trials import POINTS, change, ends, frame, gain, negated
 
@@ -93,7 +93,7 @@ def chain_depth(context: Context) -> Finding:
             f"In the other variants, looking only at the last card {elsewhere}.",
         ],
         tables=[
-            Table(
+            DataTable(
                 f"Gain over `expert`'s way of taking, in {POINTS}",
                 frame("limit", list(ways), rows),
                 signed=list(ways),

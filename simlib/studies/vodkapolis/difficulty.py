@@ -8,7 +8,7 @@ from simlib.results.run import Run
 from simlib.stats.intervals import Estimate, Ratio
 from simlib.stats.samples import mean
 from simlib.studies import wording
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 from simlib.studies.vodkapolis import trials
 from simlib.studies.vodkapolis.trials import SEARCH, by_seat, ends, frame, less
 
@@ -98,7 +98,7 @@ def difficulty(context: Context) -> Finding:
             _on_skill(skill, context.players),
         ],
         tables=[
-            Table(
+            DataTable(
                 "The variants, in the author's order",
                 frame("variant", measures, rows),
                 percent=measures[2:],

@@ -5,7 +5,7 @@ from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.measures import metric
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 from simlib.studies.vodkapolis import trials
 from simlib.studies.vodkapolis.trials import POINTS, SEARCH, by_seat, ends, frame, less
 
@@ -59,7 +59,7 @@ def quick_or_long(context: Context) -> Finding:
         f"{wording.estimate(quick[0])} for the quick game.",
         verdict=verdict,
         paragraphs=paragraphs,
-        tables=[Table("Matches, by length", frame("length", _MEASURES, rows), _MEASURES[1:])],
+        tables=[DataTable("Matches, by length", frame("length", _MEASURES, rows), _MEASURES[1:])],
         charts=[
             Bars(title, ["quick", "long"], Series("", *ends([quick[0], long[0]])), _MEASURES[0])
         ],

@@ -10,7 +10,7 @@ from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.measures import metric
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 from simlib.studies.vodkapolis import trials
 from simlib.studies.vodkapolis.trials import POINTS, SEARCH, by_seat, ends, frame
 
@@ -37,7 +37,7 @@ def _trend(drift: Estimate) -> str:
     return wording.judge(drift, "rise", "fall", "show no clear trend")
 
 
-def _mends(broken: Context, check: bool) -> tuple[str, Table, str]:
+def _mends(broken: Context, check: bool) -> tuple[str, DataTable, str]:
     """A paragraph, a table, and the best house rule if any works."""
     tried = {
         f"`{key}={value}`": mended
@@ -48,7 +48,7 @@ def _mends(broken: Context, check: bool) -> tuple[str, Table, str]:
     drifts = {name: _drift(trials.play(at, 0.03, broken.strategy)) for name, at in tried.items()}
     rows = sorted(drifts.items(), key=lambda row: row[1], reverse=True)
     title = f"House rules at a table of {broken.players}"
-    table = Table(title, frame("house rule", [POINTS], rows), signed=[POINTS])
+    table = DataTable(title, frame("house rule", [POINTS], rows), signed=[POINTS])
     working = [name for name, drift in rows if drift.low > 0]
     if not working:
         return f"No single house rule that was tried mends a table of {broken.players}.", table, ""
@@ -114,7 +114,9 @@ def big_tables(context: Context) -> Finding:
     ]
     measures = [POINTS, "matches unfinished", "dealer gets no turn"]
     rows = [(count, drift[count], unfinished[count], shut_out[count]) for count in tables]
-    found = [Table("By size of table", frame("players", measures, rows), measures[1:], [POINTS])]
+    found = [
+        DataTable("By size of table", frame("players", measures, rows), measures[1:], [POINTS])
+    ]
     if falling:
         mended = [
             _mends(tables[count], count == shown) for count in dict.fromkeys([shown, falling[-1]])

@@ -5,7 +5,7 @@ from simlib.lab.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
 from simlib.studies.measures import metric
-from simlib.studies.study import Context, Finding, Table, Tip, asks
+from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 from simlib.studies.vodkapolis import trials
 from simlib.studies.vodkapolis.trials import POINTS, change, ends, frame, gain, less, negated
 
@@ -77,7 +77,7 @@ def wait_for_triple(context: Context) -> Finding:
         verdict=verdict,
         paragraphs=[text, f"Against beginners (`greedy`), waiting {change(novices)}."],
         tables=[
-            Table(
+            DataTable(
                 f"Gain over laying at once, in {POINTS}",
                 frame("plan", list(gains), rows),
                 signed=list(gains),

@@ -9,7 +9,7 @@ from simlib.results.run import Run
 from simlib.stats.intervals import Estimate, around
 from simlib.stats.samples import mean
 from simlib.studies import wording
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 from simlib.studies.vodkapolis import trials
 from simlib.studies.vodkapolis.trials import POINTS, by_seat, ends, frame, less
 
@@ -90,7 +90,7 @@ def wild_value(context: Context) -> Finding:
             f"is wild in everything, {_worth(top).rstrip(',')}.",
         ],
         tables=[
-            Table(
+            DataTable(
                 f"A card's worth over `1rc`, in {POINTS}",
                 frame("card", list(seats), rows),
                 signed=list(seats),

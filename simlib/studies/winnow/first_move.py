@@ -7,7 +7,7 @@ from simlib.lab.simulate import simulate
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.measures import metric
-from simlib.studies.study import Context, Finding, Table, Tip, asks
+from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 from simlib.studies.winnow.shared import SEARCH, affordable, margins, of_whole_hands
 
 _DECISIVE, _RARE = 0.9, 0.001  # of hands
@@ -70,7 +70,7 @@ def first_move(context: Context) -> Finding:
             f"alternates, and {wording.estimate(metric(matches, 'tie'), percent=True)} of matches "
             "end level.",
         ],
-        tables=[Table("Single hands; the rest are tied", table, measures[:2], measures[2:])],
+        tables=[DataTable("Single hands; the rest are tied", table, measures[:2], measures[2:])],
         charts=[Dots(title, table["both play"], series, "share of hands", percent=True)],
         tips=[Tip("Given the choice, start.", mean(lead), "points a hand", f"`{own}`")]
         * (edge.low > 0),

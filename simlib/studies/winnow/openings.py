@@ -16,7 +16,7 @@ from simlib.rulebook.winnow.state import PLAYS, SEATS, Draw
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
-from simlib.studies.study import Context, Finding, Table, Tip, asks
+from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 from simlib.studies.winnow.shared import (
     FIRST_CARDS,
     SEARCH,
@@ -131,7 +131,7 @@ def openings(context: Context) -> Finding:
         verdict=verdict,
         paragraphs=paragraphs,
         tables=[
-            Table("The first player, by his card", table, ["won"], ["lead", *table.columns[7:]])
+            DataTable("The first player, by his card", table, ["won"], ["lead", *table.columns[7:]])
         ],
         charts=[Dots(title, table["card"], series, "the first player's final lead, in points", 0)],
         tips=tips,

@@ -11,7 +11,7 @@ from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.measures import metric
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 from simlib.studies.winnow.shared import SEARCH, affordable, margins, of_whole_hands, share
 
 _READINGS: list[dict[str, Any]] = [
@@ -78,7 +78,7 @@ def readings(context: Context) -> Finding:
         "`greedy`.",
         verdict=best.strip("`"),
         paragraphs=paragraphs,
-        tables=[Table("Shares of hands, with a tie as half", frame, list(measures))],
+        tables=[DataTable("Shares of hands, with a tie as half", frame, list(measures))],
         charts=[Dots(title, names, series, "share of hands", 0.5, percent=True)],
         method=f"The first player's share is between `{context.strategy_name}` players. The best "
         f"reading is the fairest of those in which `expert` takes {_SKILFUL:.0%} of hands or more "

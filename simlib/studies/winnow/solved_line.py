@@ -16,7 +16,7 @@ from simlib.rulebook.winnow.state import SEATS, Public
 from simlib.rulebook.winnow.valuation import TRICKS
 from simlib.strategies.spec import read_strategy
 from simlib.studies import wording
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 from simlib.studies.winnow.shared import FIRST_CARDS, SEARCH, named, of_whole_hands
 
 
@@ -92,7 +92,7 @@ def solved_line(context: Context) -> Finding:
             f"{wording.number(worst, signed=True)}, and it promises "
             f"{wording.number(value, signed=True)}.",
         ],
-        tables=[Table("A hand of perfect play; hefts are the pocket's", line)],
+        tables=[DataTable("A hand of perfect play; hefts are the pocket's", line)],
         charts=[
             Bars(
                 f"With perfect play, {result}",

@@ -11,7 +11,7 @@ from simlib.rulebook.winnow.valuation import TRICKS
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
-from simlib.studies.study import Context, Finding, Table, asks
+from simlib.studies.study import Context, DataTable, Finding, asks
 from simlib.studies.winnow.shared import SEARCH, affordable, margins, of_whole_hands
 
 _FACTS = dict(zip(TRICKS, ("toro_points", "propore_points", "aria_points"), strict=True))
@@ -80,7 +80,7 @@ def tricks(context: Context) -> Finding:
             " ".join(others),
         ],
         tables=[
-            Table(
+            DataTable(
                 f"Between `{own}` players", pd.DataFrame(rows, columns=columns), ["hands decided"]
             )
         ],
