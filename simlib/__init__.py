@@ -6,7 +6,7 @@ Each command of `simlib` is the function of the same name here.
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Imported on first use, so that `simlib --help` loads neither numba nor pandas.
 _MODULES = {

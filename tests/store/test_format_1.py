@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import simlib
-from simlib import InputError, rulebook
+from simlib import rulebook
 from tests.store.kit import assert_same_rows, contents
 
 FIXTURE = Path(__file__).with_name("format-1")
@@ -44,23 +44,14 @@ def test_a_tournament_opens_whole(no_games):
     assert standings.matrix.loc["greedy", "random"] > 0.5 and standings.plot()
 
 
-def test_replay_is_the_same_match_or_a_clear_refusal():
-    try:
-        playback = simlib.replay(FIXTURE / "simulate", 4)
-    except InputError as error:
-        assert "plays differently" in str(error) and "simlib 0.1.0" in str(error)
-    else:  # the words may change, but not who moves, or what choice he has
-        steps = ["hand", "player", "seat", "choices"]
-        assert playback.table[steps].to_dict("list") == expected("match-4")[steps].to_dict("list")
+def test_replay_is_the_same_match():
+    replay = simlib.replay(FIXTURE / "simulate", 4)
+    steps = ["hand", "player", "seat", "choices"]  # the words may change, but not these
+    assert replay.table[steps].to_dict("list") == expected("match-4")[steps].to_dict("list")
 
 
-def test_extending_is_exact_or_a_clear_refusal(tmp_path):
+def test_extending_is_exact(tmp_path):
     out = shutil.copytree(FIXTURE / "simulate", tmp_path / "run")
     settings = {"matches": 8, "strategies": "greedy,random", "rules": {"bonus": 25}, "cards": True}
-    try:
-        longer = simlib.simulate("vodka", out=out, **settings)
-    except InputError as error:
-        assert "Nothing in it was lost" in str(error)
-        assert_same_rows(simlib.load(out), simlib.load(FIXTURE / "simulate"))
-    else:
-        assert_same_rows(longer, simlib.simulate("vodka", seed=1, **settings))
+    longer = simlib.simulate("vodka", out=out, **settings)
+    assert_same_rows(longer, simlib.simulate("vodka", seed=1, **settings))
