@@ -87,7 +87,9 @@ def awkward(context):
 def make_up(patch, cache):
     """Give every game the made-up studies, and an empty shelf."""
     patch.setattr(registry, "own_studies", lambda name: (awkward,) if name == "common" else (pile,))
-    patch.setattr(registry, "cache_folder", lambda: cache)
+    patch.setattr("simlib.studies.cache.cache_folder", lambda: cache)
+    # These studies count their runs, and so hold other data each time.
+    patch.setattr("simlib.studies.cache.reach_of", lambda study: study.name)
     RUNS.clear()
 
 
@@ -153,24 +155,9 @@ def test_the_shelf_redoes_only_what_changed(monkeypatch, tmp_path):
     for file in (tmp_path / "cache").rglob("*.json"):
         file.write_text(file.read_text().replace("0.42", "0.99"))
     assert registry.study("vodka", "pile").answer == first.answer
-    monkeypatch.setattr(registry, "sources_of", lambda game: "edited")
+    monkeypatch.setattr("simlib.studies.cache.reach_of", lambda study: "edited")
     registry.study("vodka", "pile")
     assert len(RUNS) == 8
-
-
-def test_the_source_hash_follows_what_a_game_can_run(monkeypatch, tmp_path):
-    monkeypatch.setattr(registry, "_ROOT", tmp_path)
-    monkeypatch.setattr(rulebook, "GAMES", dict.fromkeys(["one", "two", "three"]))
-
-    def after_writing(name, text="edited"):
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text)
-        return registry.sources_of.__wrapped__("one")
-
-    start = after_writing("studies/one.py", 'simulate("two")')
-    assert after_writing("rulebook/three/play.py") == start
-    edits = ["rulebook/one/play.py", "rulebook/two/play.py", "lab/odds.py"]
-    assert len({start, *map(after_writing, edits)}) == 4
 
 
 def test_a_users_own_strategy_is_never_shelved():

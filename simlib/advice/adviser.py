@@ -1,6 +1,7 @@
 """Values for lines of play: exact where the game can solve the position, and sampled otherwise."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from simlib.core.game import Analysis, Line
 from simlib.core.setup import Setup
 from simlib.engine.positions import View, advice_of
-from simlib.inputs.errors import InputError, either
+from simlib.inputs.errors import InputError, about, either
 from simlib.runs.jobs.appraise import Appraisal
 from simlib.runs.pool import Pool
 from simlib.stats.intervals import Estimate
@@ -19,6 +20,7 @@ _FEWEST_DEALS = 30
 _MOST_DEALS = 200_000
 
 
+@about("strategies")
 def read_policy(setup: Setup, strategy: Named | Iterable[Named] | None) -> StrategySpec:
     policy, *others = read_strategies(setup.game, strategy)
     if others:
@@ -55,7 +57,8 @@ class Adviser:
     def solved(self) -> Analysis | None:
         return self.advice.solve(*self.view) if self.advice.solve else None
 
-    def show(self) -> Analysis | None:
+    @cached_property
+    def shown(self) -> Analysis | None:
         return self.advice.show(*self.view) if self.advice.show else None
 
     def values(self, lines: Sequence[Line], share: float) -> Any:

@@ -34,7 +34,9 @@ class RecordedDeal:
         document.allow(["game", "players", "rules", *KEYS])
         self.sheet = sheet = Sheet(document, KEYS, "", setup.pack, setup.players, 0, 0)
         sizes = setup.game.hand_sizes(setup.rules, setup.players)
-        sheet.need("moves", *["hands"] * any(sizes))
+        sheet.need("moves")
+        if any(sizes):
+            sheet.need("hands")
         self.stack: list[int] = []
         for seat, hand in enumerate(sheet.groups("hands", setup.players)):
             if len(hand) != sizes[seat]:
@@ -94,6 +96,14 @@ class RecordedDeal:
                 self._check_cards(moment.rstrip(","))
         while not stepper.over and len(legal := stepper.legal()) == 1 and not self._draws(legal[0]):
             yield legal[0]
+
+    def all_moves(self) -> list[int]:
+        """Play the whole record, which refuses a bad one."""
+        made = []
+        for move in self.moves():
+            self.stepper.play(move)
+            made.append(move)
+        return made
 
     def _draws(self, move: int) -> bool:
         """Whether `move` would need a card that the record does not have."""

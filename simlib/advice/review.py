@@ -39,12 +39,14 @@ def _loss(adviser: Adviser, legal: list[int], played: int) -> tuple[int, Estimat
 
 
 def review(
-    setup: Setup, document: TomlDocument, policy: StrategySpec, effort: float, seed: int, pool: Pool
+    setup: Setup,
+    document: TomlDocument,
+    moves: list[int],
+    policy: StrategySpec,
+    effort: float,
+    seed: int,
+    pool: Pool,
 ) -> Replay:
-    rehearsal, moves = RecordedDeal(setup, document), []
-    for move in rehearsal.moves():  # so that a bad record is refused before any work
-        rehearsal.stepper.play(move)
-        moves.append(move)
     stepper, transcript, rows = RecordedDeal(setup, document).stepper, Transcript(), []
     transcript.open_hand(stepper)
     with progress(len(moves), "moves") as advance:

@@ -23,11 +23,10 @@ app = typer.Typer(
 )
 
 
-def command(*examples: str) -> Any:
+def command(*examples: str, kind: type[SimlibCommand] = SimlibCommand) -> Any:
     lines = "\n".join(f"  simlib {example}" for example in examples)
-    return app.command(
-        cls=SimlibCommand, epilog=f"\b\nExample{'s' * (len(examples) > 1)}:\n{lines}"
-    )
+    heading = "Examples" if len(examples) > 1 else "Example"
+    return app.command(cls=kind, epilog=f"\b\n{heading}:\n{lines}")
 
 
 def run(name: str, arguments: dict[str, Any], *first: str) -> None:

@@ -20,7 +20,7 @@ from simlib.inputs.text import printable
 BAD_INPUT, INTERRUPTED = 2, 130
 _GRACE = 0.7  # seconds
 
-for _group in ("table", "run", "batch", "report"):  # in the order that --help lists them
+for _group in ("game", "score", "table", "run", "batch", "report"):  # in the order of --help
     import_module(f"simlib.cli.{_group}_commands")
 
 

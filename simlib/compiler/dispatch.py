@@ -19,7 +19,7 @@ def chosen_by_type(name: str, choose: Callable[[np.dtype[Any]], Any]) -> Callabl
         raise TypeError(f"{name} can only be called from a kernel")
 
     def implementation(*args: Any) -> Any:
-        return choose(as_dtype(args[0])).function
+        return choose(as_dtype(args[0])).as_it_stands()
 
     # Inlining lets LLVM keep the state in registers across the move loop, and vectorise samplers.
     options = {**OPTIONS, "no_cpython_wrapper": True, "forceinline": True}

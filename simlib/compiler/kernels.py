@@ -1,19 +1,24 @@
 """The `kernel` decorator: the one way that simlib compiles a function."""
 
+import uuid
 from collections.abc import Callable
 from functools import cached_property, update_wrapper
-from types import ModuleType
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 from numba import types
 from numba.core.registry import CPUDispatcher
 
-from simlib.compiler.cache import DiskCache, digest, fingerprint
+from simlib.compiler.cache import DiskCache
+from simlib.compiler.fingerprint import fingerprint
+from simlib.compiler.sources import digest, own_file
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Without the runtime (`_nrt`) a kernel cannot allocate, and so counts no references.
 OPTIONS = {"nopython": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+_THIS_PROCESS = uuid.uuid4().hex
 
 # numba names compiled code by a per-process count of record types, so two games cached by
 # different processes could be linked to each other's code. Name records by content instead.
@@ -47,25 +52,49 @@ class Kernel:
         update_wrapper(self, function)
         self.function = function
         self.options = {**OPTIONS, "forceinline": inline}
-        self.sources = fingerprint(function.__module__)
-        self._entries: dict[str, Any] = {}
+        self._is_own = own_file(function.__module__) is not None
+        self._linked: dict[str, Any] = {}
+        self._entries: dict[tuple[object, ...], Any] = {}
 
-    @cached_property
+    def _made_of(self) -> tuple[object, ...]:
+        return self.function, self.options["forceinline"]
+
+    def as_it_stands(self) -> Callable[..., Any]:
+        """numba freezes the data that a function reads, and links code by name.
+
+        So each state of a user's function is compiled apart, under a name of its own.
+        """
+        function = self.function
+        if self._is_own:
+            return function
+        code = fingerprint(function)
+        twin = FunctionType(
+            function.__code__,
+            function.__globals__,
+            None,
+            function.__defaults__,
+            function.__closure__,
+        )
+        twin.__qualname__ += "_" + (_THIS_PROCESS if code.doubt else code.digest)
+        return twin
+
+    @property
     def _numba_type_(self) -> Any:
-        # The wrapper that Python needs takes longer to compile than most kernels do.
-        options = {**self.options, "no_cpython_wrapper": True}
-        self._linked = _Widening(self.function, targetoptions=options)
-        return types.Dispatcher(self._linked)
+        function = self.as_it_stands()
+        if function.__qualname__ not in self._linked:
+            # The wrapper that Python needs takes longer to compile than most kernels do.
+            options = {**self.options, "no_cpython_wrapper": True}
+            self._linked[function.__qualname__] = _Widening(function, targetoptions=options)
+        return types.Dispatcher(self._linked[function.__qualname__])
 
-    def entry(self, scope: str, *modules: ModuleType) -> Any:
-        """The dispatcher that Python calls. `modules` are those reached through the contract."""
-        if scope not in self._entries:
-            dispatcher = _Widening(self.function, targetoptions={**OPTIONS, "nogil": True})
-            sources = digest(self.sources, [fingerprint(module.__name__) for module in modules])
+    def entry(self, scope: str, *reached: object) -> Any:
+        """The dispatcher that Python calls. `reached` is what it calls, but not by name."""
+        if (key := (scope, *reached)) not in self._entries:
+            dispatcher = _Widening(self.as_it_stands(), targetoptions={**OPTIONS, "nogil": True})
             name = f"{self.function.__module__}.{self.function.__name__}"
-            dispatcher._cache = DiskCache(scope, name, sources)
-            self._entries[scope] = dispatcher
-        return self._entries[scope]
+            dispatcher._cache = DiskCache(scope, name, (self, *reached))
+            self._entries[key] = dispatcher
+        return self._entries[key]
 
     @cached_property
     def _plain_entry(self) -> Any:
@@ -89,6 +118,6 @@ def inlined(function: F) -> F:
     return cast(F, Kernel(function, inline=True))
 
 
-def entry(function: Callable[..., Any], scope: str, *modules: ModuleType) -> Any:
+def entry(function: Callable[..., Any], scope: str, *reached: object) -> Any:
     """`Kernel.entry`, for callers that see a kernel as the function it wraps."""
-    return cast(Kernel, function).entry(scope, *modules)
+    return cast(Kernel, function).entry(scope, *reached)

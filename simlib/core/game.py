@@ -46,14 +46,27 @@ is played without asking.
                                     set `in_match` if it has the match score. Refuse what cannot be.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
 from simlib.core.packs import Pack
 from simlib.core.state import Layout
+
+_KERNELS = (
+    *("play.deal", "play.legal", "play.play", "play.held", "play.result", "play.settle"),
+    *("play.match_result", "outlook.imagine", "outlook.worth", "outlook.prospects"),
+    "odds.kernels.outcome",
+)
+_WORDS = (
+    *("narration.move_name", "narration.opening", "narration.narrate", "narration.places"),
+    *("narration.seen", "narration.is_secret"),
+)
 
 
 def who(seat: int) -> str:
@@ -177,3 +190,28 @@ class Game:
     @property
     def name(self) -> str:
         return self.layout.name
+
+    @cached_property
+    def _kernels(self) -> tuple[Callable[..., Any], ...]:
+        """Those that the engine calls."""
+        return self._functions(_KERNELS)
+
+    def _functions(self, paths: Iterable[str]) -> tuple[Callable[..., Any], ...]:
+        """A game under construction may lack some, and still serve the commands that need none."""
+        found = []
+        for path in paths:
+            with suppress(AttributeError):
+                found.append(attrgetter(path)(self))
+        return tuple(found)
+
+    def _made_of(self) -> Iterator[object]:
+        """For its fingerprint: the contract's functions, in place of the modules that hold them."""
+        yield from self._kernels
+        yield from self._functions(_WORDS)
+        parts: list[Any] = [self, self.odds]
+        if self.advice:
+            yield from attrgetter("KEYS", "UP", "read")(self.advice.position)
+            parts.append(self.advice)
+        for part in parts:
+            values = (getattr(part, one.name) for one in fields(part))
+            yield [one for one in values if not isinstance(one, ModuleType | Path | Odds | Advice)]

@@ -23,10 +23,11 @@ def merged(*layers: Rules) -> dict[str, object]:
     return {key_of(key): value for rules in layers for key, value in (rules or {}).items()}
 
 
-def read_rules(game: Game, settings: Rules = None) -> Any:
+def read_rules(game: Game, settings: Rules = None, argument: str = "rules") -> Any:
     """The rules record, with `settings` over the defaults."""
     rules = new(game.layout.rules_dtype)
-    game.layout.rules.fill(rules, merged(settings))
+    with about(argument):
+        game.layout.rules.fill(rules, merged(settings))
     return rules
 
 
@@ -50,8 +51,7 @@ class Setup:
 
     @classmethod
     def of(cls, game: Game, settings: Rules = None, players: object = None) -> "Setup":
-        with about("rules"):
-            rules = read_rules(game, settings)
+        rules = read_rules(game, settings)
         wanted, counts = game.default_players if players is None else players, game.players
         with about("rules" if players is None else "players"):
             seats = whole_number(f"players in {game.name}", wanted, counts[0], counts[-1])

@@ -119,6 +119,17 @@ class Layout:
         )
 
 
+@dataclass(frozen=True)
+class RevisedLayout(Layout):
+    """For a game that can be edited and registered again: each revision has types of its own."""
+
+    revision: str  # the fingerprint of its kernels
+
+    @property
+    def mark(self) -> str:
+        return f"is_{self.name}@{self.revision}"
+
+
 @inlined
 def left_of(public: BasePublic, seat: int) -> int:
     """The next seat clockwise."""

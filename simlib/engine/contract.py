@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from operator import attrgetter
-from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -47,10 +46,10 @@ blank_match_facts = blank_by_type(
 )
 
 
-def bound(game: Game, function: Callable[..., Any], *modules: ModuleType) -> Any:
-    """An engine kernel for one game. `modules` are those of the game's that it calls."""
+def bound(game: Game, function: Callable[..., Any]) -> Any:
+    """An engine kernel for one game."""
     _games[game.layout.mark] = game
-    return kernels.entry(function, game.name, *modules)
+    return kernels.entry(function, game.name, game._kernels)
 
 
 def strategy_arguments(game: Game) -> tuple[Any, ...]:

@@ -68,7 +68,7 @@ def _resume(state: AnyState, start: Start) -> int:
 
 def _address(game: Game, opener: Any) -> int:
     records = game.layout.state_dtype, _start_dtype(game)
-    return address_of(contract.bound(game, opener, game.play, game.outlook), *records)
+    return address_of(contract.bound(game, opener), *records)
 
 
 def with_holding(setup: Setup, cards: Sequence[int], seat: int) -> tuple[int, Any]:

@@ -28,7 +28,7 @@ def advice_of(game: Game) -> Advice:
 def imagined(game: Game, view: View, key: int) -> Any | None:
     """A whole state that fits `view`, if the deal that `key` names does."""
     state = new(game.layout.state_dtype)
-    return state if contract.bound(game, imagine, game.outlook)(*view, key, state) else None
+    return state if contract.bound(game, imagine)(*view, key, state) else None
 
 
 def read_position(setup: Setup, document: TomlDocument) -> View:

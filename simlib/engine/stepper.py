@@ -66,7 +66,7 @@ class Stepper:
         self.finished = False
 
     def _engine(self, function: Any) -> Any:
-        return contract.bound(self.game, function, self.game.play)
+        return contract.bound(self.game, function)
 
     def deal(self, stacked: Sequence[int] | None = None) -> None:
         """Deal the hand that a run would; or one whose first draws are `stacked`."""

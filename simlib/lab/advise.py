@@ -3,20 +3,21 @@
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from simlib.advice.adviser import Adviser, read_policy
 from simlib.advice.lines import LineFinder
-from simlib.advice.position import Position, refuse_file, situation
+from simlib.advice.position import Position, read_moment, refuse_file
 from simlib.charts.kinds import Chart, Dots, Series
 from simlib.core.game import Analysis, Line
 from simlib.core.packs import Written
-from simlib.core.setup import Rules
-from simlib.engine.positions import read_position
-from simlib.inputs.arguments import read_effort, read_seed
-from simlib.inputs.errors import InputError
+from simlib.core.setup import Rules, Setup
+from simlib.inputs.arguments import EFFORTS, one_of, read_effort, read_seed
+from simlib.inputs.errors import InputError, about
+from simlib.results.plan import Plan, command
 from simlib.results.ranking import Ranking
 from simlib.runs.pool import Pool
 from simlib.stats.samples import mean
@@ -54,6 +55,7 @@ def _from_rollouts(adviser: Adviser, lines: Sequence[Line]) -> tuple[pd.DataFram
     return pd.DataFrame(rows, columns=_COLUMNS), method
 
 
+@command
 def advise(
     game: str | None = None,
     *,
@@ -70,7 +72,7 @@ def advise(
     rules: Rules = None,
     seed: int | str | None = None,
     workers: int | str | None = None,
-) -> Ranking:
+) -> Plan[Ranking]:
     """Rank every first step, each with the best completion found before the next unseen card.
 
     The moment is a `position` (a file, or its entries), or an opening: `holding`, and what is face
@@ -78,23 +80,36 @@ def advise(
     `show` ranks by the exact value of the show alone.
     """
     refuse_file(game)
-    if strategy is not None and strategies is not None:
-        raise InputError("give strategy or strategies, not both")
-    setup, document = situation(game, position, holding, up, seat, dealer, rules, players)
-    view, chosen = read_position(setup, document), read_seed(seed)
+    opening = {"holding": holding, "up": up, "seat": seat, "dealer": dealer}
+    setup, document, view = read_moment(game, position, rules, players, **opening)
     if view.public.turn != view.private.seat:
-        raise document.error(
-            "turn", f"seat {view.public.turn} is to move, and advice is for your own turn"
-        )
-    policy = read_policy(setup, strategies if strategy is None else strategy)
-    adviser = Adviser(setup, view, policy, read_effort(effort), chosen, Pool(workers))
+        with about("position"):
+            raise document.error(
+                "turn", f"seat {view.public.turn} is to move, and advice is for your own turn"
+            )
+    policy = read_policy(setup, one_of(strategy=strategy, strategies=strategies))
+    level = read_effort(effort)
+    adviser = Adviser(setup, view, policy, EFFORTS[level], read_seed(seed), Pool(workers))
+    with about("show"):
+        if show and adviser.shown is None:
+            raise InputError("--show applies only to a discard or a call that is scored in a show")
+    return Plan.at(
+        setup,
+        partial(_rank, setup, adviser, bool(show)),
+        strategies=[policy],
+        settled={"position": document.entries, "effort": level},
+        metrics=["value", "loss"],
+        headline=["value"],
+    )
+
+
+def _rank(setup: Setup, adviser: Adviser, show: bool) -> Ranking:
+    view, policy, chosen = adviser.view, adviser.policy, adviser.seed
     lines = LineFinder(setup, view, chosen)
     for warm in (policy, replace(policy, rollouts=1)):  # so that compiling is not timed
         warm.mind(setup.game)
     began = time.perf_counter()
-    shown = adviser.show()
-    if show and shown is None:
-        raise InputError("--show applies only to a discard or a call that is scored in a show")
+    shown = adviser.shown
     analysis = shown if show else adviser.solved()
     keys: dict[str, Any] = {"exact": analysis is not None and analysis.depth is None}
     if analysis is not None:
@@ -121,7 +136,8 @@ def advise(
     unit = "chance of winning the match" if view.public.in_match else "points"
     unit = "points in the show alone" if show else unit
     title = f"{setup.heading}: seat {view.private.seat} to move. Values: {unit}"
-    title += ", net of the others'" * (unit == "points")
+    if unit == "points":
+        title += ", net of the others'"
 
     def chart() -> Chart:
         series = Series("value", table["value"], table["low"], table["high"])

@@ -6,19 +6,20 @@ from typing import Any
 
 from simlib import rulebook
 from simlib.charts.kinds import Chart, Dots, Series
-from simlib.core.setup import Rules, Setup, merged
+from simlib.core.setup import Rules, Setup, merged, read_rules
 from simlib.inputs.arguments import Count, read_length
-from simlib.inputs.errors import InputError
+from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import real_number
 from simlib.inputs.text import counted
 from simlib.results.display import estimate
-from simlib.results.duel_estimates import Paired
+from simlib.results.duel_estimates import Paired, decisive_measure
+from simlib.results.plan import Plan, command
 from simlib.results.result import Result
-from simlib.results.storing import carry_out
-from simlib.results.summary import differences
+from simlib.results.storing import run_stored
+from simlib.results.summary import differences, metric_names
 from simlib.runs.cluster.pool import Scheduler
 from simlib.runs.job import Job
-from simlib.runs.jobs.duel import Duel
+from simlib.runs.jobs.duel import MEASURES, Duel
 from simlib.runs.jobs.simulate import RuleTrial, tally_shape
 from simlib.runs.pool import Pool
 from simlib.runs.stopping import Goal, Reached, pursue
@@ -32,6 +33,7 @@ MATCHES = 5_000
 CEILING = 500_000  # of matches, for a run that may stop early
 
 
+@command
 def compare(
     game: str,
     first: Named | None = None,
@@ -48,7 +50,7 @@ def compare(
     workers: int | str | None = None,
     out: Place | None = None,
     scheduler: Scheduler = None,
-) -> Result:
+) -> Plan[Result]:
     """`first` on each side in turn, with `second` on all the others; by default over matches.
 
     With `versus_rule`, `first` fills the table, under `rules` and then with those changes.
@@ -60,27 +62,40 @@ def compare(
     """
     setup = Setup.for_contest(rulebook.find(game), rules, players)
     if bool(versus_rule) == (second is not None):
-        given = " and ".join(repr(one) for one in (first, second) if one is not None)
-        raise InputError(
-            f"compare takes two strategies, as in `compare {setup.game.name} greedy random`, or "
-            f"one and --versus-rule, but got {given or 'none'}"
-            + " and --versus-rule"
-            * bool(versus_rule)
-        )
-    specs = [read_strategy(setup.game, one) for one in (first, second)[: 1 if versus_rule else 2]]
-    n, in_match = read_length(hands, matches)
-    width = None if precision is None else real_number("precision", precision, 1e-9, 1e9)
+        given = " and ".join(repr(one) for one in (first, second) if one is not None) or "none"
+        with about("second"):
+            raise InputError(
+                f"compare takes two strategies, as in `compare {setup.game.name} greedy random`, "
+                f"or one and --versus-rule, but got {given}"
+                + (" and --versus-rule" if versus_rule else "")
+            )
+    specs = [read_strategy(setup.game, first, "first")]
+    if second is not None:
+        specs.append(read_strategy(setup.game, second, "second"))
+    n, in_match = read_length(hands, matches, usually_matches=True)
+    with about("precision"):
+        width = None if precision is None else real_number("precision", precision, 1e-9, 1e9)
     usual = CEILING if until_decided or width else MATCHES
     goal = Goal(n or usual_length(specs, usual), bool(until_decided), width)
-    table, chosen = (specs[-1],) * setup.players, seed_for(out, seed)
-    job = Job(setup.game.name, setup.settings, table, chosen, in_match is not False)
+    job = Job.of_one_strategy(setup, specs[-1], seed_for(out, seed), in_match)
     task, changes = partial(_between_strategies, job, specs[0], goal), {}
+    metrics, headline = list(MEASURES), [decisive_measure(in_match)]
     if versus_rule:
-        changed = Setup.of(setup.game, merged(setup.settings, versus_rule), setup.players)
+        read_rules(setup.game, versus_rule, "versus_rule")
+        with about("versus_rule"):
+            changed = Setup.of(setup.game, merged(setup.settings, versus_rule), setup.players)
         task = partial(_between_rules, job, replace(job, rules=changed.settings), goal)
         changes = {key: value for key, value in changed.settings.items() if value != job.rules[key]}
-    plan = StoredRequest("compare", setup.heading, job, specs, {"versus_rule": changes})
-    return carry_out(plan, task, out, workers, scheduler)
+        metrics, headline = metric_names(job), ["win", "score"]
+    request = StoredRequest("compare", job, specs, {"versus_rule": changes})
+    return Plan.at(
+        setup,
+        partial(run_stored, request, task, out, workers, scheduler),
+        strategies=specs,
+        settled={"versus_rule": changes, job.noun: goal.ceiling},
+        metrics=metrics,
+        headline=headline,
+    )
 
 
 def _keys(job: Job, reached: Reached, pool: Pool) -> dict[str, Any]:

@@ -12,9 +12,10 @@ from simlib.charts.kinds import Bars, Chart, Columns, Series
 from simlib.core.game import Deal, Game
 from simlib.core.packs import Written
 from simlib.core.setup import Rules, house_rules, read_rules
-from simlib.inputs.arguments import Count, read_seed
-from simlib.inputs.errors import InputError
-from simlib.inputs.numbers import count, whole_number
+from simlib.inputs.arguments import Count, read_length, read_seed
+from simlib.inputs.errors import InputError, about
+from simlib.inputs.numbers import whole_number
+from simlib.results.plan import Plan, command
 from simlib.results.result import Result
 from simlib.runs.cluster.pool import Scheduler, open_pool
 from simlib.runs.jobs.sample import Sampling
@@ -28,20 +29,29 @@ def read_deal(
     game: Game, rules: Any, size: object, holding: Written | None, dead: Written | None, crib: bool
 ) -> Deal:
     pack, sizes = game.pack(rules), game.odds.sizes
-    held, out = pack.read_apart(holding, dead)
-    wanted = game.odds.size(rules) if size is None else size
-    cards = whole_number(f"size in {game.name}", wanted, sizes[0], sizes[-1])
-    if crib and not game.odds.shows:
-        raise InputError(f"--crib does not apply to {game.name}, which has no crib")
-    if len(held) > cards:
-        raise InputError(
-            f"holding {pack.write(held)!r} has {len(held)} cards, but a hand has at most {cards}"
-        )
-    if (spare := len(pack.cards) - cards - game.odds.shows) < len(out):
-        raise InputError(
-            f"size {cards} and {len(out)} dead cards need more than the {len(pack.cards)} cards "
-            f"of the pack: {f'at most {spare} can be dead' if spare >= 0 else 'ask for fewer'}"
-        )
+    with about("holding"):
+        held = pack.read(holding)
+    with about("dead"):
+        _, out = pack.read_apart(pack.write(held), dead)
+    with about("size"):
+        wanted = game.odds.size(rules) if size is None else size
+        cards = whole_number(f"size in {game.name}", wanted, sizes[0], sizes[-1])
+    with about("crib"):
+        if crib and not game.odds.shows:
+            raise InputError(f"--crib does not apply to {game.name}, which has no crib")
+    with about("holding"):
+        if len(held) > cards:
+            raise InputError(
+                f"holding {pack.write(held)!r} has {len(held)} cards, "
+                f"but a hand has at most {cards}"
+            )
+    with about("dead"):
+        if (spare := len(pack.cards) - cards - game.odds.shows) < len(out):
+            way_out = f"at most {spare} can be dead" if spare >= 0 else "ask for fewer"
+            raise InputError(
+                f"size {cards} and {len(out)} dead cards need more than the {len(pack.cards)} "
+                f"cards of the pack: {way_out}"
+            )
     return Deal(cards, held, out, bool(crib))
 
 
@@ -69,6 +79,7 @@ def _chart(title: str, table: pd.DataFrame) -> Chart:
     return Bars(title, table["outcome"], chances, "chance", percent=True, log=bool(lopsided))
 
 
+@command
 def odds(
     game: str,
     *,
@@ -81,7 +92,7 @@ def odds(
     seed: int | str | None = None,
     workers: int | str | None = None,
     scheduler: Scheduler = None,
-) -> Result:
+) -> Plan[Result]:
     """The chance of each outcome for a hand of `size` that includes `holding` and no `dead` card.
 
     It is counted exactly where that is practical, and sampled otherwise or if `hands` is given.
@@ -94,14 +105,26 @@ def odds(
     record = read_rules(found, rules)
     settings = found.layout.rules.settings(record)
     deal = read_deal(found, record, size, holding, dead, crib)
-    threads, chosen = Pool(workers).workers, read_seed(seed)
-    began = time.perf_counter()
-    counts = found.odds.count(record, deal) if hands is None else None
+    work = Sampling(found.name, settings, deal, read_seed(seed))
+    n, _ = read_length(hands, None, usually_matches=False)
+    return Plan(
+        partial(_run, work, n, Pool(workers).workers, scheduler),
+        found,
+        settings,
+        settled=deal._asdict() | ({"hands": n} if n else {}),
+        metrics=found.odds.outcomes,
+        headline=found.odds.outcomes,
+    )
+
+
+def _run(work: Sampling, n: int | None, threads: int, scheduler: Scheduler) -> Result:
+    found, settings, deal, chosen = rulebook.find(work.game_name), work.rules, work.deal, work.seed
+    record, began = read_rules(found, settings), time.perf_counter()
+    counts = found.odds.count(record, deal) if n is None else None
     keys: dict[str, Any] = {"exact": counts is not None, "seconds": time.perf_counter() - began}
     note = "Counted exactly."
     if counts is None:
-        n = SAMPLE if hands is None else count("hands", hands)
-        work = Sampling(found.name, settings, deal, chosen)
+        n = n or SAMPLE
         with open_pool(found, threads, scheduler) as pool:
             pool.prepare(work)
             with progress(n, "hands") as advance:
@@ -112,7 +135,7 @@ def odds(
     title = f"{found.title}{house_rules(found, settings)}: {deal.size} cards as dealt"
     for words, cards in (("holding", deal.holding), ("without", deal.dead)):
         title += f", {words} {found.pack(record).write(cards)}" if cards else ""
-    title += ", as a crib" if crib else ""
+    title += ", as a crib" if deal.crib else ""
     return Result(
         table, title, [note], partial(_chart, title, table), game=found.name, rules=settings, **keys
     )

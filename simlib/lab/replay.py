@@ -1,22 +1,27 @@
 """`replay`: one hand or match, move by move."""
 
 from collections.abc import Iterable
+from functools import partial
 
+from simlib import rulebook
 from simlib.advice.adviser import read_policy
-from simlib.advice.position import Position, read_document, refuse_file, setup_of
+from simlib.advice.position import Position, read_document, refuse_file, setup_in
+from simlib.advice.recorded_deal import RecordedDeal
 from simlib.advice.review import review
 from simlib.core.setup import Rules
-from simlib.inputs.arguments import read_effort, read_seed
-from simlib.inputs.errors import InputError
+from simlib.inputs.arguments import EFFORTS, read_effort, read_seed
+from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import whole_number
+from simlib.results.plan import Plan, command
 from simlib.results.replay import Replay
 from simlib.results.stored_replay import replay_stored
 from simlib.runs.pool import Pool
 from simlib.runs.store.folder import Place, find_run
-from simlib.strategies.spec import Named
+from simlib.strategies.spec import Named, read_strategies
 
 
-def _stored(run: Place, n: object, strategies: Named | Iterable[Named] | None) -> Replay:
+def _stored(run: Place, n: object, strategies: Named | Iterable[Named] | None) -> Plan[Replay]:
+    """It takes no time, so it is checked by doing it, and known by what it gave."""
     folder, manifest = find_run(run)
     if manifest.command != "simulate" or not manifest.n:
         raise InputError(
@@ -26,9 +31,15 @@ def _stored(run: Place, n: object, strategies: Named | Iterable[Named] | None) -
     unit = whole_number(
         f"the number of one of the {manifest.unit} in {folder.name}", n, 0, manifest.n - 1
     )
-    return replay_stored(folder, manifest, unit, strategies)
+    shown, game = replay_stored(folder, manifest, unit, strategies), rulebook.find(manifest.game)
+    given = [] if strategies is None else read_strategies(game, strategies)
+    settled = {"run": shown.transcript}
+    return Plan(
+        lambda: shown, game, shown.rules, strategies=given, settled=settled, is_seeded=False
+    )
 
 
+@command
 def replay(
     run: Place | None = None,
     n: int | str | None = None,
@@ -39,7 +50,7 @@ def replay(
     rules: Rules = None,
     seed: int | str | None = None,
     workers: int | str | None = None,
-) -> Replay:
+) -> Plan[Replay]:
     """Show hand or match `n` of the stored `run`, or go through the deal in `position`.
 
     A stored one is played again and checked against its rows; `strategies` supplies any that were
@@ -55,8 +66,19 @@ def replay(
             raise InputError("a stored run has its own rules and seed: leave out --rule and --seed")
         return _stored(run, n, strategies)
     if run is not None or n is not None:
-        raise InputError("give a stored run or --position, not both")
+        with about("position"):
+            raise InputError("give a stored run or --position, not both")
     document = read_document(position)
-    setup = setup_of(document, None, rules, None)
-    policy, scale = read_policy(setup, strategies), read_effort(effort)
-    return review(setup, document, policy, scale, read_seed(seed), Pool(workers))
+    setup = setup_in(document, None, rules, None)
+    policy, level = read_policy(setup, strategies), read_effort(effort)
+    with about("position"):
+        moves = RecordedDeal(setup, document).all_moves()
+    how = policy, EFFORTS[level], read_seed(seed), Pool(workers)
+    return Plan.at(
+        setup,
+        partial(review, setup, document, moves, *how),
+        strategies=[policy],
+        settled={"position": document.entries, "effort": level},
+        metrics=["loss"],
+        headline=["loss"],
+    )

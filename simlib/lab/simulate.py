@@ -1,16 +1,18 @@
 """`simulate`: many hands or matches, as estimates with intervals."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from simlib import rulebook
-from simlib.advice.position import Position, refuse_file, situation
+from simlib.advice.position import Position, read_moment, refuse_file
 from simlib.core.packs import Written
 from simlib.core.setup import Rules, Setup
-from simlib.engine.positions import read_position
 from simlib.inputs.arguments import Count, read_length
+from simlib.results.plan import Plan, command
 from simlib.results.run import Run
 from simlib.results.stored_run import StoredRun
+from simlib.results.summary import metric_names
 from simlib.runs.cluster.pool import Scheduler, open_pool
 from simlib.runs.job import Job, fixed_cards
 from simlib.runs.jobs.simulate import Simulation, copied_rows, tally_shape
@@ -26,6 +28,7 @@ HANDS = 100_000
 KEPT_BYTES = 32_000_000  # beyond this, rows are made again when they are asked for
 
 
+@command
 def simulate(
     game: str | None = None,
     *,
@@ -44,7 +47,7 @@ def simulate(
     workers: int | str | None = None,
     out: Place | None = None,
     scheduler: Scheduler = None,
-) -> Run:
+) -> Plan[Run]:
     """Play `hands` or `matches`, with a strategy for each player.
 
     `holding` fixes some or all of one seat's cards in the first hand. With `up` as well, or with
@@ -56,27 +59,38 @@ def simulate(
     200
     """
     refuse_file(game)
-    n, in_match = read_length(hands, matches)
+    n, in_match = read_length(hands, matches, usually_matches=False)
     if position is not None or up is not None or game is None:
-        setup, document = situation(game, position, holding, up, seat, dealer, rules, players)
-        read_position(setup, document)
+        opening = {"holding": holding, "up": up, "seat": seat, "dealer": dealer}
+        setup, document, _ = read_moment(game, position, rules, players, **opening)
         start: dict[str, Any] = {"position": document.entries}
     else:
         setup = Setup.of(rulebook.find(game), rules, players)
         start = fixed_cards(setup, holding, seat, bool(dealer))
-    specs = seated(read_strategies(setup.game, strategies), setup.players)
-    name, chosen = setup.game.name, seed_for(out, seed)
-    job = Job(name, setup.settings, specs, chosen, bool(in_match), bool(cards), **start)
+    given = read_strategies(setup.game, strategies)
+    specs, chosen = seated(given, setup.players), seed_for(out, seed)
+    job = Job(setup.game.name, setup.settings, specs, chosen, in_match, bool(cards), **start)
     n = n or usual_length(specs, HANDS)
-    with open_pool(setup.game, workers, scheduler) as pool:
+    return Plan.at(
+        setup,
+        partial(_run, job, n, out, workers, scheduler),
+        strategies=given,
+        settled={**start, job.noun: n},
+        metrics=metric_names(job),
+        headline=["win", "score"],
+    )
+
+
+def _run(job: Job, n: int, out: Place | None, workers: object, scheduler: Scheduler) -> Run:
+    with open_pool(job.game, workers, scheduler) as pool:
         if out is None:
-            return _run(job, n, pool, Pool(workers))
+            return _in_memory(job, n, pool, Pool(workers))
         folder = Folder(out)
-        manifest = record(folder, StoredRequest.of_simulation(setup.heading, job), n, pool)
+        manifest = record(folder, StoredRequest.of_simulation(job), n, pool)
         return StoredRun.first(n, folder, manifest, job, pool)
 
 
-def _run(job: Job, n: int, pool: Pool, local: Pool) -> Run:
+def _in_memory(job: Job, n: int, pool: Pool, local: Pool) -> Run:
     hands = KEPT_BYTES // (job.game.layout.facts.dtype().itemsize * job.players)
     work = Simulation(job, copied_rows if n * job.usual_hands <= hands else None)
     pool.prepare(work)

@@ -11,11 +11,12 @@ from simlib import rulebook
 from simlib.charts.kinds import Chart, Dots, Series
 from simlib.core.setup import Rules, Setup
 from simlib.inputs.arguments import Count, read_length
-from simlib.inputs.errors import InputError
+from simlib.inputs.errors import InputError, about
 from simlib.inputs.text import counted
 from simlib.results.duel_estimates import Paired
+from simlib.results.plan import Plan, command
 from simlib.results.standings import Standings
-from simlib.results.storing import carry_out
+from simlib.results.storing import run_stored
 from simlib.runs.cluster.pool import Scheduler
 from simlib.runs.job import Job
 from simlib.runs.jobs.duel import Duel
@@ -36,6 +37,7 @@ MATCHES = 2_500
 _APART = 10**15  # each pair has its own stretch of deals, so that the pairs are independent
 
 
+@command
 def tournament(
     game: str,
     strategies: Named | Iterable[Named] | None = None,
@@ -48,7 +50,7 @@ def tournament(
     workers: int | str | None = None,
     out: Place | None = None,
     scheduler: Scheduler = None,
-) -> Standings:
+) -> Plan[Standings]:
     """`compare` every pair of `strategies`, by default the game's own, and rate them.
 
     `out` is a folder that keeps the work, to resume or extend. `scheduler` is Dask's.
@@ -59,13 +61,20 @@ def tournament(
     )
     labels = [spec.label for spec in specs]
     if len(labels) < 2 or len(set(labels)) < len(labels):
-        raise InputError(f"a tournament needs two or more different strategies, not {labels}")
-    asked, in_match = read_length(hands, matches)
-    n, chosen = asked or usual_length(specs, MATCHES), seed_for(out, seed)
-    table = (specs[0],) * setup.players
-    job = Job(setup.game.name, setup.settings, table, chosen, in_match is not False)
-    plan = StoredRequest("tournament", setup.heading, job, specs)
-    return carry_out(plan, partial(_play, job, specs, n), out, workers, scheduler)
+        with about("strategies"):
+            raise InputError(f"a tournament needs two or more different strategies, not {labels}")
+    n, in_match = read_length(hands, matches, usually_matches=True)
+    n = n or usual_length(specs, MATCHES)
+    job = Job.of_one_strategy(setup, specs[0], seed_for(out, seed), in_match)
+    request, task = StoredRequest("tournament", job, specs), partial(_play, job, specs, n)
+    return Plan.at(
+        setup,
+        partial(run_stored, request, task, out, workers, scheduler),
+        strategies=specs,
+        settled={job.noun: n},
+        metrics=["rating"],
+        headline=["rating"],
+    )
 
 
 def _play(job: Job, specs: list[StrategySpec], n: int, pool: Pool) -> Standings:

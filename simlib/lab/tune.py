@@ -12,16 +12,17 @@ from simlib.charts.kinds import Chart, Lines, Series
 from simlib.core.game import Parameter
 from simlib.core.setup import Rules, Setup
 from simlib.inputs.arguments import Count, read_length
-from simlib.inputs.errors import InputError, unknown
+from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import real_number, whole_number
 from simlib.inputs.text import counted
 from simlib.results.display import estimate
-from simlib.results.duel_estimates import Paired
+from simlib.results.duel_estimates import Paired, decisive_measure
+from simlib.results.plan import Plan, command
 from simlib.results.result import Result
-from simlib.results.storing import carry_out
+from simlib.results.storing import run_stored
 from simlib.runs.cluster.pool import Scheduler
 from simlib.runs.job import Job
-from simlib.runs.jobs.duel import Duel
+from simlib.runs.jobs.duel import MEASURES, Duel
 from simlib.runs.pool import Pool
 from simlib.runs.progress import progress
 from simlib.runs.store.folder import Place, seed_for
@@ -88,6 +89,7 @@ def _optimiser(start: list[float], seed: int) -> Any:
     return cma.CMAEvolutionStrategy([*start, 0.5], _FIRST_STEP, options)
 
 
+@command
 def tune(
     game: str,
     strategy: Named | None = None,
@@ -103,7 +105,7 @@ def tune(
     workers: int | str | None = None,
     out: Place | None = None,
     scheduler: Scheduler = None,
-) -> Result:
+) -> Plan[Result]:
     """Search for the parameters that do best `against` a strategy, by default the untuned one.
 
     `parameters` names those to search, or maps each to its (low, high). Each candidate plays
@@ -112,18 +114,25 @@ def tune(
     """
     setup = Setup.for_contest(rulebook.find(game), rules, players)
     spec = read_strategy(setup.game, strategy)
-    rival = spec if against is None else read_strategy(setup.game, against)
-    ranges = read_ranges(spec, spec.parameters(setup.game), parameters)
-    rounds = whole_number("generations", generations, 1, 100_000)
-    asked, in_match = read_length(hands, matches)
-    n, chosen = asked or usual_length([spec, rival], MATCHES), seed_for(out, seed)
-    job = Job(
-        setup.game.name, setup.settings, (rival,) * setup.players, chosen, in_match is not False
-    )
+    rival = spec if against is None else read_strategy(setup.game, against, "against")
+    with about("parameters"):
+        ranges = read_ranges(spec, spec.parameters(setup.game), parameters)
+    with about("generations"):
+        rounds = whole_number("generations", generations, 1, 100_000)
+    n, in_match = read_length(hands, matches, usually_matches=True)
+    n = n or usual_length([spec, rival], MATCHES)
+    job = Job.of_one_strategy(setup, rival, seed_for(out, seed), in_match)
     ends = {"ranges": [[name, low, high] for name, (_, low, high) in ranges.items()]}
-    plan = StoredRequest("tune", setup.heading, job, [spec, rival], ends)
+    request = StoredRequest("tune", job, [spec, rival], ends)
     task = partial(_search, job, spec, ranges, rounds, n)
-    return carry_out(plan, task, out, workers, scheduler)
+    return Plan.at(
+        setup,
+        partial(run_stored, request, task, out, workers, scheduler),
+        strategies=[spec] if against is None else [spec, rival],
+        settled={"parameters": ranges, "generations": rounds, job.noun: n},
+        metrics=MEASURES,
+        headline=[decisive_measure(in_match)],
+    )
 
 
 def _search(

@@ -13,16 +13,15 @@ from simlib.inputs.numbers import real_number
 from simlib.inputs.text import counted
 from simlib.recipes import pages, pilot
 from simlib.recipes.batch_folder import BatchFolder, FinishedTask
-from simlib.recipes.checks import checked
 from simlib.recipes.recipe import Recipe, read_recipe
-from simlib.recipes.task import Task
+from simlib.recipes.task import Task, planned
 from simlib.recipes.tidy import FIGURE, particulars, tidy
-from simlib.reporting.report import prepare, say, write
+from simlib.reporting.report import prepare, write
 from simlib.results.display import as_csv, readable
 from simlib.results.result import Result
 from simlib.runs.cluster.pool import Scheduler
 from simlib.runs.pool import Pool
-from simlib.runs.progress import progress
+from simlib.runs.progress import progress, say
 from simlib.runs.store.folder import Place
 
 Tasks = Sequence[Sequence[Task]]  # by [[run]] table
@@ -44,8 +43,10 @@ class Batch(Result):
         return readable(self._brief)
 
 
-def _settle_seed(tasks: Tasks, recipe: Recipe, asked: int | None, home: BatchFolder | None) -> int:
-    seeds = (asked, recipe.seed, home and home.seed())
+def _settle_seed(
+    tasks: Tasks, recipe: Recipe, asked: int | None, folder: BatchFolder | None
+) -> int:
+    seeds = (asked, recipe.seed, folder and folder.seed())
     seed = read_seed(next((seed for seed in seeds if seed is not None), None))
     for own in tasks:
         for task in own:
@@ -54,13 +55,13 @@ def _settle_seed(tasks: Tasks, recipe: Recipe, asked: int | None, home: BatchFol
 
 
 def _forecast(
-    recipe: Recipe, tasks: Tasks, home: BatchFolder | None, workers: object, /, **keys: Any
+    recipe: Recipe, tasks: Tasks, folder: BatchFolder | None, workers: object, /, **keys: Any
 ) -> Batch:
     rows: list[dict[str, Any]] = []
     with progress(len(tasks), "pilots") as advance:
         for step, own in zip(recipe.steps, tasks, strict=True):
-            waiting = [task for task in own if not (home and home.kept(task))]
-            costs = dict(zip(waiting, pilot.costs(waiting, home, workers), strict=True))
+            waiting = [task for task in own if not (folder and folder.kept(task))]
+            costs = dict(zip(waiting, pilot.costs(waiting, folder, workers), strict=True))
             for task in own:
                 seconds, size = costs.get(task, (0, 0)) or (None, None)
                 state = "to do" if task in costs else "done"
@@ -79,10 +80,10 @@ def _forecast(
         notes.append(f"That leaves out the studies ({studies}), which have no short pilot.")
     if any(task.arguments.keys() & {"until_decided", "precision"} for own in tasks for task in own):
         notes.append("A run that may stop early is counted at its ceiling.")
-    if home:
-        place = next(path for path in (home.path, *home.path.parents) if path.exists())
+    if folder:
+        place = next(path for path in (folder.path, *folder.path.parents) if path.exists())
         if (free := shutil.disk_usage(place).free) < size:
-            notes.append(f"That will not fit: {home.name} has {pilot.bulk(free)} free.")
+            notes.append(f"That will not fit: {folder.name} has {pilot.bulk(free)} free.")
     shown = table[["run", "command", "game", "strategies", "point", "size", "state"]].assign(
         time=left["seconds"].dropna().map(pilot.duration),
         disk=left["bytes"].dropna().map(pilot.bulk),
@@ -91,15 +92,15 @@ def _forecast(
     return Batch(table, shown, recipe.title, notes, seconds=seconds, bytes=size, **keys)
 
 
-def _carry_out(tasks: Tasks, home: BatchFolder, **how: Any) -> list[list[FinishedTask]]:
+def _carry_out(tasks: Tasks, folder: BatchFolder, **how: Any) -> list[list[FinishedTask]]:
     every = [task for own in tasks for task in own]
-    done = {task: outcome for task in every if (outcome := home.kept(task))}
+    done = {task: outcome for task in every if (outcome := folder.kept(task))}
     if done:
         say(f"{len(done):,} of {counted(len(every), 'runs')} already done")
     for task in every:
         if task not in done:
             say(f"{len(done) + 1}/{len(every)}: {task.name}" + (task.size and f" ({task.size})"))
-            done[task] = home.carry_out(task, **how)
+            done[task] = folder.carry_out(task, **how)
     return [[done[task] for task in own] for own in tasks]
 
 
@@ -129,28 +130,29 @@ def batch(
     """
     factor = real_number("scale", scale, 1e-12, 1e6)
     asked, threads = None if seed is None else read_seed(seed), Pool(workers).workers
-    home = None if out is None else BatchFolder(out)
+    folder = None if out is None else BatchFolder(out)
     written = read_recipe(recipe)
-    if home is None and not dry_run:
+    if folder is None and not dry_run:
         raise InputError("give --out DIR, a folder for the runs and their report, or --dry-run")
-    tasks = checked(written, factor)
+    tasks = planned(written, factor)
     keys = {"recipe": str(recipe), "runs": sum(map(len, tasks)), "scale": factor}
-    if home is None or dry_run:
-        _settle_seed(tasks, written, asked, home)
-        return _forecast(written, tasks, home, threads, **keys)
-    with home.held():
-        home.settle(chosen := _settle_seed(tasks, written, asked, home))
-        prepare(home.path, [pages.REPORT])
-        outcomes = _carry_out(tasks, home, workers=threads, scheduler=scheduler)
+    if folder is None or dry_run:
+        _settle_seed(tasks, written, asked, folder)
+        return _forecast(written, tasks, folder, threads, **keys)
+    with folder.held():
+        folder.settle(chosen := _settle_seed(tasks, written, asked, folder))
+        prepare(folder.path, [pages.REPORT])
+        outcomes = _carry_out(tasks, folder, workers=threads, scheduler=scheduler)
         table = tidy(written.steps, outcomes)
-        home.put(pages.RESULTS, as_csv(table))
-        write(pages.batch_report(written, outcomes, chosen, factor), home.path, pages.REPORT)
+        folder.put(pages.RESULTS, as_csv(table))
+        write(pages.batch_report(written, outcomes, chosen, factor), folder.path, pages.REPORT)
     every = [outcome for own in outcomes for outcome in own]
     kept = sum(outcome.kept for outcome in every)
+    scaling = "" if factor == 1 else f" Counts are scaled by {factor:g}."
     notes = [f"Run {n}: {pages.answer(one)}" for n, one in enumerate(every, 1) if one.finding]
     notes += [
         f"95% intervals in brackets. Seed {chosen}. {counted(len(every), 'runs')}, {kept:,} kept "
-        "from before." + f" Counts are scaled by {factor:g}." * (factor != 1),
+        f"from before.{scaling}",
         f"{out} has {pages.RESULTS} with every figure, {pages.REPORT}.html and {pages.REPORT}.pdf.",
     ]
     shown = _headlines(table, every)

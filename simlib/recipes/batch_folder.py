@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from simlib.compiler.cache import digest
+from simlib.compiler.sources import digest
 from simlib.inputs.errors import InputError
 from simlib.inputs.numbers import whole_number
 from simlib.recipes.task import Task

@@ -25,6 +25,7 @@ COMMANDS = {function.__name__: function for function in _FUNCTIONS}
 OF_THE_BATCH = ("out", "workers", "scheduler")
 RULES = ("rules", "versus_rule")
 COUNTS = ("hands", "matches")
+STRATEGIES = ("strategy", "strategies", "first", "second", "against")
 
 _FLAGS = {"rule": "rules", "strategy": "strategies", "parameter": "parameters"}
 _TWINS = {"study": "strategy", "advise": "strategies"}  # second names for another keyword
@@ -37,7 +38,23 @@ _SWITCH = Option("", named=(False, True))
 def options(command: str) -> dict[str, Any]:
     """The keyword arguments of a command's function, with their defaults."""
     found = inspect.signature(COMMANDS[command]).parameters
-    return {name: one.default for name, one in found.items() if name != _TWINS.get(command)}
+    return {
+        name: one.default
+        for name, one in found.items()
+        if name != _TWINS.get(command) and one.kind != one.VAR_KEYWORD
+    }
+
+
+def needed(command: str) -> list[str]:
+    """The keys that a run must have. Without a name, `study` would only list the studies."""
+    keys = [key for key, default in options(command).items() if default is inspect.Parameter.empty]
+    return [*keys, "name"] if command == "study" else keys
+
+
+def takes_any_key(command: str) -> bool:
+    """Whether the game decides, as it does for `score`."""
+    found = inspect.signature(COMMANDS[command]).parameters.values()
+    return any(one.kind == one.VAR_KEYWORD for one in found)
 
 
 def keys_of(*commands: str) -> list[str]:
@@ -61,6 +78,8 @@ def shaped(command: str, key: str, value: Any) -> Any:
     if isinstance(value, dict):
         if key not in (*RULES, *_TABLES):
             raise InputError(f"{key} must be a text or a number, not the table {value!r}")
+        return value
+    if key not in options(command):
         return value
     is_switch = options(command)[key] is False
     if isinstance(value, list):

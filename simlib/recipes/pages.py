@@ -49,8 +49,9 @@ def _paragraphs(text: str) -> list[Block]:
 
 def _listing(text: str) -> list[Block]:
     lines = text.strip().split("\n")
-    cut: list[Block] = [model.Note(f"These are the first {_MOST_LINES} lines.")]
-    return [model.Command("\n".join(lines[:_MOST_LINES])), *cut[: len(lines) > _MOST_LINES]]
+    shown = model.Command("\n".join(lines[:_MOST_LINES]))
+    cut = model.Note(f"These are the first {_MOST_LINES} lines.")
+    return [shown, cut] if len(lines) > _MOST_LINES else [shown]
 
 
 def _is_rate(outcome: FinishedTask, metric: str) -> bool:
@@ -119,7 +120,7 @@ def _drawn(
 
 
 def _listed(points: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
-    figure = rows[FIGURE[not rows["subject"].any() :]].reset_index(drop=True)
+    figure = rows[FIGURE if rows["subject"].any() else FIGURE[1:]].reset_index(drop=True)
     return points.iloc[rows["place"]].reset_index(drop=True).join(figure)
 
 
@@ -133,7 +134,7 @@ def _across(
     title = f"{what.capitalize()}, by {listing(points).replace('_', ' ')}"
     percent = _is_rate(outcomes[0], metric)
     if len(subjects) > _MOST_SERIES or rows.duplicated(["place", "subject"]).any():
-        return [_table(title, _listed(points, rows), ["value"] * percent)]
+        return [_table(title, _listed(points, rows), ["value"] if percent else [])]
     series, frame = [], points.copy()
     for subject in subjects:
         own = rows[rows["subject"] == subject].set_index("place").reindex(points.index)[FIGURE[2:]]
@@ -197,7 +198,10 @@ def batch_report(
     opening = _paragraphs(recipe.description)
     if scale < 1:
         opening.insert(0, f"**A trial.** Every count is {scale:g} times what the recipe asks for.")
-    opening += [model.Digest(findings)] * (len(findings) > 1)
+    if len(findings) > 1:
+        opening.append(model.Digest(findings))
+    if opening:
+        sections.insert(0, Section("summary", "Summary", opening))
     method: list[Block] = [
         f"simlib {__version__} made this report from the recipe below. {ON_INTERVALS}",
         *_listing(recipe.document.text),
@@ -205,11 +209,7 @@ def batch_report(
     runs = plural(sum(map(len, outcomes)), "run")
     return Document(
         verbatim(recipe.title),
-        [
-            *[Section("summary", "Summary", opening)] * bool(opening),
-            *sections,
-            Section("method", "Method", method),
-        ],
+        [*sections, Section("method", "Method", method)],
         kicker="A batch",
         byline=f"{_safe(Path(recipe.document.name).name)} · {runs} · seed {seed}",
         links=[Link("PDF", f"{REPORT}.pdf"), Link("CSV", RESULTS)],

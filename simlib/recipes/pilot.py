@@ -73,15 +73,15 @@ def _rate(task: Task, workers: object) -> _Rate:
     return _Rate(seconds, each, max(cost.bytes - each * n, 0))
 
 
-def _spent(task: Task, home: BatchFolder | None) -> Cost:
+def _spent(task: Task, batch: BatchFolder | None) -> Cost:
     """What an unfinished or smaller run has already done."""
     with suppress(InputError, OSError):
-        if home and (manifest := (folder := Folder(home.path / task.folder)).manifest()):
+        if batch and (manifest := (folder := Folder(batch.path / task.folder)).manifest()):
             return Cost(sum(chunk.seconds for chunk in manifest.chunks), _size(folder.path))
     return Cost(0, 0)
 
 
-def costs(tasks: Sequence[Task], home: BatchFolder | None, workers: object) -> list[Cost | None]:
+def costs(tasks: Sequence[Task], batch: BatchFolder | None, workers: object) -> list[Cost | None]:
     """What is left of each of one table's runs. A study has no small size, and so no estimate."""
     rates: dict[object, _Rate] = {}
     found: list[Cost | None] = []
@@ -93,7 +93,7 @@ def costs(tasks: Sequence[Task], home: BatchFolder | None, workers: object) -> l
         kind = stretch, task.game.name, task.unit, *(one.rollouts for one in task.specs)
         if kind not in rates:
             rates[kind] = _rate(task, workers)
-        rate, work, spent = rates[kind], _work(task), _spent(task, home)
+        rate, work, spent = rates[kind], _work(task), _spent(task, batch)
         seconds, size = rate.seconds * work, rate.fixed + rate.bytes * work
         found.append(Cost(max(seconds - spent.seconds, 0), max(size - spent.bytes, 0)))
     return found

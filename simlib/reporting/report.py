@@ -5,7 +5,6 @@ it stays right when one game is redone.
 """
 
 import os
-import sys
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -18,19 +17,16 @@ from simlib import rulebook
 from simlib.inputs.arguments import EFFORTS
 from simlib.inputs.errors import InputError
 from simlib.inputs.files import write_atomically
-from simlib.inputs.text import printable
 from simlib.reporting import html, pages, pdf
 from simlib.reporting.document import Document
 from simlib.results.result import Result
+from simlib.runs.progress import say
 from simlib.studies import registry
+from simlib.studies.cache import finding_of
 from simlib.studies.study import Context
 from simlib.studies.wording import listing, unmarked
 
 OUT = "reports"
-
-
-def say(news: str) -> None:
-    print(f"simlib: {printable(news)}", file=sys.stderr, flush=True)
 
 
 def _page(path: Path) -> str:
@@ -112,7 +108,7 @@ def _write_game(context: Context, folder: Path) -> list[Path]:
     studies = [one for one in asked if all(other.covers != one.name for other in asked)]
     for number, study in enumerate(studies, 1):
         say(f"{context.game} {number}/{len(studies)}: {unmarked(study.question)}")
-        findings.append((study, registry.finding_of(study, context)))
+        findings.append((study, finding_of(study, context)))
     return write(pages.game_report(context, findings), folder, context.game)
 
 

@@ -11,6 +11,11 @@ from simlib.stats.intervals import ALPHA, Estimate, around, rate_around, varianc
 _RATES = ("win_share", "capped")
 
 
+def decisive_measure(in_match: bool) -> str:
+    """The one that a verdict goes by."""
+    return "win_share" if in_match else "score_difference"
+
+
 class Paired(NamedTuple):
     duel: Duel
     n: int
@@ -18,8 +23,7 @@ class Paired(NamedTuple):
 
     @property
     def decisive(self) -> str:
-        """The measure that the verdict goes by."""
-        return "win_share" if self.duel.job.in_match else "score_difference"
+        return decisive_measure(self.duel.job.in_match)
 
     @property
     def even(self) -> float:

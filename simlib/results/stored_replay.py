@@ -54,7 +54,7 @@ def _supplied(
             f"{stored.source}), and a folder holds no code: supply it with "
             f"--strategy FILE.py:{stored.name}, or in Python with strategies="
         )
-    return next((one for one in named if one.user and one.user.digest == stored.source), named[0])
+    return next((one for one in named if one.user and one.user.source == stored.source), named[0])
 
 
 def _job(folder: Folder, manifest: Manifest, strategies: Named | Iterable[Named] | None) -> Job:
@@ -105,18 +105,17 @@ def replay_stored(
     job: Job | None = None,
 ) -> Replay:
     job = labelled(job, manifest) if job else _job(folder, manifest, strategies)
-    plan = StoredRequest.of_simulation(manifest.heading, job)
+    request = StoredRequest.of_simulation(job)
     chunk = next(chunk for chunk in manifest.chunks if unit in chunk.span)
     parts.check(folder, [chunk])
-    sources = [spec.user.digest if spec.user else None for spec in job.specs]
     span = range(unit, unit + 1)
-    if chunk.code != plan.code or sources != [stored.source for stored in manifest.strategies]:
+    if chunk.code != request.code.digest:
         # Two different hands can leave the same row, but hardly two long stretches of them.
         slow = any(spec.is_slow for spec in job.specs)
         reach = units_in(job, _SLOW_WITNESSES if slow else WITNESSES)
         first = max(min(unit - reach // 2, manifest.n - reach), 0)
         span = range(first, min(first + reach, manifest.n))
-    if plan.probe(Pool(1)) != manifest.probe:
+    if request.probe(Pool(1)) != manifest.probe:
         raise plays_differently(folder, manifest, "the first deals go another way")
     rows, transcript = joined(list(job.play(span, Halt()))), transcribe(job.stepper(unit))
     if not _agrees(folder, manifest, job, rows) or transcript.rows != rows.of_unit(unit).tolist():

@@ -18,19 +18,19 @@ from simlib.runs.store.resuming import StoredRequest, opened
 R = TypeVar("R", bound=Result)
 
 
-def carry_out(
-    plan: StoredRequest,
+def run_stored(
+    request: StoredRequest,
     task: Callable[[Pool], R],
     out: Place | None,
     workers: object,
     scheduler: Scheduler,
 ) -> R:
     """`task` with the pool that was asked for, which keeps its work in `out` if that is given."""
-    with open_pool(plan.job.game, workers, scheduler) as pool:
+    with open_pool(request.job.game, workers, scheduler) as pool:
         if out is None:
             return task(pool)
-        with opened(folder := Folder(out), plan, pool) as manifest:
-            resumable = ResumablePool(folder, manifest, plan.code, pool)
+        with opened(folder := Folder(out), request, pool) as manifest:
+            resumable = ResumablePool(folder, manifest, request.code.digest, pool)
             try:
                 result = task(resumable)
                 resumable.keep(as_data(result))

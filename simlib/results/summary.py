@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from simlib.runs.job import TableName
+from simlib.runs.job import Job, TableName
+from simlib.runs.jobs.simulate import tally_shape
 from simlib.runs.tally import Metric, PairedTally, Shape, Tally
 from simlib.stats.intervals import ALPHA, Estimate, Ratio, around
 
@@ -30,6 +31,11 @@ def named_metrics(shape: Shape) -> list[NamedMetric]:
             prefix = "hand_" if table == "hands" and metric.fact in of_match else ""
             found.append(NamedMetric(prefix + name, table, metric))
     return sorted(found, key=lambda named: named.metric.player)
+
+
+def metric_names(job: Job) -> list[str]:
+    """Those that a run of `job` can have."""
+    return list(dict.fromkeys(named.name for named in named_metrics(tally_shape(job))))
 
 
 def _worth_a_row(metric: Metric, *sums: Ratio) -> bool:

@@ -3,11 +3,13 @@
 import re
 from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from simlib.core.game import Game
-from simlib.core.state import MOST_PARAMETERS, MOST_SEATS
-from simlib.inputs.errors import InputError, unknown
+from simlib.inputs.errors import InputError, about, unknown
+from simlib.inputs.keywords import Keyword
+
+if TYPE_CHECKING:  # `simlib --help` comes here, and must not wait for numba
+    from simlib.core.game import Game
 
 GAMES = {
     "vodka": "simlib.rulebook.vodka.game",
@@ -20,7 +22,7 @@ GAMES = {
 }
 ENTRY_POINTS = "simlib.games"  # where an installed package names its own games
 
-_registered: dict[str, Game] = {}
+_registered: dict[str, "Game"] = {}
 
 
 @cache
@@ -34,35 +36,34 @@ def names() -> list[str]:
     return list(dict.fromkeys([*GAMES, *_registered, *_installed()]))
 
 
-def _check_room(game: Game) -> None:
-    """Kernels check no bounds, so a game must fit the records that they index."""
-    most, seats = game.players[-1], game.layout.seats
-    if not most <= seats <= MOST_SEATS:
-        raise InputError(
-            f"{game.name} has up to {most} players and a layout of {seats} seats: the layout needs "
-            f"a seat for each player, and can have at most {MOST_SEATS}"
-        )
-    for name, strategy in game.strategies.items():
-        if len(strategy.parameters) > MOST_PARAMETERS:
-            raise InputError(
-                f"strategy {name!r} of {game.name} has {len(strategy.parameters)} parameters: "
-                f"it can have at most {MOST_PARAMETERS}"
-            )
+@cache
+def score_keywords() -> dict[str, Keyword]:
+    """Those that the built-in games declare, each with what it means in every game that has it."""
+    found: dict[str, Keyword] = {}
+    for name in GAMES:
+        for keyword in getattr(import_module(f"{__name__}.{name}"), "SCORE_KEYWORDS", ()):
+            before = f"{found[keyword.name].doc} " if keyword.name in found else ""
+            found[keyword.name] = keyword._replace(doc=f"{before}{name.title()}: {keyword.doc}")
+    return found
 
 
-def register(game: Game) -> Game:
-    """Give a game of your own every function of simlib, under its name."""
+def register(game: "Game") -> "Game":
+    """Give a game of your own every function of simlib, under its name.
+
+    After an edit to the game or to its data, register it again.
+    """
+    from simlib.rulebook.outside import admitted
+
     if game.name in GAMES or not re.fullmatch(r"[a-z][a-z0-9_]*", game.name):
         raise InputError(
             f"a game cannot be named {game.name!r}: use small letters, digits and _, "
             "and not the name of one of simlib's own"
         )
-    _check_room(game)
-    _registered[game.name] = game
+    _registered[game.name] = admitted(game)
     return game
 
 
-def find(name: object) -> Game:
+def find(name: object) -> "Game":
     key = str(name).strip().lower()
     if key in GAMES:
         game: Game = import_module(GAMES[key]).GAME
@@ -70,5 +71,6 @@ def find(name: object) -> Game:
     if key not in _registered and key in _installed():
         register(_installed()[key].load())
     if key not in _registered:
-        raise unknown("game", name, names())
+        with about("game"):
+            raise unknown("game", name, names())
     return _registered[key]

@@ -20,7 +20,7 @@ from simlib.engine import contract, openings
 from simlib.engine.loop import Status, play_units
 from simlib.engine.positions import read_position
 from simlib.engine.stepper import Stepper
-from simlib.inputs.errors import InputError, StrategyError
+from simlib.inputs.errors import InputError, StrategyError, about
 from simlib.inputs.numbers import whole_number
 from simlib.inputs.toml import TomlDocument
 from simlib.runs.work import Halt, HaltedError
@@ -80,6 +80,10 @@ class Job:
     seat: int = 0
     position: Mapping[str, Any] | None = None  # a position file's entries, to play on from
     salt: int = 0
+
+    @classmethod
+    def of_one_strategy(cls, setup: Setup, spec: StrategySpec, seed: int, in_match: bool) -> "Job":
+        return cls(setup.game.name, setup.settings, (spec,) * setup.players, seed, in_match)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Job, tuple(getattr(self, field.name) for field in fields(self))
@@ -156,7 +160,7 @@ class Job:
     def play(self, span: range, halt: Halt) -> Iterator[Rows]:
         """The rows of `span`, in batches of a few megabytes; one batch even if it is empty."""
         stage, control = self._stage, halt.control(threading.get_ident())
-        engine = contract.bound(self.game, play_units, self.game.play)
+        engine = contract.bound(self.game, play_units)
         state, minds = self.setup.blank_state(), stage.minds.copy()
         while True:
             self._order(control, span)
@@ -205,18 +209,18 @@ def fixed_cards(
 ) -> dict[str, Any]:
     """The fields of a job in which one seat is always dealt `holding`."""
     last = setup.players - 1
-    if holding is None:
-        if seat is not None or dealer:
-            raise InputError("seat and dealer say who has the holding: give holding too")
-        return {}
-    holder = whole_number("seat", last * dealer if seat is None else seat, last * dealer, last)
-    cards, size = (
-        setup.pack.read(holding),
-        setup.game.hand_sizes(setup.rules, setup.players)[holder],
-    )
-    if len(cards) > size:
-        raise InputError(
-            f"holding {setup.pack.write(cards)!r} has {len(cards)} cards, but seat {holder} is "
-            f"dealt {size}: give at most {size}, or describe a later moment with --position"
-        )
+    with about("seat"):
+        if holding is None:
+            if seat is not None or dealer:
+                raise InputError("seat and dealer say who has the holding: give holding too")
+            return {}
+        first = last if dealer else 0
+        holder = whole_number("seat", first if seat is None else seat, first, last)
+    with about("holding"):
+        cards = setup.pack.read(holding)
+        if len(cards) > (size := setup.game.hand_sizes(setup.rules, setup.players)[holder]):
+            raise InputError(
+                f"holding {setup.pack.write(cards)!r} has {len(cards)} cards, but seat {holder} is "
+                f"dealt {size}: give at most {size}, or describe a later moment with --position"
+            )
     return {"holding": setup.pack.write(sorted(cards)), "seat": holder}

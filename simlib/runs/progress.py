@@ -7,6 +7,8 @@ from contextvars import ContextVar
 
 from tqdm import tqdm
 
+from simlib.inputs.text import printable
+
 _inside = ContextVar("inside", default=False)
 _LAYOUT = (
     "{desc}{percentage:3.0f}% {bar:20} {n_fmt}/{total_fmt}, {rate_noinv_fmt}, {remaining} left"
@@ -51,3 +53,7 @@ def progress(total: int, noun: str, title: str = "") -> Iterator[Callable[[int],
             yield advance
     finally:
         _inside.reset(token)
+
+
+def say(news: str) -> None:
+    print(f"simlib: {printable(news)}", file=sys.stderr, flush=True)

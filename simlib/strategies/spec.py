@@ -13,7 +13,7 @@ from simlib.core.game import Game, Parameter, Strategy
 from simlib.engine import contract
 from simlib.engine.minds import RANDOM, mind_for
 from simlib.engine.search import search
-from simlib.inputs.errors import InputError, either, unknown
+from simlib.inputs.errors import InputError, about, either, unknown
 from simlib.inputs.numbers import real_number, whole_number
 from simlib.strategies.user import UserStrategy
 
@@ -73,10 +73,24 @@ class StrategySpec:
             return self.user.mind(game, self.values)
         mind = mind_for(game, policies(game)[self.name], self.values)
         if self.rollouts:
-            searcher = contract.bound(game, search, game.play, game.outlook)
+            searcher = contract.bound(game, search)
             mind.inner, mind.rollouts = mind.address, self.rollouts
             mind.address = address_of(searcher, *contract.strategy_arguments(game))
         return mind
+
+
+@dataclass(frozen=True)
+class FileName:
+    """`my_bot.py:function`, with a way to `load` it other than from the working folder."""
+
+    label: str
+    load: Callable[[str, str], UserStrategy]
+
+    def __repr__(self) -> str:
+        return self.label
+
+
+Given = Named | StrategySpec | FileName | None
 
 
 def _settings(written: str, label: str) -> dict[str, str]:
@@ -116,7 +130,13 @@ def _of_function(function: Callable[..., Any]) -> StrategySpec:
     return StrategySpec(user.name, user=user, label=user.name)
 
 
-def read_strategy(game: Game, given: Named | StrategySpec | None) -> StrategySpec:
+def read_strategy(game: Game, given: Given, argument: str = "strategy") -> StrategySpec:
+    """None is the game's default."""
+    with about(argument):
+        return _read(game, given)
+
+
+def _read(game: Game, given: Given) -> StrategySpec:
     if isinstance(given, StrategySpec):
         return given
     if callable(given):
@@ -124,7 +144,8 @@ def read_strategy(game: Game, given: Named | StrategySpec | None) -> StrategySpe
     label = default_strategy(game) if given is None else str(given).strip()
     if match := FILE_STRATEGY.fullmatch(label):
         settings = _settings(match[3], label)
-        user = UserStrategy.of_file(match[1], (match[2] or "").strip())
+        load = given.load if isinstance(given, FileName) else UserStrategy.of_file
+        user = load(match[1], (match[2] or "").strip())
         spec = StrategySpec(f"{match[1]}:{user.name}", user=user)
     else:
         name, _, rest = (label := label.lower()).partition(":")
@@ -145,7 +166,7 @@ def read_strategies(game: Game, given: Named | Iterable[Named] | None) -> list[S
     singles = [
         one for item in listed for one in (split_names(item) if isinstance(item, str) else [item])
     ]
-    return [read_strategy(game, single) for single in singles or [None]]
+    return [read_strategy(game, single, "strategies") for single in singles or [None]]
 
 
 def split_names(text: str) -> list[str]:
@@ -156,10 +177,11 @@ def split_names(text: str) -> list[str]:
 def seated(specs: list[StrategySpec], players: int) -> tuple[StrategySpec, ...]:
     """One for each player. A short list goes round again."""
     if len(specs) > players:
-        raise InputError(
-            f"{len(specs)} strategies for {players} players: give at most {players}, "
-            "or more players"
-        )
+        with about("strategies"):
+            raise InputError(
+                f"{len(specs)} strategies for {players} players: give at most {players}, "
+                "or more players"
+            )
     return tuple(specs[player % len(specs)] for player in range(players))
 
 

@@ -2,16 +2,16 @@
 
 import hashlib
 import inspect
-import marshal
 import sys
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import ModuleType
 from typing import Any
 
+from simlib.compiler.sources import written_code
 from simlib.core.game import Game, Parameter
 from simlib.core.records import clone
 from simlib.core.state import MOST_PARAMETERS
@@ -20,6 +20,7 @@ from simlib.inputs.files import read_text
 from simlib.strategies.adapter import Adapter, adapt
 
 ARGUMENTS = ("public", "private", "moves", "mind")
+WRITTEN = "def-"  # begins the `source` of a function whose text is known
 _ANY_VALUE = 1e12
 
 
@@ -78,7 +79,7 @@ class UserStrategy:
         return getattr(names[self.name], "py_func", names[self.name])
 
     def _run_file(self) -> dict[str, Any]:
-        module = ModuleType(f"simlib_bot_{self.digest}")
+        module = ModuleType(f"simlib_strategy_{self.source}")
         module.__file__ = self.path
         sys.modules[module.__name__] = module  # dataclasses look their module up
         sys.path.append(folder := str(Path(self.path).expanduser().resolve().parent))
@@ -104,10 +105,12 @@ class UserStrategy:
         }
 
     @cached_property
-    def digest(self) -> str:
-        """A hash of the source: the whole file, or the function with what it uses."""
-        source = self.text if self.given is None else repr(list(_ingredients(self.given, set())))
-        return hashlib.sha256(source.encode()).hexdigest()[:16]
+    def source(self) -> str:
+        """What a stored run knows it by: a hash of its file, or of the function as written."""
+        if self.given is None:
+            return hashlib.sha256(self.text.encode()).hexdigest()[:16]
+        code = getattr(self.given, "__code__", None)
+        return WRITTEN + written if code and (written := written_code(code)) else "unknown"
 
     def mind(self, game: Game, values: Mapping[str, float]) -> Any:
         if game not in self._adapters:
@@ -116,26 +119,3 @@ class UserStrategy:
         for place, (name, parameter) in enumerate(self.parameters.items()):
             mind.parameters[place] = values.get(name, parameter.default)
         return mind
-
-
-def _ingredients(value: Any, seen: set[int]) -> Iterator[object]:
-    """What a function's behaviour depends on, as far as that is code and constants."""
-    value = getattr(value, "py_func", value)
-    if isinstance(value, int | float | str | bytes | None):
-        yield value
-    elif isinstance(value, tuple | frozenset):
-        for item in value if isinstance(value, tuple) else sorted(value, key=repr):
-            yield from _ingredients(item, seen)
-    elif isinstance(value, CodeType):
-        yield marshal.dumps((value.co_code, value.co_names), 0)
-        yield from _ingredients(value.co_consts, seen)
-    elif isinstance(value, FunctionType) and id(value) not in seen:
-        seen.add(id(value))
-        used = inspect.getclosurevars(value)
-        parts = (
-            value.__code__,
-            value.__defaults__,
-            *used.nonlocals.values(),
-            *used.globals.values(),
-        )
-        yield from _ingredients(parts, seen)

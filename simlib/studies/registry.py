@@ -1,37 +1,25 @@
-"""Find a game's studies, run them, and keep the finished ones.
+"""Finding a game's studies, and `study`, which runs one."""
 
-A finding is kept as JSON under its inputs, with a hash of all the source that could have changed
-it. A damaged or unwritable shelf only costs time.
-"""
-
-import json
-import re
 from collections.abc import Mapping
-from contextlib import suppress
-from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from simlib import rulebook
-from simlib.compiler.cache import cache_folder, digest, fingerprint
 from simlib.core.setup import Setup
-from simlib.inputs.arguments import EFFORTS
-from simlib.inputs.errors import InputError, unknown
-from simlib.inputs.files import write_atomically
+from simlib.inputs.arguments import one_of, read_effort, read_seed
+from simlib.inputs.errors import about, unknown
 from simlib.inputs.numbers import whole_number
 from simlib.inputs.text import key_of
+from simlib.results.plan import Plan, command
 from simlib.results.result import Result
-from simlib.strategies.spec import read_strategies
+from simlib.strategies.spec import read_strategies, read_strategy
+from simlib.studies.cache import finding_of, reach_of
 from simlib.studies.result import StudyResult
-from simlib.studies.study import SEED, Context, Finding, Study
+from simlib.studies.study import SEED, Context, Study
 from simlib.studies.wording import unmarked
-
-_ROOT = Path(__file__).parents[1]
-_ALWAYS_RUN = ("compiler", "core", "engine", "lab", "results", "runs", "stats", "strategies")
 
 
 def own_studies(name: str) -> tuple[Study, ...]:
@@ -59,8 +47,6 @@ def context_for(
 ) -> Context:
     """What the user asked for, checked, and spelt in one way."""
     setup = Setup.of(rulebook.find(game), rules, players)
-    if (level := str(effort).strip().lower()) not in EFFORTS:
-        raise unknown("effort", effort, EFFORTS)
     given = {key_of(key) for key in rules or {}}
     specs = [] if strategies in (None, [], ()) else read_strategies(setup.game, strategies)
     return Context(
@@ -68,57 +54,13 @@ def context_for(
         {name: value for name, value in setup.settings.items() if name in given},
         setup.players,
         tuple(one if one.user else one.label for one in specs),
-        SEED if seed is None else whole_number("seed", seed, 0),
+        SEED if seed is None else read_seed(seed),
         None if workers is None else whole_number("workers", workers, 1),
-        level,
+        read_effort(effort),
     )
 
 
-def _files(path: Path) -> list[Path]:
-    """The files of the package or module at `path`."""
-    found = [path.with_suffix(".py"), *sorted(path.rglob("*"))]
-    return [file for file in found if file.is_file() and "__pycache__" not in file.parts]
-
-
-@cache
-def sources_of(game: str) -> str:
-    """A hash of what a study of `game` can run, which includes any game that its code names."""
-    files = [file for folder in _ALWAYS_RUN for file in _files(_ROOT / folder)]
-    files += sorted((_ROOT / "rulebook").glob("*.py"))
-    games, code = [game], _files(_ROOT / "studies" / game)
-    for name in games:
-        own = _files(_ROOT / "rulebook" / name)
-        files, code = files + own, code + own
-        text = b"".join(file.read_bytes() for file in code if file.suffix == ".py")
-        named = {word.decode() for word in re.findall(rb'(?:"|rulebook\.)(\w+)', text)}
-        games += [other for other in rulebook.GAMES if other in named and other not in games]
-    return digest([(file.name, file.read_bytes()) for file in files])
-
-
-def finding_of(chosen: Study, context: Context) -> Finding:
-    """The finding, from the shelf if it is there. It has been through JSON either way."""
-    if any(not isinstance(one, str) for one in context.strategies):
-        # A user's code may read anything, so nothing can tell that it still plays the same.
-        return Finding.from_json(chosen.run(context).to_json())
-    inputs = digest({**vars(context), "workers": None})
-    path = cache_folder() / "studies" / context.game / f"{chosen.name}-{inputs}.json"
-    sources = digest(
-        sources_of(context.game),
-        fingerprint(chosen.run.__module__),
-        fingerprint(Finding.__module__),
-    )
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        kept = json.loads(path.read_bytes())
-        if kept["check"] == digest(sources, kept["finding"]):
-            return Finding.from_json(kept["finding"])
-    text = chosen.run(context).to_json()
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        kept = {"check": digest(sources, text), "finding": text}
-        write_atomically(path, json.dumps(kept).encode())
-    return Finding.from_json(text)
-
-
+@command
 def study(
     game: str,
     name: str | None = None,
@@ -130,17 +72,25 @@ def study(
     seed: int | None = None,
     workers: int | None = None,
     effort: str = "standard",
-) -> Result:
+) -> Plan[Result]:
     """Answer one question from a game's report. With no name, list the questions."""
-    if strategy is not None and strategies is not None:
-        raise InputError("give strategy or strategies, not both")
-    given = strategies if strategy is None else strategy
+    given = one_of(strategy=strategy, strategies=strategies)
     context = context_for(game, rules, players, given, seed, workers, effort)
+    setup = Setup.of(rulebook.find(game), context.rules, context.players)
     studies = studies_of(context.game)
     if name is None:
         rows = [(one.name, unmarked(one.question)) for one in studies.values()]
         table = pd.DataFrame(rows, columns=["study", "question"])
-        return Result(table, f"Studies of {rulebook.find(game).title}", game=context.game)
-    if (key := str(name).strip().lower().replace("_", "-")) not in studies:
-        raise unknown(f"{context.game} study", name, studies)
-    return StudyResult(studies[key], context, finding_of(studies[key], context))
+        title = f"Studies of {setup.game.title}"
+        return Plan.at(setup, lambda: Result(table, title, game=context.game))
+    with about("name"):
+        if (key := str(name).strip().lower().replace("_", "-")) not in studies:
+            raise unknown(f"{context.game} study", name, studies)
+    return Plan.at(
+        setup,
+        lambda: StudyResult(studies[key], context, finding_of(studies[key], context)),
+        strategies=[read_strategy(setup.game, one) for one in context.strategies],
+        # A study may take the rules that were spelt out, even at their defaults, as fixed.
+        settled={"name": key, "effort": context.effort, "fixed": sorted(context.rules)},
+        code=reach_of(studies[key]),
+    )

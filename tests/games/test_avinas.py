@@ -331,7 +331,7 @@ def imagined_deals(table, seat, count):
     """Rows of the four hands as dealt, and the face-down cards."""
     states = np.zeros(count, table.state.dtype)
     public, private = table.state.public, table.state.private[seat]
-    kernel = contract.bound(GAME, imagine, GAME.outlook)
+    kernel = contract.bound(GAME, imagine)
     for key, state in enumerate(states):
         assert kernel(public, private, key, state)
     hands, face_down = states["private"]["hand"], states["private"]["face_down"]
@@ -410,5 +410,5 @@ def test_early_imagined_deals_agree_with_rejection(hands, moves, seat, bid):
 def test_a_view_that_no_deal_fits_is_refused():
     state = stacked(NO_SEVENS, "bid 5", false_bids=False).state
     state.public.bids[0] = 8  # though he has shown two suits
-    kernel = contract.bound(GAME, imagine, GAME.outlook)
+    kernel = contract.bound(GAME, imagine)
     assert not kernel(state.public, state.private[1], 1, clone(state))

@@ -19,7 +19,7 @@ from simlib.strategies.spec import read_strategy
 
 
 def value(state):
-    return contract.bound(GAME, outlook, GAME.play, GAME.outlook)(clone(state), 0)
+    return contract.bound(GAME, outlook)(clone(state), 0)
 
 
 def minimax(state):

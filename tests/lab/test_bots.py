@@ -8,7 +8,6 @@ import pytest
 
 import simlib
 from simlib import rulebook
-from simlib.strategies.user import UserStrategy
 from tests import cli
 
 vodka = simlib.toolkit("vodka")
@@ -132,13 +131,6 @@ def test_a_strategy_with_its_own_dice_cannot_be_replayed():
     )
     with pytest.raises(simlib.InputError, match="played differently"):
         run.replay(0)
-
-
-def test_the_hash_of_a_function_follows_what_it_uses(monkeypatch):
-    before = UserStrategy.of_function(mixed).digest
-    assert UserStrategy.of_function(mixed).digest == before
-    monkeypatch.setitem(globals(), "last", lambda moves: moves[0])
-    assert UserStrategy.of_function(mixed).digest != before
 
 
 @pytest.mark.parametrize("game", rulebook.GAMES)

@@ -5,8 +5,14 @@ import pytest
 
 import simlib
 from simlib import InputError, rulebook
+from simlib.compiler.fingerprint import Fingerprint
+from simlib.core.setup import Setup
+from simlib.runs.job import Job
 from simlib.runs.jobs.duel import Duel
+from simlib.runs.pool import Pool
 from simlib.runs.store import resuming
+from simlib.runs.store.folder import Folder
+from simlib.runs.store.resumable_pool import ResumablePool
 from simlib.strategies.spec import read_strategy
 from tests import cli
 from tests.store.kit import BOT, contents, manifest, refused, run, short_chunks, untimed, watching
@@ -106,7 +112,7 @@ def test_another_contest_is_refused(tmp_path, commands):
 
 def test_changed_code_must_get_the_same(tmp_path, monkeypatch):
     expected = untimed(compare(tmp_path))
-    monkeypatch.setattr(resuming, "code_of", lambda *_: "later")
+    monkeypatch.setattr(resuming, "code_of", lambda *_: Fingerprint("later"))
     with watching() as played:
         assert untimed(compare(tmp_path)) == expected
     assert set(played) == set(range(400))
@@ -132,3 +138,20 @@ def test_the_command_line(tmp_path):
     line = f"tournament winnow random greedy --hands 50 --workers 1 --json --out '{tmp_path}'"
     first, before = cli.run(line).json, contents(tmp_path)
     assert cli.run(line).json == first and contents(tmp_path) == before
+
+
+def test_work_under_other_rules_is_kept_apart(tmp_path):
+    game = rulebook.find("winnow")
+    first, second = (read_strategy(game, name) for name in ("greedy", "random"))
+    jobs = [
+        Job.of_one_strategy(Setup.of(game, rules), second, 1, False)
+        for rules in ({}, {"runs": "consecutive"})
+    ]
+    request, pool = resuming.StoredRequest("compare", jobs[0], [first, second]), Pool(1)
+    with resuming.opened(folder := Folder(tmp_path), request, pool) as stored:
+        kept = ResumablePool(folder, stored, request.code.digest, pool)
+        through, direct = (
+            [one.tally(Duel(job, first), range(200), int).tolist() for job in jobs]
+            for one in (kept, pool)
+        )
+    assert through == direct and direct[0] != direct[1]

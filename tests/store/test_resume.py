@@ -12,9 +12,9 @@ import pytest
 import simlib
 from benchmarks.store import checksums, command, interrupted, stored
 from simlib import InputError, rulebook
+from simlib.compiler.fingerprint import Fingerprint
 from simlib.core.game import Parameter
 from simlib.runs.job import Job
-from simlib.runs.provenance import essence
 from simlib.runs.store import parts, resuming
 from simlib.runs.store.folder import Folder
 from tests import cli
@@ -193,12 +193,6 @@ def test_ctrl_c_keeps_the_chunk_under_way(tmp_path, monkeypatch):
     assert simlib.load(tmp_path).n >= 200
 
 
-def test_the_essence_of_code():
-    plain = essence("def f(x):\n    return x + 1\n")
-    assert essence('"""A."""\ndef f(x):  # b\n    """C."""\n    return (x\n + 1)') == plain
-    assert essence("def f(x):\n    return x + 2\n") != plain
-
-
 @pytest.mark.parametrize(("addition", "same"), [("# A comment.", True), ("UNUSED = 1", False)])
 def test_a_release_that_plays_the_same_resumes(tmp_path, addition, same):
     run(out := tmp_path / "run", strategies="random", seed=1)
@@ -224,7 +218,7 @@ def tamper(monkeypatch, change):
             yield rows
 
     monkeypatch.setattr(Job, "play", altered)
-    monkeypatch.setattr(resuming, "code_of", lambda *_: "later")
+    monkeypatch.setattr(resuming, "code_of", lambda *_: Fingerprint("later"))
 
 
 def test_one_hand_that_goes_another_way_is_enough(tmp_path, monkeypatch):

@@ -13,7 +13,8 @@ import cloudpickle
 
 from simlib import rulebook
 from simlib.inputs.errors import InputError
-from simlib.runs.provenance import code_of, helpers, own_module
+from simlib.runs.cluster.user_modules import helpers, user_module
+from simlib.runs.provenance import installed_code
 from simlib.runs.work import Halt, Piece, Work
 from simlib.strategies.toolkit import toolkit_of
 from simlib.strategies.user import UserStrategy
@@ -47,7 +48,7 @@ def _packed_strategy(user: UserStrategy, game: str) -> bytes:
     modules = helpers(user)
     if user.given is None and not modules:
         return pickle.dumps(user)
-    home = own_module(getattr(user.function, "__module__", ""))
+    home = user_module(getattr(user.function, "__module__", ""))
     with ExitStack() as stack:
         for module in filter(None, [home, *modules]):
             if module.__name__ not in cloudpickle.list_registry_pickle_by_value():
@@ -112,7 +113,7 @@ def perform(game: str, code: str, parcel: bytes, span: range) -> tuple[Piece, fl
     """A piece and its seconds. A refusal is returned, since Dask would log it as a crash."""
     try:
         with _unpacking:
-            if code_of(rulebook.find(game)) != code:
+            if installed_code(rulebook.find(game)) != code:
                 raise InputError(
                     f"its simlib has this version's number, but other code for {game}: install "
                     "the same on every worker, and restart them"

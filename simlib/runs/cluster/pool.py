@@ -11,7 +11,7 @@ from simlib import __version__
 from simlib.core.game import Game
 from simlib.inputs.errors import InputError, StrategyError
 from simlib.runs.pool import Pool
-from simlib.runs.provenance import code_of
+from simlib.runs.provenance import installed_code
 from simlib.runs.work import Piece, Work
 
 CONNECT_SECONDS = 10
@@ -50,7 +50,7 @@ class ClusterPool(Pool):
 
         super().__init__(1)
         self.client, self._address = client, getattr(client.scheduler, "address", "")
-        self._order = __version__, game.name, code_of(game)
+        self._order = __version__, game.name, installed_code(game)
         self._packer, self._task, self._prepared = Packer(game.name), _task(), b""
         self._counted = self._last_had_workers = time.monotonic()
 

@@ -46,6 +46,6 @@ class Appraisal(Work):
     def run(self, span: range, halt: Halt) -> Piece:
         lines, mind, endgame = self._orders
         values = np.empty((len(span), len(lines)))
-        engine = contract.bound(self.game, appraise, self.game.play, self.game.outlook)
+        engine = contract.bound(self.game, appraise)
         engine(*self.view, lines, mind, span.start, endgame, values)
         return Piece(span, np.array([len(span)]), values)

@@ -30,6 +30,6 @@ class Sampling(Work):
         pack = wide.mask_of({*game.pack(rules).cards} - {*deal.holding, *deal.dead})
         hand = wide.mask_of(deal.holding), deal.size - len(deal.holding)
         question = rules, pack, *hand, game.odds.shows, int(deal.crib)
-        sample = contract.bound(game, sampler.sample, game.odds.kernels)
+        sample = contract.bound(game, sampler.sample)
         sample(*question, self.seed, span.start, span.stop, counts)
         return Piece(span, counts)

@@ -104,7 +104,7 @@ def faults(folder: Folder, chunk: Chunk) -> dict[TableName, str]:
 
 
 def _broken(folder: Folder, found: list[str]) -> InputError:
-    more = f", and {len(found) - _NAMED} more" * (len(found) > _NAMED)
+    more = f", and {len(found) - _NAMED} more" if len(found) > _NAMED else ""
     return InputError(
         f"in {folder.name}, {', '.join(found[:_NAMED])}{more}: run the command that made it "
         "again, which makes only what is lacking"

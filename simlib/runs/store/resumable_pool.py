@@ -1,14 +1,17 @@
 """A pool that writes down each tally it finishes, and never does the same work twice."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from simlib import __version__
-from simlib.compiler.cache import digest
+from simlib.compiler.sources import digest
+from simlib.core.options import Setting
+from simlib.core.setup import changed_rules
 from simlib.runs.jobs.duel import Duel
+from simlib.runs.jobs.simulate import RuleTrial
 from simlib.runs.pool import Pool
 from simlib.runs.store.folder import Folder
 from simlib.runs.store.manifest import Chunk, Manifest
@@ -16,12 +19,24 @@ from simlib.runs.store.resuming import SaveTimer, described, plays_differently
 from simlib.runs.work import Work
 
 
-def _key(work: Work) -> str:
-    """What tells one work of a run from another: who meets whom."""
-    if not isinstance(work, Duel):
-        return "rules"
-    sides = work.first, work.job.specs[0]
-    return digest([described(work.job.game, spec).spelt_out for spec in sides])
+def _key(work: Work, manifest: Manifest) -> str:
+    """What tells one work of a run from another: who meets whom, and under which rules.
+
+    The run's own rules go without saying, as they do in the folders of simlib 0.1.0.
+    """
+    own: list[Mapping[str, Setting]] = [manifest.rules]
+    if isinstance(work, Duel):
+        jobs, sides = [work.job], (work.first, work.job.specs[0])
+        key = digest([described(work.job.game, spec).spelt_out for spec in sides])
+    elif isinstance(work, RuleTrial):
+        jobs, key = [work.base, work.changed], "rules"
+        own.append(manifest.rules | manifest.settings.get("versus_rule", {}))
+    else:
+        raise TypeError(f"the tally of a {type(work).__name__} cannot be stored")
+    rules = [changed_rules(job.game, job.rules) for job in jobs]
+    if rules == [changed_rules(jobs[0].game, settings) for settings in own]:
+        return key
+    return f"{key}-{digest(rules)}"
 
 
 class ResumablePool(Pool):
@@ -39,7 +54,7 @@ class ResumablePool(Pool):
         self.pool.prepare(work)
 
     def tally(self, work: Work, span: range, advance: Callable[[int], object]) -> Any:
-        key, total, first = _key(work), 0, span.start
+        key, total, first = _key(work, self.manifest), 0, span.start
         while first < span.stop:
             inside = [c for c in self._chunks[key] if first <= c.first and c.stop <= span.stop]
             stored = min(inside, key=lambda chunk: (chunk.first, -chunk.stop), default=None)

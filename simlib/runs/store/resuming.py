@@ -9,18 +9,21 @@ from functools import cached_property
 from typing import Any
 
 from simlib import __version__
-from simlib.compiler.cache import digest
+from simlib.compiler.fingerprint import Fingerprint
+from simlib.compiler.sources import digest
 from simlib.core.game import Game
 from simlib.core.setup import read_rules
 from simlib.inputs.errors import InputError
 from simlib.runs.job import Job
 from simlib.runs.pool import Pool
+from simlib.runs.progress import say
 from simlib.runs.provenance import code_of
 from simlib.runs.store.columns import columns_of
 from simlib.runs.store.folder import Folder
 from simlib.runs.store.manifest import Manifest, StoredStrategy
 from simlib.runs.store.probe import Probe
 from simlib.strategies.spec import StrategySpec
+from simlib.strategies.user import WRITTEN
 
 SHORTEST, LONGEST = 1.0, 60.0  # seconds of work in a chunk
 _AT_RISK = 0.1  # of the time so far
@@ -50,26 +53,25 @@ def described(game: Game, spec: StrategySpec) -> StoredStrategy:
         name=spec.user.name if spec.user else spec.name,
         rollouts=spec.rollouts,
         parameters={**defaults, **spec.values},
-        source=spec.user.digest if spec.user else None,
+        source=spec.user.source if spec.user else None,
     )
 
 
 @dataclass(frozen=True)
 class StoredRequest:
     command: str
-    heading: str
     job: Job
     specs: Sequence[StrategySpec]  # in the command's order
     settings: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def of_simulation(cls, heading: str, job: Job) -> "StoredRequest":
+    def of_simulation(cls, job: Job) -> "StoredRequest":
         settings = {key: getattr(job, key) for key in ("cards", "holding", "seat", "position")}
-        return cls("simulate", heading, job, job.specs, settings)
+        return cls("simulate", job, job.specs, settings)
 
     @cached_property
-    def code(self) -> str:
-        return code_of(self.job.game, [spec.user for spec in self.specs if spec.user])
+    def code(self) -> Fingerprint:
+        return code_of(self.job.game, self.specs)
 
     def probe(self, pool: Pool) -> str:
         """A hash of how the first few deals go."""
@@ -85,7 +87,7 @@ class StoredRequest:
                 "version": __version__,
                 "command": self.command,
                 "game": job.game_name,
-                "heading": self.heading,
+                "heading": job.setup.heading,
                 "rules": job.rules,
                 "players": job.players,
                 "unit": job.noun,
@@ -108,6 +110,8 @@ class StoredRequest:
             then, now = ([one.label for one in run.strategies] for run in (stored, asked))
             yield "strategies", then, now
         for old, new, spec in zip(stored.strategies, asked.strategies, self.specs, strict=False):
+            if spec.user and spec.user.given and not _both_written(old, new):
+                old = old.model_copy(update={"source": old.source and new.source})
             if old.name == new.name and old.source == new.source:
                 usual = described(game, replace(spec, values={})).parameters
                 old = old.model_copy(update={"parameters": {**usual, **old.parameters}})
@@ -116,13 +120,21 @@ class StoredRequest:
             yield key.replace("_", " "), stored.settings.get(key), asked.settings.get(key)
 
 
+def _both_written(*strategies: StoredStrategy) -> bool:
+    """Otherwise two sources of a function cannot be compared, and only playing can tell.
+
+    simlib 0.1.0 stored a hash of the bytecode, and a function typed at a prompt has no text.
+    """
+    return all((one.source or "").startswith(WRITTEN) for one in strategies)
+
+
 def plays_differently(folder: Folder, stored: Manifest, evidence: str) -> InputError:
-    own = any(strategy.source for strategy in stored.strategies)
-    needs = " and your strategy as it was, with all its chance drawn from `mind`" * own
+    needs = f"the simlib {stored.version} that made it"
+    if any(strategy.source for strategy in stored.strategies):
+        needs += " and your strategy and its data as they were, with all its chance from `mind`"
     return folder.refusal(
-        f"was made by code that plays differently from this ({evidence}): that needs the simlib "
-        f"{stored.version} that made it{needs}. It still opens with simlib.load, and a new run "
-        "can go in a new folder"
+        f"was made by code that plays differently from this ({evidence}): that needs {needs}. It "
+        "still opens with simlib.load, and a new run can go in a new folder"
     )
 
 
@@ -132,16 +144,16 @@ def _shapes(manifest: Manifest) -> object:
 
 
 @contextmanager
-def opened(folder: Folder, plan: StoredRequest, pool: Pool) -> Iterator[Manifest]:
-    """The folder's manifest, held for writing: a new one, or one of the same plan."""
+def opened(folder: Folder, request: StoredRequest, pool: Pool) -> Iterator[Manifest]:
+    """The folder's manifest, held for writing: a new one, or one of the same request."""
     with folder.held():
-        stored, fresh = folder.manifest(), plan.manifest()
+        stored, fresh = folder.manifest(), request.manifest()
         if stored is None or not stored.chunks:  # with no work in it, there is nothing to mix
-            fresh.probe = plan.probe(pool)
+            fresh.probe = request.probe(pool)
             folder.save(fresh)
             yield fresh
             return
-        for what, old, new in plan.differences(stored):
+        for what, old, new in request.differences(stored):
             if old != new:
                 raise folder.refusal(
                     f"holds a run with {what} {old!r}, not {new!r}: ask for the same to resume "
@@ -149,6 +161,8 @@ def opened(folder: Folder, plan: StoredRequest, pool: Pool) -> Iterator[Manifest
                 )
         if _shapes(stored) != _shapes(fresh):
             raise plays_differently(folder, stored, "it records other facts")
-        if stored.probe != plan.probe(pool):
+        if stored.probe != request.probe(pool):
             raise plays_differently(folder, stored, "the first deals go another way")
+        if request.code.doubt:
+            say(f"your code {request.code.doubt}, so what is stored is checked by playing it")
         yield stored

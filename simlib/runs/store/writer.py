@@ -113,20 +113,22 @@ class _Writer:
         self.folder.save(self.manifest)
 
 
-def record(folder: Folder, plan: StoredRequest, n: int, pool: Pool) -> Manifest:
+def record(folder: Folder, request: StoredRequest, n: int, pool: Pool) -> Manifest:
     """Make the folder hold at least `n` units, all of them as this code plays them."""
-    with opened(folder, plan, pool) as manifest:
-        recorder = _Writer(folder, manifest, plan.job, plan.code, pool)
+    with opened(folder, request, pool) as manifest:
+        recorder = _Writer(folder, manifest, request.job, request.code.digest, pool)
         with folder.writing():
             parts.sweep(folder, manifest)
-        doubtful = [c for c in manifest.chunks if c.code != plan.code or parts.faults(folder, c)]
+        doubtful = [
+            c for c in manifest.chunks if c.code != request.code.digest or parts.faults(folder, c)
+        ]
         if doubtful:
             units = sum(len(chunk.span) for chunk in doubtful)
-            with progress(units, plan.job.noun, "checking") as advance:
+            with progress(units, request.job.noun, "checking") as advance:
                 for chunk in doubtful:
                     recorder.redo(chunk, advance)
         if n > manifest.n:
             manifest.asked = n
-            with progress(n - manifest.n, plan.job.noun) as advance:
+            with progress(n - manifest.n, request.job.noun) as advance:
                 recorder.extend(n, advance)
         return manifest

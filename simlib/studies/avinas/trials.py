@@ -56,7 +56,7 @@ class _Trial(Work):
     def run(self, span: range, halt: Halt) -> Piece:
         spec, lineup = read_strategy(GAME, self.context.strategy), new(LINEUP)
         lineup.minds[:SEATS] = spec.mind(GAME)
-        rows, engine = np.zeros(len(span), self.row), contract.bound(GAME, self.kernel, GAME.play)
+        rows, engine = np.zeros(len(span), self.row), contract.bound(GAME, self.kernel)
         try:
             count = engine(*self.orders, lineup, self.context.seed, span.start, rows)
         except Exception as error:

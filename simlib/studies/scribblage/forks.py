@@ -201,7 +201,7 @@ class _Forking(Work):
         values = np.zeros((len(span), len(self.cases), self.branches, parts), np.float32)
         opening, cases = self.setup.blank_state().public, np.array(self.cases, np.int64)
         try:
-            contract.bound(game, _fork, game.play)(opening, lineup, orders, cases, moments, values)
+            contract.bound(game, _fork)(opening, lineup, orders, cases, moments, values)
         except Exception as error:
             if self.spec.user is None:
                 raise

@@ -1,0 +1,36 @@
+"""The files that a recipe names, found beside it and read once for all its runs."""
+
+from functools import cache
+from typing import Any
+
+from simlib.advice.position import read_document
+from simlib.recipes.keys import STRATEGIES
+from simlib.recipes.recipe import Source
+from simlib.strategies.spec import FILE_STRATEGY, FileName, split_names
+from simlib.strategies.user import UserStrategy
+
+
+class RecipeFiles:
+    """An edit to one of them cannot reach a batch that is under way."""
+
+    def __init__(self, source: Source) -> None:
+        self._path = source.path
+        self._position = cache(lambda name: read_document(source.path(name)))
+        self._load = cache(lambda file, name: UserStrategy.of_file(source.path(file), name))
+
+    def _strategy(self, label: str) -> str | FileName:
+        is_file = FILE_STRATEGY.fullmatch(label.strip())
+        return FileName(label.strip(), self._load) if is_file else label
+
+    def located(self, key: str, value: Any) -> Any:
+        """An argument, with any file in it found."""
+        if key == "strategies":
+            lists = value if isinstance(value, list) else [value]
+            return [self._strategy(one) for item in lists for one in split_names(item)]
+        if not isinstance(value, str):
+            return value
+        if key in STRATEGIES:
+            return self._strategy(value)
+        if key == "position":
+            return self._position(value)
+        return self._path(value) if key == "run" else value

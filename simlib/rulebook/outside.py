@@ -1,0 +1,32 @@
+"""Games from outside simlib, made safe for the engine."""
+
+from dataclasses import fields, replace
+
+from simlib.compiler.fingerprint import fingerprint
+from simlib.core.game import Game
+from simlib.core.state import MOST_PARAMETERS, MOST_SEATS, Layout, RevisedLayout
+from simlib.inputs.errors import InputError
+
+
+def _check_room(game: Game) -> None:
+    """Kernels check no bounds, so a game must fit the records that they index."""
+    most, seats = game.players[-1], game.layout.seats
+    if not most <= seats <= MOST_SEATS:
+        raise InputError(
+            f"{game.name} has up to {most} players and a layout of {seats} seats: the layout needs "
+            f"a seat for each player, and can have at most {MOST_SEATS}"
+        )
+    for name, strategy in game.strategies.items():
+        if len(strategy.parameters) > MOST_PARAMETERS:
+            raise InputError(
+                f"strategy {name!r} of {game.name} has {len(strategy.parameters)} parameters: "
+                f"it can have at most {MOST_PARAMETERS}"
+            )
+
+
+def admitted(game: Game) -> Game:
+    """`game` with record types of its own, so that it never runs another game's code."""
+    _check_room(game)
+    records = [getattr(game.layout, one.name) for one in fields(Layout)]
+    revision = fingerprint(game._kernels, [one.choose for one in game.strategies.values()])
+    return replace(game, layout=RevisedLayout(*records, revision.digest))  # type: ignore[call-arg]
