@@ -1,6 +1,7 @@
 """Records declared as classes. One declaration gives the dtype, the types for mypy and the docs.
 
 The classes are never instantiated: kernels and Python both see NumPy records with these fields.
+A field whose name begins with an underscore is the game's own affair, and may change or go.
 """
 
 from dataclasses import dataclass
@@ -45,7 +46,12 @@ class Record:
         }
 
     @classmethod
-    def dtype(cls, **parts: Any) -> np.dtype[Any]:
+    def documented(cls) -> dict[str, Field]:
+        """The fields that users may rely on."""
+        return {name: spec for name, spec in cls.fields().items() if not name.startswith("_")}
+
+    @classmethod
+    def dtype(cls, **parts: DTypeLike) -> np.dtype[np.void]:
         """The aligned dtype, with any nested `parts` first."""
         declared = {name: (spec.dtype, spec.shape) for name, spec in cls.fields().items()}
         entries = list({**parts, **declared}.items())
@@ -55,7 +61,7 @@ class Record:
         return np.dtype((np.record, np.dtype(entries, align=True)))
 
 
-def new(dtype: np.dtype[Any]) -> Any:
+def new(dtype: np.dtype[np.void]) -> Any:
     """In Python: a zeroed record."""
     return np.zeros(1, dtype)[0]
 
