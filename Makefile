@@ -9,7 +9,7 @@ test: .venv/has-dev
 	$(PYTEST)
 
 test-bounds: .venv/has-dev
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n auto tests/test_conformance.py
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n auto tests/test_conformance.py tests/test_any_input.py
 
 test-notebooks: .venv/has-dev
 	$(BIN)/pytest -q -n auto -m notebooks tests/test_notebooks.py

@@ -215,7 +215,7 @@ def test_a_report(capsys):
     page = Path("reports/vodka.html").read_text("utf-8")
     sections = ["findings", "crib-sheet", "the-rules", "study-pile", "study-awkward", "method"]
     assert re.findall(r'<section id="(.*?)"', page) == sections
-    assert "simlib report vodka --effort quick --seed 1" in page
+    assert "simlib report vodka --effort quick --seed 1\n" in page
     assert "<script>alert" not in page and THEIRS in unescape(page)
     downloads = re.findall(r'href="data:text/csv;charset=utf-8,(.*?)"', page)
     assert len(downloads) == page.count("<table>")

@@ -1,7 +1,7 @@
 """Numbers as people write them."""
 
 import re
-from decimal import Decimal
+from fractions import Fraction
 
 from simlib.inputs.errors import InputError
 
@@ -18,7 +18,7 @@ def _whole(value: object) -> int | None:
         text = text.replace(",", "")
     if len(text) > 40 or not (match := _PLAIN.fullmatch(text)):
         return None
-    number = Decimal(match[1]) * _SCALES[match[2]]
+    number = Fraction(match[1]) * _SCALES[match[2]]
     return int(number) if number == int(number) else None
 
 

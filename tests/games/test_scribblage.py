@@ -428,4 +428,4 @@ def test_helpers_score_cards_and_survive_any_integer():
         assert kit.show(wild, 0, wild, rules) == kit.show(7, wild, 0, rules) == -1
         assert kit.best_keep(wild, rules) == 0
         assert kit.points_for(wild, 0, 0, rules) == kit.points_for(0, 0, wild, rules) == -1
-        assert kit.points_for(0, wild, 0, rules) >= 0
+        assert kit.points_for(0, wild, 0, rules) == kit.points_for(0, wild % 2**52, 0, rules)

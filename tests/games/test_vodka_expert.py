@@ -76,5 +76,6 @@ def test_helpers_take_any_integer():
         assert kit.is_vodka(number, public.rules) == (kit.offending(number, public.rules) == 0)
         assert 0 <= kit.value(number) <= 340
         for size in odd:
-            assert kit.shortfall(number, size, public.rules) >= 0
-            assert kit.is_vodka(kit.vodka_in(number, size, public.rules), public.rules)
+            found = kit.vodka_in(number, size, public.rules)
+            assert kit.is_vodka(found, public.rules) and not found & ~number
+            assert (kit.shortfall(number, size, public.rules) > 0) == (found.bit_count() < size)

@@ -175,7 +175,7 @@ def test_the_examples(monkeypatch):
     assert simlib.advise(position=GAME.page.with_name("position.toml"), workers=1).exact
     monkeypatch.setattr(analysis, "NODES", 100_000)
     losses = simlib.replay(position=GAME.page.with_name("deal.toml"), workers=1).table
-    assert len(losses) == 14 and losses["loss"].max() > 0
+    assert len(losses) == 14 and losses.set_index("move")["loss"]["play T2"] == 4
 
 
 @every_draw

@@ -41,11 +41,33 @@ def test_each_example_position_gets_advice(game):
     assert cli.run(f"simulate --position '{path}' --matches 20 --json").json["n"] == 20
 
 
+# In each example deal: a move that clearly loses, a better one, and about how much it loses.
+MISTAKES = {
+    "vodka": ("draw two", "take the pile", 46),
+    "scribblage": ("call 4c", "no call", 5.2),
+    "fizzbin": ("take pile 3", "draw", 0.4),
+    "avinas": ("play Kd", "play 7c", 0.47),
+    "vodkapolis": ("take 2rb", "draw", 203),
+    "winnow": ("play T2", "play Csw", 4),
+    "cribbage": ("play 5c", "play 7s", 0.43),
+}
+
+
 @pytest.mark.parametrize("game", rulebook.GAMES)
 def test_each_example_deal_is_reviewed(game):
     review = simlib.replay(position=example(game, "deal.toml"), effort="quick", seed=1)
-    assert len(review.table) and (review.table["loss"] >= 0).all()
-    assert "Hand: " in review.transcript
+    move, better, loss = MISTAKES[game]
+    row = review.table[review.table["move"] == move].iloc[0]
+    assert row["best"] == better and row["low"] > 0
+    assert row["loss"] == pytest.approx(loss, abs=row["high"] - row["low"])
+    assert f"? {move} loses" in review.transcript and "Hand: " in review.transcript
+
+
+def test_a_reviewed_loss_agrees_with_advice():
+    row = simlib.replay(position={**DEAL, "moves": ["draw one"]}, seed=1).table.iloc[0]
+    advice = simlib.advise(position=OPENING, effort="quick", seed=2).table
+    values = advice.set_index(advice["move"].str.partition(";")[0])["value"]
+    assert row["loss"] == pytest.approx(values[row["best"]] - values["draw one"], rel=0.15)
 
 
 def test_every_first_step_has_one_line_with_its_completion():
@@ -63,12 +85,16 @@ def test_every_first_step_has_one_line_with_its_completion():
 
 
 def test_advice_agrees_with_playing_on_and_does_not_depend_on_workers():
-    position = {**OPENING, "scores": [90, 70], "rules": {"whole_pile": "never", "target": 91}}
+    rules = {"whole_pile": "never", "target": 91}
+    position = {**OPENING, "pile": "5d Jc 8s Ah 10d 7c 9s Qd", "scores": [90, 90], "rules": rules}
     one, two = (simlib.advise(position=position, effort="quick", seed=1, workers=n) for n in (1, 2))
     pd.testing.assert_frame_equal(one.table, two.table)
     assert one.unit == "chance of winning the match"
-    won = metric(simlib.simulate(position=position, matches=4000, seed=2), "win")
-    assert (abs(one.table["value"] - won.value) < 0.04).any()
+    run = simlib.simulate(position=position, matches=4000, seed=2)
+    won, played = metric(run, "win"), run.replay(0).table["move"][0]
+    assert 0.1 < won.value < 0.9
+    close = one.table[abs(one.table["value"] - won.value) < 0.04]
+    assert [move.partition(";")[0] for move in close["move"]] == [played]
 
 
 @pytest.mark.parametrize(

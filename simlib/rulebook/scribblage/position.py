@@ -27,7 +27,8 @@ def _read_discarding(state: State, sheet: Sheet, held: int) -> None:
     if held == rules.kept and sheet.turn <= sheet.seat:
         sheet.need("up")
     for key in ("calls", "played", "demanded"):
-        if any(sheet.document.entries.get(key) or ()):
+        written = sheet.document.entries.get(key)
+        if any(written if isinstance(written, list) else [written]):
             sheet.need("up")
     sizes = [rules.kept if seat < sheet.turn else rules.dealt for seat in range(sheet.players)]
     if sheet.turn == sheet.seat and rules.kept < held <= rules.dealt:

@@ -1,0 +1,14 @@
+"""Generated inputs are the same on every run. For a longer search: --hypothesis-profile=long."""
+
+from hypothesis import HealthCheck, settings
+
+# A first call compiles, so nothing here may be timed.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile("long", settings.get_profile("seeded"), max_examples=1000)
+settings.load_profile("seeded")
