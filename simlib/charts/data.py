@@ -1,7 +1,7 @@
 """What a chart holds, in each of the three layouts that can be drawn."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass
 from typing import Any, ClassVar
 
@@ -66,13 +66,13 @@ class ChartData:
     def _description(self) -> str:
         raise NotImplementedError
 
-    def _settle(self, series: SomeSeries, places: int) -> None:
+    def _settle(self, series: Series | Iterable[Series], places: int) -> None:
         several = (series,) if isinstance(series, Series) else tuple(series)
         if not several or any(len(one.values) != places for one in several):
             raise ValueError(f"chart {self.title!r} needs one or more series of {places} values")
         _keep(self, series=several)
 
-    def _speak(self, series: Iterable[Series], labels: Labels) -> str:
+    def _speak(self, series: Iterable[Series], labels: Sequence[str]) -> str:
         sentences = []
         for one in series:
             known = [place for place, value in enumerate(one.values) if value is not None]

@@ -3,7 +3,6 @@
 import math
 import re
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
@@ -12,6 +11,8 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
+from matplotlib.typing import ColorType
+from numpy.typing import ArrayLike
 
 from simlib.charts import style
 from simlib.charts.data import AlongAxis, ChartData, InGrid, InRows, Series
@@ -40,7 +41,7 @@ def svg(chart: ChartData, width: float) -> str:
     return style.small_svg(draw(chart, width))
 
 
-def _arrays(series: Series) -> Any:
+def _arrays(series: Series) -> np.ndarray:
     """Values, lows and highs, with NaN for what is missing."""
     ends = [series.values] * 2 if series.low is None else [series.low, series.high]
     return np.array([series.values, *ends], dtype=float)
@@ -51,7 +52,7 @@ def _extent(chart: InRows | AlongAxis) -> list[float | None]:
 
 
 def _caption(chart: InRows | AlongAxis, marks: str) -> str:
-    notes = ["log scale"] * chart.log
+    notes = ["log scale"] if chart.log else []
     if any(one.low != one.high for one in chart.series):
         notes.append(f"{marks} show 95% intervals")
     return chart.value_label + (f" ({'; '.join(notes)})" if notes else "")
@@ -61,7 +62,9 @@ def _marker(number: int) -> str:
     return style.MARKERS[number % len(style.MARKERS)]
 
 
-def _strokes(places: Any, low: Any, high: Any) -> tuple[Any, Any]:
+def _strokes(
+    places: np.ndarray, low: np.ndarray, high: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Every interval as one broken line: its places, and its values."""
     wide = low < high
     gaps = np.full(wide.sum(), np.nan)
@@ -69,7 +72,14 @@ def _strokes(places: Any, low: Any, high: Any) -> tuple[Any, Any]:
     return across.ravel(), np.column_stack([low[wide], high[wide], gaps]).ravel()
 
 
-def _boxes(axes: Axes, left: Any, right: Any, bottom: Any, top: Any, fill: Any) -> None:
+def _boxes(
+    axes: Axes,
+    left: ArrayLike,
+    right: ArrayLike,
+    bottom: ArrayLike,
+    top: ArrayLike,
+    fill: ColorType,
+) -> None:
     """Rectangles of one colour, as one path."""
     sides = np.column_stack(np.broadcast_arrays(left, right, bottom, top))
     corners = [[(x0, y0), (x1, y0), (x1, y1), (x0, y1)] for x0, x1, y0, y1 in sides]
@@ -88,8 +98,8 @@ def _rows(canvas: Canvas, chart: InRows) -> None:
     room = canvas.width - left - right
     along = scale(_extent(chart), room, percent=chart.percent, log=chart.log, from_zero=bars)
     step = 11.5 if count > 1 or rows > 12 else 15
-    heights = np.array([max(count * step, depth(label)) + 3 + 4 * (count > 1) for label in labels])
-    heights = heights + 4 * (rows <= 12)
+    padding = (7 if count > 1 else 3) + (4 if rows <= 12 else 0)
+    heights = np.array([max(count * step, depth(label)) + padding for label in labels])
     middles, height = np.cumsum(heights) - heights / 2, max(heights.sum(), LINE)
 
     canvas.key([one.name for one in chart.series], "■" if bars else _SIGNS)
@@ -106,7 +116,8 @@ def _rows(canvas: Canvas, chart: InRows) -> None:
         y, ink = middles + (number - (count - 1) / 2) * step, colour(number)
         across, ends = _strokes(y, low, high)
         if bars:
-            _boxes(axes, along.low * chart.log, values, y - step * 0.44, y + step * 0.44, ink)
+            base = along.low if chart.log else 0
+            _boxes(axes, base, values, y - step * 0.44, y + step * 0.44, ink)
         else:
             axes.plot(values, y, _marker(number), color=ink, markersize=4.5)
         axes.plot(ends, across, "|-", color=INK if bars else ink, linewidth=1.1, markersize=5)
@@ -160,7 +171,7 @@ def _along(canvas: Canvas, chart: AlongAxis) -> None:
         if columns:
             half = gap * 0.42 / count
             middles = x + (2 * number - count + 1) * half
-            _boxes(axes, middles - half, middles + half, up.low * chart.log, values, ink)
+            _boxes(axes, middles - half, middles + half, up.low if chart.log else 0, values, ink)
             axes.plot(*_strokes(middles, low, high), color=INK, linewidth=0.9)
         else:
             if one.low != one.high:
@@ -170,7 +181,7 @@ def _along(canvas: Canvas, chart: AlongAxis) -> None:
     if chart.reference is not None:
         axes.axhline(chart.reference, color=INK, linewidth=0.8, linestyle="--")
     canvas.top += LINE + 9
-    canvas.write(chart.x_label + " (log scale)" * chart.log_x, left)
+    canvas.write(f"{chart.x_label} (log scale)" if chart.log_x else chart.x_label, left)
 
 
 def _heatmap(canvas: Canvas, chart: InGrid) -> None:
@@ -198,18 +209,18 @@ def _heatmap(canvas: Canvas, chart: InGrid) -> None:
     canvas.write(chart.row_label)
     canvas.top += 4
     axes = canvas.axes(left, canvas.width - left - across * len(columns), down * len(rows))
-    axes.set_xticks(range(0, len(columns), skip), columns[::skip], rotation=90 * turned)
+    axes.set_xticks(range(0, len(columns), skip), columns[::skip], rotation=90 if turned else 0)
     axes.set_yticks(range(0, len(rows), row_skip), rows[::row_skip])
     axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5))
     half = 0.48 if across > 12 else 0.52
     for number, fill in enumerate(shades):
         y, x = np.nonzero(shade == number)
         _boxes(axes, x - half, x + half, y - half, y + half, fill)
-    times = 100 if chart.percent else 1
+    times, sign = (100, "%") if chart.percent else (1, "")
     places = decimals(middle * times, -reach * times / 40, reach * times / 40)
     places = 0 if not (known * times % 1).any() else max(places, 0)
     cells = {
-        (x, y): fixed(value * times, places) + "%" * chart.percent
+        (x, y): fixed(value * times, places) + sign
         for (y, x), value in np.ndenumerate(values)
         if np.isfinite(value)
     }

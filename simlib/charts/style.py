@@ -10,6 +10,7 @@ from typing import Any
 
 import matplotlib.style
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
@@ -81,7 +82,7 @@ def depth(text: str, size: float = TEXT) -> float:
 class Picture(Figure):
     """A figure that keeps its style when drawn later, and shows in a notebook without pyplot."""
 
-    def draw(self, renderer: Any) -> None:
+    def draw(self, renderer: RendererBase) -> None:
         with styled():
             super().draw(renderer)
 
@@ -125,7 +126,8 @@ class Canvas:
                 left, self.top = MARGIN, self.top + LINE
             self._line(signs[number % len(signs)], left, color=colour(number))
             for row, line in enumerate(lines):
-                self.top += LINE * (row > 0)
+                if row:
+                    self.top += LINE
                 self._line(line, left + 12, color=INK)
             left += 26 + breadth("\n".join(lines))
         self.top += LINE + 4

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from simlib.core.options import Option
-from simlib.core.packs import Pack
+from simlib.core.packs import Pack, Written
+from simlib.core.state import BasePublic
 from simlib.inputs.errors import InputError, either
 from simlib.inputs.numbers import whole_number
 from simlib.inputs.toml import TomlDocument
@@ -64,7 +65,7 @@ class Sheet:
             self.placed[card] = key
         return list(cards)
 
-    def _read(self, key: str, written: Any, place: bool) -> list[int]:
+    def _read(self, key: str, written: Written | None, place: bool) -> list[int]:
         with self.about(key):
             cards = self.pack.read(written, repeats=not place)
         return self.place(key, cards) if place else cards
@@ -100,7 +101,7 @@ class Sheet:
             value = self.document.entries.get(key, default)
             return bool(Option("", named=(False, True)).encode(key, value))
 
-    def totals(self, public: Any, low: int, high: int) -> None:
+    def totals(self, public: BasePublic, low: int, high: int) -> None:
         """For standings with a `total`: read the match score, by seat, from "scores"."""
         public.in_match = self.has("scores")
         for seat, total in enumerate(self.numbers("scores", [0] * self.players, low, high)):

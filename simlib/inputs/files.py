@@ -1,9 +1,10 @@
 """Small files: read as people save them, and written so that no reader sees half of one."""
 
-import codecs
+import json
 import re
 import unicodedata
 import uuid
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
@@ -11,29 +12,17 @@ from simlib.inputs.errors import InputError
 
 LARGEST_FILE = 1_000_000  # bytes
 
-
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-
-
 # Normalising is quadratic in a run of accents, so it is done a stretch at a time.
 _ACCENTED = re.compile(r".?[^\x00-\x7f]{1,100}")
 
 
-def _decoded(data: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
-    if encoding is None and b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        return data.decode(encoding or "utf-8-sig")
-    except UnicodeDecodeError:
-        if encoding:
-            raise
-        return data.decode("cp1252")
+def _decoded(data: bytes, name: str) -> str:
+    # Libraries that guess by statistics misread short files with suit signs in them.
+    for encoding in (json.detect_encoding(data), "cp1252"):
+        with suppress(UnicodeDecodeError):
+            if "\0" not in (text := data.decode(encoding)):
+                return text
+    raise InputError(f"{name} is not a text file: save it as UTF-8")
 
 
 def read_text(path: str | PathLike[str]) -> str:
@@ -46,13 +35,7 @@ def read_text(path: str | PathLike[str]) -> str:
         raise InputError(f"cannot read {name}: {getattr(error, 'strerror', error)}") from None
     if len(data) > LARGEST_FILE:
         raise InputError(f"{name} is too large: the limit is {LARGEST_FILE:,} bytes")
-    try:
-        text = _decoded(data)
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise InputError(f"{name} is not a text file: save it as UTF-8")
-    text = re.sub(r"\r{1,2}\n|\r", "\n", text.rstrip("\x1a"))
+    text = re.sub(r"\r{1,2}\n|\r", "\n", _decoded(data, name).rstrip("\x1a"))
     return _ACCENTED.sub(lambda match: unicodedata.normalize("NFC", match[0]), text)
 
 

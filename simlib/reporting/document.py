@@ -2,7 +2,7 @@
 
     Document(
         verbatim(recipe.title),
-        [Section("runs", "The runs", ["Some prose about `Ks 10h`.", chart, DataTable("All", frame)])],
+        [Section("runs", "The runs", ["Prose about `Ks 10h`.", chart, DataTable("All", frame)])],
     )
 
 A block is a string (a paragraph), a chart, a `studies.study.DataTable` or one of the classes here.
@@ -10,9 +10,9 @@ Text is prose, as `studies.wording` describes it, so a user's text goes through 
 text is ever read as HTML or Typst.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from simlib.charts.kinds import Chart
 from simlib.studies.study import DataTable, Tip
@@ -89,6 +89,18 @@ class Section:
     new_page: bool = False  # in the PDF it starts a page, which the next section may share
 
 
+class Summary(TypedDict):
+    """What the index needs from a game's report."""
+
+    game: str
+    title: str
+    effort: str
+    house_rules: list[str]
+    question: str
+    finding: str  # as JSON
+    byline: str
+
+
 @dataclass(frozen=True)
 class Document:
     title: str
@@ -98,4 +110,4 @@ class Document:
     standfirst: str = ""  # a sentence under the title
     byline: str = ""
     links: Sequence[Link] = ()  # at the head of the HTML
-    summary: Mapping[str, Any] | None = None  # kept in the HTML, for `html.summary_in`
+    summary: Summary | None = None  # kept in the HTML, for `html.summary_in`

@@ -3,13 +3,12 @@
 import json
 import re
 from functools import cache
-from typing import Any
 from urllib.parse import quote
 
 import jinja2
 
 from simlib.charts.kinds import WIDTH, Chart
-from simlib.reporting.document import Document
+from simlib.reporting.document import Document, Summary
 from simlib.reporting.tree import bare, slug, tree
 
 SIGNATURE = '<meta name="generator" content="simlib'
@@ -42,7 +41,7 @@ def render(document: Document) -> bytes:
     return _template().render(tree(document), summary=document.summary).encode()
 
 
-def summary_in(page: str) -> Any:
+def summary_in(page: str) -> Summary | None:
     """The `summary` of the document that `page` was rendered from, or None."""
     found = _SUMMARY.search(page)
     return json.loads(found[1]) if found else None

@@ -1,8 +1,7 @@
 """What goes into a game's report, and into the index."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 
@@ -139,7 +138,7 @@ def game_report(context: Context, findings: Findings) -> Document:
     )
 
 
-def index_section(summary: Mapping[str, Any]) -> Section:
+def index_section(summary: model.Summary) -> Section:
     """A game's headline, from the summary that its report carries."""
     game, title = summary["game"], summary["title"]
     finding = Finding.from_json(summary["finding"])

@@ -9,7 +9,6 @@ import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -18,7 +17,7 @@ from simlib.inputs.arguments import EFFORTS
 from simlib.inputs.errors import InputError
 from simlib.inputs.files import write_atomically
 from simlib.reporting import html, pages, pdf
-from simlib.reporting.document import Document
+from simlib.reporting.document import Document, Summary
 from simlib.results.result import Result
 from simlib.runs.progress import say
 from simlib.studies import registry
@@ -36,10 +35,11 @@ def _page(path: Path) -> str:
         return ""
 
 
-def _summary(folder: Path, game: str) -> Any:
+def _summary(folder: Path, game: str) -> Summary | None:
     """The summary of the game's report in `folder`, or None if it has no sound one."""
     with suppress(ValueError, LookupError, TypeError):
-        summary = html.summary_in(_page(folder / f"{game}.html"))
+        if (summary := html.summary_in(_page(folder / f"{game}.html"))) is None:
+            return None
         pages.index_section(summary)
         if summary["effort"] in EFFORTS and summary["game"] == game and "house_rules" in summary:
             return summary
@@ -50,7 +50,7 @@ def _folder(out: Path, contexts: Sequence[Context]) -> tuple[Path, list[str]]:
     """Where the reports go, so that none under other rules or of higher effort is lost, and why."""
     effort, house = contexts[0].effort, {one.game: pages.house_rules(one) for one in contexts}
 
-    def held(folder: Path) -> list[Any]:
+    def held(folder: Path) -> list[Summary]:
         return [summary for game in house if (summary := _summary(folder, game))]
 
     words = dict.fromkeys(word for words in house.values() for word in words)
@@ -162,9 +162,5 @@ def report(
         index = _write_index(folder)  # after each game, so that an interruption leaves it right
     rows = [(path.stem, path.suffix[1:], str(path), path.stat().st_size) for path in index + files]
     table = pd.DataFrame(rows, columns=["report", "format", "path", "bytes"])
-    keys: dict[str, Any] = {
-        "out": str(folder),
-        "effort": contexts[0].effort,
-        "seed": contexts[0].seed,
-    }
-    return Result(table, f"Reports in {folder}", notes, **keys)
+    title, first = f"Reports in {folder}", contexts[0]
+    return Result(table, title, notes, out=str(folder), effort=first.effort, seed=first.seed)

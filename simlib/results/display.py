@@ -3,7 +3,6 @@
 import math
 import re
 import textwrap
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,7 @@ _FORMULA = re.compile(r"\s*[=+\-@\t\r]")
 _NUMBER = re.compile(r"[-+]?\d[\d,.]*%?( \(.*\))?|")
 
 
-def plain(value: Any) -> str:
+def plain(value: object) -> str:
     if value is None or value is pd.NA or (isinstance(value, float) and math.isnan(value)):
         return ""
     if isinstance(value, bool):
@@ -30,7 +29,7 @@ def plain(value: Any) -> str:
 def estimate(value: float, low: float, high: float) -> str:
     """'4.21 (4.10 to 4.32)', or only the value where it is exact."""
     if not 0 < high - low < math.inf:
-        return plain(float(value)) + " (no interval)" * bool(low != high)
+        return plain(float(value)) if low == high else f"{plain(float(value))} (no interval)"
     middle, ends = written(value, low, high)
     return f"{middle} ({ends})".replace(MINUS, "-")
 
@@ -72,7 +71,7 @@ def as_text(shown: pd.DataFrame) -> str:
     return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
 
 
-def strict(value: Any) -> Any:
+def strict(value: object) -> object:
     """`value` in the types of strict JSON, which has no NaN and no infinity."""
     if isinstance(value, pd.DataFrame):
         value = value.to_dict("records")
@@ -88,7 +87,7 @@ def strict(value: Any) -> Any:
 
 
 def as_csv(table: pd.DataFrame) -> str:
-    def inert(cell: Any) -> Any:
+    def inert(cell: object) -> object:
         return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
     safe = table.astype(object).map(inert).rename(columns=inert)

@@ -76,10 +76,10 @@ def _positions(game: Game) -> list[str]:
     )
     flags = f"`--holding` gives `hand`, and `--up` gives `{reader.UP}`."
     parts = ["## Positions", f"For `advise` and `simulate`. {flags}", keys]
-    deal = _example(game, "deal.toml")
-    return (
-        parts + _example(game, "position.toml") + ["A whole deal, for `replay`:"] * len(deal) + deal
-    )
+    parts += _example(game, "position.toml")
+    if deal := _example(game, "deal.toml"):
+        parts += ["A whole deal, for `replay`:", *deal]
+    return parts
 
 
 def page(game: Game) -> str:

@@ -7,7 +7,6 @@ The last two lots are tabulated by their sum, and every split of the first two i
 """
 
 from math import comb
-from typing import Any
 
 import numpy as np
 
@@ -172,7 +171,7 @@ def _ticket(chance: Chance, total: int) -> int:
 
 
 @inlined
-def _holder(weights: Any, ticket: int) -> int:
+def _holder(weights: Array, ticket: int) -> int:
     place = 0
     while ticket >= weights[place]:
         ticket -= weights[place]

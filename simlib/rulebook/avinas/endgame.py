@@ -4,7 +4,7 @@ The search makes its moves with the game's own `play`, so knocks and stopping ne
 telling. Seat 0's side seeks the highest value, and the other side the lowest.
 """
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -40,7 +40,7 @@ class _Node(Record):
 
 
 class _Search(Record):
-    path: Any
+    path: Sequence[_Node]
     values: Array = array(2 * _WORST + 1, "By seat 0's score, from the lowest", np.float64)
 
 

@@ -1,7 +1,6 @@
 """A moment of Avinas, as a player writes it down. It is read by playing the moves again."""
 
 import re
-from typing import Any
 
 from simlib.core import bits, wide
 from simlib.core.cards import NO_CARD
@@ -53,17 +52,18 @@ def _read_score(public: Public, sheet: Sheet) -> None:
         public.standing[seat].rams, public.standing[seat].pips = rams[theirs], pips[theirs]
 
 
-def _read_trick(sheet: Sheet, written: Any) -> tuple[bool, list[int]]:
+def _read_trick(sheet: Sheet, written: object) -> tuple[bool, list[int]]:
     """Whether the lead was face down, and the cards."""
     text = " ".join(map(str, written)) if isinstance(written, list) else str(written)
     marks = re.match(r"\s*(down\b)?[\s,]*(\?)?", text, re.IGNORECASE)
     assert marks
     with sheet.about("tricks"):
         cards = PACK.read(text[marks.end() :])
-    return any(marks.groups()), [NO_CARD] * bool(marks[2]) + sheet.place("tricks", cards)
+    sheet.place("tricks", cards)
+    return any(marks.groups()), [NO_CARD, *cards] if marks[2] else cards
 
 
-def _call_name(written: Any) -> str:
+def _call_name(written: object) -> str:
     """As `move_name` has it, from "Bid 5" or 5, and from "name hearts" or "h"."""
     words = " ".join(str(written).lower().split())
     try:
@@ -86,7 +86,7 @@ class _Replay:
         if self.public.turn == OVER:
             raise self.sheet.refuse(key, f"the hand is over after these {key}: give fewer")
 
-    def call(self, written: Any) -> None:
+    def call(self, written: object) -> None:
         public, name = self.public, _call_name(written)
         if public.phase < Phase.KNOCK:
             raise self.sheet.refuse("calls", f"{written!r} comes after the last call")

@@ -80,7 +80,9 @@ def _move(before: State, move: int, after: State) -> list[str]:
 
 def _showdown(state: State) -> list[str]:
     public = state.public
-    lines = [f"The hand is capped at {public.turns} turns."] * int(public.ending == Ending.CAPPED)
+    lines = []
+    if public.ending == Ending.CAPPED:
+        lines.append(f"The hand is capped at {public.turns} turns.")
     for seat in range(public.players):
         found = described(state.private[seat].hand, public.rules)
         points = public.score[seat]

@@ -43,7 +43,8 @@ def _read_match(public: Public, sheet: Sheet) -> None:
     rules, players = public.rules, sheet.players
     sheet.totals(public, -10_000, 10_000)
     totals = sorted((int(public.standing[seat].total) for seat in range(players)), reverse=True)
-    sheet.need(*["hands_played"] * any(totals), *["scores"] * sheet.has("hands_played"))
+    if any(totals) or sheet.has("hands_played"):
+        sheet.need("hands_played", "scores")
     played = sheet.number("hands_played", 0, 0, min(rules.match_hands, rules.max_hands) - 1)
     public.hand_number = played
     if sum(totals):
@@ -77,7 +78,8 @@ def _read_turn(public: Public, sheet: Sheet, phase: str) -> None:
     """What the player to move has done so far."""
     public.phase, public.loose = _PHASES[phase], NO_CARD
     waiting = public.phase in (Phase.GIVE_BACK, Phase.PLACE)
-    sheet.need(*["loose"] * waiting)
+    if waiting:
+        sheet.need("loose")
     loose, unlucky = sheet.cards("loose"), unlucky_cards(public.rules)
     if len(loose) != waiting:
         count = "one card is" if waiting else "no card is"
@@ -108,7 +110,7 @@ def _read_hands(public: Public, sheet: Sheet, hand: int, phase: str) -> None:
         sheet.numbers(key, [0] * sheet.players, 0, 52) for key in ("unseen_lucky", "unseen_plain")
     )
     for seat, cards in enumerate(sheet.groups("known", sheet.players, place=False)):
-        known = bits.mask_of(cards) | taken * (seat == sheet.turn)
+        known = bits.mask_of(cards) | (taken if seat == sheet.turn else 0)
         if seat != sheet.seat:
             sheet.place("known", cards)
             sheet.place("taken", bits.members(known & ~bits.mask_of(cards)))
@@ -164,7 +166,7 @@ def _check_draws(public: Public, sheet: Sheet, phase: str) -> None:
     """A turn takes one card from the stack at most, apart from lucky ones."""
     turns, stack, players = int(public.turns), int(public.stack_size), sheet.players
     gone, begun = first_stack(public.rules, players) - stack, turns + (phase != "draw")
-    if gone > (most := begun + _MOST_LUCK * (begun > 0)):
+    if gone > (most := begun + _MOST_LUCK if begun else 0):
         reason = f"at most {most} cards can have gone from the stack after {turns} turns"
         raise sheet.refuse("stack" if sheet.has("stack") else "piles", f"{reason}, not {gone}")
     if (drawn := public.blind_lucky.sum() + public.blind_plain.sum()) > gone:

@@ -45,7 +45,7 @@ def _take_hands(state: State, sheet: Sheet, calls: list[list[int]], plays: list[
 def _replay_calls(state: State, sheet: Sheet, up: list[int], calls: list[list[int]]) -> None:
     public, chance, made = state.public, state.hidden.chance, sum(map(len, calls))
     if len(up) != 1 + made:
-        more = " and one for each card in calls" * ("calls" in sheet.meanings)
+        more = " and one for each card in calls" if "calls" in sheet.meanings else ""
         reason = f"up must have the first card turned{more}: {1 + made} in all, not {len(up)}"
         raise sheet.refuse("up", reason)
     chance.log[: len(up)], chance.stacked, state.hidden.pack = up, len(up), bits.mask_of(up)

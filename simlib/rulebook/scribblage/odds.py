@@ -2,7 +2,6 @@
 
 from collections import Counter
 from itertools import combinations, combinations_with_replacement, product
-from typing import Any
 
 import numpy as np
 
@@ -28,7 +27,7 @@ def outcome(rules: Rules, hand: Wide, up: int, crib: int) -> int:
 
 
 @kernel
-def _tally(rules: Rules, hands: Any, pack: int, crib: int, counts: Any) -> None:
+def _tally(rules: Rules, hands: np.ndarray, pack: int, crib: int, counts: np.ndarray) -> None:
     """Count hands that differ only in suits, with each up card. Their ranks are scored once."""
     for rank in range(13):
         spare = of_rank(rank) & ~hands[0]

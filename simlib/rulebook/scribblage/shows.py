@@ -4,7 +4,6 @@ from collections import Counter
 from functools import lru_cache
 from itertools import combinations, combinations_with_replacement
 from math import comb, prod
-from typing import Any
 
 import numpy as np
 
@@ -20,7 +19,7 @@ from simlib.rulebook.scribblage.valuation import terms
 
 
 @lru_cache(maxsize=8)
-def _by_ranks(unseen: int, count: int) -> Any:
+def _by_ranks(unseen: int, count: int) -> np.ndarray:
     """A row for each choice of `count` ranks: some such cards, and the ways to draw them."""
     left = [bits.members(unseen & 15 << 4 * rank) for rank in range(13)]
     rows = []
@@ -32,7 +31,7 @@ def _by_ranks(unseen: int, count: int) -> Any:
 
 
 @kernel
-def _mean_rank_points(cards: int, draws: Any, rules: Rules) -> float:
+def _mean_rank_points(cards: int, draws: np.ndarray, rules: Rules) -> float:
     total = cases = 0
     for row in range(len(draws)):
         total += draws[row, 1] * rank_points(cards | draws[row, 0], rules)
@@ -80,7 +79,9 @@ def _scribble(public: Public, gift: int, up: int, unseen: int, turn: bool) -> fl
 
 def _shared(public: Public) -> str:
     others = public.sides - 1
-    return f" Opponents' points count 1/{others}, as there are {others} of them." * int(others > 1)
+    if others == 1:
+        return ""
+    return f" Opponents' points count 1/{others}, as there are {others} of them."
 
 
 def _discards(public: Public, private: Private, unseen: int) -> Analysis:

@@ -42,7 +42,7 @@ def _most_growth(public: Public, seat: int) -> int:
 
 def _read_pile(public: Public, sheet: Sheet) -> int:
     pile, rules = sheet.cards("pile"), public.rules
-    covered = (rules.pile - 1) * (rules.pile_view == PileView.TOP)
+    covered = rules.pile - 1 if rules.pile_view == PileView.TOP else 0
     gone = sheet.has("talon") or public.owed > 2
     face_down = sheet.number("face_down", 0 if gone else covered, 0, covered)
     if face_down and gone:
@@ -67,7 +67,7 @@ def _read_pile(public: Public, sheet: Sheet) -> int:
 
 
 def _fewest_held(public: Public, seat: int) -> int:
-    owed = int(public.owed) * (seat == public.turn)
+    owed = int(public.owed) if seat == public.turn else 0
     return int(public.rules.hand_size + owed + (owed > 2))
 
 
@@ -97,7 +97,7 @@ def _read_hands(public: Public, sheet: Sheet, hand: int) -> None:
         elif public.known[seat] & ~hand:
             raise sheet.refuse("known", "your own known cards must be in your hand")
         turns, fewest = _turns_begun(public, seat), _fewest_held(public, seat)
-        most = public.rules.hand_size + public.owed * (seat == sheet.turn)
+        most = public.rules.hand_size + (public.owed if seat == sheet.turn else 0)
         most += _most_growth(public, seat)
         if not fewest <= sizes[seat] <= most:
             span = str(most) if fewest == most else f"{fewest} to {most}"
@@ -105,7 +105,7 @@ def _read_hands(public: Public, sheet: Sheet, hand: int) -> None:
                 "hand" if seat == sheet.seat else "sizes",
                 f"seat {seat} holds {span} cards after {turns} turns of its own, not {sizes[seat]}",
             )
-        if len(known) > sizes[seat] * (turns > 0):
+        if len(known) > (sizes[seat] if turns else 0):
             reason = f"seat {seat} cannot hold {len(known)} known cards after {turns} turns"
             raise sheet.refuse("known", f"{reason} and with {sizes[seat]} in hand")
         cards = hand if seat == sheet.seat else int(public.known[seat])

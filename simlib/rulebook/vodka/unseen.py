@@ -57,7 +57,7 @@ def _read_drawn(public: Public, sheet: Sheet, lots: list[int], hand: int) -> lis
         else:
             if held and len(holders) > 1:
                 sheet.need("drawn")
-            row = [held * (seat in holders) for seat in seats]
+            row = [held if seat in holders else 0 for seat in seats]
         row[sheet.seat] = own
         if sum(row) - own != held:
             reason = f"{held} of the reshuffled cards must be in other hands, not {sum(row) - own}"

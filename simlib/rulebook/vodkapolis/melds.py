@@ -6,8 +6,6 @@ lines are two-word masks, as sets of cards are, and a hand keeps its count of ev
 digits, a mask for each, so that no loop over its cards is needed.
 """
 
-from typing import Any
-
 import numpy as np
 
 from simlib.compiler.kernels import inlined, kernel
@@ -35,14 +33,14 @@ _BYTES = 10  # in a mask of lines
 _BUSY_DIGITS = 3  # a count seldom carries beyond these
 
 
-def as_masks(flags: Any) -> Any:
+def as_masks(flags: np.ndarray) -> np.ndarray:
     """An array whose last axis, of up to 128 flags, is packed into two words."""
     padded = np.zeros((*flags.shape[:-1], 128), bool)
     padded[..., : flags.shape[-1]] = flags
     return np.packbits(padded, axis=-1, bitorder="little").view("<i8")
 
 
-def _incidence(wilds: bool) -> Any:
+def _incidence(wilds: bool) -> np.ndarray:
     """Whether each card is on each line. Lines come in three kinds, by the variable left free."""
     stands_for = np.eye(5, dtype=bool)
     if wilds:
@@ -52,7 +50,7 @@ def _incidence(wilds: bool) -> Any:
     return np.hstack([(a[:, :, None] & b[:, None, :]).reshape(CARDS, -1) for a, b in pairs])
 
 
-def _by_byte(cards_on: Any) -> Any:
+def _by_byte(cards_on: np.ndarray) -> np.ndarray:
     """The cards on any of eight lines, by variant, byte of a mask of lines, its value, and word."""
     eights = np.pad(cards_on, ((0, 0), (0, 8 * _BYTES - LINES), (0, 0))).reshape(3, _BYTES, 1, 8, 2)
     chosen = np.arange(256)[:, None, None] >> np.arange(8)[:, None] & 1

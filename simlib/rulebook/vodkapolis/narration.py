@@ -1,11 +1,10 @@
 """Vodkapolis in the table's words."""
 
-from typing import Any
-
 from simlib.core import wide
 from simlib.core.game import who
 from simlib.core.packs import TRIPLE_TOPPER
 from simlib.core.state import OVER, Ending
+from simlib.core.wide import Wide
 from simlib.rulebook.vodkapolis.outlook import unseen
 from simlib.rulebook.vodkapolis.scoring import pack
 from simlib.rulebook.vodkapolis.state import Move, Phase, Private, Public, State
@@ -23,7 +22,7 @@ def move_name(public: Public, move: int) -> str:
     return f"{_VERBS[Phase(public.phase)]} {TRIPLE_TOPPER.names[move]}"
 
 
-def _written(mask: Any) -> str:
+def _written(mask: Wide) -> str:
     return TRIPLE_TOPPER.write(wide.members(mask))
 
 

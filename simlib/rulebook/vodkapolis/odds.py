@@ -5,7 +5,6 @@ Hands without one are counted: the first cards by kind, up to symmetry, and the 
 
 from itertools import combinations
 from math import comb, perm
-from typing import Any
 
 import numpy as np
 
@@ -33,7 +32,7 @@ def outcome(rules: Rules, hand: Wide, up: int, crib: int) -> int:
 
 
 @inlined
-def _pairs(free: Wide, clashes: Any, thirds: Any) -> int:
+def _pairs(free: Wide, clashes: np.ndarray, thirds: np.ndarray) -> int:
     """How many pairs of free cards are ruled out by neither table."""
     found = 0
     low, high = free
@@ -48,7 +47,7 @@ def _pairs(free: Wide, clashes: Any, thirds: Any) -> int:
 
 
 @kernel
-def _search(thirds: Any, free: Any, clashes: Any, wanted: int) -> int:
+def _search(thirds: np.ndarray, free: np.ndarray, clashes: np.ndarray, wanted: int) -> int:
     """The ways to add three or more cards to a hand, in rising order, and make no meld.
 
     By depth, `free` has the cards still to try, and `clashes` the cards that would make a meld with
@@ -85,14 +84,14 @@ class _Counter:
             self.is_meld[np.ix_(on_line, on_line, on_line)] = True
         self.thirds = as_masks(self.is_meld)
 
-    def meld_free(self, hands: list[list[int]], size: int) -> Any:
+    def meld_free(self, hands: list[list[int]], size: int) -> np.ndarray:
         """Those of the hands, all of one size, that hold no meld, as rows."""
         rows = np.array(hands, np.int64).reshape(len(hands), size)
         for places in combinations(range(size), 3):
             rows = rows[~self.is_meld[tuple(rows[:, places].T)]]
         return rows
 
-    def free(self, hands: Any) -> Any:
+    def free(self, hands: np.ndarray) -> np.ndarray:
         """For each hand, whether each card could join it and make no meld."""
         free = np.tile(self.in_pack, (len(hands), 1))
         np.put_along_axis(free, hands, False, axis=1)
@@ -100,7 +99,7 @@ class _Counter:
             free &= ~self.is_meld[first, second]
         return free
 
-    def completions(self, hands: Any, size: int) -> list[int] | None:
+    def completions(self, hands: np.ndarray, size: int) -> list[int] | None:
         """For each hand, the ways to fill it up; None if that would take too long."""
         wanted, free = size - hands.shape[1], self.free(hands)
         if wanted < 2:

@@ -5,20 +5,18 @@ apart. Each hand is renamed by one such symmetry, chosen so that like hands near
 the same. Two that do not only cost time, since each still stands for itself.
 """
 
-from typing import Any
-
 import numpy as np
 
 from simlib.core.streams import STEP
 from simlib.rulebook.vodkapolis.melds import VALUES, WILD
 
 
-def _scrambled(words: Any) -> Any:
+def _scrambled(words: np.ndarray) -> np.ndarray:
     words = (words + 1) * STEP
     return (words ^ words >> 29) * STEP
 
 
-def _renamed(hands: Any, wilds: bool) -> Any:
+def _renamed(hands: np.ndarray, wilds: bool) -> np.ndarray:
     values = VALUES[hands]  # by hand, card and variable
     wild = (values == WILD) & wilds
     same = values[:, :, None] == values[:, None]
@@ -39,7 +37,7 @@ def _renamed(hands: Any, wilds: bool) -> Any:
     return np.sort(np.take_along_axis(names, values, axis=1) @ (25, 5, 1))
 
 
-def merged(hands: Any, weights: Any, wilds: bool) -> tuple[Any, Any]:
+def merged(hands: np.ndarray, weights: np.ndarray, wilds: bool) -> tuple[np.ndarray, np.ndarray]:
     """One row for each kind of hand among the rows of `hands`, and the sum of its weights."""
     renamed = _renamed(hands, wilds)
     rows = renamed.astype(np.uint8).view(f"V{hands.shape[1]}").ravel()

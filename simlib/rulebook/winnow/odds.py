@@ -1,7 +1,5 @@
 """The chance that three different cards make Il Toro or Il Propore."""
 
-from typing import Any
-
 import numpy as np
 
 from simlib.compiler.kernels import inlined, kernel
@@ -24,7 +22,7 @@ def outcome(rules: Rules, hand: Wide, up: int, crib: int) -> int:
 
 
 @kernel
-def _tally(rules: Rules, cards: Any, holding: Wide, counts: Any) -> None:
+def _tally(rules: Rules, cards: np.ndarray, holding: Wide, counts: np.ndarray) -> None:
     """Add every three of `cards` that include `holding`."""
     for third in range(len(cards)):
         for second in range(third):

@@ -3,8 +3,6 @@
 Trumps are all alike and never run out, so here a pack is one word, with one trump that stays in it.
 """
 
-from typing import Any
-
 import numpy as np
 
 from simlib.compiler.kernels import inlined, kernel
@@ -12,6 +10,7 @@ from simlib.core import bits
 from simlib.core.cards import NO_CARD
 from simlib.core.records import Array, Record, array, field, new
 from simlib.core.streams import derive
+from simlib.core.wide import Wide
 from simlib.rulebook.winnow.greedy import cards_by_points, most_points
 from simlib.rulebook.winnow.play import pocket_of
 from simlib.rulebook.winnow.scoring import (
@@ -94,7 +93,7 @@ def _without(pack: int, card: int, rules: Rules) -> int:
 
 
 @inlined
-def _next_to_try(cards: int, hint: int, killer: int, scoring: Any, suit: int) -> int:
+def _next_to_try(cards: int, hint: int, killer: int, scoring: tuple[Wide, ...], suit: int) -> int:
     """What was best before; else what scores most, follows suit and is heavy."""
     if bits.has(cards, hint):
         return hint
@@ -113,7 +112,7 @@ def _value(
     turn: int,
     goal: int,
     rules: Rules,
-    table: Any,
+    table: np.ndarray,
     search: _Search,
 ) -> int:
     """A bound on the value: from below if it reaches `goal`, and otherwise from above."""
@@ -159,7 +158,7 @@ def _value(
 
 
 @kernel
-def _value_of(public: Public, card: int, guess: int, table: Any, search: _Search) -> int:
+def _value_of(public: Public, card: int, guess: int, table: np.ndarray, search: _Search) -> int:
     """What playing `card` is worth, closed in on from `guess` (Plaat's MTD(f))."""
     held, rival = pocket_of(public, public.turn), pocket_of(public, 1 - public.turn)
     pocket, rules = (held[1], held[2], card), public.rules
