@@ -4,13 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
+from simlib.advice.forks import Lineup, fork_view
 from simlib.core.game import Analysis, Line
 from simlib.core.setup import Setup
 from simlib.engine.positions import View, advice_of
 from simlib.inputs.errors import InputError, about, either
-from simlib.runs.jobs.appraise import Appraisal
 from simlib.runs.pool import Pool
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
@@ -65,8 +63,8 @@ class Adviser:
         """By deal and line, for a `share` of the roll-outs. Every call has fresh deals."""
         deals = min(max(int(self.rollouts * share / len(lines)), _FEWEST_DEALS), _MOST_DEALS)
         span, self._dealt = range(self._dealt, self._dealt + deals), self._dealt + deals
-        work = Appraisal(self.game, self.view, lines, self.policy, self.endgame, self.seed)
-        return np.concatenate(self.pool.rows(work, span))
+        lineup = Lineup(self.game, [self.policy] * self.view.public.players)
+        return fork_view(lineup, self.view, lines, self.endgame, span, self.seed, self.pool)
 
     def estimate(self, values: Any) -> Estimate:
         value, low, high = mean(values)

@@ -70,7 +70,7 @@ def begin_hand(state: AnyState, upcoming: Any, start: Any, minds: Any, control: 
 
 
 @kernel
-def _play_hand(state: AnyState, minds: Any, first_player: int, control: Control) -> int:
+def play_hand(state: AnyState, minds: Any, first_player: int, control: Control) -> int:
     public = state.public
     while public.turn != OVER:
         private = state.private[public.turn]
@@ -125,7 +125,7 @@ def play_units(
             begin_hand(state, upcoming, start, minds, control)
             if len(cards):
                 _note_cards(state, first_player, cards[control.hands], DEALT)
-            status = _play_hand(state, minds, first_player, control)
+            status = play_hand(state, minds, first_player, control)
             if status != Status.DONE:
                 return status
             if len(cards):

@@ -1,19 +1,19 @@
 """Measurements that the studies of several games make."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
 
-from simlib import rulebook
+from simlib.advice.forks import Kept, Moment, PlayOn, Points, fork_deals
 from simlib.charts.kinds import Dots, Series
 from simlib.core.options import Setting
-from simlib.core.setup import Setup
 from simlib.lab.compare import compare
 from simlib.results.result import Result
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
-from simlib.studies.study import Context, DataTable, Finding, Study, Tip, asks
+from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, Study, Tip, asks
 
 
 def metric(result: Result, name: str, player: int = 0) -> Estimate:
@@ -22,7 +22,9 @@ def metric(result: Result, name: str, player: int = 0) -> Estimate:
     return wording.figure((rows[rows["player"] == player] if "player" in rows else rows).iloc[0])
 
 
-def duel(context: Context, first: Any, second: Any, **length: Any) -> Estimate:
+def duel(
+    context: Context, first: ChosenStrategy, second: ChosenStrategy, **length: Any
+) -> Estimate:
     """How far `first` is ahead: in points over `hands=`, or in share of wins over `matches=`."""
     result = compare(context.game, first, second, **length, **context.shared)
     if "hands" in length:
@@ -30,17 +32,34 @@ def duel(context: Context, first: Any, second: Any, **length: Any) -> Estimate:
     return Estimate(*(end - 1 / result.sides for end in metric(result, "win_share")))
 
 
+def fork(
+    context: Context, moment: Moment, measure: Callable[[Points, PlayOn], Kept], deals: range
+) -> list[Kept]:
+    """`fork_deals` at this table."""
+    seed, workers = context.seed, context.workers
+    return fork_deals(context.setup, context.spec, moment, measure, deals, seed, workers)
+
+
+def less(first: Estimate, second: Estimate) -> Estimate:
+    """A difference, as if the two were independent; shared deals only make that cautious."""
+    value, half = first.value - second.value, math.hypot(first.half_width, second.half_width)
+    return Estimate(value, value - half, value + half)
+
+
+def negated(figure: Estimate) -> Estimate:
+    return Estimate(-figure.value, -figure.high, -figure.low)
+
+
 def contest_changes(context: Context) -> dict[str, tuple[Setting, Setting]]:
     """The options that `compare` alters: their values at this table, and in a contest."""
-    here = Setup.of(rulebook.find(context.game), context.rules, context.players).settings
-    there = Setup.for_contest(rulebook.find(context.game), context.rules, context.players).settings
+    here, there = context.setup.settings, context.contest_setup.settings
     return {name: (here[name], there[name]) for name in here if here[name] != there[name]}
 
 
 def contest_note(context: Context) -> str:
     """A sentence for the method of a study that sets strategies against each other, if needed."""
     rules = [f"`{name}={value}`" for name, (_, value) in contest_changes(context).items()]
-    return f" Play was under {wording.listing(rules)}, so that hands differ." * bool(rules)
+    return f" Play was under {wording.listing(rules)}, so that hands differ." if rules else ""
 
 
 def rules_of_thumb(without: Mapping[str, str], deals: int, unit: str = "hands") -> Study:
@@ -55,8 +74,7 @@ def rules_of_thumb(without: Mapping[str, str], deals: int, unit: str = "hands") 
     def study(context: Context) -> Finding:
         n, worths = context.size(deals), {}
         for advice, parameters in without.items():
-            value, low, high = duel(context, f"expert:{parameters}", "expert", **{unit: n})
-            worths[advice] = Estimate(-value, -high, -low)
+            worths[advice] = negated(duel(context, f"expert:{parameters}", "expert", **{unit: n}))
         ranked = sorted(worths, key=worths.__getitem__, reverse=True)
         rows = [(advice, f"`{without[advice]}`", *worths[advice]) for advice in ranked]
         table = pd.DataFrame(rows, columns=["rule", "switched off by", "worth", "low", "high"])
@@ -69,14 +87,13 @@ def rules_of_thumb(without: Mapping[str, str], deals: int, unit: str = "hands") 
                 loss = f"share of matches falls by {wording.percentage_points(top)}"
             answer = f"Above all: “{clear[0]}” Without this rule, an `expert`'s {loss}."
         series = Series("worth", table["worth"], table["low"], table["high"])
-        title = f"{wording.so_many(len(clear), len(ranked), 'rule')} of thumb clearly pay"
-        title += "s" * (len(clear) == 1)
+        verb = "pays" if len(clear) == 1 else "pay"
+        title = f"{wording.so_many(len(clear), len(ranked), 'rule')} of thumb clearly {verb}"
+        percent = ["worth"] if by_matches else []
         return Finding(
             answer,
             verdict="rules pay" if clear else "undecided",
-            tables=[
-                DataTable(f"Each rule's worth, {gain}", table, ["worth"] * by_matches, ["worth"])
-            ],
+            tables=[DataTable(f"Each rule's worth, {gain}", table, percent, ["worth"])],
             charts=[Dots(title, ranked, series, f"worth, {gain}", 0, percent=by_matches)],
             tips=[Tip(advice, worths[advice], gain, "`expert`", by_matches) for advice in clear],
             method="A rule's worth is what `expert` loses without it, against full `expert`s on "

@@ -36,13 +36,19 @@ from simlib.charts import kinds
 from simlib.charts.kinds import Chart
 from simlib.charts.numbers import written
 from simlib.core.options import Setting
+from simlib.core.setup import Setup
 from simlib.inputs.arguments import EFFORTS
 from simlib.inputs.errors import InputError
 from simlib.results.display import plain
+from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategySpec, read_strategy
 from simlib.studies import wording
 
 SEED = 1
+
+# A name, a StrategySpec, or None for the default. `simulate` takes a StrategySpec, though its
+# public signature does not say so.
+ChosenStrategy = Any
 
 
 @dataclass(frozen=True)
@@ -58,16 +64,30 @@ class Context:
     effort: str = "standard"
 
     @property
-    def strategy(self) -> Any:
+    def setup(self) -> Setup:
+        return Setup.of(rulebook.find(self.game), self.rules, self.players)
+
+    @property
+    def contest_setup(self) -> Setup:
+        """With the rules under which `compare` plays."""
+        return Setup.for_contest(rulebook.find(self.game), self.rules, self.players)
+
+    @property
+    def strategy(self) -> ChosenStrategy:
         """The strategy that the user chose, or None, for a study that takes only one."""
         if len(self.strategies) > 1:
             raise InputError(f"this study takes one strategy, not {len(self.strategies)}")
         return self.strategies[0] if self.strategies else None
 
     @property
+    def spec(self) -> StrategySpec:
+        """`strategy`, or the game's default if the user chose none."""
+        return read_strategy(rulebook.find(self.game), self.strategy)
+
+    @property
     def strategy_name(self) -> str:
-        """What to call `strategy` in prose; the game's default if the user chose none."""
-        return wording.verbatim(read_strategy(rulebook.find(self.game), self.strategy).label)
+        """What to call `strategy` in prose."""
+        return wording.verbatim(self.spec.label)
 
     @property
     def shared(self) -> dict[str, Any]:
@@ -143,11 +163,11 @@ class DataTable:
         return written(value, *filter(_is_number, ends), percent=percent, signed=signed)
 
 
-def _is_number(cell: Any) -> bool:
+def _is_number(cell: object) -> bool:
     return isinstance(cell, int | float) and not isinstance(cell, bool) and cell == cell
 
 
-def _bare(cell: Any) -> Any:
+def _bare(cell: object) -> object:
     return wording.unmarked(cell) if isinstance(cell, str) else cell
 
 
@@ -156,7 +176,7 @@ class Tip:
     """A line of the crib sheet: Tip("Never call.", gain, "points a hand", "`expert`")."""
 
     advice: str
-    worth: Any  # a figure: what following the advice gains
+    worth: Estimate  # what following the advice gains
     unit: str
     against: str  # the opponents against whom it was measured
     percent: bool = False
@@ -206,7 +226,7 @@ class Finding:
         return cls(**stored)
 
 
-def _storable(value: Any) -> Any:
+def _storable(value: object) -> object:
     return value.item() if isinstance(value, np.generic) else None if value is pd.NA else str(value)
 
 

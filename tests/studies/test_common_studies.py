@@ -6,8 +6,8 @@ from functools import cache
 import pytest
 
 from simlib.studies.common import STUDIES
-from simlib.studies.common.sizes import Sizes
 from simlib.studies.registry import context_for
+from simlib.studies.sizes import Sizes
 
 BY_NAME = {study.name: study for study in STUDIES}
 

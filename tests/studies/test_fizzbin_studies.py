@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from simlib.rulebook.fizzbin.state import Class
-from simlib.studies.fizzbin import STUDIES, samples
+from simlib.studies.fizzbin import STUDIES, helpers
 from simlib.studies.registry import context_for
 from simlib.studies.study import Finding
 
@@ -66,10 +66,10 @@ def test_the_night_has_its_own_examples():
 
 
 def test_a_lone_player_takes_every_seat():
-    facts = samples.from_every_seat(table(max_turns=1), "expert", "greedy", 40)
+    facts = helpers.from_every_seat(table(max_turns=1), "expert", "greedy", 40)
     assert facts["turns"].tolist() == [[1, 0, 0, 0]] * 10
 
 
 def test_seats_of_one_hand_count_as_one_observation():
     alone = np.random.default_rng(1).integers(-3, 4, (500, 1))
-    assert samples.average(np.repeat(alone, 4, axis=1)) == pytest.approx(samples.average(alone))
+    assert helpers.average(np.repeat(alone, 4, axis=1)) == pytest.approx(helpers.average(alone))

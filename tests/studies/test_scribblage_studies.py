@@ -9,7 +9,7 @@ from simlib.core.setup import Setup
 from simlib.rulebook.scribblage.outlook import PACES
 from simlib.rulebook.scribblage.state import Phase
 from simlib.stats.samples import mean
-from simlib.studies.scribblage import STUDIES, pace, terms
+from simlib.studies.scribblage import STUDIES, helpers, pace
 from simlib.studies.scribblage.forks import Case, Part, forks
 from simlib.studies.study import Context, Finding
 
@@ -67,7 +67,7 @@ def test_a_rule_that_reverses_a_finding_reverses_the_words():
 
 
 def test_a_calls_parts_add_up_and_agree_with_whole_hands():
-    gains = terms.chances_to_call(QUICK.under(max_calls=1), 4000).call_gains[:, 0]
+    gains = helpers.chances_to_call(QUICK.under(max_calls=1), 4000).call_gains[:, 0]
     assert np.allclose(gains[:, Part.NET], gains[:, 1:].sum(axis=1))
     # The second way: the same deals through `simulate`, with a caller and without one.
     shared = {**QUICK.under(max_calls=1).shared, "hands": 25_000}

@@ -10,16 +10,15 @@ from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import measures, wording
 from simlib.studies.avinas.forks import forks, score_of
-from simlib.studies.avinas.trials import (
+from simlib.studies.avinas.helpers import (
     FEWEST,
     by_count,
     does_not_arise,
-    frame,
     opponents,
-    series,
-    setup_of,
+    tabulated,
     threshold,
 )
+from simlib.studies.frames import series
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _STANDS = {"none": (0, 0), "1 to 20": (1, 20), "21 to 30": (21, 30), "31 or more": (31, 120)}
@@ -44,9 +43,9 @@ def bidding(context: Context) -> Finding:
     best = threshold(rows["tally"], bid - passed)
     if best is None:
         return does_not_arise(context, "too few no-sevens games were dealt")
-    table = frame(
-        by_count(rows["tally"], bid, passed, bid - passed), "count", "bid", "pass", "gain"
-    )
+    measured = {"bid": bid, "pass": passed, "gain": bid - passed}
+    columns = {name: by_count(rows["tally"], values) for name, values in measured.items()}
+    table, gains = tabulated("count", columns), series("gain", columns["gain"].values())
     pays, reaching = best.gain.low > 0, mean(rows["tally"] >= best.least)
     gain = wording.estimate(best.gain, "pips", signed=True)
     answer = (
@@ -64,7 +63,7 @@ def bidding(context: Context) -> Finding:
         f"{wording.estimate(reaching, 'of no-sevens games', percent=True)}."
     ]
     short = rows[rows["longest"] < HAND_SIZE]
-    if setup_of(context).rules.false_bids and len(short) >= FEWEST:
+    if context.setup.rules.false_bids and len(short) >= FEWEST:
         bluff = score_of(short, Move.BID + 1 + short["longest"].astype(int))
         paragraphs.append(
             "A bluff of one more than your longest suit, in the hope of being outbid, "
@@ -76,9 +75,8 @@ def bidding(context: Context) -> Finding:
         f"{usual:g}. Against it, a side that never bids to win {_in_matches(context, 'bid=30')}."
     )
     if best.least != usual:
-        answer += (
-            f" The crib sheet has `expert`'s {usual:g}, and the study compares the two." * pays
-        )
+        if pays:
+            answer += f" The crib sheet has `expert`'s {usual:g}, and the study compares the two."
         paragraphs[-1] += (
             f" One that bids on {best.least} {_in_matches(context, f'bid={best.least}')}."
         )
@@ -89,11 +87,7 @@ def bidding(context: Context) -> Finding:
         tables=[
             DataTable("Pips gained by the first to speak", table, signed=["bid", "pass", "gain"])
         ],
-        charts=[
-            Lines(
-                title, table["count"], series(table, "gain"), "count", "pips gained by bidding", 0
-            )
-        ],
+        charts=[Lines(title, table["count"], gains, "count", "pips gained by bidding", 0)],
         method=f"The first to speak tried each call on each deal, and {opponents(context)} played "
         "on in every seat. The count was chosen on half the deals and measured on the other half.",
         sample=wording.plural(len(rows), "no-sevens game"),
@@ -103,7 +97,7 @@ def bidding(context: Context) -> Finding:
 
 @asks("stop", "When should the declarer stop?")
 def stopping(context: Context) -> Finding:
-    if not setup_of(context).rules.stopping:
+    if not context.setup.rules.stopping:
         return does_not_arise(context, "the declarer may not stop")
     rows = forks(context, 60_000, Phase.STOP, sevens=False, tricks=(1, 7), least=ENOUGH_POINTS)
     if len(rows) < FEWEST:
@@ -113,12 +107,9 @@ def stopping(context: Context) -> Finding:
         name: (low <= rows["against"]) & (rows["against"] <= high)
         for name, (low, high) in _STANDS.items()
     }
-    found = {
-        name: [mean(band), mean(gains[band])]
-        for name, band in bands.items()
-        if np.sum(band) >= FEWEST
-    }
-    table, gain = frame(found, "defenders' points", "how often", "gain"), mean(gains)
+    often = {name: mean(band) for name, band in bands.items() if np.sum(band) >= FEWEST}
+    found = {name: mean(gains[bands[name]]) for name in often}
+    table, gain = tabulated("defenders' points", {"how often": often, "gain": found}), mean(gains)
     paragraphs = [
         "Once you have 61, more points earn nothing, while the defenders can still save a pip by "
         "reaching 1 point or 31."
@@ -144,12 +135,12 @@ def stopping(context: Context) -> Finding:
             Dots(
                 title,
                 [f"defenders have {name}" for name in found],
-                series(table, "gain"),
+                series("gain", found.values()),
                 "pips gained by stopping",
                 0,
             )
         ],
-        tips=[tip] * (gain.low > 0),
+        tips=[tip] if gain.low > 0 else [],
         method="When the declarer first had 61 he tried both choices, and "
         f"{opponents(context)} played on in every seat.",
         sample=wording.plural(len(rows), "choice"),

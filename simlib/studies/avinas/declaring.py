@@ -7,15 +7,9 @@ from simlib.lab.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
-from simlib.studies.avinas.trials import (
-    FEWEST,
-    by_count,
-    does_not_arise,
-    frame,
-    opponents,
-    series,
-    sized,
-)
+from simlib.studies.avinas.helpers import FEWEST, by_count, does_not_arise, opponents, tabulated
+from simlib.studies.frames import series
+from simlib.studies.sizes import sample_size
 from simlib.studies.study import Context, DataTable, Finding, asks
 
 _EVEN = 2 / 3  # failure costs twice what success earns
@@ -24,7 +18,7 @@ _UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 
 @asks("declarer", "How often does the declarer make it?")
 def declaring(context: Context) -> Finding:
-    n = min(sized(context, 60_000), 250_000)  # every hand's rows are held in memory
+    n = min(sample_size(context, 60_000), 250_000)  # every hand's rows are held in memory
     hands = simulate("avinas", hands=n, strategies=context.strategy, **context.shared).hands
     hands = hands[hands["declarer"] & ~hands["false_bid"] & (hands["outcome"] != "capped")]
     forced, bid = hands[hands["sevens"] > 0], hands[hands["sevens"] == 0]
@@ -33,13 +27,15 @@ def declaring(context: Context) -> Finding:
     held, made = forced["trumps_held"].to_numpy(), forced["made"].to_numpy()
     rams = (forced["score"] / forced["sevens"]).to_numpy()
     chosen = by_count(bid["trumps_held"].to_numpy(), bid["made"].to_numpy())
-    rows = {
-        trumps: [mean(held == trumps), *both, *chosen.get(trumps, [_UNKNOWN])]
-        for trumps, both in by_count(held, made, rams).items()
+    gains = by_count(held, rams)
+    columns = {
+        "how often": {trumps: mean(held == trumps) for trumps in gains},
+        "made with a seven": by_count(held, made),
+        "rams gained": gains,
+        "made after bidding": {trumps: chosen.get(trumps, _UNKNOWN) for trumps in gains},
     }
-    names = "how often", "made with a seven", "rams gained", "made after bidding"
-    table = frame(rows, "trumps", *names)
-    enough = next((trumps for trumps, row in rows.items() if row[2].low > 0), None)
+    names, table = list(columns), tabulated("trumps", columns)
+    enough = next((trumps for trumps, gain in gains.items() if gain.low > 0), None)
     need = f"needs {enough} trumps to come out ahead"
     need = need if enough else "is not clearly ahead with any number of trumps"
     worth = mean(rams)
@@ -79,7 +75,7 @@ def declaring(context: Context) -> Finding:
             Lines(
                 f"The declarer of a sevens game {need}",
                 table["trumps"],
-                [series(table, names[1]), series(table, names[3])],
+                [series(name, columns[name].values()) for name in (names[1], names[3])],
                 "trumps in the declarer's hand",
                 "contracts made",
                 _EVEN,

@@ -5,38 +5,27 @@ on which these opponents do knock. A move is then chosen by what the player can 
 scores.
 """
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import ArrayLike
 
+from simlib.advice.forks import Fit, Moment, PlayOn, Points, each_move
 from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import copy
-from simlib.core import bits, wide
-from simlib.core.records import Array, Record, array, field, new
-from simlib.core.state import OVER
-from simlib.core.streams import derive
-from simlib.engine import contract
-from simlib.engine.hands import ask, hand_key, is_forced, is_legal, prepare_deal, reset_mind
-from simlib.engine.rollouts import roll_out, step
+from simlib.core import bits
+from simlib.core.records import Array, Record, array, field
+from simlib.core.state import Mind
+from simlib.core.wide import Wide
 from simlib.rulebook.avinas.expert import guard_count, knock_count, strength, strongest_suit
 from simlib.rulebook.avinas.scoring import biddable, longest
-from simlib.rulebook.avinas.state import SEATS, Phase, Private, Public, State, side_of
-from simlib.studies.avinas.trials import rows_of, setup_of, sized
+from simlib.rulebook.avinas.state import Phase, Private, Public, side_of
+from simlib.studies.measures import fork
+from simlib.studies.sizes import sample_size
 from simlib.studies.study import Context
 
 _PILOT = 100  # one deal in so many tells how common a moment is
 _MOST_MOVES = 9  # a pass and eight bids
 
 
-class _Moment(Record):
-    sevens: int = field("1 in a sevens game, 0 in a no-sevens game")
-    phase: int = field("The kind of move")
-    first: int = field("The fewest tricks that have been played")
-    last: int = field("The most")
-    least: int = field("The lowest `count` that is of interest")
-
-
-class _Fork(Record):
+class _Decision(Record):
     hand: int = field("The player's cards")
     tally: int = field(
         "What he goes by: `expert`'s count for a call, or his side's points", np.int8
@@ -48,8 +37,11 @@ class _Fork(Record):
     sevens: int = field("Sevens shown", np.int8)
     knocks: int = field("Knocks so far", np.int8)
     declaring: int = field("Whether his side declares", np.int8)
-    moves: Array = array(_MOST_MOVES, "His legal moves, and then -1", np.int8)
+    moves: Array = array(_MOST_MOVES, "His legal moves, and then a negative number", np.int8)
     scores: Array = array(_MOST_MOVES, "His score after each", np.int8)
+
+
+_DECISION = _Decision.dtype()
 
 
 @inlined
@@ -64,61 +56,37 @@ def _tally(public: Public, private: Private) -> int:
 
 
 @kernel
-def _reach(state: State, moment: _Moment, lineup: Any) -> bool:
-    """Play up to the first such moment, if the hand has one."""
-    public = state.public
-    while public.turn != OVER and public.tricks_played <= moment.last:
-        private = state.private[public.turn]
-        if public.phase == moment.phase and public.tricks_played >= moment.first:
-            if _tally(public, private) >= moment.least:
-                return True
-            if public.phase >= Phase.KNOCK:
-                return False
-        elif public.phase < Phase.KNOCK <= moment.phase:
-            return False
-        moves = contract.legal(public, private)
-        move = wide.lowest(moves)
-        if not is_forced(moves):
-            move = ask(lineup.minds[public.turn], public, private, moves)
-        if not is_legal(moves, move):
-            raise RuntimeError("an illegal move")
-        step(state, move)
-    return False
+def _fit(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
+    """A call is of interest only to the first who may make it."""
+    phase, sevens, least = mind.parameters[0], mind.parameters[1], mind.parameters[2]
+    first_trick, last_trick = mind.parameters[3], mind.parameters[4]
+    if min(public.sevens, 1) != sevens or public.tricks_played > last_trick:
+        return Fit.NEVER.value
+    if public.phase != phase or public.tricks_played < first_trick:
+        return Fit.NEVER.value if public.phase < Phase.KNOCK.value <= phase else Fit.NO.value
+    if _tally(public, private) >= least:
+        return Fit.YES.value
+    return Fit.NEVER.value if public.phase >= Phase.KNOCK else Fit.NO.value
 
 
 @kernel
-def _try_moves(state: State, lineup: Any, key: int, fork: _Fork) -> None:
-    public, seat, trial = state.public, state.public.turn, contract.blank_state(state.public)
-    private = state.private[seat]
-    fork.hand, fork.tally = private.hand, _tally(public, private)
-    fork.against, fork.longest = public.points[1 - side_of(seat)], longest(fork.hand, public.rules)
-    suit = strongest_suit(public, private.hand, 1)
-    fork.length = bits.size(private.hand & biddable(suit, public.rules))
-    fork.trump, fork.sevens, fork.knocks = public.trump, public.sevens, public.knocks
-    fork.declaring = side_of(seat) == side_of(public.declarer)
-    moves = contract.legal(public, private)
-    for place in range(_MOST_MOVES):
-        fork.moves[place] = -1
-        if place < wide.size(moves):
-            fork.moves[place] = wide.nth(moves, place)
-            copy(trial, state)
-            roll_out(trial, fork.moves[place], lineup, key)
-            fork.scores[place] = trial.public.score[seat]
+def _describe(points: Points, rows: np.ndarray) -> None:
+    for place in range(len(points)):
+        row, seat, state = rows[place], points[place].seat, points[place].state
+        public, private = state.public, state.private[seat]
+        row.hand, row.tally = private.hand, _tally(public, private)
+        row.against, row.longest = public.points[1 - side_of(seat)], longest(row.hand, public.rules)
+        suit = strongest_suit(public, private.hand, 1)
+        row.length = bits.size(private.hand & biddable(suit, public.rules))
+        row.trump, row.sevens, row.knocks = public.trump, public.sevens, public.knocks
+        row.declaring = side_of(seat) == side_of(public.declarer)
 
 
-@kernel
-def _fork(table: Public, moment: _Moment, lineup: Any, seed: int, first: int, rows: Any) -> int:
-    state, found = contract.blank_state(table), 0
-    for deal in range(first, first + len(rows)):
-        key = hand_key(seed, deal, 0)
-        prepare_deal(state, table, key)
-        contract.deal(state)
-        for seat in range(SEATS):
-            reset_mind(lineup.minds[seat], derive(key, -1 - seat))
-        if min(state.public.sevens, 1) == moment.sevens and _reach(state, moment, lineup):
-            _try_moves(state, lineup, derive(key, 0), rows[found])
-            found += 1
-    return found
+def _try_moves(points: Points, play_on: PlayOn) -> np.ndarray:
+    rows, lines = np.zeros(len(points), _DECISION), each_move(points, _MOST_MOVES)
+    _describe(points, rows)
+    rows["moves"], rows["scores"] = lines[:, :, 0], np.nan_to_num(play_on(points, lines).values)
+    return rows
 
 
 def forks(
@@ -130,22 +98,20 @@ def forks(
     tricks: tuple[int, int] = (0, 0),
     least: int = -99,
     most: int = 100_000,
-) -> Any:
+) -> np.ndarray:
     """A row for each hand, of `quick` at quick effort, that has such a moment.
 
+    `tricks` are the fewest and the most that have been played, and `least` is the lowest tally.
     Dealing stops early where that would give many more than `most` rows.
     """
-    moment = new(_Moment.dtype())
-    moment.sevens, moment.phase, moment.least = sevens, phase, least
-    moment.first, moment.last = tricks
-    table = setup_of(context).blank_state().public
-    deals, row = sized(context, quick), _Fork.dtype()
-    found = len(rows_of(context, _fork, row, deals // _PILOT + 1, table, moment)) * _PILOT
-    deals = min(deals, deals * context.size(most) // max(found, 1))
-    return rows_of(context, _fork, row, deals, table, moment)
+    moment = Moment(phase, test=_fit, parameters=(phase, sevens, least, *tricks), forced=True)
+    deals = sample_size(context, quick)
+    pilot = fork(context, moment, lambda points, _: len(points), range(deals // _PILOT + 1))
+    deals = min(deals, deals * context.size(most) // max(sum(pilot) * _PILOT, 1))
+    return np.concatenate(fork(context, moment, _try_moves, range(deals)))
 
 
-def score_of(rows: Any, move: Any) -> Any:
+def score_of(rows: np.ndarray, move: ArrayLike) -> np.ndarray:
     """Each hand's score after a legal move: in pips, or in rams for each seven shown."""
     chosen = rows["moves"] == np.reshape(move, (-1, 1))
     return (rows["scores"] * chosen).sum(axis=1) / np.maximum(rows["sevens"], 1)

@@ -1,7 +1,7 @@
 """When to knock, and when to knock back."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,15 +10,15 @@ from simlib.rulebook.avinas.state import Move, Phase
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.avinas.forks import forks, score_of
-from simlib.studies.avinas.trials import (
+from simlib.studies.avinas.helpers import (
     FEWEST,
     by_count,
     does_not_arise,
-    frame,
     opponents,
-    series,
+    tabulated,
     threshold,
 )
+from simlib.studies.frames import series
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _UNIT = "rams for each seven shown"
@@ -53,13 +53,14 @@ _KNOCK_BACK = _Call(
 )
 
 
-def _finding(context: Context, call: _Call, rows: Any, extra: str) -> Finding:
+def _finding(context: Context, call: _Call, rows: np.ndarray, extra: str) -> Finding:
     called, counts = score_of(rows, Move.KNOCK), np.maximum(rows["tally"], _LOWEST)
     gains = called - score_of(rows, Move.PASS)
     best = threshold(counts, gains)
     if best is None:
         return does_not_arise(context, f"{opponents(context)} gave too few chances to {call.name}")
-    table = frame(by_count(counts, called > 0, gains), "count", call.outcome, "gain")
+    worths = by_count(counts, gains)
+    table = tabulated("count", {call.outcome: by_count(counts, called > 0), "gain": worths})
     pays, verb = best.gain.low > 0, call.name.capitalize()
     least = wording.number(best.least)
     when = f"on {least} or more"
@@ -90,8 +91,8 @@ def _finding(context: Context, call: _Call, rows: Any, extra: str) -> Finding:
         verdict=verdict if pays else "does not clearly pay",
         paragraphs=[*paragraphs, extra],
         tables=[DataTable(f"To {call.name} or pass, in {_UNIT}", table, [call.outcome], ["gain"])],
-        charts=[Lines(title, table["count"], series(table, "gain"), "count", _UNIT, 0)],
-        tips=[Tip(advice, best.gain, _UNIT, opponents(context))] * pays,
+        charts=[Lines(title, table["count"], series("gain", worths.values()), "count", _UNIT, 0)],
+        tips=[Tip(advice, best.gain, _UNIT, opponents(context))] if pays else [],
         method=f"{call.who} tried both calls on each deal, and {opponents(context)} played on in "
         "every seat. The count was chosen on half the deals and measured on the other half.",
         sample=wording.plural(len(rows), "choice"),

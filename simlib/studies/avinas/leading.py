@@ -1,7 +1,7 @@
 """What to lead in a sevens game: to the first trick, and to the first free one."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.avinas.forks import forks, score_of
-from simlib.studies.avinas.trials import FEWEST, does_not_arise, frame, opponents, series
+from simlib.studies.avinas.helpers import FEWEST, does_not_arise, opponents, tabulated
+from simlib.studies.frames import series
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _UNIT = "rams for each seven shown"
@@ -24,14 +25,14 @@ _PLAIN = 99  # the place among the trumps of a card that is not one
 class _Cards(NamedTuple):
     """By hand and legal move."""
 
-    place: Any  # among the trumps, from 0 for the queen of clubs
-    points: Any
-    ace: Any  # a plain one
-    low: Any  # a plain card that is neither an ace nor a ten
-    length: Any  # of its printed suit in the hand, less the trumps
+    place: np.ndarray  # among the trumps, from 0 for the queen of clubs
+    points: np.ndarray
+    ace: np.ndarray  # a plain one
+    low: np.ndarray  # a plain card that is neither an ace nor a ten
+    length: np.ndarray  # of its printed suit in the hand, less the trumps
 
     @classmethod
-    def of(cls, rows: Any) -> "_Cards":
+    def of(cls, rows: np.ndarray) -> "_Cards":
         places, points = np.full((4, 52), _PLAIN), np.zeros(52, int)
         trumps, suits = np.zeros(4, np.int64), np.array([of_suit(suit) for suit in range(4)])
         for suit in range(4):
@@ -47,7 +48,7 @@ class _Cards(NamedTuple):
 
 
 # Each way of leading picks the card for which its function is highest.
-_Ways = dict[str, Callable[[_Cards], Any]]
+_Ways = dict[str, Callable[[_Cards], np.ndarray]]
 _TRUMPS: _Ways = {
     "your highest trump": lambda cards: -cards.place,
     "your cheapest trump": lambda cards: cards.place - 20 * cards.points - 999 * (cards.place > 13),
@@ -63,7 +64,7 @@ _FREE: _Ways = {
 }
 
 
-def _gains(rows: Any, ways: _Ways) -> dict[str, Any]:
+def _gains(rows: np.ndarray, ways: _Ways) -> dict[str, np.ndarray]:
     """What each way scores, beyond the mean of them all on the same deal."""
     cards, every = _Cards.of(rows), np.arange(len(rows))
     scores = {
@@ -81,7 +82,7 @@ class _Ranking(NamedTuple):
     remark: str  # on the second best
 
 
-def _ranking(gains: dict[str, Any]) -> _Ranking:
+def _ranking(gains: dict[str, np.ndarray]) -> _Ranking:
     """The order of the ways on half the deals, with the gaps measured on the other half."""
     best, second, *_, worst = sorted(gains, key=lambda name: -gains[name][::2].mean())
     gap, margin = (mean((gains[best] - gains[other])[1::2]) for other in (worst, second))
@@ -89,7 +90,7 @@ def _ranking(gains: dict[str, Any]) -> _Ranking:
     return _Ranking(best, worst, gap, remark.format(second))
 
 
-def _situations(context: Context) -> dict[str, dict[str, Any]]:
+def _situations(context: Context) -> dict[str, dict[str, np.ndarray]]:
     first = forks(context, 40_000, Phase.LEAD, sevens=True)
     first = first[first["knocks"] == 0]
     top = _Cards.of(first).place.min(axis=1) == 0
@@ -114,11 +115,11 @@ def leading(context: Context) -> Finding:
     rankings = {name: _ranking(gains) for name, gains in situations.items()}
     clear = {name: one for name, one in rankings.items() if one.gap.low > 0}
     rows = {
-        f"{name}: {way}": [mean(gain)]
+        f"{name}: {way}": mean(gain)
         for name, gains in situations.items()
         for way, gain in sorted(gains.items(), key=lambda item: -item[1].mean())
     }
-    table = frame(rows, "lead", "gain")
+    table = tabulated("lead", {"gain": rows})
     sentences = [
         f"When {name}, {one.best} is better than {one.worst} by {wording.estimate(one.gap)}"
         f"{one.remark}."
@@ -151,7 +152,7 @@ def leading(context: Context) -> Finding:
         tables=[
             DataTable(f"Each lead beside the mean of its case, in {_UNIT}", table, [], ["gain"])
         ],
-        charts=[Dots(title, list(rows), series(table, "gain"), _UNIT, 0)],
+        charts=[Dots(title, list(rows), series("gain", rows.values()), _UNIT, 0)],
         tips=tips,
         method="In sevens games with no knock, each lead was tried on each deal, and "
         f"{opponents(context)} played on in every seat. A plain card came from the shortest suit. "

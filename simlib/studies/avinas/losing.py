@@ -6,8 +6,10 @@ from simlib.charts.kinds import Dots
 from simlib.lab.simulate import simulate
 from simlib.stats.samples import mean
 from simlib.studies import measures, wording
+from simlib.studies.avinas.helpers import SEARCH, opponents, tabulated
 from simlib.studies.avinas.throwing import HONEST, gains_by_losing
-from simlib.studies.avinas.trials import SEARCH, frame, opponents, series, setup_of, sized
+from simlib.studies.frames import series
+from simlib.studies.sizes import sample_size
 from simlib.studies.study import Context, DataTable, Finding, asks
 
 _LEADS = {"4 rams behind": -4, "1 ram behind": -1, "level": 0, "1 ram ahead": 1, "4 rams ahead": 4}
@@ -17,7 +19,7 @@ _SEARCHER = f"{SEARCH}:throw=0"
 
 
 def _how(context: Context) -> str:
-    rules = setup_of(context).rules
+    rules = context.setup.rules
     if rules.false_bids:
         return (
             "The quickest way is to **bid 8**. Nobody can outbid it, it is all but sure to be "
@@ -44,13 +46,14 @@ def _found_by_search(context: Context, matches: int) -> str:
 
 @asks("lose-a-hand", "When does it pay to lose a hand?")
 def losing(context: Context) -> Finding:
-    n, duels, searched = sized(context, 500), context.size(3_000), context.size(20)
+    n, duels, searched = sample_size(context, 500), context.size(3_000), context.size(20)
     gains = {
         (lead, pips): mean(gains_by_losing(context, n, _PIPS[pips], _LEADS[lead]))
         for lead in _LEADS
         for pips in _PIPS
     }
-    table = frame({lead: [gains[lead, pips] for pips in _PIPS] for lead in _LEADS}, "rams", *_PIPS)
+    columns = {pips: {lead: gains[lead, pips] for lead in _LEADS} for pips in _PIPS}
+    table = tabulated("rams", columns)
     lead, pips = max(gains, key=gains.__getitem__)
     fresh = replace(context, seed=context.seed + 1)
     best = mean(gains_by_losing(fresh, 2 * n, _PIPS[pips], _LEADS[lead]))
@@ -99,7 +102,7 @@ def losing(context: Context) -> Finding:
             Dots(
                 title,
                 table["rams"],
-                [series(table, pips) for pips in _PIPS],
+                [series(pips, columns[pips].values()) for pips in _PIPS],
                 "change in your chance of the match, by your pips to theirs",
                 0,
                 percent=True,

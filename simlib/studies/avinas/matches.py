@@ -1,16 +1,17 @@
 """What decides a match, and which house rules curb losing on purpose."""
 
-from typing import Any
-
 import numpy as np
+import pandas as pd
 
 from simlib.charts.kinds import Bars, Dots
 from simlib.lab.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import measures, wording
+from simlib.studies.avinas.helpers import FEWEST, SEARCH, opponents, tabulated
 from simlib.studies.avinas.throwing import HONEST
-from simlib.studies.avinas.trials import FEWEST, SEARCH, frame, opponents, series, setup_of, sized
+from simlib.studies.frames import series
+from simlib.studies.sizes import sample_size
 from simlib.studies.study import Context, DataTable, Finding, asks
 
 _DECIDERS = {
@@ -20,7 +21,7 @@ _DECIDERS = {
     "nothing": "nothing: capped",
 }
 _CLOSED = {"false_bids": False, "stopping": False}
-_HOUSES: dict[str, dict[str, Any]] = {
+_HOUSES: dict[str, dict[str, bool]] = {
     "as played here": {},
     "no false bids": {"false_bids": False},
     "no stopping": {"stopping": False},
@@ -33,7 +34,7 @@ def _share(figure: Estimate, unit: str = "") -> str:
     return wording.estimate(figure, unit, percent=True)
 
 
-def _after_one_hand(hands: Any, won: Any, penalty: str) -> Estimate | None:
+def _after_one_hand(hands: pd.DataFrame, won: np.ndarray, penalty: str) -> Estimate | None:
     """How often a side wins the match when it gave the other side this penalty in hand one."""
     first = hands[(hands["hand"] == 0) & (hands["player"] < 2)]
     loser = first[first[penalty] > 0]
@@ -43,15 +44,15 @@ def _after_one_hand(hands: Any, won: Any, penalty: str) -> Estimate | None:
 
 @asks("rams-or-pips", "Do rams or pips decide matches?")
 def rams_or_pips(context: Context) -> Finding:
-    n = min(sized(context, 6_000), 20_000)  # every hand's rows are held in memory
+    n = min(sample_size(context, 6_000), 20_000)  # every hand's rows are held in memory
     run = simulate("avinas", matches=n, strategies=context.strategy, **context.shared)
     assert run.matches is not None
     sides = run.matches[run.matches["player"] < 2]
     won = (sides["outcome"] == "win").to_numpy().reshape(-1, 2)
     pips, decided = sides["pips"].to_numpy().reshape(-1, 2), sides["decided_by"].to_numpy()[::2]
     shares = {name: mean(decided == name) for name in _DECIDERS}
-    rows = {_DECIDERS[name]: [share] for name, share in shares.items() if share.value > 0}
-    table = frame(rows, "decided by", "matches")
+    rows = {_DECIDERS[name]: share for name, share in shares.items() if share.value > 0}
+    table = tabulated("decided by", {"matches": rows})
     top = max(shares, key=shares.__getitem__)
     most = shares[top].low > 0.5
     title = f"Most matches are decided by {_DECIDERS[top]}"
@@ -73,7 +74,7 @@ def rams_or_pips(context: Context) -> Finding:
             f"{_share(starts[1])}, which makes that {worth}."
         )
     ruling = "As in the source, the side with none loses (`shutout=none_loses`)."
-    if setup_of(context).settings["shutout"] != "none_loses":
+    if context.setup.settings["shutout"] != "none_loses":
         ruling = (
             "**That rule reverses the source:** here the side with twelve loses, and "
             "`shutout=none_loses` plays it as written."
@@ -84,7 +85,7 @@ def rams_or_pips(context: Context) -> Finding:
         verdict=top if most else "mixed",
         paragraphs=paragraphs,
         tables=[DataTable("What decided the match", table, ["matches"])],
-        charts=[Bars(title, list(rows), series(table, "matches"), "matches", percent=True)],
+        charts=[Bars(title, list(rows), series("matches", rows.values()), "matches", percent=True)],
         method=f"Whole matches, with {opponents(context)} in every seat.",
         sample=wording.plural(n, "match"),
         strategies=[context.strategy_name],
@@ -109,7 +110,8 @@ def mending(context: Context) -> Finding:
         length = measures.metric(simulate("avinas", matches=n // 2, **house.shared), "hands")
         rows[name] = [edge, length]
     names = "edge from losing", "hands a match"
-    table = frame(rows, "rules", *names)
+    edges, lengths = ({name: row[at] for name, row in rows.items()} for at in range(2))
+    table = tabulated("rules", {names[0]: edges, names[1]: lengths})
     here, *_, strictest = rows.values()
     best = min(rows, key=lambda name: rows[name][0])
     before, after = (
@@ -161,7 +163,7 @@ def mending(context: Context) -> Finding:
             Dots(
                 title,
                 list(rows),
-                series(table, names[0]),
+                series(names[0], edges.values()),
                 "matches won above a half",
                 0,
                 percent=True,

@@ -1,35 +1,27 @@
 """A no-sevens game lost on purpose, or played to win, and then the rest of the match."""
 
-from typing import Any
-
 import numpy as np
 
+from simlib.advice.forks import Fit, Lineup, Moment, PlayOn, Points, padded
 from simlib.compiler.kernels import kernel
-from simlib.compiler.memory import blank, copy
 from simlib.core import bits
 from simlib.core.game import Strategy
-from simlib.core.records import Array, Record, array, new
 from simlib.core.state import Mind
-from simlib.core.streams import derive
 from simlib.core.wide import Wide
-from simlib.engine import contract
-from simlib.engine.hands import hand_key, pass_the_deal, prepare_deal
-from simlib.engine.minds import mind_for
-from simlib.engine.rollouts import END_OF_LINE, LINEUP, roll_out
-from simlib.rulebook.avinas.board import match_verdict
 from simlib.rulebook.avinas.cardplay import duck
 from simlib.rulebook.avinas.game import GAME
 from simlib.rulebook.avinas.scoring import CARDS, ENOUGH_POINTS
-from simlib.rulebook.avinas.state import SEATS, Move, Phase, Private, Public, side_of
+from simlib.rulebook.avinas.state import SEATS, SIDES, Move, Phase, Private, Public, side_of
 from simlib.strategies.spec import read_strategy
-from simlib.studies.avinas.trials import rows_of, setup_of
+from simlib.studies.measures import fork
 from simlib.studies.study import Context
 
 HONEST = "expert:throw=0"
 
 
-class _Pair(Record):
-    won: Array = array(2, "The match: after losing on purpose, and after trying", np.float32)
+@kernel
+def _no_sevens(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
+    return Fit.NEVER.value if public.sevens else Fit.YES.value
 
 
 @kernel
@@ -45,45 +37,34 @@ def _loser(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     return duck(public, private, cards)
 
 
-@kernel
-def _play_match(start: Public, side: int, mind: Mind, lineup: Any, seed: int, unit: int) -> float:
-    """Whether `side` wins, with `mind` in its seats for the first hand. A capped match is half."""
-    state, table, opening = contract.blank_state(start), blank(start), blank(LINEUP)
-    copy(table, start)
-    for seat in range(SEATS):
-        copy(table.standing[seat], start.standing[seat ^ side])
-        copy(opening.minds[seat], mind if side_of(seat) == side else lineup.minds[seat])
-    while table.hand_number < table.rules.max_hands:
-        key = hand_key(seed, unit, table.hand_number)
-        while True:
-            prepare_deal(state, table, key)
-            contract.deal(state)
-            if table.hand_number or not state.public.sevens:
-                break
-            key = derive(key, 0)
-        roll_out(state, END_OF_LINE, lineup if table.hand_number else opening, key)
-        if contract.settle(state):
-            return 1.0 if match_verdict(state.public, side)[1] else 0.0
-        pass_the_deal(table, state.public)
-        side ^= 1
-    return 0.5
-
-
-@kernel
-def _pairs(start: Public, ways: Any, lineup: Any, seed: int, first: int, rows: Any) -> int:
-    for place in range(len(rows)):
-        unit = first + place
-        for way in range(2):
-            won = _play_match(start, unit & 1, ways.minds[way], lineup, seed, unit)
-            rows[place].won[way] = won
-    return len(rows)
-
-
-def gains_by_losing(context: Context, matches: int, pips: tuple[int, int], lead: int) -> Any:
+def gains_by_losing(context: Context, matches: int, pips: tuple[int, int], lead: int) -> np.ndarray:
     """For each pair of matches from this score: 1 if only the deliberate loss won it, and so on."""
-    start, ways = setup_of(context).blank_state(in_match=True).public, new(LINEUP)
-    start.standing["pips"], start.standing["rams"] = pips * 2, (max(-lead, 0), max(lead, 0)) * 2
-    ways.minds[0] = mind_for(GAME, Strategy(_loser, ""))
-    ways.minds[1] = read_strategy(GAME, HONEST).mind(GAME)
-    won = rows_of(context, _pairs, _Pair.dtype(), matches, start, ways)["won"]
-    return won[:, 0] - won[:, 1]
+    ways = Strategy(_loser, ""), read_strategy(GAME, HONEST)
+    rams = max(-lead, 0), max(lead, 0)
+    lineups = [
+        [
+            Lineup(GAME, [way if side_of(seat) == side else context.spec for seat in range(SEATS)])
+            for way in ways
+        ]
+        for side in range(SIDES)
+    ]
+
+    def measure(points: Points, play_on: PlayOn) -> np.ndarray:
+        points["seat"] = points["unit"] % SIDES  # the sides take turns to be the one that chooses
+        public = points["state"]["public"]
+        is_rival = (points["seat"][:, None] + np.arange(SEATS)) % SIDES
+        public["standing"]["pips"] = np.take(pips, is_rival)
+        public["standing"]["rams"] = np.take(rams, is_rival)
+        public["in_match"] = 1
+        gains = np.empty(len(points))
+        for side in range(SIDES):
+            rows = points["seat"] == side
+            losing, trying = (
+                play_on(points[rows], padded([()]), first_hand=lineup, whole_match=True).values
+                for lineup in lineups[side]
+            )
+            gains[rows] = (losing - trying)[:, 0]
+        return gains
+
+    moment = Moment(test=_no_sevens, forced=True, tries=1000)
+    return np.concatenate(fork(context, moment, measure, range(matches)))

@@ -71,7 +71,9 @@ def hand_odds(context: Context) -> Finding:
     shown = shown.rename(columns={"count": "cases", "probability": "chance"})
     cases = f"{int(table['cases'].iloc[0]):,}"
     method = f"A sample of {cases} deals, as they are too many to count."
+    percent = ["chance"]
     if counted.exact:
+        percent.append("sampled")
         shown[["sampled", "sampled_low", "sampled_high"]] = sample.to_numpy()
         inside = shown["chance"].between(shown["sampled_low"], shown["sampled_high"]).sum()
         method = (
@@ -82,7 +84,7 @@ def hand_odds(context: Context) -> Finding:
     return Finding(
         f"{title}{rest}.",
         verdict=str(table["outcome"].iloc[usual]),
-        tables=[DataTable("Hands as dealt", shown, ["chance", *["sampled"] * counted.exact])],
+        tables=[DataTable("Hands as dealt", shown, percent)],
         charts=[chart],
         method=method,
         sample="exact" if counted.exact else f"{cases} deals",

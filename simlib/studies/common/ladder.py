@@ -10,8 +10,8 @@ from simlib.charts.kinds import Dots, Series
 from simlib.lab.compare import compare
 from simlib.strategies.spec import ROLLOUTS, policies
 from simlib.studies import wording
-from simlib.studies.common.sizes import Sizes
 from simlib.studies.measures import contest_note, metric
+from simlib.studies.sizes import Sizes
 from simlib.studies.study import Context, DataTable, Finding, asks
 
 
@@ -34,8 +34,8 @@ def ladder(context: Context) -> Finding:
     table = pd.DataFrame(rows, columns=["step", "won", "low", "high", "out of", "unit"])
     played = table.groupby("unit", sort=False)["out of"].sum()
     sides = [share.side_of(even) for share in steps.values()]
-    title = f"{wording.so_many(sides.count(1), len(sides), 'step')} up in skill clearly pay"
-    title += "s" * (sides.count(1) == 1)
+    verb = "pays" if sides.count(1) == 1 else "pay"
+    title = f"{wording.so_many(sides.count(1), len(sides), 'step')} up in skill clearly {verb}"
     doubts = {0: " (too close to call)", -1: " (worse than even)", 1: ""}
     told = [
         name.replace(" against", f" wins {wording.percent(share)}{unit} against") + doubts[side]

@@ -2,7 +2,6 @@
 
 import math
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,14 +9,13 @@ from scipy import special
 
 from simlib import rulebook
 from simlib.charts.kinds import Lines, Series
-from simlib.core.setup import Setup
 from simlib.lab.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.strategies.spec import policies
 from simlib.studies import wording
-from simlib.studies.common.sizes import Sizes
 from simlib.studies.measures import contest_note
+from simlib.studies.sizes import Sizes
 from simlib.studies.study import Context, DataTable, Finding, asks
 
 _SURE = 0.95
@@ -26,12 +24,9 @@ _MOST_ROWS = 500_000  # one for each player in each hand, all held in memory
 _UNITS = {"avinas": "rams and pips"}
 
 
-def _leads(context: Context, better: str, worse: str, hands: int) -> Any:
+def _leads(context: Context, better: str, worse: str, hands: int) -> np.ndarray:
     """By side and hand, the better player's score less the mean of the others', on fresh deals."""
-    setup, leads = (
-        Setup.for_contest(rulebook.find(context.game), context.rules, context.players),
-        [],
-    )
+    setup, leads = context.contest_setup, []
     sides = setup.sides
     for side in range(sides):
         names = [better if seat % sides == side else worse for seat in range(setup.players)]
@@ -46,7 +41,7 @@ def _needed(edge: float, spread: float) -> float:
     return max(math.ceil((special.ndtri(_SURE) * spread / edge) ** 2), 1) if edge > 0 else math.inf
 
 
-def _resampled(leads: Any, hands: float, seed: int) -> Estimate:
+def _resampled(leads: np.ndarray, hands: float, seed: int) -> Estimate:
     """How often the better player is ahead after so many of the hands that were played."""
     if hands == math.inf:
         return mean([])

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
 from simlib import rulebook
-from simlib.charts.kinds import Dots, Series
+from simlib.charts.kinds import Dots
 from simlib.core.options import BaseRules, Option, Setting
 from simlib.core.setup import Setup
 from simlib.inputs.errors import InputError
@@ -16,9 +16,10 @@ from simlib.lab.compare import compare
 from simlib.lab.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
-from simlib.studies.common.sizes import Sizes, rollouts_of
+from simlib.studies.frames import series
 from simlib.studies.measures import contest_changes, metric
-from simlib.studies.study import Context, DataTable, Finding, asks
+from simlib.studies.sizes import Sizes, rollouts_of
+from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
 
 _SHORT_RANGE = 15
 _ROLLOUTS = 50
@@ -45,30 +46,26 @@ def _other_values(name: str, option: Option, now: Setting) -> list[Setting]:
 
 def _variants(context: Context) -> Iterator[Variant]:
     game = rulebook.find(context.game)
-    settings = Setup.for_contest(
-        rulebook.find(context.game), context.rules, context.players
-    ).settings
+    settings = context.contest_setup.settings
     for name, option in game.layout.rules.options().items():
         for value in (
             [] if name in BaseRules.fields() else _other_values(name, option, settings[name])
         ):
             for players in (context.players, *game.players):
                 with suppress(InputError):  # some rules need a table of their own size
-                    Setup.for_contest(rulebook.find(context.game), context.rules, players)
-                    Setup.for_contest(
-                        rulebook.find(context.game), {**context.rules, name: value}, players
-                    )
-                    where = f" with {players} players" * (players != context.players)
+                    Setup.for_contest(game, context.rules, players)
+                    Setup.for_contest(game, {**context.rules, name: value}, players)
+                    where = f" with {players} players" if players != context.players else ""
                     label = f"`{name}={str(value).lower()}`{where}"
                     yield Variant(label, replace(context, players=players), {name: value})
                     break
 
 
 def _sides(context: Context) -> int:
-    return Setup.for_contest(rulebook.find(context.game), context.rules, context.players).sides
+    return context.contest_setup.sides
 
 
-def _first_seat(variant: Variant, strategy: Any, hands: int, fresh: int = 0) -> Estimate:
+def _first_seat(variant: Variant, strategy: ChosenStrategy, hands: int, fresh: int = 0) -> Estimate:
     """The change in how often seat 0 wins a hand, on the same deals."""
     shared = replace(variant.context, seed=variant.context.seed ^ fresh).shared
     result = compare(
@@ -79,14 +76,8 @@ def _first_seat(variant: Variant, strategy: Any, hands: int, fresh: int = 0) -> 
 
 def _levels(context: Context, seconds: float) -> list[float]:
     """Hands a match, points a hand, and the share of matches won against `greedy`."""
-    sizes, rules = (
-        Sizes.of(context),
-        Setup.for_contest(rulebook.find(context.game), context.rules, context.players),
-    )
-    n, shared = (
-        sizes.matches(seconds / 4, rollouts_of(context)),
-        {**context.shared, "rules": rules.settings},
-    )
+    n = Sizes.of(context).matches(seconds / 4, rollouts_of(context))
+    shared = {**context.shared, "rules": context.contest_setup.settings}
     run = simulate(context.game, matches=n, strategies=context.strategy, **shared)
     skill = compare(context.game, context.strategy, "greedy", matches=n, **shared)
     return [*metric(run, "hands"), *metric(run, "hand_score"), *metric(skill, "win_share")]
@@ -133,7 +124,7 @@ def rulings(context: Context) -> Finding:
             "" if felt else f": {wording.listing(v.label for v in variants if v.label in moved)}"
         )
         answer = wording.so_many(len(moved), len(variants), "change")
-        answer += f" tried clearly alter{'s' * (len(moved) == 1)} {effects}{which}"
+        answer += f" tried clearly {'alters' if len(moved) == 1 else 'alter'} {effects}{which}"
     paragraphs = [
         f"`{context.strategy_name}` wins {wording.percent(skill)} of matches against `greedy`. "
         f"That edge {_effects(grows=wider, shrinks=narrower)}.",
@@ -158,7 +149,7 @@ def rulings(context: Context) -> Finding:
             f"{agrees[searched.side_of(0) * (1 if again.value > 0 else -1)]}: for them the change "
             f"is {wording.percentage_points(searched, signed=True)}.",
         )
-    series = Series("change", *([move[end] for move in moves.values()] for end in range(3)))
+    changes = series("change", moves.values())
     return Finding(
         f"{answer}.",
         verdict="rules matter" if moved else "none",
@@ -176,7 +167,7 @@ def rulings(context: Context) -> Finding:
             Dots(
                 title,
                 list(moves),
-                series,
+                changes,
                 "change in the first seat's share of hands won",
                 0,
                 percent=True,

@@ -3,12 +3,10 @@
 import pandas as pd
 
 from simlib.charts.kinds import Dots, Series
-from simlib.core.setup import Setup
 from simlib.lab.simulate import simulate
-from simlib.rulebook import find
 from simlib.studies import wording
-from simlib.studies.common.sizes import Sizes, rollouts_of
 from simlib.studies.measures import metric
+from simlib.studies.sizes import Sizes, rollouts_of
 from simlib.studies.study import Context, DataTable, Finding, asks
 
 _FAIR = 0.02  # the gap in matches won, between the best seat and the worst, that nobody would feel
@@ -30,7 +28,7 @@ def _seat_name(context: Context, seat: int, sides: int) -> str:
 
 def seat_names(context: Context) -> list[str]:
     """What the table calls each side, from seat 0."""
-    sides = Setup.of(find(context.game), context.rules, context.players).sides
+    sides = context.setup.sides
     return [_seat_name(context, seat, sides) for seat in range(sides)]
 
 
@@ -89,7 +87,7 @@ def seats(context: Context) -> Finding:
         del endings["tie"]
     for name, how in endings.items():
         if (rate := metric(matches, name)).low > 0.001:
-            whose = f" that includes {names[0]}" * (name == "tie" and sides > 2)
+            whose = f" that includes {names[0]}" if name == "tie" and sides > 2 else ""
             paragraphs.append(f"{wording.percent(rate)} of matches end {how}{whose}.")
     series = [
         Series(name, *zip(*shares_won, strict=True))

@@ -2,13 +2,15 @@
 
 from typing import Any, NamedTuple
 
-from simlib.charts.kinds import Dots, Series
+from simlib.charts.kinds import Dots
 from simlib.rulebook.fizzbin.odds import OUTCOMES
 from simlib.rulebook.fizzbin.state import Class
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
-from simlib.studies.fizzbin import samples
-from simlib.studies.fizzbin.samples import CHASER, HUNTER, average, by_seat, ends, frame
+from simlib.studies.fizzbin import helpers
+from simlib.studies.fizzbin.helpers import CHASER, HUNTER, average, by_seat
+from simlib.studies.frames import frame, series
+from simlib.studies.sizes import sample_size
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _SEAT = 1
@@ -43,7 +45,7 @@ _EXAMPLES = (
 )
 
 
-def _played(context: Context, cards: str, plan: str, hands: int) -> samples.Facts:
+def _played(context: Context, cards: str, plan: str, hands: int) -> helpers.Facts:
     """The holder's facts. Every plan meets the same deals."""
     strategies = [plan if seat == _SEAT else context.strategy for seat in range(context.players)]
     facts = by_seat(context, strategies, hands, holding=cards, seat=_SEAT)
@@ -74,7 +76,7 @@ def _effect(gain: Estimate) -> str:
 
 @asks("aim", "What should I play for, with the hand that I was dealt?")
 def aim(context: Context) -> Finding:
-    hands, against = samples.sample_size(context, 4_000), f"`{context.strategy_name}`"
+    hands, against = sample_size(context, 4_000), f"`{context.strategy_name}`"
     rows = {one.kind: _measured(context, one, hands) for one in _EXAMPLES}
     chases = {ranks: rows[kind] for ranks, kind in _COLOURS.items()}
     paying = [ranks for ranks, row in chases.items() if row["gain"].low > _WORTH_SAYING]
@@ -115,7 +117,7 @@ def aim(context: Context) -> Finding:
         )
     )
     start = f"pair of sevens is {wording.comparison(pair_over_luck)} both lucky ranks"
-    seventh = " and one card at random" * (samples.cards_dealt(context)[_SEAT] > 6)
+    seventh = " and one card at random" if helpers.cards_dealt(context)[_SEAT] > 6 else ""
     note = f"Seat {_SEAT} has these cards{seventh}, against {against}."
     return Finding(
         answer,
@@ -127,7 +129,7 @@ def aim(context: Context) -> Finding:
             f"for anything else. Against {against}, {'; '.join(chased)}. With four ranks "
             f"and a pair of sevens, the same plan {_effect(paired)}.",
             f"Of the other {len(hunts)} hands, {len(hunted) or 'none'} clearly "
-            f"gain{'s' * (len(hunted) < 2)} by an all-out hunt for a royal"
+            f"{'gains' if len(hunted) < 2 else 'gain'} by an all-out hunt for a royal"
             + (f": {'; '.join(hunted)}." if hunted else "."),
         ],
         tables=[
@@ -150,7 +152,7 @@ def aim(context: Context) -> Finding:
             Dots(
                 f"As a start, a {start}",
                 [row["hand"] for row in ranked],
-                Series("points", *ends(ranked, "points")),
+                series("points", (row["points"] for row in ranked)),
                 f"points a hand, in seat {_SEAT}",
                 0,
             )

@@ -8,8 +8,10 @@ from simlib.rulebook.fizzbin.odds import OUTCOMES
 from simlib.rulebook.fizzbin.state import Class
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
-from simlib.studies.fizzbin import samples
-from simlib.studies.fizzbin.samples import CHASER, SEARCH, average, by_seat, ends, frame
+from simlib.studies.fizzbin import helpers
+from simlib.studies.fizzbin.helpers import CHASER, SEARCH, average, by_seat
+from simlib.studies.frames import frame, series
+from simlib.studies.sizes import sample_size
 from simlib.studies.study import Context, DataTable, Finding, asks
 
 _PLACES = ("first", "only second", "only third", "only fourth")
@@ -27,14 +29,14 @@ def _told(pairs: list[tuple[Class, Class]]) -> str:
     return "; ".join(told) or "no class is clearly rarer than a better one"
 
 
-def _shares(facts: samples.Facts) -> list[Estimate]:
+def _shares(facts: helpers.Facts) -> list[Estimate]:
     return [average(facts["final_class"] == found) for found in Class]
 
 
 @asks("class-order", "Are the better classes the rarer ones?")
 def class_order(context: Context) -> Finding:
-    hands, searched = samples.sample_size(context, 20_000), samples.search_size(context, 50)
-    six, seven = (samples.exact_chances(context, size) for size in (6, 7))
+    hands, searched = sample_size(context, 20_000), helpers.search_size(context, 50)
+    six, seven = (helpers.exact_chances(context, size) for size in (6, 7))
     facts = by_seat(context, context.strategy, hands)
     shown, by_search = _shares(facts), _shares(by_seat(context, SEARCH, searched))
     chased = _shares(by_seat(context, CHASER, hands))[Class.THREE_QUARTERS]
@@ -82,7 +84,10 @@ def class_order(context: Context) -> Finding:
             Dots(
                 title,
                 OUTCOMES,
-                [Series("dealt in six", six), Series("showdown", *ends(rows, "at the showdown"))],
+                [
+                    Series("dealt in six", six),
+                    series("showdown", shown),
+                ],
                 "share of hands",
                 percent=True,
                 log=True,

@@ -2,19 +2,22 @@
 
 from typing import Any
 
-from simlib.charts.kinds import Dots, Series
+from simlib.charts.kinds import Dots
 from simlib.rulebook.fizzbin.odds import OUTCOMES
 from simlib.rulebook.fizzbin.state import Class
+from simlib.stats.intervals import Estimate
 from simlib.studies import wording
-from simlib.studies.fizzbin import samples
-from simlib.studies.fizzbin.samples import PLAYERS, average, by_seat, ends, frame, from_every_seat
-from simlib.studies.study import Context, DataTable, Finding, Tip, asks
+from simlib.studies.fizzbin import helpers
+from simlib.studies.fizzbin.helpers import PLAYERS, average, by_seat, from_every_seat
+from simlib.studies.frames import frame, series
+from simlib.studies.sizes import sample_size
+from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, Tip, asks
 
 _GOALS = (Class.HALF, Class.FULL, Class.ROYAL)
 _WORTH_SAYING = 0.002  # points a hand
 
 
-def _gains(context: Context, others: Any, hands: int) -> list[Any]:
+def _gains(context: Context, others: ChosenStrategy, hands: int) -> list[Estimate]:
     """What holding out for each goal gains over ending at once, on the same deals."""
     plans = ["expert", *(f"expert:hold_out={Class.SHRALK - goal}" for goal in _GOALS)]
     prompt, *waiting = (from_every_seat(context, plan, others, hands)["score"] for plan in plans)
@@ -25,7 +28,7 @@ def _length(context: Context, hands: int) -> dict[str, Any]:
     facts = by_seat(context, context.strategy, hands)
     return {
         "players": context.players,
-        "stack": samples.stack_size(context),
+        "stack": helpers.stack_size(context),
         "turns each": average(facts["turns"]),
         "no whole turn": average(facts["turns"] == facts["ended_hand"]),
         "class changes": average(facts["final_class"] != facts["dealt_class"]),
@@ -47,7 +50,7 @@ def _crowding(lengths: list[dict[str, Any]]) -> str:
 
 @asks("ending", "When should I end the hand?")
 def ending(context: Context) -> Finding:
-    hands, name = samples.sample_size(context, 15_000), f"`{context.strategy_name}`"
+    hands, name = sample_size(context, 15_000), f"`{context.strategy_name}`"
     gains = zip(
         _gains(context, context.strategy, hands), _gains(context, "greedy", hands), strict=True
     )
@@ -55,7 +58,7 @@ def ending(context: Context) -> Finding:
         {"hold out for": OUTCOMES[goal], "against usual play": usual, "against greedy": greedy}
         for goal, (usual, greedy) in zip(_GOALS, gains, strict=True)
     ]
-    lengths = [_length(samples.seating(context, players), hands // 5) for players in PLAYERS]
+    lengths = [_length(helpers.seating(context, players), hands // 5) for players in PLAYERS]
     paying = [row for row in rows if row["against usual play"].low > _WORTH_SAYING]
     royal, by_greedy = rows[-1]["against usual play"], rows[-1]["against greedy"]
     cost, second = (
@@ -67,7 +70,7 @@ def ending(context: Context) -> Finding:
     title = f"Putting off the end of the hand {effect}"
     answer = f"At once, unless a top card improves your hand: holding out for a royal {cost}."
     advice = "When the stack is empty and no top card helps you, end the hand."
-    tips = [Tip(advice, wording.size(royal), "points a hand", name)] * (royal.high < 0)
+    tips = [Tip(advice, wording.size(royal), "points a hand", name)] if royal.high < 0 else []
     if paying:
         goal, gain = paying[0]["hold out for"], paying[0]["against usual play"]
         title = f"It pays to put off the end until your hand is {goal} or better"
@@ -101,7 +104,10 @@ def ending(context: Context) -> Finding:
             Dots(
                 title,
                 [f"hold out for {row['hold out for']}" for row in rows],
-                [Series(one, *ends(rows, one)) for one in ("against usual play", "against greedy")],
+                [
+                    series(one, (row[one] for row in rows))
+                    for one in ("against usual play", "against greedy")
+                ],
                 "points a hand, beside ending at once",
                 0,
             )

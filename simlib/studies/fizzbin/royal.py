@@ -4,13 +4,17 @@ from math import comb
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+
 from simlib.charts.kinds import Lines, Series
 from simlib.rulebook.fizzbin.odds import OUTCOMES
 from simlib.rulebook.fizzbin.state import Class
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
-from simlib.studies.fizzbin import samples
-from simlib.studies.fizzbin.samples import HUNTER, PLAYERS, average, by_seat, ends, frame
+from simlib.studies.fizzbin import helpers
+from simlib.studies.fizzbin.helpers import HUNTER, PLAYERS, average, by_seat
+from simlib.studies.frames import frame, series
+from simlib.studies.sizes import sample_size
 from simlib.studies.study import Context, DataTable, Finding, asks
 
 _HANDS = 3_000
@@ -20,7 +24,7 @@ _TIMES = {False: "day", True: "night"}
 _WAYS = ("all greedy", "usual play", "one hunts", "all hunt")
 
 
-def _royals(facts: samples.Facts) -> Any:
+def _royals(facts: helpers.Facts) -> np.ndarray:
     return facts["final_class"] == Class.ROYAL
 
 
@@ -29,13 +33,13 @@ def _row(context: Context, night: bool, hands: int, dealt: dict[int, float]) -> 
     runs = (
         by_seat(context, "greedy", hands),
         by_seat(context, context.strategy, hands),
-        samples.from_every_seat(context, HUNTER, context.strategy, hands),
+        helpers.from_every_seat(context, HUNTER, context.strategy, hands),
         by_seat(context, HUNTER, hands),
     )
     return {
         "players": context.players,
         "time": _TIMES[night],
-        "dealt": fmean(dealt[size] for size in samples.cards_dealt(context)),
+        "dealt": fmean(dealt[size] for size in helpers.cards_dealt(context)),
         **{way: average(_royals(run)) for way, run in zip(_WAYS, runs, strict=True)},
     }
 
@@ -54,8 +58,8 @@ def _exact_table(chances: dict[int, list[float]]) -> DataTable:
 
 def _day_and_night(context: Context, rows: list[dict[str, Any]]) -> str:
     same_deal = all(
-        samples.exact_chances(context.under(night=False), size)
-        == samples.exact_chances(context.under(night=True), size)
+        helpers.exact_chances(context.under(night=False), size)
+        == helpers.exact_chances(context.under(night=True), size)
         for size in (6, 7)
     )
     pairs = [(a[way], b[way]) for a, b in zip(rows[::2], rows[1::2], strict=True) for way in _WAYS]
@@ -70,7 +74,7 @@ def _day_and_night(context: Context, rows: list[dict[str, Any]]) -> str:
 def _hunting(context: Context, hands: int) -> str:
     """What one player gains and loses by playing for a royal, on the same deals."""
     hunter, usual = (
-        samples.from_every_seat(context, own, context.strategy, hands) for own in (HUNTER, "expert")
+        helpers.from_every_seat(context, own, context.strategy, hands) for own in (HUNTER, "expert")
     )
     more = average(_royals(hunter).astype(int) - _royals(usual))
     cost = average(usual["score"] - hunter["score"])
@@ -88,8 +92,8 @@ def _hunting(context: Context, hands: int) -> str:
     )
 
 
-def _seats(context: Context, facts: samples.Facts) -> str:
-    sizes, royals = samples.cards_dealt(context), _royals(facts)
+def _seats(context: Context, facts: helpers.Facts) -> str:
+    sizes, royals = helpers.cards_dealt(context), _royals(facts)
     first, last = (
         f"{wording.estimate(average(royals[:, [seat]]), percent=True)} for the player who goes "
         f"{when}, with {sizes[seat]} cards"
@@ -100,11 +104,11 @@ def _seats(context: Context, facts: samples.Facts) -> str:
 
 @asks("royal-odds", "How rare is a royal Fizzbin?", covers="hand-odds")
 def royal_odds(context: Context) -> Finding:
-    hands, night = samples.sample_size(context, _HANDS), bool(context.rules.get("night"))
-    chances = {size: samples.exact_chances(context, size) for size in (6, 7)}
+    hands, night = sample_size(context, _HANDS), bool(context.rules.get("night"))
+    chances = {size: helpers.exact_chances(context, size) for size in (6, 7)}
     dealt = {size: found[Class.ROYAL] for size, found in chances.items()}
     rows = [
-        _row(samples.seating(context, players), time, hands, dealt)
+        _row(helpers.seating(context, players), time, hands, dealt)
         for players in PLAYERS
         for time in _TIMES
     ]
@@ -121,9 +125,9 @@ def royal_odds(context: Context) -> Finding:
         verdict=wording.judge(usual, "common", "rare", "borderline", even=_COMMON),
         paragraphs=[
             f"With {PLAYERS[0]} players the stack starts with "
-            f"{samples.stack_size(samples.seating(context, PLAYERS[0]))} cards, and "
+            f"{helpers.stack_size(helpers.seating(context, PLAYERS[0]))} cards, and "
             f"{wording.percent(fewest['usual play'])} of hands end as royals. With {PLAYERS[-1]} "
-            f"it starts with {samples.stack_size(samples.seating(context, PLAYERS[-1]))}, and "
+            f"it starts with {helpers.stack_size(helpers.seating(context, PLAYERS[-1]))}, and "
             f"{wording.percent(most['usual play'])} do. At this table of {context.players}, "
             f"beginners who all play `greedy` show one in "
             f"{wording.estimate(here['all greedy'], 'of hands', percent=True)}, and players who "
@@ -146,7 +150,10 @@ def royal_odds(context: Context) -> Finding:
             Lines(
                 title,
                 PLAYERS,
-                [Series(way, *ends(now, way)) for way in ("all hunt", "all greedy", "usual play")]
+                [
+                    series(way, (row[way] for row in now))
+                    for way in ("all hunt", "all greedy", "usual play")
+                ]
                 + [Series("as dealt, over all seats", [row["dealt"] for row in now])],
                 "players",
                 f"chance of a royal, by {_TIMES[night]}",

@@ -4,32 +4,34 @@ from typing import Any
 
 import numpy as np
 
-from simlib.charts.kinds import Dots, Series
+from simlib.charts.kinds import Dots
 from simlib.lab.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.common.seats import seat_names
-from simlib.studies.fizzbin import samples
-from simlib.studies.fizzbin.samples import SEARCH, by_seat, ends, frame
-from simlib.studies.study import Context, DataTable, Finding, asks
+from simlib.studies.fizzbin import helpers
+from simlib.studies.fizzbin.helpers import SEARCH, by_seat
+from simlib.studies.frames import frame, series
+from simlib.studies.sizes import sample_size
+from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
 
 _DEALS = {"playable": "usual deal", "kirk": "Kirk's deal"}
 
 
-def _scores(context: Context, strategy: Any, hands: int) -> list[Any]:
+def _scores(context: Context, strategy: ChosenStrategy, hands: int) -> list[np.ndarray]:
     """Under each deal. No card is dealt face up, so that only the number of cards differs."""
     tables = (context.under(deal=deal, tuesday=True) for deal in _DEALS)
     return [by_seat(table, strategy, hands)["score"] for table in tables]
 
 
-def _edges(context: Context, deal: str) -> Any:
+def _edges(context: Context, deal: str) -> np.ndarray:
     """By seat, how many more cards it is dealt than the others are on average."""
-    sizes = np.array(samples.cards_dealt(context.under(deal=deal)))
+    sizes = np.array(helpers.cards_dealt(context.under(deal=deal)))
     return sizes - (sizes.sum() - sizes) / (context.players - 1)
 
 
-def _worths(context: Context, scores: list[Any]) -> Any:
+def _worths(context: Context, scores: list[np.ndarray]) -> np.ndarray:
     """For each hand, the slope of the seats' changes in score on the changes in their edges.
 
     The two deals share an order of play, and give the seventh card to different seats.
@@ -41,14 +43,14 @@ def _worths(context: Context, scores: list[Any]) -> Any:
 def _match_gap(context: Context, matches: int) -> tuple[int, int, Estimate]:
     """The players who do best and worst in a match, and then their gap on fresh deals."""
     run = simulate(context.game, matches=2 * matches, strategies=context.strategy, **context.shared)
-    rows: Any = run.matches
-    won = (rows["outcome"] == "win").to_numpy().reshape(-1, context.players).astype(int)
+    assert run.matches is not None
+    won = (run.matches["outcome"] == "win").to_numpy().reshape(-1, context.players).astype(int)
     order = won[:matches].sum(axis=0).argsort()
     return order[-1], order[0], mean(won[matches:, order[-1]] - won[matches:, order[0]])
 
 
 def _fairness(context: Context, matches: int) -> str:
-    length, players = int(samples.setup_of(context).rules.match_hands), context.players
+    length, players = int(context.setup.rules.match_hands), context.players
     best, worst, gap = _match_gap(context, max(matches // length, 10))
     size, names = wording.percentage_points(gap), seat_names(context)
     told = f"whoever starts as {names[best]} wins more often than {names[worst]}"
@@ -65,18 +67,21 @@ def _fairness(context: Context, matches: int) -> str:
 
 @asks("seventh-card", "What is the seventh card worth?")
 def seventh_card(context: Context) -> Finding:
-    hands, searched = samples.sample_size(context, 15_000), samples.search_size(context, 50)
+    hands, searched = sample_size(context, 15_000), helpers.search_size(context, 50)
     scores, last = _scores(context, context.strategy, hands), context.players - 1
     worths = _worths(context, scores)
     worth, by_search = mean(worths), mean(_worths(context, _scores(context, SEARCH, searched)))
     first = mean(scores[0][:, 0] - worths * _edges(context, "playable")[0])
     rows: list[dict[str, Any]] = [
-        {"seat": f"{seat}{' (dealer)' * (seat == last)}", "plays": -seat % context.players + 1}
+        {
+            "seat": f"{seat} (dealer)" if seat == last else str(seat),
+            "plays": -seat % context.players + 1,
+        }
         for seat in range(context.players)
     ]
     for (deal, label), points in zip(_DEALS.items(), scores, strict=True):
         for row, size, own in zip(
-            rows, samples.cards_dealt(context.under(deal=deal)), points.T, strict=True
+            rows, helpers.cards_dealt(context.under(deal=deal)), points.T, strict=True
         ):
             row |= {f"cards, {label}": size, label: mean(own)}
     rows.sort(key=lambda row: row["plays"])
@@ -110,7 +115,7 @@ def seventh_card(context: Context) -> Finding:
             Dots(
                 f"{title}; playing first is worth {wording.number(first, signed=True)}",
                 [f"seat {row['seat']}" for row in rows],
-                [Series(label, *ends(rows, label)) for label in _DEALS.values()],
+                [series(label, (row[label] for row in rows)) for label in _DEALS.values()],
                 "points a hand",
                 0,
             )

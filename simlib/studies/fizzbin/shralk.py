@@ -6,8 +6,10 @@ from typing import Any
 from simlib.charts.kinds import Lines, Series
 from simlib.rulebook.fizzbin.state import Class
 from simlib.studies import wording
-from simlib.studies.fizzbin import samples
-from simlib.studies.fizzbin.samples import PLAYERS, average, by_seat, ends, frame
+from simlib.studies.fizzbin import helpers
+from simlib.studies.fizzbin.helpers import PLAYERS, average, by_seat
+from simlib.studies.frames import frame, series
+from simlib.studies.sizes import sample_size
 from simlib.studies.study import Context, DataTable, Finding, asks
 
 _CARELESS = "expert:mend=0"
@@ -20,7 +22,7 @@ def _row(context: Context, hands: int, chances: dict[int, float]) -> dict[str, A
     dealt, shown = facts["dealt_class"] == Class.SHRALK, facts["final_class"] == Class.SHRALK
     return {
         "players": context.players,
-        "dealt": sum(chances[size] for size in samples.cards_dealt(context)) / context.players,
+        "dealt": sum(chances[size] for size in helpers.cards_dealt(context)) / context.players,
         "shown": average(shown),
         "shown if careless": average(careless["final_class"] == Class.SHRALK),
         "dealt and not shed": average(shown, dealt),
@@ -30,9 +32,9 @@ def _row(context: Context, hands: int, chances: dict[int, float]) -> dict[str, A
 
 @asks("shralk", "How great is the risk of a Shralk?")
 def shralk(context: Context) -> Finding:
-    hands, name = samples.sample_size(context, 5_000), f"`{context.strategy_name}`"
-    chances = {size: samples.exact_chances(context, size)[Class.SHRALK] for size in _SIZES}
-    rows = [_row(samples.seating(context, players), hands, chances) for players in PLAYERS]
+    hands, name = sample_size(context, 5_000), f"`{context.strategy_name}`"
+    chances = {size: helpers.exact_chances(context, size)[Class.SHRALK] for size in _SIZES}
+    rows = [_row(helpers.seating(context, players), hands, chances) for players in PLAYERS]
     here = rows[PLAYERS.index(context.players)]
     worst = max(rows, key=lambda row: row["shown"].value)
     verdict = wording.judge(here["shown"], "real", "small", "moderate", even=_SMALL)
@@ -78,7 +80,10 @@ def shralk(context: Context) -> Finding:
                 PLAYERS,
                 [
                     Series("dealt", [row["dealt"] for row in rows]),
-                    *(Series(one, *ends(rows, one)) for one in ("shown if careless", "shown")),
+                    *(
+                        series(one, (row[one] for row in rows))
+                        for one in ("shown if careless", "shown")
+                    ),
                 ],
                 "players",
                 "share of hands",

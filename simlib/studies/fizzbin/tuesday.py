@@ -2,18 +2,20 @@
 
 from typing import Any
 
-from simlib.charts.kinds import Dots, Series
+from simlib.charts.kinds import Dots
 from simlib.stats.samples import mean
 from simlib.studies import wording
-from simlib.studies.fizzbin import samples
-from simlib.studies.fizzbin.samples import SEARCH, by_seat, ends, frame
-from simlib.studies.study import Context, DataTable, Finding, asks
+from simlib.studies.fizzbin import helpers
+from simlib.studies.fizzbin.helpers import SEARCH, by_seat
+from simlib.studies.frames import frame, series
+from simlib.studies.sizes import sample_size
+from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
 
 _SEAT = 1
 _FELT = 0.1  # points a hand
 
 
-def _row(context: Context, label: str, watcher: Any, hands: int) -> dict[str, Any]:
+def _row(context: Context, label: str, watcher: ChosenStrategy, hands: int) -> dict[str, Any]:
     strategies = [watcher if seat == _SEAT else context.strategy for seat in range(context.players)]
     weekday, hidden = (
         by_seat(context.under(tuesday=day), strategies, hands)["score"][:, _SEAT]
@@ -29,8 +31,8 @@ def _row(context: Context, label: str, watcher: Any, hands: int) -> dict[str, An
 
 @asks("tuesday", "What difference does Tuesday make?")
 def tuesday(context: Context) -> Finding:
-    hands = samples.sample_size(context, 5_000)
-    searched = min(samples.search_size(context, 250), hands)
+    hands = sample_size(context, 5_000)
+    searched = min(helpers.search_size(context, 250), hands)
     usual = _row(context, context.strategy_name, context.strategy, hands)
     rows = [usual, _row(context, "search", SEARCH, searched)]
     gain = rows[-1]["gain on Tuesday"]
@@ -66,7 +68,7 @@ def tuesday(context: Context) -> Finding:
             Dots(
                 title,
                 [row["player"] for row in rows],
-                Series("gain", *ends(rows, "gain on Tuesday")),
+                series("gain", (row["gain on Tuesday"] for row in rows)),
                 "points a hand gained on Tuesday",
                 0,
             )

@@ -1,7 +1,6 @@
 """When a call is right: at which scores, and under which house rules."""
 
 from itertools import product
-from typing import Any
 
 import numpy as np
 
@@ -9,9 +8,10 @@ from simlib.charts.kinds import Dots, Heatmap
 from simlib.core.options import Setting
 from simlib.stats.samples import mean
 from simlib.studies import wording
-from simlib.studies.scribblage import terms
-from simlib.studies.scribblage.forks import Case, Forks, Part, setup_of
-from simlib.studies.scribblage.terms import chances_to_call, frame, pays, series
+from simlib.studies.frames import frame_by, series
+from simlib.studies.scribblage import helpers
+from simlib.studies.scribblage.forks import Case, Forks, Part
+from simlib.studies.scribblage.helpers import chances_to_call, pays
 from simlib.studies.study import Context, DataTable, Finding, asks
 
 _SHORT, _DEALER_NEEDS = (2, 5, 10, 15, 25), (5, 10, 15, 20, 25, 30, 40, 60)
@@ -19,9 +19,9 @@ _SHORT, _DEALER_NEEDS = (2, 5, 10, 15, 25), (5, 10, 15, 20, 25, 30, 40, 60)
 
 @asks("when-to-call", "When, if ever, should one call?")
 def when_to_call(context: Context) -> Finding:
-    if not terms.has_calls(context):
-        return terms.NO_CALLS
-    target = int(setup_of(context).rules.target)
+    if not helpers.has_calls(context):
+        return helpers.NO_CALLS
+    target = int(context.setup.rules.target)
     shorts, needs = (
         [n for n in axis if n <= target] or [target] for axis in (_SHORT, _DEALER_NEEDS)
     )
@@ -30,8 +30,8 @@ def when_to_call(context: Context) -> Finding:
     gains = {case: mean(column) for case, column in zip(cases, sample.T, strict=True)}
     best = max(gains, key=gains.__getitem__)
     again, searched = (
-        mean(chances_to_call(table, 2000, [best], fresh=True).call_gains[:, 0, 0])
-        for table in (context, terms.searching(context))
+        mean(chances_to_call(one, 2000, [best], fresh=True).call_gains[:, 0, 0])
+        for one in (context, helpers.searching(context))
     )
     paying = {s: [n for n in needs if gains[Case(s, n)].low > 0] for s in shorts}
     losing = [n for n in needs if all(gains[Case(s, n)].high < 0 for s in shorts)]
@@ -67,6 +67,7 @@ def when_to_call(context: Context) -> Finding:
         f"With `search` in every seat, the call at the best score {wording.swing(searched)}."
     )
     columns = {f"{s} short": {n: gains[Case(s, n)] for n in needs} for s in shorts}
+    table = frame_by("dealer needs", columns, "{}_" if len(columns) > 1 else "")
     label = "change in the chance of winning the match"
     grid = [[gains[Case(s, n)].value for n in needs] for s in shorts]
     return Finding(
@@ -74,9 +75,7 @@ def when_to_call(context: Context) -> Finding:
         f"{wording.swing(again)}.",
         verdict=verdict,
         paragraphs=paragraphs,
-        tables=[
-            DataTable(f"A call's {label}", frame("dealer needs", columns), [*columns], [*columns])
-        ],
+        tables=[DataTable(f"A call's {label}", table, [*columns], [*columns])],
         charts=[
             Heatmap(
                 title,
@@ -94,7 +93,7 @@ def when_to_call(context: Context) -> Finding:
         "to its end with the call and without it, on the same cards. Any further opponent stands "
         "level with whoever is behind. The best score was measured again on fresh deals.",
         sample=f"{len(sample):,} chances to call at each of {wording.plural(len(cases), 'score')}",
-        strategies=[context.strategy_name, terms.SEARCH],
+        strategies=[context.strategy_name, helpers.SEARCH],
     )
 
 
@@ -116,16 +115,16 @@ _RESCORINGS = {
 }
 
 
-def _net(found: Forks, without: list[Part]) -> Any:
+def _net(found: Forks, without: list[Part]) -> np.ndarray:
     gains = found.call_gains[:, 0]
     return gains[:, Part.NET] - gains[:, without].sum(axis=1)
 
 
 @asks("call-rules", "Which house rule makes the call a real choice?")
 def call_rules(context: Context) -> Finding:
-    if not terms.has_calls(context):
-        return terms.NO_CALLS
-    settings = setup_of(context).settings
+    if not helpers.has_calls(context):
+        return helpers.NO_CALLS
+    settings = context.setup.settings
     variants: dict[str, tuple[Context, list[Part]]] = {_AS_PLAYED: (context, [])}
     for key, value in _OPTIONS.items():
         if settings[key] != value:
@@ -139,10 +138,10 @@ def call_rules(context: Context) -> Finding:
     nearest = min(nets, key=lambda name: abs(nets[name].value))
     table, without = variants[nearest]
     found = chances_to_call(table, 4000, fresh=True)
-    gains, pips = _net(found, without), terms.pips(table, found.cards).sum(axis=1)
+    gains, pips = _net(found, without), helpers.pips(table, found.cards).sum(axis=1)
     middle = int(np.median(pips))
     low, high = mean(gains[pips <= middle]), mean(gains[pips > middle])
-    searched = mean(_net(chances_to_call(terms.searching(table), 3000, fresh=True), without))
+    searched = mean(_net(chances_to_call(helpers.searching(table), 3000, fresh=True), without))
     is_choice = low.side_of() * high.side_of() < 0
     rule = f"if {nearest}" if without else f"under {nearest}"
     title = f"A call is nearest to even {rule}"
@@ -157,13 +156,15 @@ def call_rules(context: Context) -> Finding:
             f"it {pays(searched)}."
         ],
         tables=[
-            DataTable("The net value of a call", frame("rule", {"points": nets}), signed=["points"])
+            DataTable(
+                "The net value of a call", frame_by("rule", {"points": nets}, ""), signed=["points"]
+            )
         ],
-        charts=[Dots(title, list(nets), series("", nets), "points to the caller", 0)],
+        charts=[Dots(title, list(nets), series("", nets.values()), "points to the caller", 0)],
         method="Each chance to call was played with the call and without it. The last two rules "
         "are not options: the same hands were scored again, so nobody changed his discard to suit "
         "them.",
         sample=f"{len(samples[_AS_PLAYED].moments):,} chances to call a rule, and {len(gains):,} "
         f"fresh ones",
-        strategies=[context.strategy_name, terms.SEARCH],
+        strategies=[context.strategy_name, helpers.SEARCH],
     )

@@ -1,7 +1,6 @@
 """What a call is worth in points, and to whom."""
 
 from itertools import combinations_with_replacement
-from typing import Any
 
 import numpy as np
 
@@ -14,9 +13,11 @@ from simlib.rulebook.scribblage.state import Phase
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
-from simlib.studies.scribblage import terms
-from simlib.studies.scribblage.forks import Case, Forks, Part, forks, setup_of, shows_of
-from simlib.studies.scribblage.terms import chances_to_call, frame, pays, series
+from simlib.studies.frames import frame_by, series
+from simlib.studies.measures import negated
+from simlib.studies.scribblage import helpers
+from simlib.studies.scribblage.forks import Case, Forks, Part, forks, shows_of
+from simlib.studies.scribblage.helpers import chances_to_call, pays
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _OWN, _DEALERS = "the caller's hand", "the dealer's hand"
@@ -38,13 +39,15 @@ def _split(context: Context, found: Forks) -> dict[str, Estimate]:
     return {name: mean(values) for name, values in parts.items()}
 
 
-def _by(groups: dict[str, Any], values: Any) -> dict[str, Estimate]:
-    return {name: mean(values[rows]) for name, rows in groups.items() if rows.sum() >= terms.FEWEST}
+def _by(groups: dict[str, np.ndarray], values: np.ndarray) -> dict[str, Estimate]:
+    return {
+        name: mean(values[rows]) for name, rows in groups.items() if rows.sum() >= helpers.FEWEST
+    }
 
 
-def _holdings(context: Context, found: Forks) -> dict[str, Any]:
+def _holdings(context: Context, found: Forks) -> dict[str, np.ndarray]:
     ranks, shown = found.cards // 4, found.moments["shown"]
-    pips = terms.pips(context, found.cards).sum(axis=1)
+    pips = helpers.pips(context, found.cards).sum(axis=1)
     matching = (found.moments["up"][:, None] >> 4 * ranks & 15 > 0).sum(axis=1)
     return {
         "up to 15 pips": pips <= 15,
@@ -59,7 +62,7 @@ def _holdings(context: Context, found: Forks) -> dict[str, Any]:
 
 
 def _tables(context: Context, own: Estimate) -> dict[str, Estimate]:
-    here, found = (context.players, bool(setup_of(context).rules.partners)), {}
+    here, found = (context.players, bool(context.setup.rules.partners)), {}
     for name, table in {
         "two players": (2, False),
         "three players": (3, False),
@@ -68,17 +71,17 @@ def _tables(context: Context, own: Estimate) -> dict[str, Estimate]:
     }.items():
         found[name] = own
         if table != here:
-            gains = chances_to_call(terms.at_table(context, *table), 1000).call_gains
+            gains = chances_to_call(helpers.at_table(context, *table), 1000).call_gains
             found[name] = mean(gains[:, 0, Part.NET])
-    partner = forks(terms.at_table(context, 4, True), Phase.CALL, [1], 1000)
+    partner = forks(helpers.at_table(context, 4, True), Phase.CALL, [1], 1000)
     return found | {_PARTNER: mean(partner.call_gains[:, 0, Part.NET])}
 
 
 def _best_case(context: Context, found: Forks) -> str:
     """The holding whose own gain most outruns what that up card gives the others."""
-    gains, rules = found.call_gains[:, 0], setup_of(context).rules
+    gains, rules = found.call_gains[:, 0], context.setup.rules
     others = gains[:, Part.NET] - gains[:, Part.OWN_HAND]
-    trend = np.polyfit(terms.pips(context, np.log2(found.moments["up"]).astype(int)), others, 1)
+    trend = np.polyfit(helpers.pips(context, np.log2(found.moments["up"]).astype(int)), others, 1)
     cases = [
         (bits.mask_of(4 * rank + ranks[:n].count(rank) for n, rank in enumerate(ranks)), 4 * up + 3)
         for ranks in combinations_with_replacement(range(13), 3)
@@ -87,7 +90,7 @@ def _best_case(context: Context, found: Forks) -> str:
     hands, ups = np.array(cases).T
     after = [expected_show(h, 1 << u, FULL_PACK ^ h ^ 1 << u, True, False, rules) for h, u in cases]
     promise = (
-        after - shows_of(context, hands, 1 << ups) + np.polyval(trend, terms.pips(context, ups))
+        after - shows_of(context, hands, 1 << ups) + np.polyval(trend, helpers.pips(context, ups))
     )
     hand, up = cases[promise.argmax()]
     holding, turned = written(hand), written(1 << up)
@@ -117,15 +120,17 @@ def _range(name: str, estimates: dict[str, Estimate]) -> str:
 
 @asks("call-value", "Is the Scribblage call worth making?")
 def call_value(context: Context) -> Finding:
-    if not terms.has_calls(context):
-        return terms.NO_CALLS
+    if not helpers.has_calls(context):
+        return helpers.NO_CALLS
     found = chances_to_call(context, 5000, [Case(), Case(demands=False)])
     split, gains = _split(context, found), found.call_gains[:, 0, Part.NET]
     net, against, n = split[_NET], f"`{context.strategy_name}`", len(gains)
-    target = int(setup_of(context).rules.target)
+    target = int(context.setup.rules.target)
     matches = chances_to_call(context, 1500, [Case(target, target)]).call_gains[:, 0, 0]
-    checked = chances_to_call(terms.searching(context), 3000, fresh=True).call_gains[:, 0, Part.NET]
-    ups = {terms.a_card(r): found.moments["up"] >> 4 * r & 15 > 0 for r in range(13)}
+    checked = chances_to_call(helpers.searching(context), 3000, fresh=True).call_gains[
+        :, 0, Part.NET
+    ]
+    ups = {helpers.a_card(r): found.moments["up"] >> 4 * r & 15 > 0 for r in range(13)}
     by_up, by_holding = _by(ups, gains), _by(_holdings(context, found), gains)
     tables = _tables(context, net)
     own = wording.number(split[_OWN], signed=True)
@@ -134,7 +139,7 @@ def call_value(context: Context) -> Finding:
         for part in (_DEALERS, _REST, _SCRIBBLE)
         if part in split
     )
-    shared = setup_of(context).sides - 1
+    shared = context.setup.sides - 1
     verb = wording.judge(net, "pays", "costs", "undecided")
     title = {
         "pays": f"A call gains the caller {wording.number(net)} points",
@@ -149,11 +154,14 @@ def call_value(context: Context) -> Finding:
         f"and the dealer has two hands to use it in. Once all is counted the caller was better off "
         f"for his call in {wording.estimate(mean(gains > 0), percent=True)} of those deals. In the "
         f"first hand of a match a call {wording.swing(mean(matches))}."
-        + f" With {shared} opponents, each one's points count for 1/{shared}."
-        * (shared > 1),
+        + (
+            f" With {shared} opponents, each one's points count for 1/{shared}."
+            if shared > 1
+            else ""
+        ),
         f"{_range('kind of holding', by_holding)}. "
         f"{_range('up card', by_up).replace('The call', 'It')}. " + _best_case(context, found),
-        f"The right to demand is worth {wording.estimate(terms.turned(split[_DEMAND]), 'points')} "
+        f"The right to demand is worth {wording.estimate(negated(split[_DEMAND]), 'points')} "
         f"a call to the dealer. In partnerships, a call by the dealer's partner "
         f"{pays(tables[_PARTNER])}; his side has three hands against two.",
         f"With `search` in every seat, a call {pays(mean(checked))}.",
@@ -161,15 +169,15 @@ def call_value(context: Context) -> Finding:
     tips = []
     if net.high < 0 and all(gain.value < 0 for gain in by_holding.values()):
         advice = "Early in a match, do not call, whatever you hold."
-        tips.append(Tip(advice, terms.turned(net), "points each time", against))
+        tips.append(Tip(advice, negated(net), "points each time", against))
     elif net.low > 0:
         tips.append(Tip("Call when you can.", net, "points each time", against))
-    if setup_of(context).rules.partners and tables[_PARTNER].low > 0:
+    if context.setup.rules.partners and tables[_PARTNER].low > 0:
         advice = "Call if your partner dealt."
         tips.append(Tip(advice, tables[_PARTNER], "points each time", against))
     if split[_DEMAND].high < 0 and context.strategy_name == "expert" and context.players == 2:
         advice = "As dealer, demand a card only if your reply pegs more than it does."
-        tips.append(Tip(advice, terms.turned(split[_DEMAND]), "points a call", against))
+        tips.append(Tip(advice, negated(split[_DEMAND]), "points a call", against))
     breakdowns = {
         "The net value of a call, by holding": ("holding", by_holding),
         "The net value of a call, by up card": ("up card", by_up),
@@ -181,14 +189,14 @@ def call_value(context: Context) -> Finding:
         verdict=verb,
         paragraphs=paragraphs,
         tables=[
-            DataTable(name, frame(heading, {"points": rows}), signed=["points"])
+            DataTable(name, frame_by(heading, {"points": rows}, ""), signed=["points"])
             for name, (heading, rows) in {
                 "What a call is worth to the caller, part by part": ("part", split),
                 **breakdowns,
             }.items()
             if rows
         ],
-        charts=[Dots(title, list(split), series("", split), "points to the caller", 0)],
+        charts=[Dots(title, list(split), series("", split.values()), "points to the caller", 0)],
         tips=tips,
         method="Each deal was played up to the first chance to call, and then on to the end with "
         "the call and without it. The scribble, the first up card and all later deals are the same "
@@ -197,5 +205,5 @@ def call_value(context: Context) -> Finding:
         "so the intervals of small groups are rough.",
         sample=f"{n:,} chances to call, {len(matches):,} more in matches, and {len(checked):,} "
         "with `search`",
-        strategies=list(dict.fromkeys([context.strategy_name, "expert", terms.SEARCH])),
+        strategies=list(dict.fromkeys([context.strategy_name, "expert", helpers.SEARCH])),
     )

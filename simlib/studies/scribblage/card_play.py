@@ -1,7 +1,6 @@
 """What to discard, and what to lead."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -12,9 +11,10 @@ from simlib.rulebook.scribblage.state import Phase
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
-from simlib.studies.scribblage import terms
-from simlib.studies.scribblage.forks import Forks, Part, forks, setup_of, shows_of
-from simlib.studies.scribblage.terms import RANKS, a_card, frame, pays, series
+from simlib.studies.frames import frame_by, series
+from simlib.studies.scribblage import helpers
+from simlib.studies.scribblage.forks import Forks, Part, forks, shows_of
+from simlib.studies.scribblage.helpers import RANKS, a_card, pays
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _PLAIN = "keep the best show"
@@ -22,18 +22,18 @@ _LOW, _HIGH = (f"{_PLAIN}, and of equal throws make the {end}" for end in ("lowe
 _OWN = "the strategy's own choice"
 
 
-def _following(found: Forks, merits: Any) -> Any:
+def _following(found: Forks, merits: np.ndarray) -> np.ndarray:
     """By deal, what comes of choosing the card with the most merit; of equals, any."""
     best = merits == merits.max(axis=1, keepdims=True)
     return (found.values[:, 0, :, Part.NET] * best).sum(axis=1) / best.sum(axis=1)
 
 
-def _discard_rules(context: Context, found: Forks) -> dict[str, Any]:
+def _discard_rules(context: Context, found: Forks) -> dict[str, np.ndarray]:
     """By deal, each rule's gain over keeping the three cards that show the most as they stand."""
     cards = found.cards
     shown, pips = (
         shows_of(context, found.moments["hand"][:, None] ^ 1 << cards),
-        terms.pips(context, cards),
+        helpers.pips(context, cards),
     )
     merits = {
         "throw the lowest card": -pips,
@@ -76,7 +76,7 @@ def best_discard(context: Context) -> Finding:
         )
         if gain.low > 0:
             tips.append(Tip(f"When {role}, {best}.", gain, "points a hand", against))
-    rules_record = setup_of(context).rules
+    rules_record = context.setup.rules
     scribbles = [
         expected_show(1 << 4 * rank, 0, FULL_PACK ^ 1 << 4 * rank, True, True, rules_record)
         for rank in range(13)
@@ -88,7 +88,7 @@ def best_discard(context: Context) -> Finding:
         f"{wording.number(scribbles[most])} points, the most of any rank, and one that has "
         f"{a_card(least)} averages {wording.number(scribbles[least])}, the least.",
     )
-    by_rank = frame("card", {f"thrown when {role}": rates for role, rates in thrown.items()})
+    by_rank = frame_by("card", {f"thrown when {role}": rates for role, rates in thrown.items()})
     by_rank.insert(1, "mean scribble", scribbles)
     theirs, own = leanings.values()
     title = f"Throw {theirs} to another's scribble, and {own} to your own"
@@ -99,7 +99,7 @@ def best_discard(context: Context) -> Finding:
         tables=[
             DataTable(
                 "Points a hand gained over keeping the best show",
-                frame("rule", gains),
+                frame_by("rule", gains),
                 signed=[*gains],
             ),
             DataTable(
@@ -113,7 +113,7 @@ def best_discard(context: Context) -> Finding:
             Dots(
                 title,
                 list(gains["dealing"]),
-                [series(*one) for one in gains.items()],
+                [series(role, rules.values()) for role, rules in gains.items()],
                 "points a hand, over keeping the best show",
                 0,
             )
@@ -126,13 +126,13 @@ def best_discard(context: Context) -> Finding:
     )
 
 
-def _lead_gains(found: Forks, wanted: Any) -> Estimate:
+def _lead_gains(found: Forks, wanted: np.ndarray) -> Estimate:
     """What leading a `wanted` card gains over leading another, in hands that have both."""
     rows = wanted.any(axis=1) & ~wanted.all(axis=1)
     return mean((_following(found, wanted) - _following(found, ~wanted))[rows])
 
 
-def _paired(found: Forks) -> Any:
+def _paired(found: Forks) -> np.ndarray:
     ranks = found.cards // 4
     return (ranks[:, :, None] == ranks[:, None, :]).sum(axis=2) > 1
 
@@ -174,10 +174,12 @@ def best_lead(context: Context) -> Finding:
         ],
         tables=[
             DataTable(
-                f"Each lead, in {label}", frame("lead", {"points": by_name}), signed=["points"]
+                f"Each lead, in {label}",
+                frame_by("lead", {"points": by_name}, ""),
+                signed=["points"],
             )
         ],
-        charts=[Dots(title, RANKS, series("", by_name), label, 0)],
+        charts=[Dots(title, RANKS, series("", by_name.values()), label, 0)],
         tips=tips,
         method="Each deal was played out after each of the three opening leads. The best was "
         "measured again on fresh deals, and that is the figure in the answer.",

@@ -5,8 +5,6 @@
 prints the table `PACES` of `simlib.rulebook.scribblage.outlook`. Run it when `expert` changes.
 """
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy.optimize import least_squares
@@ -18,7 +16,7 @@ from simlib.lab.simulate import simulate
 from simlib.rulebook.scribblage.outlook import Pace, chance_at_pace
 from simlib.rulebook.scribblage.state import Public
 
-TABLES: list[tuple[str, dict[str, Any], int]] = [("cribbage", {}, 2)] + [
+TABLES: list[tuple[str, dict[str, object], int]] = [("cribbage", {}, 2)] + [
     ("scribblage", {"call": call, "partners": partners}, players)
     for call in ("none", "any")
     for players, partners in ((2, False), (3, False), (4, False), (4, True))
@@ -27,7 +25,7 @@ _GUESS = Pace(2.0, 0.0, 4.0, 8.0, 5.0, 2.5)
 _LEAST = Pace(0.0, 0.0, 0.0, 1.0, 0.0, 0.5)  # so that every race ends
 
 
-def hand_starts(setup: Setup, matches: int, seed: int) -> tuple[Any, Any]:
+def hand_starts(setup: Setup, matches: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """By hand and seat: the score before the deal, and whether that seat went on to win."""
     name, rules, players = setup.game.name, setup.settings, setup.players
     run = simulate(name, matches=matches, rules=rules, players=players, seed=seed)
@@ -43,7 +41,7 @@ def hand_starts(setup: Setup, matches: int, seed: int) -> tuple[Any, Any]:
 
 
 @kernel
-def _chances(public: Public, totals: Any, pace: Pace, chances: Any) -> None:
+def _chances(public: Public, totals: np.ndarray, pace: Pace, chances: np.ndarray) -> None:
     """For one seat of each row, in rotation. `prospects` numbers seats as in the hand before."""
     for row in range(len(totals)):
         for seat in range(public.players):
@@ -51,7 +49,7 @@ def _chances(public: Public, totals: Any, pace: Pace, chances: Any) -> None:
         chances[row] = chance_at_pace(public, (row + 1) % public.players, pace)
 
 
-def errors(pace: Any, setup: Setup, totals: Any, wins: Any) -> Any:
+def errors(pace: np.ndarray, setup: Setup, totals: np.ndarray, wins: np.ndarray) -> np.ndarray:
     chances, rows = np.empty(len(totals)), np.arange(len(totals))
     _chances(setup.blank_state(in_match=True).public, totals, Pace(*map(float, pace)), chances)
     return chances - wins[rows, rows % setup.players]

@@ -12,12 +12,13 @@ from simlib.lab.simulate import simulate
 from simlib.rulebook.scribblage.state import Phase
 from simlib.stats.intervals import Estimate, rate_around
 from simlib.stats.samples import mean
-from simlib.strategies.spec import read_strategy, usual_length
+from simlib.strategies.spec import read_strategy
 from simlib.studies import wording
-from simlib.studies.measures import duel, metric
-from simlib.studies.scribblage import terms
-from simlib.studies.scribblage.forks import Case, forks, setup_of
-from simlib.studies.scribblage.terms import frame, series
+from simlib.studies.frames import frame_by, series
+from simlib.studies.measures import duel, less, metric
+from simlib.studies.scribblage import helpers
+from simlib.studies.scribblage.forks import Case, forks
+from simlib.studies.sizes import sample_size
 from simlib.studies.study import Context, DataTable, Finding, asks
 
 _LEVEL = (3, 6, 9, 12, 16, 20, 25, 30, 35, 40, 50, 60, 90)
@@ -38,7 +39,7 @@ def _chances(
 
 @asks("win-chances", "What is the chance of winning from each score?")
 def win_chances(context: Context) -> Finding:
-    setup = setup_of(context)
+    setup = context.setup
     target, even = int(setup.rules.target), 1 / setup.sides
     level = [*(n for n in _LEVEL if n < target), target]
     axis = [n for n in _NEEDS if n <= target] or [target]
@@ -55,7 +56,8 @@ def win_chances(context: Context) -> Finding:
     opening = wording.judge(start, "ahead", "behind", "about even", even)
     ending = wording.judge(best, "ahead", "never ahead", "never clearly ahead", even)
     title = f"At level scores {you} starts {opening}, and is {ending}"
-    title += f" when all need {spots[1]}" * (ending == "ahead")
+    if ending == "ahead":
+        title += f" when all need {spots[1]}"
     columns = {
         f"{abs(lead)} {'ahead' if lead > 0 else 'behind'}" if lead else "level": {
             n: grid.get(Case(n, n + lead), _NO_SUCH_SCORE) for n in axis
@@ -80,12 +82,14 @@ def win_chances(context: Context) -> Finding:
             f"need {spots[2]}: he wins {wording.estimate(worst, percent=True)}, where "
             f"{wording.percent(even)} is even."
         ],
-        tables=[DataTable(f"The {label}, before a deal", frame("he needs", columns), [*columns])],
+        tables=[
+            DataTable(f"The {label}, before a deal", frame_by("he needs", columns), [*columns])
+        ],
         charts=[
             Lines(
                 title,
                 level,
-                series("", ties),
+                series("", ties.values()),
                 "points that each side needs",
                 label,
                 even,
@@ -140,14 +144,9 @@ def _portrait(context: Context, n: int) -> tuple[dict[str, Estimate], dict[str, 
     return amounts, shares
 
 
-def _gap(a: Estimate, b: Estimate) -> Estimate:
-    gap, half = a.value - b.value, math.hypot(a.half_width, b.half_width)
-    return Estimate(gap, gap - half, gap + half)
-
-
 @asks("versus-cribbage", "How does it differ from cribbage?")
 def versus_cribbage(context: Context) -> Finding:
-    ours, strategy = terms.at_table(context, 2), "expert"
+    ours, strategy = helpers.at_table(context, 2), "expert"
     cribbage = rulebook.find("cribbage")
     with suppress(InputError):  # a strategy made for Scribblage alone cannot play both
         if isinstance(context.strategy, str):
@@ -156,17 +155,17 @@ def versus_cribbage(context: Context) -> Finding:
     rules = {
         key: value for key, value in context.rules.items() if key in cribbage.layout.rules.options()
     }
-    n = max(usual_length([read_strategy(cribbage, strategy)], context.size(2000)), terms.FEWEST)
+    n = sample_size(ours, 2000)
     amounts, shares = _portrait(ours, n)
     crib_amounts, crib_shares = _portrait(replace(ours, game="cribbage", rules=rules), n)
     here, there = amounts | shares, crib_amounts | crib_shares
-    luck = wording.judge(_gap(here[_SKILL], there[_SKILL]), "less", "more", "about as much")
+    luck = wording.judge(less(here[_SKILL], there[_SKILL]), "less", "more", "about as much")
     title = (
         f"Scribblage leaves {luck} to luck {'as' if luck == 'about as much' else 'than'} cribbage"
     )
 
-    def both(name: str, more: str, less: str) -> str:
-        word = wording.judge(_gap(here[name], there[name]), more, less, "about the same")
+    def both(name: str, more: str, fewer: str) -> str:
+        word = wording.judge(less(here[name], there[name]), more, fewer, "about the same")
         figures = (
             wording.percent(g[name]) if name in shares else wording.number(g[name])
             for g in (here, there)
@@ -187,11 +186,11 @@ def versus_cribbage(context: Context) -> Finding:
         ],
         tables=[
             DataTable(
-                "Averages", frame("measure", {"Scribblage": amounts, "cribbage": crib_amounts})
+                "Averages", frame_by("measure", {"Scribblage": amounts, "cribbage": crib_amounts})
             ),
             DataTable(
                 "Shares of matches",
-                frame("in which", {"Scribblage": shares, "cribbage": crib_shares}),
+                frame_by("in which", {"Scribblage": shares, "cribbage": crib_shares}),
                 ["Scribblage", "cribbage"],
             ),
         ],
@@ -199,7 +198,7 @@ def versus_cribbage(context: Context) -> Finding:
             Dots(
                 title,
                 list(shares),
-                [series("Scribblage", shares), series("cribbage", crib_shares)],
+                [series("Scribblage", shares.values()), series("cribbage", crib_shares.values())],
                 "share of matches",
                 percent=True,
             )

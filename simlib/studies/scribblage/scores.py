@@ -10,7 +10,7 @@ from simlib.lab.odds import odds
 from simlib.lab.simulate import simulate
 from simlib.stats.samples import mean
 from simlib.studies import wording
-from simlib.studies.scribblage import terms
+from simlib.studies.scribblage import helpers
 from simlib.studies.scribblage.forks import shows_of
 from simlib.studies.study import Context, DataTable, Finding, asks
 
@@ -46,7 +46,7 @@ def _with_calls(context: Context) -> tuple[DataTable, str]:
     rows = [
         (ups - 1, len(shows), *mean(shows), shows.max())
         for ups, shows in dealers.groupby("up_cards")["show_points"]
-        if len(shows) >= terms.FEWEST
+        if len(shows) >= helpers.FEWEST
     ]
     table = pd.DataFrame(rows, columns=["calls", "deals", "mean", "low", "high", "highest seen"])
     sentence = (
@@ -79,7 +79,7 @@ def best_scores(context: Context) -> Finding:
         f"The scores that a scribble cannot make are {same}."
     ]
     tables = [DataTable("The highest shows with one up card", best)]
-    if terms.has_calls(context):
+    if helpers.has_calls(context):
         table, sentence = _with_calls(context)
         tables, paragraphs = [*tables, table], [*paragraphs, sentence]
     return Finding(
@@ -90,5 +90,5 @@ def best_scores(context: Context) -> Finding:
         tables=tables,
         method="Every three cards were counted with every up card. Shows after calls were sampled.",
         sample="exact with one up card",
-        strategies=["greedy"] * terms.has_calls(context),
+        strategies=["greedy"] if helpers.has_calls(context) else [],
     )

@@ -1,22 +1,20 @@
 """What can be counted about a hand as dealt."""
 
 from math import comb
-from typing import Any
 
 import pandas as pd
 
 from simlib.charts.kinds import Bars, Lines, Series
 from simlib.core.game import Deal
 from simlib.core.packs import RANKS, STANDARD
-from simlib.core.setup import read_rules
 from simlib.lab.odds import odds
 from simlib.lab.simulate import simulate
-from simlib.rulebook.vodka.game import GAME
 from simlib.rulebook.vodka.odds import count_without
 from simlib.rulebook.vodka.scoring import largest_vodka
+from simlib.rulebook.vodka.state import Rules
 from simlib.stats.samples import mean
 from simlib.studies import wording
-from simlib.studies.common.sizes import Sizes, rollouts_of
+from simlib.studies.sizes import Sizes, rollouts_of
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _SPOILERS = {"runs": "a run", "flushes": "a flush", "sets": "a set"}
@@ -32,14 +30,14 @@ _COUPLES = {
 }
 
 
-def _chance(rules: Any, size: int, holding: str = "", **counted: bool) -> float:
+def _chance(rules: Rules, size: int, holding: str = "", **counted: bool) -> float:
     """That a hand with these cards in it has none of the combinations that are counted."""
     cards = STANDARD.read(holding)
     clean = count_without(rules, Deal(size, cards, [], False), **counted)
     return clean / comb(52 - len(cards), size - len(cards))
 
 
-def _spoilers(rules: Any, size: int, vodka: float) -> pd.DataFrame:
+def _spoilers(rules: Rules, size: int, vodka: float) -> pd.DataFrame:
     rows = [
         (
             name,
@@ -62,7 +60,7 @@ def _samples(context: Context) -> pd.DataFrame:
 
 @asks("vodka-odds", "How often is a Vodka dealt, and what spoils the rest?", covers="hand-odds")
 def vodka_odds(context: Context) -> Finding:
-    rules = read_rules(GAME, context.rules)
+    rules = context.setup.rules
     size, largest = int(rules.hand_size), int(largest_vodka(rules))
     counts = {n: count_without(rules, Deal(n, [], [], False)) for n in range(5, largest + 2)}
     chances = {n: count / comb(52, n) for n, count in counts.items()}
@@ -131,7 +129,7 @@ def vodka_odds(context: Context) -> Finding:
 
 @asks("keep", "Which cards should you keep?")
 def keep(context: Context) -> Finding:
-    rules = read_rules(GAME, context.rules)
+    rules = context.setup.rules
     size = int(rules.hand_size)
     usual = _chance(rules, size)
     by_rank = [_chance(rules, size, f"{rank}c") for rank in RANKS]

@@ -8,16 +8,14 @@ import pandas as pd
 
 from simlib.charts.kinds import Dots, Series
 from simlib.core.options import Setting
-from simlib.core.setup import Setup
 from simlib.inputs.errors import InputError
 from simlib.lab.simulate import simulate
 from simlib.results.result import Result
-from simlib.rulebook.vodka.game import GAME
 from simlib.rulebook.vodka.scoring import largest_vodka
 from simlib.studies import wording
-from simlib.studies.common.sizes import Sizes, rollouts_of
 from simlib.studies.measures import metric
-from simlib.studies.study import Context, DataTable, Finding, asks
+from simlib.studies.sizes import Sizes, rollouts_of
+from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
 
 _CHANGES: dict[str, tuple[Setting, ...]] = {
     "whole_pile": ("after_first_round", "never"),
@@ -39,12 +37,12 @@ _SEARCH = "search:rollouts=100"
 
 def _tables(context: Context) -> Iterator[tuple[str, Context]]:
     yield _NOW, context
-    now = Setup.of(GAME, context.rules, context.players).settings
+    now = context.setup.settings
     for option, values in _CHANGES.items():
         for value in values:
             changed = context.under(**{option: value})
             try:
-                Setup.of(GAME, changed.rules, context.players)
+                _ = changed.setup
             except InputError:  # the pack is too small
                 continue
             if value != now[option]:
@@ -56,7 +54,7 @@ def _in_words(change: str) -> str:
     return f"{_IN_WORDS[option].format(value)} ({change})" if value else change
 
 
-def _play(context: Context, strategy: Any, **length: Any) -> Result:
+def _play(context: Context, strategy: ChosenStrategy, **length: Any) -> Result:
     return simulate("vodka", strategies=strategy, **length, **context.shared)
 
 
@@ -104,14 +102,15 @@ def fair_game(context: Context) -> Finding:
         f"first wins {wording.estimate(searched, percent=True)} of "
         f"hands{check}."
     ]
-    if best != _NOW and (others := [name for name in gaps if name.startswith("`whole_pile")]):
+    others = [name for name in gaps if name.startswith("`whole_pile")]
+    if others and best not in (_NOW, others[-1]):
         ban = frame.set_index("change").loc[others[-1]]
-        paragraphs += [
+        paragraphs.append(
             f"The obvious cure, {others[-1]}, leaves him {wording.percent(ban.iloc[:3].tolist())} "
             f"of matches and {wording.percent(ban.iloc[3:6].tolist())} of hands: Vodka is a race, "
             f"in which he gets {ban.iloc[6]:.1f} turns on average."
-        ] * (best != others[-1])
-    rules = Setup.of(GAME, fresh.rules, context.players).rules
+        )
+    rules = fresh.setup.rules
     if best != _NOW and rules.hand_size == largest_vodka(rules):
         paragraphs.append(
             f"Under {best} a hand is dealt as large as a Vodka can be. So whoever takes the whole "

@@ -1,23 +1,19 @@
 """What laying off saves the losers."""
 
-from typing import Any
-
 import pandas as pd
 
 from simlib.charts.kinds import Dots, Series
-from simlib.core.setup import Setup
 from simlib.lab.simulate import simulate
-from simlib.rulebook.vodka.game import GAME
 from simlib.stats.samples import mean
 from simlib.studies import wording
-from simlib.studies.common.sizes import Sizes, rollouts_of
-from simlib.studies.study import Context, DataTable, Finding, asks
+from simlib.studies.sizes import Sizes, rollouts_of
+from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
 
 _SEARCH = "search:rollouts=100"
 _FEWEST = 30  # hands, for a size of Vodka to get a row
 
 
-def _hands(context: Context, strategy: Any, layoff: str, n: int) -> pd.DataFrame:
+def _hands(context: Context, strategy: ChosenStrategy, layoff: str, n: int) -> pd.DataFrame:
     """A row for each hand: what the losers paid and laid off, and the size of the Vodka."""
     shared = context.under(layoff=layoff).shared
     rows = simulate("vodka", hands=n, strategies=strategy, **shared).hands
@@ -27,7 +23,7 @@ def _hands(context: Context, strategy: Any, layoff: str, n: int) -> pd.DataFrame
 
 @asks("lay-offs", "What are lay-offs worth?")
 def lay_offs(context: Context) -> Finding:
-    now = Setup.of(GAME, context.rules, context.players).settings["layoff"]
+    now = context.setup.settings["layoff"]
     rule = "cumulative" if now == "none" else str(now)
     n = Sizes.of(context).hands(0.1, rollouts_of(context))
     played = {
@@ -60,7 +56,7 @@ def lay_offs(context: Context) -> Finding:
     if saved.low > 0:
         verdict, title = "saves", f"Lay-offs save the losers {wording.number(saved)} points a hand"
         answer = (
-            f"They {'would ' * (now == 'none')}save the losers "
+            f"They {'would save' if now == 'none' else 'save'} the losers "
             f"{wording.estimate(saved, 'points a hand')}, out of the "
             f"{wording.number(mean(bare['paid']))} that they pay without them."
         )

@@ -1,24 +1,22 @@
 """What each way of taking is worth on the first turn."""
 
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from simlib.advice.forks import Moment, PlayOn, Points, each_move, reimagined
 from simlib.charts.kinds import Dots, Series
-from simlib.core.setup import Setup
-from simlib.engine.positions import View
-from simlib.engine.stepper import Stepper
 from simlib.rulebook.vodka.game import GAME
 from simlib.rulebook.vodka.greedy import top_of_pile
 from simlib.rulebook.vodka.narration import move_name
 from simlib.rulebook.vodka.sifting import holds_vodka
 from simlib.rulebook.vodka.state import Move, Public
-from simlib.runs.jobs.appraise import Appraisal
-from simlib.runs.work import Halt
+from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
-from simlib.strategies.spec import StrategySpec, read_strategy
 from simlib.studies import wording
+from simlib.studies.measures import fork
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _SIGHTS = {  # by whether the top cards make a Vodka, and whether the whole pile does
@@ -34,7 +32,7 @@ _FEWEST = 40  # deals of a kind, for it to be judged
 class _Choice(NamedTuple):
     best: str
     second: str
-    gain: Any
+    gain: Estimate
 
 
 def _sight(public: Public, hand: int, moves: list[int]) -> str:
@@ -44,17 +42,25 @@ def _sight(public: Public, hand: int, moves: list[int]) -> str:
     return _SIGHTS[bool(top), bool(whole) and Move.WHOLE_PILE in moves]
 
 
-def _values(context: Context, policy: StrategySpec, deals: int) -> pd.DataFrame:
+def _values(context: Context, deals: int) -> pd.DataFrame:
     """A row for each deal: what is in sight, and the lead that each move brings."""
-    deal, rows = Stepper(Setup.of(GAME, context.rules, context.players), seed=context.seed), []
-    for unit in range(deals):
-        deal.control.unit = unit
-        deal.deal()
-        view, moves = View(deal.state.public, deal.state.private[0]), deal.legal()
-        work = Appraisal(GAME, view, [(move,) for move in moves], policy, None, context.seed)
-        values = work.run(range(unit * _WORLDS, (unit + 1) * _WORLDS), Halt()).rows
-        rows.append((_sight(view.public, view.private.hand, moves), *np.mean(values, axis=0)))
-    return pd.DataFrame(rows, columns=["sight", *(move_name(view.public, move) for move in moves)])
+
+    def measure(points: Points, play_on: PlayOn) -> list[dict[str, object]]:
+        lines = each_move(points, len(Move))
+        units = points["unit"][:, None] * _WORLDS + np.arange(_WORLDS)
+        worlds = reimagined(GAME, points, units, context.seed)
+        values = play_on(worlds, lines.repeat(_WORLDS, axis=0)).values
+        means = values.reshape(len(points), _WORLDS, len(Move)).mean(axis=1)
+        rows = []
+        for point, line, leads in zip(points, lines, means, strict=True):
+            public, hand = point.state.public, point.state.private[0].hand
+            moves = line[line >= 0].tolist()
+            row = {move_name(public, move): lead for move, lead in zip(moves, leads, strict=False)}
+            rows.append({"sight": _sight(public, hand, moves), **row})
+        return rows
+
+    batches = fork(context, Moment(forced=True), measure, range(deals))
+    return pd.DataFrame([row for batch in batches for row in batch])
 
 
 def _choice(values: pd.DataFrame) -> _Choice:
@@ -66,11 +72,11 @@ def _choice(values: pd.DataFrame) -> _Choice:
 
 @asks("take", "One card, two, or the whole pile?")
 def take(context: Context) -> Finding:
-    chosen = read_strategy(GAME, context.strategy)
-    # Only a built-in strategy that does not search can play out imagined deals.
-    policy = read_strategy(GAME, None) if chosen.user or chosen.rollouts else chosen
-    deals, against = context.size(2000), f"`{policy.label}`"
-    values = _values(context, policy, deals)
+    if context.spec.user or context.spec.rollouts:
+        # Only a built-in strategy that does not search plays out imagined deals.
+        context = replace(context, strategies=())
+    deals, against = context.size(2000), f"`{context.spec.label}`"
+    values = _values(context, deals)
     sights = values.pop("sight")
     kinds = {sight: values[sights == sight] for sight in _SIGHTS.values()}
     kinds = {sight: some for sight, some in kinds.items() if len(some) >= _FEWEST}
@@ -101,7 +107,8 @@ def take(context: Context) -> Finding:
             f"{wording.estimate(two, 'points', signed=True)}."
         )
         advice = "If you draw from the talon on the first turn, draw two and not one."
-        tips += [Tip(advice, two, "points a hand", against)] * (two.low > 0)
+        if two.low > 0:
+            tips.append(Tip(advice, two, "points a hand", against))
     verdict, title = "undecided", "No one move is clearly best"
     answer = f"No one first move is clearly best against {against}."
     if overall.gain.low > 0:
@@ -131,5 +138,5 @@ def take(context: Context) -> Finding:
         f"for each, and {against} made the discards and played on. Half the deals chose the best "
         f"move and the rest measured it. Kinds with under {_FEWEST} deals are left out.",
         sample=f"{deals:,} deals",
-        strategies=[policy.label],
+        strategies=[context.spec.label],
     )

@@ -1,7 +1,5 @@
 """How often the starting pile hands the first player a Vodka."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -9,11 +7,9 @@ from simlib.charts.kinds import Lines, Series
 from simlib.compiler.kernels import kernel
 from simlib.compiler.memory import blank
 from simlib.core.cards import FULL_PACK
-from simlib.core.setup import read_rules
 from simlib.core.state import MIND
 from simlib.core.streams import derive, pick
 from simlib.lab.simulate import simulate
-from simlib.rulebook.vodka.game import GAME
 from simlib.rulebook.vodka.scoring import largest_vodka
 from simlib.rulebook.vodka.sifting import holds_vodka
 from simlib.rulebook.vodka.state import Rules, WholePile
@@ -27,7 +23,7 @@ _NEARLY_NINE_IN_TEN = 0.85
 
 
 @kernel
-def _sift_deals(rules: Rules, seed: int, deals: int, hits: Any) -> None:
+def _sift_deals(rules: Rules, seed: int, deals: int, hits: np.ndarray) -> None:
     """Count, by the pile's size less one, the deals in which it holds a Vodka with the hand."""
     dice = blank(MIND)
     for deal in range(deals):
@@ -42,7 +38,7 @@ def _sift_deals(rules: Rules, seed: int, deals: int, hits: Any) -> None:
 
 @asks("whole-pile", "Does the whole pile make a Vodka on the first turn?")
 def whole_pile(context: Context) -> Finding:
-    rules, deals = read_rules(GAME, context.rules), context.size(50_000)
+    rules, deals = context.setup.rules, context.size(50_000)
     hits = np.zeros(_LARGEST_PILE, np.int64)
     _sift_deals(rules, context.seed % 2**63, deals, hits)
     chances = [proportion(int(count), deals) for count in hits]

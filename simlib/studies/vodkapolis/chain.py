@@ -1,12 +1,14 @@
 """How deep to take the chain."""
 
-from simlib.charts.kinds import Dots, Series
+from simlib.charts.kinds import Dots
 from simlib.rulebook.vodkapolis.expert import PARAMETERS
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
-from simlib.studies.study import Context, DataTable, Finding, Tip, asks
-from simlib.studies.vodkapolis import trials
-from simlib.studies.vodkapolis.trials import POINTS, change, ends, frame, gain, negated
+from simlib.studies.frames import frame_by, series
+from simlib.studies.measures import negated
+from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, Tip, asks
+from simlib.studies.vodkapolis import helpers
+from simlib.studies.vodkapolis.helpers import POINTS, change, gain
 
 _ANY = 125
 _DEPTHS = {
@@ -21,21 +23,21 @@ _CHOOSY, _EAGER = "when it helps", "whenever you can"
 _SAME = Estimate(0.0, 0.0, 0.0)
 
 
-def _limited(context: Context, depth: int, seconds: float, rival: object) -> Estimate:
-    if depth == (PARAMETERS["reach"].default if trials.is_race(context) else _ANY):
+def _limited(context: Context, depth: int, seconds: float, rival: ChosenStrategy) -> Estimate:
+    if depth == (PARAMETERS["reach"].default if helpers.is_race(context) else _ANY):
         return _SAME  # that is `expert` itself
     return gain(context, f"deepest={depth}:reach={depth}", seconds, rival)
 
 
-def _eager(context: Context, depth: int, seconds: float, rival: object) -> Estimate:
-    if not trials.is_race(context):
+def _eager(context: Context, depth: int, seconds: float, rival: ChosenStrategy) -> Estimate:
+    if not helpers.is_race(context):
         return _limited(context, depth, seconds, rival)
     return gain(context, f"deepest={depth}:reach={depth}:burden=0:bargain=0", seconds, rival)
 
 
 @asks("chain-depth", "How deep should you take the chain?")
 def chain_depth(context: Context) -> Finding:
-    rival, name, race = context.strategy, context.strategy_name, trials.is_race(context)
+    rival, name, race = context.strategy, context.strategy_name, helpers.is_race(context)
     ways = {_EAGER: {depth: _eager(context, depth, 0.06, rival) for depth in _DEPTHS}}
     if race:
         ways[_CHOOSY] = {
@@ -68,8 +70,8 @@ def chain_depth(context: Context) -> Finding:
 
     others = {
         variant: _limited(at, 1, 0.06, rival)
-        for variant, at in trials.variants(context).items()
-        if variant != trials.setting(context, "variant")
+        for variant, at in helpers.variants(context).items()
+        if variant != helpers.setting(context, "variant")
     }
     elsewhere = wording.listing(
         f"{change(one)} under `{variant}`" for variant, one in others.items()
@@ -81,9 +83,9 @@ def chain_depth(context: Context) -> Finding:
         if race
         else "`expert` takes the deepest card that it can use, however much comes with it."
     )
-    rows = zip(_DEPTHS.values(), *(one.values() for one in ways.values()), strict=True)
+    columns = {way: {_DEPTHS[depth]: one[depth] for depth in one} for way, one in ways.items()}
     label = f"gain over expert's way, {POINTS}"
-    series = [Series(way, *ends(one.values())) for way, one in ways.items()]
+    drawn = [series(way, one.values()) for way, one in ways.items()]
     return Finding(
         answer,
         verdict=verdict,
@@ -95,14 +97,14 @@ def chain_depth(context: Context) -> Finding:
         tables=[
             DataTable(
                 f"Gain over `expert`'s way of taking, in {POINTS}",
-                frame("limit", list(ways), rows),
+                frame_by("limit", columns),
                 signed=list(ways),
             )
         ],
-        charts=[Dots(title, list(_DEPTHS.values()), series, label, 0)],
+        charts=[Dots(title, list(_DEPTHS.values()), drawn, label, 0)],
         tips=tips,
         method="One player changed only how he takes from the chain, and otherwise played as "
         "`expert`, on the same deals from every seat.",
-        sample=f"{trials.deals_in(context, 0.04, rival):,} or more paired deals for each way",
+        sample=f"{helpers.deals_in(context, 0.04, rival):,} or more paired deals for each way",
         strategies=list(dict.fromkeys(["expert", name, "greedy"])),
     )

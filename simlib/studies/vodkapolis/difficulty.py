@@ -2,15 +2,17 @@
 
 from itertools import pairwise
 
-from simlib.charts.kinds import Dots, Series
+from simlib.charts.kinds import Dots
 from simlib.lab.odds import odds
 from simlib.results.run import Run
 from simlib.stats.intervals import Estimate, Ratio
 from simlib.stats.samples import mean
 from simlib.studies import wording
+from simlib.studies.frames import frame_by, series
+from simlib.studies.measures import less
 from simlib.studies.study import Context, DataTable, Finding, asks
-from simlib.studies.vodkapolis import trials
-from simlib.studies.vodkapolis.trials import SEARCH, by_seat, ends, frame, less
+from simlib.studies.vodkapolis import helpers
+from simlib.studies.vodkapolis.helpers import SEARCH, by_seat
 
 _SEARCH_SECONDS = {"wild": 0.1, "squares": 0.25, "hard": 0.45}
 
@@ -55,17 +57,17 @@ def _on_skill(skill: dict[str, Estimate], players: int) -> str:
 
 @asks("difficulty", "Is the author's order of difficulty right?", covers="hand-odds")
 def difficulty(context: Context) -> Finding:
-    tables, name = trials.variants(context), context.strategy_name
-    runs = {variant: trials.play(at, 0.04, context.strategy) for variant, at in tables.items()}
-    beginners = {variant: trials.play(at, 0.04, "greedy") for variant, at in tables.items()}
-    searched = {one: trials.play(at, _SEARCH_SECONDS[one], SEARCH) for one, at in tables.items()}
+    tables, name = helpers.variants(context), context.strategy_name
+    runs = {variant: helpers.play(at, 0.04, context.strategy) for variant, at in tables.items()}
+    beginners = {variant: helpers.play(at, 0.04, "greedy") for variant, at in tables.items()}
+    searched = {one: helpers.play(at, _SEARCH_SECONDS[one], SEARCH) for one, at in tables.items()}
     ease = {
         who: {variant: _laid_a_turn(run) for variant, run in played.items()}
         for who, played in (("greedy", beginners), (name, runs), (SEARCH, searched))
     }
     turns = {variant: mean(by_seat(run, "turns").mean(axis=1)) for variant, run in runs.items()}
     dealt = {variant: _meld_dealt(at) for variant, at in tables.items()}
-    skill = {one: trials.skill(at, hands=trials.deals_in(at, 0.08)) for one, at in tables.items()}
+    skill = {one: helpers.skill(at, hands=helpers.deals_in(at, 0.08)) for one, at in tables.items()}
 
     verdict = _order(ease[name])
     title = {
@@ -83,8 +85,13 @@ def difficulty(context: Context) -> Finding:
         for who, one in ease.items()
         if who != name
     ]
-    rows = [(f"`{one}`", ease[name][one], turns[one], dealt[one], skill[one]) for one in tables]
-    measures = ["cards laid a turn", "turns each", "dealt a meld", "hands won by skill"]
+    columns = {
+        "cards laid a turn": ease[name],
+        "turns each": turns,
+        "dealt a meld": dealt,
+        "hands won by skill": skill,
+    }
+    table = frame_by("variant", columns).assign(variant=[f"`{one}`" for one in tables])
     left_out = "" if "squares" in tables else " The `squares` pack is too small for this table."
     return Finding(
         f"{title}: the number of cards that `{name}` lays in a turn averages {_each(ease[name])}.",
@@ -100,8 +107,8 @@ def difficulty(context: Context) -> Finding:
         tables=[
             DataTable(
                 "The variants, in the author's order",
-                frame("variant", measures, rows),
-                percent=measures[2:],
+                table,
+                percent=list(columns)[2:],
                 note="Hands won by skill are those of one `expert` among `greedy` players.",
             )
         ],
@@ -109,7 +116,7 @@ def difficulty(context: Context) -> Finding:
             Dots(
                 title,
                 list(tables),
-                [Series(who, *ends(figures.values())) for who, figures in ease.items()],
+                [series(who, figures.values()) for who, figures in ease.items()],
                 "cards laid in an average turn",
             )
         ],

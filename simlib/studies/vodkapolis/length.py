@@ -1,26 +1,27 @@
 """The quick game against the long one."""
 
-from simlib.charts.kinds import Bars, Series
+from simlib.charts.kinds import Bars
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
-from simlib.studies.measures import metric
-from simlib.studies.study import Context, DataTable, Finding, asks
-from simlib.studies.vodkapolis import trials
-from simlib.studies.vodkapolis.trials import POINTS, SEARCH, by_seat, ends, frame, less
+from simlib.studies.frames import frame_by, series
+from simlib.studies.measures import less, metric
+from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
+from simlib.studies.vodkapolis import helpers
+from simlib.studies.vodkapolis.helpers import POINTS, SEARCH, by_seat
 
 _MEASURES = ["hands a match", "unfinished", "won by skill", "first seat wins"]
 
 
 def _measured(context: Context) -> tuple[list[Estimate], int]:
-    run = trials.play_matches(context, 0.15, context.strategy)
-    skill = trials.skill(context, matches=trials.matches_in(context, 0.2 / context.players))
+    run = helpers.play_matches(context, 0.15, context.strategy)
+    skill = helpers.skill(context, matches=helpers.matches_in(context, 0.2 / context.players))
     return [metric(run, "hands"), metric(run, "capped"), skill, metric(run, "win")], run.n
 
 
-def _forfeited(context: Context, seconds: float, strategy: object) -> Estimate:
+def _forfeited(context: Context, seconds: float, strategy: ChosenStrategy) -> Estimate:
     """The profit that a player may not bank in an average hand."""
-    run = trials.play(context, seconds, strategy)
+    run = helpers.play(context, seconds, strategy)
     lost = by_seat(run, "reward") - by_seat(run, "penalty") - by_seat(run, "score")
     return mean(lost.mean(axis=1))
 
@@ -53,16 +54,14 @@ def quick_or_long(context: Context) -> Finding:
             f"and {wording.estimate(quick[1], percent=True)} of quick ones were stopped at "
             "`max_hands`, and are counted at that length, with the win shared."
         )
-    rows = [("quick", *quick), ("long", *long)]
+    columns = {name: {"quick": quick[at], "long": long[at]} for at, name in enumerate(_MEASURES)}
     return Finding(
         f"{title}: a match lasts {wording.estimate(long[0], 'hands')}, against "
         f"{wording.estimate(quick[0])} for the quick game.",
         verdict=verdict,
         paragraphs=paragraphs,
-        tables=[DataTable("Matches, by length", frame("length", _MEASURES, rows), _MEASURES[1:])],
-        charts=[
-            Bars(title, ["quick", "long"], Series("", *ends([quick[0], long[0]])), _MEASURES[0])
-        ],
+        tables=[DataTable("Matches, by length", frame_by("length", columns), _MEASURES[1:])],
+        charts=[Bars(title, ["quick", "long"], series("", [quick[0], long[0]]), _MEASURES[0])],
         method=f"Everybody played `{name}`, except in the test of skill. Skill here is the gap "
         "between `expert` and `greedy`, and the former was tuned mainly for the quick game. "
         "The first seat is the one "

@@ -2,7 +2,7 @@
 
 from simlib.studies import measures
 from simlib.studies.study import Context, Finding, asks
-from simlib.studies.vodkapolis import trials
+from simlib.studies.vodkapolis import helpers
 
 _ALWAYS = {
     "Of your possible melds, lay the one that leaves the fewest cards that you cannot lay.": (
@@ -28,8 +28,8 @@ _SECONDS = 0.1  # for each rule
 
 @asks("rules-of-thumb", "Which rules of thumb matter most?")
 def rules_of_thumb(context: Context) -> Finding:
-    rules = _ALWAYS | (_RACE if trials.is_race(context) else _HARVEST)
-    if trials.setting(context, "variant") == "wild":
+    rules = _ALWAYS | (_RACE if helpers.is_race(context) else _HARVEST)
+    if helpers.setting(context, "variant") == "wild":
         rules |= _WILDS
-    deals = max(trials.deals_in(context, _SECONDS) // context.size(1), 1)
+    deals = max(helpers.deals_in(context, _SECONDS) // context.size(1), 1)
     return measures.rules_of_thumb(rules, deals).run(context)

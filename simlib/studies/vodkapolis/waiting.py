@@ -1,26 +1,27 @@
 """Whether to lay a meld at once, or hold it back."""
 
-from simlib.charts.kinds import Dots, Series
+from simlib.charts.kinds import Dots
 from simlib.lab.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
-from simlib.studies.measures import metric
-from simlib.studies.study import Context, DataTable, Finding, Tip, asks
-from simlib.studies.vodkapolis import trials
-from simlib.studies.vodkapolis.trials import POINTS, change, ends, frame, gain, less, negated
+from simlib.studies.frames import frame_by, series
+from simlib.studies.measures import less, metric, negated
+from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, Tip, asks
+from simlib.studies.vodkapolis import helpers
+from simlib.studies.vodkapolis.helpers import POINTS, change, gain
 
 _WAITS = {1: "wait one turn", 3: "wait three turns", 100: "wait as long as is safe"}
 _LONGEST = max(_WAITS)
 
 
-def _waiting(context: Context, turns: int, rival: object) -> Estimate:
+def _waiting(context: Context, turns: int, rival: ChosenStrategy) -> Estimate:
     """What waiting gains over laying at once."""
-    usual = "" if trials.is_race(context) else "hoarding=0"
+    usual = "" if helpers.is_race(context) else "hoarding=0"
     return gain(context, f"patience={turns}:hoarding={turns}", 0.06, rival, over=usual)
 
 
 def _on_triples(context: Context) -> tuple[str, list[Tip]]:
-    hands, rival = trials.hands_in(context, 0.05, context.strategy), context.strategy or "expert"
+    hands, rival = helpers.hands_in(context, 0.05, context.strategy), context.strategy or "expert"
     now, later = (
         simulate(
             context.game,
@@ -60,7 +61,7 @@ def wait_for_triple(context: Context) -> Finding:
         ("lay", "Lay down now"),
         ("undecided", "Lay down when you please"),
     )
-    if trials.setting(context, "variant") == "wild":
+    if helpers.setting(context, "variant") == "wild":
         purpose, (text, tips) = "waiting for triples", _on_triples(context)
     else:
         purpose, tips = "there are no triples without wilds, and holding melds back", []
@@ -70,8 +71,8 @@ def wait_for_triple(context: Context) -> Finding:
         )
     if verdict == "lay":
         tips.insert(0, Tip("Lay your melds at once.", negated(waiting), POINTS, f"`{name}`"))
-    rows = zip(_WAITS.values(), *(one.values() for one in gains.values()), strict=True)
-    series = [Series(who, *ends(one.values())) for who, one in gains.items()]
+    columns = {who: {_WAITS[turns]: one[turns] for turns in one} for who, one in gains.items()}
+    drawn = [series(who, one.values()) for who, one in gains.items()]
     return Finding(
         f"{title}: {purpose} {change(waiting)} against `{name}`.",
         verdict=verdict,
@@ -79,17 +80,17 @@ def wait_for_triple(context: Context) -> Finding:
         tables=[
             DataTable(
                 f"Gain over laying at once, in {POINTS}",
-                frame("plan", list(gains), rows),
+                frame_by("plan", columns),
                 signed=list(gains),
             )
         ],
         charts=[
-            Dots(title, list(_WAITS.values()), series, f"gain over laying at once, {POINTS}", 0)
+            Dots(title, list(_WAITS.values()), drawn, f"gain over laying at once, {POINTS}", 0)
         ],
         tips=tips,
         method="A player who waits lays only triples and cards taken from the chain. He gives up "
         "waiting when he may be able to go out, an opponent is down to six cards, or the stock is "
         "nearly gone. Otherwise he plays as `expert`, on the same deals from every seat.",
-        sample=f"{trials.deals_in(context, 0.06, context.strategy):,} paired deals for each plan",
+        sample=f"{helpers.deals_in(context, 0.06, context.strategy):,} paired deals for each plan",
         strategies=list(dict.fromkeys(["expert", name, "greedy"])),
     )

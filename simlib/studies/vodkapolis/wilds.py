@@ -1,28 +1,29 @@
 """What it is worth to be dealt a wild."""
 
-from typing import Any
-
+import numpy as np
 from scipy.stats import linregress
 
-from simlib.charts.kinds import Dots, Series
+from simlib.charts.kinds import Dots
 from simlib.results.run import Run
 from simlib.stats.intervals import Estimate, around
 from simlib.stats.samples import mean
 from simlib.studies import wording
+from simlib.studies.frames import frame_by, series
+from simlib.studies.measures import less
 from simlib.studies.study import Context, DataTable, Finding, asks
-from simlib.studies.vodkapolis import trials
-from simlib.studies.vodkapolis.trials import POINTS, by_seat, ends, frame, less
+from simlib.studies.vodkapolis import helpers
+from simlib.studies.vodkapolis.helpers import POINTS, by_seat
 
 _CARDS = {"1rc": "no wild", "?rc": "one wild", "?kc": "two wilds", "?kb": "three wilds"}
 _PLAIN, *_, _WILDEST = _CARDS
 
 
-def _lead(run: Run, seat: int) -> Any:
+def _lead(run: Run, seat: int) -> np.ndarray:
     scores = by_seat(run, "score")
     return scores[:, seat] - (scores.sum(axis=1) - scores[:, seat]) / (scores.shape[1] - 1)
 
 
-def _slope(run: Run, seat: int, values: Any) -> Estimate:
+def _slope(run: Run, seat: int, values: np.ndarray) -> Estimate:
     """The change in `values` for each wild card dealt, which chance alone decides."""
     wilds = by_seat(run, "wilds_dealt")[:, seat]
     if wilds.min() == wilds.max():
@@ -39,14 +40,14 @@ def _worth(figure: Estimate) -> str:
 
 @asks("wild-value", "What is a wild worth?")
 def wild_value(context: Context) -> Finding:
-    if (variant := trials.setting(context, "variant")) != "wild":
+    if (variant := helpers.setting(context, "variant")) != "wild":
         return Finding(
             f"Nothing is wild under `variant={variant}`, so the question does not arise.",
             verdict="no wilds",
             method="Ask again under `variant=wild`.",
         )
     seats, name = {"first player": 0, "dealer": context.players - 1}, context.strategy_name
-    run = trials.play(context, 0.2, context.strategy)
+    run = helpers.play(context, 0.2, context.strategy)
     slopes = {who: _slope(run, seat, _lead(run, seat)) for who, seat in seats.items()}
     goes_out = _slope(run, 0, by_seat(run, "went_out")[:, 0])
 
@@ -54,7 +55,7 @@ def wild_value(context: Context) -> Finding:
     for who, seat in seats.items():
         leads = {
             card: mean(
-                _lead(trials.play(context, 0.06, context.strategy, holding=card, seat=seat), seat)
+                _lead(helpers.play(context, 0.06, context.strategy, holding=card, seat=seat), seat)
             )
             for card in _CARDS
         }
@@ -62,8 +63,8 @@ def wild_value(context: Context) -> Finding:
 
     first, dealer = slopes.values()
     verdict = wording.judge(first, "helps", "hurts", "undecided")
-    labels = [f"`{card}`, {_CARDS[card]}" for card in worths["dealer"]]
-    rows = zip(labels, *(one.values() for one in worths.values()), strict=True)
+    labels = {card: f"`{card}`, {_CARDS[card]}" for card in worths["dealer"]}
+    columns = {who: {labels[card]: one[card] for card in one} for who, one in worths.items()}
     top = worths["first player"][_WILDEST]
     title = wording.judge(
         less(top, worths["first player"]["?rc"]),
@@ -92,22 +93,22 @@ def wild_value(context: Context) -> Finding:
         tables=[
             DataTable(
                 f"A card's worth over `1rc`, in {POINTS}",
-                frame("card", list(seats), rows),
+                frame_by("card", columns),
                 signed=list(seats),
             )
         ],
         charts=[
             Dots(
                 title,
-                labels,
-                [Series(who, *ends(one.values())) for who, one in worths.items()],
+                list(labels.values()),
+                [series(who, one.values()) for who, one in worths.items()],
                 f"worth over a plain card, {POINTS}",
                 0,
             )
         ],
         method=f"Everybody played `{name}`. Worth is in a player's score less the average of the "
         "others'. The first figures are the slope of that against the wild cards dealt to him.",
-        sample=f"{run.n:,} hands, and {trials.hands_in(context, 0.06, context.strategy):,} for "
+        sample=f"{run.n:,} hands, and {helpers.hands_in(context, 0.06, context.strategy):,} for "
         "each planted card and seat",
         strategies=[name],
     )

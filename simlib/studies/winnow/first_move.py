@@ -8,7 +8,7 @@ from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.measures import metric
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
-from simlib.studies.winnow.shared import SEARCH, affordable, margins, of_whole_hands
+from simlib.studies.winnow.helpers import SEARCH, affordable, margins, of_whole_hands
 
 _DECISIVE, _RARE = 0.9, 0.001  # of hands
 
@@ -58,6 +58,7 @@ def first_move(context: Context) -> Finding:
         Series(measure, *(table[c] for c in columns[3 * at : 3 * at + 3]))
         for at, measure in enumerate(measures[:2])
     ]
+    tip = Tip("Given the choice, start.", mean(lead), "points a hand", f"`{own}`")
     return Finding(
         f"{opening}: between `{own}` players the first wins {wording.estimate(won, percent=True)} "
         f"of hands, and {second}.",
@@ -72,8 +73,7 @@ def first_move(context: Context) -> Finding:
         ],
         tables=[DataTable("Single hands; the rest are tied", table, measures[:2], measures[2:])],
         charts=[Dots(title, table["both play"], series, "share of hands", percent=True)],
-        tips=[Tip("Given the choice, start.", mean(lead), "points a hand", f"`{own}`")]
-        * (edge.low > 0),
+        tips=[tip] if edge.low > 0 else [],
         method="Both seats played the same strategy. Unless cards are dealt or the opening is "
         "random, hands differ only in how the strategies break ties.",
         sample=f"{n:,} hands, and {context.size(sizes[SEARCH]):,} of `search`",

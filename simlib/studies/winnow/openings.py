@@ -7,17 +7,15 @@ import pandas as pd
 
 from simlib.charts.kinds import Dots, Series
 from simlib.core.packs import TAROT
-from simlib.core.setup import read_rules
 from simlib.rulebook.winnow.analysis import first_position
-from simlib.rulebook.winnow.game import GAME
 from simlib.rulebook.winnow.scoring import FIRST_TRUMP, KING
 from simlib.rulebook.winnow.solver import Solver
 from simlib.rulebook.winnow.state import PLAYS, SEATS, Draw
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
-from simlib.studies.study import Context, DataTable, Finding, Tip, asks
-from simlib.studies.winnow.shared import (
+from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, Tip, asks
+from simlib.studies.winnow.helpers import (
     FIRST_CARDS,
     SEARCH,
     affordable,
@@ -28,9 +26,9 @@ from simlib.studies.winnow.shared import (
 )
 
 
-def _leads(context: Context, strategy: Any, cards: list[int], hands: int) -> pd.Series:
+def _leads(context: Context, strategy: ChosenStrategy, cards: list[int], hands: int) -> pd.Series:
     """The first player's leads after these plays; or, with dealt hands, if he holds the cards."""
-    names, dealt = TAROT.write(cards), read_rules(GAME, context.rules).draw == Draw.DEALT
+    names, dealt = TAROT.write(cards), context.setup.rules.draw == Draw.DEALT
     start: dict[str, Any] = {"holding": names} if dealt else {"position": {"played": names}}
     return margins(context.under(opening=0), strategy, hands, **start)["score"]
 
@@ -67,7 +65,7 @@ def _looked_ahead(values: dict[int, int], reached: int) -> str:
 @asks("openings", "Which card should you open with?")
 @of_whole_hands
 def openings(context: Context) -> Finding:
-    rules, n = read_rules(GAME, context.rules), affordable(context, 0.03)
+    rules, n = context.setup.rules, affordable(context, 0.03)
     dealt, against = rules.draw == Draw.DEALT, f"`{context.strategy_name}`"
     leads = {card: _leads(context, context.strategy, [card], n) for card in FIRST_CARDS}
     rows = [(named(card), *mean(lead), *mean(lead > 0)) for card, lead in leads.items()]
@@ -77,7 +75,7 @@ def openings(context: Context) -> Finding:
     best, *_, worst = ranked = sorted(leads, key=lambda card: -leads[card].mean())
     middling, fresh = ranked[len(ranked) // 2], replace(context, seed=context.seed + 1)
 
-    def gain(strategy: Any, other: int, hands: int) -> Estimate:
+    def gain(strategy: ChosenStrategy, other: int, hands: int) -> Estimate:
         first, second = (_leads(fresh, strategy, [card], hands) for card in (best, other))
         return mean(first - second)
 
@@ -136,7 +134,8 @@ def openings(context: Context) -> Finding:
         charts=[Dots(title, table["card"], series, "the first player's final lead, in points", 0)],
         tips=tips,
         method=f"{against} played out each card from both seats, with no random opening. The best "
-        "was measured again on fresh hands." + " Sure leads come from alpha-beta." * (not dealt),
+        "was measured again on fresh hands."
+        + ("" if dealt else " Sure leads come from alpha-beta."),
         sample=f"{n:,} hands a card",
         strategies=[context.strategy_name, SEARCH],
     )

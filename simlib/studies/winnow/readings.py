@@ -1,20 +1,20 @@
 """Which reading of the original makes the best game."""
 
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 
 from simlib.charts.kinds import Dots, Series
+from simlib.core.options import Setting
 from simlib.lab.compare import compare
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.measures import metric
-from simlib.studies.study import Context, DataTable, Finding, asks
-from simlib.studies.winnow.shared import SEARCH, affordable, margins, of_whole_hands, share
+from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
+from simlib.studies.winnow.helpers import SEARCH, affordable, margins, of_whole_hands, share
 
-_READINGS: list[dict[str, Any]] = [
+_READINGS: list[dict[str, Setting]] = [
     {"draw": draw, "runs": runs, "opening": opening}
     for draw, opening in (("open", 0), ("open", 2), ("reusable", 0), ("dealt", 0))
     for runs in ("any", "consecutive")
@@ -22,12 +22,12 @@ _READINGS: list[dict[str, Any]] = [
 _SKILFUL = 0.65  # the share of hands that `expert` takes from `greedy`
 
 
-def _name(reading: dict[str, Any]) -> str:
+def _name(reading: dict[str, Setting]) -> str:
     changes = [f"{key}={value}" for key, value in reading.items() if value not in ("any", 0)]
     return f"`{' '.join(changes)}`"
 
 
-def _first(context: Context, strategy: Any, hands: int) -> Estimate:
+def _first(context: Context, strategy: ChosenStrategy, hands: int) -> Estimate:
     value, low, high = mean(share(margins(context, strategy, hands)["score"]))
     return Estimate(value, max(low, 0.0), min(high, 1.0))
 
@@ -70,9 +70,10 @@ def readings(context: Context) -> Finding:
         for measure, figures in measures.items()
     ]
     skilful = skill[best].value >= _SKILFUL
-    title = f"{best} is the fairest game{' of skill' * skilful}"
+    proviso = " that still rewards skill" if skilful else ""
+    title = f"{best} is the fairest game{' of skill' if skilful else ''}"
     return Finding(
-        f"The fairest{' that still rewards skill' * skilful} is {best}: the first player takes "
+        f"The fairest{proviso} is {best}: the first player takes "
         f"{wording.estimate(again, percent=True)} of hands, and "
         f"`expert` takes {wording.estimate(_skill(fresh, context.size(1500)), percent=True)} from "
         "`greedy`.",

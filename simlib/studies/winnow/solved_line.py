@@ -1,23 +1,24 @@
 """Perfect play when cards can be named again."""
 
-from typing import Any
+from functools import partial
 
 import pandas as pd
 
+from simlib.advice.sparring import scores_against
 from simlib.charts.kinds import Bars, Series
 from simlib.core.setup import Setup
-from simlib.engine.stepper import Stepper
+from simlib.core.state import OVER
 from simlib.rulebook.winnow.game import GAME
 from simlib.rulebook.winnow.helpers import points_for
-from simlib.rulebook.winnow.play import pocket_of
+from simlib.rulebook.winnow.play import deal, play, pocket_of
 from simlib.rulebook.winnow.scoring import heft, pocket_heft
 from simlib.rulebook.winnow.solver import Solver
-from simlib.rulebook.winnow.state import SEATS, Public
+from simlib.rulebook.winnow.state import SEATS, Public, State
 from simlib.rulebook.winnow.valuation import TRICKS
 from simlib.strategies.spec import read_strategy
 from simlib.studies import wording
-from simlib.studies.study import Context, DataTable, Finding, asks
-from simlib.studies.winnow.shared import FIRST_CARDS, SEARCH, named, of_whole_hands
+from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
+from simlib.studies.winnow.helpers import FIRST_CARDS, SEARCH, named, of_whole_hands
 
 
 def _best(solver: Solver, public: Public) -> int:
@@ -28,16 +29,22 @@ def _best(solver: Solver, public: Public) -> int:
     )
 
 
+def _dealt(setup: Setup) -> State:
+    """With no draw and no random opening, the start needs no random stream."""
+    state = setup.blank_state()
+    deal(state)
+    return state
+
+
 def _line(setup: Setup, solver: Solver) -> pd.DataFrame:
-    hand = Stepper(setup)
-    rows: list[list[Any]] = []
-    hand.deal()
-    public = hand.state.public
-    while not hand.over:
-        row: list[Any] = [len(rows) + 1]
+    state = _dealt(setup)
+    rows: list[list[object]] = []
+    public = state.public
+    while public.turn != OVER:
+        row: list[object] = [len(rows) + 1]
         for seat in range(SEATS):
             before = public.tricks[seat].copy()
-            hand.play(card := _best(solver, public))
+            play(state, card := _best(solver, public))
             made = [name for name, n in zip(TRICKS, public.tricks[seat] - before, strict=True) if n]
             row += [named(card), pocket_heft(pocket_of(public, seat)), ", ".join(made) or "nothing"]
         rows.append([*row, f"{public.score[0]}–{public.score[1]}"])
@@ -45,25 +52,22 @@ def _line(setup: Setup, solver: Solver) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns)
 
 
-def _worst_lead(setup: Setup, solver: Solver, strategy: Any, seed: int, hands: int) -> int:
+def _worst_lead(
+    setup: Setup, solver: Solver, strategy: ChosenStrategy, seed: int, hands: int
+) -> int:
     """The least that the solver wins by from the first seat."""
-    mind, leads = read_strategy(GAME, strategy).mind(GAME), []
+    rival, leads = read_strategy(GAME, strategy), []
     for unit in range(hands):
-        hand = Stepper(setup, [mind] * SEATS, seed, unit)
-        hand.deal()
-        while not hand.over:
-            hand.play(hand.choose() if hand.turn else _best(solver, hand.state.public))
-        leads.append(int(hand.state.public.score[0] - hand.state.public.score[1]))
+        first, second = scores_against(setup, partial(_best, solver), rival, seed, unit)
+        leads.append(first - second)
     return min(leads)
 
 
 @asks("solved-line", "What is perfect play when cards can be named again?")
 @of_whole_hands
 def solved_line(context: Context) -> Finding:
-    setup, solver = Setup.of(GAME, context.under(draw="reusable", opening=0).rules), Solver()
-    start = Stepper(setup)
-    start.deal()
-    values, _ = solver.margins(start.state.public, FIRST_CARDS, 0)
+    setup, solver = context.under(draw="reusable", opening=0).setup, Solver()
+    values, _ = solver.margins(_dealt(setup).public, FIRST_CARDS, 0)
     value, line, hands = max(values.values()), _line(setup, solver), context.size(5)
     best = [named(card) for card, lead in values.items() if lead == value]
     winning = sum(lead > 0 for lead in values.values())

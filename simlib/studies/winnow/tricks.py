@@ -4,15 +4,13 @@ import numpy as np
 import pandas as pd
 
 from simlib.charts.kinds import Dots, Series
-from simlib.core.setup import read_rules
-from simlib.rulebook.winnow.game import GAME
 from simlib.rulebook.winnow.state import SEATS, Draw
 from simlib.rulebook.winnow.valuation import TRICKS
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.study import Context, DataTable, Finding, asks
-from simlib.studies.winnow.shared import SEARCH, affordable, margins, of_whole_hands
+from simlib.studies.winnow.helpers import SEARCH, affordable, margins, of_whole_hands
 
 _FACTS = dict(zip(TRICKS, ("toro_points", "propore_points", "aria_points"), strict=True))
 
@@ -32,7 +30,7 @@ def _leaders(decided: dict[str, pd.Series]) -> tuple[str, str, Estimate]:
 @asks("tricks", "Which trick decides games?")
 @of_whole_hands
 def tricks(context: Context) -> Finding:
-    rules, own, n = read_rules(GAME, context.rules), context.strategy_name, affordable(context, 0.2)
+    rules, own, n = context.setup.rules, context.strategy_name, affordable(context, 0.2)
     varied = ""
     if rules.draw != Draw.DEALT and "opening" not in context.rules:
         context = context.under(opening=2)

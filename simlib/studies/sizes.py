@@ -20,6 +20,21 @@ _PACES = {
     "cribbage": 1e6,
 }
 _FEWEST = 20
+# For games whose studies give their own sizes: how many hands' work each of `search`'s roll-outs
+# adds to a hand, and the smallest sample.
+_SEARCHING = {"avinas": (10, 10), "fizzbin": (60, 30), "scribblage": (0.49, 30)}
+
+
+def rounded(size: float, fewest: int) -> int:
+    """To two figures."""
+    return max(int(float(f"{size:.1e}")), fewest)
+
+
+def sample_size(context: Context, quick: float) -> int:
+    """From its size at quick effort; smaller if the user's strategy searches."""
+    searches, fewest = _SEARCHING[context.game]
+    sizes = Sizes(context, pace=quick, searches_a_hand=searches, fewest=fewest)
+    return sizes.hands(seconds=1, rollouts=rollouts_of(context))
 
 
 class Sizes(NamedTuple):
@@ -27,8 +42,9 @@ class Sizes(NamedTuple):
 
     context: Context
     pace: float  # about how many hands a core plays in a second
-    hands_a_match: float
-    decisions_a_hand: float
+    searches_a_hand: float  # each of its roll-outs takes about as long as a hand
+    hands_a_match: float = 1
+    fewest: int = _FEWEST
 
     @classmethod
     def of(cls, context: Context) -> "Sizes":
@@ -40,13 +56,13 @@ class Sizes(NamedTuple):
             if pilot.decisions > pace / 1000:
                 break
         decisions = max(pilot.decisions / (length * pilot.n), 1)
-        return cls(context, pace / decisions, length, decisions)
+        return cls(context, pace / decisions, decisions, length)
 
     def _scaled(self, units: float) -> int:
-        return max(int(float(f"{self.context.size(units):.1e}")), _FEWEST)
+        return rounded(self.context.size(units), self.fewest)
 
     def _hands(self, seconds: float, rollouts: int) -> float:
-        return seconds * self.pace / (1 + rollouts * self.decisions_a_hand)
+        return seconds * self.pace / (1 + rollouts * self.searches_a_hand)
 
     def hands(self, seconds: float, rollouts: int = 0) -> int:
         """With `rollouts`, for a table at which every decision is searched."""
@@ -57,7 +73,7 @@ class Sizes(NamedTuple):
 
     def affords_matches(self, seconds: float, rollouts: int = 0) -> bool:
         """False where even the fewest matches would take ten times too long."""
-        return self._hands(10 * seconds, rollouts) >= _FEWEST * self.hands_a_match
+        return self._hands(10 * seconds, rollouts) >= self.fewest * self.hands_a_match
 
 
 def rollouts_of(context: Context) -> int:

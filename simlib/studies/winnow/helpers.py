@@ -7,14 +7,12 @@ from typing import Any
 import pandas as pd
 
 from simlib.core.packs import TAROT
-from simlib.core.setup import read_rules
 from simlib.lab.simulate import simulate
-from simlib.rulebook.winnow.game import GAME
 from simlib.rulebook.winnow.scoring import FIRST_TRUMP, KING
 from simlib.rulebook.winnow.solver import last_turn
 from simlib.rulebook.winnow.state import PLAYS, SEATS
-from simlib.studies.common.sizes import Sizes, rollouts_of
-from simlib.studies.study import Context, Finding
+from simlib.studies.sizes import Sizes, rollouts_of
+from simlib.studies.study import ChosenStrategy, Context, Finding
 
 SEARCH = "search:rollouts=100"
 FIRST_CARDS = [*range(KING - 1, -1, -1), FIRST_TRUMP]  # one of each heft, the heaviest first
@@ -27,7 +25,7 @@ def of_whole_hands(question: Question) -> Question:
 
     @wraps(question)
     def ask(context: Context) -> Finding:
-        if last_turn(read_rules(GAME, context.rules)) == SEATS * PLAYS:
+        if last_turn(context.setup.rules) == SEATS * PLAYS:
             return question(context)
         answer = "The question does not arise: at this table every hand is cut short, unwon."
         return Finding(answer, verdict="capped", method=f"A hand needs {SEATS * PLAYS} turns.")
@@ -50,7 +48,7 @@ def affordable(context: Context, seconds: float) -> int:
     return Sizes.of(context).hands(seconds, rollouts_of(context))
 
 
-def margins(context: Context, strategy: Any, hands: int, **start: Any) -> pd.DataFrame:
+def margins(context: Context, strategy: ChosenStrategy, hands: int, **start: Any) -> pd.DataFrame:
     """A row for each hand: how far the first player is ahead, in all and on each trick."""
     rows = simulate("winnow", hands=hands, strategies=strategy, **start, **context.shared).hands
     points = rows.set_index("hand")[

@@ -1,13 +1,10 @@
 """Runs that the studies share, sized so that each takes about the same time at any table."""
 
-import math
-from collections.abc import Iterable, Sequence
 from typing import Any
 
-import pandas as pd
+import numpy as np
 
 from simlib.core.options import Setting
-from simlib.core.setup import Setup
 from simlib.inputs.errors import InputError
 from simlib.lab.compare import compare
 from simlib.lab.simulate import simulate
@@ -17,8 +14,9 @@ from simlib.rulebook.vodkapolis.game import GAME
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import read_strategy
 from simlib.studies import wording
-from simlib.studies.measures import duel, metric
-from simlib.studies.study import Context
+from simlib.studies.measures import duel, less, metric
+from simlib.studies.sizes import Sizes, rounded
+from simlib.studies.study import ChosenStrategy, Context
 
 VARIANTS = ("wild", "squares", "hard")  # from the easiest, by the author's account
 SEARCH = "search:rollouts=60"
@@ -30,22 +28,18 @@ _FEWEST, _FEWEST_SEARCHED = 20, 3
 _PILOT = 0.02  # seconds
 
 
-def setup_of(context: Context) -> Setup:
-    return Setup.of(GAME, context.rules, context.players)
-
-
 def setting(context: Context, name: str) -> Setting:
-    return setup_of(context).settings[name]
+    return context.setup.settings[name]
 
 
 def is_race(context: Context) -> bool:
-    return bool(outlook.is_race(setup_of(context).rules))
+    return bool(outlook.is_race(context.setup.rules))
 
 
 def can_deal(context: Context) -> bool:
     """False if the hands would use up the pack."""
     try:
-        setup_of(context)
+        _ = context.setup
     except InputError:
         return False
     return True
@@ -57,40 +51,39 @@ def variants(context: Context) -> dict[str, Context]:
     return {variant: table for variant, table in tables.items() if can_deal(table)}
 
 
-def hands_in(context: Context, seconds: float, strategy: Any = None) -> int:
+def hands_in(context: Context, seconds: float, strategy: ChosenStrategy = None) -> int:
     """About how many hands a core plays in so long at quick effort, scaled to the effort."""
     variant, rollouts = str(setting(context, "variant")), read_strategy(GAME, strategy).rollouts
     pace = _PACE[variant] * (2 / context.players if variant == "wild" else 1)
-    hands = context.size(seconds * pace / (1 + rollouts * _DECISIONS[variant] / 2))
-    return max(int(float(f"{hands:.1e}")), _FEWEST_SEARCHED if rollouts else _FEWEST)
+    fewest = _FEWEST_SEARCHED if rollouts else _FEWEST
+    return Sizes(context, pace, _DECISIONS[variant] / 2, fewest=fewest).hands(seconds, rollouts)
 
 
-def deals_in(context: Context, seconds: float, strategy: Any = None) -> int:
+def deals_in(context: Context, seconds: float, strategy: ChosenStrategy = None) -> int:
     """The same for deals that are played from every seat."""
     return hands_in(context, seconds / context.players, strategy)
 
 
-def play(context: Context, seconds: float, strategy: Any, **cards: Any) -> Run:
+def play(context: Context, seconds: float, strategy: ChosenStrategy, **cards: Any) -> Run:
     hands = hands_in(context, seconds, strategy)
     return simulate(context.game, hands=hands, strategies=strategy, **cards, **context.shared)
 
 
-def matches_in(context: Context, seconds: float, strategy: Any = None) -> int:
+def matches_in(context: Context, seconds: float, strategy: ChosenStrategy = None) -> int:
     """The same for matches, which may last a few hands or a thousand."""
     tried, length = 1, 0.0
     while tried * length < hands_in(context, _PILOT) / context.size(1):
         tried *= 4  # a few matches may all be short by luck
         length = metric(simulate(context.game, matches=tried, **context.shared), "hands").value
-    matches = hands_in(context, seconds, strategy) / length
-    return max(int(float(f"{matches:.1e}")), _FEWEST // 2)
+    return rounded(hands_in(context, seconds, strategy) / length, _FEWEST // 2)
 
 
-def play_matches(context: Context, seconds: float, strategy: Any) -> Run:
+def play_matches(context: Context, seconds: float, strategy: ChosenStrategy) -> Run:
     matches = matches_in(context, seconds, strategy)
     return simulate(context.game, matches=matches, strategies=strategy, **context.shared)
 
 
-def by_seat(run: Run, fact: str) -> Any:
+def by_seat(run: Run, fact: str) -> np.ndarray:
     """An array by hand and seat, from a run of single hands."""
     return run.hands[fact].to_numpy().reshape(run.n, -1)
 
@@ -101,17 +94,9 @@ def skill(context: Context, **length: int) -> Estimate:
     return metric(compare(context.game, "expert", "greedy", **shared), "win_share")
 
 
-def less(first: Estimate, second: Estimate) -> Estimate:
-    """A difference, as if the two were independent; shared deals only make that cautious."""
-    value, half = first.value - second.value, math.hypot(first.half_width, second.half_width)
-    return Estimate(value, value - half, value + half)
-
-
-def negated(figure: Estimate) -> Estimate:
-    return Estimate(-figure.value, -figure.high, -figure.low)
-
-
-def gain(context: Context, parameters: str, seconds: float, rival: Any, over: str = "") -> Estimate:
+def gain(
+    context: Context, parameters: str, seconds: float, rival: ChosenStrategy, over: str = ""
+) -> Estimate:
     """What `expert` gains a hand with `parameters` in place of its own, or of those of `over`."""
     deals, rival = deals_in(context, seconds, rival), rival or "expert"
     changed = duel(context, f"expert:{parameters}", rival, hands=deals)
@@ -124,15 +109,3 @@ def change(figure: Estimate) -> str:
     """'costs 3.1 points a hand (2.8 to 3.4)', as the predicate of a sentence."""
     amount = wording.estimate(wording.size(figure), POINTS)
     return wording.judge(figure, f"gains {amount}", f"costs {amount}", "makes no clear difference")
-
-
-def frame(label: str, measures: Sequence[str], rows: Iterable[Sequence[Any]]) -> pd.DataFrame:
-    """From rows of a label and then an Estimate for each measure."""
-    columns = [f"{measure}{end}" for measure in measures for end in ("", "_low", "_high")]
-    flat = [[name, *(end for figure in figures for end in figure)] for name, *figures in rows]
-    return pd.DataFrame(flat, columns=[label, *columns])
-
-
-def ends(figures: Iterable[Estimate]) -> Any:
-    """The values, the lows and the highs, for a Series."""
-    return zip(*figures, strict=True)

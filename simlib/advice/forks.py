@@ -1,0 +1,78 @@
+"""What each line of play comes to: from really dealt hands, or from deals that fit one view."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from simlib.core.game import Endgame, Line
+from simlib.core.setup import Setup
+from simlib.engine.forking import Fit
+from simlib.engine.positions import View
+from simlib.runs.jobs.fork import (
+    DealtPoints,
+    Forking,
+    ImaginedPoints,
+    Lineup,
+    Moment,
+    PlayOn,
+    Points,
+    each_move,
+    padded,
+    reimagined,
+)
+from simlib.runs.pool import Pool
+from simlib.strategies.spec import StrategySpec
+
+__all__ = [
+    "Fit",
+    "Kept",
+    "Lineup",
+    "Moment",
+    "PlayOn",
+    "Points",
+    "each_move",
+    "fork_deals",
+    "fork_view",
+    "padded",
+    "reimagined",
+]
+
+Kept = TypeVar("Kept")
+
+
+def fork_deals(
+    setup: Setup,
+    strategy: StrategySpec,
+    moment: Moment,
+    measure: Callable[[Points, PlayOn], Kept],
+    deals: range,
+    seed: int,
+    workers: int | None,
+) -> list[Kept]:
+    """What `measure` makes of each batch of the hands that come to `moment`, in order.
+
+    Where batches end depends on timing, so what it makes of one point must not depend on others.
+    """
+    lineup = Lineup(setup.game, [strategy] * setup.players)
+    work = Forking(DealtPoints(setup, lineup, moment, seed), lineup, measure)
+    return [kept for piece in Pool(workers).rows(work, deals) for kept in piece]
+
+
+def fork_view(
+    lineup: Lineup,
+    view: View,
+    lines: Sequence[Line],
+    endgame: Endgame | None,
+    deals: range,
+    seed: int,
+    pool: Pool,
+) -> np.ndarray:
+    """The values, by imagined deal and line."""
+    moves = padded(lines)
+
+    def measure(points: Points, play_on: PlayOn) -> np.ndarray:
+        return play_on(points, moves, endgame=endgame).values
+
+    work = Forking(ImaginedPoints(lineup.game, view, seed), lineup, measure)
+    return np.concatenate([values for piece in pool.rows(work, deals) for values in piece])

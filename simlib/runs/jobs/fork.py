@@ -1,0 +1,253 @@
+"""The work of a fork: a source makes points, and lines of play are tried from each.
+
+A whole state takes kilobytes, so points live only for one batch. A `Measure` may edit them, plays
+on from them as often as it likes, and gives what is worth keeping.
+"""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from simlib.compiler.calling import address_of
+from simlib.core import bits
+from simlib.core.game import Endgame, Game, Line, Strategy
+from simlib.core.records import new
+from simlib.core.setup import Setup
+from simlib.core.state import MIND
+from simlib.engine import contract
+from simlib.engine.forking import (
+    END_OF_LINE,
+    NO_LINE,
+    ForkPoint,
+    Wanted,
+    deal_points,
+    imagine_points,
+    play_lines,
+)
+from simlib.engine.loop import Status
+from simlib.engine.minds import mind_for
+from simlib.engine.positions import View
+from simlib.inputs.errors import StrategyError
+from simlib.runs.work import Halt, HaltedError, Piece, Work
+from simlib.strategies.adapter import plain_errors
+from simlib.strategies.spec import StrategySpec
+
+Points = np.ndarray  # of `ForkPoint` records
+
+_BATCH = 1024  # points
+_WANTED = Wanted.dtype(test=MIND)
+
+
+@cache
+def point_dtype(game: Game) -> np.dtype[Any]:
+    return ForkPoint.dtype(state=game.layout.state_dtype)
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """Who plays, by seat. A `Strategy` is one that has no name."""
+
+    game: Game
+    strategies: Sequence[StrategySpec | Strategy]
+
+    @cached_property
+    def _minds(self) -> np.ndarray:
+        minds = np.zeros(len(self.strategies), MIND)
+        for seat, one in enumerate(self.strategies):
+            if isinstance(one, StrategySpec):
+                minds[seat] = one.mind(self.game)
+            else:
+                minds[seat] = mind_for(self.game, one)
+        return minds
+
+    def minds(self) -> np.ndarray:
+        """A copy, since play changes them."""
+        return self._minds.copy()
+
+
+def _run(
+    kernel: Callable[..., int], control: Any, first: Lineup, later: Lineup, *arguments: object
+) -> None:
+    """Run a kernel in which strategies move: `first` in the first hand, and `later` after it."""
+    game, state = first.game, new(first.game.layout.state_dtype)
+    engine = contract.bound(game, kernel)
+    try:
+        status, error = engine(state, control, *arguments), plain_errors.take()
+    except Exception as raised:
+        status, error = None, raised
+    if status == Status.DONE:
+        return
+    if status == Status.STOPPED:
+        raise HaltedError
+    public = state.public
+    passes = public.hand_number - control.first_hand
+    strategies = (later if passes else first).strategies
+    mover = strategies[(public.turn + passes) % len(strategies)]
+    if not isinstance(mover, StrategySpec) or mover.user is None:
+        raise error or RuntimeError(f"a built-in strategy made the illegal move {control.move}")
+    deed = f"made the illegal move {control.move}"
+    if error is not None:
+        deed = f"failed with {type(error).__name__}: {error},"
+    raise StrategyError(
+        f"strategy {mover.label} {deed} at seat {public.turn} in deal {control.unit}"
+    ) from error
+
+
+class PointSource(Protocol):
+    def batches(self, span: range, halt: Halt) -> Iterator[Points]:
+        """The points of the units in `span`, in order; one batch even if there are none."""
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A kind of decision: in this `phase` and for one of these `seats`, where those are given.
+
+    `test` is a kernel (public, private, moves, mind) -> Fit, which finds `parameters` in its mind.
+    It is asked before every move, so that it can give up on a hand early.
+    """
+
+    phase: int | None = None
+    seats: Sequence[int] | None = None
+    test: Callable[..., int] | None = None
+    parameters: Sequence[float] = ()
+    forced: bool = False  # whether a decision with one legal move counts
+    tries: int = 1  # a unit is dealt up to so many times, until it has such a decision
+
+
+@dataclass(frozen=True)
+class DealtPoints:
+    """Each unit is a single hand, played to its first such moment. Without one it has no point."""
+
+    setup: Setup
+    lineup: Lineup
+    moment: Moment
+    seed: int
+
+    @cached_property
+    def _wanted(self) -> Any:
+        wanted, moment = new(_WANTED), self.moment
+        wanted.phases = -1 if moment.phase is None else 1 << moment.phase
+        wanted.seats = -1 if moment.seats is None else bits.mask_of(moment.seats)
+        wanted.forced, wanted.tries = moment.forced, moment.tries
+        if moment.test is not None:
+            wanted.test = mind_for(self.setup.game, Strategy(moment.test, ""))
+            wanted.test.parameters[: len(moment.parameters)] = moment.parameters
+        return wanted
+
+    def batches(self, span: range, halt: Halt) -> Iterator[Points]:
+        lineup, opening = self.lineup, self.setup.blank_state().public
+        while True:
+            control = halt.control(threading.get_ident())
+            control.seed, control.unit, control.end = self.seed, span.start, span.stop
+            points = np.empty(min(len(span), _BATCH), point_dtype(lineup.game))
+            _run(
+                deal_points, control, lineup, lineup, opening, lineup.minds(), self._wanted, points
+            )
+            yield points[: control.hands]
+            if not (span := range(control.unit, span.stop)):
+                return
+
+
+def reimagined(game: Game, points: Points, units: ArrayLike, seed: int) -> Points:
+    """Each point again for each number in its row of `units`, with what its seat cannot see
+    dealt afresh. The copies of a point come together."""
+    numbers = np.array(units, np.int64)
+    copies = np.empty(numbers.shape, points.dtype)
+    contract.bound(game, imagine_points)(points, numbers, seed, copies)
+    return copies.ravel()
+
+
+@dataclass(frozen=True)
+class ImaginedPoints:
+    """Each unit is a deal that fits one seat's view."""
+
+    game: Game
+    view: View
+    seed: int
+
+    @cached_property
+    def _seen(self) -> Points:
+        points, seat = np.zeros(1, point_dtype(self.game)), self.view.private.seat
+        point = points[0]
+        point.seat, point.state.public, point.state.private[seat] = seat, *self.view
+        return points
+
+    def batches(self, span: range, halt: Halt) -> Iterator[Points]:
+        for first in range(span.start, span.stop, _BATCH) or [span.stop]:
+            units = np.arange(first, min(first + _BATCH, span.stop))
+            yield reimagined(self.game, self._seen, units[None], self.seed)
+
+
+def padded(lines: Sequence[Line]) -> np.ndarray:
+    """Lines as `play_on` takes them. In the empty line, the strategy makes its own move."""
+    moves = np.full((len(lines), max(1, *map(len, lines))), END_OF_LINE)
+    for row, line in zip(moves, lines, strict=True):
+        row[: len(line)] = line
+    return moves
+
+
+def each_move(points: Points, most: int) -> np.ndarray:
+    """For each dealt point, a line for each of its lowest `most` moves, and then NO_LINE."""
+    words = np.ascontiguousarray(points["moves"], "<i8")
+    legal = np.unpackbits(words.view(np.uint8), axis=1, bitorder="little")
+    moves = np.argsort(1 - legal, axis=1, kind="stable")[:, :most]
+    return np.where(np.take_along_axis(legal, moves, axis=1), moves, NO_LINE)[:, :, None]
+
+
+class PlayedLines(NamedTuple):
+    values: np.ndarray  # by point and line; not a number for NO_LINE
+    facts: np.ndarray  # of the first hand, by point, line and seat; no seats unless asked for
+
+
+def play_on(
+    lineup: Lineup,
+    halt: Halt,
+    points: Points,
+    lines: np.ndarray,
+    *,
+    whole_match: bool = False,
+    first_hand: Lineup | None = None,
+    endgame: Endgame | None = None,
+    facts: bool = False,
+) -> PlayedLines:
+    """Play each line from each point. `lines` go by point (if they differ), line and move.
+
+    A value is the hand's worth in points to the point's seat. In a match it is the estimated
+    chance of winning, or with `whole_match` the seat's share of the win once that is played out.
+    Another lineup may finish the `first_hand`, or an `endgame` may.
+    """
+    game, first = lineup.game, first_hand or lineup
+    lines = np.broadcast_to(lines, (len(points), *lines.shape[-2:])).astype(np.int64, order="C")
+    values = np.full(lines.shape[:2], np.nan)
+    seats = len(lineup.strategies) if facts else 0
+    rows = np.zeros((*values.shape, seats), game.layout.facts.dtype())
+    later_minds = lineup.minds() if whole_match else np.zeros(0, MIND)
+    finish = 0
+    if endgame is not None:
+        finish = address_of(contract.bound(game, endgame.finish), game.layout.state_dtype)
+    arguments = np.ascontiguousarray(points), lines, first.minds(), later_minds, finish
+    _run(play_lines, halt.control(threading.get_ident()), first, lineup, *arguments, values, rows)
+    return PlayedLines(values, rows)
+
+
+PlayOn = Callable[..., PlayedLines]  # `play_on`, less its first two arguments
+Measure = Callable[[Points, PlayOn], Any]
+
+
+@dataclass(frozen=True)
+class Forking(Work):
+    """A piece's `rows` are a list of what `measure` makes of each batch of points."""
+
+    source: PointSource
+    lineup: Lineup
+    measure: Measure
+
+    def run(self, span: range, halt: Halt) -> Piece:
+        play = partial(play_on, self.lineup, halt)
+        kept = [self.measure(points, play) for points in self.source.batches(span, halt)]
+        return Piece(span, np.array([len(span)]), kept)

@@ -1,0 +1,61 @@
+"""What the studies of Avinas share."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from simlib.stats.intervals import Estimate
+from simlib.stats.samples import mean
+from simlib.studies.frames import Label, frame_by
+from simlib.studies.study import Context, Finding
+
+SEARCH = "search:rollouts=100"
+FEWEST = 10  # cases, for a row of a table
+
+
+def opponents(context: Context) -> str:
+    return f"`{context.strategy_name}`"
+
+
+def tabulated(heading: str, columns: Mapping[str, Mapping[Label, Estimate]]) -> pd.DataFrame:
+    """These studies head the ends of an interval like "gain low"."""
+    return frame_by(heading, columns, "{} ")
+
+
+def by_count(counts: np.ndarray, values: np.ndarray) -> dict[int, Estimate]:
+    """The mean value for each count that came up often enough."""
+    found, times = np.unique(counts, return_counts=True)
+    return {count: mean(values[counts == count]) for count in found[times >= FEWEST].tolist()}
+
+
+class Threshold(NamedTuple):
+    least: int
+    gain: Estimate  # on the hands that reach it
+
+
+def threshold(counts: np.ndarray, gains: np.ndarray) -> Threshold | None:
+    """The count from which a call surely gains most in half the deals, measured on the rest."""
+    first, fresh = slice(0, None, 2), slice(1, None, 2)
+
+    def sure_total(least: int) -> float:
+        chosen = gains[first][counts[first] >= least]
+        return float(chosen.sum() - 2 * np.sqrt(np.square(chosen).sum()))
+
+    tried = [
+        n for n in np.unique(counts[first]).tolist() if 2 * (counts[fresh] >= n).sum() >= FEWEST
+    ]
+    if not tried:
+        return None
+    least = max(tried, key=sure_total)
+    return Threshold(least, mean(gains[fresh][counts[fresh] >= least]))
+
+
+def does_not_arise(context: Context, reason: str) -> Finding:
+    return Finding(
+        f"The question does not arise at this table: {reason}.",
+        verdict="does not arise",
+        method="Nothing could be measured.",
+        strategies=[context.strategy_name],
+    )
