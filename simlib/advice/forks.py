@@ -40,6 +40,8 @@ __all__ = [
 
 Kept = TypeVar("Kept")
 
+_GRAIN = 128  # deals. A measure costs some time however few it gets, which tiny pieces would waste
+
 
 def fork_deals(
     setup: Setup,
@@ -55,7 +57,8 @@ def fork_deals(
     Where batches end depends on timing, so what it makes of one point must not depend on others.
     """
     lineup = Lineup(setup.game, [strategy] * setup.players)
-    work = Forking(DealtPoints(setup, lineup, moment, seed), lineup, measure)
+    grain = 1 if strategy.is_slow else _GRAIN
+    work = Forking(DealtPoints(setup, lineup, moment, seed), lineup, measure, grain)
     return [kept for piece in Pool(workers).rows(work, deals) for kept in piece]
 
 

@@ -48,6 +48,11 @@ def point_dtype(game: Game) -> np.dtype[Any]:
     return ForkPoint.dtype(state=game.layout.state_dtype)
 
 
+@cache
+def _facts_dtype(game: Game) -> np.dtype[Any]:
+    return game.layout.facts.dtype()
+
+
 @dataclass(frozen=True)
 class Lineup:
     """Who plays, by seat. A `Strategy` is one that has no name."""
@@ -225,7 +230,7 @@ def play_on(
     lines = np.broadcast_to(lines, (len(points), *lines.shape[-2:])).astype(np.int64, order="C")
     values = np.full(lines.shape[:2], np.nan)
     seats = len(lineup.strategies) if facts else 0
-    rows = np.zeros((*values.shape, seats), game.layout.facts.dtype())
+    rows = np.zeros((*values.shape, seats), _facts_dtype(game))
     later_minds = lineup.minds() if whole_match else np.zeros(0, MIND)
     finish = 0
     if endgame is not None:
@@ -246,6 +251,7 @@ class Forking(Work):
     source: PointSource
     lineup: Lineup
     measure: Measure
+    grain: int = 1
 
     def run(self, span: range, halt: Halt) -> Piece:
         play = partial(play_on, self.lineup, halt)
