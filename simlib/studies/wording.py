@@ -57,6 +57,12 @@ def percentage_points(source: Any, *, signed: bool = False) -> str:
     return estimate([100 * end for end in figure(source)], "percentage points", signed=signed)
 
 
+def effect(source: Any, unit: str, unclear: str = "makes no clear difference") -> str:
+    """'gains 0.42 points (0.31 to 0.53)', 'costs ...' or `unclear`, as a sentence's predicate."""
+    amount = estimate(size(source), unit)
+    return judge(source, f"gains {amount}", f"costs {amount}", unclear)
+
+
 def swing(source: Any) -> str:
     """What a choice does to the chance of the match, as a verb and what follows it."""
     amount = percentage_points(size(source))

@@ -6,7 +6,6 @@ from simlib.charts.kinds import Dots, Lines
 from simlib.rulebook.avinas.expert import EXPERT
 from simlib.rulebook.avinas.scoring import ENOUGH_POINTS
 from simlib.rulebook.avinas.state import HAND_SIZE, Move, Phase
-from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import measures, wording
 from simlib.studies.avinas.forks import forks, score_of
@@ -22,11 +21,6 @@ from simlib.studies.frames import series
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _STANDS = {"none": (0, 0), "1 to 20": (1, 20), "21 to 30": (21, 30), "31 or more": (31, 120)}
-
-
-def _effect(gain: Estimate) -> str:
-    size = wording.estimate(wording.size(gain), "pips")
-    return wording.judge(gain, f"gains {size}", f"costs {size}", "makes no clear difference")
 
 
 def _in_matches(context: Context, change: str) -> str:
@@ -67,7 +61,7 @@ def bidding(context: Context) -> Finding:
         bluff = score_of(short, Move.BID + 1 + short["longest"].astype(int))
         paragraphs.append(
             "A bluff of one more than your longest suit, in the hope of being outbid, "
-            f"{_effect(mean(bluff - score_of(short, Move.PASS)))} beside a pass."
+            f"{wording.effect(mean(bluff - score_of(short, Move.PASS)), 'pips')} beside a pass."
         )
     usual = EXPERT.parameters["bid"].default
     paragraphs.append(
@@ -118,7 +112,8 @@ def stopping(context: Context) -> Finding:
     midway = midway[midway["tally"] < ENOUGH_POINTS]
     if len(midway) >= FEWEST:
         early = mean(score_of(midway, Move.STOP) - score_of(midway, Move.PLAY_ON))
-        paragraphs[0] += f" Giving up after four tricks, when short of 61, {_effect(early)}."
+        effect = wording.effect(early, "pips")
+        paragraphs[0] += f" Giving up after four tricks, when short of 61, {effect}."
     paragraphs.append(
         f"Against `expert`, a side that never stops at 61 {_in_matches(context, 'stop=0')}."
     )
@@ -127,7 +122,8 @@ def stopping(context: Context) -> Finding:
     )
     tip = Tip("To win a no-sevens game, stop at 61.", gain, "pips each time", opponents(context))
     return Finding(
-        f"Stopping as soon as you have 61 points, rather than a trick later, {_effect(gain)}.",
+        "Stopping as soon as you have 61 points, rather than a trick later, "
+        f"{wording.effect(gain, 'pips')}.",
         verdict=wording.judge(gain, "stop at 61", "play on", "undecided"),
         paragraphs=paragraphs,
         tables=[DataTable("Pips gained by stopping at once", table, ["how often"], ["gain"])],

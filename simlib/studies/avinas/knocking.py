@@ -76,13 +76,11 @@ def _finding(context: Context, call: _Call, rows: np.ndarray, extra: str) -> Fin
         call.stakes if call.counting in answer else f"Count {call.counting}. {call.stakes}"
     ]
     if len(lower := gains[counts == best.least - 1]) > 1:
-        below = mean(lower)
-        size = wording.estimate(wording.size(below), _UNIT)
+        below = wording.effect(mean(lower), _UNIT, "is too close to call")
         paragraphs.append(
             f"Against {opponents(context)}, a count of {least} or more comes off "
             f"{wording.estimate(mean(called[reaching] > 0), 'of the time', percent=True)}. On "
-            f"{wording.number(best.least - 1)}, to {call.name} "
-            + wording.judge(below, f"gains {size}.", f"costs {size}.", "is too close to call.")
+            f"{wording.number(best.least - 1)}, to {call.name} {below}."
         )
     title = f"{verb} {when}" if pays else f"It does not clearly pay to {call.name}"
     verdict = "always pays" if best.least == _LOWEST else "pays with a strong hand"
@@ -113,11 +111,9 @@ def knocking_back(context: Context) -> Finding:
     extra = f"In the table, {wording.number(_LOWEST)} includes every lower count."
     if len(bold) >= FEWEST:
         gain = mean(score_of(bold, Move.KNOCK) - score_of(bold, Move.PASS))
-        size = wording.estimate(wording.size(gain), _UNIT)
+        effect = wording.effect(gain, _UNIT, "is too close to call")
         extra = (
             f"Against bolder opponents, who knock on a count of 8 (`{_BOLD}`), knocking back "
-            "without even looking at your cards "
-            + wording.judge(gain, f"gains {size}", f"costs {size}", "is too close to call")
-            + f". {extra}"
+            f"without even looking at your cards {effect}. {extra}"
         )
     return _finding(context, _KNOCK_BACK, rows, extra)

@@ -70,8 +70,7 @@ def _measured(context: Context, example: Example, hands: int) -> dict[str, Any]:
 
 
 def _effect(gain: Estimate) -> str:
-    points = wording.estimate(wording.size(gain), "points")
-    return wording.judge(gain, f"gains {points}", f"costs {points}", "changes nothing clearly")
+    return wording.effect(gain, "points", "changes nothing clearly")
 
 
 @asks("aim", "What should I play for, with the hand that I was dealt?")

@@ -61,11 +61,7 @@ def ending(context: Context) -> Finding:
     lengths = [_length(helpers.seating(context, players), hands // 5) for players in PLAYERS]
     paying = [row for row in rows if row["against usual play"].low > _WORTH_SAYING]
     royal, by_greedy = rows[-1]["against usual play"], rows[-1]["against greedy"]
-    cost, second = (
-        wording.judge(gain, f"gains {points}", f"costs {points}", "makes no clear difference")
-        for gain in (royal, by_greedy)
-        for points in [wording.estimate(wording.size(gain), "points a hand")]
-    )
+    cost, second = (wording.effect(gain, "points a hand") for gain in (royal, by_greedy))
     effect = "costs points" if royal.high < 0 else "does not clearly pay"
     title = f"Putting off the end of the hand {effect}"
     answer = f"At once, unless a top card improves your hand: holding out for a royal {cost}."

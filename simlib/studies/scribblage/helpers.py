@@ -68,6 +68,5 @@ def a_card(rank: int) -> str:
 
 def pays(gain: Estimate) -> str:
     """'gains 1.2 points (...)', 'costs ...', or that it is too close to say."""
-    amount = wording.estimate(wording.size(gain), "points")
     unclear = f"is about even, at {wording.estimate(gain, 'points', signed=True)}"
-    return wording.judge(gain, f"gains {amount}", f"costs {amount}", unclear)
+    return wording.effect(gain, "points", unclear)

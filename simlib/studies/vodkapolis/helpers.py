@@ -107,5 +107,4 @@ def gain(
 
 def change(figure: Estimate) -> str:
     """'costs 3.1 points a hand (2.8 to 3.4)', as the predicate of a sentence."""
-    amount = wording.estimate(wording.size(figure), POINTS)
-    return wording.judge(figure, f"gains {amount}", f"costs {amount}", "makes no clear difference")
+    return wording.effect(figure, POINTS)

@@ -1,11 +1,10 @@
 """What it is worth to start."""
 
-import pandas as pd
-
-from simlib.charts.kinds import Dots, Series
+from simlib.charts.kinds import Dots
 from simlib.lab.simulate import simulate
 from simlib.stats.samples import mean
 from simlib.studies import wording
+from simlib.studies.frames import frame_by, series
 from simlib.studies.measures import metric
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 from simlib.studies.winnow.helpers import SEARCH, affordable, margins, of_whole_hands
@@ -25,12 +24,12 @@ def first_move(context: Context) -> Finding:
     }
     leads[own] = lead = margins(context, context.strategy, n)["score"]
     leads = {name: leads[name] for name in {**sizes, own: n}}
-    rows = [
-        (f"`{name}`", *mean(one > 0), *mean(one < 0), *mean(one)) for name, one in leads.items()
-    ]
-    measures = ["first wins", "second wins", "first's lead"]
-    columns = [f"{measure}{end}" for measure in measures for end in ("", "_low", "_high")]
-    table = pd.DataFrame(rows, columns=["both play", *columns])
+    columns = {
+        "first wins": {f"`{name}`": mean(one > 0) for name, one in leads.items()},
+        "second wins": {f"`{name}`": mean(one < 0) for name, one in leads.items()},
+        "first's lead": {f"`{name}`": mean(one) for name, one in leads.items()},
+    }
+    measures, table = list(columns), frame_by("both play", columns)
     won, lost, edge = mean(lead > 0), mean(lead < 0), mean((lead > 0).astype(int) - (lead < 0))
     verdict, opening = wording.judge(
         edge,
@@ -54,10 +53,7 @@ def first_move(context: Context) -> Finding:
     second = f"the second {wording.estimate(lost, percent=True)}"
     if lost.high < _RARE:
         second = f"the second under {wording.percent(_RARE)}"
-    series = [
-        Series(measure, *(table[c] for c in columns[3 * at : 3 * at + 3]))
-        for at, measure in enumerate(measures[:2])
-    ]
+    shares = [series(name, columns[name].values()) for name in measures[:2]]
     tip = Tip("Given the choice, start.", mean(lead), "points a hand", f"`{own}`")
     return Finding(
         f"{opening}: between `{own}` players the first wins {wording.estimate(won, percent=True)} "
@@ -72,7 +68,7 @@ def first_move(context: Context) -> Finding:
             "end level.",
         ],
         tables=[DataTable("Single hands; the rest are tied", table, measures[:2], measures[2:])],
-        charts=[Dots(title, table["both play"], series, "share of hands", percent=True)],
+        charts=[Dots(title, table["both play"], shares, "share of hands", percent=True)],
         tips=[tip] if edge.low > 0 else [],
         method="Both seats played the same strategy. Unless cards are dealt or the opening is "
         "random, hands differ only in how the strategies break ties.",
