@@ -1,8 +1,9 @@
 """Estimates laid out for a table or a chart."""
 
-from collections.abc import Hashable, Iterable, Mapping
-from typing import TypeVar
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from simlib.charts.kinds import Series
@@ -11,39 +12,39 @@ from simlib.stats.intervals import Estimate
 Label = TypeVar("Label", bound=Hashable)
 
 
-def frame(rows: Iterable[Mapping[str, object]], prefix: str = "{}_") -> pd.DataFrame:
-    """A table in which each Estimate is followed by the ends of its interval.
+def _ends(estimates: Iterable[Estimate]) -> np.ndarray:
+    """The values, the lows and the highs."""
+    return np.array(list(estimates), float).reshape(-1, 3).T
 
-    Those are headed `low` and `high` after `prefix`, in which {} stands for the estimate's name.
-    """
-    spread = []
-    for row in rows:
-        cells: dict[str, object] = {}
-        for name, cell in row.items():
-            if isinstance(cell, Estimate):
-                start = prefix.format(name)
-                cells |= {name: cell.value, f"{start}low": cell.low, f"{start}high": cell.high}
-            else:
-                cells[name] = cell
-        spread.append(cells)
-    return pd.DataFrame(spread)
+
+def _spread(name: str, estimates: Iterable[Estimate], prefix: str) -> dict[str, np.ndarray]:
+    values, lows, highs = _ends(estimates)
+    start = prefix.format(name)
+    return {name: values, f"{start}low": lows, f"{start}high": highs}
+
+
+def frame(rows: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
+    """A table in which each Estimate `x` is followed by `x_low` and `x_high`."""
+    table: dict[str, object] = {}
+    for name, first in rows[0].items():
+        cells = [row[name] for row in rows]
+        table |= _spread(name, cells, "{}_") if isinstance(first, Estimate) else {name: cells}
+    return pd.DataFrame(table)
 
 
 def frame_by(
     heading: str, columns: Mapping[str, Mapping[Label, Estimate]], prefix: str = "{}_"
 ) -> pd.DataFrame:
-    """`frame` for columns of estimates by label, with the labels under `heading`."""
-    rows = [
-        {heading: label, **{name: column[label] for name, column in columns.items()}}
-        for label in next(iter(columns.values()))
-    ]
-    return frame(rows, prefix)
+    """The same from columns of estimates by label, with the labels under `heading`.
+
+    `prefix` comes before `low` and `high`, with {} for the name of the column.
+    """
+    labels = list(next(iter(columns.values())))
+    table: dict[str, object] = {heading: labels}
+    for name, column in columns.items():
+        table |= _spread(name, [column[label] for label in labels], prefix)
+    return pd.DataFrame(table)
 
 
 def series(name: str, estimates: Iterable[Estimate]) -> Series:
-    values, lows, highs = [], [], []
-    for value, low, high in estimates:
-        values.append(value)
-        lows.append(low)
-        highs.append(high)
-    return Series(name, values, lows, highs)
+    return Series(name, *_ends(estimates))
