@@ -2,6 +2,7 @@
 
 import math
 import re
+import warnings
 from functools import lru_cache
 
 import numpy as np
@@ -11,11 +12,13 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
+from matplotlib.text import Text
 from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
 from simlib.charts import style
 from simlib.charts.data import AlongAxis, ChartData, InGrid, InRows, Series
+from simlib.charts.fonts import fallback_for
 from simlib.charts.numbers import decimals, fixed
 from simlib.charts.scales import scale
 from simlib.charts.style import INK, LINE, MARGIN, MUTED, Canvas, breadth, colour, depth, wrap
@@ -34,6 +37,15 @@ def draw(chart: ChartData, width: float) -> Figure:
         elif isinstance(chart, InGrid):
             _heatmap(canvas, chart)
         return canvas.finish()
+
+
+def figure(chart: ChartData, width: float) -> Figure:
+    """Unlike an SVG, this is shown in the fonts of the machine that drew it."""
+    drawn = draw(chart, width)
+    fallback = fallback_for("".join(text.get_text() for text in drawn.findobj(Text)))
+    if fallback.missing:
+        warnings.warn(fallback.warning, stacklevel=3)
+    return drawn
 
 
 @lru_cache(maxsize=256)

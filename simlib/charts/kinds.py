@@ -30,9 +30,9 @@ WIDTH = 6.6  # inches
 
 class Chart(ChartData):
     def figure(self, width: float = WIDTH) -> "Figure":
-        from simlib.charts.drawing import draw
+        from simlib.charts.drawing import figure
 
-        return draw(self, width)
+        return figure(self, width)
 
     def svg(self, width: float = WIDTH) -> str:
         from simlib.charts.drawing import svg

@@ -13,7 +13,10 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
+from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
+
+from simlib.charts.fonts import FAMILY, families_for
 
 INK, MUTED, RULE = "#1d2630", "#59636e", "#e1e4e8"
 # Okabe and Ito's colours for colour-blind readers. Markers and dashes tell series apart as well.
@@ -25,7 +28,7 @@ TEXT, TITLE, LEADING, MARGIN = 8.5, 10.5, 1.3, 4.0  # sizes are in points
 LINE = TEXT * LEADING
 
 _SETTINGS = {
-    "font.family": "DejaVu Sans",
+    "font.family": FAMILY,
     "font.size": TEXT,
     "text.color": INK,
     "text.hinting": "no_hinting",  # so that text is as wide as it was measured to be
@@ -52,7 +55,7 @@ def styled() -> Iterator[None]:
 @lru_cache(maxsize=4096)
 def breadth(text: str, size: float = TEXT, bold: bool = False) -> float:
     """The width of the longest line of `text`."""
-    font = FontProperties(family=["DejaVu Sans"], size=size, weight="bold" if bold else "normal")
+    font = FontProperties(family=families_for(text), size=size, weight="bold" if bold else "normal")
     lines = text.split("\n")
     return max(text_to_path.get_text_width_height_descent(one, font, False)[0] for one in lines)
 
@@ -147,6 +150,8 @@ class Canvas:
         for artist, left, bottom, across, down in self._places:
             box = (left / width, 1 - bottom / height, across / width, down / height)
             artist.set_position(box if isinstance(artist, Axes) else box[:2])
+        for text in self.figure.findobj(Text):
+            text.set_fontfamily(families_for(text.get_text()))
         return self.figure
 
 

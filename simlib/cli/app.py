@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import typer
@@ -29,7 +30,9 @@ def command(*examples: str, kind: type[SimlibCommand] = SimlibCommand) -> Any:
     return app.command(cls=kind, epilog=f"\b\n{heading}:\n{lines}")
 
 
-def run(name: str, arguments: dict[str, Any], *first: str) -> None:
+def run(
+    name: str, arguments: dict[str, Any], *first: str, show: Callable[[Any], str] = str
+) -> None:
     """Call `simlib.<name>` with the arguments that were given, and print its result."""
     given = {
         key: value for key, value in arguments.items() if value not in (None, False, [], (), {})
@@ -41,7 +44,7 @@ def run(name: str, arguments: dict[str, Any], *first: str) -> None:
         if key in given:
             given[key] = pairs(flag, given[key])
     result = getattr(simlib, name)(*first, **given)
-    text = result.to_json() if as_json else result.to_csv().rstrip("\n") if as_csv else str(result)
+    text = result.to_json() if as_json else result.to_csv().rstrip("\n") if as_csv else show(result)
     try:
         print(text, flush=True)  # now, while typer is there to hush a closed pipe
     except BrokenPipeError:

@@ -14,6 +14,7 @@ import typer
 
 from simlib import __version__
 from simlib.cli.app import app
+from simlib.cli.encoding import STAND_INS
 from simlib.inputs.errors import InputError
 from simlib.inputs.text import printable
 
@@ -59,7 +60,7 @@ def dispatch(arguments: list[str]) -> None:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # for consoles that have no suit signs
+            stream.reconfigure(errors=STAND_INS)
     _enforce_ctrl_c()
     try:
         dispatch(sys.argv[1:])

@@ -25,11 +25,15 @@ def simulate(
     workers: flags.Workers = None,
     out: flags.Out = None,
     scheduler: flags.Scheduler = None,
+    all_metrics: Annotated[
+        bool, switch("--all-metrics", "Print every recorded fact, and not only who won.")
+    ] = False,
     json: flags.Json = False,
     csv: flags.Csv = False,
 ) -> None:
     """Play many hands or matches, and estimate every recorded fact."""
-    run("simulate", locals())
+    arguments = locals() | {"all_metrics": None}  # it changes only the printing
+    run("simulate", arguments, show=lambda result: result.to_text(all_metrics=all_metrics))
 
 
 @command("replay runs/vodka 1234", "replay --position deal.toml")

@@ -8,13 +8,13 @@ from typing import Any
 import pandas as pd
 
 from simlib import rulebook
-from simlib.charts.kinds import Bars, Chart, Columns, Series
 from simlib.core.game import Deal, Game
 from simlib.core.packs import Written
-from simlib.core.setup import Rules, house_rules, read_rules
+from simlib.core.setup import Rules, read_rules
 from simlib.inputs.arguments import Count, read_length, read_seed
 from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import whole_number
+from simlib.results.odds_result import OddsResult
 from simlib.results.plan import Plan, command
 from simlib.results.result import Result
 from simlib.runs.cluster.pool import Scheduler, open_pool
@@ -71,14 +71,6 @@ def _table(game: Game, counts: Sequence[int], exact: bool) -> pd.DataFrame:
     return table.assign(points=table["outcome"].astype(int)) if game.odds.shows else table
 
 
-def _chart(title: str, table: pd.DataFrame) -> Chart:
-    chances = Series("chance", table["probability"], table["low"], table["high"])
-    if "points" in table:
-        return Columns(title, table["points"], chances, "points", "chance", percent=True)
-    lopsided = table["one_in"].max() > 1000
-    return Bars(title, table["outcome"], chances, "chance", percent=True, log=bool(lopsided))
-
-
 @command
 def odds(
     game: str,
@@ -132,10 +124,4 @@ def _run(work: Sampling, n: int | None, threads: int, scheduler: Scheduler) -> R
         keys.update(seconds=pool.seconds, seed=chosen)
         note = f"Sampled with seed {chosen}; 95% intervals in brackets."
     table = _table(found, [int(hits) for hits in counts], keys["exact"])
-    title = f"{found.title}{house_rules(found, settings)}: {deal.size} cards as dealt"
-    for words, cards in (("holding", deal.holding), ("without", deal.dead)):
-        title += f", {words} {found.pack(record).write(cards)}" if cards else ""
-    title += ", as a crib" if deal.crib else ""
-    return Result(
-        table, title, [note], partial(_chart, title, table), game=found.name, rules=settings, **keys
-    )
+    return OddsResult(table, found, settings, deal, note, keys)

@@ -17,6 +17,7 @@ from simlib.recipes.tidy import FIGURE, figures
 from simlib.reporting import document as model
 from simlib.reporting.document import Block, Document, Link, Section
 from simlib.reporting.pages import ON_INTERVALS
+from simlib.results.odds_result import outcome_label
 from simlib.studies.study import DataTable
 from simlib.studies.wording import listing, plural, verbatim
 
@@ -81,6 +82,9 @@ def _alone(step: RunTable, outcome: FinishedTask) -> list[Block]:
         table = table if table["subject"].any() else table.drop(columns="subject")
     elif result._chart and len(result._chart().to_json().get("labels", ())) <= _MOST_DOTS:
         blocks.append(_chart(result._chart()))
+    if command == "odds" and not step.metrics:
+        labels = [outcome_label(outcome.task.game, name) for name in table["outcome"]]
+        table = table.assign(outcome=labels)
     percent = [name for name in ("probability", "value") if command == "odds" and name in table]
     blocks.append(_table(result._title or "The score", table, percent))
     if command == "tournament":
@@ -129,9 +133,11 @@ def _across(
 ) -> list[Block]:
     """One metric over the points, with a series and a column for each of a few subjects."""
     task, subjects = outcomes[0].task, list(dict.fromkeys(rows["subject"]))
-    what = f"chance of {metric}" if task.command == "odds" else metric.replace("_", " ")
+    what = metric.replace("_", " ")
+    if task.command == "odds":
+        what = f"chance of {outcome_label(task.game, metric)}"
     what = f"change in {what}" if "versus_rule" in task.arguments else what
-    title = f"{what.capitalize()}, by {listing(points).replace('_', ' ')}"
+    title = f"{what[:1].upper()}{what[1:]}, by {listing(points).replace('_', ' ')}"
     percent = _is_rate(outcomes[0], metric)
     if len(subjects) > _MOST_SERIES or rows.duplicated(["place", "subject"]).any():
         return [_table(title, _listed(points, rows), ["value"] if percent else [])]

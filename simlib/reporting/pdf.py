@@ -5,18 +5,17 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-import matplotlib
 import typst
 
+from simlib.charts.fonts import BUNDLED, fallback_for
 from simlib.charts.style import breadth, styled
 from simlib.reporting.document import Document
 from simlib.reporting.markdown import Node
 from simlib.reporting.spans import Span
 from simlib.reporting.tree import bare, tree
+from simlib.runs.progress import say
 
 _TEMPLATE = Path(__file__).with_name("templates") / "page.typ"
-# With matplotlib's fonts and Typst's own, the PDF is the same on every machine.
-_FONTS = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
 # In points, as in the template.
 _ROOM, _TEXT, _SMALL, _PADDING, _WIDEST_WORD = 470, 8, 7, 11, 130
 
@@ -91,9 +90,14 @@ def render(document: Document) -> bytes:
         for section in data["sections"]:
             for node in section["nodes"]:
                 _prepare(node)
+    fallback = fallback_for(json.dumps(data, ensure_ascii=False))
+    if fallback.missing:
+        say(f"in the PDF, {fallback.warning}")
+    data["further_fonts"] = [font.family for font in fallback.fonts]
+    # Unless a letter needs another font, the PDF is the same on every machine.
     return typst.compile(
         _TEMPLATE,
-        font_paths=[_FONTS],
+        font_paths=[BUNDLED, *dict.fromkeys(Path(font.path).parent for font in fallback.fonts)],
         ignore_system_fonts=True,
         sys_inputs={"document": json.dumps(data)},
     )

@@ -10,7 +10,10 @@ import pandas as pd
 from simlib.charts.numbers import MINUS, written
 from simlib.inputs.text import printable
 
-_FORMULA = re.compile(r"\s*[=+\-@\t\r]")
+# The signs at the end become + and - where the output's encoding lacks them.
+_FORMULA = re.compile(r"\s*[=+\-@\t\r±−–—]")
+# Less than `printable` spells out, since some scripts need their joiners.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
 _NUMBER = re.compile(r"[-+]?\d[\d,.]*%?( \(.*\))?|")
 
 
@@ -26,11 +29,11 @@ def plain(value: object) -> str:
     return str(value)
 
 
-def estimate(value: float, low: float, high: float) -> str:
+def estimate(value: float, low: float, high: float, percent: bool = False) -> str:
     """'4.21 (4.10 to 4.32)', or only the value where it is exact."""
     if not 0 < high - low < math.inf:
         return plain(float(value)) if low == high else f"{plain(float(value))} (no interval)"
-    middle, ends = written(value, low, high)
+    middle, ends = written(value, low, high, percent=percent)
     return f"{middle} ({ends})".replace(MINUS, "-")
 
 
@@ -71,6 +74,18 @@ def as_text(shown: pd.DataFrame) -> str:
     return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
 
 
+def in_blocks(shown: pd.DataFrame, width: int) -> list[pd.DataFrame]:
+    """A table too wide for `as_text` becomes several, which each repeat its first column."""
+    first, *rest = shown.columns
+    blocks = [[first]]
+    for name in rest:
+        lines = as_text(shown[[*blocks[-1], name]]).splitlines()
+        if len(blocks[-1]) > 1 and max(map(len, lines)) > width:
+            blocks.append([first])
+        blocks[-1].append(name)
+    return [shown[names] for names in blocks]
+
+
 def strict(value: object) -> object:
     """`value` in the types of strict JSON, which has no NaN and no infinity."""
     if isinstance(value, pd.DataFrame):
@@ -88,7 +103,10 @@ def strict(value: object) -> object:
 
 def as_csv(table: pd.DataFrame) -> str:
     def inert(cell: object) -> object:
-        return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+        if not isinstance(cell, str):
+            return cell
+        text = _CONTROL.sub(lambda found: printable(found[0]), cell)
+        return f"'{text}" if _FORMULA.match(cell) else text
 
     safe = table.astype(object).map(inert).rename(columns=inert)
     return str(safe.to_csv(index=False, lineterminator="\n"))

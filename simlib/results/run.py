@@ -1,5 +1,6 @@
 """The result of `simulate`."""
 
+import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -11,6 +12,7 @@ from simlib.engine.transcript import transcribe
 from simlib.inputs.errors import InputError, unknown
 from simlib.inputs.numbers import whole_number
 from simlib.inputs.text import counted
+from simlib.results import run_display
 from simlib.results.display import estimate
 from simlib.results.replay import Replay
 from simlib.results.result import Result
@@ -146,7 +148,24 @@ class Run(Result):
         return Dots(self._title, names, rates, f"{self.unit} won", percent=True)
 
     def _shown(self) -> pd.DataFrame:
-        shown: dict[str, dict[str, str]] = {}
-        for player, strategy, metric, *figures in self.table.itertuples(index=False):
-            shown.setdefault(metric, {})[f"player {player}: {strategy}"] = estimate(*figures)
-        return pd.DataFrame([{"metric": metric, **row} for metric, row in shown.items()])
+        labels = self.table.groupby("player")["strategy"].first().tolist()
+        return run_display.headline(run_display.by_metric(self.table), labels, self._tally.shape)
+
+    def to_text(self, *, all_metrics: bool = False) -> str:
+        """As it is printed, to the terminal's width: who won, and on request every metric."""
+        width, figures = shutil.get_terminal_size().columns, run_display.by_metric(self.table)
+        parts = [
+            run_display.paragraph([self._title], width),
+            run_display.headline_text(self._shown(), width),
+        ]
+        notes = list(self._notes)
+        if all_metrics:
+            parts.append(run_display.every_metric_text(figures, width))
+        else:
+            if self.unit == "matches":
+                notes.insert(0, f"Mean hands in a match: {estimate(*figures['hands'][0])}.")
+            notes.append(f"All {len(figures)} metrics: --all-metrics, --csv, --json or .table.")
+        return "\n\n".join([*parts, run_display.paragraph(notes, width)])
+
+    def __repr__(self) -> str:
+        return self.to_text()

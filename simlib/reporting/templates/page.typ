@@ -6,12 +6,14 @@
 #let suits = (
   black: ink, red: rgb("#c0261b"), blue: rgb("#0065a3"), green: rgb("#00775a"), yellow: rgb("#946a00"),
 )
-#let sans = text.with(font: "DejaVu Sans")
+// After ours come the system's, if the text has letters that ours lack.
+#let fonts(..ours) = ours.pos() + doc.further_fonts
+#let sans = text.with(font: fonts("DejaVu Sans"))
 #let small = sans.with(size: 7.5pt, fill: muted)
 #let kicker(words, fill: accent) = sans(size: 7.5pt, weight: "bold", tracking: 1pt, fill: fill, upper(words))
 
 #set document(title: doc.title, date: none)
-#set text(font: ("Libertinus Serif", "DejaVu Sans"), size: 11pt, fill: ink, lang: "en", region: "gb")
+#set text(font: fonts("Libertinus Serif", "DejaVu Sans"), size: 11pt, fill: ink, lang: "en", region: "gb")
 #set par(leading: 0.62em, spacing: 1.05em)
 #set page(paper: "a4", margin: (x: 62pt, top: 58pt, bottom: 64pt), footer: context small({
   doc.title + " · simlib " + doc.version
@@ -36,7 +38,7 @@
       }),
     )
   } else if span.kind == "code" {
-    text(font: "DejaVu Sans Mono", size: 0.86em, span.text)
+    text(font: fonts("DejaVu Sans Mono"), size: 0.86em, span.text)
   } else if span.bold {
     strong(span.text)
   } else if span.italic {
@@ -63,7 +65,7 @@
       box(width: column.interval_width * 1pt, interval)
     }
   }
-  set text(font: "DejaVu Sans", size: 8pt)
+  set text(font: fonts("DejaVu Sans"), size: 8pt)
   set table.cell(breakable: false)
   show regex("[^\s\u{200b}]{25,}"): loosened
   let long = rows > if part.stacked { 12 } else { 16 }
@@ -138,7 +140,7 @@
   } else if node.kind == "heading" {
     heading(level: 2, outlined: false, prose(node.spans))
   } else if node.kind == "command" {
-    block(fill: cream, inset: 9pt, width: 100%, text(font: "DejaVu Sans Mono", size: 8pt, node.text))
+    block(fill: cream, inset: 9pt, width: 100%, text(font: fonts("DejaVu Sans Mono"), size: 8pt, node.text))
   } else if node.kind == "links" {
     block(sans(size: 8pt, weight: "bold", fill: felt, node.links.map(anchor).join(h(14pt))))
   } else if node.kind == "list" {
@@ -170,7 +172,7 @@
 
 #let has-digest = doc.sections.any(section => section.nodes.any(node => node.kind == "digest"))
 #if not has-digest { block(above: 14pt, {
-  set text(font: "DejaVu Sans", size: 8pt, fill: muted)
+  set text(font: fonts("DejaVu Sans"), size: 8pt, fill: muted)
   let half = calc.ceil(doc.sections.len() / 2)
   let entry(section) = link(label(section.name), grid(
     columns: (17pt, 1fr),

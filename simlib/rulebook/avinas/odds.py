@@ -12,6 +12,17 @@ from simlib.rulebook.avinas.state import Rules
 OUTCOMES = ("0", "1", "2", "3", "4")
 LOOKED_AT = 8  # the fourth and eighth card of each hand
 
+ODDS_HEADING = "sevens shown among the {cards} looked at in the deal"
+ODDS_LABELS = {
+    "0": "no seven shown",
+    "1": "1 seven shown",
+    **{count: f"{count} sevens shown" for count in OUTCOMES[2:]},
+}
+ODDS_NOTE = """\
+These are not the odds for a player's hand. The cards looked at are the fourth
+and eighth of each hand, and --size, --holding and --dead refer to those.
+With a seven shown the hand is played for rams, and with none for pips."""
+
 
 @inlined
 def outcome(rules: Rules, hand: Wide, up: int, crib: int) -> int:

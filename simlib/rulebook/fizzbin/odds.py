@@ -13,6 +13,19 @@ from simlib.rulebook.fizzbin.state import Class, Facts, Rules
 
 OUTCOMES: tuple[str, ...] = Facts.fields()["dealt_class"].levels
 
+ODDS_HEADING = "the class of a hand of {cards} as dealt"
+ODDS_LABELS = {
+    "royal": "a royal Fizzbin",
+    "full": "a full Fizzbin",
+    "three-quarters": "three-quarters",
+    "half": "a half Fizzbin",
+    "nothing": "nothing",
+    "shralk": "a Shralk",
+}
+ODDS_NOTE = """\
+A hand counts once, before any draw: as a Shralk if it has three of a rank, and
+otherwise in its best class."""
+
 
 @inlined
 def outcome(rules: Rules, hand: Wide, up: int, crib: int) -> int:

@@ -15,6 +15,9 @@ from simlib.rulebook.scribblage.state import Rules
 
 BEST_SHOW, BEST_CRIBBAGE_SHOW = 44, 29  # four sevens; three fives and the jack, with a five up
 
+ODDS_HEADING = "points in the show of {cards} and one turned up"
+ODDS_NOTE = "The cards fall at random: nobody has chosen a discard, and pegging is left out."
+
 
 def outcomes(best: int) -> tuple[str, ...]:
     """Every score up to the best, so that a score is its own place. Some cannot occur."""

@@ -13,6 +13,10 @@ from simlib.rulebook.vodka.state import Rules
 
 OUTCOMES = ("vodka", "not-vodka")
 
+ODDS_HEADING = "whether a hand of {cards} is a Vodka as dealt"
+ODDS_LABELS = {"vodka": "a Vodka", "not-vodka": "not a Vodka"}
+ODDS_NOTE = "A Vodka has no run, no set and no flush. The pile is left out."
+
 
 @inlined
 def outcome(rules: Rules, hand: Wide, up: int, crib: int) -> int:

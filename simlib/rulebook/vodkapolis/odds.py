@@ -19,6 +19,10 @@ from simlib.rulebook.vodkapolis.symmetry import merged
 
 OUTCOMES = ("meld", "no-meld")
 
+ODDS_HEADING = "whether a hand of {cards} holds a meld as dealt"
+ODDS_LABELS = {"meld": "at least one meld", "no-meld": "no meld"}
+ODDS_NOTE = "Only melds within the hand count, before any card is drawn or taken."
+
 SEARCHED = 4  # the last cards of a hand, which are cheaper to search than to sort into kinds
 # Limits that keep a count to a second or two.
 MOST_STEPS = 10**9

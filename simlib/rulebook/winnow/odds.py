@@ -12,6 +12,15 @@ from simlib.rulebook.winnow.state import Rules
 
 OUTCOMES = ("toro", "propore", "both", "neither")
 
+ODDS_HEADING = "the tricks in a pocket of {cards} drawn at random"
+ODDS_LABELS = {
+    "toro": "Il Toro alone",
+    "propore": "Il Propore alone",
+    "both": "both tricks",
+    "neither": "neither trick",
+}
+ODDS_NOTE = "In play the cards are chosen. L'Aria needs an opponent, and is left out."
+
 
 @inlined
 def outcome(rules: Rules, hand: Wide, up: int, crib: int) -> int:
