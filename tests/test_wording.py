@@ -88,3 +88,9 @@ def test_a_table_folds_its_intervals():
     ]
     with pytest.raises(ValueError, match="percent"):
         DataTable("t", frame, percent=["wins"])
+
+
+def test_only_a_clear_leader_stands_out():
+    assert wording.stands_out([(5, 4, 6), (2, 1, 3), float("nan")])
+    assert not wording.stands_out([(5, 4, 6), (4, 3, 5), (0, -1, 1)])
+    assert wording.stands_out([3, 2]) and not wording.stands_out([3, 3, 1])

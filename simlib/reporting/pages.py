@@ -1,6 +1,6 @@
 """What goes into a game's report, and into the index."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -10,6 +10,7 @@ from simlib.core.setup import Setup
 from simlib.reporting import document as model
 from simlib.reporting.document import Block, Document, Link, Section
 from simlib.reporting.markdown import section_of
+from simlib.strategies.spec import policies, strategy_names
 from simlib.studies.study import Context, DataTable, Finding, Study
 from simlib.studies.wording import listing, plural
 
@@ -20,10 +21,17 @@ ON_INTERVALS = (
     "support. An interval allows for the luck of the sample, but not for opponents who play "
     "differently from those named."
 )
-_PLAYERS = (
-    "The players are programs: `random` makes any legal move, `greedy` plays as a beginner would, "
-    "`expert` follows rules of thumb, and `search` tries each move on imagined deals."
-)
+_PLAYERS = {
+    "random": "makes any legal move",
+    "greedy": "plays as a beginner would",
+    "expert": "follows rules of thumb",
+    "search": "tries each move on imagined deals",
+}
+
+
+def _players(names: Iterable[str]) -> str:
+    told = [f"`{name}` " + _PLAYERS.get(name, "is this game's own") for name in names]
+    return f"The players are programs: {', '.join(told[:-1])}, and {told[-1]}."
 
 
 def house_rules(context: Context) -> list[str]:
@@ -108,7 +116,7 @@ def _method(context: Context, findings: Findings) -> Section:
 def game_report(context: Context, findings: Findings) -> Document:
     game = rulebook.find(context.game)
     digest = [(Link(one.question, f"#study-{one.name}"), found.answer) for one, found in findings]
-    key = f"{_PLAYERS} A range in brackets is a 95% interval."
+    key = f"{_players(strategy_names(game))} A range in brackets is a 95% interval."
     headline, finding = findings[0]
     brief = replace(
         finding, paragraphs=(), tips=(), charts=finding.charts[:1], tables=finding.tables[:1]
@@ -159,7 +167,10 @@ def index(sections: Sequence[Section]) -> Document:
         for block in section.blocks
         if isinstance(block, model.Answer)
     ]
-    findings = Section("findings", "Findings", [model.Digest(digest), _PLAYERS, ON_INTERVALS])
+    games = [rulebook.find(section.name) for section in sections]
+    names = dict.fromkeys(name for game in games for name in policies(game))
+    key = _players([*(names or ["random"]), "search"])
+    findings = Section("findings", "Findings", [model.Digest(digest), key, ON_INTERVALS])
     return Document(
         "Little-known card games, measured",
         [findings, *sections],

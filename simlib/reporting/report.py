@@ -114,7 +114,7 @@ def _write_game(context: Context, folder: Path) -> list[Path]:
 
 def _write_index(folder: Path) -> list[Path]:
     sections = []
-    for game in rulebook.GAMES:
+    for game in rulebook.names():
         if summary := _summary(folder, game):
             sections.append(pages.index_section(summary))
         elif (page := folder / f"{game}.html").exists():

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import wraps
 from typing import Any
 
 import pandas as pd
@@ -10,10 +12,13 @@ from simlib.advice.forks import Kept, Moment, PlayOn, Points, fork_deals
 from simlib.charts.kinds import Dots, Series
 from simlib.core.options import Setting
 from simlib.lab.compare import compare
+from simlib.lab.simulate import simulate
 from simlib.results.result import Result
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
 from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, Study, Tip, asks
+
+_PILOT = 20  # matches
 
 
 def metric(result: Result, name: str, player: int = 0) -> Estimate:
@@ -48,6 +53,33 @@ def less(first: Estimate, second: Estimate) -> Estimate:
 
 def negated(figure: Estimate) -> Estimate:
     return Estimate(-figure.value, -figure.high, -figure.low)
+
+
+def nearness(figure: Estimate, aim: float) -> Estimate:
+    """Minus the distance from `aim`, so that the nearest is the highest."""
+    return negated(wording.size([end - aim for end in figure]))
+
+
+def cut_short(matches: Result) -> str:
+    """The limit, `max_hands` or `max_turns`, if one leaves most of these matches with no winner."""
+    if metric(matches, "capped").low > 0.5:
+        return "max_hands"
+    stalled = min(metric(matches, name).low for name in ("tie", "hand_capped")) > 0.5
+    return "max_turns" if stalled else ""
+
+
+def of_matches(question: Callable[[Context], Finding]) -> Callable[[Context], Finding]:
+    """For an answer in shares of matches, which are not wins where matches do not finish."""
+
+    @wraps(question)
+    def ask(context: Context) -> Finding:
+        finding = question(context)
+        if not (limit := cut_short(simulate(context.game, matches=_PILOT, **context.shared))):
+            return finding
+        caveat = f"But `{limit}` leaves most matches here with no winner, so this says little."
+        return replace(finding, answer=f"{finding.answer} {caveat}")
+
+    return ask
 
 
 def contest_changes(context: Context) -> dict[str, tuple[Setting, Setting]]:
@@ -85,7 +117,8 @@ def rules_of_thumb(without: Mapping[str, str], deals: int, unit: str = "hands") 
             loss = f"score falls behind by {wording.estimate(top, 'points a hand')}"
             if by_matches:
                 loss = f"share of matches falls by {wording.percentage_points(top)}"
-            answer = f"Above all: “{clear[0]}” Without this rule, an `expert`'s {loss}."
+            lead = "Above all" if wording.stands_out(worths.values()) else "Among the first"
+            answer = f"{lead}: “{clear[0]}” Without this rule, an `expert`'s {loss}."
         series = Series("worth", table["worth"], table["low"], table["high"])
         verb = "pays" if len(clear) == 1 else "pay"
         title = f"{wording.so_many(len(clear), len(ranked), 'rule')} of thumb clearly {verb}"

@@ -97,6 +97,15 @@ def judge(source: Any, above: Choice, below: Choice, unclear: Choice, even: floa
     return (unclear, above, below)[figure(source).side_of(even)]
 
 
+def stands_out(figures: Iterable[Any]) -> bool:
+    """Whether the highest is clearly above every other, and so may be called the best or most."""
+    *others, top = sorted(one for one in map(figure, figures) if not math.isnan(one.value))
+    return all(
+        top.value - other.value > math.hypot(top.value - top.low, other.high - other.value)
+        for other in others
+    )
+
+
 def comparison(source: Any, even: float = 0) -> str:
     """'better than', 'worse than' or 'not clearly different from'."""
     return judge(source, "better than", "worse than", "not clearly different from", even)

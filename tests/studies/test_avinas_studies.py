@@ -51,7 +51,7 @@ def test_advice_changes_with_the_opponents():
 
 def test_a_slow_strategy_gets_a_small_sample():
     found = finding("stop", strategies="search:rollouts=30")
-    assert found.strategies == ["search:rollouts=30"]
+    assert found.strategies == ["search:rollouts=30", "expert"]
     assert int(found.sample.split()[0]) < 100
 
 

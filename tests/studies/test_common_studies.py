@@ -4,10 +4,12 @@ from dataclasses import replace
 from functools import cache
 
 import pytest
+from pytest import approx
 
 from simlib.studies.common import STUDIES
 from simlib.studies.registry import context_for
 from simlib.studies.sizes import Sizes
+from tests.studies.prose import after, column
 
 BY_NAME = {study.name: study for study in STUDIES}
 
@@ -19,19 +21,31 @@ def ask(game, name, seed=1, **rules):
 
 @pytest.mark.parametrize("seed", [1, 2])
 @pytest.mark.parametrize(
-    ("game", "name", "verdict", "words"),
+    ("game", "name", "verdict", "words", "expected"),
     [
-        ("vodka", "hand-odds", "not-vodka", "2.39% of hands are dealt as a Vodka, or 1 in 41.9."),
-        ("vodka", "ladder", "holds", "`expert` wins 7"),
-        ("vodka", "seats", "unfair", "whoever starts as the non-dealer wins 7"),
-        ("vodka", "luck", "skill shows", "`expert` is ahead of `greedy`"),
-        ("vodka", "rulings", "rules matter", "`hand_size=12` cuts"),
-        ("winnow", "seats", "deadlocked", "the first player wins 99"),
+        ("vodka", "hand-odds", "not-vodka", "as a Vodka, or 1 in", 41.9),
+        ("vodka", "ladder", "holds", "`expert` wins", approx(0.7365, abs=0.015)),
+        (
+            "vodka",
+            "seats",
+            "unfair",
+            "whoever starts as the non-dealer wins",
+            approx(0.7208, abs=0.015),
+        ),
+        (
+            "vodka",
+            "luck",
+            "skill shows",
+            "`expert` is ahead of `greedy` 95% of the time,",
+            approx(14.76, abs=1.5),
+        ),
+        ("vodka", "rulings", "rules matter", "`hand_size=12` cuts", approx(0.334, abs=0.02)),
+        ("winnow", "seats", "deadlocked", "the first player wins", approx(0.9914, abs=0.005)),
     ],
 )
-def test_findings_hold_under_two_seeds(game, name, verdict, words, seed):
+def test_findings_hold_under_two_seeds(game, name, verdict, words, expected, seed):
     finding = ask(game, name, seed)
-    assert finding.verdict == verdict and words in finding.answer
+    assert finding.verdict == verdict and after(words, finding.answer).value == expected
 
 
 def test_house_rules_soften_the_verdict_on_the_seats():
@@ -41,8 +55,14 @@ def test_house_rules_soften_the_verdict_on_the_seats():
 
 def test_a_short_match_favours_the_other_seat():
     """The non-dealer shows first, and so is the first to reach a very low target."""
-    assert "starts as the dealer wins 5" in ask("scribblage", "seats").answer
-    assert "starts as the non-dealer wins 6" in ask("scribblage", "seats", target=6).answer
+    for seat, rules, share in (
+        ("the dealer", {}, 0.5616),
+        ("the non-dealer", {"target": 6}, 0.668),
+    ):
+        finding = ask("scribblage", "seats", **rules)
+        said = after(f"starts as {seat} wins", finding.answer)
+        assert said.is_(column(finding.tables[0], "matches won")[seat])
+        assert said.low > 0.5 and said.value == approx(share, abs=0.02)
 
 
 def test_a_ruling_reverses_when_seen_from_the_other_side():
@@ -62,4 +82,4 @@ def test_matches_that_nobody_wins_are_not_called_fair():
 
 def test_the_hands_needed_agree_with_resampled_sessions():
     closest = ask("vodka", "luck", 1).tables[0].frame.iloc[0]
-    assert closest["hands needed"] > 5 and closest["then ahead"] == pytest.approx(0.95, abs=0.02)
+    assert closest["hands needed"] > 5 and closest["then ahead"] == approx(0.95, abs=0.02)

@@ -85,7 +85,7 @@ def bidding(context: Context) -> Finding:
         method=f"The first to speak tried each call on each deal, and {opponents(context)} played "
         "on in every seat. The count was chosen on half the deals and measured on the other half.",
         sample=wording.plural(len(rows), "no-sevens game"),
-        strategies=[context.strategy_name],
+        strategies=list(dict.fromkeys([context.strategy_name, "expert"])),
     )
 
 
@@ -118,7 +118,10 @@ def stopping(context: Context) -> Finding:
         f"Against `expert`, a side that never stops at 61 {_in_matches(context, 'stop=0')}."
     )
     title = wording.judge(
-        gain, "Stop as soon as you have 61", "Play on past 61", "Stopping at 61 changes little"
+        gain,
+        "Stop as soon as you have 61",
+        "Play on past 61",
+        "Stopping at 61 makes no clear difference",
     )
     tip = Tip("To win a no-sevens game, stop at 61.", gain, "pips each time", opponents(context))
     return Finding(
@@ -140,5 +143,5 @@ def stopping(context: Context) -> Finding:
         method="When the declarer first had 61 he tried both choices, and "
         f"{opponents(context)} played on in every seat.",
         sample=wording.plural(len(rows), "choice"),
-        strategies=[context.strategy_name],
+        strategies=list(dict.fromkeys([context.strategy_name, "expert"])),
     )

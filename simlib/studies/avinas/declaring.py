@@ -36,7 +36,7 @@ def declaring(context: Context) -> Finding:
     }
     names, table = list(columns), tabulated("trumps", columns)
     enough = next((trumps for trumps, gain in gains.items() if gain.low > 0), None)
-    need = f"needs {enough} trumps to come out ahead"
+    need = f"needs {enough} trumps to be clearly ahead"
     need = need if enough else "is not clearly ahead with any number of trumps"
     worth = mean(rams)
     cost = wording.estimate(wording.size(worth), "rams")

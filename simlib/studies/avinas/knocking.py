@@ -113,7 +113,8 @@ def knocking_back(context: Context) -> Finding:
         gain = mean(score_of(bold, Move.KNOCK) - score_of(bold, Move.PASS))
         effect = wording.effect(gain, _UNIT, "is too close to call")
         extra = (
-            f"Against bolder opponents, who knock on a count of 8 (`{_BOLD}`), knocking back "
+            f"Against opponents who knock on a count of 8 (`{_BOLD}`), knocking back "
             f"without even looking at your cards {effect}. {extra}"
         )
-    return _finding(context, _KNOCK_BACK, rows, extra)
+    finding = _finding(context, _KNOCK_BACK, rows, extra)
+    return replace(finding, strategies=[*finding.strategies, _BOLD])

@@ -135,8 +135,11 @@ def leading(context: Context) -> Finding:
         best, worst, gap, _ = clear[most]
         weight = "The lead matters little" if small else "The lead matters"
         title = f"{weight}: do not lead {worst} when {most}"
+        gaps = [one.gap for one in rankings.values()]
+        alone = gap == max(gaps) and wording.stands_out(gaps)
+        mistake = "the costliest mistake" if alone else "among the costliest mistakes"
         answer = (
-            f"{weight}: the costliest mistake is to lead {worst} when {most}, which gives up "
+            f"{weight}: {mistake} is to lead {worst} when {most}, which gives up "
             f"{wording.estimate(gap, _UNIT)}."
         )
         tips = [Tip(f"When {most}, lead {best}, not {worst}.", gap, _UNIT, opponents(context))]

@@ -4,11 +4,13 @@ from dataclasses import replace
 
 from simlib.charts.kinds import Dots
 from simlib.lab.simulate import simulate
+from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import measures, wording
 from simlib.studies.avinas.helpers import SEARCH, opponents, tabulated
 from simlib.studies.avinas.throwing import HONEST, gains_by_losing
 from simlib.studies.frames import series
+from simlib.studies.measures import of_matches
 from simlib.studies.sizes import sample_size
 from simlib.studies.study import Context, DataTable, Finding, asks
 
@@ -45,6 +47,7 @@ def _found_by_search(context: Context, matches: int) -> str:
 
 
 @asks("lose-a-hand", "When does it pay to lose a hand?")
+@of_matches
 def losing(context: Context) -> Finding:
     n, duels, searched = sample_size(context, 500), context.size(3_000), context.size(20)
     gains = {
@@ -58,7 +61,8 @@ def losing(context: Context) -> Finding:
     fresh = replace(context, seed=context.seed + 1)
     best = mean(gains_by_losing(fresh, 2 * n, _PIPS[pips], _LEADS[lead]))
     edge = measures.duel(context, "expert", HONEST, matches=duels)
-    share = wording.estimate([end + 0.5 for end in edge], "of its matches", percent=True)
+    won = Estimate(*(end + 0.5 for end in edge))
+    share = wording.estimate(won, "of its matches", percent=True)
     habit = "A side that loses no-sevens games on purpose, when the score calls for it,"
     rival = "against equally good players who always try to win the hand"
     answer = wording.judge(
@@ -67,10 +71,11 @@ def losing(context: Context) -> Finding:
         f"{habit} wins only {share} {rival}.",
         f"{habit} does no better or worse than chance can explain: it wins {share} {rival}.",
     )
+    pays = "pays most" if wording.stands_out(gains.values()) else "pays"
     title = wording.judge(
         best,
-        f"Losing on purpose pays most when {lead}, with {pips}",
-        "Losing on purpose costs matches at every score tried",
+        f"Losing on purpose {pays} when {lead}, with {pips}",
+        "Losing on purpose costs matches even at the most promising score",
         "Losing on purpose does not clearly pay at any score tried",
     )
     ahead, behind = gains["1 ram ahead", "7 pips to 4"], gains["1 ram behind", "7 pips to 4"]
@@ -86,8 +91,9 @@ def losing(context: Context) -> Finding:
             f"behind, it {wording.swing(behind)}. With only 3 pips and one ram behind, it "
             f"{wording.swing(early)}" + wording.judge(early, f", {_REACH}.", ".", "."),
             "Twelve pips to none is judged apart. Four rams ahead, with 7 pips to their none, a "
-            f"deliberate loss {wording.swing(gains['4 rams ahead', '7 pips to 0'])}. The best "
-            f"score tried was {lead} with {pips}, where on fresh deals it {wording.swing(best)}.",
+            f"deliberate loss {wording.swing(gains['4 rams ahead', '7 pips to 0'])}. The most "
+            f"promising score was {lead} with {pips}, where on fresh deals it "
+            f"{wording.swing(best)}.",
             _found_by_search(context, searched),
         ],
         tables=[
@@ -96,7 +102,12 @@ def losing(context: Context) -> Finding:
                 table,
                 list(_PIPS),
                 list(_PIPS),
-            )
+            ),
+            DataTable(
+                f"Whole matches against `{HONEST}`",
+                tabulated("side", {"won": {"`expert`": won}}),
+                ["won"],
+            ),
         ],
         charts=[
             Dots(

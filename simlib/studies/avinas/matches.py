@@ -11,6 +11,7 @@ from simlib.studies import measures, wording
 from simlib.studies.avinas.helpers import FEWEST, SEARCH, opponents, tabulated
 from simlib.studies.avinas.throwing import HONEST
 from simlib.studies.frames import series
+from simlib.studies.measures import of_matches
 from simlib.studies.sizes import sample_size
 from simlib.studies.study import Context, DataTable, Finding, asks
 
@@ -43,6 +44,7 @@ def _after_one_hand(hands: pd.DataFrame, won: np.ndarray, penalty: str) -> Estim
 
 
 @asks("rams-or-pips", "Do rams or pips decide matches?")
+@of_matches
 def rams_or_pips(context: Context) -> Finding:
     n = min(sample_size(context, 6_000), 20_000)  # every hand's rows are held in memory
     run = simulate("avinas", matches=n, strategies=context.strategy, **context.shared)
@@ -56,10 +58,12 @@ def rams_or_pips(context: Context) -> Finding:
     top = max(shares, key=shares.__getitem__)
     most = shares[top].low > 0.5
     title = f"Most matches are decided by {_DECIDERS[top]}"
+    if top == "nothing":
+        title = "Most matches are cut short"
     title = title if most else "No one thing clearly decides most matches"
     more_pips = mean((won & (pips > pips[:, ::-1])).any(axis=1))
     paragraphs = [
-        f"Pips are a penalty, yet among {opponents(context)} players the winners end with more of "
+        f"Pips are a penalty. Among {opponents(context)} players the winners end with more of "
         f"them than the losers in {_share(more_pips, 'of matches')}. A match lasts "
         f"{wording.estimate(measures.metric(run, 'hands'), 'hands')}."
     ]
@@ -102,6 +106,7 @@ def _won_by_failing(context: Context, matches: int) -> Estimate:
 
 
 @asks("house-rules", "Which house rule curbs losing on purpose?")
+@of_matches
 def mending(context: Context) -> Finding:
     n, searched, rows = context.size(1_500), context.size(10), {}
     for name, rules in _HOUSES.items():
@@ -125,7 +130,9 @@ def mending(context: Context) -> Finding:
         answer = f"{title}, which is {before} in matches won."
     else:
         rest = ", but does not end it" if rows[best][0].low > 0 else ""
-        verdict, title = best, f"Playing with {best} does most to curb deliberate losses"
+        alone = wording.stands_out(map(measures.negated, edges.values()))
+        curbs = "does most to curb" if alone else "curbs"
+        verdict, title = best, f"Playing with {best} {curbs} deliberate losses"
         answer = (
             f"Playing with {best} cuts the edge from losing on purpose, in matches won above a "
             f"half, from {before} to {after}{rest}."
@@ -136,7 +143,7 @@ def mending(context: Context) -> Finding:
         answer,
         verdict=verdict,
         paragraphs=[
-            "There are two quick ways to lose: a false bid, and a stop after the first trick. "
+            "The usual rules give two quick ways to lose: a false bid, and a stop after one trick. "
             "`false_bids=false` closes the first and `stopping=false` the second. That "
             "leaves ducking all eight tricks. With both "
             f"closed a match lasts {wording.estimate(strictest[1], 'hands')}, against "

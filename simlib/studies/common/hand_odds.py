@@ -1,16 +1,15 @@
 """What is dealt."""
 
+from simlib import rulebook
 from simlib.charts.kinds import Bars, Chart, Columns, Series
 from simlib.lab.odds import odds
+from simlib.results.odds_result import outcome_label
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
+from simlib.studies.measures import negated
 from simlib.studies.study import Context, DataTable, Finding, asks
 
 _SAMPLE = 2_000_000
-_LABELS = {
-    "avinas": {str(count): f"{wording.plural(count, 'seven')} shown" for count in range(5)},
-    "winnow": {"toro": "Il Toro alone", "propore": "Il Propore alone"},
-}
 
 
 def _told(game: str, chances: dict[str, Estimate]) -> tuple[str, str]:
@@ -39,10 +38,15 @@ def _told(game: str, chances: dict[str, Estimate]) -> tuple[str, str]:
                 f"Three cards at random make Il Toro {share('toro', 'both')} of the time",
                 f", Il Propore {share('propore', 'both')}, and both at once {share('both')}",
             )
-    noun, form = ("show", "{} points") if usual.isdigit() else ("class", "`{}`")
+    noun, form = ("show", "{} points") if rulebook.find(game).odds.shows else ("class", "`{}`")
+    commonest, rarest = f"The commonest {noun} as dealt is", "the rarest is"
+    if not wording.stands_out(chances.values()):
+        commonest = f"No {noun} is clearly commoner as dealt than"
+    if not wording.stands_out(map(negated, chances.values())):
+        rarest = "none is clearly rarer than"
     return (
-        f"The commonest {noun} as dealt is {form.format(usual)}, in {share(usual)} of hands",
-        f"; the rarest is {form.format(rare)}, at {rarity(rare)}",
+        f"{commonest} {form.format(usual)}, in {share(usual)} of hands",
+        f"; {rarest} {form.format(rare)}, at {rarity(rare)}" if rare != usual else "",
     )
 
 
@@ -64,7 +68,7 @@ def hand_odds(context: Context) -> Finding:
             title, table["points"], series, "points in the show", "chance", percent=True
         )
     else:
-        labels = [_LABELS.get(context.game, {}).get(name, name) for name in table["outcome"]]
+        labels = [outcome_label(rulebook.find(context.game), name) for name in table["outcome"]]
         lopsided = chances[rare].value < 0.001
         chart = Bars(title, labels, series, "chance", percent=True, log=lopsided)
     shown = table[["outcome", "count", "probability", "low", "high", "one_in"]]
@@ -84,7 +88,7 @@ def hand_odds(context: Context) -> Finding:
     return Finding(
         f"{title}{rest}.",
         verdict=str(table["outcome"].iloc[usual]),
-        tables=[DataTable("Hands as dealt", shown, percent)],
+        tables=[DataTable(wording.verbatim(counted._title), shown, percent)],
         charts=[chart],
         method=method,
         sample="exact" if counted.exact else f"{cases} deals",

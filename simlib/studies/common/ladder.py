@@ -10,12 +10,13 @@ from simlib.charts.kinds import Dots, Series
 from simlib.lab.compare import compare
 from simlib.strategies.spec import ROLLOUTS, policies
 from simlib.studies import wording
-from simlib.studies.measures import contest_note, metric
+from simlib.studies.measures import contest_note, metric, of_matches
 from simlib.studies.sizes import Sizes
 from simlib.studies.study import Context, DataTable, Finding, asks
 
 
 @asks("ladder", "How much does skill count?")
+@of_matches
 def ladder(context: Context) -> Finding:
     sizes, rows, steps = Sizes.of(context), [], {}
     rungs = [*policies(rulebook.find(context.game)), "search"]
@@ -48,14 +49,14 @@ def ladder(context: Context) -> Finding:
         f"{title}: {wording.listing(told)}, where {wording.percent(even)} is even.",
         verdict="broken" if min(sides) < 0 else "holds",
         paragraphs=[
-            "`search` starts from `expert`'s rules of thumb and may overrule them, so its step "
-            "shows how much the crib sheet leaves to be found at the table."
+            f"`search` starts from `{rungs[-2]}`'s moves and may overrule them, so its step shows "
+            f"how much `{rungs[-2]}` leaves to be found at the table."
         ],
         tables=[DataTable("Each strategy against the one below it", table, ["won"])],
         charts=[Dots(title, list(steps), series, "share won", even, percent=True)],
         method="The stronger strategy took each side in turn on the same deals, and the weaker "
-        f"took all the others. A tie is shared. `search` had {ROLLOUTS} roll-outs a decision."
-        + contest_note(context),
+        f"took all the others. A tie or a capped match is shared. `search` had {ROLLOUTS} "
+        "roll-outs a decision." + contest_note(context),
         sample=wording.listing(f"{count:,} {unit}" for unit, count in played.items()),
         strategies=rungs,
     )

@@ -57,6 +57,9 @@ def _resampled(leads: np.ndarray, hands: float, seed: int) -> Estimate:
 @asks("luck", "How long until the better player is ahead?")
 def luck(context: Context) -> Finding:
     names = list(policies(rulebook.find(context.game)))
+    if len(names) < 2:
+        answer = "The question does not arise: this game has no strategy to set against `random`."
+        return Finding(answer, verdict="does not arise", method="Nothing was played.")
     hands = min(Sizes.of(context).hands(0.15), _MOST_ROWS // context.players)
     unit = _UNITS.get(context.game, "points")
     rows, gaps = [], {}

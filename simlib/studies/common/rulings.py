@@ -15,6 +15,7 @@ from simlib.inputs.errors import InputError
 from simlib.lab.compare import compare
 from simlib.lab.simulate import simulate
 from simlib.stats.intervals import Estimate
+from simlib.strategies.spec import policies
 from simlib.studies import wording
 from simlib.studies.frames import series
 from simlib.studies.measures import contest_changes, metric
@@ -74,12 +75,17 @@ def _first_seat(variant: Variant, strategy: ChosenStrategy, hands: int, fresh: i
     return metric(result, "win")
 
 
+def _weaker(context: Context) -> str:
+    """The strategy against which skill is measured: the one below the game's strongest."""
+    return list(policies(rulebook.find(context.game)))[-2:][0]
+
+
 def _levels(context: Context, seconds: float) -> list[float]:
-    """Hands a match, points a hand, and the share of matches won against `greedy`."""
+    """Hands a match, points a hand, and the share of matches won against a weaker player."""
     n = Sizes.of(context).matches(seconds / 4, rollouts_of(context))
     shared = {**context.shared, "rules": context.contest_setup.settings}
     run = simulate(context.game, matches=n, strategies=context.strategy, **shared)
-    skill = compare(context.game, context.strategy, "greedy", matches=n, **shared)
+    skill = compare(context.game, context.strategy, _weaker(context), matches=n, **shared)
     return [*metric(run, "hands"), *metric(run, "hand_score"), *metric(skill, "win_share")]
 
 
@@ -92,7 +98,7 @@ def rulings(context: Context) -> Finding:
         return Finding(
             "This game has no options of its own.", verdict="none", method="None needed."
         )
-    seconds = _BUDGET / (len(variants) + 1)
+    seconds, weaker = _BUDGET / (len(variants) + 1), _weaker(context)
     hands = sizes.hands(seconds / 6, rollouts_of(context))
     # A partnership's share of hands cannot be set beside one player's.
     moves = {
@@ -104,12 +110,12 @@ def rulings(context: Context) -> Finding:
     for one in variants:
         levels = _levels(one.context.under(**one.change), seconds)
         rows.append((one.label, *moves.get(one.label, [None] * 3), *levels))
-    measures = ["first seat's hands won", "hands a match", "points a hand", "beats greedy"]
+    measures = ["first seat's hands won", "hands a match", "points a hand", f"beats {weaker}"]
     columns = [f"{measure}{end}" for measure in measures for end in ("", "_low", "_high")]
     table = pd.DataFrame(rows, columns=["rule", *columns]).astype(dict.fromkeys(columns, float))
 
     felt = [label for label, move in moves.items() if wording.size(move).low > _FELT]
-    skill, wider, narrower = _shifts(table, "beats greedy", lambda share: _FELT)
+    skill, wider, narrower = _shifts(table, measures[3], lambda share: _FELT)
     length, longer, shorter = _shifts(table, "hands a match", lambda hands: _LONGER * hands)
     moved = {*felt, *wider, *narrower, *longer, *shorter}
     readings = wording.plural(len(variants), "change")
@@ -126,22 +132,26 @@ def rulings(context: Context) -> Finding:
         answer = wording.so_many(len(moved), len(variants), "change")
         answer += f" tried clearly {'alters' if len(moved) == 1 else 'alter'} {effects}{which}"
     paragraphs = [
-        f"`{context.strategy_name}` wins {wording.percent(skill)} of matches against `greedy`. "
-        f"That edge {_effects(grows=wider, shrinks=narrower)}.",
+        f"`{context.strategy_name}` wins {wording.percent(skill)} of matches against `{weaker}`. "
+        f"That share {_effects(grows=wider, shrinks=narrower)}.",
         f"A match lasts {length.value:.3g} hands on average. It "
         f"{_effects(lengthens=longer, shortens=shorter)}.",
     ]
     if felt:
-        label = max(felt, key=lambda label: wording.size(moves[label]).low)
+        label = max(felt, key=lambda label: wording.size(moves[label]))
         largest = next(one for one in variants if one.label == label)
         again = _first_seat(largest, context.strategy, 4 * hands, fresh=1)
         few = sizes.hands(0.3, _ROLLOUTS)
         searched = _first_seat(largest, f"search:rollouts={_ROLLOUTS}", few, fresh=1)
         way = "raises" if again.value > 0 else "cuts"
-        answer += (
-            f". {largest.label} {way} the first seat's share of hands most, by "
-            f"{wording.percentage_points(wording.size(again))}"
-        )
+        by = wording.percentage_points(wording.size(again))
+        most = wording.stands_out(map(wording.size, moves.values()))
+        if again.side_of():
+            answer += (
+                f". {label} {way} the first seat's share of hands{' most,' if most else ''} by {by}"
+            )
+        else:
+            answer += f". But fresh deals do not confirm that {label} moves the first seat's share"
         agrees = {1: "agrees", 0: "cannot confirm it in this sample", -1: "finds the opposite"}
         paragraphs.insert(
             0,
@@ -177,7 +187,7 @@ def rulings(context: Context) -> Finding:
         f"range, or else one other value. Everybody played `{context.strategy_name}`, on the same "
         "deals with and without the change. The largest was measured again on fresh deals.",
         sample=f"{hands:,} paired hands a rule",
-        strategies=[context.strategy_name, "greedy", f"search:rollouts={_ROLLOUTS}"],
+        strategies=[context.strategy_name, weaker, f"search:rollouts={_ROLLOUTS}"],
     )
 
 
@@ -195,4 +205,4 @@ def _shifts(
 
 def _effects(**rules: list[str]) -> str:
     told = [f"{verb} under {wording.listing(found)}" for verb, found in rules.items() if found]
-    return "; it ".join(told) or "is much the same under every reading"
+    return "; it ".join(told) or "does not clearly change under any reading"

@@ -1,11 +1,10 @@
 """Whether it matters where one sits."""
 
-import pandas as pd
-
 from simlib.charts.kinds import Dots, Series
 from simlib.lab.simulate import simulate
 from simlib.studies import wording
-from simlib.studies.measures import metric
+from simlib.studies.frames import frame_by
+from simlib.studies.measures import cut_short, metric
 from simlib.studies.sizes import Sizes, rollouts_of
 from simlib.studies.study import Context, DataTable, Finding, asks
 
@@ -43,13 +42,16 @@ def seats(context: Context) -> Finding:
         [metric(run, name, seat) for seat in range(sides)]
         for run, name in ((hands, "score"), (hands, "win"), (matches, "win"))
     )
-    rows = [(name, *points[at], *won[at], *taken[at]) for at, name in enumerate(names)]
-    measures = ["points a hand", "hands won", "matches won"]
-    columns = [f"{measure}{end}" for measure in measures for end in ("", "_low", "_high")]
-    table = pd.DataFrame(rows, columns=["seat", *columns])
-
-    best, worst = taken.index(max(taken)), taken.index(min(taken))
-    top, bottom = won.index(max(won)), won.index(min(won))
+    level, capped = metric(matches, "tie"), metric(matches, "capped")
+    columns = {"points a hand": points, "hands won": won, "matches won": taken}
+    for heading, name in {"matches tied": "tie", "matches capped": "capped"}.items():
+        if metric(matches, name).value:
+            columns[heading] = [metric(matches, name, seat) for seat in range(sides)]
+    table = frame_by(
+        "seat", {heading: dict(zip(names, one, strict=True)) for heading, one in columns.items()}
+    )
+    worst, *_, best = sorted(range(sides), key=taken.__getitem__)
+    bottom, *_, top = sorted(range(sides), key=won.__getitem__)
     shares = (
         f"whoever starts as {names[best]} wins "
         f"{wording.estimate(taken[best], 'of matches', percent=True)}, and {names[worst]} "
@@ -65,17 +67,26 @@ def seats(context: Context) -> Finding:
     answer = f"{reply if verdict == 'unfair' else title}: {players}, {shares}."
     paragraphs = ["In a single hand, no seat wins clearly more often than another."]
     if tilted:
+        how = "best" if wording.stands_out(won) else "as well as any"
         paragraphs = [
-            f"In a single hand {names[top]} does best, winning {wording.percent(won[top])} against "
-            f"{wording.percent(won[bottom])} for {names[bottom]}."
+            f"In a single hand {names[top]} does {how}, winning {wording.percent(won[top])} "
+            f"against {wording.percent(won[bottom])} for {names[bottom]}."
         ]
     endings = {"tie": "with a tie at the top", "capped": "with no winner, capped"}
-    if (capped := metric(matches, "capped")).low > 0.5:
+    takes_turns = metric(matches, "hands").value >= sides
+    if (limit := cut_short(matches)) == "max_hands":
         verdict, title = "unfinished", "Most matches never finish"
         unwon = wording.estimate(capped, percent=True)
         answer = f"{title}: {players}, {unwon} are cut short with no winner."
         del endings["capped"]
-    elif tilted and (level := metric(matches, "tie")).low > 0.5:
+    elif limit:
+        verdict, title = "unfinished", "Most hands never finish"
+        answer = (
+            f"{title}: {players}, `{limit}` cuts them short, and "
+            f"{wording.estimate(level, 'of matches', percent=True)} end level."
+        )
+        del endings["tie"]
+    elif takes_turns and min(won[top].low, level.low) > 0.5 and verdict != "unfair":
         verdict = "deadlocked"
         title = f"{names[top].capitalize()} wins the hand, and the match is a tie"
         answer = (
@@ -84,6 +95,9 @@ def seats(context: Context) -> Finding:
             f"{wording.estimate(level, 'of matches', percent=True)} end level."
         )
         paragraphs = [f"{shares.capitalize()}."]
+        del endings["tie"]
+    elif level.low > 0.5:
+        answer += f" Most end level: {wording.estimate(level, percent=True)}."
         del endings["tie"]
     for name, how in endings.items():
         if (rate := metric(matches, name)).low > 0.001:
@@ -100,7 +114,9 @@ def seats(context: Context) -> Finding:
         answer,
         verdict=verdict,
         paragraphs=[" ".join(paragraphs)],
-        tables=[DataTable("By seat; for matches, the seat in the first hand", table, measures[1:])],
+        tables=[
+            DataTable("By seat; for matches, the seat in the first hand", table, [*columns][1:])
+        ],
         charts=[Dots(title, names, series, "share won outright", 1 / sides, percent=True)],
         method=f"Everybody played `{context.strategy_name}`. A match is called unfair when the "
         f"best seat's share is clearly over {100 * _FAIR:.0f} percentage points above the worst's.",

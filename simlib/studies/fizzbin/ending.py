@@ -65,6 +65,8 @@ def ending(context: Context) -> Finding:
     effect = "costs points" if royal.high < 0 else "does not clearly pay"
     title = f"Putting off the end of the hand {effect}"
     answer = f"At once, unless a top card improves your hand: holding out for a royal {cost}."
+    if royal.high >= 0:
+        answer = f"No goal is clearly worth waiting for: holding out for a royal {cost}."
     advice = "When the stack is empty and no top card helps you, end the hand."
     tips = [Tip(advice, wording.size(royal), "points a hand", name)] if royal.high < 0 else []
     if paying:

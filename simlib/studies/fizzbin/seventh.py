@@ -12,7 +12,7 @@ from simlib.studies import wording
 from simlib.studies.common.seats import seat_names
 from simlib.studies.fizzbin import helpers
 from simlib.studies.fizzbin.helpers import SEARCH, by_seat
-from simlib.studies.frames import frame, series
+from simlib.studies.frames import frame, frame_by, series
 from simlib.studies.sizes import sample_size
 from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
 
@@ -51,6 +51,8 @@ def _match_gap(context: Context, matches: int) -> tuple[int, int, Estimate]:
 
 def _fairness(context: Context, matches: int) -> str:
     length, players = int(context.setup.rules.match_hands), context.players
+    if context.setup.rules.max_hands < length:
+        return "**For a designer.** At this table `max_hands` ends every match before it is won."
     best, worst, gap = _match_gap(context, max(matches // length, 10))
     size, names = wording.percentage_points(gap), seat_names(context)
     told = f"whoever starts as {names[best]} wins more often than {names[worst]}"
@@ -58,7 +60,8 @@ def _fairness(context: Context, matches: int) -> str:
     text = f"**For a designer.** In a match of {wording.plural(length, 'hand')}, {told}."
     if length % players == 0:
         return f"{text} Everybody has each seat equally often."
-    mended = _match_gap(context.under(match_hands=players), max(matches // players, 10))[2]
+    whole_round = context.under(match_hands=players, max_hands=players)
+    mended = _match_gap(whole_round, max(matches // players, 10))[2]
     return (
         f"{text} With `match_hands={players}` everybody deals once, and the gap between the "
         f"best and worst starting seats is {wording.percentage_points(mended)}."
@@ -109,7 +112,12 @@ def seventh_card(context: Context) -> Finding:
                 signed=list(_DEALS.values()),
                 note=f"In the order of play; seat 0 is on the dealer's left. Everybody plays "
                 f"`{context.strategy_name}`.",
-            )
+            ),
+            DataTable(
+                "Points a hand, by advantage",
+                frame_by("advantage", {"worth": {"a seventh card": worth, "playing first": first}}),
+                signed=["worth"],
+            ),
         ],
         charts=[
             Dots(

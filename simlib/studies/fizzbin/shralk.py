@@ -38,8 +38,10 @@ def shralk(context: Context) -> Finding:
     here = rows[PLAYERS.index(context.players)]
     worst = max(rows, key=lambda row: row["shown"].value)
     verdict = wording.judge(here["shown"], "real", "small", "moderate", even=_SMALL)
+    risk = f"not clearly above or below {_SMALL:.0%}" if verdict == "moderate" else verdict
+    often = " most often" if wording.stands_out(row["shown"] for row in rows) else ""
     title = (
-        f"A Shralk is shown most often with {worst['players']} players, in "
+        f"A Shralk is shown{often} with {worst['players']} players, in "
         f"{wording.percent(worst['shown'])} of hands"
     )
     by_size = [f"{wording.percent(chance)} in {size} cards" for size, chance in chances.items()]
@@ -52,7 +54,7 @@ def shralk(context: Context) -> Finding:
             f"in {wording.estimate(stuck, 'of those hands', percent=True)}."
         )
     return Finding(
-        f"The risk is {verdict}: {wording.percent(here['dealt'])} of hands are dealt a Shralk, and "
+        f"The risk is {risk}: {wording.percent(here['dealt'])} of hands are dealt a Shralk, and "
         f"when {context.players} play as {name}, "
         f"{wording.estimate(here['shown'], percent=True)} show one.",
         verdict=verdict,

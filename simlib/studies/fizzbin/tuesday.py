@@ -40,6 +40,9 @@ def tuesday(context: Context) -> Finding:
     title = "Tuesday changes the scores" if matters else "Tuesday makes no difference that shows"
     if not matters and max(-gain.low, gain.high) < _FELT:
         title = "Tuesday makes little or no difference"
+    watcher, shown = "`search`, which remembers every card,", gain
+    if matters and wording.size(gain).low <= _FELT:
+        watcher, shown = usual["player"], usual["gain on Tuesday"]
     differ = usual["scores that differ"]
     habit = (
         f"ends {wording.percent(differ)} of hands with another score"
@@ -47,8 +50,8 @@ def tuesday(context: Context) -> Finding:
         else f"made the same score in every one of {hands:,} deals"
     )
     return Finding(
-        f"{title}: to `search`, which remembers every card, hiding the face-up cards is worth "
-        f"{wording.estimate(gain, 'points a hand', signed=True)}.",
+        f"{title}: to {watcher} hiding the face-up cards is worth "
+        f"{wording.estimate(shown, 'points a hand', signed=True)}.",
         verdict="matters" if matters else "little",
         paragraphs=[
             "On Tuesday no card of a hand is dealt face up. The cards are the same, so only a "

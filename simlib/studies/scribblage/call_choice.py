@@ -9,6 +9,7 @@ from simlib.core.options import Setting
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.frames import frame_by, series
+from simlib.studies.measures import nearness
 from simlib.studies.scribblage import helpers
 from simlib.studies.scribblage.forks import Case, Forks, Part
 from simlib.studies.scribblage.helpers import chances_to_call, pays
@@ -64,15 +65,17 @@ def when_to_call(context: Context) -> Finding:
             )
         )
     paragraphs.append(
-        f"With `search` in every seat, the call at the best score {wording.swing(searched)}."
+        f"With `search` in every seat, the call at that score {wording.swing(searched)}."
     )
     columns = {f"{s} short": {n: gains[Case(s, n)] for n in needs} for s in shorts}
     table = frame_by("dealer needs", columns, "{}_" if len(columns) > 1 else "")
     label = "change in the chance of winning the match"
     grid = [[gains[Case(s, n)].value for n in needs] for s in shorts]
+    told = f"when {spot}, it {wording.swing(again)}"
+    if again.low > 0 and wording.stands_out(gains.values()):
+        told = f"it does best when {spot}, where it {wording.swing(again)}"
     return Finding(
-        f"{title}: against `{context.strategy_name}` it does best when {spot}, where it "
-        f"{wording.swing(again)}.",
+        f"{title}: against `{context.strategy_name}`, {told}.",
         verdict=verdict,
         paragraphs=paragraphs,
         tables=[DataTable(f"A call's {label}", table, [*columns], [*columns])],
@@ -91,7 +94,8 @@ def when_to_call(context: Context) -> Finding:
         ],
         method="At each chance to call, the pegs were set to each score, and the match was played "
         "to its end with the call and without it, on the same cards. Any further opponent stands "
-        "level with whoever is behind. The best score was measured again on fresh deals.",
+        "level with whoever is behind. The most promising score was measured again on fresh "
+        "deals.",
         sample=f"{len(sample):,} chances to call at each of {wording.plural(len(cases), 'score')}",
         strategies=[context.strategy_name, helpers.SEARCH],
     )
@@ -144,10 +148,15 @@ def call_rules(context: Context) -> Finding:
     searched = mean(_net(chances_to_call(helpers.searching(table), 3000, fresh=True), without))
     is_choice = low.side_of() * high.side_of() < 0
     rule = f"if {nearest}" if without else f"under {nearest}"
-    title = f"A call is nearest to even {rule}"
+    title, lead = f"A call is nearest to even {rule}", "The call comes nearest to a real choice"
+    if not wording.stands_out(nearness(net, 0) for net in nets.values()):
+        title = f"No rule brings a call clearly nearer to even than it is {rule}"
+        lead = "The call is not clearly a real choice, even"
+    if is_choice:
+        lead = "The call is a real choice"
     return Finding(
-        f"The call {'is a real choice' if is_choice else 'comes nearest to a real choice'} {rule}: "
-        f"it {pays(high)} with more than {middle} pips in hand, and otherwise {pays(low)}.",
+        f"{lead} {rule}: it {pays(high)} with more than {middle} pips in hand, and otherwise "
+        f"{pays(low)}.",
         verdict=wording.unmarked(nearest) if is_choice else "none",
         paragraphs=[
             "A call is a real choice if some holdings should make it and others should not. As "

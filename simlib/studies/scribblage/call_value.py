@@ -118,6 +118,15 @@ def _range(name: str, estimates: dict[str, Estimate]) -> str:
     return f"The call clearly pays with {wording.listing(paying) if paying else f'no {name}'}"
 
 
+def _reasons(split: dict[str, Estimate]) -> str:
+    """The parts that clearly count, as a clause; none unless they add up to the net's sign."""
+    clear = {part: gain for part, gain in split.items() if part != _NET and gain.side_of()}
+    if sum(gain.value for gain in clear.values()) * split[_NET].side_of() <= 0:
+        return ""
+    parts = (f"{wording.number(gain, signed=True)} in {part}" for part, gain in clear.items())
+    return f", since to the caller it is worth {wording.listing(parts)}"
+
+
 @asks("call-value", "Is the Scribblage call worth making?")
 def call_value(context: Context) -> Finding:
     if not helpers.has_calls(context):
@@ -133,12 +142,6 @@ def call_value(context: Context) -> Finding:
     ups = {helpers.a_card(r): found.moments["up"] >> 4 * r & 15 > 0 for r in range(13)}
     by_up, by_holding = _by(ups, gains), _by(_holdings(context, found), gains)
     tables = _tables(context, net)
-    own = wording.number(split[_OWN], signed=True)
-    others = wording.listing(
-        f"{wording.number(split[part], signed=True)} in {part}"
-        for part in (_DEALERS, _REST, _SCRIBBLE)
-        if part in split
-    )
     shared = context.setup.sides - 1
     verb = wording.judge(net, "pays", "costs", "undecided")
     title = {
@@ -161,13 +164,13 @@ def call_value(context: Context) -> Finding:
         ),
         f"{_range('kind of holding', by_holding)}. "
         f"{_range('up card', by_up).replace('The call', 'It')}. " + _best_case(context, found),
-        f"The right to demand is worth {wording.estimate(negated(split[_DEMAND]), 'points')} "
-        f"a call to the dealer. In partnerships, a call by the dealer's partner "
+        f"For the dealer, the right to demand {pays(negated(split[_DEMAND]))} a call. "
+        "In partnerships, a call by the dealer's partner "
         f"{pays(tables[_PARTNER])}; his side has three hands against two.",
         f"With `search` in every seat, a call {pays(mean(checked))}.",
     ]
     tips = []
-    if net.high < 0 and all(gain.value < 0 for gain in by_holding.values()):
+    if net.high < 0 and by_holding and all(gain.value < 0 for gain in by_holding.values()):
         advice = "Early in a match, do not call, whatever you hold."
         tips.append(Tip(advice, negated(net), "points each time", against))
     elif net.low > 0:
@@ -184,8 +187,7 @@ def call_value(context: Context) -> Finding:
         "The net value of a call, by the number of players": ("table", tables),
     }
     return Finding(
-        f"{reply}: against {against} a call {pays(net)} on balance, since the new up card is worth "
-        f"{own} to the caller in his own hand, {others}.",
+        f"{reply}: against {against} a call {pays(net)} on balance{_reasons(split)}.",
         verdict=verb,
         paragraphs=paragraphs,
         tables=[

@@ -69,8 +69,11 @@ def best_discard(context: Context) -> Finding:
         best = max((rule for rule in rules if rule != _OWN), key=gains[role].__getitem__)
         fresh = _discard_rules(context, forks(context, Phase.DISCARD, [seat], 4000, fresh=True))
         gain, rest = mean(fresh[best]), mean(fresh[_OWN] - fresh[best])
+        simple = [one for rule, one in gains[role].items() if rule != _OWN]
+        alone = gain.low > 0 and wording.stands_out(simple)
+        rank = "the best simple rule is" if alone else "no simple rule is clearly better than"
         paragraphs.append(
-            f"When {role}, the best simple rule is to {best}. On fresh deals that {pays(gain)} a "
+            f"When {role}, {rank} to {best}. On fresh deals that {pays(gain)} a "
             f"hand, beside keeping the best show and no more. Going on to {against}'s own choice "
             f"{pays(rest)}."
         )
@@ -151,7 +154,10 @@ def best_lead(context: Context) -> Finding:
     )
     again = _lead_gains(novices, novices.cards // 4 == ranked[-1])
     good, poor = a_card(ranked[-1]), [a_card(r) for r in sorted(ranked) if gains[r].high < 0]
-    title = f"The best lead is {good}" if best.low > 0 else "No lead is clearly best"
+    title = "No lead is clearly best"
+    if best.low > 0:
+        rank = "The best lead" if wording.stands_out(gains.values()) else "Among the best leads"
+        title = f"{rank} is {good}"
     tips = [
         Tip(advice, gain, "points each time", against)
         for advice, gain in {

@@ -15,7 +15,7 @@ from simlib.stats.samples import mean
 from simlib.strategies.spec import read_strategy
 from simlib.studies import wording
 from simlib.studies.frames import frame_by, series
-from simlib.studies.measures import duel, less, metric
+from simlib.studies.measures import duel, less, metric, of_matches
 from simlib.studies.scribblage import helpers
 from simlib.studies.scribblage.forks import Case, forks
 from simlib.studies.sizes import sample_size
@@ -38,6 +38,7 @@ def _chances(
 
 
 @asks("win-chances", "What is the chance of winning from each score?")
+@of_matches
 def win_chances(context: Context) -> Finding:
     setup = context.setup
     target, even = int(setup.rules.target), 1 / setup.sides
@@ -54,10 +55,27 @@ def win_chances(context: Context) -> Finding:
     start, best, worst = (fresh[Case(n, n)] for n in spots)
     you = "the non-dealer" if context.players == 2 else "the player on the dealer's left"
     opening = wording.judge(start, "ahead", "behind", "about even", even)
-    ending = wording.judge(best, "ahead", "never ahead", "never clearly ahead", even)
+    top = max(spots[:2], key=lambda n: fresh[Case(n, n)])
+    ending = "never clearly ahead"
+    if fresh[Case(top, top)].low > even:
+        ending = "ahead"
+    elif all(chance.high < even for chance in (*ties.values(), *fresh.values())):
+        ending = "never ahead"
     title = f"At level scores {you} starts {opening}, and is {ending}"
     if ending == "ahead":
-        title += f" when all need {spots[1]}"
+        title += f" when all need {top}"
+    later = "is not shown to do better at any later score"
+    if less(best, start).low > 0:
+        how = "best" if wording.stands_out(ties.values()) else "better"
+        later = (
+            f"does {how} when all need {spots[1]}, winning {wording.estimate(best, percent=True)}"
+        )
+    poorer = "He is not shown to do worse at any level score than at the start"
+    if less(worst, start).high < 0:
+        poorer = (
+            f"He does worse than at the start when all need {spots[2]}, winning "
+            f"{wording.estimate(worst, percent=True)}"
+        )
     columns = {
         f"{abs(lead)} {'ahead' if lead > 0 else 'behind'}" if lead else "level": {
             n: grid.get(Case(n, n + lead), _NO_SUCH_SCORE) for n in axis
@@ -73,14 +91,12 @@ def win_chances(context: Context) -> Finding:
     cells = [[column[n].value for column in columns.values()] for n in axis]
     return Finding(
         f"At level scores before a deal, {you} wins {wording.estimate(start, percent=True)} of "
-        f"matches from the start, and does best when all need {spots[1]}, winning "
-        f"{wording.estimate(best, percent=True)}.",
+        f"matches from the start, and {later}.",
         verdict=f"{opening}, {ending}",
         paragraphs=[
             f"The dealer has the scribble, but {you} shows first, so who is favoured depends on "
-            f"whose show is due to reach the target. Level scores are worst for {you} when all "
-            f"need {spots[2]}: he wins {wording.estimate(worst, percent=True)}, where "
-            f"{wording.percent(even)} is even."
+            f"whose show is due to reach the target. {poorer}. An even share is "
+            f"{wording.percent(even)}."
         ],
         tables=[
             DataTable(f"The {label}, before a deal", frame_by("he needs", columns), [*columns])
@@ -145,6 +161,7 @@ def _portrait(context: Context, n: int) -> tuple[dict[str, Estimate], dict[str, 
 
 
 @asks("versus-cribbage", "How does it differ from cribbage?")
+@of_matches
 def versus_cribbage(context: Context) -> Finding:
     ours, strategy = helpers.at_table(context, 2), "expert"
     cribbage = rulebook.find("cribbage")
@@ -160,12 +177,12 @@ def versus_cribbage(context: Context) -> Finding:
     crib_amounts, crib_shares = _portrait(replace(ours, game="cribbage", rules=rules), n)
     here, there = amounts | shares, crib_amounts | crib_shares
     luck = wording.judge(less(here[_SKILL], there[_SKILL]), "less", "more", "about as much")
-    title = (
-        f"Scribblage leaves {luck} to luck {'as' if luck == 'about as much' else 'than'} cribbage"
-    )
+    title = f"Scribblage leaves {luck} to luck than cribbage"
+    if luck == "about as much":
+        title = "Scribblage does not clearly leave more or less to luck than cribbage"
 
     def both(name: str, more: str, fewer: str) -> str:
-        word = wording.judge(less(here[name], there[name]), more, fewer, "about the same")
+        word = wording.judge(less(here[name], there[name]), more, fewer, "not clearly different")
         figures = (
             wording.percent(g[name]) if name in shares else wording.number(g[name])
             for g in (here, there)
@@ -206,5 +223,5 @@ def versus_cribbage(context: Context) -> Finding:
         method=f"Both games were played by two, as cribbage is, with `{strategy}` in each seat and "
         f"the same target. Points are for whole deals, which no end of a match cuts short.",
         sample=f"{n:,} matches and {4 * n:,} deals of each game",
-        strategies=[strategy, "random"],
+        strategies=list(dict.fromkeys([strategy, "expert", "random"])),
     )

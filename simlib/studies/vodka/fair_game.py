@@ -13,7 +13,7 @@ from simlib.lab.simulate import simulate
 from simlib.results.result import Result
 from simlib.rulebook.vodka.scoring import largest_vodka
 from simlib.studies import wording
-from simlib.studies.measures import metric
+from simlib.studies.measures import less, metric, nearness, of_matches
 from simlib.studies.sizes import Sizes, rollouts_of
 from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
 
@@ -59,22 +59,25 @@ def _play(context: Context, strategy: ChosenStrategy, **length: Any) -> Result:
 
 
 @asks("fair-game", "What is the smallest change that makes a fair game?")
+@of_matches
 def fair_game(context: Context) -> Finding:
     sizes, rollouts, even = Sizes.of(context), rollouts_of(context), 1 / context.players
     n, tables = sizes.matches(0.07, rollouts), dict(_tables(context))
-    rows, gaps = [], {}
+    rows, fairness = [], {}
     for name, table in tables.items():
         hands = _play(table, context.strategy, hands=n)
         matches = metric(_play(table, context.strategy, matches=n), "win")
         rows.append((name, *matches, *metric(hands, "win"), *metric(hands, "turns")))
         if name == _NOW or 1 - metric(hands, "capped").value >= _MOSTLY_FINISHED:
-            gaps[name] = abs(metric(hands, "win").value - even)
+            fairness[name] = nearness(metric(hands, "win"), even)
     measures = ["matches won", "hands won", "turns he gets"]
     columns = [f"{measure}{end}" for measure in measures for end in ("", "_low", "_high")]
     frame = pd.DataFrame(rows, columns=["change", *columns])
     frame = frame.sort_values("hands won", ascending=False, ignore_index=True)
     before = rows[0][1:4]
-    best = _NOW if abs(before[0] - even) <= _NEARLY_FAIR else min(gaps, key=gaps.__getitem__)
+    best, is_fair = max(fairness, key=fairness.__getitem__), abs(before[0] - even) <= _NEARLY_FAIR
+    if is_fair or less(fairness[best], fairness[_NOW]).low <= 0:
+        best = _NOW
 
     fresh = replace(tables[best], seed=context.seed + 1)
     after = metric(_play(fresh, context.strategy, matches=2 * n), "win")
@@ -83,18 +86,20 @@ def fair_game(context: Context) -> Finding:
         metric(_play(table, _SEARCH, hands=context.size(40)), "win") for table in (fresh, context)
     )
     shares = f"{wording.estimate(after, percent=True)}, where {wording.percent(even)} is even"
-    title = f"{best} comes nearest to a fair game"
+    title, most = f"{best} comes nearest to a fair game", "most"
+    if not wording.stands_out(fairness.values()):
+        title, most = f"No change comes clearly nearer to a fair game than {best}", "as well as any"
     answer = (
-        f"Of the single changes, {_in_words(best)} evens a hand most: the first player's "
+        f"Of the single changes, {_in_words(best)} evens a hand {most}: the first player's "
         "share of hands goes from "
         f"{wording.percent(rows[0][4:7])} to {wording.estimate(hand, percent=True)}, and "
         f"of matches from {wording.percent(before)} to {shares}."
     )
     check = f", against {wording.estimate(unchanged, percent=True)} without the change"
     if best == _NOW:
-        helps = "is called for" if abs(before[0] - even) <= _NEARLY_FAIR else "helps"
+        helps = "is called for" if is_fair else "clearly evens hands and still lets them finish"
         title, check = f"No one change {helps}", ""
-        answer = f"None of these changes {helps}: the first player's share is {shares}."
+        answer = f"None of these changes {helps}: the first player's share of matches is {shares}."
     near = "at most" if abs(after.value - even) <= _NEARLY_FAIR else "still more than"
     paragraphs = [
         f"That leaves his share of matches {near} {100 * _NEARLY_FAIR:.0f} percentage points from "
@@ -102,13 +107,13 @@ def fair_game(context: Context) -> Finding:
         f"first wins {wording.estimate(searched, percent=True)} of "
         f"hands{check}."
     ]
-    others = [name for name in gaps if name.startswith("`whole_pile")]
+    others = [name for name in fairness if name.startswith("`whole_pile")]
     if others and best not in (_NOW, others[-1]):
         ban = frame.set_index("change").loc[others[-1]]
         paragraphs.append(
             f"The obvious cure, {others[-1]}, leaves him {wording.percent(ban.iloc[:3].tolist())} "
-            f"of matches and {wording.percent(ban.iloc[3:6].tolist())} of hands: Vodka is a race, "
-            f"in which he gets {ban.iloc[6]:.1f} turns on average."
+            f"of matches and {wording.percent(ban.iloc[3:6].tolist())} of hands, in which he "
+            f"gets {ban.iloc[6]:.1f} turns on average."
         )
     rules = fresh.setup.rules
     if best != _NOW and rules.hand_size == largest_vodka(rules):

@@ -60,6 +60,9 @@ def lay_offs(context: Context) -> Finding:
             f"{wording.estimate(saved, 'points a hand')}, out of the "
             f"{wording.number(mean(bare['paid']))} that they pay without them."
         )
+    elif saved.high < 0:
+        verdict, title = "costs", "The losers pay more where lay-offs are allowed"
+        answer = f"{title}: {wording.estimate(wording.size(saved), 'points a hand')} more."
     paragraphs = [
         f"Between `search` players the saving is {wording.estimate(searched, 'points')}. Somebody "
         f"lays off in {wording.estimate(mean(hands['laid_off'] > 0), 'of hands', percent=True)}."

@@ -93,7 +93,7 @@ def take(context: Context) -> Finding:
     )
     paragraphs, tips = [], []
     for sight, (best, second, gain) in choices.items():
-        told = f"there is little between **{best}** and **{second}**"
+        told = f"this sample cannot choose between **{best}** and **{second}**"
         if gain.low > 0:
             told = f"**{best}**, for {wording.estimate(gain, 'points')} more than “{second}”"
             if best != "take the pile" or second.startswith("take"):

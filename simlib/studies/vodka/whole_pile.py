@@ -61,6 +61,8 @@ def whole_pile(context: Context) -> Finding:
         verdict, lead = "nearly always", "Yes, nearly always"
     elif here.value > 0.5:
         verdict, lead = "usually", "Usually"
+    elif here.value > 0.25:
+        verdict, lead = "often", "Often"
     answer = f"{lead}: in {share} of deals the first player can take the pile and declare at once."
     if rules.hand_size == largest_vodka(rules):
         verdict, answer = "never", f"Never: no hand of {rules.hand_size + 1} cards is a Vodka."

@@ -59,8 +59,8 @@ def chain_depth(context: Context) -> Finding:
         verdict, title = wording.judge(
             shallow,
             ("shallow", "Take only the last card of the chain"),
-            ("deep", "Take the chain as deep as you can"),
-            ("undecided", "Take from the chain as you please"),
+            ("deep", "Look down the chain" if race else "Take the chain as deep as you can"),
+            ("undecided", "No depth is clearly best"),
         )
         answer = f"{title}: looking only at the last card {change(shallow)}."
         check = f"looking only at the last card {change(_limited(context, 1, 0.08, 'greedy'))}"

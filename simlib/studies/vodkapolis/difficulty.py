@@ -49,6 +49,8 @@ def _on_skill(skill: dict[str, Estimate], players: int) -> str:
         moral = f"Skill counts for most under `{best}`."
     elif less(skill[second], skill[worst]).low > 0:
         moral = f"Skill counts for least under `{worst}`."
+    elif less(skill[best], skill[worst]).low > 0:
+        moral = f"Skill counts for more under `{best}` than under `{worst}`."
     return (
         f"**{moral}** The share of hands that `expert` wins against `greedy`, where "
         f"{1 / players:.0%} is even, is {_each(skill, percent=True)}."

@@ -56,10 +56,15 @@ def _mends(broken: Context, check: bool) -> tuple[str, DataTable, str]:
     fresh = replace(tried[working[0]], seed=broken.seed + 1)
     again = _drift(helpers.play(fresh, 0.03, broken.strategy))
     others = f" Scores also rise under {wording.listing(working[1:])}." if working[1:] else ""
+    unfinished = _unfinished(fresh, 0.05)
+    is_mended = again.low > 0 and unfinished.high < 0.5
+    lead = f"To mend a table of {broken.players}, play {working[0]}"
+    if not is_mended:
+        lead = f"Even {working[0]} does not clearly mend a table of {broken.players}"
     text = (
-        f"**To mend a table of {broken.players}, play {working[0]}.** On fresh deals a player then "
+        f"**{lead}.** On fresh deals a player then "
         f"averages {wording.estimate(again, POINTS, signed=True)}, and "
-        f"{wording.estimate(_unfinished(fresh, 0.05), percent=True)} of matches go unfinished."
+        f"{wording.estimate(unfinished, percent=True)} of matches go unfinished."
     )
     if check:
         searched = _drift(helpers.play(fresh, 0.4, SEARCH))
@@ -67,7 +72,7 @@ def _mends(broken: Context, check: bool) -> tuple[str, DataTable, str]:
             f" With `search` in every seat, scores {_trend(searched)}, at "
             f"{wording.estimate(searched, signed=True)}."
         )
-    return text + others, table, working[0]
+    return text + others, table, working[0] if is_mended else ""
 
 
 @asks("big-tables", "Does a big table ever finish a match?")

@@ -59,7 +59,7 @@ def wait_for_triple(context: Context) -> Finding:
         waiting,
         ("wait", "Hold your melds back"),
         ("lay", "Lay down now"),
-        ("undecided", "Lay down when you please"),
+        ("undecided", "Neither is clearly better"),
     )
     if helpers.setting(context, "variant") == "wild":
         purpose, (text, tips) = "waiting for triples", _on_triples(context)

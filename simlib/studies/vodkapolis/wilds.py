@@ -68,8 +68,8 @@ def wild_value(context: Context) -> Finding:
     top = worths["first player"][_WILDEST]
     title = wording.judge(
         less(top, worths["first player"]["?rc"]),
-        "The wilder the card, the more it is worth to the first player",
-        "The wilder the card, the less it is worth to the first player",
+        "To the first player, three wilds on a card are worth more than one",
+        "To the first player, three wilds on a card are worth less than one",
         "Three wilds on a card are not clearly better than one",
     )
     seat_matters = wording.judge(
@@ -80,7 +80,7 @@ def wild_value(context: Context) -> Finding:
     )
     return Finding(
         f"A card with a wild on it, dealt in place of a plain one, {_worth(first)} for the first "
-        f"player, and {_worth(dealer).rstrip(',')} for the dealer.",
+        f"player, and {_worth(dealer)} for the dealer.",
         verdict=verdict,
         paragraphs=[
             "Of the 125 cards, 61 have a ?, black or a blob, so about half of a hand is wild. Each "
@@ -95,7 +95,12 @@ def wild_value(context: Context) -> Finding:
                 f"A card's worth over `1rc`, in {POINTS}",
                 frame_by("card", columns),
                 signed=list(seats),
-            )
+            ),
+            DataTable(
+                f"Each wild card as it happens to be dealt, in {POINTS}",
+                frame_by("seat", {"worth": slopes}),
+                signed=["worth"],
+            ),
         ],
         charts=[
             Dots(

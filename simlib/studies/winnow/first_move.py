@@ -38,7 +38,7 @@ def first_move(context: Context) -> Finding:
         ("even", "Nothing that shows"),
     )
     title = {
-        "decisive": "Between good players, whoever starts wins",
+        "decisive": f"Between `{own}` players, whoever starts nearly always wins",
         "first": "The first player has the better of it",
         "second": "The second player has the better of it",
         "even": "Neither player has a clear edge",
@@ -46,10 +46,11 @@ def first_move(context: Context) -> Finding:
     novice, strong, searched = (mean(leads[name] > 0) for name in ("greedy", "expert", SEARCH))
     trend = "Skill does not clearly change this"
     if strong.low > novice.high or strong.high < novice.low:
-        trend = f"Skill {'widens' if strong.value > novice.value else 'narrows'} the gap"
+        trend = f"Skill favours the {'first' if strong.value > novice.value else 'second'} player"
     matches = simulate(
         "winnow", matches=max(n // 6, 20), strategies=context.strategy, **context.shared
     )
+    turns = "The start alternates, and " if metric(matches, "hands").value > 1 else ""
     second = f"the second {wording.estimate(lost, percent=True)}"
     if lost.high < _RARE:
         second = f"the second under {wording.percent(_RARE)}"
@@ -63,9 +64,8 @@ def first_move(context: Context) -> Finding:
             f"{trend}: the first player wins {wording.percent(novice)} of hands between `greedy` "
             f"players, {wording.percent(strong)} between `expert`s, and "
             f"{wording.estimate(searched, percent=True)} between `search` players.",
-            f"His lead averages {wording.estimate(mean(lead), 'points', signed=True)}. The start "
-            f"alternates, and {wording.estimate(metric(matches, 'tie'), percent=True)} of matches "
-            "end level.",
+            f"His lead averages {wording.estimate(mean(lead), 'points', signed=True)}. {turns}"
+            f"{wording.estimate(metric(matches, 'tie'), percent=True)} of matches end level.",
         ],
         tables=[DataTable("Single hands; the rest are tied", table, measures[:2], measures[2:])],
         charts=[Dots(title, table["both play"], shares, "share of hands", percent=True)],

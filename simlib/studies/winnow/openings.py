@@ -14,6 +14,7 @@ from simlib.rulebook.winnow.state import PLAYS, SEATS, Draw
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
+from simlib.studies.measures import negated
 from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, Tip, asks
 from simlib.studies.winnow.helpers import (
     FIRST_CARDS,
@@ -82,8 +83,10 @@ def openings(context: Context) -> Finding:
     over_middling = gain(context.strategy, middling, n)
     over_worst = mean(leads[middling] - leads[worst])
     searched = gain(SEARCH, worst, context.size(15))
+    means = [mean(lead) for lead in leads.values()]
+    poorest = "The worst card" if wording.stands_out(map(negated, means)) else "Among the worst"
     paragraphs = [
-        f"Suits are all alike at the start, so cups stand for any. The worst card against "
+        f"Suits are all alike at the start, so cups stand for any. {poorest} against "
         f"{against} is {any_suit(worst)}, {named(worst)}, for a lead of "
         f"{wording.estimate(mean(leads[worst]), signed=True)}. Between `search` players "
         f"{named(best)} is {wording.comparison(searched)} {named(worst)}: the difference is "
@@ -97,11 +100,12 @@ def openings(context: Context) -> Finding:
         paragraphs.append(_looked_ahead(values, reached))
         reply, other, saved = _reply(context, best, n // 2)
         suit = " of the same suit" if reply // KING == best // KING else " of another suit"
-        suit *= max(best, reply) < FIRST_TRUMP
+        if max(best, reply) >= FIRST_TRUMP:
+            suit = ""
         if saved.low > 0:
             paragraphs.append(
-                f"Against {against}, the best answer to {named(best)} is {any_suit(reply)}, "
-                f"{named(reply)}, by "
+                f"Against {against}, a good answer to {named(best)} is {any_suit(reply)}, "
+                f"{named(reply)}, which gains "
                 f"{wording.estimate(saved, 'points')} over a middling one, {named(other)}."
             )
         tips = [
@@ -117,7 +121,8 @@ def openings(context: Context) -> Finding:
     verdict, title = "undecided", f"No card is clearly the best {use}"
     answer = f"{title} against {against}."
     if over_middling.low > 0:
-        verdict, title = TAROT.names[best], f"The best card {use} is {any_suit(best)}"
+        rank = "The best card" if wording.stands_out(means) else "Among the best cards"
+        verdict, title = TAROT.names[best], f"{rank} {use} is {any_suit(best)}"
         answer = (
             f"{title}: against {against} it is worth "
             f"{wording.estimate(over_middling, 'points')} more than a middling one, "

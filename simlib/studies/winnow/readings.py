@@ -10,7 +10,7 @@ from simlib.lab.compare import compare
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
-from simlib.studies.measures import metric
+from simlib.studies.measures import less, metric, nearness
 from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
 from simlib.studies.winnow.helpers import SEARCH, affordable, margins, of_whole_hands, share
 
@@ -53,7 +53,8 @@ def readings(context: Context) -> Finding:
         f"{best} he takes {wording.estimate(searched, percent=True)} between `search` players"
         + wording.judge(searched, ", so keep the start alternating.", ".", ".", 0.5)
     ]
-    if names[0] != best:
+    fairness = {name: nearness(first[name], 0.5) for name in names}
+    if less(fairness[names[0]], fairness[best]).low > 0 and skill[names[0]].high < skill[best].low:
         deep = _skill(tables[names[0]], context.size(40), SEARCH)
         paragraphs.append(
             f"{names[0]} is fairer still, at {wording.percent(first[names[0]])}, but rewards skill "
@@ -71,9 +72,14 @@ def readings(context: Context) -> Finding:
     ]
     skilful = skill[best].value >= _SKILFUL
     proviso = " that still rewards skill" if skilful else ""
+    rivals = [name for name in names if not skilful or skill[name].value >= _SKILFUL]
     title = f"{best} is the fairest game{' of skill' if skilful else ''}"
+    lead = f"The fairest{proviso} is"
+    if not wording.stands_out(fairness[name] for name in rivals):
+        title = f"{best} is among the fairest games{' of skill' if skilful else ''}"
+        lead = f"No reading{proviso} is clearly fairer than"
     return Finding(
-        f"The fairest{proviso} is {best}: the first player takes "
+        f"{lead} {best}: the first player takes "
         f"{wording.estimate(again, percent=True)} of hands, and "
         f"`expert` takes {wording.estimate(_skill(fresh, context.size(1500)), percent=True)} from "
         "`greedy`.",

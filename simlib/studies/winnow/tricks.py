@@ -51,9 +51,16 @@ def tricks(context: Context) -> Finding:
     columns = ["trick", "hands decided", "low", "high", "points a player", "own_low", "own_high"]
     verdict, title = first, f"{first} decides the most hands"
     if gap.low <= 0:
-        verdict, title = "undecided", f"{first} and {second} decide about as many hands"
+        verdict, title = "undecided", f"{first} is not clearly ahead of {second}"
     richest = max(TRICKS, key=scored.__getitem__)
     points = f"{wording.number(scored[richest])} a player in each hand"
+    on_points = f"{richest} brings in the most points, {points}."
+    if not wording.stands_out(scored.values()):
+        on_points = f"No trick clearly brings in more points than {richest}, {points}."
+    elif verdict == richest:
+        on_points = f"{richest} brings in the most points as well, {points}."
+    elif verdict != "undecided":
+        on_points += " But points that both players make decide nothing."
     others = []
     for name in [name for name in played if name != own]:
         top, runner_up, gap = _leaders(decided[name])
@@ -71,10 +78,7 @@ def tricks(context: Context) -> Finding:
         f"{third}.",
         verdict=verdict,
         paragraphs=[
-            f"{richest} brings in the most points as well, {points}."
-            if richest == first
-            else f"{richest} brings in the most points, {points}, but points that both players "
-            "make decide nothing.",
+            on_points,
             " ".join(others),
         ],
         tables=[
