@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import Any
 
+from simlib.compiler.interrupts import stop_when
 from simlib.inputs.numbers import whole_number
 from simlib.runs.progress import progress
 from simlib.runs.work import Halt, Piece, Work
@@ -23,7 +24,8 @@ def all_cores() -> int:
 
 def _timed(work: Work, span: range, halt: Halt) -> tuple[Piece, float]:
     began = time.perf_counter()
-    return work.run(span, halt), time.perf_counter() - began
+    with stop_when(lambda: halt.raised):
+        return work.run(span, halt), time.perf_counter() - began
 
 
 class Pool:
@@ -49,6 +51,10 @@ class Pool:
             halt.stop()
             executor.shutdown(cancel_futures=True)
 
+    def _pieces_ahead(self, waiting: deque[Any]) -> int:
+        """How many pieces to have under way, given those that are. Asked after each result."""
+        return 2 * self.workers + 1
+
     def _result(self, future: Any) -> tuple[Piece, float]:
         while not wait([future], timeout=0.2).done:
             pass  # Windows delivers Ctrl-C only between waits
@@ -64,7 +70,8 @@ class Pool:
         try:
             with self._submitter(work) as start:
                 while first < span.stop or waiting:
-                    while first < span.stop and len(waiting) <= 2 * self.workers:
+                    ahead = self._pieces_ahead(waiting)
+                    while first < span.stop and len(waiting) < ahead:
                         # Near the end, smaller pieces keep every thread busy.
                         share = max((span.stop - first) / (2 * self.workers), size / 8)
                         units = max(int(min(size, share, most)) // work.grain, 1) * work.grain
@@ -77,7 +84,6 @@ class Pool:
                     )
                     yield piece
         finally:
-            waiting.clear()  # Dask drops a task once nobody holds its future
             self.seconds += time.perf_counter() - began
 
     def rows(self, work: Work, span: range) -> list[Any]:

@@ -13,16 +13,16 @@ class Halt:
 
     def __init__(self) -> None:
         self._controls: dict[int, Any] = {}
-        self._raised = False
+        self.raised = False
 
     def control(self, thread: int) -> Any:
         """New orders for the engine, which replace that thread's last."""
         self._controls[thread] = control = new(CONTROL)
-        control.stop = self._raised
+        control.stop = self.raised
         return control
 
     def stop(self) -> None:
-        self._raised = True
+        self.raised = True
         for control in list(self._controls.values()):
             control.stop = True
 

@@ -19,8 +19,10 @@ import numpy as np
 from numba import types
 from numba.extending import overload
 
-from simlib.compiler.calling import address_of, callback
+from simlib.compiler.calling import address_of
+from simlib.compiler.guards import guarded, mark_stack
 from simlib.compiler.memory import blank, copy
+from simlib.compiler.python_calls import compiled_caller
 from simlib.core import wide
 from simlib.core.game import Game, Parameter
 from simlib.core.records import new
@@ -33,7 +35,7 @@ _checked = numba.njit(boundscheck=True)
 
 
 class _PlainErrors(threading.local):
-    """What went wrong in a plain function, which has no way to raise through the engine."""
+    """What went wrong in a plain function, which then gives the engine an illegal move."""
 
     last: BaseException | None = None
 
@@ -64,8 +66,8 @@ def adapt(
             f"one core, because numba cannot compile it: {_reason(error)}",
             file=sys.stderr,
         )
-        plain = _plain(game, function, parameters)
-        mind.address, code = callback(plain, *strategy_arguments(game))
+        code = compiled_caller(_plain(game, function, parameters))
+        mind.address = address_of(code, *strategy_arguments(game))
     return Adapter(mind, code)
 
 
@@ -77,19 +79,6 @@ def _reason(error: Exception) -> str:
     causes = [after for line, after in pairwise(causes) if "specific error" in line] or causes
     cause = re.sub(r"Record\(.*\)", "record", causes[0])[:200] if causes else type(error).__name__
     return cause + (f" ({place[1]})" if place else "")
-
-
-def _with_helpers(function: Any, names: dict[str, Any], done: dict[Any, Any]) -> Any:
-    """`function` for numba, along with the user's other plain functions that it calls."""
-    if function not in done:
-        code, defaults = function.__code__, function.__defaults__
-        twin = FunctionType(code, names, function.__name__, defaults, function.__closure__)
-        done[function] = _checked(twin)
-        for name in code.co_names:
-            helper = function.__globals__.get(name)
-            if isinstance(helper, FunctionType) and helper.__globals__ is function.__globals__:
-                names[name] = _with_helpers(helper, names, done)
-    return done[function]
 
 
 def _as_move(choice: Any) -> int:
@@ -109,7 +98,7 @@ def _as_move_compiled(choice: Any) -> Any:
 def _compiled(function: Any, parameters: Mapping[str, Parameter]) -> Any:
     if not isinstance(function, FunctionType):
         raise TypeError("it is not a plain function")
-    own = _with_helpers(function, dict(function.__globals__), {})
+    own = guarded(function)
     values = "".join(
         f", {name}={'float' if isinstance(parameter.default, float) else 'round'}"
         f"(mind.parameters[{place}])"
@@ -128,6 +117,7 @@ def _compiled(function: Any, parameters: Mapping[str, Parameter]) -> Any:
         listed = np.empty(wide.size(moves), np.int64)
         for place in range(len(listed)):
             listed[place], moves = wide.lowest(moves), wide.without_lowest(moves)
+        mark_stack()
         move = _as_move(choose(seen, held, listed, notes))
         mind.stream = notes.stream
         for word in range(len(mind.plan)):
@@ -159,7 +149,7 @@ def _plain(game: Game, function: Callable[..., Any], parameters: Mapping[str, Pa
                 raise ValueError(f"it returned {choice!r}, which is not a move")
             ctypes.memmove(mind, notes.tobytes(), _OWN_BYTES)
             return operator.index(choice)
-        except BaseException as error:
+        except (Exception, SystemExit) as error:  # an interrupt goes on up through the engine
             plain_errors.last = error
             return NO_MOVE
 
