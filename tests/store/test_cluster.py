@@ -2,9 +2,12 @@
 
 import socket
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from dask import config
+from distributed import Client, LocalCluster
 
 import simlib
 from benchmarks.store import checksums, dask, stored, until
@@ -110,9 +113,10 @@ def test_a_worker_of_another_version_is_refused(cluster, tmp_path, file, additio
 
 def test_no_workers_and_then_no_scheduler(tmp_path, monkeypatch):
     monkeypatch.setattr(clusters, "CONNECT_SECONDS", 1)
+    no_worker = "no worker for 0.3 s.*SIMLIB_WORKER_WAIT"
     with dask(tmp_path) as failing, ThreadPoolExecutor(1) as pool:
-        with pytest.MonkeyPatch.context() as patch, pytest.raises(InputError, match="no worker"):
-            patch.setattr(clusters, "PATIENCE", 0.3)
+        with pytest.MonkeyPatch.context() as patch, pytest.raises(InputError, match=no_worker):
+            patch.setenv("SIMLIB_WORKER_WAIT", "0.3")
             run(scheduler=failing.client)
         failing.worker()
         failing.client.close()
@@ -123,6 +127,69 @@ def test_no_workers_and_then_no_scheduler(tmp_path, monkeypatch):
             far.result()
     hands = stored(out) + 100
     assert checksums(run(out, hands)) == checksums(run(hands=hands))
+
+
+def test_the_wait_must_be_a_number(cluster, monkeypatch):
+    monkeypatch.setenv("SIMLIB_WORKER_WAIT", "soon")
+    with pytest.raises(InputError, match=r"SIMLIB_WORKER_WAIT.* must be a number"):
+        run(scheduler=cluster.client)
+
+
+def test_an_adaptive_cluster_grows_from_no_workers_and_gives_the_same_rows(tmp_path):
+    def slow(public, private, moves, mind):
+        if not grown.exists():
+            time.sleep(0.002)
+        return moves[-1]
+
+    grown = tmp_path / "grown"
+    loopback = {"protocol": "tcp://", "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with (
+        LocalCluster(n_workers=0, threads_per_worker=1, processes=False, **loopback) as adaptive,
+        Client(adaptive, set_as_default=False) as client,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        adaptive.adapt(minimum=0, maximum=2)
+        far = pool.submit(run, hands=3000, strategies=slow, scheduler=client)
+        until(lambda: len(client.nthreads()) == 2 or far.done())
+        grown.touch()
+        assert not far.done(), far.result()
+        assert_same_rows(far.result(), run(hands=3000, strategies=slow))
+
+
+def test_an_interrupt_frees_the_workers_from_a_strategy_that_loops(cluster, tmp_path, monkeypatch):
+    def loops(public, private, moves, mind):
+        while True:
+            began.touch()
+
+    def interrupted(pool, future):
+        until(began.exists)
+        raise KeyboardInterrupt
+
+    began = tmp_path / "began"
+    monkeypatch.setattr(clusters.ClusterPool, "prepare", lambda pool, work: None)
+    monkeypatch.setattr(clusters.ClusterPool, "_result", interrupted)
+    with pytest.raises(KeyboardInterrupt) as held:  # as a notebook holds the traceback
+        run(strategies=loops, scheduler=cluster.client)
+    until(
+        lambda: (
+            not any(cluster.client.run(lambda dask_worker: len(dask_worker.active_keys)).values())
+        )
+    )
+    assert held.traceback and not any(cluster.client.processing().values())
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [
+        ({}, "ca-file is not set"),
+        ({"ca-file": __file__}, "client.cert is not set"),
+        ({"ca-file": "no-such.pem"}, "ca-file is 'no-such.pem', which is not a file"),
+    ],
+)
+def test_tls_without_certificates_says_what_is_missing(cluster, settings, reason):
+    settings = {f"distributed.comm.tls.{name}": value for name, value in settings.items()}
+    with config.set(settings), pytest.raises(InputError, match=f"needs certificates.*{reason}"):
+        run(scheduler=cluster.address.replace("tcp", "tls"))
 
 
 def test_an_unreachable_scheduler(monkeypatch):

@@ -10,8 +10,10 @@ from types import FunctionType
 from typing import Any
 
 import cloudpickle
+from distributed import Reschedule, get_worker
 
 from simlib import rulebook
+from simlib.compiler.interrupts import Stopped, stop_when
 from simlib.inputs.errors import InputError
 from simlib.runs.cluster.user_modules import helpers, user_module
 from simlib.runs.provenance import installed_code
@@ -111,6 +113,8 @@ def _work(parcel: bytes) -> Work:
 
 def perform(game: str, code: str, parcel: bytes, span: range) -> tuple[Piece, float] | InputError:
     """A piece and its seconds. A refusal is returned, since Dask would log it as a crash."""
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
     try:
         with _unpacking:
             if installed_code(rulebook.find(game)) != code:
@@ -120,6 +124,9 @@ def perform(game: str, code: str, parcel: bytes, span: range) -> tuple[Piece, fl
                 )
             work = _work(parcel)
         began = time.perf_counter()
-        return work.run(span, Halt()), time.perf_counter() - began
+        with stop_when(lambda: task.state == "cancelled"):
+            return work.run(span, Halt()), time.perf_counter() - began
+    except Stopped:
+        raise Reschedule from None  # in case it is wanted again by now
     except InputError as error:
         return type(error)(str(error))

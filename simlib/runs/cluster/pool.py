@@ -1,21 +1,28 @@
 """A pool whose workers are those of a Dask cluster."""
 
+import os
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 from simlib import __version__
 from simlib.core.game import Game
 from simlib.inputs.errors import InputError, StrategyError
+from simlib.inputs.numbers import real_number
 from simlib.runs.pool import Pool
 from simlib.runs.provenance import installed_code
 from simlib.runs.work import Piece, Work
 
 CONNECT_SECONDS = 10
-PATIENCE = 60  # seconds without any worker
+WAIT_VARIABLE, _USUAL_WAIT = "SIMLIB_WORKER_WAIT", 60  # seconds without any worker
+_FETCH_SECONDS = 60
+_MOST_BACKLOG = 200  # pieces a thread
 _COUNT_SECONDS = 1  # between two counts of the workers
 
 Scheduler = Any  # an address, or a `distributed.Client`
@@ -42,6 +49,15 @@ def _task() -> Callable[..., Any]:
     return simlib_piece
 
 
+def _backlog(piece_seconds: float) -> int:
+    """Pieces a thread. An adaptive cluster grows until its tasks would take its target duration."""
+    import dask
+    from dask.utils import parse_timedelta
+
+    target = parse_timedelta(dask.config.get("distributed.adaptive.target-duration"))
+    return min(round(2 * target / piece_seconds), _MOST_BACKLOG)
+
+
 class ClusterPool(Pool):
     piece_seconds = 0.3  # a task costs Dask some milliseconds
 
@@ -52,7 +68,11 @@ class ClusterPool(Pool):
         self.client, self._address = client, getattr(client.scheduler, "address", "")
         self._order = __version__, game.name, installed_code(game)
         self._packer, self._task, self._prepared = Packer(game.name), _task(), b""
-        self._counted = self._last_had_workers = time.monotonic()
+        self._counted = time.monotonic()
+        self._empty_since: float | None = None
+        wait = os.environ.get(WAIT_VARIABLE) or _USUAL_WAIT
+        self._wait = real_number(f"{WAIT_VARIABLE}, in seconds,", wait, 0, 1e9)
+        self._backlog, self._further = _backlog(self.piece_seconds), 0
 
     @contextmanager
     def _explaining_loss(self) -> Iterator[None]:
@@ -75,37 +95,58 @@ class ClusterPool(Pool):
         """The workers now, since they come and go."""
         threads, self._counted = self.client.nthreads(), time.monotonic()
         if threads:
-            self.workers, self._last_had_workers = sum(threads.values()), self._counted
-        elif self._counted - self._last_had_workers > PATIENCE:
+            self.workers, self._empty_since = sum(threads.values()), None
+        elif self._empty_since is None:
+            self._empty_since = self._counted
+            print(f"simlib: waiting for a worker to join {self._address}", file=sys.stderr)
+        elif self._counted - self._empty_since > self._wait:
             raise InputError(
-                f"the Dask scheduler at {self._address} has had no worker for {PATIENCE} s: "
-                f"start one with `dask worker {self._address}`"
+                f"the Dask scheduler at {self._address} has had no worker for {self._wait:g} s: "
+                f"start one with `dask worker {self._address}`, or set {WAIT_VARIABLE} to more "
+                "seconds"
             )
         return list(threads)
-
-    def _submit(self, parcel: bytes, span: range, **where: Any) -> Any:
-        with self._explaining_loss():
-            return self.client.submit(self._task, *self._order, parcel, span, pure=False, **where)
 
     def prepare(self, work: Work) -> None:
         """Have every worker compile, which also finds any of another version before work starts."""
         if (parcel := self._packer.pack(work)) == self._prepared:
             return
         with self._explaining_loss():
-            if not (workers := self._count_workers()):
-                print(f"simlib: waiting for a worker to join {self._address}", file=sys.stderr)
-            while not workers:
-                time.sleep(0.2)
-                workers = self._count_workers()
+            workers = self._count_workers()
         loosely = {"allow_other_workers": True}  # or a task would wait for a dead worker for ever
-        for future in [self._submit(parcel, range(0), workers=[at], **loosely) for at in workers]:
-            self._result(future)
+        # With no workers it is still sent, since a waiting task is what starts an adaptive cluster.
+        places = [{"workers": [worker], **loosely} for worker in workers] or [{}]
+        with self._submitter(work) as start:
+            for future in [start(range(0), **place) for place in places]:
+                self._result(future)
         self._prepared = parcel
 
     @contextmanager
-    def _submitter(self, work: Work) -> Iterator[Callable[[range], Any]]:
-        parcel = self._packer.pack(work)
-        yield lambda span: self._submit(parcel, span)
+    def _submitter(self, work: Work) -> Iterator[Callable[..., Any]]:
+        order, self._further = (*self._order, self._packer.pack(work)), 0
+        futures: WeakSet[Any] = WeakSet()
+
+        def start(span: range, **place: object) -> Any:
+            with self._explaining_loss():
+                future = self.client.submit(
+                    self._task, *order, span, pure=False, priority=-span.start, **place
+                )
+            futures.add(future)
+            return future
+
+        try:
+            yield start
+        finally:
+            for future in list(futures):  # a traceback that held one would keep its task alive
+                future.release()
+
+    def _pieces_ahead(self, waiting: deque[Any]) -> int:
+        """A backlog builds up, so that an adaptive cluster grows; but not while results pile up."""
+        least = super()._pieces_ahead(waiting)
+        piling_up = len(waiting) >= least and waiting[least - 1].done()
+        step = -1 if piling_up else 1
+        self._further = min(max(self._further + step, 0), self._backlog * self.workers)
+        return least + self._further
 
     def _result(self, future: Any) -> tuple[Piece, float]:
         outcome = None
@@ -115,7 +156,9 @@ class ClusterPool(Pool):
                     self._count_workers()
                 # The timeout also covers fetching the rows, which a slow network must not outlast.
                 with suppress(TimeoutError):
-                    worker, outcome = future.result(PATIENCE if future.done() else _COUNT_SECONDS)
+                    worker, outcome = future.result(
+                        _FETCH_SECONDS if future.done() else _COUNT_SECONDS
+                    )
         if isinstance(outcome, str):
             raise InputError(
                 f"the Dask worker at {worker} has {outcome}, and this is version {__version__}: "
@@ -126,6 +169,25 @@ class ClusterPool(Pool):
         if isinstance(outcome, InputError):
             raise InputError(f"the Dask worker at {worker} cannot do this: {outcome}")
         return outcome
+
+
+def _check_certificates(address: str) -> None:
+    import dask
+
+    for name in ("ca-file", "client.cert", "client.key"):
+        setting = f"distributed.comm.tls.{name}"
+        value = dask.config.get(setting, None)
+        if not value and name != "client.key":  # the key may be in the certificate's file
+            fault = "is not set"
+        elif value and "\n" not in value and not Path(value).is_file():  # it may be the text itself
+            fault = f"is {value!r}, which is not a file"
+        else:
+            continue
+        raise InputError(
+            f"{address!r} needs certificates, and {setting} {fault}: in Dask's configuration, set "
+            "ca-file, client.cert and client.key under distributed.comm.tls, or in Python pass a "
+            "Client that was made with security="
+        )
 
 
 @contextmanager
@@ -145,6 +207,8 @@ def _connected(scheduler: Scheduler) -> Iterator[Any]:
     example = "the address that `dask scheduler` prints, like tcp://127.0.0.1:8786"
     if not isinstance(scheduler, str) or not scheduler.strip():
         raise InputError(f"scheduler must be a Dask Client or {example}, not {scheduler!r}")
+    if scheduler.strip().startswith(("tls://", "wss://")):
+        _check_certificates(scheduler)
     try:
         client = Client(scheduler.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError, OverflowError) as error:
