@@ -27,11 +27,18 @@ def not_strict(word):
     raise AssertionError(f"{word} is not JSON")
 
 
+def split(line):
+    """Quotes group words. `#` and backslashes are ordinary, as they are on Windows."""
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.commenters, words.escape = True, "", ""
+    return list(words)
+
+
 def run(line):
     out, err = io.StringIO(), io.StringIO()
     with redirect_stdout(out), redirect_stderr(err):
         try:
-            dispatch(shlex.split(line, comments=True))
+            dispatch(split(line))
         except SystemExit as exit:
             return Ran(exit.code or 0, out.getvalue(), err.getvalue())
     raise AssertionError("the command did not exit")
@@ -50,4 +57,4 @@ def python(*arguments, cwd=None, **environment):
 
 
 def process(line, **settings):
-    return python("-m", "simlib", *shlex.split(line, comments=True), **settings)
+    return python("-m", "simlib", *split(line), **settings)

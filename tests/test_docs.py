@@ -5,6 +5,7 @@ with a title is first saved under that name.
 """
 
 import re
+import shutil
 import tomllib
 from pathlib import Path
 
@@ -41,7 +42,7 @@ def runnable(page):
 @pytest.mark.parametrize("page", list(filter(runnable, PAGES)), ids=named)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "analyses").symlink_to(ROOT / "analyses")
+    shutil.copytree(ROOT / "analyses", tmp_path / "analyses")
     run, program = cli.run, ""
     for kind, title, text in BLOCK.findall(page.read_text(encoding="utf-8")):
         if title:
@@ -59,6 +60,14 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     if program:
         ran = cli.python("-c", program)
         assert ran.code == 0, ran.err
+
+
+@pytest.mark.parametrize("page", PAGES, ids=named)
+def test_commands_have_no_comments(page):
+    """zsh and cmd would take one for arguments."""
+    for kind, _, text in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if kind in ("console", "sh"):
+            assert not re.search(r"(^|\s)#", text), text
 
 
 @pytest.mark.parametrize("command", app.registered_commands, ids=lambda one: one.callback.__name__)

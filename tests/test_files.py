@@ -144,7 +144,7 @@ def test_a_users_text_stays_text(tmp_path, monkeypatch):
 
 def test_an_error_cannot_steer_the_terminal(tmp_path):
     path = recipe(tmp_path, '[[run]]\ncommand = "odds"\nsweep.game = ["\\u001b[2J"]')
-    ran = cli.run(f"batch {path} --dry-run")
+    ran = cli.run(f"batch '{path}' --dry-run")
     assert ran.code == 2 and "\\x1b[2J" in ran.err and "\x1b" not in ran.err
     with pytest.raises(simlib.InputError, match="not TOML"):
         batch(tmp_path, "title = ")

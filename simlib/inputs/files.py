@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 import unicodedata
 import uuid
 from contextlib import suppress
@@ -11,6 +12,7 @@ from pathlib import Path
 from simlib.inputs.errors import InputError
 
 LARGEST_FILE = 1_000_000  # bytes
+RETRY_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.4, 0.8)  # seconds
 
 # Normalising is quadratic in a run of accents, so it is done a stretch at a time.
 _ACCENTED = re.compile(r".?[^\x00-\x7f]{1,100}")
@@ -39,11 +41,26 @@ def read_text(path: str | PathLike[str]) -> str:
     return _ACCENTED.sub(lambda match: unicodedata.normalize("NFC", match[0]), text)
 
 
+class FileInUseError(OSError):
+    """A file cannot be replaced. The message names it."""
+
+
+def replace_file(draft: Path, path: Path) -> None:
+    """Windows refuses while a reader, such as a virus scan, has either file open. So try again."""
+    for pause in (0, *RETRY_PAUSES):
+        time.sleep(pause)
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+    raise FileInUseError(f"{str(path)!r} is open in another program, or is read-only")
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """Safe among several writers. It does not sync, so use it for what can be made again."""
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
     try:
         draft.write_bytes(content)
-        draft.replace(path)
+        replace_file(draft, path)
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()

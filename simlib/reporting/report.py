@@ -15,7 +15,7 @@ import pandas as pd
 from simlib import rulebook
 from simlib.inputs.arguments import EFFORTS
 from simlib.inputs.errors import InputError
-from simlib.inputs.files import write_atomically
+from simlib.inputs.files import FileInUseError, write_atomically
 from simlib.reporting import html, pages, pdf
 from simlib.reporting.document import Document, Summary
 from simlib.results.result import Result
@@ -98,6 +98,8 @@ def write(document: Document, folder: Path, name: str) -> list[Path]:
     try:
         for path, content in files.items():
             write_atomically(path, content)
+    except FileInUseError as error:
+        raise InputError(f"{error}: close it, and run the same command again") from None
     except OSError as error:
         raise _unwritable(folder, error) from None
     return sorted(files)

@@ -13,6 +13,7 @@ from pydantic import ValidationError
 
 from simlib.inputs.arguments import read_seed
 from simlib.inputs.errors import InputError
+from simlib.inputs.files import replace_file
 from simlib.runs.store.manifest import FORMAT, Manifest
 
 MANIFEST = "_manifest.json"
@@ -135,7 +136,7 @@ class Folder:
             os.fsync(draft.fileno())
         path = self.path / name
         path.parent.mkdir(exist_ok=True)
-        Path(draft.name).replace(path)
+        replace_file(Path(draft.name), path)
         with suppress(OSError):  # Windows cannot open a folder, and does not need to
             entry = os.open(path.parent, os.O_RDONLY)
             try:
