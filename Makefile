@@ -3,13 +3,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q -n auto --dist loadfile
 
-.PHONY: test test-bounds test-notebooks check report docs bench notebooks
+.PHONY: test test-bounds test-lowest test-notebooks check report docs bench notebooks
 
 test: .venv/has-dev
 	$(PYTEST)
 
 test-bounds: .venv/has-dev
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n auto tests/test_conformance.py tests/test_any_input.py
+
+# Each command once, with every dependency at the lowest version that pyproject.toml allows.
+test-lowest: .venv/lowest/ready
+	.venv/lowest/bin/pytest -q tests/test_every_command.py
 
 test-notebooks: .venv/has-dev
 	$(BIN)/pytest -q -n auto -m notebooks tests/test_notebooks.py
@@ -37,6 +41,12 @@ $(BIN)/python:
 
 .venv/has-simlib: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install -q -e .
+	touch $@
+
+.venv/lowest/ready: pyproject.toml .ci/lowest_versions.py | $(BIN)/python
+	$(PYTHON) -m venv --clear $(@D)
+	$(PYTHON) .ci/lowest_versions.py > $(@D)/constraints.txt
+	$(@D)/bin/pip install -q --no-compile -c $(@D)/constraints.txt -e '.[cluster]' hypothesis pytest
 	touch $@
 
 .venv/has-%: pyproject.toml | $(BIN)/python

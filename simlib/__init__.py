@@ -3,8 +3,10 @@
 Each command of `simlib` is the function of the same name here.
 """
 
-from importlib import import_module
-from typing import Any
+# Nothing is imported yet, since `__main__` has still to take charge of Ctrl-C.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 __version__ = "0.2.0"
 
@@ -35,7 +37,9 @@ _MODULES = {
 __all__ = [*_MODULES, "__version__"]
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
+    from importlib import import_module
+
     if name not in _MODULES:
         raise AttributeError(f"module 'simlib' has no attribute {name!r}")
     return getattr(import_module(f"simlib.{_MODULES[name]}"), name)

@@ -20,6 +20,7 @@ from simlib.inputs.text import printable
 
 BAD_INPUT, INTERRUPTED = 2, 130
 _GRACE = 0.7  # seconds
+_interrupted = False
 
 for _group in ("game", "score", "table", "run", "batch", "report"):  # in the order of --help
     import_module(f"simlib.cli.{_group}_commands")
@@ -32,6 +33,15 @@ def _version(
     if version:
         print(f"simlib {__version__}")
         raise typer.Exit
+
+
+def _interrupt(*_: object) -> None:
+    """A library that is loading may print the exception, or turn it into another."""
+    global _interrupted
+    _interrupted = True
+    sys.excepthook = lambda *_: None
+    sys.unraisablehook = lambda _: None
+    raise KeyboardInterrupt
 
 
 def _enforce_ctrl_c() -> None:
@@ -47,6 +57,8 @@ def _enforce_ctrl_c() -> None:
         os._exit(INTERRUPTED)
 
     threading.Thread(target=watch, daemon=True).start()
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, _interrupt)
 
 
 def dispatch(arguments: list[str]) -> None:
@@ -61,11 +73,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=STAND_INS)
-    _enforce_ctrl_c()
     try:
+        _enforce_ctrl_c()
         dispatch(sys.argv[1:])
-    except SystemExit as stop:
-        if stop.code == INTERRUPTED:  # all is saved, and unloading compiled code is slow
+    finally:
+        if _interrupted:  # all is saved, and unloading compiled code is slow
             sys.stderr.flush()
             os._exit(INTERRUPTED)
-        raise
