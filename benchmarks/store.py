@@ -98,7 +98,7 @@ class Dask:
         self.scheduler = self._start("scheduler", "--port", "0", "--scheduler-file", str(card))
         until(lambda: card.exists() and card.read_text().endswith("}"))
         self.address = json.loads(card.read_text())["address"]
-        self.client = stack.enter_context(Client(self.address, timeout=5, set_as_default=False))
+        self.client = stack.enter_context(Client(self.address, timeout=60, set_as_default=False))
 
     def _start(self, *words: str, **environment: str) -> "subprocess.Popen[bytes]":
         quiet = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
