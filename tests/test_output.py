@@ -80,8 +80,9 @@ def test_the_flag_changes_only_the_printing():
 
 def test_avinas_odds_do_not_pass_for_those_of_a_hand():
     result = simlib.odds("avinas", holding="7c")
-    assert str(result).startswith("Avinas: sevens shown among the 8 cards looked at in the deal")
-    assert "not the odds for a player's hand" in str(result)
+    heading = " ".join(str(result).partition("\n\n")[0].split())
+    assert heading.startswith("Avinas: sevens shown among the 8 cards looked at in the deal")
+    assert "not the odds for a player's hand" in " ".join(str(result).split())
     assert rows_of(str(result))[3][0] == "2 sevens shown"
     assert result.table["outcome"].tolist() == ["0", "1", "2", "3", "4"]
 
@@ -93,7 +94,7 @@ def test_every_outcome_is_printed_in_words(game):
     assert labels == [outcome_label(found, outcome) for outcome in result.table["outcome"]]
     assert not any(label.isdigit() for label in labels)
     assert found.odds.shows or list(found.odds.kernels.ODDS_LABELS) == list(found.odds.outcomes)
-    assert found.odds.kernels.ODDS_HEADING.partition("{")[0] in str(result).splitlines()[0]
+    assert found.odds.kernels.ODDS_HEADING.partition("{")[0] in " ".join(str(result).split())
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import math
 import re
 import textwrap
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -84,6 +85,12 @@ def in_blocks(shown: pd.DataFrame, width: int) -> list[pd.DataFrame]:
             blocks.append([first])
         blocks[-1].append(name)
     return [shown[names] for names in blocks]
+
+
+def paragraph(lines: Iterable[str], width: int) -> str:
+    return "\n".join(
+        textwrap.fill(printable(line), width, break_on_hyphens=False) for line in lines
+    )
 
 
 def strict(value: object) -> object:

@@ -7,6 +7,7 @@ The words come from the module that has the game's `outcome` kernel. Each is opt
     ODDS_NOTE: str                  Whatever else he must know to read them.
 """
 
+import shutil
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,6 +18,7 @@ from simlib.core.game import Deal, Game
 from simlib.core.options import Setting
 from simlib.core.setup import house_rules, read_rules
 from simlib.inputs.text import counted
+from simlib.results.display import as_text, paragraph
 from simlib.results.result import Result
 
 
@@ -52,7 +54,7 @@ class OddsResult(Result):
         keys: Mapping[str, Any],
     ) -> None:
         self._labels = [outcome_label(game, outcome) for outcome in table["outcome"]]
-        notes = [*getattr(game.odds.kernels, "ODDS_NOTE", "").splitlines(), method]
+        notes = [note for note in (getattr(game.odds.kernels, "ODDS_NOTE", ""), method) if note]
         heading = _heading(game, rules, deal)
         super().__init__(table, heading, notes, self._chances, game=game.name, rules=rules, **keys)
 
@@ -66,3 +68,8 @@ class OddsResult(Result):
 
     def _shown(self) -> pd.DataFrame:
         return super()._shown().assign(outcome=self._labels).drop(columns="points", errors="ignore")
+
+    def __repr__(self) -> str:
+        width = shutil.get_terminal_size().columns
+        heading, notes = paragraph([self._title], width), paragraph(self._notes, width)
+        return "\n\n".join([heading, as_text(self._shown()), notes])

@@ -13,7 +13,7 @@ from simlib.inputs.errors import InputError, unknown
 from simlib.inputs.numbers import whole_number
 from simlib.inputs.text import counted
 from simlib.results import run_display
-from simlib.results.display import estimate
+from simlib.results.display import estimate, paragraph
 from simlib.results.replay import Replay
 from simlib.results.result import Result
 from simlib.results.summary import summary
@@ -155,7 +155,7 @@ class Run(Result):
         """As it is printed, to the terminal's width: who won, and on request every metric."""
         width, figures = shutil.get_terminal_size().columns, run_display.by_metric(self.table)
         parts = [
-            run_display.paragraph([self._title], width),
+            paragraph([self._title], width),
             run_display.headline_text(self._shown(), width),
         ]
         notes = list(self._notes)
@@ -165,7 +165,7 @@ class Run(Result):
             if self.unit == "matches":
                 notes.insert(0, f"Mean hands in a match: {estimate(*figures['hands'][0])}.")
             notes.append(f"All {len(figures)} metrics: --all-metrics, --csv, --json or .table.")
-        return "\n\n".join([*parts, run_display.paragraph(notes, width)])
+        return "\n\n".join([*parts, paragraph(notes, width)])
 
     def __repr__(self) -> str:
         return self.to_text()

@@ -1,6 +1,5 @@
 """A run's estimates, laid out for people: first who won, and the rest on request."""
 
-import textwrap
 from collections.abc import Iterable, Sequence
 
 import pandas as pd
@@ -87,9 +86,3 @@ def every_metric_text(figures: Figures, width: int) -> str:
         for metric, estimates in figures.items()
     )
     return "\n\n".join(map(as_text, in_blocks(shown, width)))
-
-
-def paragraph(lines: Iterable[str], width: int) -> str:
-    return "\n".join(
-        textwrap.fill(printable(line), width, break_on_hyphens=False) for line in lines
-    )

@@ -163,7 +163,8 @@
 
 #block(fill: felt, width: 100%, inset: (x: 22pt, y: 16pt), {
   set text(fill: white)
-  set par(spacing: 11pt, leading: 0.45em)
+  // Other scripts stand taller than Latin capitals.
+  set par(spacing: 11pt, leading: if doc.further_fonts == () { 0.45em } else { 1.1em })
   par(kicker(doc.kicker, fill: rgb("#f2d492")))
   par(text(size: if doc.title.len() > 24 { 25pt } else { 32pt }, weight: "bold", doc.title))
   if doc.standfirst != () { par(text(size: 12.5pt, style: "italic", prose(doc.standfirst))) }

@@ -18,10 +18,11 @@ ODDS_LABELS = {
     "1": "1 seven shown",
     **{count: f"{count} sevens shown" for count in OUTCOMES[2:]},
 }
-ODDS_NOTE = """\
-These are not the odds for a player's hand. The cards looked at are the fourth
-and eighth of each hand, and --size, --holding and --dead refer to those.
-With a seven shown the hand is played for rams, and with none for pips."""
+ODDS_NOTE = (
+    "These are not the odds for a player's hand. The cards looked at are the fourth "
+    "and eighth of each hand, and --size, --holding and --dead refer to those. "
+    "With a seven shown the hand is played for rams, and with none for pips."
+)
 
 
 @inlined

@@ -22,9 +22,10 @@ ODDS_LABELS = {
     "nothing": "nothing",
     "shralk": "a Shralk",
 }
-ODDS_NOTE = """\
-A hand counts once, before any draw: as a Shralk if it has three of a rank, and
-otherwise in its best class."""
+ODDS_NOTE = (
+    "A hand counts once, before any draw: as a Shralk if it has three of a rank, and "
+    "otherwise in its best class."
+)
 
 
 @inlined
