@@ -14,7 +14,7 @@ from numba.core import cgutils, compiler, lowering, typed_passes
 from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.compiler_machinery import register_pass
 from numba.core.dispatcher import Dispatcher
-from numba.core.ir import Return
+from numba.core.ir import Assign, Return
 from numba.extending import intrinsic
 
 from simlib.compiler import interrupts
@@ -23,6 +23,7 @@ from simlib.compiler.sources import nested
 
 _WORD, _POINTER = ir.IntType(64), cgutils.voidptr_t
 _MEGABYTE = 2**20
+_SHORT_RANGE = 4096
 
 # Where each thread's stack stood at `mark_stack`. Python's thread-local storage needs no GIL.
 _STACK_MARK = ctypes.c_void_p(
@@ -76,8 +77,8 @@ class _GuardedLower(lowering.Lower):
 
     def pre_lower(self) -> None:
         super().pre_lower()
-        graph = compute_cfg_from_blocks(self.blocks)
-        self._checked_blocks = [self.blocks[header] for header in graph.loops()]
+        self._loops = compute_cfg_from_blocks(self.blocks).loops()
+        self._may_be_long = cgutils.alloca_once_value(self.builder, cgutils.true_bit)
         self._last_tick = cgutils.alloca_once_value(self.builder, self._tick())
         # Of the functions in any circle of calls, numba types at least one so.
         if any(isinstance(kind, types.RecursiveCall) for kind in self.fndesc.typemap.values()):
@@ -85,13 +86,32 @@ class _GuardedLower(lowering.Lower):
 
     def pre_block(self, block: Any) -> None:
         super().pre_block(block)
-        if any(block is header for header in self._checked_blocks):
+        loop = next((one for one in self._loops.values() if self.blocks[one.header] is block), None)
+        if loop is None:
+            return
+        is_innermost = len(loop.body & self._loops.keys()) == 1
+        if is_innermost and any(block.find_exprs("iternext")):
+            # A check would keep LLVM from unrolling and vectorising a short `for`.
+            with self.builder.if_then(self.builder.load(self._may_be_long)):
+                self._check_clock()
+        else:
             self._check_clock()
 
     def lower_inst(self, inst: Any) -> None:
         if isinstance(inst, Return):
             self._check_clock()
         super().lower_inst(inst)
+        if isinstance(inst, Assign) and getattr(inst.value, "op", "") == "getiter":
+            self.builder.store(self._is_long(inst.target.name), self._may_be_long)
+
+    def _is_long(self, iterator: str) -> Any:
+        """Whether the `for` that is about to begin could go on for long."""
+        kind = self.typeof(iterator)
+        if isinstance(kind, types.RangeIteratorType):
+            steps = self.context.make_helper(self.builder, kind, self.loadvar(iterator)).count
+            count = self.builder.load(steps)
+            return self.builder.icmp_unsigned(">", count, count.type(_SHORT_RANGE))
+        return cgutils.bool_t(not isinstance(kind, types.ArrayIterator | types.UniTupleIter))
 
     def _check_stack(self) -> None:
         builder = self.builder

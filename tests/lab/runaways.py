@@ -29,6 +29,14 @@ def loops_in_python(public, private, moves, mind):
     return moves[spin(len(sys.argv))]
 
 
+def counts(public, private, moves, mind):
+    print("spinning")
+    n = 1
+    for step in range(10**18):
+        n = (n * n + step) % 1009
+    return moves[n % 2]
+
+
 def fibonacci(n):
     return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
 

@@ -96,6 +96,34 @@ def test_bounded_recursion_is_right(capsys):
     assert "plain Python" not in capsys.readouterr().err
 
 
+def upto(n):
+    for step in range(n):
+        yield step * 2
+
+
+def every_loop(public, private, moves, mind):
+    total = len([move for move in moves if move > 20])
+    for place, move in enumerate(moves):
+        for step in range(5000 if place else 3):
+            total += step * move % 7
+    for step in upto(3):
+        total += step
+    for step in (1, 2):
+        total += step
+    return moves[total % len(moves)]
+
+
+def test_guarded_loops_give_what_python_gives(capsys):
+    class InPython:
+        def __call__(self, public, private, moves, mind):
+            return every_loop(public, private, moves, mind)
+
+    compiled = simlib.simulate("vodka", hands=3, strategies=every_loop, seed=1).hands
+    assert "plain Python" not in capsys.readouterr().err
+    plain = simlib.simulate("vodka", hands=3, strategies=InPython(), seed=1).hands
+    pd.testing.assert_frame_equal(compiled.drop(columns="strategy"), plain.drop(columns="strategy"))
+
+
 @pytest.fixture(scope="module")
 def program():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
@@ -110,7 +138,7 @@ def program():
 @pytest.mark.skipif(os.name != "posix", reason="it needs signals")
 @pytest.mark.parametrize("place", ["in_pool", "in_main_thread"])
 @pytest.mark.parametrize(
-    "name", ["loops", "loops_in_python", "branches", "swallows", "loops_in_numba"]
+    "name", ["loops", "loops_in_python", "counts", "branches", "swallows", "loops_in_numba"]
 )
 def test_one_interrupt_stops_a_strategy_and_leaves_no_thread_at_work(program, name, place):
     print(name, place, file=program.stdin, flush=True)
