@@ -5,8 +5,9 @@ import os
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from simlib.compiler.interrupts import stop_when
@@ -56,9 +57,13 @@ class Pool:
         return 2 * self.workers + 1
 
     def _result(self, future: Any) -> tuple[Piece, float]:
-        while not wait([future], timeout=0.2).done:
-            pass  # Windows delivers Ctrl-C only between waits
-        return future.result()
+        # Ctrl-C inside `futures.wait` could leave the future locked, and its thread stuck.
+        finished: SimpleQueue[None] = SimpleQueue()
+        future.add_done_callback(lambda _: finished.put(None))
+        while True:
+            with suppress(Empty):  # Windows delivers Ctrl-C only between waits
+                finished.get(timeout=0.2)
+                return future.result()
 
     def pieces(
         self, work: Work, span: range, most: float = math.inf

@@ -145,5 +145,6 @@ def test_one_interrupt_stops_a_strategy_and_leaves_no_thread_at_work(program, na
     assert "spinning" in program.stdout.readline()
     time.sleep(0.2)  # to be past the print, which is Python
     program.send_signal(signal.SIGINT)
-    threads = next(line for line in program.stdout if line.startswith("["))
+    line = next(line for line in program.stdout if "[" in line)
+    threads = line[line.index("[") :]
     assert not [name for name in json.loads(threads) if name.startswith("simlib_")]
