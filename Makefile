@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q -n auto --dist loadfile
 
-.PHONY: test test-bounds test-lowest test-notebooks check report docs bench notebooks
+.PHONY: test test-bounds test-lowest test-notebooks check report docs bench calibration notebooks
 
 test: .venv/has-dev
 	$(PYTEST)
@@ -32,6 +32,9 @@ docs: .venv/has-simlib
 
 bench: .venv/has-bench
 	$(BIN)/python -m benchmarks
+
+calibration: .venv/has-simlib
+	$(BIN)/python -m benchmarks.calibration
 
 notebooks: .venv/has-notebooks
 	$(BIN)/jupyter lab notebooks

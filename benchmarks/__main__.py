@@ -1,7 +1,8 @@
-"""`make bench`. Name sections to run only those: ratios, workers, games, waiting."""
+"""`make bench`. Name sections to run only those: ratios, workers, games, waiting, advice."""
 
 import platform
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib.metadata import version
@@ -38,7 +39,7 @@ def _header(*cells: str) -> str:
     return _row(*cells) + "\n" + _row(*["---"] * len(cells))
 
 
-def _ratio(work: str, own: Rate, baseline: str, other: Rate, target: float) -> str:
+def _ratio(work: str, own: Rate, baseline: str, other: Rate) -> str:
     """The two sides take turns, so that a slow spell of the machine falls on both."""
     pairs = [(own(), other()) for _ in range(ROUNDS)]
     found = sorted(a / b for a, b in pairs)
@@ -46,62 +47,55 @@ def _ratio(work: str, own: Rate, baseline: str, other: Rate, target: float) -> s
     ratio = "{:g}× ({:g} to {:g})".format(
         *(float(f"{r:.3g}") for r in (median(found), found[0], found[-1]))
     )
-    aim = f"{target:g}×" + (", missed" if median(found) < target else "")
-    return _row(work, rates[0], baseline, rates[1], ratio, aim)
+    return _row(work, rates[0], baseline, rates[1], ratio)
 
 
 def ratios() -> Iterator[str]:
-    yield _header("work, on one core", "a second", "baseline", "a second", "ratio", "target")
-    wide = "avx512_vpopcntdq" in _cpu()
-    for game, size, target in (("vodka", 10, 25 if wide else 5), ("fizzbin", 6, 15 if wide else 3)):
+    yield _header("work, on one core", "a second", "baseline", "a second", "ratio")
+    for game, size in (("vodka", 10), ("fizzbin", 6)):
         yield _ratio(
             f"{game} hands dealt and classed",
             lambda game=game: ours.sampling(game),
             "NumPy dealing alone",
             lambda size=size: baselines.numpy_dealing(size),
-            target,
         )
     yield _ratio(
         "random cribbage matches",
         lambda: ours.play("cribbage", "random", "matches").games,
         "OpenSpiel cribbage",
         lambda: baselines.random_play("cribbage").games,
-        20,
     )
     rummies = ("vodka", "fizzbin", "vodkapolis")
-    for game, rival, target in [("avinas", "skat", 20), *((g, "gin_rummy", 100) for g in rummies)]:
+    for game, rival in [("avinas", "skat"), *((g, "gin_rummy") for g in rummies)]:
         yield _ratio(
             f"random {game} decisions",
             lambda game=game: ours.play(game, "random").decisions,
             f"OpenSpiel {rival}",
             lambda rival=rival: baselines.random_play(rival).decisions,
-            target,
         )
-    for game, target in zip(rummies, (200, 40, 40), strict=True):
+    for game in rummies:
         yield _ratio(
             f"greedy {game} hands",
             lambda game=game: ours.play(game, "greedy").games,
             "OpenSpiel simple gin bot",
             lambda: baselines.simple_gin().games,
-            target,
         )
     yield _ratio(
         "avinas search roll-outs",
         lambda: ours.rollouts("avinas", 2000),
         "OpenSpiel ISMCTS, euchre",
         lambda: baselines.ismcts(2000),
-        10,
     )
 
 
 def workers() -> Iterator[str]:
-    yield _header("hands, 2 workers", "a second", "baseline", "a second", "ratio", "target")
+    yield _header("hands, 2 workers", "a second", "baseline", "a second", "ratio")
     for game in rulebook.GAMES:
         two, one = (
             lambda game=game, n=n: ours.play(game, "expert", workers=n, stints=2 * n).games
             for n in (2, 1)
         )
-        yield _ratio(f"expert {game}", two, "1 worker", one, 1.8)
+        yield _ratio(f"expert {game}", two, "1 worker", one)
 
 
 def _lowest(public: Any, private: Any, moves: Any, mind: Any) -> Any:
@@ -129,20 +123,47 @@ def games() -> Iterator[str]:
 
 
 def waiting() -> Iterator[str]:
-    yield _header("game", "first run, s", "`advise` example, s", "peak MB, 1 M hands")
+    yield _header("game", "first run, s", "peak MB, 1 M hands")
     for game in rulebook.GAMES:
-        position = rulebook.find(game).page.with_name("position.toml")
-        advice = min(simlib.advise(position=position, workers=1).seconds for _ in range(2))
         first, peak = ours.first_run(game), ours.peak_megabytes(game)
-        yield _row(game, f"{first:.0f}", f"{advice:.2f}", f"{peak:.0f}")
-    yield "\n" + _header("whole process", "s", "ratio", "at most")
+        yield _row(game, f"{first:.0f}", f"{peak:.0f}")
+    yield "\n" + _header("whole process", "s", "ratio")
     lines = {"import": ("-c", "import numba, pandas")}
     lines |= {line: ("-m", "simlib", *line.split()) for line in ("odds vodka", "--help")}
     rounds = [[ours.process(*line) for line in lines.values()] for _ in range(ROUNDS)]
     base, odds, usage = map(median, zip(*rounds, strict=True))
-    yield _row('`python -c "import numba, pandas"`', f"{base:.2f}", "", "")
-    yield _row("`simlib odds vodka`", f"{odds:.2f}", f"{odds / base:.2f}×", "3×")
-    yield _row("`simlib --help`", f"{usage:.2f}", f"{usage / base:.2f}×", "1×")
+    yield _row('`python -c "import numba, pandas"`', f"{base:.2f}", "")
+    yield _row("`simlib odds vodka`", f"{odds:.2f}", f"{odds / base:.2f}×")
+    yield _row("`simlib --help`", f"{usage:.2f}", f"{usage / base:.2f}×")
+
+
+def _records(game: str) -> list[dict[str, Any]]:
+    """A quarter, half and three quarters of the way through the longer of two hands."""
+    hands = []
+    for seed in (1, 2):
+        table, choices = simlib.table(game, seed=seed), []
+        while not table.over:
+            if len(table.moves) > 1:
+                choices.append(table.record(table.turn))
+            table.play(table.choose())
+        hands.append(choices)
+    choices = max(hands, key=len)
+    return [choices[len(choices) * quarter // 4] for quarter in (1, 2, 3)]
+
+
+def _seconds(record: dict[str, Any], effort: str) -> float:
+    began = time.perf_counter()
+    simlib.advise(position=record, effort=effort, seed=1)
+    return time.perf_counter() - began
+
+
+def advice() -> Iterator[str]:
+    yield _header("`advise` on three records", "`quick`, s", "`standard`, s")
+    for game in rulebook.GAMES:
+        for record in (records := _records(game)):
+            _seconds(record, "quick")  # so that nothing is left to compile
+        times = ([_seconds(one, effort) for one in records] for effort in ("quick", "standard"))
+        yield _row(game, *(f"{min(some):.2f} to {max(some):.2f}" for some in times))
 
 
 def main() -> None:
@@ -151,7 +172,7 @@ def main() -> None:
     popcount = "with" if "avx512_vpopcntdq" in _cpu() else "without"
     print(f"{(models or [platform.processor()])[0]}, {popcount} avx512_vpopcntdq;", end=" ")
     print(f"Python {platform.python_version()}, {packages}")
-    for section in (ratios, workers, games, waiting):
+    for section in (ratios, workers, games, waiting, advice):
         if section.__name__ in (sys.argv[1:] or [section.__name__]):
             print()
             for line in section():

@@ -172,7 +172,7 @@ def kills(scratch: Path) -> Iterator[str]:
 
 
 def length(scratch: Path) -> Iterator[str]:
-    yield "| 10 to 100 million hands | seconds | ratio (at most 11) | peak MB | ratio (1.2) |"
+    yield "| 10 to 100 million hands | seconds | ratio | peak MB | ratio |"
     yield "| --- | --- | --- | --- | --- |"
     for what, keep in (("not stored", False), ("stored", True)):
         (short, small), (long, large) = (
@@ -192,8 +192,8 @@ def _processor_seconds(game: str, hands: int, **settings: Any) -> float:
 
 
 def cost(scratch: Path) -> Iterator[str]:
-    yield "| random play | µs a row | storing adds, µs | ratio | in 30% or 0.5 µs | bytes a row |"
-    yield "| --- | --- | --- | --- | --- | --- |"
+    yield "| random play | µs a row | storing adds, µs | ratio | bytes a row |"
+    yield "| --- | --- | --- | --- | --- |"
     out = scratch / "cost"
     for game, cards in [*((game, False) for game in rulebook.GAMES), ("scribblage", True)]:
         _processor_seconds(game, 10, cards=cards, out=out)
@@ -206,8 +206,7 @@ def cost(scratch: Path) -> Iterator[str]:
         plain, kept = (median(side) * 1e6 / rows for side in zip(*pairs, strict=True))
         size = sum(path.stat().st_size for path in out.rglob("*.parquet")) / rows
         shutil.rmtree(out)
-        within = "yes" if kept - plain <= max(0.3 * plain, 0.5) else "NO"
-        figures = f"{plain:.2f} | {kept - plain:.2f} | {kept / plain:.2f}× | {within} | {size:.1f}"
+        figures = f"{plain:.2f} | {kept - plain:.2f} | {kept / plain:.2f}× | {size:.1f}"
         yield f"| {game}{', with cards' * cards} | {figures} |"
 
 

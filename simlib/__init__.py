@@ -30,6 +30,7 @@ _MODULES = {
     "score": "lab.score",
     "simulate": "lab.simulate",
     "study": "studies.registry",
+    "table": "lab.table",
     "toolkit": "lab.toolkit",
     "tournament": "lab.tournament",
     "tune": "lab.tune",

@@ -130,7 +130,8 @@ def test_a_users_text_stays_text(tmp_path, monkeypatch):
     new = set(tmp_path.rglob("*")) - before
     assert all(path.is_relative_to(out) and re.fullmatch(r"[\w.-]+", path.name) for path in new)
     rows = list(csv.DictReader((out / "results.csv").read_text("utf-8").splitlines()))
-    assert (rows[0]["title"], rows[-1]["strategies"]) == (f"'{title}", f"'{name}:lowest")
+    spelt_out = name.replace("\x1b", r"\x1b")
+    assert (rows[0]["title"], rows[-1]["strategies"]) == (f"'{title}", f"'{spelt_out}:lowest")
     page = (out / "report.html").read_text("utf-8")
     assert "<script>x" not in page and "<b>$" not in page and "\x1b" not in page
     assert html.unescape(page).count(title) >= 5

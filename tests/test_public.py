@@ -68,7 +68,9 @@ def surface():
             yield from callable_lines(f"{module.__name__}.{name}", getattr(module, name))
     for name, command in typer.main.get_command(app).commands.items():
         for place, parameter in enumerate(command.params):
-            flags = [word for word in parameter.opts if word.startswith("-")]
+            flags = [
+                word for word in parameter.opts + parameter.secondary_opts if word.startswith("-")
+            ]
             yield from (f"command {name} {flag}" for flag in flags or [f"argument {place}"])
     for name in rulebook.GAMES:
         yield from game_lines(rulebook.find(name))
@@ -111,6 +113,10 @@ def example_results(folder):
 def result_lines(name, result):
     for key in json.loads(result.to_json()):
         yield f"result {name} JSON key {key}"
+    yield from attribute_lines(name, result)
+
+
+def attribute_lines(name, result):
     for key in (key for key in dir(result) if not key.startswith("_")):
         value = getattr(result, key)
         if inspect.ismethod(value):
@@ -125,6 +131,9 @@ def results_surface(tmp_path_factory):
     results = example_results(folder := tmp_path_factory.mktemp("results"))
     assert all(isinstance(result, simlib.Result) for result in results.values())
     lines = {line for name, result in results.items() for line in result_lines(name, result)}
+    table = simlib.table("cribbage")
+    lines |= {f"table view key {key}" for key in table.view(0)}
+    lines |= set(attribute_lines("table", table))
     for manifest in folder.glob("*/_manifest.json"):
         lines |= {f"manifest key {key}" for key in json.loads(manifest.read_text())}
     return lines

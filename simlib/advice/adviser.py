@@ -1,21 +1,41 @@
 """Values for lines of play: exact where the game can solve the position, and sampled otherwise."""
 
+import inspect
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
-from simlib.advice.forks import Lineup, fork_view
+import numpy as np
+
+from simlib.advice.reasons import reasons_for
+from simlib.core.commentary import Reason
+from simlib.core.facts import Outcome
 from simlib.core.game import Analysis, Line
 from simlib.core.setup import Setup
-from simlib.engine.positions import View, advice_of
-from simlib.inputs.errors import InputError, about, either
+from simlib.engine.evidence import Evidence
+from simlib.engine.knowledge import Knowledge
+from simlib.engine.positions import advice_of
+from simlib.inputs.errors import InputError, about
+from simlib.runs.jobs.fork import (
+    Forking,
+    ImaginedPoints,
+    InferredPoints,
+    Lineup,
+    PlayOn,
+    Points,
+    PointSource,
+    padded,
+)
+from simlib.runs.jobs.infer import Inference
 from simlib.runs.pool import Pool
 from simlib.stats.intervals import Estimate
-from simlib.stats.samples import mean
-from simlib.strategies.spec import Named, StrategySpec, policies, read_strategies
+from simlib.stats.samples import clustered_mean
+from simlib.strategies.spec import Named, StrategySpec, assumed, read_strategies
 
 _FEWEST_DEALS = 30
 _MOST_DEALS = 200_000
+_PROPOSALS = 200_000  # of all chains, for the whole of the effort that takes about a second
+_USUAL_STEPS = 40  # a longer history takes longer to replay, and gets fewer proposals
 
 
 @about("strategies")
@@ -25,49 +45,107 @@ def read_policy(setup: Setup, strategy: Named | Iterable[Named] | None) -> Strat
         raise InputError(
             f"all play on by one strategy: give {policy.label!r} or {others[0].label!r}, not both"
         )
-    if policy.user or policy.rollouts:
-        raise InputError(
-            f"the strategy that plays on must be {either(policies(setup.game))}, "
-            f"not {policy.label!r}"
-        )
     return policy
 
 
+class Trials(NamedTuple):
+    """Lines that were played on the same deals. Deal n is of chain n % chains."""
+
+    values: np.ndarray  # by deal and line
+    wins: np.ndarray  # whether the hand was won; likewise
+    measures: np.ndarray  # by reason, deal and line
+    chains: int  # as many as the deals, where those are independent
+    worlds: np.ndarray | None  # the inferred deals, by chain
+
+    def mean(self, by_deal: np.ndarray) -> Estimate:
+        return clustered_mean(by_deal, self.chains)
+
+
 class Adviser:
-    """For one view. `effort` is 1 for about a second's work."""
+    """For one seat's knowledge. `effort` is 1 for about a second's work."""
 
     def __init__(
-        self, setup: Setup, view: View, policy: StrategySpec, effort: float, seed: int, pool: Pool
+        self,
+        knowledge: Knowledge,
+        policy: StrategySpec,
+        effort: float,
+        seed: int,
+        pool: Pool,
+        infer: bool = True,
     ) -> None:
-        self.game, self.view, self.policy, self.seed, self.pool = (
-            setup.game,
-            view,
-            policy,
-            seed,
-            pool,
-        )
-        self.advice, self.effort = advice_of(setup.game), effort
+        self.knowledge, self.view, self.game = knowledge, knowledge.view, knowledge.setup.game
+        self.policy, self.effort, self.seed = policy, effort, seed
+        self.pool, self.infer, self.advice = pool, infer, advice_of(self.game)
         endgame = self.advice.endgame
-        self.endgame = endgame if endgame and endgame.applies(view.public) else None
-        self.rollouts = round((self.endgame or self.advice).rollouts * effort)
-        self._dealt = 0
+        self.endgame = endgame if endgame and endgame.applies(self.view.public) else None
+        self._everybody = [policy] * knowledge.setup.players
+        self._lineup = Lineup(self.game, self._everybody)
+        self._dealt = self._chained = 0
+
+    @property
+    def rollouts(self) -> int:
+        if self.endgame:
+            return round(self.endgame.rollouts * self.effort)
+        return round(self.advice.rollouts * self.effort / self.policy.slowness(self.game))
+
+    @cached_property
+    def reasons(self) -> Sequence[Reason]:
+        return reasons_for(self.game, self.view)
+
+    @cached_property
+    def evidence(self) -> Evidence | None:
+        """None where the unseen cards are taken as random."""
+        if not self.infer or self.knowledge.is_fresh:
+            return None
+        return self.knowledge.evidence(assumed(self.game, self._everybody).minds)
 
     def solved(self) -> Analysis | None:
-        return self.advice.solve(*self.view) if self.advice.solve else None
+        if (solve := self.advice.solve) is None:
+            return None
+        takes_effort = len(inspect.signature(solve).parameters) > len(self.view)
+        return solve(*self.view, *([self.effort] if takes_effort else []))
 
     @cached_property
     def shown(self) -> Analysis | None:
         return self.advice.show(*self.view) if self.advice.show else None
 
-    def values(self, lines: Sequence[Line], share: float) -> Any:
-        """By deal and line, for a `share` of the roll-outs. Every call has fresh deals."""
-        deals = min(max(int(self.rollouts * share / len(lines)), _FEWEST_DEALS), _MOST_DEALS)
-        span, self._dealt = range(self._dealt, self._dealt + deals), self._dealt + deals
-        lineup = Lineup(self.game, [self.policy] * self.view.public.players)
-        return fork_view(lineup, self.view, lines, self.endgame, span, self.seed, self.pool)
+    def worlds(self, share: float, deals: int) -> np.ndarray | None:
+        """Inferred states, by chain, for about so many `deals`."""
+        if (evidence := self.evidence) is None:
+            return None
+        cost = self.policy.habit.slowness(self.game) * max(len(evidence.steps) / _USUAL_STEPS, 1)
+        proposals = int(_PROPOSALS * self.effort * share / cost)
+        everybody = assumed(self.game, self._everybody)
+        work = Inference.within(evidence, everybody, self.seed, proposals, deals)
+        span, self._chained = (
+            range(self._chained, self._chained + work.chains),
+            self._chained + work.chains,
+        )
+        return np.stack([chain for piece in self.pool.rows(work, span) for chain in piece])
 
-    def estimate(self, values: Any) -> Estimate:
-        value, low, high = mean(values)
+    def trials(self, lines: Sequence[Line], share: float) -> Trials:
+        """For a `share` of the effort. Every call has fresh deals, from fresh chains."""
+        seat, moves = self.knowledge.seat, padded(lines)
+        deals = min(max(int(self.rollouts * share / len(lines)), _FEWEST_DEALS), _MOST_DEALS)
+        source: PointSource = ImaginedPoints(self.game, self.view, self.seed)
+        worlds, chains = self.worlds(share, deals), deals
+        if worlds is not None:
+            chains, source = len(worlds), InferredPoints(self.game, worlds, seat, self.seed)
+            deals += -deals % chains
+            self._dealt += -self._dealt % chains
+
+        def measure(points: Points, play_on: PlayOn) -> np.ndarray:
+            values, facts = play_on(points, moves, endgame=self.endgame, facts=True)
+            wins = facts["outcome"][..., seat] == Outcome.WIN
+            return np.array([values, wins, *(reason.measure(facts) for reason in self.reasons)])
+
+        span, self._dealt = range(self._dealt, self._dealt + deals), self._dealt + deals
+        pieces = self.pool.rows(Forking(source, self._lineup, measure), span)
+        found = np.concatenate([batch for piece in pieces for batch in piece], axis=1)
+        return Trials(found[0], found[1].astype(bool), found[2:], chains, worlds)
+
+    def estimate(self, trials: Trials, line: int) -> Estimate:
+        value, low, high = trials.mean(trials.values[:, line])
         if self.view.public.in_match:
             return Estimate(value, max(low, 0.0), min(high, 1.0))
         return Estimate(value, low, high)

@@ -1,18 +1,13 @@
-"""What each line of play comes to: from really dealt hands, or from deals that fit one view."""
+"""What each line of play comes to, from really dealt hands."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TypeVar
 
-import numpy as np
-
-from simlib.core.game import Endgame, Line
 from simlib.core.setup import Setup
 from simlib.engine.forking import Fit
-from simlib.engine.positions import View
 from simlib.runs.jobs.fork import (
     DealtPoints,
     Forking,
-    ImaginedPoints,
     Lineup,
     Moment,
     PlayOn,
@@ -33,7 +28,6 @@ __all__ = [
     "Points",
     "each_move",
     "fork_deals",
-    "fork_view",
     "padded",
     "reimagined",
 ]
@@ -60,22 +54,3 @@ def fork_deals(
     grain = 1 if strategy.is_slow else _GRAIN
     work = Forking(DealtPoints(setup, lineup, moment, seed), lineup, measure, grain)
     return [kept for piece in Pool(workers).rows(work, deals) for kept in piece]
-
-
-def fork_view(
-    lineup: Lineup,
-    view: View,
-    lines: Sequence[Line],
-    endgame: Endgame | None,
-    deals: range,
-    seed: int,
-    pool: Pool,
-) -> np.ndarray:
-    """The values, by imagined deal and line."""
-    moves = padded(lines)
-
-    def measure(points: Points, play_on: PlayOn) -> np.ndarray:
-        return play_on(points, moves, endgame=endgame).values
-
-    work = Forking(ImaginedPoints(lineup.game, view, seed), lineup, measure)
-    return np.concatenate([values for piece in pool.rows(work, deals) for values in piece])

@@ -1,6 +1,5 @@
 """Lines of play: a move, with what the same seat does next before it learns anything new."""
 
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -8,6 +7,7 @@ from simlib.core import wide
 from simlib.core.game import Line
 from simlib.core.records import clone
 from simlib.core.setup import Setup
+from simlib.engine.move_words import as_line
 from simlib.engine.positions import View, imagined
 from simlib.engine.stepper import Stepper
 from simlib.strategies.spec import StrategySpec
@@ -49,25 +49,17 @@ class LineFinder:
 
     def candidates(self, policy: StrategySpec, rollouts: int) -> list[Line]:
         """For each first step, the policy's completion, and the one that a search finds."""
-        mind, self.choices = policy.mind(self.game), 0
+        mind, self.choices = policy.habit.mind(self.game), 0
         lines = [self._complete(move, mind) for move in self.first_steps]
         if self.choices and (each := rollouts // self.choices) >= _FEWEST_ROLLOUTS:
-            mind = replace(policy, rollouts=each).mind(self.game)
+            mind = policy.searching(each).mind(self.game)
             lines += [self._complete(line[0], mind) for line in lines if len(line) > 1]
         return list(dict.fromkeys(lines))
 
     def name(self, line: Line) -> str:
         """In the table's words: "take the pile; discard 3h 9c Kd"."""
-        state, last_verb = clone(self.worlds[0]), None
-        phrases: list[str] = []
-        cards = self.stepper.setup.pack.names
+        state, names = clone(self.worlds[0]), []
         for move in line:
-            name = self.game.narration.move_name(state.public, move)
-            verb, _, last_word = name.rpartition(" ")
-            if last_word in cards and verb == last_verb:
-                phrases[-1] += f" {last_word}"
-            else:
-                phrases.append(name)
-            last_verb = verb if last_word in cards else None
+            names.append(self.game.narration.move_name(state.public, move))
             self.game.play.play(state, move)
-        return "; ".join(phrases)
+        return as_line(names, self.stepper.setup.pack)

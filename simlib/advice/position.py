@@ -2,22 +2,27 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from os import PathLike
 from typing import Any, NamedTuple
 
 from simlib import rulebook
+from simlib.core.packs import ranks_alone
 from simlib.core.setup import Rules, Setup, merged, read_rules
-from simlib.engine.positions import View, advice_of, read_position
+from simlib.core.sheet import Sheet
+from simlib.engine.knowledge import Knowledge, is_record
+from simlib.engine.positions import advice_of, read_seat
 from simlib.inputs.errors import InputError, about, either
 from simlib.inputs.toml import TomlDocument
 
 Position = str | PathLike[str] | Mapping[str, Any]  # a file, or its entries
 
 
-class Moment(NamedTuple):
+class Situation(NamedTuple):
     setup: Setup
     document: TomlDocument
-    view: View
+    knowledge: Knowledge
+    notes: list[str]  # on how it was read
 
 
 def read_document(position: Position | TomlDocument) -> TomlDocument:
@@ -69,13 +74,27 @@ def setup_in(document: TomlDocument, game: str | None, rules: Rules, players: ob
     return setup
 
 
-def read_moment(
+def _completer(setup: Setup) -> Any:
+    return getattr(setup.game.advice and setup.game.advice.position, "completed", None)
+
+
+def completed(setup: Setup, document: TomlDocument) -> tuple[TomlDocument, list[str]]:
+    """With whatever the game lets a position leave out made up, and a note if anything was."""
+    if not (complete := _completer(setup)) or is_record(setup, document):
+        return document, []
+    read_seat(sheet := Sheet(document, {}, "", setup.pack, setup.players, 0, 0))
+    with sheet.about("hand"):
+        found = complete(document.entries, sheet.seat)
+    return (replace(document, entries=found[0]), [found[1]]) if found else (document, [])
+
+
+def read_situation(
     game: str | None,
     position: Position | None,
     rules: Rules,
     players: object,
     **opening: Any,
-) -> Moment:
+) -> Situation:
     """From a `position`, or from an `opening`: holding, up, seat and dealer."""
     given = {name: value for name, value in opening.items() if value is not None}
     if not given.get("dealer", True):
@@ -95,7 +114,11 @@ def read_moment(
         keys = {"holding": "hand", "up": advice_of(setup.game).position.UP}
         for name in keys.keys() & given.keys():
             with about(name):
-                given[name] = setup.pack.write(setup.pack.read(given[name], repeats=True))
+                if isinstance(given[name], Iterator):
+                    given[name] = list(given[name])
+                if not (_completer(setup) and ranks_alone(given[name])):
+                    given[name] = setup.pack.write(setup.pack.read(given[name], repeats=True))
         document = TomlDocument({keys.get(name, name): value for name, value in given.items()})
     with about("holding" if position is None else "position"):
-        return Moment(setup, document, read_position(setup, document))
+        document, notes = completed(setup, document)
+        return Situation(setup, document, Knowledge.read(setup, document), notes)

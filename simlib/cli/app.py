@@ -35,7 +35,9 @@ def run(
 ) -> None:
     """Call `simlib.<name>` with the arguments that were given, and print its result."""
     given = {
-        key: value for key, value in arguments.items() if value not in (None, False, [], (), {})
+        key: value
+        for key, value in arguments.items()
+        if value not in (None, False, [], (), {}) or key == "infer"
     }
     as_json, as_csv = given.pop("json", False), given.pop("csv", False)
     if as_json and as_csv:

@@ -47,8 +47,12 @@ Holding = Annotated[Cards, text("CARDS", "Your cards.")]
 Up = Annotated[Cards, text("CARDS", "What lies face up: up cards, pile, pile tops or chain.")]
 Seat = Annotated[Text, text("N", "Your seat, from 0 on the dealer's left.")]
 Dealer = Annotated[bool, switch("--dealer", "You dealt.")]
-Position = Annotated[Text, text("FILE", "A moment at a table, in TOML.")]
+Position = Annotated[Text, text("FILE", "A moment at a table, or a hand's record, in TOML.")]
 Effort = Annotated[Text, text("LEVEL", "quick, standard (the default) or deep.")]
+Infer = Annotated[
+    bool,
+    typer.Option("--infer/--no-infer", help="Read the others' cards from how they have played."),
+]
 Json = Annotated[bool, switch("--json", "Print one JSON object.")]
 Csv = Annotated[bool, switch("--csv", "Print the table as CSV.")]
 

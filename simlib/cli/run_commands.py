@@ -20,6 +20,7 @@ def simulate(
     seat: flags.Seat = None,
     dealer: flags.Dealer = False,
     position: flags.Position = None,
+    infer: flags.Infer = True,
     cards: Annotated[bool, switch("--cards", "Keep the cards in the rows.")] = False,
     seed: flags.Seed = None,
     workers: flags.Workers = None,
@@ -40,7 +41,9 @@ def simulate(
 def replay(
     folder: Annotated[Text, argument("[DIR]", "A run that simulate --out stored.")] = None,
     n: Annotated[Text, argument("[N]", "The number of one of its hands or matches.")] = None,
-    position: Annotated[Text, text("FILE", "A recorded deal, in TOML.")] = None,
+    position: Annotated[Text, text("FILE", "A hand's record, in TOML.")] = None,
+    player: Annotated[Text, text("N", "Tell it as this player saw it.")] = None,
+    infer: flags.Infer = True,
     strategies: flags.Strategies = None,
     effort: flags.Effort = None,
     rules: flags.Rule = None,

@@ -8,6 +8,7 @@ from typer.core import TyperCommand, TyperGroup
 from simlib.inputs.errors import InputError, either, unknown
 
 _UsageError: Any = typer.BadParameter.__base__  # click's, or that of typer's own copy of click
+_WORDS_FOR_UP = ("--starter", "--cut", "--pile", "--chain")
 
 
 class SimlibGroup(TyperGroup):
@@ -47,6 +48,8 @@ class SimlibCommand(TyperCommand):
             extra = super().parse_args(ctx, args)
         except _UsageError as error:
             if (flag := getattr(error, "option_name", None)) and flag not in flags:
+                if flag in _WORDS_FOR_UP and "--up" in flags:
+                    raise InputError(f"there is no {flag}: every game calls that --up") from None
                 raise unknown(f"{self.name} option", flag, flags) from None
             raise InputError(
                 f"{error.format_message().rstrip('.')}: write {usage}, and see --help for examples"

@@ -1,7 +1,6 @@
 """numba's calling convention, so that a kernel can call a function that it knows by address."""
 
-import ctypes
-from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numba
@@ -12,32 +11,14 @@ from numba.extending import intrinsic
 
 TWO_WORDS = types.UniTuple(types.int64, 2)
 
-_POINTER, _WORD = ctypes.c_void_p, ctypes.c_int64
 
-
+@lru_cache(256)
 def address_of(dispatcher: Any, *arguments: Any) -> int:
     """Compile `dispatcher` to give an int64. Each argument is a record's dtype, or TWO_WORDS."""
     kinds = tuple(numba.from_dtype(one) if isinstance(one, np.dtype) else one for one in arguments)
     dispatcher.compile(types.int64(*kinds))
     result = dispatcher.overloads[kinds]
     return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
-
-
-def callback(function: Callable[..., int], *arguments: Any) -> tuple[int, Any]:
-    """The address of a plain function, which must not raise, and what keeps that address alive.
-
-    It gets each record as its address, and two words as two arguments.
-    """
-
-    def entry(result: Any, exception: Any, *words: int) -> int:
-        result[0] = function(*words)
-        return 0
-
-    words = [
-        word for one in arguments for word in ([_WORD] * 2 if one is TWO_WORDS else [_POINTER])
-    ]
-    code = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(_WORD), _POINTER, *words)(entry)
-    return ctypes.cast(code, _POINTER).value or 0, code
 
 
 @intrinsic

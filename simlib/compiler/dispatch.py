@@ -9,7 +9,7 @@ from numba.extending import intrinsic, overload
 from numba.np.numpy_support import as_dtype
 
 from simlib.compiler.kernels import OPTIONS
-from simlib.compiler.memory import on_stack
+from simlib.compiler.memory import addressed, on_stack
 
 
 def chosen_by_type(name: str, choose: Callable[[np.dtype[Any]], Any]) -> Callable[..., Any]:
@@ -34,6 +34,21 @@ def blank_by_type(name: str, choose: Callable[[np.dtype[Any]], np.dtype[Any]]) -
     def typed(typing_context: Any, given: Any) -> Any:
         record = numba.from_dtype(choose(as_dtype(given)))
         return record(given), lambda context, builder, *_: on_stack(context, builder, record)
+
+    typed.__name__ = name
+    return intrinsic(typed)
+
+
+def found_by_type(name: str, choose: Callable[[np.dtype[Any]], np.dtype[Any]]) -> Any:
+    """Likewise finds the record at the address in its second argument."""
+
+    def typed(typing_context: Any, given: Any, address: Any) -> Any:
+        record = numba.from_dtype(choose(as_dtype(given)))
+
+        def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return addressed(context, builder, record, args[1])
+
+        return record(given, numba.int64), codegen
 
     typed.__name__ = name
     return intrinsic(typed)

@@ -47,3 +47,35 @@ def copy(typing_context: Any, target: Any, source: Any) -> Any:
         cgutils.raw_memcpy(builder, to, origin, _WORD(target.size), 1)
 
     return (types.void(target, source), codegen) if target == source else None
+
+
+@intrinsic
+def words_in(typing_context: Any, record: Any) -> Any:
+    """How many whole 64-bit words a record takes."""
+    return types.int64(record), lambda *_: _WORD(record.size // 8)
+
+
+@intrinsic
+def word_at(typing_context: Any, record: Any, place: Any) -> Any:
+    """One of a record's words, whatever fields lie in it."""
+
+    def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        words = builder.bitcast(args[0], _WORD.as_pointer())
+        return builder.load(builder.gep(words, [args[1]]))
+
+    return types.int64(record, types.int64), codegen
+
+
+def addressed(context: Any, builder: Any, record: Any, address: Any) -> Any:
+    """Emit the record that lies at an address."""
+    return builder.inttoptr(address, context.get_value_type(record))
+
+
+@intrinsic
+def record_at(typing_context: Any, like: Any, address: Any) -> Any:
+    """The record at an address, given one of its type. Python must keep it alive."""
+
+    def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return addressed(context, builder, like, args[1])
+
+    return like(like, types.int64), codegen

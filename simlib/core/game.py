@@ -35,7 +35,8 @@ is played without asking.
                                     The lines for one move, and the scoring if it ends the hand.
                                     `who(seat)` stands for a player.
     places(state) -> list[int]      Every card, once for each place that it is in.
-    seen(public, private) -> set[int]   The cards that the seat has seen.
+    seen(public, private) -> set[int]   The cards that the seat has seen, and can place now.
+    hinted(public, private) -> set[int] Optional: unseen cards that it can tell from the others.
     is_secret(public, move) -> bool Whether this move is a card that the others do not see.
 
 `advice.position` is a module that reads a moment at a real table:
@@ -44,6 +45,9 @@ is played without asking.
     UP: str                         The key that `--up` fills.
     read(state, sheet)              Fill in `public` and `private[sheet.seat]` from a `Sheet`, and
                                     set `in_match` if it has the match score. Refuse what cannot be.
+                                    If the position tells how it came about, set `sheet.past`.
+    read_score(public, sheet)       Optional: read and check the match score alone, for a record.
+    UNSTATED: Sequence[str]         Optional: fields of the view that a position leaves open.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -55,6 +59,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from simlib.core.commentary import Commentary
 from simlib.core.packs import Pack
 from simlib.core.state import Layout
 
@@ -104,6 +109,7 @@ class Valuation:
     total: int
     category: str | None = None
     winner: int | None = None
+    note: str = ""
 
 
 class Deal(NamedTuple):
@@ -154,7 +160,10 @@ class Endgame(NamedTuple):
 
 @dataclass(frozen=True)
 class Advice:
-    """What `advise` needs. `solve` and `show` take (public, private), and may give None."""
+    """What `advise` needs. `solve` and `show` take (public, private), and may give None.
+
+    If `solve` has a third argument, that is the effort: 1 for about a second's work.
+    """
 
     position: ModuleType
     rollouts: int  # about a second's worth
@@ -186,6 +195,7 @@ class Game:
     contest_rules: Mapping[str, object] = field(default_factory=dict)  # defaults when comparing
     advice: Advice | None = None
     helpers: Mapping[str, object] = field(default_factory=dict)  # enums and kernels for users
+    commentary: Commentary = field(default_factory=Commentary)
 
     @property
     def name(self) -> str:

@@ -1,29 +1,30 @@
 """The three packs, and how their cards are written."""
 
 import re
-import string
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations, product
+from typing import Any
 
+from simlib.core.notation import readings, words
 from simlib.inputs.errors import InputError
 
 Written = str | Iterable[str]
 
-# str.lower would also turn look-alikes, such as the Kelvin sign, into letters.
-_FOLD = str.maketrans(string.ascii_uppercase, string.ascii_lowercase, "\ufe0e\ufe0f")
-_LONGEST_WORD = 1000
+Spellings = Callable[[int], Iterable[str]]
 
 
 @dataclass(frozen=True)
 class Pack:
     names: tuple[str, ...]  # by card number
-    spellings: Callable[[int], Iterable[str]]
+    spellings: Spellings
     notation: str
     cards: tuple[int, ...]
     title: str
+    other_styles: tuple[Spellings, ...] = ()  # cards that run together must all be in one style
+    hint: Callable[[str], str] = lambda word: ""  # why a word is no card, in brackets
 
     def only(self, cards: Iterable[int], title: str) -> "Pack":
         """A pack of some of these cards, which keep their numbers."""
@@ -34,12 +35,10 @@ class Pack:
 
     def read(self, text: Written | None, repeats: bool = False) -> list[int]:
         """The cards in `text`, in order."""
-        if not isinstance(text, str):
-            if text is not None and not isinstance(text, Iterable):
-                raise InputError(f"{text!r} is not a list of cards: {self.notation}")
-            text = " ".join(str(word) for word in (() if text is None else text))
+        if not isinstance(text, str | Iterable | None):
+            raise InputError(f"{text!r} is not a list of cards: {self.notation}")
         cards: list[int] = []
-        for word in re.findall(r"[^\s,]+", text):
+        for word in words(text):
             for card in self._split(word):
                 name = self.names[card]
                 shown = repr(word) if word == name else f"{name} in {word!r}"
@@ -57,42 +56,34 @@ class Pack:
         return groups
 
     @cached_property
-    def _numbers(self) -> dict[str, int]:
+    def _styles(self) -> list[dict[str, int]]:
         cards = range(len(self.names))
-        return {spelling: card for card in cards for spelling in self.spellings(card)}
+        return [
+            {spelling: card for card in cards for spelling in style(card)}
+            for style in (self.spellings, *self.other_styles)
+        ]
 
     def _split(self, word: str) -> list[int]:
-        """The one way to read `word` as cards with nothing between them."""
-        text = word.translate(_FOLD)
-        if text in self._numbers:
-            return [self._numbers[text]]
-        longest = max(map(len, self._numbers))
-        readings: dict[int, list[list[int]]] = {0: [[]]}
-        for end in range(1, min(len(text), _LONGEST_WORD) + 1):
-            readings[end] = [
-                [*before, self._numbers[text[start:end]]]
-                for start in range(max(0, end - longest), end)
-                if text[start:end] in self._numbers
-                for before in readings[start]
-            ][:2]
-        found = readings.get(len(text), [])
+        """The one way to read `word` as cards."""
+        found = {reading for style in self._styles for reading in readings(word, style)}
         if len(found) > 1:
             raise InputError(f"{word!r} can be read in two ways: put spaces between the cards")
-        if not found or not text:
-            raise InputError(f"{word[:60]!r} is not a card{_look_alike(word)}: {self.notation}")
-        return found[0]
+        if not found:
+            reason = f"{_look_alike(word)}{self.hint(word)}"
+            raise InputError(f"{word[:60]!r} is not a card{reason}: {self.notation}")
+        return list(found.pop())
 
 
 def _look_alike(word: str) -> str:
     for letter in word:
-        if letter.isalnum() and not letter.isascii():
+        if not letter.isascii() and (letter.isalnum() or ord(letter) > 0xFFFF):
             return f" (it holds {unicodedata.name(letter, 'a foreign letter')})"
     return ""
 
 
-def _whole(names: Iterable[str], spellings: Callable[[int], Iterable[str]], notation: str) -> Pack:
+def _whole(names: Iterable[str], spellings: Spellings, how: str, *more: Any) -> Pack:
     listed = tuple(names)
-    return Pack(listed, spellings, notation, tuple(range(len(listed))), f"{len(listed)} cards")
+    return Pack(listed, spellings, how, tuple(range(len(listed))), f"{len(listed)} cards", *more)
 
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
@@ -100,16 +91,53 @@ SUITS = "cdhs"
 SUIT_SIGNS = ("c♣♧", "d♦♢", "h♥♡", "s♠♤")
 
 
+_RANK_WORDS = (
+    *("ace", "two", "three", "four", "five", "six", "seven"),
+    *("eight", "nine", "ten", "jack", "queen", "king"),
+)
+_SUIT_WORDS = ("clubs", "diamonds", "hearts", "spades")
+_RANKS_WRITTEN = {"t": 9} | {
+    written.lower(): rank for names in (RANKS, _RANK_WORDS) for rank, written in enumerate(names)
+}
+
+
+def _rank_letters(card: int) -> list[str]:
+    return [word for word, rank in _RANKS_WRITTEN.items() if rank == card // 4 and len(word) < 3]
+
+
 def _standard_spellings(card: int) -> Iterator[str]:
-    rank = RANKS[card // 4].lower()
-    for name, sign in product({rank, "t" if rank == "10" else rank}, SUIT_SIGNS[card % 4]):
-        yield name + sign
+    yield from map("".join, product(_rank_letters(card), SUIT_SIGNS[card % 4]))
+    rank, suit = _RANK_WORDS[card // 4], _SUIT_WORDS[card % 4]
+    yield unicodedata.lookup(f"playing card {rank} of {suit}")
+    for name, link in product([rank, *_rank_letters(card)], ("-of-", "-")):
+        yield name + link + suit
+
+
+def _suit_first(card: int) -> Iterator[str]:
+    return map("".join, product(SUIT_SIGNS[card % 4], _rank_letters(card)))
+
+
+def ranks_alone(text: object) -> list[int] | None:
+    """The ranks of standard cards, from 0 for an ace, if all are written with no suit."""
+    if not isinstance(text, str | Iterable):
+        return None
+    found = [readings(word, _RANKS_WRITTEN) for word in words(text)]
+    return [rank for (reading,) in found for rank in reading] if {*map(len, found)} <= {1} else None
+
+
+def _standard_hint(word: str) -> str:
+    if match := re.search(r"(?<!\d)[01]([cdhs♣♦♥♠])|([cdhs♣♦♥♠])[01](?!\d)", word.lower()):
+        suit = match[1] or match[2]
+        return f" (programs differ on 1 and 0: an ace is A{suit}, and a ten is 10{suit})"
+    return " (it has no suit, and suits matter here)" if ranks_alone(word) else ""
 
 
 STANDARD = _whole(
     (rank + suit for rank in RANKS for suit in SUITS),
     _standard_spellings,
     "write a rank (A, 2 to 10 or T, J, Q, K) and then a suit (c, d, h, s or its symbol), like 10h",
+    (_suit_first,),
+    _standard_hint,
 )
 
 # Triple Topper: card = 25 * number + 5 * colour + suit, with each variable's wild value last.

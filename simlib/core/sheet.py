@@ -14,6 +14,17 @@ from simlib.inputs.toml import TomlDocument
 
 
 @dataclass
+class Past:
+    """How a position came about, where it tells. NO_CARD stands for a card or move not seen."""
+
+    own: list[int] = field(default_factory=list)  # the cards dealt to the seat, in any order
+    shown: dict[int, int] = field(default_factory=dict)  # cards of the hands, by place in the deal
+    later: list[int] = field(default_factory=list)  # every card that came by chance after those
+    moves: list[tuple[int, int]] = field(default_factory=list)  # each with the seat that made it
+    recycled: bool = False  # whether chance picked among cards that had been dealt
+
+
+@dataclass
 class Sheet:
     document: TomlDocument
     meanings: Mapping[str, str]  # the game's keys
@@ -23,6 +34,7 @@ class Sheet:
     seat: int  # whose view this is
     turn: int  # who is to move
     placed: dict[int, str] = field(default_factory=dict)  # the key under which each card lies
+    past: Past | None = None  # for the reader to fill in, if it can
 
     def has(self, key: str) -> bool:
         return key in self.document.entries

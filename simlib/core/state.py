@@ -65,7 +65,10 @@ class Mind(Record):
     plan: Array = array(8, "Scratch words, so that a compound choice is worked out once")
     parameters: Array = array(MOST_PARAMETERS, "In the order declared", np.float64)
     address: int = field("The compiled strategy")
-    inner: int = field("The strategy that this one relies on: a policy, or a user's function")
+    policy: int = field("For `search`, the address of the mind that plays its seat in roll-outs")
+    opponents: int = field("And of the mind that plays the other seats")
+    infer: int = field("And of a function that infers deals into the journal, or 0")
+    journal: int = field("The address of this hand's `Journal`, where one is kept")
     rollouts: int = field("How many roll-outs `search` may spend on a decision")
     work: int = field("Roll-outs made so far")
 

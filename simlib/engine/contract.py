@@ -8,8 +8,9 @@ import numpy as np
 
 from simlib.compiler import kernels
 from simlib.compiler.calling import TWO_WORDS
-from simlib.compiler.dispatch import blank_by_type, chosen_by_type
+from simlib.compiler.dispatch import blank_by_type, chosen_by_type, found_by_type
 from simlib.core.game import Game
+from simlib.core.journal import journal_dtype
 from simlib.core.state import MIND
 
 _games: dict[str, Game] = {}  # by the field that marks their rules
@@ -44,6 +45,8 @@ blank_state = blank_by_type("blank_state", lambda public: _game_of(public).layou
 blank_match_facts = blank_by_type(
     "blank_match_facts", lambda public: _game_of(public).layout.match_facts.dtype()
 )
+# Takes a `public` and an address.
+journal_at = found_by_type("journal_at", lambda public: journal_dtype(_game_of(public).layout))
 
 
 def bound(game: Game, function: Callable[..., Any]) -> Any:

@@ -1,7 +1,7 @@
 """Forks: a moment of a hand, played on from each of several lines with the same luck.
 
-A fork point is a whole state with a key for its random streams. `deal_points` and `imagine_points`
-make arrays of them, and `play_lines` plays on from points of any origin.
+A fork point is a whole state with a key for its random streams. `deal_points`, `imagine_points`
+and `world_points` make arrays of them, and `play_lines` plays on from any.
 """
 
 from enum import IntEnum
@@ -28,6 +28,7 @@ from simlib.engine.hands import (
     reset_mind,
 )
 from simlib.engine.imagining import imagine_surely
+from simlib.engine.inferring import renew_luck
 from simlib.engine.loop import Control, Status, play_hand
 from simlib.engine.rollouts import is_last_hand, outlook, share_of_win
 
@@ -135,6 +136,17 @@ def imagine_points(views: Any, units: Any, seed: int, points: Any) -> None:
             copy(point, view)
             point.unit, point.key = unit, derive(seed, unit)
             imagine_surely(view.state.public, view.state.private[view.seat], point.key, point.state)
+
+
+@kernel
+def world_points(worlds: Any, seat: int, first: int, seed: int, points: Any) -> None:
+    """Fill `points` with the deals from number `first`: each chain's `worlds` in turn."""
+    chains, each = worlds.shape
+    for row in range(len(points)):
+        point, unit = points[row], first + row
+        copy(point.state, worlds[unit % chains, unit // chains % each])
+        point.unit, point.key, point.seat = unit, derive(seed, unit), seat
+        renew_luck(point.state, point.key)
 
 
 @kernel

@@ -45,6 +45,7 @@ class Control(Record):
     hands: int = field("Rows of hands written")
     decisions: int = field("Moves chosen from two or more")
     move: int = field("The illegal move, if there was one")
+    journal: int = field("The address of a `Journal` to keep, or 0")
 
 
 CONTROL = Control.dtype()
@@ -64,9 +65,23 @@ def begin_hand(state: AnyState, upcoming: Any, start: Any, minds: Any, control: 
         call(control.opener, (state, start))
     else:
         contract.deal(state)
+    if control.journal:
+        journal = contract.journal_at(upcoming, control.journal)
+        copy(journal.opening, upcoming)
+        copy(journal.dealt, state)
+        journal.length = 0
+        journal.is_whole = not journal.from_position or upcoming.hand_number != control.first_hand
     choices = derive(key, -1 - control.salt)
     for player in range(upcoming.players):
         reset_mind(minds[player], derive(choices, player))
+
+
+@kernel
+def note_move(public: Any, address: int, move: int) -> None:
+    journal = contract.journal_at(public, address)
+    if journal.length < len(journal.moves):
+        journal.moves[journal.length] = move
+    journal.length += 1
 
 
 @kernel
@@ -85,6 +100,8 @@ def play_hand(state: AnyState, minds: Any, first_player: int, control: Control) 
             if control.stop or not is_legal(moves, move):
                 control.move = move
                 return Status.STOPPED.value if control.stop else Status.ILLEGAL.value
+        if control.journal:
+            note_move(public, control.journal, move)
         contract.play(state, move)
     return Status.DONE.value
 

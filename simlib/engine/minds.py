@@ -1,15 +1,19 @@
 """Strategies made ready for the engine to call."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
+
+import numpy as np
 
 from simlib.compiler import kernels
 from simlib.compiler.calling import address_of
 from simlib.core.game import Game, Strategy
+from simlib.core.journal import journal_dtype
 from simlib.core.records import new
-from simlib.core.state import MIND
+from simlib.core.state import MIND, Mind
 from simlib.engine.contract import strategy_arguments
 from simlib.engine.hands import AT_RANDOM, at_random
+from simlib.engine.loop import Control
 
 RANDOM = Strategy(at_random, "Picks any legal move, all equally likely.")
 
@@ -24,3 +28,22 @@ def mind_for(game: Game, strategy: Strategy, values: Mapping[str, float] | None 
     for place, (name, parameter) in enumerate(strategy.parameters.items()):
         mind.parameters[place] = (values or {}).get(name, parameter.default)
     return mind
+
+
+_lasting: dict[bytes, np.ndarray] = {}
+
+
+def address_of_mind(mind: Mind) -> int:
+    """Where a copy lies for good, for another mind to point to."""
+    written = cast(Any, mind).tobytes()
+    return int(_lasting.setdefault(written, np.frombuffer(written, MIND)).ctypes.data)
+
+
+def journal_for(game: Game, minds: np.ndarray, control: Control) -> np.ndarray | None:
+    """Have the engine keep a journal if any of `minds` wants one. The caller must keep it alive."""
+    if not minds["infer"].any():
+        return None
+    journal = np.zeros(1, journal_dtype(game.layout))
+    control.journal = journal.ctypes.data
+    minds["journal"] = np.where(minds["infer"], control.journal, 0)
+    return journal

@@ -8,7 +8,7 @@ import numpy as np
 
 from simlib.compiler.calling import address_of
 from simlib.compiler.kernels import kernel
-from simlib.compiler.memory import blank
+from simlib.compiler.memory import blank, copy, record_at, words_in
 from simlib.core import wide
 from simlib.core.game import Game
 from simlib.core.records import Array, Record, array, field, new
@@ -17,6 +17,7 @@ from simlib.core.state import MIND, AnyState
 from simlib.core.streams import derive, pick
 from simlib.engine import contract
 from simlib.engine.imagining import imagine_surely
+from simlib.engine.inferring import renew_luck
 
 _STACKING = -100  # the stream under a hand's key that stacks its pack
 
@@ -31,6 +32,7 @@ class Start(Record):
     first: int = field("How many cards are dealt before the holder's")
     length: int = field("How many the holder is dealt")
     total: int = field("How many all the seats are dealt")
+    world: int = field("The address of the next of a row of whole states")
 
 
 @cache
@@ -66,6 +68,16 @@ def _resume(state: AnyState, start: Start) -> int:
     return 0
 
 
+@kernel
+def _take_world(state: AnyState, start: Start) -> int:
+    key, in_match = state.hidden.chance.key, state.public.in_match
+    copy(state, record_at(state, start.world))
+    state.public.in_match = in_match
+    renew_luck(state, key)
+    start.world += 8 * words_in(state)
+    return 0
+
+
 def _address(game: Game, opener: Any) -> int:
     records = game.layout.state_dtype, _start_dtype(game)
     return address_of(contract.bound(game, opener), *records)
@@ -84,3 +96,10 @@ def from_view(game: Game, public: Any, private: Any) -> tuple[int, Any]:
     start = blank_start(game)
     start.public, start.private = public, private
     return _address(game, _resume), start
+
+
+def from_worlds(game: Game, worlds: np.ndarray) -> tuple[int, Any]:
+    """Likewise, for hands that go on from each of these states in turn. Keep them alive."""
+    start = blank_start(game)
+    start.world = worlds.ctypes.data
+    return _address(game, _take_world), start

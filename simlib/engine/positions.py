@@ -3,9 +3,10 @@
 from typing import Any, NamedTuple
 
 from simlib.core.game import Advice, Game
-from simlib.core.records import new
+from simlib.core.records import clone, new
 from simlib.core.setup import Setup
-from simlib.core.sheet import Sheet
+from simlib.core.sheet import Past, Sheet
+from simlib.core.state import AnyState
 from simlib.engine import contract
 from simlib.engine.imagining import imagine
 from simlib.inputs.errors import InputError
@@ -17,6 +18,13 @@ COMMON_KEYS = ("game", "players", "rules", "seat", "dealer", "turn")
 class View(NamedTuple):
     public: Any
     private: Any
+
+    @classmethod
+    def of(cls, state: AnyState, seat: int) -> "View":
+        return cls(clone(state.public), clone(state.private[seat]))
+
+    def tobytes(self) -> bytes:
+        return bytes(self.public.tobytes() + self.private.tobytes())
 
 
 def advice_of(game: Game) -> Advice:
@@ -31,19 +39,28 @@ def imagined(game: Game, view: View, key: int) -> Any | None:
     return state if contract.bound(game, imagine)(*view, key, state) else None
 
 
-def read_position(setup: Setup, document: TomlDocument) -> View:
-    reader, last = advice_of(setup.game).position, setup.players - 1
-    document.allow([*COMMON_KEYS, *reader.KEYS])
-    sheet = Sheet(document, reader.KEYS, reader.UP, setup.pack, setup.players, 0, 0)
-    dealer = sheet.switch("dealer")
+def read_seat(sheet: Sheet) -> None:
+    """From the keys "seat" and "dealer"."""
+    dealer, last = sheet.switch("dealer"), sheet.players - 1
     sheet.seat = sheet.number("seat", last if dealer else 0, 0, last)
     if sheet.has("dealer") and dealer != (sheet.seat == last):
         raise sheet.refuse("seat", f"the dealer has seat {last}, and seat is {sheet.seat}")
-    sheet.turn = sheet.number("turn", sheet.seat, 0, last)
+
+
+def read_position_and_past(setup: Setup, document: TomlDocument) -> tuple[View, Past | None]:
+    reader = advice_of(setup.game).position
+    document.allow([*COMMON_KEYS, *reader.KEYS])
+    sheet = Sheet(document, reader.KEYS, reader.UP, setup.pack, setup.players, 0, 0)
+    read_seat(sheet)
+    sheet.turn = sheet.number("turn", sheet.seat, 0, setup.players - 1)
     state = setup.blank_state()
     state.public.turn = sheet.turn
     reader.read(state, sheet)
     view = View(state.public, state.private[sheet.seat])
     if all(imagined(setup.game, view, key) is None for key in range(20)):
         raise sheet.refuse("", "no way of dealing the unseen cards fits this position")
-    return view
+    return view, sheet.past
+
+
+def read_position(setup: Setup, document: TomlDocument) -> View:
+    return read_position_and_past(setup, document)[0]

@@ -3,23 +3,14 @@
 from typing import Any
 
 from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import copy
 from simlib.core import wide
 from simlib.core.records import Record
-from simlib.core.state import MIND, MOST_SEATS, OVER, AnyState, Mind
+from simlib.core.state import MIND, MOST_SEATS, OVER, AnyState
 from simlib.core.streams import derive
 from simlib.engine import contract
 from simlib.engine.hands import ask, is_forced, is_legal, reset_mind
 
 LINEUP = Record.dtype(minds=(MIND, (MOST_SEATS,)))  # who plays the seats of a roll-out
-
-
-@kernel
-def seat_policy(lineup: Any, mind: Mind, players: int) -> None:
-    """Put the strategy that `mind` relies on in every seat."""
-    for seat in range(players):
-        copy(lineup.minds[seat], mind)
-        lineup.minds[seat].address = mind.inner
 
 
 @inlined

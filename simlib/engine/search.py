@@ -4,6 +4,8 @@ It tries each move on the same imagined deals, and measures it against the move 
 would make. Rounds of successive halving spend the roll-outs on the moves that are still close. It
 leaves the policy's move only for one that looks clearly better, since among many nearly equal
 moves the best-looking is mostly the luckiest.
+
+With `opponents`, the deals are inferred from the hand's journal, where one is being kept.
 """
 
 import math
@@ -11,8 +13,9 @@ from typing import Any
 
 import numpy as np
 
+from simlib.compiler.calling import call
 from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import blank, copy
+from simlib.compiler.memory import blank, copy, record_at
 from simlib.core import bits, wide
 from simlib.core.records import Array, Record, array, field
 from simlib.core.state import Mind
@@ -21,7 +24,8 @@ from simlib.core.wide import Wide
 from simlib.engine import contract
 from simlib.engine.hands import ask, reset_mind
 from simlib.engine.imagining import imagine
-from simlib.engine.rollouts import LINEUP, outlook, roll_out, seat_policy
+from simlib.engine.inferring import renew_luck
+from simlib.engine.rollouts import LINEUP, outlook, roll_out
 
 CLEARLY_BETTER = 1.0  # in standard errors
 HOPELESS = 2.0
@@ -71,7 +75,11 @@ def _survivors(race: _Race, rivals: Wide, count: int) -> Wide:
 def search(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
     world, trial = contract.blank_state(public), contract.blank_state(public)
     lineup, race, seat = blank(LINEUP), blank(_RACE), private.seat
-    seat_policy(lineup, mind, public.players)
+    for other in range(public.players):
+        copy(lineup.minds[other], record_at(mind, mind.policy if other == seat else mind.opponents))
+    inferred = call(mind.infer, (public, private, moves, mind)) if mind.journal else 0
+    if inferred < 0:
+        return inferred
     reset_mind(lineup.minds[seat], next_word(mind))
     usual = ask(lineup.minds[seat], public, private, moves)
     rivals, budget = wide.remove(moves, usual), mind.rollouts
@@ -80,7 +88,10 @@ def search(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
         field_size = wide.size(rivals) + 1
         for _ in range(max(budget // (rounds * field_size), 1)):
             key = next_word(mind)
-            if not imagine(public, private, key, world):
+            if inferred:
+                copy(world, contract.journal_at(public, mind.journal).worlds[race.deals % inferred])
+                renew_luck(world, key)
+            elif not imagine(public, private, key, world):
                 continue
             move, rest, par = usual, rivals, 0.0
             for _ in range(field_size):

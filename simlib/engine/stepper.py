@@ -1,5 +1,6 @@
 """The same kernels, a step at a time from Python: for transcripts, positions and tests."""
 
+import copy
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -14,7 +15,8 @@ from simlib.core.state import MIND, OVER, AnyState, Mind
 from simlib.core.wide import Wide
 from simlib.engine import contract
 from simlib.engine.hands import ask, pass_the_deal, prepare_deal, record_hand, record_match
-from simlib.engine.loop import CONTROL, begin_hand
+from simlib.engine.loop import CONTROL, begin_hand, note_move
+from simlib.engine.minds import journal_for
 from simlib.engine.openings import blank_start
 
 
@@ -64,6 +66,17 @@ class Stepper:
         self.control = new(CONTROL)
         self.control.seed, self.control.unit = seed, unit
         self.finished = False
+        self.journal = journal_for(self.game, self.minds, self.control)
+        self.worlds: np.ndarray | None = None  # that `start` points to
+
+    def copy(self) -> "Stepper":
+        """One that shares nothing which play changes. Neither may be keeping a journal."""
+        other = copy.copy(self)
+        other.state, other.opening, other.control = map(
+            clone, (self.state, self.opening, self.control)
+        )
+        other.minds = self.minds.copy()
+        return other
 
     def _engine(self, function: Any) -> Any:
         return contract.bound(self.game, function)
@@ -94,6 +107,9 @@ class Stepper:
         passes = self.state.public.hand_number - self.control.first_hand
         return int((seat + passes) % self.setup.players)
 
+    def seat_of(self, player: int) -> int:
+        return (player - self.player_at(0)) % self.setup.players
+
     def legal(self) -> list[int]:
         return wide.members(self._engine(_legal)(self.state))
 
@@ -110,6 +126,8 @@ class Stepper:
     def play(self, move: int) -> None:
         if self.over or move not in self.legal():
             raise ValueError(f"move {move} is not legal here")
+        if self.control.journal:
+            self._engine(note_move)(self.state.public, self.control.journal, move)
         self.game.play.play(self.state, move)
 
     def facts(self) -> Any:
@@ -123,13 +141,19 @@ class Stepper:
         while True:
             self.deal()
             yield
-            public = self.state.public
-            if not public.in_match:
+            if not self.settle():
                 return
-            self.finished = bool(self.game.play.settle(self.state))
-            if self.finished or public.hand_number + 1 >= public.rules.max_hands:
-                return
-            self._engine(pass_the_deal)(self.opening, public)
+
+    def settle(self) -> bool:
+        """Add the finished hand to the match, if there is one. Is another hand to be dealt?"""
+        public = self.state.public
+        if not public.in_match:
+            return False
+        self.finished = bool(self.game.play.settle(self.state))
+        if self.finished or public.hand_number + 1 >= public.rules.max_hands:
+            return False
+        self._engine(pass_the_deal)(self.opening, public)
+        return True
 
     def match_facts(self) -> Any:
         """The finished match's rows, by player."""

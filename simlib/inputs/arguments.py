@@ -50,3 +50,9 @@ def one_of(**twins: object) -> Any:
     if len(given) > 1:
         raise InputError(f"give {either(twins)}, not both")
     return given[0] if given else None
+
+
+def read_player(player: object, players: int) -> int | None:
+    """None stands for the whole table."""
+    with about("player"):
+        return None if player is None else whole_number("player", player, 0, players - 1)

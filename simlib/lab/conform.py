@@ -146,7 +146,10 @@ def twins(setup: Setup, seed: int) -> list[tuple[Stepper, Stepper]]:
     """One moment, beside the same moves on deals that differ in cards the mover has not seen."""
     dice = random.Random(seed)
     table, steps = history(setup, seed, dice)
-    seen = setup.game.narration.seen(table.state.public, table.state.private[table.turn])
+    narration, own = setup.game.narration, View.of(table.state, table.turn)
+    seen = narration.seen(*own) | (
+        narration.hinted(*own) if hasattr(narration, "hinted") else set()
+    )
     unseen, found = [card for card in setup.pack.cards if card not in seen], []
     for size in (len(unseen), 6, 2):
         cards = dice.sample(unseen, min(size, len(unseen)))

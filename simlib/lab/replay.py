@@ -1,15 +1,16 @@
 """`replay`: one hand or match, move by move."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
 from simlib import rulebook
 from simlib.advice.adviser import read_policy
 from simlib.advice.position import Position, read_document, refuse_file, setup_in
-from simlib.advice.recorded_deal import RecordedDeal
 from simlib.advice.review import review
 from simlib.core.setup import Rules
-from simlib.inputs.arguments import EFFORTS, read_effort, read_seed
+from simlib.engine.knowledge import read_record
+from simlib.inputs.arguments import EFFORTS, read_effort, read_player, read_seed
 from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import whole_number
 from simlib.results.plan import Plan, command
@@ -20,7 +21,9 @@ from simlib.runs.store.folder import Place, find_run
 from simlib.strategies.spec import Named, read_strategies
 
 
-def _stored(run: Place, n: object, strategies: Named | Iterable[Named] | None) -> Plan[Replay]:
+def _stored(
+    run: Place, n: object, strategies: Named | Iterable[Named] | None, player: object
+) -> Plan[Replay]:
     """It takes no time, so it is checked by doing it, and known by what it gave."""
     folder, manifest = find_run(run)
     if manifest.command != "simulate" or not manifest.n:
@@ -31,7 +34,10 @@ def _stored(run: Place, n: object, strategies: Named | Iterable[Named] | None) -
     unit = whole_number(
         f"the number of one of the {manifest.unit} in {folder.name}", n, 0, manifest.n - 1
     )
-    shown, game = replay_stored(folder, manifest, unit, strategies), rulebook.find(manifest.game)
+    shown, game = (
+        replay_stored(folder, manifest, unit, strategies, player=player),
+        rulebook.find(manifest.game),
+    )
     given = [] if strategies is None else read_strategies(game, strategies)
     settled = {"run": shown.transcript}
     return Plan(
@@ -45,16 +51,19 @@ def replay(
     n: int | str | None = None,
     *,
     position: Position | None = None,
+    player: int | str | None = None,
+    infer: bool = True,
     strategies: Named | Iterable[Named] | None = None,
     effort: str = "standard",
     rules: Rules = None,
     seed: int | str | None = None,
     workers: int | str | None = None,
 ) -> Plan[Replay]:
-    """Show hand or match `n` of the stored `run`, or go through the deal in `position`.
+    """Show hand or match `n` of the stored `run`, or go through the record in `position`.
 
     A stored one is played again and checked against its rows; `strategies` supplies any that were
-    the user's own. For a recorded deal, it says what each move lost.
+    the user's own. For a record, it says what each move lost, and `infer` is as in `advise`.
+    `player` tells the hand as that player saw it, and judges only his moves.
     """
     if position is None:
         if run is None or n is None:
@@ -64,7 +73,7 @@ def replay(
             )
         if rules or seed is not None:
             raise InputError("a stored run has its own rules and seed: leave out --rule and --seed")
-        return _stored(run, n, strategies)
+        return _stored(run, n, strategies, player)
     if run is not None or n is not None:
         with about("position"):
             raise InputError("give a stored run or --position, not both")
@@ -72,11 +81,16 @@ def replay(
     setup = setup_in(document, None, rules, None)
     policy, level = read_policy(setup, strategies), read_effort(effort)
     with about("position"):
-        moves = RecordedDeal(setup, document).all_moves()
-    how = policy, EFFORTS[level], read_seed(seed), Pool(workers)
+        recorded = read_record(setup, document)
+    if (seat := read_player(player, setup.players)) is not None:
+        if not recorded.is_whole and seat != recorded.seat:
+            with about("player"):
+                raise InputError(f"this is seat {recorded.seat}'s record, and not seat {seat}'s")
+        recorded = replace(recorded, seat=seat)
+    how = policy, EFFORTS[level], read_seed(seed), Pool(workers), bool(infer)
     return Plan.at(
         setup,
-        partial(review, setup, document, moves, *how),
+        partial(review, recorded, *how),
         strategies=[policy],
         settled={"position": document.entries, "effort": level},
         metrics=["loss"],

@@ -8,7 +8,7 @@ import pandas as pd
 
 from simlib import rulebook
 from simlib.core.game import Game, Item
-from simlib.core.packs import Pack, Written
+from simlib.core.packs import Pack, Written, ranks_alone
 from simlib.core.setup import Rules, read_rules
 from simlib.inputs.errors import InputError, about, either
 from simlib.inputs.keywords import Takes
@@ -40,7 +40,7 @@ def _read_keywords(game: Game, pack: Pack, keywords: Mapping[str, Any]) -> dict[
     kinds = {name: keyword.takes for name, keyword in rulebook.score_keywords().items()} | accepted
     for name, value in keywords.items():
         with about(name):
-            if kinds.get(name) == Takes.CARDS and isinstance(value, str):
+            if kinds.get(name) == Takes.CARDS and isinstance(value, str) and not ranks_alone(value):
                 pack.read(value, repeats=True)
             if kinds.get(name) == Takes.HANDS:
                 value = _hands(pack, value) or None
@@ -85,8 +85,9 @@ def score(
     result = Result(
         pd.DataFrame(valuation.items, columns=Item._fields).astype({"points": int}),
         notes=[
-            f"{key.title()}: {value}"
-            for key, value in {**verdict, "total": valuation.total}.items()
+            *(f"{key.title()}: {value}" for key, value in verdict.items()),
+            f"Total: {valuation.total}",
+            *filter(None, [valuation.note]),
         ],
         game=found.name,
         rules=found.layout.rules.settings(record),

@@ -5,7 +5,8 @@ from functools import partial
 from typing import Any
 
 from simlib import rulebook
-from simlib.advice.position import Position, read_moment, refuse_file
+from simlib.advice.position import Position, read_situation, refuse_file
+from simlib.advice.wording import unseen_cards_notes
 from simlib.core.packs import Written
 from simlib.core.setup import Rules, Setup
 from simlib.inputs.arguments import Count, read_length
@@ -42,6 +43,7 @@ def simulate(
     seat: int | str | None = None,
     dealer: bool = False,
     position: Position | None = None,
+    infer: bool = True,
     cards: bool = False,
     seed: int | str | None = None,
     workers: int | str | None = None,
@@ -51,7 +53,8 @@ def simulate(
     """Play `hands` or `matches`, with a strategy for each player.
 
     `holding` fixes some or all of one seat's cards in the first hand. With `up` as well, or with
-    `position`, play goes on from that moment. `cards` adds the cards to the rows of `.hands`.
+    `position`, play goes on from that moment, with the unseen cards inferred from how each seat's
+    strategy would have played, unless `infer` is false. `cards` adds the cards to `.hands`.
     `out` is a folder that keeps the rows, and resumes or extends the run that it holds.
     `scheduler` is a Dask address or `Client`.
 
@@ -62,18 +65,24 @@ def simulate(
     n, in_match = read_length(hands, matches, usually_matches=False)
     if position is not None or up is not None or game is None:
         opening = {"holding": holding, "up": up, "seat": seat, "dealer": dealer}
-        setup, document, _ = read_moment(game, position, rules, players, **opening)
+        setup, document, knowledge, notes = read_situation(
+            game, position, rules, players, **opening
+        )
         start: dict[str, Any] = {"position": document.entries}
+        is_old = _stored_without_inference(out)
+        wanted, start["held_as_dealt"] = bool(infer) and not is_old, is_old
+        start["infer"] = wanted and not knowledge.is_fresh and knowledge.has_history
+        notes += unseen_cards_notes(knowledge, wanted, "each seat's strategy")
     else:
         setup = Setup.of(rulebook.find(game), rules, players)
-        start = fixed_cards(setup, holding, seat, bool(dealer))
+        start, notes = fixed_cards(setup, holding, seat, bool(dealer)), []
     given = read_strategies(setup.game, strategies)
     specs, chosen = seated(given, setup.players), seed_for(out, seed)
     job = Job(setup.game.name, setup.settings, specs, chosen, in_match, bool(cards), **start)
     n = n or usual_length(specs, HANDS)
     return Plan.at(
         setup,
-        partial(_run, job, n, out, workers, scheduler),
+        partial(_run, job, n, notes, out, workers, scheduler),
         strategies=given,
         settled={**start, job.noun: n},
         metrics=metric_names(job),
@@ -81,13 +90,21 @@ def simulate(
     )
 
 
-def _run(job: Job, n: int, out: Place | None, workers: object, scheduler: Scheduler) -> Run:
+def _stored_without_inference(out: Place | None) -> bool:
+    """simlib 0.1.0 never inferred, and a run that it stored goes on as it was made."""
+    stored = None if out is None else Folder(out).manifest()
+    return bool(stored and stored.chunks and "infer" not in stored.settings)
+
+
+def _run(
+    job: Job, n: int, notes: list[str], out: Place | None, workers: object, scheduler: Scheduler
+) -> Run:
     with open_pool(job.game, workers, scheduler) as pool:
         if out is None:
-            return _in_memory(job, n, pool, Pool(workers))
+            return _in_memory(job, n, pool, Pool(workers))._noting(notes)
         folder = Folder(out)
         manifest = record(folder, StoredRequest.of_simulation(job), n, pool)
-        return StoredRun.first(n, folder, manifest, job, pool)
+        return StoredRun.first(n, folder, manifest, job, pool)._noting(notes)
 
 
 def _in_memory(job: Job, n: int, pool: Pool, local: Pool) -> Run:
@@ -103,4 +120,4 @@ def _in_memory(job: Job, n: int, pool: Pool, local: Pool) -> Run:
             if room < 0:
                 kept.clear()
             advance(len(piece.span))
-    return Run(job, Tally(tally_shape(job), tally), local, kept, pool.seconds)
+    return Run(job, Tally(tally_shape(job), tally, job.infer), local, kept, pool.seconds)

@@ -81,7 +81,7 @@ def shaped(command: str, key: str, value: Any) -> Any:
         return value
     if key not in options(command):
         return value
-    is_switch = options(command)[key] is False
+    is_switch = isinstance(options(command)[key], bool)
     if isinstance(value, list):
         if is_switch or key not in _LISTS or (command, key) == ("tune", "against"):
             raise InputError(f"{key} takes one value: to try each, write sweep.{key} = {value!r}")

@@ -31,7 +31,8 @@ class Task:
     def __init__(self, order: Order, scale: float, files: RecipeFiles, codes: Codes) -> None:
         self.order, self.command = order, order.command
         self.is_stored = "out" in keys.options(self.command)
-        given = {key: value for key, value in order.given.items() if value is not False}
+        usual = keys.options(self.command)
+        given = {k: value for k, value in order.given.items() if value is not usual.get(k, False)}
         with self._blaming():
             for key in keys.needed(self.command):
                 if key not in given:
@@ -42,7 +43,9 @@ class Task:
             self._resize(scale)
         self.game, self.players, self.specs = plan.game, plan.players, plan.strategies
         self.rules, self.headline = changed_rules(plan.game, plan.rules), plan.headline
-        if (cast := (self.game, *(spec.user for spec in self.specs if spec.user))) not in codes:
+        if (
+            cast := (self.game, *(user for spec in self.specs for user in spec.users))
+        ) not in codes:
             codes[cast] = code_of(self.game, self.specs)
             if codes[cast].doubt:
                 say(f"{self.name} is done afresh each time, since your code {codes[cast].doubt}")

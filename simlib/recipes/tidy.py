@@ -46,7 +46,7 @@ def figures(outcome: FinishedTask) -> pd.DataFrame:
             rows.append((f"{item} {cards}".strip(), "points", *[points] * 3))
         rows.append(("", "total", *[result.total] * 3))
     elif len(table):
-        rows = list(_melted(table))
+        rows = list(_melted(table.drop(columns="why") if command == "advise" else table))
     found = pd.DataFrame(rows or [("", "", math.nan, *_NOTHING)], columns=FIGURE)
     return found.astype(dict.fromkeys(FIGURE[2:], float))
 

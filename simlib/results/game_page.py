@@ -50,7 +50,9 @@ def _strategies(game: Game) -> str:
         parts += (
             [markdown_table(["parameter", "default", "range", "meaning"], rows)] if rows else []
         )
-    limits = f"It takes `rollouts` ({ROLLOUTS} a decision), `policy`, and that policy's parameters."
+    limits = (
+        f"It takes `rollouts` ({ROLLOUTS} a decision), `opponents`, `policy` and its parameters."
+    )
     return "\n\n".join([*parts, f"**`search`**. {SEARCH_DOC} {limits}"])
 
 

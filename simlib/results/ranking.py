@@ -1,5 +1,6 @@
 """The result of `advise`, which is short to read however many moves there are."""
 
+import textwrap
 from itertools import groupby
 
 import pandas as pd
@@ -8,7 +9,16 @@ from simlib.results.display import wrapped
 from simlib.results.result import Result
 
 _MOST_ROWS = 16  # a cribbage discard's fifteen all fit
-_MOVE_WIDTH = 52
+_MOVE_WIDTH = 40
+_MOST_REASONS = 3
+_WIDTH = 100
+
+
+_WINS = ["win", "win_low", "win_high"]
+
+
+def _percent(value: float, low: float, high: float) -> str:
+    return f"{value:.0%}" if low == high else f"{value:.0%} ({100 * low:.0f} to {100 * high:.0f})"
 
 
 def _together(moves: list[str]) -> str:
@@ -24,9 +34,11 @@ class Ranking(Result):
 
     def _shown(self) -> pd.DataFrame:
         shown = super()._shown()
+        if "win" in shown:
+            shown["win"] = [_percent(*row) for row in self.table[_WINS].itertuples(index=False)]
         if len(shown) <= _MOST_ROWS:
             return shown
-        figures = self.table.drop(columns="move").to_numpy().tolist()
+        figures = self.table.filter(regex="^(value|low|high|loss)").to_numpy().tolist()
         groups = [list(rows) for _, rows in groupby(range(len(shown)), figures.__getitem__)]
         kept = groups[:_MOST_ROWS]
         short = shown.iloc[[rows[0] for rows in kept]].reset_index(drop=True)
@@ -37,4 +49,15 @@ class Ranking(Result):
         return short
 
     def _printed(self) -> pd.DataFrame:
-        return wrapped(self._shown(), "move", _MOVE_WIDTH)
+        return wrapped(self._shown().drop(columns="why", errors="ignore"), "move", _MOVE_WIDTH)
+
+    def _above(self) -> list[str]:
+        return [self._title, *textwrap.wrap(vars(self).get("position", ""), _WIDTH)]
+
+    def _below(self) -> list[str]:
+        """A terminal has no room for the reasons in the table, so those of the best follow it."""
+        best = self.table.head(_MOST_REASONS if "why" in self.table else 0)
+        lines = ["Why, against the best other move:"] if len(best) else []
+        for row in best.itertuples():
+            lines += textwrap.wrap(f"  {row.move}: {row.why}", _WIDTH, subsequent_indent="    ")
+        return [*lines, "", *self._notes] if lines else self._notes

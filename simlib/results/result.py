@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from functools import partial
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
@@ -40,6 +40,10 @@ class Result:
 
         def __getattr__(self, key: str) -> Any: ...
 
+    def _noting(self, notes: Sequence[str]) -> Self:
+        self._notes[:0] = notes
+        return self
+
     def plot(self) -> Any:
         """The result as a matplotlib figure."""
         if self._chart is None:
@@ -66,13 +70,22 @@ class Result:
         """The same, laid out for a terminal."""
         return self._shown()
 
+    def _above(self) -> list[str]:
+        """The lines before the table: the title first."""
+        return [self._title]
+
+    def _below(self) -> list[str]:
+        """Those after it, in a terminal."""
+        return self._notes
+
     def __repr__(self) -> str:
-        parts = [printable(self._title), as_text(self._printed())]
-        parts.append("\n".join(map(printable, self._notes)))
+        above, below = ("\n".join(map(printable, one)) for one in (self._above(), self._below()))
+        parts = [above, as_text(self._printed()), below]
         return "\n\n".join(part for part in parts if part)
 
     def _repr_html_(self) -> str:
         title = f"<p><b>{escape(self._title)}</b></p>" if self._title else ""
+        title += f"<p>{with_faces(' '.join(more))}</p>" if (more := self._above()[1:]) else ""
         notes = "".join(f"<p>{escape(note)}</p>" for note in self._notes)
         shown = self._shown().rename(columns=escape)
         for name in shown:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from simlib.charts.kinds import Chart, Dots, Series
 from simlib.engine.transcript import transcribe
+from simlib.inputs.arguments import read_player
 from simlib.inputs.errors import InputError, unknown
 from simlib.inputs.numbers import whole_number
 from simlib.inputs.text import counted
@@ -132,10 +133,10 @@ class Run(Result):
     def _unit(self, n: int | str) -> int:
         return whole_number(f"the number of one of these {self.unit}", n, 0, self.n - 1)
 
-    def replay(self, n: int | str) -> Replay:
-        """The hand or match with this number, move by move."""
+    def replay(self, n: int | str, *, player: int | None = None) -> Replay:
+        """The hand or match with this number, move by move; as `player` saw it, if given."""
         job, unit = self._job, self._unit(n)
-        transcript = transcribe(job.stepper(unit))
+        transcript = transcribe(job.stepper(unit), read_player(player, job.players))
         for rows in self._kept:
             if unit in rows.span and transcript.rows != rows.of_unit(unit).tolist():
                 raise self._played_differently()

@@ -1,6 +1,7 @@
 """A stored hand or match played again, and shown only if it comes out as its rows say."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
@@ -9,6 +10,7 @@ from simlib import rulebook
 from simlib.core.game import Game
 from simlib.core.setup import Setup
 from simlib.engine.transcript import transcribe
+from simlib.inputs.arguments import read_player
 from simlib.inputs.errors import InputError, unknown
 from simlib.inputs.numbers import real_number
 from simlib.results.replay import Replay
@@ -28,17 +30,24 @@ WITNESSES = 2000  # hands round the one asked for, which changed code must also 
 _SLOW_WITNESSES = 20
 
 
-def _entrant(game: Game, stored: StoredStrategy, supplied: StrategySpec | None) -> StrategySpec:
+def _rebuilt(
+    game: Game, stored: StoredStrategy, supplied: Mapping[int, StrategySpec | None]
+) -> StrategySpec:
     """Built from its fields, since a name that was read as text could point to a file to run."""
-    if supplied is None and stored.name not in policies(game):
+    own = supplied[id(stored)]
+    inner, opponents = (
+        _rebuilt(game, one, supplied) if one else None for one in (stored.inner, stored.opponents)
+    )
+    if own is None and inner is None and stored.name not in policies(game):
         raise unknown("strategy", stored.name, policies(game))
-    user = supplied.user if supplied else None
-    known, values = StrategySpec(stored.name, user=user).parameters(game), {}
+    user = own.user if own else None
+    spec = StrategySpec(stored.name, {}, stored.rollouts, user, stored.label, opponents, inner)
+    known, values = spec.parameters(game), {}
     for key, value in stored.parameters.items():
         if key not in known:
             raise unknown(f"parameter of {stored.name}", key, known)
         values[key] = real_number(f"parameter {key}", value, known[key].low, known[key].high)
-    return StrategySpec(stored.name, values, stored.rollouts, user, stored.label)
+    return replace(spec, values=values)
 
 
 def _supplied(
@@ -66,15 +75,17 @@ def _job(folder: Folder, manifest: Manifest, strategies: Named | Iterable[Named]
             "register that game to replay it. Its rows open without it, with simlib.load"
         ) from None
     given = [] if strategies is None else read_strategies(game, strategies)
-    names = {stored.name for stored in manifest.strategies}
+    given = [part for one in given for part in one.parts]
+    stored_parts = [part for stored in manifest.strategies for part in stored.parts]
+    names = {stored.name for stored in stored_parts}
     for one in given:
         if described(game, one).name not in names:
             raise unknown(f"strategy of {folder.name}", one.label, sorted(names))
-    cast = [(stored, _supplied(folder, stored, given)) for stored in manifest.strategies]
+    supplied = {id(stored): _supplied(folder, stored, given) for stored in stored_parts}
     settings, in_match = manifest.settings, manifest.unit == "matches"
     try:
         setup = Setup.of(game, manifest.rules, manifest.players)
-        specs = tuple(_entrant(game, stored, supplied) for stored, supplied in cast)
+        specs = tuple(_rebuilt(game, stored, supplied) for stored in manifest.strategies)
         start: dict[str, Any] = {"cards": bool(settings.get("cards"))}
         if settings.get("holding"):
             start |= fixed_cards(setup, str(settings["holding"]), settings.get("seat"), False)
@@ -82,8 +93,9 @@ def _job(folder: Folder, manifest: Manifest, strategies: Named | Iterable[Named]
         raise plays_differently(folder, manifest, str(error)) from None
     if not isinstance(position := settings.get("position"), dict | None):
         raise folder.damaged("its position is not a table")
+    start["held_as_dealt"] = "infer" not in settings
     fields = game.name, setup.settings, specs, manifest.seed, in_match
-    return Job(*fields, position=position, **start)
+    return Job(*fields, position=position, infer=bool(settings.get("infer")), **start)
 
 
 def _agrees(folder: Folder, manifest: Manifest, job: Job, rows: Rows) -> bool:
@@ -103,6 +115,7 @@ def replay_stored(
     unit: int,
     strategies: Named | Iterable[Named] | None,
     job: Job | None = None,
+    player: object = None,
 ) -> Replay:
     job = labelled(job, manifest) if job else _job(folder, manifest, strategies)
     request = StoredRequest.of_simulation(job)
@@ -111,13 +124,16 @@ def replay_stored(
     span = range(unit, unit + 1)
     if chunk.code != request.code.digest:
         # Two different hands can leave the same row, but hardly two long stretches of them.
-        slow = any(spec.is_slow for spec in job.specs)
+        slow = job.infer or any(spec.is_slow for spec in job.specs)
         reach = units_in(job, _SLOW_WITNESSES if slow else WITNESSES)
         first = max(min(unit - reach // 2, manifest.n - reach), 0)
         span = range(first, min(first + reach, manifest.n))
     if request.probe(Pool(1)) != manifest.probe:
         raise plays_differently(folder, manifest, "the first deals go another way")
-    rows, transcript = joined(list(job.play(span, Halt()))), transcribe(job.stepper(unit))
+    rows, transcript = (
+        joined(list(job.play(span, Halt()))),
+        transcribe(job.stepper(unit), read_player(player, job.players)),
+    )
     if not _agrees(folder, manifest, job, rows) or transcript.rows != rows.of_unit(unit).tolist():
         raise plays_differently(folder, manifest, f"the rows at or near {unit} come out otherwise")
     return Replay.of(job, unit, transcript)

@@ -33,7 +33,8 @@ class StoredRun(Run):
     ) -> None:
         self._folder, self._manifest, self._live = folder, manifest, job
         self._has_cards = bool(manifest.settings.get("cards"))
-        tally = Tally(manifest.shape, _tally(manifest, manifest.n) if numbers is None else numbers)
+        numbers = _tally(manifest, manifest.n) if numbers is None else numbers
+        tally = Tally(manifest.shape, numbers, bool(manifest.settings.get("infer")))
         n = tally.units
         seconds = sum(
             chunk.seconds * min((n - chunk.first) / len(chunk.span), 1)
@@ -74,10 +75,17 @@ class StoredRun(Run):
     def _batches(self, table: TableName) -> Iterator[pd.DataFrame]:
         return (self._as_frame(table, [group]) for group in self._groups(table))
 
-    def replay(self, n: int | str, strategies: Named | Iterable[Named] | None = None) -> Replay:
+    def replay(
+        self,
+        n: int | str,
+        strategies: Named | Iterable[Named] | None = None,
+        *,
+        player: int | None = None,
+    ) -> Replay:
         """The hand or match with this number, checked against its rows.
 
         `strategies` supplies any that were the user's own, since a folder holds no code.
+        `player` tells it as that player saw it.
         """
         live = self._live if strategies is None else None
-        return replay_stored(self._folder, self._manifest, self._unit(n), strategies, live)
+        return replay_stored(self._folder, self._manifest, self._unit(n), strategies, live, player)

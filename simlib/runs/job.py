@@ -17,17 +17,22 @@ from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.core.state import MIND
 from simlib.engine import contract, openings
-from simlib.engine.loop import Status, play_units
-from simlib.engine.positions import read_position
+from simlib.engine.evidence import Evidence
+from simlib.engine.knowledge import Knowledge
+from simlib.engine.loop import DEALT, Status, play_units
+from simlib.engine.minds import journal_for
 from simlib.engine.stepper import Stepper
 from simlib.inputs.errors import InputError, StrategyError, about
 from simlib.inputs.numbers import whole_number
 from simlib.inputs.toml import TomlDocument
+from simlib.runs.chains import by_chain, units_of_chain
 from simlib.runs.work import Halt, HaltedError
 from simlib.strategies.adapter import plain_errors
-from simlib.strategies.spec import StrategySpec
+from simlib.strategies.inference import chain_of_worlds, full_warming
+from simlib.strategies.spec import StrategySpec, assumed
 
 _BATCH_BYTES = 4_000_000
+_SPACING = 4  # proposals from one unit's inferred deal to the next
 
 TableName = Literal["hands", "matches"]
 
@@ -66,6 +71,7 @@ class _Stage(NamedTuple):
     opening: Any  # the public record before the first deal
     opener: int
     start: Any
+    evidence: Evidence | None  # to infer the first hand's unseen cards from
 
 
 @dataclass(frozen=True)
@@ -80,6 +86,8 @@ class Job:
     seat: int = 0
     position: Mapping[str, Any] | None = None  # a position file's entries, to play on from
     salt: int = 0
+    infer: bool = False  # whether the position's unseen cards are inferred
+    held_as_dealt: bool = False  # simlib 0.1.0 gave a position's cards as those dealt
 
     @classmethod
     def of_one_strategy(cls, setup: Setup, spec: StrategySpec, seed: int, in_match: bool) -> "Job":
@@ -112,9 +120,12 @@ class Job:
     @cached_property
     def _stage(self) -> _Stage:
         game, opening = self.game, self.setup.blank_state(self.in_match).public
-        opener, start = 0, openings.blank_start(game)
+        opener, start, evidence = 0, openings.blank_start(game), None
         if self.position is not None:
-            public, private = read_position(self.setup, TomlDocument(self.position))
+            knowledge = Knowledge.read(self.setup, TomlDocument(self.position))
+            if self.infer:
+                evidence = knowledge.evidence(assumed(game, self.specs).minds)
+            public, private = clone(knowledge.view.public), knowledge.view.private
             public.in_match = self.in_match
             opening.standing, opening.hand_number = public.standing, public.hand_number
             opener, start = openings.from_view(game, public, private)
@@ -124,24 +135,44 @@ class Job:
         minds = np.zeros(self.players, MIND)
         for player, spec in enumerate(self.specs):
             minds[player] = spec.mind(game)
-        return _Stage(minds, clone(opening), opener, start)
+        return _Stage(minds, clone(opening), opener, start, evidence)
 
     @property
     def first_hand(self) -> int:
         """The number of the first hand of each match, which a position may set."""
         return 0 if self.position is None else int(self._stage.opening.hand_number)
 
-    def _order(self, control: Any, span: range) -> None:
+    def _opener(self, span: range, control: Any = None) -> tuple[int, Any, np.ndarray | None]:
+        """What sets up the first hands of `span`, and the inferred deals that it points to."""
+        stage = self._stage
+        if stage.evidence is None:
+            return stage.opener, stage.start, None
+        chain = units_of_chain(span.start).start
+        length = max(span.stop - chain, 1)
+        how = full_warming(stage.evidence), _SPACING, length, control
+        worlds = chain_of_worlds(
+            stage.evidence, assumed(self.game, self.specs), self.seed, chain, *how
+        )
+        worlds = worlds[span.start - chain :]
+        return *openings.from_worlds(self.game, worlds), worlds
+
+    def _order(self, control: Any, span: range, opener: int) -> None:
         control.seed, control.salt = self.seed, self.salt
-        control.opener, control.first_hand = self._stage.opener, self.first_hand
+        control.opener, control.first_hand = opener, self.first_hand
         control.unit, control.end, control.hands, control.decisions = span.start, span.stop, 0, 0
 
     def stepper(self, unit: int) -> Stepper:
         """The table at which one unit is played, a step at a time."""
         stepper = Stepper(self.setup, self._stage.minds, in_match=self.in_match)
-        stepper.opening, stepper.start = clone(self._stage.opening), self._stage.start
-        self._order(stepper.control, range(unit, unit + 1))
+        span, stepper.opening = range(unit, unit + 1), clone(self._stage.opening)
+        opener, stepper.start, stepper.worlds = self._opener(span)
+        self._order(stepper.control, span, opener)
+        self._mark_position(stepper.journal)
         return stepper
+
+    def _mark_position(self, journal: np.ndarray | None) -> None:
+        if journal is not None:
+            journal["from_position"] = self.position is not None
 
     def _blank_rows(self, units: int) -> Rows:
         layout, players = self.game.layout, self.players
@@ -159,30 +190,61 @@ class Job:
 
     def play(self, span: range, halt: Halt) -> Iterator[Rows]:
         """The rows of `span`, in batches of a few megabytes; one batch even if it is empty."""
+        for part in (list(by_chain(span)) or [span]) if self.infer else [span]:
+            yield from self._play(part, halt)
+
+    def _play(self, span: range, halt: Halt) -> Iterator[Rows]:
         stage, control = self._stage, halt.control(threading.get_ident())
+        opener, start, worlds = self._opener(span, control)
+        if control.stop:
+            raise HaltedError
         engine = contract.bound(self.game, play_units)
         state, minds = self.setup.blank_state(), stage.minds.copy()
+        self._mark_position(_journal := journal_for(self.game, minds, control))
         while True:
-            self._order(control, span)
+            self._order(control, span, opener)
             _, hands, matches, cards, _ = self._blank_rows(len(span))
-            arguments = state, stage.opening, stage.start, minds, control, hands, matches, cards
+            arguments = state, stage.opening, start, minds, control, hands, matches, cards
             try:
                 status = engine(*arguments)
             except Exception as error:
-                if self._player(state).user is None:
+                if not self._player(state).users:
                     raise
-                raise self._blame(state, control, error) from error
+                cause = plain_errors.take() or error
+                raise self._blame(state, control, cause) from cause
             if status == Status.STOPPED:
                 raise HaltedError
             if status == Status.ILLEGAL:
                 failure = plain_errors.take()
+                if failure and not self._player(state).users:
+                    raise failure
                 raise self._blame(state, control, failure) from failure
             done, count = range(span.start, control.unit), control.hands
-            yield Rows(
+            rows = Rows(
                 done, hands[:count], matches[: len(done)], cards[:count], int(control.decisions)
             )
+            if self.cards and self.position is not None and not self.held_as_dealt:
+                self._note_deals(rows, None if worlds is None else worlds[-len(span) :])
+            yield rows
             if not (span := range(done.stop, span.stop)):
                 return
+
+    def _note_deals(self, rows: Rows, worlds: np.ndarray | None) -> None:
+        """A position's hands are not those dealt. Inference finds them; else they are unknown."""
+        lengths = rows.matches["hands"][:, 0] if self.in_match else np.ones(len(rows.span), int)
+        firsts = lengths.cumsum() - lengths
+        sizes = self.game.hand_sizes(self.setup.rules, self.players)
+        if worlds is None:
+            held = np.bitwise_count(rows.cards[firsts, :, DEALT].view(np.uint64)).sum(axis=-1)
+            if self._stage.start.public.turns or (held != sizes).any():
+                rows.cards[firsts, :, DEALT] = 0
+            return
+        masks = np.zeros((len(firsts), self.players, 2), np.int64)
+        log, units = worlds["hidden"]["chance"]["log"][: len(firsts)], np.arange(len(firsts))
+        for slot, seat in enumerate(np.repeat(range(self.players), sizes)):
+            cards = log[:, slot].astype(np.int64)
+            masks[units, seat, cards >> 6] |= 1 << (cards & 63)
+        rows.cards[firsts, :, DEALT] = masks
 
     def _player(self, state: Any) -> StrategySpec:
         passes = state.public.hand_number - self.first_hand

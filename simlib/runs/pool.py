@@ -79,8 +79,8 @@ class Pool:
                     while first < span.stop and len(waiting) < ahead:
                         # Near the end, smaller pieces keep every thread busy.
                         share = max((span.stop - first) / (2 * self.workers), size / 8)
-                        units = max(int(min(size, share, most)) // work.grain, 1) * work.grain
-                        cut = range(first, min(first + units, span.stop))
+                        end = work.end_of_piece(first, int(min(size, share, most)))
+                        cut = range(first, min(end, span.stop))
                         waiting.append(start(cut))
                         first = cut.stop
                     piece, seconds = self._result(waiting.popleft())

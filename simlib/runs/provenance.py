@@ -14,7 +14,7 @@ _WORK = [
 
 def code_of(game: Game, strategies: Iterable[StrategySpec] = ()) -> Fingerprint:
     """Of all that decides how a job's hands go, beside the rules and numbers in the job itself."""
-    users = [spec.user.function for spec in strategies if spec.user]
+    users = [user.function for spec in strategies for user in spec.users]
     return fingerprint(_WORK, game, users, optimiser_settings())
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from simlib.compiler.kernels import kernel
 from simlib.core.facts import Fact
 from simlib.core.state import Layout
+from simlib.runs.chains import chains_among
 from simlib.runs.job import Rows, TableName
 from simlib.stats.intervals import Ratio, covariance
 
@@ -136,6 +137,7 @@ class Tally:
 
     shape: Shape
     numbers: Any
+    by_chain: bool = False  # whether squares were taken of each chain's sum, and not each unit's
 
     @staticmethod
     def length(shape: Shape) -> int:
@@ -145,6 +147,21 @@ class Tally:
     def of_rows(cls, shape: Shape, rows: Rows) -> "Tally":
         moments = [found.ravel() for found, _ in _added(shape, rows)]
         return cls(shape, np.concatenate([[len(rows.span), rows.decisions], *moments]))
+
+    @classmethod
+    def of_chain(cls, shape: Shape, rows: Rows) -> "Tally":
+        """For rows that are correlated, and so count as one in an interval."""
+        tables = {"hands": rows.hands, "matches": rows.matches}
+        moments = [
+            sums.add_up(tables[name], [len(tables[name])])[0] for name, sums in shape.items()
+        ]
+        return cls(
+            shape, np.concatenate([[len(rows.span), rows.decisions], *map(np.ravel, moments)])
+        )
+
+    @cached_property
+    def _independent(self) -> int:
+        return chains_among(self.units) if self.by_chain else self.units
 
     @property
     def units(self) -> int:
@@ -164,7 +181,7 @@ class Tally:
 
     def ratio(self, table: TableName, metric: Metric) -> Ratio:
         moments = self._moments[table]
-        return Ratio(*map(int, (self.units, *moments[:, metric.place], *moments[:2, -1])))
+        return Ratio(*map(int, (self._independent, *moments[:, metric.place], *moments[:2, -1])))
 
 
 def _added(shape: Shape, rows: Rows, each: bool = False) -> Iterator[tuple[Any, Any]]:

@@ -54,5 +54,9 @@ class Work(ABC):
         """Compile or load what `run` needs, so that it is not timed."""
         self.run(range(0), Halt())
 
+    def end_of_piece(self, first: int, units: int) -> int:
+        """Where a piece of about so many `units` had best end."""
+        return first + max(units // self.grain, 1) * self.grain
+
     @abstractmethod
     def run(self, span: range, halt: Halt) -> Piece: ...

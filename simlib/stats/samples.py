@@ -2,8 +2,9 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import special
 
-from simlib.stats.intervals import Estimate, around, proportion
+from simlib.stats.intervals import ALPHA, Estimate, around, proportion, rate_around
 
 
 def mean(values: ArrayLike) -> Estimate:
@@ -16,3 +17,16 @@ def mean(values: ArrayLike) -> Estimate:
         return proportion(int(sample.sum()), n)
     variance = float(sample.var(ddof=1, dtype=float)) / n if sample.min() < sample.max() else 0.0
     return around(float(sample.mean(dtype=float)), variance, n)
+
+
+def clustered_mean(values: np.ndarray, clusters: int) -> Estimate:
+    """Likewise, where value n is of cluster n % clusters, and only the clusters are independent."""
+    if clusters == len(values):
+        return mean(values)
+    means = values.reshape(-1, clusters).mean(axis=0)
+    variance = float(means.var(ddof=1)) / clusters if means.min() < means.max() else 0.0
+    if values.dtype != bool:
+        return around(float(means.mean()), variance, clusters)
+    # With few clusters, Student's factor matters more than the rate's lopsidedness.
+    widening = float(special.stdtrit(clusters - 1, 1 - ALPHA / 2) / special.ndtri(1 - ALPHA / 2))
+    return rate_around(float(means.mean()), variance * widening**2, clusters)

@@ -50,6 +50,7 @@ plain_errors = _PlainErrors()
 class Adapter(NamedTuple):
     mind: Any
     code: Any  # kept, since the mind has only its address
+    is_compiled: bool
 
 
 def adapt(
@@ -60,6 +61,7 @@ def adapt(
         with warnings.catch_warnings(action="ignore"):
             code = _compiled(function, parameters)
             mind.address = address_of(code, *strategy_arguments(game))
+            return Adapter(mind, code, True)
     except Exception as error:  # numba refuses code with errors of many kinds
         print(
             f"simlib: {name} runs as plain Python, roughly 100 times slower than compiled and on "
@@ -68,7 +70,7 @@ def adapt(
         )
         code = compiled_caller(_plain(game, function, parameters))
         mind.address = address_of(code, *strategy_arguments(game))
-    return Adapter(mind, code)
+    return Adapter(mind, code, False)
 
 
 def _reason(error: Exception) -> str:

@@ -1,28 +1,39 @@
 """Strategies as users name them: `expert`, `search:rollouts=2000` or `my_bot.py:function`."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from simlib.compiler.calling import address_of
 from simlib.core.game import Game, Parameter, Strategy
+from simlib.core.records import new
+from simlib.core.state import MIND
 from simlib.engine import contract
-from simlib.engine.minds import RANDOM, mind_for
+from simlib.engine.minds import RANDOM, address_of_mind, mind_for
 from simlib.engine.search import search
-from simlib.inputs.errors import InputError, about, either, unknown
+from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import real_number, whole_number
+from simlib.strategies.inference import Assumed, address_of_inference
 from simlib.strategies.user import UserStrategy
 
 Named = str | Callable[..., Any]  # how users give a strategy
 
+Loader = Callable[[str, str], UserStrategy]  # from a file's name and a function's
+
 ROLLOUTS = 500
+_OF_SEARCH = ("rollouts", "policy", "opponents")
+_SEARCH_MARK = re.compile(rf"[()]|:\s*({'|'.join(_OF_SEARCH)})\s*=", re.IGNORECASE)
+_DEEPEST_SEARCH = 3
 SEARCH_DOC = (
     "Imagines the unseen cards in ways that fit all it knows, tries each move on the same imagined "
-    "deals, and plays them out with its `policy`. In a match it plays to win the match."
+    "deals, and plays them out with its `policy`. In a match it plays to win the match. "
+    "With `opponents`, it takes the others to play so, and reads their cards from their moves."
 )
 FILE_STRATEGY = re.compile(r"(.+?\.py)\s*(?::\s*([^:=]*)(?::(.*))?)?", re.IGNORECASE | re.DOTALL)
 
@@ -50,8 +61,12 @@ class StrategySpec:
     rollouts: int = 0
     user: UserStrategy | None = None
     label: str = field(default="", compare=False)  # as the user wrote it
+    opponents: "StrategySpec | None" = None  # how a search takes the others to play
+    inner: "StrategySpec | None" = None  # a search's policy, where that is a search too
 
     def parameters(self, game: Game) -> Mapping[str, Parameter]:
+        if self.inner:
+            return {}
         return self.user.parameters if self.user else policies(game)[self.name].parameters
 
     def with_values(self, values: Mapping[str, float]) -> "StrategySpec":
@@ -61,22 +76,79 @@ class StrategySpec:
     @property
     def spelt_out(self) -> str:
         """In a form that `--strategy` accepts."""
-        head = f"search:rollouts={self.rollouts}:policy={self.name}" if self.rollouts else self.name
-        return ":".join([head, *(f"{key}={value:.12g}" for key, value in self.values.items())])
+        inner, opponents = (one and one.spelt_out for one in (self.inner, self.opponents))
+        return spelt_out(self.name, self.values, self.rollouts, inner or "", opponents or "")
 
     @property
     def is_slow(self) -> bool:
         return self.rollouts > 0
 
-    def mind(self, game: Game) -> Any:
-        if self.user:
-            return self.user.mind(game, self.values)
-        mind = mind_for(game, policies(game)[self.name], self.values)
+    @property
+    def policy(self) -> "StrategySpec":
+        """What a search plays its own seat as."""
+        plain = StrategySpec(self.name, self.values, user=self.user)
+        return self.inner or replace(plain, label=plain.spelt_out)
+
+    @property
+    def habit(self) -> "StrategySpec":
+        """What it plays without searching. A search seldom leaves that, and is too slow to ask."""
+        return self.policy.habit if self.rollouts else self
+
+    @property
+    def parts(self) -> list["StrategySpec"]:
+        """It, and the strategies inside it."""
+        return [self, *(part for one in (self.inner, self.opponents) if one for part in one.parts)]
+
+    @property
+    def users(self) -> list[UserStrategy]:
+        return [part.user for part in self.parts if part.user]
+
+    def slowness(self, game: Game) -> int:
+        """Roughly how many times as long a roll-out takes with it as with a built-in policy."""
         if self.rollouts:
-            searcher = contract.bound(game, search)
-            mind.inner, mind.rollouts = mind.address, self.rollouts
-            mind.address = address_of(searcher, *contract.strategy_arguments(game))
+            others = (self.policy, self.opponents or self.policy)
+            return 4 * self.rollouts * max(one.slowness(game) for one in others)
+        return 1 if self.user is None or self.user.adapter(game).is_compiled else 30
+
+    def searching(self, rollouts: int) -> "StrategySpec":
+        """A plain search with this as its policy."""
+        return replace(self.habit, rollouts=rollouts)
+
+    def mind(self, game: Game) -> Any:
+        if not self.rollouts:
+            if self.user:
+                return self.user.mind(game, self.values)
+            return mind_for(game, policies(game)[self.name], self.values)
+        mind = new(MIND)
+        mind.address = address_of(contract.bound(game, search), *contract.strategy_arguments(game))
+        mind.policy = mind.opponents = address_of_mind(self.policy.mind(game))
+        mind.rollouts = self.rollouts
+        if self.opponents:
+            mind.opponents = address_of_mind(self.opponents.mind(game))
+            mind.infer = address_of_inference(game)
         return mind
+
+
+def spelt_out(
+    name: str, values: Mapping[str, float], rollouts: int, inner: str, opponents: str
+) -> str:
+    """A strategy's name in full. `inner` and `opponents` are in full too, or empty."""
+
+    def nested(text: str) -> str:
+        return f"({text})" if text.startswith("search") else text
+
+    text = ":".join([name, *(f"{key}={value:.12g}" for key, value in values.items())])
+    if rollouts:
+        text = f"search:rollouts={rollouts}:policy={nested(inner) or text}"
+    return f"{text}:opponents={nested(opponents)}" if opponents else text
+
+
+def assumed(game: Game, specs: Sequence[StrategySpec]) -> Assumed:
+    """For inference, with a strategy for each seat."""
+    minds = np.zeros(len(specs), MIND)
+    for seat, spec in enumerate(specs):
+        minds[seat] = spec.habit.mind(game)
+    return Assumed(minds, [spec.label for spec in specs if spec.habit.user])
 
 
 @dataclass(frozen=True)
@@ -84,7 +156,7 @@ class FileName:
     """`my_bot.py:function`, with a way to `load` it other than from the working folder."""
 
     label: str
-    load: Callable[[str, str], UserStrategy]
+    load: Loader
 
     def __repr__(self) -> str:
         return self.label
@@ -101,19 +173,6 @@ def _settings(written: str, label: str) -> dict[str, str]:
             raise InputError(f"{part!r} in strategy {label!r} must be written NAME=VALUE")
         settings[key.strip()] = value.strip()
     return settings
-
-
-def _built_in(game: Game, name: str, settings: dict[str, str]) -> StrategySpec:
-    if name not in strategy_names(game):
-        choices = unknown("strategy", name, strategy_names(game))
-        raise InputError(f"{choices}, or give your own as my_bot.py:function")
-    if name != "search":
-        return StrategySpec(name)
-    policy = settings.pop("policy", default_strategy(game)).lower()
-    if policy not in policies(game):
-        raise InputError(f"policy must be {either(policies(game))}, not {policy!r}")
-    rollouts = whole_number("rollouts", settings.pop("rollouts", ROLLOUTS), 1, 1_000_000)
-    return StrategySpec(policy, rollouts=rollouts)
 
 
 def _of_function(function: Callable[..., Any]) -> StrategySpec:
@@ -133,31 +192,74 @@ def _of_function(function: Callable[..., Any]) -> StrategySpec:
 def read_strategy(game: Game, given: Given, argument: str = "strategy") -> StrategySpec:
     """None is the game's default."""
     with about(argument):
-        return _read(game, given)
-
-
-def _read(game: Game, given: Given) -> StrategySpec:
-    if isinstance(given, StrategySpec):
-        return given
-    if callable(given):
-        return _of_function(given)
-    label = default_strategy(game) if given is None else str(given).strip()
-    if match := FILE_STRATEGY.fullmatch(label):
-        settings = _settings(match[3], label)
+        if isinstance(given, StrategySpec):
+            return given
+        if callable(given):
+            return _of_function(given)
         load = given.load if isinstance(given, FileName) else UserStrategy.of_file
-        user = load(match[1], (match[2] or "").strip())
-        spec = StrategySpec(f"{match[1]}:{user.name}", user=user)
-    else:
-        name, _, rest = (label := label.lower()).partition(":")
-        settings = _settings(rest, label)
-        spec = _built_in(game, name.strip(), settings)
-    known, values = spec.parameters(game), {}
+        return _named(game, default_strategy(game) if given is None else str(given), load)
+
+
+def _with_settings(
+    game: Game, spec: StrategySpec, settings: Mapping[str, str], label: str
+) -> StrategySpec:
+    known, values = spec.parameters(game), dict(spec.values)
     for key, value in settings.items():
         if key not in known:
-            own = ["rollouts", "policy"] if spec.rollouts else []
+            own = _OF_SEARCH if spec.rollouts else ()
             raise unknown(f"parameter of {label.rpartition(':' + key)[0]}", key, [*own, *known])
         values[key] = real_number(f"parameter {key}", value, known[key].low, known[key].high)
     return replace(spec, values=values, label=label)
+
+
+def _parts_of_search(label: str) -> dict[str, str]:
+    """What follows each of its own keys; under "", what comes before the first."""
+    parts, key, first, depth = {}, "", len("search"), 0
+    for mark in _SEARCH_MARK.finditer(label):
+        depth += {"(": 1, ")": -1}.get(mark[0], 0)
+        if mark[1] and depth == 0:
+            parts[key], key, first = (
+                label[first : mark.start()].strip(),
+                mark[1].lower(),
+                mark.end(),
+            )
+        if depth > _DEEPEST_SEARCH:
+            raise InputError(f"a search can lie at most {_DEEPEST_SEARCH} deep in another")
+    return parts | {key: label[first:].strip()}
+
+
+def _search(game: Game, label: str, load: Loader) -> StrategySpec:
+    """Parameters after `opponents` are theirs, and all others are the policy's."""
+
+    def part(key: str) -> StrategySpec:
+        text = parts[key]
+        return _named(game, text[1:-1] if text[:1] + text[-1:] == "()" else text, load)
+
+    parts = {"rollouts": str(ROLLOUTS), "policy": default_strategy(game)} | _parts_of_search(label)
+    count, _, further = parts["rollouts"].partition(":")
+    rollouts = whole_number("rollouts", count.strip(), 1, 1_000_000)
+    policy, opponents = part("policy"), part("opponents") if "opponents" in parts else None
+    spec = StrategySpec("search", inner=policy) if policy.rollouts else policy
+    settings = _settings(parts[""].removeprefix(":"), label) | _settings(further, label)
+    spec = replace(spec, rollouts=rollouts, opponents=opponents)
+    return _with_settings(game, spec, settings, label)
+
+
+def _named(game: Game, label: str, load: Loader) -> StrategySpec:
+    label = label.strip() if FILE_STRATEGY.match(label) else label.strip().lower()
+    name, _, rest = label.partition(":")
+    if (name := name.strip().lower()) == "search":
+        return _search(game, label, load)
+    if match := FILE_STRATEGY.fullmatch(label):
+        settings = _settings(match[3], label)
+        user = load(match[1], (match[2] or "").strip())
+        return _with_settings(
+            game, StrategySpec(f"{match[1]}:{user.name}", user=user), settings, label
+        )
+    if name not in policies(game):
+        choices = unknown("strategy", name, strategy_names(game))
+        raise InputError(f"{choices}, or give your own as my_bot.py:function")
+    return _with_settings(game, StrategySpec(name), _settings(rest, label), label)
 
 
 def read_strategies(game: Game, given: Named | Iterable[Named] | None) -> list[StrategySpec]:

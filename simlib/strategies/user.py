@@ -112,10 +112,13 @@ class UserStrategy:
         code = getattr(self.given, "__code__", None)
         return WRITTEN + written if code and (written := written_code(code)) else "unknown"
 
-    def mind(self, game: Game, values: Mapping[str, float]) -> Any:
+    def adapter(self, game: Game) -> Adapter:
         if game not in self._adapters:
             self._adapters[game] = adapt(game, self.name, self.function, self.parameters)
-        mind = clone(self._adapters[game].mind)
+        return self._adapters[game]
+
+    def mind(self, game: Game, values: Mapping[str, float]) -> Any:
+        mind = clone(self.adapter(game).mind)
         for place, (name, parameter) in enumerate(self.parameters.items()):
             mind.parameters[place] = values.get(name, parameter.default)
         return mind

@@ -53,7 +53,7 @@ def context_for(
         setup.game.name,
         {name: value for name, value in setup.settings.items() if name in given},
         setup.players,
-        tuple(one if one.user else one.label for one in specs),
+        tuple(one if one.users else one.label for one in specs),
         SEED if seed is None else read_seed(seed),
         None if workers is None else whole_number("workers", workers, 1),
         read_effort(effort),

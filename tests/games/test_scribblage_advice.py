@@ -249,7 +249,8 @@ QUICK = {"effort": "quick", "seed": 1, "workers": 1}
 def test_advice_from_a_holding(game, keywords, best, moves):
     for show in (False, True):
         result = simlib.advise(game, **keywords, show=show, **QUICK)
-        assert (result.table["move"][0], len(result.table), result.exact) == (best, moves, show)
+        assert (len(result.table), result.exact) == (moves, show)
+        assert result.table.set_index("move")["loss_low"][best] <= 0  # 4s and Jh are level
 
 
 @pytest.mark.parametrize("game", ["scribblage", "cribbage"])

@@ -49,7 +49,7 @@ MISTAKES = {
     "avinas": ("play Kd", "play 7c", 0.47),
     "vodkapolis": ("take 2rb", "draw", 203),
     "winnow": ("play T2", "play Csw", 4),
-    "cribbage": ("play 5c", "play 7s", 0.43),
+    "cribbage": ("play 3h", "play 2c", 0.56),
 }
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 import simlib
+from simlib.runs.job import Job
 from tests.release import cases
 from tests.store.kit import assert_same_rows, contents
 
@@ -18,7 +19,13 @@ EXPECTED = json.loads((cases.FIXTURES / "expected.json").read_text())
 SIMULATIONS = cases.STORED | cases.STORED_POSITION
 OWN_STRATEGIES = {"file": "bot.py:fickle", "function": cases.wayward}
 # Any further arguments that a new run from a position needs, to get the release's rows.
-AS_RELEASED = {}
+AS_RELEASED = {"infer": False}
+
+
+@pytest.fixture
+def held_as_dealt(monkeypatch):
+    """From a position, the release gave the cards that were left as `cards_dealt`."""
+    monkeypatch.setattr(Job, "_note_deals", lambda *_: None)
 
 
 def checksum(run):
@@ -40,7 +47,7 @@ def chunks(folder):
 
 @pytest.mark.parametrize("strategy", cases.STRATEGIES)
 @pytest.mark.parametrize("game", cases.GAMES)
-def test_the_same_rows(game, strategy):
+def test_the_same_rows(game, strategy, held_as_dealt):
     asked = cases.from_the_deal(game, strategy)
     for name, arguments in cases.from_a_position(game, strategy).items():
         asked[name] = arguments | AS_RELEASED

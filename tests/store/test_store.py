@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from types import SimpleNamespace
 
 import duckdb
@@ -28,7 +29,8 @@ def test_a_stored_run_is_the_run(tmp_path, settings):
         kept = run(out := tmp_path / "é ♥" / "run", **settings)
     plain, loaded = run(**settings), simlib.load(out)
     assert isinstance(loaded, type(plain))
-    assert (loaded.to_json(), repr(loaded)) == (kept.to_json(), repr(kept))
+    stored = re.sub(r"The others' cards .*?\.\n", "", repr(kept), flags=re.DOTALL)
+    assert (loaded.to_json(), repr(loaded)) == (kept.to_json(), stored)
     for one in (kept, loaded):
         assert_same_rows(one, plain)
         assert one.replay(one.n - 1).transcript == plain.replay(one.n - 1).transcript

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from simlib.core.game import Advice, Game, Odds, Strategy
 from simlib.rulebook.avinas import helpers, narration, odds, outlook, play, position, valuation
+from simlib.rulebook.avinas.commentary import COMMENTARY
 from simlib.rulebook.avinas.endgame import ENDGAME
 from simlib.rulebook.avinas.expert import EXPERT
 from simlib.rulebook.avinas.greedy import greedy
@@ -37,4 +38,5 @@ GAME = Game(
     sides=lambda rules, players: SIDES,
     advice=Advice(position, rollouts=450_000, endgame=ENDGAME),
     helpers=helpers.HELPERS,
+    commentary=COMMENTARY,
 )

@@ -130,13 +130,15 @@ def places(state: State) -> list[int]:
 
 
 def seen(public: Public, private: Private) -> set[int]:
-    # A seat knows something of cards that it has not seen: no seven lies where it would have
-    # been shown, and a signal tells the aces and tens from the rest.
-    cards = SEVENS | (ACES | TENS if private.signal else 0)
-    cards |= private.hand | private.glimpsed | private.face_down | public.face_up[0]
+    cards = private.hand | private.glimpsed | private.face_down | public.face_up[0]
     for seat in range(SEATS):
         cards |= public.played[seat]
     return set(bits.members(cards))
+
+
+def hinted(public: Public, private: Private) -> set[int]:
+    """No seven lies where it would have been shown, and a signal tells aces and tens apart."""
+    return set(bits.members(SEVENS | (ACES | TENS if private.signal else 0)))
 
 
 def is_secret(public: Public, move: int) -> bool:

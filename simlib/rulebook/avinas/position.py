@@ -1,20 +1,22 @@
 """A moment of Avinas, as a player writes it down. It is read by playing the moves again."""
 
 import re
+from dataclasses import replace
 
 from simlib.core import bits, wide
-from simlib.core.cards import NO_CARD
+from simlib.core.cards import NO_CARD, of_suit
 from simlib.core.records import clone
-from simlib.core.sheet import Sheet
+from simlib.core.sheet import Past, Sheet
 from simlib.core.state import OVER
 from simlib.inputs.errors import InputError, either
 from simlib.rulebook.avinas import dealing, play
 from simlib.rulebook.avinas.narration import move_name
-from simlib.rulebook.avinas.scoring import CARDS, LAST_PIP, PACK
+from simlib.rulebook.avinas.scoring import CARDS, LAST_PIP, PACK, SEVENS
 from simlib.rulebook.avinas.showing import read_showing
 from simlib.rulebook.avinas.state import (
     DEALERS_PARTNER,
     HAND_SIZE,
+    NO_TRUMP,
     SEATS,
     Move,
     Phase,
@@ -25,11 +27,15 @@ from simlib.rulebook.avinas.state import (
 from simlib.rulebook.avinas.valuation import SUIT_NAMES, read_suit
 
 UP = "shown"
+UNSTATED = ("shown", "glimpsed")
 KEYS = {
     "hand": "Your cards. Those that you have played may be left in",
     "shown": "The cards shown in the deal, as they came: the fourth cards from seat 0 to seat 3, "
     "and then the eighth cards. A `-` stands for one that was not shown, and is needed only where "
     "the seats would be in doubt. The dealer may add those that only he saw",
+    "trump": "In place of `shown`, if you have forgotten those cards: the trump suit",
+    "sevens": "With `trump`, how many sevens were shown; if left out 1, or 0 if `calls` has a bid",
+    "declarer": "With `trump`, the seat that got the last seven; needed only if it is in doubt",
     "calls": 'The calls in order, like `["knock", "pass"]` or `["pass", "bid 4", "pass", "pass", '
     '"name hearts"]`. Any left off the end are passes',
     "tricks": 'Each trick\'s cards from the lead on; the last trick may be unfinished, or `""` if '
@@ -39,12 +45,24 @@ KEYS = {
     "pips": "For a match: your side's pips and the other's",
 }
 _MOST_RAMS = 10_000
+_NO_DECLARER = "these cards fit no seat as the declarer: give declarer, to be told why"
+
+Tricks = list[tuple[bool, list[int]]]  # whether each was led face down, and its cards
 
 
-def _read_score(public: Public, sheet: Sheet) -> None:
+def _by_side(sheet: Sheet, key: str, most: int) -> list[int]:
+    """Your side's and the other's. A record may give a number for each seat instead."""
+    if len(sheet.items(key)) != SEATS:
+        return sheet.numbers(key, [0, 0], 0, most)
+    numbers = sheet.numbers(key, [0] * SEATS, 0, most)
+    if numbers[:2] != numbers[2:]:
+        raise sheet.refuse(key, f"partners share their {key}, so they cannot be {numbers}")
+    return [numbers[sheet.seat], numbers[sheet.seat ^ 1]]
+
+
+def read_score(public: Public, sheet: Sheet) -> None:
     public.in_match = sheet.has("rams") or sheet.has("pips")
-    rams = sheet.numbers("rams", [0, 0], 0, _MOST_RAMS)
-    pips = sheet.numbers("pips", [0, 0], 0, LAST_PIP - 1)
+    rams, pips = _by_side(sheet, "rams", _MOST_RAMS), _by_side(sheet, "pips", LAST_PIP - 1)
     if min(rams):
         raise sheet.refuse("rams", f"rams cancel, so one side must have none, not {rams}")
     for seat in range(SEATS):
@@ -77,11 +95,13 @@ class _Replay:
 
     def __init__(self, state: State, sheet: Sheet, hand: int) -> None:
         self.state, self.public, self.sheet, self.hand = state, state.public, sheet, hand
+        self.moves: list[tuple[int, int]] = []
         self.own: list[tuple[str, Public, int]] = []
 
     def make(self, key: str, move: int) -> None:
         if self.public.turn == self.sheet.seat:
             self.own.append((key, clone(self.public), move))
+        self.moves.append((int(self.public.turn), move))
         play.play(self.state, move)
         if self.public.turn == OVER:
             raise self.sheet.refuse(key, f"the hand is over after these {key}: give fewer")
@@ -135,10 +155,11 @@ class _Replay:
             raise sheet.refuse("tricks", f"the face-down card {how}")
         if cards and unseen:
             self.make("tricks", PACK.cards[0])  # any card will do: the table learns nothing
+            self.moves[-1] = self.moves[-1][0], NO_CARD
         elif cards:
             self.card(cards[0])
 
-    def tricks(self, tricks: list[tuple[bool, list[int]]]) -> None:
+    def tricks(self, tricks: Tricks) -> None:
         public = self.public
         for number, (down, cards) in enumerate(tricks, 1):
             if len(cards) > SEATS or (len(cards) < SEATS and number < len(tricks)):
@@ -170,20 +191,88 @@ class _Replay:
             private.hand &= ~(1 << move) if move < Move.PASS else CARDS
 
 
-def read(state: State, sheet: Sheet) -> None:
-    public, private = state.public, state.private[sheet.seat]
-    sheet.need("hand", "shown")
-    _read_score(public, sheet)
-    with sheet.about("hand"):
-        hand = bits.mask_of(PACK.read(sheet.document.entries["hand"]))
-    tricks = [_read_trick(sheet, written) for written in sheet.items("tricks")]
-    showing = read_showing(sheet, hand, bits.mask_of(sheet.placed))
-    public.shown[:], public.turn, private.glimpsed = showing.shown, 0, showing.glimpsed
-    dealing.begin(public, showing.holder, showing.suit)
+def _replayed(state: State, sheet: Sheet, hand: int, tricks: Tricks, shown: dict[int, int]) -> Past:
+    """Go on from the deal, which `state` holds."""
     replay = _Replay(state, sheet, hand)
     replay.calls()
     replay.tricks(tricks)
     replay.check_own_moves()
+    own = bits.members(hand | bits.mask_of(move for *_, move in replay.own if move < Move.PASS))
+    return Past(own, shown, moves=replay.moves)
+
+
+def _with_shown_cards(state: State, sheet: Sheet, hand: int, tricks: Tricks) -> Past:
+    for key in ("trump", "sevens", "declarer"):
+        if sheet.has(key):
+            raise sheet.refuse(key, f"give shown or {key}, not both: the shown cards settle it")
+    showing, shown = read_showing(sheet, hand, bits.mask_of(sheet.placed))
+    state.public.shown[:], state.public.turn = showing.shown, 0
+    state.private[sheet.seat].glimpsed = showing.glimpsed
+    dealing.begin(state.public, showing.holder, showing.suit)
+    return _replayed(state, sheet, hand, tricks, shown)
+
+
+def _with_declarer(
+    state: State, sheet: Sheet, hand: int, tricks: Tricks, declarer: int, trump: int
+) -> Past:
+    """A sevens game in which only the last seven, which names trumps, is remembered."""
+    public, seven = state.public, bits.members(SEVENS & of_suit(trump))[0]
+    if hand >> seven & 1 and declarer != sheet.seat:
+        raise sheet.refuse("declarer", f"you hold {PACK.names[seven]}, so you are the declarer")
+    public.shown[declarer], public.turn = 1 << seven, 0
+    dealing.begin(public, declarer, trump)
+    public.sevens = sheet.number("sevens", 1, 1, SEATS)
+    return _replayed(state, sheet, hand, tricks, {declarer * HAND_SIZE + HAND_SIZE - 1: seven})
+
+
+def _with_trump(state: State, sheet: Sheet, hand: int, tricks: Tricks) -> Past:
+    """Where the shown cards have been forgotten."""
+    with sheet.about("trump"):
+        trump = read_suit(sheet.document.entries["trump"])
+    bids = [call for call in map(_call_name, sheet.items("calls")) if call.startswith("bid")]
+    if not sheet.number("sevens", 0 if bids else 1, 0, SEATS):
+        state.public.turn = 0
+        dealing.begin(state.public, 0, 0)
+        if not bids:
+            raise sheet.refuse("calls", "with no seven shown, give the bids in calls")
+        past = _replayed(state, _with_suit_named(sheet, trump), hand, tricks, {})
+        if state.public.trump not in (trump, NO_TRUMP):
+            raise sheet.refuse("trump", f"the calls name {SUIT_NAMES[state.public.trump]}")
+        return past
+    said = [sheet.number("declarer", 0, 0, SEATS - 1)] if sheet.has("declarer") else range(SEATS)
+    fits, faults = {}, []
+    for declarer in said:
+        trial = clone(state)
+        try:
+            _with_declarer(trial, sheet, hand, tricks, declarer, trump)
+        except InputError as error:
+            faults.append(error)
+        else:
+            fits[declarer] = trial.public.turn == sheet.turn
+    declarers = [seat for seat in fits if fits[seat]] or list(fits)
+    if not declarers:
+        raise faults[0] if len(faults) == 1 else sheet.refuse("declarer", _NO_DECLARER)
+    if len(declarers) > 1:
+        raise sheet.refuse("trump", f"seat {either(declarers)} could have declared: give declarer")
+    return _with_declarer(state, sheet, hand, tricks, declarers[0], trump)
+
+
+def _with_suit_named(sheet: Sheet, trump: int) -> Sheet:
+    """With the bidding finished by passes and the naming of trumps, unless `calls` has that."""
+    calls, document = sheet.items("calls"), sheet.document
+    if len(calls) <= SEATS:
+        calls = [*calls, *["pass"] * (SEATS - len(calls)), f"name {SUIT_NAMES[trump]}"]
+    return replace(sheet, document=replace(document, entries={**document.entries, "calls": calls}))
+
+
+def read(state: State, sheet: Sheet) -> None:
+    public, private = state.public, state.private[sheet.seat]
+    sheet.need("hand", "trump" if sheet.has("trump") else "shown")
+    read_score(public, sheet)
+    with sheet.about("hand"):
+        hand = bits.mask_of(PACK.read(sheet.document.entries["hand"]))
+    tricks = [_read_trick(sheet, written) for written in sheet.items("tricks")]
+    past = (_with_shown_cards if sheet.has("shown") else _with_trump)(state, sheet, hand, tricks)
     if private.signal:
         sheet.need("signal")
         private.signal = Signal.LOW + sheet.choice("signal", ["low", "high"])
@@ -191,3 +280,4 @@ def read(state: State, sheet: Sheet) -> None:
         raise sheet.refuse("signal", "there is a signal only while your partner's lead is hidden")
     if sheet.has("turn") and public.turn != sheet.turn:
         raise sheet.refuse("turn", f"seat {public.turn} is to move, not seat {sheet.turn}")
+    sheet.past = past

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from simlib.core.cards import NO_CARD
 from simlib.core.sheet import Sheet
 from simlib.rulebook.avinas.scoring import PACK, SEVENS
-from simlib.rulebook.avinas.state import DEALER, DEALERS_PARTNER, SEATS, side_of
+from simlib.rulebook.avinas.state import DEALER, DEALERS_PARTNER, HAND_SIZE, SEATS, side_of
 
 _PLACES = 2 * SEATS
 _ORDER = (
@@ -73,8 +73,17 @@ def _showing(layout: list[int]) -> Showing:
     return Showing(tuple(shown), glimpsed, holder, suit)
 
 
-def read_showing(sheet: Sheet, hand: int, played: int) -> Showing:
-    """`played` is every card in the tricks."""
+def _by_slot(layout: list[int]) -> dict[int, int]:
+    """The cards by their places in the deal, which goes seat by seat."""
+    return {
+        place % SEATS * HAND_SIZE + (3 if place < SEATS else 7): card
+        for place, card in enumerate(layout)
+        if card != NO_CARD
+    }
+
+
+def read_showing(sheet: Sheet, hand: int, played: int) -> tuple[Showing, dict[int, int]]:
+    """With where each card came in the deal. `played` is every card in the tricks."""
     layouts = list(_layouts(_written(sheet)))
     if not layouts:
         reason = f"4 to 8 cards are shown, two each by seats 0 and 2: {_ORDER}"
@@ -91,4 +100,5 @@ def read_showing(sheet: Sheet, hand: int, played: int) -> Showing:
         ]
         reason = "it is not clear whose the shown cards are: in a position file, write"
         raise sheet.refuse("shown", f'{reason} shown = "{ways[0]}" or "{ways[1]}"')
-    return next(iter(found))
+    ((showing, layout),) = found.items()
+    return showing, _by_slot(layout)

@@ -7,6 +7,7 @@ from simlib.core.game import Advice, Strategy
 from simlib.rulebook.cribbage import play, position
 from simlib.rulebook.cribbage.state import LAYOUT
 from simlib.rulebook.scribblage import shows
+from simlib.rulebook.scribblage.commentary import commentary
 from simlib.rulebook.scribblage.expert import PARAMETERS, expert
 from simlib.rulebook.scribblage.game import GAME as SCRIBBLAGE
 from simlib.rulebook.scribblage.greedy import greedy
@@ -40,4 +41,5 @@ GAME = replace(
     odds=replace(SCRIBBLAGE.odds, outcomes=outcomes(BEST_CRIBBAGE_SHOW), sizes=range(4, 5)),
     advice=Advice(position, rollouts=200_000, show=shows.analyse),
     helpers={name: helper for name, helper in SCRIBBLAGE.helpers.items() if name != "Move"},
+    commentary=commentary("crib"),
 )

@@ -1,9 +1,9 @@
 """A moment of cribbage: Scribblage's reader, without calls and demands."""
 
 from simlib.rulebook.scribblage import position as scribblage
-from simlib.rulebook.scribblage.position import UP, read
+from simlib.rulebook.scribblage.position import UNSTATED, UP, completed, read, read_score
 
-__all__ = ["KEYS", "UP", "read"]
+__all__ = ["KEYS", "UNSTATED", "UP", "completed", "read", "read_score"]
 
 KEYS = {
     "hand": scribblage.KEYS["hand"],

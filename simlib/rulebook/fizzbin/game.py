@@ -5,6 +5,7 @@ from pathlib import Path
 from simlib.core.game import Advice, Game, Odds, Strategy
 from simlib.core.packs import STANDARD
 from simlib.rulebook.fizzbin import helpers, narration, odds, outlook, play, position, valuation
+from simlib.rulebook.fizzbin.commentary import COMMENTARY
 from simlib.rulebook.fizzbin.expert import EXPERT
 from simlib.rulebook.fizzbin.greedy import greedy
 from simlib.rulebook.fizzbin.state import LAYOUT, SEATS, Rules
@@ -40,4 +41,5 @@ GAME = Game(
     odds=Odds(odds, odds.OUTCOMES, lambda rules: 6, range(1, 53), odds.count),
     advice=Advice(position, rollouts=180_000),
     helpers=helpers.HELPERS,
+    commentary=COMMENTARY,
 )

@@ -10,6 +10,7 @@ from simlib.rulebook.fizzbin.scoring import PLAIN, class_of, lucky_cards, unluck
 from simlib.rulebook.fizzbin.state import NOBODY, Phase, Public, State
 
 UP = "piles"
+UNSTATED = ("blind_lucky", "blind_plain", "lucky_draws", "unlucky_draws")
 KEYS = {
     "hand": "Your cards",
     "piles": "The top card of each pile; or a list of the piles, each from the bottom to the top",
@@ -39,7 +40,7 @@ _PHASES = {
 _MOST_LUCK = 8  # lucky cards in the pack
 
 
-def _read_match(public: Public, sheet: Sheet) -> None:
+def read_score(public: Public, sheet: Sheet) -> None:
     rules, players = public.rules, sheet.players
     sheet.totals(public, -10_000, 10_000)
     totals = sorted((int(public.standing[seat].total) for seat in range(players)), reverse=True)
@@ -210,7 +211,7 @@ def read(state: State, sheet: Sheet) -> None:
     private.hand = hand = bits.mask_of(sheet.cards("hand"))
     private.dealt_class = class_of(hand, public.rules)  # the past is not asked for
     public.ender = NOBODY
-    _read_match(public, sheet)
+    read_score(public, sheet)
     _read_piles(public, sheet)
     _read_turn(public, sheet, phase)
     _read_hands(public, sheet, hand, phase)

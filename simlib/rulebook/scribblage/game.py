@@ -15,6 +15,7 @@ from simlib.rulebook.scribblage import (
     shows,
     valuation,
 )
+from simlib.rulebook.scribblage.commentary import commentary
 from simlib.rulebook.scribblage.expert import EXPERT
 from simlib.rulebook.scribblage.greedy import greedy
 from simlib.rulebook.scribblage.state import LAYOUT, Rules
@@ -59,4 +60,5 @@ GAME = Game(
     sides=lambda rules, players: 2 if rules.partners else players,
     advice=Advice(position, rollouts=120_000, show=shows.analyse),
     helpers=helpers.HELPERS,
+    commentary=commentary("scribble"),
 )

@@ -15,6 +15,13 @@ from simlib.rulebook.scribblage import play
 from simlib.rulebook.scribblage.outlook import seen_cards
 from simlib.rulebook.scribblage.state import LIMIT, PASS, Demand, Phase, State
 
+Moves = list[tuple[int, int]]  # each with the seat that made it
+
+
+def _make(state: State, move: int, moves: Moves) -> None:
+    moves.append((int(state.public.turn), move))
+    play.play(state, move)
+
 
 def _legal(state: State) -> int:
     return play.legal(state.public, state.private[state.public.turn])[0]
@@ -42,7 +49,9 @@ def _take_hands(state: State, sheet: Sheet, calls: list[list[int]], plays: list[
         state.public.hand_size[seat] = kept
 
 
-def _replay_calls(state: State, sheet: Sheet, up: list[int], calls: list[list[int]]) -> None:
+def _replay_calls(
+    state: State, sheet: Sheet, up: list[int], calls: list[list[int]], moves: Moves
+) -> None:
     public, chance, made = state.public, state.hidden.chance, sum(map(len, calls))
     if len(up) != 1 + made:
         more = " and one for each card in calls" if "calls" in sheet.meanings else ""
@@ -62,10 +71,10 @@ def _replay_calls(state: State, sheet: Sheet, up: list[int], calls: list[list[in
         if not _legal(state) >> move & 1:
             reason = "matches no up card that could be called on, or was shown before"
             raise sheet.refuse("calls", f"{written(1 << move)} {reason}")
-        play.play(state, move)
+        _make(state, move, moves)
 
 
-def _still_calling(state: State, sheet: Sheet, begun: bool) -> bool:
+def _still_calling(state: State, sheet: Sheet, begun: bool, moves: Moves) -> bool:
     """Pass the call on to the seat that is to move; or, if the calls are over, right round."""
     public, leader = state.public, sheet.players - 2
     calling, asked = sheet.switch("calling", not begun), sheet.has("calling")
@@ -78,20 +87,20 @@ def _still_calling(state: State, sheet: Sheet, begun: bool) -> bool:
             only_to_lead = sheet.turn == sheet.seat == leader and _legal(state) == 1 << PASS
             if asked or not only_to_lead:
                 return True
-        play.play(state, PASS)
+        _make(state, PASS, moves)
     if calling and asked:
         raise sheet.refuse("calling", f"seat {sheet.turn} cannot call now")
     return False
 
 
-def _answer_demand(state: State, card: int) -> None:
+def _answer_demand(state: State, card: int, moves: Moves) -> None:
     """The dealer demands `card` if that is his choice to make, and otherwise nothing."""
     if state.public.phase == Phase.DEMAND:
-        play.play(state, card if _legal(state) >> card & 1 else PASS)
+        _make(state, card if _legal(state) >> card & 1 else PASS, moves)
 
 
 def _replay_play(
-    state: State, sheet: Sheet, plays: list[list[int]], demanded: list[int]
+    state: State, sheet: Sheet, plays: list[list[int]], demanded: list[int], moves: Moves
 ) -> int | None:
     """Play every card but the last, which is returned: who follows that depends on unseen cards."""
     public = state.public
@@ -103,13 +112,14 @@ def _replay_play(
             reason = f"seat {seat} had to play on a count of {public.count}, before any later card"
             raise sheet.refuse("played", reason)
         card = plays[seat].pop(0)
-        _answer_demand(state, card if card in demanded else PASS)
+        _answer_demand(state, card if card in demanded else PASS, moves)
         if not _legal(state) >> card & 1:
             raise sheet.refuse(
                 "played",
                 f"{written(1 << card)} takes a count of {public.count} past {LIMIT}, and seat "
                 f"{seat} had {written(_legal(state))} to play",
             )
+        moves.append((int(seat), card))
         if not any(plays):
             return card
         play.play(state, card)
@@ -172,11 +182,11 @@ def _settle_turn(state: State, sheet: Sheet, last: int | None) -> State:
     return moments[0]
 
 
-def _read_demands(state: State, sheet: Sheet, demanded: list[int]) -> None:
+def _read_demands(state: State, sheet: Sheet, demanded: list[int], moves: Moves) -> None:
     public = state.public
     waiting = bits.mask_of(demanded) & ~sum(public.played.tolist())
     if public.phase == Phase.DEMAND and (sheet.turn == public.caller or waiting):
-        _answer_demand(state, bits.members(waiting)[0] if waiting else PASS)
+        _answer_demand(state, bits.members(waiting)[0] if waiting else PASS, moves)
     if public.demands.sum() != len(demanded) or (sheet.has("turn") and public.turn != sheet.turn):
         how = f"demand={Demand(public.rules.demand).name.lower()}"
         raise sheet.refuse(
@@ -187,14 +197,14 @@ def _read_demands(state: State, sheet: Sheet, demanded: list[int]) -> None:
         )
 
 
-def replayed(state: State, sheet: Sheet) -> State:
-    """Everything from the cut on."""
+def replayed(state: State, sheet: Sheet, moves: Moves) -> State:
+    """Everything from the cut on. Each move is added to `moves`."""
     up, plays = sheet.cards("up"), sheet.groups("played", sheet.players)
     calls = sheet.groups("calls", sheet.players, place=False)
     demanded = sheet.cards("demanded", place=False)
     _take_hands(state, sheet, calls, plays)
-    _replay_calls(state, sheet, up, calls)
-    if not _still_calling(state, sheet, any(plays) or bool(demanded)):
-        state = _settle_turn(state, sheet, _replay_play(state, sheet, plays, demanded))
-        _read_demands(state, sheet, demanded)
+    _replay_calls(state, sheet, up, calls, moves)
+    if not _still_calling(state, sheet, any(plays) or bool(demanded), moves):
+        state = _settle_turn(state, sheet, _replay_play(state, sheet, plays, demanded, moves))
+        _read_demands(state, sheet, demanded, moves)
     return state

@@ -57,7 +57,7 @@ def _demand(public: Public, move: int) -> list[str]:
     return [f"{who(public.turn)} demands {card} of {who(public.caller)}"]
 
 
-def _gos(public: Public, seat: int) -> list[str]:
+def gos(public: Public, seat: int) -> list[str]:
     """Those who hold cards and were passed over after `seat` played."""
     lines = []
     following = public.caller if public.phase == Phase.DEMAND else public.turn
@@ -78,7 +78,7 @@ def _play(before: Public, card: int, after: Public) -> list[str]:
     gained = after.points[seat, Source.PLAY] - before.points[seat, Source.PLAY]
     go = gained > sum(points for *_, points in scores)
     if count < LIMIT and after.turn != OVER:
-        lines += _gos(after, seat)
+        lines += gos(after, seat)
     if go:
         lines.append(f"{who(seat)} pegs 1 for the {'go' if any(after.hand_size) else 'last card'}")
     return lines

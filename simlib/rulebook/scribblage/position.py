@@ -1,14 +1,18 @@
 """A moment of Scribblage or cribbage, as a player writes it down."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from simlib.core import bits
 from simlib.core.cards import NO_CARD
 from simlib.core.records import clone
-from simlib.core.sheet import Sheet
-from simlib.rulebook.scribblage import board
-from simlib.rulebook.scribblage.history import replayed
-from simlib.rulebook.scribblage.state import State
+from simlib.core.sheet import Past, Sheet
+from simlib.rulebook.scribblage import board, suitless
+from simlib.rulebook.scribblage.history import Moves, replayed
+from simlib.rulebook.scribblage.state import Public, State
 
 UP = "up"
+UNSTATED = ("discards", "standing", "next_line")
 KEYS = {
     "hand": "The cards that you still hold",
     "discards": "What you gave to the scribble; unknown if left out",
@@ -22,12 +26,29 @@ KEYS = {
 }
 
 
+def completed(entries: Mapping[str, Any], seat: int) -> tuple[dict[str, Any], str] | None:
+    """For a position with no suits: entries that have some, and a note that says so."""
+    played = entries.get("played", [])
+    if not isinstance(played, list):
+        return None
+    hands = [[cards] for cards in played] + [[""] for _ in range(len(played), seat + 1)]
+    hands[seat] += [entries.get("hand"), entries.get("discards")]
+    if (found := suitless.suited(entries.get("up"), hands)) is None:
+        return None
+    cards = {"hand": found.pop(seat + 2), "discards": found.pop(seat + 2), "up": found.pop(0)}
+    changed = {**cards, "played": found[: len(played)]}
+    note = f"{suitless.NOTE} The suits shown are made up, and cards still to come have their own."
+    return {key: changed.get(key, value) for key, value in entries.items()}, note
+
+
 def _read_discarding(state: State, sheet: Sheet, held: int) -> None:
     public, rules = state.public, state.public.rules
     if held == rules.kept and sheet.turn <= sheet.seat:
         sheet.need("up")
     for key in ("calls", "played", "demanded"):
         written = sheet.document.entries.get(key)
+        if not isinstance(written, list | str | None):
+            raise sheet.refuse(key, f"{key} must be cards, not {written!r}. {KEYS[key]}")
         if any(written if isinstance(written, list) else [written]):
             sheet.need("up")
     sizes = [rules.kept if seat < sheet.turn else rules.dealt for seat in range(sheet.players)]
@@ -41,8 +62,7 @@ def _read_discarding(state: State, sheet: Sheet, held: int) -> None:
     public.hand_size[: sheet.players], public.latest_up = sizes, NO_CARD
 
 
-def _read_scores(state: State, sheet: Sheet) -> None:
-    public = state.public
+def read_score(public: Public, sheet: Sheet) -> None:
     sheet.totals(public, 0, public.rules.target - 1)
     totals = [standing.total for standing in public.standing]
     for seat in range(sheet.players if public.in_match else 0):
@@ -55,17 +75,37 @@ def _read_scores(state: State, sheet: Sheet) -> None:
     board.set_next_line(public)
 
 
+def _past(state: State, sheet: Sheet, hand: list[int], discards: list[int], moves: Moves) -> Past:
+    """`moves` are those after the discards."""
+    public, rules, up = state.public, state.public.rules, sheet.cards("up", place=False)
+    past = Past(hand + discards + bits.members(public.played[sheet.seat]))
+    for seat in range(sheet.players):
+        gone = rules.dealt - (rules.kept if up else public.hand_size[seat])
+        known = discards if seat == sheet.seat else []
+        past.moves += [(seat, card) for card in [*known, *[NO_CARD] * gone][:gone]]
+    if up:
+        given = len(past.moves)  # with too few the pack adds one, and with too many one is thrown
+        past.later, past.recycled = (
+            up if given == rules.kept else [NO_CARD, *up],
+            given > rules.kept,
+        )
+    past.moves += moves
+    return past
+
+
 def read(state: State, sheet: Sheet) -> None:
     sheet.need("hand")
     rules, own = state.public.rules, state.private[sheet.seat]
     hand, discards = sheet.cards("hand"), sheet.cards("discards")
     own.hand, own.discards = bits.mask_of(hand), bits.mask_of(discards)
     board.set_next_line(state.public)
+    moves: Moves = []
     if sheet.cards("up", place=False):
-        state.public = replayed(clone(state), sheet).public
+        state.public = replayed(clone(state), sheet, moves).public
     else:
         _read_discarding(state, sheet, len(hand))
     gone = rules.dealt - max(len(hand), rules.kept)
     if len(discards) > gone:
         raise sheet.refuse("discards", f"you have discarded {gone}, not {len(discards)}")
-    _read_scores(state, sheet)
+    read_score(state.public, sheet)
+    sheet.past = _past(state, sheet, hand, discards, moves)

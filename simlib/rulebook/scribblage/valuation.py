@@ -1,15 +1,17 @@
 """A show, or a card in the play, item by item."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
 from simlib.core import bits
 from simlib.core.cards import written
 from simlib.core.game import Item, Valuation
-from simlib.core.packs import STANDARD, Written
+from simlib.core.packs import STANDARD, SUITS, Written
 from simlib.inputs.errors import InputError
-from simlib.rulebook.scribblage import scoring
+from simlib.rulebook.scribblage import scoring, suitless
 from simlib.rulebook.scribblage.state import LIMIT, Rules
 
 _LISTED_WAYS = 4  # a sum that can be made in more ways than this gets one line for them all
@@ -106,14 +108,24 @@ def _show(rules: Rules, cards: list[int], turned: list[int], crib: bool) -> Valu
         raise InputError(
             f"a {terms(rules).crib if crib else 'hand'} in the show has {rules.kept} cards, "
             f"but {STANDARD.write(cards)!r} has {len(cards)}"
+            + ("" if turned else f": give the {terms(rules).up_card} as --up")
         )
     if not 1 <= len(turned) <= 1 + rules.max_calls:
         wanted = f"1 to {1 + rules.max_calls} up cards" if rules.max_calls else "one starter"
         given = f"{STANDARD.write(turned)!r} has {len(turned)}" if turned else "none was given"
-        raise InputError(f"up must be {wanted}, but {given}")
+        raise InputError(f"--up must be {wanted}, but {given}")
     hand, up = bits.mask_of(cards), bits.mask_of(turned)
     items = show_items(hand, up, crib, rules) or [Item("no score", written(hand), 0)]
     return Valuation(items, scoring.show(hand, up, int(crib), rules))
+
+
+def _without_suits(whole: Valuation, rules: Rules) -> Valuation:
+    items = [
+        item._replace(cards=re.sub(f"[{SUITS}]", "", item.cards))
+        for item in whole.items
+        if item.item not in ("flush", terms(rules).jack_held)
+    ]
+    return Valuation(items, sum(item.points for item in items), note=suitless.NOTE)
 
 
 def score(
@@ -127,6 +139,10 @@ def score(
     for name, value in {"crib": crib, "play": play}.items():
         if value not in (True, False):
             raise InputError(f"{name} must be true or false, not {value!r}")
+    cards, up = (list(one) if isinstance(one, Iterator) else one for one in (cards, up))
+    if made_up := suitless.suited(up, [[cards]]):
+        whole = score(rules, made_up[1], up=made_up[0], crib=crib, play=play)
+        return _without_suits(whole, rules)
     hand, turned = STANDARD.read_apart(cards, up)
     if play and (turned or crib):
         other = "up" if turned else "crib"

@@ -6,6 +6,7 @@ from simlib.core.game import Advice, Game, Odds, Strategy
 from simlib.core.packs import STANDARD
 from simlib.inputs.errors import InputError
 from simlib.rulebook.vodka import helpers, narration, odds, outlook, play, position, valuation
+from simlib.rulebook.vodka.commentary import COMMENTARY
 from simlib.rulebook.vodka.expert import EXPERT
 from simlib.rulebook.vodka.greedy import greedy
 from simlib.rulebook.vodka.state import LAYOUT, Rules
@@ -45,4 +46,5 @@ GAME = Game(
     check=_check,
     advice=Advice(position, rollouts=150_000),
     helpers=helpers.HELPERS,
+    commentary=COMMENTARY,
 )

@@ -94,9 +94,12 @@ def places(state: State) -> list[int]:
 
 
 def seen(public: Public, private: Private) -> set[int]:
-    if public.shuffles:  # the lots now also hold cards that were seen before
-        return set(range(52))
-    return set(bits.members(FULL_PACK & ~public.lots[0] | private.hand))
+    return set(bits.members(FULL_PACK & ~int(public.lots.sum()) | private.hand))
+
+
+def hinted(public: Public, private: Private) -> set[int]:
+    """After a reshuffle, the table knows which lot each unseen card is in."""
+    return set(range(52)) if public.shuffles else set()
 
 
 def is_secret(public: Public, move: int) -> bool:

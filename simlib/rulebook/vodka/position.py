@@ -9,6 +9,7 @@ from simlib.rulebook.vodka.state import Phase, PileView, Public, State, WholePil
 from simlib.rulebook.vodka.unseen import read_unseen
 
 UP = "pile"
+UNSTATED = ("piles_taken",)
 KEYS = {
     "hand": "Your cards",
     "pile": "The face-up cards of the pile, from the bottom to the top",
@@ -143,10 +144,14 @@ def _check_counts(public: Public, sheet: Sheet) -> None:
         )
 
 
+def read_score(public: Public, sheet: Sheet) -> None:
+    sheet.totals(public, 0, public.rules.target - 1)
+
+
 def read(state: State, sheet: Sheet) -> None:
     public = state.public
     sheet.need("hand", "pile")
-    sheet.totals(public, 0, public.rules.target - 1)
+    read_score(public, sheet)
     public.owed = sheet.number("owed", 0, 0, 47)
     public.phase, public.declarer = Phase.DISCARD if public.owed else Phase.TAKE, -1
     public.turns = sheet.number("turns", sheet.turn, 0, public.rules.max_turns - 1)

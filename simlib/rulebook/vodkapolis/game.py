@@ -5,6 +5,7 @@ from pathlib import Path
 from simlib.core.game import Advice, Game, Odds, Strategy
 from simlib.inputs.errors import InputError
 from simlib.rulebook.vodkapolis import helpers, narration, odds, outlook, play, position, valuation
+from simlib.rulebook.vodkapolis.commentary import COMMENTARY
 from simlib.rulebook.vodkapolis.expert import EXPERT
 from simlib.rulebook.vodkapolis.greedy import DEEPEST, greedy
 from simlib.rulebook.vodkapolis.scoring import pack
@@ -48,4 +49,5 @@ GAME = Game(
     check=_check,
     advice=Advice(position, rollouts=20_000),
     helpers=helpers.HELPERS,
+    commentary=COMMENTARY,
 )

@@ -12,6 +12,10 @@ from simlib.rulebook.vodkapolis.state import CARDS, NEW_MELD, Phase, Private, Pu
 from simlib.rulebook.vodkapolis.valuation import category, meld_total
 
 UP = "chain"
+UNSTATED = (
+    *("owners", "triples", "added", "added_to_others", "triples_broken"),
+    *("chain_takes", "chain_cards", "deepest_take", "wilds_dealt"),
+)
 KEYS = {
     "hand": "Your cards",
     "chain": "The cards of the chain, with the latest discard last",
@@ -38,7 +42,7 @@ _STUCK = {
 }
 
 
-def _read_scores(public: Public, sheet: Sheet) -> None:
+def read_score(public: Public, sheet: Sheet) -> None:
     sheet.totals(public, -_FARTHEST, _FARTHEST)
     *_, second, best = sorted(public.standing[seat].total for seat in range(sheet.players))
     if best >= public.rules.target and best > second:
@@ -190,7 +194,7 @@ def _check_move(public: Public, private: Private, sheet: Sheet) -> None:
 def read(state: State, sheet: Sheet) -> None:
     public, private = state.public, state.private[sheet.seat]
     sheet.need("hand", "chain")
-    _read_scores(public, sheet)
+    read_score(public, sheet)
     hand, chain = sheet.cards("hand"), sheet.cards("chain")
     set_hand(private, wide.mask_of(hand), public.rules)
     public.chain[: len(chain)], public.chain_size = chain, len(chain)

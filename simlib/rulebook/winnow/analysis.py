@@ -49,13 +49,13 @@ def _chance(public: Public, peg: int, later_pegs: int | None) -> tuple[float, bo
     return outlook.prospects(state, seat), False
 
 
-def solve(public: Public, private: Private) -> Analysis | None:
+def solve(public: Public, private: Private, effort: float = 1) -> Analysis | None:
     """None where chance is still to come, or in a match if the hand's end is out of sight."""
     rules = public.rules
     if rules.draw == Draw.DEALT or public.turns + 1 < min(rules.opening, last_turn(rules)):
         return None
-    solver = Solver()
-    margins, reached = solver.margins(public, wide.members(play.legal(public, private)), NODES)
+    solver, moves = Solver(), wide.members(play.legal(public, private))
+    margins, reached = solver.margins(public, moves, round(NODES * min(effort, 1)))
     ranked = sorted(margins, key=lambda move: -margins[move])
     depth, to_the_end = reached - int(public.turns), reached == last_turn(rules)
     values: dict[Line, float]

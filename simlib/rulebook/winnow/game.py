@@ -6,6 +6,7 @@ from simlib.core.game import Advice, Game, Odds, Strategy
 from simlib.core.packs import TAROT
 from simlib.rulebook.winnow import helpers, narration, odds, outlook, play, position, valuation
 from simlib.rulebook.winnow.analysis import solve
+from simlib.rulebook.winnow.commentary import COMMENTARY
 from simlib.rulebook.winnow.expert import EXPERT
 from simlib.rulebook.winnow.greedy import greedy
 from simlib.rulebook.winnow.state import LAYOUT, PLAYS, POCKET, SEATS, Draw
@@ -33,4 +34,5 @@ GAME = Game(
     contest_rules={"opening": 2},
     advice=Advice(position, rollouts=50_000, solve=solve),
     helpers=helpers.HELPERS,
+    commentary=COMMENTARY,
 )

@@ -3,7 +3,7 @@
 from simlib.core import wide
 from simlib.core.cards import NO_CARD
 from simlib.core.packs import TAROT
-from simlib.core.sheet import Sheet
+from simlib.core.sheet import Past, Sheet
 from simlib.rulebook.winnow import play
 from simlib.rulebook.winnow.solver import last_turn
 from simlib.rulebook.winnow.state import PLAYS, SEATS, Draw, Phase, Public, State
@@ -19,7 +19,7 @@ KEYS = {
 }
 
 
-def _read_match(public: Public, sheet: Sheet) -> None:
+def read_score(public: Public, sheet: Sheet) -> None:
     most = min(public.rules.match_hands, public.rules.max_hands) - 1
     sheet.totals(public, 0, most)
     if sheet.has("hands_played"):
@@ -88,9 +88,13 @@ def _read_due(public: Public, sheet: Sheet, hand: list[int]) -> list[int]:
 
 def read(state: State, sheet: Sheet) -> None:
     public = state.public
-    _read_match(public, sheet)
+    read_score(public, sheet)
     played = _read_played(state, sheet)
     hand = _read_hand(public, sheet)
     state.private[sheet.seat].hand[:] = wide.mask_of(hand)
     due = _read_due(public, sheet, hand)
     public.face_up[:] = wide.mask_of(played[: public.rules.opening] + due)
+    if public.rules.draw == Draw.DEALT:
+        picked, own = played[: public.rules.opening] + due, hand + played[sheet.seat :: SEATS]
+        moves = [(number % SEATS, card) for number, card in enumerate(played)]
+        sheet.past = Past(own, later=picked, moves=moves, recycled=bool(picked))

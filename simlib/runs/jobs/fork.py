@@ -28,6 +28,7 @@ from simlib.engine.forking import (
     deal_points,
     imagine_points,
     play_lines,
+    world_points,
 )
 from simlib.engine.loop import Status
 from simlib.engine.minds import mind_for
@@ -84,7 +85,7 @@ def _run(
     try:
         status, error = engine(state, control, *arguments), plain_errors.take()
     except Exception as raised:
-        status, error = None, raised
+        status, error = None, plain_errors.take() or raised
     if status == Status.DONE:
         return
     if status == Status.STOPPED:
@@ -93,7 +94,7 @@ def _run(
     passes = public.hand_number - control.first_hand
     strategies = (later if passes else first).strategies
     mover = strategies[(public.turn + passes) % len(strategies)]
-    if not isinstance(mover, StrategySpec) or mover.user is None:
+    if not isinstance(mover, StrategySpec) or not mover.users:
         raise error or RuntimeError(f"a built-in strategy made the illegal move {control.move}")
     deed = f"made the illegal move {control.move}"
     if error is not None:
@@ -186,6 +187,24 @@ class ImaginedPoints:
         for first in range(span.start, span.stop, _BATCH) or [span.stop]:
             units = np.arange(first, min(first + _BATCH, span.stop))
             yield reimagined(self.game, self._seen, units[None], self.seed)
+
+
+@dataclass(frozen=True)
+class InferredPoints:
+    """Unit n is a deal of chain n % chains, with fresh luck. `worlds` go by chain."""
+
+    game: Game
+    worlds: np.ndarray
+    seat: int
+    seed: int
+
+    def batches(self, span: range, halt: Halt) -> Iterator[Points]:
+        for first in range(span.start, span.stop, _BATCH) or [span.stop]:
+            points = np.zeros(min(_BATCH, span.stop - first), point_dtype(self.game))
+            contract.bound(self.game, world_points)(
+                self.worlds, self.seat, first, self.seed, points
+            )
+            yield points
 
 
 def padded(lines: Sequence[Line]) -> np.ndarray:

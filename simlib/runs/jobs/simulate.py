@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from simlib.runs.chains import by_chain, units_of_chain
 from simlib.runs.job import Job, Rows, joined
 from simlib.runs.tally import PairedTally, Shape, Tally, shape_of
 from simlib.runs.work import Halt, Piece, Work
@@ -42,13 +43,32 @@ class Simulation(Work):
     def noun(self) -> str:
         return self.job.noun
 
+    def end_of_piece(self, first: int, units: int) -> int:
+        end = super().end_of_piece(first, units)
+        return units_of_chain(end - 1).stop if self.job.infer else end
+
     def run(self, span: range, halt: Halt) -> Piece:
+        if self.job.infer and span:
+            return self._by_chain(span, halt)
         tally, kept = 0, []
         for rows in self.job.play(span, halt):
             tally = tally + Tally.of_rows(tally_shape(self.job), rows).numbers
             if self.keep:
                 kept.append(self.keep(self.job, rows))
         return Piece(span, tally, kept)
+
+    def _by_chain(self, span: range, halt: Halt) -> Piece:
+        """Where `span` begins inside a chain, it adds just what takes that chain's sums further."""
+        shape, tally, parts = tally_shape(self.job), 0, []
+        for part in by_chain(span):
+            batches = list(self.job.play(part, halt))
+            parts += batches
+            if before := range(units_of_chain(part.start).start, part.start):
+                earlier = list(self.job.play(before, halt))
+                tally = tally - Tally.of_chain(shape, joined(earlier)).numbers
+                batches = earlier + batches
+            tally = tally + Tally.of_chain(shape, joined(batches)).numbers
+        return Piece(span, tally, [self.keep(self.job, joined(parts))] if self.keep else [])
 
 
 @dataclass(frozen=True)

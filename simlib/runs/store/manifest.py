@@ -10,6 +10,7 @@ from simlib.core.state import MOST_SEATS
 from simlib.inputs.numbers import LARGEST
 from simlib.runs.job import TableName
 from simlib.runs.tally import FactSums, Shape, Tally
+from simlib.strategies.spec import spelt_out
 
 FORMAT = 1
 
@@ -24,12 +25,18 @@ class StoredStrategy(BaseModel):
     rollouts: Annotated[int, Field(ge=0, le=1_000_000)]
     parameters: dict[str, float]
     source: str | None  # the hash of a user's own
+    opponents: "StoredStrategy | None" = None
+    inner: "StoredStrategy | None" = None
+
+    @property
+    def parts(self) -> list["StoredStrategy"]:
+        return [self, *(part for one in (self.inner, self.opponents) if one for part in one.parts)]
 
     @property
     def spelt_out(self) -> str:
-        head = f"search:rollouts={self.rollouts}:policy={self.name}" if self.rollouts else self.name
-        values = (f"{key}={value:.12g}" for key, value in self.parameters.items())
-        return ":".join([head, *values]) + (f" (source {self.source})" if self.source else "")
+        inner, opponents = (one.spelt_out if one else "" for one in (self.inner, self.opponents))
+        text = spelt_out(self.name, self.parameters, self.rollouts, inner, opponents)
+        return f"{text} (source {self.source})" if self.source else text
 
 
 class StoredColumn(BaseModel):

@@ -54,6 +54,8 @@ def described(game: Game, spec: StrategySpec) -> StoredStrategy:
         rollouts=spec.rollouts,
         parameters={**defaults, **spec.values},
         source=spec.user.source if spec.user else None,
+        opponents=described(game, spec.opponents) if spec.opponents else None,
+        inner=described(game, spec.inner) if spec.inner else None,
     )
 
 
@@ -67,6 +69,8 @@ class StoredRequest:
     @classmethod
     def of_simulation(cls, job: Job) -> "StoredRequest":
         settings = {key: getattr(job, key) for key in ("cards", "holding", "seat", "position")}
+        if job.position is not None:
+            settings["infer"] = job.infer
         return cls("simulate", job, job.specs, settings)
 
     @cached_property
@@ -113,11 +117,12 @@ class StoredRequest:
             if spec.user and spec.user.given and not _both_written(old, new):
                 old = old.model_copy(update={"source": old.source and new.source})
             if old.name == new.name and old.source == new.source:
-                usual = described(game, replace(spec, values={})).parameters
-                old = old.model_copy(update={"parameters": {**usual, **old.parameters}})
+                defaults_now = described(game, replace(spec, values={})).parameters
+                old = old.model_copy(update={"parameters": {**defaults_now, **old.parameters}})
             yield "strategy", old.spelt_out, new.spelt_out
         for key in {**stored.settings, **asked.settings}:
-            yield key.replace("_", " "), stored.settings.get(key), asked.settings.get(key)
+            usual = False if key == "infer" else None  # simlib 0.1.0 never inferred
+            yield key.replace("_", " "), stored.settings.get(key, usual), asked.settings.get(key)
 
 
 def _both_written(*strategies: StoredStrategy) -> bool:
@@ -130,8 +135,8 @@ def _both_written(*strategies: StoredStrategy) -> bool:
 
 def plays_differently(folder: Folder, stored: Manifest, evidence: str) -> InputError:
     needs = f"the simlib {stored.version} that made it"
-    if any(strategy.source for strategy in stored.strategies):
-        needs += " and your strategy and its data as they were, with all its chance from `mind`"
+    if any(part.source for strategy in stored.strategies for part in strategy.parts):
+        needs += " and your strategy as it was, with the same data and all its chance from `mind`"
     return folder.refusal(
         f"was made by code that plays differently from this ({evidence}): that needs {needs}. It "
         "still opens with simlib.load, and a new run can go in a new folder"

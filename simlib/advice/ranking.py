@@ -1,0 +1,168 @@
+"""Every move of a position, valued, with its reason."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from simlib.advice.adviser import Adviser, Trials
+from simlib.advice.lines import LineFinder
+from simlib.advice.reasons import why
+from simlib.advice.whereabouts import telling, whereabouts
+from simlib.advice.wording import as_understood, unit_of, unseen_cards_notes
+from simlib.charts.kinds import Chart, Dots, Series
+from simlib.core.game import Analysis, Line
+from simlib.results.ranking import Ranking
+
+_VALUES = ["value", "low", "high", "loss", "loss_low", "loss_high"]
+_WINS = ["win", "win_low", "win_high"]
+_COMPLETING, _CHOOSING, _MEASURING = 0.25, 0.15, 0.6  # shares of the effort
+
+
+def _rivals(values: np.ndarray) -> list[int]:
+    """For each line, the best of the others."""
+    best, *rest = np.argsort(-values, kind="stable").tolist()
+    return [best if line != best or not rest else rest[0] for line in range(len(values))]
+
+
+def _wins(trials: Trials) -> pd.DataFrame:
+    return pd.DataFrame([trials.mean(wins) for wins in trials.wins.T], columns=_WINS)
+
+
+def _best_for_each_step(adviser: Adviser, lines: Sequence[Line]) -> list[Line]:
+    steps = [line[0] for line in lines]
+    rivals = [line for line in lines if steps.count(line[0]) > 1]
+    best = {line[0]: line for line in lines}
+    if rivals:
+        means = adviser.trials(rivals, _CHOOSING).values.mean(axis=0)
+        best |= {line[0]: line for _, line in sorted(zip(means, rivals, strict=True))}
+    return list(best.values())
+
+
+def _from_trials(adviser: Adviser, trials: Trials) -> pd.DataFrame:
+    values, means = trials.values, trials.values.mean(axis=0)
+    best, rows, reasons = means.argmax(), [], []
+    for line, rival in enumerate(_rivals(means)):
+        loss = (0.0, 0.0, 0.0) if line == best else trials.mean(values[:, best] - values[:, line])
+        rows.append((*adviser.estimate(trials, line), *loss))
+        pair = trials.measures[:, :, line], trials.measures[:, :, rival]
+        reasons.append(
+            "the only move" if line == rival else why(adviser.reasons, *pair, trials.mean)
+        )
+    return pd.DataFrame(rows, columns=_VALUES).join(_wins(trials)).assign(why=reasons)
+
+
+def _from_analysis(analysis: Analysis, wins: pd.DataFrame, words: str, form: str) -> pd.DataFrame:
+    values = np.array(list(analysis.values.values()), float)
+    columns = [values] * 3 + [values.max() - values] * 3
+    reasons = [
+        f"{words} {values[line]:{form}}"
+        + (" either way" if values[line] == values[rival] else f" against {values[rival]:{form}}")
+        for line, rival in enumerate(_rivals(values))
+    ]
+    return pd.DataFrame(dict(zip(_VALUES, columns, strict=True))).join(wins).assign(why=reasons)
+
+
+class _Ranker:
+    """Gathers the table, the notes and the further keys, by whichever method suits the position."""
+
+    def __init__(self, adviser: Adviser) -> None:
+        self.adviser, self.finder = (
+            adviser,
+            LineFinder(adviser.knowledge.setup, adviser.view, adviser.seed),
+        )
+        self.notes: list[str] = []
+        self.keys: dict[str, Any] = {"exact": False}
+        self.worlds: np.ndarray | None = None
+
+    def _trials(self, lines: Sequence[Line], share: float) -> Trials:
+        adviser = self.adviser
+        trials = adviser.trials(lines, share)
+        self.worlds, self.keys["seed"] = trials.worlds, adviser.seed
+        self.notes += unseen_cards_notes(
+            adviser.knowledge, adviser.infer, adviser.policy.habit.label
+        )
+        return trials
+
+    def analysed(self, analysis: Analysis, is_show: bool) -> tuple[list[Line], pd.DataFrame]:
+        lines, in_match = list(analysis.values), self.adviser.view.public.in_match
+        self.notes.append(analysis.method)
+        self.keys.update(exact=analysis.depth is None, depth=analysis.depth)
+        self.keys.update(opponents="none" if is_show else "best play")
+        if is_show or in_match or analysis.depth is not None:
+            wins = _wins(self._trials(lines, _CHOOSING))
+            label, seed = self.adviser.policy.label, self.adviser.seed
+            self.notes.append(
+                f"The chance to win the hand has all play on as {label}. Seed {seed}."
+            )
+        else:
+            won = [float(value > 0) for value in analysis.values.values()]
+            wins = pd.DataFrame(np.transpose([won] * len(_WINS)), columns=_WINS)
+        if is_show:
+            return lines, _from_analysis(analysis, wins, "the show is worth", "z.2f")
+        if in_match:
+            return lines, _from_analysis(analysis, wins, "with best play, wins the match", ".0%")
+        return lines, _from_analysis(analysis, wins, "with best play, leads by", "zg")
+
+    def sampled(self) -> tuple[list[Line], pd.DataFrame]:
+        adviser, shown = self.adviser, self.adviser.shown
+        if shown:
+            lines = list(shown.values)
+        else:
+            found = self.finder.candidates(adviser.policy, int(adviser.rollouts * _COMPLETING))
+            lines = _best_for_each_step(adviser, found)
+        trials = self._trials(lines, _MEASURING)
+        table, endgame, label = _from_trials(adviser, trials), adviser.endgame, adviser.policy.label
+        how = endgame.method if endgame else f"All play on as {label}."
+        self.notes.append(
+            f"Each move was tried on the same {len(trials.values):,} imagined deals. {how}"
+        )
+        if shown:
+            table.insert(len(_VALUES), "show", [float(value) for value in shown.values.values()])
+            self.notes.append(f"The show column. {shown.method}")
+        self.notes.append(
+            f"95% intervals in brackets; a loss is paired with the best. Seed {adviser.seed}."
+        )
+        self.keys.update(opponents="best play" if endgame else label)
+        return lines, table
+
+
+def rank(adviser: Adviser, show: bool, notes: Sequence[str] = ()) -> Ranking:
+    """`show` ranks by the show alone."""
+    knowledge, view, game = adviser.knowledge, adviser.view, adviser.game
+    ranker = _Ranker(adviser)
+    for warm in (adviser.policy, adviser.policy.searching(1)):  # so that compiling is not timed
+        warm.mind(game)
+    began = time.perf_counter()
+    analysis = adviser.shown if show else adviser.solved()
+    lines, table = ranker.analysed(analysis, show) if analysis else ranker.sampled()
+    table.insert(0, "move", [ranker.finder.name(line) for line in lines])
+    table = table.sort_values("value", ascending=False, kind="stable", ignore_index=True)
+    places = whereabouts(knowledge, ranker.worlds, adviser.seed)
+    if told := telling(places, game.commentary.pack):
+        ranker.notes.insert(0, f"Likely: {'; '.join(told)}.")
+    unit = "points in the show alone" if show else unit_of(game, view)
+    title = f"{knowledge.setup.heading}: seat {knowledge.seat} to move. Values: {unit}"
+    if not show and not view.public.in_match:
+        title += ", net of the others'"
+
+    def chart() -> Chart:
+        series = Series("value", table["value"], table["low"], table["high"])
+        return Dots(f"Best: {table['move'][0]}", table["move"], series, unit)
+
+    return Ranking(
+        table,
+        title,
+        [*notes, *ranker.notes],
+        chart,
+        game=game.name,
+        rules=knowledge.setup.settings,
+        **ranker.keys,
+        unit=unit,
+        position=" ".join(as_understood(knowledge)),
+        inferred=ranker.worlds is not None,
+        whereabouts=places,
+        seconds=time.perf_counter() - began,
+    )

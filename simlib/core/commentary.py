@@ -1,0 +1,53 @@
+"""What a game adds to advice and to a one-seat transcript. Every part has a plain default."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+
+class Reason(NamedTuple):
+    """A way in which two moves can differ. It reads "makes the contract 71% against 58%"."""
+
+    words: str
+    measure: Callable[[np.ndarray], np.ndarray]  # from facts whose last axis is the seat
+    is_rate: bool = False
+    always: bool = False  # whether it is told even where the moves hardly differ in it
+
+
+def own(fact: str, seat: int) -> Callable[[np.ndarray], np.ndarray]:
+    """The measure that is one seat's fact."""
+    return lambda facts: facts[fact][..., seat]
+
+
+def _standing(public: Any, seat: int) -> str:
+    fields = public.standing[seat].dtype.names
+    if "total" in fields:
+        return str(public.standing[seat].total)
+    return " and ".join(f"{public.standing[seat][name]} {name}" for name in fields)
+
+
+def _facts_of_the_game(public: Any, seat: int) -> Sequence[Reason] | None:
+    return None
+
+
+class Remarks(NamedTuple):
+    """What players say aloud and write among their moves, though it is no move."""
+
+    pattern: str  # of one word, in lower case
+    # (word, public before the last move, that move, public after) -> why it is untrue, or ""
+    fault: Callable[[str, Any, int, Any], str]
+
+
+@dataclass(frozen=True)
+class Commentary:
+    unit: Callable[[Any], str] = lambda public: "points"  # of a hand's worth
+    standing: Callable[[Any, int], str] = _standing  # a seat's match score, as it is now
+    table: Callable[[Any], str] | None = None  # what lies on it; by default, the cards turned up
+    reasons: Callable[[Any, int], Sequence[Reason] | None] = _facts_of_the_game  # (public, seat)
+    # From an array of states, the masks of the unseen cards that are in no hand and not in `pack`.
+    piles: Callable[[np.ndarray], Mapping[str, np.ndarray]] = lambda states: {}
+    pack: str = "pack"
+    remarks: Remarks | None = None
+    showdown: bool = False  # whether the cards that the end of a hand is told with are shown to all

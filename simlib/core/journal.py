@@ -1,0 +1,28 @@
+"""The hand so far, for strategies that remember. Roll-outs copy the state, so it lies outside."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from simlib.core.records import Array, Record, array, field
+from simlib.core.state import AnyState, Layout
+
+MOST_MOVES = 600  # nothing is inferred from a longer hand
+WORLDS = 128
+
+
+class Journal(Record):
+    opening: Any  # the public record before the deal
+    dealt: AnyState
+    worlds: Array  # whole states that were inferred for the seat that is to move
+    from_position: int = field("Whether each unit's first hand begins in the middle")
+    is_whole: int = field("Whether this hand began with a deal")
+    length: int = field("Moves made")
+    moves: Array = array(MOST_MOVES, "Those moves, as far as they fit", np.int8)
+
+
+@cache
+def journal_dtype(layout: Layout) -> np.dtype[Any]:
+    state = layout.state_dtype
+    return Journal.dtype(opening=state["public"], dealt=state, worlds=(state, (WORLDS,)))

@@ -1,0 +1,49 @@
+"""The one grammar of written cards. Each pack supplies the spellings.
+
+    text = words, parted by spaces, commas, brackets or quotes
+    word = spellings, with a dash or nothing between them
+
+Every reading of a word is sought, so that an ambiguous one can be refused.
+"""
+
+import re
+import string
+from collections.abc import Iterable, Mapping
+
+_LONGEST_WORD = 1000
+_DASHES = "‐‑‒–—−"
+# str.lower would also turn look-alikes, such as the Kelvin sign, into letters.
+_FOLD = str.maketrans(
+    string.ascii_uppercase + _DASHES, string.ascii_lowercase + "-" * len(_DASHES), "\ufe0e\ufe0f"
+)
+_WORD = re.compile(r"[^\s,，、\[\](){}\"'“”‘’]+")
+_OF = re.compile(r"(?<=\w)\s++of\s++(?=\w)", re.IGNORECASE)
+
+
+def in_one_word(text: str) -> str:
+    """With "nine of hearts" as "nine-of-hearts"."""
+    return _OF.sub("-of-", text)
+
+
+def words(text: str | Iterable[object] | None) -> list[str]:
+    whole = text if isinstance(text, str) else " ".join(map(str, () if text is None else text))
+    return _WORD.findall(in_one_word(whole))
+
+
+def readings(word: str, spellings: Mapping[str, int]) -> list[tuple[int, ...]]:
+    """None, the only one, or two of several."""
+    text = word.translate(_FOLD)
+    if text in spellings:
+        return [(spellings[text],)]
+    if not text or len(text) > _LONGEST_WORD:
+        return []
+    longest, found = max(map(len, spellings)), [[tuple[int, ...]()]]
+    for end in range(1, len(text) + 1):
+        here = [
+            (*before, spellings[text[start:end]])
+            for start in range(max(0, end - longest), end)
+            if text[start:end] in spellings
+            for before in found[start]
+        ]
+        found.append(list(dict.fromkeys(here + (found[-1] if text[end - 1] == "-" else [])))[:2])
+    return found[-1]

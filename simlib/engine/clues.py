@@ -1,0 +1,110 @@
+"""What one seat knows of a hand's past, and guesses at the rest, as kernels take them.
+
+A *slot* is one draw from the pack: the hands first, and then each later card that came by chance.
+A *step* is one move. A *guess* is an array with a card for each slot, and after those an entry for
+each step, which counts only where the seat did not see the move. Stacking a guess's cards and
+making the moves again gives a whole state.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from simlib.compiler.kernels import inlined, kernel
+from simlib.compiler.memory import word_at, words_in
+from simlib.core import bits, wide
+from simlib.core.chance import LOG
+from simlib.core.records import Array, Record, array, field
+from simlib.core.state import AnyState
+from simlib.engine import contract
+from simlib.engine.hands import prepare_deal
+
+ANY_CARD = 127  # in a slot: whatever comes
+PINNED, NOBODY = -1, 8  # as a slot's owner
+UNSEEN = -1  # as a step's move
+ANY_MOVE = -1  # in a guess, for an unseen move: one at random
+USUAL = 128  # added to it: whatever the strategy chooses, which last time was that move
+EVERY = -1  # as a mask of seats or phases
+AT_DEAL, NOW = 0, 1
+
+
+class ClueStep(Record):
+    seats: int = field("Who may have moved, as a mask")
+    phases: int = field("In which phases, as a mask")
+    move: int = field("The move, or UNSEEN")
+
+
+STEP = ClueStep.dtype()
+
+
+class Clues(Record):
+    opening: Any  # the public record before the deal
+    views: Array  # the words of the seat's view, AT_DEAL and NOW
+    known: Array  # the bits of those that a guess must reproduce
+    seat: int = field("Whose clues these are")
+    slots: int = field("How many cards have been drawn, as far as is known")
+    cards: Array = array(LOG, "By slot, the card that the seat saw or holds there", np.int8)
+    owners: Array = array(LOG, "By slot, who drew it; PINNED if its card may not move", np.int8)
+    movable: Array = array(2, "The cards that may lie in any slot that is not pinned")
+    unseen: Array = array(2, "Those of them that the seat cannot place now")
+    recycled: int = field("Whether a card may have been drawn twice, as after a reshuffle")
+    open_ended: int = field("Whether the steps stop as soon as the turn of the view comes")
+    turns: int = field("In that case, the turns finished by then")
+
+
+@kernel
+def deal_guess(state: AnyState, clues: Clues, guess: Any, key: int) -> None:
+    prepare_deal(state, clues.opening, key)
+    chance = state.hidden.chance
+    chance.stacked = LOG
+    for slot in range(LOG):
+        chance.log[slot] = guess[slot]
+    contract.deal(state)
+
+
+@kernel
+def play_guess(state: AnyState, clues: Clues, guess: Any, moves: Any) -> None:
+    """Deal a guess, and make moves that are known to be legal in it."""
+    deal_guess(state, clues, guess, 0)
+    for move in moves:
+        contract.play(state, move)
+
+
+@kernel
+def distance(state: AnyState, clues: Clues, moment: int) -> int:
+    """In how many of its known bits the seat's view differs from the one at that moment."""
+    public, private = state.public, state.private[clues.seat]
+    view, known, first, apart = clues.views[moment], clues.known[moment], words_in(public), 0
+    for word in range(first):
+        apart += bits.size((word_at(public, word) ^ view[word]) & known[word])
+    for word in range(words_in(private)):
+        apart += bits.size((word_at(private, word) ^ view[first + word]) & known[first + word])
+    return apart
+
+
+@inlined
+def is_due(public: Any, step: ClueStep) -> bool:
+    """Whether the turn and the phase are the step's."""
+    turn = public.turn
+    return turn >= 0 and bits.has(step.seats, turn) and bits.has(step.phases, public.phase & 63)
+
+
+@kernel
+def exchange(clues: Clues, guess: Any, one: int, other: int, first: int, end: int) -> None:
+    """Put each of two cards in the other's place: in the slots of a stretch, and in unseen moves.
+
+    Doing it twice changes nothing.
+    """
+    for slot in range(first, end):
+        card = guess[slot]
+        if (card == one) | (card == other) and clues.owners[slot] != PINNED:
+            guess[slot] = one + other - card
+    for place in range(LOG, len(guess)):
+        move = guess[place]
+        if (move == one) | (move == other):
+            guess[place] = one + other - move
+
+
+@inlined
+def is_movable(clues: Clues, card: int) -> bool:
+    return wide.has(wide.load(clues.movable), card)

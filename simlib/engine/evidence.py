@@ -1,0 +1,168 @@
+"""A seat's clues as Python holds them, and the two searches that are made with them."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simlib.core import wide
+from simlib.core.chance import LOG
+from simlib.core.game import Game
+from simlib.core.records import clone, new
+from simlib.core.setup import Setup
+from simlib.core.state import MIND, AnyState
+from simlib.engine import contract
+from simlib.engine.clues import (
+    ANY_CARD,
+    ANY_MOVE,
+    EVERY,
+    NOBODY,
+    PINNED,
+    STEP,
+    UNSEEN,
+    USUAL,
+    Clues,
+    play_guess,
+)
+from simlib.engine.fitting import fit
+from simlib.engine.inferring import WALK, run_chain
+from simlib.engine.loop import CONTROL
+from simlib.engine.positions import View
+
+FIT_TRIES = 200_000
+_CHAIN_TRIES = 6_000
+
+
+class FittedGuess(NamedTuple):
+    """A guess that fits, with the state that it leads to."""
+
+    guess: np.ndarray
+    state: AnyState
+    clues: Clues  # with the slots' owners filled in
+    steps: int
+
+
+@cache
+def _clues_dtype(game: Game) -> np.dtype[Any]:
+    state = game.layout.state_dtype
+    words = (np.int64, (2, (state["public"].itemsize + state["private"].base.itemsize) // 8))
+    return Clues.dtype(opening=state["public"], views=words, known=words)
+
+
+def step(seat: int | None, phases: Iterable[int] | None, move: int) -> tuple[int, int, int]:
+    """A `ClueStep`. None stands for any."""
+    kinds = EVERY if phases is None else sum(1 << phase for phase in set(phases))
+    return EVERY if seat is None else 1 << seat, kinds, move
+
+
+@dataclass
+class Evidence:
+    game: Game
+    clues: Clues
+    steps: np.ndarray
+    spare: np.ndarray | None = None  # a guess that fits, for a chain that cannot find its own
+
+    @classmethod
+    def before_the_deal(cls, setup: Setup, opening: Any, seat: int) -> "Evidence":
+        """No clues yet."""
+        clues, sizes = (
+            new(_clues_dtype(setup.game)),
+            setup.game.hand_sizes(setup.rules, setup.players),
+        )
+        clues.opening, clues.seat, clues.slots = opening, seat, sum(sizes)
+        clues.cards[:], clues.owners[:] = ANY_CARD, NOBODY
+        clues.owners[: clues.slots] = np.repeat(range(setup.players), sizes)
+        clues.movable = clues.unseen = wide.mask_of(setup.pack.cards)
+        return cls(setup.game, clues, np.zeros(0, STEP))
+
+    def copy(self) -> "Evidence":
+        return Evidence(self.game, clone(self.clues), self.steps.copy())
+
+    def add(self, steps: Sequence[tuple[int, int, int]]) -> None:
+        self.steps = np.concatenate([self.steps, np.array(steps, STEP)])
+
+    def pin(self, slot: int, card: int) -> None:
+        self.clues.cards[slot], self.clues.owners[slot] = card, PINNED
+        self.clues.slots = max(self.clues.slots, slot + 1)
+
+    def is_pinned(self, slot: int) -> bool:
+        return bool(self.clues.owners[slot] == PINNED)
+
+    def narrow(self, seen: Collection[int]) -> None:
+        """Tell the searches which cards are worth moving, given those that the seat can place."""
+        clues = self.clues
+        if not clues.recycled:
+            clues.movable = wide.mask_of({*wide.members(clues.movable)} - {*clues.cards.tolist()})
+        clues.unseen = wide.mask_of({*wide.members(clues.movable)} - {*seen})
+
+    def require(self, moment: int, view: View, fields: Collection[str], only: bool = False) -> None:
+        """Guesses must give this view, apart from `fields`; or `only` as far as those go."""
+        masks = []
+        for part in view:
+            named = np.zeros(part.dtype.itemsize, bool)
+            for name in {*fields} & {*part.dtype.names}:
+                kind, offset = part.dtype.fields[name][:2]
+                named[offset : offset + kind.itemsize] = True
+            masks.append(np.where(named == only, 255, 0).astype(np.uint8))
+        self.clues.views[moment] = np.frombuffer(view.tobytes(), np.int64)
+        self.clues.known[moment] = np.concatenate(masks).view(np.int64)
+
+    @property
+    def tells_anything(self) -> bool:
+        """Whether any card is hidden, and any move was not the seat's own."""
+        others = self.steps["seats"] != 1 << self.clues.seat
+        hidden = self.clues.owners[: self.clues.slots] != PINNED
+        return bool(hidden.any() and (others.any() or (self.steps["move"] == UNSEEN).any()))
+
+    def fit(
+        self, key: int, start: np.ndarray | None = None, tries: int = FIT_TRIES
+    ) -> FittedGuess | None:
+        """`start` is a guess to begin from, which may have been made for fewer steps."""
+        guess = np.full(LOG + len(self.steps), ANY_MOVE, np.int16)
+        guess[:LOG] = ANY_CARD
+        if start is not None:
+            guess[: len(start)] = start[: len(guess)]
+        state, clues = new(self.game.layout.state_dtype), clone(self.clues)
+        engine = contract.bound(self.game, fit)
+        made = engine(state, clues, self.steps, guess, guess.copy(), key, tries)
+        return None if made < 0 else FittedGuess(guess, state, clues, made)
+
+    def moves(self, fit: FittedGuess) -> np.ndarray:
+        """With the guess's own in place of those that were not seen."""
+        seen, guessed = self.steps["move"][: fit.steps], fit.guess[LOG : LOG + fit.steps] % USUAL
+        return np.where(seen == UNSEEN, guessed, seen)
+
+    def state_after(self, fit: FittedGuess, steps: int) -> AnyState:
+        state: AnyState = new(self.game.layout.state_dtype)
+        contract.bound(self.game, play_guess)(state, fit.clues, fit.guess, self.moves(fit)[:steps])
+        return state
+
+    def start(self, key: int, last: np.ndarray | None = None) -> FittedGuess | None:
+        """Where a chain begins: near its `last` guess, or anywhere."""
+        fit = self.fit(key, last, _CHAIN_TRIES)
+        return fit or (None if self.spare is None else self.fit(key, self.spare))
+
+    def walk(
+        self,
+        start: FittedGuess,
+        minds: np.ndarray | None,
+        key: int,
+        warming: int,
+        spacing: int = 1,
+        worlds: int = 1,
+        control: Any = None,
+    ) -> tuple[np.ndarray, float]:
+        """The states that a chain keeps, and its last surprise. It moves `start.guess` along.
+
+        `minds` go by seat. With none, every guess that fits is as good as another.
+        """
+        walk, states = new(WALK), np.zeros(worlds, self.game.layout.state_dtype)
+        walk.stream, walk.key, walk.warming, walk.spacing = key, key + 1, warming, spacing
+        walk.weight = minds is not None
+        minds = np.zeros(self.clues.opening.players, MIND) if minds is None else minds.copy()
+        stop = new(CONTROL) if control is None else control
+        arguments = start.clues, self.steps, start.guess, start.guess.copy(), minds, walk, stop
+        contract.bound(self.game, run_chain)(*arguments, states)
+        return states, float(walk.surprise)

@@ -1,0 +1,187 @@
+"""All that one seat knows, from a position or from a record."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+
+from simlib.core.cards import NO_CARD
+from simlib.core.records import clone
+from simlib.core.setup import Setup
+from simlib.core.sheet import Past, Sheet
+from simlib.core.state import OVER
+from simlib.engine.clues import NOW, UNSEEN
+from simlib.engine.evidence import Evidence, FittedGuess, step
+from simlib.engine.history import History, Witness, cards_held
+from simlib.engine.positions import COMMON_KEYS, View, read_position_and_past, read_seat
+from simlib.engine.record_format import KEYS, read_opening, score_keys
+from simlib.engine.seat_record import has_gaps, read_seat_record
+from simlib.engine.whole_record import read_whole_record
+from simlib.inputs.toml import TomlDocument
+
+_MOVES_A_TURN = 24  # at most, in a first round that is worked out from its end
+_FIRST_ROUND_FITS, _FIRST_ROUND_TRIES, _WEIGHING = 4, 25_000, 400
+
+
+@dataclass(frozen=True)
+class Recorded:
+    """A record that has been read."""
+
+    history: History
+    seat: int | None  # whose it is, if it says
+    is_whole: bool  # otherwise the cards that the seat did not see are made up
+    result: list[int] | None  # the finished hand's points, where the cards do not tell
+
+
+def is_record(setup: Setup, document: TomlDocument) -> bool:
+    advice = setup.game.advice
+    return "moves" in document.entries and (advice is None or "moves" not in advice.position.KEYS)
+
+
+def read_record(setup: Setup, document: TomlDocument) -> Recorded:
+    document.allow([*COMMON_KEYS, *KEYS, *score_keys(setup.game).values(), "hands_played"])
+    meanings = {**(setup.game.advice.position.KEYS if setup.game.advice else {}), **KEYS}
+    sheet = Sheet(document, meanings, "", setup.pack, setup.players, 0, 0)
+    sheet.need("moves")
+    read_seat(sheet)
+    sheet.turn = sheet.number("turn", sheet.seat, 0, setup.players - 1)
+    opening, hands = read_opening(setup, sheet), sheet.items("hands", setup.players)
+    is_seated = any(map(sheet.has, ("seat", "dealer", "hand")))
+    if not is_seated or (hands and all(hands) and not has_gaps(hands) and not sheet.has("hand")):
+        if has_gaps(hands):
+            raise sheet.refuse("hands", "with cards unseen, say whose record this is: give seat")
+        history = read_whole_record(setup, sheet, opening)
+        return Recorded(history, sheet.seat if is_seated else None, True, None)
+    history = read_seat_record(setup, sheet, opening)
+    result = sheet.numbers("result", [0] * setup.players, -(10**6), 10**6)
+    return Recorded(history, sheet.seat, False, result if sheet.has("result") else None)
+
+
+@dataclass(frozen=True, eq=False)
+class Knowledge:
+    """A view, and whatever is known of the moves that led to it."""
+
+    setup: Setup
+    view: View
+    witnessed: Evidence | None = None
+    past: Past | None = None
+    is_recorded: bool = False
+
+    @classmethod
+    def of_witness(cls, setup: Setup, witness: Witness) -> "Knowledge":
+        return cls(setup, witness.view, witness.evidence(), is_recorded=True)
+
+    @classmethod
+    def read(cls, setup: Setup, document: TomlDocument) -> "Knowledge":
+        """A whole deal that names no seat is seen by the one that is to move."""
+        if not is_record(setup, document):
+            view, past = read_position_and_past(setup, document)
+            return cls(setup, view, past=past)
+        recorded = read_record(setup, document)
+        if (turn := int(recorded.history.state.public.turn)) == OVER:
+            raise document.error("moves", "this hand is over: go through it with replay --position")
+        seat = turn if recorded.seat is None else recorded.seat
+        return cls.of_witness(setup, Witness(recorded.history, seat))
+
+    @property
+    def seat(self) -> int:
+        return int(self.view.private.seat)
+
+    @cached_property
+    def seen(self) -> set[int]:
+        return set(self.setup.game.narration.seen(*self.view))
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether there is nothing to infer: no card is hidden, or nobody else has moved."""
+        if self.seen >= {*self.setup.pack.cards}:
+            return True
+        if evidence := self.witnessed or self._implied:
+            return not evidence.tells_anything
+        return bool(self.view.public.turns == 0 and self.view.public.turn == self.seat)
+
+    def _bare(self, own: list[int]) -> Evidence:
+        """Clues that lead to the view, with the seat's own cards in any order."""
+        setup, public = self.setup, self.view.public
+        opening = setup.blank_state(bool(public.in_match)).public
+        opening.standing, opening.hand_number = public.standing, public.hand_number
+        evidence = Evidence.before_the_deal(setup, opening, self.seat)
+        first = [0, *accumulate(setup.game.hand_sizes(setup.rules, setup.players))][self.seat]
+        evidence.clues.cards[first : first + len(own)] = own
+        unstated = getattr(setup.game.advice and setup.game.advice.position, "UNSTATED", ())
+        evidence.require(NOW, self.view, ["face_up", *unstated])
+        return evidence
+
+    @cached_property
+    def _implied(self) -> Evidence | None:
+        if (past := self.past) is None:
+            return None
+        evidence = self._bare(past.own)
+        clues, in_hands = evidence.clues, int(evidence.clues.slots)
+        for slot, card in past.shown.items():
+            holder = np.flatnonzero(clues.cards[:in_hands] == card)
+            clues.cards[holder] = clues.cards[slot]  # it is the seat's own, and now has a place
+            evidence.pin(slot, card)
+        for slot, card in enumerate(past.later, in_hands):
+            clues.slots = slot + 1
+            if card != NO_CARD:
+                evidence.pin(slot, card)
+        if past.recycled:
+            clues.recycled = True
+            for slot in np.flatnonzero(np.isin(clues.cards[:in_hands], past.own)).tolist():
+                evidence.pin(slot, clues.cards[slot])
+        evidence.add([step(seat, None, UNSEEN if m == NO_CARD else m) for seat, m in past.moves])
+        evidence.narrow(self.seen)
+        return evidence
+
+    @cached_property
+    def _first_rounds(self) -> list[tuple[Evidence, FittedGuess]]:
+        """Ways in which the seats before could have left the table as it is."""
+        setup, public = self.setup, self.view.public
+        state = setup.blank_state()
+        state.public, state.private[self.seat] = self.view
+        own = sorted(cards_held(setup.game, state, self.seat))
+        dealt = setup.game.hand_sizes(setup.rules, setup.players)[self.seat]
+        if not 0 < public.turns < setup.players or len(own) != dealt:
+            return []
+        loose, found = self._bare(own), {}
+        loose.clues.open_ended, loose.clues.turns = True, public.turns
+        loose.add([step(None, None, UNSEEN)] * _MOVES_A_TURN * int(public.turns))
+        loose.narrow(self.seen)
+        for key in range(_FIRST_ROUND_FITS):
+            if not (fit := loose.fit(key, tries=_FIRST_ROUND_TRIES * int(public.turns))):
+                continue
+            history, clues = History.of_fit(setup, loose, fit), clone(fit.clues)
+            clues.open_ended = False
+            evidence = Evidence(setup.game, clues, loose.steps[:0], fit.guess)
+            for before, move, _ in history:
+                secret = setup.game.narration.is_secret(before.public, move)
+                evidence.add([step(int(before.public.turn), None, UNSEEN if secret else move)])
+            if exact := evidence.fit(key, fit.guess):
+                found[evidence.steps.tobytes()] = evidence, exact
+        return list(found.values())
+
+    @cached_property
+    def _fitted(self) -> Evidence | None:
+        evidence = self.witnessed or self._implied
+        fit = evidence and evidence.fit(0)
+        return replace(evidence, spare=fit.guess) if evidence and fit else None
+
+    @property
+    def has_history(self) -> bool:
+        """Whether the moves that led here are known, or can be worked out."""
+        return bool(self._fitted if self.is_recorded or self.past else self._first_rounds)
+
+    def evidence(self, minds: np.ndarray) -> Evidence | None:
+        """What to infer from, if it has a history. `minds` go by seat.
+
+        Where a first round could have gone several ways, it takes the one that suits them best.
+        """
+        if self._fitted or not self.has_history:
+            return self._fitted
+        surprises = [
+            evidence.walk(fit._replace(guess=fit.guess.copy()), minds, 0, _WEIGHING)[1]
+            for evidence, fit in self._first_rounds
+        ]
+        return self._first_rounds[int(np.argmin(surprises))][0]

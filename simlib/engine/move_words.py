@@ -1,0 +1,71 @@
+"""Moves as they are written: "take the pile; discard 3h 9c Kd"."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from simlib.core.notation import in_one_word
+from simlib.core.packs import Pack
+from simlib.core.setup import Setup
+from simlib.inputs.errors import InputError
+
+UNSEEN_CARD = "?"
+_WORD = re.compile(r"\([^()]*\)|[^\s,;(]+")
+
+Words = tuple[str, ...]
+
+
+class Match(NamedTuple):
+    move: int
+    verb: Words  # which a further card may go on with
+    length: int  # in words
+
+
+@lru_cache(4096)
+def words_of(text: str, pack: Pack) -> Words:
+    """With each card in its usual spelling."""
+    words = []
+    for word in _WORD.findall(in_one_word(text)):
+        try:
+            words += [pack.names[card] for card in pack.read(word, repeats=True)]
+        except InputError:
+            words.append(word.lower())
+    return tuple(words)
+
+
+def names_of(setup: Setup, public: Any, moves: Iterable[int]) -> dict[int, Words]:
+    name = setup.game.narration.move_name
+    return {move: words_of(name(public, move), setup.pack) for move in moves}
+
+
+def matched(names: Mapping[int, Words], words: Words, verb: Words, pack: Pack) -> Match | None:
+    """The move that `words` begin with. `verb` is that of the move before."""
+    if found := [(len(name), move) for move, name in names.items() if words[: len(name)] == name]:
+        length, move = max(found)
+        return Match(move, names[move][:-1], length)
+    # A card alone goes on with the verb before it, or stands for the one move that names it.
+    alone = [move for move, name in names.items() if name == (*verb, words[0])]
+    if not alone and words[0] in pack.names:
+        alone = [move for move, name in names.items() if name[-1] == words[0]]
+    return Match(alone[0], names[alone[0]][:-1], 1) if len(alone) == 1 else None
+
+
+def with_card_unseen(name: str, pack: Pack) -> str:
+    """'discard ?', from 'discard 3h'."""
+    return " ".join(UNSEEN_CARD if word in pack.names else word for word in name.split())
+
+
+def as_line(names: Iterable[str], pack: Pack) -> str:
+    """One seat's moves in a row, with a verb said once for all its cards."""
+    phrases: list[str] = []
+    last_verb = None
+    for name in names:
+        verb, _, last_word = name.rpartition(" ")
+        is_card = last_word in pack.names or last_word == UNSEEN_CARD
+        if is_card and verb == last_verb:
+            phrases[-1] += f" {last_word}"
+        else:
+            phrases.append(name)
+        last_verb = verb if is_card else None
+    return "; ".join(phrases)

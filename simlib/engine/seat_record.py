@@ -1,0 +1,330 @@
+"""Reading one seat's record, in which the cards that it did not see are left out.
+
+The reader keeps a whole deal that fits what it has read so far, and has the engine find another
+whenever the next move does not suit it. So the record is checked by the game's own rules, and the
+reader knows nothing of any game. The cards that it makes up are never shown.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import accumulate, islice
+from typing import Any
+
+from simlib.core import wide
+from simlib.core.chance import LOG
+from simlib.core.records import clone
+from simlib.core.setup import Setup
+from simlib.core.sheet import Sheet
+from simlib.core.state import OVER, AnyState
+from simlib.engine.clues import AT_DEAL, NOW, UNSEEN
+from simlib.engine.evidence import FIT_TRIES, Evidence, FittedGuess, step
+from simlib.engine.history import History, MadeMove, Sight, after_move, cards_held
+from simlib.engine.move_words import UNSEEN_CARD, Match, Words, matched, names_of, words_of
+from simlib.engine.positions import View
+from simlib.engine.record_format import Entry, Remarked, entries_of, read_phase
+from simlib.inputs.errors import InputError, either
+
+_MOST_MOVES = 5000
+_PHASES = 12  # that are tried for a move's name
+_QUICK_TRIES = 3000
+_REDEALS = 200  # in search of a deal that shows no more than the record does
+_OTHER_READINGS, _OTHER_READINGS_UNLABELLED, _SHUFFLING = 12, 80, 150
+_GAP = re.compile(rf"(?<![^\s,]){re.escape(UNSEEN_CARD)}(?![^\s,])")
+
+
+def has_gaps(written: object) -> bool:
+    """Whether a hand, or any of a list, has a lone ? for a card that was not seen."""
+    if isinstance(written, list):
+        return any(map(has_gaps, written))
+    return bool(_GAP.search(str(written)))
+
+
+def _with_gaps(sheet: Sheet, key: str, written: object) -> list[int | None]:
+    text = " ".join(map(str, written)) if isinstance(written, list) else str(written)
+    cards: list[int | None] = []
+    with sheet.about(key):
+        for part in _GAP.split(text):
+            cards += [*sheet.pack.read(part, repeats=True), None]
+    return cards[:-1]
+
+
+class _Reader:
+    def __init__(self, setup: Setup, sheet: Sheet, opening: Any) -> None:
+        self.setup, self.game, self.sheet, self.seat = setup, setup.game, sheet, sheet.seat
+        self.evidence = Evidence.before_the_deal(setup, opening, self.seat)
+        self.evidence.clues.recycled = True  # for all that is known yet
+        self.sight, self.remarks = Sight(self.game, self.seat), Remarked(self.game, sheet)
+        written = _with_gaps(sheet, "cards", sheet.document.entries.get("cards", ""))
+        self.cards = [card for card in written if card is not None]  # those still to come
+        self._pin_hands()
+        self.fit = self._deal()
+
+    @property
+    def state(self) -> AnyState:
+        return self.fit.state
+
+    def _history(self, fit: FittedGuess | None = None) -> History:
+        return History.of_fit(self.setup, self.evidence, fit or self.fit)
+
+    def _pin_hands(self) -> None:
+        sheet, sizes = self.sheet, self.game.hand_sizes(self.setup.rules, self.setup.players)
+        written = sheet.items("hands", sheet.players) or [""] * sheet.players
+        for seat, first in enumerate([0, *accumulate(sizes)][:-1]):
+            key, cards = "hands", _with_gaps(sheet, "hands", written[seat])
+            if seat == self.seat and sizes[seat] and (sheet.has("hand") or not cards):
+                sheet.need("hand")
+                own = _with_gaps(sheet, key := "hand", sheet.document.entries["hand"])
+                if any(card is not None for card in cards) and cards != own:
+                    raise sheet.refuse("hands", "hand and hands differ: leave yours out of hands")
+                cards = own
+            known = {place: card for place, card in enumerate(cards) if card is not None}
+            if len(cards) > sizes[seat] or (seat == self.seat and len(known) < sizes[seat]):
+                count = len(known) if seat == self.seat else len(cards)
+                raise sheet.refuse(key, f"seat {seat} is dealt {sizes[seat]} cards, not {count}")
+            sheet.place(key, list(known.values()))
+            for place, card in known.items():
+                self.evidence.pin(first + place, card)
+
+    def _deal(self) -> FittedGuess:
+        """A deal that shows the seat just what the record says."""
+        in_hands = int(self.evidence.clues.slots)
+        for key in range(_REDEALS):
+            self.fit = self._refitted(key, None, "the deal")
+            shown = self.sight.at_deal(self._history().dealt)
+            unwritten = [slot for slot in shown if not self.evidence.is_pinned(slot)]
+            if all(slot >= in_hands for slot in unwritten):
+                self._pin(unwritten, "the deal")
+                self.evidence.require(AT_DEAL, View.of(self.state, self.seat), ())
+                return self._refitted(key, self.fit, "the deal")
+        raise self.sheet.refuse(
+            "hands",
+            "some cards of the others' hands are shown in the deal: give them in hands, each in "
+            'its place, like "? ? ? Kc"',
+        )
+
+    def _refitted(self, key: int, start: FittedGuess | None, moment: str) -> FittedGuess:
+        if fit := self.evidence.fit(key, start.guess if start else None):
+            return fit
+        reason = f"no deal brings these cards at {moment}: check them, and the moves before it"
+        raise self.sheet.refuse("cards", reason)
+
+    def _pin(self, slots: list[int], moment: str) -> None:
+        """Give the next of the record's cards to the slots that the seat now sees."""
+        if not slots:
+            return
+        if (short := len(slots) - len(self.cards)) > 0:
+            reason = f"{moment} needs {short} more in cards: each that you saw come, in order"
+            raise self.sheet.refuse("cards", reason)
+        if max(slots) >= LOG:
+            raise self.sheet.refuse("cards", f"a record has at most {LOG} cards drawn")
+        for slot in slots:
+            self.evidence.pin(slot, self.cards.pop(0))
+        self.fit = self._refitted(0, self.fit, moment)
+
+    def _made(self, back: int) -> MadeMove:
+        """The last move, or one so many before it."""
+        number = len(self.evidence.steps) - 1 - back
+        before = self.evidence.state_after(self.fit, number)
+        move = int(self.evidence.moves(self.fit)[number])
+        return MadeMove(before, move, after_move(self.game, before, move))
+
+    def _look(self, moment: str, back: int, surely: bool = False) -> None:
+        """Whether another's draw was seen can hang on the card, which only his next move tells."""
+        if len(self.evidence.steps) <= back:
+            return
+        made = self._made(back)
+        shown = self.sight.at_move(made, self.evidence)
+        if surely and made.before.public.turn != self.seat:
+            face_up = wide.members(made.after.public.face_up)
+            shown = {slot: card for slot, card in shown.items() if card in face_up}
+        self._pin(list(shown), moment)
+
+    def _try(self, next_step: tuple[int, int, int], tries: int, moment: str) -> bool:
+        longer = self.evidence.copy()
+        longer.add([next_step])
+        if not (fit := longer.fit(len(longer.steps), self.fit.guess, tries)):
+            return False
+        if len(longer.steps) > _MOST_MOVES:
+            raise self.sheet.refuse("moves", f"a record has at most {_MOST_MOVES:,} moves")
+        self.evidence, self.fit = longer, fit
+        self._look(moment, 1)
+        self._look(moment, 0, surely=True)
+        return True
+
+    def _legal(self, state: AnyState) -> list[int]:
+        public = state.public
+        if public.turn == OVER:
+            return []
+        return wide.members(self.game.play.legal(public, state.private[public.turn]))
+
+    def _all_names(self, phase: int) -> dict[int, Words]:
+        """Of every move in a phase, since another seat's legal ones depend on its cards."""
+        public, moves = clone(self.state.public), dict[Words, int]()
+        public.phase = phase
+        for move in range(128):
+            with suppress(LookupError, ValueError):
+                moves.setdefault(
+                    words_of(self.game.narration.move_name(public, move), self.setup.pack), move
+                )
+        return {move: name for name, move in moves.items()}
+
+    def _readings(self, words: Words, verb: Words) -> dict[Match, list[int]]:
+        """What the words could mean, each with its phases: the present one's first."""
+        found: dict[tuple[int, int], tuple[Match, list[int]]] = {}
+        for phase in dict.fromkeys([int(self.state.public.phase), *range(_PHASES)]):
+            if match := matched(self._all_names(phase), words, verb, self.setup.pack):
+                found.setdefault((match.move, match.length), (match, []))[1].append(phase)
+        return dict(found.values())
+
+    def _shuffles(self) -> Iterator[FittedGuess]:
+        """Other deals that fit the record as far as it has been read."""
+        fit = self.fit._replace(guess=self.fit.guess.copy())
+        for key in range(_REDEALS):
+            self.evidence.walk(fit, None, key, _SHUFFLING)
+            if again := self.evidence.fit(key, fit.guess, 0):
+                yield again
+
+    def _secret(self, words: Words, seat: int | None, moment: str) -> int | None:
+        """Make another seat's secret move, if one is due. Gives the words that it took."""
+        public, legal, names = self.state.public, self._legal(self.state), self.setup.pack.names
+        if not legal or not self.sight.is_secret(public, legal[0]):
+            return None
+        verb, mover = names_of(self.setup, public, legal[:1])[legal[0]][:-1], int(public.turn)
+        said = len(verb) if words[: len(verb)] == verb else 0
+        word, move, taken = "".join(words[said : said + 1]), UNSEEN, 0
+        own = word in names and names.index(word) in cards_held(self.game, self.state, self.seat)
+        if seat in (None, mover) and not own:
+            went_on = len(self.evidence.steps) and self._made(0).before.public.turn == mover
+            if word in names and (said or seat == mover or went_on):
+                move = names.index(word)
+            taken = said + 1 if word == UNSEEN_CARD or move != UNSEEN else said
+        if not self._try(step(mover, [int(public.phase)], move), FIT_TRIES, moment):
+            raise self.sheet.refuse("moves", f"{moment} cannot be made: {self._why_not()}")
+        return taken
+
+    def _forced(self, moment: str) -> bool:
+        """Make a move that was left out: one that could have been the only one, such as a pass."""
+        own = self.state.public.turn == self.seat
+        for fit in [self.fit] if own else [self.fit, *islice(self._shuffles(), _OTHER_READINGS)]:
+            public, legal = fit.state.public, self._legal(fit.state)
+            seen = self.game.narration.seen(public, fit.state.private[self.seat])
+            if len(legal) == 1 and (legal[0] in seen or legal[0] not in self.setup.pack.cards):
+                forced = step(int(public.turn), [int(public.phase)], legal[0])
+                return self._try(forced, FIT_TRIES, moment)
+        return False
+
+    def _why_not(self) -> str:
+        public = self.state.public
+        if public.turn == OVER:
+            return "the hand is over"
+        if public.turn != self.seat:
+            return f"seat {public.turn} is to move, and no cards that it could hold allow that"
+        names = (self.game.narration.move_name(public, move) for move in self._legal(self.state))
+        return f"seat {public.turn} can {either(names)}"
+
+    def _open_move(self, words: Words, verb: Words, seat: int | None, moment: str) -> Match | None:
+        """Make the move that the words begin with; or, giving None, one that was left out."""
+        public, pack = self.state.public, self.setup.pack
+        legal = names_of(self.setup, public, self._legal(self.state))
+        # Nearly always it suits this deal, or is a card that this deal has put in another place.
+        match = matched(legal, words, verb, pack)
+        match = match or matched(self._all_names(int(public.phase)), words, verb, pack)
+        if match and seat in (None, public.turn):
+            phases = self._phases_of(match, words, verb)
+            if self._try(step(seat, phases, match.move), _QUICK_TRIES, moment):
+                return match
+        readings = self._readings(words, verb)
+        for tries in (_QUICK_TRIES, FIT_TRIES):
+            for reading, phases in readings.items():
+                if self._try(step(seat, phases, reading.move), tries, moment):
+                    return reading
+            if tries == _QUICK_TRIES and self._forced(moment):
+                return None
+        raise self.sheet.refuse("moves", f"{moment} cannot be made: {self._why_not()}")
+
+    def _phases_of(self, match: Match, words: Words, verb: Words) -> list[int]:
+        """All in which the words would be this move. Later moves may show that it was another."""
+        public, phases = clone(self.state.public), []
+        for phase in {int(public.phase), *range(_PHASES)}:
+            public.phase = phase
+            with suppress(LookupError, ValueError):
+                names = names_of(self.setup, public, [match.move])
+                if (same := matched(names, words, verb, self.setup.pack)) and same[2] == match[2]:
+                    phases.append(phase)
+        return phases
+
+    def read(self, entry: Entry) -> None:
+        place, seat, words = entry
+        verb: Words = ()
+        while words:
+            if self.remarks.note(words[0], place, len(self.evidence.steps)):
+                words = words[1:]
+            elif (taken := self._secret(words, seat, place)) is not None:
+                words = words[taken:]
+            elif match := self._open_move(words, verb, seat, place):
+                verb, words = match.verb, words[match.length :]
+
+    def _end_at(self, turn: int, phase: int | None, tries: int) -> bool:
+        ending, view = self.evidence.copy(), View.of(self.state, self.seat)
+        view.public.turn, view.public.phase = turn, phase or 0
+        ending.require(NOW, view, ["turn"] if phase is None else ["turn", "phase"], only=True)
+        if fit := ending.fit(0, self.fit.guess, tries):
+            self.evidence, self.fit = ending, fit
+        return fit is not None
+
+    def finish(self) -> None:
+        """Settle whose turn it is, with any moves that were left off the end."""
+        sheet, moment = self.sheet, "the last move"
+        is_said = sheet.has("turn") or sheet.has("result")
+        turn = OVER if sheet.has("result") else sheet.turn
+        phase = read_phase(self.game, sheet) if sheet.has("phase") else None
+        while not self._end_at(turn, phase, FIT_TRIES // 10 if is_said else _QUICK_TRIES):
+            if self._secret((), None, moment) is not None:
+                continue
+            if self.state.public.turn == self.seat or not self._forced(moment):
+                if is_said:
+                    due = "the hand is not over" if turn == OVER else self._why_not()
+                    key = "result" if turn == OVER else "turn"
+                    raise sheet.refuse(key, f"that cannot be, after these moves: {due}")
+                break
+        self._look(moment, 0)
+        if self.cards:
+            unused = self.setup.pack.write(self.cards)
+            raise sheet.refuse(
+                "cards", f"these moves do not show you {unused}: list only what you saw"
+            )
+
+    def only_reading(self, tries: int) -> History:
+        """Refuse a record that could tell of two different hands."""
+        history = self._history()
+        movers = [made.before.public.turn for made in history]
+        view = View.of(self.state, self.seat).tobytes()
+        for fit in islice(self._shuffles(), tries):
+            for made, mover in zip(self._history(fit), movers, strict=True):
+                if (other := made.before.public.turn) != mover:
+                    name = self.game.narration.move_name(made.before.public, made.move)
+                    raise self._unclear(
+                        f"{name!r} could be the move of seat {min(mover, other)} or of seat "
+                        f'{max(mover, other)}: write who made it, like "seat {mover}: {name}"'
+                    )
+            over = OVER == self.state.public.turn == fit.state.public.turn
+            if not over and View.of(fit.state, self.seat).tobytes() != view:
+                raise self._unclear(
+                    "it could end in two ways: give turn and phase, or the next move"
+                )
+        return history
+
+    def _unclear(self, reason: str) -> InputError:
+        return self.sheet.refuse("moves", f"the record is not clear, since {reason}")
+
+
+def read_seat_record(setup: Setup, sheet: Sheet, opening: Any) -> History:
+    """A hand that looks to the seat just as its record says. The unseen cards are made up."""
+    reader = _Reader(setup, sheet, opening)
+    for entry in (entries := list(entries_of(sheet))):
+        reader.read(entry)
+    reader.finish()
+    is_labelled = all(entry.seat is not None for entry in entries)
+    tries = _OTHER_READINGS if is_labelled else _OTHER_READINGS_UNLABELLED
+    return reader.remarks.checked(reader.only_reading(tries))

@@ -1,0 +1,49 @@
+"""Avinas, as advice tells of it."""
+
+from simlib.core.cards import written
+from simlib.core.commentary import Commentary, Reason, own
+from simlib.rulebook.avinas.state import NO_TRUMP, NOBODY, Phase, Public, side_of
+from simlib.rulebook.avinas.valuation import SUIT_NAMES, several
+
+
+def _standing(public: Public, seat: int) -> str:
+    rams, pips = public.standing[seat].rams, public.standing[seat].pips
+    return f"{several(rams, 'ram')} and {several(pips, 'pip')}"
+
+
+def _table(public: Public) -> str:
+    game = f"{several(public.sevens, 'seven')} shown" if public.sevens else "No seven was shown"
+    if public.trump == NO_TRUMP:
+        bid = f"seat {public.declarer} has bid {public.high_bid}"
+        return f"{game}, and {'nobody has bid' if public.declarer == NOBODY else bid}."
+    side = side_of(public.declarer)
+    text = f"{game}. Seat {public.declarer} declares in {SUIT_NAMES[public.trump]}"
+    text += ("", ", with a knock", ", with a knock and a knock back")[public.knocks]
+    if public.tricks_played:
+        tricks, points = several(public.tricks_played, "trick"), public.points
+        text += f". After {tricks} the declarers have {points[side]} to {points[1 - side]}"
+    return f"{text}. In this trick: {written(public.trick)}." if public.trick else f"{text}."
+
+
+def _reasons(public: Public, seat: int) -> list[Reason]:
+    declaring, made = own("declaring", seat), own("made", seat)
+    points = Reason("takes card points", own("card_points", seat))
+    if public.phase == Phase.BID:
+        return [
+            Reason("makes a contract", lambda facts: declaring(facts) & made(facts), True),
+            Reason("fails in one", lambda facts: declaring(facts) > made(facts), True),
+            Reason("lets them make one", lambda facts: declaring(facts) < made(facts), True),
+        ]
+    if side_of(public.declarer) == side_of(seat):
+        return [Reason("makes the contract", made, True, always=True), points]
+    beats = Reason("beats the contract", lambda facts: made(facts) == 0, True, always=True)
+    return [beats, points]
+
+
+COMMENTARY = Commentary(
+    unit=lambda public: "rams" if public.sevens else "pips",
+    standing=_standing,
+    table=_table,
+    reasons=_reasons,
+    pack="trick",  # where a face-down lead lies; every other unseen card is in a hand
+)

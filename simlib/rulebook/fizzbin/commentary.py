@@ -1,0 +1,30 @@
+"""Fizzbin, as advice tells of it."""
+
+from simlib.core.commentary import Commentary, Reason
+from simlib.core.packs import STANDARD
+from simlib.rulebook.fizzbin.state import Class, Public
+
+_ENDINGS = {
+    Class.ROYAL: "ends with a royal",
+    Class.FULL: "ends with a full Fizzbin",
+    Class.THREE_QUARTERS: "ends with three-quarters",
+    Class.HALF: "ends with a half",
+    Class.NOTHING: "ends with nothing",
+    Class.SHRALK: "ends with a Shralk",
+}
+
+
+def _table(public: Public) -> str:
+    piles = [public.piles[pile, : public.pile_size[pile]] for pile in range(public.players)]
+    tops = ", ".join(STANDARD.write(pile[-1:]) or "none" for pile in piles)
+    return f"The piles show {tops}, and the stack has {public.stack_size}."
+
+
+def _reasons(public: Public, seat: int) -> list[Reason]:
+    def ending(kind: Class) -> Reason:
+        return Reason(_ENDINGS[kind], lambda facts: facts["final_class"][..., seat] == kind, True)
+
+    return [ending(kind) for kind in Class]
+
+
+COMMENTARY = Commentary(table=_table, reasons=_reasons, pack="stack", showdown=True)

@@ -1,0 +1,77 @@
+"""Scribblage and cribbage, as advice tells of them."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from simlib.core.cards import written
+from simlib.core.commentary import Commentary, Reason, Remarks, own
+from simlib.core.state import OVER
+from simlib.rulebook.scribblage.narration import gos
+from simlib.rulebook.scribblage.scoring import card_value
+from simlib.rulebook.scribblage.state import LIMIT, Phase, Public
+from simlib.rulebook.scribblage.valuation import terms
+
+
+def _table(public: Public) -> str:
+    if public.phase == Phase.DISCARD:
+        return f"The {terms(public.rules).crib} is the dealer's."
+    played = [
+        f" Seat {seat} has played {written(public.played[seat])}."
+        for seat in range(public.players)
+        if public.played[seat]
+    ]
+    count = "" if public.phase == Phase.CALL else f" The count is {public.count}."
+    return f"Turned up: {written(public.face_up[0])}.{''.join(played)}{count}"
+
+
+def _fault(word: str, before: Public, card: int, after: Public) -> str:
+    if before.phase not in (Phase.LEAD, Phase.FOLLOW):
+        return "no card has just been played"
+    count = before.count + card_value(card, before.rules)
+    if word != "go":
+        return "" if int(word.strip("() ")) == count else f"the count is {count}"
+    is_go = count < LIMIT and (not after.count or after.turn == OVER or gos(after, before.turn))
+    return "" if is_go else f"nobody is passed over at a count of {count}"
+
+
+def commentary(crib: str) -> Commentary:
+    """`crib` is the game's word for it."""
+
+    def reasons(public: Public, seat: int) -> list[Reason]:
+        dealer, discarding = public.players - 1, public.phase == Phase.DISCARD
+        rivals = [other for other in range(public.players) if (other - seat) % public.sides]
+        whose = "the dealer's" if dealer in rivals else "your"
+
+        def theirs(fact: str) -> Callable[[np.ndarray], np.ndarray]:
+            return lambda facts: facts[fact][..., rivals].mean(axis=-1)
+
+        pegs, conceded = own("play_points", seat), theirs("play_points")
+        shows = [
+            Reason("hand", own("show_points", seat), always=discarding),
+            Reason(f"{whose} {crib}", own(f"{crib}_points", dealer), always=discarding),
+        ]
+        if discarding:
+            return [
+                *shows,
+                Reason("net pegging", lambda facts: pegs(facts) - conceded(facts), always=True),
+            ]
+        if public.phase == Phase.CALL:
+            return [*shows, Reason("their hand", theirs("show_points"))]
+        return [Reason("pegs", pegs, always=True), Reason("concedes", conceded, always=True)]
+
+    def piles(states: np.ndarray) -> dict[str, np.ndarray]:
+        hidden, discards = states["hidden"], np.bitwise_or.reduce(states["private"]["discards"], 1)
+        return {
+            crib: (discards | hidden["scribble"]) & ~hidden["thrown"],
+            "thrown away": hidden["thrown"],
+        }
+
+    return Commentary(
+        standing=lambda public, seat: str(public.standing[seat].total + public.score[seat]),
+        table=_table,
+        reasons=reasons,
+        piles=piles,
+        remarks=Remarks(r"go|\(\s*\d{1,3}\s*\)", _fault),
+        showdown=True,
+    )

@@ -1,0 +1,30 @@
+"""Vodka, as advice tells of it."""
+
+import numpy as np
+
+from simlib.core.cards import NO_CARD
+from simlib.core.commentary import Commentary, Reason, own
+from simlib.core.packs import STANDARD
+from simlib.rulebook.vodka.state import Public
+
+
+def _table(public: Public) -> str:
+    pile = [STANDARD.names[c] if c != NO_CARD else "?" for c in public.pile[: public.pile_size]]
+    return f"The pile, top card last: {' '.join(pile) or 'empty'}."
+
+
+def _reasons(public: Public, seat: int) -> list[Reason]:
+    return [
+        Reason("declares", own("declared", seat), is_rate=True),
+        Reason("scores", own("score", seat)),
+        Reason("pays", own("paid", seat)),
+    ]
+
+
+def _piles(states: np.ndarray) -> dict[str, np.ndarray]:
+    cards = states["hidden"]["pile"].astype(np.int64)
+    face_down = states["public"]["pile"][:, : cards.shape[1]] == NO_CARD
+    return {"pile": (face_down << cards).sum(axis=1)}
+
+
+COMMENTARY = Commentary(table=_table, reasons=_reasons, piles=_piles, pack="talon", showdown=True)

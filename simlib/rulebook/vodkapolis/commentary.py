@@ -1,0 +1,24 @@
+"""Vodkapolis, as advice tells of it."""
+
+import numpy as np
+
+from simlib.core.commentary import Commentary, Reason, own
+from simlib.core.packs import TRIPLE_TOPPER
+from simlib.rulebook.vodkapolis.state import Public
+
+
+def _table(public: Public) -> str:
+    chain = TRIPLE_TOPPER.write(public.chain[: public.chain_size]) or "empty"
+    return f"The chain, latest card last: {chain}. Melds on the table: {public.meld_count}."
+
+
+def _reasons(public: Public, seat: int) -> list[Reason]:
+    return [
+        Reason("goes out", own("went_out", seat), is_rate=True),
+        Reason("earns", own("reward", seat)),
+        Reason("pays", own("penalty", seat)),
+        Reason("leaves the others", lambda facts: np.delete(facts["score"], seat, -1).mean(-1)),
+    ]
+
+
+COMMENTARY = Commentary(table=_table, reasons=_reasons, pack="stock", showdown=True)

@@ -1,0 +1,27 @@
+"""Winnow, as advice tells of it."""
+
+from simlib.core.commentary import Commentary, Reason, own
+from simlib.rulebook.winnow.play import pocket_of
+from simlib.rulebook.winnow.state import SEATS, Public
+from simlib.rulebook.winnow.valuation import written
+
+
+def _table(public: Public) -> str:
+    pockets = (
+        f"seat {seat} has {public.score[seat]}, with pocket "
+        + (written(pocket_of(public, seat)) or "empty")
+        for seat in range(SEATS)
+    )
+    return f"After {public.turns} plays, {'; '.join(pockets)}."
+
+
+def _reasons(public: Public, seat: int) -> list[Reason]:
+    return [
+        Reason("Il Toro", own("toro_points", seat)),
+        Reason("Il Propore", own("propore_points", seat)),
+        Reason("L'Aria", own("aria_points", seat)),
+        Reason("the opponent scores", own("score", 1 - seat)),
+    ]
+
+
+COMMENTARY = Commentary(table=_table, reasons=_reasons)
