@@ -19,7 +19,7 @@ from simlib.strategies.spec import read_strategy
 
 def _enough(run: Callable[[int], Any]) -> int:
     """How many units take about a stint."""
-    units = 1
+    run(units := 1)  # so that nothing is left to compile
     while (seconds := run(units).seconds) < STINT / 10:
         units *= 4
     return max(int(units * STINT / seconds), 1)
@@ -47,7 +47,7 @@ def rollouts(game: str, budget: int) -> float:
     searcher = read_strategy(setup.game, f"search:rollouts={budget}:policy=random")
     job, spent, done, unit = Job(game, setup.settings, (searcher,) * setup.players, 1), 0.0, 0, 0
     while spent < STINT:
-        table, seconds = job.table(unit), 0.0
+        table, seconds = job.stepper(unit), 0.0
         for _ in table.hands():
             while not table.over:
                 began = time.perf_counter()
