@@ -1,22 +1,18 @@
 """Users' own strategies: finding the function, and what is known about it before it is run."""
 
-import hashlib
 import inspect
-import sys
-import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from simlib.compiler.sources import written_code
 from simlib.core.game import Game, Parameter
 from simlib.core.records import clone
 from simlib.core.state import MOST_PARAMETERS
-from simlib.inputs.errors import InputError, either, unknown
+from simlib.inputs.errors import InputError
 from simlib.inputs.files import read_text
+from simlib.inputs.user_code import function_in, hash_of
 from simlib.strategies.adapter import Adapter, adapt
 
 ARGUMENTS = ("public", "private", "moves", "mind")
@@ -65,34 +61,8 @@ class UserStrategy:
     def function(self) -> Callable[..., Any]:
         if self.given is not None:
             return self.given
-        names = self._run_file()
-        own = [
-            name
-            for name, value in names.items()
-            if callable(value) and getattr(value, "__module__", "") == names["__name__"]
-        ]
-        if not self.name:
-            functions = f": it has {either(own)}" if own else ""
-            raise InputError(f"name the function, as in {self.path}:function{functions}")
-        if not callable(names.get(self.name)):
-            raise unknown(f"function in {self.path}", self.name, own)
-        return getattr(names[self.name], "py_func", names[self.name])
-
-    def _run_file(self) -> dict[str, Any]:
-        module = ModuleType(f"simlib_strategy_{self.source}")
-        module.__file__ = self.path
-        sys.modules[module.__name__] = module  # dataclasses look their module up
-        sys.path.append(folder := str(Path(self.path).expanduser().resolve().parent))
-        try:
-            exec(compile(self.text, self.path, "exec"), vars(module))
-        except (Exception, SystemExit) as error:
-            frames = traceback.extract_tb(error.__traceback__)
-            lines = [f", line {frame.lineno}" for frame in frames if frame.filename == self.path]
-            place = self.path + "".join(lines[-1:])
-            raise InputError(f"{place} cannot be run: {type(error).__name__}: {error}") from error
-        finally:
-            sys.path.remove(folder)
-        return vars(module)
+        function = function_in(self.path, self.text, self.name, "strategy")
+        return getattr(function, "py_func", function)
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
@@ -108,7 +78,7 @@ class UserStrategy:
     def source(self) -> str:
         """What a stored run knows it by: a hash of its file, or of the function as written."""
         if self.given is None:
-            return hashlib.sha256(self.text.encode()).hexdigest()[:16]
+            return hash_of(self.text)
         code = getattr(self.given, "__code__", None)
         return WRITTEN + written if code and (written := written_code(code)) else "unknown"
 
