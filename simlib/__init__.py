@@ -19,6 +19,7 @@ _MODULES = {
     "batch": "recipes.batch",
     "compare": "lab.compare",
     "conform": "lab.conform",
+    "env": "lab.env",
     "explorer": "lab.explorer",
     "games": "lab.games",
     "load": "lab.load",
@@ -34,6 +35,7 @@ _MODULES = {
     "toolkit": "lab.toolkit",
     "tournament": "lab.tournament",
     "tune": "lab.tune",
+    "what_if": "lab.what_if",
 }
 __all__ = [*_MODULES, "__version__"]
 

@@ -1,7 +1,7 @@
 """The names that a game outside simlib may rely on. See docs/adding-a-game.md."""
 
 from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits, wide
+from simlib.core import bits, holds, wide
 from simlib.core.cards import FULL_PACK, NO_CARD, of_rank, of_suit, rank_of, suit_of
 from simlib.core.chance import draw, draw_many, draw_many_wide, draw_wide
 from simlib.core.facts import BaseFacts, BaseMatchFacts, amount, category, flag
@@ -59,6 +59,7 @@ __all__ = [
     "draw_wide",
     "field",
     "flag",
+    "holds",
     "inlined",
     "kernel",
     "lead",

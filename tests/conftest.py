@@ -1,5 +1,6 @@
 """Generated inputs are the same on every run. For a longer search: --hypothesis-profile=long."""
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 # A first call compiles, so nothing here may be timed.
@@ -12,3 +13,15 @@ settings.register_profile(
 )
 settings.register_profile("long", settings.get_profile("seeded"), max_examples=1000)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def game(request, monkeypatch):
+    """For a test that takes a game's name indirectly: "kuhn" is registered while it runs."""
+    if request.param == "kuhn":
+        from simlib import rulebook
+        from tests.outside_games import kuhn
+
+        monkeypatch.setattr(rulebook, "_registered", {})
+        kuhn()
+    return request.param

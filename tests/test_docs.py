@@ -72,7 +72,7 @@ def test_commands_have_no_comments(page):
 
 @pytest.mark.parametrize("command", app.registered_commands, ids=lambda one: one.callback.__name__)
 def test_each_command_has_an_example_in_its_help(command):
-    name = command.callback.__name__
+    name = command.callback.__name__.replace("_", "-")
     assert f"  simlib {name}" in cli.run(f"{name} --help").out.partition("Example")[2]
 
 

@@ -26,6 +26,8 @@ LINES = [
     "odds winnow --hands 1e4",
     f"advise --position '{POSITION}' --strategy greedy --effort quick",
     "simulate winnow --matches 20 --strategy greedy --csv",
+    "what-if winnow --hands 3 --strategy greedy",
+    "simulate winnow --hands 20 --strategy greedy --moves --out moves",
     "replay stored 3",
     "compare winnow bot.py:fickle random --hands 100 --json",
     "tournament winnow greedy random --hands 100",
@@ -34,7 +36,7 @@ LINES = [
     "study winnow hand-odds --effort quick",
     "report winnow --effort quick --out reports",
 ]
-COMMANDS = [command.callback.__name__ for command in app.registered_commands]
+COMMANDS = [command.callback.__name__.replace("_", "-") for command in app.registered_commands]
 SETTINGS = {"strategies": "greedy", "seed": 1, "cards": True}
 
 

@@ -6,17 +6,17 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
 
-from simlib.advice.wording import hand_of
-from simlib.core import wide
+from simlib.advice.plain_view import plain_view
 from simlib.core.game import Game
 from simlib.core.journal import MOST_MOVES
-from simlib.core.records import Record, clone
+from simlib.core.records import clone
+from simlib.core.setup import Setup
 from simlib.core.streams import mix
 from simlib.engine.history import History
 from simlib.engine.minds import journal_for
 from simlib.engine.move_words import Words, matched, names_of, words_of
 from simlib.engine.positions import View
-from simlib.engine.record_format import phase_name, record_of
+from simlib.engine.record_format import record_of
 from simlib.engine.stepper import Stepper
 from simlib.engine.transcript import Transcript, stepper_at_deal
 from simlib.inputs.arguments import read_player
@@ -41,10 +41,6 @@ class _Snapshot:
     chosen: dict[int, Any] = field(default_factory=dict)
 
 
-def _plain(record: Any, kind: type[Record]) -> dict[str, Any]:
-    return {name: record[name].tolist() for name in kind.documented()}
-
-
 class Table:
     """Made by `simlib.table`. Player k has seat k in the first hand, and the deal passes."""
 
@@ -56,6 +52,15 @@ class Table:
         setup = stepper.setup
         self.game, self.rules, self.players = setup.game.name, setup.settings, setup.players
         self.seed = seed
+
+    @classmethod
+    def _dealt(cls, setup: Setup, seed: int, unit: int, in_match: bool) -> "Table":
+        """The hand or match of `simulate` with this seed and number."""
+        stepper = Stepper(setup, (), seed, unit, in_match)
+        stepper.deal()
+        return cls(
+            stepper, History(setup, clone(stepper.opening), clone(stepper.state)), True, seed
+        )
 
     @staticmethod
     def _settled(stepper: Stepper, hands: tuple[History, ...]) -> _Snapshot:
@@ -124,6 +129,11 @@ class Table:
             (*self._before, now),
         )
 
+    def _play(self, move: int) -> None:
+        """A legal move by its number, which cannot be undone."""
+        self.play(self._stepper.name(move))
+        self._before = ()
+
     def _spec(self, strategy: Named | None) -> StrategySpec:
         key = strategy if isinstance(strategy, Hashable) else id(strategy)
         if key not in self._specs:
@@ -177,24 +187,11 @@ class Table:
 
     def view(self, player: int) -> dict[str, Any]:
         """What a player may see, ready for JSON. Lists in `public` go by seat."""
-        stepper, game = self._stepper, self._game
-        who = whole_number("player", player, 0, self.players - 1)
-        public, private = view = View.of(stepper.state, seat := stepper.seat_of(who))
-        names, layout = stepper.setup.pack.names, game.layout
-        standing = [_plain(one, layout.standing) for one in public.standing[: self.players]]
-        return {
-            "game": self.game,
-            "player": who,
-            "seat": seat,
-            "turn": self.turn,
-            "phase": phase_name(game, int(public.phase)),
-            "hand": [names[card] for card in hand_of(game, view)],
-            "face_up": [names[card] for card in wide.members(public.face_up)],
-            "moves": self.moves if who == self.turn else [],
-            "scores": self.scores,
-            "public": {**_plain(public, layout.public), "standing": standing},
-            "private": _plain(private, layout.private),
-        }
+        stepper, who = self._stepper, whole_number("player", player, 0, self.players - 1)
+        view = View.of(stepper.state, stepper.seat_of(who))
+        moves = stepper.legal() if who == self.turn else []
+        in_a_match = {"player": who, "turn": self.turn, "scores": self.scores}
+        return plain_view(stepper.setup, view, moves) | in_a_match
 
     def _check_past(self, hand: int) -> None:
         if hand == 0 and not self._has_past:

@@ -22,6 +22,7 @@ def simulate(
     position: flags.Position = None,
     infer: flags.Infer = True,
     cards: Annotated[bool, switch("--cards", "Keep the cards in the rows.")] = False,
+    moves: Annotated[bool, switch("--moves", "Keep a row for every move, with --out.")] = False,
     seed: flags.Seed = None,
     workers: flags.Workers = None,
     out: flags.Out = None,
@@ -35,6 +36,28 @@ def simulate(
     """Play many hands or matches, and estimate every recorded fact."""
     arguments = locals() | {"all_metrics": None}  # it changes only the printing
     run("simulate", arguments, show=lambda result: result.to_text(all_metrics=all_metrics))
+
+
+@command("what-if avinas --phase lead --hands 1e4", "what-if vodka --phase take --first-moves")
+def what_if(
+    game: flags.Game,
+    phase: Annotated[Text, text("NAME", "The kind of decision; by default, every kind.")] = None,
+    seat: Annotated[Text, text("N", "Whose decision, from 0 on the dealer's left.")] = None,
+    measure: Annotated[Text, text("NAME", "value (the default), win, or a recorded fact.")] = None,
+    first_moves: Annotated[
+        bool, switch("--first-moves", "Try single moves, and let the strategy go on from each.")
+    ] = False,
+    hands: flags.Hands = None,
+    strategies: flags.Strategies = None,
+    players: flags.Players = None,
+    rules: flags.Rule = None,
+    seed: flags.Seed = None,
+    workers: flags.Workers = None,
+    json: flags.Json = False,
+    csv: flags.Csv = False,
+) -> None:
+    """Play every move out at some decisions, on the same deals."""
+    run("what_if", locals())
 
 
 @command("replay runs/vodka 1234", "replay --position deal.toml")

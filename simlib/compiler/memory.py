@@ -29,6 +29,19 @@ def blank(typing_context: Any, kind: Any) -> Any:
 
 
 @intrinsic
+def unfilled(typing_context: Any, kind: Any) -> Any:
+    """Like `blank`, given a dtype, but it holds whatever was there before."""
+
+    def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        words = ir.ArrayType(_WORD, -(-kind.dtype.size // 8))
+        place = cgutils.alloca_once(builder, words, zfill=False)
+        place.align = 64
+        return builder.bitcast(place, context.get_value_type(kind.dtype))
+
+    return kind.dtype(kind), codegen
+
+
+@intrinsic
 def clear(typing_context: Any, record: Any) -> Any:
     """Set every byte of a record to zero."""
 
@@ -73,9 +86,44 @@ def addressed(context: Any, builder: Any, record: Any, address: Any) -> Any:
 
 @intrinsic
 def record_at(typing_context: Any, like: Any, address: Any) -> Any:
-    """The record at an address, given one of its type. Python must keep it alive."""
+    """The record at an address, given its dtype or one like it. Python must keep it alive."""
+    record = like.dtype if isinstance(like, types.DType) else like
 
     def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return addressed(context, builder, like, args[1])
+        return addressed(context, builder, record, args[1])
 
-    return like(like, types.int64), codegen
+    return record(like, types.int64), codegen
+
+
+@intrinsic
+def address(typing_context: Any, holder: Any) -> Any:
+    """Where a record, or an array's first item, lies."""
+
+    def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if isinstance(holder, types.Array):
+            return builder.ptrtoint(
+                context.make_array(holder)(context, builder, args[0]).data, _WORD
+            )
+        return builder.ptrtoint(args[0], _WORD)
+
+    return types.int64(holder), codegen
+
+
+@intrinsic
+def integer_at(typing_context: Any, place: Any, size: Any) -> Any:
+    """The signed integer of 1, 2, 4 or 8 bytes at an address."""
+
+    def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        found, done = cgutils.alloca_once(builder, _WORD), builder.append_basic_block()
+        cases = {size: builder.append_basic_block() for size in (8, 1, 2, 4)}
+        switch = builder.switch(args[1], cases[8])
+        for size, block in cases.items():
+            switch.add_case(_WORD(size), block)
+            builder.position_at_end(block)
+            value = builder.load(builder.inttoptr(args[0], ir.IntType(8 * size).as_pointer()))
+            builder.store(builder.sext(value, _WORD), found)
+            builder.branch(done)
+        builder.position_at_end(done)
+        return builder.load(found)
+
+    return types.int64(types.int64, types.int64), codegen

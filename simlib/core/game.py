@@ -61,6 +61,7 @@ from typing import Any, NamedTuple
 
 from simlib.core.commentary import Commentary
 from simlib.core.packs import Pack
+from simlib.core.records import Record
 from simlib.core.state import Layout
 
 _KERNELS = (
@@ -172,6 +173,19 @@ class Advice:
     endgame: Endgame | None = None
 
 
+@dataclass(frozen=True)
+class Features:
+    """What a game works out for a network, beside the view that every game gives it.
+
+    The kernel `describe(public, private, moves, notes)` fills in a zeroed `notes` record, whose
+    fields declare what they hold. An array `by="move"` has 128 entries, for the legal moves.
+    """
+
+    notes: type[Record]
+    describe: Callable[..., int]
+    replaces_cards: bool = False  # whether the view's own fields of cards are then left out
+
+
 @dataclass(frozen=True, eq=False)
 class Game:
     """A game. The functions that take `rules` get the rules record."""
@@ -196,6 +210,11 @@ class Game:
     advice: Advice | None = None
     helpers: Mapping[str, object] = field(default_factory=dict)  # enums and kernels for users
     commentary: Commentary = field(default_factory=Commentary)
+    # The game's own columns of `.moves`, each a lone number in `public`; by default, all of those.
+    move_columns: Mapping[str, str] | None = None
+    features: Features | None = None
+    # A kernel like a strategy's, which gives the best move where that is known, and otherwise -1.
+    solution: Callable[..., int] | None = None
 
     @property
     def name(self) -> str:

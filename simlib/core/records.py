@@ -4,9 +4,9 @@ The classes are never instantiated: kernels and Python both see NumPy records wi
 A field whose name begins with an underscore is the game's own affair, and may change or go.
 """
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from enum import IntEnum
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -14,19 +14,56 @@ from numpy.typing import DTypeLike
 Array = Any  # a fixed-size array inside a record
 
 
+class Kind(IntEnum):
+    UNDECLARED = 0
+    NOTHING_NEW = 1
+    CARD = 2
+    CARDS = 3
+    PILE = 4
+    SEAT = 5
+    SEATS = 6
+    COUNT = 7
+    CATEGORY = 8
+    DIGITS = 9
+
+
+class Contents(NamedTuple):
+    """What a field holds. `core.holds` makes these, and says what the numbers mean."""
+
+    kind: Kind = Kind.UNDECLARED
+    low: int = 0
+    high: int = 0
+    names: tuple[str, ...] = ()
+    size: str = ""
+
+
+UNDECLARED = Contents()
+Axis = Literal["", "seat", "side", "move"]  # what an array's first index stands for
+
+
 @dataclass(frozen=True)
 class Field:
     doc: str
     dtype: DTypeLike = np.int64
     shape: tuple[int, ...] = ()
+    _: KW_ONLY
+    holds: Contents = UNDECLARED
+    by: Axis = ""
 
 
-def field(doc: str, dtype: DTypeLike = np.int64) -> Any:
-    return Field(doc, dtype)
+def field(doc: str, dtype: DTypeLike = np.int64, *, holds: Contents = UNDECLARED) -> Any:
+    return Field(doc, dtype, holds=holds)
 
 
-def array(shape: int | tuple[int, ...], doc: str, dtype: DTypeLike = np.int64) -> Any:
-    return Field(doc, dtype, (shape,) if isinstance(shape, int) else shape)
+def array(
+    shape: int | tuple[int, ...],
+    doc: str,
+    dtype: DTypeLike = np.int64,
+    *,
+    holds: Contents = UNDECLARED,
+    by: Axis = "",
+) -> Any:
+    return Field(doc, dtype, (shape,) if isinstance(shape, int) else shape, holds=holds, by=by)
 
 
 def label(member: IntEnum) -> str:

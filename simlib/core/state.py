@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from simlib.compiler.kernels import inlined
+from simlib.core import holds
 from simlib.core.chance import Chance
 from simlib.core.facts import BaseFacts, BaseMatchFacts
 from simlib.core.options import BaseRules
@@ -16,6 +17,7 @@ from simlib.core.records import Array, Record, array, field
 
 OVER = -1  # `public.turn` once the hand has ended
 MOST_SEATS = 8
+MOST_PHASES = 16  # that the encoder tells apart
 MOST_PARAMETERS = 16
 
 
@@ -34,22 +36,36 @@ class BasePublic(Record):
 
     rules: Any
     standing: Sequence[Any]
-    players: int = field("How many are playing; the dealer has the last seat")
-    sides: int = field("How many sides there are; a seat's side is `seat % sides`")
-    in_match: int = field("1 in a match, 0 in a single hand")
-    hand_number: int = field("Hands already played in this match")
-    turn: int = field("The seat that is to move")
-    turns: int = field("Turns finished in this hand")
-    phase: int = field("The kind of move that is due, a `Phase`")
-    ending: int = field("0 while the hand is played normally, 1 once capped, 2 once passed")
-    score: Array = array(MOST_SEATS, "Points made in this hand, by seat; partners have the same")
-    face_up: Array = array(2, "The cards that the deal or a cut turned up, as a two-word mask")
+    players: int = field(
+        "How many are playing; the dealer has the last seat", holds=holds.count(MOST_SEATS)
+    )
+    sides: int = field(
+        "How many sides there are; a seat's side is `seat % sides`", holds=holds.count(MOST_SEATS)
+    )
+    in_match: int = field("1 in a match, 0 in a single hand", holds=holds.category(2))
+    hand_number: int = field("Hands already played in this match", holds=holds.count(15))
+    turn: int = field("The seat that is to move", holds=holds.seat())
+    turns: int = field("Turns finished in this hand", holds=holds.count(63))
+    phase: int = field("The kind of move that is due, a `Phase`", holds=holds.category(MOST_PHASES))
+    ending: int = field(
+        "0 while the hand is played normally, 1 once capped, 2 once passed",
+        holds=holds.category(Ending),
+    )
+    score: Array = array(
+        MOST_SEATS,
+        "Points made in this hand, by seat; partners have the same",
+        holds=holds.count(63),
+        by="seat",
+    )
+    face_up: Array = array(
+        2, "The cards that the deal or a cut turned up, as a two-word mask", holds=holds.cards(2)
+    )
 
 
 class BasePrivate(Record):
     """What one seat alone knows."""
 
-    seat: int = field("Your seat")
+    seat: int = field("Your seat", holds=holds.category(MOST_SEATS))
 
 
 class BaseHidden(Record):
@@ -69,6 +85,7 @@ class Mind(Record):
     opponents: int = field("And of the mind that plays the other seats")
     infer: int = field("And of a function that infers deals into the journal, or 0")
     journal: int = field("The address of this hand's `Journal`, where one is kept")
+    network: int = field("For a trained strategy, the address of its `Network`")
     rollouts: int = field("How many roll-outs `search` may spend on a decision")
     work: int = field("Roll-outs made so far")
 

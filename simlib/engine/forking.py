@@ -1,7 +1,7 @@
 """Forks: a moment of a hand, played on from each of several lines with the same luck.
 
-A fork point is a whole state with a key for its random streams. `deal_points`, `imagine_points`
-and `world_points` make arrays of them, and `play_lines` plays on from any.
+A fork point is a whole state with a key for its random streams. `deal_points`, `every_point`,
+`imagine_points` and `world_points` make arrays of them, and `play_lines` plays on from any.
 """
 
 from enum import IntEnum
@@ -14,7 +14,7 @@ from simlib.compiler.kernels import kernel
 from simlib.compiler.memory import blank, copy
 from simlib.core import bits, wide
 from simlib.core.records import Array, Record, array, field
-from simlib.core.state import OVER, AnyState, Mind, right_of
+from simlib.core.state import MOST_SEATS, OVER, AnyState, Mind, right_of
 from simlib.core.streams import derive
 from simlib.engine import contract
 from simlib.engine.hands import (
@@ -45,6 +45,10 @@ class ForkPoint(Record):
     moves: Array = array(2, "The legal moves of the decision that was dealt, as a two-word mask")
     usual: int = field("The one of them that the strategy chose")
     deals: int = field("How many deals it took to come to that decision")
+    step: int = field("Moves already made in the hand")
+    has_minds: int = field("Whether the strategies go on from the next two, and not afresh")
+    streams: Array = array(MOST_SEATS, "Each seat's random stream, before the decision")
+    plans: Array = array((MOST_SEATS, 8), "And its plan")
 
 
 class Fit(IntEnum):
@@ -120,9 +124,69 @@ def deal_points(
                 return status
             if state.public.turn != OVER:
                 point.unit, point.key, point.deals = control.unit, key, attempt + 1
+                point.has_minds = 0
                 control.hands += 1
                 break
         control.unit += 1
+    return Status.DONE.value
+
+
+@kernel
+def _note_minds(point: ForkPoint, minds: Any) -> None:
+    point.has_minds = 1
+    for seat in range(len(minds)):
+        point.streams[seat] = minds[seat].stream
+        for word in range(point.plans.shape[1]):
+            point.plans[seat, word] = minds[seat].plan[word]
+
+
+@kernel
+def recall_minds(point: ForkPoint, minds: Any, is_forced_on: bool) -> None:
+    """A seat that has a move forced on it keeps no plan."""
+    for seat in range(len(minds)):
+        reset_mind(minds[seat], point.streams[seat])
+        for word in range(0 if is_forced_on and seat == point.seat else point.plans.shape[1]):
+            minds[seat].plan[word] = point.plans[seat, word]
+
+
+@kernel
+def every_point(
+    state: AnyState, control: Control, opening: Any, minds: Any, wanted: Wanted, points: Any
+) -> int:
+    """Like `deal_points`, with a point for every wanted decision of each hand.
+
+    It stops before a hand whose points do not all fit.
+    """
+    public = state.public
+    while control.unit < control.end:
+        key, found, step = hand_key(control.seed, control.unit, 0), control.hands, 0
+        prepare_deal(state, opening, key)
+        contract.deal(state)
+        for seat in range(opening.players):
+            reset_mind(minds[seat], derive(derive(key, -1), seat))
+        while public.turn != OVER:
+            private = state.private[public.turn]
+            moves = contract.legal(public, private)
+            move = wide.lowest(moves)
+            if not is_forced(moves):
+                if bits.has(wanted.phases, public.phase) and bits.has(wanted.seats, public.turn):
+                    if found == len(points):
+                        return Status.DONE.value
+                    point, found = points[found], found + 1
+                    copy(point.state, state)
+                    wide.store(point.moves, moves)
+                    point.unit, point.key, point.deals = control.unit, key, 1
+                    point.seat, point.step = public.turn, step
+                    _note_minds(point, minds)
+                move = ask(minds[public.turn], public, private, moves)
+                if control.stop or not is_legal(moves, move):
+                    control.move = move
+                    return Status.STOPPED.value if control.stop else Status.ILLEGAL.value
+                if found > control.hands and points[found - 1].step == step:
+                    points[found - 1].usual = move
+            _step(state, move)
+            step += 1
+        control.unit, control.hands = control.unit + 1, found
     return Status.DONE.value
 
 
@@ -134,7 +198,7 @@ def imagine_points(views: Any, units: Any, seed: int, points: Any) -> None:
         for column in range(units.shape[1]):
             point, unit = points[row, column], units[row, column]
             copy(point, view)
-            point.unit, point.key = unit, derive(seed, unit)
+            point.unit, point.key, point.has_minds = unit, derive(seed, unit), 0
             imagine_surely(view.state.public, view.state.private[view.seat], point.key, point.state)
 
 
@@ -216,7 +280,11 @@ def play_lines(
             _force(state, point.seat, lines[row, line])
             if endgame:
                 call(endgame, (state,))
-            status = _finish_hand(state, minds, point.key, control)
+            if point.has_minds:
+                recall_minds(point, minds, lines[row, line, 0] != END_OF_LINE)
+                status = play_hand(state, minds, 0, control)
+            else:
+                status = _finish_hand(state, minds, point.key, control)
             if status != Status.DONE:
                 return status
             for seat in range(facts.shape[2]):

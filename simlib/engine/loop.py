@@ -5,7 +5,7 @@ from typing import Any
 
 from simlib.compiler.calling import call
 from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import blank, copy
+from simlib.compiler.memory import blank, copy, record_at
 from simlib.core import wide
 from simlib.core.records import Record, field
 from simlib.core.state import OVER, AnyState
@@ -22,6 +22,7 @@ from simlib.engine.hands import (
     record_match,
     reset_mind,
 )
+from simlib.engine.move_log import MOVE_LOG, log_move
 
 DEALT, FACE_UP, HELD = range(3)  # the masks kept for each row when cards are asked for
 
@@ -46,6 +47,7 @@ class Control(Record):
     decisions: int = field("Moves chosen from two or more")
     move: int = field("The illegal move, if there was one")
     journal: int = field("The address of a `Journal` to keep, or 0")
+    move_log: int = field("The address of a `MoveLog` to keep, or 0")
 
 
 CONTROL = Control.dtype()
@@ -71,6 +73,8 @@ def begin_hand(state: AnyState, upcoming: Any, start: Any, minds: Any, control: 
         copy(journal.dealt, state)
         journal.length = 0
         journal.is_whole = not journal.from_position or upcoming.hand_number != control.first_hand
+    if control.move_log:
+        record_at(MOVE_LOG, control.move_log).step = 0
     choices = derive(key, -1 - control.salt)
     for player in range(upcoming.players):
         reset_mind(minds[player], derive(choices, player))
@@ -82,6 +86,14 @@ def note_move(public: Any, address: int, move: int) -> None:
     if journal.length < len(journal.moves):
         journal.moves[journal.length] = move
     journal.length += 1
+
+
+@kernel
+def _note(public: Any, control: Control, move: int, choices: int) -> None:
+    if control.journal:
+        note_move(public, control.journal, move)
+    if control.move_log:
+        log_move(control.move_log, public, control.unit, move, choices)
 
 
 @kernel
@@ -100,8 +112,8 @@ def play_hand(state: AnyState, minds: Any, first_player: int, control: Control) 
             if control.stop or not is_legal(moves, move):
                 control.move = move
                 return Status.STOPPED.value if control.stop else Status.ILLEGAL.value
-        if control.journal:
-            note_move(public, control.journal, move)
+        if control.journal | control.move_log:
+            _note(public, control, move, wide.size(moves))
         contract.play(state, move)
     return Status.DONE.value
 
@@ -126,7 +138,7 @@ def play_units(
     matches: Any,
     cards: Any,
 ) -> int:
-    """Play from `control.unit` to `control.end`, or until `hands` might not hold another.
+    """Play from `control.unit` to `control.end`, or until the outputs might not hold another.
 
     `opening` is the public record before the first deal. The outputs have a row for each player;
     `cards` may be empty.
@@ -162,4 +174,8 @@ def play_units(
             pass_the_deal(upcoming, state.public)
             first_player = _next_player(first_player, players)
         control.unit += 1
+        if control.move_log:
+            log = record_at(MOVE_LOG, control.move_log)
+            if 2 * log.length > log.room:
+                break
     return Status.DONE.value

@@ -1,6 +1,7 @@
 """`simulate`: many hands or matches, as estimates with intervals."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -26,6 +27,7 @@ from simlib.runs.tally import Tally
 from simlib.strategies.spec import Named, read_strategies, seated, usual_length
 
 HANDS = 100_000
+_MOVES_PER_ROW = 20  # roughly how many times as much room a hand takes with its moves
 KEPT_BYTES = 32_000_000  # beyond this, rows are made again when they are asked for
 
 
@@ -45,6 +47,7 @@ def simulate(
     position: Position | None = None,
     infer: bool = True,
     cards: bool = False,
+    moves: bool = False,
     seed: int | str | None = None,
     workers: int | str | None = None,
     out: Place | None = None,
@@ -54,7 +57,8 @@ def simulate(
 
     `holding` fixes some or all of one seat's cards in the first hand. With `up` as well, or with
     `position`, play goes on from that moment, with the unseen cards inferred from how each seat's
-    strategy would have played, unless `infer` is false. `cards` adds the cards to `.hands`.
+    strategy would have played, unless `infer` is false. `cards` adds the cards to `.hands`,
+    and `moves` gives `.moves`, a row for each move.
     `out` is a folder that keeps the rows, and resumes or extends the run that it holds.
     `scheduler` is a Dask address or `Client`.
 
@@ -79,6 +83,7 @@ def simulate(
     given = read_strategies(setup.game, strategies)
     specs, chosen = seated(given, setup.players), seed_for(out, seed)
     job = Job(setup.game.name, setup.settings, specs, chosen, in_match, bool(cards), **start)
+    job = replace(job, moves=bool(moves))
     n = n or usual_length(specs, HANDS)
     return Plan.at(
         setup,
@@ -109,7 +114,11 @@ def _run(
 
 def _in_memory(job: Job, n: int, pool: Pool, local: Pool) -> Run:
     hands = KEPT_BYTES // (job.game.layout.facts.dtype().itemsize * job.players)
-    work = Simulation(job, copied_rows if n * job.usual_hands <= hands else None)
+    if job.moves:
+        hands //= _MOVES_PER_ROW
+    work = Simulation(replace(job, moves=False))
+    if n * job.usual_hands <= hands:
+        work = Simulation(job, copied_rows)
     pool.prepare(work)
     tally, kept, room = 0, [], KEPT_BYTES if work.keep else -1
     with progress(n, job.noun) as advance:

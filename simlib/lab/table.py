@@ -76,14 +76,7 @@ def table(
     if position is None:
         if game is None:
             raise InputError(f"name a game, {either(rulebook.names())}, or give a position")
-        stepper = Stepper(Setup.of(rulebook.find(game), rules, players), (), chosen, 0, bool(match))
-        stepper.deal()
-        return Table(
-            stepper,
-            History(stepper.setup, clone(stepper.opening), clone(stepper.state)),
-            True,
-            chosen,
-        )
+        return Table._dealt(Setup.of(rulebook.find(game), rules, players), chosen, 0, bool(match))
     document = read_document(position)
     setup, key = setup_in(document, game, rules, players), hand_key(chosen, 0, 0) >> 1
     history, has_past, result = _taken_up(setup, completed(setup, document)[0], key)

@@ -15,11 +15,12 @@ from simlib.lab.score import score
 from simlib.lab.simulate import simulate
 from simlib.lab.tournament import tournament
 from simlib.lab.tune import tune
+from simlib.lab.what_if import what_if
 from simlib.results.result import Result
 from simlib.studies.registry import study
 
 _FUNCTIONS: list[Callable[..., Result]] = [
-    score, odds, simulate, compare, tournament, tune, advise, replay, study,
+    score, odds, simulate, compare, tournament, tune, advise, replay, study, what_if,
 ]  # fmt: skip
 COMMANDS = {function.__name__: function for function in _FUNCTIONS}
 OF_THE_BATCH = ("out", "workers", "scheduler")

@@ -13,6 +13,7 @@ from typing import Any
 
 from simlib.inputs.errors import InputError, either, unknown
 from simlib.inputs.numbers import whole_number
+from simlib.inputs.text import key_of
 from simlib.inputs.toml import TomlDocument
 from simlib.recipes import keys
 from simlib.recipes.keys import COMMANDS, COUNTS, RULES
@@ -179,7 +180,7 @@ def _step(source: Source, table: dict[str, Any], defaults: dict[str, Any], room:
             if key not in _OWN and not _is_shared(key, COMMANDS):
                 raise _stray(source, key, [*_OWN, *keys.keys_of(*COMMANDS)], "key")
         raise source.error(f"this run needs a command: {either(COMMANDS)}")
-    if (command := str(named).lower()) not in COMMANDS:
+    if (command := key_of(named)) not in COMMANDS:
         raise source.error(unknown("command", named, COMMANDS), "command")
     own = _shaped(source, command, {key: table[key] for key in table if key not in _OWN})
     axes = _axes(source, command, table.get("sweep", {}))

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -18,28 +19,30 @@ from simlib.results.display import estimate, paragraph
 from simlib.results.replay import Replay
 from simlib.results.result import Result
 from simlib.results.summary import summary
-from simlib.runs.frames import hands_frame, matches_frame
+from simlib.runs.frames import hands_frame, matches_frame, moves_frame
 from simlib.runs.free_memory import free_memory
 from simlib.runs.job import Job, Rows, TableName, joined
 from simlib.runs.jobs.simulate import Simulation, copied_rows, largest_piece
 from simlib.runs.pool import Pool
 from simlib.runs.progress import progress
 from simlib.runs.tally import Tally
+from simlib.runs.work import Halt
 
 _COPIES = 4  # of the rows, at the peak of making a DataFrame
 _CARD_BYTES = 100  # for each row's cards as text
-_FRAMES = {"hands": hands_frame, "matches": matches_frame}
+_MOVE_BYTES = 40
+_FRAMES = {"hands": hands_frame, "matches": matches_frame, "moves": moves_frame}
 
 
 class Run(Result):
-    """Estimates in `.table`; every row in `.hands` and `.matches`; any one in `.replay(n)`."""
+    """Estimates in `.table`; rows in `.hands`, `.matches` and `.moves`; any one in `.replay(n)`."""
 
     def __init__(
         self, job: Job, tally: Tally, pool: Pool, kept: Sequence[Rows], seconds: float
     ) -> None:
         """`pool` plays the rows again if they were not `kept`."""
         self._job, self._pool, self._kept, self._has_cards = job, pool, kept, job.cards
-        labels = [spec.label for spec in job.specs]
+        self._tables, labels = job.tables, [spec.label for spec in job.specs]
         keys = {"game": job.game_name, "rules": dict(job.rules), "players": job.players}
         self._describe(job.setup.heading, tally, labels, job.seed, seconds, keys)
 
@@ -66,10 +69,18 @@ class Run(Result):
             seconds=seconds,
         )
 
+    def _count(self, table: TableName) -> int:
+        """Moves are not tallied, so they are judged from the first units."""
+        if table != "moves":
+            return self._tally.count(table)
+        first = self._kept[0] if self._kept else next(self._job.play(range(self.n)[:16], Halt()))
+        return len(first.moves) * int(self.n) // len(first.span)
+
     def _check_memory(self, table: TableName, otherwise: str) -> None:
-        text = _CARD_BYTES if self._has_cards and table == "hands" else 0
-        each = 4 * self._tally.shape[table].columns + self.players * (20 + text)
-        count = self._tally.count(table)
+        each, count = _MOVE_BYTES, self._count(table)
+        if table != "moves":
+            text = _CARD_BYTES if self._has_cards and table == "hands" else 0
+            each = 4 * self._tally.shape[table].columns + self.players * (20 + text)
         if (needed := _COPIES * count * each) > (free := free_memory()):
             raise InputError(
                 f"the rows of {count:,} {table} need about {needed / 1e9:,.1f} GB, and "
@@ -77,12 +88,12 @@ class Run(Result):
                 f"`for rows in run.batches({table!r})`, or {otherwise}"
             )
 
-    def _again(self) -> Iterator[Rows]:
+    def _again(self, moves: bool) -> Iterator[Rows]:
         """A long run keeps no rows, and so plays them again: the seed makes them the same."""
         if self._kept:
             yield joined(self._kept)
             return
-        job, tally = self._job, 0
+        job, tally = replace(self._job, moves=moves), 0
         for piece in self._pool.pieces(
             Simulation(job, copied_rows), range(self.n), largest_piece(job)
         ):
@@ -91,21 +102,24 @@ class Run(Result):
         if any(tally != self._tally.numbers):
             raise self._played_differently()
 
-    @cached_property
-    def _rows(self) -> Rows:
-        self._check_memory("hands", "store the run with out= and read it with DuckDB or Polars")
+    def _all_rows(self, table: TableName) -> Rows:
+        self._check_memory(table, "store the run with out= and read it with DuckDB or Polars")
         batches = []
         with progress(self.n, self.unit) as advance:
-            for rows in self._again():
+            for rows in self._again(table == "moves"):
                 batches.append(rows)
                 advance(len(rows.span))
         return joined(batches)
 
+    @cached_property
+    def _rows(self) -> Rows:
+        return self._all_rows("hands")
+
     def _frame(self, table: TableName) -> pd.DataFrame:
-        return _FRAMES[table](self._job, self._rows)
+        return _FRAMES[table](self._job, self._all_rows(table) if table == "moves" else self._rows)
 
     def _batches(self, table: TableName) -> Iterator[pd.DataFrame]:
-        return (_FRAMES[table](self._job, rows) for rows in self._again())
+        return (_FRAMES[table](self._job, rows) for rows in self._again(table == "moves"))
 
     @staticmethod
     def _played_differently() -> InputError:
@@ -124,10 +138,17 @@ class Run(Result):
         """A row for each match and player; None after a run of hands."""
         return self._frame("matches") if self.unit == "matches" else None
 
+    @cached_property
+    def moves(self) -> pd.DataFrame | None:
+        """A row for each move, in order; None unless the run was made with `moves=True`."""
+        return self._frame("moves") if "moves" in self._tables else None
+
     def batches(self, table: TableName = "hands") -> Iterator[pd.DataFrame]:
-        """`.hands` or `.matches` in order, a few megabytes at a time, with no match split."""
-        if table not in (tables := dict.fromkeys(["hands", self.unit])):
-            raise unknown("table", table, tables)
+        """A table of rows in order, a few megabytes at a time, with no match split."""
+        if table == "moves" and table not in self._tables:
+            raise InputError("this run kept no moves: make it with moves=True, or --moves")
+        if table not in self._tables:
+            raise unknown("table", table, self._tables)
         return self._batches(table)
 
     def _unit(self, n: int | str) -> int:
@@ -166,6 +187,8 @@ class Run(Result):
             if self.unit == "matches":
                 notes.insert(0, f"Mean hands in a match: {estimate(*figures['hands'][0])}.")
             notes.append(f"All {len(figures)} metrics: --all-metrics, --csv, --json or .table.")
+        if "moves" in self._tables:
+            notes.append("Every move is in .moves, and with --out in the folder's moves/.")
         return "\n\n".join([*parts, paragraph(notes, width)])
 
     def __repr__(self) -> str:

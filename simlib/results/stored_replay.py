@@ -86,7 +86,7 @@ def _job(folder: Folder, manifest: Manifest, strategies: Named | Iterable[Named]
     try:
         setup = Setup.of(game, manifest.rules, manifest.players)
         specs = tuple(_rebuilt(game, stored, supplied) for stored in manifest.strategies)
-        start: dict[str, Any] = {"cards": bool(settings.get("cards"))}
+        start: dict[str, Any] = {key: bool(settings.get(key)) for key in ("cards", "moves")}
         if settings.get("holding"):
             start |= fixed_cards(setup, str(settings["holding"]), settings.get("seat"), False)
     except InputError as error:

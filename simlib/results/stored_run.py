@@ -32,7 +32,7 @@ class StoredRun(Run):
         self, folder: Folder, manifest: Manifest, job: Job | None = None, numbers: Any = None
     ) -> None:
         self._folder, self._manifest, self._live = folder, manifest, job
-        self._has_cards = bool(manifest.settings.get("cards"))
+        self._has_cards, self._tables = bool(manifest.settings.get("cards")), [*manifest.tables]
         numbers = _tally(manifest, manifest.n) if numbers is None else numbers
         tally = Tally(manifest.shape, numbers, bool(manifest.settings.get("infer")))
         n = tally.units
@@ -62,11 +62,21 @@ class StoredRun(Run):
         frame = pa.concat_tables(groups).to_pandas(ignore_metadata=True)
         for column in self._manifest.tables[table]:
             if column.type == "category":
-                frame[column.name] = frame[column.name].cat.set_categories(column.levels)
+                values = frame[column.name].cat
+                levels = column.levels or sorted(values.remove_unused_categories().cat.categories)
+                frame[column.name] = values.set_categories(levels)
         return frame
 
     def _groups(self, table: TableName) -> Iterator[pa.Table]:
         return parts.read(self._folder, self._manifest, table, range(self.n))
+
+    def _count(self, table: TableName) -> int:
+        if table != "moves":
+            return super()._count(table)
+        chunks = [chunk for chunk in self._manifest.chunks if chunk.first < self.n]
+        return sum(
+            c.parts[table].rows * (min(c.stop, self.n) - c.first) // len(c.span) for c in chunks
+        )
 
     def _frame(self, table: TableName) -> pd.DataFrame:
         self._check_memory(table, f"read {str(self._folder.path / table)!r} with DuckDB or Polars")

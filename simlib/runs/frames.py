@@ -11,6 +11,7 @@ from simlib.compiler.kernels import kernel
 from simlib.core import wide
 from simlib.core.records import Record
 from simlib.runs.job import Job, Rows, TableName
+from simlib.runs.move_rows import move_columns
 
 CARD_COLUMNS = ("cards_dealt", "cards_face_up", "cards_held")
 
@@ -23,7 +24,7 @@ def _players(job: Job, rows: int) -> tuple[Any, Any]:
     return players, pd.Categorical.from_codes(codes, distinct, validate=False)
 
 
-def _facts(kind: type[Record], rows: Any) -> dict[str, Any]:
+def fact_columns(kind: type[Record], rows: Any) -> dict[str, Any]:
     columns = {}
     for name, spec in kind.fields().items():
         values = rows[name].ravel()
@@ -78,7 +79,7 @@ def _hands(job: Job, rows: Rows) -> dict[str, Any]:
         "player": players,
         "seat": seats.astype(np.int8).ravel(),
         "strategy": strategies,
-        **_facts(job.game.layout.facts, rows.hands),
+        **fact_columns(job.game.layout.facts, rows.hands),
     }
     for moment, name in enumerate(CARD_COLUMNS if job.cards else ()):
         columns[name] = _written(rows.cards[:, :, moment].reshape(-1, 2), job.setup.pack.names)
@@ -91,8 +92,12 @@ def _matches(job: Job, rows: Rows) -> dict[str, Any]:
         "match": np.repeat(np.arange(rows.span.start, rows.span.stop), job.players),
         "player": players,
         "strategy": strategies,
-        **_facts(job.game.layout.match_facts, rows.matches),
+        **fact_columns(job.game.layout.match_facts, rows.matches),
     }
+
+
+def _moves(job: Job, rows: Rows) -> dict[str, Any]:
+    return move_columns(job.setup, rows.moves, job.in_match, job.first_hand)
 
 
 def hands_frame(job: Job, rows: Rows) -> pd.DataFrame:
@@ -107,11 +112,12 @@ def matches_frame(job: Job, rows: Rows) -> pd.DataFrame:
     return pd.DataFrame(_matches(job, rows), copy=False)
 
 
+def moves_frame(job: Job, rows: Rows) -> pd.DataFrame:
+    """A row for each move."""
+    return pd.DataFrame(_moves(job, rows), copy=False)
+
+
 def arrow_tables(job: Job, rows: Rows) -> dict[TableName, pa.Table]:
     """The same rows, ready for Parquet."""
-    hands = pa.table(_hands(job, rows))
-    return (
-        {"hands": hands, "matches": pa.table(_matches(job, rows))}
-        if job.in_match
-        else {"hands": hands}
-    )
+    columns = {"hands": _hands, "matches": _matches, "moves": _moves}
+    return {name: pa.table(columns[name](job, rows)) for name in job.tables}

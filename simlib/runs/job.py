@@ -26,15 +26,17 @@ from simlib.inputs.errors import InputError, StrategyError, about
 from simlib.inputs.numbers import whole_number
 from simlib.inputs.toml import TomlDocument
 from simlib.runs.chains import by_chain, units_of_chain
+from simlib.runs.move_rows import MoveBuffer, row_dtype
 from simlib.runs.work import Halt, HaltedError
 from simlib.strategies.adapter import plain_errors
 from simlib.strategies.inference import chain_of_worlds, full_warming
 from simlib.strategies.spec import StrategySpec, assumed
 
 _BATCH_BYTES = 4_000_000
+_BATCH_MOVES = 2**18
 _SPACING = 4  # proposals from one unit's inferred deal to the next
 
-TableName = Literal["hands", "matches"]
+TableName = Literal["hands", "matches", "moves"]
 
 
 class Rows(NamedTuple):
@@ -44,11 +46,12 @@ class Rows(NamedTuple):
     hands: Any
     matches: Any  # empty in a run of hands
     cards: Any  # empty unless asked for
+    moves: Any  # likewise; by move alone
     decisions: int
 
     @property
     def nbytes(self) -> int:
-        return int(self.hands.nbytes + self.matches.nbytes + self.cards.nbytes)
+        return sum(part.nbytes for part in (self.hands, self.matches, self.cards, self.moves))
 
     def of_unit(self, unit: int) -> Any:
         """The rows of one unit's hands."""
@@ -62,8 +65,11 @@ class Rows(NamedTuple):
 def joined(batches: Sequence[Rows]) -> Rows:
     """Consecutive batches, copied into one."""
     spans, *arrays, decisions = zip(*batches, strict=True)
-    hands, matches, cards = map(np.concatenate, arrays)
-    return Rows(range(spans[0].start, spans[-1].stop), hands, matches, cards, sum(decisions))
+    hands, matches, cards = map(np.concatenate, arrays[:3])
+    kind = arrays[3][0].dtype  # as plain bytes, which NumPy copies far faster than fields
+    moves = np.concatenate([part.view(f"V{kind.itemsize}") for part in arrays[3]]).view(kind)
+    span = range(spans[0].start, spans[-1].stop)
+    return Rows(span, hands, matches, cards, moves, sum(decisions))
 
 
 class _Stage(NamedTuple):
@@ -88,6 +94,7 @@ class Job:
     salt: int = 0
     infer: bool = False  # whether the position's unseen cards are inferred
     held_as_dealt: bool = False  # simlib 0.1.0 gave a position's cards as those dealt
+    moves: bool = False  # whether there is a row for each move
 
     @classmethod
     def of_one_strategy(cls, setup: Setup, spec: StrategySpec, seed: int, in_match: bool) -> "Job":
@@ -107,6 +114,15 @@ class Job:
     @property
     def noun(self) -> TableName:
         return "matches" if self.in_match else "hands"
+
+    @property
+    def tables(self) -> list[TableName]:
+        wanted: dict[TableName, bool] = {
+            "hands": True,
+            "matches": self.in_match,
+            "moves": self.moves,
+        }
+        return [name for name in wanted if wanted[name]]
 
     @property
     def usual_hands(self) -> int:
@@ -186,14 +202,16 @@ class Job:
         )
         room += int(self.setup.rules.max_hands) * self.in_match
         cards = np.empty((room * self.cards, players, 3, 2), np.int64)
-        return Rows(range(0), np.empty((room, players), facts), matches, cards, 0)
+        moves = np.empty(0, row_dtype(self.game))
+        return Rows(range(0), np.empty((room, players), facts), matches, cards, moves, 0)
 
     def play(self, span: range, halt: Halt) -> Iterator[Rows]:
         """The rows of `span`, in batches of a few megabytes; one batch even if it is empty."""
         for part in (list(by_chain(span)) or [span]) if self.infer else [span]:
             yield from self._play(part, halt)
 
-    def _play(self, span: range, halt: Halt) -> Iterator[Rows]:
+    def _play(self, span: range, halt: Halt, room: int = _BATCH_MOVES) -> Iterator[Rows]:
+        """`room` is for the moves of a batch."""
         stage, control = self._stage, halt.control(threading.get_ident())
         opener, start, worlds = self._opener(span, control)
         if control.stop:
@@ -203,7 +221,9 @@ class Job:
         self._mark_position(_journal := journal_for(self.game, minds, control))
         while True:
             self._order(control, span, opener)
-            _, hands, matches, cards, _ = self._blank_rows(len(span))
+            _, hands, matches, cards, moves, _ = self._blank_rows(len(span))
+            log = MoveBuffer(self.game, room) if self.moves else None
+            control.move_log = log.address if log else 0
             arguments = state, stage.opening, start, minds, control, hands, matches, cards
             try:
                 status = engine(*arguments)
@@ -219,10 +239,12 @@ class Job:
                 if failure and not self._player(state).users:
                     raise failure
                 raise self._blame(state, control, failure) from failure
+            if log and log.overflowed:
+                yield from self._play(span, halt, 2 * log.length)
+                return
             done, count = range(span.start, control.unit), control.hands
-            rows = Rows(
-                done, hands[:count], matches[: len(done)], cards[:count], int(control.decisions)
-            )
+            tables = hands[:count], matches[: len(done)], cards[:count], log.rows if log else moves
+            rows = Rows(done, *tables, int(control.decisions))
             if self.cards and self.position is not None and not self.held_as_dealt:
                 self._note_deals(rows, None if worlds is None else worlds[-len(span) :])
             yield rows

@@ -39,4 +39,10 @@ GAME = Game(
     advice=Advice(position, rollouts=450_000, endgame=ENDGAME),
     helpers=helpers.HELPERS,
     commentary=COMMENTARY,
+    move_columns={
+        "trick": "tricks_played",
+        "trump": "trump",
+        "declarer": "declarer",
+        "leader": "leader",
+    },
 )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 
 from simlib.compiler.kernels import inlined
+from simlib.core import holds
 from simlib.core.facts import BaseFacts, BaseMatchFacts, amount, category, flag
 from simlib.core.options import BaseRules, choice, switch
 from simlib.core.records import Array, array, field
@@ -12,6 +13,7 @@ from simlib.core.state import BaseHidden, BasePrivate, BasePublic, BaseStanding,
 SEATS, SIDES, HAND_SIZE = 4, 2, 8
 DEALER, DEALERS_PARTNER = 3, 1
 NOBODY = NO_TRUMP = NOT_YET = -1
+_TRUMPS = ("none", "clubs", "diamonds", "hearts", "spades")
 
 
 class Shutout(IntEnum):
@@ -89,40 +91,81 @@ class Rules(BaseRules):
 
 
 class Standing(BaseStanding):
-    rams: int = field("The side's rams before this hand, after cancelling")
-    pips: int = field("The side's pips before this hand")
+    rams: int = field("The side's rams before this hand, after cancelling", holds=holds.count(31))
+    pips: int = field("The side's pips before this hand", holds=holds.count(15))
 
 
 class Public(BasePublic):
     rules: Rules
     standing: Sequence[Standing]
-    shown: Array = array(SEATS, "The cards shown in the deal, by seat, played since or not")
-    sevens: int = field("How many sevens were shown; 0 in a no-sevens game")
-    bids: Array = array(SEATS, "Each seat's bid: 0 for a pass, -1 if it has not spoken")
-    high_bid: int = field("The highest bid so far; 0 if there is none")
-    declarer: int = field("The declarer, or the highest bidder so far; -1 if there is none")
-    trump: int = field("The trump suit, 0 to 3 for c d h s; -1 until it is named")
-    trumps: int = field("The fourteen trumps; no cards until the suit is named")
-    knocks: int = field("0, 1 after a knock, 2 after a knock back")
-    knockers: int = field("The seats that knocked or knocked back, as a mask")
-    played: Array = array(SEATS, "The cards that each seat was seen to play, this trick's too")
-    lacks: Array = array(SEATS, "Whole suits, or the trumps, that each seat has shown it is out of")
-    leader: int = field("The seat that leads, or led, this trick")
-    trick: int = field("The cards that lie face up in this trick")
-    follow: int = field("The cards of which one must be played if held; none at a free lead")
-    winning: int = field("The seat whose card is the best of this trick so far")
-    beaters: int = field("The cards that would beat that card")
-    hider: int = field("The seat that led, or is leading, face down; -1 if none has")
-    tricks_played: int = field("Tricks finished")
-    tricks: Array = array(SIDES, "Tricks won, by side")
-    points: Array = array(SIDES, "Card points won, by side")
+    shown: Array = array(
+        SEATS,
+        "The cards shown in the deal, by seat, played since or not",
+        holds=holds.cards(),
+        by="seat",
+    )
+    sevens: int = field("How many sevens were shown; 0 in a no-sevens game", holds=holds.count(4))
+    bids: Array = array(
+        SEATS,
+        "Each seat's bid: 0 for a pass, -1 if it has not spoken",
+        holds=holds.count(HAND_SIZE, NOT_YET),
+        by="seat",
+    )
+    high_bid: int = field(
+        "The highest bid so far; 0 if there is none", holds=holds.count(HAND_SIZE)
+    )
+    declarer: int = field(
+        "The declarer, or the highest bidder so far; -1 if there is none", holds=holds.seat()
+    )
+    trump: int = field(
+        "The trump suit, 0 to 3 for c d h s; -1 until it is named",
+        holds=holds.category(_TRUMPS, NO_TRUMP),
+    )
+    trumps: int = field(
+        "The fourteen trumps; no cards until the suit is named", holds=holds.cards()
+    )
+    knocks: int = field("0, 1 after a knock, 2 after a knock back", holds=holds.count(2))
+    knockers: int = field("The seats that knocked or knocked back, as a mask", holds=holds.seats())
+    played: Array = array(
+        SEATS,
+        "The cards that each seat was seen to play, this trick's too",
+        holds=holds.cards(),
+        by="seat",
+    )
+    lacks: Array = array(
+        SEATS,
+        "Whole suits, or the trumps, that each seat has shown it is out of",
+        holds=holds.cards(),
+        by="seat",
+    )
+    leader: int = field("The seat that leads, or led, this trick", holds=holds.seat())
+    trick: int = field("The cards that lie face up in this trick", holds=holds.cards())
+    follow: int = field(
+        "The cards of which one must be played if held; none at a free lead", holds=holds.cards()
+    )
+    winning: int = field("The seat whose card is the best of this trick so far", holds=holds.seat())
+    beaters: int = field("The cards that would beat that card", holds=holds.cards())
+    hider: int = field(
+        "The seat that led, or is leading, face down; -1 if none has", holds=holds.seat()
+    )
+    tricks_played: int = field("Tricks finished", holds=holds.count(HAND_SIZE))
+    tricks: Array = array(SIDES, "Tricks won, by side", holds=holds.count(HAND_SIZE), by="side")
+    points: Array = array(SIDES, "Card points won, by side", holds=holds.count(120), by="side")
 
 
 class Private(BasePrivate):
-    hand: int = field("Your cards")
-    glimpsed: int = field("For the dealer: the cards of his partner's that he saw and did not show")
-    face_down: int = field("The card that you led face down, as a mask, until it is turned")
-    signal: int = field("While your partner's lead is face down: 2 for an ace or ten, else 1")
+    hand: int = field("Your cards", holds=holds.cards())
+    glimpsed: int = field(
+        "For the dealer: the cards of his partner's that he saw and did not show",
+        holds=holds.cards(),
+    )
+    face_down: int = field(
+        "The card that you led face down, as a mask, until it is turned", holds=holds.cards()
+    )
+    signal: int = field(
+        "While your partner's lead is face down: 2 for an ace or ten, else 1",
+        holds=holds.category(Signal),
+    )
 
 
 State = BaseState[Public, Private, BaseHidden]

@@ -42,4 +42,5 @@ GAME = Game(
     advice=Advice(position, rollouts=180_000),
     helpers=helpers.HELPERS,
     commentary=COMMENTARY,
+    move_columns={"turn": "turns", "stack_size": "stack_size"},
 )

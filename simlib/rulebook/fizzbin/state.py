@@ -5,6 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from simlib.core import holds
 from simlib.core.facts import BaseFacts, BaseMatchFacts, amount, category, flag
 from simlib.core.options import BaseRules, choice, number, switch, turn_limit
 from simlib.core.records import Array, array, field
@@ -59,30 +60,58 @@ class Rules(BaseRules):
 
 
 class Standing(BaseStanding):
-    total: int = field("Points in the match before this hand")
+    total: int = field("Points in the match before this hand", holds=holds.count(15))
 
 
 class Public(BasePublic):
     rules: Rules
     standing: Sequence[Standing]
-    piles: Array = array((SEATS, 52), "Each pile from the bottom up, then -1", np.int8)
-    pile_size: Array = array(SEATS, "Cards in each pile; there is one pile a player")
-    stack_size: int = field("Cards in the stack")
-    loose: int = field("The card that is waiting to be put on a pile; -1 if there is none")
-    taken: int = field("The cards taken from piles in this turn, which may not be discarded")
-    hand_size: Array = array(SEATS, "Cards held, by seat")
-    known: Array = array(SEATS, "The cards that each seat was seen to get and still holds")
-    blind_lucky: Array = array(SEATS, "How many of each seat's unseen cards must be lucky")
-    blind_plain: Array = array(SEATS, "How many of them must be neither lucky nor unlucky")
-    lucky_draws: Array = array(SEATS, "Lucky cards drawn so far, by seat")
-    unlucky_draws: Array = array(SEATS, "Unlucky cards drawn so far, by seat")
-    kronk: int = field("The seat that drew the stack's last card; -1 until then")
-    ender: int = field("The seat that drew from the empty stack; -1 until then")
+    piles: Array = array(
+        (SEATS, 52),
+        "Each pile from the bottom up, then -1",
+        np.int8,
+        holds=holds.pile("pile_size", 2),
+    )
+    pile_size: Array = array(
+        SEATS, "Cards in each pile; there is one pile a player", holds=holds.count(15)
+    )
+    stack_size: int = field("Cards in the stack", holds=holds.count(47))
+    loose: int = field(
+        "The card that is waiting to be put on a pile; -1 if there is none", holds=holds.card()
+    )
+    taken: int = field(
+        "The cards taken from piles in this turn, which may not be discarded", holds=holds.cards()
+    )
+    hand_size: Array = array(SEATS, "Cards held, by seat", holds=holds.count(15), by="seat")
+    known: Array = array(
+        SEATS,
+        "The cards that each seat was seen to get and still holds",
+        holds=holds.cards(),
+        by="seat",
+    )
+    blind_lucky: Array = array(
+        SEATS, "How many of each seat's unseen cards must be lucky", holds=holds.count(7), by="seat"
+    )
+    blind_plain: Array = array(
+        SEATS, "How many of them must be neither lucky nor unlucky", holds=holds.count(7), by="seat"
+    )
+    lucky_draws: Array = array(
+        SEATS, "Lucky cards drawn so far, by seat", holds=holds.count(15), by="seat"
+    )
+    unlucky_draws: Array = array(
+        SEATS, "Unlucky cards drawn so far, by seat", holds=holds.count(15), by="seat"
+    )
+    kronk: int = field(
+        "The seat that drew the stack's last card; -1 until then", holds=holds.seat()
+    )
+    ender: int = field("The seat that drew from the empty stack; -1 until then", holds=holds.seat())
 
 
 class Private(BasePrivate):
-    hand: int = field("Your cards")
-    dealt_class: int = field("The `Class` of your hand as it was dealt")
+    hand: int = field("Your cards", holds=holds.cards())
+    dealt_class: int = field(
+        "The `Class` of your hand as it was dealt", holds=holds.category(Class)
+    )
 
 
 class Hidden(BaseHidden):

@@ -61,4 +61,5 @@ GAME = Game(
     advice=Advice(position, rollouts=120_000, show=shows.analyse),
     helpers=helpers.HELPERS,
     commentary=commentary("scribble"),
+    move_columns={"count": "count", "up": "latest_up"},
 )

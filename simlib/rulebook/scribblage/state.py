@@ -5,6 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from simlib.core import holds
 from simlib.core.facts import BaseFacts, BaseMatchFacts, amount, flag
 from simlib.core.options import BaseRules, choice, constant, number, switch
 from simlib.core.records import Array, array, field
@@ -80,33 +81,71 @@ class Rules(BaseRules):
 
 
 class Standing(BaseStanding):
-    total: int = field("Points in the match before this hand")
-    corners: int = field("The corners reached first, up to now: bits 0, 1, 2 for 30, 60, 90")
+    total: int = field("Points in the match before this hand", holds=holds.count(127))
+    corners: int = field(
+        "The corners reached first, up to now: bits 0, 1, 2 for 30, 60, 90",
+        holds=holds.digits(1, 3),
+    )
 
 
 class Public(BasePublic):
     rules: Rules
     standing: Sequence[Standing]
-    count: int = field("The count in the play, from 0 to 31")
-    trail: int = field("This count's ranks (A = 1 to K = 13), four bits each, the latest lowest")
-    latest_up: int = field("The newest up card, or -1 before the first; `face_up[0]` has them all")
-    hand_size: Array = array(SEATS, "Cards still held, by seat")
-    played: Array = array(SEATS, "The cards that each seat has played")
-    revealed: Array = array(SEATS, "The cards that each seat showed in calls, played since or not")
-    lacks: Array = array(SEATS, "The cards that each seat cannot hold, since he said go")
-    caller: int = field("While the dealer decides on a demand, the seat that is to play")
-    demanded: int = field("The card that must be played now, as a mask; 0 if there is none")
-    demands: Array = array(SEATS, "How many cards have been demanded of each seat", np.int16)
-    points: Array = array(
-        (SEATS, len(Source)), "Each seat's own points from the cut, play, show, scribble", np.int32
+    count: int = field("The count in the play, from 0 to 31", holds=holds.count(LIMIT))
+    trail: int = field(
+        "This count's ranks (A = 1 to K = 13), four bits each, the latest lowest",
+        holds=holds.digits(4, 8),
     )
-    shows: int = field("At the end, how many hands were shown, the scribble included")
-    next_line: int = field("The next corner that nobody has reached, or else the target")
+    latest_up: int = field(
+        "The newest up card, or -1 before the first; `face_up[0]` has them all", holds=holds.card()
+    )
+    hand_size: Array = array(SEATS, "Cards still held, by seat", holds=holds.count(6), by="seat")
+    played: Array = array(
+        SEATS, "The cards that each seat has played", holds=holds.cards(), by="seat"
+    )
+    revealed: Array = array(
+        SEATS,
+        "The cards that each seat showed in calls, played since or not",
+        holds=holds.cards(),
+        by="seat",
+    )
+    lacks: Array = array(
+        SEATS,
+        "The cards that each seat cannot hold, since he said go",
+        holds=holds.cards(),
+        by="seat",
+    )
+    caller: int = field(
+        "While the dealer decides on a demand, the seat that is to play", holds=holds.seat()
+    )
+    demanded: int = field(
+        "The card that must be played now, as a mask; 0 if there is none", holds=holds.cards()
+    )
+    demands: Array = array(
+        SEATS,
+        "How many cards have been demanded of each seat",
+        np.int16,
+        holds=holds.count(3),
+        by="seat",
+    )
+    points: Array = array(
+        (SEATS, len(Source)),
+        "Each seat's own points from the cut, play, show, scribble",
+        np.int32,
+        holds=holds.count(31),
+        by="seat",
+    )
+    shows: int = field(
+        "At the end, how many hands were shown, the scribble included", holds=holds.count(SEATS + 1)
+    )
+    next_line: int = field(
+        "The next corner that nobody has reached, or else the target", holds=holds.nothing_new()
+    )
 
 
 class Private(BasePrivate):
-    hand: int = field("The cards that you still hold")
-    discards: int = field("What you gave to the scribble")
+    hand: int = field("The cards that you still hold", holds=holds.cards())
+    discards: int = field("What you gave to the scribble", holds=holds.cards())
 
 
 class Hidden(BaseHidden):

@@ -47,4 +47,5 @@ GAME = Game(
     advice=Advice(position, rollouts=150_000),
     helpers=helpers.HELPERS,
     commentary=COMMENTARY,
+    move_columns={"turn": "turns", "pile_size": "pile_size", "talon_size": "talon_size"},
 )

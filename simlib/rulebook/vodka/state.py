@@ -5,6 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from simlib.core import holds
 from simlib.core.facts import BaseFacts, BaseMatchFacts, amount, flag
 from simlib.core.options import BaseRules, choice, number, turn_limit
 from simlib.core.records import Array, array, field
@@ -75,29 +76,52 @@ class Rules(BaseRules):
 
 
 class Standing(BaseStanding):
-    total: int = field("Points in the match before this hand")
+    total: int = field("Points in the match before this hand", holds=holds.count(127))
 
 
 class Public(BasePublic):
     rules: Rules
     standing: Sequence[Standing]
-    pile: Array = array(52, "The pile from the bottom up; -1 for a face-down card", np.int8)
-    pile_size: int = field("Cards in the pile")
-    talon_size: int = field("Cards in the talon")
-    owed: int = field("Discards still to be made in this turn")
-    hand_size: Array = array(SEATS, "Cards held, by seat")
-    known: Array = array(SEATS, "The cards that each seat was seen to take and still holds")
-    shuffles: int = field("Reshuffles so far")
-    lots: Array = array(LOTS, "Cards not seen since a shuffle, by shuffle, the latest first")
-    blind: Array = array((SEATS, LOTS), "How many unseen cards of each lot each seat holds")
-    piles_taken: Array = array(SEATS, "How often each seat has taken the whole pile")
-    declarer: int = field("The seat that declared; -1 until then")
-    laid_off: Array = array(SEATS, "At the end, the cards that each seat laid off")
-    counts: Array = array(SEATS, "At the end, each opponent's count")
+    pile: Array = array(
+        52,
+        "The pile from the bottom up; -1 for a face-down card",
+        np.int8,
+        holds=holds.pile("pile_size"),
+    )
+    pile_size: int = field("Cards in the pile", holds=holds.count(47))
+    talon_size: int = field("Cards in the talon", holds=holds.count(47))
+    owed: int = field("Discards still to be made in this turn", holds=holds.count(15))
+    hand_size: Array = array(SEATS, "Cards held, by seat", holds=holds.count(31), by="seat")
+    known: Array = array(
+        SEATS,
+        "The cards that each seat was seen to take and still holds",
+        holds=holds.cards(),
+        by="seat",
+    )
+    shuffles: int = field("Reshuffles so far", holds=holds.count(3))
+    lots: Array = array(
+        LOTS, "Cards not seen since a shuffle, by shuffle, the latest first", holds=holds.cards()
+    )
+    blind: Array = array(
+        (SEATS, LOTS),
+        "How many unseen cards of each lot each seat holds",
+        holds=holds.count(15),
+        by="seat",
+    )
+    piles_taken: Array = array(
+        SEATS, "How often each seat has taken the whole pile", holds=holds.count(3), by="seat"
+    )
+    declarer: int = field("The seat that declared; -1 until then", holds=holds.seat())
+    laid_off: Array = array(
+        SEATS, "At the end, the cards that each seat laid off", holds=holds.cards(), by="seat"
+    )
+    counts: Array = array(
+        SEATS, "At the end, each opponent's count", holds=holds.count(127), by="seat"
+    )
 
 
 class Private(BasePrivate):
-    hand: int = field("Your cards")
+    hand: int = field("Your cards", holds=holds.cards())
 
 
 class Hidden(BaseHidden):

@@ -50,4 +50,10 @@ GAME = Game(
     advice=Advice(position, rollouts=20_000),
     helpers=helpers.HELPERS,
     commentary=COMMENTARY,
+    move_columns={
+        "turn": "turns",
+        "chain_size": "chain_size",
+        "stock_size": "stock_size",
+        "melds": "meld_count",
+    },
 )

@@ -5,6 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from simlib.core import holds
 from simlib.core.facts import BaseFacts, BaseMatchFacts, amount, flag
 from simlib.core.options import BaseRules, choice, number
 from simlib.core.records import Array, array, field
@@ -69,43 +70,105 @@ class Rules(BaseRules):
 
 
 class Standing(BaseStanding):
-    total: int = field("Points in the match before this hand")
+    total: int = field("Points in the match before this hand", holds=holds.count(607, -160))
 
 
 class Public(BasePublic):
     rules: Rules
     standing: Sequence[Standing]
-    chain: Array = array(CARDS, "The chain, the latest discard last", np.int8)
-    chain_size: int = field("Cards in the chain")
-    stock_size: int = field("Cards in the stock")
-    melds: Array = array((MOST_MELDS, 2), "Each meld's cards, as a two-word mask, oldest first")
-    meld_count: int = field("Melds on the table")
-    owners: Array = array(MOST_MELDS, "The seat that laid each meld", np.int8)
-    fits: Array = array((MOST_MELDS, 2), "The cards that each meld would take; follows from melds")
-    wanted: Array = array(2, "The cards that some meld would take; follows from melds")
-    laying: Array = array(2, "The cards down so far of a new meld that is being laid")
-    card: int = field("The card that must go down next, in the phases USE and PLACE; else -1")
-    hand_size: Array = array(SEATS, "Cards held, by seat")
-    known: Array = array(
-        (SEATS, 2), "The cards that each seat has been seen to hold, and still does"
+    chain: Array = array(
+        CARDS, "The chain, the latest discard last", np.int8, holds=holds.pile("chain_size")
     )
-    rewards: Array = array(SEATS, "What each seat has earned for cards laid in this hand")
-    penalties: Array = array(SEATS, "At the end, what each seat's cards cost")
-    triples: Array = array(SEATS, "How many new melds of each seat's were triples", np.int16)
-    added: Array = array(SEATS, "Cards that each seat has added to melds", np.int16)
-    added_to_others: Array = array(SEATS, "Of those, how many went on another's meld", np.int16)
-    triples_broken: Array = array(SEATS, "Of those, how many broke a triple", np.int16)
-    chain_takes: Array = array(SEATS, "How often each seat has taken from the chain", np.int16)
-    chain_cards: Array = array(SEATS, "How many cards each seat has taken from it", np.int16)
-    deepest_take: Array = array(SEATS, "The most that each seat has taken at once", np.int16)
+    chain_size: int = field("Cards in the chain", holds=holds.count(63))
+    stock_size: int = field("Cards in the stock", holds=holds.count(127))
+    melds: Array = array(
+        (MOST_MELDS, 2), "Each meld's cards, as a two-word mask, oldest first", holds=holds.cards(2)
+    )
+    meld_count: int = field("Melds on the table", holds=holds.count(MOST_MELDS))
+    owners: Array = array(MOST_MELDS, "The seat that laid each meld", np.int8, holds=holds.seat())
+    fits: Array = array(
+        (MOST_MELDS, 2),
+        "The cards that each meld would take; follows from melds",
+        holds=holds.nothing_new(),
+    )
+    wanted: Array = array(
+        2, "The cards that some meld would take; follows from melds", holds=holds.cards(2)
+    )
+    laying: Array = array(
+        2, "The cards down so far of a new meld that is being laid", holds=holds.cards(2)
+    )
+    card: int = field(
+        "The card that must go down next, in the phases USE and PLACE; else -1", holds=holds.card()
+    )
+    hand_size: Array = array(SEATS, "Cards held, by seat", holds=holds.count(31), by="seat")
+    known: Array = array(
+        (SEATS, 2),
+        "The cards that each seat has been seen to hold, and still does",
+        holds=holds.cards(2),
+        by="seat",
+    )
+    rewards: Array = array(
+        SEATS,
+        "What each seat has earned for cards laid in this hand",
+        holds=holds.count(511),
+        by="seat",
+    )
+    penalties: Array = array(
+        SEATS, "At the end, what each seat's cards cost", holds=holds.count(511), by="seat"
+    )
+    triples: Array = array(
+        SEATS,
+        "How many new melds of each seat's were triples",
+        np.int16,
+        holds=holds.count(15),
+        by="seat",
+    )
+    added: Array = array(
+        SEATS, "Cards that each seat has added to melds", np.int16, holds=holds.count(15), by="seat"
+    )
+    added_to_others: Array = array(
+        SEATS,
+        "Of those, how many went on another's meld",
+        np.int16,
+        holds=holds.count(15),
+        by="seat",
+    )
+    triples_broken: Array = array(
+        SEATS, "Of those, how many broke a triple", np.int16, holds=holds.count(15), by="seat"
+    )
+    chain_takes: Array = array(
+        SEATS,
+        "How often each seat has taken from the chain",
+        np.int16,
+        holds=holds.count(15),
+        by="seat",
+    )
+    chain_cards: Array = array(
+        SEATS,
+        "How many cards each seat has taken from it",
+        np.int16,
+        holds=holds.count(15),
+        by="seat",
+    )
+    deepest_take: Array = array(
+        SEATS,
+        "The most that each seat has taken at once",
+        np.int16,
+        holds=holds.count(15),
+        by="seat",
+    )
 
 
 class Private(BasePrivate):
-    hand: Array = array(2, "Your cards, as a two-word mask")
+    hand: Array = array(2, "Your cards, as a two-word mask", holds=holds.cards(2))
     lines: Array = array(
-        (DIGITS, 2), "Your cards on each line, for finding melds; follows from hand"
+        (DIGITS, 2),
+        "Your cards on each line, for finding melds; follows from hand",
+        holds=holds.nothing_new(),
     )
-    wilds_dealt: int = field("How many of the cards that you were dealt had a wild on them")
+    wilds_dealt: int = field(
+        "How many of the cards that you were dealt had a wild on them", holds=holds.count(11)
+    )
 
 
 class Hidden(BaseHidden):

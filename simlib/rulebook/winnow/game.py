@@ -35,4 +35,5 @@ GAME = Game(
     advice=Advice(position, rollouts=50_000, solve=solve),
     helpers=helpers.HELPERS,
     commentary=COMMENTARY,
+    move_columns={"turn": "turns"},
 )

@@ -5,6 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from simlib.core import holds
 from simlib.core.facts import BaseFacts, BaseMatchFacts, amount
 from simlib.core.options import BaseRules, choice, number
 from simlib.core.records import Array, array, field
@@ -51,22 +52,39 @@ class Rules(BaseRules):
 
 
 class Standing(BaseStanding):
-    total: int = field("Pegs won in the match before this hand")
+    total: int = field("Pegs won in the match before this hand", holds=holds.count(7))
 
 
 class Public(BasePublic):
     rules: Rules
     standing: Sequence[Standing]
-    winnows: Array = array((SEATS, PLAYS), "Each seat's cards as played, then -1", np.int8)
-    unspent: Array = array(
-        2, "The cards not yet played, as a two-word mask; all of them with draw=reusable"
+    winnows: Array = array(
+        (SEATS, PLAYS),
+        "Each seat's cards as played, then -1",
+        np.int8,
+        holds=holds.pile(depth=POCKET),
+        by="seat",
     )
-    due: int = field("The card that chance has picked for this play; -1 after the opening")
-    tricks: Array = array((SEATS, len(Trick)), "Each seat's points so far, by `Trick`")
+    unspent: Array = array(
+        2,
+        "The cards not yet played, as a two-word mask; all of them with draw=reusable",
+        holds=holds.cards(2),
+    )
+    due: int = field(
+        "The card that chance has picked for this play; -1 after the opening", holds=holds.card()
+    )
+    tricks: Array = array(
+        (SEATS, len(Trick)),
+        "Each seat's points so far, by `Trick`",
+        holds=holds.count(15),
+        by="seat",
+    )
 
 
 class Private(BasePrivate):
-    hand: Array = array(2, "With draw=dealt, your unplayed cards, as a two-word mask")
+    hand: Array = array(
+        2, "With draw=dealt, your unplayed cards, as a two-word mask", holds=holds.cards(2)
+    )
 
 
 State = BaseState[Public, Private, BaseHidden]

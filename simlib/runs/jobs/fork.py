@@ -26,6 +26,7 @@ from simlib.engine.forking import (
     ForkPoint,
     Wanted,
     deal_points,
+    every_point,
     imagine_points,
     play_lines,
     world_points,
@@ -76,7 +77,7 @@ class Lineup:
         return self._minds.copy()
 
 
-def _run(
+def run_kernel(
     kernel: Callable[..., int], control: Any, first: Lineup, later: Lineup, *arguments: object
 ) -> None:
     """Run a kernel in which strategies move: `first` in the first hand, and `later` after it."""
@@ -123,11 +124,12 @@ class Moment:
     parameters: Sequence[float] = ()
     forced: bool = False  # whether a decision with one legal move counts
     tries: int = 1  # a unit is dealt up to so many times, until it has such a decision
+    every: bool = False  # whether each choice of that phase and seat counts, and not just the first
 
 
 @dataclass(frozen=True)
 class DealtPoints:
-    """Each unit is a single hand, played to its first such moment. Without one it has no point."""
+    """Each unit is a single hand, played to such a moment. Without one it has no point."""
 
     setup: Setup
     lineup: Lineup
@@ -147,13 +149,16 @@ class DealtPoints:
 
     def batches(self, span: range, halt: Halt) -> Iterator[Points]:
         lineup, opening = self.lineup, self.setup.blank_state().public
+        find, room = (every_point, _BATCH) if self.moment.every else (deal_points, len(span))
+        room = min(room, _BATCH)
         while True:
             control = halt.control(threading.get_ident())
             control.seed, control.unit, control.end = self.seed, span.start, span.stop
-            points = np.empty(min(len(span), _BATCH), point_dtype(lineup.game))
-            _run(
-                deal_points, control, lineup, lineup, opening, lineup.minds(), self._wanted, points
-            )
+            points = np.empty(room, point_dtype(lineup.game))
+            run_kernel(find, control, lineup, lineup, opening, lineup.minds(), self._wanted, points)
+            if span and control.unit == span.start:  # one hand has more points than that
+                room *= 4
+                continue
             yield points[: control.hands]
             if not (span := range(control.unit, span.stop)):
                 return
@@ -215,10 +220,15 @@ def padded(lines: Sequence[Line]) -> np.ndarray:
     return moves
 
 
+def unpacked(masks: np.ndarray) -> np.ndarray:
+    """Two-word masks as rows of 128 ones and zeros."""
+    words = np.ascontiguousarray(masks, "<i8")
+    return np.unpackbits(words.view(np.uint8), axis=1, bitorder="little")
+
+
 def each_move(points: Points, most: int) -> np.ndarray:
     """For each dealt point, a line for each of its lowest `most` moves, and then NO_LINE."""
-    words = np.ascontiguousarray(points["moves"], "<i8")
-    legal = np.unpackbits(words.view(np.uint8), axis=1, bitorder="little")
+    legal = unpacked(points["moves"])
     moves = np.argsort(1 - legal, axis=1, kind="stable")[:, :most]
     return np.where(np.take_along_axis(legal, moves, axis=1), moves, NO_LINE)[:, :, None]
 
@@ -255,7 +265,9 @@ def play_on(
     if endgame is not None:
         finish = address_of(contract.bound(game, endgame.finish), game.layout.state_dtype)
     arguments = np.ascontiguousarray(points), lines, first.minds(), later_minds, finish
-    _run(play_lines, halt.control(threading.get_ident()), first, lineup, *arguments, values, rows)
+    run_kernel(
+        play_lines, halt.control(threading.get_ident()), first, lineup, *arguments, values, rows
+    )
     return PlayedLines(values, rows)
 
 

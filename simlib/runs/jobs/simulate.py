@@ -10,6 +10,7 @@ from simlib.runs.tally import PairedTally, Shape, Tally, shape_of
 from simlib.runs.work import Halt, Piece, Work
 
 _PIECE_ROWS = 2**17
+_USUAL_MOVES = 32  # in a hand
 _TRIAL_BATCH = 4096
 
 
@@ -24,7 +25,7 @@ def units_in(job: Job, hands: int) -> int:
 
 def largest_piece(job: Job) -> int:
     """In units, where pieces carry their rows, so that those under way take little memory."""
-    return units_in(job, _PIECE_ROWS // job.players)
+    return units_in(job, _PIECE_ROWS // (_USUAL_MOVES if job.moves else job.players))
 
 
 def copied_rows(job: Job, rows: Rows) -> Rows:

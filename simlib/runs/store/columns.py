@@ -1,12 +1,14 @@
 """A run's columns, as its manifest and its Parquet files describe them."""
 
 from dataclasses import replace
+from typing import Any
 
 import pyarrow as pa
 
 from simlib.core.records import Record
 from simlib.runs.frames import CARD_COLUMNS
 from simlib.runs.job import Job
+from simlib.runs.move_rows import card_levels, levels_of, number_type, own_columns, phase_levels
 from simlib.runs.store.manifest import Manifest, StoredColumn, TableName
 
 _CARD_DOCS = ("The cards dealt", "The cards turned up", "The cards held at the end")
@@ -23,6 +25,21 @@ def _facts(kind: type[Record]) -> list[StoredColumn]:
         )
         for name, spec in kind.fields().items()
     ]
+
+
+def _of_a_move(job: Job) -> list[StoredColumn]:
+    phases, cards = phase_levels(job.game), card_levels(job.setup)
+    columns = [
+        StoredColumn(name="phase", type="category", levels=phases, doc="The kind of move"),
+        StoredColumn(name="move", type="category", doc="As a table's `play` takes it"),
+        StoredColumn(name="card", type="category", levels=cards, doc="The one it names, if any"),
+        StoredColumn(name="choices", type="int16", doc="How many moves were legal"),
+    ]
+    for name, (_, spec) in own_columns(job.game).items():
+        levels = levels_of(job.setup, spec)
+        kind: Any = "category" if levels else number_type(spec)
+        columns.append(StoredColumn(name=name, type=kind, levels=levels, doc=spec.doc))
+    return columns
 
 
 def columns_of(job: Job) -> dict[TableName, list[StoredColumn]]:
@@ -43,15 +60,23 @@ def columns_of(job: Job) -> dict[TableName, list[StoredColumn]]:
     ]
     layout = job.game.layout
     hands = [match, hand, player, seat, strategy, *_facts(layout.facts), *cards]
-    if not job.in_match:
-        return {"hands": hands}
-    return {"hands": hands, "matches": [match, player, strategy, *_facts(layout.match_facts)]}
+    tables: dict[TableName, list[StoredColumn]] = {"hands": hands}
+    if job.in_match:
+        tables["matches"] = [match, player, strategy, *_facts(layout.match_facts)]
+    if job.moves:
+        step = StoredColumn(name="step", type="int32", doc="Moves already made in the hand")
+        tables["moves"] = [match, hand, step, player, seat, *_of_a_move(job)]
+    return tables
 
 
-def schema_of(columns: list[StoredColumn]) -> pa.Schema:
-    category = pa.dictionary(pa.int8(), pa.string())
+def schema_of(table: TableName, columns: list[StoredColumn]) -> pa.Schema:
+    """A move's categories can have more levels than the others, and can be missing."""
+    of_moves = table == "moves"
+    category = pa.dictionary(pa.int32() if of_moves else pa.int8(), pa.string())
     return pa.schema(
-        pa.field(column.name, category if column.type == "category" else column.type, False)
+        pa.field(column.name, category, of_moves)
+        if column.type == "category"
+        else pa.field(column.name, column.type, False)
         for column in columns
     )
 

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from simlib.inputs.arguments import read_seed
 from simlib.inputs.errors import InputError
 from simlib.inputs.files import replace_file
-from simlib.runs.store.manifest import FORMAT, Manifest
+from simlib.runs.store.manifest import FIRST_FORMAT, FORMAT, Manifest
 
 MANIFEST = "_manifest.json"
 LARGEST_MANIFEST = 500_000_000  # bytes
@@ -80,10 +80,10 @@ class Folder:
             raise self.damaged(f"it is not JSON: {error}") from None
         if not isinstance(entries, dict) or not isinstance(entries.get("format"), int):
             raise self.damaged("it names no format, so it may not be simlib's")
-        if entries["format"] != FORMAT:
+        if not FIRST_FORMAT <= entries["format"] <= FORMAT:
             raise InputError(
-                f"{self.name} is in format {entries['format']}, and this release reads format "
-                f"{FORMAT}: upgrade simlib"
+                f"{self.name} is in format {entries['format']}, and this release reads formats "
+                f"{FIRST_FORMAT} to {FORMAT}: upgrade simlib"
             )
         try:
             return Manifest.model_validate(entries)

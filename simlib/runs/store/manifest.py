@@ -12,7 +12,8 @@ from simlib.runs.job import TableName
 from simlib.runs.tally import FactSums, Shape, Tally
 from simlib.strategies.spec import spelt_out
 
-FORMAT = 1
+# Format 2 adds the table of moves. A run without one is still written as format 1.
+FIRST_FORMAT, FORMAT = 1, 2
 
 Whole = Annotated[int, Field(ge=0, le=LARGEST)]
 
@@ -41,8 +42,8 @@ class StoredStrategy(BaseModel):
 
 class StoredColumn(BaseModel):
     name: str
-    type: Literal["int8", "int32", "int64", "bool", "category", "string"]
-    levels: list[str] = []
+    type: Literal["int8", "int16", "int32", "int64", "bool", "category", "string"]
+    levels: list[str] = []  # if a category has none, they are those that occur
     fact: bool = False  # whether it is in the tally
     doc: str = ""
 
@@ -70,14 +71,14 @@ class Chunk(BaseModel):
 
 
 class Manifest(BaseModel):
-    format: int = FORMAT
+    format: int = FIRST_FORMAT
     version: str
     command: Literal["simulate", "compare", "tournament", "tune"]
     game: str
     heading: str
     rules: dict[str, bool | int | str]
     players: Annotated[int, Field(ge=1, le=MOST_SEATS)]
-    unit: TableName
+    unit: Literal["hands", "matches"]
     seed: Whole
     strategies: list[StoredStrategy]
     settings: dict[str, Any]  # whatever else decides the play
@@ -98,7 +99,8 @@ class Manifest(BaseModel):
             raise ValueError("a chunk is empty")
         if self.command != "simulate":
             return self
-        if len(self.strategies) != self.players or self.tables.keys() != {"hands", self.unit}:
+        tables = {"hands", self.unit, *(["moves"] if self.settings.get("moves") else [])}
+        if len(self.strategies) != self.players or self.tables.keys() != tables:
             raise ValueError("the strategies or the tables do not fit the run")
         first, length = 0, Tally.length(self.shape)
         for chunk in self.chunks:

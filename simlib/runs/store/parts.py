@@ -37,7 +37,7 @@ class PartWriter:
 
     def __init__(self, folder: Folder, table: TableName, columns: list[StoredColumn]) -> None:
         self.draft, self.rows = folder.draft(table), 0
-        self._schema = schema_of(columns)
+        self._schema = schema_of(table, columns)
         self._waiting: list[pa.Table] = []
         self._written = 0
         counters = [name for name in self._schema.names if name in _COUNTERS]
@@ -53,7 +53,7 @@ class PartWriter:
         )
 
     def add(self, rows: pa.Table) -> None:
-        self._waiting.append(rows)
+        self._waiting.append(rows.cast(self._schema))
         self.rows += len(rows)
         if self.rows - self._written >= GROUP_ROWS:
             self._write()
@@ -61,7 +61,7 @@ class PartWriter:
             self._waiting = [pa.concat_tables(self._waiting).combine_chunks()]
 
     def _write(self) -> None:
-        group = pa.concat_tables(self._waiting).cast(self._schema)
+        group = pa.concat_tables(self._waiting).unify_dictionaries()
         self._writer.write_table(group, len(group))
         self._waiting, self._written = [], self.rows
 
@@ -81,10 +81,17 @@ class PartWriter:
             self.draft.close()
 
 
+def _plain(column: pa.Table) -> pa.ChunkedArray:
+    """Equal categories can be numbered differently."""
+    values = column[0]
+    return values.cast(pa.string()) if pa.types.is_dictionary(values.type) else values
+
+
 def same_rows(one: BinaryIO, other: BinaryIO) -> bool:
     """Whether two parts hold the same, however they were encoded."""
     first, second = pq.ParquetFile(one), pq.ParquetFile(other)
-    return all(first.read([name]).equals(second.read([name])) for name in first.schema_arrow.names)
+    names = first.schema_arrow.names
+    return all(_plain(first.read([name])).equals(_plain(second.read([name]))) for name in names)
 
 
 def faults(folder: Folder, chunk: Chunk) -> dict[TableName, str]:
@@ -127,7 +134,7 @@ def _reading(folder: Folder, name: str) -> Iterator[pq.ParquetFile]:
 
 def read(folder: Folder, manifest: Manifest, table: TableName, span: range) -> Iterator[pa.Table]:
     """The rows of the units in `span`, a row group at a time."""
-    schema = schema_of(manifest.tables[table])
+    schema = schema_of(table, manifest.tables[table])
     for chunk in manifest.chunks:
         if chunk.stop <= span.start or span.stop <= chunk.first:
             continue

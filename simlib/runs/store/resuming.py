@@ -20,7 +20,7 @@ from simlib.runs.progress import say
 from simlib.runs.provenance import code_of
 from simlib.runs.store.columns import columns_of
 from simlib.runs.store.folder import Folder
-from simlib.runs.store.manifest import Manifest, StoredStrategy
+from simlib.runs.store.manifest import FIRST_FORMAT, FORMAT, Manifest, StoredStrategy
 from simlib.runs.store.probe import Probe
 from simlib.strategies.spec import StrategySpec
 from simlib.strategies.user import WRITTEN
@@ -71,6 +71,8 @@ class StoredRequest:
         settings = {key: getattr(job, key) for key in ("cards", "holding", "seat", "position")}
         if job.position is not None:
             settings["infer"] = job.infer
+        if job.moves:
+            settings["moves"] = True
         return cls("simulate", job, job.specs, settings)
 
     @cached_property
@@ -88,6 +90,7 @@ class StoredRequest:
         job = self.job
         return Manifest.model_validate(
             {
+                "format": FORMAT if job.moves else FIRST_FORMAT,
                 "version": __version__,
                 "command": self.command,
                 "game": job.game_name,
@@ -121,8 +124,9 @@ class StoredRequest:
                 old = old.model_copy(update={"parameters": {**defaults_now, **old.parameters}})
             yield "strategy", old.spelt_out, new.spelt_out
         for key in {**stored.settings, **asked.settings}:
-            usual = False if key == "infer" else None  # simlib 0.1.0 never inferred
-            yield key.replace("_", " "), stored.settings.get(key, usual), asked.settings.get(key)
+            usual = False if key in ("infer", "moves") else None  # simlib 0.1.0 had neither
+            then, now = (run.settings.get(key, usual) for run in (stored, asked))
+            yield key.replace("_", " "), then, now
 
 
 def _both_written(*strategies: StoredStrategy) -> bool:
@@ -145,7 +149,10 @@ def plays_differently(folder: Folder, stored: Manifest, evidence: str) -> InputE
 
 def _shapes(manifest: Manifest) -> object:
     tables = manifest.tables.items()
-    return {name: [(c.name, c.type, c.levels) for c in all_ if c.fact] for name, all_ in tables}
+    return {
+        name: [(c.name, c.type, c.levels) for c in columns if c.fact or name == "moves"]
+        for name, columns in tables
+    }
 
 
 @contextmanager

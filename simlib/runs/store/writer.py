@@ -101,7 +101,8 @@ class _Writer:
 
     @staticmethod
     def _is_full(draft: _Draft, timer: SaveTimer, n: int) -> bool:
-        return draft.span.stop == n or draft.writers["hands"].rows >= PART_ROWS or timer.due
+        rows = max(writer.rows for writer in draft.writers.values())
+        return draft.span.stop == n or rows >= PART_ROWS or timer.due
 
     def _enter(self, draft: _Draft, timer: SaveTimer) -> None:
         chunk = draft.finish(self.code)

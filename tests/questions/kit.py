@@ -1,0 +1,5 @@
+import pytest
+
+from simlib import rulebook
+
+every_game = pytest.mark.parametrize("game", [*rulebook.GAMES, "kuhn"], indirect=True)

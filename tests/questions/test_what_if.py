@@ -1,0 +1,153 @@
+"""`what_if` against tables that are played by hand, and against `simulate` and `advise`."""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import simlib
+from simlib.stats.samples import means_by_group
+from tests import cli
+from tests.questions.kit import every_game
+
+
+def discards(**changes):
+    settings = {"phase": "discard", "seat": 1, "hands": 200, "seed": 1}
+    return simlib.what_if("cribbage", **settings | changes)
+
+
+def table_at(game, step, strategy, seed):
+    table = simlib.table(game, seed=seed)
+    for _ in range(step):
+        table.play(table.choose(strategy))
+    return table
+
+
+@every_game
+@pytest.mark.parametrize("strategy", ["greedy", "random"])
+@pytest.mark.parametrize("first_moves", [False, True])
+def test_the_chosen_line_is_the_hand_that_simulate_plays(game, strategy, first_moves):
+    settings = {"hands": 12, "strategies": strategy, "seed": 3, "rules": {"max_turns": 20}}
+    rows = simlib.what_if(game, first_moves=first_moves, **settings).rows
+    assert list(rows)[:6] == ["hand", "step", "seat", "move", "chosen", "value"]
+    assert (rows.groupby(["hand", "step"])["chosen"].sum() == 1).all()
+    assert not rows.duplicated(["hand", "step", "move"]).any()
+    played, chosen = simlib.simulate(game, moves=True, **settings), rows[rows["chosen"]]
+    facts = list(rows)[6:]
+    expected = chosen[["hand", "seat"]].merge(played.hands)[facts]
+    pd.testing.assert_frame_equal(chosen[facts].reset_index(drop=True), expected)
+    if first_moves:
+        names, choices = ["hand", "step", "move"], played.moves.query("choices > 1")
+        assert chosen[names].to_dict("list") == choices[names].to_dict("list")
+        assert rows.groupby(["hand", "step"]).size().tolist() == choices["choices"].tolist()
+
+
+@pytest.mark.parametrize(
+    "game", ["vodka", "scribblage", "avinas", "vodkapolis", "cribbage", "kuhn"], indirect=True
+)
+def test_each_line_comes_to_what_a_table_gives(game):
+    rows = simlib.what_if(game, hands=1, strategies="greedy", seed=8).rows
+    for row in rows.sample(min(len(rows), 25), random_state=1).itertuples():
+        table = table_at(game, row.step, "greedy", 8)
+        assert table.turn == row.seat
+        table.play(row.move)
+        while not table.over:
+            table.play(table.choose("greedy"))
+        assert table.scores[row.seat] == row.score
+
+
+def test_a_discard_has_its_fifteen_lines_as_advise_writes_them():
+    rows, table = discards(hands=1).rows, table_at("cribbage", 2, "expert", 1)
+    hand = table.view(1)["hand"]
+    assert rows["move"].tolist() == [f"discard {a} {b}" for a, b in combinations(hand, 2)]
+    advice = simlib.advise(position=table.record(1), effort="quick", seed=1)
+    assert set(advice.table["move"]) <= set(rows["move"])
+
+
+def test_a_line_never_names_a_card_that_was_face_down():
+    views = []
+    settings = {"phase": "take", "hands": 30, "rules": {"pile_view": "top"}, "seed": 1}
+    simlib.what_if("vodka", by=lambda view, move: views.append((view, move)), **settings)
+    names = simlib.rulebook.find("vodka").pack(None).names
+    assert any("; discard" in move for _, move in views)
+    for view, move in views:
+        pile = view["public"]["pile"][: view["public"]["pile_size"]]
+        assert {*move.split()} & {*names} <= {*view["hand"], *(names[c] for c in pile if c >= 0)}
+
+
+def test_functions_get_the_view_of_a_table_and_no_more():
+    views = []
+    assert discards(hands=1, where=views.append).decisions == 0
+    assert views == [table_at("cribbage", 2, "expert", 1).view(1)]
+
+
+def test_where_and_by_pick_and_group():
+    def ranks(view, move):
+        low, high = (card[:-1] for card in move.split()[1:])
+        return {"pair": low == high, "five": "5" in (low, high)} if low != "A" else None
+
+    every = discards().rows
+    found = discards(where=lambda view: "5h" in view["hand"], by=ranks, measure="crib_points")
+    hands = every[every["move"].astype(str).str.contains("5h")]["hand"].unique()
+    assert found.rows["value"].tolist() == every[every["hand"].isin(hands)]["value"].tolist()
+    expected = found.rows.groupby(["pair", "five"], observed=True)["crib_points"].mean()
+    assert found.table["value"].tolist() == pytest.approx(expected.tolist())
+    assert found.table["n"].sum() == found.rows["pair"].notna().sum() < len(found.rows)
+    assert found.plot() and "rows" in found.to_json()
+
+
+def test_gains_are_paired_and_do_not_depend_on_workers():
+    found = simlib.what_if("avinas", phase="knock", hands=3000, seed=2, workers=2)
+    alone = simlib.what_if("avinas", phase="knock", hands=3000, seed=2, workers=1)
+    pd.testing.assert_frame_equal(found.rows, alone.rows)
+    values = found.rows.pivot(index=["hand", "step"], columns="move", values="value")
+    usual = found.rows[found.rows["chosen"]].set_index(["hand", "step"])["value"]
+    for row in found.table.itertuples():
+        assert row.gain == pytest.approx((values[row.move] - usual).mean())
+    passing = found.table.set_index("move").loc["pass"]
+    assert passing.gain_high - passing.gain_low < (passing.high - passing.low) / 2
+
+
+def test_intervals_cover_when_a_hand_has_several_decisions():
+    dice, hands, covered = np.random.default_rng(1), np.repeat(np.arange(60), 5), 0
+    for _ in range(400):
+        values = dice.normal(size=60)[hands] + dice.normal(size=300) / 3
+        ((_, low, high),) = means_by_group(values, np.zeros(300, int), hands, 1)
+        covered += low < 0 < high
+    assert 368 <= covered <= 392
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"phase": "discrad"}, "did you mean 'discard'"),
+        ({"seat": 2}, "seat"),
+        ({"measure": "crib"}, "crib_points"),
+        ({"by": "card"}, "must be a Python function"),
+        ({"by": lambda view: 1}, r"by\(view, move\) failed with TypeError"),
+        ({"where": lambda view: view["hidden"]}, "KeyError: 'hidden', at step 2 of hand 0"),
+        ({"by": lambda view, move: [1]}, "must give a text or a number"),
+        ({"by": lambda view, move: tuple(move)}, "the same kind"),
+        ({"by": lambda view, move: {"score": 1}}, "already a column"),
+        ({"hands": 1e12}, "GB is free"),
+        ({"strategies": lambda public, private, moves, mind: 127}, "illegal move 127"),
+    ],
+)
+def test_bad_input(changes, reason):
+    with pytest.raises(simlib.InputError, match=reason):
+        discards(**changes)
+
+
+def test_a_decision_that_never_comes():
+    found = discards(phase="call")
+    assert found.rows.empty and found.table.empty and "No such decision" in repr(found)
+
+
+def test_the_command_line_and_a_recipe_agree(tmp_path):
+    printed = cli.run("what-if avinas --phase knock --hands 500 --seed 1 --json").json
+    (recipe := tmp_path / "recipe.toml").write_text(
+        '[[run]]\ncommand = "what-if"\ngame = "avinas"\nphase = "knock"\nhands = 500\nseed = 1'
+    )
+    gains = simlib.batch(recipe, out=tmp_path / "out").table.query("metric == 'gain'")
+    assert gains["value"].tolist() == [row["gain"] for row in printed["rows"]]
