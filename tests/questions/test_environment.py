@@ -79,7 +79,7 @@ def said_by(name, spec, value, seat, players, cards, size):
     if kind == Kind.COUNT:
         value, values = min(max(value, low), high), high - low + 1
         band = f"is {value}" if values <= 16 else f"in band {(value - low) * 16 // values}"
-        found = {name: (value - low) / (high - low), f"{name} {band}": band != "in band 0"}
+        found = {name: (value - low) / (high - low), f"{name} {band}": int(band != "in band 0")}
         return {key: amount for key, amount in found.items() if amount and value > low}
     named = {f"{name} is {value}": 1} if value < 64 else {}
     return {f"{name} bit {bit}": 1 for bit in range(63) if value >> bit & 1} | named
