@@ -43,6 +43,8 @@ __all__ = [*_MODULES, "__version__"]
 def __getattr__(name: str) -> "Any":
     from importlib import import_module
 
+    if name == "findings":
+        return import_module("simlib.findings")
     if name not in _MODULES:
         raise AttributeError(f"module 'simlib' has no attribute {name!r}")
     return getattr(import_module(f"simlib.{_MODULES[name]}"), name)

@@ -11,7 +11,7 @@ _SPOKEN = 8  # alt text lists up to this many values of a series, and beyond tha
 
 Numbers = Any  # given as any iterable of numbers; kept as a tuple of floats and None
 Labels = Any  # given as any iterable; kept as a tuple of strings
-SomeSeries = Any  # given as one Series or several; kept as a tuple
+SomeSeries = Any  # given as one Series, several, or the values of one; kept as a tuple
 
 
 def _numbers(values: Iterable[Any]) -> tuple[float | None, ...]:
@@ -26,7 +26,10 @@ def _keep(owner: object, **fields: object) -> None:
 
 @dataclass(frozen=True)
 class Series:
-    """Values, with the ends of their intervals unless they are exact."""
+    """Values, with the ends of their intervals unless they are exact.
+
+    In place of `low` and `high`, each value may be a `(value, low, high)`.
+    """
 
     name: str
     values: Numbers
@@ -34,7 +37,11 @@ class Series:
     high: Numbers = None
 
     def __post_init__(self) -> None:
-        _keep(self, name=str(self.name), values=_numbers(self.values))
+        values = list(self.values)
+        if self.low is None and values and all(isinstance(one, tuple) for one in values):
+            values, low, high = map(list, zip(*values, strict=True))
+            _keep(self, low=low, high=high)
+        _keep(self, name=str(self.name), values=_numbers(values))
         if (self.low is None) != (self.high is None):
             raise ValueError(f"series {self.name!r} needs both low and high, or neither")
         if self.low is not None:
@@ -66,8 +73,10 @@ class ChartData:
     def _description(self) -> str:
         raise NotImplementedError
 
-    def _settle(self, series: Series | Iterable[Series], places: int) -> None:
+    def _settle(self, series: SomeSeries, places: int) -> None:
         several = (series,) if isinstance(series, Series) else tuple(series)
+        if several and not any(isinstance(one, Series) for one in several):
+            several = (Series("", several),)
         if not several or any(len(one.values) != places for one in several):
             raise ValueError(f"chart {self.title!r} needs one or more series of {places} values")
         _keep(self, series=several)

@@ -1,5 +1,7 @@
 """Draw each kind of chart."""
 
+import base64
+import io
 import math
 import re
 import warnings
@@ -10,6 +12,7 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
+from matplotlib.image import imread
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
@@ -51,6 +54,14 @@ def figure(chart: ChartData, width: float) -> Figure:
 @lru_cache(maxsize=256)
 def svg(chart: ChartData, width: float) -> str:
     return style.small_svg(draw(chart, width))
+
+
+def image(png: str, width: float, height: float) -> Figure:
+    drawn = style.Picture(figsize=(width, height))
+    axes = drawn.add_axes((0, 0, 1, 1))
+    axes.imshow(imread(io.BytesIO(base64.b64decode(png))))
+    axes.set_axis_off()
+    return drawn
 
 
 def _arrays(series: Series) -> np.ndarray:

@@ -16,7 +16,9 @@ None and is left out of the picture. With `percent`, values are fractions shown 
 `to_json` and `from_json` store a chart. All text is drawn as it stands.
 """
 
+import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from simlib.charts.data import AlongAxis, ChartData, InGrid, InRows
@@ -67,9 +69,41 @@ class Heatmap(InGrid, Chart):
     """A grid of colours."""
 
 
+@dataclass(frozen=True)
+class Image(Chart):
+    """A figure that was drawn elsewhere, as a PNG file in base 64. Its sizes are in inches."""
+
+    png: str
+    across: float
+    down: float
+    axes: str = ""  # their labels
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[A-Za-z0-9+/]+=*", self.png) or not min(self.across, self.down) > 0:
+            raise ValueError(f"chart {self.title!r} is not an image")
+
+    def _description(self) -> str:
+        return f"A figure showing {self.axes}." if self.axes else "A figure."
+
+    def figure(self, width: float = WIDTH) -> "Figure":
+        from simlib.charts.drawing import image
+
+        return image(self.png, width, width * self.down / self.across)
+
+    def svg(self, width: float = WIDTH) -> str:
+        """Shrunk to fit, but never enlarged."""
+        across, down = 72 * width, 72 * self.down * min(1, width / self.across)
+        return (
+            '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
+            f'width="{across:.2f}pt" height="{down:.2f}pt" viewBox="0 0 {across:.2f} {down:.2f}">'
+            f'<image width="{across:.2f}" height="{down:.2f}" '
+            f'xlink:href="data:image/png;base64,{self.png}"/></svg>'
+        )
+
+
 def from_json(stored: Mapping[str, Any]) -> Chart:
     """The chart that `to_json` described."""
-    kinds = {kind.__name__: kind for kind in (Bars, Dots, Lines, Columns, Heatmap)}
+    kinds = {kind.__name__: kind for kind in (Bars, Dots, Lines, Columns, Heatmap, Image)}
     fields = dict(stored)
     if "series" in fields:
         fields["series"] = [Series(**one) for one in fields["series"]]

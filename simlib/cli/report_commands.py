@@ -6,11 +6,14 @@ from simlib.cli import flags
 from simlib.cli.app import command, run
 from simlib.cli.flags import Text, Texts, argument, text
 
+_NAME = "The study, or your own as my_study.py:question; without it, the list."
+_STUDY = "Add a study of your own, such as my_study.py:question. Repeatable."
+
 
 @command("study scribblage", "study scribblage call-value --effort quick")
 def study(
     game: flags.Game,
-    name: Annotated[Text, argument("[NAME]", "The study; without it, the list.")] = None,
+    name: Annotated[Text, argument("[NAME]", _NAME)] = None,
     effort: flags.Effort = None,
     strategies: flags.Strategies = None,
     players: flags.Players = None,
@@ -28,6 +31,7 @@ def study(
 def report(
     games: Annotated[Texts, argument("[GAME]...", "By default, all six.")] = None,
     out: Annotated[Text, text("DIR", "Where to write; by default reports.")] = None,
+    studies: Annotated[Texts, text("FILE:FUNCTION", _STUDY, "--study")] = None,
     effort: flags.Effort = None,
     players: flags.Players = None,
     rules: flags.Rule = None,

@@ -85,7 +85,9 @@ class BatchFolder(Folder):
         return bool(chunks) and not any(parts.faults(folder, chunk) for chunk in chunks)
 
     def kept(self, task: Task) -> FinishedTask | None:
-        """A result that is missing or damaged is only made again."""
+        """A result that is missing or damaged is only made again, as a user's study always is."""
+        if task.is_users_study:
+            return None
         with suppress(OSError, ValueError, LookupError, TypeError), self.open(task.file) as file:
             stored = json.load(file)
             if stored["check"] == digest(stored["result"]) and (

@@ -4,10 +4,12 @@ from functools import cache
 from typing import Any
 
 from simlib.advice.position import read_document
+from simlib.inputs.errors import about
 from simlib.recipes.keys import STRATEGIES
 from simlib.recipes.recipe import Source
 from simlib.strategies.spec import FILE_STRATEGY, FileName, split_names
 from simlib.strategies.user import UserStrategy
+from simlib.studies.user import is_users, read_study
 
 
 class RecipeFiles:
@@ -17,6 +19,7 @@ class RecipeFiles:
         self._path = source.path
         self._position = cache(lambda name: read_document(source.path(name)))
         self._load = cache(lambda file, name: UserStrategy.of_file(source.path(file), name))
+        self._study = cache(lambda label: read_study(label, source.path))
 
     def _strategy(self, label: str) -> str | FileName:
         is_file = FILE_STRATEGY.fullmatch(label.strip())
@@ -31,6 +34,9 @@ class RecipeFiles:
             return value
         if key in STRATEGIES:
             return self._strategy(value)
+        if key == "name" and is_users(value):
+            with about(key):
+                return self._study(value.strip())
         if key == "position":
             return self._position(value)
         return self._path(value) if key == "run" else value

@@ -16,13 +16,15 @@ from simlib.recipes.recipe import Recipe, RunTable
 from simlib.recipes.tidy import FIGURE, figures
 from simlib.reporting import document as model
 from simlib.reporting.document import Block, Document, Link, Section
-from simlib.reporting.pages import ON_INTERVALS
+from simlib.reporting.method import ON_INTERVALS
+from simlib.reporting.pages import finding_blocks
 from simlib.results.odds_result import outcome_label
 from simlib.studies.study import DataTable
 from simlib.studies.wording import listing, plural, verbatim
 
 REPORT, RESULTS = "report", "results.csv"
 _MOST_ROWS, _MOST_DOTS, _MOST_SERIES, _MOST_CHARTS, _MOST_LINES = 200, 30, 6, 6, 400
+_MOST_FINDINGS = 20
 _RATES = ("win", "win_share", "tie", "capped")
 
 
@@ -70,10 +72,9 @@ def answer(outcome: FinishedTask) -> str:
 def _alone(step: RunTable, outcome: FinishedTask) -> list[Block]:
     result, finding, command = outcome.result, outcome.finding, outcome.task.command
     if finding:
-        blocks: list[Block] = [model.Answer(finding.answer), *finding.charts, *finding.paragraphs]
-        return [*blocks, *finding.tables, model.Note(f"**Method.** {finding.method}")]
+        return finding_blocks(finding)
     sentence, table = answer(outcome), result.table
-    blocks = [model.Answer(_safe(sentence))] if sentence else []
+    blocks: list[Block] = [model.Answer(_safe(sentence))] if sentence else []
     if command == "replay":
         return _listing(result.transcript)
     if step.metrics:
@@ -153,13 +154,25 @@ def _across(
     return [_chart(chart), table] if chart else [table]
 
 
+def _users_findings(outcomes: Sequence[FinishedTask]) -> list[Block]:
+    """In full, since no other report has them."""
+    found = [(one, one.finding) for one in outcomes if one.task.is_users_study and one.finding]
+    blocks: list[Block] = []
+    for one, finding in found[:_MOST_FINDINGS]:
+        heading = _safe(f"{one.result.question} ({one.task.order.label})")
+        blocks += [model.Heading(heading), *finding_blocks(finding)]
+    cut = model.Note(f"These are the first {_MOST_FINDINGS} of {len(found):,} findings.")
+    return [*blocks, cut] if len(found) > _MOST_FINDINGS else blocks
+
+
 def _sweep(outcomes: Sequence[FinishedTask]) -> list[Block]:
     points = pd.DataFrame(
         {key.removeprefix("rules."): written(value) for key, value in one.task.order.point.items()}
         for one in outcomes
     )
     if outcomes[0].finding:
-        return [_table("The answers", points.assign(answer=[answer(one) for one in outcomes]))]
+        answers = points.assign(answer=[answer(one) for one in outcomes])
+        return [_table("The answers", answers), *_users_findings(outcomes)]
     rows = pd.concat(figures(one).assign(place=place) for place, one in enumerate(outcomes))
     if outcomes[0].task.command == "simulate" and "strategies" in points:  # which name them already
         rows["subject"] = rows["subject"].str.partition(",")[0]

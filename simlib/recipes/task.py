@@ -20,6 +20,7 @@ from simlib.results.result import Result
 from simlib.runs.progress import say
 from simlib.runs.provenance import code_of
 from simlib.runs.store.resuming import described
+from simlib.studies.user import UserStudy
 
 FEWEST = 2  # hands or matches that scaling leaves, so that there is an interval
 SIZES = (*keys.COUNTS, "generations", "until_decided", "precision")  # a folder can be extended
@@ -41,6 +42,7 @@ class Task:
             self.arguments = {key: files.located(key, value) for key, value in given.items()}
             self.plan = plan = plan_of(keys.COMMANDS[self.command], **self.arguments)
             self._resize(scale)
+        self.is_users_study = isinstance(self.arguments.get("name"), UserStudy)
         self.game, self.players, self.specs = plan.game, plan.players, plan.strategies
         self.rules, self.headline = changed_rules(plan.game, plan.rules), plan.headline
         if (

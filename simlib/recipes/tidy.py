@@ -16,14 +16,20 @@ _WHO = ("player", "seat", "hand")  # numbers that name, and do not measure
 _NOTHING = math.nan, math.nan
 
 
+def _is_interval(names: Sequence[object]) -> bool:
+    low, high = map(str, [*names, "", ""][:2])
+    return low.endswith("low") and high == low.removesuffix("low") + "high"
+
+
 def _melted(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
     """Words make the subject. Each column of numbers is a metric, with the interval after it."""
     names, numbers = list(table), list(table.select_dtypes("number"))
-    labels = [n for n in names if n != "metric" and (n not in numbers or n in (*_WHO, names[0]))]
+    # The first column names the rows, unless it is alone or has an interval.
+    who = _WHO if len(names) == 1 or _is_interval(names[1:3]) else (*_WHO, names[0])
+    labels = [n for n in names if n != "metric" and (n not in numbers or n in who)]
     rest, groups = [name for name in names if name in numbers and name not in labels], []
     while rest:
-        low, high = map(str, [*rest, "", ""][1:3])
-        width = 3 if low.endswith("low") and high == low.removesuffix("low") + "high" else 1
+        width = 3 if _is_interval(rest[1:3]) else 1
         groups.append(rest[:width])
         rest = rest[width:]
     for row in table.to_dict("records"):

@@ -33,6 +33,13 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class Heading:
+    """One inside a section."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Note:
     """A paragraph set small."""
 
@@ -75,7 +82,9 @@ class Crib:
     tips: Sequence[Tip]
 
 
-Block = str | Chart | DataTable | Answer | Note | Command | Markdown | Links | Digest | Crib
+Block = (
+    str | Chart | DataTable | Answer | Heading | Note | Command | Markdown | Links | Digest | Crib
+)
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,22 @@
 """What goes into a game's report, and into the index."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import pandas as pd
 
-from simlib import __version__, rulebook
+from simlib import rulebook
+from simlib.core.game import Game
 from simlib.core.setup import Setup
 from simlib.reporting import document as model
 from simlib.reporting.document import Block, Document, Link, Section
 from simlib.reporting.markdown import section_of
-from simlib.strategies.spec import policies, strategy_names
+from simlib.reporting.method import ON_INTERVALS, Findings, house_rules, is_installed, method
 from simlib.studies.study import Context, DataTable, Finding, Study
+from simlib.studies.user import UserStudy
 from simlib.studies.wording import listing, plural
 
-Findings = Sequence[tuple[Study, Finding]]
-
-ON_INTERVALS = (
-    "A range beside a figure is its 95% interval, and figures are rounded to what their intervals "
-    "support. An interval allows for the luck of the sample, but not for opponents who play "
-    "differently from those named."
-)
 _PLAYERS = {
     "random": "makes any legal move",
     "greedy": "plays as a beginner would",
@@ -29,26 +25,19 @@ _PLAYERS = {
 }
 
 
-def _players(names: Iterable[str]) -> str:
-    told = [f"`{name}` " + _PLAYERS.get(name, "is this game's own") for name in names]
-    return f"The players are programs: {', '.join(told[:-1])}, and {told[-1]}."
-
-
-def house_rules(context: Context) -> list[str]:
-    """How this table differs from the usual one, as 'key=value'."""
-    words = [f"{name}={str(value).lower()}" for name, value in context.rules.items()]
-    usual = context.players == rulebook.find(context.game).default_players
-    return words if usual else [*words, f"players={context.players}"]
-
-
-def _command(start: str, context: Context) -> str:
-    options = [
-        f"--{word.replace('=', ' ')}" if word.startswith("players=") else f"--rule {word}"
-        for word in house_rules(context)
+def _players(games: Sequence[Game]) -> str:
+    """An outside game's strategies are told in its own words, whatever they are called."""
+    built_in = [game for game in games if game.name in rulebook.GAMES]
+    names = dict.fromkeys(["random", *(name for game in built_in for name in game.strategies)])
+    told = [f"`{name}` " + _PLAYERS.get(name, "is this game's own") for name in [*names, "search"]]
+    sentences = [f"The players are programs: {', '.join(told[:-1])}, and {told[-1]}."]
+    sentences += [
+        f"{game.title} has its own `{name}`" + (f": “{one.doc}”" if one.doc else ".")
+        for game in games
+        if game not in built_in
+        for name, one in game.strategies.items()
     ]
-    return " ".join(
-        [f"simlib {start}", *options, f"--effort {context.effort} --seed {context.seed}"]
-    )
+    return " ".join(sentences)
 
 
 def _byline(context: Context) -> str:
@@ -57,23 +46,33 @@ def _byline(context: Context) -> str:
     return f"{plural(context.players, 'player')} · {table} · {context.effort} effort"
 
 
-def _crib_sheet(context: Context, findings: Findings) -> Section:
+def _crib_sheet(context: Context, findings: Findings) -> list[Section]:
+    """There is none if no study gives advice."""
     title = rulebook.find(context.game).title
     thumb_first = sorted(findings, key=lambda pair: pair[0].name != "rules-of-thumb")
     tips = [tip for _, finding in thumb_first for tip in finding.tips]
-    blocks: list[Block] = ["None of these studies gives advice on play."]
-    if tips:
-        note = (
-            f"{_byline(context)}. Beside each tip is what following it gains, with a 95% interval. "
-            "The gains do not simply add up."
-        )
-        blocks = [model.Note(note), model.Crib(tips)]
-    return Section("crib-sheet", "Crib sheet", blocks, kicker=title, own_page=bool(tips))
+    note = (
+        f"{_byline(context)}. Beside each tip is what following it gains, with a 95% interval. "
+        "The gains do not simply add up."
+    )
+    blocks: list[Block] = [model.Note(note), model.Crib(tips)]
+    return (
+        [Section("crib-sheet", "Crib sheet", blocks, kicker=title, own_page=True)] if tips else []
+    )
 
 
-def _rules(context: Context) -> Section:
+def _how_to_play(game: Game) -> str:
+    """An outside game's page may lack that section, or be missing."""
+    page = ""
+    with suppress(OSError, ValueError):
+        page = game.page.read_text("utf-8")
+        return section_of(page, "How to play")
+    return page.strip()
+
+
+def _rules(context: Context) -> list[Section]:
     game = rulebook.find(context.game)
-    blocks: list[Block] = [model.Markdown(section_of(game.page.read_text("utf-8"), "How to play"))]
+    blocks: list[Block] = [model.Markdown(text)] if (text := _how_to_play(game)) else []
     if context.rules:
         options, usual = game.layout.rules.options(), Setup.of(game).settings
         rows = [
@@ -81,42 +80,31 @@ def _rules(context: Context) -> Section:
             for name, value in context.rules.items()
         ]
         frame = pd.DataFrame(rows, columns=["option", "here", "usually", "meaning"])
-        blocks.append(DataTable("This report's house rules, which override the rules above", frame))
-    blocks.append(model.Note(f"`simlib rules {game.name}` gives every option and ruling."))
-    return Section("the-rules", "The rules in brief", blocks)
+        title = "This report's house rules" + (text and ", which override the rules above")
+        blocks.append(DataTable(title, frame))
+    if text:
+        name = game.name
+        command = f"simlib rules {name}" if is_installed(name) else f'simlib.rules("{name}")'
+        what = "every option and ruling" if name in rulebook.GAMES else "the game's whole page"
+        blocks.append(model.Note(f"`{command}` gives {what}."))
+    return [Section("the-rules", "The rules in brief", blocks)] if blocks else []
+
+
+def finding_blocks(finding: Finding) -> list[Block]:
+    blocks: list[Block] = [model.Answer(finding.answer), *finding.charts[:1], *finding.paragraphs]
+    blocks += [*finding.charts[1:], *finding.tables]
+    return [*blocks, model.Note(f"**Method.** {finding.method}")] if finding.method else blocks
 
 
 def _study(number: int, study: Study, finding: Finding) -> Section:
-    blocks: list[Block] = [model.Answer(finding.answer), *finding.charts[:1], *finding.paragraphs]
-    blocks += [*finding.charts[1:], *finding.tables, model.Note(f"**Method.** {finding.method}")]
-    return Section(f"study-{study.name}", study.question, blocks, kicker=f"Study {number}")
-
-
-def _method(context: Context, findings: Findings) -> Section:
-    rows = [
-        (f"`{study.name}`", finding.sample, listing(f"`{name}`" for name in finding.strategies))
-        for study, finding in findings
-    ]
-    blocks: list[Block] = [
-        f"simlib {__version__} computed every figure and every finding in this report, from seed "
-        f"{context.seed} at {context.effort} effort. {ON_INTERVALS}",
-        DataTable(
-            "What each study ran", pd.DataFrame(rows, columns=["study", "sample", "strategies"])
-        ),
-        "The first command makes this report again, and the second runs one study alone.",
-        model.Command(
-            _command(f"report {context.game}", context)
-            + "\n"
-            + _command(f"study {context.game} {findings[0][0].name}", context)
-        ),
-    ]
-    return Section("method", "Method", blocks)
+    kicker = f"Study {number}" + (" · your own" if isinstance(study, UserStudy) else "")
+    return Section(f"study-{study.name}", study.question, finding_blocks(finding), kicker=kicker)
 
 
 def game_report(context: Context, findings: Findings) -> Document:
     game = rulebook.find(context.game)
     digest = [(Link(one.question, f"#study-{one.name}"), found.answer) for one, found in findings]
-    key = f"{_players(strategy_names(game))} A range in brackets is a 95% interval."
+    key = f"{_players([game])} A range in brackets is a 95% interval."
     headline, finding = findings[0]
     brief = replace(
         finding, paragraphs=(), tips=(), charts=finding.charts[:1], tables=finding.tables[:1]
@@ -125,10 +113,10 @@ def game_report(context: Context, findings: Findings) -> Document:
         game.title,
         [
             Section("findings", "Findings", [model.Digest(digest), model.Note(key)]),
-            _crib_sheet(context, findings),
-            _rules(context),
+            *_crib_sheet(context, findings),
+            *_rules(context),
             *(_study(number, *pair) for number, pair in enumerate(findings, 1)),
-            _method(context, findings),
+            method(context, findings),
         ],
         kicker="A strategy report",
         standfirst=game.summary,
@@ -168,11 +156,11 @@ def index(sections: Sequence[Section]) -> Document:
         if isinstance(block, model.Answer)
     ]
     games = [rulebook.find(section.name) for section in sections]
-    names = dict.fromkeys(name for game in games for name in policies(game))
-    key = _players([*(names or ["random"]), "search"])
+    key = _players(games)
+    are_ours = all(game.name in rulebook.GAMES for game in games)
     findings = Section("findings", "Findings", [model.Digest(digest), key, ON_INTERVALS])
     return Document(
-        "Little-known card games, measured",
+        "Little-known card games, measured" if are_ours else "Card games, measured",
         [findings, *sections],
         kicker="Strategy reports",
         standfirst=f"The headline findings on {listing(section.kicker for section in sections)}",

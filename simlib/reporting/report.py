@@ -13,16 +13,18 @@ from pathlib import Path
 import pandas as pd
 
 from simlib import rulebook
-from simlib.inputs.arguments import EFFORTS
+from simlib.inputs.arguments import EFFORTS, one_of
 from simlib.inputs.errors import InputError
 from simlib.inputs.files import FileInUseError, write_atomically
 from simlib.reporting import html, pages, pdf
 from simlib.reporting.document import Document, Summary
+from simlib.reporting.method import Findings, house_rules
 from simlib.results.result import Result
 from simlib.runs.progress import say
 from simlib.studies import registry
 from simlib.studies.cache import finding_of
-from simlib.studies.study import Context
+from simlib.studies.study import Context, Study
+from simlib.studies.user import NamedStudy, UserStudy, read_study
 from simlib.studies.wording import listing, unmarked
 
 OUT = "reports"
@@ -48,7 +50,7 @@ def _summary(folder: Path, game: str) -> Summary | None:
 
 def _folder(out: Path, contexts: Sequence[Context]) -> tuple[Path, list[str]]:
     """Where the reports go, so that none under other rules or of higher effort is lost, and why."""
-    effort, house = contexts[0].effort, {one.game: pages.house_rules(one) for one in contexts}
+    effort, house = contexts[0].effort, {one.game: house_rules(one) for one in contexts}
 
     def held(folder: Path) -> list[Summary]:
         return [summary for game in house if (summary := _summary(folder, game))]
@@ -105,12 +107,33 @@ def write(document: Document, folder: Path, name: str) -> list[Path]:
     return sorted(files)
 
 
-def _write_game(context: Context, folder: Path) -> list[Path]:
-    asked, findings = registry.studies_of(context.game).values(), []
-    studies = [one for one in asked if all(other.covers != one.name for other in asked)]
+def _user_studies(given: object, games: Sequence[str]) -> list[UserStudy]:
+    """Each needs a name of its own, for its section and its CSV files."""
+    several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    taken = {name: f"one of {game}'s" for game in games for name in registry.studies_of(game)}
+    studies = [] if given is None else [read_study(one) for one in several]
+    for one in studies:
+        if one.name in taken:
+            raise InputError(
+                f"{one.place}: study {one.name!r} has the same name as {taken[one.name]}: "
+                "give each study once, under a name of its own"
+            )
+        taken[one.name] = f"the one at {one.place}"
+    return studies
+
+
+def _answered(context: Context, studies: Sequence[Study], kind: str = "") -> Findings:
+    findings = []
     for number, study in enumerate(studies, 1):
-        say(f"{context.game} {number}/{len(studies)}: {unmarked(study.question)}")
+        say(f"{context.game}{kind} {number}/{len(studies)}: {unmarked(study.question)}")
         findings.append((study, finding_of(study, context)))
+    return findings
+
+
+def _write_game(context: Context, added: Findings, folder: Path) -> list[Path]:
+    asked = registry.listed(context.game)
+    studies = [one for one in asked if all(other.covers != one.name for other in asked)]
+    findings = [*_answered(context, studies), *added]
     return write(pages.game_report(context, findings), folder, context.game)
 
 
@@ -127,6 +150,8 @@ def _write_index(folder: Path) -> list[Path]:
 def report(
     *games: str | Iterable[str],
     out: str | os.PathLike[str] = OUT,
+    study: NamedStudy | Iterable[NamedStudy] | None = None,
+    studies: NamedStudy | Iterable[NamedStudy] | None = None,
     effort: str = "standard",
     rules: Mapping[str, object] | None = None,
     players: int | None = None,
@@ -134,6 +159,8 @@ def report(
     workers: int | None = None,
 ) -> Result:
     """Write an index and a report on each game (by default, all), as HTML and PDF.
+
+    `studies`, or `study`, adds your own to each report: functions, or `my_study.py:question`.
 
     House rules go to a subfolder named for them, unless `out` is given and holds no report on
     the game under other rules. Where `out` holds a report of higher effort, the new ones go to
@@ -152,6 +179,9 @@ def report(
     lacking = [name for name in names if not registry.studies_of(name)]
     if lacking or not names:
         raise InputError(f"there are no studies of {listing(lacking or ['any game'])} to report")
+    if "index" in names:
+        raise InputError("the report on a game named 'index' would be lost to the index: rename it")
+    users = _user_studies(one_of(study=study, studies=studies), names)
     if not isinstance(out, str | os.PathLike) or not str(out):
         raise InputError(f"out must be a folder, not {out!r}")
     folder, notes = _folder(Path(os.path.expanduser(out)), contexts)  # noqa: PTH111 (never raises)
@@ -159,8 +189,10 @@ def report(
     for note in notes:
         say(note)
     files: list[Path] = []
-    for context in contexts:
-        files += _write_game(context, folder)
+    # These are the likeliest to fail, so they go before the long work and before any writing.
+    added = [_answered(context, users, ", your own") for context in contexts]
+    for context, findings in zip(contexts, added, strict=True):
+        files += _write_game(context, findings, folder)
         index = _write_index(folder)  # after each game, so that an interruption leaves it right
     rows = [(path.stem, path.suffix[1:], str(path), path.stat().st_size) for path in index + files]
     table = pd.DataFrame(rows, columns=["report", "format", "path", "bytes"])

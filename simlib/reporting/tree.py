@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from simlib import __version__
-from simlib.charts.kinds import Chart
+from simlib.charts.kinds import Chart, Image
 from simlib.charts.numbers import written
 from simlib.reporting import document as model
 from simlib.reporting import markdown
@@ -65,12 +65,13 @@ def _tip(tip: Tip) -> Node:
     return {**texts, "worth": worth, "interval": interval or "exact"}
 
 
-def _table(table: DataTable) -> Node:
+def _table(whole: DataTable) -> Node:
+    table = whole.shortened()
     return {
         "kind": "table",
         "title": spans(table.title),
         "note": spans(table.note),
-        "csv": clean(as_csv(table.bare)),
+        "csv": clean(as_csv(whole.bare)),
         "columns": [
             {
                 "heading": spans(name),
@@ -96,7 +97,7 @@ def _nodes(block: model.Block) -> list[Node]:
     match block:
         case str():
             return [{"kind": "paragraph", "spans": spans(block)}]
-        case model.Answer(text) | model.Note(text):
+        case model.Answer(text) | model.Heading(text) | model.Note(text):
             return [{"kind": type(block).__name__.lower(), "spans": spans(text)}]
         case model.Command(text):
             return [{"kind": "command", "text": clean(text)}]
@@ -111,7 +112,8 @@ def _nodes(block: model.Block) -> list[Node]:
             return [{"kind": "crib", "tips": [_tip(tip) for tip in tips]}]
         case Chart():
             chart = drawable(block)
-            return [{"kind": "chart", "chart": chart, "alt": clean(chart.alt)}]
+            redrawn = not isinstance(chart, Image)  # for a phone
+            return [{"kind": "chart", "chart": chart, "alt": clean(chart.alt), "redrawn": redrawn}]
         case DataTable():
             return [_table(block)]
     raise TypeError(f"a document cannot hold {block!r}")

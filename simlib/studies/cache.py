@@ -10,6 +10,7 @@ from simlib.compiler.fingerprint import OwnModule, fingerprint, optimiser_settin
 from simlib.compiler.sources import digest
 from simlib.inputs.files import write_atomically
 from simlib.studies.study import Context, Finding, Study
+from simlib.studies.user import UserStudy
 
 
 def reach_of(study: Study) -> object:
@@ -19,6 +20,8 @@ def reach_of(study: Study) -> object:
 
 def finding_of(study: Study, context: Context) -> Finding:
     """The finding, from the cache if it is there. It has been through JSON either way."""
+    if isinstance(study, UserStudy):
+        return study.run(context)
     code = fingerprint(reach_of(study), rulebook.find(context.game), optimiser_settings())
     if code.doubt or not all(isinstance(one, str) for one in context.strategies):
         return Finding.from_json(study.run(context).to_json())

@@ -120,7 +120,7 @@ def rules_of_thumb(without: Mapping[str, str], deals: int, unit: str = "hands") 
             lead = "Above all" if wording.stands_out(worths.values()) else "Among the first"
             answer = f"{lead}: “{clear[0]}” Without this rule, an `expert`'s {loss}."
         series = Series("worth", table["worth"], table["low"], table["high"])
-        verb = "pays" if len(clear) == 1 else "pay"
+        verb = "pays" if 1 in (len(clear), len(ranked)) else "pay"
         title = f"{wording.so_many(len(clear), len(ranked), 'rule')} of thumb clearly {verb}"
         percent = ["worth"] if by_matches else []
         return Finding(

@@ -10,7 +10,7 @@ import pandas as pd
 from simlib import rulebook
 from simlib.core.setup import Setup
 from simlib.inputs.arguments import one_of, read_effort, read_seed
-from simlib.inputs.errors import about, unknown
+from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import whole_number
 from simlib.inputs.text import key_of
 from simlib.results.plan import Plan, command
@@ -19,13 +19,14 @@ from simlib.strategies.spec import read_strategies, read_strategy
 from simlib.studies.cache import finding_of, reach_of
 from simlib.studies.result import StudyResult
 from simlib.studies.study import SEED, Context, Study
+from simlib.studies.user import NamedStudy, UserStudy, is_users, read_study
 from simlib.studies.wording import unmarked
 
 
 def own_studies(name: str) -> tuple[Study, ...]:
     """The studies in `simlib.studies.<name>`, if there is such a module."""
     module = f"simlib.studies.{name}"
-    return tuple(import_module(module).STUDIES) if find_spec(module) else ()
+    return tuple(getattr(import_module(module), "STUDIES", ())) if find_spec(module) else ()
 
 
 def studies_of(game: str) -> dict[str, Study]:
@@ -34,6 +35,22 @@ def studies_of(game: str) -> dict[str, Study]:
     for one in own_studies(game) + own_studies("common"):
         found.setdefault(one.name, one)
     return found
+
+
+def listed(game: str) -> list[Study]:
+    """Those of a game's studies whose questions arise in it."""
+    found = rulebook.find(game)
+    return [one for one in studies_of(game).values() if not one.arises or one.arises(found)]
+
+
+def _chosen(game: str, name: object) -> Study:
+    if is_users(name):
+        return read_study(name)
+    studies = studies_of(game)
+    if (key := str(name).strip().lower().replace("_", "-")) not in studies:
+        choices = unknown(f"{game} study", name, (one.name for one in listed(game)))
+        raise InputError(f"{choices}, or give your own as my_study.py:question")
+    return studies[key]
 
 
 def context_for(
@@ -63,7 +80,7 @@ def context_for(
 @command
 def study(
     game: str,
-    name: str | None = None,
+    name: NamedStudy | None = None,
     *,
     rules: Mapping[str, object] | None = None,
     players: int | None = None,
@@ -73,24 +90,26 @@ def study(
     workers: int | None = None,
     effort: str = "standard",
 ) -> Plan[Result]:
-    """Answer one question from a game's report. With no name, list the questions."""
+    """Answer one question from a game's report. With no name, list the questions.
+
+    `name` may also be a study of your own: a function, or `my_study.py:question`.
+    """
     given = one_of(strategy=strategy, strategies=strategies)
     context = context_for(game, rules, players, given, seed, workers, effort)
     setup = Setup.of(rulebook.find(game), context.rules, context.players)
-    studies = studies_of(context.game)
     if name is None:
-        rows = [(one.name, unmarked(one.question)) for one in studies.values()]
+        rows = [(one.name, unmarked(one.question)) for one in listed(context.game)]
         table = pd.DataFrame(rows, columns=["study", "question"])
         title = f"Studies of {setup.game.title}"
         return Plan.at(setup, lambda: Result(table, title, game=context.game))
     with about("name"):
-        if (key := str(name).strip().lower().replace("_", "-")) not in studies:
-            raise unknown(f"{context.game} study", name, studies)
+        chosen = _chosen(context.game, name)
+    key = chosen.label if isinstance(chosen, UserStudy) else chosen.name
     return Plan.at(
         setup,
-        lambda: StudyResult(studies[key], context, finding_of(studies[key], context)),
+        lambda: StudyResult(chosen, context, finding_of(chosen, context)),
         strategies=[read_strategy(setup.game, one) for one in context.strategies],
         # A study may take the rules that were spelt out, even at their defaults, as fixed.
         settled={"name": key, "effort": context.effort, "fixed": sorted(context.rules)},
-        code=reach_of(studies[key]),
+        code=None if isinstance(chosen, UserStudy) else reach_of(chosen),
     )

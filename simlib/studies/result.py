@@ -53,9 +53,10 @@ class StudyResult(Result):
     def _parts(self) -> list[Any]:
         """What follows the answer: texts and tables."""
         parts = list(self.paragraphs)
-        for table in self.finding.tables:
+        for table in map(DataTable.shortened, self.finding.tables):
             parts += [unmarked(table.title), _shown(table), unmarked(table.note)]
-        parts += [*self.tips, f"Method: {self.method} Seed {self.seed}, {self.effort} effort."]
+        method = self.method and f"Method: {self.method} "
+        parts += [*self.tips, f"{method}Seed {self.seed}, {self.effort} effort."]
         return [part for part in parts if len(part)]
 
     def __repr__(self) -> str:

@@ -35,16 +35,19 @@ from simlib import rulebook
 from simlib.charts import kinds
 from simlib.charts.kinds import Chart
 from simlib.charts.numbers import written
+from simlib.core.game import Game
 from simlib.core.options import Setting
 from simlib.core.setup import Setup
 from simlib.inputs.arguments import EFFORTS
 from simlib.inputs.errors import InputError
 from simlib.results.display import plain
+from simlib.results.result import Result
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategySpec, read_strategy
 from simlib.studies import wording
 
 SEED = 1
+_MOST_SHOWN = 200  # rows of a table
 
 # A name, a StrategySpec, or None for the default. `simulate` takes a StrategySpec, though its
 # public signature does not say so.
@@ -53,7 +56,11 @@ ChosenStrategy = Any
 
 @dataclass(frozen=True)
 class Context:
-    """What a study is asked about. `rules` holds only the house rules."""
+    """What a study is asked about. `rules` holds only the house rules.
+
+    Users may rely on `game`, `rules`, `players`, `seed`, `workers`, `effort`, `strategy`,
+    `strategy_name`, `shared` and `size`.
+    """
 
     game: str
     rules: Mapping[str, Setting]
@@ -114,7 +121,9 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class DataTable:
-    """A titled DataFrame, whose index is dropped and whose column names are its headings.
+    """A titled DataFrame, whose column names are its headings.
+
+    Its index is dropped, except in a user's study, where one that has a name or labels is shown.
 
     `low` and `high` (or `x_low` and `x_high`) are shown as the interval of the column just before
     them. The columns named in `percent` hold fractions, and those in `signed` get a plus sign.
@@ -127,6 +136,15 @@ class DataTable:
     note: str = ""
 
     def __post_init__(self) -> None:
+        frame = self.frame.table if isinstance(self.frame, Result) else self.frame
+        if isinstance(frame, pd.Series):
+            frame = frame.to_frame("value" if frame.name is None else frame.name)
+        if not isinstance(frame, pd.DataFrame):
+            raise TypeError(f"a table takes a title and a DataFrame, not a {type(frame).__name__}")
+        object.__setattr__(self, "frame", frame)
+        for key in ("percent", "signed"):
+            if isinstance(name := getattr(self, key), str):
+                object.__setattr__(self, key, [name])
         names = list(self.frame.columns)
         if len(set(names)) < len(names) or not {*self.percent, *self.signed} <= set(names):
             raise ValueError(
@@ -138,6 +156,13 @@ class DataTable:
     def bare(self) -> pd.DataFrame:
         """The figures unrounded, and the text without its marks."""
         return self.frame.map(_bare).rename(columns=_bare)
+
+    def shortened(self) -> "DataTable":
+        """As much of it as anybody would read."""
+        if (rows := len(self.frame)) <= _MOST_SHOWN:
+            return self
+        note = f"{self.note} These are the first {_MOST_SHOWN} of {rows:,} rows.".lstrip()
+        return replace(self, frame=self.frame.head(_MOST_SHOWN), note=note)
 
     def columns(self) -> list[Column]:
         names, found = list(self.frame.columns), []
@@ -191,12 +216,16 @@ class Tip:
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    """`answer` is one sentence. `verdict` is a word or two that a test can compare."""
+    """`answer` is one sentence. `verdict` is a word or two that a test can compare.
+
+    A user's study may give one thing in place of a list. Its tables may be DataFrames, its charts
+    may be matplotlib figures, and either may be a result, such as that of `simulate`.
+    """
 
     answer: str
     _: KW_ONLY
-    verdict: str
-    method: str
+    verdict: str = ""
+    method: str = ""
     paragraphs: Sequence[str] = ()
     tables: Sequence[DataTable] = ()  # the first is the result's `.table`
     charts: Sequence[Chart] = ()  # the first is its `.plot()`, and a headline's is on the index
@@ -230,17 +259,22 @@ def _storable(value: object) -> object:
     return value.item() if isinstance(value, np.generic) else None if value is pd.NA else str(value)
 
 
+def reworded(chart: Chart, change: Callable[[str], str]) -> Chart:
+    """The chart, with each of its texts changed."""
+
+    def changed(part: Any) -> Any:
+        if isinstance(part, dict):
+            return {key: changed(item) for key, item in part.items()}
+        if isinstance(part, tuple):
+            return [changed(item) for item in part]
+        return change(part) if isinstance(part, str) else part
+
+    return kinds.from_json(changed(chart.to_json()))
+
+
 def drawable(chart: Chart) -> Chart:
     """A chart whose text is prose, with the marks taken out."""
-
-    def bare(part: Any) -> Any:
-        if isinstance(part, dict):
-            return {key: bare(item) for key, item in part.items()}
-        if isinstance(part, tuple):
-            return [bare(item) for item in part]
-        return wording.with_signs(part) if isinstance(part, str) else part
-
-    return kinds.from_json(bare(chart.to_json()))
+    return reworded(chart, wording.with_signs)
 
 
 @dataclass(frozen=True)
@@ -249,10 +283,12 @@ class Study:
     question: str
     run: Callable[[Context], Finding]
     covers: str = ""  # a common study that would only repeat this one, and so is not reported
+    # Of a game for which it does not arise, it is neither listed nor reported.
+    arises: Callable[[Game], bool] | None = None
 
 
 def asks(
-    name: str, question: str, covers: str = ""
+    name: str, question: str, covers: str = "", arises: Callable[[Game], bool] | None = None
 ) -> Callable[[Callable[[Context], Finding]], Study]:
     """Make a function a study."""
-    return lambda run: Study(name, question, run, covers)
+    return lambda run: Study(name, question, run, covers, arises)

@@ -29,10 +29,22 @@ _SIGNS = {ord(signs[0]): signs[1] for signs in SUIT_SIGNS}
 _SHOW = str.maketrans("\ufdd0\ufdd1", "`*")
 
 
+def _value_of(row: Any) -> Any:
+    """In a table, a value of any name comes just before its interval."""
+    if hasattr(row, "value"):
+        return row.value
+    names = list(row._fields if hasattr(row, "_fields") else row.index)
+    return list(row)[names.index("low") - 1]
+
+
 def figure(source: Any) -> Estimate:
     """Any figure as an Estimate. A plain number is exact."""
+    if getattr(source, "ndim", 0) == 2:  # a DataFrame
+        if len(source) != 1:
+            raise ValueError(f"a figure is one row of a table, and this has {len(source)}")
+        source = source.iloc[0]
     if hasattr(source, "low"):
-        source = source.value, source.low, source.high
+        source = _value_of(source), source.low, source.high
     return Estimate(*map(float, source if isinstance(source, Iterable) else [source] * 3))
 
 
@@ -75,7 +87,13 @@ def swing(source: Any) -> str:
 
 
 def so_many(count: int, total: int, noun: str) -> str:
-    """'2 of the 3 rules', 'All 3 rules' or 'None of the 3 rules', to start a sentence."""
+    """'2 of the 3 rules', 'All 3 rules', 'None of the 3 rules' or 'No rule', as a subject."""
+    if count == total == 1:
+        return f"The one {noun}"
+    if total == 1:
+        return f"No {noun}"
+    if count == total == 2:
+        return f"Both {plural(total, noun).removeprefix('2 ')}"
     lead = "All" if count == total > 1 else f"{count or 'None'} of the"
     return f"{lead} {plural(total, noun)}"
 

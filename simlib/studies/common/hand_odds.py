@@ -38,15 +38,20 @@ def _told(game: str, chances: dict[str, Estimate]) -> tuple[str, str]:
                 f"Three cards at random make Il Toro {share('toro', 'both')} of the time",
                 f", Il Propore {share('propore', 'both')}, and both at once {share('both')}",
             )
-    noun, form = ("show", "{} points") if rulebook.find(game).odds.shows else ("class", "`{}`")
+    found = rulebook.find(game)
+    noun, form = ("show", "{} points") if found.odds.shows else ("class", "`{}`")
+    named = usual, rare
+    if game not in rulebook.GAMES and not found.odds.shows:
+        noun, form = "outcome", "“{}”"
+        named = outcome_label(found, usual), outcome_label(found, rare)
     commonest, rarest = f"The commonest {noun} as dealt is", "the rarest is"
     if not wording.stands_out(chances.values()):
         commonest = f"No {noun} is clearly commoner as dealt than"
     if not wording.stands_out(map(negated, chances.values())):
         rarest = "none is clearly rarer than"
     return (
-        f"{commonest} {form.format(usual)}, in {share(usual)} of hands",
-        f"; {rarest} {form.format(rare)}, at {rarity(rare)}" if rare != usual else "",
+        f"{commonest} {form.format(named[0])}, in {share(usual)} of hands",
+        f"; {rarest} {form.format(named[1])}, at {rarity(rare)}" if rare != usual else "",
     )
 
 
@@ -56,8 +61,6 @@ def hand_odds(context: Context) -> Finding:
     n = context.size(_SAMPLE)
     counted = odds(context.game, **shared)
     table = counted.table.query("count > 0")
-    sample = odds(context.game, hands=n, **shared).table.set_index("outcome")
-    sample = sample.reindex(table["outcome"])[["probability", "low", "high"]]
     chances = [Estimate(*row) for row in table[["probability", "low", "high"]].to_numpy().tolist()]
     usual, rare = chances.index(max(chances)), chances.index(min(chances))
     title, rest = _told(context.game, dict(zip(map(str, table["outcome"]), chances, strict=True)))
@@ -74,9 +77,14 @@ def hand_odds(context: Context) -> Finding:
     shown = table[["outcome", "count", "probability", "low", "high", "one_in"]]
     shown = shown.rename(columns={"count": "cases", "probability": "chance"})
     cases = f"{int(table['cases'].iloc[0]):,}"
-    method = f"A sample of {cases} deals, as they are too many to count."
+    why = "they are too many to count"
+    if context.game not in rulebook.GAMES:
+        why = "the game gives no exact count of them"
+    method = f"A sample of {cases} deals, as {why}."
     percent = ["chance"]
     if counted.exact:
+        sample = odds(context.game, hands=n, **shared).table.set_index("outcome")
+        sample = sample.reindex(table["outcome"])[["probability", "low", "high"]]
         percent.append("sampled")
         shown[["sampled", "sampled_low", "sampled_high"]] = sample.to_numpy()
         inside = shown["chance"].between(shown["sampled_low"], shown["sampled_high"]).sum()

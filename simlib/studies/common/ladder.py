@@ -35,13 +35,13 @@ def ladder(context: Context) -> Finding:
     table = pd.DataFrame(rows, columns=["step", "won", "low", "high", "out of", "unit"])
     played = table.groupby("unit", sort=False)["out of"].sum()
     sides = [share.side_of(even) for share in steps.values()]
-    verb = "pays" if sides.count(1) == 1 else "pay"
+    verb = "pays" if 1 in (sides.count(1), len(sides)) else "pay"
     title = f"{wording.so_many(sides.count(1), len(sides), 'step')} up in skill clearly {verb}"
     doubts = {0: " (too close to call)", -1: " (worse than even)", 1: ""}
     told = [
         name.replace(" against", f" wins {wording.percent(share)}{unit} against") + doubts[side]
         for (name, share), side, unit in zip(
-            steps.items(), sides, chain([" of matches"], repeat("")), strict=False
+            steps.items(), sides, chain([f" of {table['unit'][0]}"], repeat("")), strict=False
         )
     ]
     series = Series("matches won", *zip(*steps.values(), strict=True))

@@ -54,7 +54,9 @@ def _resampled(leads: np.ndarray, hands: float, seed: int) -> Estimate:
     return mean(totals > 1e-9)
 
 
-@asks("luck", "How long until the better player is ahead?")
+@asks(
+    "luck", "How long until the better player is ahead?", arises=lambda game: bool(game.strategies)
+)
 def luck(context: Context) -> Finding:
     names = list(policies(rulebook.find(context.game)))
     if len(names) < 2:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from simlib import rulebook
 from simlib.charts.kinds import Dots
+from simlib.core.game import Game
 from simlib.core.options import BaseRules, Option, Setting
 from simlib.core.setup import Setup
 from simlib.inputs.errors import InputError
@@ -75,29 +76,36 @@ def _first_seat(variant: Variant, strategy: ChosenStrategy, hands: int, fresh: i
     return metric(result, "win")
 
 
-def _weaker(context: Context) -> str:
-    """The strategy against which skill is measured: the one below the game's strongest."""
-    return list(policies(rulebook.find(context.game)))[-2:][0]
+def _weaker(context: Context) -> str | None:
+    """The strategy against which skill is measured: the one below the game's strongest, if any."""
+    *others, _ = policies(rulebook.find(context.game))
+    return others[-1] if others else "random" if context.strategies else None
 
 
 def _levels(context: Context, seconds: float) -> list[float]:
-    """Hands a match, points a hand, and the share of matches won against a weaker player."""
+    """Hands a match, points a hand, and the share of matches won against any weaker player."""
     n = Sizes.of(context).matches(seconds / 4, rollouts_of(context))
     shared = {**context.shared, "rules": context.contest_setup.settings}
     run = simulate(context.game, matches=n, strategies=context.strategy, **shared)
-    skill = compare(context.game, context.strategy, _weaker(context), matches=n, **shared)
-    return [*metric(run, "hands"), *metric(run, "hand_score"), *metric(skill, "win_share")]
+    levels = [*metric(run, "hands"), *metric(run, "hand_score")]
+    if weaker := _weaker(context):
+        skill = compare(context.game, context.strategy, weaker, matches=n, **shared)
+        levels += metric(skill, "win_share")
+    return levels
 
 
-@asks("rulings", "How much does each option matter?")
+def _has_options(game: Game) -> bool:
+    return any(name not in BaseRules.fields() for name in game.layout.rules.options())
+
+
+@asks("rulings", "How much does each option matter?", arises=_has_options)
 def rulings(context: Context) -> Finding:
     # Left to itself, `compare` would measure from its own rules, and not from this table's.
     context = context.under(**{name: here for name, (here, _) in contest_changes(context).items()})
     variants, sizes = list(_variants(context)), Sizes.of(context)
     if not variants:
-        return Finding(
-            "This game has no options of its own.", verdict="none", method="None needed."
-        )
+        answer = "This game has no options of its own that can be changed."
+        return Finding(answer, verdict="none", method="None needed.")
     seconds, weaker = _BUDGET / (len(variants) + 1), _weaker(context)
     hands = sizes.hands(seconds / 6, rollouts_of(context))
     # A partnership's share of hands cannot be set beside one player's.
@@ -110,12 +118,21 @@ def rulings(context: Context) -> Finding:
     for one in variants:
         levels = _levels(one.context.under(**one.change), seconds)
         rows.append((one.label, *moves.get(one.label, [None] * 3), *levels))
-    measures = ["first seat's hands won", "hands a match", "points a hand", f"beats {weaker}"]
+    measures = ["first seat's hands won", "hands a match", "points a hand"]
+    measures += [f"beats {weaker}"] if weaker else []
     columns = [f"{measure}{end}" for measure in measures for end in ("", "_low", "_high")]
     table = pd.DataFrame(rows, columns=["rule", *columns]).astype(dict.fromkeys(columns, float))
 
     felt = [label for label, move in moves.items() if wording.size(move).low > _FELT]
-    skill, wider, narrower = _shifts(table, measures[3], lambda share: _FELT)
+    wider: list[str] = []
+    narrower: list[str] = []
+    paragraphs = []
+    if weaker:
+        skill, wider, narrower = _shifts(table, measures[3], lambda share: _FELT)
+        paragraphs.append(
+            f"`{context.strategy_name}` wins {wording.percent(skill)} of matches against "
+            f"`{weaker}`. That share {_effects(grows=wider, shrinks=narrower)}."
+        )
     length, longer, shorter = _shifts(table, "hands a match", lambda hands: _LONGER * hands)
     moved = {*felt, *wider, *narrower, *longer, *shorter}
     readings = wording.plural(len(variants), "change")
@@ -123,21 +140,23 @@ def rulings(context: Context) -> Finding:
         f"The first seat's chances clearly shift by over {100 * _FELT:g} percentage point under "
         f"{len(felt) or 'none'} of the {readings} tried"
     )
-    effects = "who wins a hand, the reward for skill or the length of a match"
-    answer = f"None of the {readings} tried clearly alters {effects}"
+    effects = (
+        f"who wins a hand{', the reward for skill' if weaker else ''} or the length of a match"
+    )
+    answer = f"{wording.so_many(0, len(variants), 'change')} tried clearly alters {effects}"
     if moved:
         which = (
             "" if felt else f": {wording.listing(v.label for v in variants if v.label in moved)}"
         )
         answer = wording.so_many(len(moved), len(variants), "change")
         answer += f" tried clearly {'alters' if len(moved) == 1 else 'alter'} {effects}{which}"
-    paragraphs = [
-        f"`{context.strategy_name}` wins {wording.percent(skill)} of matches against `{weaker}`. "
-        f"That share {_effects(grows=wider, shrinks=narrower)}.",
+    paragraphs.append(
         f"A match lasts {length.value:.3g} hands on average. It "
-        f"{_effects(lengthens=longer, shortens=shorter)}.",
-    ]
+        f"{_effects(lengthens=longer, shortens=shorter)}."
+    )
+    played = [context.strategy_name, *([weaker] if weaker else [])]
     if felt:
+        played.append(f"search:rollouts={_ROLLOUTS}")
         label = max(felt, key=lambda label: wording.size(moves[label]))
         largest = next(one for one in variants if one.label == label)
         again = _first_seat(largest, context.strategy, 4 * hands, fresh=1)
@@ -168,7 +187,7 @@ def rulings(context: Context) -> Finding:
             DataTable(
                 "One rule changed at a time",
                 table,
-                percent=[measures[0], measures[3]],
+                percent=[measures[0], *measures[3:]],
                 signed=measures[:1],
                 note="Only the first figure is a change. Points are the first player's.",
             )
@@ -185,9 +204,10 @@ def rulings(context: Context) -> Finding:
         ],
         method=f"Each option took each of its other values; a number took the ends of a short "
         f"range, or else one other value. Everybody played `{context.strategy_name}`, on the same "
-        "deals with and without the change. The largest was measured again on fresh deals.",
+        "deals with and without the change."
+        + (" The largest was measured again on fresh deals." if felt else ""),
         sample=f"{hands:,} paired hands a rule",
-        strategies=[context.strategy_name, weaker, f"search:rollouts={_ROLLOUTS}"],
+        strategies=played,
     )
 
 

@@ -1,0 +1,103 @@
+"""A report's last section: what was run, and how to run it again."""
+
+import json
+import shlex
+from collections.abc import Sequence
+from importlib.metadata import entry_points
+
+import pandas as pd
+
+from simlib import __version__, rulebook
+from simlib.reporting.document import Block, Command, Section
+from simlib.studies.study import Context, DataTable, Finding, Study
+from simlib.studies.user import UserStudy
+from simlib.studies.wording import listing, verbatim
+
+Findings = Sequence[tuple[Study, Finding]]
+
+ON_INTERVALS = (
+    "A range beside a figure is its 95% interval, and figures are rounded to what their intervals "
+    "support. An interval allows for the luck of the sample, but not for opponents who play "
+    "differently from those named."
+)
+
+
+def house_rules(context: Context) -> list[str]:
+    """How this table differs from the usual one, as 'key=value'."""
+    words = [f"{name}={str(value).lower()}" for name, value in context.rules.items()]
+    usual = context.players == rulebook.find(context.game).default_players
+    return words if usual else [*words, f"players={context.players}"]
+
+
+def is_installed(game: str) -> bool:
+    """Whether the command line knows the game. It does not know one that was only registered."""
+    return game in rulebook.GAMES or game in entry_points(group=rulebook.ENTRY_POINTS).names
+
+
+def _commands(context: Context, users: Sequence[UserStudy], alone: Study) -> list[str]:
+    options = [
+        f"--{word.replace('=', ' ')}" if word.startswith("players=") else f"--rule {word}"
+        for word in house_rules(context)
+    ]
+    options.append(f"--effort {context.effort} --seed {context.seed}")
+    added = [f"--study {shlex.quote(one.label)}" for one in users]
+    name = shlex.quote(alone.label) if isinstance(alone, UserStudy) else alone.name
+    return [
+        " ".join(["simlib report", context.game, *added, *options]),
+        " ".join(["simlib study", context.game, name, *options]),
+    ]
+
+
+def _calls(context: Context, users: Sequence[UserStudy], alone: Study) -> list[str]:
+    """The same in Python."""
+
+    def named(study: Study) -> str:
+        if not isinstance(study, UserStudy):
+            return f'"{study.name}"'
+        return json.dumps(study.label, ensure_ascii=False) if study.is_in_file else study.label
+
+    options = [f"rules={dict(context.rules)!r}"] if context.rules else []
+    options += [f'players={context.players}, effort="{context.effort}", seed={context.seed}']
+    added = [f"studies=[{', '.join(map(named, users))}]"] if users else []
+    game = f'"{context.game}"'
+    return [
+        f"simlib.report({', '.join([game, *added, *options])})",
+        f"simlib.study({', '.join([game, named(alone), *options])})",
+    ]
+
+
+def _again(context: Context, users: Sequence[UserStudy], alone: Study) -> list[Block]:
+    needs = [] if is_installed(context.game) else ["the game has been registered"]
+    needs += [f"`{one.label}` has been defined" for one in users if not one.is_in_file]
+    lead = f"In Python, once {listing(needs)}, the first line" if needs else "The first command"
+    sentence = f"{lead} makes this report again, and the second runs one study alone."
+    if any(one.is_in_file for one in users):
+        sentence += " Run them in the folder from which this report was asked for."
+    return [sentence, Command("\n".join((_calls if needs else _commands)(context, users, alone)))]
+
+
+def _what_ran(study: Study, finding: Finding) -> tuple[str, str, str]:
+    sample, players = finding.sample, listing(f"`{name}`" for name in finding.strategies)
+    if isinstance(study, UserStudy):
+        sample, players = sample or "not stated", players if finding.strategies else "not stated"
+    return f"`{study.name}`", sample, players
+
+
+def method(context: Context, findings: Findings) -> Section:
+    users = [study for study, _ in findings if isinstance(study, UserStudy)]
+    whose = "every figure and every finding in this report"
+    theirs = ""
+    if users:
+        whose = "its own studies"
+        labels = listing(f"`{verbatim(one.label)}`" for one in users)
+        theirs = f" The rest is the work of {labels}, which it gave the same seed and effort."
+    table = pd.DataFrame(
+        [_what_ran(*pair) for pair in findings], columns=["study", "sample", "strategies"]
+    )
+    blocks: list[Block] = [
+        f"simlib {__version__} computed {whose}, from seed {context.seed} at {context.effort} "
+        f"effort.{theirs} {ON_INTERVALS}",
+        DataTable("What each study ran", table),
+        *_again(context, users, users[0] if users else findings[0][0]),
+    ]
+    return Section("method", "Method", blocks)

@@ -1,0 +1,175 @@
+"""What a user's study returned, checked and put in the form that simlib's own studies give.
+
+Its text is not prose with marks: all of it is shown as it was written.
+"""
+
+import re
+import reprlib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from simlib.charts.kinds import Chart
+from simlib.inputs.errors import InputError
+from simlib.results.result import Result
+from simlib.stats.intervals import Estimate
+from simlib.studies.study import DataTable, Finding, Tip, drawable, reworded
+from simlib.studies.wording import verbatim
+
+_MOST_CELLS = 1_000_000  # a page carries each of its tables whole, as CSV
+_SHARES = ("probability", "win_share")  # columns of results
+
+
+def _wrong(what: str, wanted: str, found: object) -> InputError:
+    kind = type(found).__name__
+    told = reprlib.repr(found) if isinstance(found, str | Real | None) else f"a {kind}"
+    return InputError(f"{what} must be {wanted}, not {told}")
+
+
+def _several(given: Any) -> list[Any]:
+    """One thing, or a list of them."""
+    if isinstance(given, np.ndarray):  # of axes
+        return list(given.flat)
+    is_one = isinstance(given, str | Mapping | pd.DataFrame | pd.Series)
+    return (
+        [] if given is None else [given] if is_one or not isinstance(given, Iterable) else [*given]
+    )
+
+
+def _text(what: str, given: object) -> str:
+    if not isinstance(given, str):
+        raise _wrong(what, "text", given)
+    return verbatim(" ".join(given.split()))
+
+
+def _paragraphs(given: object) -> list[str]:
+    parts = [
+        part
+        for one in _several(given)
+        for part in (re.split(r"\n\s*\n", one) if isinstance(one, str) else [one])
+    ]
+    return [text for part in parts if (text := _text("a paragraph", part))]
+
+
+def _tip(tip: object) -> Tip:
+    if not isinstance(tip, Tip):
+        raise _wrong("a tip", "a Tip", tip)
+    advice, unit = _text("a tip's advice", tip.advice), _text("a tip's unit", tip.unit)
+    return Tip(advice, tip.worth, unit, _text("a tip's opponents", tip.against), bool(tip.percent))
+
+
+def _heading(name: object) -> str:
+    parts = name if isinstance(name, tuple) else [name]
+    return verbatim(" ".join(str(part) for part in parts if part != ""))
+
+
+def _cell(cell: Any) -> object:
+    if pd.api.types.is_scalar(cell) and pd.isna(cell):
+        return None
+    if isinstance(cell, np.bool_ | np.number):
+        cell = cell.item()
+    if isinstance(cell, int | float):
+        return cell
+    return float(cell) if isinstance(cell, Real) else verbatim(cell)
+
+
+def _columns(frame: pd.DataFrame) -> Iterator[tuple[str, list[object]]]:
+    """The index first, unless it only numbers the rows. An estimate makes three columns."""
+    index = frame.index
+    if any(index.names) or not (index.empty or pd.api.types.is_integer_dtype(index)):
+        for level, name in enumerate(index.names):
+            if name is None or name not in list(frame.columns):
+                unnamed = f"row {level + 1}" if index.nlevels > 1 else "row"
+                cells = index.get_level_values(level).tolist()
+                yield _heading(unnamed if name is None else name), list(map(_cell, cells))
+    for name, column in frame.items():
+        heading, cells = _heading(name), column.tolist()
+        if any(isinstance(cell, Estimate) for cell in cells):
+            triples = [cell if isinstance(cell, Estimate) else [cell] * 3 for cell in cells]
+            for end, values in zip(("", "_low", "_high"), zip(*triples, strict=True), strict=True):
+                yield heading + end, list(map(_cell, values))
+        else:
+            yield heading, list(map(_cell, cells))
+
+
+def _table(given: object, untitled: str) -> DataTable:
+    if isinstance(given, Result):
+        shares = [name for name in _SHARES if name in given.table]
+        given = DataTable(given._title or untitled, given.table, shares)
+    elif isinstance(given, pd.DataFrame | pd.Series):
+        given = DataTable(untitled, given)
+    if not isinstance(given, DataTable):
+        raise _wrong("a table", "a DataTable, a DataFrame or a result of simlib's", given)
+    title = _text("a table's title", given.title) or untitled
+    if given.frame.size > _MOST_CELLS:
+        raise InputError(
+            f"table {given.title!r} has {given.frame.size:,} cells, and the limit is "
+            f"{_MOST_CELLS:,}: sum it up first"
+        )
+    columns = list(_columns(given.frame))
+    frame = pd.DataFrame({place: cells for place, (_, cells) in enumerate(columns)})
+    frame.columns = [heading for heading, _ in columns]
+    percent, signed = (list(map(_heading, names)) for names in (given.percent, given.signed))
+    return DataTable(title, frame, percent, signed, _text("a table's note", given.note))
+
+
+def _tables(given: list[Any]) -> list[DataTable]:
+    """With different titles, since a result has its tables by title."""
+    tables: dict[str, DataTable] = {}
+    for number, one in enumerate(given, 1):
+        table = _table(one, f"Table {number}")
+        while table.title in tables:
+            table = replace(table, title=f"{table.title} ({number})")
+        tables[table.title] = table
+    return list(tables.values())
+
+
+def _chart(given: object, question: str) -> Chart:
+    if isinstance(given, Result):
+        if given._chart is None:
+            raise InputError("a result among its charts has no chart: give it as a table")
+        given = given._chart()
+    if not isinstance(given, Chart):
+        from simlib.charts.capture import captured, figure_of  # matplotlib is slow to import
+
+        if (figure := figure_of(given)) is None:
+            raise _wrong(
+                "a chart", "one of simlib.findings, a matplotlib figure or a result", given
+            )
+        given = captured(figure, question)
+    return reworded(given, verbatim)
+
+
+def settled(returned: object, question: str) -> Finding:
+    """The finding, once it is certain that it can be stored and drawn."""
+    if not isinstance(returned, Finding):
+        raise _wrong("what it returns", 'a simlib.findings.Finding("The answer.")', returned)
+    if not (answer := _text("the answer", returned.answer)):
+        raise _wrong("the answer", "a sentence", returned.answer)
+    if not isinstance(returned.verdict, str):
+        raise _wrong("the verdict", "text", returned.verdict)
+    tables, drawn = _several(returned.tables), _several(returned.charts)
+    if isinstance(returned.charts, tuple) and not drawn:  # not given
+        drawn = [one for one in tables if isinstance(one, Result) and one._chart]
+    finding = Finding(
+        answer,
+        verdict=returned.verdict,
+        method=_text("the method", returned.method),
+        paragraphs=_paragraphs(returned.paragraphs),
+        tables=_tables(tables),
+        # Several axes can be of one figure.
+        charts=list(dict.fromkeys(_chart(one, question) for one in drawn)),
+        tips=list(map(_tip, _several(returned.tips))),
+        sample=_text("the sample", returned.sample),
+        strategies=[_text("a strategy's name", one) for one in _several(returned.strategies)],
+    )
+    finding = Finding.from_json(finding.to_json())
+    for table in finding.tables:
+        table.shortened().columns()
+    for chart in finding.charts:
+        drawable(chart).svg()
+    return finding
