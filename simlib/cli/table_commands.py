@@ -4,12 +4,29 @@ from typing import Annotated
 
 from simlib.cli import flags
 from simlib.cli.app import command, run
-from simlib.cli.flags import Cards, Text, switch, text
+from simlib.cli.flags import Cards, Text, Texts, switch, text
+from simlib.inputs.errors import InputError
 
 
-@command('odds fizzbin --size 7 --holding "Ks 2h" --dead 7c', "odds vodka --hands 1e8")
+def _once(flag: str, written: Texts) -> Text:
+    """A repeated flag would silently lose all but its last value."""
+    if written and len(written) > 1:
+        raise InputError(f"give {flag} once, and join its parts with 'and' or 'or'")
+    return written[0] if written else None
+
+
+@command(
+    'odds fizzbin --size 7 --holding "Ks 2h" --dead 7c',
+    "odds vodka --hands 1e8",
+    'odds vodka --event "count(7) >= 2 and count(J) >= 1"',
+    'odds fizzbin --event "royal or full" --given "count(hearts) == 0"',
+)
 def odds(
     game: flags.Game,
+    event: Annotated[
+        Texts, text("EVENT", "Give the chance of this: counts of cards, outcomes, and, or, not.")
+    ] = None,
+    given: Annotated[Texts, text("EVENT", "Count only the hands in which this holds.")] = None,
     size: Annotated[Text, text("N", "Cards in the hand, the holding included.")] = None,
     holding: Annotated[Cards, text("CARDS", "Cards that the hand includes.")] = None,
     dead: Annotated[Cards, text("CARDS", "Cards that are out of the pack.")] = None,
@@ -23,7 +40,7 @@ def odds(
     csv: flags.Csv = False,
 ) -> None:
     """Give the chances of a hand as dealt, exactly where possible."""
-    run("odds", locals())
+    run("odds", locals() | {"event": _once("--event", event), "given": _once("--given", given)})
 
 
 @command(

@@ -19,14 +19,14 @@ _FRACTION = 56  # bits, so that 64 times it fits in a word
 _COUNTER = 10  # bits that can count a block; a word holds six such counters
 
 
-class _Block(Record):
+class Block(Record):
     low: Array = array(BLOCK, "Each hand's low word")
     high: Array = array(BLOCK, "Each hand's high word")
     up: Array = array(BLOCK, "Each hand's up card")
     outcome: Array = array(BLOCK, "Each hand's outcome")
 
 
-_BLOCK = _Block.dtype()
+BLOCK_DTYPE = Block.dtype()
 
 
 @inlined
@@ -58,7 +58,7 @@ def _two_more(hand: int, fraction: int, last: int) -> tuple[int, int]:
 
 
 @kernel
-def _deal_narrow(block: _Block, key: int, pack_size: int, count: int) -> None:
+def _deal_narrow(block: Block, key: int, pack_size: int, count: int) -> None:
     """Up to six cards from each random word. No set of six is off by a millionth of its chance."""
     hands, last = block.low, pack_size - count
     for lane in range(BLOCK):
@@ -81,7 +81,7 @@ def _deal_narrow(block: _Block, key: int, pack_size: int, count: int) -> None:
 
 
 @kernel
-def _deal_wide(block: _Block, key: int, pack_size: int, count: int) -> None:
+def _deal_wide(block: Block, key: int, pack_size: int, count: int) -> None:
     for lane in range(BLOCK):
         block.low[lane] = block.high[lane] = 0
     for last in range(pack_size - count, pack_size):
@@ -94,7 +94,7 @@ def _deal_wide(block: _Block, key: int, pack_size: int, count: int) -> None:
 
 
 @kernel
-def _spread(block: _Block, pack: Wide, holding: Wide) -> None:
+def spread(block: Block, pack: Wide, holding: Wide) -> None:
     """Turn places in the pack into its cards, and add those that every hand holds."""
     split, is_wide = bits.size(pack[0]), wide.size(pack) > 64
     for lane in range(BLOCK):
@@ -108,11 +108,27 @@ def _spread(block: _Block, pack: Wide, holding: Wide) -> None:
 
 
 @kernel
-def _turn_up(block: _Block, key: int, pack: Wide) -> None:
+def _turn_up(block: Block, key: int, pack: Wide) -> None:
     stream = derive(key, -1)
     for lane in range(BLOCK):
         rest = wide.minus(pack, (block.low[lane], block.high[lane]))
         block.up[lane] = wide.nth(rest, _place(_word(stream, lane), wide.size(rest)))
+
+
+@inlined
+def deal_block(
+    block: Block, pack: Wide, holding: Wide, count: int, shows: bool, seed: int, first: int
+) -> None:
+    """The hands from number `first`: each is `holding` and `count` cards of `pack`."""
+    key, pack_size = derive(derive(0, seed), first), wide.size(pack)
+    if pack_size <= 64:
+        _deal_narrow(block, key, pack_size, count)
+    else:
+        _deal_wide(block, key, pack_size, count)
+    if not (pack_size < 63 and pack[0] == (1 << pack_size) - 1 and wide.is_empty(holding)):
+        spread(block, pack, holding)
+    if shows:
+        _turn_up(block, key, pack)
 
 
 @kernel
@@ -145,21 +161,11 @@ def sample(
 
     Each is `holding` and `count` cards of `pack`, with an up card if `shows`.
     """
-    block = blank(_BLOCK)
+    block = blank(BLOCK_DTYPE)
     own = blank(rules)  # a copy, so that LLVM knows the loop does not write to the rules
     copy(own, rules)
-    pack_size = wide.size(pack)
-    in_place = pack_size < 63 and pack[0] == (1 << pack_size) - 1 and wide.is_empty(holding)
     for hand in range(first, end, BLOCK):
-        key = derive(derive(0, seed), hand)
-        if pack_size <= 64:
-            _deal_narrow(block, key, pack_size, count)
-        else:
-            _deal_wide(block, key, pack_size, count)
-        if not in_place:
-            _spread(block, pack, holding)
-        if shows:
-            _turn_up(block, key, pack)
+        deal_block(block, pack, holding, count, shows, seed, hand)
         for lane in range(BLOCK):
             cards = (block.low[lane], block.high[lane])
             block.outcome[lane] = contract.outcome(own, cards, block.up[lane], crib)

@@ -11,30 +11,50 @@ from simlib import rulebook
 from simlib.core.game import Deal, Game
 from simlib.core.packs import Written
 from simlib.core.setup import Rules, read_rules
+from simlib.engine.events.meaning import WrittenEvent, read_event
+from simlib.engine.events.question import NoCasesError, Question, dealt_sizes, needs_outcome
 from simlib.inputs.arguments import Count, read_length, read_seed
 from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import whole_number
-from simlib.results.odds_result import OddsResult
+from simlib.inputs.text import counted
+from simlib.results.odds_result import OddsResult, shortened
 from simlib.results.plan import Plan, command
 from simlib.results.result import Result
 from simlib.runs.cluster.pool import Scheduler, open_pool
+from simlib.runs.jobs.event import Judging, rows_of
 from simlib.runs.jobs.sample import Sampling
 from simlib.runs.pool import Pool
 from simlib.runs.progress import progress
 
 SAMPLE = 10_000_000  # where the hands cannot be counted, and no number was asked for
+MOST_LISTED = 25_000_000  # up to so many cases, an event is tried on every one
+_IN_PYTHON = 200_000, 300_000  # the same two, where each hand costs a call to a user's function
+
+
+def _usual_size(game: Game, rules: Any, is_dealt: bool) -> int:
+    """That of the game's own odds, unless a player's hand is meant and is never of that size."""
+    own, dealt = game.odds.size(rules), dealt_sizes(game, rules)
+    return dealt[0] if is_dealt and dealt and own not in dealt else own
 
 
 def read_deal(
-    game: Game, rules: Any, size: object, holding: Written | None, dead: Written | None, crib: bool
+    game: Game,
+    rules: Any,
+    size: object,
+    holding: Written | None,
+    dead: Written | None,
+    crib: bool,
+    is_classed: bool,
 ) -> Deal:
-    pack, sizes = game.pack(rules), game.odds.sizes
+    """Only hands that the game must class are bound by its sizes, or need an up card."""
+    pack = game.pack(rules)
+    sizes = game.odds.sizes if is_classed else range(1, len(pack.cards) + 1)
     with about("holding"):
         held = pack.read(holding)
     with about("dead"):
         _, out = pack.read_apart(pack.write(held), dead)
     with about("size"):
-        wanted = game.odds.size(rules) if size is None else size
+        wanted = _usual_size(game, rules, not (is_classed or crib)) if size is None else size
         cards = whole_number(f"size in {game.name}", wanted, sizes[0], sizes[-1])
     with about("crib"):
         if crib and not game.odds.shows:
@@ -46,7 +66,7 @@ def read_deal(
                 f"but a hand has at most {cards}"
             )
     with about("dead"):
-        if (spare := len(pack.cards) - cards - game.odds.shows) < len(out):
+        if (spare := len(pack.cards) - cards - (game.odds.shows and is_classed)) < len(out):
             way_out = f"at most {spare} can be dead" if spare >= 0 else "ask for fewer"
             raise InputError(
                 f"size {cards} and {len(out)} dead cards need more than the {len(pack.cards)} "
@@ -55,10 +75,10 @@ def read_deal(
     return Deal(cards, held, out, bool(crib))
 
 
-def _table(game: Game, counts: Sequence[int], exact: bool) -> pd.DataFrame:
-    cases, rows = sum(counts), []
-    for outcome, hits in zip(game.odds.outcomes, counts, strict=True):
-        if game.odds.shows and not hits:
+def _table(question: Question, counts: Sequence[int], exact: bool) -> pd.DataFrame:
+    cases, rows, by_score = sum(counts), [], question.game.odds.shows and not question.event
+    for outcome, hits in zip(question.rows, counts, strict=True):
+        if by_score and not hits:
             continue
         low = high = hits / cases
         if not exact:
@@ -68,13 +88,15 @@ def _table(game: Game, counts: Sequence[int], exact: bool) -> pd.DataFrame:
         rows.append((outcome, hits, cases, hits / cases, low, high, cases / hits if hits else None))
     columns = ["outcome", "count", "cases", "probability", "low", "high", "one_in"]
     table = pd.DataFrame(rows, columns=columns).astype({"one_in": float})
-    return table.assign(points=table["outcome"].astype(int)) if game.odds.shows else table
+    return table.assign(points=table["outcome"].astype(int)) if by_score else table
 
 
 @command
 def odds(
     game: str,
     *,
+    event: WrittenEvent = None,
+    given: WrittenEvent = None,
     size: int | str | None = None,
     holding: Written | None = None,
     dead: Written | None = None,
@@ -87,41 +109,77 @@ def odds(
 ) -> Plan[Result]:
     """The chance of each outcome for a hand of `size` that includes `holding` and no `dead` card.
 
+    With `event`, the rows are `event` and `not-event` instead. With `given`, only the hands that
+    fit it are counted. Each is a text, such as "count(7, J) >= 2 and not vodka", or a function
+    that takes the hand as a list, such as ["7c", "10h", "Js"], and returns True or False.
+
     It is counted exactly where that is practical, and sampled otherwise or if `hands` is given.
     Sampling goes to the Dask `scheduler`, if there is one.
 
     >>> int(odds("vodka").table["count"][0])
     377967240
+    >>> int(odds("vodka", event="count(sevens) == 4", size=5).table["count"][0])
+    48
     """
     found = rulebook.find(game)
     record = read_rules(found, rules)
     settings = found.layout.rules.settings(record)
-    deal = read_deal(found, record, size, holding, dead, crib)
-    work = Sampling(found.name, settings, deal, read_seed(seed))
+    asked = read_event("event", event, found, found.pack(record))
+    known = read_event("given", given, found, found.pack(record))
+    deal = read_deal(found, record, size, holding, dead, crib, needs_outcome(asked, known))
+    question, chosen = Question(found, settings, deal, asked, known), read_seed(seed)
+    if question.is_plainly_impossible():
+        with about("given"):
+            raise _none_fit(question)
     n, _ = read_length(hands, None, usually_matches=False)
     return Plan(
-        partial(_run, work, n, Pool(workers).workers, scheduler),
+        partial(_run, question, n, chosen, Pool(workers).workers, scheduler),
         found,
         settings,
         settled=deal._asdict() | ({"hands": n} if n else {}),
-        metrics=found.odds.outcomes,
-        headline=found.odds.outcomes,
+        metrics=question.rows,
+        headline=question.rows[:1] if asked else question.rows,
     )
 
 
-def _run(work: Sampling, n: int | None, threads: int, scheduler: Scheduler) -> Result:
-    found, settings, deal, chosen = rulebook.find(work.game_name), work.rules, work.deal, work.seed
-    record, began = read_rules(found, settings), time.perf_counter()
-    counts = found.odds.count(record, deal) if n is None else None
-    keys: dict[str, Any] = {"exact": counts is not None, "seconds": time.perf_counter() - began}
-    note = "Counted exactly."
+def _run(
+    question: Question, n: int | None, seed: int, threads: int, scheduler: Scheduler
+) -> Result:
+    began = time.perf_counter()
+    counts = question.counted() if n is None else None
+    keys: dict[str, Any] = {"exact": True, "seconds": time.perf_counter() - began}
     if counts is None:
-        n = n or SAMPLE
-        with open_pool(found, threads, scheduler) as pool:
+        sample, most_listed = _IN_PYTHON if question.has_function else (SAMPLE, MOST_LISTED)
+        if n or not question.events or question.cases > most_listed:
+            n = n or sample
+            keys.update(exact=False, seed=seed)
+        work = (
+            Judging.of(question, seed if n else None)
+            if question.events
+            else Sampling(question.game.name, question.rules, question.deal, seed)
+        )
+        # Threads cannot speed up Python, and a user's function may not be safe in them.
+        with open_pool(question.game, 1 if question.has_function else threads, scheduler) as pool:
             pool.prepare(work)
-            with progress(n, "hands") as advance:
-                counts = pool.tally(work, range(n), advance)
-        keys.update(seconds=pool.seconds, seed=chosen)
-        note = f"Sampled with seed {chosen}; 95% intervals in brackets."
-    table = _table(found, [int(hits) for hits in counts], keys["exact"])
-    return OddsResult(table, found, settings, deal, note, keys)
+            with progress(n or question.cases, "hands") as advance:
+                tally = pool.tally(work, range(n or question.cases), advance)
+        counts = rows_of(question, tally) if question.events else tally
+        keys.update(seconds=pool.seconds)
+    if not sum(counts):
+        with about("given"):
+            raise _none_fit(question, n)
+    table = _table(question, [int(hits) for hits in counts], keys["exact"])
+    return OddsResult(table, question, n or question.cases, keys)
+
+
+def _none_fit(question: Question, sampled: int | None = None) -> InputError:
+    given, deal = shortened(question.given), question.deal
+    if sampled:
+        return NoCasesError(
+            f"given {given} holds in none of the {counted(sampled, 'hands')} sampled, so it is "
+            "impossible or too rare: ask for more hands, or fix its cards with holding and dead"
+        )
+    limits = " with this holding and these dead cards" if deal.holding or deal.dead else ""
+    return InputError(
+        f"given {given} is impossible: no hand of {counted(deal.size, 'cards')} fits it{limits}"
+    )

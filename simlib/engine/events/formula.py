@@ -1,0 +1,100 @@
+"""An event as data: tests of the form "this sum is at least that", joined by `and` and `or`.
+
+There is no `not`, since the opposite of such a test is another one.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class Sum:
+    """A number that depends on a hand: so much for each card held, and so much for its outcome."""
+
+    by_card: np.ndarray
+    by_outcome: np.ndarray
+
+    def __add__(self, other: "Sum") -> "Sum":
+        return Sum(self.by_card + other.by_card, self.by_outcome + other.by_outcome)
+
+    def __mul__(self, factor: int) -> "Sum":
+        return Sum(self.by_card * factor, self.by_outcome * factor)
+
+    @property
+    def constant(self) -> int | None:
+        """Its value, if that is the same for every hand."""
+        varies = self.by_card.any() or np.ptp(self.by_outcome)
+        return None if varies else int(self.by_outcome[0])
+
+
+class AtLeast(NamedTuple):
+    sum: Sum
+    least: int
+
+
+class Joined(NamedTuple):
+    every: bool  # whether all the parts must hold, or only one
+    parts: tuple["Formula", ...]
+
+
+Formula = AtLeast | Joined
+ALWAYS, NEVER = Joined(True, ()), Joined(False, ())
+
+
+def at_least(total: Sum, least: int) -> Formula:
+    if total.constant is not None:
+        return ALWAYS if total.constant >= least else NEVER
+    shared = int(total.by_outcome[0])  # moved across, so that a sum of counts has only zeros there
+    return AtLeast(Sum(total.by_card, total.by_outcome - shared), least - shared)
+
+
+def join(every: bool, parts: Iterable[Formula]) -> Formula:
+    """The parts joined, without any that is settled or repeated."""
+    kept: list[Formula] = []
+    for part in parts:
+        if isinstance(part, AtLeast):
+            kept.append(part)
+        elif part.every == every:
+            kept += part.parts
+        elif part.parts:
+            kept.append(part)
+        else:
+            return part
+    distinct = tuple(dict.fromkeys(kept))
+    return distinct[0] if len(distinct) == 1 else Joined(every, distinct)
+
+
+def opposite(formula: Formula) -> Formula:
+    if isinstance(formula, AtLeast):
+        return AtLeast(formula.sum * -1, 1 - formula.least)
+    return Joined(not formula.every, tuple(map(opposite, formula.parts)))
+
+
+def tests_in(formula: Formula) -> Iterator[AtLeast]:
+    if isinstance(formula, AtLeast):
+        yield formula
+    else:
+        for part in formula.parts:
+            yield from tests_in(part)
+
+
+def rewritten(formula: Formula, change: Callable[[AtLeast], Formula]) -> Formula:
+    """With each test changed."""
+    if isinstance(formula, AtLeast):
+        return change(formula)
+    return join(formula.every, (rewritten(part, change) for part in formula.parts))
+
+
+def with_outcome(formula: Formula, outcome: int) -> Formula:
+    """What is still asked of the cards, in a hand that is known to have this outcome."""
+
+    def change(test: AtLeast) -> Formula:
+        if not test.sum.by_outcome.any():
+            return test
+        known = np.full_like(test.sum.by_outcome, test.sum.by_outcome[outcome])
+        return at_least(Sum(test.sum.by_card, known), test.least)
+
+    return rewritten(formula, change)
