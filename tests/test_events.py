@@ -419,6 +419,11 @@ def test_a_recipe_sweeps_events_and_names_the_line_of_a_bad_one(tmp_path):
             batch(tmp_path, run + line)
 
 
+def test_a_dry_run_outlasts_pilots_too_small_for_the_condition(tmp_path):
+    run = '[[run]]\ncommand = "odds"\ngame = "vodka"\nhands = 1e5\ngiven = "count(7) == 4"'
+    assert len(batch(tmp_path, run, dry_run=True).table) == 1
+
+
 def test_a_cluster_gives_the_same(tmp_path):
     def pair(hand):
         return len({card[:-1] for card in hand}) < len(hand)

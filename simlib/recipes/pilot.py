@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+from simlib.engine.events.question import NoCasesError
 from simlib.inputs.arguments import EFFORTS
 from simlib.inputs.errors import InputError
 from simlib.lab import tune
@@ -49,7 +50,10 @@ def _size(folder: Path) -> int:
 def _try(task: Task, workers: object, **changes: object) -> Cost:
     with TemporaryDirectory(prefix="simlib-") as folder:
         began = time.perf_counter()
-        result = task.call(out=folder, workers=workers, **changes)
+        try:
+            result = task.call(out=folder, workers=workers, **changes)
+        except NoCasesError:  # a pilot can be too small to meet the condition of `odds`
+            return Cost(time.perf_counter() - began, 0)
         seconds = vars(result).get("seconds", time.perf_counter() - began)
         return Cost(seconds, _size(Path(folder)) + len(result.to_json()))
 
