@@ -4,6 +4,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q -n auto --dist loadfile
 
 .PHONY: test test-bounds test-lowest test-notebooks check report docs bench calibration notebooks
+.PHONY: notebook-results
 
 test: .venv/has-dev
 	$(PYTEST)
@@ -38,6 +39,9 @@ calibration: .venv/has-simlib
 
 notebooks: .venv/has-notebooks
 	$(BIN)/jupyter lab notebooks
+
+notebook-results: .venv/has-dev
+	$(BIN)/python notebooks/store_results.py notebooks/*.ipynb
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,4 +1,8 @@
-"""`make bench`. Name sections to run only those: ratios, workers, games, waiting, advice."""
+"""`make bench`.
+
+Name sections to run only those: ratios, workers, games, masters, moves,
+waiting, advice.
+"""
 
 import platform
 import sys
@@ -122,6 +126,25 @@ def games() -> Iterator[str]:
     )
 
 
+def masters() -> Iterator[str]:
+    yield _header("hands, on one core", "a second", "baseline", "a second", "ratio")
+    for game in rulebook.GAMES:
+        master, search = (
+            lambda game=game, name=name: ours.play(game, name).games
+            for name in ("master", "search")
+        )
+        yield _ratio(f"master {game}", master, "search", search)
+
+
+def moves() -> Iterator[str]:
+    yield _header("`greedy`, on one core", "a second", "baseline", "a second", "ratio")
+    for game in rulebook.GAMES:
+        rows, alone = (
+            lambda game=game, kept=kept: ours.moves(game, kept) for kept in (True, False)
+        )
+        yield _ratio(f"{game} rows of `.moves`", rows, "the same moves, not kept", alone)
+
+
 def waiting() -> Iterator[str]:
     yield _header("game", "first run, s", "peak MB, 1 M hands")
     for game in rulebook.GAMES:
@@ -172,7 +195,7 @@ def main() -> None:
     popcount = "with" if "avx512_vpopcntdq" in _cpu() else "without"
     print(f"{(models or [platform.processor()])[0]}, {popcount} avx512_vpopcntdq;", end=" ")
     print(f"Python {platform.python_version()}, {packages}")
-    for section in (ratios, workers, games, waiting, advice):
+    for section in (ratios, workers, games, masters, moves, waiting, advice):
         if section.__name__ in (sys.argv[1:] or [section.__name__]):
             print()
             for line in section():

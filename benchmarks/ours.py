@@ -41,6 +41,21 @@ def play(game: str, strategy: Any, unit: str = "hands", workers: int = 1, stints
     return Pace(run.n / run.seconds, run.decisions / run.seconds)
 
 
+@cache
+def _hands_and_moves(game: str) -> tuple[int, int]:
+    hands = _length(game, "greedy", "hands") // 2
+    run = simlib.simulate(game, strategies="greedy", hands=hands, seed=1, moves=True)
+    return hands, len(run.moves)
+
+
+def moves(game: str, kept: bool) -> float:
+    """Moves a second, from the call until `.moves` is a DataFrame."""
+    hands, count = _hands_and_moves(game)
+    began = time.perf_counter()
+    run = simlib.simulate(game, strategies="greedy", hands=hands, seed=1, moves=kept, workers=1)
+    return (len(run.moves) if kept else count) / (time.perf_counter() - began)
+
+
 def rollouts(game: str, budget: int) -> float:
     """Roll-outs a second with the random policy, over every choice of whole hands."""
     setup = Setup.of(rulebook.find(game))

@@ -28,8 +28,8 @@ GAME = "winnow"
 _CHILD = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 _MEASURED = """
 import json, re, sys, time, simlib
-game, hands, out = json.loads(sys.argv[1])
-settings = {"strategies": "random", "seed": 1, "workers": 1}
+game, hands, out, moves = json.loads(sys.argv[1])
+settings = {"strategies": "random", "seed": 1, "workers": 1, "moves": moves}
 simlib.simulate(game, hands=10, out=out and out + "-warm", **settings)
 began = time.perf_counter()
 simlib.simulate(game, hands=hands, out=out, **settings)
@@ -133,9 +133,9 @@ def dask(folder: Path) -> Iterator[Dask]:
         yield Dask(folder, stack)
 
 
-def _measured(game: str, hands: int, out: Path | None) -> tuple[float, int]:
+def _measured(game: str, hands: int, out: Path | None, moves: bool = False) -> tuple[float, int]:
     """The seconds and the peak memory of a run in a new process."""
-    order = json.dumps([game, hands, out and str(out)])
+    order = json.dumps([game, hands, out and str(out), moves])
     done = subprocess.run([sys.executable, "-c", _MEASURED, order], capture_output=True, check=True)
     seconds, peak = json.loads(done.stdout)
     return seconds, peak
@@ -174,9 +174,13 @@ def kills(scratch: Path) -> Iterator[str]:
 def length(scratch: Path) -> Iterator[str]:
     yield "| 10 to 100 million hands | seconds | ratio | peak MB | ratio |"
     yield "| --- | --- | --- | --- | --- |"
-    for what, keep in (("not stored", False), ("stored", True)):
+    for what, keep, moves, fewer in (
+        ("not stored", False, False, 1),
+        ("stored", True, False, 1),
+        ("stored with moves, 1 to 10 million", True, True, 10),
+    ):
         (short, small), (long, large) = (
-            _measured(GAME, hands, scratch / str(hands) if keep else None)
+            _measured(GAME, hands // fewer, scratch / f"{hands}-{moves}" if keep else None, moves)
             for hands in (10**7, 10**8)
         )
         times = f"{short:.1f} to {long:.1f} | {long / short:.1f}×"

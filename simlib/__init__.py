@@ -34,6 +34,7 @@ _MODULES = {
     "table": "lab.table",
     "toolkit": "lab.toolkit",
     "tournament": "lab.tournament",
+    "train": "lab.train",
     "tune": "lab.tune",
     "what_if": "lab.what_if",
 }

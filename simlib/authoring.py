@@ -5,10 +5,10 @@ from simlib.core import bits, holds, wide
 from simlib.core.cards import FULL_PACK, NO_CARD, of_rank, of_suit, rank_of, suit_of
 from simlib.core.chance import draw, draw_many, draw_many_wide, draw_wide
 from simlib.core.facts import BaseFacts, BaseMatchFacts, amount, category, flag
-from simlib.core.game import Advice, Game, Item, Odds, Parameter, Strategy, Valuation, who
+from simlib.core.game import Advice, Features, Game, Item, Odds, Parameter, Strategy, Valuation, who
 from simlib.core.options import BaseRules, choice, number, switch
 from simlib.core.packs import STANDARD, TAROT, TRIPLE_TOPPER
-from simlib.core.records import array, field
+from simlib.core.records import Record, array, field
 from simlib.core.state import (
     OVER,
     BaseHidden,
@@ -40,11 +40,13 @@ __all__ = [
     "BaseRules",
     "BaseStanding",
     "Ending",
+    "Features",
     "Game",
     "Item",
     "Layout",
     "Odds",
     "Parameter",
+    "Record",
     "Strategy",
     "Valuation",
     "amount",

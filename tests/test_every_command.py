@@ -32,6 +32,7 @@ LINES = [
     "compare winnow bot.py:fickle random --hands 100 --json",
     "tournament winnow greedy random --hands 100",
     "tune winnow bot.py:fickle --generations 2 --hands 20",
+    "train winnow --hands 320 --against greedy",
     "batch recipe.toml --out batch",
     "study winnow hand-odds --effort quick",
     "report winnow --effort quick --out reports",

@@ -30,8 +30,15 @@ def test_it_uses_only_public_names(path):
     code = "\n".join(
         cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"
     )
-    assert set() < set(re.findall(r"\bsimlib\.(\w+)", code)) <= set(simlib.__all__)
+    assert set() < set(re.findall(r"\bsimlib\.(\w+)", code)) <= {*simlib.__all__, "findings"}
     assert "from simlib" not in code and "._" not in code
+
+
+@each_notebook
+def test_it_shows_its_results_and_is_small(path):
+    cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    assert any(cell.outputs for cell in cells), "run make notebook-results"
+    assert path.stat().st_size < 250_000
 
 
 @pytest.mark.parametrize("game", rulebook.GAMES)

@@ -16,11 +16,12 @@ import typer
 from numba import njit
 
 import simlib
-from simlib import authoring, rulebook
+from simlib import authoring, findings, rulebook
 from simlib.cli.app import app
 from simlib.core.records import new
 from simlib.reporting.game_docs import view_page
-from simlib.strategies.spec import policies
+from simlib.strategies.spec import policies, strategy_names
+from simlib.studies.registry import context_for
 from tests import cli  # noqa: F401  (registers the commands)
 
 PROMISED = Path(__file__).with_name("public.txt")
@@ -54,8 +55,10 @@ def game_lines(game):
         yield f"{name} option {option} defaults to {spec.decode(spec.default)}"
     for part in ("public", "standing", "private", "facts", "match_facts"):
         yield from (f"{name} {part}.{field}" for field in getattr(layout, part).documented())
+    yield from (f"{name} strategy {label}:" for label in strategy_names(game))
     for label, strategy in policies(game).items():
         yield from (f"{name} strategy {label}:{key}" for key in ["", *strategy.parameters])
+    yield from (f"{name} move column {column}" for column in game.move_columns)
     yield from (f"{name} position key {key}" for key in game.advice.position.KEYS)
     for key, helper in vars(simlib.toolkit(name)).items():
         if not key.startswith("_"):
@@ -63,7 +66,7 @@ def game_lines(game):
 
 
 def surface():
-    for module in (simlib, authoring):
+    for module in (simlib, authoring, findings):
         for name in module.__all__:
             yield from callable_lines(f"{module.__name__}.{name}", getattr(module, name))
     for name, command in typer.main.get_command(app).commands.items():
@@ -83,7 +86,7 @@ def example_results(folder):
     (recipe := folder / "recipe.toml").write_text(
         '[[run]]\ncommand = "odds"\ngame = "vodka"\nsweep.size = [3]'
     )
-    run = simlib.simulate("vodka", matches=2, cards=True, **small)
+    run = simlib.simulate("vodka", matches=2, cards=True, moves=True, **small)
     simlib.simulate("vodka", matches=2, cards=True, out=folder / "run", **small)
     simlib.compare("vodka", "greedy", "random", out=folder / "duel", **duel)
     return {
@@ -92,6 +95,9 @@ def example_results(folder):
         "score(avinas)": simlib.score("avinas", "Qc As 10s 7h", trump="h"),
         "odds": simlib.odds("vodka"),
         "odds(show)": simlib.odds("scribblage"),
+        "odds(event)": simlib.odds("vodka", event="count(7) > 1"),
+        "what_if": simlib.what_if("vodka", **duel),
+        "train": simlib.train("vodka", out=folder / "mine.npz", **duel),
         "simulate": run,
         "simulate.replay": run.replay(0),
         "load": simlib.load(folder / "run"),
@@ -134,6 +140,10 @@ def results_surface(tmp_path_factory):
     table = simlib.table("cribbage")
     lines |= {f"table view key {key}" for key in table.view(0)}
     lines |= set(attribute_lines("table", table))
+    env = simlib.env("cribbage")
+    env.reset()
+    lines |= {f"env.{key}" for key in dir(env.unwrapped)}
+    lines |= {f"context.{key}" for key in dir(context_for("vodka"))}
     for manifest in folder.glob("*/_manifest.json"):
         lines |= {f"manifest key {key}" for key in json.loads(manifest.read_text())}
     return lines

@@ -89,7 +89,7 @@ def make_up(patch, cache):
     patch.setattr(registry, "own_studies", lambda name: (awkward,) if name == "common" else (pile,))
     patch.setattr("simlib.studies.cache.cache_folder", lambda: cache)
     # These studies count their runs, and so hold other data each time.
-    patch.setattr("simlib.studies.cache.reach_of", lambda study: study.name)
+    patch.setattr("simlib.studies.cache.reach_of", lambda study, game: study.name)
     RUNS.clear()
 
 
@@ -155,7 +155,7 @@ def test_the_shelf_redoes_only_what_changed(monkeypatch, tmp_path):
     for file in (tmp_path / "cache").rglob("*.json"):
         file.write_text(file.read_text().replace("0.42", "0.99"))
     assert registry.study("vodka", "pile").answer == first.answer
-    monkeypatch.setattr("simlib.studies.cache.reach_of", lambda study: "edited")
+    monkeypatch.setattr("simlib.studies.cache.reach_of", lambda study, game: "edited")
     registry.study("vodka", "pile")
     assert len(RUNS) == 8
 

@@ -17,7 +17,7 @@ def _names(kind: type[Record]) -> list[str]:
     return list(kind.documented())
 
 
-def _plain(record: Any, kind: type[Record]) -> dict[str, Any]:
+def _plain(record: Any, kind: Any) -> dict[str, Any]:
     fields = dict(zip(record.dtype.names, record.item(), strict=True))
     values = ((name, fields[name]) for name in _names(kind))
     return {name: one if isinstance(one, int | float) else one.tolist() for name, one in values}

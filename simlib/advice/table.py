@@ -138,6 +138,7 @@ class Table:
         key = strategy if isinstance(strategy, Hashable) else id(strategy)
         if key not in self._specs:
             self._specs[key] = read_strategy(self._game, strategy)
+            self._specs[key].note_other_rules(self._stepper.setup)
         return self._specs[key]
 
     def choose(self, strategy: Named | None = None) -> str:

@@ -38,7 +38,7 @@ Strategies = Annotated[
     Texts,
     text(
         "NAME",
-        "random, greedy, expert, search:rollouts=2000 or my_bot.py:function. "
+        "random, greedy, expert, master, search:rollouts=2000, mine.npz or my_bot.py:function. "
         "Repeatable, or a comma list.",
         "--strategy",
     ),

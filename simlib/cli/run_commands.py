@@ -150,3 +150,21 @@ def tune(
 ) -> None:
     """Search for a strategy's best parameters."""
     run("tune", locals())
+
+
+@command("train avinas --out mine.npz", "train vodka --against greedy --minutes 2 --out reply.npz")
+def train(
+    game: flags.Game,
+    out: Annotated[Text, text("FILE", "Where the weights go; by default GAME.npz.")] = None,
+    against: Annotated[Text, text("NAME", "Learn to beat this one strategy.")] = None,
+    hands: Annotated[Text, text("COUNT", "How many hands to learn from.")] = None,
+    minutes: Annotated[Text, text("N", "Or about how long to take; by default 10.")] = None,
+    players: flags.Players = None,
+    rules: flags.Rule = None,
+    seed: flags.Seed = None,
+    workers: flags.Workers = None,
+    json: flags.Json = False,
+    csv: flags.Csv = False,
+) -> None:
+    """Train a strategy that is strong and fast, under any rules."""
+    run("train", locals())

@@ -23,6 +23,8 @@ _THIS_PROCESS = uuid.uuid4().hex
 # numba names compiled code by a per-process count of record types, so two games cached by
 # different processes could be linked to each other's code. Name records by content instead.
 types.Record.mangling_args = property(lambda record: (f"Record{digest(record.name)}", ()))
+# It would also let a record pass for one that has only its first fields, such as another game's.
+types.Record.can_convert_to = lambda record, context, other: None
 
 
 def _widened(kind: Any) -> Any:

@@ -189,6 +189,7 @@ class Part(NamedTuple):
     name: str
     offset: int = 0
     seat_stride: int = 0
+    with_cards: bool = True  # whether its fields that hold cards are read
 
 
 def _labels(spec: Field, cards: Sequence[str], seats: int, is_lone: bool) -> list[str]:
@@ -230,6 +231,7 @@ class Encoder:
             for part in parts
             for name, spec in part.kind.documented().items()
             if spec.holds.kind != Kind.NOTHING_NEW and (spec.by == "move") == by_move
+            if part.with_cards or spec.holds.kind not in (Kind.CARD, Kind.CARDS, Kind.PILE)
             for reader in self._readers(part, name, spec)
         ]
         self.readers = np.zeros(len(found), READER)
@@ -258,7 +260,8 @@ class Encoder:
 
     def _readers(self, part: Part, name: str, spec: Field) -> Iterator[Any]:
         self._check(part, name, spec)
-        (kind, low, high, _, size), fields = spec.holds, part.dtype.fields or {}
+        kind, low, high, _, size = spec.holds
+        fields: Any = part.dtype.fields
         item, seats = np.dtype(spec.dtype).itemsize, self._game.layout.seats
         runs_on = kind == Kind.PILE or (kind == Kind.CARDS and high == 2)
         shape = spec.shape[:-1] if runs_on else spec.shape
@@ -299,7 +302,8 @@ class Encoder:
 def view_parts(game: Game) -> list[Part]:
     layout, state = game.layout, game.layout.state_dtype
     public, standing = state["public"], state["public"]["standing"].base
-    place = (public.fields or {})["standing"][1]
+    fields: Any = public.fields
+    place = fields["standing"][1]
     return [
         Part(Source.PUBLIC, layout.public, public, "public"),
         Part(Source.PUBLIC, layout.standing, standing, "standing", place, standing.itemsize),

@@ -57,7 +57,7 @@ def _after(state: AnyState, start: AnyState, line: Opening, seat: int) -> int:
 
 @kernel
 def _look_on(state: AnyState, point: ForkPoint, line: Opening, worlds: Any, imagined: int) -> int:
-    """Fill in where a line leads. `imagined` is the point whose deals `worlds` hold, as it gives."""
+    """Fill in where a line leads. It takes and gives the point whose deals `worlds` hold."""
     seat, start = point.seat, point.state
     view = _after(state, start, line, seat)
     line.outcome = _hashed(state, 1)

@@ -19,6 +19,7 @@ from simlib.engine.transcript import transcribe
 from simlib.inputs.errors import InputError
 from simlib.results.result import Result
 from simlib.strategies.spec import policies, read_strategy
+from simlib.strategies.weights_file import MASTER, master_of
 
 Moment = tuple[int, int, int]  # the turn, the phase and the move made
 
@@ -206,7 +207,8 @@ def check_narration(setup: Setup, seed: int) -> None:
 def conform(game: str) -> Result:
     """Run the conformance test on a game. The first failure is an AssertionError that names it."""
     found = rulebook.find(game)
-    minds, tables, compared = minds_of(found, "search:rollouts=20"), setups(found), 0
+    others = ["search:rollouts=20", *([MASTER] if master_of(found) else [])]
+    minds, tables, compared = minds_of(found, *others), setups(found), 0
     for seed in range(_SEEDS * len(tables)):
         setup = tables[seed // _SEEDS]
         try:

@@ -28,8 +28,8 @@ from simlib.stats.ratings import Meeting, ratings
 from simlib.strategies.spec import (
     Named,
     StrategySpec,
+    policies,
     read_strategies,
-    strategy_names,
     usual_length,
 )
 
@@ -57,7 +57,7 @@ def tournament(
     """
     setup = Setup.for_contest(rulebook.find(game), rules, players)
     specs = read_strategies(
-        setup.game, strategy_names(setup.game) if strategies is None else strategies
+        setup.game, [*policies(setup.game), "search"] if strategies is None else strategies
     )
     labels = [spec.label for spec in specs]
     if len(labels) < 2 or len(set(labels)) < len(labels):

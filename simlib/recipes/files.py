@@ -7,8 +7,7 @@ from simlib.advice.position import read_document
 from simlib.inputs.errors import about
 from simlib.recipes.keys import STRATEGIES
 from simlib.recipes.recipe import Source
-from simlib.strategies.spec import FILE_STRATEGY, FileName, split_names
-from simlib.strategies.user import UserStrategy
+from simlib.strategies.spec import FILE_STRATEGY, FileName, load_file, split_names
 from simlib.studies.user import is_users, read_study
 
 
@@ -18,7 +17,7 @@ class RecipeFiles:
     def __init__(self, source: Source) -> None:
         self._path = source.path
         self._position = cache(lambda name: read_document(source.path(name)))
-        self._load = cache(lambda file, name: UserStrategy.of_file(source.path(file), name))
+        self._load = cache(lambda file, name: load_file(source.path(file), name))
         self._study = cache(lambda label: read_study(label, source.path))
 
     def _strategy(self, label: str) -> str | FileName:

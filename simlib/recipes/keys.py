@@ -14,13 +14,14 @@ from simlib.lab.replay import replay
 from simlib.lab.score import score
 from simlib.lab.simulate import simulate
 from simlib.lab.tournament import tournament
+from simlib.lab.train import train
 from simlib.lab.tune import tune
 from simlib.lab.what_if import what_if
 from simlib.results.result import Result
 from simlib.studies.registry import study
 
 _FUNCTIONS: list[Callable[..., Result]] = [
-    score, odds, simulate, compare, tournament, tune, advise, replay, study, what_if,
+    score, odds, simulate, compare, tournament, tune, advise, replay, study, what_if, train,
 ]  # fmt: skip
 COMMANDS = {function.__name__: function for function in _FUNCTIONS}
 OF_THE_BATCH = ("out", "workers", "scheduler")
@@ -84,7 +85,7 @@ def shaped(command: str, key: str, value: Any) -> Any:
         return value
     is_switch = isinstance(options(command)[key], bool)
     if isinstance(value, list):
-        if is_switch or key not in _LISTS or (command, key) == ("tune", "against"):
+        if is_switch or key not in _LISTS or (key == "against" and command != "score"):
             raise InputError(f"{key} takes one value: to try each, write sweep.{key} = {value!r}")
         if not value:
             raise InputError(f"{key} is an empty list: put something in it, or leave it out")

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from simlib.engine.events.question import NoCasesError
 from simlib.inputs.arguments import EFFORTS
 from simlib.inputs.errors import InputError
-from simlib.lab import tune
+from simlib.lab import train, tune
 from simlib.recipes.batch_folder import BatchFolder
 from simlib.recipes.task import FEWEST, Task
 from simlib.runs.store.folder import Folder
@@ -18,6 +18,7 @@ from simlib.runs.store.folder import Folder
 SECONDS = 0.1  # of work, which is enough to time
 MOST_PILOTS = 8  # for one sweep; its other points take the rates of the nearest
 _GROWTH = 8
+_WEIGHTS_BYTES = 500_000
 
 
 class Cost(NamedTuple):
@@ -90,8 +91,9 @@ def costs(tasks: Sequence[Task], batch: BatchFolder | None, workers: object) -> 
     rates: dict[object, _Rate] = {}
     found: list[Cost | None] = []
     for place, task in enumerate(tasks):
-        if task.command == "study":
-            found.append(None)
+        if task.command == "study" or (task.command == "train" and not task.unit):
+            minutes = float(task.arguments.get("minutes", train.MINUTES))
+            found.append(None if task.command == "study" else Cost(60 * minutes, _WEIGHTS_BYTES))
             continue
         stretch = place * MOST_PILOTS // len(tasks)
         kind = stretch, task.game.name, task.unit, *(one.rollouts for one in task.specs)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from simlib.compiler.fingerprint import Fingerprint, fingerprint
@@ -31,7 +32,7 @@ Codes = dict[object, Fingerprint]  # taken once for a recipe, and before any str
 class Task:
     def __init__(self, order: Order, scale: float, files: RecipeFiles, codes: Codes) -> None:
         self.order, self.command = order, order.command
-        self.is_stored = "out" in keys.options(self.command)
+        self.is_stored = "out" in keys.options(self.command) and self.command != "train"
         usual = keys.options(self.command)
         given = {k: value for k, value in order.given.items() if value is not usual.get(k, False)}
         with self._blaming():
@@ -46,7 +47,7 @@ class Task:
         self.game, self.players, self.specs = plan.game, plan.players, plan.strategies
         self.rules, self.headline = changed_rules(plan.game, plan.rules), plan.headline
         if (
-            cast := (self.game, *(user for spec in self.specs for user in spec.users))
+            cast := (self.game, *(user for spec in self.specs for user in spec.outside_parts))
         ) not in codes:
             codes[cast] = code_of(self.game, self.specs)
             if codes[cast].doubt:
@@ -117,6 +118,9 @@ class Task:
     def call(self, **changes: Any) -> Result:
         """Run the command. Of `changes`, it is given those that it takes."""
         taken = {key: value for key, value in changes.items() if key in keys.options(self.command)}
+        if self.command == "train":  # its weights are one file, and cannot be extended
+            hands = (self.arguments | taken).get("hands", "timed")
+            taken["out"] = Path(taken["out"], f"{self.game.name}-{hands}.npz")
         with self._blaming():
             return keys.COMMANDS[self.command](**self.arguments | taken)
 

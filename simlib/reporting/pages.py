@@ -13,6 +13,7 @@ from simlib.reporting import document as model
 from simlib.reporting.document import Block, Document, Link, Section
 from simlib.reporting.markdown import section_of
 from simlib.reporting.method import ON_INTERVALS, Findings, house_rules, is_installed, method
+from simlib.strategies.weights_file import MASTER, master_of
 from simlib.studies.study import Context, DataTable, Finding, Study
 from simlib.studies.user import UserStudy
 from simlib.studies.wording import listing, plural
@@ -21,6 +22,7 @@ _PLAYERS = {
     "random": "makes any legal move",
     "greedy": "plays as a beginner would",
     "expert": "follows rules of thumb",
+    "master": "is a trained network",
     "search": "tries each move on imagined deals",
 }
 
@@ -29,6 +31,7 @@ def _players(games: Sequence[Game]) -> str:
     """An outside game's strategies are told in its own words, whatever they are called."""
     built_in = [game for game in games if game.name in rulebook.GAMES]
     names = dict.fromkeys(["random", *(name for game in built_in for name in game.strategies)])
+    names |= dict.fromkeys(MASTER for game in games if master_of(game))
     told = [f"`{name}` " + _PLAYERS.get(name, "is this game's own") for name in [*names, "search"]]
     sentences = [f"The players are programs: {', '.join(told[:-1])}, and {told[-1]}."]
     sentences += [

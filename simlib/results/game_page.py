@@ -7,6 +7,7 @@ import pandas as pd
 from simlib.core.game import Game
 from simlib.core.records import Record
 from simlib.strategies.spec import ROLLOUTS, SEARCH_DOC, default_strategy, policies
+from simlib.strategies.weights_file import MASTER, master_of
 
 _LAST_SECTION = "## Origin"
 
@@ -50,6 +51,15 @@ def _strategies(game: Game) -> str:
         parts += (
             [markdown_table(["parameter", "default", "range", "meaning"], rows)] if rows else []
         )
+    if master := master_of(game):
+        words = f"A trained network, made by `{master.about.command}`."
+        if master.is_its_teacher:
+            words += (
+                f" That found nothing better than `{master.about.teacher}`, so it plays the same."
+            )
+        if game.solution:
+            words += " Where simlib can solve the position quickly, it plays the solution."
+        parts.append(f"**`{MASTER}`**. {words}")
     limits = (
         f"It takes `rollouts` ({ROLLOUTS} a decision), `opponents`, `policy` and its parameters."
     )

@@ -38,6 +38,8 @@ class Plan(Generic[R]):
 
     @classmethod
     def at(cls, setup: Setup, run: Callable[[], R], **details: Any) -> "Plan[R]":
+        for spec in details.get("strategies", ()):
+            spec.note_other_rules(setup)
         return cls(run, setup.game, setup.settings, setup.players, **details)
 
 

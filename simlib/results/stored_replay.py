@@ -25,6 +25,7 @@ from simlib.runs.store.manifest import Manifest, StoredStrategy
 from simlib.runs.store.resuming import StoredRequest, described, plays_differently
 from simlib.runs.work import Halt
 from simlib.strategies.spec import Named, StrategySpec, policies, read_strategies
+from simlib.strategies.weights_file import MASTER, master_of
 
 WITNESSES = 2000  # hands round the one asked for, which changed code must also play the same
 _SLOW_WITNESSES = 20
@@ -40,8 +41,9 @@ def _rebuilt(
     )
     if own is None and inner is None and stored.name not in policies(game):
         raise unknown("strategy", stored.name, policies(game))
-    user = own.user if own else None
-    spec = StrategySpec(stored.name, {}, stored.rollouts, user, stored.label, opponents, inner)
+    user, weights = (own.user, own.weights) if own else (None, None)
+    parts = stored.label, opponents, inner, weights
+    spec = StrategySpec(stored.name, {}, stored.rollouts, user, *parts)
     known, values = spec.parameters(game), {}
     for key, value in stored.parameters.items():
         if key not in known:
@@ -56,14 +58,16 @@ def _supplied(
     """The user's strategy with the same source, or failing that with the same name."""
     if stored.source is None:
         return None
-    named = [one for one in given if one.user and one.user.name == stored.name]
+    sources = [(one, own) for one in given if (own := one.user or one.weights)]
+    named = [(one, own.source) for one, own in sources if own.name == stored.name]
     if not named:
+        file = stored.name if stored.name.lower().endswith(".npz") else f"FILE.py:{stored.name}"
         raise InputError(
             f"{folder.name} was played by your own strategy {stored.label!r} (source "
             f"{stored.source}), and a folder holds no code: supply it with "
-            f"--strategy FILE.py:{stored.name}, or in Python with strategies="
+            f"--strategy {file}, or in Python with strategies="
         )
-    return next((one for one in named if one.user and one.user.source == stored.source), named[0])
+    return next((one for one, source in named if source == stored.source), named[0][0])
 
 
 def _job(folder: Folder, manifest: Manifest, strategies: Named | Iterable[Named] | None) -> Job:
@@ -81,6 +85,8 @@ def _job(folder: Folder, manifest: Manifest, strategies: Named | Iterable[Named]
     for one in given:
         if described(game, one).name not in names:
             raise unknown(f"strategy of {folder.name}", one.label, sorted(names))
+    if MASTER in names and master_of(game):
+        given += read_strategies(game, MASTER)
     supplied = {id(stored): _supplied(folder, stored, given) for stored in stored_parts}
     settings, in_match = manifest.settings, manifest.unit == "matches"
     try:

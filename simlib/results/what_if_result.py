@@ -98,12 +98,12 @@ class WhatIfResult(Result):
         self.rows, self._by = _rows(question, tried)
         self._what = {"win": "chance of winning the hand"}.get(question.measure, question.measure)
         if question.measure == "value":
-            self._what = "value of the hand"
+            self._what = "result in the hand"
         kind = "" if moment.phase is None else f"{phase_name(setup.game, moment.phase)} "
         whose = f" of seat {moment.seats[0]}" if moment.seats else ""
         met = int(self.rows["chosen"].sum())
         notes = [
-            f"value is the mean {self._what} to the seat, and gain is how much more that is than "
+            f"value is the seat's mean {self._what}, and gain is how much more that is than "
             "after the strategy's own choice, on the same deals. Judge by gain: a move is open "
             "only in some hands. n counts its lines, and chosen those that the strategy took.",
             f"All played as {', '.join(question.strategies)}. 95% intervals in brackets. "
@@ -139,7 +139,9 @@ class WhatIfResult(Result):
             raise InputError("there is nothing to plot: no such decision was met")
         if len(keys) == 2 and table[keys].nunique().max() <= _LONGEST_SIDE:
             grid = table.pivot(index=keys[0], columns=keys[1], values="value")
-            return Heatmap(self._title, grid.index, grid.columns, grid, *keys, self._what)
+            return Heatmap(
+                self._title, grid.index, grid.columns, grid, keys[0], keys[1], self._what
+            )
         some = self._commonest()
         labels = some[keys].astype(str).agg(", ".join, axis=1)
         gains = Series("gain", some["gain"], some["gain_low"], some["gain_high"])

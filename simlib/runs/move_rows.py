@@ -53,7 +53,8 @@ class MoveBuffer:
         self._rows, self._logs = np.empty(room, row_dtype(game)), np.zeros(1, MOVE_LOG)
         self.address, log = self._logs.ctypes.data, self._logs[0]
         log.rows, log.row_bytes, log.room = self._rows.ctypes.data, self._rows.itemsize, room
-        fields, log.columns = game.layout.state_dtype["public"].fields or {}, len(own_columns(game))
+        fields: Any = game.layout.state_dtype["public"].fields
+        log.columns = len(own_columns(game))
         for column, (name, _) in enumerate(own_columns(game).values()):
             log.offsets[column], log.sizes[column] = fields[name][1], fields[name][0].itemsize
 

@@ -14,8 +14,10 @@ _WORK = [
 
 def code_of(game: Game, strategies: Iterable[StrategySpec] = ()) -> Fingerprint:
     """Of all that decides how a job's hands go, beside the rules and numbers in the job itself."""
+    strategies = list(strategies)
     users = [user.function for spec in strategies for user in spec.users]
-    return fingerprint(_WORK, game, users, optimiser_settings())
+    networks = [weights for spec in strategies for weights in spec.networks]
+    return fingerprint(_WORK, game, [*users, *networks], optimiser_settings())
 
 
 def installed_code(game: Game) -> str:

@@ -1,4 +1,4 @@
-"""Strategies as users name them: `expert`, `search:rollouts=2000` or `my_bot.py:function`."""
+"""Strategies as users name them: `expert`, `search:rollouts=2000`, `mine.npz` or `bot.py:f`."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -13,6 +13,7 @@ import numpy as np
 from simlib.compiler.calling import address_of
 from simlib.core.game import Game, Parameter, Strategy
 from simlib.core.records import new
+from simlib.core.setup import Setup
 from simlib.core.state import MIND
 from simlib.engine import contract
 from simlib.engine.minds import RANDOM, address_of_mind, mind_for
@@ -20,11 +21,13 @@ from simlib.engine.search import search
 from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import real_number, whole_number
 from simlib.strategies.inference import Assumed, address_of_inference
+from simlib.strategies.trained import Weights
 from simlib.strategies.user import UserStrategy
+from simlib.strategies.weights_file import MASTER, master_of, read_weights
 
 Named = str | Callable[..., Any]  # how users give a strategy
 
-Loader = Callable[[str, str], UserStrategy]  # from a file's name and a function's
+Loader = Callable[[str, str], UserStrategy | Weights]  # from a file's name and any function's
 
 ROLLOUTS = 500
 _OF_SEARCH = ("rollouts", "policy", "opponents")
@@ -35,7 +38,18 @@ SEARCH_DOC = (
     "deals, and plays them out with its `policy`. In a match it plays to win the match. "
     "With `opponents`, it takes the others to play so, and reads their cards from their moves."
 )
-FILE_STRATEGY = re.compile(r"(.+?\.py)\s*(?::\s*([^:=]*)(?::(.*))?)?", re.IGNORECASE | re.DOTALL)
+_NETWORK_SLOWNESS = 10
+FILE_STRATEGY = re.compile(
+    r"(.+?\.(?:py|npz))\s*(?::\s*([^:=]*)(?::(.*))?)?", re.IGNORECASE | re.DOTALL
+)
+
+
+def load_file(path: str, function: str) -> UserStrategy | Weights:
+    if not path.lower().endswith(".npz"):
+        return UserStrategy.of_file(path, function)
+    if function:
+        raise InputError(f"{path} is a trained network, and has no function {function!r}")
+    return read_weights(path)
 
 
 def policies(game: Game) -> dict[str, Strategy]:
@@ -44,7 +58,8 @@ def policies(game: Game) -> dict[str, Strategy]:
 
 
 def strategy_names(game: Game) -> list[str]:
-    return [*policies(game), "search"]
+    """All that can be named, the weakest first."""
+    return [*policies(game), *([MASTER] if master_of(game) else []), "search"]
 
 
 def default_strategy(game: Game) -> str:
@@ -63,9 +78,10 @@ class StrategySpec:
     label: str = field(default="", compare=False)  # as the user wrote it
     opponents: "StrategySpec | None" = None  # how a search takes the others to play
     inner: "StrategySpec | None" = None  # a search's policy, where that is a search too
+    weights: Weights | None = None  # of a trained network
 
     def parameters(self, game: Game) -> Mapping[str, Parameter]:
-        if self.inner:
+        if self.inner or self.weights:
             return {}
         return self.user.parameters if self.user else policies(game)[self.name].parameters
 
@@ -86,7 +102,7 @@ class StrategySpec:
     @property
     def policy(self) -> "StrategySpec":
         """What a search plays its own seat as."""
-        plain = StrategySpec(self.name, self.values, user=self.user)
+        plain = StrategySpec(self.name, self.values, user=self.user, weights=self.weights)
         return self.inner or replace(plain, label=plain.spelt_out)
 
     @property
@@ -103,11 +119,26 @@ class StrategySpec:
     def users(self) -> list[UserStrategy]:
         return [part.user for part in self.parts if part.user]
 
+    @property
+    def networks(self) -> list[Weights]:
+        return [part.weights for part in self.parts if part.weights]
+
+    @property
+    def outside_parts(self) -> list[UserStrategy | Weights]:
+        """What decides its moves, and is not simlib's code."""
+        return [*self.users, *self.networks]
+
+    def note_other_rules(self, setup: Setup) -> None:
+        for weights in self.networks:
+            weights.note_other_rules(setup)
+
     def slowness(self, game: Game) -> int:
         """Roughly how many times as long a roll-out takes with it as with a built-in policy."""
         if self.rollouts:
             others = (self.policy, self.opponents or self.policy)
             return 4 * self.rollouts * max(one.slowness(game) for one in others)
+        if self.weights:
+            return 1 if self.weights.is_its_teacher else _NETWORK_SLOWNESS
         return 1 if self.user is None or self.user.adapter(game).is_compiled else 30
 
     def searching(self, rollouts: int) -> "StrategySpec":
@@ -116,6 +147,8 @@ class StrategySpec:
 
     def mind(self, game: Game) -> Any:
         if not self.rollouts:
+            if self.weights:
+                return self.weights.mind(game)
             if self.user:
                 return self.user.mind(game, self.values)
             return mind_for(game, policies(game)[self.name], self.values)
@@ -196,7 +229,7 @@ def read_strategy(game: Game, given: Given, argument: str = "strategy") -> Strat
             return given
         if callable(given):
             return _of_function(given)
-        load = given.load if isinstance(given, FileName) else UserStrategy.of_file
+        load = given.load if isinstance(given, FileName) else load_file
         return _named(game, default_strategy(game) if given is None else str(given), load)
 
 
@@ -252,13 +285,19 @@ def _named(game: Game, label: str, load: Loader) -> StrategySpec:
         return _search(game, label, load)
     if match := FILE_STRATEGY.fullmatch(label):
         settings = _settings(match[3], label)
-        user = load(match[1], (match[2] or "").strip())
+        found = load(match[1], (match[2] or "").strip())
+        if isinstance(found, Weights):
+            found.check(game)
+            return _with_settings(game, StrategySpec(match[1], weights=found), settings, label)
+        spec = StrategySpec(f"{match[1]}:{found.name}", user=found)
+        return _with_settings(game, spec, settings, label)
+    if name == MASTER and (master := master_of(game)):
         return _with_settings(
-            game, StrategySpec(f"{match[1]}:{user.name}", user=user), settings, label
+            game, StrategySpec(name, weights=master), _settings(rest, label), label
         )
     if name not in policies(game):
         choices = unknown("strategy", name, strategy_names(game))
-        raise InputError(f"{choices}, or give your own as my_bot.py:function")
+        raise InputError(f"{choices}, or give your own as my_bot.py:function or mine.npz")
     return _with_settings(game, StrategySpec(name), _settings(rest, label), label)
 
 
@@ -288,5 +327,9 @@ def seated(specs: list[StrategySpec], players: int) -> tuple[StrategySpec, ...]:
 
 
 def usual_length(specs: Iterable[StrategySpec], quick: int) -> int:
-    """A default length: `quick` units, or a fiftieth of it where somebody searches."""
-    return quick // 50 if any(spec.is_slow for spec in specs) else quick
+    """A default length: `quick` units, or a fiftieth of it where somebody searches.
+
+    With a search inside a search, one hand can take minutes.
+    """
+    searches = max(sum(part.is_slow for part in spec.parts) for spec in specs)
+    return quick if searches == 0 else quick // 50 if searches == 1 else 2

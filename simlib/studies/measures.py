@@ -45,6 +45,10 @@ def fork(
     return fork_deals(context.setup, context.spec, moment, measure, deals, seed, workers)
 
 
+def score_unit(context: Context) -> str:
+    return "rams and pips" if context.game == "avinas" else "points"
+
+
 def less(first: Estimate, second: Estimate) -> Estimate:
     """A difference, as if the two were independent; shared deals only make that cautious."""
     value, half = first.value - second.value, math.hypot(first.half_width, second.half_width)

@@ -70,7 +70,7 @@ def context_for(
         setup.game.name,
         {name: value for name, value in setup.settings.items() if name in given},
         setup.players,
-        tuple(one if one.users else one.label for one in specs),
+        tuple(one if one.outside_parts else one.label for one in specs),
         SEED if seed is None else read_seed(seed),
         None if workers is None else whole_number("workers", workers, 1),
         read_effort(effort),
@@ -111,5 +111,5 @@ def study(
         strategies=[read_strategy(setup.game, one) for one in context.strategies],
         # A study may take the rules that were spelt out, even at their defaults, as fixed.
         settled={"name": key, "effort": context.effort, "fixed": sorted(context.rules)},
-        code=None if isinstance(chosen, UserStudy) else reach_of(chosen),
+        code=None if isinstance(chosen, UserStudy) else reach_of(chosen, setup.game),
     )

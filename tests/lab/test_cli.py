@@ -52,7 +52,7 @@ HAND = "2c 3d 4s 6h 6s 9c 9d 9h Qs"
         ("simulate vodka --strategy random,random,random", ["3 strategies", "2 players"]),
         ("simulate vodka --strategy search:rollouts=0", ["'0'", "rollouts"]),
         ("simulate vodka --strategy search:depth=2", ["'depth'", "rollouts"]),
-        ("simulate vodka --strategy search:policy=search", ["'search'", "greedy"]),
+        ("simulate vodka --strategy search:policy=serch", ["'serch'", "greedy"]),
         ("simulate vodka --strategy missing.py:bot", ["'missing.py'"]),
         (r"simulate vodka --strategy 'C:\bots\mine.py:bot'", ["mine.py'", "cannot read"]),
         (f"simulate vodka --holding '{HAND} Kh Kd'", ["11 cards", "dealt 10"]),

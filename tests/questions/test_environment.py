@@ -81,7 +81,9 @@ def said_by(name, spec, value, seat, players, cards, size):
         band = f"is {value}" if values <= 16 else f"in band {(value - low) * 16 // values}"
         found = {name: (value - low) / (high - low), f"{name} {band}": int(band != "in band 0")}
         return {key: amount for key, amount in found.items() if amount and value > low}
-    named = {f"{name} is {value}": 1} if value < 64 else {}
+    named = {f"{name} is {value}": 1} if 0 <= value < 64 else {}
+    if value < 0:
+        named, value = {f"{name} is negative": 1}, -1 - value
     return {f"{name} bit {bit}": 1 for bit in range(63) if value >> bit & 1} | named
 
 

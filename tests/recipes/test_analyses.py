@@ -30,5 +30,5 @@ def test_a_recipe_runs_at_a_small_size(path, tmp_path, documents):
         metric, chance = EXACT[path.stem]
         assert table[table["metric"] == metric]["value"].iloc[0] == chance
     if path.stem.startswith("ladder"):
-        steps = ["greedy, random", "expert, greedy", "search, expert"]
+        steps = ["greedy, random", "expert, greedy", "master, expert", "search, expert"]
         assert list(table["strategies"].unique()) == steps and set(table["unit"]) == {"matches"}

@@ -171,7 +171,10 @@ def test_files_lie_beside_the_recipe_and_their_edits_count(tmp_path, documents):
     assert list(plan.table["state"]) == ["to do", "to do"]
 
 
-def test_a_dry_run_estimates_and_writes_nothing(tmp_path, documents):
+def test_a_dry_run_estimates_and_writes_nothing(tmp_path, documents, monkeypatch):
+    monkeypatch.setattr(
+        "simlib.recipes.pilot.SECONDS", 1e9
+    )  # so that the clock cuts no pilot short
     text = HEAD.replace("100", '"100k"') + "[[run]]\n"
     plan = batch(tmp_path, text, dry_run=True)
     assert not (tmp_path / "out").exists()

@@ -151,7 +151,7 @@ def test_a_disk_that_fills_at_any_write(tmp_path, failing):
     assert not list(tmp_path.glob("_draft*"))
     if done := stored(tmp_path):
         assert_same_rows(simlib.load(tmp_path), run(None, None, matches=done))
-        assert "Unfinished: 50" in repr(simlib.load(tmp_path))
+        assert "Unfinished: 50 were asked for" in repr(simlib.load(tmp_path))
     assert_same_rows(result := run(tmp_path, None, matches=50), run(None, None, matches=50))
     pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "hands"), result.hands)
 

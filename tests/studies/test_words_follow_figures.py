@@ -32,7 +32,7 @@ TABLES = [  # the game, the players, the house rules, and the strategy
     ("vodkapolis", 2, "variant=hard,length=long,target=50", None),
     ("cribbage", 2, "target=31", None),
 ]
-SLOW = ("rulings", "ladder")  # they play many tables each, so are asked at only one table a game
+SLOW = ("rulings", "ladder", "headroom")  # these are asked at only one table a game
 FOR_SLOW = [TABLES[place] for place in (0, 3, 5, 9, 12, 14, 15)]
 CASES = [
     (table, name)
@@ -40,7 +40,7 @@ CASES = [
     for name in studies_of(table[0])
     if name not in SLOW or table in FOR_SLOW
 ]
-STRATEGY = re.compile(r"`(random|greedy|expert|search)\b")
+STRATEGY = re.compile(r"`(random|greedy|expert|master|search)\b")
 
 
 class SmallContext(Context):

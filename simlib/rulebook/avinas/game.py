@@ -7,6 +7,7 @@ from simlib.rulebook.avinas import helpers, narration, odds, outlook, play, posi
 from simlib.rulebook.avinas.commentary import COMMENTARY
 from simlib.rulebook.avinas.endgame import ENDGAME
 from simlib.rulebook.avinas.expert import EXPERT
+from simlib.rulebook.avinas.features import FEATURES
 from simlib.rulebook.avinas.greedy import greedy
 from simlib.rulebook.avinas.scoring import PACK
 from simlib.rulebook.avinas.state import HAND_SIZE, LAYOUT, SEATS, SIDES
@@ -39,6 +40,7 @@ GAME = Game(
     advice=Advice(position, rollouts=450_000, endgame=ENDGAME),
     helpers=helpers.HELPERS,
     commentary=COMMENTARY,
+    features=FEATURES,
     move_columns={
         "trick": "tricks_played",
         "trump": "trump",

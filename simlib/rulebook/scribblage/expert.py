@@ -65,7 +65,7 @@ def _scribble_weight(public: Public, seat: int) -> float:
 
 
 @kernel
-def _gift(cards: int, rules: Rules) -> float:
+def gift_points(cards: int, rules: Rules) -> float:
     """Roughly what discards add to the scribble or crib."""
     points = float(rank_points(cards, rules))
     if rules.fifteens:
@@ -88,7 +88,7 @@ def _best_gift(public: Public, private: Private, mind: Mind) -> int:
             keep = bits.deposit(places, hand)
             value = float(show(keep, 0, 0, rules))
             value += mind.parameters[_UP_CARD] * (mean_show(keep, unseen, rules) - value)
-            value += weight * _gift(hand ^ keep | private.discards, rules)
+            value += weight * gift_points(hand ^ keep | private.discards, rules)
             if value > most:
                 best, most = hand ^ keep, value
     return best
@@ -114,7 +114,7 @@ def _wants_a_call(public: Public, private: Private, mind: Mind) -> bool:
 
 
 @kernel
-def _sequel(public: Public, private: Private, card: int, unseen: int, mind: Mind) -> float:
+def sequel(public: Public, private: Private, card: int, unseen: int, mind: Mind) -> float:
     """What is likely to come of playing `card`: the next player's reply, or a go."""
     rules, rest = public.rules, private.hand ^ 1 << card
     trail, count = extended(public.trail, card), public.count + card_value(card, rules)
@@ -156,7 +156,7 @@ def _best_play(public: Public, private: Private, cards: int, mind: Mind) -> int:
         points = points_for(card, public.trail, public.count, public.rules)
         if public.in_match and points >= _needs(public, private.seat) and _follows(mind, _FINISH):
             return card
-        value = points + _sequel(public, private, card, unseen, mind)
+        value = points + sequel(public, private, card, unseen, mind)
         value += mind.parameters[_HIGH] * card_value(card, public.rules)
         if value > most:
             best, most = card, value

@@ -17,6 +17,7 @@ from simlib.rulebook.scribblage import (
 )
 from simlib.rulebook.scribblage.commentary import commentary
 from simlib.rulebook.scribblage.expert import EXPERT
+from simlib.rulebook.scribblage.features import FEATURES
 from simlib.rulebook.scribblage.greedy import greedy
 from simlib.rulebook.scribblage.state import LAYOUT, Rules
 
@@ -61,5 +62,6 @@ GAME = Game(
     advice=Advice(position, rollouts=120_000, show=shows.analyse),
     helpers=helpers.HELPERS,
     commentary=commentary("scribble"),
+    features=FEATURES,
     move_columns={"count": "count", "up": "latest_up"},
 )

@@ -7,6 +7,7 @@ from simlib.inputs.errors import InputError
 from simlib.rulebook.vodkapolis import helpers, narration, odds, outlook, play, position, valuation
 from simlib.rulebook.vodkapolis.commentary import COMMENTARY
 from simlib.rulebook.vodkapolis.expert import EXPERT
+from simlib.rulebook.vodkapolis.features import FEATURES
 from simlib.rulebook.vodkapolis.greedy import DEEPEST, greedy
 from simlib.rulebook.vodkapolis.scoring import pack
 from simlib.rulebook.vodkapolis.state import LAYOUT, SEATS, Rules
@@ -50,6 +51,7 @@ GAME = Game(
     advice=Advice(position, rollouts=20_000),
     helpers=helpers.HELPERS,
     commentary=COMMENTARY,
+    features=FEATURES,
     move_columns={
         "turn": "turns",
         "chain_size": "chain_size",

@@ -9,6 +9,7 @@ from simlib.rulebook.winnow.analysis import solve
 from simlib.rulebook.winnow.commentary import COMMENTARY
 from simlib.rulebook.winnow.expert import EXPERT
 from simlib.rulebook.winnow.greedy import greedy
+from simlib.rulebook.winnow.solver import solution
 from simlib.rulebook.winnow.state import LAYOUT, PLAYS, POCKET, SEATS, Draw
 
 GAME = Game(
@@ -35,5 +36,6 @@ GAME = Game(
     advice=Advice(position, rollouts=50_000, solve=solve),
     helpers=helpers.HELPERS,
     commentary=COMMENTARY,
+    solution=solution,
     move_columns={"turn": "turns"},
 )

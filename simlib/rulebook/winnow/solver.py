@@ -6,9 +6,11 @@ Trumps are all alike and never run out, so here a pack is one word, with one tru
 import numpy as np
 
 from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
+from simlib.compiler.memory import blank
+from simlib.core import bits, wide
 from simlib.core.cards import NO_CARD
 from simlib.core.records import Array, Record, array, field, new
+from simlib.core.state import Mind
 from simlib.core.streams import derive
 from simlib.core.wide import Wide
 from simlib.rulebook.winnow.greedy import cards_by_points, most_points
@@ -23,7 +25,7 @@ from simlib.rulebook.winnow.scoring import (
     share_a_suit,
     suit_of,
 )
-from simlib.rulebook.winnow.state import PLAYS, SEATS, Draw, Public, Rules
+from simlib.rulebook.winnow.state import PLAYS, SEATS, Draw, Private, Public, Rules
 
 _MOST = 4  # points in one play
 _BEYOND = _MOST * PLAYS + 1  # any value
@@ -179,6 +181,34 @@ def _stand_in(public: Public, card: int) -> int:
         return FIRST_TRUMP
     own, rival = pocket_of(public, public.turn), pocket_of(public, 1 - public.turn)
     return KING * _twin(suit_of(card), own, rival, public.unspent[0]) + heft(card) - 1
+
+
+_POCKET_TABLE = Record.dtype(entries=(_Entry.dtype(), (2**14,)))
+_SEARCH = _Search.dtype()
+_IN_REACH = 5  # plays left with the open pack, from which `solution` looks to the end
+
+
+@kernel
+def solution(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
+    """A best card: always with `draw=reusable`, and with the open pack once the end is near."""
+    rules, end = public.rules, min(SEATS * PLAYS, public.rules.max_turns)
+    if rules.draw == Draw.DEALT or (rules.draw == Draw.OPEN and end - public.turns > _IN_REACH):
+        return -1
+    table, search = blank(_POCKET_TABLE).entries, blank(_SEARCH)
+    search.horizon, search.nodes = end, _UNLIMITED
+    own, rival = pocket_of(public, public.turn), pocket_of(public, 1 - public.turn)
+    pack, turn = public.unspent[0] & _TRUMP - 1 | _TRUMP, public.turns
+    cards, best, most = _worth_trying(own, rival, pack, rules), -1, -_BEYOND
+    while cards:
+        card = _next_to_try(cards, 63, 63, cards_by_points(own, rival, rules), 0)
+        pocket, rest, cards = (own[1], own[2], card), _without(pack, card, rules), cards ^ 1 << card
+        gain = points(pocket, rival, rules)
+        while True:  # until the reply is shown to hold this card to no more than the best
+            reply = _value(rival, pocket, rest, turn + 1, gain - most, rules, table, search)
+            if reply >= gain - most:
+                break
+            best, most = card, gain - reply
+    return best if is_suited(best) else wide.nth(moves, wide.size(moves) - 1)
 
 
 def last_turn(rules: Rules) -> int:

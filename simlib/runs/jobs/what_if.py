@@ -93,7 +93,7 @@ class WhatIf(Work):
         if self.first_moves:
             firsts["outcome"] = firsts["moves"][:, 0]
             return firsts
-        ended, counts = [], np.zeros(len(points))
+        ended, counts = list[np.ndarray](), np.zeros(len(points))
         crowded = np.zeros(len(points), bool)
         while not ended or len(growing):
             growing = _distinct(self._call(look_on, halt, points, growing))

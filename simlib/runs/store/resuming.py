@@ -48,12 +48,13 @@ class SaveTimer:
 
 def described(game: Game, spec: StrategySpec) -> StoredStrategy:
     defaults = {name: spec.default for name, spec in spec.parameters(game).items()}
+    own = spec.user or spec.weights
     return StoredStrategy(
         label=spec.label,
-        name=spec.user.name if spec.user else spec.name,
+        name=own.name if own else spec.name,
         rollouts=spec.rollouts,
         parameters={**defaults, **spec.values},
-        source=spec.user.source if spec.user else None,
+        source=own.source if own else None,
         opponents=described(game, spec.opponents) if spec.opponents else None,
         inner=described(game, spec.inner) if spec.inner else None,
     )
@@ -125,8 +126,8 @@ class StoredRequest:
             yield "strategy", old.spelt_out, new.spelt_out
         for key in {**stored.settings, **asked.settings}:
             usual = False if key in ("infer", "moves") else None  # simlib 0.1.0 had neither
-            then, now = (run.settings.get(key, usual) for run in (stored, asked))
-            yield key.replace("_", " "), then, now
+            was, wanted = (run.settings.get(key, usual) for run in (stored, asked))
+            yield key.replace("_", " "), was, wanted
 
 
 def _both_written(*strategies: StoredStrategy) -> bool:

@@ -14,14 +14,13 @@ from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.strategies.spec import policies
 from simlib.studies import wording
-from simlib.studies.measures import contest_note
+from simlib.studies.measures import contest_note, score_unit
 from simlib.studies.sizes import Sizes
 from simlib.studies.study import Context, DataTable, Finding, asks
 
 _SURE = 0.95
 _SESSIONS = 2_000
 _MOST_ROWS = 500_000  # one for each player in each hand, all held in memory
-_UNITS = {"avinas": "rams and pips"}
 
 
 def _leads(context: Context, better: str, worse: str, hands: int) -> np.ndarray:
@@ -63,7 +62,7 @@ def luck(context: Context) -> Finding:
         answer = "The question does not arise: this game has no strategy to set against `random`."
         return Finding(answer, verdict="does not arise", method="Nothing was played.")
     hands = min(Sizes.of(context).hands(0.15), _MOST_ROWS // context.players)
-    unit = _UNITS.get(context.game, "points")
+    unit = score_unit(context)
     rows, gaps = [], {}
     for worse, better in list(combinations(names, 2))[::-1]:
         leads = _leads(context, better, worse, hands)

@@ -1,20 +1,22 @@
 """What to discard, and what to lead."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from simlib.charts.kinds import Dots
 from simlib.core.cards import FULL_PACK
+from simlib.lab.what_if import what_if
 from simlib.rulebook.scribblage.shows import expected_show
-from simlib.rulebook.scribblage.state import Phase
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.frames import frame_by, series
 from simlib.studies.scribblage import helpers
-from simlib.studies.scribblage.forks import Forks, Part, forks, shows_of
+from simlib.studies.scribblage.forks import shows_of
 from simlib.studies.scribblage.helpers import RANKS, a_card, pays
+from simlib.studies.sizes import sample_size
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _PLAIN = "keep the best show"
@@ -22,17 +24,38 @@ _LOW, _HIGH = (f"{_PLAIN}, and of equal throws make the {end}" for end in ("lowe
 _OWN = "the strategy's own choice"
 
 
-def _following(found: Forks, merits: np.ndarray) -> np.ndarray:
+class _Choices(NamedTuple):
+    """By deal, and by the chooser's cards from the lowest."""
+
+    cards: np.ndarray
+    values: np.ndarray
+    chosen: np.ndarray
+
+
+def _choices(context: Context, phase: str, seat: int, quick: int, fresh: bool = False) -> _Choices:
+    """The discards, or the leads from a whole hand."""
+    setup, shared = context.setup, replace(context, seed=context.seed ^ fresh).shared
+    size = int(setup.rules.dealt if phase == "discard" else setup.rules.kept)
+    shared |= {"hands": sample_size(context, quick), "strategies": context.strategy}
+    rows = what_if(context.game, phase=phase, seat=seat, first_moves=True, **shared).rows
+    is_first = rows["step"] == rows.groupby("hand")["step"].transform("min")
+    rows = rows[is_first & (rows.groupby(["hand", "step"])["seat"].transform("size") == size)]
+    numbers = [setup.pack.read(move.split()[-1])[0] for move in rows["move"].cat.categories]
+    columns = np.array(numbers)[rows["move"].cat.codes], rows["value"], rows["chosen"]
+    return _Choices(*(np.asarray(column).reshape(-1, size) for column in columns))
+
+
+def _following(found: _Choices, merits: np.ndarray) -> np.ndarray:
     """By deal, what comes of choosing the card with the most merit; of equals, any."""
     best = merits == merits.max(axis=1, keepdims=True)
-    return (found.values[:, 0, :, Part.NET] * best).sum(axis=1) / best.sum(axis=1)
+    return (found.values * best).sum(axis=1) / best.sum(axis=1)
 
 
-def _discard_rules(context: Context, found: Forks) -> dict[str, np.ndarray]:
+def _discard_rules(context: Context, found: _Choices) -> dict[str, np.ndarray]:
     """By deal, each rule's gain over keeping the three cards that show the most as they stand."""
     cards = found.cards
     shown, pips = (
-        shows_of(context, found.moments["hand"][:, None] ^ 1 << cards),
+        shows_of(context, (1 << cards).sum(axis=1, keepdims=True) ^ 1 << cards),
         helpers.pips(context, cards),
     )
     merits = {
@@ -41,14 +64,14 @@ def _discard_rules(context: Context, found: Forks) -> dict[str, np.ndarray]:
         _LOW: 100 * shown - pips,
         _HIGH: 100 * shown + pips,
         f"{_PLAIN}, less a point for every five pips that you throw": 5 * shown - pips,
-        _OWN: cards == found.moments["usual"][:, None],
+        _OWN: found.chosen,
     }
     plain = _following(found, shown)
     return {rule: _following(found, merit) - plain for rule, merit in merits.items()}
 
 
-def _thrown(found: Forks) -> dict[str, Estimate]:
-    held, usual = found.cards // 4, found.moments["usual"] // 4
+def _thrown(found: _Choices) -> dict[str, Estimate]:
+    held, usual = found.cards // 4, found.cards[found.chosen] // 4
     return {
         name: mean(usual[(held == rank).any(axis=1)] == rank) for rank, name in enumerate(RANKS)
     }
@@ -59,7 +82,7 @@ def best_discard(context: Context) -> Finding:
     gains, thrown, leanings, tips, paragraphs = {}, {}, {}, [], []
     against = f"`{context.strategy_name}`"
     for role, seat in {"not dealing": 0, "dealing": context.players - 1}.items():
-        found = forks(context, Phase.DISCARD, [seat], 5000)
+        found = _choices(context, "discard", seat, 5000)
         rules = _discard_rules(context, found)
         gains[role] = {rule: mean(values) for rule, values in rules.items()}
         thrown[role] = _thrown(found)
@@ -67,7 +90,7 @@ def best_discard(context: Context) -> Finding:
             mean(rules[_HIGH] - rules[_LOW]), "high", "low", "either high or low"
         )
         best = max((rule for rule in rules if rule != _OWN), key=gains[role].__getitem__)
-        fresh = _discard_rules(context, forks(context, Phase.DISCARD, [seat], 4000, fresh=True))
+        fresh = _discard_rules(context, _choices(context, "discard", seat, 4000, fresh=True))
         gain, rest = mean(fresh[best]), mean(fresh[_OWN] - fresh[best])
         simple = [one for rule, one in gains[role].items() if rule != _OWN]
         alone = gain.low > 0 and wording.stands_out(simple)
@@ -124,34 +147,32 @@ def best_discard(context: Context) -> Finding:
         tips=tips,
         method="Each deal was played out after each of the four discards. The best show is that of "
         "the three cards kept, with no up card. The best rule was measured again on fresh deals.",
-        sample=f"{len(found.moments):,} deals from each seat",
+        sample=f"{len(found.cards):,} deals from each seat",
         strategies=[context.strategy_name],
     )
 
 
-def _lead_gains(found: Forks, wanted: np.ndarray) -> Estimate:
+def _lead_gains(found: _Choices, wanted: np.ndarray) -> Estimate:
     """What leading a `wanted` card gains over leading another, in hands that have both."""
     rows = wanted.any(axis=1) & ~wanted.all(axis=1)
     return mean((_following(found, wanted) - _following(found, ~wanted))[rows])
 
 
-def _paired(found: Forks) -> np.ndarray:
+def _paired(found: _Choices) -> np.ndarray:
     ranks = found.cards // 4
     return (ranks[:, :, None] == ranks[:, None, :]).sum(axis=2) > 1
 
 
 @asks("best-lead", "What should one lead?")
 def best_lead(context: Context) -> Finding:
-    leader, against = [context.players - 2], f"`{context.strategy_name}`"
-    found, fresh = (forks(context, Phase.LEAD, leader, 12_000, fresh=new) for new in (False, True))
+    leader, against = context.players - 2, f"`{context.strategy_name}`"
+    found, fresh = (_choices(context, "lead", leader, 12_000, fresh=new) for new in (False, True))
     gains = {rank: _lead_gains(found, found.cards // 4 == rank) for rank in range(13)}
     ranked = sorted((r for r in gains if np.isfinite(gains[r].value)), key=gains.__getitem__)
     ranks = fresh.cards // 4
     best = _lead_gains(fresh, ranks == ranked[-1])
     pair = _lead_gains(fresh, _paired(fresh))
-    novices = forks(
-        replace(context, strategies=("greedy",)), Phase.LEAD, leader, 12_000, fresh=True
-    )
+    novices = _choices(replace(context, strategies=("greedy",)), "lead", leader, 12_000, fresh=True)
     again = _lead_gains(novices, novices.cards // 4 == ranked[-1])
     good, poor = a_card(ranked[-1]), [a_card(r) for r in sorted(ranked) if gains[r].high < 0]
     title = "No lead is clearly best"
@@ -189,6 +210,6 @@ def best_lead(context: Context) -> Finding:
         tips=tips,
         method="Each deal was played out after each of the three opening leads. The best was "
         "measured again on fresh deals, and that is the figure in the answer.",
-        sample=f"{len(found.moments):,} deals, and as many fresh ones",
+        sample=f"{len(found.cards):,} deals, and as many fresh ones",
         strategies=list(dict.fromkeys([context.strategy_name, "greedy"])),
     )

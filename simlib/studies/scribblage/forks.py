@@ -98,8 +98,8 @@ def _parts(leads: np.ndarray, facts: np.ndarray, choosers: np.ndarray, sides: in
 
 
 class Forks(NamedTuple):
-    """`values` go by moment, case, branch and `Part`. The branches are the chooser's cards from
-    the lowest; or a call and a pass; or, if there is only one, the strategy's own move."""
+    """`values` go by moment, case, branch and `Part`. The branches are a call and a pass;
+    or, if there is only one, the strategy's own move."""
 
     moments: np.ndarray
     values: np.ndarray
@@ -110,7 +110,7 @@ class Forks(NamedTuple):
 
     @property
     def cards(self) -> np.ndarray:
-        """By moment and branch."""
+        """The chooser's, by moment."""
         held = self.moments["hand"][:, None] >> np.arange(52) & 1
         return np.nonzero(held)[1].reshape(len(held), -1)
 
@@ -131,11 +131,9 @@ def forks(
     def branches(points: Points) -> np.ndarray:
         if not choose:
             return padded([()])
-        if phase == Phase.CALL:
-            lines = each_move(points, 2)
-            lines[:, 1] = PASS
-            return lines
-        return each_move(points, setup.rules.dealt if phase == Phase.DISCARD else setup.rules.kept)
+        lines = each_move(points, 2)
+        lines[:, 1] = PASS
+        return lines
 
     def measure(points: Points, play_on: PlayOn) -> Forks:
         moments, public = np.zeros(len(points), _Holding.dtype()), points["state"]["public"]

@@ -1,0 +1,174 @@
+"""`train`: a network that learns a game under any rules, as a strategy in a file."""
+
+import math
+import os
+import shlex
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from simlib import rulebook
+from simlib.charts.kinds import Chart, Lines, Series
+from simlib.core.setup import Rules, Setup
+from simlib.inputs.arguments import Count, read_length, read_seed
+from simlib.inputs.errors import InputError, about
+from simlib.inputs.numbers import count, real_number
+from simlib.inputs.text import counted
+from simlib.results.display import estimate
+from simlib.results.plan import Plan, command
+from simlib.results.result import Result
+from simlib.results.storing import as_data, from_data
+from simlib.runs.pool import Pool
+from simlib.stats.intervals import Estimate
+from simlib.strategies.spec import Named, read_strategy
+from simlib.strategies.trained import teacher_of
+from simlib.training.files import TrainingFiles, request_of
+from simlib.training.learner import Course
+from simlib.training.rounds import Training, hands_in
+
+MINUTES = 10
+
+
+@command
+def train(
+    game: str,
+    *,
+    out: str | os.PathLike[str] | None = None,
+    against: Named | None = None,
+    hands: Count = None,
+    minutes: float | str | None = None,
+    players: int | str | None = None,
+    rules: Rules = None,
+    seed: int | str | None = None,
+    workers: int | str | None = None,
+) -> Plan[Result]:
+    """Train a network on `hands`, or on as many as take about so many `minutes`; by default ten.
+
+    It starts from the game's usual strategy, and plays itself, or only the strategy `against`.
+    The file `out` is then a strategy. The same call resumes training that was cut short.
+    """
+    setup = Setup.for_contest(rulebook.find(game), rules, players)
+    opponent = read_strategy(setup.game, against, "against")
+    n, _ = read_length(hands, None, usually_matches=False)
+    with about("minutes"):
+        if n and minutes is not None:
+            raise InputError("give hands or minutes, not both")
+        length = MINUTES if minutes is None else real_number("minutes", minutes, 0.01, 100_000)
+    with about("out"):
+        files = TrainingFiles(f"{setup.game.name}.npz" if out is None else out)
+    course = Course(setup, opponent, against is None, n or 0, read_seed(seed))
+    return Plan.at(
+        setup,
+        partial(_run, course, seed is None, length, files, Pool(workers)),
+        strategies=[opponent],
+        settled={"self_play": course.self_play} | ({"hands": n} if n else {}),
+        metrics=["win_share", "score_difference"],
+        headline=["win_share"],
+    )
+
+
+def _command(course: Course, name: str) -> str:
+    setup, words = course.setup, ["simlib", "train", course.setup.game.name]
+    usual = Setup.for_contest(setup.game).settings
+    for key in setup.settings:
+        if setup.settings[key] != usual[key]:
+            words += ["--rule", f"{key}={str(setup.settings[key]).lower()}"]
+    if setup.players != setup.game.default_players:
+        words += ["--players", str(setup.players)]
+    if not course.self_play:
+        words += ["--against", course.opponent.label]
+    return shlex.join(
+        [*words, "--hands", str(course.hands), "--seed", str(course.seed), "--out", name]
+    )
+
+
+def _run(
+    course: Course, any_seed: bool, minutes: float, files: TrainingFiles, pool: Pool
+) -> Result:
+    """A seed or a number of hands that was left open is that of any work in `files`."""
+    if stored := files.request():
+        seed = read_seed(stored.get("seed")) if any_seed else course.seed
+        course = replace(
+            course, seed=seed, hands=course.hands or count("hands", stored.get("hands", 1))
+        )
+        files.check(course)
+    if finished := files.finished():
+        try:
+            return from_data(Result, finished.about.result)
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            raise InputError(f"{files.label!r} is damaged: {error!r}") from None
+    with files.held():
+        began = time.perf_counter()
+        course = replace(course, hands=course.hands or hands_in(minutes, course, pool))
+        line = _command(course, files.name)
+        weights, figures = Training(course, line, files, pool).run(files.saved())
+        result = _result(course, files.label, line, figures, time.perf_counter() - began)
+        weights.about.result = as_data(result) | {"request": request_of(course)}
+        files.finish(weights)
+    return result
+
+
+def _gain(course: Course, figures: Mapping[str, Any]) -> Estimate:
+    """In the share of matches, over the teacher. Their shared deals only make it cautious."""
+    rows = figures["table"].query("metric == 'win_share'")[["value", "low", "high"]].to_numpy()
+    own, *teachers = (Estimate(*row) for row in rows.tolist())
+    start = teachers[0] if teachers else Estimate(*[1 / course.setup.sides] * 3)
+    gain, half = own.value - start.value, math.hypot(own.half_width, start.half_width)
+    return Estimate(gain, gain - half, gain + half)
+
+
+def _result(
+    course: Course, out: str, line: str, figures: Mapping[str, Any], seconds: float
+) -> Result:
+    setup, teacher, gain = course.setup, teacher_of(course.setup.game), _gain(course, figures)
+    side, curve = gain.side_of(0) if figures["round"] else 0, figures["curve"]
+    how = {1: "Better than", -1: "Worse than", 0: "Not clearly better than"}[side]
+    points = estimate(100 * gain.value, 100 * gain.low, 100 * gain.high)
+    sentence = (
+        f"{how} {teacher}, which it started from: against {course.opponent.label}, its share of "
+        f"matches is higher by {points} percentage points. It is from round {figures['round']}."
+    )
+    if not figures["round"]:
+        sentence = f"No round did better than {teacher}, so {out} plays as {teacher} does."
+    title = f"{setup.heading}: {out}, trained on {counted(course.hands, 'hands')}"
+
+    def chart() -> Chart:
+        shares = Series(out, curve["value"], curve["low"], curve["high"])
+        label = f"share of matches against {course.opponent.label}"
+        return Lines(
+            title,
+            curve["hands"],
+            shares,
+            "hands of training",
+            label,
+            curve["value"][0],
+            percent=True,
+        )
+
+    shares = " ".join(f"{share:.1%}" for share in curve["value"])
+    notes = [
+        sentence,
+        f"Share of matches at the start, and after each round: {shares}",
+        f"Measured on {counted(figures['matches'], 'matches')} that had no part in the training or "
+        f"the choice; 95% intervals in brackets. It took {seconds:.0f} s.",
+        f"To make it again: {line}",
+    ]
+    return Result(
+        figures["table"],
+        title,
+        notes,
+        chart,
+        game=setup.game.name,
+        rules=setup.settings,
+        players=setup.players,
+        seed=course.seed,
+        n=course.hands,
+        strategy=out,
+        command=line,
+        verdict={1: "better", -1: "worse", 0: "undecided"}[side],
+        round=figures["round"],
+        curve=curve,
+        seconds=seconds,
+    )

@@ -1,0 +1,212 @@
+"""What a network is told of Avinas. Cards go by their rank in play, whatever the trumps."""
+
+import numpy as np
+
+from simlib.compiler.kernels import inlined, kernel
+from simlib.core import bits, holds, wide
+from simlib.core.game import Features
+from simlib.core.records import Array, Contents, Record, array, field
+from simlib.core.wide import Wide
+from simlib.rulebook.avinas.board import rams_ahead
+from simlib.rulebook.avinas.cardplay import may_hold
+from simlib.rulebook.avinas.expert import guard_count, knock_count, strength, strongest_suit
+from simlib.rulebook.avinas.forecast import winning_chance
+from simlib.rulebook.avinas.greedy import masters, outstanding
+from simlib.rulebook.avinas.scoring import (
+    ENOUGH_POINTS,
+    LAST_PIP,
+    beaters_of,
+    biddable,
+    card_points,
+    fellows_of,
+    suits_in_order,
+    trumps_of,
+    verdict,
+)
+from simlib.rulebook.avinas.state import NO_TRUMP, Move, Phase, Private, Public, after, side_of
+
+_TRUMPS, _PLAIN = 14, 6  # cards in a suit
+
+
+def _ranks() -> np.ndarray:
+    """By trump suit and card: its place among the trumps, or after them, in its plain suit."""
+    ranks = np.zeros((4, 52), np.int64)
+    for trump in range(4):
+        for number, suit in enumerate(suits_in_order(trump)):
+            ranks[trump, suit] = np.arange(len(suit)) + _TRUMPS * (number > 0)
+    return ranks
+
+
+_RANKS = _ranks()
+
+
+def _by_move(doc: str, contents: Contents) -> Array:
+    return array(128, doc, np.int8, holds=contents, by="move")
+
+
+class Notes(Record):
+    own: int = field("Your cards, in order", holds=holds.digits(1, 32))
+    out: int = field("Those that the others may still play", holds=holds.digits(1, 32))
+    on_table: int = field("Those of this trick", holds=holds.digits(1, 32))
+    known: Array = array(3, "Shown, and held by the next seats", holds=holds.digits(1, 32))
+    voids: Array = array(3, "The suits that they lack, trumps first", holds=holds.digits(1, 4))
+    place: int = field("Cards already in the trick", holds=holds.category(4))
+    at_stake: int = field("Their points", holds=holds.count(31))
+    led: int = field("Nothing, trumps, or the place of a plain suit", holds=holds.category(5))
+    can_be_beaten: int = field("The later seats that may beat it", holds=holds.category(8))
+    trumps_held: int = field("How many you hold", holds=holds.count(8))
+    trumps_out: int = field("And the others", holds=holds.count(14))
+    top_trumps: int = field("Yours that none of those beats", holds=holds.count(7))
+    top_plain: int = field("Likewise in the plain suits", holds=holds.count(7))
+    points_held: int = field("Card points in your hand", holds=holds.count(63))
+    needed: Array = array(2, "Points short of winning: yours, theirs", holds=holds.count(63))
+    strength: int = field("`expert`'s count for a bid", holds=holds.count(15))
+    call_count: int = field("And for a knock or a knock back", holds=holds.count(14, -1))
+    ram_lead: int = field("Their rams less yours", holds=holds.count(7, -8))
+    chances: Array = array(
+        5, "What rams or pips would do for the match", holds=holds.count(31, -32)
+    )
+    rank: Array = _by_move("From 1, as in `_ranks`", holds.count(_TRUMPS + 1))
+    plain_rank: Array = _by_move("From 1 for an ace", holds.count(_PLAIN))
+    points: Array = _by_move("The card's points", holds.count(11))
+    takes: Array = _by_move("1 if it is then the best of the trick", holds.count(1))
+    threats: Array = _by_move("The later seats that may beat it in suit", holds.count(7))
+    ruffers: Array = _by_move("The others that lack its suit and may trump", holds.count(7))
+    above: Array = _by_move("Cards of its suit out above it", holds.count(7))
+    below: Array = _by_move("And below it", holds.count(7))
+    own_above: Array = _by_move("Your own above it", holds.count(5))
+    own_below: Array = _by_move("And below it", holds.count(5))
+    suit_points: Array = _by_move("Aces and tens out in its suit", holds.count(2))
+    shown_above: Array = _by_move("The others known to hold one above it", holds.count(7))
+    overbid: Array = _by_move("By how much a bid is false, from 8", holds.count(15))
+    suit_strength: Array = _by_move("`expert`'s count for the bid or suit", holds.count(15))
+
+
+@kernel
+def _plain_suits(hand: int, out: int, trump: int, led: int) -> tuple[int, int, int]:
+    """The suit led first, and then the longest in the hand, and with the most out."""
+    plain = ~trumps_of(trump)
+    first = second = third = 0
+    for suit in range(4):
+        if suit != trump:
+            cards = fellows_of(suit, trump) & plain  # a suit's number is that of its ace
+            merit = (cards & led != 0) << 8 | bits.size(hand & cards) << 4 | bits.size(out & cards)
+            key = merit + 1 << 2 | suit
+            first, second, third = (
+                max(first, key),
+                max(second, min(first, key)),
+                max(third, min(second, key)),
+            )
+    return first & 3, second & 3, third & 3
+
+
+@kernel
+def _in_order(cards: int, trump: int, suits: tuple[int, int, int]) -> int:
+    ordered = 0
+    while cards:
+        card, cards = bits.lowest(cards), bits.without_lowest(cards)
+        rank, later = _RANKS[trump, card], (card & 3 == suits[1]) + 2 * (card & 3 == suits[2])
+        ordered |= 1 << rank + _PLAIN * later * (rank >= _TRUMPS)
+    return ordered
+
+
+@inlined
+def _seats_that_may_hold(public: Public, seat: int, others: int, cards: int) -> int:
+    """Of the next so many seats, as a mask."""
+    found = 0
+    for place in range(others):
+        found |= (may_hold(public, seat + place + 1, cards) != 0) << place
+    return found
+
+
+@kernel
+def _note_card(public: Public, private: Private, card: int, out: int, notes: Notes) -> None:
+    seat, trump, hand = private.seat, public.trump, private.hand
+    suit, rank = fellows_of(card, trump), _RANKS[trump, card]
+    higher = suit & beaters_of(card, trump)
+    notes.rank[card], notes.plain_rank[card] = min(rank, _TRUMPS) + 1, max(rank - _TRUMPS + 1, 0)
+    notes.points[card], notes.takes[card] = card_points(1 << card), public.beaters >> card & 1
+    notes.threats[card] = _seats_that_may_hold(public, seat, 3 - notes.place, out & higher)
+    if rank >= _TRUMPS:
+        followers = _seats_that_may_hold(public, seat, 3, out & suit)
+        notes.ruffers[card] = (
+            _seats_that_may_hold(public, seat, 3, out & public.trumps) & ~followers
+        )
+    notes.above[card], notes.below[card] = bits.size(out & higher), bits.size(out & suit & ~higher)
+    notes.own_above[card] = bits.size(hand & higher)
+    notes.own_below[card] = bits.size(hand & suit & ~higher) - 1
+    notes.suit_points[card] = card_points(out & suit & (15 | 15 << 36)) // 10
+    for place in range(3):
+        shown = public.shown[seat + place + 1 & 3] & out & higher
+        notes.shown_above[card] |= (shown != 0) << place
+
+
+@kernel
+def _note_match(public: Public, seat: int, notes: Notes) -> None:
+    own, other = public.standing[seat].pips, public.standing[after(seat)].pips
+    ahead, rules = rams_ahead(public, seat), public.rules
+    notes.ram_lead, now = ahead, winning_chance(own, other, ahead, rules)
+    for place, (mine, theirs, rams) in enumerate(
+        ((2, 0, 0), (6, 0, 0), (0, 2, 0), (0, 0, 2), (0, 0, -2))
+    ):
+        mine, theirs = own + mine, other + theirs
+        if max(mine, theirs) < LAST_PIP:
+            chance = winning_chance(mine, theirs, ahead + rams, rules)
+        else:
+            chance = 1.0 * verdict(mine, theirs, ahead, rules.shutout)[1]
+        notes.chances[place] = int(100 * (chance - now))
+
+
+@kernel
+def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int:
+    seat, hand, out = private.seat, private.hand, outstanding(public, private.hand)
+    trump, side = public.trump, side_of(private.seat)
+    if trump == NO_TRUMP:
+        trump = strongest_suit(public, hand, 0)
+        notes.strength = strength(hand, trump)
+    trumps, suits = trumps_of(trump), _plain_suits(hand, out, trump, public.follow)
+    notes.own, notes.out = _in_order(hand, trump, suits), _in_order(out, trump, suits)
+    notes.on_table, notes.at_stake = (
+        _in_order(public.trick, trump, suits),
+        card_points(public.trick),
+    )
+    for place in range(3):
+        other = seat + place + 1 & 3
+        notes.known[place] = _in_order(public.shown[other] & out, trump, suits)
+        notes.voids[place] = may_hold(public, other, out & trumps) == 0
+        for number in range(3):
+            cards = out & fellows_of(suits[number], trump)
+            notes.voids[place] |= (may_hold(public, other, cards) == 0) << number + 1
+    if public.phase == Phase.FOLLOW:
+        notes.place, notes.led = seat - public.leader & 3, 1 + (public.follow != trumps)
+        notes.can_be_beaten = _seats_that_may_hold(
+            public, seat, 3 - notes.place, out & public.beaters & public.follow
+        )
+    notes.trumps_held, notes.trumps_out = bits.size(hand & trumps), bits.size(out & trumps)
+    notes.top_trumps = bits.size(masters(hand & trumps, out, trump))
+    notes.top_plain = bits.size(masters(hand & ~trumps, out & ~trumps, trump))
+    notes.points_held = card_points(hand)
+    for place in range(2):
+        defends = side ^ place != side_of(public.declarer)
+        notes.needed[place] = ENOUGH_POINTS - defends - public.points[side ^ place]
+    if public.phase == Phase.KNOCK:
+        notes.call_count = knock_count(public, private)
+    elif public.phase == Phase.KNOCK_BACK:
+        notes.call_count = guard_count(public, private) + 7
+    if public.in_match:
+        _note_match(public, seat, notes)
+    while not wide.is_empty(moves):
+        move, moves = wide.lowest(moves), wide.without_lowest(moves)
+        if move < Move.PASS:
+            _note_card(public, private, move, out, notes)
+        elif move >= Move.NAME:
+            bid = move - Move.BID
+            suit = move - Move.NAME if bid < 0 else strongest_suit(public, hand, bid)
+            notes.suit_strength[move] = strength(hand, suit) if suit >= 0 else 0
+            notes.overbid[move] = (bid > 0) * (
+                8 + bid - bits.size(hand & biddable(trump, public.rules))
+            )
+    return 0
+
+
+FEATURES = Features(Notes, describe, replaces_cards=True)

@@ -1,0 +1,171 @@
+"""What a network is told of Scribblage and cribbage: ranks, the board, and what cards score."""
+
+import numpy as np
+
+from simlib.compiler.kernels import inlined, kernel
+from simlib.compiler.memory import blank
+from simlib.core import bits, holds
+from simlib.core.cards import FULL_PACK, of_rank, rank_counts, rank_of, suit_of
+from simlib.core.game import Features
+from simlib.core.records import Array, Contents, Record, array, field
+from simlib.core.state import MIND, left_of
+from simlib.core.wide import Wide
+from simlib.rulebook.scribblage.expert import PARAMETERS, gift_points, sequel
+from simlib.rulebook.scribblage.greedy import best_peg, demand_cost, points_for
+from simlib.rulebook.scribblage.outlook import seen_cards
+from simlib.rulebook.scribblage.play import dealer
+from simlib.rulebook.scribblage.scoring import (
+    card_value,
+    extended,
+    fitting,
+    mean_show,
+    rank_points,
+    show,
+)
+from simlib.rulebook.scribblage.state import PASS, Phase, Private, Public
+
+_RANKS = holds.digits(4, 13)
+_HABITS = np.array([parameter.default for parameter in PARAMETERS.values()], float)
+_NO_KEEP = -1000.0
+
+
+def _by_move(doc: str, contents: Contents) -> Array:
+    return array(128, doc, np.int16, holds=contents, by="move")
+
+
+class Notes(Record):
+    held: int = field("How many you hold of each rank", holds=_RANKS)
+    given: int = field("And have discarded", holds=_RANKS)
+    seen: int = field("And have seen elsewhere", holds=_RANKS)
+    theirs: int = field("The ranks that the next player has played or shown", holds=_RANKS)
+    showing: int = field("And of those, the ones that he still holds", holds=_RANKS)
+    stuck: int = field("How many ranks he is known to lack", holds=holds.count(13))
+    count: int = field("The count", holds=holds.category(32))
+    own_show: int = field("What your hand will show", holds=holds.count(31))
+    their_show: int = field("What his cards so far show", holds=holds.count(15))
+    needs: Array = array(2, "Points to go out: you, and he", holds=holds.count(63))
+    nearly: Array = array(2, "The same, near the end", holds=holds.count(15))
+    short: int = field("What you need beyond your show", holds=holds.count(15))
+    far_short: int = field("The same, further out", holds=holds.count(63))
+    lead: int = field("His need less yours", holds=holds.count(31, -32))
+    rank: Array = _by_move("From 1 for an ace", holds.count(13))
+    alike: Array = _by_move("Others of its rank that you hold", holds.count(3))
+    unseen: Array = _by_move("And that you have not seen", holds.count(3))
+    pegs: Array = _by_move("What it pegs, or costs if it is demanded", holds.count(15))
+    makes: Array = _by_move("The count that it makes", holds.category(32))
+    sequel: Array = _by_move("What `expert` looks for after it, in eighths", holds.count(15, -32))
+    risks: Array = _by_move("Unseen cards that would peg on it", holds.count(31))
+    big_risks: Array = _by_move("And peg three or more", holds.count(15))
+    answered: Array = _by_move("Of the risks, those that you would peg back on", holds.count(15))
+    follows: Array = _by_move("Your own cards that would still fit", holds.count(3))
+    second: Array = _by_move("The most that one of them would peg", holds.count(7))
+    behind: Array = _by_move("Sixteenths behind the best discard", holds.count(47))
+    keeps: Array = _by_move("The mean show then kept, in quarters", holds.count(63))
+    sure: Array = _by_move("And the least", holds.count(15))
+    gives: Array = _by_move("What the discards give, in halves", holds.count(15))
+    partner: Array = _by_move("The rank of the other discard, from 1", holds.count(13))
+    suited: Array = _by_move("1 if that is of its suit", holds.count(1))
+    pips: Array = _by_move("The pips kept", holds.count(47))
+
+
+_KEEPS = Record.dtype(values=(np.float64, (PASS,)))
+
+
+@inlined
+def _needs(public: Public, seat: int) -> int:
+    return public.rules.target - public.standing[seat].total - public.score[seat]
+
+
+@kernel
+def _note_discards(public: Public, private: Private, notes: Notes) -> None:
+    """Each card is judged with the best discards that it can go with."""
+    rules, hand, values, best = public.rules, private.hand, blank(_KEEPS).values, _NO_KEEP
+    weight = 1.0 if (private.seat - dealer(public)) % public.sides == 0 else -1 / (public.sides - 1)
+    for card in range(PASS):
+        values[card] = _NO_KEEP
+    for places in range(1 << bits.size(hand)):
+        if bits.size(places) != rules.kept:
+            continue
+        keep = bits.deposit(places, hand)
+        thrown, pips = hand ^ keep | private.discards, 0
+        kept, gift = mean_show(keep, FULL_PACK ^ keep ^ thrown, rules), gift_points(thrown, rules)
+        best = max(best, kept + weight * gift)
+        for place in range(rules.kept):
+            pips += card_value(bits.nth(keep, place), rules)
+        for place in range(bits.size(hand ^ keep)):
+            card = bits.nth(hand ^ keep, place)
+            if kept + weight * gift > values[card]:
+                values[card], other = kept + weight * gift, thrown ^ 1 << card
+                notes.keeps[card], notes.gives[card] = int(4 * kept), int(2 * gift)
+                notes.sure[card], notes.pips[card] = show(keep, 0, 0, rules), pips
+                notes.partner[card] = rank_of(bits.lowest(other)) + 1 if other else 0
+                notes.suited[card] = other != 0 and suit_of(bits.lowest(other)) == suit_of(card)
+    for place in range(bits.size(hand)):
+        card = bits.nth(hand, place)
+        notes.behind[card] = int(16 * (best - values[card]))
+
+
+@kernel
+def _note_play(public: Public, private: Private, card: int, unseen: int, notes: Notes) -> None:
+    rules, rest, habits = public.rules, private.hand ^ 1 << card, blank(MIND)
+    trail, count = extended(public.trail, card), public.count + card_value(card, rules)
+    for place in range(len(_HABITS)):
+        habits.parameters[place] = _HABITS[place]
+    notes.pegs[card] = points_for(card, public.trail, public.count, rules)
+    notes.makes[card] = count
+    notes.sequel[card] = round(8 * sequel(public, private, card, unseen, habits))
+    notes.follows[card] = bits.size(rest & fitting(count, rules))
+    notes.second[card] = best_peg(rest, trail, count, rules)[0]
+    replies = unseen & fitting(count, rules) & ~public.lacks[left_of(public, private.seat)]
+    while replies:
+        reply = bits.lowest(replies)
+        alike, points = (
+            bits.size(replies & of_rank(rank_of(reply))),
+            points_for(reply, trail, count, rules),
+        )
+        replies &= ~of_rank(rank_of(reply))
+        if points:
+            back = best_peg(rest, extended(trail, reply), count + card_value(reply, rules), rules)
+            notes.risks[card] += alike
+            notes.big_risks[card] += alike * (points >= 3)
+            notes.answered[card] += alike * (back[0] > 0)
+
+
+@kernel
+def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int:
+    seat, hand, seen, up = (
+        private.seat,
+        private.hand,
+        seen_cards(public, private),
+        public.face_up[0],
+    )
+    rival, rules = left_of(public, seat), public.rules
+    theirs = public.played[rival] | public.revealed[rival]
+    notes.held, notes.given = rank_counts(hand), rank_counts(private.discards)
+    notes.seen, notes.theirs = rank_counts(seen ^ hand), rank_counts(theirs)
+    notes.showing = rank_counts(theirs & ~public.played[rival])
+    notes.stuck, notes.count = bits.size(public.lacks[rival]) // 4, public.count
+    if public.phase == Phase.DISCARD:
+        _note_discards(public, private, notes)
+    else:
+        notes.own_show = show(hand | public.played[seat], up, 0, rules)
+        notes.their_show = rank_points(theirs | up, rules)
+    own, other = (_needs(public, seat), _needs(public, rival)) if public.in_match else (999, 999)
+    notes.needs[0] = notes.nearly[0] = own
+    notes.needs[1] = notes.nearly[1] = other
+    notes.short = notes.far_short = own - notes.own_show
+    notes.lead, cards = other - own, moves[0] & FULL_PACK
+    while cards:
+        card, cards = bits.lowest(cards), bits.without_lowest(cards)
+        others = of_rank(rank_of(card)) ^ 1 << card
+        notes.rank[card] = rank_of(card) + 1
+        notes.alike[card], notes.unseen[card] = bits.size(hand & others), bits.size(~seen & others)
+        if public.phase == Phase.DEMAND:
+            notes.pegs[card] = 8 + demand_cost(public, private, card)
+            notes.makes[card] = public.count + card_value(card, rules)
+        elif public.phase >= Phase.LEAD:
+            _note_play(public, private, card, FULL_PACK ^ seen, notes)
+    return 0
+
+
+FEATURES = Features(Notes, describe, replaces_cards=True)

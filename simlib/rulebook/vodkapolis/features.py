@@ -1,0 +1,214 @@
+"""What a network is told of Vodkapolis: how near each hand is to going out, and what a move does.
+
+No card is told by name, since the 125 are alike in all but their wilds and their points.
+"""
+
+import numpy as np
+
+from simlib.compiler.kernels import inlined, kernel
+from simlib.compiler.memory import blank, copy
+from simlib.core import holds, wide
+from simlib.core.game import Features
+from simlib.core.records import Array, Record, array, field
+from simlib.core.state import left_of
+from simlib.core.wide import EMPTY, Wide
+from simlib.rulebook.vodkapolis.laying import best_addition, best_meld, stranded
+from simlib.rulebook.vodkapolis.melds import (
+    Tally,
+    cards_on,
+    fitting,
+    gain,
+    is_on,
+    is_triple,
+    lines_through,
+    lose,
+    shared_lines,
+    tally,
+    tally_with,
+)
+from simlib.rulebook.vodkapolis.outlook import unseen
+from simlib.rulebook.vodkapolis.scoring import POINTS, penalty, reward, wild_values, wilds
+from simlib.rulebook.vodkapolis.state import (
+    FULL_MELD,
+    NEW_MELD,
+    Move,
+    Phase,
+    Private,
+    Public,
+    Rules,
+)
+
+_PLAIN_LAYING = 4.4, 1.9, 0.7  # `expert`'s weights
+_MOST_PLANNED = 16  # cards in a hand whose melds are worked out
+
+
+def _by_move(doc: str, high: int, low: int = 0) -> Array:
+    return array(128, doc, np.int16, holds=holds.count(high, low), by="move")
+
+
+class Notes(Record):
+    stranded: int = field("Cards that cannot be laid at all", holds=holds.count(15))
+    wilds: int = field("Wilds in your hand", holds=holds.count(15))
+    penalty: int = field("Its penalty, in fives", holds=holds.count(47))
+    outs: int = field("Unseen cards that you could lay", holds=holds.count(111))
+    openings: int = field("And that anybody could add to a meld", holds=holds.count(111))
+    their_wilds: int = field("Wilds that the next player is known to hold", holds=holds.count(7))
+    their_known: int = field("His known cards", holds=holds.count(7))
+    their_takes: int = field(
+        "Cards of the chain that he is known to be able to take", holds=holds.count(7)
+    )
+    ahead: int = field("Your rewards less his, in fives", holds=holds.count(31, -32))
+    lead: int = field("Your total less his", holds=holds.count(319, -320))
+    cards: Array = _by_move("How many cards it takes or lays", 15)
+    card_wilds: Array = _by_move("Their wilds", 7)
+    card_cost: Array = _by_move("Their penalty, in fives", 31)
+    earns: Array = _by_move("What it earns at once, in fives", 15)
+    triple: Array = _by_move("1 if it earns the bonus", 1)
+    then_left: Array = _by_move("Cards left once all that can be are then laid, from 1", 15)
+    then_earned: Array = _by_move("What those lays earn, in fives", 63)
+    then_cost: Array = _by_move("The penalty of what is left, in fives", 31)
+    then_outs: Array = _by_move("Unseen cards that could be laid with it", 111)
+    then_openings: Array = _by_move("And added by anybody", 111)
+    layable: Array = _by_move("1 if a discard fits a meld, and 2 if it is in one of yours", 3)
+    exposure: Array = _by_move("Unseen cards that would meld it with the chain or his own", 111)
+    exposed: Array = _by_move("1 if he can take it for certain", 1)
+    opens: Array = _by_move("Cards of the chain that could be melded with it", 7)
+
+
+@kernel
+def _tally_of(counted: Tally, cards: Wide, rules: Rules) -> Tally:
+    while not wide.is_empty(cards):
+        counted, cards = tally_with(counted, wide.lowest(cards), rules), wide.without_lowest(cards)
+    return counted
+
+
+@kernel
+def _put(public: Public, private: Private, cards: Wide, place: int) -> int:
+    """Lay cards on a copy of the table. Gives what they earn."""
+    rules, meld = public.rules, wide.union(wide.load(public.melds[place]), cards)
+    leaving, wanted = wide.common(cards, wide.load(private.hand)), EMPTY
+    while not wide.is_empty(leaving):
+        lose(private, wide.lowest(leaving), rules)
+        leaving = wide.without_lowest(leaving)
+    wide.store(public.melds[place], meld)
+    wide.store(public.fits[place], fitting(meld, shared_lines(meld, FULL_MELD, rules), rules))
+    public.meld_count = max(public.meld_count, place + 1)
+    for other in range(public.meld_count):
+        wanted = wide.union(wanted, wide.load(public.fits[other]))
+    wide.store(public.wanted, wanted)
+    wide.store(public.laying, EMPTY)
+    return reward(cards, meld, rules)
+
+
+@kernel
+def _lay_all(public: Public, private: Private) -> int:
+    """Melds first, and always with a card to spare. Gives what it earns."""
+    earned = 0
+    while 1 < wide.size(wide.load(private.hand)) <= _MOST_PLANNED:
+        hand = wide.load(private.hand)
+        addable = wide.common(hand, wide.load(public.wanted))
+        if wide.size(hand) > NEW_MELD and not wide.is_empty(tally(private)[2]):
+            meld = best_meld(public, private, _PLAIN_LAYING)
+            earned += _put(public, private, meld, public.meld_count)
+        elif wide.is_empty(addable):
+            break
+        else:
+            card, place = best_addition(public, private, addable, _PLAIN_LAYING)
+            earned += _put(public, private, wide.single(card), place)
+    return earned
+
+
+@inlined
+def _outs(public: Public, private: Private, live: Wide) -> int:
+    usable = wide.union(wide.load(public.wanted), cards_on(tally(private)[1], public.rules))
+    return wide.size(wide.common(live, usable))
+
+
+@kernel
+def _lay(public: Public, private: Private, move: int) -> tuple[Wide, int]:
+    """The cards that a move begins to lay, as `expert` would go on, and their meld's place."""
+    phase, bound = public.phase, wide.single(public.card) if public.card >= 0 else EMPTY
+    if phase == Phase.PLACE:
+        return bound, move
+    if phase == Phase.ADD or move == Move.ADD:
+        cards = wide.single(move) if phase == Phase.ADD else wide.load(private.hand)
+        cards = cards if wide.is_empty(bound) else bound
+        card, place = best_addition(public, private, cards, _PLAIN_LAYING)
+        return wide.single(card), place
+    bound = wide.single(move) if phase == Phase.MELD else bound
+    laying = wide.union(wide.load(public.laying), bound)
+    if not wide.is_empty(bound):
+        lose(private, wide.lowest(bound), public.rules)
+    wide.store(public.laying, laying)
+    is_whole = wide.size(laying) == NEW_MELD
+    return laying if is_whole else best_meld(public, private, _PLAIN_LAYING), public.meld_count
+
+
+@kernel
+def _note_move(public: Public, private: Private, move: int, live: Wide, notes: Notes) -> None:
+    """`public` and `private` are copies, which it changes."""
+    rules, cards, earned = public.rules, EMPTY, 0
+    if public.phase == Phase.ACT and move < Move.STOCK:
+        cards = wide.single(move)
+        lose(private, move, rules)
+    elif public.phase == Phase.DRAW:
+        place = public.chain_size
+        while move != Move.STOCK and not wide.has(cards, move):
+            place -= 1
+            cards = wide.add(cards, public.chain[place])
+            gain(private, public.chain[place], rules)
+        earned = _lay_all(public, private)
+    else:
+        cards, place = _lay(public, private, move)
+        earned = _put(public, private, cards, place)
+        notes.earns[move] = earned // POINTS
+        notes.triple[move] = is_triple(wide.load(public.melds[place]), rules)
+        earned += _lay_all(public, private)
+    hand = wide.load(private.hand)
+    notes.cards[move], notes.card_wilds[move] = wide.size(cards), wild_values(cards, rules)
+    notes.card_cost[move], notes.then_earned[move] = (
+        penalty(cards, rules) // POINTS,
+        earned // POINTS,
+    )
+    notes.then_left[move], notes.then_cost[move] = (
+        wide.size(hand) + 1,
+        penalty(hand, rules) // POINTS,
+    )
+    notes.then_outs[move] = _outs(public, private, live)
+    notes.then_openings[move] = wide.size(wide.common(live, wide.load(public.wanted)))
+
+
+@kernel
+def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int:
+    rules, hand, live = public.rules, wide.load(private.hand), unseen(public, private)
+    seat, rival, wanted = private.seat, left_of(public, private.seat), wide.load(public.wanted)
+    known, chain, thrice = wide.load(public.known[rival]), EMPTY, tally(private)[2]
+    for place in range(public.chain_size):
+        chain = wide.add(chain, public.chain[place])
+    theirs = _tally_of((EMPTY, EMPTY, EMPTY), known, rules)
+    exposed, table, own = _tally_of(theirs, chain, rules), blank(public), blank(private)
+    notes.stranded, notes.wilds = stranded(hand, thrice, wanted, rules), wild_values(hand, rules)
+    notes.penalty, notes.outs = penalty(hand, rules) // POINTS, _outs(public, private, live)
+    notes.openings = wide.size(wide.common(live, wanted))
+    notes.their_wilds, notes.their_known = wide.size(wilds(known, rules)), wide.size(known)
+    takeable = wide.union(wanted, cards_on(exposed[2], rules))
+    notes.their_takes = wide.size(wide.common(chain, takeable))
+    notes.ahead = (public.rewards[seat] - public.rewards[rival]) // POINTS
+    notes.lead = public.standing[seat].total - public.standing[rival].total
+    while not wide.is_empty(moves):
+        move, moves = wide.lowest(moves), wide.without_lowest(moves)
+        copy(table, public)
+        copy(own, private)
+        _note_move(table, own, move, live, notes)
+        if public.phase == Phase.ACT and move < Move.STOCK:
+            lines = lines_through(move, rules)
+            notes.layable[move] = wide.has(wanted, move) + 2 * is_on(move, thrice, rules)
+            partners = cards_on(wide.common(lines, exposed[0]), rules)
+            notes.exposure[move] = wide.size(wide.common(live, partners))
+            notes.exposed[move] = is_on(move, theirs[1], rules)
+            opened = cards_on(wide.common(lines, exposed[1]), rules)
+            notes.opens[move] = wide.size(wide.common(chain, opened))
+    return 0
+
+
+FEATURES = Features(Notes, describe, replaces_cards=True)

@@ -1,0 +1,93 @@
+"""Weights files: NumPy's `.npz`, read as data from a stranger. Nothing in one is unpickled."""
+
+import io
+import json
+import zipfile
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from pydantic import ValidationError
+
+from simlib import rulebook
+from simlib.core.game import Game
+from simlib.engine.layers import shapes
+from simlib.engine.network import ENCODER_VERSION
+from simlib.inputs.errors import InputError
+from simlib.strategies.trained import About, Weights
+
+MASTER = "master"
+FORMAT = 1
+LARGEST = 200_000_000  # bytes, packed or not
+
+
+def packed(about: Mapping[str, object], arrays: Mapping[str, np.ndarray]) -> bytes:
+    """The same bytes each time, which `np.savez` does not give, since it notes the date."""
+    text = np.frombuffer(json.dumps(about, allow_nan=False).encode(), np.uint8)
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, array in {"about": text, **arrays}.items():
+            np.save(member := io.BytesIO(), array, allow_pickle=False)
+            archive.writestr(
+                zipfile.ZipInfo(f"{name}.npy"), member.getvalue(), zipfile.ZIP_DEFLATED
+            )
+    return content.getvalue()
+
+
+def _damaged(name: str, reason: object) -> InputError:
+    return InputError(f"{name} is damaged, or was not written by simlib train ({reason})")
+
+
+def read_bytes(path: str | Path) -> bytes:
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            content = file.read(LARGEST + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"cannot read {str(path)!r}: {getattr(error, 'strerror', error)}"
+        ) from None
+    if len(content) > LARGEST:
+        raise InputError(f"{str(path)!r} is too large: the limit is {LARGEST:,} bytes")
+    return content
+
+
+def unpacked(name: str, content: bytes) -> tuple[dict[str, object], dict[str, np.ndarray]]:
+    try:
+        if sum(one.file_size for one in zipfile.ZipFile(io.BytesIO(content)).infolist()) > LARGEST:
+            raise ValueError(f"it unpacks to over {LARGEST:,} bytes")
+        arrays = dict(np.load(io.BytesIO(content), allow_pickle=False))
+        return dict(json.loads(arrays.pop("about").tobytes())), arrays
+    except Exception as error:  # a damaged archive can raise nearly anything
+        raise _damaged(name, f"{type(error).__name__}: {error}") from None
+
+
+@lru_cache(32)
+def _parsed(name: str, content: bytes) -> Weights:
+    entries, tables = unpacked(name, content)
+    for key, newest in (("format", FORMAT), ("encoder", ENCODER_VERSION)):
+        if isinstance(number := entries.get(key), int) and number > newest:
+            raise InputError(
+                f"{name} has {key} {number}, and this release reads up to {newest}: upgrade simlib"
+            )
+    try:
+        about = About.model_validate(entries)
+    except ValidationError as error:
+        raise _damaged(name, "{loc[0]}: {msg}".format_map(error.errors()[0])) from None
+    for key, shape in shapes(len(about.view_names), len(about.move_names)).items():
+        table = tables.get(key)
+        if not isinstance(table, np.ndarray) or (table.shape, table.dtype) != (shape, "<f2"):
+            raise _damaged(name, f"its table {key!r} is missing, or has the wrong shape or type")
+        if not np.isfinite(table).all() or not np.isfinite(about.margin or 0):
+            raise _damaged(name, "it holds what is not a number")
+    return Weights(name, about, tables)
+
+
+def read_weights(path: str | Path, name: str = "") -> Weights:
+    """The file is read each time, so that a new one is never taken for the old."""
+    return _parsed(name or Path(path).name, read_bytes(path))
+
+
+def master_of(game: Game) -> Weights | None:
+    """The network that a built-in game ships."""
+    path = game.page.with_name(f"{MASTER}.npz")
+    return read_weights(path, MASTER) if game.name in rulebook.GAMES and path.exists() else None

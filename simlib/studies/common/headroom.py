@@ -1,0 +1,90 @@
+"""How much a strategy leaves for an opponent who knows how it plays."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from simlib.charts.kinds import Dots, Series
+from simlib.stats.intervals import Estimate
+from simlib.strategies.spec import StrategySpec, read_strategy
+from simlib.strategies.weights_file import MASTER, master_of
+from simlib.studies import wording
+from simlib.studies.measures import contest_note, duel, score_unit
+from simlib.studies.sizes import Sizes
+from simlib.studies.study import Context, DataTable, Finding, asks
+
+_ROLLOUTS = {"quick": 24, "standard": 200, "deep": 500}
+_SECONDS = 2.5  # for each reply, at quick effort
+_INFERRING = 2  # how many times as long a search takes when it infers
+
+
+def _replies(context: Context) -> list[tuple[StrategySpec, StrategySpec]]:
+    """Each with the strategy that it is set against."""
+    game = context.setup.game
+    usual, weights = read_strategy(game, None), master_of(game)
+    master = read_strategy(game, MASTER) if weights and not weights.is_its_teacher else None
+    targets = [context.spec] if context.strategy else [usual, *([master] if master else [])]
+    pairs = []
+    for target in targets:
+        policy = target.habit if target.habit.weights else usual
+        search = replace(policy, rollouts=_ROLLOUTS[context.effort], opponents=target.habit)
+        pairs.append((replace(search, label="search"), target))
+        if master and not target.habit.weights:
+            pairs.append((master, target))
+    return pairs
+
+
+def _name(spec: StrategySpec) -> str:
+    return f"`{wording.verbatim(spec.label)}`"
+
+
+@asks("headroom", "How much is left to be won?")
+def headroom(context: Context) -> Finding:
+    game, sizes, unit = context.setup.game, Sizes.of(context), f"{score_unit(context)} a hand"
+    gains: dict[str, dict[str, Estimate]] = {}
+    rows, pairs = [], _replies(context)
+    for reply, target in pairs:
+        rollouts = (_INFERRING * reply.rollouts or 1) * reply.habit.slowness(
+            game
+        ) + 4 * target.rollouts
+        deals = sizes.hands(_SECONDS if reply.rollouts else _SECONDS / 5, rollouts)
+        gain = duel(context, reply, target, hands=deals)
+        gains.setdefault(_name(target), {})[_name(reply)] = gain
+        rows.append((f"{_name(reply)} against {_name(target)}", *gain, deals))
+    table = pd.DataFrame(rows, columns=["reply", "lead", "low", "high", "deals"])
+    beaten = [name for name, own in gains.items() if any(gain.low > 0 for gain in own.values())]
+    title = f"No reply was found that clearly beats {wording.listing(gains, 'or')}"
+    if beaten:
+        title = f"{wording.listing(beaten)} can be beaten"
+    told = [
+        f"against {target}, "
+        + wording.listing(
+            f"{reply} makes {wording.estimate(gain, signed=True)}" for reply, gain in own.items()
+        )
+        for target, own in gains.items()
+    ]
+    names, weights = [one.label for pair in pairs for one in pair[::-1]], master_of(game)
+    same = []
+    if weights and weights.is_its_teacher and not context.strategy:
+        same = [
+            f"In this game `{MASTER}` plays as {_name(pairs[0][1])} does, so it leaves as much."
+        ]
+        names.append(MASTER)
+    series = Series("lead", table["lead"], table["low"], table["high"])
+    return Finding(
+        f"{title}: in {unit} over its opponents, {'; '.join(told)}.",
+        verdict="beatable" if beaten else "undecided",
+        paragraphs=[
+            "Each figure is a lower bound on how far that strategy is from optimal play. A better "
+            "reply would win more, so a figure near 0 does not show that nothing is left.",
+            *same,
+        ],
+        tables=[DataTable(f"Each reply's lead, in {unit}", table, signed=["lead"])],
+        charts=[Dots(title, table["reply"], series, f"the reply's lead, in {unit}", 0)],
+        method="The reply took each side in turn on the same single hands. `search` was told its "
+        "opponents' strategy, read their cards from their play, and had "
+        f"{_ROLLOUTS[context.effort]} roll-outs a decision. `simlib train --against` makes another "
+        "kind of reply." + contest_note(context),
+        sample=f"{table['deals'].sum():,} deals",
+        strategies=[wording.verbatim(name) for name in dict.fromkeys(names)],
+    )

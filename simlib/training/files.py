@@ -1,0 +1,117 @@
+"""The files of `train`: the weights, and until they are written, the work so far beside them."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from simlib.compiler.fingerprint import OwnModule, fingerprint
+from simlib.inputs.errors import InputError
+from simlib.inputs.files import write_atomically
+from simlib.runs.provenance import code_of
+from simlib.runs.store.resuming import described
+from simlib.stats.intervals import Estimate
+from simlib.strategies.trained import Tables, Weights
+from simlib.strategies.weights_file import packed, read_bytes, read_weights, unpacked
+from simlib.training.learner import Course
+
+
+class Saved(NamedTuple):
+    state: np.ndarray
+    steps: int
+    curve: Sequence[Estimate]  # the start, and each round so far
+    best: Tables
+
+
+def request_of(course: Course) -> dict[str, Any]:
+    """All that must be the same for a file to hold this course's work."""
+    setup, opponent = course.setup, course.opponent
+    code = fingerprint(code_of(setup.game, [opponent]).digest, OwnModule("simlib.training.learner"))
+    return {
+        "game": setup.game.name,
+        "rules": setup.settings,
+        "players": setup.players,
+        "against": None if course.self_play else described(setup.game, opponent).spelt_out,
+        "hands": course.hands,
+        "seed": course.seed,
+        "code": code.digest,
+    }
+
+
+class TrainingFiles:
+    def __init__(self, out: object) -> None:
+        if not isinstance(out, str | os.PathLike) or not str(out).lower().endswith(".npz"):
+            raise InputError(f"out must be a file for the weights, like mine.npz, not {out!r}")
+        self.label, self._path = os.fspath(out), Path(os.path.expanduser(out))  # noqa: PTH111
+        self.name = self._path.name
+        self._partial = self._path.with_name(f"{self.name}.partial")
+
+    def finished(self) -> Weights | None:
+        return read_weights(self._path) if os.path.lexists(self._path) else None
+
+    def request(self) -> dict[str, Any]:
+        """That of the work which is there; empty if there is none."""
+        if weights := self.finished():
+            return dict(weights.about.result.get("request", {"game": None}))
+        if not os.path.lexists(self._partial):
+            return {}
+        request: Any = unpacked(self._partial.name, read_bytes(self._partial))[0].get("request")
+        return request if isinstance(request, dict) else {"game": None}
+
+    def check(self, course: Course) -> None:
+        there = self._path if self.finished() else self._partial
+        stored = self.request()
+        for key, value in request_of(course).items() if stored else ():
+            if stored.get(key) != value:
+                what = f"with {key} {stored.get(key)!r}, not {value!r}"
+                raise InputError(
+                    f"{str(there)!r} holds training {'by other code' if key == 'code' else what}, "
+                    "which would be lost: give another file as out, or delete that one"
+                )
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, ValueError) as error:
+            reason = getattr(error, "strerror", None) or error
+            raise InputError(f"cannot write {self.label!r}: {reason}") from None
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Keep other writers out. It also shows at once whether the folder can be written."""
+        lock = FileLock(path := self._path.with_name(f".{self.name}.lock"), timeout=0)
+        with self._writing():
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                lock.acquire()
+            except Timeout:
+                raise InputError("another process is training it") from None
+        try:
+            yield
+        finally:
+            lock.release()
+            with suppress(OSError):
+                path.unlink()
+
+    def saved(self) -> Saved | None:
+        if not self._partial.exists():
+            return None
+        about: Any
+        about, arrays = unpacked(self._partial.name, read_bytes(self._partial))
+        curve = [Estimate(*share) for share in about["curve"]]
+        return Saved(arrays.pop("state"), about["steps"], curve, arrays)
+
+    def save(self, course: Course, saved: Saved) -> None:
+        about = {"request": request_of(course), "steps": saved.steps, "curve": saved.curve}
+        with self._writing():
+            write_atomically(self._partial, packed(about, {"state": saved.state, **saved.best}))
+
+    def finish(self, weights: Weights) -> None:
+        with self._writing():
+            write_atomically(self._path, packed(weights.about.model_dump(), weights.tables))
+            self._partial.unlink(missing_ok=True)

@@ -1,0 +1,123 @@
+"""Training from start to finish: rounds, each judged and saved, and then the choice of the best."""
+
+import math
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from simlib import __version__
+from simlib.engine.network import ENCODER_VERSION, inputs_of
+from simlib.engine.practice import HANDS_A_UNIT
+from simlib.runs.pool import Pool
+from simlib.runs.progress import progress, say
+from simlib.stats.intervals import Estimate
+from simlib.strategies.spec import StrategySpec, read_strategy
+from simlib.strategies.trained import About, Tables, Weights, teacher_of
+from simlib.training.files import Saved, TrainingFiles
+from simlib.training.judging import FINALISTS, ROUND, VERDICT, Judge
+from simlib.training.learner import ROUNDS, Course, Learner
+
+_MARGINS = (0.0, 0.03, 0.1)  # by which a move must beat the teacher's; the first is for the rounds
+_TIMED_SECONDS = 1.5
+_JUDGING = 1.35  # how many times as long it all takes as the practice alone
+
+
+def hands_in(minutes: float, course: Course, pool: Pool) -> int:
+    """About how many hands fill that time here, to two figures."""
+    units, seconds = 4, 0.0
+    while True:
+        learner = Learner(replace(course, hands=units * HANDS_A_UNIT * ROUNDS), pool)
+        learner.practise(0, lambda done: None)  # to compile, and to leave off playing at random
+        began = time.perf_counter()
+        learner.practise(1, lambda done: None)
+        seconds = time.perf_counter() - began
+        if seconds > min(_TIMED_SECONDS, minutes):
+            break
+        units = math.ceil(units * min(8, 1.2 * _TIMED_SECONDS / seconds))
+    hands = 60 * minutes / _JUDGING * units * HANDS_A_UNIT / seconds
+    return max(int(float(f"{hands:.1e}")), HANDS_A_UNIT * ROUNDS)
+
+
+class Training:
+    def __init__(self, course: Course, command: str, files: TrainingFiles, pool: Pool) -> None:
+        self._course, self._command, self._files = course, command, files
+        self._learner, self._judge = Learner(course, pool), Judge(course, pool)
+        self._game = course.setup.game
+        self._teacher = read_strategy(self._game, teacher_of(self._game))
+
+    def _weights(self, tables: Tables, margin: float | None) -> Weights:
+        setup, inputs = self._course.setup, inputs_of(self._game)
+        about = About(
+            encoder=ENCODER_VERSION,
+            version=__version__,
+            game=self._game.name,
+            rules=setup.settings,
+            players=setup.players,
+            command=self._command,
+            teacher=self._teacher.name,
+            margin=margin,
+            view_names=inputs.view_names,
+            move_names=inputs.move_names,
+        )
+        return Weights(self._files.name, about, tables)
+
+    def _measure(self, weights: Weights, use: tuple[int, float], in_match: bool = True) -> Estimate:
+        return self._judge.measure(StrategySpec(weights.name, weights=weights), use, in_match)
+
+    def _rounds(self, saved: Saved, advance: Callable[[int], object]) -> Saved:
+        learner, curve, best = self._learner, list(saved.curve), saved.best
+        learner.state[:], learner.steps = saved.state, saved.steps
+        for number in range(len(curve) - 1, ROUNDS):
+            learner.practise(number, advance)
+            share = self._measure(self._weights(tables := learner.tables, _MARGINS[0]), ROUND)
+            if number == 0 or share.value > max(value for value, _, _ in curve[1:]):
+                best = tables
+            curve.append(share)
+            saved = Saved(learner.state, learner.steps, curve, best)
+            self._files.save(self._course, saved)
+            say(
+                f"round {number + 1} of {ROUNDS}: {share.value:.1%} of matches "
+                f"({share.low:.1%} to {share.high:.1%}) against {self._course.opponent.label}"
+            )
+        return saved
+
+    def _chosen(self, saved: Saved) -> tuple[Weights, int]:
+        """With its round. The best-looking round was also the luckiest, so they meet again."""
+        values, last = [value for value, _, _ in saved.curve], self._learner.tables
+        rounds = {values.index(max(values[1:]), 1): saved.best, ROUNDS: last}
+        finalists = [(self._weights({name: 0 * abs(last[name]) for name in last}, None), 0)]
+        finalists += [
+            (self._weights(rounds[at], margin), at) for at in rounds for margin in _MARGINS
+        ]
+        return max(finalists, key=lambda finalist: self._measure(finalist[0], FINALISTS).value)
+
+    def _verdict_table(self, weights: Weights) -> pd.DataFrame:
+        course, rows = self._course, []
+        specs = [StrategySpec(weights.name, label=weights.name, weights=weights)]
+        for spec in specs if course.opponent == self._teacher else [*specs, self._teacher]:
+            for metric, in_match in (("win_share", True), ("score_difference", False)):
+                figure = self._judge.measure(spec, VERDICT, in_match)
+                rows.append((spec.label, course.opponent.label, metric, *figure))
+        return pd.DataFrame(rows, columns=["strategy", "against", "metric", "value", "low", "high"])
+
+    def run(self, saved: Saved | None) -> tuple[Weights, Mapping[str, Any]]:
+        """The chosen weights, and the figures of how they came about."""
+        course, learner, a_round = self._course, self._learner, len(self._course.units(0))
+        if saved is None:
+            start = self._judge.measure(self._teacher, ROUND)
+            saved = Saved(learner.state, 0, [start], learner.tables)
+        left = (ROUNDS + 1 - len(saved.curve)) * a_round * HANDS_A_UNIT
+        with progress(left, "hands", "training") as advance:
+            saved = self._rounds(saved, advance)
+        say("choosing among the best rounds, and measuring the choice on fresh deals")
+        weights, number = self._chosen(saved)
+        rows = [(at, at * a_round * HANDS_A_UNIT, *share) for at, share in enumerate(saved.curve)]
+        return weights, {
+            "table": self._verdict_table(weights),
+            "curve": pd.DataFrame(rows, columns=["round", "hands", "value", "low", "high"]),
+            "round": number,
+            "matches": len(self._judge.deals(VERDICT)) * course.setup.sides,
+        }
