@@ -1,37 +1,103 @@
-"""The names that a game outside simlib may rely on. See docs/adding-a-game.md."""
+"""The names that a game may rely on: simlib's own use no others. See docs/adding-a-game.md."""
 
 from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits, holds, wide
-from simlib.core.cards import FULL_PACK, NO_CARD, of_rank, of_suit, rank_of, suit_of
-from simlib.core.chance import draw, draw_many, draw_many_wide, draw_wide
+from simlib.compiler.memory import blank, copy
+from simlib.core import bits, helpers, holds, wide
+from simlib.core.cards import (
+    BLACK,
+    CLUBS,
+    FULL_PACK,
+    NO_CARD,
+    RED,
+    Rank,
+    of_rank,
+    of_ranks,
+    of_suit,
+    rank_counts,
+    rank_of,
+    ranks_held,
+    ranks_with,
+    suit_of,
+    written,
+)
+from simlib.core.chance import (
+    Chance,
+    draw,
+    draw_many,
+    draw_many_wide,
+    draw_reshuffled,
+    draw_wide,
+    logged,
+)
+from simlib.core.commentary import Commentary, Reason, Remarks, own
 from simlib.core.facts import BaseFacts, BaseMatchFacts, amount, category, flag
-from simlib.core.game import Advice, Features, Game, Item, Odds, Parameter, Strategy, Valuation, who
-from simlib.core.options import BaseRules, choice, number, switch
-from simlib.core.packs import STANDARD, TAROT, TRIPLE_TOPPER
-from simlib.core.records import Record, array, field
+from simlib.core.game import (
+    Advice,
+    Analysis,
+    Deal,
+    Endgame,
+    Features,
+    Game,
+    Item,
+    Line,
+    Odds,
+    Parameter,
+    Strategy,
+    Valuation,
+    who,
+)
+from simlib.core.options import BaseRules, choice, constant, number, switch, turn_limit
+from simlib.core.packs import (
+    RANKS,
+    STANDARD,
+    SUIT_SIGNS,
+    SUITS,
+    TAROT,
+    TRIPLE_TOPPER,
+    Pack,
+    Written,
+    ranks_alone,
+)
+from simlib.core.records import Array, Record, array, clone, field, new
+from simlib.core.sheet import Past, Sheet
 from simlib.core.state import (
+    MOST_SEATS,
     OVER,
     BaseHidden,
     BasePrivate,
     BasePublic,
     BaseStanding,
+    BaseState,
     Ending,
     Layout,
+    Mind,
     lead,
     left_of,
     right_of,
 )
-from simlib.core.streams import pick
-from simlib.engine.race import chance_from_totals
+from simlib.core.streams import below, derive, fraction, next_word, pick
+from simlib.core.wide import Wide
+from simlib.engine.race import add_to_totals, chance_from_totals, highest_total, match_result
+from simlib.inputs.errors import InputError, either
+from simlib.inputs.numbers import whole_number
 
 __all__ = [
+    "BLACK",
+    "CLUBS",
     "FULL_PACK",
+    "MOST_SEATS",
     "NO_CARD",
     "OVER",
+    "RANKS",
+    "RED",
     "STANDARD",
+    "SUITS",
+    "SUIT_SIGNS",
     "TAROT",
     "TRIPLE_TOPPER",
     "Advice",
+    "Analysis",
+    "Array",
     "BaseFacts",
     "BaseHidden",
     "BaseMatchFacts",
@@ -39,41 +105,82 @@ __all__ = [
     "BasePublic",
     "BaseRules",
     "BaseStanding",
+    "BaseState",
+    "Chance",
+    "Commentary",
+    "Deal",
+    "Endgame",
     "Ending",
     "Features",
     "Game",
+    "InputError",
     "Item",
     "Layout",
+    "Line",
+    "Mind",
     "Odds",
+    "Pack",
     "Parameter",
+    "Past",
+    "Rank",
+    "Reason",
     "Record",
+    "Remarks",
+    "Sheet",
     "Strategy",
     "Valuation",
+    "Wide",
+    "Written",
+    "add_to_totals",
     "amount",
     "array",
+    "below",
     "bits",
+    "blank",
     "category",
     "chance_from_totals",
     "choice",
+    "clone",
+    "constant",
+    "copy",
+    "derive",
     "draw",
     "draw_many",
     "draw_many_wide",
+    "draw_reshuffled",
     "draw_wide",
+    "either",
     "field",
     "flag",
+    "fraction",
+    "helpers",
+    "highest_total",
     "holds",
     "inlined",
     "kernel",
     "lead",
     "left_of",
+    "logged",
+    "match_result",
+    "new",
+    "next_word",
     "number",
     "of_rank",
+    "of_ranks",
     "of_suit",
+    "own",
     "pick",
+    "rank_counts",
     "rank_of",
+    "ranks_alone",
+    "ranks_held",
+    "ranks_with",
     "right_of",
     "suit_of",
     "switch",
+    "turn_limit",
     "who",
+    "whole_number",
     "wide",
+    "written",
 ]

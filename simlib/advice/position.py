@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from simlib import rulebook
@@ -56,7 +57,11 @@ def setup_in(document: TomlDocument, game: str | None, rules: Rules, players: ob
         if game is None and "game" not in entries:
             example = next(iter(rulebook.GAMES))
             raise InputError(f'the game is missing: add a line like game = "{example}"')
-        found = rulebook.find(entries.get("game", game))
+        stated = entries.get("game", game)
+        if named and stated in (game, named.name):
+            found = named
+        else:
+            found = rulebook.find(rulebook.beside(Path(document.name).parent, stated))
         if named not in (None, found):
             raise InputError(f"this is a position of {found.name}, not of {game}")
     with _in_file(document, "rules"):

@@ -1,4 +1,4 @@
-"""What a chart holds, in each of the three layouts that can be drawn."""
+"""What a chart holds, in each of the layouts that can be drawn."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -136,6 +136,32 @@ class AlongAxis(ChartData):
     def _description(self) -> str:
         values = self._speak(self.series, [f"at {written(x)[0]}" for x in self.x])
         return f"{type(self).__name__} showing {self.value_label} by {self.x_label}. {values}"
+
+
+@dataclass(frozen=True)
+class InPlane(ChartData):
+    """Points at `x` and `series`, which go in pairs, before a faint `crowd` of (x, y)."""
+
+    x: SomeSeries
+    series: SomeSeries
+    x_label: str
+    value_label: str
+    crowd: Any = ()
+    crowd_label: str = ""
+
+    def __post_init__(self) -> None:
+        _keep(self, x=tuple(self.x), series=tuple(self.series))
+        _keep(self, crowd=tuple(map(_numbers, self.crowd)))
+        if [len(one.values) for one in self.x] != [len(one.values) for one in self.series]:
+            raise ValueError(f"chart {self.title!r} needs an x for each value")
+
+    def _description(self) -> str:
+        points = [
+            f"{y.name}: {y.text(at, self.percent)} at {x.text(at, self.percent)}"
+            for x, y in zip(self.x, self.series, strict=True)
+            for at in range(len(y.values))
+        ]
+        return f"Points showing {self.value_label} by {self.x_label}. {'; '.join(points)}."
 
 
 @dataclass(frozen=True)

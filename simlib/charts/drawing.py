@@ -20,7 +20,7 @@ from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
 from simlib.charts import style
-from simlib.charts.data import AlongAxis, ChartData, InGrid, InRows, Series
+from simlib.charts.data import AlongAxis, ChartData, InGrid, InPlane, InRows, Series
 from simlib.charts.fonts import fallback_for
 from simlib.charts.numbers import decimals, fixed
 from simlib.charts.scales import scale
@@ -37,6 +37,8 @@ def draw(chart: ChartData, width: float) -> Figure:
             _rows(canvas, chart)
         elif isinstance(chart, AlongAxis):
             _along(canvas, chart)
+        elif isinstance(chart, InPlane):
+            _plane(canvas, chart)
         elif isinstance(chart, InGrid):
             _heatmap(canvas, chart)
         return canvas.finish()
@@ -205,6 +207,37 @@ def _along(canvas: Canvas, chart: AlongAxis) -> None:
         axes.axhline(chart.reference, color=INK, linewidth=0.8, linestyle="--")
     canvas.top += LINE + 9
     canvas.write(f"{chart.x_label} (log scale)" if chart.log_x else chart.x_label, left)
+
+
+def _plane(canvas: Canvas, chart: InPlane) -> None:
+    crowd, height = np.array(chart.crowd, float).reshape(-1, 2).T, min(190, canvas.width * 0.6)
+    xs, ys = ([_arrays(one) for one in several] for several in (chart.x, chart.series))
+    up = scale(
+        np.hstack([crowd[1], *map(np.ravel, ys)]), height, percent=chart.percent, upright=True
+    )
+    left, right = MARGIN + 8 + up.breadth, MARGIN + 12
+    along = scale(
+        np.hstack([crowd[0], *map(np.ravel, xs)]),
+        canvas.width - left - right,
+        percent=chart.percent,
+    )
+
+    canvas.key([one.name for one in chart.series], _SIGNS)
+    faint = f"; grey dots are {chart.crowd_label}" if crowd.size else ""
+    canvas.write(f"{chart.value_label} (whiskers show 95% intervals{faint})")
+    canvas.top += 8
+    axes = canvas.axes(left, right, height)
+    along.apply(axes, "x")
+    up.apply(axes, "y")
+    axes.grid()
+    axes.plot(*crowd, "o", color="#b4bbc3", markersize=2.5, markeredgewidth=0)
+    for number, (x, y) in reversed(list(enumerate(zip(xs, ys, strict=True)))):  # the first on top
+        ink = colour(number)
+        axes.plot(*_strokes(x[0], y[1], y[2]), color=ink, linewidth=1.1)
+        axes.plot(*_strokes(y[0], x[1], x[2])[::-1], color=ink, linewidth=1.1)
+        axes.plot(x[0], y[0], _marker(number), c=ink, ms=6.5, mec="white", mew=0.6)
+    canvas.top += LINE + 9
+    canvas.write(chart.x_label, left)
 
 
 def _heatmap(canvas: Canvas, chart: InGrid) -> None:

@@ -21,7 +21,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from simlib.charts.data import AlongAxis, ChartData, InGrid, InRows
+from simlib.charts.data import AlongAxis, ChartData, InGrid, InPlane, InRows
 from simlib.charts.data import Series as Series
 
 if TYPE_CHECKING:
@@ -65,6 +65,10 @@ class Columns(AlongAxis, Chart):
     solid = True
 
 
+class Scatter(InPlane, Chart):
+    """A trade-off between two estimates."""
+
+
 class Heatmap(InGrid, Chart):
     """A grid of colours."""
 
@@ -103,8 +107,10 @@ class Image(Chart):
 
 def from_json(stored: Mapping[str, Any]) -> Chart:
     """The chart that `to_json` described."""
-    kinds = {kind.__name__: kind for kind in (Bars, Dots, Lines, Columns, Heatmap, Image)}
+    kinds = {kind.__name__: kind for kind in (Bars, Dots, Lines, Columns, Scatter, Heatmap, Image)}
     fields = dict(stored)
     if "series" in fields:
         fields["series"] = [Series(**one) for one in fields["series"]]
+    if fields["kind"] == "Scatter":
+        fields["x"] = [Series(**one) for one in fields["x"]]
     return kinds[fields.pop("kind")](**fields)

@@ -24,7 +24,7 @@ Text = str | None
 Texts = list[str] | None
 Cards = Texts  # a repeated flag adds cards, where the last alone would lose some
 
-Game = Annotated[str, argument("GAME", "A game, as `simlib games` lists them.")]
+Game = Annotated[str, argument("GAME", "A game, as `simlib games` lists them, or a game's folder.")]
 MaybeGame = Annotated[Text, argument("[GAME]", "A game. A position file names its own.")]
 Rule = Annotated[Texts, text("KEY=VALUE", "A house rule. Repeatable.", "--rule")]
 Players = Annotated[Text, text("N", "How many play.")]

@@ -22,7 +22,15 @@ BAD_INPUT, INTERRUPTED = 2, 130
 _GRACE = 0.7  # seconds
 _interrupted = False
 
-for _group in ("game", "score", "table", "run", "batch", "report"):  # in the order of --help
+for _group in (
+    "game",
+    "score",
+    "table",
+    "run",
+    "design",
+    "batch",
+    "report",
+):  # in the order of --help
     import_module(f"simlib.cli.{_group}_commands")
 
 

@@ -65,6 +65,7 @@ def replay(
     folder: Annotated[Text, argument("[DIR]", "A run that simulate --out stored.")] = None,
     n: Annotated[Text, argument("[N]", "The number of one of its hands or matches.")] = None,
     position: Annotated[Text, text("FILE", "A hand's record, in TOML.")] = None,
+    game: Annotated[Text, text("FOLDER", "The game's folder, if it is your own.")] = None,
     player: Annotated[Text, text("N", "Tell it as this player saw it.")] = None,
     infer: flags.Infer = True,
     strategies: flags.Strategies = None,
@@ -90,6 +91,7 @@ def compare(
     hands: flags.Hands = None,
     matches: flags.Matches = None,
     versus_rule: Annotated[Texts, text("KEY=VALUE", "Compare with this rule. Repeatable.")] = None,
+    versus_game: Annotated[Text, text("GAME", "Compare with this game, such as a fork.")] = None,
     until_decided: Annotated[
         bool, switch("--until-decided", "Stop once one is better; the count is a ceiling.")
     ] = False,
@@ -103,7 +105,7 @@ def compare(
     json: flags.Json = False,
     csv: flags.Csv = False,
 ) -> None:
-    """Compare two strategies, or two rules, on the same deals."""
+    """Compare two strategies, rules or games on the same deals."""
     run("compare", locals())
 
 

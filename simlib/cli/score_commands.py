@@ -12,7 +12,7 @@ from simlib.cli.app import command, run
 from simlib.cli.flags import Text, Texts, argument, switch, text
 from simlib.cli.usage import SimlibCommand
 from simlib.inputs.errors import InputError
-from simlib.inputs.keywords import Keyword, Takes
+from simlib.rulebook.keywords import Keyword, Takes
 
 
 def _flag(name: str) -> str:
@@ -35,7 +35,8 @@ class _ScoreCommand(SimlibCommand):
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         ctx.obj = argparse.Namespace()
-        if args and args[0].lower() in set(rulebook.names()) - set(rulebook.GAMES):
+        outside = set(rulebook.names()) - set(rulebook.GAMES)
+        if args and (args[0].lower() in outside or rulebook.is_folder(args[0])):
             from simlib.lab.score import keywords_of
 
             parser = argparse.ArgumentParser(

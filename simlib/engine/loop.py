@@ -45,9 +45,13 @@ class Control(Record):
     stop: int = field("Set by another thread to give up")
     hands: int = field("Rows of hands written")
     decisions: int = field("Moves chosen from two or more")
+    forced: int = field("Moves that were the only one")
     move: int = field("The illegal move, if there was one")
     journal: int = field("The address of a `Journal` to keep, or 0")
     move_log: int = field("The address of a `MoveLog` to keep, or 0")
+    watcher: int = field("The address of what to call after each hand of a match, or 0")
+    finished: int = field("For the watcher: whether that hand ended the match")
+    course: int = field("The address of what that keeps")
 
 
 CONTROL = Control.dtype()
@@ -104,6 +108,7 @@ def play_hand(state: AnyState, minds: Any, first_player: int, control: Control) 
         moves = contract.legal(public, private)
         if is_forced(moves):
             move = wide.lowest(moves)
+            control.forced += 1
         else:
             player = public.turn + first_player
             mind = minds[player if player < public.players else player - public.players]
@@ -167,6 +172,9 @@ def play_units(
             if not opening.in_match:
                 break
             finished = contract.settle(state)
+            if control.watcher:
+                control.finished = finished
+                call(control.watcher, (state, control))
             if finished or upcoming.hand_number + 1 >= longest:
                 rows = matches[control.unit - first_unit]
                 record_match(state, finished, opening.hand_number, rows)

@@ -6,6 +6,7 @@ from typing import Any
 
 from simlib import rulebook
 from simlib.charts.kinds import Chart, Dots, Series
+from simlib.core.options import Setting
 from simlib.core.setup import Rules, Setup, merged, read_rules
 from simlib.inputs.arguments import Count, read_length
 from simlib.inputs.errors import InputError, about
@@ -20,8 +21,9 @@ from simlib.results.summary import differences, metric_names
 from simlib.runs.cluster.pool import Scheduler
 from simlib.runs.job import Job
 from simlib.runs.jobs.duel import MEASURES, Duel
-from simlib.runs.jobs.simulate import RuleTrial, tally_shape
+from simlib.runs.jobs.simulate import RuleTrial
 from simlib.runs.pool import Pool
+from simlib.runs.provenance import code_of
 from simlib.runs.stopping import Goal, Reached, pursue
 from simlib.runs.store.folder import Place, seed_for
 from simlib.runs.store.resuming import StoredRequest
@@ -42,6 +44,7 @@ def compare(
     hands: Count = None,
     matches: Count = None,
     versus_rule: Rules = None,
+    versus_game: str | None = None,
     until_decided: bool = False,
     precision: float | str | None = None,
     players: int | str | None = None,
@@ -54,6 +57,7 @@ def compare(
     """`first` on each side in turn, with `second` on all the others; by default over matches.
 
     With `versus_rule`, `first` fills the table, under `rules` and then with those changes.
+    With `versus_game`, it then plays that game, such as a fork of this one, on the same deals.
     `until_decided` and `precision` (a half-width) stop early; the count is then the ceiling.
     `out` is a folder that keeps the work, to resume or extend. `scheduler` is Dask's.
 
@@ -61,13 +65,14 @@ def compare(
     'first'
     """
     setup = Setup.for_contest(rulebook.find(game), rules, players)
-    if bool(versus_rule) == (second is not None):
+    if bool(versus_rule or versus_game) == (second is not None):
         given = " and ".join(repr(one) for one in (first, second) if one is not None) or "none"
         with about("second"):
             raise InputError(
                 f"compare takes two strategies, as in `compare {setup.game.name} greedy random`, "
-                f"or one and --versus-rule, but got {given}"
+                f"or one and --versus-rule or --versus-game, but got {given}"
                 + (" and --versus-rule" if versus_rule else "")
+                + (" and --versus-game" if versus_game else "")
             )
     specs = [read_strategy(setup.game, first, "first")]
     if second is not None:
@@ -78,24 +83,44 @@ def compare(
     usual = CEILING if until_decided or width else MATCHES
     goal = Goal(n or usual_length(specs, usual), bool(until_decided), width)
     job = Job.of_one_strategy(setup, specs[-1], seed_for(out, seed), in_match)
-    task, changes = partial(_between_strategies, job, specs[0], goal), {}
+    task = partial(_between_strategies, job, specs[0], goal)
     metrics, headline = list(MEASURES), [decisive_measure(in_match)]
-    if versus_rule:
-        read_rules(setup.game, versus_rule, "versus_rule")
-        with about("versus_rule"):
-            changed = Setup.of(setup.game, merged(setup.settings, versus_rule), setup.players)
-        task = partial(_between_rules, job, replace(job, rules=changed.settings), goal)
-        changes = {key: value for key, value in changed.settings.items() if value != job.rules[key]}
+    request, versus = StoredRequest("compare", job, specs, {"versus_rule": {}}), {}
+    if second is None:
+        changed = _changed(job, first, rules, versus_rule, versus_game)
+        task = partial(_between_rules, job, changed, goal)
         metrics, headline = metric_names(job), ["win", "score"]
-    request = StoredRequest("compare", job, specs, {"versus_rule": changes})
+        request = replace(request, settings={"versus_rule": _changes(job, changed)})
+        if versus_game:
+            settings = {**request.settings, "versus_game": changed.game_name}
+            request = replace(request, settings=settings, versus=changed)
+            versus = {"versus_game": code_of(changed.game, changed.specs).digest}
     return Plan.at(
         setup,
         partial(run_stored, request, task, out, workers, scheduler),
         strategies=specs,
-        settled={"versus_rule": changes, job.noun: goal.ceiling},
+        settled={**request.settings, **versus, job.noun: goal.ceiling},
         metrics=metrics,
         headline=headline,
     )
+
+
+def _changed(
+    job: Job, strategy: Named | None, rules: Rules, versus_rule: Rules, versus_game: str | None
+) -> Job:
+    """The other table. Another game keeps its own defaults, which may be just what was edited."""
+    with about("versus_game"):
+        game = rulebook.find(versus_game) if versus_game else job.game
+        spec = read_strategy(game, strategy) if versus_game else job.specs[0]
+    read_rules(game, versus_rule, "versus_rule")
+    with about("versus_rule" if versus_rule else "versus_game"):
+        setup = Setup.for_contest(game, merged(rules, versus_rule), job.players)
+    return Job.of_one_strategy(setup, spec, job.seed, job.in_match)
+
+
+def _changes(base: Job, changed: Job) -> dict[str, Setting]:
+    usual = {**changed.game.layout.rules.settings(read_rules(changed.game)), **base.rules}
+    return {key: value for key, value in changed.rules.items() if value != usual[key]}
 
 
 def _keys(job: Job, reached: Reached, pool: Pool) -> dict[str, Any]:
@@ -157,19 +182,18 @@ def _between_strategies(job: Job, first: StrategySpec, goal: Goal, pool: Pool) -
 
 
 def _between_rules(base: Job, changed: Job, goal: Goal, pool: Pool) -> Result:
-    decisive = "win" if base.in_match else "score"
+    decisive, trial = "win" if base.in_match else "score", RuleTrial(base, changed)
 
     def watch(n: int, tally: Any, alpha: float) -> Estimate:
-        rows = differences(PairedTally(tally_shape(base), tally), alpha).set_index(
-            ["player", "metric"]
-        )
+        rows = differences(PairedTally(trial.shape, tally), alpha).set_index(["player", "metric"])
         return Estimate(*rows.loc[(0, decisive), ["value", "low", "high"]])
 
-    reached = pursue(RuleTrial(base, changed), pool, goal, 0.0, watch)
-    table = differences(PairedTally(tally_shape(base), reached.tally), reached.alpha)
+    reached = pursue(trial, pool, goal, 0.0, watch)
+    table = differences(PairedTally(trial.shape, reached.tally), reached.alpha)
     lead = table[table["metric"] == decisive]
     saving = lead["pairing"].fillna(0).tolist()[0] or None
-    changes = [f"{k}={str(v).lower()}" for k, v in changed.rules.items() if v != base.rules[k]]
+    changes = [f"{k}={str(v).lower()}" for k, v in _changes(base, changed).items()]
+    changes[:0] = [] if changed.game is base.game else [changed.game.title]
     title = (
         f"{base.setup.heading}: what {', '.join(changes) or 'the same rules'} changes for "
         f"{base.specs[0].label}, over {counted(reached.n, base.noun)}"
@@ -186,6 +210,7 @@ def _between_rules(base: Job, changed: Job, goal: Goal, pool: Pool) -> Result:
         ["The value is changed minus base.", *_method(base, goal, reached, saving)],
         chart,
         **_keys(base, reached, pool),
+        changed_game=changed.game_name,
         changed_rules=dict(changed.rules),
         strategy=base.specs[0].label,
         verdict=None,

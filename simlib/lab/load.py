@@ -4,6 +4,7 @@ from typing import Any
 
 from simlib.inputs.errors import InputError
 from simlib.results.result import Result
+from simlib.results.rule_ranking import RuleRanking
 from simlib.results.standings import Standings
 from simlib.results.stored_run import StoredRun
 from simlib.results.storing import from_data
@@ -12,7 +13,7 @@ from simlib.runs.store.folder import Place, find_run
 
 
 def load(path: Place) -> Any:
-    """Open the folder that `simulate`, `compare`, `tournament` or `tune` was given as `out`.
+    """Open the folder that `simulate`, `compare`, `tournament`, `tune` or `balance` wrote.
 
     A `simulate` run that was cut short opens as far as it got.
     """
@@ -26,7 +27,8 @@ def load(path: Place) -> Any:
     try:
         if manifest.command == "simulate":
             return StoredRun(folder, manifest)
-        kind = Standings if manifest.command == "tournament" else Result
+        kinds = {"tournament": Standings, "balance": RuleRanking}
+        kind = kinds.get(manifest.command, Result)
         return from_data(kind, manifest.result or {})
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
         raise folder.damaged(f"{type(error).__name__}: {error}") from None

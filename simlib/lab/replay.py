@@ -22,7 +22,11 @@ from simlib.strategies.spec import Named, read_strategies
 
 
 def _stored(
-    run: Place, n: object, strategies: Named | Iterable[Named] | None, player: object
+    run: Place,
+    n: object,
+    strategies: Named | Iterable[Named] | None,
+    player: object,
+    named: str | None,
 ) -> Plan[Replay]:
     """It takes no time, so it is checked by doing it, and known by what it gave."""
     folder, manifest = find_run(run)
@@ -34,10 +38,11 @@ def _stored(
     unit = whole_number(
         f"the number of one of the {manifest.unit} in {folder.name}", n, 0, manifest.n - 1
     )
-    shown, game = (
-        replay_stored(folder, manifest, unit, strategies, player=player),
-        rulebook.find(manifest.game),
-    )
+    if named is not None and (name := rulebook.find(named).name) != manifest.game:
+        with about("game"):
+            raise InputError(f"{folder.name} is a run of {manifest.game}, and not of {name}")
+    shown = replay_stored(folder, manifest, unit, strategies, player=player)
+    game = rulebook.named(manifest.game)
     given = [] if strategies is None else read_strategies(game, strategies)
     settled = {"run": shown.transcript}
     return Plan(
@@ -51,6 +56,7 @@ def replay(
     n: int | str | None = None,
     *,
     position: Position | None = None,
+    game: str | None = None,
     player: int | str | None = None,
     infer: bool = True,
     strategies: Named | Iterable[Named] | None = None,
@@ -63,7 +69,8 @@ def replay(
 
     A stored one is played again and checked against its rows; `strategies` supplies any that were
     the user's own. For a record, it says what each move lost, and `infer` is as in `advise`.
-    `player` tells the hand as that player saw it, and judges only his moves.
+    `player` tells the hand as that player saw it, and judges only his moves. `game` is the folder
+    of a game of your own.
     """
     if position is None:
         if run is None or n is None:
@@ -73,12 +80,12 @@ def replay(
             )
         if rules or seed is not None:
             raise InputError("a stored run has its own rules and seed: leave out --rule and --seed")
-        return _stored(run, n, strategies, player)
+        return _stored(run, n, strategies, player, game)
     if run is not None or n is not None:
         with about("position"):
             raise InputError("give a stored run or --position, not both")
     document = read_document(position)
-    setup = setup_in(document, None, rules, None)
+    setup = setup_in(document, game, rules, None)
     policy, level = read_policy(setup, strategies), read_effort(effort)
     with about("position"):
         recorded = read_record(setup, document)

@@ -11,9 +11,9 @@ from simlib.core.game import Game, Item
 from simlib.core.packs import Pack, Written, ranks_alone
 from simlib.core.setup import Rules, read_rules
 from simlib.inputs.errors import InputError, about, either
-from simlib.inputs.keywords import Takes
 from simlib.results.plan import Plan, command
 from simlib.results.result import Result
+from simlib.rulebook.keywords import Takes
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -1,15 +1,12 @@
 """`tune`: a strategy's parameters searched by CMA-ES, and the winner measured afresh."""
 
-import warnings
 from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from simlib import rulebook
 from simlib.charts.kinds import Chart, Lines, Series
-from simlib.core.game import Parameter
+from simlib.core.game import Game
 from simlib.core.setup import Rules, Setup
 from simlib.inputs.arguments import Count, read_length
 from simlib.inputs.errors import InputError, about, unknown
@@ -28,18 +25,12 @@ from simlib.runs.progress import progress
 from simlib.runs.store.folder import Place, seed_for
 from simlib.runs.store.resuming import StoredRequest
 from simlib.strategies.spec import Named, StrategySpec, read_strategy, usual_length
+from simlib.training.tuning import POPULATION, Range, tuned, usual_ranges
 
 MATCHES = 1_000
-POPULATION = 12
-_FIRST_STEP = 0.2  # of each range
 FINAL_ROUNDS = 10  # times as many deals for the last measurement
 
 Ranges = Mapping[str, Any] | Iterable[str] | None
-
-
-def _usual_range(spec: StrategySpec, parameter: Parameter, start: float) -> tuple[float, float]:
-    reach = max(2 * abs(start), 1)
-    return (start - reach, start + reach) if spec.user else (parameter.low, parameter.high)
 
 
 def _named(asked: Ranges) -> Mapping[str, Any]:
@@ -50,25 +41,23 @@ def _named(asked: Ranges) -> Mapping[str, Any]:
     return {name.strip(): ends if equals else None for name, equals, ends in parts}
 
 
-def read_ranges(
-    spec: StrategySpec, known: Mapping[str, Parameter], asked: Ranges
-) -> dict[str, Any]:
+def read_ranges(spec: StrategySpec, game: Game, asked: Ranges) -> dict[str, Range]:
     """The parameters to search, each with its start and its two ends."""
+    known, usual = spec.parameters(game), usual_ranges(spec, game)
     if not known:
         raise InputError(f"{spec.label} has no parameters to tune: try expert, or add some")
     ranges = {}
     for name, ends in (_named(asked) or dict.fromkeys(known)).items():
         if name not in known:
             raise unknown(f"parameter of {spec.label}", name, known)
-        parameter = known[name]
-        start = spec.values.get(name, parameter.default)
+        parameter, start = known[name], usual[name].start
         if not isinstance(ends, Iterable):
-            ends = _usual_range(spec, parameter, start)
+            ends = usual[name][1:]
         pair = ends.split(":") if isinstance(ends, str) else ends
         limits = [real_number(f"each end of {name}", end, *parameter[1:3]) for end in pair]
         if len(limits) != 2 or limits[0] >= limits[1]:
             raise InputError(f"the range of {name} must be LOW:HIGH, like 0:10, not {ends!r}")
-        ranges[name] = (min(max(start, limits[0]), limits[1]), *limits)
+        ranges[name] = Range(min(max(start, limits[0]), limits[1]), *limits)
     return ranges
 
 
@@ -77,16 +66,6 @@ def _how_to_play(winner: StrategySpec) -> str:
         values = ", ".join(f"{name}={value:.12g}" for name, value in winner.values.items())
         return f"functools.partial({winner.name}, {values})"
     return f"--strategy {winner.label}"
-
-
-def _optimiser(start: list[float], seed: int) -> Any:
-    with warnings.catch_warnings(action="ignore"):  # it looks for pyplot
-        import cma
-    dice = np.random.default_rng(seed)
-    options = {"bounds": [0, 1], "popsize": POPULATION, "verbose": -9, "seed": np.nan}
-    options["randn"] = lambda *shape: dice.standard_normal(shape)
-    # A spare coordinate, since it cannot search only one.
-    return cma.CMAEvolutionStrategy([*start, 0.5], _FIRST_STEP, options)
 
 
 @command
@@ -116,7 +95,7 @@ def tune(
     spec = read_strategy(setup.game, strategy)
     rival = spec if against is None else read_strategy(setup.game, against, "against")
     with about("parameters"):
-        ranges = read_ranges(spec, spec.parameters(setup.game), parameters)
+        ranges = read_ranges(spec, setup.game, parameters)
     with about("generations"):
         rounds = whole_number("generations", generations, 1, 100_000)
     n, in_match = read_length(hands, matches, usually_matches=True)
@@ -129,42 +108,27 @@ def tune(
         setup,
         partial(run_stored, request, task, out, workers, scheduler),
         strategies=[spec] if against is None else [spec, rival],
-        settled={"parameters": ranges, "generations": rounds, job.noun: n},
+        settled={
+            "parameters": {name: tuple(one) for name, one in ranges.items()},
+            "generations": rounds,
+            job.noun: n,
+        },
         metrics=MEASURES,
         headline=[decisive_measure(in_match)],
     )
 
 
 def _search(
-    job: Job, spec: StrategySpec, ranges: dict[str, Any], rounds: int, n: int, pool: Pool
+    job: Job, spec: StrategySpec, ranges: dict[str, Range], rounds: int, n: int, pool: Pool
 ) -> Result:
     setup, rival, chosen = job.setup, job.specs[0], job.seed
-    start, low, high = np.array(list(ranges.values()), float).T
-    optimiser, history = _optimiser(list((start - low) / (high - low)), chosen), []
-
-    own = spec.user.parameters if spec.user else {}
-    whole = [name for name in ranges if name in own and isinstance(own[name].default, int)]
-
-    def candidate(point: Any) -> StrategySpec:
-        values = np.clip([float(f"{v:.3g}") for v in low + point[:-1] * (high - low)], low, high)
-        tried = dict(zip(ranges, values.tolist(), strict=True))
-        return spec.with_values(tried | {name: round(tried[name]) for name in whole})
-
+    deals = [range(first, first + n) for first in range(0, rounds * n, n)]
     with progress(n * (rounds * POPULATION + FINAL_ROUNDS), "deals") as advance:
+        winner, history = tuned(job, spec, ranges, deals, pool, advance)
+        fresh = range(rounds * n, (rounds + FINAL_ROUNDS) * n)
+        final = Paired.played(Duel(job, winner), fresh, pool, advance)
 
-        def measure(point: Any, deals: range) -> Paired:
-            duel = Duel(job, candidate(point))
-            return Paired(duel, len(deals), pool.tally(duel, deals, advance))
-
-        for generation in range(rounds):
-            points, deals = optimiser.ask(), range(generation * n, (generation + 1) * n)
-            results = [measure(point, deals).estimate() for point in points]
-            with warnings.catch_warnings(action="ignore"):  # such as on equal results
-                optimiser.tell(points, [-result.value for result in results])
-            history.append(sorted(results)[POPULATION // 2])
-        final = measure(optimiser.result.xfavorite, range(rounds * n, (rounds + FINAL_ROUNDS) * n))
-
-    winner, gain = final.duel.first, final.estimate()
+    gain = final.estimate()
     side = gain.side_of(final.even)
     outcome = {1: "beats", 0: "is not clearly different from", -1: "loses to"}[side]
     title = f"{setup.heading}: {spec.label}, tuned against {rival.label}"

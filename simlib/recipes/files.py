@@ -1,8 +1,10 @@
 """The files that a recipe names, found beside it and read once for all its runs."""
 
 from functools import cache
+from pathlib import Path
 from typing import Any
 
+from simlib import rulebook
 from simlib.advice.position import read_document
 from simlib.inputs.errors import about
 from simlib.recipes.keys import STRATEGIES
@@ -11,12 +13,17 @@ from simlib.strategies.spec import FILE_STRATEGY, FileName, load_file, split_nam
 from simlib.studies.user import is_users, read_study
 
 
+def _pinned(game: object) -> object:
+    return rulebook.find(game).name if rulebook.is_folder(game) else game
+
+
 class RecipeFiles:
     """An edit to one of them cannot reach a batch that is under way."""
 
     def __init__(self, source: Source) -> None:
         self._path = source.path
         self._position = cache(lambda name: read_document(source.path(name)))
+        self._game = cache(lambda name: _pinned(rulebook.beside(Path(source.path(".")), name)))
         self._load = cache(lambda file, name: load_file(source.path(file), name))
         self._study = cache(lambda label: read_study(label, source.path))
 
@@ -31,6 +38,9 @@ class RecipeFiles:
             return [self._strategy(one) for item in lists for one in split_names(item)]
         if not isinstance(value, str):
             return value
+        if key in ("game", "versus_game"):
+            with about(key):
+                return self._game(value)
         if key in STRATEGIES:
             return self._strategy(value)
         if key == "name" and is_users(value):

@@ -8,6 +8,7 @@ from typing import Any
 from simlib.core.options import Option
 from simlib.inputs.errors import InputError
 from simlib.lab.advise import advise
+from simlib.lab.balance import balance
 from simlib.lab.compare import compare
 from simlib.lab.odds import odds
 from simlib.lab.replay import replay
@@ -22,6 +23,7 @@ from simlib.studies.registry import study
 
 _FUNCTIONS: list[Callable[..., Result]] = [
     score, odds, simulate, compare, tournament, tune, advise, replay, study, what_if, train,
+    balance,
 ]  # fmt: skip
 COMMANDS = {function.__name__: function for function in _FUNCTIONS}
 OF_THE_BATCH = ("out", "workers", "scheduler")
@@ -29,10 +31,17 @@ RULES = ("rules", "versus_rule")
 COUNTS = ("hands", "matches")
 STRATEGIES = ("strategy", "strategies", "first", "second", "against")
 
-_FLAGS = {"rule": "rules", "strategy": "strategies", "parameter": "parameters"}
+_FLAGS = {
+    "rule": "rules",
+    "strategy": "strategies",
+    "parameter": "parameters",
+    "bound": "bounds",
+    "weight": "weights",
+}
 _TWINS = {"study": "strategy", "advise": "strategies"}  # second names for another keyword
-_LISTS = {"strategies", "parameters", "against", "cards", "holding", "up", "dead"}
-_TABLES = {"parameters", "position"}
+_GOALS = ("vary", "bounds", "weights")
+_LISTS = {"strategies", "parameters", "against", "cards", "holding", "up", "dead", *_GOALS}
+_TABLES = {"parameters", "position", *_GOALS}
 _SWITCH = Option("", named=(False, True))
 
 

@@ -10,6 +10,7 @@ from simlib.recipes.batch_folder import FinishedTask
 from simlib.recipes.keys import written
 from simlib.recipes.recipe import RunTable
 from simlib.recipes.task import Task
+from simlib.results.rule_ranking import AS_THEY_ARE
 
 FIGURE = ["subject", "metric", "value", "low", "high"]
 _WHO = ("player", "seat", "hand")  # numbers that name, and do not measure
@@ -51,6 +52,9 @@ def figures(outcome: FinishedTask) -> pd.DataFrame:
         for item, cards, points in table.itertuples(index=False):
             rows.append((f"{item} {cards}".strip(), "points", *[points] * 3))
         rows.append(("", "total", *[result.total] * 3))
+    elif command == "balance":
+        finalists = table[table["finalist"]].drop(columns=["matches", "finalist", "meets_goals"])
+        rows = list(_melted(finalists.replace({"changes": {"": AS_THEY_ARE}})))
     elif len(table):
         rows = list(_melted(table.drop(columns="why") if command == "advise" else table))
     found = pd.DataFrame(rows or [("", "", math.nan, *_NOTHING)], columns=FIGURE)

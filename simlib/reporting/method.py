@@ -29,9 +29,12 @@ def house_rules(context: Context) -> list[str]:
     return words if usual else [*words, f"players={context.players}"]
 
 
-def is_installed(game: str) -> bool:
-    """Whether the command line knows the game. It does not know one that was only registered."""
-    return game in rulebook.GAMES or game in entry_points(group=rulebook.ENTRY_POINTS).names
+def on_command_line(game: str) -> str:
+    """How a command names the game. It cannot name one that was only registered."""
+    if folder := rulebook.folder_of(rulebook.find(game)):
+        return shlex.quote(f"./{folder.name}")
+    is_installed = game in rulebook.GAMES or game in entry_points(group=rulebook.ENTRY_POINTS).names
+    return game if is_installed else ""
 
 
 def _commands(context: Context, users: Sequence[UserStudy], alone: Study) -> list[str]:
@@ -43,8 +46,8 @@ def _commands(context: Context, users: Sequence[UserStudy], alone: Study) -> lis
     added = [f"--study {shlex.quote(one.label)}" for one in users]
     name = shlex.quote(alone.label) if isinstance(alone, UserStudy) else alone.name
     return [
-        " ".join(["simlib report", context.game, *added, *options]),
-        " ".join(["simlib study", context.game, name, *options]),
+        " ".join(["simlib report", on_command_line(context.game), *added, *options]),
+        " ".join(["simlib study", on_command_line(context.game), name, *options]),
     ]
 
 
@@ -67,11 +70,13 @@ def _calls(context: Context, users: Sequence[UserStudy], alone: Study) -> list[s
 
 
 def _again(context: Context, users: Sequence[UserStudy], alone: Study) -> list[Block]:
-    needs = [] if is_installed(context.game) else ["the game has been registered"]
+    needs = [] if on_command_line(context.game) else ["the game has been registered"]
     needs += [f"`{one.label}` has been defined" for one in users if not one.is_in_file]
     lead = f"In Python, once {listing(needs)}, the first line" if needs else "The first command"
     sentence = f"{lead} makes this report again, and the second runs one study alone."
-    if any(one.is_in_file for one in users):
+    if not needs and rulebook.folder_of(rulebook.find(context.game)):
+        sentence += " Run them beside the game's folder."
+    elif any(one.is_in_file for one in users):
         sentence += " Run them in the folder from which this report was asked for."
     return [sentence, Command("\n".join((_calls if needs else _commands)(context, users, alone)))]
 

@@ -12,7 +12,7 @@ from simlib.core.setup import Setup
 from simlib.reporting import document as model
 from simlib.reporting.document import Block, Document, Link, Section
 from simlib.reporting.markdown import section_of
-from simlib.reporting.method import ON_INTERVALS, Findings, house_rules, is_installed, method
+from simlib.reporting.method import ON_INTERVALS, Findings, house_rules, method, on_command_line
 from simlib.strategies.weights_file import MASTER, master_of
 from simlib.studies.study import Context, DataTable, Finding, Study
 from simlib.studies.user import UserStudy
@@ -87,7 +87,8 @@ def _rules(context: Context) -> list[Section]:
         blocks.append(DataTable(title, frame))
     if text:
         name = game.name
-        command = f"simlib rules {name}" if is_installed(name) else f'simlib.rules("{name}")'
+        typed = on_command_line(name)
+        command = f"simlib rules {typed}" if typed else f'simlib.rules("{name}")'
         what = "every option and ruling" if name in rulebook.GAMES else "the game's whole page"
         blocks.append(model.Note(f"`{command}` gives {what}."))
     return [Section("the-rules", "The rules in brief", blocks)] if blocks else []

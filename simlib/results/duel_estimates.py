@@ -1,11 +1,13 @@
 """Estimates from the tally of a duel."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from simlib.runs.jobs.duel import MEASURES, Duel
+from simlib.runs.pool import Pool
 from simlib.stats.intervals import ALPHA, Estimate, around, rate_around, variance_of_mean
 
 _RATES = ("win_share", "capped")
@@ -20,6 +22,12 @@ class Paired(NamedTuple):
     duel: Duel
     n: int
     tally: Any
+
+    @classmethod
+    def played(
+        cls, duel: Duel, span: range, pool: Pool, advance: Callable[[int], object]
+    ) -> "Paired":
+        return cls(duel, len(span), pool.tally(duel, span, advance))
 
     @property
     def decisive(self) -> str:

@@ -72,11 +72,12 @@ def _supplied(
 
 def _job(folder: Folder, manifest: Manifest, strategies: Named | Iterable[Named] | None) -> Job:
     try:
-        game = rulebook.find(manifest.game)
+        game = rulebook.named(manifest.game)
     except InputError:
         raise InputError(
-            f"{folder.name} is a run of {manifest.game!r}, which is not installed: install or "
-            "register that game to replay it. Its rows open without it, with simlib.load"
+            f"{folder.name} is a run of {manifest.game!r}, which is not installed: give its "
+            "folder as --game, or install or register it, to replay it. Its rows open without it, "
+            "with simlib.load"
         ) from None
     given = [] if strategies is None else read_strategies(game, strategies)
     given = [part for one in given for part in one.parts]

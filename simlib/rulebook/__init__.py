@@ -3,10 +3,13 @@
 import re
 from functools import cache
 from importlib import import_module
+from os import PathLike
+from os.path import expanduser, isdir, isfile
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from simlib.inputs.errors import InputError, about, unknown
-from simlib.inputs.keywords import Keyword
+from simlib.rulebook.keywords import SCORE_KEYWORDS, Keyword
 
 if TYPE_CHECKING:  # `simlib --help` comes here, and must not wait for numba
     from simlib.core.game import Game
@@ -38,13 +41,21 @@ def names() -> list[str]:
 
 @cache
 def score_keywords() -> dict[str, Keyword]:
-    """Those that the built-in games declare, each with what it means in every game that has it."""
+    """Those of the built-in games, each with what it means in every game that has it."""
     found: dict[str, Keyword] = {}
-    for name in GAMES:
-        for keyword in getattr(import_module(f"{__name__}.{name}"), "SCORE_KEYWORDS", ()):
+    for name, keywords in SCORE_KEYWORDS.items():
+        for keyword in keywords:
             before = f"{found[keyword.name].doc} " if keyword.name in found else ""
             found[keyword.name] = keyword._replace(doc=f"{before}{name.title()}: {keyword.doc}")
     return found
+
+
+def check_name(name: str) -> None:
+    if name in GAMES or not re.fullmatch(r"[a-z][a-z0-9_]*", name):
+        raise InputError(
+            f"a game cannot be named {name!r}: use small letters, digits and _, "
+            "and not the name of one of simlib's own"
+        )
 
 
 def register(game: "Game") -> "Game":
@@ -54,16 +65,55 @@ def register(game: "Game") -> "Game":
     """
     from simlib.rulebook.outside import admitted
 
-    if game.name in GAMES or not re.fullmatch(r"[a-z][a-z0-9_]*", game.name):
-        raise InputError(
-            f"a game cannot be named {game.name!r}: use small letters, digits and _, "
-            "and not the name of one of simlib's own"
-        )
+    check_name(game.name)
     _registered[game.name] = admitted(game)
     return game
 
 
+def folder_of(game: "Game") -> Path | None:
+    """Where it was loaded from, if it was named by its folder."""
+    return getattr(game.name, "folder", None)
+
+
+def is_folder(name: object) -> bool:
+    """Whether this is the path of a folder. The name of a game that has none comes first."""
+    key = str(name).strip().lower()
+    if key in names() and not (key in _registered and folder_of(_registered[key])):
+        return False
+    return isinstance(name, str | PathLike) and isdir(expanduser(name))  # noqa: PTH111, PTH112
+
+
+def beside(folder: Path, name: object) -> object:
+    """A game as a file in `folder` names it: a game's folder is looked for there first."""
+    if not isinstance(name, str) or str(name).strip().lower() in {*GAMES, *_installed()}:
+        return name
+    path = folder / expanduser(name.replace("\\", "/"))  # noqa: PTH111 (never raises)
+    return path.absolute() if isfile(path / "__init__.py") else name  # noqa: PTH113 (likewise)
+
+
+def _from_folder(folder: Path) -> "Game":
+    from simlib.rulebook.folders import load
+
+    check_name((game := load(folder)).name)
+    _registered[str(game.name)] = game
+    return game
+
+
 def find(name: object) -> "Game":
+    """A game by its name, or by the path of its folder, whose code is then run."""
+    if isinstance(name, str) and hasattr(name, "edition"):  # a `FolderName`
+        game: Game = name.game  # type: ignore[attr-defined]
+        return game
+    with about("game"):
+        if is_folder(name):
+            return _from_folder(Path(str(name)).expanduser())
+        if str(name).strip().lower() not in names() and re.search(r"[/\\]", str(name)):
+            raise InputError(f"there is no folder {str(name)!r}: `simlib fork` writes a game's")
+        return named(name)
+
+
+def named(name: object) -> "Game":
+    """A game by its name alone, for a name in data that is not to run any code of its choosing."""
     key = str(name).strip().lower()
     if key in GAMES:
         game: Game = import_module(GAMES[key]).GAME
@@ -71,6 +121,6 @@ def find(name: object) -> "Game":
     if key not in _registered and key in _installed():
         register(_installed()[key].load())
     if key not in _registered:
-        with about("game"):
-            raise unknown("game", name, names())
-    return _registered[key]
+        raise unknown("game", name, names())
+    folder = folder_of(_registered[key])
+    return _from_folder(folder) if folder and folder.is_dir() else _registered[key]

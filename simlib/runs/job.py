@@ -17,6 +17,7 @@ from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.core.state import MIND
 from simlib.engine import contract, openings
+from simlib.engine.course import Watcher
 from simlib.engine.evidence import Evidence
 from simlib.engine.knowledge import Knowledge
 from simlib.engine.loop import DEALT, Status, play_units
@@ -205,17 +206,21 @@ class Job:
         moves = np.empty(0, row_dtype(self.game))
         return Rows(range(0), np.empty((room, players), facts), matches, cards, moves, 0)
 
-    def play(self, span: range, halt: Halt) -> Iterator[Rows]:
+    def play(self, span: range, halt: Halt, watcher: Watcher | None = None) -> Iterator[Rows]:
         """The rows of `span`, in batches of a few megabytes; one batch even if it is empty."""
         for part in (list(by_chain(span)) or [span]) if self.infer else [span]:
-            yield from self._play(part, halt)
+            yield from self._play(part, halt, watcher=watcher)
 
-    def _play(self, span: range, halt: Halt, room: int = _BATCH_MOVES) -> Iterator[Rows]:
+    def _play(
+        self, span: range, halt: Halt, room: int = _BATCH_MOVES, watcher: Watcher | None = None
+    ) -> Iterator[Rows]:
         """`room` is for the moves of a batch."""
         stage, control = self._stage, halt.control(threading.get_ident())
         opener, start, worlds = self._opener(span, control)
         if control.stop:
             raise HaltedError
+        if watcher:
+            watcher.attach(control)
         engine = contract.bound(self.game, play_units)
         state, minds = self.setup.blank_state(), stage.minds.copy()
         self._mark_position(_journal := journal_for(self.game, minds, control))

@@ -8,7 +8,7 @@ from simlib.strategies.spec import StrategySpec
 
 _WORK = [
     OwnModule(f"simlib.runs.{name}")
-    for name in ("jobs.duel", "jobs.sample", "jobs.simulate", "frames")
+    for name in ("jobs.duel", "jobs.sample", "jobs.simulate", "jobs.survey", "frames")
 ]
 
 

@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 from pydantic import ValidationError
 
-from simlib import rulebook
 from simlib.core.game import Game
 from simlib.engine.layers import shapes
 from simlib.engine.network import ENCODER_VERSION
@@ -88,6 +87,7 @@ def read_weights(path: str | Path, name: str = "") -> Weights:
 
 
 def master_of(game: Game) -> Weights | None:
-    """The network that a built-in game ships."""
-    path = game.page.with_name(f"{MASTER}.npz")
-    return read_weights(path, MASTER) if game.name in rulebook.GAMES and path.exists() else None
+    """The network that lies beside the game's page, if it was made for this game."""
+    path = Path(game.page).with_name(f"{MASTER}.npz")
+    weights = read_weights(path, MASTER) if path.is_file() else None
+    return weights if weights and weights.about.game == game.name else None

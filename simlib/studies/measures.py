@@ -59,11 +59,6 @@ def negated(figure: Estimate) -> Estimate:
     return Estimate(-figure.value, -figure.high, -figure.low)
 
 
-def nearness(figure: Estimate, aim: float) -> Estimate:
-    """Minus the distance from `aim`, so that the nearest is the highest."""
-    return negated(wording.size([end - aim for end in figure]))
-
-
 def cut_short(matches: Result) -> str:
     """The limit, `max_hands` or `max_turns`, if one leaves most of these matches with no winner."""
     if metric(matches, "capped").low > 0.5:

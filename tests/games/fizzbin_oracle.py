@@ -22,6 +22,10 @@ def judge(hand, night):
     return ("half", pairs[:1]) if pairs else ("nothing", [])
 
 
+def kronk_payments(players, drawer, bonus):
+    return [bonus * (players - 1) if seat == drawer else -bonus for seat in range(players)]
+
+
 def showdown(hands, night):
     """Each hand's points."""
     places = [(CLASSES.index(name), pairs) for name, pairs in (judge(h, night) for h in hands)]

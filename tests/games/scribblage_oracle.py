@@ -101,7 +101,7 @@ def scoring_events(plays, hands, crib, up, rules):
     assert turn is None
     for seat, hand in enumerate(hands):
         yield seat, show(hand, up, False, rules)
-    yield dealer, show(crib, up, True, rules)
+    yield dealer, show(crib, up[:1] if rules.get("scribble_up") == "first" else up, True, rules)
 
 
 def prospect_errors(setup, totals, matches=3000):

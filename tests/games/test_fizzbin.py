@@ -291,3 +291,14 @@ def test_greedy_beats_random_and_ends_its_hands(players):
         assert scores.mean() > 5 * stats.sem(scores)
     outcomes = played(hands=5000, players=players, strategies="greedy").hands["outcome"]
     assert (outcomes == "capped").mean() < 0.001
+
+
+def test_the_kronk_bonus_is_paid_on_top_of_the_showdown():
+    plain, paid = (
+        played(hands=50, players=3, strategies="greedy", rules={"kronk_bonus": bonus}).hands
+        for bonus in (0, 2)
+    )
+    drawers = plain["drew_kronk"].to_numpy().reshape(-1, 3).argmax(axis=1)
+    expected = [points for drawer in drawers for points in oracle.kronk_payments(3, drawer, 2)]
+    assert (paid["score"] - plain["score"]).tolist() == expected
+    assert len(set(drawers)) == 3

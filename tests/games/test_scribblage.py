@@ -222,7 +222,14 @@ def test_calls_change_neither_the_scribble_nor_the_first_up_card(players):
 
 
 @pytest.mark.parametrize(
-    ("players", "rules"), [(2, {}), (3, {"courts": "ten"}), (4, {}), (4, {"partners": True})]
+    ("players", "rules"),
+    [
+        (2, {}),
+        (3, {"courts": "ten"}),
+        (3, {"scribble_up": "first"}),
+        (4, {}),
+        (4, {"partners": True}),
+    ],
 )
 def test_whole_hands_score_as_the_oracle_does(players, rules):
     setup = Setup.of(GAME, rules, players)
@@ -429,3 +436,12 @@ def test_helpers_score_cards_and_survive_any_integer():
         assert kit.best_keep(wild, rules) == 0
         assert kit.points_for(wild, 0, 0, rules) == kit.points_for(0, 0, wild, rules) == -1
         assert kit.points_for(0, wild, 0, rules) == kit.points_for(0, wild % 2**52, 0, rules)
+
+
+def test_with_scribble_up_first_only_the_scribble_loses_the_later_up_cards():
+    def total(up, **more):
+        return simlib.score("scribblage", "7c 7d Jh", up=up, **more).total
+
+    first = {"rules": {"scribble_up": "first"}}
+    assert total("4s 7h", crib=True, **first) == total("4s", crib=True) < total("4s 7h", crib=True)
+    assert total("4s 7h", **first) == total("4s 7h")

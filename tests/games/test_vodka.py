@@ -24,6 +24,7 @@ from tests.games import vodka_oracle as oracle
 DECLARER = "As 2h 4d 5c 7s 8h 8d 10c Qs Kh"
 OPPONENT = "2c 2s 3d 5h 6s 9s Jh Kc Kd Ks"
 SHAPES = [{"run_length": run, "flush_size": flush} for run in (3, 4, 5) for flush in (4, 5, 6)]
+SHAPES += [{"run_length": run, "flush_size": run + 1, "aces_high": True} for run in (3, 4, 5)]
 every_shape = pytest.mark.parametrize("shape", SHAPES, ids=str)
 
 
@@ -116,6 +117,22 @@ def test_a_huge_hand_lays_off_no_card_too_many_or_too_few(layoff):
     assert all(scoring.count(mask_of(hand - laid | {card}), rules) > least for card in laid)
     more = oracle.fitting(vodka | laid if layoff == "cumulative" else vodka, settings) & hand
     assert all(scoring.count(mask_of(hand - laid - {card}), rules) == least for card in more)
+
+
+def test_a_high_ace_ends_a_run_and_turns_no_corner():
+    def items(hand, **rules):
+        return GAME.score(rules_of(**rules)[0], hand).items
+
+    assert items("Qc Kd Ah 5s 8c") == [("nothing to pay", "", 0)]
+    assert items("Qc Kd Ah 5s 8c", aces_high=True) == [
+        ("run", "Ah Qc Kd", 0),
+        ("offending cards", "Ah Qc Kd", 21),
+    ]
+    assert items("Kd Ah 2c 5s 8c", aces_high=True) == [("nothing to pay", "", 0)]
+    assert items("Qc Kd Ah 2s 3c", aces_high=True)[:2] == [
+        ("run", "Ah 2s 3c", 0),
+        ("run", "Ah Qc Kd", 0),
+    ]
 
 
 def test_a_layoff_changes_what_fits():

@@ -5,7 +5,8 @@ from itertools import combinations
 
 def runs(hand, rules):
     ranks, length = {card // 4 for card in hand}, rules["run_length"]
-    spans = [set(range(low, low + length)) for low in ranks]
+    line = [*range(13), 0] if rules["aces_high"] else [*range(13)]
+    spans = [set(line[low : low + length]) for low in range(len(line) - length + 1)]
     return {card for span in spans if span <= ranks for card in hand if card // 4 in span}
 
 
@@ -44,6 +45,9 @@ def excess_by_brute_force(hand, rules):
 
 def dearest_vodka(hand, rules, value):
     """For any size: the dearest Vodka so far for each length of the last run and of each suit."""
+    if rules["aces_high"]:  # either there is no ace, or one of the ranks below it is missing
+        low, gaps = {**rules, "aces_high": False}, [0, *range(14 - rules["run_length"], 13)]
+        return max(dearest_vodka({c for c in hand if c // 4 != gap}, low, value) for gap in gaps)
     dearest = {(0, (0, 0, 0, 0)): 0}
     for rank in range(13):
         following = {}

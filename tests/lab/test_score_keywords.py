@@ -1,7 +1,6 @@
 """The keywords of `score` belong to the games."""
 
 from dataclasses import replace
-from importlib import import_module
 
 import pytest
 
@@ -9,13 +8,14 @@ import simlib
 from simlib import rulebook
 from simlib.authoring import STANDARD, Valuation
 from simlib.lab.score import keywords_of
+from simlib.rulebook.keywords import SCORE_KEYWORDS
 from tests import cli
 from tests.recipes.kit import batch
 
 
 @pytest.mark.parametrize("game", [name for name in rulebook.GAMES if name != "cribbage"])
 def test_a_game_declares_the_keywords_that_it_takes(game):
-    declared = import_module(f"simlib.rulebook.{game}").SCORE_KEYWORDS
+    declared = SCORE_KEYWORDS[game]
     assert [keyword.name for keyword in declared] == list(keywords_of(rulebook.find(game)))
 
 

@@ -14,6 +14,7 @@ class Fizzbin(Referee):
         "tuesday": False,
         "deal": "playable",
         "match_hands": 3,
+        "kronk_bonus": 0,
         "max_turns": 500,
         "max_hands": 1000,
     }
@@ -31,6 +32,8 @@ class Fizzbin(Referee):
         "unlucky from a pile",
         "the Kronk",
         "lucky Kronk",
+        "Kronk paid for",
+        "bonus with no Kronk drawn",
         "play after the Kronk",
         "ended after a lucky card",
         "capped hand",
@@ -117,6 +120,13 @@ class Fizzbin(Referee):
                 self.scores[seat] += (own < other) - (own > other)
                 if own[0] == other[0] and own != other:
                     self.meet(f"decided by the {'second' if own[1] == other[1] else 'best'} pair")
+        drawers = [seat for seat in self.seats if self.facts[seat]["drew_kronk"]]
+        if bonus := self.rules["kronk_bonus"]:
+            self.meet("Kronk paid for" if drawers else "bonus with no Kronk drawn")
+        for drawer in drawers:
+            for seat in without(self.seats, drawers):
+                self.scores[seat] -= bonus
+                self.scores[drawer] += bonus
 
     def play_hand(self):
         dealer = self.players - 1

@@ -84,14 +84,17 @@ class Pegging(Referee):
         count = self.total(row)
         return self.count_points(count) + 2 * (count == 31) + [0, 2, 6, 12][alike - 1] + run
 
+    def up_for(self, is_crib):
+        return self.up
+
     def show_points(self, hand, is_crib):
-        cards = hand + self.up
+        cards = hand + self.up_for(is_crib)
         points = sum(map(self.sum_points, subsets(cards, 1)))
         points += sum(2 for one, other in combinations(cards, 2) if rank(one) == rank(other))
         for run in filter(self.is_run, subsets(cards, 3)):
             if not any(self.is_run([*run, card]) for card in without(cards, run)):
                 points += len(run)
-        up_suits = [suit(card) for card in self.up]
+        up_suits = [suit(card) for card in self.up_for(is_crib)]
         if len(set(map(suit, hand))) == 1:
             matching = up_suits.count(suit(hand[0]))
             if is_crib and not matching:

@@ -74,6 +74,8 @@ AIMED = {
         Sample({"bonus": 0, "target": 40, "hand_size": 6}, 3, hands=20, matches=8),
         Sample({"hand_size": 7}, 4, hands=40),
         Sample({"counting": "all"}, 4, hands=12),
+        Sample({"aces_high": True, "hand_size": 7}, 3, hands=40),
+        Sample({"aces_high": True, "counting": "excess"}, hands=10),
         Sample(
             {"max_turns": 400, "hand_size": 12}, hands=2, habits={"draw two": 30, "take the": 0}
         ),
@@ -93,6 +95,7 @@ AIMED = {
         Sample({"highest_sum": 42}, 3, hands=60, habits=CALLS),
         Sample({"target": 1}, 3, matches=4, stack="Ac 2c 3c 4c 5c 6c 7c 8c 9c 10c Jc Qc Jd"),
         Sample({"max_turns": 12}, 4, hands=2),
+        Sample({"scribble_up": "first"}, 3, hands=60, matches=2, habits=CALLS),
         *(
             Sample(rules, 3, hands=8, habits=CALLS, stack=MANY_CALLS)
             for rules in ({}, {"call": "latest"}, {"max_calls": 2}, {"demand": "once"})
@@ -111,6 +114,8 @@ AIMED = {
         Sample({"match_hands": 1}, 7, matches=60),
         Sample({"match_hands": 2, "max_hands": 2}, 6, matches=4),
         Sample({"match_hands": 5}, 5, matches=4),
+        Sample({"kronk_bonus": 2}, 5, hands=4, matches=2),
+        Sample({"kronk_bonus": 2, "max_turns": 3}, 3, hands=2),
         Sample({"max_turns": 150}, 3, hands=4, habits={"draw": 0.1, "end": 0.01}),
         Sample(hands=1, players=2, habits={"draw": 1e-9, "end": 1e-9}),
         Sample({"max_turns": 1}, 3, 4, stack="Ac 2c 3c 4c 5c 6c 7c 3d 5d 6h 8h 9d 10h"),

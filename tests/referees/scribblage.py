@@ -16,6 +16,7 @@ class Scribblage(Pegging):
         "max_calls": 9,
         "demand": "always",
         "partners": False,
+        "scribble_up": "all",
         **Cribbage.DEFAULTS,
     }
     STEP = 2
@@ -34,7 +35,14 @@ class Scribblage(Pegging):
         "demand spent",
         "shown card too big to demand",
         "sum over the limit",
+        "up card left out of the scribble",
     )
+
+    def up_for(self, is_crib):
+        if is_crib and self.rules["scribble_up"] == "first":
+            self.meet("up card left out of the scribble", len(self.up) > 1)
+            return self.up[:1]
+        return self.up
 
     def count_sides(self):
         return 2 if self.rules["partners"] else self.players

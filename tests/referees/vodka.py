@@ -23,6 +23,7 @@ class Vodka(Referee):
         "flush_size": 4,
         "bonus": 20,
         "target": 101,
+        "aces_high": False,
         "max_turns": 200,
         "max_hands": 1000,
     }
@@ -38,6 +39,7 @@ class Vodka(Referee):
         "capped with nothing to take",
         "capped with every hand too big",
         "Vodka as dealt",
+        "run with a high ace",
         "Vodka in a grown hand",
         "several cards laid off",
         "two players lay off",
@@ -54,6 +56,10 @@ class Vodka(Referee):
             run = range(low, low + self.rules["run_length"])
             if all(step in ranks for step in run):
                 in_runs.update(run)
+        top = [1, *range(15 - self.rules["run_length"], 14)]
+        if self.rules["aces_high"] and all(step in ranks for step in top):
+            self.meet("run with a high ace")
+            in_runs.update(top)
         return [
             card
             for card in cards
@@ -71,19 +77,21 @@ class Vodka(Referee):
 
     def dearest_vodka(self, cards):
         """The value of the dearest Vodka among `cards`, built up a rank at a time."""
-        best = {("", 0): 0}  # by the suits kept, and the ranks in a row that end here
+        best = {("", 0, 0): 0}  # by the suits kept, the ranks in a row that end here, and any ace
         for step in range(1, 14):
             here = [card for card in cards if rank(card) == step]
             choices = [(), *combinations(here, 1), *combinations(here, 2)]
             before, best = best, {}
-            for (suits, row), worth in before.items():
+            for (suits, row, ace), worth in before.items():
                 for kept in choices:
                     held = "".join(sorted([*suits, *map(suit, kept)]))
                     run = row + 1 if kept else 0
                     longest = max(map(held.count, SUITS))
                     if run < self.rules["run_length"] and longest < self.rules["flush_size"]:
-                        best[held, run] = max(best.get((held, run), 0), worth + value(kept))
-        return max(best.values())
+                        key = held, run, run if step == 1 else ace
+                        best[key] = max(best.get(key, 0), worth + value(kept))
+        high, length = self.rules["aces_high"], self.rules["run_length"]
+        return max(worth for (_, row, ace), worth in best.items() if row + high * ace < length)
 
     def count(self, cards):
         if self.rules["counting"] == "offending":

@@ -142,7 +142,7 @@ def test_no_link_is_followed(tmp_path, name):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ({"format": 2}, "format 2.*upgrade"),
+        ({"format": 3}, "format 3.*upgrade"),
         ({"format": None}, "names no format"),
         ({"seed": -1}, "damaged.*seed"),
         ({"players": 3}, "damaged.*do not fit"),

@@ -1,6 +1,6 @@
 """The slate: rams, pips, and how a match ends."""
 
-from simlib.compiler.kernels import inlined, kernel
+from simlib.authoring import inlined, kernel
 from simlib.rulebook.avinas.scoring import (
     verdict,
 )

@@ -2,10 +2,7 @@
 
 from enum import IntEnum
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
-from simlib.core.cards import of_suit
-from simlib.core.state import Mind
+from simlib.authoring import Mind, bits, inlined, kernel, of_suit
 from simlib.rulebook.avinas.greedy import cheapest, masters, outstanding, richest
 from simlib.rulebook.avinas.scoring import ACES, TENS, beaters_of, card_points, fellows_of
 from simlib.rulebook.avinas.state import Private, Public, after, partner_of, side_of

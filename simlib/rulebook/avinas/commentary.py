@@ -1,7 +1,6 @@
 """Avinas, as advice tells of it."""
 
-from simlib.core.cards import written
-from simlib.core.commentary import Commentary, Reason, own
+from simlib.authoring import Commentary, Reason, own, written
 from simlib.rulebook.avinas.state import NO_TRUMP, NOBODY, Phase, Public, side_of
 from simlib.rulebook.avinas.valuation import SUIT_NAMES, several
 

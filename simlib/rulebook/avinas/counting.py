@@ -10,11 +10,18 @@ from math import comb
 
 import numpy as np
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
-from simlib.core.chance import Chance, draw_many
-from simlib.core.records import Array, Record, array, field
-from simlib.core.streams import fraction
+from simlib.authoring import (
+    Array,
+    Chance,
+    Record,
+    array,
+    bits,
+    draw_many,
+    field,
+    fraction,
+    inlined,
+    kernel,
+)
 
 OTHERS, SPLITS = 3, 89
 _CHOOSE = np.array([[comb(n, k) for k in range(25)] for n in range(25)], np.int64)

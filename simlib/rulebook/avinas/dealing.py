@@ -1,10 +1,6 @@
 """The deal of Avinas, which shows some cards and may name trumps."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
-from simlib.core.cards import suit_of
-from simlib.core.chance import Chance, logged
-from simlib.core.streams import next_word
+from simlib.authoring import Chance, bits, inlined, kernel, logged, next_word, suit_of
 from simlib.rulebook.avinas.scoring import (
     CARDS,
     SEVENS,

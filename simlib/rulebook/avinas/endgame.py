@@ -8,12 +8,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import blank, copy
-from simlib.core import bits
-from simlib.core.game import Endgame
-from simlib.core.records import Array, Record, array, field
-from simlib.core.state import OVER
+from simlib.authoring import (
+    OVER,
+    Array,
+    Endgame,
+    Record,
+    array,
+    bits,
+    blank,
+    copy,
+    field,
+    inlined,
+    kernel,
+)
 from simlib.rulebook.avinas.board import match_verdict, settle
 from simlib.rulebook.avinas.greedy import follow_card, lead_card
 from simlib.rulebook.avinas.outlook import prospects

@@ -1,10 +1,6 @@
 """Avinas by rules of thumb: the calls, and when to lose on purpose."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits, wide
-from simlib.core.game import Parameter, Strategy
-from simlib.core.state import Mind
-from simlib.core.wide import Wide
+from simlib.authoring import Mind, Parameter, Strategy, Wide, bits, inlined, kernel, wide
 from simlib.rulebook.avinas.board import rams_ahead
 from simlib.rulebook.avinas.cardplay import Habit, duck, follow, keeps, lead, may_hold, setting
 from simlib.rulebook.avinas.greedy import cheapest, masters, outstanding

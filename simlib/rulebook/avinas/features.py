@@ -1,12 +1,22 @@
 """What a network is told of Avinas. Cards go by their rank in play, whatever the trumps."""
 
+from typing import Any
+
 import numpy as np
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits, holds, wide
-from simlib.core.game import Features
-from simlib.core.records import Array, Contents, Record, array, field
-from simlib.core.wide import Wide
+from simlib.authoring import (
+    Array,
+    Features,
+    Record,
+    Wide,
+    array,
+    bits,
+    field,
+    holds,
+    inlined,
+    kernel,
+    wide,
+)
 from simlib.rulebook.avinas.board import rams_ahead
 from simlib.rulebook.avinas.cardplay import may_hold
 from simlib.rulebook.avinas.expert import guard_count, knock_count, strength, strongest_suit
@@ -40,7 +50,7 @@ def _ranks() -> np.ndarray:
 _RANKS = _ranks()
 
 
-def _by_move(doc: str, contents: Contents) -> Array:
+def _by_move(doc: str, contents: Any) -> Array:
     return array(128, doc, np.int8, holds=contents, by="move")
 
 

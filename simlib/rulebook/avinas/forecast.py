@@ -7,7 +7,7 @@ only rise, so the table is filled backwards from the twelfth.
 
 import numpy as np
 
-from simlib.compiler.kernels import inlined
+from simlib.authoring import inlined
 from simlib.rulebook.avinas.scoring import FALSE_BID_PIPS, LAST_PIP
 from simlib.rulebook.avinas.state import Rules, Shutout
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from simlib.core.game import Advice, Game, Odds, Strategy
+from simlib.authoring import Advice, Game, Odds, Strategy
 from simlib.rulebook.avinas import helpers, narration, odds, outlook, play, position, valuation
 from simlib.rulebook.avinas.commentary import COMMENTARY
 from simlib.rulebook.avinas.endgame import ENDGAME

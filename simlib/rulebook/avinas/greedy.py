@@ -1,9 +1,6 @@
 """Avinas as a beginner plays it."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits, wide
-from simlib.core.state import Mind
-from simlib.core.wide import Wide
+from simlib.authoring import Mind, Wide, bits, inlined, kernel, wide
 from simlib.rulebook.avinas.scoring import (
     ACES,
     CARDS,

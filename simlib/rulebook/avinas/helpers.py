@@ -1,8 +1,6 @@
 """What users' strategies may call. Unlike the game's own kernels, these take any integer."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits, cards
-from simlib.core.helpers import by_name
+from simlib.authoring import bits, helpers, inlined, kernel
 from simlib.rulebook.avinas import greedy, scoring
 from simlib.rulebook.avinas.scoring import CARDS
 from simlib.rulebook.avinas.state import Move, Phase, Private, Public
@@ -16,13 +14,13 @@ def _is_card(card: int) -> bool:
 @kernel
 def rank_of(card: int) -> int:
     """A card's printed rank: 0 for an ace, 6 to 12 for seven to king; -1 if it is not a card."""
-    return cards.rank_of(card) if _is_card(card) else -1
+    return helpers.rank_of(card) if _is_card(card) else -1
 
 
 @kernel
 def suit_of(card: int) -> int:
     """A card's printed suit, 0 to 3 for clubs, diamonds, hearts, spades; -1 if it is not a card."""
-    return cards.suit_of(card) if _is_card(card) else -1
+    return helpers.suit_of(card) if _is_card(card) else -1
 
 
 @kernel
@@ -50,4 +48,6 @@ def outstanding(public: Public, private: Private) -> int:
     return greedy.outstanding(public, private.hand | private.face_down)
 
 
-HELPERS = by_name(Move, Phase, rank_of, suit_of, points_in, trumps_of, beaters_of, outstanding)
+HELPERS = helpers.by_name(
+    Move, Phase, rank_of, suit_of, points_in, trumps_of, beaters_of, outstanding
+)

@@ -1,8 +1,6 @@
 """Avinas in the table's words."""
 
-from simlib.core import bits
-from simlib.core.game import who
-from simlib.core.state import OVER, Ending
+from simlib.authoring import OVER, Ending, bits, who
 from simlib.rulebook.avinas.scoring import ACES, PACK, SEVENS, TENS, suits_in_order
 from simlib.rulebook.avinas.state import (
     DEALER,

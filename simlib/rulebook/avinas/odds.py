@@ -2,10 +2,7 @@
 
 from math import comb
 
-from simlib.compiler.kernels import inlined
-from simlib.core import bits
-from simlib.core.game import Deal
-from simlib.core.wide import Wide
+from simlib.authoring import Deal, Wide, bits, inlined
 from simlib.rulebook.avinas.scoring import CARDS, SEVENS
 from simlib.rulebook.avinas.state import Rules
 

@@ -5,12 +5,7 @@ others: that the cards which the dealer looked at and hid are not sevens, and th
 those a counted deal is kept with the chance that it gives them, which is rarely under a half.
 """
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import blank
-from simlib.core import bits
-from simlib.core.cards import of_suit
-from simlib.core.chance import draw_many
-from simlib.core.streams import fraction
+from simlib.authoring import bits, blank, draw_many, fraction, inlined, kernel, of_suit
 from simlib.rulebook.avinas.board import rams_ahead
 from simlib.rulebook.avinas.counting import CENSUS, OTHERS, Census, count_deals, draw_deal
 from simlib.rulebook.avinas.forecast import winning_chance

@@ -1,9 +1,6 @@
 """The flow of a hand of Avinas."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
-from simlib.core.state import OVER, Ending
-from simlib.core.wide import Wide
+from simlib.authoring import OVER, Ending, Wide, bits, inlined, kernel
 from simlib.rulebook.avinas.board import match_result, settle
 from simlib.rulebook.avinas.dealing import deal, name_trumps
 from simlib.rulebook.avinas.scoring import (

@@ -3,12 +3,18 @@
 import re
 from dataclasses import replace
 
-from simlib.core import bits, wide
-from simlib.core.cards import NO_CARD, of_suit
-from simlib.core.records import clone
-from simlib.core.sheet import Past, Sheet
-from simlib.core.state import OVER
-from simlib.inputs.errors import InputError, either
+from simlib.authoring import (
+    NO_CARD,
+    OVER,
+    InputError,
+    Past,
+    Sheet,
+    bits,
+    clone,
+    either,
+    of_suit,
+    wide,
+)
 from simlib.rulebook.avinas import dealing, play
 from simlib.rulebook.avinas.narration import move_name
 from simlib.rulebook.avinas.scoring import CARDS, LAST_PIP, PACK, SEVENS

@@ -2,10 +2,7 @@
 
 import numpy as np
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
-from simlib.core.cards import CLUBS, Rank, of_suit
-from simlib.core.packs import STANDARD
+from simlib.authoring import CLUBS, STANDARD, Rank, bits, inlined, kernel, of_suit
 from simlib.rulebook.avinas.state import Bid, Decider, Rules, Shutout
 
 ALL_POINTS, ENOUGH_POINTS, LAST_PIP, FALSE_BID_PIPS = 120, 61, 12, 6

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from simlib.core.cards import NO_CARD
-from simlib.core.sheet import Sheet
+from simlib.authoring import NO_CARD, Sheet
 from simlib.rulebook.avinas.scoring import PACK, SEVENS
 from simlib.rulebook.avinas.state import DEALER, DEALERS_PARTNER, HAND_SIZE, SEATS, side_of
 

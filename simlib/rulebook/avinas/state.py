@@ -3,12 +3,27 @@
 from collections.abc import Sequence
 from enum import IntEnum
 
-from simlib.compiler.kernels import inlined
-from simlib.core import holds
-from simlib.core.facts import BaseFacts, BaseMatchFacts, amount, category, flag
-from simlib.core.options import BaseRules, choice, switch
-from simlib.core.records import Array, array, field
-from simlib.core.state import BaseHidden, BasePrivate, BasePublic, BaseStanding, BaseState, Layout
+from simlib.authoring import (
+    Array,
+    BaseFacts,
+    BaseHidden,
+    BaseMatchFacts,
+    BasePrivate,
+    BasePublic,
+    BaseRules,
+    BaseStanding,
+    BaseState,
+    Layout,
+    amount,
+    array,
+    category,
+    choice,
+    field,
+    flag,
+    holds,
+    inlined,
+    switch,
+)
 
 SEATS, SIDES, HAND_SIZE = 4, 2, 8
 DEALER, DEALERS_PARTNER = 3, 1

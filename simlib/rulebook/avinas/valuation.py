@@ -1,9 +1,6 @@
 """A trick's points and winner, and a finished hand's rams or pips."""
 
-from simlib.core.game import Item, Valuation
-from simlib.core.packs import SUIT_SIGNS, Written
-from simlib.inputs.errors import InputError
-from simlib.inputs.numbers import whole_number
+from simlib.authoring import SUIT_SIGNS, InputError, Item, Valuation, Written, whole_number
 from simlib.rulebook.avinas import scoring
 from simlib.rulebook.avinas.scoring import ALL_POINTS, ENOUGH_POINTS, PACK
 from simlib.rulebook.avinas.state import HAND_SIZE, SEATS, Rules

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from simlib.core.game import Advice, Strategy
+from simlib.authoring import Advice, Strategy
 from simlib.rulebook.cribbage import play, position
 from simlib.rulebook.cribbage.state import LAYOUT
 from simlib.rulebook.scribblage import shows

@@ -1,6 +1,6 @@
 """The flow of cribbage is Scribblage's. Only the facts have other names."""
 
-from simlib.compiler.kernels import kernel
+from simlib.authoring import kernel
 from simlib.rulebook.cribbage.state import Facts
 from simlib.rulebook.scribblage.board import match_result, settle
 from simlib.rulebook.scribblage.play import deal, held, legal, pegging_result, play

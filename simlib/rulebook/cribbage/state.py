@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from simlib.core.facts import amount
-from simlib.core.options import constant
+from simlib.authoring import amount, constant
 from simlib.rulebook.scribblage import state as scribblage
 
 
@@ -20,6 +19,7 @@ class Rules(scribblage.Rules):
     max_calls: int = constant(0, "The starter is the only up card")
     demand: int = constant(scribblage.Demand.NEVER, "There are no demands")
     partners: int = constant(0, "There are no partners")
+    scribble_up: int = constant(scribblage.ScribbleUp.ALL, "The starter is the only up card")
 
 
 class Facts(scribblage.PeggingFacts):

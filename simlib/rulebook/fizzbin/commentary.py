@@ -1,7 +1,6 @@
 """Fizzbin, as advice tells of it."""
 
-from simlib.core.commentary import Commentary, Reason
-from simlib.core.packs import STANDARD
+from simlib.authoring import STANDARD, Commentary, Reason
 from simlib.rulebook.fizzbin.state import Class, Public
 
 _ENDINGS = {

@@ -1,12 +1,19 @@
 """Fizzbin by rules of thumb. Each move is read off the table, so there is no plan to keep."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
-from simlib.core.cards import NO_CARD, Rank, of_rank, of_ranks, ranks_with
-from simlib.core.game import Strategy
-from simlib.core.state import Mind
-from simlib.core.streams import below
-from simlib.core.wide import Wide
+from simlib.authoring import (
+    NO_CARD,
+    Mind,
+    Rank,
+    Strategy,
+    Wide,
+    below,
+    bits,
+    inlined,
+    kernel,
+    of_rank,
+    of_ranks,
+    ranks_with,
+)
 from simlib.rulebook.fizzbin.habits import COVER, GRAB, LONE, MEND, PAIR, PARAMETERS, habit
 from simlib.rulebook.fizzbin.keeping import best_gain, discard, is_chasing, mates, missing
 from simlib.rulebook.fizzbin.play import top_card
@@ -55,6 +62,8 @@ def _draw(public: Public, hand: int, mind: Mind) -> int:
         if public.pile_size[pile]:
             tops |= 1 << top_card(public, pile)
     card = _card_to_take(public, hand, tops, mind)
+    if public.rules.kronk_bonus and public.stack_size == 1:
+        card = card if card != NO_CARD and bits.has(lucky_cards(public.rules), card) else NO_CARD
     if card != NO_CARD:
         for pile in range(public.players):
             if top_card(public, pile) == card:
@@ -104,6 +113,7 @@ EXPERT = Strategy(
     "jack, and only then a spare lucky card, which another player would want; with four rounds of "
     "stack left it breaks a pair of jacks sooner than part with a seven. Covers the best card "
     "showing. Plays for three-quarters only with four of its ranks, and one more for each lucky "
-    "card, seven, ace or jack that it holds.",
+    "card, seven, ace or jack that it holds. Where the Kronk has a bonus, it draws that whenever "
+    "it can, after any lucky card that it wants.",
     PARAMETERS,
 )

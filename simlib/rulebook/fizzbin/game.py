@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from simlib.core.game import Advice, Game, Odds, Strategy
-from simlib.core.packs import STANDARD
+from simlib.authoring import STANDARD, Advice, Game, Odds, Strategy
 from simlib.rulebook.fizzbin import helpers, narration, odds, outlook, play, position, valuation
 from simlib.rulebook.fizzbin.commentary import COMMENTARY
 from simlib.rulebook.fizzbin.expert import EXPERT

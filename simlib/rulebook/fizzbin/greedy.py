@@ -1,11 +1,17 @@
 """Fizzbin as a beginner plays it."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
-from simlib.core.cards import NO_CARD, of_ranks, ranks_held, ranks_with
-from simlib.core.state import Mind
-from simlib.core.streams import below
-from simlib.core.wide import Wide
+from simlib.authoring import (
+    NO_CARD,
+    Mind,
+    Wide,
+    below,
+    bits,
+    inlined,
+    kernel,
+    of_ranks,
+    ranks_held,
+    ranks_with,
+)
 from simlib.rulebook.fizzbin.play import top_card
 from simlib.rulebook.fizzbin.scoring import (
     GOOD_RANKS,

@@ -1,8 +1,6 @@
 """The parameters of `expert`, one for each of its rules of thumb."""
 
-from simlib.compiler.kernels import inlined
-from simlib.core.game import Parameter
-from simlib.core.state import Mind
+from simlib.authoring import Mind, Parameter, inlined
 
 PARAMETERS = {
     "grab": Parameter(2, 0, 2, "Take a lucky card from a pile if it holds fewer of that rank"),

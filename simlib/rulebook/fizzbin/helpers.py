@@ -1,9 +1,6 @@
 """What users' strategies may call. Unlike the game's own kernels, these take any integer."""
 
-from simlib.compiler.kernels import kernel
-from simlib.core import bits, cards
-from simlib.core.cards import FULL_PACK, NO_CARD
-from simlib.core.helpers import by_name, is_card, rank_of, suit_of
+from simlib.authoring import FULL_PACK, NO_CARD, bits, helpers, kernel, of_rank
 from simlib.rulebook.fizzbin import play, scoring
 from simlib.rulebook.fizzbin.state import Class, Move, Phase, Public, Rules
 
@@ -18,25 +15,25 @@ def top_card(public: Public, pile: int) -> int:
 @kernel
 def is_lucky(card: int, rules: Rules) -> bool:
     """Whether a card is lucky at this time of day."""
-    return is_card(card) and bits.has(scoring.lucky_cards(rules), card)
+    return helpers.is_card(card) and bits.has(scoring.lucky_cards(rules), card)
 
 
 @kernel
 def is_unlucky(card: int, rules: Rules) -> bool:
     """Whether a card is unlucky at this time of day."""
-    return is_card(card) and bits.has(scoring.unlucky_cards(rules), card)
+    return helpers.is_card(card) and bits.has(scoring.unlucky_cards(rules), card)
 
 
 @kernel
 def is_good(card: int) -> bool:
     """Whether a card is a seven, an ace or a jack."""
-    return is_card(card) and bits.has(scoring.GOOD_CARDS, card)
+    return helpers.is_card(card) and bits.has(scoring.GOOD_CARDS, card)
 
 
 @kernel
 def same_rank(hand: int, card: int) -> int:
     """How many cards of the mask `hand` have the rank of `card`; 0 if it is not a card."""
-    return bits.size(hand & cards.of_rank(cards.rank_of(card))) if is_card(card) else 0
+    return bits.size(hand & of_rank(helpers.rank_of(card))) if helpers.is_card(card) else 0
 
 
 @kernel
@@ -51,12 +48,12 @@ def strength(hand: int, rules: Rules) -> int:
     return scoring.strength(hand & FULL_PACK, rules)
 
 
-HELPERS = by_name(
+HELPERS = helpers.by_name(
     Move,
     Phase,
     Class,
-    rank_of,
-    suit_of,
+    helpers.rank_of,
+    helpers.suit_of,
     top_card,
     is_lucky,
     is_unlucky,

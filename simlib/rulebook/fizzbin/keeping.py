@@ -1,9 +1,17 @@
 """Which cards `expert` wants, and which it lets go."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
-from simlib.core.cards import NO_CARD, Rank, of_rank, of_ranks, ranks_held, ranks_with
-from simlib.core.state import Mind
+from simlib.authoring import (
+    NO_CARD,
+    Mind,
+    Rank,
+    bits,
+    inlined,
+    kernel,
+    of_rank,
+    of_ranks,
+    ranks_held,
+    ranks_with,
+)
 from simlib.rulebook.fizzbin.greedy import royal_cards, worst_card
 from simlib.rulebook.fizzbin.habits import CHASE, HOARD, SEVENS, habit
 from simlib.rulebook.fizzbin.scoring import (

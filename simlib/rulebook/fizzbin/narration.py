@@ -1,12 +1,8 @@
 """Fizzbin in the table's words."""
 
-from simlib.core import bits
-from simlib.core.cards import NO_CARD, written
-from simlib.core.game import who
-from simlib.core.packs import STANDARD
-from simlib.core.state import OVER, Ending
+from simlib.authoring import NO_CARD, OVER, STANDARD, Ending, bits, who, written
 from simlib.rulebook.fizzbin.outlook import shown
-from simlib.rulebook.fizzbin.state import Move, Phase, Private, Public, State
+from simlib.rulebook.fizzbin.state import NOBODY, Move, Phase, Private, Public, State
 from simlib.rulebook.fizzbin.valuation import described
 
 
@@ -83,6 +79,8 @@ def _showdown(state: State) -> list[str]:
     lines = []
     if public.ending == Ending.CAPPED:
         lines.append(f"The hand is capped at {public.turns} turns.")
+    if (bonus := public.rules.kronk_bonus) and public.kronk != NOBODY:
+        lines.append(f"{who(public.kronk)} gets {bonus} from each of the others, for the Kronk")
     for seat in range(public.players):
         found = described(state.private[seat].hand, public.rules)
         points = public.score[seat]

@@ -4,10 +4,7 @@ from collections import Counter
 from itertools import combinations
 from math import comb
 
-from simlib.compiler.kernels import inlined
-from simlib.core import bits
-from simlib.core.game import Deal
-from simlib.core.wide import Wide
+from simlib.authoring import Deal, Wide, bits, inlined
 from simlib.rulebook.fizzbin.scoring import GOOD_CARDS, class_of, lucky_cards, three_quarter_cards
 from simlib.rulebook.fizzbin.state import Class, Facts, Rules
 

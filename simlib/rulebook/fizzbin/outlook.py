@@ -2,11 +2,7 @@
 
 import math
 
-from simlib.compiler.kernels import kernel
-from simlib.core import bits
-from simlib.core.cards import FULL_PACK, NO_CARD
-from simlib.core.chance import draw_many
-from simlib.engine.race import chance_from_totals
+from simlib.authoring import FULL_PACK, NO_CARD, bits, chance_from_totals, draw_many, kernel
 from simlib.rulebook.fizzbin.scoring import PLAIN, class_of, lucky_cards
 from simlib.rulebook.fizzbin.state import Public, State
 

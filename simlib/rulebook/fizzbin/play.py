@@ -1,12 +1,19 @@
 """The flow of a hand and a match of Fizzbin."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
-from simlib.core.cards import FULL_PACK, NO_CARD
-from simlib.core.chance import draw
-from simlib.core.state import OVER, Ending, right_of
-from simlib.core.wide import Wide
-from simlib.engine.race import add_to_totals, match_result
+from simlib.authoring import (
+    FULL_PACK,
+    NO_CARD,
+    OVER,
+    Ending,
+    Wide,
+    add_to_totals,
+    bits,
+    draw,
+    inlined,
+    kernel,
+    match_result,
+    right_of,
+)
 from simlib.rulebook.fizzbin.scoring import (
     PLAIN,
     class_of,
@@ -217,6 +224,10 @@ def _show_down(state: State) -> None:
             point = duel(own, strength(state.private[other].hand, public.rules))
             public.score[seat] += point
             public.score[other] -= point
+    if public.rules.kronk_bonus and public.kronk != NOBODY:
+        for seat in range(public.players):
+            public.score[seat] -= public.rules.kronk_bonus
+        public.score[public.kronk] += public.players * public.rules.kronk_bonus
     public.turn = OVER
 
 

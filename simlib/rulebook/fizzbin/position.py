@@ -2,9 +2,7 @@
 
 from itertools import accumulate
 
-from simlib.core import bits
-from simlib.core.cards import NO_CARD
-from simlib.core.sheet import Sheet
+from simlib.authoring import NO_CARD, Sheet, bits
 from simlib.rulebook.fizzbin.play import cards_dealt, first_stack, shows_second_card, turns_had
 from simlib.rulebook.fizzbin.scoring import PLAIN, class_of, lucky_cards, unlucky_cards
 from simlib.rulebook.fizzbin.state import NOBODY, Phase, Public, State
@@ -26,7 +24,7 @@ KEYS = {
     "loose": "The card that is waiting for a pile, in `give-back` and `place`",
     "taken": "The cards taken from piles and kept in this turn",
     "turns": "Turns finished so far; about one for each card gone from the stack if left out",
-    "kronk": "The seat that drew the stack's last card, if you noticed",
+    "kronk": "The seat that drew the stack's last card; needed only with `kronk_bonus`",
     "scores": "The match score, by seat",
     "hands_played": "Hands finished in this match; needed with `scores`",
 }
@@ -173,6 +171,8 @@ def _check_draws(public: Public, sheet: Sheet, phase: str) -> None:
     if (drawn := public.blind_lucky.sum() + public.blind_plain.sum()) > gone:
         reason = f"{drawn} unseen cards are said to have been drawn, but the stack has lost {gone}"
         raise sheet.refuse("unseen_plain" if public.blind_plain.any() else "unseen_lucky", reason)
+    if public.rules.kronk_bonus and not stack:
+        sheet.need("kronk")
     public.kronk = sheet.number("kronk", 0, 0, players - 1) if sheet.has("kronk") else NOBODY
     if sheet.has("kronk") and stack:
         raise sheet.refuse("kronk", f"nobody has drawn the Kronk: the stack has {stack}")

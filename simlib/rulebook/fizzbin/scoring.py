@@ -1,8 +1,6 @@
 """The classes of Fizzbin hand, and which beats which."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
-from simlib.core.cards import BLACK, CLUBS, RED, Rank, of_ranks, ranks_with
+from simlib.authoring import BLACK, CLUBS, RED, Rank, bits, inlined, kernel, of_ranks, ranks_with
 from simlib.rulebook.fizzbin.state import Class, Rules
 
 

@@ -5,11 +5,28 @@ from enum import IntEnum
 
 import numpy as np
 
-from simlib.core import holds
-from simlib.core.facts import BaseFacts, BaseMatchFacts, amount, category, flag
-from simlib.core.options import BaseRules, choice, number, switch, turn_limit
-from simlib.core.records import Array, array, field
-from simlib.core.state import BaseHidden, BasePrivate, BasePublic, BaseStanding, BaseState, Layout
+from simlib.authoring import (
+    Array,
+    BaseFacts,
+    BaseHidden,
+    BaseMatchFacts,
+    BasePrivate,
+    BasePublic,
+    BaseRules,
+    BaseStanding,
+    BaseState,
+    Layout,
+    amount,
+    array,
+    category,
+    choice,
+    field,
+    flag,
+    holds,
+    number,
+    switch,
+    turn_limit,
+)
 
 SEATS = 7
 NOBODY = -1
@@ -56,6 +73,7 @@ class Rules(BaseRules):
         "the player on his right alone, and everybody's second card face up",
     )
     match_hands: int = number(3, 1, 1000, "Hands in a match")
+    kronk_bonus: int = number(0, 0, 20, "Points that each player pays whoever drew the Kronk")
     max_turns: int = turn_limit(500)
 
 

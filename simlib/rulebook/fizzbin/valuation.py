@@ -1,10 +1,6 @@
 """A Fizzbin hand's class, and a showdown."""
 
-from simlib.core import bits
-from simlib.core.cards import written
-from simlib.core.game import Item, Valuation
-from simlib.core.packs import STANDARD, Written
-from simlib.inputs.errors import InputError
+from simlib.authoring import STANDARD, InputError, Item, Valuation, Written, bits, written
 from simlib.rulebook.fizzbin import scoring
 from simlib.rulebook.fizzbin.odds import OUTCOMES
 from simlib.rulebook.fizzbin.state import SEATS, Class, Rules

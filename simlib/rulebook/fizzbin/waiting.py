@@ -1,9 +1,6 @@
 """Digging in the piles, and putting off the end. `expert` does neither unless it is told to."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
-from simlib.core.cards import NO_CARD
-from simlib.core.state import Mind
+from simlib.authoring import NO_CARD, Mind, bits, inlined, kernel
 from simlib.rulebook.fizzbin.habits import DIG, HOLD_OUT, PATIENCE, habit
 from simlib.rulebook.fizzbin.keeping import after_taking, mates, missing
 from simlib.rulebook.fizzbin.play import first_stack, top_card

@@ -1,9 +1,6 @@
 """The board: pegging, corners, and how a match ends."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
-from simlib.core.state import OVER
-from simlib.engine.race import add_to_totals, highest_total
+from simlib.authoring import OVER, add_to_totals, bits, highest_total, inlined, kernel
 from simlib.rulebook.scribblage.state import MatchFacts, Public, Rules, State
 
 STREET = 30  # holes from one corner to the next

@@ -4,9 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from simlib.core.cards import written
-from simlib.core.commentary import Commentary, Reason, Remarks, own
-from simlib.core.state import OVER
+from simlib.authoring import OVER, Commentary, Reason, Remarks, own, written
 from simlib.rulebook.scribblage.narration import gos
 from simlib.rulebook.scribblage.scoring import card_value
 from simlib.rulebook.scribblage.state import LIMIT, Phase, Public

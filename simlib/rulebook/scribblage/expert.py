@@ -1,11 +1,20 @@
 """Scribblage and cribbage by rules of thumb."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
-from simlib.core.cards import FULL_PACK, Rank, of_rank, rank_of, ranks_held
-from simlib.core.game import Parameter, Strategy
-from simlib.core.state import Mind, left_of
-from simlib.core.wide import Wide
+from simlib.authoring import (
+    FULL_PACK,
+    Mind,
+    Parameter,
+    Rank,
+    Strategy,
+    Wide,
+    bits,
+    inlined,
+    kernel,
+    left_of,
+    of_rank,
+    rank_of,
+    ranks_held,
+)
 from simlib.rulebook.scribblage.greedy import best_demand, best_peg, demand_cost, points_for
 from simlib.rulebook.scribblage.outlook import seen_cards
 from simlib.rulebook.scribblage.play import dealer
@@ -18,7 +27,7 @@ from simlib.rulebook.scribblage.scoring import (
     rank_points,
     show,
 )
-from simlib.rulebook.scribblage.state import LIMIT, PASS, Phase, Private, Public, Rules
+from simlib.rulebook.scribblage.state import LIMIT, PASS, Phase, Private, Public, Rules, ScribbleUp
 
 PARAMETERS = {
     "up_card": Parameter(1, 0, 2, "Weight of what the card to be turned up adds to a keep"),
@@ -41,6 +50,7 @@ CALLING_PARAMETERS = {
 }
 _UP_CARD, _GIFT, _CAUTION, _ANSWER, _GO, _HIGH, _FINISH = range(len(PARAMETERS))
 _RESTRAINT, _PARTNER, _DANGER, _DEMAND = range(_FINISH + 1, _FINISH + 5)
+_RICH_PIPS = 28
 
 
 @inlined
@@ -94,12 +104,23 @@ def _best_gift(public: Public, private: Private, mind: Mind) -> int:
     return best
 
 
+@inlined
+def _is_rich(hand: int, rules: Rules) -> bool:
+    """Whether another up card should add more to this hand than to the dealer's."""
+    pips = 0
+    while hand:
+        pips, hand = pips + card_value(bits.lowest(hand), rules), bits.without_lowest(hand)
+    return pips >= _RICH_PIPS and not rules.highest_sum
+
+
 @kernel
 def _wants_a_call(public: Public, private: Private, mind: Mind) -> bool:
     seat = private.seat
     if not _follows(mind, _RESTRAINT):
         return True
     if _with_dealer(public, seat) and _follows(mind, _PARTNER):
+        return True
+    if public.rules.scribble_up == ScribbleUp.FIRST and _is_rich(private.hand, public.rules):
         return True
     short = _needs(public, seat) - show(private.hand, public.face_up[0], 0, public.rules)
     if not public.in_match or short <= 0:
@@ -189,7 +210,8 @@ EXPERT = Strategy(
     "a seventh of a point a pip for its discard: for itself as dealer, and otherwise "
     "against. It does not call, except as the dealer's partner, or when an opponent is "
     "near going out (the dealer within 23, anybody else within half that) and its own "
-    "show would leave it short. In the play it takes what a "
+    "show would leave it short. Under `scribble_up=first` it also calls with 28 pips or more in "
+    "hand, unless sums are limited. In the play it takes what a "
     "card pegs, less what the next player is likely to peg, plus what it would peg back "
     "and its chance of a go; it plays high when that is close, and pegs out when it can. "
     "It demands a card only if its own reply pegs more than that card does; or, when it "

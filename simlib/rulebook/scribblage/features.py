@@ -1,15 +1,29 @@
 """What a network is told of Scribblage and cribbage: ranks, the board, and what cards score."""
 
+from typing import Any
+
 import numpy as np
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import blank
-from simlib.core import bits, holds
-from simlib.core.cards import FULL_PACK, of_rank, rank_counts, rank_of, suit_of
-from simlib.core.game import Features
-from simlib.core.records import Array, Contents, Record, array, field
-from simlib.core.state import MIND, left_of
-from simlib.core.wide import Wide
+from simlib.authoring import (
+    FULL_PACK,
+    Array,
+    Features,
+    Mind,
+    Record,
+    Wide,
+    array,
+    bits,
+    blank,
+    field,
+    holds,
+    inlined,
+    kernel,
+    left_of,
+    of_rank,
+    rank_counts,
+    rank_of,
+    suit_of,
+)
 from simlib.rulebook.scribblage.expert import PARAMETERS, gift_points, sequel
 from simlib.rulebook.scribblage.greedy import best_peg, demand_cost, points_for
 from simlib.rulebook.scribblage.outlook import seen_cards
@@ -28,8 +42,10 @@ _RANKS = holds.digits(4, 13)
 _HABITS = np.array([parameter.default for parameter in PARAMETERS.values()], float)
 _NO_KEEP = -1000.0
 
+_MIND = Mind.dtype()
 
-def _by_move(doc: str, contents: Contents) -> Array:
+
+def _by_move(doc: str, contents: Any) -> Array:
     return array(128, doc, np.int16, holds=contents, by="move")
 
 
@@ -107,7 +123,7 @@ def _note_discards(public: Public, private: Private, notes: Notes) -> None:
 
 @kernel
 def _note_play(public: Public, private: Private, card: int, unseen: int, notes: Notes) -> None:
-    rules, rest, habits = public.rules, private.hand ^ 1 << card, blank(MIND)
+    rules, rest, habits = public.rules, private.hand ^ 1 << card, blank(_MIND)
     trail, count = extended(public.trail, card), public.count + card_value(card, rules)
     for place in range(len(_HABITS)):
         habits.parameters[place] = _HABITS[place]

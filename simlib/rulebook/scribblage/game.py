@@ -2,9 +2,7 @@
 
 from pathlib import Path
 
-from simlib.core.game import Advice, Game, Odds, Strategy
-from simlib.core.packs import STANDARD
-from simlib.inputs.errors import InputError
+from simlib.authoring import STANDARD, Advice, Game, InputError, Odds, Strategy
 from simlib.rulebook.scribblage import (
     helpers,
     narration,

@@ -1,9 +1,6 @@
 """Scribblage and cribbage as a beginner plays them."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
-from simlib.core.state import Mind, left_of
-from simlib.core.wide import Wide
+from simlib.authoring import Mind, Wide, bits, inlined, kernel, left_of
 from simlib.rulebook.scribblage.scoring import card_value, extended, fitting, pegged, show
 from simlib.rulebook.scribblage.state import PASS, Phase, Private, Public, Rules
 

@@ -1,9 +1,6 @@
 """What users' strategies may call. Unlike the game's own kernels, these take any integer."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
-from simlib.core.cards import FULL_PACK
-from simlib.core.helpers import by_name, is_card, rank_of, suit_of
+from simlib.authoring import FULL_PACK, bits, helpers, inlined, kernel
 from simlib.rulebook.scribblage import greedy, scoring
 from simlib.rulebook.scribblage.state import LIMIT, Move, Phase, Rules
 
@@ -19,7 +16,7 @@ def _is_show(hand: int, up: int, rules: Rules) -> bool:
 @kernel
 def card_value(card: int, rules: Rules) -> int:
     """What a card adds to a sum or to the count; -1 if it is not a card."""
-    return scoring.card_value(card, rules) if is_card(card) else -1
+    return scoring.card_value(card, rules) if helpers.is_card(card) else -1
 
 
 @kernel
@@ -47,9 +44,11 @@ def best_keep(hand: int, rules: Rules) -> int:
 def points_for(card: int, trail: int, count: int, rules: Rules) -> int:
     """What a card would peg if played on `public.trail` and `public.count`, without any go; -1 if
     it does not fit."""
-    if not (is_card(card) and 0 <= count <= LIMIT - scoring.card_value(card, rules)):
+    if not (helpers.is_card(card) and 0 <= count <= LIMIT - scoring.card_value(card, rules)):
         return -1
     return greedy.points_for(card, trail & _TRAIL, count, rules)
 
 
-HELPERS = by_name(Move, Phase, rank_of, suit_of, card_value, show, best_keep, points_for)
+HELPERS = helpers.by_name(
+    Move, Phase, helpers.rank_of, helpers.suit_of, card_value, show, best_keep, points_for
+)

@@ -6,11 +6,7 @@ who has said go, with no second set of rules.
 
 from collections.abc import Iterator
 
-from simlib.core import bits
-from simlib.core.cards import FULL_PACK, written
-from simlib.core.records import clone
-from simlib.core.sheet import Sheet
-from simlib.core.state import OVER
+from simlib.authoring import FULL_PACK, OVER, Sheet, bits, clone, written
 from simlib.rulebook.scribblage import play
 from simlib.rulebook.scribblage.outlook import seen_cards
 from simlib.rulebook.scribblage.state import LIMIT, PASS, Demand, Phase, State

@@ -1,11 +1,8 @@
 """Scribblage and cribbage in the table's words."""
 
-from simlib.core import bits
-from simlib.core.cards import written
-from simlib.core.game import who
-from simlib.core.packs import STANDARD
-from simlib.core.state import OVER, Ending
+from simlib.authoring import OVER, STANDARD, Ending, bits, who, written
 from simlib.rulebook.scribblage.outlook import seen_cards
+from simlib.rulebook.scribblage.play import scribble_up
 from simlib.rulebook.scribblage.scoring import card_value, extended
 from simlib.rulebook.scribblage.state import LIMIT, PASS, Phase, Private, Public, Source, State
 from simlib.rulebook.scribblage.valuation import play_scores, show_items, terms
@@ -95,8 +92,9 @@ def _shows(state: State) -> list[str]:
         hand = state.hidden.scribble if crib else public.played[seat]
         what = f"the {terms(public.rules).crib}, {written(hand)}," if crib else written(hand)
         points = public.points[seat, Source.SCRIBBLE if crib else Source.SHOW]
-        lines.append(f"{who(seat)} shows {what} with {written(public.face_up[0])}: {points}")
-        items = show_items(hand, public.face_up[0], crib, public.rules)
+        up = scribble_up(public) if crib else public.face_up[0]
+        lines.append(f"{who(seat)} shows {what} with {written(up)}: {points}")
+        items = show_items(hand, up, crib, public.rules)
         lines += [f"  {item.item} ({item.cards}): {item.points}" for item in items]
     return lines
 

@@ -5,11 +5,7 @@ from itertools import combinations, combinations_with_replacement, product
 
 import numpy as np
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
-from simlib.core.cards import FULL_PACK, of_rank
-from simlib.core.game import Deal
-from simlib.core.wide import Wide
+from simlib.authoring import FULL_PACK, Deal, Wide, bits, inlined, kernel, of_rank
 from simlib.rulebook.scribblage.scoring import rank_points, show, suit_points
 from simlib.rulebook.scribblage.state import Rules
 

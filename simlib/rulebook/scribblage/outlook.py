@@ -5,13 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import blank
-from simlib.core import bits
-from simlib.core.cards import FULL_PACK
-from simlib.core.chance import draw_many
-from simlib.core.records import Array, Record, array
-from simlib.core.state import lead
+from simlib.authoring import (
+    FULL_PACK,
+    Array,
+    Record,
+    array,
+    bits,
+    blank,
+    draw_many,
+    inlined,
+    kernel,
+    lead,
+)
 from simlib.rulebook.scribblage.play import make_scribble
 from simlib.rulebook.scribblage.scoring import fitting
 from simlib.rulebook.scribblage.state import SEATS, Call, Phase, Private, Public, State

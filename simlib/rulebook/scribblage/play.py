@@ -1,11 +1,22 @@
 """The flow of a hand of Scribblage: the discards, the cut, the calls, the play and the show."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
-from simlib.core.cards import FULL_PACK, NO_CARD, Rank, of_rank, of_ranks, ranks_held
-from simlib.core.chance import draw, draw_many
-from simlib.core.state import OVER, Ending, left_of
-from simlib.core.wide import Wide
+from simlib.authoring import (
+    FULL_PACK,
+    NO_CARD,
+    OVER,
+    Ending,
+    Rank,
+    Wide,
+    bits,
+    draw,
+    draw_many,
+    inlined,
+    kernel,
+    left_of,
+    of_rank,
+    of_ranks,
+    ranks_held,
+)
 from simlib.rulebook.scribblage.board import match_result, peg, set_next_line, settle
 from simlib.rulebook.scribblage.scoring import card_value, extended, fitting, pegged, show
 from simlib.rulebook.scribblage.state import (
@@ -18,6 +29,7 @@ from simlib.rulebook.scribblage.state import (
     Phase,
     Private,
     Public,
+    ScribbleUp,
     Source,
     State,
 )
@@ -43,7 +55,7 @@ def deal(state: State) -> None:
         state.private[seat].hand, public.hand_size[seat] = hand, public.rules.dealt
         pack ^= hand
     state.hidden.pack = pack
-    public.latest_up = NO_CARD
+    public.first_up = public.latest_up = NO_CARD
     set_next_line(public)
 
 
@@ -132,6 +144,7 @@ def _turn_up(state: State) -> None:
 def cut(state: State) -> None:
     public = state.public
     _turn_up(state)
+    public.first_up = public.latest_up
     is_jack = bits.has(of_rank(Rank.JACK), public.latest_up)
     if peg(public, dealer(public), Source.CUT, public.rules.jack_cut * is_jack):
         return
@@ -223,6 +236,13 @@ def _next_with_cards(public: Public, seat: int) -> int:
     return seat
 
 
+@inlined
+def scribble_up(public: Public) -> int:
+    """The up cards that count in the scribble."""
+    is_first = public.rules.scribble_up == ScribbleUp.FIRST
+    return 1 << public.first_up if is_first else public.face_up[0]
+
+
 @kernel
 def _show(state: State) -> None:
     public, up = state.public, state.public.face_up[0]
@@ -232,7 +252,8 @@ def _show(state: State) -> None:
         if peg(public, seat, Source.SHOW, show(public.played[seat], up, 0, public.rules)):
             return
     public.shows += 1
-    peg(public, dealer(public), Source.SCRIBBLE, show(state.hidden.scribble, up, 1, public.rules))
+    scribble = show(state.hidden.scribble, scribble_up(public), 1, public.rules)
+    peg(public, dealer(public), Source.SCRIBBLE, scribble)
 
 
 @kernel

@@ -3,10 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from simlib.core import bits
-from simlib.core.cards import NO_CARD
-from simlib.core.records import clone
-from simlib.core.sheet import Past, Sheet
+from simlib.authoring import NO_CARD, Past, Sheet, bits, clone
 from simlib.rulebook.scribblage import board, suitless
 from simlib.rulebook.scribblage.history import Moves, replayed
 from simlib.rulebook.scribblage.state import Public, State
@@ -59,7 +56,8 @@ def _read_discarding(state: State, sheet: Sheet, held: int) -> None:
             "hand",
             f"with seat {sheet.turn} to discard you hold {sizes[sheet.seat]} cards, not {held}",
         )
-    public.hand_size[: sheet.players], public.latest_up = sizes, NO_CARD
+    public.hand_size[: sheet.players] = sizes
+    public.first_up = public.latest_up = NO_CARD
 
 
 def read_score(public: Public, sheet: Sheet) -> None:

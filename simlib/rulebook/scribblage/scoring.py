@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import blank
-from simlib.core import bits
-from simlib.core.cards import (
+from simlib.authoring import (
     CLUBS,
     FULL_PACK,
     Rank,
+    Record,
+    bits,
+    blank,
+    inlined,
+    kernel,
     of_rank,
     of_suit,
     rank_counts,
@@ -16,7 +18,6 @@ from simlib.core.cards import (
     ranks_held,
     suit_of,
 )
-from simlib.core.records import Record
 from simlib.rulebook.scribblage.state import LIMIT, Courts, Rules
 
 LONGEST_RUN = 7  # in the play: ace to seven makes 28

@@ -7,14 +7,11 @@ from math import comb, prod
 
 import numpy as np
 
-from simlib.compiler.kernels import kernel
-from simlib.core import bits
-from simlib.core.cards import FULL_PACK, of_suit
-from simlib.core.game import Analysis, Line
+from simlib.authoring import FULL_PACK, Analysis, Line, bits, kernel, of_suit
 from simlib.rulebook.scribblage.outlook import seen_cards
-from simlib.rulebook.scribblage.play import legal
+from simlib.rulebook.scribblage.play import legal, scribble_up
 from simlib.rulebook.scribblage.scoring import rank_points, suit_points
-from simlib.rulebook.scribblage.state import PASS, Phase, Private, Public, Rules
+from simlib.rulebook.scribblage.state import PASS, Phase, Private, Public, Rules, ScribbleUp
 from simlib.rulebook.scribblage.valuation import terms
 
 
@@ -109,7 +106,10 @@ def _all_shows(public: Public, private: Private, unseen: int, turn: bool) -> flo
         known = int(private.hand if other == seat else public.revealed[other])
         points = expected_show(known, up, unseen, turn, False, public.rules)
         value += _weight(public, seat, other) * points
-    scribble = _scribble(public, int(private.discards), up, unseen, turn)
+    turn &= public.rules.scribble_up == ScribbleUp.ALL
+    scribble = _scribble(
+        public, int(private.discards), int(scribble_up(public)), unseen, bool(turn)
+    )
     return value + _weight(public, seat, public.players - 1) * scribble
 
 

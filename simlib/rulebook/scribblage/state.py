@@ -5,11 +5,27 @@ from enum import IntEnum
 
 import numpy as np
 
-from simlib.core import holds
-from simlib.core.facts import BaseFacts, BaseMatchFacts, amount, flag
-from simlib.core.options import BaseRules, choice, constant, number, switch
-from simlib.core.records import Array, array, field
-from simlib.core.state import BaseHidden, BasePrivate, BasePublic, BaseStanding, BaseState, Layout
+from simlib.authoring import (
+    Array,
+    BaseFacts,
+    BaseHidden,
+    BaseMatchFacts,
+    BasePrivate,
+    BasePublic,
+    BaseRules,
+    BaseStanding,
+    BaseState,
+    Layout,
+    amount,
+    array,
+    choice,
+    constant,
+    field,
+    flag,
+    holds,
+    number,
+    switch,
+)
 
 SEATS = 4
 LIMIT = 31  # no count may pass this
@@ -30,6 +46,11 @@ class Demand(IntEnum):
     ALWAYS = 0
     ONCE = 1
     NEVER = 2
+
+
+class ScribbleUp(IntEnum):
+    ALL = 0
+    FIRST = 1
 
 
 class Phase(IntEnum):
@@ -78,6 +99,9 @@ class Rules(BaseRules):
     skunk_points: int = number(1, 0, 1000, "Extra game points for a skunk; twice for a double")
     corner_points: int = number(0, 0, 1000, "Game points for being first to each of 30, 60 and 90")
     target: int = number(121, 1, 1000, "The total that wins the match; 61 is once round the board")
+    scribble_up: int = choice(
+        ScribbleUp, "Which up cards count in the scribble: all of them, or only the first turned"
+    )
 
 
 class Standing(BaseStanding):
@@ -99,6 +123,7 @@ class Public(BasePublic):
     latest_up: int = field(
         "The newest up card, or -1 before the first; `face_up[0]` has them all", holds=holds.card()
     )
+    first_up: int = field("The first up card, or -1 before it", holds=holds.card())
     hand_size: Array = array(SEATS, "Cards still held, by seat", holds=holds.count(6), by="seat")
     played: Array = array(
         SEATS, "The cards that each seat has played", holds=holds.cards(), by="seat"

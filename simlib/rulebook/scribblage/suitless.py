@@ -3,9 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from simlib.core.cards import Rank
-from simlib.core.packs import RANKS, STANDARD, ranks_alone
-from simlib.inputs.errors import InputError
+from simlib.authoring import RANKS, STANDARD, InputError, Rank, ranks_alone
 
 NOTE = "No suits were given, so flushes and the jack's point are left out."
 

@@ -6,13 +6,9 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from simlib.core import bits
-from simlib.core.cards import written
-from simlib.core.game import Item, Valuation
-from simlib.core.packs import STANDARD, SUITS, Written
-from simlib.inputs.errors import InputError
+from simlib.authoring import STANDARD, SUITS, InputError, Item, Valuation, Written, bits, written
 from simlib.rulebook.scribblage import scoring, suitless
-from simlib.rulebook.scribblage.state import LIMIT, Rules
+from simlib.rulebook.scribblage.state import LIMIT, Rules, ScribbleUp
 
 _LISTED_WAYS = 4  # a sum that can be made in more ways than this gets one line for them all
 _OF_A_KIND = {2: "pair", 6: "three of a kind", 12: "four of a kind"}  # by points
@@ -114,7 +110,8 @@ def _show(rules: Rules, cards: list[int], turned: list[int], crib: bool) -> Valu
         wanted = f"1 to {1 + rules.max_calls} up cards" if rules.max_calls else "one starter"
         given = f"{STANDARD.write(turned)!r} has {len(turned)}" if turned else "none was given"
         raise InputError(f"--up must be {wanted}, but {given}")
-    hand, up = bits.mask_of(cards), bits.mask_of(turned)
+    counted = turned[:1] if crib and rules.scribble_up == ScribbleUp.FIRST else turned
+    hand, up = bits.mask_of(cards), bits.mask_of(counted)
     items = show_items(hand, up, crib, rules) or [Item("no score", written(hand), 0)]
     return Valuation(items, scoring.show(hand, up, int(crib), rules))
 

@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from simlib.core.cards import NO_CARD
-from simlib.core.commentary import Commentary, Reason, own
-from simlib.core.packs import STANDARD
+from simlib.authoring import NO_CARD, STANDARD, Commentary, Reason, own
 from simlib.rulebook.vodka.state import Public
 
 

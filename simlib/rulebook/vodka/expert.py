@@ -1,11 +1,20 @@
 """Vodka by rules of thumb. A hand is so many cards *short* if it needs that many new ones."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits, wide
-from simlib.core.cards import of_rank, of_suit, rank_of, suit_of
-from simlib.core.game import Parameter, Strategy
-from simlib.core.state import Mind, left_of
-from simlib.core.wide import Wide
+from simlib.authoring import (
+    Mind,
+    Parameter,
+    Strategy,
+    Wide,
+    bits,
+    inlined,
+    kernel,
+    left_of,
+    of_rank,
+    of_suit,
+    rank_of,
+    suit_of,
+    wide,
+)
 from simlib.rulebook.vodka.greedy import top_of_pile
 from simlib.rulebook.vodka.scoring import fitting, largest_vodka, offending, value
 from simlib.rulebook.vodka.sifting import holds_vodka, shortfall, vodka_in

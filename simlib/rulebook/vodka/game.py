@@ -2,9 +2,7 @@
 
 from pathlib import Path
 
-from simlib.core.game import Advice, Game, Odds, Strategy
-from simlib.core.packs import STANDARD
-from simlib.inputs.errors import InputError
+from simlib.authoring import STANDARD, Advice, Game, InputError, Odds, Strategy
 from simlib.rulebook.vodka import helpers, narration, odds, outlook, play, position, valuation
 from simlib.rulebook.vodka.commentary import COMMENTARY
 from simlib.rulebook.vodka.expert import EXPERT

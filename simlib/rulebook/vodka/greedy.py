@@ -1,10 +1,6 @@
 """Vodka as a beginner plays it."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits, wide
-from simlib.core.cards import NO_CARD, of_ranks, ranks_with
-from simlib.core.state import Mind
-from simlib.core.wide import Wide
+from simlib.authoring import NO_CARD, Mind, Wide, bits, inlined, kernel, of_ranks, ranks_with, wide
 from simlib.rulebook.vodka.scoring import in_flushes, in_runs, in_sets, is_vodka, offending
 from simlib.rulebook.vodka.state import Move, Phase, Private, Public, Rules
 

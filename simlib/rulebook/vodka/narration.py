@@ -1,10 +1,6 @@
 """Vodka in the table's words."""
 
-from simlib.core import bits
-from simlib.core.cards import FULL_PACK, NO_CARD, written
-from simlib.core.game import who
-from simlib.core.packs import STANDARD
-from simlib.core.state import OVER
+from simlib.authoring import FULL_PACK, NO_CARD, OVER, STANDARD, bits, who, written
 from simlib.rulebook.vodka.scoring import counted
 from simlib.rulebook.vodka.state import Move, Phase, Private, Public, State
 

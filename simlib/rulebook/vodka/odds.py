@@ -5,9 +5,7 @@ from math import comb
 
 import numpy as np
 
-from simlib.compiler.kernels import inlined
-from simlib.core.game import Deal
-from simlib.core.wide import Wide
+from simlib.authoring import Deal, Wide, inlined
 from simlib.rulebook.vodka.scoring import is_vodka
 from simlib.rulebook.vodka.state import Rules
 
@@ -28,12 +26,13 @@ def count_without(
 ) -> int:
     """How many hands have none of the combinations named.
 
-    Goes up the ranks, counting the ways to each length of the current run and of each suit.
+    Goes up the ranks, counting the ways to each length of the current run and of each suit, for
+    hands without an ace and with one.
     """
     run = int(rules.run_length) if runs else 14
     flush = int(rules.flush_size) if flushes else min(deal.size, 13) + 1
-    ways = np.zeros((run, *[flush] * 4), np.int64)
-    ways[0, 0, 0, 0, 0] = 1
+    ways = np.zeros((run, *[flush] * 4, 2), np.int64)
+    ways[0, 0, 0, 0, 0, 0] = 1
     for rank in range(13):
         cards = range(4 * rank, 4 * rank + 4)
         choices = [[1] if c in deal.holding else [0] if c in deal.dead else [0, 1] for c in cards]
@@ -46,6 +45,11 @@ def count_without(
                 after = tuple(slice(one, flush) for one in taken)
                 following[(slice(1, run), *after)] += ways[(slice(0, run - 1), *before)]
         ways = following
+        if rank == 0:
+            ways[1] = ways[1, ..., ::-1].copy()  # a run so far can only be an ace
+    if runs and rules.aces_high:
+        ways[-1, ..., 1] = 0
+    ways = ways.sum(axis=-1)
     sizes = np.indices(ways.shape[1:]).sum(axis=0)
     return int(ways.sum(axis=0)[sizes == deal.size].sum())
 

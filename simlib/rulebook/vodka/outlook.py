@@ -1,11 +1,15 @@
 """Vodka as one seat can picture it."""
 
-from simlib.compiler.kernels import kernel
-from simlib.core import bits
-from simlib.core.cards import NO_CARD
-from simlib.core.chance import draw, draw_many
-from simlib.core.state import lead
-from simlib.engine.race import chance_from_totals, highest_total
+from simlib.authoring import (
+    NO_CARD,
+    bits,
+    chance_from_totals,
+    draw,
+    draw_many,
+    highest_total,
+    kernel,
+    lead,
+)
 from simlib.rulebook.vodka.scoring import is_vodka
 from simlib.rulebook.vodka.state import LOTS, State
 

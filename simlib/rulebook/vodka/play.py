@@ -1,12 +1,20 @@
 """The flow of a hand and a match of Vodka."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
-from simlib.core.cards import FULL_PACK, NO_CARD
-from simlib.core.chance import draw, draw_many, draw_reshuffled
-from simlib.core.state import OVER, Ending, left_of
-from simlib.core.wide import Wide
-from simlib.engine.race import match_result
+from simlib.authoring import (
+    FULL_PACK,
+    NO_CARD,
+    OVER,
+    Ending,
+    Wide,
+    bits,
+    draw,
+    draw_many,
+    draw_reshuffled,
+    inlined,
+    kernel,
+    left_of,
+    match_result,
+)
 from simlib.rulebook.vodka.scoring import best_layoff, count, is_vodka, largest_vodka
 from simlib.rulebook.vodka.state import (
     LOTS,

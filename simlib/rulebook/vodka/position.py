@@ -1,8 +1,6 @@
 """A moment of Vodka, as a player writes it down."""
 
-from simlib.core import bits
-from simlib.core.cards import NO_CARD
-from simlib.core.sheet import Sheet
+from simlib.authoring import NO_CARD, Sheet, bits
 from simlib.rulebook.vodka.play import may_take_whole_pile
 from simlib.rulebook.vodka.scoring import is_vodka, largest_vodka
 from simlib.rulebook.vodka.state import Phase, PileView, Public, State, WholePile

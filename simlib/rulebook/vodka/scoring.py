@@ -1,18 +1,25 @@
 """What spoils a Vodka, and what a spoilt hand costs."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
-from simlib.core.cards import (
+from simlib.authoring import (
     CLUBS,
     FULL_PACK,
     Rank,
+    bits,
+    inlined,
+    kernel,
     of_ranks,
     of_suit,
     rank_of,
-    ranks_held,
     ranks_with,
 )
-from simlib.rulebook.vodka.sifting import dearest_value, dearest_vodka, run_starts, shortfall
+from simlib.rulebook.vodka.sifting import (
+    HIGH_ACE,
+    dearest_value,
+    dearest_vodka,
+    run_ranks,
+    run_starts,
+    shortfall,
+)
 from simlib.rulebook.vodka.state import Counting, Layoff, Rules
 
 # Cards whose value has the bit 1, 2, 4 or 8.
@@ -23,7 +30,7 @@ _VALUE_BITS = tuple(
 
 @inlined
 def has_run(hand: int, rules: Rules) -> bool:
-    return run_starts(ranks_held(hand), rules.run_length) != 0
+    return run_starts(run_ranks(hand, rules), rules.run_length) != 0
 
 
 @inlined
@@ -52,10 +59,21 @@ def largest_vodka(rules: Rules) -> int:
 
 
 @inlined
-def in_runs(hand: int, rules: Rules) -> int:
-    starts = run_starts(ranks_held(hand), rules.run_length)
+def ranks_in_runs(hand: int, rules: Rules) -> int:
+    """An ace that ends a run is at HIGH_ACE."""
+    starts = run_starts(run_ranks(hand, rules), rules.run_length)
     ranks = starts | starts << 4 | starts << 8
-    return hand & of_ranks(ranks | ranks << 4 * (rules.run_length - 3))
+    return ranks | ranks << 4 * (rules.run_length - 3)
+
+
+@inlined
+def _aces_low(ranks: int, rules: Rules) -> int:
+    return (ranks | ranks >> HIGH_ACE & rules.aces_high) & CLUBS
+
+
+@inlined
+def in_runs(hand: int, rules: Rules) -> int:
+    return hand & of_ranks(_aces_low(ranks_in_runs(hand, rules), rules))
 
 
 @inlined
@@ -91,13 +109,14 @@ def _ranks_that_make_a_run(ranks: int, length: int) -> int:
             if other != place:
                 starts &= ranks >> 4 * other
         found |= starts << 4 * place
-    return found & CLUBS
+    return found
 
 
 @kernel
 def fitting(vodka: int, rules: Rules) -> int:
     """The cards of which any one could join a Vodka and leave it one."""
-    ranks = _ranks_that_make_a_run(ranks_held(vodka), rules.run_length) | ranks_with(vodka, 2)
+    running = _ranks_that_make_a_run(run_ranks(vodka, rules), rules.run_length)
+    ranks = _aces_low(running, rules) | ranks_with(vodka, 2)
     return FULL_PACK & ~(vodka | of_ranks(ranks) | _suits_with(vodka, rules.flush_size - 1))
 
 

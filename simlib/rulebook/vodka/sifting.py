@@ -1,13 +1,19 @@
 """Finding the Vodkas hidden in a heap of cards, such as a hand with the whole pile."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
-from simlib.core.cards import CLUBS, of_ranks, ranks_held, ranks_with
+from simlib.authoring import CLUBS, bits, inlined, kernel, of_ranks, ranks_held, ranks_with
 from simlib.rulebook.vodka.state import Rules
 
 # A card weighs its rank, from 1 for an ace, but no more than this.
 _BY_NUMBER, _BY_VALUE = 1, 10
 _ANY_WEIGHT = 1000
+HIGH_ACE = 52  # its place in a set of ranks, above the king's
+
+
+@inlined
+def run_ranks(cards: int, rules: Rules) -> int:
+    """The ranks held, with an ace at both ends if it can be high."""
+    ranks = ranks_held(cards)
+    return ranks | (ranks & rules.aces_high) << HIGH_ACE
 
 
 @inlined
@@ -46,9 +52,9 @@ def _without_runs(cards: int, least: int, enough: int, scale: int, rules: Rules)
 
     0 if that cannot be `least`. Each rank of the lowest run is tried in turn, from its top down.
     """
-    held, dropped, best = ranks_held(cards), 0, 0
+    held, dropped, best = run_ranks(cards, rules), 0, 0
     while True:
-        kept = cards & of_ranks(held ^ dropped)
+        kept = cards & of_ranks((held ^ dropped) & ~(dropped >> HIGH_ACE))
         weight, starts = _weight(kept, scale, rules), run_starts(held ^ dropped, rules.run_length)
         if weight >= least and starts:
             dropped |= 1 << bits.lowest(starts) + 4 * (rules.run_length - 1)

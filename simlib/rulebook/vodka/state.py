@@ -5,11 +5,27 @@ from enum import IntEnum
 
 import numpy as np
 
-from simlib.core import holds
-from simlib.core.facts import BaseFacts, BaseMatchFacts, amount, flag
-from simlib.core.options import BaseRules, choice, number, turn_limit
-from simlib.core.records import Array, array, field
-from simlib.core.state import BaseHidden, BasePrivate, BasePublic, BaseStanding, BaseState, Layout
+from simlib.authoring import (
+    Array,
+    BaseFacts,
+    BaseHidden,
+    BaseMatchFacts,
+    BasePrivate,
+    BasePublic,
+    BaseRules,
+    BaseStanding,
+    BaseState,
+    Layout,
+    amount,
+    array,
+    choice,
+    field,
+    flag,
+    holds,
+    number,
+    switch,
+    turn_limit,
+)
 
 SEATS = 4
 LOTS = 4  # how many shuffles back the table remembers what the talon held
@@ -72,6 +88,7 @@ class Rules(BaseRules):
     flush_size: int = number(4, 4, 6, "The smallest flush")
     bonus: int = number(20, 0, 1000, "What the declarer gets on top of the opponents' counts")
     target: int = number(101, 1, 10_000, "The total that wins the match")
+    aces_high: int = switch(False, "An ace may also end a run, above the king")
     max_turns: int = turn_limit(200)
 
 

@@ -2,9 +2,7 @@
 
 from dataclasses import replace
 
-from simlib.core import bits
-from simlib.core.cards import FULL_PACK
-from simlib.core.sheet import Sheet
+from simlib.authoring import FULL_PACK, Sheet, bits
 from simlib.rulebook.vodka.state import LOTS, Public
 
 

@@ -1,10 +1,6 @@
 """A Vodka hand's count, item by item."""
 
-from simlib.core import bits
-from simlib.core.cards import written
-from simlib.core.game import Item, Valuation
-from simlib.core.packs import STANDARD, Written
-from simlib.inputs.errors import InputError
+from simlib.authoring import STANDARD, InputError, Item, Valuation, Written, bits, written
 from simlib.rulebook.vodka import scoring
 from simlib.rulebook.vodka.state import Counting, Rules
 
@@ -14,11 +10,11 @@ SMALLEST, LARGEST = 5, 47  # the smallest deal, and all that is left beside it
 def combinations(hand: int, rules: Rules) -> list[tuple[str, int]]:
     """Each run, set and flush in a hand, with its cards."""
     found: list[tuple[str, int]] = []
-    runs, sets = scoring.in_runs(hand, rules), scoring.in_sets(hand)
+    runs, sets = scoring.ranks_in_runs(hand, rules), scoring.in_sets(hand)
     run = 0
-    for rank in range(14):
-        if cards := runs & 15 << 4 * rank:
-            run |= cards
+    for rank in range(15):  # past the high ace
+        if runs >> 4 * rank & 1:
+            run |= hand & 15 << 4 * (rank % 13)
         elif run:
             found.append(("run", run))
             run = 0

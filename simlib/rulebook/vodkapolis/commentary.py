@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from simlib.core.commentary import Commentary, Reason, own
-from simlib.core.packs import TRIPLE_TOPPER
+from simlib.authoring import TRIPLE_TOPPER, Commentary, Reason, own
 from simlib.rulebook.vodkapolis.state import Public
 
 

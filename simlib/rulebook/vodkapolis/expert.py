@@ -4,11 +4,7 @@ It is two games. With wilds, or under `length=long`, a hand is a race to go out.
 harvest: nearly every card can be laid in the end, so the points go to whoever gathers the most.
 """
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import wide
-from simlib.core.game import Parameter, Strategy
-from simlib.core.state import Mind, left_of
-from simlib.core.wide import EMPTY, Wide
+from simlib.authoring import Mind, Parameter, Strategy, Wide, inlined, kernel, left_of, wide
 from simlib.rulebook.vodkapolis.laying import Weights, best_addition, best_meld, stranded
 from simlib.rulebook.vodkapolis.melds import (
     cards_on,
@@ -106,7 +102,10 @@ def _discard(public: Public, private: Private, mind: Mind) -> int:
     layable = wide.union(wide.load(public.wanted), cards_on(thrice, rules))
 
     # What the next player could meld a discard with: the chain, and what he is known to hold.
-    exposed, known = (EMPTY, EMPTY, EMPTY), wide.load(public.known[left_of(public, private.seat)])
+    exposed, known = (
+        (wide.EMPTY, wide.EMPTY, wide.EMPTY),
+        wide.load(public.known[left_of(public, private.seat)]),
+    )
     for place in range(public.chain_size):
         exposed = tally_with(exposed, public.chain[place], rules)
     while not wide.is_empty(known):

@@ -5,13 +5,21 @@ No card is told by name, since the 125 are alike in all but their wilds and thei
 
 import numpy as np
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import blank, copy
-from simlib.core import holds, wide
-from simlib.core.game import Features
-from simlib.core.records import Array, Record, array, field
-from simlib.core.state import left_of
-from simlib.core.wide import EMPTY, Wide
+from simlib.authoring import (
+    Array,
+    Features,
+    Record,
+    Wide,
+    array,
+    blank,
+    copy,
+    field,
+    holds,
+    inlined,
+    kernel,
+    left_of,
+    wide,
+)
 from simlib.rulebook.vodkapolis.laying import best_addition, best_meld, stranded
 from simlib.rulebook.vodkapolis.melds import (
     Tally,
@@ -86,7 +94,7 @@ def _tally_of(counted: Tally, cards: Wide, rules: Rules) -> Tally:
 def _put(public: Public, private: Private, cards: Wide, place: int) -> int:
     """Lay cards on a copy of the table. Gives what they earn."""
     rules, meld = public.rules, wide.union(wide.load(public.melds[place]), cards)
-    leaving, wanted = wide.common(cards, wide.load(private.hand)), EMPTY
+    leaving, wanted = wide.common(cards, wide.load(private.hand)), wide.EMPTY
     while not wide.is_empty(leaving):
         lose(private, wide.lowest(leaving), rules)
         leaving = wide.without_lowest(leaving)
@@ -96,7 +104,7 @@ def _put(public: Public, private: Private, cards: Wide, place: int) -> int:
     for other in range(public.meld_count):
         wanted = wide.union(wanted, wide.load(public.fits[other]))
     wide.store(public.wanted, wanted)
-    wide.store(public.laying, EMPTY)
+    wide.store(public.laying, wide.EMPTY)
     return reward(cards, meld, rules)
 
 
@@ -127,7 +135,7 @@ def _outs(public: Public, private: Private, live: Wide) -> int:
 @kernel
 def _lay(public: Public, private: Private, move: int) -> tuple[Wide, int]:
     """The cards that a move begins to lay, as `expert` would go on, and their meld's place."""
-    phase, bound = public.phase, wide.single(public.card) if public.card >= 0 else EMPTY
+    phase, bound = public.phase, wide.single(public.card) if public.card >= 0 else wide.EMPTY
     if phase == Phase.PLACE:
         return bound, move
     if phase == Phase.ADD or move == Move.ADD:
@@ -147,7 +155,7 @@ def _lay(public: Public, private: Private, move: int) -> tuple[Wide, int]:
 @kernel
 def _note_move(public: Public, private: Private, move: int, live: Wide, notes: Notes) -> None:
     """`public` and `private` are copies, which it changes."""
-    rules, cards, earned = public.rules, EMPTY, 0
+    rules, cards, earned = public.rules, wide.EMPTY, 0
     if public.phase == Phase.ACT and move < Move.STOCK:
         cards = wide.single(move)
         lose(private, move, rules)
@@ -182,10 +190,10 @@ def _note_move(public: Public, private: Private, move: int, live: Wide, notes: N
 def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int:
     rules, hand, live = public.rules, wide.load(private.hand), unseen(public, private)
     seat, rival, wanted = private.seat, left_of(public, private.seat), wide.load(public.wanted)
-    known, chain, thrice = wide.load(public.known[rival]), EMPTY, tally(private)[2]
+    known, chain, thrice = wide.load(public.known[rival]), wide.EMPTY, tally(private)[2]
     for place in range(public.chain_size):
         chain = wide.add(chain, public.chain[place])
-    theirs = _tally_of((EMPTY, EMPTY, EMPTY), known, rules)
+    theirs = _tally_of((wide.EMPTY, wide.EMPTY, wide.EMPTY), known, rules)
     exposed, table, own = _tally_of(theirs, chain, rules), blank(public), blank(private)
     notes.stranded, notes.wilds = stranded(hand, thrice, wanted, rules), wild_values(hand, rules)
     notes.penalty, notes.outs = penalty(hand, rules) // POINTS, _outs(public, private, live)

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from simlib.core.game import Advice, Game, Odds, Strategy
-from simlib.inputs.errors import InputError
+from simlib.authoring import Advice, Game, InputError, Odds, Strategy
 from simlib.rulebook.vodkapolis import helpers, narration, odds, outlook, play, position, valuation
 from simlib.rulebook.vodkapolis.commentary import COMMENTARY
 from simlib.rulebook.vodkapolis.expert import EXPERT

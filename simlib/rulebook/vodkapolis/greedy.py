@@ -1,9 +1,6 @@
 """Vodkapolis as a beginner plays it."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import wide
-from simlib.core.state import Mind
-from simlib.core.wide import Wide
+from simlib.authoring import Mind, Wide, inlined, kernel, wide
 from simlib.rulebook.vodkapolis.melds import cards_on, tally
 from simlib.rulebook.vodkapolis.scoring import penalty, reward
 from simlib.rulebook.vodkapolis.state import Move, Phase, Private, Public, Rules

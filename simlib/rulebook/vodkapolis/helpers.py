@@ -1,8 +1,6 @@
 """Kernels for users' strategies. They take any integer, and give 0 or -1 for what is no card."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import wide
-from simlib.core.helpers import by_name
+from simlib.authoring import helpers, inlined, kernel, wide
 from simlib.rulebook.vodkapolis.melds import is_meld, is_on, lines_through
 from simlib.rulebook.vodkapolis.scoring import penalty, reward
 from simlib.rulebook.vodkapolis.state import CARDS, MOST_MELDS, Move, Phase, Public, Rules
@@ -64,6 +62,6 @@ def add_reward(public: Public, card: int, place: int) -> int:
     return reward(wide.single(card), wide.add(wide.load(public.melds[place]), card), public.rules)
 
 
-HELPERS = by_name(
+HELPERS = helpers.by_name(
     Move, Phase, number_of, colour_of, suit_of, is_pair, penalty_of, meld_reward, add_reward
 )

@@ -1,9 +1,6 @@
 """Choosing what to lay, by what it would leave in the hand."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import blank, copy
-from simlib.core import wide
-from simlib.core.wide import EMPTY, Wide
+from simlib.authoring import Wide, blank, copy, inlined, kernel, wide
 from simlib.rulebook.vodkapolis.melds import (
     cards_on,
     fitting,
@@ -67,7 +64,7 @@ def _next_cards(given: Wide, free: Wide, lines: Wide, rules: Rules) -> Wide:
 def best_meld(public: Public, private: Private, weights: Weights) -> Wide:
     """The best new meld that includes the cards already being laid."""
     rules, laying, wanted = public.rules, wide.load(public.laying), wide.load(public.wanted)
-    best, most, tried = EMPTY, _WORST, 0
+    best, most, tried = wide.EMPTY, _WORST, 0
     free = wide.load(private.hand)
     firsts = _next_cards(laying, free, tally(private)[2], rules)
     while not wide.is_empty(firsts) and tried < MOST_TRIED:
@@ -100,7 +97,7 @@ def best_addition(
         fits = wide.common(cards, wide.load(public.fits[place]))
         if wide.is_empty(fits):
             continue
-        meld, wanted = wide.load(public.melds[place]), EMPTY
+        meld, wanted = wide.load(public.melds[place]), wide.EMPTY
         for other in range(public.meld_count):
             if other != place:
                 wanted = wide.union(wanted, wide.load(public.fits[other]))

@@ -8,9 +8,7 @@ digits, a mask for each, so that no loop over its cards is needed.
 
 import numpy as np
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import wide
-from simlib.core.wide import EMPTY, Wide
+from simlib.authoring import Wide, inlined, kernel, wide
 from simlib.rulebook.vodkapolis.state import (
     CARDS,
     DIGITS,
@@ -160,9 +158,9 @@ def lose(private: Private, card: int, rules: Rules) -> None:
 @kernel
 def set_hand(private: Private, hand: Wide, rules: Rules) -> None:
     """Replace a hand, and bring `lines` up to date."""
-    wide.store(private.hand, EMPTY)
+    wide.store(private.hand, wide.EMPTY)
     for digit in range(DIGITS):
-        wide.store(private.lines[digit], EMPTY)
+        wide.store(private.lines[digit], wide.EMPTY)
     while not wide.is_empty(hand):
         gain(private, wide.lowest(hand), rules)
         hand = wide.without_lowest(hand)
@@ -170,7 +168,7 @@ def set_hand(private: Private, hand: Wide, rules: Rules) -> None:
 
 @inlined
 def tally(private: Private) -> Tally:
-    ones, twos, more = wide.load(private.lines[0]), wide.load(private.lines[1]), EMPTY
+    ones, twos, more = wide.load(private.lines[0]), wide.load(private.lines[1]), wide.EMPTY
     for digit in range(2, DIGITS):
         more = wide.union(more, wide.load(private.lines[digit]))
     twice = wide.union(twos, more)

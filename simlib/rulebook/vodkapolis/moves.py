@@ -1,8 +1,6 @@
 """Which moves are legal in Vodkapolis."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import wide
-from simlib.core.wide import EMPTY, Wide
+from simlib.authoring import Wide, inlined, kernel, wide
 from simlib.rulebook.vodkapolis.melds import (
     continuations,
     is_on,
@@ -22,7 +20,7 @@ from simlib.rulebook.vodkapolis.state import (
 def takeable(public: Public, private: Private) -> Wide:
     """The cards of the chain that could go down at once, with a card left to discard."""
     counted, size = tally(private), wide.size(wide.load(private.hand))
-    wanted, usable = wide.load(public.wanted), EMPTY
+    wanted, usable = wide.load(public.wanted), wide.EMPTY
     for place in range(public.chain_size - 1, -1, -1):
         card = public.chain[place & 127] & 127  # so that numba need not test for a minus sign
         melds = -int(is_on(card, counted[1], public.rules) & (size >= NEW_MELD))
@@ -52,8 +50,8 @@ def legal(public: Public, private: Private) -> Wide:
         return wide.add(takeable(public, private), Move.STOCK)
     addable, spare = wide.common(hand, wide.load(public.wanted)), wide.size(hand) - 1
     if public.phase == Phase.ACT:
-        may_meld = (spare >= NEW_MELD) & (tally(private)[2] != EMPTY)
-        return wide.union(hand, _ways_to_lay(may_meld, (spare >= 1) & (addable != EMPTY)))
+        may_meld = (spare >= NEW_MELD) & (tally(private)[2] != wide.EMPTY)
+        return wide.union(hand, _ways_to_lay(may_meld, (spare >= 1) & (addable != wide.EMPTY)))
     if public.phase == Phase.USE:
         melds = is_on(public.card, tally(private)[2], rules)
         return _ways_to_lay((spare >= NEW_MELD) & melds, wide.has(addable, public.card))

@@ -1,10 +1,6 @@
 """Vodkapolis in the table's words."""
 
-from simlib.core import wide
-from simlib.core.game import who
-from simlib.core.packs import TRIPLE_TOPPER
-from simlib.core.state import OVER, Ending
-from simlib.core.wide import Wide
+from simlib.authoring import OVER, TRIPLE_TOPPER, Ending, Wide, who, wide
 from simlib.rulebook.vodkapolis.outlook import unseen
 from simlib.rulebook.vodkapolis.scoring import pack
 from simlib.rulebook.vodkapolis.state import Move, Phase, Private, Public, State

@@ -8,10 +8,7 @@ from math import comb, perm
 
 import numpy as np
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits, wide
-from simlib.core.game import Deal
-from simlib.core.wide import Wide
+from simlib.authoring import Deal, Wide, bits, inlined, kernel, wide
 from simlib.rulebook.vodkapolis.melds import ON_LINE, as_masks, has_meld
 from simlib.rulebook.vodkapolis.scoring import pack
 from simlib.rulebook.vodkapolis.state import CARDS, Rules, Variant

@@ -1,11 +1,16 @@
 """Vodkapolis as one seat can picture it."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import wide
-from simlib.core.chance import draw_many_wide
-from simlib.core.state import OVER, lead
-from simlib.core.wide import Wide
-from simlib.engine.race import chance_from_totals, highest_total
+from simlib.authoring import (
+    OVER,
+    Wide,
+    chance_from_totals,
+    draw_many_wide,
+    highest_total,
+    inlined,
+    kernel,
+    lead,
+    wide,
+)
 from simlib.rulebook.vodkapolis.melds import set_hand
 from simlib.rulebook.vodkapolis.play import legal
 from simlib.rulebook.vodkapolis.scoring import pack_mask

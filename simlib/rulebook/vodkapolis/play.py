@@ -1,12 +1,21 @@
 """The flow of a hand and a match of Vodkapolis."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import wide
-from simlib.core.cards import NO_CARD
-from simlib.core.chance import draw_many_wide, draw_wide
-from simlib.core.state import MOST_SEATS, OVER, Ending, left_of
-from simlib.core.wide import EMPTY, Wide
-from simlib.engine.race import add_to_totals, highest_total, match_result
+from simlib.authoring import (
+    MOST_SEATS,
+    NO_CARD,
+    OVER,
+    Ending,
+    Wide,
+    add_to_totals,
+    draw_many_wide,
+    draw_wide,
+    highest_total,
+    inlined,
+    kernel,
+    left_of,
+    match_result,
+    wide,
+)
 from simlib.rulebook.vodkapolis.melds import (
     fitting,
     gain,
@@ -95,7 +104,7 @@ def _draw(state: State) -> None:
 @inlined
 def _take(state: State, card: int) -> None:
     public, seat = state.public, _mover(state.public)
-    taken = EMPTY
+    taken = wide.EMPTY
     place, last = public.chain_size, NO_CARD
     while last != card:
         place = (place - 1) & 127
@@ -132,7 +141,7 @@ def _put_down(public: Public, place: int, meld: Wide, shared: Wide) -> Wide:
 
 @inlined
 def _note_wanted(public: Public) -> None:
-    wanted = EMPTY
+    wanted = wide.EMPTY
     for place in range(public.meld_count):
         wanted = wide.union(wanted, wide.load(public.fits[place]))
     wide.store(public.wanted, wanted)
@@ -157,7 +166,7 @@ def _meld(state: State, card: int) -> None:
     shared = shared_lines(meld, NEW_MELD, rules)
     fits = _put_down(public, public.meld_count, meld, shared)
     wide.store(public.wanted, wide.union(wide.load(public.wanted), fits))
-    wide.store(public.laying, EMPTY)
+    wide.store(public.laying, wide.EMPTY)
     public.owners[public.meld_count] = seat
     public.meld_count += 1
     public.rewards[seat] += earnings(meld, meld, makes_triple(shared), rules)

@@ -2,9 +2,7 @@
 
 from itertools import permutations
 
-from simlib.core import wide
-from simlib.core.cards import NO_CARD
-from simlib.core.sheet import Sheet
+from simlib.authoring import NO_CARD, Sheet, wide
 from simlib.rulebook.vodkapolis.melds import set_hand
 from simlib.rulebook.vodkapolis.play import legal, set_meld
 from simlib.rulebook.vodkapolis.scoring import POINTS

@@ -2,10 +2,7 @@
 
 import numpy as np
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import wide
-from simlib.core.packs import TRIPLE_TOPPER, Pack
-from simlib.core.wide import EMPTY, Wide
+from simlib.authoring import TRIPLE_TOPPER, Pack, Wide, inlined, kernel, wide
 from simlib.rulebook.vodkapolis.melds import VALUES, WILD, as_masks, is_triple
 from simlib.rulebook.vodkapolis.state import CARDS, Rules, Variant, WildsScore
 
@@ -32,7 +29,7 @@ def pack_mask(rules: Rules) -> Wide:
 @inlined
 def wilds(cards: Wide, rules: Rules) -> Wide:
     """Those of the cards that are wild in some variable."""
-    return wide.minus(cards, _SQUARES_MASK) if rules.variant == Variant.WILD else EMPTY
+    return wide.minus(cards, _SQUARES_MASK) if rules.variant == Variant.WILD else wide.EMPTY
 
 
 @inlined

@@ -5,11 +5,25 @@ from enum import IntEnum
 
 import numpy as np
 
-from simlib.core import holds
-from simlib.core.facts import BaseFacts, BaseMatchFacts, amount, flag
-from simlib.core.options import BaseRules, choice, number
-from simlib.core.records import Array, array, field
-from simlib.core.state import BaseHidden, BasePrivate, BasePublic, BaseStanding, BaseState, Layout
+from simlib.authoring import (
+    Array,
+    BaseFacts,
+    BaseHidden,
+    BaseMatchFacts,
+    BasePrivate,
+    BasePublic,
+    BaseRules,
+    BaseStanding,
+    BaseState,
+    Layout,
+    amount,
+    array,
+    choice,
+    field,
+    flag,
+    holds,
+    number,
+)
 
 SEATS = 6
 CARDS = 125

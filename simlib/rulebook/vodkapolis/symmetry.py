@@ -7,13 +7,14 @@ the same. Two that do not only cost time, since each still stands for itself.
 
 import numpy as np
 
-from simlib.core.streams import STEP
 from simlib.rulebook.vodkapolis.melds import VALUES, WILD
+
+_GOLDEN = 0x9E3779B97F4A7C15 - 2**64  # 2**64 over the golden ratio, which mixes bits well
 
 
 def _scrambled(words: np.ndarray) -> np.ndarray:
-    words = (words + 1) * STEP
-    return (words ^ words >> 29) * STEP
+    words = (words + 1) * _GOLDEN
+    return (words ^ words >> 29) * _GOLDEN
 
 
 def _renamed(hands: np.ndarray, wilds: bool) -> np.ndarray:
@@ -24,7 +25,7 @@ def _renamed(hands: np.ndarray, wilds: bool) -> np.ndarray:
     # Mark each card by the marks of those that share its values, which no renaming can change.
     marks = np.ones(hands.shape, np.int64)
     for _ in range(3):
-        company = _scrambled(np.einsum("hijv,hj->hiv", same, marks) + wild * STEP)
+        company = _scrambled(np.einsum("hijv,hj->hiv", same, marks) + wild * _GOLDEN)
         marks = _scrambled(company.sum(axis=2))
     values = np.take_along_axis(values, company.sum(axis=1).argsort()[:, None], axis=2)
     values = np.take_along_axis(values, marks.argsort()[:, :, None], axis=1)

@@ -1,9 +1,6 @@
 """A meld's reward or a hand's penalty, item by item."""
 
-from simlib.core import wide
-from simlib.core.game import Item, Valuation
-from simlib.core.packs import TRIPLE_TOPPER, Written
-from simlib.inputs.errors import InputError
+from simlib.authoring import TRIPLE_TOPPER, InputError, Item, Valuation, Written, wide
 from simlib.rulebook.vodkapolis import melds, scoring
 from simlib.rulebook.vodkapolis.state import FULL_MELD, NEW_MELD, Rules
 

@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from simlib.core import wide
-from simlib.core.game import Analysis, Line
-from simlib.core.records import clone, new
+from simlib.authoring import Analysis, Line, clone, new, wide
 from simlib.rulebook.winnow import outlook, play
 from simlib.rulebook.winnow.solver import Solver, last_turn
 from simlib.rulebook.winnow.state import LAYOUT, PLAYS, SEATS, Draw, Private, Public, Rules, State

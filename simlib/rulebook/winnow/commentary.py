@@ -1,6 +1,6 @@
 """Winnow, as advice tells of it."""
 
-from simlib.core.commentary import Commentary, Reason, own
+from simlib.authoring import Commentary, Reason, own
 from simlib.rulebook.winnow.play import pocket_of
 from simlib.rulebook.winnow.state import SEATS, Public
 from simlib.rulebook.winnow.valuation import written

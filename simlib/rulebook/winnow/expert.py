@@ -1,11 +1,6 @@
 """Winnow by rules of thumb."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import wide
-from simlib.core.game import Parameter, Strategy
-from simlib.core.state import Mind
-from simlib.core.streams import pick
-from simlib.core.wide import Wide
+from simlib.authoring import Mind, Parameter, Strategy, Wide, inlined, kernel, pick, wide
 from simlib.rulebook.winnow.greedy import most_points, scoring_cards
 from simlib.rulebook.winnow.play import pocket_of
 from simlib.rulebook.winnow.scoring import FIRST_TRUMP, KING, TORO_POINTS, Pocket, points

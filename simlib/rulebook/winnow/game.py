@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from simlib.core.game import Advice, Game, Odds, Strategy
-from simlib.core.packs import TAROT
+from simlib.authoring import TAROT, Advice, Game, Odds, Strategy
 from simlib.rulebook.winnow import helpers, narration, odds, outlook, play, position, valuation
 from simlib.rulebook.winnow.analysis import solve
 from simlib.rulebook.winnow.commentary import COMMENTARY

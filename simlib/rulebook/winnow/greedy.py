@@ -1,12 +1,6 @@
 """Winnow as a beginner plays it. Masks of hefts have bit h for heft h."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits, wide
-from simlib.core.cards import NO_CARD
-from simlib.core.packs import TAROT
-from simlib.core.state import Mind
-from simlib.core.streams import pick
-from simlib.core.wide import Wide
+from simlib.authoring import NO_CARD, TAROT, Mind, Wide, bits, inlined, kernel, pick, wide
 from simlib.rulebook.winnow.play import pocket_of
 from simlib.rulebook.winnow.scoring import (
     FIRST_TRUMP,

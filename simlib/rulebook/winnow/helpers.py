@@ -1,7 +1,6 @@
 """For users' strategies: Winnow's kernels, in forms that accept any integer."""
 
-from simlib.compiler.kernels import kernel
-from simlib.core.helpers import by_name
+from simlib.authoring import helpers, kernel
 from simlib.rulebook.winnow import play, scoring
 from simlib.rulebook.winnow.scoring import Pocket
 from simlib.rulebook.winnow.state import Phase, Public
@@ -26,4 +25,4 @@ def points_for(public: Public, seat: int, card: int) -> int:
     return scoring.points((first, second, card), pocket_of(public, seat ^ 1), public.rules)
 
 
-HELPERS = by_name(Phase, scoring.heft, suit_of, pocket_of, scoring.pocket_heft, points_for)
+HELPERS = helpers.by_name(Phase, scoring.heft, suit_of, pocket_of, scoring.pocket_heft, points_for)

@@ -1,10 +1,6 @@
 """Winnow in the table's words."""
 
-from simlib.core import wide
-from simlib.core.cards import NO_CARD
-from simlib.core.game import who
-from simlib.core.packs import TAROT
-from simlib.core.state import OVER, Ending
+from simlib.authoring import NO_CARD, OVER, TAROT, Ending, who, wide
 from simlib.rulebook.winnow.play import gains_peg, pocket_of
 from simlib.rulebook.winnow.scoring import pocket_heft
 from simlib.rulebook.winnow.state import SEATS, Draw, Phase, Private, Public, State

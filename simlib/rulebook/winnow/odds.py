@@ -2,11 +2,7 @@
 
 import numpy as np
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits, wide
-from simlib.core.game import Deal
-from simlib.core.packs import TAROT
-from simlib.core.wide import Wide
+from simlib.authoring import TAROT, Deal, Wide, bits, inlined, kernel, wide
 from simlib.rulebook.winnow.scoring import is_propore, is_toro
 from simlib.rulebook.winnow.state import Rules
 

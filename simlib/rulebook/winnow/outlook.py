@@ -1,10 +1,6 @@
 """Winnow as one seat can picture it. Only `draw=dealt` hides anything."""
 
-from simlib.compiler.kernels import kernel
-from simlib.core import wide
-from simlib.core.chance import draw_many_wide
-from simlib.core.state import lead
-from simlib.engine.race import chance_from_totals
+from simlib.authoring import chance_from_totals, draw_many_wide, kernel, lead, wide
 from simlib.rulebook.winnow.play import plays_made
 from simlib.rulebook.winnow.state import PLAYS, Draw, Phase, State
 

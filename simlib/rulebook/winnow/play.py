@@ -1,13 +1,18 @@
 """The flow of a hand and a match of Winnow."""
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import wide
-from simlib.core.cards import NO_CARD
-from simlib.core.chance import draw_many_wide, draw_wide
-from simlib.core.packs import TAROT
-from simlib.core.state import OVER, Ending
-from simlib.core.wide import Wide
-from simlib.engine.race import match_result
+from simlib.authoring import (
+    NO_CARD,
+    OVER,
+    TAROT,
+    Ending,
+    Wide,
+    draw_many_wide,
+    draw_wide,
+    inlined,
+    kernel,
+    match_result,
+    wide,
+)
 from simlib.rulebook.winnow.scoring import Pocket, trick_points
 from simlib.rulebook.winnow.state import (
     PLAYS,

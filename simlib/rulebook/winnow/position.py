@@ -1,9 +1,6 @@
 """A moment of Winnow, as a player writes it down."""
 
-from simlib.core import wide
-from simlib.core.cards import NO_CARD
-from simlib.core.packs import TAROT
-from simlib.core.sheet import Past, Sheet
+from simlib.authoring import NO_CARD, TAROT, Past, Sheet, wide
 from simlib.rulebook.winnow import play
 from simlib.rulebook.winnow.solver import last_turn
 from simlib.rulebook.winnow.state import PLAYS, SEATS, Draw, Phase, Public, State

@@ -1,7 +1,6 @@
 """Hefts, pockets and Winnow's three tricks."""
 
-from simlib.compiler.kernels import inlined
-from simlib.core.cards import NO_CARD
+from simlib.authoring import NO_CARD, inlined
 from simlib.rulebook.winnow.state import Rules, Runs
 
 Pocket = tuple[int, int, int]  # the latest card last; -1 on the left while there are fewer

@@ -5,14 +5,22 @@ Trumps are all alike and never run out, so here a pack is one word, with one tru
 
 import numpy as np
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import blank
-from simlib.core import bits, wide
-from simlib.core.cards import NO_CARD
-from simlib.core.records import Array, Record, array, field, new
-from simlib.core.state import Mind
-from simlib.core.streams import derive
-from simlib.core.wide import Wide
+from simlib.authoring import (
+    NO_CARD,
+    Array,
+    Mind,
+    Record,
+    Wide,
+    array,
+    bits,
+    blank,
+    derive,
+    field,
+    inlined,
+    kernel,
+    new,
+    wide,
+)
 from simlib.rulebook.winnow.greedy import cards_by_points, most_points
 from simlib.rulebook.winnow.play import pocket_of
 from simlib.rulebook.winnow.scoring import (

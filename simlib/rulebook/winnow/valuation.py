@@ -1,9 +1,6 @@
 """What the last play of a winnow scores, trick by trick."""
 
-from simlib.core.cards import NO_CARD
-from simlib.core.game import Item, Valuation
-from simlib.core.packs import TAROT, Written
-from simlib.inputs.errors import InputError
+from simlib.authoring import NO_CARD, TAROT, InputError, Item, Valuation, Written
 from simlib.rulebook.winnow.scoring import Pocket, pocket_heft, trick_points
 from simlib.rulebook.winnow.state import PLAYS, POCKET, Draw, Rules
 

@@ -16,6 +16,12 @@ MEASURES = ("score_difference", "win_share", "first_score", "second_score", "cap
 _BATCH = 16384
 
 
+def shares_of_wins(outcomes: Any) -> Any:
+    """Out of WHOLE, from outcomes by side."""
+    sharing = outcomes != Outcome.LOSS  # everybody, where nobody won
+    return sharing * (WHOLE // sharing.sum(axis=0))
+
+
 @dataclass(frozen=True)
 class Duel(Work):
     """`job` has the second strategy in every seat.
@@ -67,6 +73,5 @@ class Duel(Work):
             for fact in ("score", "outcome")
         )
         own, others = scores[side], scores.sum(axis=0) - scores[side]
-        sharing = outcomes != Outcome.LOSS  # everybody, where nobody won
-        share = sharing[side] * (WHOLE // sharing.sum(axis=0))
+        share = shares_of_wins(outcomes)[side]
         return [own * (sides - 1) - others, share, own, others, outcomes[side] == Outcome.CAPPED]

@@ -2,11 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
+from numpy.lib.recfunctions import repack_fields
+
+from simlib.core.facts import Fact
 from simlib.runs.chains import by_chain, units_of_chain
-from simlib.runs.job import Job, Rows, joined
-from simlib.runs.tally import PairedTally, Shape, Tally, shape_of
+from simlib.runs.job import Job, Rows, TableName, joined
+from simlib.runs.tally import FactSums, PairedTally, Shape, Tally, shape_of
 from simlib.runs.work import Halt, Piece, Work
 
 _PIECE_ROWS = 2**17
@@ -83,10 +87,38 @@ class RuleTrial(Work):
     def noun(self) -> str:
         return self.base.noun
 
+    @cached_property
+    def _shared(self) -> dict[TableName, dict[str, Fact]]:
+        """The facts that both record, since the jobs may be of a game and of its fork."""
+
+        def shared(part: str) -> dict[str, Fact]:
+            own, other = (
+                getattr(job.game.layout, part).fields() for job in (self.base, self.changed)
+            )
+            kinds = {name: (fact.is_flag, fact.levels) for name, fact in other.items()}
+            return {
+                k: fact for k, fact in own.items() if kinds.get(k) == (fact.is_flag, fact.levels)
+            }
+
+        return {"hands": shared("facts"), "matches": shared("match_facts")}
+
+    @cached_property
+    def shape(self) -> Shape:
+        tables = tally_shape(self.base)
+        return {table: FactSums(self._shared[table], self.base.players) for table in tables}
+
+    def _rows(self, job: Job, span: range, halt: Halt) -> Rows:
+        rows = joined(list(job.play(span, halt)))
+        hands, matches = (
+            repack_fields(getattr(rows, table)[list(facts)])
+            for table, facts in self._shared.items()
+        )
+        return rows._replace(hands=hands, matches=matches)
+
     def run(self, span: range, halt: Halt) -> Piece:
         starts = range(0, max(len(span), 1), _TRIAL_BATCH)
         return Piece(span, sum(self._tally(span[at : at + _TRIAL_BATCH], halt) for at in starts))
 
     def _tally(self, span: range, halt: Halt) -> Any:
-        base, changed = (joined(list(job.play(span, halt))) for job in (self.base, self.changed))
-        return PairedTally.of_rows(tally_shape(self.base), base, changed).numbers
+        base, changed = (self._rows(job, span, halt) for job in (self.base, self.changed))
+        return PairedTally.of_rows(self.shape, base, changed).numbers

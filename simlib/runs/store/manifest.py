@@ -73,7 +73,7 @@ class Chunk(BaseModel):
 class Manifest(BaseModel):
     format: int = FIRST_FORMAT
     version: str
-    command: Literal["simulate", "compare", "tournament", "tune"]
+    command: Literal["simulate", "compare", "tournament", "tune", "balance"]
     game: str
     heading: str
     rules: dict[str, bool | int | str]

@@ -12,6 +12,7 @@ from simlib.core.options import Setting
 from simlib.core.setup import changed_rules
 from simlib.runs.jobs.duel import Duel
 from simlib.runs.jobs.simulate import RuleTrial
+from simlib.runs.jobs.survey import Survey
 from simlib.runs.pool import Pool
 from simlib.runs.store.folder import Folder
 from simlib.runs.store.manifest import Chunk, Manifest
@@ -28,7 +29,13 @@ def _key(work: Work, manifest: Manifest) -> str:
     if isinstance(work, Duel):
         jobs, sides = [work.job], (work.first, work.job.specs[0])
         key = digest([described(work.job.game, spec).spelt_out for spec in sides])
+    elif isinstance(work, Survey):
+        cast = [work.job.specs[0], *([work.weaker] if work.weaker else [])]
+        jobs = [work.job]
+        key = digest("survey", [described(work.job.game, spec).spelt_out for spec in cast])
     elif isinstance(work, RuleTrial):
+        if "versus_game" in manifest.settings:
+            return "games"
         jobs, key = [work.base, work.changed], "rules"
         own.append(manifest.rules | manifest.settings.get("versus_rule", {}))
     else:

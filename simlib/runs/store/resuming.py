@@ -66,6 +66,7 @@ class StoredRequest:
     job: Job
     specs: Sequence[StrategySpec]  # in the command's order
     settings: Mapping[str, Any] = field(default_factory=dict)
+    versus: Job | None = None  # of a second game, on the same deals
 
     @classmethod
     def of_simulation(cls, job: Job) -> "StoredRequest":
@@ -78,12 +79,17 @@ class StoredRequest:
 
     @cached_property
     def code(self) -> Fingerprint:
-        return code_of(self.job.game, self.specs)
+        own = code_of(self.job.game, self.specs)
+        if self.versus is None:
+            return own
+        other = code_of(self.versus.game, self.versus.specs)
+        return Fingerprint(digest(own.digest, other.digest), own.doubt or other.doubt)
 
     def probe(self, pool: Pool) -> str:
         """A hash of how the first few deals go."""
         job = self.job
         alone = [replace(job, specs=(spec,) * job.players) for spec in self.specs]
+        alone += [self.versus] if self.versus else []
         probes = map(Probe.of, [job] if self.command == "simulate" else alone)
         return digest([pool.tally(*probe, lambda done: None).tolist() for probe in probes])
 

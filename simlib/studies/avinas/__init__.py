@@ -6,7 +6,8 @@ from simlib.studies.avinas.declaring import declaring
 from simlib.studies.avinas.knocking import knocking, knocking_back
 from simlib.studies.avinas.leading import leading
 from simlib.studies.avinas.losing import losing
-from simlib.studies.avinas.matches import mending, rams_or_pips
+from simlib.studies.avinas.matches import rams_or_pips
+from simlib.studies.common.balance import balance_as
 
 _RULES_OF_THUMB = {
     "Ahead on rams, bid as high as you may and lose on purpose, if they have a pip.": "throw=0",
@@ -23,7 +24,6 @@ _RULES_OF_THUMB = {
 STUDIES = (
     losing,
     rams_or_pips,
-    mending,
     measures.rules_of_thumb(_RULES_OF_THUMB, 2_000, "matches"),
     declaring,
     bidding,
@@ -31,4 +31,5 @@ STUDIES = (
     knocking_back,
     stopping,
     leading,
+    balance_as("house-rules"),
 )

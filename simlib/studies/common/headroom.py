@@ -1,10 +1,12 @@
 """How much a strategy leaves for an opponent who knows how it plays."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import pandas as pd
 
 from simlib.charts.kinds import Dots, Series
+from simlib.inputs.errors import InputError
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategySpec, read_strategy
 from simlib.strategies.weights_file import MASTER, master_of
@@ -22,7 +24,9 @@ def _replies(context: Context) -> list[tuple[StrategySpec, StrategySpec]]:
     """Each with the strategy that it is set against."""
     game = context.setup.game
     usual, weights = read_strategy(game, None), master_of(game)
-    master = read_strategy(game, MASTER) if weights and not weights.is_its_teacher else None
+    master = None
+    with suppress(InputError):  # an edit to a fork can leave its master unable to play
+        master = read_strategy(game, MASTER) if weights and not weights.is_its_teacher else None
     targets = [context.spec] if context.strategy else [usual, *([master] if master else [])]
     pairs = []
     for target in targets:

@@ -1,7 +1,8 @@
 """Studies of Scribblage."""
 
+from simlib.studies.common.balance import balance_as
 from simlib.studies.measures import rules_of_thumb
-from simlib.studies.scribblage.call_choice import call_rules, when_to_call
+from simlib.studies.scribblage.call_choice import when_to_call
 from simlib.studies.scribblage.call_value import call_value
 from simlib.studies.scribblage.card_play import best_discard, best_lead
 from simlib.studies.scribblage.race import versus_cribbage, win_chances
@@ -19,11 +20,11 @@ _WITHOUT = {
 STUDIES = (
     call_value,
     when_to_call,
-    call_rules,
     best_discard,
     best_lead,
     rules_of_thumb(_WITHOUT, 800, "matches"),
     win_chances,
     best_scores,
     versus_cribbage,
+    balance_as("call-rules", "call", "max_calls", "demand", "scribble_up"),
 )

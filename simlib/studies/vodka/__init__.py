@@ -1,8 +1,8 @@
 """The questions that Vodka's report asks."""
 
+from simlib.studies.common.balance import balance_as
 from simlib.studies.measures import rules_of_thumb
 from simlib.studies.vodka.dealt import keep, vodka_odds
-from simlib.studies.vodka.fair_game import fair_game
 from simlib.studies.vodka.lay_offs import lay_offs
 from simlib.studies.vodka.take import take
 from simlib.studies.vodka.whole_pile import whole_pile
@@ -21,9 +21,9 @@ _WITHOUT = {
 STUDIES = (
     vodka_odds,
     whole_pile,
-    fair_game,
     take,
     keep,
     lay_offs,
     rules_of_thumb(_WITHOUT, 20_000),
+    balance_as("fair-game"),
 )

@@ -2,27 +2,19 @@
 
 from dataclasses import replace
 
+from simlib.balancing.measures import MOST_UNFINISHED
 from simlib.charts.kinds import Lines
-from simlib.core.options import Setting
 from simlib.results.run import Run
 from simlib.rulebook.vodkapolis.game import GAME
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
+from simlib.studies.common.balance import searched as best_rules
 from simlib.studies.frames import frame_by, series
 from simlib.studies.measures import metric
 from simlib.studies.study import Context, DataTable, Finding, asks
 from simlib.studies.vodkapolis import helpers
 from simlib.studies.vodkapolis.helpers import POINTS, SEARCH, by_seat
-
-_MENDS: tuple[tuple[str, Setting], ...] = (
-    ("hand_size", 5),
-    ("hand_size", 7),
-    ("hand_size", 11),
-    ("wilds_score", "represented"),
-    ("length", "quick"),
-    *(("variant", variant) for variant in helpers.VARIANTS),
-)
 
 
 def _drift(run: Run) -> Estimate:
@@ -38,41 +30,13 @@ def _trend(drift: Estimate) -> str:
     return wording.judge(drift, "rise", "fall", "show no clear trend")
 
 
-def _mends(broken: Context, check: bool) -> tuple[str, DataTable, str]:
-    """A paragraph, a table, and the best house rule if any works."""
-    tried = {
-        f"`{key}={value}`": mended
-        for key, value in _MENDS
-        if helpers.setting(broken, key) != value
-        and helpers.can_deal(mended := broken.under(**{key: value}))
-    }
-    drifts = {name: _drift(helpers.play(at, 0.03, broken.strategy)) for name, at in tried.items()}
-    rows = sorted(drifts.items(), key=lambda row: row[1], reverse=True)
-    title = f"House rules at a table of {broken.players}"
-    table = DataTable(title, frame_by("house rule", {POINTS: dict(rows)}), signed=[POINTS])
-    working = [name for name, drift in rows if drift.low > 0]
-    if not working:
-        return f"No single house rule that was tried mends a table of {broken.players}.", table, ""
-    fresh = replace(tried[working[0]], seed=broken.seed + 1)
-    again = _drift(helpers.play(fresh, 0.03, broken.strategy))
-    others = f" Scores also rise under {wording.listing(working[1:])}." if working[1:] else ""
-    unfinished = _unfinished(fresh, 0.05)
-    is_mended = again.low > 0 and unfinished.high < 0.5
-    lead = f"To mend a table of {broken.players}, play {working[0]}"
-    if not is_mended:
-        lead = f"Even {working[0]} does not clearly mend a table of {broken.players}"
-    text = (
-        f"**{lead}.** On fresh deals a player then "
-        f"averages {wording.estimate(again, POINTS, signed=True)}, and "
-        f"{wording.estimate(unfinished, percent=True)} of matches go unfinished."
-    )
-    if check:
-        searched = _drift(helpers.play(fresh, 0.4, SEARCH))
-        text += (
-            f" With `search` in every seat, scores {_trend(searched)}, at "
-            f"{wording.estimate(searched, signed=True)}."
-        )
-    return text + others, table, working[0] if is_mended else ""
+def _cure(broken: Context) -> str:
+    """What `balance` finds for a table at which scores fall."""
+    found = best_rules(broken)
+    if found.verdict != "change":
+        return ""
+    rules = wording.listing(f"`{key}={str(value).lower()}`" for key, value in found.changes.items())
+    return f" Playing {rules} mends that table."
 
 
 @asks("big-tables", "Does a big table ever finish a match?")
@@ -121,14 +85,8 @@ def big_tables(context: Context) -> Finding:
     rates = {"matches unfinished": unfinished, "dealer gets no turn": shut_out}
     by_size = frame_by("players", {POINTS: drift, **rates})
     found = [DataTable("By size of table", by_size, list(rates), [POINTS])]
-    if falling:
-        mended = [
-            _mends(tables[count], count == shown) for count in dict.fromkeys([shown, falling[-1]])
-        ]
-        paragraphs += [text for text, _, _ in mended]
-        found += [table for _, table, _ in mended]
-        if cure := mended[0][2]:
-            answer += f" The house rule {cure} mends that table."
+    if falling and unfinished[shown].low > MOST_UNFINISHED:
+        answer += _cure(tables[shown])
     drawn = [series(who, one.values()) for who, one in {"greedy": novice, name: drift}.items()]
     return Finding(
         answer,
@@ -137,7 +95,8 @@ def big_tables(context: Context) -> Finding:
         tables=found,
         charts=[Lines(title, list(tables), drawn, "players", f"average score, {POINTS}", 0)],
         method=f"Everybody played `{name}`. A match is unfinished if it reaches `max_hands`. Where "
-        "scores fall, a match ends only by an early run of luck.",
+        "scores fall, a match ends only by an early run of luck. Any house rule is the best that "
+        "`balance` finds for that table.",
         sample=f"{runs[largest].n:,} or more hands at each table",
         strategies=list(dict.fromkeys([name, "greedy", SEARCH])),
     )

@@ -1,9 +1,9 @@
 """The questions that Winnow's report asks."""
 
+from simlib.studies.common.balance import balance_as
 from simlib.studies.measures import rules_of_thumb
 from simlib.studies.winnow.first_move import first_move
 from simlib.studies.winnow.openings import openings
-from simlib.studies.winnow.readings import readings
 from simlib.studies.winnow.solved_line import solved_line
 from simlib.studies.winnow.tricks import tricks
 
@@ -14,4 +14,11 @@ _WITHOUT = {
     "Make your pocket too heavy for his best reply to beat.": "outweigh=0",
 }
 
-STUDIES = (first_move, openings, tricks, solved_line, readings, rules_of_thumb(_WITHOUT, 3000))
+STUDIES = (
+    first_move,
+    openings,
+    tricks,
+    solved_line,
+    rules_of_thumb(_WITHOUT, 3000),
+    balance_as("readings", "draw", "runs", "opening"),
+)

@@ -1,0 +1,1 @@
+"""The search for a game's best rules."""

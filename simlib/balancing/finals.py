@@ -1,0 +1,111 @@
+"""The finalists, played by a strategy tuned for each, on fresh deals, and checked by `search`."""
+
+import math
+from dataclasses import dataclass, replace
+
+from scipy.special import ndtri
+
+from simlib.balancing.contest import STAGE, Contest, RuleSet
+from simlib.balancing.measures import Measured
+from simlib.results.duel_estimates import Paired
+from simlib.runs.jobs.duel import Duel
+from simlib.runs.progress import progress
+from simlib.stats.intervals import ALPHA, Estimate
+from simlib.strategies.spec import StrategySpec
+from simlib.training.tuning import POPULATION, tuned, usual_ranges
+
+ROLLOUTS = 48
+# Decisions for each finalist, at standard effort.
+_TUNING_WORK, _FRESH_WORK, _SEARCH_WORK = 6_000_000, 24_000_000, 5_000_000
+_FRESH_MATCHES = 30_000  # are enough, where they take less
+_GENERATIONS, _CHECKS = 8, 24  # the check of the winner has as many deals as so many candidates
+_FEWEST_TO_TUNE, _FEWEST = 20, 12  # matches
+_SLACK = 0.05  # by which `search` must clearly find an edge larger, to overrule it
+
+
+@dataclass(frozen=True)
+class Finalist:
+    rules: RuleSet
+    strategy: StrategySpec
+    searched: Measured | None  # None where the rules make no game, or a match is too long
+
+    @property
+    def objection(self) -> str:
+        """What `search` finds wrong, if anything."""
+        if self.searched is None:
+            return ""
+        edge, searched = self.rules.found.figures["seat_edge"], self.searched.figures["seat_edge"]
+        larger = f"the best seat's edge is {searched.value:.0%}"
+        return self.searched.fault() or (larger if searched.low > edge.high + _SLACK else "")
+
+
+def _retuned(contest: Contest, rules: RuleSet) -> StrategySpec:
+    """The strategy with other parameters, if any clearly beat its own under these rules."""
+    spec, job = contest.strategy, contest.job(rules.setup)
+    each = contest.cost(job, rules.found.figures["decisions"].value)
+    n = int(_TUNING_WORK * contest.size / each / (_GENERATIONS * POPULATION + _CHECKS))
+    if n < _FEWEST_TO_TUNE or not (ranges := usual_ranges(spec, job.game)):
+        return spec
+    deals = [range(STAGE + at * n, STAGE + (at + 1) * n) for at in range(_GENERATIONS)]
+    winner, _ = tuned(job, spec, ranges, deals, contest.pool, lambda done: None)
+    span = range(2 * STAGE, 2 * STAGE + _CHECKS * n)
+    check = Paired.played(Duel(job, winner), span, contest.pool, lambda done: None)
+    return winner if check.estimate().low > check.even else spec
+
+
+def _final(contest: Contest, rules: RuleSet) -> Finalist:
+    spec = contest.strategy if rules.dropped else _retuned(contest, rules)
+    job, decisions = contest.job(rules.setup, spec), rules.found.figures["decisions"].value
+    if rules.found.figures["unfinished"].value:  # the pilot may have cut its matches short
+        decisions *= max(1, (job.setup.rules.max_hands / rules.found.hands) * (not rules.raced))
+    n = contest.size * min(_FRESH_WORK / contest.cost(job, decisions), _FRESH_MATCHES)
+    fresh = range(3 * STAGE, 3 * STAGE + max(int(n), _FEWEST))
+    rules.found = contest.measure(contest.survey(job, decisions), fresh)
+    rules.dropped = rules.found.fault(clearly=False)
+    searching = replace(job, specs=(spec.searching(ROLLOUTS),) * job.players)
+    decisions = rules.found.figures["decisions"].value
+    n = int(_SEARCH_WORK * contest.size / contest.cost(searching, decisions, weaker=False))
+    if rules.dropped or n < _FEWEST:
+        return Finalist(rules, spec, None)
+    survey = contest.survey(searching, decisions, weaker=False)
+    return Finalist(rules, spec, contest.measure(survey, range(4 * STAGE, 4 * STAGE + n)))
+
+
+def finals(contest: Contest, chosen: list[RuleSet]) -> list[Finalist]:
+    """`chosen` has the rules as they are first."""
+    found = []
+    with progress(len(chosen), "finalists", "confirming") as advance:
+        for rules in chosen:
+            found.append(_final(contest, rules))
+            advance(1)
+    if not chosen[0].dropped:
+        contest.goals = contest.goals.beside(chosen[0].found.figures["minutes"].value)
+    return found
+
+
+def is_clearly_above(first: Estimate, second: Estimate, tries: int = 1) -> bool:
+    """As if they were independent, and allowing for `first` being the best of so many."""
+    widening = ndtri(1 - ALPHA / 2 / tries) / ndtri(1 - ALPHA / 2)
+    margin = math.hypot(first.value - first.low, second.high - second.value)
+    return bool(first.value - second.value > widening * margin)
+
+
+def ranked(contest: Contest, found: list[Finalist]) -> list[Finalist]:
+    """Best first. More changes come before fewer only if they are clearly better."""
+
+    def faults(one: Finalist) -> tuple[bool, bool, bool]:
+        missed = contest.goals.missed(one.rules.found)
+        return bool(one.rules.dropped), bool(missed), bool(one.objection and one.rules.changes)
+
+    order = sorted(found, key=lambda one: (faults(one), -contest.standing(one.rules)))
+    top = order[0]
+    simpler = [
+        one
+        for one in order
+        if len(one.rules.changes) < len(top.rules.changes)
+        and faults(one) == faults(top)
+        and not faults(one)[1]
+        and not is_clearly_above(contest.merit(top.rules), contest.merit(one.rules), len(found) - 1)
+    ]
+    best = min(simpler, key=lambda one: len(one.rules.changes), default=top)
+    return [best, *(one for one in order if one is not best)]

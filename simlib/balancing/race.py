@@ -1,0 +1,130 @@
+"""From all the rule sets to a few finalists: a look at each, and then rounds that keep the best."""
+
+import math
+from collections.abc import Callable
+from statistics import median
+
+from scipy.stats import rankdata
+
+from simlib.balancing.contest import Contest, RuleSet
+from simlib.balancing.measures import Measured
+from simlib.balancing.space import Changes, Space, as_text
+from simlib.core.setup import Setup
+from simlib.inputs.errors import InputError
+from simlib.runs.progress import progress
+from simlib.training.tuning import Optimiser
+
+FINALISTS = 3
+_MOST_SETS = 800  # at standard effort; a larger space is left to the optimiser
+_FIRST_WORK = 60_000  # decisions for each rule set, likewise
+_LEAST_ROUND = 8_000_000  # and for all of them, in a round
+_PILOT, _PILOT_HANDS = range(4), 25
+_KEPT = 1 / 3
+_TELLING = 100  # matches that must go alike before a change is said to make no difference
+_POPULATION, _STEP = 24, 0.2
+
+
+def _most_sets(size: float) -> int:
+    return round(_MOST_SETS * math.sqrt(size))
+
+
+def is_enumerated(space: Space, size: float) -> bool:
+    return space.size <= _most_sets(size) or space.most_changes == 1
+
+
+def _pilot(contest: Contest, setup: Setup) -> Measured:
+    """Short matches come first, since one whose hands never finish can take a second."""
+    short = contest.capped_at(setup, _PILOT_HANDS)
+    found = contest.measure(contest.survey(short, 0, weaker=False), _PILOT)
+    if not found.figures["unfinished"].value or found.capped_hands.low > 0.5:
+        return found
+    return contest.measure(contest.survey(contest.job(setup), 0, weaker=False), _PILOT)
+
+
+def _look_at(contest: Contest, changes: Changes) -> RuleSet | None:
+    """None if the game refuses these rules."""
+    if changes in contest.tried:
+        return contest.tried[changes]
+    base = contest.base
+    try:
+        setup = Setup.of(base.game, {**base.settings, **dict(changes)}, base.players)
+    except InputError:
+        return None
+    found = _pilot(contest, setup)
+    contest.tried[changes] = rules = RuleSet(changes, setup, found, dropped=found.fault())
+    if not rules.dropped:
+        contest.play_on(rules, _FIRST_WORK * math.sqrt(contest.size), len(_PILOT))
+    return rules
+
+
+def _settle_usual_length(contest: Contest) -> None:
+    """That of the rules as they are; or if those make no game, of the middling rules that do."""
+    sound = [one for one in contest.tried.values() if not one.dropped]
+    usual = [one for one in sound if not one.changes] or sound
+    if usual:
+        contest.goals = contest.goals.beside(
+            median(one.found.figures["minutes"].value for one in usual)
+        )
+
+
+def _optimise(contest: Contest, space: Space, most: int, advance: Callable[[int], object]) -> None:
+    """Every single change, and then those mixtures of them that CMA-ES asks for."""
+
+    def standing(changes: Changes) -> float:
+        known = len(contest.tried)
+        rules = _look_at(contest, changes)
+        advance(len(contest.tried) - known)
+        return contest.standing(rules) if rules else -math.inf
+
+    for changes in [(), *((one,) for one in space.singles)]:
+        standing(changes)
+    _settle_usual_length(contest)
+    ranks = rankdata([standing((one,)) for one in space.singles]) / len(space.singles)
+    optimiser = Optimiser(0.2 + 0.3 * ranks, contest.seed, _STEP, _POPULATION)
+    for _ in range(3 * most // _POPULATION):  # it may come to ask only for what is known
+        if len(contest.tried) >= most:
+            break
+        standings = [standing(space.at(point)) for point in optimiser.ask()]
+        optimiser.tell(rankdata(standings).tolist())
+
+
+def _drop_idle(alive: list[RuleSet]) -> None:
+    """A change that leaves every match as it was would only crowd out the other rule sets."""
+    simplest: dict[tuple[int, ...], RuleSet] = {}
+    for rules in sorted(alive, key=lambda one: len(one.changes)):
+        twin = simplest.setdefault((rules.raced, *rules.tally), rules)
+        if twin is not rules and rules.raced >= _TELLING:
+            rules.dropped = f"it plays just as {as_text(twin.changes) or 'the rules as they are'}"
+
+
+def finalists(contest: Contest, space: Space) -> list[RuleSet]:
+    """The best few, and the rules as they are, whatever their standing."""
+    is_small = is_enumerated(space, contest.size)
+    total = space.size if is_small else max(_most_sets(contest.size), 2 * len(space.singles))
+    with progress(total, "rule sets", "looking") as advance:
+        if is_small:
+            for changes in space:
+                _look_at(contest, changes)
+                advance(1)
+            _settle_usual_length(contest)
+        else:
+            _optimise(contest, space, total, advance)
+    alive = [one for one in contest.tried.values() if not one.dropped]
+    work = max(_FIRST_WORK * math.sqrt(contest.size) * len(alive), _LEAST_ROUND * contest.size)
+    base, counts = contest.tried[()], [len(alive)]
+    while counts[-1] > 2 * FINALISTS:
+        counts.append(max(math.ceil(counts[-1] * _KEPT), 2 * FINALISTS))
+    counts = counts[1:] or counts
+    with progress(sum(counts), "rule sets", "narrowing") as advance:
+        for count in counts:
+            _drop_idle(alive)
+            # A wide interval has the benefit of the doubt, until the last round.
+            ranked = sorted(alive, key=lambda one: -contest.standing(one, hope=0.5))[:count]
+            for rules in (alive := [one for one in ranked if not one.dropped]):
+                contest.play_on(rules, work / len(alive), 1)
+                advance(1)
+            alive = [one for one in alive if not one.dropped]
+    _drop_idle(alive)
+    changed = [one for one in alive if one.changes and not one.dropped]
+    changed.sort(key=lambda one: (bool(contest.goals.missed(one.found)), -contest.standing(one)))
+    return [base, *changed[:FINALISTS]]

@@ -1,0 +1,88 @@
+"""The best house rules: `balance` itself, with a part of its work."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+
+from simlib.balancing.space import Space
+from simlib.core.game import Game
+from simlib.inputs.arguments import EFFORTS
+from simlib.lab.balance import MAX_CHANGES, in_brief
+from simlib.results.rule_ranking import AS_THEY_ARE, RuleRanking
+from simlib.studies import wording
+from simlib.studies.common.rulings import has_options
+from simlib.studies.study import Context, DataTable, Finding, Study, asks
+
+_SHARE = 0.1  # of the work of `balance` at the same effort
+_MAIN = ("seat_edge", "hand_edge", "skill", "minutes")
+_FURTHER = ("decisions", "comebacks", "lead_changes", "choices", "unfinished", "tied")
+_NOT_SHARES = ("minutes", "decisions", "lead_changes")
+
+
+def searched(context: Context, options: Sequence[str] = ()) -> RuleRanking:
+    """Among `options`, or all of them. The table's own house rules stay as they are."""
+    setup = context.setup
+    fixed = {*context.rules, *(setup.settings.keys() - options if options else ())}
+    space, size = Space.read(setup, None, fixed, MAX_CHANGES), _SHARE * EFFORTS[context.effort]
+    return in_brief(setup, space, context.spec.habit, size, context.seed, context.workers)
+
+
+def _table(title: str, rows: pd.DataFrame, measures: Sequence[str], note: str) -> DataTable:
+    columns = [f"{name}{end}" for name in measures for end in ("", "_low", "_high")]
+    rules = [
+        ", ".join(f"`{one}`" for one in text.split(",")) if text else AS_THEY_ARE
+        for text in rows["changes"]
+    ]
+    frame = pd.concat([pd.Series(rules, name="changes"), rows[columns]], axis=1)
+    return DataTable(title, frame, [one for one in measures if one not in _NOT_SHARES], note=note)
+
+
+def _finding(context: Context, options: Sequence[str] = ()) -> Finding:
+    found = searched(context, options)
+    rows = found.table[found.table["finalist"]].reset_index(drop=True)
+    command = "`simlib balance` does ten times the work, and takes goals of your own."
+    return Finding(
+        found.answer,
+        verdict=found.verdict,
+        paragraphs=[
+            "The best rules are the fairest that reward skill, with the fewest changes. Rules that "
+            f"make a match longer get no credit for what length alone would give. {command}",
+            *filter(None, [found.check]),
+        ],
+        tables=[
+            _table(
+                "The finalists, best first",
+                rows,
+                _MAIN,
+                "An edge is the best seat's share of wins above an even share: of matches, and of "
+                "single hands.",
+            ),
+            _table(
+                "How their matches go",
+                rows,
+                _FURTHER,
+                "A comeback is a win from behind at halfway. Choices are the moves that were not "
+                "forced.",
+            ),
+        ],
+        charts=[found.chart],
+        method=found.method,
+        sample=f"{wording.plural(found.tried, 'rule set')}; {found.n:,} fresh matches of the best",
+        strategies=[wording.verbatim(context.spec.habit.label), found.against],
+    )
+
+
+@asks("balance", "Which house rules make the best game?", arises=has_options)
+def balance(context: Context) -> Finding:
+    return _finding(context)
+
+
+def balance_as(name: str, *options: str) -> Study:
+    """Under a name that an earlier study had, and among its options. No report has it."""
+    return replace(balance, name=name, run=partial(_finding, options=options), arises=_never)
+
+
+def _never(game: Game) -> bool:
+    return False
