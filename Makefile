@@ -4,7 +4,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q -n auto --dist loadfile
 
 .PHONY: test test-bounds test-lowest test-notebooks check report docs bench calibration notebooks
-.PHONY: notebook-results
+.PHONY: notebook-results test-forks test-page check-page
 
 test: .venv/has-dev
 	$(PYTEST)
@@ -19,11 +19,21 @@ test-lowest: .venv/lowest/ready
 test-notebooks: .venv/has-dev
 	$(BIN)/pytest -q -n auto -m notebooks tests/test_notebooks.py
 
+test-forks: .venv/has-dev
+	$(BIN)/pytest -q -n auto -m forks tests/design/test_folders.py
+
+test-page: .venv/has-dev
+	$(BIN)/pytest -q -n auto -m page tests/web
+
 check: .venv/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+check-page: node_modules/ready
+	node_modules/.bin/tsc
+	node_modules/.bin/biome ci --error-on-warnings
 
 report: .venv/has-simlib
 	$(BIN)/simlib report --effort quick
@@ -42,6 +52,10 @@ notebooks: .venv/has-notebooks
 
 notebook-results: .venv/has-dev
 	$(BIN)/python notebooks/store_results.py notebooks/*.ipynb
+
+node_modules/ready: package.json
+	npm install --no-package-lock --no-audit --no-fund --ignore-scripts
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

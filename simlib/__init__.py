@@ -26,6 +26,7 @@ _MODULES = {
     "games": "lab.games",
     "load": "lab.load",
     "odds": "lab.odds",
+    "play": "web.play",
     "register": "rulebook",
     "replay": "lab.replay",
     "report": "reporting.report",

@@ -1,7 +1,14 @@
 """Generated inputs are the same on every run. For a longer search: --hypothesis-profile=long."""
 
+import shutil
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+FLAGS = (
+    "--no-sandbox --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync"
+)
 
 # A first call compiles, so nothing here may be timed.
 settings.register_profile(
@@ -25,3 +32,14 @@ def game(request, monkeypatch):
         monkeypatch.setattr(rulebook, "_registered", {})
         kuhn()
     return request.param
+
+
+@pytest.fixture(scope="module")
+def browser():
+    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
+    if not (chromium := next(found, None)):
+        pytest.skip("no chromium is installed")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS.split())

@@ -217,7 +217,7 @@ def play_out(setup, view):
 
 
 def test_a_number_where_cards_belong_is_refused():
-    with pytest.raises(InputError, match="up is missing"):
+    with pytest.raises(InputError, match="played must be cards, not 11"):
         simlib.advise(position={"game": "scribblage", "hand": "Ah 7d 8d 10c", "played": 11})
 
 

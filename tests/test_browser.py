@@ -1,6 +1,5 @@
 """A real report, and one of awkward made-up findings, in a real browser."""
 
-import shutil
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -8,22 +7,6 @@ import pytest
 
 from simlib.reporting.report import report
 from tests.test_reporting import make_up, pdf_pages
-
-FLAGS = (
-    "--no-sandbox --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync"
-)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
-    if not (chromium := next(found, None)):
-        pytest.skip("no chromium is installed")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS.split())
 
 
 @pytest.fixture(scope="module", params=["made up", "real"])

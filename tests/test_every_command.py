@@ -10,6 +10,7 @@ from benchmarks.store import dask
 from simlib.cli.app import app
 from tests import cli
 from tests.store.kit import BOT, assert_same_rows
+from tests.web.kit import Server
 
 POSITION = Path(simlib.__file__).parent / "rulebook" / "winnow" / "position.toml"
 RECIPE = """
@@ -33,6 +34,9 @@ LINES = [
     "tournament winnow greedy random --hands 100",
     "tune winnow bot.py:fickle --generations 2 --hands 20",
     "train winnow --hands 320 --against greedy",
+    "balance winnow --vary opening=1,2 --effort quick --strategy greedy --against random",
+    "fork winnow my_winnow",
+    "conform winnow",
     "batch recipe.toml --out batch",
     "study winnow hand-odds --effort quick",
     "report winnow --effort quick --out reports",
@@ -50,7 +54,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def test_no_command_is_left_out():
-    assert {line.split()[0] for line in LINES} == set(COMMANDS)
+    assert {line.split()[0] for line in LINES} | {"play"} == set(COMMANDS)
 
 
 @pytest.mark.parametrize("line", LINES, ids=lambda line: line.split()[0])
@@ -60,6 +64,12 @@ def test_a_command_its_help_and_its_refusal(line):
     assert f"Usage: simlib {name}" in cli.run(f"{name} --help").out
     refused = cli.run(f"{line} --nonsense")
     assert refused.code == 2 and refused.err.startswith("simlib: ")
+
+
+def test_play(tmp_path):
+    with Server(tmp_path, "winnow") as server:
+        key = server.new_table(game="winnow", opponent="greedy", seat=0)
+        assert server.at(key, "play", version=0, steps=["play Kcu"])["step"] == 1
 
 
 def test_a_stored_run_loads_and_resumes_on_a_cluster(tmp_path):

@@ -10,7 +10,6 @@ from simlib.advice.forks import (
     Moment,
     each_move,
     fork_deals,
-    fork_view,
     padded,
 )
 from simlib.compiler.kernels import kernel
@@ -26,7 +25,7 @@ from simlib.engine.positions import View, imagined
 from simlib.engine.stepper import Stepper
 from simlib.inputs.errors import StrategyError
 from simlib.rulebook.avinas.state import Phase
-from simlib.runs.jobs.fork import DealtPoints, ImaginedPoints, play_on
+from simlib.runs.jobs.fork import DealtPoints, Forking, ImaginedPoints, play_on
 from simlib.runs.pool import Pool
 from simlib.runs.work import Halt, HaltedError
 from simlib.strategies.spec import read_strategy
@@ -159,7 +158,9 @@ def test_imagined_deals_fit_the_view_and_a_line_may_have_several_moves():
     view, take = View(clone(hand.state.public), clone(hand.state.private[0])), hand.legal()[0]
     held = wide.members((int(view.private.hand), 0))
     lines = [(), (take,), (take, held[0]), (take, held[-1])]
-    values = fork_view(lineup, view, lines, None, range(5, 25), SEED, Pool(2))
+    points = ImaginedPoints(setup.game, view, SEED)
+    work = Forking(points, lineup, lambda points, play: play(points, padded(lines)).values)
+    values = np.concatenate([kept for piece in Pool(2).rows(work, range(5, 25)) for kept in piece])
     for row, unit in enumerate(range(5, 25)):
         key = derive(SEED, unit)
         state = imagined(setup.game, view, derive(key, 0))

@@ -384,7 +384,7 @@ def test_a_game_with_no_strategy_advice_or_options_is_promised_none(tmp_path):
     play.with_name("rules.md").write_text("The higher rank wins.")
     ran = cli.python("-Bc", BARE)
     assert ran.code == 0, ran.err
-    assert json.loads(ran.out) == ["hand-odds", "ladder", "seats"]
+    assert json.loads(ran.out) == ["hand-odds", "ladder", "headroom", "seats"]
     for name in ("topper", "index"):
         words = re.sub(r"<style>.*?</style>|<[^>]*>", "", page(f"out/{name}.html"), flags=re.S)
         absent = "expert|greedy|[Cc]rib|ruling|option|advice|too many|Little-known|of the 1 "

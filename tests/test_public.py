@@ -7,6 +7,7 @@ has more than it promises, so add its lines by hand when the docs first name an 
 import inspect
 import json
 import re
+import typing
 from dataclasses import replace
 from enum import EnumMeta
 from pathlib import Path
@@ -39,6 +40,8 @@ def callable_lines(name, value):
         }
         for key in (key for key in own if not key.startswith("_")):
             yield from callable_lines(f"{name}.{key}", own[key])
+    elif typing.get_origin(value) or value is typing.Any:  # a name for annotations
+        return
     elif callable(value) and not (inspect.isclass(value) and issubclass(value, Exception)):
         for place, argument in enumerate(inspect.signature(value).parameters.values()):
             where = "keyword" if argument.kind == argument.KEYWORD_ONLY else place
@@ -98,6 +101,8 @@ def example_results(folder):
         "odds(event)": simlib.odds("vodka", event="count(7) > 1"),
         "what_if": simlib.what_if("vodka", **duel),
         "train": simlib.train("vodka", out=folder / "mine.npz", **duel),
+        "balance": simlib.balance("vodka", vary="pile=4", **quick),
+        "fork": simlib.fork("vodka", folder / "my_vodka"),
         "simulate": run,
         "simulate.replay": run.replay(0),
         "load": simlib.load(folder / "run"),

@@ -29,7 +29,8 @@ class LineFinder:
     def first_steps(self) -> list[int]:
         return wide.members(self.game.play.legal(*self.view))
 
-    def _goes_on(self, worlds: list[Any], move: int) -> bool:
+    def goes_on(self, worlds: list[Any], move: int) -> bool:
+        """Make the move in each of `worlds`. Does the seat move again, knowing no more?"""
         drawn = worlds[0].hidden.chance.drawn
         for state in worlds:
             self.game.play.play(state, move)
@@ -40,7 +41,7 @@ class LineFinder:
     def _complete(self, move: int, mind: Any) -> Line:
         line, worlds = [move], [clone(state) for state in self.worlds]
         self.stepper.state = worlds[0]
-        while self._goes_on(worlds, line[-1]) and len(line) < _LONGEST:
+        while self.goes_on(worlds, line[-1]) and len(line) < _LONGEST:
             self.stepper.minds[:] = mind
             self.stepper.minds["stream"] = self.seed + len(line)
             self.choices += len(self.stepper.legal()) > 1

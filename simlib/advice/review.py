@@ -3,6 +3,7 @@
 import pandas as pd
 
 from simlib.advice.adviser import Adviser
+from simlib.advice.pricing import price
 from simlib.advice.wording import unit_of
 from simlib.engine.history import History, Witness
 from simlib.engine.knowledge import Knowledge, Recorded
@@ -12,28 +13,7 @@ from simlib.results.display import estimate
 from simlib.results.replay import Replay
 from simlib.runs.pool import Pool
 from simlib.runs.progress import progress
-from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategySpec
-
-_CHOOSING, _MEASURING = 0.15, 0.1  # shares of the effort of one `advise`
-_NO_LOSS = Estimate(0.0, 0.0, 0.0)
-
-
-def _loss(adviser: Adviser, legal: list[int], played: int) -> tuple[int, Estimate]:
-    """The best move, and what `played` lost to it. Fresh deals measure it, so luck is no loss."""
-    if solved := adviser.solved():
-        values = {
-            move: max(v for line, v in solved.values.items() if line[0] == move) for move in legal
-        }
-        best = max(legal, key=lambda move: (values[move], move == played))
-        return best, Estimate(*[float(values[best] - values[played])] * 3)
-    means = adviser.trials([(move,) for move in legal], _CHOOSING).values.mean(axis=0).tolist()
-    best = max(legal, key=lambda move: (means[legal.index(move)], move == played))
-    if best == played:
-        return played, _NO_LOSS
-    pair = adviser.trials([(best,), (played,)], _MEASURING)
-    loss = pair.mean(pair.values[:, 0] - pair.values[:, 1])
-    return (best, loss) if loss.value > 0 else (played, _NO_LOSS)
 
 
 def review(
@@ -52,7 +32,7 @@ def review(
             if len(legal) > 1 and seat in witnesses:
                 knowledge = Knowledge.of_witness(setup, witnesses[seat])
                 adviser = Adviser(knowledge, policy, effort, seed + number, pool, infer)
-                best, loss = _loss(adviser, legal, move)
+                (best,), loss, *_ = price(adviser, [(one,) for one in legal], (move,))
                 rows.append((seat, name, stepper.name(best), *loss))
                 if loss.low > 0:
                     remarks = [f"    ? {name} loses {estimate(*loss)} to {stepper.name(best)}"]

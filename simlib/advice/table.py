@@ -78,6 +78,10 @@ class Table:
         return self._stepper.game
 
     @property
+    def _hands(self) -> tuple[History, ...]:
+        return self._now.hands
+
+    @property
     def over(self) -> bool:
         return self._stepper.over
 

@@ -19,6 +19,7 @@ from simlib.strategies.spec import StrategySpec
 
 STAGE = 10**9  # deals apart, so that no two stages share one
 _PIECE = 20_000  # decisions; a smaller piece of work costs more to hand out than to do
+_SLOW_GAME = 100_000  # roll-outs a second, below which a game's decisions count double
 _MISS = 10  # merit for each unit that a bound is missed by
 
 
@@ -56,6 +57,8 @@ class Contest:
         """Of one match of a survey."""
         spec = job.specs[0]
         slowness = spec.habit.slowness(job.game) * (spec.rollouts or 1)
+        if job.game.advice and job.game.advice.rollouts < _SLOW_GAME:
+            slowness *= 2
         return (decisions + 10) * slowness * (1 + weaker * job.setup.sides)
 
     def measure(self, survey: Survey, span: range) -> Measured:

@@ -17,6 +17,7 @@ from simlib.stats.intervals import Estimate
 Pairs = Mapping[str, Any] | Iterable[str] | str | None  # "NAME=VALUE", alone or in a list
 
 CHANGE_WEIGHT = 0.01
+_ENOUGH_SKILL = 0.85  # a game is no better for the weaker player's never winning
 _NEARLY_CERTAIN = 0.995  # so that a share of 1 has odds
 
 
@@ -98,10 +99,11 @@ class Goals:
         """A match k times as long has about 1/√k of the edge, and √k times skill's log-odds."""
         stretch = math.sqrt(max(values["minutes"] / self.free_minutes, 1))
         share = min(max(values["skill"], 1 - _NEARLY_CERTAIN), _NEARLY_CERTAIN)
+        odds = (logit(share) - logit(1 / sides)) / stretch  # as between two sides
         judged = {
             **values,
             "seat_edge": values["seat_edge"] * stretch,
-            "skill": expit((logit(share) - logit(1 / sides)) / stretch),  # as between two sides
+            "skill": min(expit(odds), _ENOUGH_SKILL),
             **{name: math.log2(max(values[name], 0.1)) for name in LENGTHS},
         }
         return sum(

@@ -30,7 +30,7 @@ MEASURES = {
     "unfinished": Measure("the share of unfinished matches", -1, 1),
     "tied": Measure("the share of tied matches", -1, 0.25),
 }
-LENGTHS = ("decisions", "minutes")
+EDGES, LENGTHS = ("seat_edge", "hand_edge"), ("decisions", "minutes")
 
 MOST_UNFINISHED = 0.05
 _FEWEST_CHOICES = 0.05

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from itertools import combinations, islice
 from statistics import median
 
 from scipy.stats import rankdata
@@ -11,7 +12,10 @@ from simlib.balancing.measures import Measured
 from simlib.balancing.space import Changes, Space, as_text
 from simlib.core.setup import Setup
 from simlib.inputs.errors import InputError
+from simlib.results.duel_estimates import Paired
+from simlib.runs.jobs.duel import Duel
 from simlib.runs.progress import progress
+from simlib.strategies.spec import read_strategy
 from simlib.training.tuning import Optimiser
 
 FINALISTS = 3
@@ -97,6 +101,27 @@ def _drop_idle(alive: list[RuleSet]) -> None:
             rules.dropped = f"it plays just as {as_text(twin.changes) or 'the rules as they are'}"
 
 
+def _suits_the_weaker(contest: Contest, rules: RuleSet) -> bool:
+    """A rule that turns the aim of the game round would seem to reward skill beyond measure."""
+    chance = read_strategy(rules.setup.game, "random")
+    if contest.weaker != chance:
+        duel = Duel(contest.job(rules.setup, chance), contest.weaker)
+        found = Paired.played(duel, range(_TELLING // 2), contest.pool, lambda done: None)
+        if found.estimate().high < found.even:
+            rules.dropped = f"{contest.weaker.label} loses to random play, so skill is not measured"
+    return not rules.dropped
+
+
+def _best_part(contest: Contest, leader: RuleSet, work: float) -> RuleSet | None:
+    """The leader without one of its changes, which may be there by luck."""
+    fewer = filter(None, combinations(leader.changes, len(leader.changes) - 1))
+    parts = [one for one in (_look_at(contest, changes) for changes in fewer) if one]
+    for rules in parts:
+        if not rules.dropped and rules.raced < leader.raced:
+            contest.play_on(rules, work, 1)
+    return max(parts, key=contest.standing, default=None)
+
+
 def finalists(contest: Contest, space: Space) -> list[RuleSet]:
     """The best few, and the rules as they are, whatever their standing."""
     is_small = is_enumerated(space, contest.size)
@@ -127,4 +152,8 @@ def finalists(contest: Contest, space: Space) -> list[RuleSet]:
     _drop_idle(alive)
     changed = [one for one in alive if one.changes and not one.dropped]
     changed.sort(key=lambda one: (bool(contest.goals.missed(one.found)), -contest.standing(one)))
-    return [base, *changed[:FINALISTS]]
+    chosen = list(islice((one for one in changed if _suits_the_weaker(contest, one)), FINALISTS))
+    part = _best_part(contest, chosen[0], work / counts[-1]) if chosen else None
+    if part and part not in chosen and not part.dropped and _suits_the_weaker(contest, part):
+        chosen[FINALISTS - 1 :] = [part]
+    return [base, *chosen]

@@ -8,7 +8,7 @@ import pandas as pd
 from simlib.balancing import race, verdict
 from simlib.balancing.contest import Contest, RuleSet
 from simlib.balancing.finals import Finalist, finals, ranked
-from simlib.balancing.measures import MEASURES
+from simlib.balancing.measures import EDGES, MEASURES
 from simlib.balancing.space import Space, as_text
 from simlib.charts.kinds import Scatter, Series
 from simlib.results.rule_ranking import AS_THEY_ARE, RuleRanking
@@ -38,7 +38,7 @@ def _row(contest: Contest, rules: RuleSet, is_finalist: bool) -> dict[str, Any]:
 def _checked(one: Finalist) -> dict[str, Any]:
     row = {"changes": as_text(one.rules.changes), "strategy": one.strategy.label}
     figures = one.searched.figures if one.searched else {}
-    for name in ("seat_edge", "hand_edge", "unfinished"):
+    for name in (*EDGES, "unfinished"):
         row |= _spread(f"search_{name}", figures.get(name, _NONE))  # type: ignore[arg-type]
     matches = one.searched.matches if one.searched else 0
     return row | {"search_matches": matches, "objection": one.rules.dropped or one.objection}
@@ -66,7 +66,7 @@ def _chart(
         values = [one.rules.found.figures[name].value for one in order]
         return abs(contest.goals.weights[name]) * (max(values) - min(values))
 
-    edge = max(("seat_edge", "hand_edge"), key=spread)
+    edge = max(EDGES, key=spread)
     chosen = [one.rules for one in order]
     others = [one.found.figures for one in listed if one not in chosen][:_CHARTED]
     groups = [[rules.found.figures] for rules in chosen]

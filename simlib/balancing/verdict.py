@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from simlib.balancing.contest import Contest
 from simlib.balancing.finals import ROLLOUTS, Finalist, is_clearly_above
-from simlib.balancing.measures import MEASURES
+from simlib.balancing.measures import EDGES, MEASURES
 from simlib.balancing.space import as_text
 from simlib.results.rule_ranking import rounded
 from simlib.stats.intervals import Estimate
@@ -88,12 +88,12 @@ def check(best: Finalist) -> str:
         return (
             ""
             if best.rules.dropped
-            else "This effort allowed too few matches for `search` to check it."
+            else "This effort allowed too few matches to check it with stronger play."
         )
     lead = f"In {best.searched.matches:,} matches between `search:rollouts={ROLLOUTS}` players,"
     if best.objection:
         return (
             f"{lead} {best.objection}: so strong players may find these rules worse than this says."
         )
-    edge = figure("seat_edge", best.searched.figures["seat_edge"], True)
-    return f"{lead} the best seat's edge is {edge}, which does not contradict this."
+    match, hand = (figure(one, best.searched.figures[one], True) for one in EDGES)
+    return f"{lead} the best seat's edge is {match} in a match, and {hand} in a hand."

@@ -2,10 +2,25 @@
 
 from typing import Annotated
 
+import simlib
 from simlib.cli import flags
 from simlib.cli.app import command, run
-from simlib.cli.flags import Cards, Text, Texts, switch, text
+from simlib.cli.flags import Cards, Text, Texts, argument, switch, text
 from simlib.inputs.errors import InputError
+
+
+@command("play", "play vodka --rule whole_pile=never")
+def play(
+    game: Annotated[Text, argument("[GAME]", "The game to offer first, or its folder.")] = None,
+    rules: flags.Rule = None,
+    players: flags.Players = None,
+    port: Annotated[Text, text("N", "The port to listen on; 0 takes a free one.")] = None,
+    no_browser: Annotated[bool, switch("--no-browser", "Only print the address.")] = False,
+    seed: flags.Seed = None,
+) -> None:
+    """Learn and play the games in your browser, with a coach."""
+    house = flags.pairs("--rule", rules or [])
+    simlib.play(game, rules=house, players=players, port=port, browser=not no_browser, seed=seed)
 
 
 def _once(flag: str, written: Texts) -> Text:

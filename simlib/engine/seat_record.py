@@ -49,7 +49,13 @@ def _with_gaps(sheet: Sheet, key: str, written: object) -> list[int | None]:
     return cards[:-1]
 
 
-class _Reader:
+class CardsNeededError(InputError):
+    """The record leaves out cards that the seat saw come."""
+
+    count = 1
+
+
+class SeatReader:
     def __init__(self, setup: Setup, sheet: Sheet, opening: Any) -> None:
         self.setup, self.game, self.sheet, self.seat = setup, setup.game, sheet, sheet.seat
         self.evidence = Evidence.before_the_deal(setup, opening, self.seat)
@@ -64,7 +70,7 @@ class _Reader:
     def state(self) -> AnyState:
         return self.fit.state
 
-    def _history(self, fit: FittedGuess | None = None) -> History:
+    def history(self, fit: FittedGuess | None = None) -> History:
         return History.of_fit(self.setup, self.evidence, fit or self.fit)
 
     def _pin_hands(self) -> None:
@@ -91,7 +97,7 @@ class _Reader:
         in_hands = int(self.evidence.clues.slots)
         for key in range(_REDEALS):
             self.fit = self._refitted(key, None, "the deal")
-            shown = self.sight.at_deal(self._history().dealt)
+            shown = self.sight.at_deal(self.history().dealt)
             unwritten = [slot for slot in shown if not self.evidence.is_pinned(slot)]
             if all(slot >= in_hands for slot in unwritten):
                 self._pin(unwritten, "the deal")
@@ -115,14 +121,16 @@ class _Reader:
             return
         if (short := len(slots) - len(self.cards)) > 0:
             reason = f"{moment} needs {short} more in cards: each that you saw come, in order"
-            raise self.sheet.refuse("cards", reason)
+            error = CardsNeededError(str(self.sheet.refuse("cards", reason)))
+            error.count = short
+            raise error
         if max(slots) >= LOG:
             raise self.sheet.refuse("cards", f"a record has at most {LOG} cards drawn")
         for slot in slots:
             self.evidence.pin(slot, self.cards.pop(0))
         self.fit = self._refitted(0, self.fit, moment)
 
-    def _made(self, back: int) -> MadeMove:
+    def made(self, back: int) -> MadeMove:
         """The last move, or one so many before it."""
         number = len(self.evidence.steps) - 1 - back
         before = self.evidence.state_after(self.fit, number)
@@ -133,7 +141,7 @@ class _Reader:
         """Whether another's draw was seen can hang on the card, which only his next move tells."""
         if len(self.evidence.steps) <= back:
             return
-        made = self._made(back)
+        made = self.made(back)
         shown = self.sight.at_move(made, self.evidence)
         if surely and made.before.public.turn != self.seat:
             face_up = wide.members(made.after.public.face_up)
@@ -152,7 +160,7 @@ class _Reader:
         self._look(moment, 0, surely=True)
         return True
 
-    def _legal(self, state: AnyState) -> list[int]:
+    def legal(self, state: AnyState) -> list[int]:
         public = state.public
         if public.turn == OVER:
             return []
@@ -177,7 +185,7 @@ class _Reader:
                 found.setdefault((match.move, match.length), (match, []))[1].append(phase)
         return dict(found.values())
 
-    def _shuffles(self) -> Iterator[FittedGuess]:
+    def shuffles(self) -> Iterator[FittedGuess]:
         """Other deals that fit the record as far as it has been read."""
         fit = self.fit._replace(guess=self.fit.guess.copy())
         for key in range(_REDEALS):
@@ -185,9 +193,9 @@ class _Reader:
             if again := self.evidence.fit(key, fit.guess, 0):
                 yield again
 
-    def _secret(self, words: Words, seat: int | None, moment: str) -> int | None:
+    def secret(self, words: Words, seat: int | None, moment: str) -> int | None:
         """Make another seat's secret move, if one is due. Gives the words that it took."""
-        public, legal, names = self.state.public, self._legal(self.state), self.setup.pack.names
+        public, legal, names = self.state.public, self.legal(self.state), self.setup.pack.names
         if not legal or not self.sight.is_secret(public, legal[0]):
             return None
         verb, mover = names_of(self.setup, public, legal[:1])[legal[0]][:-1], int(public.turn)
@@ -195,7 +203,7 @@ class _Reader:
         word, move, taken = "".join(words[said : said + 1]), UNSEEN, 0
         own = word in names and names.index(word) in cards_held(self.game, self.state, self.seat)
         if seat in (None, mover) and not own:
-            went_on = len(self.evidence.steps) and self._made(0).before.public.turn == mover
+            went_on = len(self.evidence.steps) and self.made(0).before.public.turn == mover
             if word in names and (said or seat == mover or went_on):
                 move = names.index(word)
             taken = said + 1 if word == UNSEEN_CARD or move != UNSEEN else said
@@ -206,8 +214,8 @@ class _Reader:
     def _forced(self, moment: str) -> bool:
         """Make a move that was left out: one that could have been the only one, such as a pass."""
         own = self.state.public.turn == self.seat
-        for fit in [self.fit] if own else [self.fit, *islice(self._shuffles(), _OTHER_READINGS)]:
-            public, legal = fit.state.public, self._legal(fit.state)
+        for fit in [self.fit] if own else [self.fit, *islice(self.shuffles(), _OTHER_READINGS)]:
+            public, legal = fit.state.public, self.legal(fit.state)
             seen = self.game.narration.seen(public, fit.state.private[self.seat])
             if len(legal) == 1 and (legal[0] in seen or legal[0] not in self.setup.pack.cards):
                 forced = step(int(public.turn), [int(public.phase)], legal[0])
@@ -220,13 +228,13 @@ class _Reader:
             return "the hand is over"
         if public.turn != self.seat:
             return f"seat {public.turn} is to move, and no cards that it could hold allow that"
-        names = (self.game.narration.move_name(public, move) for move in self._legal(self.state))
+        names = (self.game.narration.move_name(public, move) for move in self.legal(self.state))
         return f"seat {public.turn} can {either(names)}"
 
     def _open_move(self, words: Words, verb: Words, seat: int | None, moment: str) -> Match | None:
         """Make the move that the words begin with; or, giving None, one that was left out."""
         public, pack = self.state.public, self.setup.pack
-        legal = names_of(self.setup, public, self._legal(self.state))
+        legal = names_of(self.setup, public, self.legal(self.state))
         # Nearly always it suits this deal, or is a card that this deal has put in another place.
         match = matched(legal, words, verb, pack)
         match = match or matched(self._all_names(int(public.phase)), words, verb, pack)
@@ -260,15 +268,20 @@ class _Reader:
         while words:
             if self.remarks.note(words[0], place, len(self.evidence.steps)):
                 words = words[1:]
-            elif (taken := self._secret(words, seat, place)) is not None:
+            elif (taken := self.secret(words, seat, place)) is not None:
                 words = words[taken:]
             elif match := self._open_move(words, verb, seat, place):
                 verb, words = match.verb, words[match.length :]
 
-    def _end_at(self, turn: int, phase: int | None, tries: int) -> bool:
+    def ending_at(self, turn: int, phase: int | None) -> Evidence:
+        """The clues so far, and that it is now this seat's turn."""
         ending, view = self.evidence.copy(), View.of(self.state, self.seat)
         view.public.turn, view.public.phase = turn, phase or 0
         ending.require(NOW, view, ["turn"] if phase is None else ["turn", "phase"], only=True)
+        return ending
+
+    def _end_at(self, turn: int, phase: int | None, tries: int) -> bool:
+        ending = self.ending_at(turn, phase)
         if fit := ending.fit(0, self.fit.guess, tries):
             self.evidence, self.fit = ending, fit
         return fit is not None
@@ -280,7 +293,7 @@ class _Reader:
         turn = OVER if sheet.has("result") else sheet.turn
         phase = read_phase(self.game, sheet) if sheet.has("phase") else None
         while not self._end_at(turn, phase, FIT_TRIES // 10 if is_said else _QUICK_TRIES):
-            if self._secret((), None, moment) is not None:
+            if self.secret((), None, moment) is not None:
                 continue
             if self.state.public.turn == self.seat or not self._forced(moment):
                 if is_said:
@@ -297,11 +310,11 @@ class _Reader:
 
     def only_reading(self, tries: int) -> History:
         """Refuse a record that could tell of two different hands."""
-        history = self._history()
+        history = self.history()
         movers = [made.before.public.turn for made in history]
         view = View.of(self.state, self.seat).tobytes()
-        for fit in islice(self._shuffles(), tries):
-            for made, mover in zip(self._history(fit), movers, strict=True):
+        for fit in islice(self.shuffles(), tries):
+            for made, mover in zip(self.history(fit), movers, strict=True):
                 if (other := made.before.public.turn) != mover:
                     name = self.game.narration.move_name(made.before.public, made.move)
                     raise self._unclear(
@@ -321,7 +334,7 @@ class _Reader:
 
 def read_seat_record(setup: Setup, sheet: Sheet, opening: Any) -> History:
     """A hand that looks to the seat just as its record says. The unseen cards are made up."""
-    reader = _Reader(setup, sheet, opening)
+    reader = SeatReader(setup, sheet, opening)
     for entry in (entries := list(entries_of(sheet))):
         reader.read(entry)
     reader.finish()

@@ -35,6 +35,11 @@ def read_text(path: str | PathLike[str]) -> str:
             data = file.read(LARGEST_FILE + 1)
     except (OSError, ValueError, TypeError) as error:
         raise InputError(f"cannot read {name}: {getattr(error, 'strerror', error)}") from None
+    return text_in(data, name)
+
+
+def text_in(data: bytes, name: str) -> str:
+    """What `read_text` makes of a file's bytes."""
     if len(data) > LARGEST_FILE:
         raise InputError(f"{name} is too large: the limit is {LARGEST_FILE:,} bytes")
     text = re.sub(r"\r{1,2}\n|\r", "\n", _decoded(data, name).rstrip("\x1a"))

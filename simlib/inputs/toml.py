@@ -71,9 +71,12 @@ class TomlDocument:
 
     @classmethod
     def read(cls, path: str | PathLike[str]) -> "TomlDocument":
-        text = read_text(path)
+        return cls.parsed(read_text(path), str(path))
+
+    @classmethod
+    def parsed(cls, text: str, path: str) -> "TomlDocument":
         if _too_deep(bare := _bare(text)):
-            raise InputError(f"{str(path)!r} is nested too deeply: the limit is {DEEPEST} levels")
+            raise InputError(f"{path!r} is nested too deeply: the limit is {DEEPEST} levels")
         if word := _LONG_WORD.search(bare):
             line = bare.count("\n", 0, word.start()) + 1
             raise InputError(
@@ -84,9 +87,9 @@ class TomlDocument:
             entries = tomllib.loads(_LOOSE.sub(_strictly, text))
         except ValueError as error:
             raise InputError(
-                f'{str(path)!r} is not TOML: {error}. Each line is like key = "text" or key = 3'
+                f'{path!r} is not TOML: {error}. Each line is like key = "text" or key = 3'
             ) from None
-        return cls.of(entries, str(path), text)
+        return cls.of(entries, path, text)
 
     @classmethod
     def of(cls, entries: Mapping[str, Any], name: str = "", text: str = "") -> "TomlDocument":

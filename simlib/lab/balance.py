@@ -26,11 +26,18 @@ from simlib.strategies.spec import Named, StrategySpec, policies, read_strategy
 MAX_CHANGES, PACE = 2, 4
 
 
+def _below(setup: Setup, strong: StrategySpec) -> str:
+    """The next weaker of the game's own strategies; for any other, that below its strongest."""
+    names = list(policies(setup.game))
+    place = names.index(strong.name) if strong.name in names else len(names) - 1
+    return names[max(place - 1, 0)]
+
+
 def _players(setup: Setup, strategy: Named | None, against: Named | None) -> list[StrategySpec]:
     """The one that fills the table, and the weaker one by which its skill is measured."""
-    weaker = [*policies(setup.game)][-2:][0] if against is None else against
-    specs = {"strategy": strategy, "against": weaker}
-    found = {name: read_strategy(setup.game, given, name) for name, given in specs.items()}
+    strong = read_strategy(setup.game, strategy)
+    weaker = _below(setup, strong) if against is None else against
+    found = {"strategy": strong, "against": read_strategy(setup.game, weaker, "against")}
     for name, spec in found.items():
         if spec.is_slow:
             with about(name):
@@ -49,7 +56,7 @@ def in_brief(
     setup: Setup, space: Space, strategy: StrategySpec, size: float, seed: int, workers: object
 ) -> RuleRanking:
     """With the usual goals, and `size` times the work of standard effort."""
-    weaker, goals = _players(setup, None, None)[1], Goals.read(None, None, None)
+    weaker, goals = read_strategy(setup.game, _below(setup, strategy)), Goals.read(None, None, None)
     return search(Contest(setup, strategy, weaker, goals, PACE, seed, size, Pool(workers)), space)
 
 

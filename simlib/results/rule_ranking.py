@@ -17,8 +17,8 @@ def rounded(value: float, low: float, high: float, is_share: bool) -> tuple[str,
     """A figure and its interval, to one decimal place at most."""
     value, low, high = (number * (100 if is_share else 1) for number in (value, low, high))
     places = min(decimals(value, low, high), 1)
-    ends = f"{fixed(low, places)} to {fixed(high, places)}"
-    return fixed(value, places) + "%" * is_share, ends
+    middle, *ends = (fixed(number, places) + "%" * is_share for number in (value, low, high))
+    return middle, " to ".join(ends)
 
 
 class RuleRanking(Result):
@@ -35,7 +35,7 @@ class RuleRanking(Result):
         for name, is_share in _SHOWN.items():
             figures = rows[[name, f"{name}_low", f"{name}_high"]].to_numpy().tolist()
             cells = (rounded(value, low, high, is_share) for value, low, high in figures)
-            shown[name] = [f"{value} ({ends})" for value, ends in cells]
+            shown[name] = [f"{value} ({ends.replace('%', '')})" for value, ends in cells]
         return pd.DataFrame(shown)
 
     def _printed(self) -> pd.DataFrame:

@@ -67,7 +67,7 @@ def register(game: "Game") -> "Game":
 
     check_name(game.name)
     _registered[game.name] = admitted(game)
-    return game
+    return _registered[game.name]
 
 
 def folder_of(game: "Game") -> Path | None:

@@ -253,7 +253,7 @@ def test_helpers():
     day, night, public = read_rules(GAME), read_rules(GAME, {"night": True}), view_of(OPENING)[0]
     king, seven = STANDARD.read("Kh 7s")
     hand = bits.mask_of(STANDARD.read("Kc 2d 7c 7d"))
-    assert (helpers.rank_of(king), helpers.suit_of(king)) == (12, 2)
+    assert [helpers.HELPERS[name](king) for name in ("rank_of", "suit_of")] == [12, 2]
     assert [helpers.is_lucky(king, day), helpers.is_lucky(king, night)] == [True, False]
     assert [helpers.is_unlucky(king, day), helpers.is_unlucky(king, night)] == [False, True]
     assert [helpers.is_good(king), helpers.is_good(seven)] == [False, True]

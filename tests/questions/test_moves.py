@@ -82,7 +82,7 @@ def test_moves_change_nothing_else_and_are_asked_for():
 def test_rows_do_not_depend_on_how_the_work_is_cut(monkeypatch):
     whole = run(hands=3000, workers=1).moves
     monkeypatch.setattr("simlib.lab.simulate.KEPT_BYTES", 0)
-    monkeypatch.setattr(job.Job._play, "__defaults__", (40,))  # too few for one hand
+    monkeypatch.setattr(job.Job._play, "__defaults__", (40, None))  # too few for one hand
     cut = run(hands=3000, workers=2)
     pd.testing.assert_frame_equal(cut.moves, whole)
     batches = list(cut.batches("moves"))

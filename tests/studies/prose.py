@@ -83,6 +83,7 @@ def numbers_of(finding):
             numbers += [cell] if words is None else map(value_of, words)
     for chart in finding.charts:
         numbers += [getattr(chart, "reference", None), *getattr(chart, "x", ())]
+        numbers = [number for one in numbers for number in getattr(one, "values", [one])]
         numbers += [value for one in getattr(chart, "series", ()) for value in one.values]
     numbers = np.array(numbers, float)
     return numbers[np.isfinite(numbers)].tolist()

@@ -13,7 +13,6 @@ MENDED = {"false_bids": False, "stopping": False}
 VERDICTS = {
     "lose-a-hand": "pays",
     "rams-or-pips": "rams",
-    "house-rules": "neither false bids nor stopping",
     "declarer": "a burden",
     "bid": "pays with a strong hand",
     "knock": "pays with a strong hand",

@@ -27,7 +27,6 @@ class Tiny(Context):
     [
         ("call-value", "costs"),
         ("when-to-call", "at the end"),
-        ("call-rules", "extra up cards do not count in the scribble"),
         ("best-discard", "low, high"),
         ("best-lead", "seven"),
         ("win-chances", "behind, ahead"),

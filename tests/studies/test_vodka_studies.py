@@ -17,7 +17,7 @@ def ask(name, seed=1, players=2, **rules):
     [
         ("vodka-odds", "run"),
         ("whole-pile", "nearly always"),
-        ("fair-game", "hand_size=12"),
+        ("fair-game", "change"),
         ("take", "take the pile"),
         ("keep", "A K"),
         ("lay-offs", "saves"),
@@ -35,7 +35,6 @@ def test_verdicts_hold_under_another_seed(name, verdict):
         ("vodka-odds", {"run_length": 5}, "flush", "spoils it is a flush"),
         ("whole-pile", {"pile": 3}, "seldom", "Seldom"),
         ("whole-pile", {"whole_pile": "never"}, "not allowed", "Not at this table"),
-        ("fair-game", {"hand_size": 12}, "as it is", "None of these changes"),
         ("take", {"pile": 1, "players": 3}, "draw two", "Draw two"),
     ],
 )

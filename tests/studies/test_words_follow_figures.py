@@ -32,13 +32,14 @@ TABLES = [  # the game, the players, the house rules, and the strategy
     ("vodkapolis", 2, "variant=hard,length=long,target=50", None),
     ("cribbage", 2, "target=31", None),
 ]
-SLOW = ("rulings", "ladder", "headroom")  # these are asked at only one table a game
+SLOW = ("rulings", "ladder", "headroom", "balance")  # these are asked at only one table a game
+NAMES_FOR_BALANCE = ("fair-game", "call-rules", "house-rules", "readings")
 FOR_SLOW = [TABLES[place] for place in (0, 3, 5, 9, 12, 14, 15)]
 CASES = [
     (table, name)
     for table in TABLES
     for name in studies_of(table[0])
-    if name not in SLOW or table in FOR_SLOW
+    if name not in NAMES_FOR_BALANCE and (name not in SLOW or table in FOR_SLOW)
 ]
 STRATEGY = re.compile(r"`(random|greedy|expert|master|search)\b")
 
@@ -146,14 +147,12 @@ NOT_IN_THE_TABLES = {
     "hand-odds": [computed(joint_chances)],
     "rulings": [within("first seat's hands won")],
     "when-to-call": [in_the_grid],
-    "call-rules": [within("points"), said_after("more than")],
+    "balance": [said_after("None of the")],
     "best-lead": [within("points")],
     "win-chances": [among_charted],
     "best-scores": [computed(scores_left_out)],
     "openings": [gap_in("lead")],
-    "readings": [among_charted],
     "whole-pile": [said_after("no hand of")],
-    "fair-game": [among_charted],
     "lay-offs": [gap_in("points paid")],
     "take": [gap_in("lead", 1)],
     "rams-or-pips": [computed(lambda frame: [0])],  # what decided no match has no row

@@ -16,7 +16,7 @@ from simlib.rulebook.scribblage.odds import BEST_CRIBBAGE_SHOW, outcomes
 GAME = replace(
     SCRIBBLAGE,
     title="Cribbage",
-    summary="Six-card cribbage for two: the yardstick for Scribblage's code",
+    summary="Six-card cribbage for two: the classic, by which the others are measured",
     page=Path(__file__).with_name("rules.md"),
     players=range(2, 3),
     layout=LAYOUT,

@@ -6,6 +6,7 @@ from functools import partial
 
 import pandas as pd
 
+from simlib.balancing.finals import ROLLOUTS
 from simlib.balancing.space import Space
 from simlib.core.game import Game
 from simlib.inputs.arguments import EFFORTS
@@ -25,7 +26,8 @@ def searched(context: Context, options: Sequence[str] = ()) -> RuleRanking:
     """Among `options`, or all of them. The table's own house rules stay as they are."""
     setup = context.setup
     fixed = {*context.rules, *(setup.settings.keys() - options if options else ())}
-    space, size = Space.read(setup, None, fixed, MAX_CHANGES), _SHARE * EFFORTS[context.effort]
+    space = Space.read(setup, None, fixed, MAX_CHANGES)
+    size = context.size(1e6 * _SHARE * EFFORTS["quick"]) / 1e6
     return in_brief(setup, space, context.spec.habit, size, context.seed, context.workers)
 
 
@@ -42,6 +44,7 @@ def _table(title: str, rows: pd.DataFrame, measures: Sequence[str], note: str) -
 def _finding(context: Context, options: Sequence[str] = ()) -> Finding:
     found = searched(context, options)
     rows = found.table[found.table["finalist"]].reset_index(drop=True)
+    checker = [f"search:rollouts={ROLLOUTS}"] if found.finalists["search_matches"].any() else []
     command = "`simlib balance` does ten times the work, and takes goals of your own."
     return Finding(
         found.answer,
@@ -70,7 +73,7 @@ def _finding(context: Context, options: Sequence[str] = ()) -> Finding:
         charts=[found.chart],
         method=found.method,
         sample=f"{wording.plural(found.tried, 'rule set')}; {found.n:,} fresh matches of the best",
-        strategies=[wording.verbatim(context.spec.habit.label), found.against],
+        strategies=[wording.verbatim(context.spec.habit.label), found.against, *checker],
     )
 
 

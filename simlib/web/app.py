@@ -1,0 +1,110 @@
+"""The routes, and the guard in front of them."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.middleware import Middleware
+from starlette.middleware.base import BaseHTTPMiddleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from simlib.inputs.errors import InputError
+from simlib.web.orders import Choice, Entries, Moves, NewTable, Seat
+from simlib.web.room import Room, StaleError
+from simlib.web.saved import MissingTableError
+from simlib.web.warming import CompilingError
+
+LARGEST_REQUEST = 100_000  # bytes
+PAGE_HEADER = "x-simlib"  # another site's page cannot send this without asking, and is not let
+_MOST_AT_ONCE = 4
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
+_ACTIONS: dict[str, type[BaseModel]] = {
+    **dict.fromkeys(["state", "pick", "play", "advance", "undo", "deal", "delete"], Moves),
+    **dict.fromkeys(["hint", "judge", "review", "reckon", "record"], Moves),
+    "enter": Entries,
+    "sit": Seat,
+}
+
+
+def _refusal(status: int, reason: object) -> Response:
+    return JSONResponse({"error": str(reason).encode(errors="replace").decode()}, status)
+
+
+def _guard(port: int) -> Middleware:
+    """A hostile name can be made to lead to this machine, so the name is checked too."""
+    hosts = {f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")}
+
+    async def guard(request: Request, inner: Callable[[Request], Awaitable[Response]]) -> Response:
+        host, origin = (request.headers.get(name) for name in ("host", "origin"))
+        if host not in hosts or origin not in (None, f"http://{host}"):
+            response = _refusal(403, "this server answers only its own page")
+        elif request.url.path.startswith("/api") and PAGE_HEADER not in request.headers:
+            response = _refusal(403, f"a request needs the header {PAGE_HEADER}")
+        else:
+            response = await inner(request)
+        response.headers.update(_HEADERS)
+        return response
+
+    return Middleware(BaseHTTPMiddleware, dispatch=guard)
+
+
+async def _body(request: Request) -> bytes | None:
+    """None if it is too large."""
+    body = b""
+    async for part in request.stream():
+        if len(body := body + part) > LARGEST_REQUEST:
+            return None
+    return body
+
+
+def application(room: Room, port: int) -> Starlette:
+    turns = asyncio.Semaphore(_MOST_AT_ONCE)
+
+    def route(path: str, answer: Callable[..., Any], kind: type[BaseModel] | None = None) -> Route:
+        async def endpoint(request: Request) -> Response:
+            if (body := await _body(request)) is None:
+                return _refusal(413, f"that is too large: the limit is {LARGEST_REQUEST:,} bytes")
+            try:
+                order = kind.model_validate_json(body) if kind else body
+                async with turns:
+                    return JSONResponse(
+                        await run_in_threadpool(answer, *request.path_params.values(), order)
+                    )
+            except CompilingError as error:
+                return JSONResponse({"compiling": str(error)}, 202)
+            except ValidationError as error:
+                first = error.errors()[0]
+                return _refusal(400, f"{'.'.join(map(str, first['loc']))[:80]}: {first['msg']}")
+            except InputError as error:
+                return _refusal(
+                    {MissingTableError: 404, StaleError: 409}.get(type(error), 400), error
+                )
+
+        return Route(f"/api/{path}", endpoint, methods=["POST"])
+
+    routes = [
+        route("lobby", lambda body: room.lobby()),
+        route("rules", room.rules, Choice),
+        route("tables", room.new_table, NewTable),
+        route("records", room.open_record),
+        *(
+            route(f"tables/{{key}}/{name}", getattr(room, name), kind)
+            for name, kind in _ACTIONS.items()
+        ),
+        Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
+    ]
+    return Starlette(routes=routes, middleware=[_guard(port)])

@@ -1,0 +1,150 @@
+"""A hand or a match against the bots."""
+
+from simlib.advice.table import Table
+from simlib.core.facts import Outcome
+from simlib.core.records import clone
+from simlib.core.setup import Setup
+from simlib.core.state import OVER
+from simlib.engine.transcript import stepper_at_deal
+from simlib.inputs.errors import InputError
+from simlib.web.draft import Draft, is_pass
+from simlib.web.following import Following, Json
+from simlib.web.saved import Saved
+from simlib.web.sitting import Sitting
+
+_MOST_AT_ONCE = 40  # of the bots' moves
+
+
+class BotTable(Sitting):
+    """The table deals the next hand at once, but nobody moves in it until the player asks."""
+
+    def __init__(self, setup: Setup, saved: Saved) -> None:
+        super().__init__(setup, saved)
+        self._table = Table._dealt(setup, saved.seed, 0, saved.is_match)
+        self._hands: dict[int, Following] = {}
+        try:
+            for move in saved.moves:
+                self._table.play(move)
+        except InputError:
+            raise InputError(
+                "the game's code has changed, and no longer allows this table's moves"
+            ) from None
+
+    def hand(self, number: int | None = None) -> Following:
+        number = self.saved.hand if number is None else number
+        if number > self.saved.hand:
+            raise InputError("that hand has not been dealt")
+        history, known = self._table._hands[number], self._hands.get(number)
+        if known and known.leads_to(history):
+            known.catch_up(history)
+            return known
+        self._hands[number] = Following(history, (self.saved.seat - number) % self.setup.players)
+        return self._hands[number]
+
+    @property
+    def _is_last_hand(self) -> bool:
+        return self._table.over and self.saved.hand == len(self._table._hands) - 1
+
+    def _play(self, move: str) -> None:
+        self._table.play(move)
+        self.saved.moves.append(move)
+
+    def _due(self) -> str | None:
+        """The next move that needs no click: a bot's, or a pass where there is no other."""
+        if self.hand().is_over:
+            return None
+        if self._table.turn != self.saved.seat:
+            return self._table.choose(self.saved.opponent)
+        first, *others = self._table.moves
+        return first if is_pass(first) and not others else None
+
+    def advance(self) -> list[Json]:
+        """A frame for each such move."""
+        frames: list[Json] = []
+        while len(frames) < _MOST_AT_ONCE and (move := self._due()):
+            self._play(move)
+            frames.append(self.hand().frame(self.hand().now))
+        return frames
+
+    def play(self, draft: Draft) -> None:
+        self.saved.own_turns.append(len(self.saved.moves))
+        for move in draft.names:
+            self._play(move)
+
+    @property
+    def _can_undo(self) -> bool:
+        """Not once the hand is over, since its cards have then been shown."""
+        hand, turns = self.hand(), self.saved.own_turns
+        return bool(turns) and not hand.is_over and turns[-1] >= len(self.saved.moves) - hand.now
+
+    def undo(self) -> None:
+        if not self._can_undo:
+            raise InputError("there is no move of yours to take back in this hand")
+        kept = self.saved.own_turns.pop()
+        while len(self.saved.moves) > kept:
+            self._table.undo()
+            self.saved.moves.pop()
+
+    def deal(self) -> None:
+        if not self.hand().is_over or self._is_last_hand:
+            raise InputError("there is no hand to deal now")
+        self.saved.hand += 1
+
+    def _ending(self, hand: Following) -> Json:
+        stepper, game, players = (
+            stepper_at_deal(hand.history, 0),
+            self.setup.game,
+            self.setup.players,
+        )
+        stepper.state = clone(hand.states[-1])
+        facts, public = stepper.facts(), stepper.state.public
+        outcomes, noun = facts["outcome"].tolist(), "hand"
+        stepper.settle()
+        if public.in_match and self._is_last_hand:
+            by_player, noun = stepper.match_facts()["outcome"], "match"
+            outcomes = [by_player[stepper.player_at(seat)] for seat in range(players)]
+        public.score[:] = 0  # the standings have it now
+        winners = " and ".join(
+            name for name, one in zip(hand.names, outcomes, strict=True) if one == Outcome.WIN
+        )
+        headline = {
+            Outcome.WIN: f"You win the {noun}",
+            Outcome.TIE: f"The {noun} is tied",
+            Outcome.LOSS: f"{winners} win{'s' * (' ' not in winners)} the {noun}"
+            if winners
+            else f"You lose the {noun}",
+        }.get(Outcome(outcomes[hand.seat]), f"Nobody wins the {noun}")
+        rows = [
+            [
+                hand.names[seat],
+                str(facts["score"][seat]),
+                game.commentary.standing(public, seat) if public.in_match else "",
+            ]
+            for seat in [(hand.seat + place) % players for place in range(players)]
+        ]
+        unit = game.commentary.unit(public)
+        return {
+            "headline": headline,
+            "lines": hand.scoring(),
+            "rows": rows,
+            "unit": unit,
+            "is_last": self._is_last_hand,
+        }
+
+    def state(self) -> Json:
+        hand, moves = self.hand(), self._table.moves
+        is_own = hand.turn(hand.now) == hand.seat and not (len(moves) == 1 and is_pass(moves[0]))
+        ending = self._ending(hand) if hand.turn(hand.now) == OVER else None
+        self.saved.summary = f"Hand {self.saved.hand + 1}" if self.saved.is_match else "Under way"
+        if ending and ending["is_last"]:
+            self.saved.summary = ending["headline"]
+        return {
+            "hand": self.saved.hand,
+            "step": hand.now,
+            "version": len(self.saved.moves),
+            "frame": hand.frame(hand.now),
+            "log": [line for lines in hand.lines for line in lines],
+            "draft": Draft(hand, hand.now).shown() if is_own else None,
+            "ending": ending,
+            "can_undo": self._can_undo,
+        }

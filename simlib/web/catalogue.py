@@ -1,0 +1,88 @@
+"""What the page may choose from. It can name nothing else, and so no file and no code."""
+
+import re
+from collections.abc import Mapping
+from random import Random
+
+from markdown_it import MarkdownIt
+
+from simlib.core.game import Game
+from simlib.core.packs import STANDARD, TAROT, TRIPLE_TOPPER
+from simlib.core.setup import Setup, changed_rules
+from simlib.engine.record_format import score_keys
+from simlib.strategies.spec import default_strategy
+from simlib.strategies.weights_file import MASTER, master_of
+from simlib.web.following import Json
+from simlib.web.layouts import reference_for, suggestion_for
+
+_PACKS = {STANDARD.names: "standard", TRIPLE_TOPPER.names: "topper", TAROT.names: "tarot"}
+_LEVELS = {"greedy": "Beginner", "expert": "Expert", MASTER: "Master"}
+
+
+def opponents(game: Game) -> dict[str, str]:
+    """Each strategy with what the page calls it, the weakest first."""
+    names, master = list(game.strategies) or ["random"], master_of(game)
+    strongest = "search:rollouts=2000"
+    if master and not master.is_its_teacher:
+        names, strongest = [*names, MASTER], f"search:policy={MASTER}"
+    return {name: _LEVELS.get(name, name.capitalize()) for name in names} | {strongest: "Strongest"}
+
+
+def pack_of(setup: Setup) -> Json:
+    return {"kind": _PACKS.get(setup.pack.names, "plain"), "names": setup.pack.names}
+
+
+def match_scores(game: Game) -> list[str]:
+    """The keys under which a real table's match score is given."""
+    known = game.advice.position.KEYS if game.advice else ()
+    return [key for key in score_keys(game).values() if key in known]
+
+
+def described(game: Game) -> Json:
+    pack = Setup.of(game).pack
+    options = [
+        {
+            "name": name,
+            "doc": option.doc,
+            "usual": str(option.decode(option.default)).lower(),
+            "choices": [str(one).lower() for one in option.named],
+            "low": option.low,
+            "high": option.high,
+        }
+        for name, option in game.layout.rules.options().items()
+    ]
+    return {
+        "name": game.name,
+        "title": game.title,
+        "summary": game.summary,
+        "pack": pack_of(Setup.of(game)),
+        "sample": [
+            pack.names[card]
+            for card in Random(game.title).sample(pack.cards, min(len(pack.cards), 3))
+        ],
+        "players": list(game.players),
+        "usual_players": game.default_players,
+        "options": options,
+        "opponents": list(opponents(game).items()),
+        "usual_opponent": default_strategy(game),
+        "has_coach": game.advice is not None,
+        "suggestion": suggestion_for(game),
+        "scores": match_scores(game),
+    }
+
+
+def rules_page(setup: Setup) -> Json:
+    """The page is made with raw HTML, links and images off, so an author's text stays text."""
+    game, options = setup.game, setup.game.layout.rules.options()
+    try:
+        text = game.page.read_text("utf-8", errors="replace").partition("\n## Rulings")[0]
+    except OSError:
+        text = "This game has no page of rules."
+    text = re.sub(r"^```.*?^```", "", text, flags=re.MULTILINE | re.DOTALL)
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    changed: Mapping[str, object] = changed_rules(game, setup.settings)
+    return {
+        "html": parser.disable(["link", "image", "autolink"]).render(text),
+        "reference": reference_for(setup),
+        "house_rules": [(f"{k}={str(v).lower()}", options[k].doc) for k, v in changed.items()],
+    }

@@ -1,0 +1,157 @@
+"""Hints, warnings and reviews. Each is worked out from what the player could see at the time."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from simlib.advice.adviser import Adviser
+from simlib.advice.pricing import Price, price
+from simlib.advice.ranking import rank
+from simlib.advice.wording import unit_of
+from simlib.charts.numbers import decimals, fixed
+from simlib.core.records import clone
+from simlib.engine import contract
+from simlib.engine.rollouts import outlook
+from simlib.runs.pool import Pool
+from simlib.stats.intervals import Estimate
+from simlib.strategies.spec import read_strategy
+from simlib.web.draft import Draft
+from simlib.web.following import Following, Json
+
+_EFFORT = 0.6  # of `advise` at standard effort
+_COMPLETING = 0.15  # of that, for the best ways to finish a compound move
+_MOST_MOVES, _MOST_CARDS = 6, 8  # in a hint; for each place
+_TELLING = 0.03  # how much likelier than at random
+
+
+def _adviser(hand: Following, step: int) -> Adviser:
+    """Its seed has nothing to do with the deal's."""
+    return Adviser(
+        hand.knowledge(step), read_strategy(hand.setup.game, None), _EFFORT, step, Pool()
+    )
+
+
+@dataclass(frozen=True)
+class Scale:
+    """How a hand's values are written: as chances in a match, and otherwise in its own points."""
+
+    is_chance: bool
+    unit: str
+
+    @classmethod
+    def of(cls, hand: Following) -> "Scale":
+        view = hand.view(0)
+        return cls(bool(view.public.in_match), unit_of(hand.setup.game, view))
+
+    def figure(self, estimate: Any, signed: bool = False) -> Json:
+        value, low, high = (float(end) * (100 if self.is_chance else 1) for end in estimate)
+        places, sign = (
+            max(min(decimals(value, low, high), 2 - self.is_chance), 0),
+            "%" * self.is_chance,
+        )
+        ends = f"{fixed(low, places)} to {fixed(high, places)}" if low < high else ""
+        return {"text": fixed(value, places, signed) + sign, "interval": ends, "value": value}
+
+    @property
+    def words(self) -> str:
+        return (
+            f"your {self.unit}" if self.is_chance else f"{self.unit} over the others in this hand"
+        )
+
+
+def _whereabouts(hand: Following, table: pd.DataFrame) -> list[Json]:
+    """For each place, the cards that the play makes likeliest."""
+    telling = table[table["probability"] - table["at_random"] > _TELLING]
+    telling = telling[
+        (telling["low"] > telling["at_random"])
+        & (telling["place"] != hand.setup.game.commentary.pack)
+    ]
+    places = []
+    for place, rows in telling.groupby("place"):
+        name = hand.names[int(place[5:])] if place.startswith("seat ") else place.capitalize()
+        best = rows.nlargest(_MOST_CARDS, "probability")[["card", "probability", "at_random"]]
+        places.append({"place": name, "cards": best.to_dict("records")})
+    return places
+
+
+def hint(hand: Following, step: int) -> Json:
+    Draft(hand, step)  # which refuses another's turn
+    advice, scale, rows = rank(_adviser(hand, step), False), Scale.of(hand), dict[str, Json]()
+    for row in advice.table.itertuples():
+        (draft := Draft(hand, step)).read(row.move)
+        found = {
+            "text": draft.text,
+            "steps": draft.names,
+            "value": scale.figure((row.value, row.low, row.high), signed=not scale.is_chance),
+            "loss": scale.figure((row.loss, row.loss_low, row.loss_high)),
+            "is_close": bool(row.loss_low <= 0),
+            "why": row.why,
+        }
+        rows.setdefault(draft.text, found)
+        if len(rows) == _MOST_MOVES:
+            break
+    return {
+        "moves": list(rows.values()),
+        "more": len(advice.table) - len(rows),
+        "unit": scale.words,
+        "is_hidden": bool(len(advice.whereabouts)),
+        "whereabouts": _whereabouts(hand, advice.whereabouts),
+    }
+
+
+def price_of(hand: Following, step: int, draft: Draft) -> Price:
+    adviser = _adviser(hand, step)
+    if adviser.shown:
+        lines = list(adviser.shown.values)
+    else:
+        lines = draft.finder.candidates(adviser.policy, int(adviser.rollouts * _COMPLETING))
+    # The same cards in another order are the same move.
+    rivals = [Draft(hand, step).follow(line).line for line in lines]
+    return price(adviser, [one for one in rivals if sorted(one) != sorted(draft.line)], draft.line)
+
+
+def judgement(hand: Following, step: int, found: Price) -> Json:
+    best, scale = Draft(hand, step).follow(found.best), Scale.of(hand)
+    return {
+        "verdict": "mistake" if found.is_mistake else "close" if found.loss.value else "best",
+        "loss": scale.figure(found.loss),
+        "best": best.text,
+        "steps": best.names,
+        "why": found.reason,
+        "loss_unit": "in the chance of winning the match" if scale.is_chance else scale.unit,
+        "unit": scale.words,
+    }
+
+
+def decisions(hand: Following) -> dict[int, Draft]:
+    """The seat's choices, each by the step at which it began."""
+    found, step = dict[int, Draft](), 0
+    while step < hand.now:
+        draft = None
+        if hand.turn(step) == hand.seat:
+            draft = Draft(hand, step).follow(hand.history.moves[step:])
+            found |= {step: draft} if draft.had_choice else {}
+        step += len(draft.line) if draft else 1
+    return found
+
+
+def reckoning(hand: Following, prices: list[Price]) -> Json:
+    """The result, as what the first decision promised, less what was given up, plus luck."""
+    scale, total = Scale.of(hand), sum(one.loss.value for one in prices)
+    margin = sum(one.loss.half_width**2 for one in prices) ** 0.5
+    found = {
+        "unit": scale.words,
+        "skill": scale.figure((-total, -total - margin, min(margin - total, 0)), True),
+    }
+    if not (prices and hand.is_over and hand.is_whole):
+        return found
+    first = prices[0]
+    promised = Estimate(*(end + first.loss.value for end in first.value))
+    result = float(contract.bound(hand.setup.game, outlook)(clone(hand.states[-1]), hand.seat))
+    luck, margin = result - promised.value + total, (margin**2 + promised.half_width**2) ** 0.5
+    return found | {
+        "promised": scale.figure(promised, not scale.is_chance),
+        "luck": scale.figure((luck, luck - margin, luck + margin), True),
+        "result": scale.figure([result] * 3, not scale.is_chance),
+    }

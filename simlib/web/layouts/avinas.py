@@ -1,0 +1,102 @@
+"""Avinas's table: the trick, the trumps and the contract."""
+
+from typing import Any
+
+from simlib.rulebook.avinas.scoring import suits_in_order
+from simlib.rulebook.avinas.state import HAND_SIZE, SEATS, Signal
+from simlib.rulebook.avinas.valuation import SUIT_NAMES
+from simlib.web.scene import Card, Moment, Scene, Zone, members, so_many
+
+FIELDS = {"shown", "sevens", "bids", "declarer", "trump", "trumps", "knocks", "played", "tricks"}
+
+_PROMPTS = {
+    "follow": "Play a card. Follow suit if you can.",
+    "lead": "Lead a card.",
+    "face-down": "Choose the card to lead face down.",
+    "stop": "Stop the play now, or play on?",
+    "knock": "Knock, promising every trick, or pass.",
+    "knock-back": "Knock back, doubling the stake again, or pass.",
+    "bid": "Bid how many cards you hold of one suit, or pass.",
+    "name": "Name your trumps.",
+}
+
+
+def _trick(moment: Moment) -> Zone:
+    """A finished trick lies there until the next card is led."""
+    public, plays = moment.public, [one for one in moment.past if one.name.startswith("play ")]
+    latest, cards = plays[max(len(plays) - 1, 0) // SEATS * SEATS :], []
+    for one in latest:
+        name: str | None = one.card
+        if name == "?":  # it is turned when the trick is complete
+            turned = moment.cards_in(
+                public.played[one.before.turn] & ~one.before.played[one.before.turn]
+            )
+            name = turned[0].name if turned else None
+        cards.append(Card(name, moment.names[one.before.turn]))
+    note = f"{moment.names[public.leader]} wins it" if len(latest) == SEATS else ""
+    return Zone("Trick", "trick", cards, note)
+
+
+def _in_order(moment: Moment) -> list[Card]:
+    """Trumps first, from the top. With none named, suit by suit."""
+    public = moment.public
+    order = [card for suit in suits_in_order(max(public.trump, 0)) for card in suit]
+    if public.trump < 0:
+        order.sort(key=lambda card: (card % 4, -((card // 4 - 1) % 13)))
+    held = [card for card in order if card in moment.hand]
+    cards = moment.cards(held)
+    for card, number in zip(cards, held, strict=True):
+        card.tag = "trump" * (number in members(public.trumps))
+    return cards
+
+
+def scene(moment: Moment) -> Scene:
+    public, private, own = moment.public, moment.view.private, moment.seat % 2
+    movers = [one.before.turn for one in moment.past if one.name.startswith("play ")]
+    known = public.shown.copy()
+    known[moment.seat ^ 2] |= private.glimpsed
+    found = moment.scene(
+        [HAND_SIZE - movers.count(seat) for seat in range(SEATS)], known & ~public.played
+    )
+    found.seats[moment.seat].hand = _in_order(moment)
+    for number, seat in enumerate(found.seats):
+        bid = public.bids[number]
+        seat.badges += ["declarer"] * bool(number == public.declarer and public.trump >= 0)
+        seat.badges += ["knocked"] * int(public.knockers >> number & 1)
+        seat.badges += [f"bid {bid}" if bid else "passed"] * bool(bid >= 0)
+    found.rows = [[_trick(moment)]]
+    found.facts = [
+        ("Trumps", SUIT_NAMES[public.trump] if public.trump >= 0 else "not named"),
+        ("Played for", f"rams ({so_many(public.sevens, 'seven')})" if public.sevens else "pips"),
+        ("Your side", f"{public.points[own]} in {so_many(public.tricks[own], 'trick')}"),
+        ("Theirs", f"{public.points[1 - own]} in {so_many(public.tricks[1 - own], 'trick')}"),
+    ]
+    if public.trump >= 0:
+        need = "every trick" if public.knocks else "61 points"
+        found.facts.insert(2, ("You need" if public.declarer % 2 == own else "They need", need))
+    if public.in_match:
+        found.facts += [
+            ("You have", found.seats[own].score),
+            ("They have", found.seats[1 - own].score),
+        ]
+    for seat in found.seats:
+        seat.score = ""
+    found.prompt = _PROMPTS.get(moment.phase, "")
+    if public.tricks_played < 2 and moment.phase in ("lead", "follow"):
+        found.prompt = "The first two tricks are trump tricks: play a trump if you can."
+    if private.signal:
+        high = private.signal == Signal.ACE_OR_TEN
+        found.remark = f"Your partner signals {'an ace or ten' if high else 'a low card'}."
+    return found
+
+
+def reference(rules: Any) -> list[tuple[str, str]]:
+    return [
+        ("The aim", "Avoid penalties. The declarers need 61 of the 120 card points."),
+        ("Trumps, from the top", "Qc, the trump 7, Qs Qh Qd Jc Js Jh Jd, then A, 10, K, 9, 8."),
+        ("Other suits", "A, 10, K, 9, 8, 7. They have no queen or jack."),
+        ("Card points", "Ace 11, ten 10, king 4, queen 3, jack 2."),
+        ("With a seven shown", "The losers take rams: 1 a seven as defenders, 2 as declarers."),
+        ("With none", "Bid the length of a suit. The losers take 1 to 6 pips."),
+        ("The match", "It ends at 12 pips. If both sides have pips, the side with rams loses."),
+    ]

@@ -1,0 +1,98 @@
+"""The table of Scribblage and of cribbage: the count, the crib and the peg board."""
+
+from typing import Any
+
+from simlib.web.scene import Card, Lane, Moment, Scene, Zone, members, so_many
+
+FIELDS = {"count", "trail", "latest_up", "hand_size", "played", "revealed", "caller"}
+
+_PROMPTS = {
+    "call": "Call Scribblage with a card that matches an up card, or pass.",
+    "demand": "Demand one of the cards that were shown, or pass.",
+    "lead": "Lead a card.",
+}
+
+
+def _count(moment: Moment) -> Zone:
+    """This count's cards, or the last one's until a card is led."""
+    plays = [one for one in moment.past if one.name.startswith("play ")]
+    first = max((at for at, one in enumerate(plays) if not one.before.count), default=0)
+    is_spent = not moment.public.count
+    cards = [Card(one.card, moment.names[one.before.turn], is_spent) for one in plays[first:]]
+    return Zone(f"Count: {moment.public.count}", "row", cards)
+
+
+def scene(moment: Moment) -> Scene:
+    public, rules, names = moment.public, moment.setup.rules, moment.names
+    found = moment.scene(public.hand_size, public.revealed & ~public.played)
+    crib, up = ("crib", "Starter") if rules.fifteens else ("scribble", "Up cards")
+    dealer = "your" if moment.seat == public.players - 1 else f"{names[-1]}'s"
+    given = sum(one.name.startswith("discard ") for one in moment.past)
+    own = moment.cards_in(moment.view.private.discards)
+    size = rules.kept if public.latest_up >= 0 else given
+    cards = [Card(None)] * int(size - len(own)) + own
+    turned = sorted(members(public.face_up), key=lambda card: card != public.first_up)
+    found.rows = [
+        [Zone(up, "row", moment.cards(turned)), Zone(f"{dealer} {crib}".capitalize(), "fan", cards)]
+    ]
+    on_table = set()
+    if public.shows:  # the cards have gone back to their players
+        del found.rows[0][1]
+    elif moment.phase != "discard":
+        found.rows[0].insert(1, count := _count(moment))
+        on_table = {card.name for card in count.cards}
+    for seat, played in zip(found.seats, public.played, strict=False):
+        if earlier := [card for card in moment.cards_in(played) if card.name not in on_table]:
+            seat.zones.append(
+                Zone("Shows", "row", earlier) if public.shows else Zone("Played", "fan", earlier)
+            )
+    found.target = int(rules.target)
+    for side in sorted(range(public.sides), key=lambda one: (one - moment.seat) % public.sides):
+        before = int(public.standing[side].total)
+        found.lanes.append(
+            Lane(
+                " and ".join(names[side :: public.sides]), before, before + int(public.score[side])
+            )
+        )
+    found.prompt = _PROMPTS.get(moment.phase, f"Play a card. The count is {public.count}.")
+    if moment.phase == "discard":
+        owed = public.hand_size[moment.seat] - rules.kept
+        found.prompt = f"Give {so_many(owed, 'card')} to {dealer} {crib}."
+    elif public.demanded:
+        found.prompt = "The dealer has demanded this card: play it."
+    return found
+
+
+def reference(rules: Any) -> list[tuple[str, str]]:
+    courts = "J, Q and K are 10" if rules.courts else "J is 11, Q 12 and K 13"
+    lines = [("Card values", f"An ace is 1, and {courts}.")]
+    if rules.fifteens:
+        lines += [
+            (
+                "In the play",
+                "15 or 31: 2. Pair: 2, three: 6, four: 12. Run: 1 a card. Last card: 1.",
+            ),
+            (
+                "In the show",
+                "Each 15: 2. Each pair: 2. Runs: 1 a card. Flush: 4, or 5 with the starter.",
+            ),
+            ("Jacks", "One of the starter's suit scores 1. A jack as starter gives the dealer 2."),
+        ]
+    else:
+        lines += [
+            ("A run", "Three or more ranks that climb by two, like 2 4 6. It scores 1 a card."),
+            (
+                "In the play",
+                "7, 14, 21, 28: 1, 2, 3, 4. 31: 2. Pair: 2, three: 6, four: 12. Last card: 1.",
+            ),
+            (
+                "In the show",
+                "Each multiple of 7: 1 for every 7. Each pair: 2. Runs. Flush: 3 or more.",
+            ),
+            ("Jacks", "One of an up card's suit scores 1. A jack turned first gives the dealer 1."),
+            ("The call", "Show a card that matches an up card in rank, to turn up another."),
+        ]
+    return [
+        *lines,
+        ("The match", f"The first to peg {rules.target} wins, even in the middle of a hand."),
+    ]

@@ -1,0 +1,47 @@
+"""Vodka's table: the talon, and the pile spread out."""
+
+from typing import Any
+
+from simlib.web.scene import Moment, Scene, Zone, so_many
+
+FIELDS = {"pile", "pile_size", "talon_size", "owed", "hand_size", "known", "laid_off"}
+
+# What `simlib balance vodka` finds, since a newcomer who deals might never get a turn.
+SUGGESTION = {
+    "reason": "As written, the first player usually wins at once.",
+    "rules": {"pile": "4", "pile_view": "top"},
+}
+
+
+def scene(moment: Moment) -> Scene:
+    public = moment.public
+    found, pile = moment.scene(public.hand_size, public.known), public.pile[: public.pile_size]
+    spread = Zone("Pile", "fan", moment.cards(pile), "top card on the right")
+    found.rows = [[moment.stack("Talon", public.talon_size), spread]]
+    for seat, laid in zip(found.seats, public.laid_off, strict=False):
+        seat.zones += [Zone("Laid off", "fan", moment.cards_in(laid))] if laid else []
+    found.prompt = "Draw from the talon, or take from the top of the pile."
+    if moment.phase == "discard":
+        found.prompt = f"Choose {so_many(public.owed, 'card')} to discard."
+    spoilers = [
+        f"a {one.item}, {one.cards}"
+        for one in moment.scored()
+        if one.item in ("run", "set", "flush")
+    ]
+    found.remark = (
+        f"You hold {'; '.join(spoilers)}." if spoilers else "You hold no run, set or flush."
+    )
+    return found
+
+
+def reference(rules: Any) -> list[tuple[str, str]]:
+    aces = "Aces are low or high." if rules.aces_high else "Aces are low."
+    return [
+        ("The aim", "End your turn with a Vodka: no run, no set and no flush."),
+        ("A run", f"{rules.run_length} or more ranks in a row, in any suits. {aces}"),
+        ("A set", "3 or more cards of one rank."),
+        ("A flush", f"{rules.flush_size} or more cards of one suit."),
+        ("A turn", "Take one or two cards, and discard as many. After the whole pile, one fewer."),
+        ("Scoring", f"A Vodka scores {rules.bonus}, plus what the others pay. Ace 1, courts 10."),
+        ("The match", f"The first to {rules.target} wins."),
+    ]

@@ -1,0 +1,55 @@
+"""Vodkapolis's table: the stock, the chain and the melds."""
+
+from typing import Any
+
+from simlib.web.scene import Moment, Scene, Zone
+
+FIELDS = {"chain", "chain_size", "stock_size", "melds", "owners", "laying", "known", "rewards"}
+
+_PROMPTS = {
+    "draw": "Draw from the stock, or take a card of the chain that can go down at once.",
+    "use": "That card must go down now: in a new meld, or added to one.",
+    "act": "Lay a meld or add to one, if you can and wish to. Then choose a card to discard.",
+    "meld": "Choose the cards of your new meld.",
+    "add": "Choose the card to add.",
+    "place": "Choose the meld to add it to.",
+}
+
+
+def scene(moment: Moment) -> Scene:
+    public = moment.public
+    found = moment.scene(public.hand_size, public.known)
+    chain = Zone(
+        "Chain", "fan", moment.cards(public.chain[: public.chain_size]), "newest on the right"
+    )
+    melds = [
+        Zone(
+            f"Meld {at + 1}",
+            "fan",
+            moment.cards_in(public.melds[at]),
+            moment.names[public.owners[at]],
+            [f"to meld {at + 1}"],
+        )
+        for at in range(public.meld_count)
+    ]
+    if public.laying.any():
+        melds.append(Zone("New meld", "fan", moment.cards_in(public.laying)))
+    found.rows = [[moment.stack("Stock", public.stock_size, ["draw"]), chain], melds]
+    for seat, earned in zip(found.seats, public.rewards, strict=False):
+        seat.badges += [f"earned {earned}"] * bool(earned)
+    found.prompt = _PROMPTS.get(moment.phase, "")
+    return found
+
+
+def reference(rules: Any) -> list[tuple[str, str]]:
+    wilds = ("?, black and blob stand for anything.", "There are none.")[bool(rules.variant)]
+    prized = "?, black and blob" if rules.variant == 2 else "4, blue and square"
+    return [
+        ("A card", "It has a number, a colour and a shape. Its letter is the colour: K is black."),
+        ("A meld", "Three to five cards that match in two of those."),
+        ("Wilds", wilds),
+        ("A turn", "Draw, or take from the chain. Lay or add cards if you wish. Discard."),
+        ("Each card laid", f"Earns 5, and 5 more for each of {prized}. In a triple, 10 more."),
+        ("Each card left", "Costs 5, and 5 more for each prized or wild value."),
+        ("The match", f"It ends when somebody leads alone with {rules.target} or more."),
+    ]

@@ -1,0 +1,60 @@
+"""Winnow's table: each player's winnow and pocket, and the open pack."""
+
+from itertools import groupby
+from typing import Any
+
+from simlib.rulebook.winnow.scoring import FIRST_TRUMP, KING
+from simlib.rulebook.winnow.state import PLAYS, POCKET, Draw
+from simlib.web.scene import Moment, Scene, Zone, members, so_many
+
+FIELDS = {"winnows", "unspent", "due", "tricks"}
+
+_SUITS = ("Cups", "Coins", "Swords", "Batons", "Trumps")
+
+
+def _heft(card: int) -> int:
+    return 0 if card >= FIRST_TRUMP else card % KING + 1
+
+
+def scene(moment: Moment) -> Scene:
+    public, is_dealt = moment.public, moment.setup.rules.draw == Draw.DEALT
+    winnows = [[card for card in row if card >= 0] for row in public.winnows.tolist()]
+    found = moment.scene([(PLAYS - len(row)) * is_dealt for row in winnows])
+    for seat, row, points in zip(found.seats, winnows, public.score, strict=False):
+        cards = moment.cards(row)
+        for card in cards[:-POCKET]:
+            card.is_spent = True
+        for card, number in zip(cards[-POCKET:], row[-POCKET:], strict=True):
+            card.tag = str(_heft(number))
+        seat.zones.append(
+            Zone("Winnow", "row", cards, f"pocket's heft {sum(map(_heft, row[-POCKET:]))}")
+        )
+        seat.badges.append(so_many(points, "point"))
+        seat.badges = [one for one in seat.badges if one != "dealer"]  # there is no deal
+        seat.score = seat.score and so_many(int(seat.score), "peg")
+    if not is_dealt:
+        unspent = members(public.unspent)
+        for suit, numbers in groupby(moment.setup.pack.cards, lambda card: min(card // KING, 4)):
+            cards = moment.cards(listed := list(numbers))
+            for card, number in zip(cards, listed, strict=True):
+                card.is_spent = number not in unspent
+            found.rows.append([Zone(_SUITS[suit], "strip", cards)])
+    found.prompt = "Play a card from your hand." if is_dealt else "Name any card of the pack."
+    if moment.phase == "opening":
+        found.prompt = "Chance has picked this card: play it."
+    return found
+
+
+def reference(rules: Any) -> list[tuple[str, str]]:
+    order = ", with hefts in a row" if rules.runs else ""
+    return [
+        ("Heft", "Ace 1 to ten 10, Knave (J) 11, Knight (C) 12, Queen 13, King 14. Trumps 0."),
+        ("Your pocket", "The last three cards of your winnow. It scores after each of your plays."),
+        ("Il Toro", f"2 points, for three cards that add up to 27{order}."),
+        ("Il Propore", f"1 point, for three cards of one suit{order}."),
+        ("L'Aria", "1 point, for a pocket heavier than your opponent's."),
+        (
+            "The match",
+            f"A hand is seven plays each, and wins a peg. A match has {rules.match_hands}.",
+        ),
+    ]

@@ -1,0 +1,46 @@
+"""What the page may send. Each field has a limit."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from simlib.web.saved import MOST_ENTRIES, Entry, Line, Small, Word
+
+
+class Order(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Choice(Order):
+    game: Word
+    players: Small | None = None
+    rules: Annotated[dict[Word, Word], Field(max_length=64)] = {}
+
+
+class NewTable(Choice):
+    kind: Literal["bots", "real"] = "bots"
+    is_match: bool = False
+    opponent: Word = ""
+    seat: Small | None = None  # by default, any
+    scores: Annotated[
+        dict[Word, Annotated[list[int], Field(max_length=8)]], Field(max_length=8)
+    ] = {}
+
+
+class Moves(Order):
+    """At a moment of a hand; by default, now. Each step is a move, or a line of them."""
+
+    hand: Small | None = None
+    step: Small | None = None
+    steps: Annotated[list[Line], Field(max_length=100)] = []
+    version: Annotated[int, Field(ge=0)] | None = None  # of the table that the page is showing
+
+
+class Entries(Order):
+    deal: Annotated[dict[Small, Word], Field(max_length=200)]
+    entries: Annotated[list[Entry], Field(max_length=MOST_ENTRIES)]
+    is_over: bool = False
+
+
+class Seat(Order):
+    seat: Small

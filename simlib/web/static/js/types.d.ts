@@ -1,0 +1,173 @@
+// What the server sends. `scene.py` and the `state` methods are the other half.
+
+type Pack = { kind: "standard" | "topper" | "tarot" | "plain"; names: string[] };
+type Card = { name: string | null; tag: string; is_spent: boolean };
+type Zone = {
+  label: string;
+  shape: "stack" | "fan" | "row" | "strip" | "trick";
+  cards: Card[];
+  note: string;
+  moves: string[];
+};
+type Seat = {
+  name: string;
+  hand: Card[];
+  badges: string[];
+  score: string;
+  is_to_move: boolean;
+  zones: Zone[];
+};
+type Lane = { name: string; before: number; now: number };
+type Scene = {
+  seats: Seat[];
+  viewer: number;
+  rows: Zone[][];
+  facts: [string, string][];
+  lanes: Lane[];
+  target: number;
+  prompt: string;
+  remark: string;
+};
+type Frame = { scene: Scene; lines: string[] };
+type Move = { name: string; card: string | null };
+type Draft = {
+  scene: Scene;
+  steps: string[];
+  text: string;
+  raised: Move[];
+  moves: Move[];
+  is_complete: boolean;
+};
+/** What can be clicked on a table. */
+type Controls = {
+  moves: Move[];
+  raised: Move[];
+  pick: (name: string) => void;
+  unpick: (name: string) => void;
+};
+type Moment = { hand?: number; step?: number };
+
+type Choice = { game: string; players: number; rules: Record<string, string> };
+type Sitting = {
+  kind: "bots" | "real" | "record";
+  choice: Choice;
+  title: string;
+  is_match: boolean;
+  opponent: string;
+  has_coach: boolean;
+  pack: Pack;
+};
+type Ending = {
+  headline: string;
+  lines: string[];
+  rows: [string, string, string][];
+  unit: string;
+  is_last: boolean;
+};
+type BotTable = Sitting & {
+  hand: number;
+  step: number;
+  version: number;
+  frame: Frame;
+  log: string[];
+  draft: Draft | null;
+  ending: Ending | null;
+  can_undo: boolean;
+};
+type Slot = {
+  number: number;
+  group: string;
+  place: number;
+  is_needed: boolean;
+  is_placed: boolean;
+};
+type Entry = { seat: number | null; text: string };
+type RealTable = Sitting & {
+  seat: number;
+  names: string[];
+  cards: string[];
+  slots: Slot[];
+  deal: Record<number, string>;
+  entries: Entry[];
+  scene: Scene | null;
+  step: number | null;
+  question: { text: string; at: number; seat: number | null; verb: string } | null;
+  offers: { seat: number; moves: Move[] }[];
+  may_be_over: boolean;
+  is_over: boolean;
+};
+
+type Figure = { text: string; interval: string; value: number };
+type HintedMove = {
+  text: string;
+  steps: string[];
+  value: Figure;
+  loss: Figure;
+  is_close: boolean;
+  why: string;
+};
+type Hint = {
+  moves: HintedMove[];
+  more: number;
+  unit: string;
+  is_hidden: boolean;
+  whereabouts: {
+    place: string;
+    cards: { card: string; probability: number; at_random: number }[];
+  }[];
+};
+type Judgement = {
+  verdict: "best" | "close" | "mistake";
+  loss: Figure;
+  best: string;
+  steps: string[];
+  why: string;
+  unit: string;
+  loss_unit: string;
+};
+type Decision = { step: number; length: number; text: string };
+type Review = {
+  frames: Frame[];
+  face_up: Seat[][];
+  decisions: Decision[];
+  scoring: string[];
+  state: Sitting & { seat?: number; seats?: number };
+};
+type Reckoning = { unit: string; skill: Figure; promised?: Figure; luck?: Figure; result?: Figure };
+
+type GameOption = {
+  name: string;
+  doc: string;
+  usual: string;
+  choices: string[];
+  low: number;
+  high: number;
+};
+type Game = {
+  name: string;
+  title: string;
+  summary: string;
+  pack: Pack;
+  sample: string[];
+  players: number[];
+  usual_players: number;
+  options: GameOption[];
+  opponents: [string, string][];
+  usual_opponent: string;
+  has_coach: boolean;
+  suggestion: { reason: string; rules: Record<string, string> } | null;
+  scores: string[];
+};
+type SavedTable = {
+  key: string;
+  kind: Sitting["kind"];
+  game: string;
+  players: number;
+  is_match: boolean;
+  summary: string;
+  time: number;
+};
+type Lobby = { games: Game[]; first: Choice | null; tables: SavedTable[] };
+type RulesPage = { html: string; reference: [string, string][]; house_rules: [string, string][] };
+
+type Child = Node | string | null | undefined | false | Child[];

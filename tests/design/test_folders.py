@@ -1,0 +1,211 @@
+"""`fork`, and a game that is named by its folder."""
+
+import ast
+import pickle
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import simlib
+from benchmarks.store import dask
+from simlib import rulebook
+from tests import cli
+from tests.recipes.kit import batch
+from tests.test_stale_results import write_topper
+
+SMALL = {"hands": 200, "strategies": "greedy", "seed": 1}
+
+
+@pytest.fixture(autouse=True)
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(rulebook, "_registered", {})
+
+
+@pytest.fixture
+def mine():
+    simlib.fork("winnow", "my_winnow")
+    return "./my_winnow"
+
+
+def edit(file, old, new):
+    text = Path(file).read_text()
+    assert text.count(old) == 1
+    Path(file).write_text(text.replace(old, new))
+
+
+def deal_by_default():
+    edit("my_winnow/state.py", "opening: int = number(0,", "opening: int = number(3,")
+
+
+@pytest.mark.parametrize("game", rulebook.GAMES)
+def test_an_unedited_fork_gives_the_same_rows_and_imports_only_authoring(game):
+    assert simlib.fork(game, f"my_{game}").game == f"my_{game}"
+    ours, theirs = (
+        simlib.simulate(one, matches=30, strategies="expert,greedy", cards=True, moves=True, seed=1)
+        for one in (game, f"./my_{game}")
+    )
+    for rows in ("hands", "matches", "moves"):
+        pd.testing.assert_frame_equal(getattr(ours, rows), getattr(theirs, rows))
+    assert theirs.game == f"my_{game}"
+    nodes = [n for file in Path().rglob("*.py") for n in ast.walk(ast.parse(file.read_bytes()))]
+    modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level}
+    assert {one for one in modules if one.startswith("simlib")} == {"simlib.authoring"}
+    assert not list(Path().rglob("__pycache__"))
+
+
+@pytest.mark.forks
+@pytest.mark.parametrize("game", rulebook.GAMES)
+def test_an_unedited_fork_conforms_and_has_the_same_master(game):
+    simlib.fork(game, f"my_{game}")
+    assert f"My {game.title()} conforms" in cli.run(f"conform ./my_{game}").out
+    ours, theirs = (
+        simlib.simulate(one, hands=50, strategies="master", seed=1).hands
+        for one in (game, f"./my_{game}")
+    )
+    pd.testing.assert_frame_equal(ours, theirs)
+
+
+def test_commands_take_the_folder(mine):
+    for line in (
+        f"rules {mine}",
+        "score my_winnow '8cu 9cu 10cu' --against Kco",
+        f"simulate {Path(mine).resolve()}/ --hands 20 --strategy greedy --out run",
+        f"replay run 3 --game {mine}",
+        f"tournament {mine} greedy random --hands 20",
+    ):
+        ran = cli.run(line)
+        assert ran.code == 0 and ran.out, ran.err
+    assert simlib.table(Path(mine)).game == "my_winnow"
+    assert simlib.table(position="my_winnow/position.toml").game == "my_winnow"
+    assert "is a run of my_winnow, and not of winnow" in cli.run("replay run 3 --game winnow").err
+
+
+def test_a_stored_run_never_runs_a_folder_by_itself(mine):
+    simlib.simulate(mine, out="run", **SMALL)
+    edit("my_winnow/__init__.py", "from .game", "open('ran', 'w').close()\nfrom .game")
+    rulebook._registered.clear()
+    assert "give its folder as --game" in cli.run("replay run 3").err
+    assert len(simlib.load("run").hands) == 400 and not Path("ran").exists()
+
+
+def test_an_edit_is_noticed_and_cannot_reach_an_earlier_result(mine):
+    before = simlib.simulate(mine, out="run", **SMALL)
+    unstored, text = simlib.simulate(mine, **SMALL), str(before.replay(0))
+    deal_by_default()
+    for name in (mine, "my_winnow"):
+        assert simlib.simulate(name, **SMALL).rules["opening"] == 3
+    assert str(unstored.replay(0)) == text and unstored.rules["opening"] == 0
+    with pytest.raises(simlib.InputError, match="holds a run with rule opening 0, not 3"):
+        simlib.simulate(mine, out="run", **SMALL)
+    with pytest.raises(simlib.InputError, match="edited since"):
+        rulebook.find(pickle.loads(pickle.dumps(unstored.game)))
+
+
+def test_a_fork_is_compared_with_its_original_on_the_same_deals(mine):
+    def change(**options):
+        options |= {"hands": 300, "seed": 1, "versus_game": mine}
+        return simlib.compare("winnow", "greedy", **options).table.set_index(["player", "metric"])
+
+    assert (change(out="same")["value"] == 0).all()
+    by_rule = simlib.compare("winnow", "greedy", versus_rule={"draw": "dealt"}, hands=300, seed=1)
+    assert list(change(versus_rule={"draw": "dealt"})["value"]) == list(by_rule.table["value"])
+    edit(
+        "my_winnow/state.py",
+        "    aria_points: int",
+        '    extra: int = amount("New")\n    aria_points: int',
+    )
+    edit(
+        "my_winnow/play.py",
+        "    facts.aria_points =",
+        "    facts.extra = 7\n    facts.aria_points = 1 +",
+    )
+    edited = change()["value"]
+    assert edited[0, "aria_points"] == pytest.approx(1) and edited[0, "score"] == 0
+    assert (0, "extra") not in edited
+    with pytest.raises(simlib.InputError, match="plays differently"):
+        change(out="same")
+
+
+def test_a_recipe_finds_the_folder_beside_it_and_notices_an_edit(mine, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path.parent)
+    recipe = "[[run]]\ncommand = 'simulate'\ngame = './my_winnow'\nhands = 200\nstrategy = 'greedy'"
+    before = batch(tmp_path, recipe + "\nseed = 1").table["value"].tolist()
+    edit(tmp_path / "my_winnow/state.py", "opening: int = number(0,", "opening: int = number(3,")
+    assert batch(tmp_path, recipe + "\nseed = 1").table["value"].tolist() != before
+
+
+def test_workers_that_can_read_the_folder_play_it(mine, tmp_path):
+    with dask(tmp_path) as cluster:
+        cluster.worker()
+        for _ in range(2):
+            there = simlib.simulate(mine, scheduler=cluster.address, **SMALL).table
+            pd.testing.assert_frame_equal(there, simlib.simulate(mine, **SMALL).table)
+            Path("my_winnow/rules.md").write_text("Edited.")
+
+
+def test_the_manuals_game_needs_no_installing(tmp_path):
+    write_topper(tmp_path)
+    assert cli.process("score ./topper 'Kh Ks 3d' --json").json["total"] == 2
+
+
+def test_a_folder_named_like_a_module_of_pythons_leaves_that_alone():
+    import random
+
+    simlib.fork("winnow", "random")
+    assert simlib.score("./random", "8cu 9cu 10cu").total == 4
+    assert __import__("random") is random
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("state.py", "SEATS = 2", "SEATS = = 2", r"my_winnow.state.py, line \d+ .*SyntaxError"),
+        ("state.py", "SEATS = 2", "SEATS = two", r"my_winnow.state.py, line \d+ .*NameError"),
+        ("state.py", '"my_winnow"', '"winnow"', "cannot be named 'winnow'"),
+        ("__init__.py", "import GAME", "import GAME as GAMES", "must define GAME"),
+    ],
+)
+def test_a_broken_folder_is_explained_and_works_once_mended(mine, file, old, new, message):
+    edit(f"my_winnow/{file}", old, new)
+    with pytest.raises(simlib.InputError, match=message):
+        simlib.rules(mine)
+    edit(f"my_winnow/{file}", new, old)
+    assert "# My Winnow" in str(simlib.rules(mine))
+
+
+def test_a_game_that_does_not_conform_is_told_so(monkeypatch):
+    monkeypatch.setattr("simlib.lab.conform.check_play", lambda *_: exec("assert 0, 'lost'"))
+    ran = cli.run("conform winnow")
+    assert ran.code == 1 and "does not conform" in ran.err and "lost" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("fork vodka my_winnow", "is there already, and is kept"),
+        ("fork vodka my_winnow/state.py", "is there already, and is kept"),
+        ("fork vodka my_winnow/state.py/deeper", "cannot write to"),
+        ("fork vodka vodka", "cannot be named 'vodka'"),
+        ("fork vodka 7up", "cannot be named '7up'"),
+        ("fork vodak new", "did you mean 'vodka'"),
+        ("fork ./my_winnow new", "copy its folder"),
+        ("simulate ./missing", "there is no folder './missing'"),
+        ("simulate .", "is not a game's folder"),
+    ],
+)
+def test_bad_input_loses_nothing(mine, line, message):
+    files = {file: file.read_bytes() for file in Path().rglob("*.*")}
+    ran = cli.run(line)
+    assert ran.code == 2 and message in ran.err, ran.err
+    assert {file: file.read_bytes() for file in Path().rglob("*.*")} == files
+
+
+def test_a_fork_works_after_it_is_moved_or_saved_on_windows(mine):
+    shutil.move(mine, "Other Place")
+    for file in Path("Other Place").glob("*.py"):
+        file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
+    rows = simlib.simulate("Other Place", **SMALL).hands
+    pd.testing.assert_frame_equal(rows, simlib.simulate("winnow", **SMALL).hands)

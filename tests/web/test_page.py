@@ -1,0 +1,195 @@
+"""The page, in a real browser."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import simlib
+from simlib import rulebook
+from simlib.web.saved import SavedTables
+from tests.test_stale_results import write_topper
+from tests.web.kit import Server
+from tests.web.truth import Onlooker, words_in
+from tests.web.visitor import Visitor
+
+pytestmark = pytest.mark.page
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Each test has its own server, so that its deals are always the same."""
+    started = []
+
+    def visit(*arguments, **size):
+        server = Server(tmp_path, *arguments, "--seed", "1")
+        started.append((server, me := Visitor(browser, server, **size)))
+        return me
+
+    yield visit
+    for server, me in started:
+        me.page.close()
+        server.__exit__()
+        assert not me.trouble
+
+
+def true_table(folder, key):
+    """With the player's seat."""
+    saved = SavedTables(folder / "tables").read(key)
+    table = simlib.table(saved.game, rules=saved.rules, players=saved.players, seed=saved.seed)
+    for move in saved.moves:
+        table.play(move)
+    return table, saved.seat
+
+
+@pytest.mark.parametrize("game", rulebook.GAMES)
+def test_a_whole_hand_is_played_by_clicking_and_no_hidden_card_is_sent(visit, tmp_path, game):
+    me, responses, pack, checked = visit(width=390), [], set(), 0
+    me.page.on("response", lambda response: responses.append(response))
+    me.begin(game, fairer=game == "vodka")
+    me.press("Hint")
+    while not me.is_over:
+        table, seat = true_table(tmp_path, me.key)
+        sent = [json.loads(one.body()) for one in responses if "/api/tables" in one.url]
+        for one in sent:
+            pack.update(one.get("pack", {}).get("names", ()))
+            one.pop("whereabouts", None)  # which are guesses, as test_tables.py shows
+        shown = words_in(sent) & pack
+        assert shown and shown <= words_in(table.record(seat)) and "seed" not in json.dumps(sent)
+        assert me.page.evaluate("document.documentElement.scrollWidth") <= 390
+        checked += len(sent)
+        responses.clear()
+        me.pick()
+    table, seat = true_table(tmp_path, me.key)
+    assert table.over and checked > 3
+    assert me.text("[aria-label='The score'] tbody td") == str(table.scores[seat])
+
+
+def test_a_hint_an_undo_a_reload_and_a_restart(visit, tmp_path):
+    me = visit()
+    me.begin("cribbage", "match")
+    before = me.text(".felt")
+    me.take_the_hint()
+    after = me.text(".felt")
+    me.press("Undo")
+    assert me.text(".felt") == before != after
+    me.take_the_hint()
+    me.page.reload()
+    me.settle()
+    assert me.text(".felt") == after
+    me.server.__exit__()
+    me.page.click("[data-key=Undo]")
+    me.page.wait_for_selector("#waiting:has-text('not answering')")
+    with Server(tmp_path, port=me.server.port):
+        me.settle()
+        assert me.text(".felt") == before
+
+
+def test_a_warning_can_be_heeded_or_not(visit):
+    me = visit()
+    me.begin("cribbage")
+    me.press("Warn me of a clear mistake")
+    before = me.text(".felt")
+    for answer, is_played in [("Think again", False), ("Play anyway", True)]:
+        me.dice.seed(1)
+        me.move()
+        assert "There is a better move" in me.text(".warning")
+        me.press(answer)
+        assert (me.text(".felt") != before) == is_played
+
+
+def test_a_review_another_try_and_a_saved_record(visit):
+    me = visit()
+    me.begin("cribbage")
+    while not me.is_over:
+        me.move()
+    me.follow("Review")
+    assert "Luck" in me.text(".reckoning")
+    decisions = me.text(".decisions")
+    me.click(".decisions button:has(.mistake)")
+    me.press("Try again")
+    assert "best move is" not in me.text(".bar")
+    me.press("Back to the review")
+    me.press("Show the answer")
+    best = me.page.locator(".bar p:has-text('The best move is') .chip")
+    cards = [one.get_attribute("aria-label") for one in best.all()]
+    me.press("Try again")
+    for card in cards:
+        me.page.locator(f"[data-move][aria-label$='{card}']").click(position={"x": 8, "y": 20})
+        me.settle()
+    me.press("Confirm")
+    assert "Yes" in me.text(".bar .verdict")
+
+    with me.page.expect_download() as download:
+        me.press("Save hand")
+    me.click("[data-key=home]")
+    me.page.set_input_files("[type=file]", Path(download.value.path()))
+    me.page.wait_for_selector(".reckoning")
+    assert me.text(".decisions") == decisions
+
+
+def test_the_keyboard_is_enough_and_every_control_has_a_name(visit):
+    me = visit()
+    me.begin("avinas")
+    while not me.page.evaluate("'move' in document.activeElement.dataset"):
+        me.page.keyboard.press("Tab")
+    for _ in range(40):
+        if not me.is_over:
+            assert "- button\n" not in me.page.locator("main").aria_snapshot() + "\n"
+            me.page.keyboard.press("Enter")
+            me.settle()
+    assert me.is_over and " of " in me.page.text_content("#spoken")
+    me.press("Rules")
+    assert "trump" in me.text("dialog")
+    me.page.keyboard.press("Escape")
+    me.page.wait_for_selector("dialog", state="detached")
+
+
+def test_a_real_table_with_advice_a_slip_and_an_impossible_card(visit):
+    me, table = visit(), simlib.table("cribbage", seed=3)
+    while not table.over:
+        table.play(table.choose())
+    me.begin("cribbage", "real", seat=1)
+    onlooker = Onlooker(table, 1)
+    dealt = list(onlooker.deal(me.server.at(me.key, "state")).values())
+    for card in dealt:
+        me.click(f"[data-card='{card}']")
+    me.press("Done")
+    me.press("Advice")
+    assert "Best" in me.text(".hint")
+    while not (state := me.server.at(me.key, "state"))["is_over"]:
+        if state["question"]:
+            starter = onlooker.answer(state["question"])
+            me.click(f"[data-card='{dealt[0]}']")
+            assert f"already seen {dealt[0]}" in me.text("#trouble")
+            me.click(
+                f"[data-card='{next(c for c in state['cards'] if c not in [*dealt, starter])}']"
+            )
+            me.click(".decisions li:last-child button")
+            me.click(f"[data-card='{starter}']")
+        elif (move := onlooker.next_move(state))[0] == 1:
+            me.page.click(f"[data-move='{move[1]}']", position={"x": 8, "y": 20})
+            me.settle()
+        else:
+            if me.has("[data-key='pack of 0']"):
+                me.press("pack of 0")
+            me.click(f"[data-card='{move[1].split()[-1]}']")
+    assert {"seat": None, "text": starter} in state["entries"]
+    me.follow("Review")
+    assert "Skill" in me.text(".reckoning") and me.has(".decisions .verdict")
+
+
+def test_an_outside_game_is_laid_out_plainly_and_its_text_stays_text(visit, tmp_path):
+    folder, markup = write_topper(tmp_path).parent, "<img src=x onerror=alert(1)><b>bold</b>"
+    (folder / "rules.md").write_text(markup)
+    game = folder / "__init__.py"
+    game.write_text(game.read_text().replace("The higher card takes the trick", markup))
+    me = visit(str(folder))
+    assert markup in me.text("[data-game=topper]")
+    me.begin("topper")
+    me.press("Rules")
+    assert markup in me.text("dialog") and not me.has("img")
+    me.press("Close")
+    while not me.is_over:
+        me.move()
+    assert sum(map(int, me.page.locator("[aria-label='The score'] td").all_inner_texts())) == 5

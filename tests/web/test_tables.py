@@ -1,0 +1,149 @@
+"""The page's tables, asked directly, against `simlib.table` and the command line."""
+
+import tomllib
+from random import Random
+
+import pytest
+
+import simlib
+from simlib import rulebook
+from simlib.inputs.errors import InputError
+from tests import cli
+from tests.web.kit import Direct
+from tests.web.truth import Onlooker
+
+SHORT = {"vodka": {"whole_pile": "never"}}  # or else the hand is over at the first move
+
+
+@pytest.fixture
+def room(tmp_path):
+    return Direct(tmp_path / "tables")
+
+
+def to_my_turn(room, key):
+    state = room.at(key, "state")
+    while not (state["draft"] or state["ending"]):
+        state = room.at(key, "advance")["state"]
+    return state
+
+
+def move_at_random(room, key, dice):
+    state = to_my_turn(room, key)
+    draft = state["draft"]
+    while draft and not draft["is_complete"]:
+        steps = [*draft["steps"], dice.choice(draft["moves"])["name"]]
+        draft = room.at(key, "pick", steps=steps)
+    if draft:
+        room.at(key, "play", steps=draft["steps"], version=state["version"])
+    return to_my_turn(room, key)
+
+
+def finish_hand(room, key, dice):
+    while not (state := move_at_random(room, key, dice))["ending"]:
+        pass
+    return state
+
+
+def played_by_experts(game, seed):
+    table = simlib.table(game, rules=SHORT.get(game), seed=seed)
+    while not table.over:
+        table.play(table.choose())
+    return table
+
+
+def test_a_match_goes_as_on_a_table_and_outlives_its_room(room, tmp_path):
+    key = room.new_table(game="cribbage", is_match=True, opponent="greedy", rules={"target": "31"})
+    dice = Random(1)
+    while not (state := finish_hand(room, key, dice))["ending"]["is_last"]:
+        room.at(key, "deal", version=state["version"])
+        before, room = to_my_turn(room, key), Direct(tmp_path / "tables")
+        assert room.at(key, "state") == before
+    saved = room.room._files.read(key)
+    table = simlib.table("cribbage", rules={"target": 31}, seed=saved.seed, match=True)
+    for move in saved.moves:
+        table.play(move)
+    assert table.over and state["hand"] > 0
+    has_won = table.scores[saved.seat] == max(table.scores)
+    assert (state["ending"]["headline"] == "You win the match") == has_won
+
+
+def test_undo_takes_back_my_move_and_the_replies(room):
+    key = room.new_table(game="avinas", opponent="expert")
+    before = to_my_turn(room, key)
+    after = move_at_random(room, key, Random(1))
+    assert not before["can_undo"] and after["version"] > before["version"]
+    assert room.at(key, "undo", version=after["version"]) == before
+    with pytest.raises(InputError, match="moved on"):
+        room.at(key, "undo", version=after["version"])
+
+
+@pytest.mark.parametrize("game", ["cribbage", "avinas"])
+def test_a_hint_is_the_same_from_only_what_the_seat_has_seen(room, game):
+    key = room.new_table(game=game, opponent="expert")
+    for _ in range(2):
+        move_at_random(room, key, Random(1))
+    text = room.at(key, "record")["text"]
+    opened = room.ask("records", content=text.encode())["key"]
+    hint = room.at(key, "hint")
+    assert len(hint["moves"]) > 1 and room.at(opened, "hint") == hint
+
+
+def test_a_review_adds_up_and_its_record_is_read_by_the_command_line(room, tmp_path):
+    key = room.new_table(game="cribbage", opponent="expert")
+    with pytest.raises(InputError, match="once it is over"):
+        room.at(key, "review", hand=0)
+    finish_hand(room, key, Random(2))
+    steps = [one["step"] for one in room.at(key, "review", hand=0)["decisions"]]
+    judged = [room.at(key, "judge", hand=0, step=step) for step in steps]
+    mistakes = [
+        (s, one) for s, one in zip(steps, judged, strict=True) if one["verdict"] == "mistake"
+    ]
+    assert mistakes  # the moves were made at random
+    for step, one in mistakes:
+        assert room.at(key, "judge", step=step, steps=one["steps"])["verdict"] != "mistake"
+    sums = {k: v["value"] for k, v in room.at(key, "reckon", hand=0).items() if k != "unit"}
+    assert sums["skill"] == pytest.approx(-sum(one["loss"]["value"] for one in judged))
+    assert sums["promised"] + sums["skill"] + sums["luck"] == pytest.approx(sums["result"])
+
+    (file := tmp_path / "hand.toml").write_text(room.at(key, "record", hand=0)["text"])
+    assert cli.run(f"replay --position {file.as_posix()} --effort quick").code == 0
+    opened = room.ask("records", content=file.read_bytes())["key"]
+    assert room.at(opened, "review")["frames"] == room.at(key, "review", hand=0)["frames"]
+
+
+def entered(room, key, table, seat):
+    """Enter a whole hand. Gives the state at each of the player's own turns, and at the end."""
+    onlooker, entries = Onlooker(table, seat), []
+    state = room.at(key, "state")
+    deal = onlooker.deal(state)
+    while True:
+        state = room.at(key, "enter", deal=deal, entries=entries)
+        if question := state["question"]:
+            text = f"{question['verb']} {onlooker.answer(question)}".strip()
+            entries.insert(question["at"], {"seat": question["seat"], "text": text})
+        elif move := onlooker.next_move(state):
+            entries.append({"seat": move[0], "text": move[1]})
+        else:
+            return room.at(key, "enter", deal=deal, entries=entries, is_over=True)
+
+
+@pytest.mark.parametrize("game", rulebook.GAMES)
+@pytest.mark.parametrize("seat", [0, 1])
+def test_a_real_hand_can_be_entered_move_by_move(room, game, seat):
+    table = played_by_experts(game, seed=3 + seat)
+    key = room.new_table(game=game, kind="real", seat=seat, rules=SHORT.get(game, {}))
+    assert entered(room, key, table, seat)["is_over"]
+    written, true = tomllib.loads(room.at(key, "record")["text"]), table.record(seat)
+    assert [written.get(k) for k in ("hand", "cards")] == [true.get(k) for k in ("hand", "cards")]
+    assert room.at(key, "review")["decisions"]
+
+
+def test_an_impossible_entry_is_explained_and_changes_nothing(room):
+    key = room.new_table(game="cribbage", kind="real", seat=1)
+    slots = [one["number"] for one in room.at(key, "state")["slots"]]
+    deal = dict(zip(slots, ["4d", "7h", "8s", "9c", "2c", "3h"], strict=True))
+    entries = [{"seat": 1, "text": "discard 2c 3h"}, {"seat": None, "text": "Kd"}]
+    before = room.at(key, "enter", deal=deal, entries=entries)
+    with pytest.raises(InputError, match="already seen 7h"):
+        room.at(key, "enter", deal=deal, entries=[*entries, {"seat": 0, "text": "play 7h"}])
+    assert room.at(key, "state") == before
