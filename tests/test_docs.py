@@ -1,7 +1,7 @@
 """The docs are true: their commands and code run, their links lead somewhere, and none is stale.
 
 A `console` block is run line by line, a page's `python` blocks are run as one program, and a block
-with a title is first saved under that name.
+with a title is first saved under that name, or applied to that file if it is a `diff`.
 """
 
 import re
@@ -34,6 +34,13 @@ def install(folder):
     (info / "entry_points.txt").write_text("\n".join(lines))
 
 
+def apply(diff, file):
+    lines, text = diff.splitlines(keepends=True), file.read_text(encoding="utf-8")
+    old, new = ("".join(line[1:] for line in lines if line[0] != sign) for sign in "+-")
+    assert text.count(old) == 1
+    file.write_text(text.replace(old, new), encoding="utf-8")
+
+
 def runnable(page):
     blocks = BLOCK.findall(page.read_text(encoding="utf-8"))
     return any(kind in ("console", "python") for kind, _, _ in blocks)
@@ -45,7 +52,9 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "analyses", tmp_path / "analyses")
     run, program = cli.run, ""
     for kind, title, text in BLOCK.findall(page.read_text(encoding="utf-8")):
-        if title:
+        if kind == "diff":
+            apply(text, tmp_path / title)
+        elif title:
             (tmp_path / title).parent.mkdir(exist_ok=True)
             (tmp_path / title).write_text(text, encoding="utf-8")
             if title == "pyproject.toml":
