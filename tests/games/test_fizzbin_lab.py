@@ -262,7 +262,7 @@ def test_helpers():
     assert helpers.strength(hand, day) > helpers.strength(hand, night)
     assert STANDARD.names[helpers.top_card(public, 1)] == "4d"
     for number in (-1, 52, 64, 2**63 - 1, -(2**63)):
-        assert helpers.rank_of(number) == helpers.suit_of(number) == -1
+        assert helpers.HELPERS["rank_of"](number) == helpers.HELPERS["suit_of"](number) == -1
         assert helpers.top_card(public, number) == -1
         assert not helpers.is_lucky(number, day)
         assert not helpers.is_good(number)

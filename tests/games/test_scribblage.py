@@ -15,9 +15,10 @@ from simlib.core.setup import Setup, read_rules
 from simlib.engine.stepper import Stepper
 from simlib.inputs.errors import InputError
 from simlib.lab import conform
+from simlib.rulebook.cribbage.game import GAME as CRIBBAGE
 from simlib.rulebook.scribblage import scoring
 from simlib.rulebook.scribblage.game import GAME
-from simlib.rulebook.scribblage.greedy import best_keep
+from simlib.rulebook.scribblage.greedy import best_keep, points_for
 from simlib.rulebook.scribblage.state import Phase
 from simlib.strategies.spec import read_strategy
 from tests.games import scribblage_oracle as oracle
@@ -413,11 +414,40 @@ def test_the_dealers_partner_calls_and_his_opponents_do_not():
     assert (run.hands.groupby("seat")["calls"].sum() > 0).tolist() == [False, True, False, False]
 
 
-def test_the_mean_show_agrees_with_the_oracle():
-    rng, rules = random.Random(1), read_rules(GAME)
+@pytest.mark.parametrize("options", SCORING_OPTIONS)
+def test_no_card_that_would_peg_is_passed_over(options):
+    rng = random.Random(1)
+    for rules in (read_rules(GAME, options), read_rules(CRIBBAGE)):
+        for _ in range(200):
+            trail = count = 0
+            while count < 31:
+                may = scoring.may_peg(trail, count, rules) if count else -1
+                fits = bits.members(scoring.fitting(count, rules))[::4]
+                if not fits:
+                    break
+                assert all(may >> one & 1 for one in fits if points_for(one, trail, count, rules))
+                card = rng.choice(fits[: rng.choice([5, 13])])  # low cards make the long runs
+                trail, count = (
+                    scoring.extended(trail, card),
+                    count + scoring.card_value(card, rules),
+                )
+
+
+def test_the_mean_show_at_cribbage_is_that_of_each_starter():
+    rng, rules = random.Random(1), read_rules(CRIBBAGE)
+    for _ in range(300):
+        cards = rng.sample(rng.choice([range(52), range(2, 52, 2), range(8, 32)]), 20)
+        hand = bits.mask_of(cards[:4])
+        slow = np.mean([scoring.show(hand, 1 << up, 0, rules) for up in cards[4:]])
+        assert scoring.mean_show(hand, bits.mask_of(cards[4:]), rules) == pytest.approx(slow)
+
+
+@pytest.mark.parametrize("options", SCORING_OPTIONS)
+def test_the_mean_show_agrees_with_the_oracle(options):
+    rng, rules = random.Random(1), read_rules(GAME, options)
     for _ in range(40):
         cards = rng.sample(rng.choice([range(52), range(2, 52, 2)]), 20)
-        slow = np.mean([oracle.show(cards[:3], [up], False, {}) for up in cards[3:]])
+        slow = np.mean([oracle.show(cards[:3], [up], False, options) for up in cards[3:]])
         found = scoring.mean_show(bits.mask_of(cards[:3]), bits.mask_of(cards[3:]), rules)
         assert found == pytest.approx(slow)
 

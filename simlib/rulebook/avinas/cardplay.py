@@ -4,7 +4,14 @@ from enum import IntEnum
 
 from simlib.authoring import Mind, bits, inlined, kernel, of_suit
 from simlib.rulebook.avinas.greedy import cheapest, masters, outstanding, richest
-from simlib.rulebook.avinas.scoring import ACES, TENS, beaters_of, card_points, fellows_of
+from simlib.rulebook.avinas.scoring import (
+    ACES,
+    TENS,
+    beaters_of,
+    card_points,
+    fellows_of,
+    points_of,
+)
 from simlib.rulebook.avinas.state import Private, Public, after, partner_of, side_of
 
 
@@ -57,6 +64,8 @@ def _spare(public: Public, hand: int, cards: int, per_point: int, mind: Mind) ->
     A trump is worth keeping, and more so the fewer that beat it. So is a plain winner, above all
     beside enough trumps to draw the rest. Short suits go first.
     """
+    if not bits.without_lowest(cards):
+        return bits.lowest(cards)
     out, hoard = outstanding(public, hand), setting(mind, Habit.HOARD)
     trumps = bits.size(hand & public.trumps)
     winner = _SURE_WINNER if 2 * trumps >= bits.size(out & public.trumps) else _WINNER
@@ -65,13 +74,13 @@ def _spare(public: Public, hand: int, cards: int, per_point: int, mind: Mind) ->
         card, cards = bits.lowest(cards), bits.without_lowest(cards)
         fellows = fellows_of(card, public.trump)
         above = bits.size(beaters_of(card, public.trump) & fellows & out)
-        if bits.has(public.trumps, card):
-            worth = hoard * (_TRUMP + max(_HIGH - above, 0))
-        else:
-            worth = hoard / 2 * (winner * (above == 0) + bits.size(hand & fellows) * (trumps > 0))
-        merit = per_point * card_points(1 << card) - worth + above / 100
-        if merit > most:
-            best, most = card, merit
+        # Masks, not branches, which nothing would predict.
+        as_trump = 2 * (_TRUMP + max(_HIGH - above, 0))
+        as_plain = winner * (above == 0) + bits.size(hand & fellows) * (trumps > 0)
+        halves = as_plain ^ (as_plain ^ as_trump) & -(public.trumps >> card & 1)
+        merit = per_point * points_of(card) - hoard / 2 * halves + above / 100
+        best ^= (best ^ card) & -int(merit > most)
+        most = max(most, merit)
     return best
 
 

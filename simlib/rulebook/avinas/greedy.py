@@ -6,9 +6,10 @@ from simlib.rulebook.avinas.scoring import (
     CARDS,
     ENOUGH_POINTS,
     beaters_of,
-    card_points,
     longest,
+    points_of,
     trumps_of,
+    victims_of,
 )
 from simlib.rulebook.avinas.state import (
     SEATS,
@@ -33,14 +34,10 @@ def outstanding(public: Public, hand: int) -> int:
     return CARDS & ~gone
 
 
-@kernel
+@inlined
 def masters(cards: int, rivals: int, trump: int) -> int:
     """Those of `cards` that none of `rivals` beats."""
-    found = 0
-    while cards:
-        card, cards = bits.lowest(cards), bits.without_lowest(cards)
-        found |= (beaters_of(card, trump) & rivals == 0) << card
-    return found
+    return cards & ~victims_of(rivals, trump)
 
 
 @kernel
@@ -49,7 +46,7 @@ def weakest(cards: int, trump: int, per_point: int) -> int:
     best, most = 0, -(1 << 30)
     while cards:
         card, cards = bits.lowest(cards), bits.without_lowest(cards)
-        merit = bits.size(beaters_of(card, trump)) + per_point * card_points(1 << card)
+        merit = bits.size(beaters_of(card, trump)) + per_point * points_of(card)
         if merit > most:
             best, most = card, merit
     return best

@@ -11,6 +11,10 @@ ACES, SEVENS, TENS, JACKS, QUEENS, KINGS = (
     15 << 4 * rank for rank in (Rank.ACE, Rank.SEVEN, Rank.TEN, Rank.JACK, Rank.QUEEN, Rank.KING)
 )
 HONOURS = QUEENS | JACKS  # trumps whatever suit is named
+_POINTS = sum(  # a nibble for each rank
+    cards // 15 * points
+    for cards, points in ((ACES, 11), (TENS, 10), (KINGS, 4), (QUEENS, 3), (JACKS, 2))
+)
 PACK = STANDARD.only([*range(4), *range(4 * Rank.SEVEN, 52)], "32 cards from seven to ace")
 CARDS = bits.mask_of(PACK.cards)
 
@@ -35,7 +39,14 @@ def _tables() -> tuple[np.ndarray, np.ndarray]:
     return fellows, beaters
 
 
+def _victims(beaters: np.ndarray) -> np.ndarray:
+    """By trump, byte of a mask of cards, and its value: the cards that any of them beats."""
+    eights = np.arange(256) << 8 * np.arange(7)[:, None]
+    return (eights[..., None] & beaters[:, None, None] != 0) @ (1 << np.arange(52))
+
+
 _FELLOWS, _BEATERS = _tables()
+_VICTIMS = _victims(_BEATERS)
 
 
 @inlined
@@ -46,13 +57,27 @@ def trumps_of(trump: int) -> int:
 @inlined
 def fellows_of(card: int, trump: int) -> int:
     """The cards that follow suit to `card`."""
-    return _FELLOWS[trump, card]
+    return _FELLOWS[trump & 3, card]
 
 
 @inlined
 def beaters_of(card: int, trump: int) -> int:
     """The cards that take a trick from `card`."""
-    return _BEATERS[trump, card]
+    return _BEATERS[trump & 3, card]
+
+
+@inlined
+def victims_of(cards: int, trump: int) -> int:
+    """The cards that any of `cards` takes a trick from."""
+    found = 0
+    for byte in (0, 3, 4, 5, 6):  # the others have no card of this pack
+        found |= _VICTIMS[trump & 3, byte, cards >> 8 * byte & 255]
+    return found
+
+
+@inlined
+def points_of(card: int) -> int:
+    return _POINTS >> (card & 60) & 15
 
 
 @inlined

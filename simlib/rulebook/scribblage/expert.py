@@ -22,7 +22,9 @@ from simlib.rulebook.scribblage.scoring import (
     card_value,
     extended,
     fitting,
-    mean_show,
+    may_peg,
+    mean_with,
+    next_of_its_size,
     pegged,
     rank_points,
     show,
@@ -74,7 +76,7 @@ def _scribble_weight(public: Public, seat: int) -> float:
     return 1.0 if _with_dealer(public, seat) else -1 / (public.sides - 1)
 
 
-@kernel
+@inlined
 def gift_points(cards: int, rules: Rules) -> float:
     """Roughly what discards add to the scribble or crib."""
     points = float(rank_points(cards, rules))
@@ -93,14 +95,15 @@ def _best_gift(public: Public, private: Private, mind: Mind) -> int:
     weight = mind.parameters[_GIFT] * _scribble_weight(public, private.seat)
     weight *= 0.75 if public.players > rules.kept else 1.0  # one in four is thrown away
     best, most = 0, -1000.0
-    for places in range(1 << bits.size(hand)):
-        if bits.size(places) == rules.kept:
-            keep = bits.deposit(places, hand)
-            value = float(show(keep, 0, 0, rules))
-            value += mind.parameters[_UP_CARD] * (mean_show(keep, unseen, rules) - value)
-            value += weight * gift_points(hand ^ keep | private.discards, rules)
-            if value > most:
-                best, most = hand ^ keep, value
+    places = (1 << rules.kept) - 1
+    while places < 1 << bits.size(hand):
+        keep = bits.deposit(places, hand)
+        shown = show(keep, 0, 0, rules)
+        value = shown + mind.parameters[_UP_CARD] * (mean_with(shown, keep, unseen, rules) - shown)
+        value += weight * gift_points(hand ^ keep | private.discards, rules)
+        if value > most:
+            best, most = hand ^ keep, value
+        places = next_of_its_size(places)
     return best
 
 
@@ -148,14 +151,17 @@ def sequel(public: Public, private: Private, card: int, unseen: int, mind: Mind)
     each = 1 / max(bits.size(possible), 1)
 
     stuck = 0.0 if known & fits and rival != private.seat else 1.0
-    for _ in range(public.players * rules.kept - public.turns - public.hand_size[private.seat]):
-        stuck *= bits.size(possible & ~fits) * each
-    value = mind.parameters[_GO] * stuck * (1 + best_peg(rest, trail, count, rules)[0])
+    value = 0.0
+    others = public.players * rules.kept - public.turns - public.hand_size[private.seat]
+    if possible & ~fits or not others:  # early in a count, every card fits
+        for _ in range(others):
+            stuck *= bits.size(possible & ~fits) * each
+        value = mind.parameters[_GO] * stuck * (1 + best_peg(rest, trail, count, rules)[0])
     if (rival - private.seat) % public.sides == 0:
         return value
 
     each *= public.hand_size[rival] - bits.size(known)
-    ranks = ranks_held((possible | known) & fits)
+    ranks = ranks_held((possible | known) & fits & may_peg(trail, count, rules))
     while ranks:
         reply, ranks = bits.lowest(ranks), bits.without_lowest(ranks)
         after, total = extended(trail, reply), count + card_value(reply, rules)

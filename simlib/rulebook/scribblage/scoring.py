@@ -29,6 +29,13 @@ _TOTALS = Record.dtype(ways=(np.int32, (_HIGHEST_SUM + 1,)))
 
 
 @inlined
+def next_of_its_size(places: int) -> int:
+    """Gosper's step: the next larger mask with as many bits."""
+    carried = places + (places & -places)
+    return carried | (places ^ carried) >> bits.lowest(places) + 2
+
+
+@inlined
 def highest_value(rules: Rules) -> int:
     return 10 if rules.courts == Courts.TEN else 13
 
@@ -54,13 +61,18 @@ def _seventh(total: int) -> int:
 
 
 @inlined
-def _fifteens(cards: int, rules: Rules) -> int:
+def _ways_to_add_up(cards: int, rules: Rules) -> int:
     """Nibble n counts the subsets that add up to n, which for five cards is at most 10."""
     ways = 1
     while cards:
         ways = bits.wrapping_add(ways, ways << 4 * card_value(bits.lowest(cards), rules))
         cards = bits.without_lowest(cards)
-    return 2 * bits.shift_down(ways, 60)
+    return ways
+
+
+@inlined
+def _fifteens(cards: int, rules: Rules) -> int:
+    return 2 * bits.shift_down(_ways_to_add_up(cards, rules), 60)
 
 
 @inlined
@@ -182,17 +194,70 @@ def show(hand: int, up: int, crib: int, rules: Rules) -> int:
     return rank_points(hand | up, rules) + suit_points(hand, up, crib)
 
 
+@inlined
+def of_value(value: int, rules: Rules) -> int:
+    """The cards of this value, which may be any number from -15 to 31."""
+    cards = (15 if value < highest_value(rules) else FULL_PACK) << 4 * (value - 1 & 15)
+    return cards & FULL_PACK & -int((value >= 1) & (value <= highest_value(rules)))
+
+
+@inlined
+def _fifteens_added(hand: int, ups: int, rules: Rules) -> int:
+    ways, counts, fifteens = _ways_to_add_up(hand, rules), rank_counts(ups), 0
+    for rank in range(13):
+        value = rank + 1 if rank < 10 else min(rank + 1, highest_value(rules))
+        fifteens += (ways >> 4 * (15 - value) & 15) * (counts >> 4 * rank & 15)
+    return 2 * fifteens
+
+
+@inlined
+def _sevens_added(hand: int, ups: int, rules: Rules) -> int:
+    """Each subset of the hand is brought to a multiple of 7 by only two values."""
+    highest = rules.highest_sum if rules.highest_sum else _HIGHEST_SUM
+    points = total = 0
+    for subset in range(1, (1 << bits.size(hand)) + 1):
+        below = total * 293 >> 11
+        for seventh in (below + 1, below + 2):
+            making = bits.size(ups & of_value(7 * seventh - total, rules))
+            points += seventh * making * (7 * seventh <= highest)
+        place = bits.lowest(subset)
+        value = card_value(bits.nth(hand, place), rules)
+        total += -value if bits.has(subset, place + 1) else value
+    is_lone_barred = (rules.lone_seven == 0) & (highest >= 7)
+    return points - is_lone_barred * bits.size(ups & of_rank(Rank.SEVEN))
+
+
+@inlined
+def _pairs_and_runs_added(hand: int, ups: int, rules: Rules) -> int:
+    ranks, gap, before = ranks_held(hand), 4 * rules.step, runs(hand, rules)
+    under, over, points, rest = ranks >> gap, ranks << gap, 0, hand
+    joining = (under & under >> gap | under & over | over & over << gap) & ranks_held(ups)
+    while joining:
+        alike, joining = ups & 15 * (joining & -joining), bits.without_lowest(joining)
+        points += bits.size(alike) * (runs(hand | alike & -alike, rules) - before)
+    while rest:
+        points += 2 * bits.size(ups & of_rank(rank_of(bits.lowest(rest))))
+        rest = bits.without_lowest(rest)
+    return points
+
+
+@inlined
+def added_by(ups: int, hand: int, rules: Rules) -> int:
+    """The sum of what each of `ups` would add to a kept hand's show, without scoring each."""
+    total = _fifteens_added(hand, ups, rules) if rules.fifteens else _sevens_added(hand, ups, rules)
+    total += _pairs_and_runs_added(hand, ups, rules) + bits.size(flush(hand, ups, 0) & ups)
+    return total + bits.size(ups & CLUBS * (hand >> 4 * Rank.JACK & 15))
+
+
+@inlined
+def mean_with(shown: int, hand: int, unseen: int, rules: Rules) -> float:
+    return (bits.size(unseen) * shown + added_by(unseen, hand, rules)) / bits.size(unseen)
+
+
 @kernel
 def mean_show(hand: int, unseen: int, rules: Rules) -> float:
-    """A hand's mean show, with any one of `unseen` as the up card."""
-    total = 0
-    for rank in range(13):
-        alike = unseen & of_rank(rank)
-        total += bits.size(alike) * rank_points(hand | alike & -alike, rules)
-    for suit in range(4):
-        alike = unseen & of_suit(suit)
-        total += bits.size(alike) * suit_points(hand, alike & -alike, 0)
-    return total / bits.size(unseen)
+    """A kept hand's mean show, with any one of `unseen` as the up card."""
+    return mean_with(show(hand, 0, 0, rules), hand, unseen, rules)
 
 
 @inlined
@@ -227,6 +292,23 @@ def trailing_run(trail: int, rules: Rules) -> int:
             longest = length
         trail >>= 4
     return longest
+
+
+@inlined
+def may_peg(trail: int, count: int, rules: Rules) -> int:
+    """Every card that would peg if played next, and a few that would not."""
+    last, before = trail & 15, trail >> 4 & 15
+    cards = 15 << 4 * last >> 4 | of_value(LIMIT - count, rules)
+    if rules.fifteens:
+        cards |= of_value(max(15 - count, 0), rules)
+    else:
+        short = 7 - count + 7 * (count * 293 >> 11)
+        cards |= of_value(short, rules) | of_value(short + 7, rules)
+    if before and before != last:  # a run of n cards spans n - 1 steps
+        reach = rules.step * min(bits.highest(trail) // 4 + 1, LONGEST_RUN - 1)
+        low, high = max(max(last, before) - reach, 1), min(min(last, before) + reach, 13)
+        cards |= (1 << 4 * high) - 1 & -(1 << 4 * low - 4)
+    return cards
 
 
 @inlined

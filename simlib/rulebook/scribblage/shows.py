@@ -10,7 +10,7 @@ import numpy as np
 from simlib.authoring import FULL_PACK, Analysis, Line, bits, kernel, of_suit
 from simlib.rulebook.scribblage.outlook import seen_cards
 from simlib.rulebook.scribblage.play import legal, scribble_up
-from simlib.rulebook.scribblage.scoring import rank_points, suit_points
+from simlib.rulebook.scribblage.scoring import next_of_its_size, rank_points, suit_points
 from simlib.rulebook.scribblage.state import PASS, Phase, Private, Public, Rules, ScribbleUp
 from simlib.rulebook.scribblage.valuation import terms
 
@@ -49,8 +49,7 @@ def _mean_suit_points(hand: int, up: int, unseen: int, missing: int, turn: int, 
             cases += ways
         if not places:
             break
-        carried = places + (places & -places)  # Gosper's step to the next set of the same size
-        places = carried | (places ^ carried) >> bits.lowest(places) + 2
+        places = next_of_its_size(places)
     return total / cases
 
 

@@ -1,11 +1,17 @@
 """Vodka by rules of thumb. A hand is so many cards *short* if it needs that many new ones."""
 
+import numpy as np
+
 from simlib.authoring import (
+    Array,
     Mind,
     Parameter,
+    Record,
     Strategy,
     Wide,
+    array,
     bits,
+    blank,
     inlined,
     kernel,
     left_of,
@@ -34,6 +40,13 @@ PARAMETERS = {
     "shut": Parameter(1, 0, 1, "From 0.5, declare the Vodka that leaves the least to lay off"),
 }
 SWEEP, GRAB, BLIND, DRAW, CORE, SHED, SUITS, POISON, SHUT = range(len(PARAMETERS))
+
+
+class _Merits(Record):
+    of: Array = array(52, "Each card, as a discard", np.float64)
+
+
+_MERITS = _Merits.dtype()
 
 
 @inlined
@@ -96,22 +109,33 @@ def _merit(public: Public, hand: int, card: int, offered: int, mind: Mind) -> fl
     )
 
 
+@inlined
+def _foremost(cards: int, merits: Array) -> int:
+    """The highest card of those with the most merit."""
+    best, most = 0, -np.inf
+    while cards:
+        card, cards = bits.lowest(cards), bits.without_lowest(cards)
+        best, most = card if merits[card] >= most else best, max(most, merits[card])
+    return best
+
+
 @kernel
 def _best_discard(public: Public, hand: int, size: int, mind: Mind) -> int:
     rules = public.rules
     core = size - shortfall(hand, size, rules)
     offered = public.known[left_of(public, public.turn)] | top_of_pile(public, public.pile_size)
     offered *= rules.whole_pile != WholePile.NEVER
-    best, best_merit, untried = -1, 0.0, hand
+    merits, untried = blank(_MERITS).of, hand
     while untried:
-        card = bits.highest(untried)
+        card, untried = bits.lowest(untried), bits.without_lowest(untried)
+        merits[card] = _merit(public, hand, card, offered, mind)
+    untried = hand
+    while untried:  # the best first, since the test is dear
+        card = _foremost(untried, merits)
+        if not _follows(mind, CORE) or holds_vodka(hand ^ 1 << card, core, rules):
+            return card
         untried ^= 1 << card
-        merit = _merit(public, hand, card, offered, mind)
-        if (best < 0 or merit > best_merit) and (
-            not _follows(mind, CORE) or holds_vodka(hand ^ 1 << card, core, rules)
-        ):
-            best, best_merit = card, merit
-    return best
+    return -1
 
 
 @kernel

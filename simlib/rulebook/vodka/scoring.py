@@ -102,17 +102,18 @@ def offending(hand: int, rules: Rules) -> int:
 
 @inlined
 def _ranks_that_make_a_run(ranks: int, length: int) -> int:
-    found = 0
-    for place in range(length):
-        starts = CLUBS
-        for other in range(length):
-            if other != place:
-                starts &= ranks >> 4 * other
-        found |= starts << 4 * place
-    return found
+    """Bit 4r of `below2` is set if the two ranks below r are held, and so on."""
+    below1, above1 = ranks << 4, ranks >> 4
+    below2, above2 = below1 & ranks << 8, above1 & ranks >> 8
+    if length == 3:
+        return below2 | below1 & above1 | above2
+    below3, above3 = below2 & ranks << 12, above2 & ranks >> 12
+    if length == 4:
+        return below3 | below2 & above1 | below1 & above2 | above3
+    return below3 & (ranks << 16 | above1) | below2 & above2 | above3 & (below1 | ranks >> 16)
 
 
-@kernel
+@inlined
 def fitting(vodka: int, rules: Rules) -> int:
     """The cards of which any one could join a Vodka and leave it one."""
     running = _ranks_that_make_a_run(run_ranks(vodka, rules), rules.run_length)

@@ -1,6 +1,6 @@
 """Finding the Vodkas hidden in a heap of cards, such as a hand with the whole pile."""
 
-from simlib.authoring import CLUBS, bits, inlined, kernel, of_ranks, ranks_held, ranks_with
+from simlib.authoring import CLUBS, bits, inlined, kernel, of_ranks, ranks_held
 from simlib.rulebook.vodka.state import Rules
 
 # A card weighs its rank, from 1 for an ace, but no more than this.
@@ -22,26 +22,29 @@ def run_starts(ranks: int, length: int) -> int:
     return starts & starts >> 4 * (length - 3)
 
 
-@kernel
+@inlined
 def _room(cards: int, rules: Rules) -> int:
     """The most of `cards` that hold no set and no flush.
 
     Whichever suits we call full, no more can be kept than fill those and take two a rank from the
-    others. By the max-flow min-cut theorem, the least such limit can be reached.
+    others. By the max-flow min-cut theorem, the least such limit can be reached. Two a rank binds
+    only with one suit full, or none.
     """
-    most = bits.size(cards)
-    for full in range(16):
-        others = cards & ~(CLUBS * full)
-        two_a_rank = bits.size(ranks_held(others) | ranks_with(others, 2) << 1)
-        most = min(most, bits.size(full) * (rules.flush_size - 1) + two_a_rank)
-    return most
+    c, d, h, s = cards & CLUBS, cards >> 1 & CLUBS, cards >> 2 & CLUBS, cards >> 3 & CLUBS
+    size, full = bits.size(cards), rules.flush_size - 1
+    by_suits = thirds = saved = 0
+    for suit, others in ((c, d & h & s), (d, c & h & s), (h, c & d & s), (s, c & d & h)):
+        by_suits += min(bits.size(suit), full)
+        thirds += bits.size(others)
+        saved = max(saved, bits.size(suit) + bits.size(others) - full)
+    return min(by_suits, size - max(saved, thirds - 2 * bits.size(c & d & h & s)))
 
 
 @inlined
 def _weight(cards: int, scale: int, rules: Rules) -> int:
     """The most that they can weigh. Keeping all one can of the high ranks never costs room."""
-    total = 0
-    for rank in range(scale):
+    total = _room(cards, rules)
+    for rank in range(1, scale):
         total += _room(cards & -1 << 4 * rank, rules)
     return total
 
@@ -56,6 +59,7 @@ def _without_runs(cards: int, least: int, enough: int, scale: int, rules: Rules)
     while True:
         kept = cards & of_ranks((held ^ dropped) & ~(dropped >> HIGH_ACE))
         weight, starts = _weight(kept, scale, rules), run_starts(held ^ dropped, rules.run_length)
+        enough = enough if dropped else min(enough, weight)  # giving up ranks never adds weight
         if weight >= least and starts:
             dropped |= 1 << bits.lowest(starts) + 4 * (rules.run_length - 1)
             continue
@@ -71,15 +75,14 @@ def _without_runs(cards: int, least: int, enough: int, scale: int, rules: Rules)
             return best
 
 
-@kernel
+@inlined
 def _trimmed(kept: int, weight: int, scale: int, rules: Rules) -> int:
     """Drop every card that `weight` can be reached without, which leaves no set or flush."""
-    untried = kept
-    while untried:
+    untried, fewest = kept, weight if scale == _BY_NUMBER else 0
+    while untried and bits.size(kept) > fewest:
         card = 1 << bits.highest(untried)
         untried ^= card
-        if _weight(kept ^ card, scale, rules) >= weight:
-            kept ^= card
+        kept ^= card & -int(_weight(kept ^ card, scale, rules) >= weight)
     return kept
 
 

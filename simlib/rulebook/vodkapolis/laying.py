@@ -1,14 +1,15 @@
 """Choosing what to lay, by what it would leave in the hand."""
 
-from simlib.authoring import Wide, blank, copy, inlined, kernel, wide
+from simlib.authoring import Wide, inlined, kernel, wide
 from simlib.rulebook.vodkapolis.melds import (
+    Tally,
     cards_on,
-    fitting,
     lines_through,
-    lose,
     makes_triple,
     shared_lines,
     tally,
+    tally_with,
+    thrice_without,
 )
 from simlib.rulebook.vodkapolis.scoring import earnings, wild_values
 from simlib.rulebook.vodkapolis.state import FULL_MELD, NEW_MELD, Private, Public, Rules
@@ -16,6 +17,7 @@ from simlib.rulebook.vodkapolis.state import FULL_MELD, NEW_MELD, Private, Publi
 Weights = tuple[float, float, float]  # of a card stranded, a wild spent, and a card in a triple
 
 MOST_TRIED = 200  # a huge hand holds thousands of melds, and can spare any of them
+_NONE = (wide.EMPTY, wide.EMPTY, wide.EMPTY)
 _WORST = -1e9
 _TIE_BREAK = 0.001  # for each point earned
 
@@ -28,9 +30,10 @@ def stranded(hand: Wide, thrice: Wide, wanted: Wide, rules: Rules) -> int:
     return wide.size(wide.minus(hand, wanted))
 
 
-@kernel
+@inlined
 def _merit(
     laid: Wide,
+    gone: Tally,
     meld: Wide,
     shared: Wide,
     private: Private,
@@ -38,18 +41,25 @@ def _merit(
     rules: Rules,
     weights: Weights,
 ) -> float:
-    """Of laying some cards to make `meld`, while the other melds want `wanted`."""
-    rest, leaving = blank(private), wide.common(laid, wide.load(private.hand))
-    copy(rest, private)
-    while not wide.is_empty(leaving):
-        lose(rest, wide.lowest(leaving), rules)
-        leaving = wide.without_lowest(leaving)
-    wanted = wide.union(wanted, fitting(meld, shared, rules))
-    stuck = max(stranded(wide.load(rest.hand), tally(rest)[2], wanted, rules), 1)  # one is thrown
+    """Of laying some cards to make `meld`, while the other melds want `wanted`.
+
+    `gone` counts those of them that are still in the hand.
+    """
+    rest = wide.minus(wide.load(private.hand), laid)
+    room, many = -int(wide.size(meld) < FULL_MELD), -int(wide.size(rest) > NEW_MELD)
+    kept = wide.common(thrice_without(private, gone), (many, many))
+    layable = cards_on(wide.union(kept, wide.common(shared, (room, room))), rules)
+    stuck = max(wide.size(wide.minus(rest, wide.union(wanted, layable))), 1)  # one is thrown
     planning, thrift, triples = weights
     triple = makes_triple(shared)
     gain = triples * triple * wide.size(laid) + _TIE_BREAK * earnings(laid, meld, triple, rules)
     return gain - planning * stuck - thrift * wild_values(laid, rules)
+
+
+@inlined
+def _leaving(gone: Tally, card: int, private: Private, rules: Rules) -> Tally:
+    """A card that is already being laid has left the hand."""
+    return tally_with(gone, card, rules) if wide.has(wide.load(private.hand), card) else gone
 
 
 @inlined
@@ -76,11 +86,13 @@ def best_meld(public: Public, private: Private, weights: Weights) -> Wide:
             later = wide.remove(later, second)
             lines = wide.common(lines_through(first, rules), lines_through(second, rules))
             thirds = wide.common(later, cards_on(lines, rules))
+            pair = _leaving(_leaving(_NONE, first, private, rules), second, private, rules)
             while not wide.is_empty(thirds):
                 third, thirds = wide.lowest(thirds), wide.without_lowest(thirds)
                 meld = wide.add(wide.add(wide.single(first), second), third)
                 shared = wide.common(lines, lines_through(third, rules))
-                merit = _merit(meld, meld, shared, private, wanted, rules, weights)
+                gone = tally_with(pair, third, rules)
+                merit = _merit(meld, gone, meld, shared, private, wanted, rules, weights)
                 if merit > most:
                     best, most = meld, merit
                 tried += 1
@@ -105,7 +117,8 @@ def best_addition(
         while not wide.is_empty(fits):
             card, fits = wide.lowest(fits), wide.without_lowest(fits)
             grown, shared = wide.add(meld, card), wide.common(lines, lines_through(card, rules))
-            merit = _merit(wide.single(card), grown, shared, private, wanted, rules, weights)
+            gone = _leaving(_NONE, card, private, rules)
+            merit = _merit(wide.single(card), gone, grown, shared, private, wanted, rules, weights)
             if merit > most:
                 best, most = (card, place), merit
     return best

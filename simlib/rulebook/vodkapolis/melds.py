@@ -176,6 +176,22 @@ def tally(private: Private) -> Tally:
 
 
 @inlined
+def thrice_without(private: Private, gone: Tally) -> Wide:
+    """The lines that a hand would still hold thrice, without up to three of its cards."""
+    ones, twos, fours = (
+        wide.load(private.lines[0]),
+        wide.load(private.lines[1]),
+        wide.load(private.lines[2]),
+    )
+    six = wide.common(fours, twos)
+    for digit in range(3, DIGITS):
+        six = wide.union(six, wide.load(private.lines[digit]))
+    found = wide.union(six, wide.minus(wide.common(fours, ones), gone[2]))
+    found = wide.union(found, wide.minus(fours, gone[1]))
+    return wide.union(found, wide.minus(wide.common(ones, twos), gone[0]))
+
+
+@inlined
 def is_on(card: int, lines: Wide, rules: Rules) -> bool:
     return not wide.is_empty(wide.common(lines, lines_through(card, rules)))
 

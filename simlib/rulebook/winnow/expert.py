@@ -1,9 +1,15 @@
 """Winnow by rules of thumb."""
 
-from simlib.authoring import Mind, Parameter, Strategy, Wide, inlined, kernel, pick, wide
-from simlib.rulebook.winnow.greedy import most_points, scoring_cards
+from simlib.authoring import Mind, Parameter, Strategy, Wide, bits, inlined, kernel, pick, wide
+from simlib.rulebook.winnow.greedy import (
+    Levels,
+    cards_by_points,
+    highest_level,
+    of_hefts,
+    scoring_cards,
+)
 from simlib.rulebook.winnow.play import pocket_of
-from simlib.rulebook.winnow.scoring import FIRST_TRUMP, KING, TORO_POINTS, Pocket, points
+from simlib.rulebook.winnow.scoring import FIRST_TRUMP, KING, TORO_POINTS, heft, is_suited, suit_of
 from simlib.rulebook.winnow.state import PLAYS, SEATS, Draw, Private, Public
 
 PARAMETERS = {
@@ -18,9 +24,8 @@ _HEAVIEST = (KING - 1,) * 3  # three kings, which nothing outweighs
 
 
 @inlined
-def _promise(public: Public, pocket: Pocket, cards: Wide, mind: Mind) -> float:
-    """What `pocket` sets up for the next play, which will be one of `cards`."""
-    toro, propore, _ = scoring_cards(pocket, pocket, public.rules)
+def _promise(toro: Wide, propore: Wide, cards: Wide, mind: Mind) -> float:
+    """What it counts that these would make those tricks at the next play, one of `cards`."""
     toro, propore = wide.common(toro, cards), wide.common(propore, cards)
     promise = 0.0
     if mind.parameters[TORO] and not wide.is_empty(toro):
@@ -29,34 +34,62 @@ def _promise(public: Public, pocket: Pocket, cards: Wide, mind: Mind) -> float:
 
 
 @inlined
-def _threat(public: Public, pocket: Pocket, rival: Pocket, replies: Wide, mind: Mind) -> float:
-    """What the opponent's best reply to `pocket` counts."""
-    runs = most_points(rival, _HEAVIEST, replies, public.rules)
-    aria = most_points(rival, pocket, replies, public.rules) - runs
+def _threat(without_aria: Levels, with_aria: Levels, replies: Wide, mind: Mind) -> float:
+    """What the opponent's best reply counts."""
+    runs = highest_level(without_aria, replies)
+    aria = highest_level(with_aria, replies) - runs
     return mind.parameters[BLOCK] * runs + mind.parameters[OUTWEIGH] * aria
+
+
+@inlined
+def _last_of(cards: Wide) -> int:
+    """The suited card, if any, without which there would be none of these."""
+    return cards[0] & -int(wide.size(cards) == 1)
 
 
 @kernel
 def expert(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
+    """Cards of one heft are weighed together, apart from those that suit or scarcity sets apart."""
     rules, to_come = public.rules, SEATS * PLAYS - public.turns - 1
     held, rival = pocket_of(public, private.seat), pocket_of(public, 1 - private.seat)
     replies = wide.minus(wide.load(public.unspent), wide.load(private.hand))
-    best, best_merit, untried = wide.EMPTY, 0.0, moves
-    while not wide.is_empty(untried):
-        card = wide.lowest(untried)
-        alike = wide.single(card) if card < FIRST_TRUMP else untried  # the trumps come last
-        untried = wide.minus(untried, alike)
-        spent = wide.EMPTY if rules.draw == Draw.REUSABLE else wide.single(card)
-        pocket = held[1], held[2], card
-        merit = float(points(pocket, rival, rules))
-        if to_come >= 1:
-            merit -= _threat(public, pocket, rival, wide.minus(replies, spent), mind)
-        if to_come >= 2:
-            merit += _promise(public, pocket, wide.minus(moves, spent), mind)
-        if wide.is_empty(best) or merit > best_merit:
-            best, best_merit = alike, merit
-        elif merit == best_merit:
-            best = wide.union(best, alike)
+    now, without_aria = (
+        cards_by_points(held, rival, rules),
+        cards_by_points(rival, _HEAVIEST, rules),
+    )
+    own_suit = KING * suit_of(held[2]) if is_suited(held[2]) else 0
+    scarce = 0
+    for level in without_aria:
+        scarce |= _last_of(wide.common(level, replies))
+    best, best_merit, rest = wide.EMPTY, -1e9, moves
+    while not wide.is_empty(rest):
+        weight = heft(wide.lowest(rest))
+        untried = wide.common(rest, of_hefts(1 << weight))
+        rest = wide.minus(rest, untried)
+        in_suit = own_suit + weight - 1 if weight else FIRST_TRUMP
+        pocket = held[1], held[2], in_suit
+        with_aria = cards_by_points(rival, pocket, rules)
+        toro, propore, _ = scoring_cards(pocket, pocket, rules)
+        apart = 1 << in_suit | scarce | _last_of(wide.common(toro, moves))
+        for level in with_aria:
+            apart |= _last_of(wide.common(level, replies))
+        while not wide.is_empty(untried):
+            card = wide.lowest(untried)
+            alike = untried
+            if weight:
+                alike = (1 << card if bits.has(apart, card) else untried[0] & ~apart), 0
+            untried = wide.minus(untried, alike)
+            spent = wide.EMPTY if rules.draw == Draw.REUSABLE else wide.single(card)
+            merit = float(highest_level(now, wide.single(card)))
+            if to_come >= 1:
+                merit -= _threat(without_aria, with_aria, wide.minus(replies, spent), mind)
+            if to_come >= 2:
+                suited = propore if card == in_suit else wide.EMPTY
+                merit += _promise(toro, suited, wide.minus(moves, spent), mind)
+            if merit > best_merit:
+                best, best_merit = alike, merit
+            elif merit == best_merit:
+                best = wide.union(best, alike)
     return pick(mind, best)
 
 

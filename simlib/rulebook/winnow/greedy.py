@@ -18,6 +18,8 @@ _ONE_SUIT = 2**KING - 1
 _ACES = bits.mask_of(range(0, FIRST_TRUMP, KING))
 _TRUMPS = wide.mask_of(TAROT.cards[FIRST_TRUMP:])
 
+Levels = tuple[Wide, Wide, Wide, Wide]
+
 
 @inlined
 def of_hefts(hefts: int) -> Wide:
@@ -48,7 +50,7 @@ def scoring_cards(pocket: Pocket, rival: Pocket, rules: Rules) -> tuple[Wide, Wi
 
 
 @inlined
-def cards_by_points(pocket: Pocket, rival: Pocket, rules: Rules) -> tuple[Wide, Wide, Wide, Wide]:
+def cards_by_points(pocket: Pocket, rival: Pocket, rules: Rules) -> Levels:
     """The cards that would score at least 1, 2, 3 and 4 if played next."""
     toro, propore, aria = scoring_cards(pocket, rival, rules)
     one, two = wide.union(propore, aria), wide.common(propore, aria)
@@ -61,12 +63,20 @@ def cards_by_points(pocket: Pocket, rival: Pocket, rules: Rules) -> tuple[Wide, 
 
 
 @inlined
+def _meet(some: Wide, others: Wide) -> int:
+    return int(not wide.is_empty(wide.common(some, others)))
+
+
+@inlined
 def most_points(pocket: Pocket, rival: Pocket, cards: Wide, rules: Rules) -> int:
     """The most that any of `cards` would score if played next."""
-    most = 0
-    for scoring in cards_by_points(pocket, rival, rules):
-        most += not wide.is_empty(wide.common(scoring, cards))
-    return most
+    return highest_level(cards_by_points(pocket, rival, rules), cards)
+
+
+@inlined
+def highest_level(levels: Levels, cards: Wide) -> int:
+    one, two, three, four = levels
+    return _meet(one, cards) + _meet(two, cards) + _meet(three, cards) + _meet(four, cards)
 
 
 @inlined
