@@ -386,7 +386,8 @@ def test_a_game_with_no_strategy_advice_or_options_is_promised_none(tmp_path):
     assert ran.code == 0, ran.err
     assert json.loads(ran.out) == ["hand-odds", "ladder", "headroom", "seats"]
     for name in ("topper", "index"):
-        words = re.sub(r"<style>.*?</style>|<[^>]*>", "", page(f"out/{name}.html"), flags=re.S)
+        unseen = r"<(style|script)\b.*?</\1>|<[^>]*>"
+        words = re.sub(unseen, "", page(f"out/{name}.html"), flags=re.S)
         absent = "expert|greedy|[Cc]rib|ruling|option|advice|too many|Little-known|of the 1 "
         assert not re.findall(absent, words)
     report = page("out/topper.html")

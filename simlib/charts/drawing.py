@@ -20,6 +20,7 @@ from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
 from simlib.charts import style
+from simlib.charts.cards import in_colour
 from simlib.charts.data import AlongAxis, ChartData, InGrid, InPlane, InRows, Series
 from simlib.charts.fonts import fallback_for
 from simlib.charts.numbers import decimals, fixed
@@ -55,7 +56,7 @@ def figure(chart: ChartData, width: float) -> Figure:
 
 @lru_cache(maxsize=256)
 def svg(chart: ChartData, width: float) -> str:
-    return style.small_svg(draw(chart, width))
+    return in_colour(style.small_svg(draw(chart, width)))
 
 
 def image(png: str, width: float, height: float) -> Figure:

@@ -218,7 +218,7 @@ def batch_report(
     if scale < 1:
         opening.insert(0, f"**A trial.** Every count is {scale:g} times what the recipe asks for.")
     if len(findings) > 1:
-        opening.append(model.Digest(findings))
+        opening.append(model.Digest({"": findings}))
     if opening:
         sections.insert(0, Section("summary", "Summary", opening))
     method: list[Block] = [

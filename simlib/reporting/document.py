@@ -10,7 +10,7 @@ Text is prose, as `studies.wording` describes it, so a user's text goes through 
 text is ever read as HTML or Typst.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple, TypedDict
 
@@ -67,19 +67,21 @@ class Links:
 
 @dataclass(frozen=True)
 class Digest:
-    """Numbered questions, each linked to its section, with their answers.
+    """Questions, each linked to its section, with their answers. In a PDF they fit the first page.
 
-    In a PDF they fill the first page, and serve as its contents.
+    They come in groups, by heading.
     """
 
-    entries: Sequence[tuple[Link, str]]
+    groups: Mapping[str, Sequence[tuple[Link, str]]]
 
 
 @dataclass(frozen=True)
 class Crib:
-    """Tips, which the PDF shrinks if it must to fit them on one page."""
+    """A sheet for the table, which the PDF shrinks if it must to fit one page."""
 
     tips: Sequence[Tip]
+    reminders: Sequence[tuple[str, str]] = ()
+    tables: Sequence[DataTable] = ()
 
 
 Block = (
@@ -118,5 +120,6 @@ class Document:
     kicker: str = ""
     standfirst: str = ""  # a sentence under the title
     byline: str = ""
+    has_contents: bool = False  # whether a PDF with a digest lists its sections too, after page 2
     links: Sequence[Link] = ()  # at the head of the HTML
     summary: Summary | None = None  # kept in the HTML, for `html.summary_in`

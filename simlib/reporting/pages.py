@@ -13,11 +13,16 @@ from simlib.reporting import document as model
 from simlib.reporting.document import Block, Document, Link, Section
 from simlib.reporting.markdown import section_of
 from simlib.reporting.method import ON_INTERVALS, Findings, house_rules, method, on_command_line
+from simlib.rulebook.reminders import IN_TWO_SENTENCES, reminders
 from simlib.strategies.weights_file import MASTER, master_of
-from simlib.studies.study import Context, DataTable, Finding, Study
+from simlib.studies.registry import front_page
+from simlib.studies.stronger_play import BETTER_PLAY
+from simlib.studies.study import Context, DataTable, Finding, Study, Tip
 from simlib.studies.user import UserStudy
-from simlib.studies.wording import listing, plural
+from simlib.studies.wording import in_round_figures, listing, plural
 
+_PLAYING, _DESIGNERS, _CHECK, _OWN = "For players", "For designers", "A check", "Your own"
+_MATTERS, _MOST_TIPS = 0.03, 7  # a tip's share of the largest
 _PLAYERS = {
     "random": "makes any legal move",
     "greedy": "plays as a beginner would",
@@ -49,19 +54,56 @@ def _byline(context: Context) -> str:
     return f"{plural(context.players, 'player')} · {table} · {context.effort} effort"
 
 
-def _crib_sheet(context: Context, findings: Findings) -> list[Section]:
-    """There is none if no study gives advice."""
-    title = rulebook.find(context.game).title
+def _tips_that_matter(findings: Findings) -> list[Tip]:
+    """Only tips in the unit of the rules of thumb can be set beside one another."""
     thumb_first = sorted(findings, key=lambda pair: pair[0].name != "rules-of-thumb")
     tips = [tip for _, finding in thumb_first for tip in finding.tips]
+    tips = sorted(
+        (one for one in tips if one.unit == tips[0].unit), key=lambda one: -one.worth.value
+    )
+    return [one for one in tips if one.worth.value >= _MATTERS * tips[0].worth.value][:_MOST_TIPS]
+
+
+def _crib_sheet(context: Context, findings: Findings) -> list[Section]:
+    """There is none if no study gives advice."""
+    tips = _tips_that_matter([pair for pair in findings if not isinstance(pair[0], UserStudy)])
+    tips += [tip for one, found in findings if isinstance(one, UserStudy) for tip in found.tips]
+    tables = [table for _, finding in findings for table in finding.crib_tables]
     note = (
-        f"{_byline(context)}. Beside each tip is what following it gains, with a 95% interval. "
-        "The gains do not simply add up."
+        f"{_byline(context)}. A gain has its 95% margin of error, and gains do not simply add up."
     )
-    blocks: list[Block] = [model.Note(note), model.Crib(tips)]
-    return (
-        [Section("crib-sheet", "Crib sheet", blocks, kicker=title, own_page=True)] if tips else []
+    if context.rules:
+        note += " The examples follow the standard rules."
+    blocks: list[Block] = [model.Note(note), model.Crib(tips, reminders(context.setup), tables)]
+    sheet = Section(
+        "crib-sheet", "Crib sheet", blocks, kicker=context.setup.game.title, own_page=True
     )
+    return [sheet] if tips or tables else []
+
+
+def _audience(study: Study) -> str:
+    return _OWN if isinstance(study, UserStudy) else _DESIGNERS if study.for_designers else _PLAYING
+
+
+def _front_page(context: Context, findings: Findings) -> Section:
+    game = context.setup.game
+    chosen = [
+        name for name in front_page(game.name) if any(one.name == name for one, _ in findings)
+    ]
+    places = {name: place for place, name in enumerate([*chosen, BETTER_PLAY])}
+    groups: dict[str, list[tuple[Link, str]]] = {_PLAYING: [], _DESIGNERS: [], _CHECK: [], _OWN: []}
+    for one, found in sorted(findings, key=lambda pair: places.get(pair[0].name, len(places))):
+        link = Link(one.question, f"#study-{one.name}")
+        if isinstance(one, UserStudy):
+            groups[_OWN].append((link, found.answer))
+        elif one.name in places or not chosen:
+            group = _CHECK if one.name == BETTER_PLAY else _audience(one)
+            groups[group].append((link, in_round_figures(found.answer)))
+    key = f"{_players([game])} Figures here are rounded: each study has them with their intervals."
+    if any("edge" in answer for _, answer in groups[_DESIGNERS]):
+        key += " A seat's edge is its share of wins above an even share."
+    blocks: list[Block] = [IN_TWO_SENTENCES[game.name]] if game.name in IN_TWO_SENTENCES else []
+    return Section("findings", "Findings", [*blocks, model.Digest(groups), model.Note(key)])
 
 
 def _how_to_play(game: Game) -> str:
@@ -101,30 +143,37 @@ def finding_blocks(finding: Finding) -> list[Block]:
 
 
 def _study(number: int, study: Study, finding: Finding) -> Section:
-    kicker = f"Study {number}" + (" · your own" if isinstance(study, UserStudy) else "")
+    kicker = f"Study {number} · {_audience(study).lower()}"
     return Section(f"study-{study.name}", study.question, finding_blocks(finding), kicker=kicker)
 
 
 def game_report(context: Context, findings: Findings) -> Document:
     game = rulebook.find(context.game)
-    digest = [(Link(one.question, f"#study-{one.name}"), found.answer) for one, found in findings]
-    key = f"{_players([game])} A range in brackets is a 95% interval."
+    in_order = sorted(
+        findings, key=lambda pair: [_PLAYING, _DESIGNERS, _OWN].index(_audience(pair[0]))
+    )
     headline, finding = findings[0]
     brief = replace(
-        finding, paragraphs=(), tips=(), charts=finding.charts[:1], tables=finding.tables[:1]
+        finding,
+        paragraphs=(),
+        tips=(),
+        crib_tables=(),
+        charts=finding.charts[:1],
+        tables=finding.tables[:1],
     )
     return Document(
         game.title,
         [
-            Section("findings", "Findings", [model.Digest(digest), model.Note(key)]),
+            _front_page(context, findings),
             *_crib_sheet(context, findings),
             *_rules(context),
-            *(_study(number, *pair) for number, pair in enumerate(findings, 1)),
+            *(_study(number, *pair) for number, pair in enumerate(in_order, 1)),
             method(context, findings),
         ],
         kicker="A strategy report",
         standfirst=game.summary,
         byline=_byline(context),
+        has_contents=True,
         links=[Link("All games", "index.html"), Link("PDF", f"{game.name}.pdf")],
         summary={
             "game": game.name,
@@ -154,7 +203,10 @@ def index_section(summary: model.Summary) -> Section:
 
 def index(sections: Sequence[Section]) -> Document:
     digest = [
-        (Link(f"{section.kicker} · {section.title}", f"#{section.name}"), block.text)
+        (
+            Link(f"{section.kicker} · {section.title}", f"#{section.name}"),
+            in_round_figures(block.text),
+        )
         for section in sections
         for block in section.blocks
         if isinstance(block, model.Answer)
@@ -162,7 +214,7 @@ def index(sections: Sequence[Section]) -> Document:
     games = [rulebook.find(section.name) for section in sections]
     key = _players(games)
     are_ours = all(game.name in rulebook.GAMES for game in games)
-    findings = Section("findings", "Findings", [model.Digest(digest), key, ON_INTERVALS])
+    findings = Section("findings", "Findings", [model.Digest({"": digest}), key, ON_INTERVALS])
     return Document(
         "Little-known card games, measured" if are_ours else "Card games, measured",
         [findings, *sections],

@@ -18,14 +18,14 @@ from simlib.inputs.errors import InputError
 from simlib.inputs.files import FileInUseError, write_atomically
 from simlib.reporting import html, pages, pdf
 from simlib.reporting.document import Document, Summary
-from simlib.reporting.method import Findings, house_rules
+from simlib.reporting.method import house_rules
+from simlib.reporting.side_by_side import answered, as_prepared
 from simlib.results.result import Result
 from simlib.runs.progress import say
 from simlib.studies import registry
-from simlib.studies.cache import finding_of
 from simlib.studies.study import Context, Study
 from simlib.studies.user import NamedStudy, UserStudy, read_study
-from simlib.studies.wording import listing, unmarked
+from simlib.studies.wording import listing
 
 OUT = "reports"
 
@@ -122,19 +122,9 @@ def _user_studies(given: object, games: Sequence[str]) -> list[UserStudy]:
     return studies
 
 
-def _answered(context: Context, studies: Sequence[Study], kind: str = "") -> Findings:
-    findings = []
-    for number, study in enumerate(studies, 1):
-        say(f"{context.game}{kind} {number}/{len(studies)}: {unmarked(study.question)}")
-        findings.append((study, finding_of(study, context)))
-    return findings
-
-
-def _write_game(context: Context, added: Findings, folder: Path) -> list[Path]:
-    asked = registry.listed(context.game)
-    studies = [one for one in asked if all(other.covers != one.name for other in asked)]
-    findings = [*_answered(context, studies), *added]
-    return write(pages.game_report(context, findings), folder, context.game)
+def _reported(game: str) -> list[Study]:
+    asked = registry.listed(game)
+    return [one for one in asked if all(other.covers != one.name for other in asked)]
 
 
 def _write_index(folder: Path) -> list[Path]:
@@ -188,13 +178,17 @@ def report(
     prepare(folder, ["index", *names])
     for note in notes:
         say(note)
-    files: list[Path] = []
+    written: dict[str, list[Path]] = {name: [] for name in ["index", *names]}
     # These are the likeliest to fail, so they go before the long work and before any writing.
-    added = [_answered(context, users, ", your own") for context in contexts]
-    for context, findings in zip(contexts, added, strict=True):
-        files += _write_game(context, findings, folder)
-        index = _write_index(folder)  # after each game, so that an interruption leaves it right
-    rows = [(path.stem, path.suffix[1:], str(path), path.stat().st_size) for path in index + files]
+    added = {one.game: answered(one, users, ", your own") for one in contexts}
+    with as_prepared([(one, _reported(one.game)) for one in contexts]) as prepared:
+        for context in prepared:
+            game = context.game
+            findings = [*answered(context, _reported(game)), *added[game]]
+            written[game] = write(pages.game_report(context, findings), folder, game)
+            written["index"] = _write_index(folder)  # now, so that an interruption leaves it right
+    files = [path for paths in written.values() for path in paths]
+    rows = [(path.stem, path.suffix[1:], str(path), path.stat().st_size) for path in files]
     table = pd.DataFrame(rows, columns=["report", "format", "path", "bytes"])
     title, first = f"Reports in {folder}", contexts[0]
     return Result(table, title, notes, out=str(folder), effort=first.effort, seed=first.seed)

@@ -1,5 +1,6 @@
 """A document as plain data, with all its text parsed and rounded, for the two templates."""
 
+import math
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -8,7 +9,7 @@ import pandas as pd
 
 from simlib import __version__
 from simlib.charts.kinds import Chart, Image
-from simlib.charts.numbers import written
+from simlib.charts.numbers import fixed
 from simlib.reporting import document as model
 from simlib.reporting import markdown
 from simlib.reporting.markdown import Node
@@ -16,6 +17,8 @@ from simlib.reporting.spans import Span, clean, spans
 from simlib.results.display import as_csv
 from simlib.studies.study import DataTable, Tip, drawable
 from simlib.studies.wording import unmarked
+
+_NARROW = 8  # columns of a table that can stand beside another
 
 
 def tree(document: model.Document) -> dict[str, Any]:
@@ -25,6 +28,7 @@ def tree(document: model.Document) -> dict[str, Any]:
         "standfirst": spans(document.standfirst),
         "byline": spans(document.byline),
         "links": [_link(link) for link in document.links],
+        "has_contents": document.has_contents,
         "version": __version__,
         "sections": [
             {
@@ -60,9 +64,40 @@ def _link(link: model.Link) -> Node:
 
 
 def _tip(tip: Tip) -> Node:
-    worth, interval = written(*tip.worth, percent=tip.percent, signed=True)
-    texts = {name: spans(getattr(tip, name)) for name in ("advice", "unit", "against")}
-    return {**texts, "worth": worth, "interval": interval or "exact"}
+    """In round figures, with the margin of error rounded up to match."""
+    value, margin = (
+        one * (100 if tip.percent else 1) for one in (tip.worth.value, tip.worth.half_width)
+    )
+    places = (
+        0 if abs(value) >= 9.95 else 1 if abs(value) >= 0.95 else 2 if abs(value) >= 0.01 else 3
+    )
+    rounded = math.ceil(margin * 10**places) / 10**places if math.isfinite(margin) else margin
+    return {
+        "advice": spans(tip.advice),
+        "example": spans(tip.example),
+        "worth": fixed(value, places, signed=True) + "%" * tip.percent,
+        "margin": f"±{fixed(rounded, places)}" if margin else "exact",
+    }
+
+
+def _is_wide(columns: list[Node]) -> bool:
+    return len(columns) > _NARROW or not all(one["is_figures"] for one in columns[1:])
+
+
+def _crib(crib: model.Crib) -> Node:
+    groups: dict[str, list[Node]] = {}
+    for tip in crib.tips:
+        unit = tip.unit.removeprefix("in ")
+        groups.setdefault(f"Gain in {unit}, against {tip.against}", []).append(_tip(tip))
+    return {
+        "kind": "crib",
+        "reminders": [{"term": spans(term), "spans": spans(text)} for term, text in crib.reminders],
+        "groups": [{"unit": spans(unit), "tips": tips} for unit, tips in groups.items()],
+        "tables": [
+            table | {"is_wide": _is_wide(table["columns"])} for table in map(_table, crib.tables)
+        ],
+        "lines": len(crib.reminders) + 2.5 * len(crib.tips) + 4 * len(crib.tables),
+    }
 
 
 def _table(whole: DataTable) -> Node:
@@ -76,6 +111,7 @@ def _table(whole: DataTable) -> Node:
             {
                 "heading": spans(name),
                 "numeric": numeric,
+                "is_figures": all(re.fullmatch(r"[\d.,%+−–]+", text) for text, _ in cells),
                 "cells": [{"spans": spans(text), "interval": ends} for text, ends in cells],
             }
             for name, numeric, cells in table.columns()
@@ -105,11 +141,18 @@ def _nodes(block: model.Block) -> list[Node]:
             return [_with_csv(node) for node in markdown.nodes(text)]
         case model.Links(links):
             return [{"kind": "links", "links": [_link(link) for link in links]}]
-        case model.Digest(entries):
-            listed = [{**_link(link), "answer": spans(answer)} for link, answer in entries]
-            return [{"kind": "digest", "entries": listed}]
-        case model.Crib(tips):
-            return [{"kind": "crib", "tips": [_tip(tip) for tip in tips]}]
+        case model.Digest(groups):
+            listed = [
+                {
+                    "title": title,
+                    "entries": [{**_link(link), "answer": spans(text)} for link, text in entries],
+                }
+                for title, entries in groups.items()
+                if entries
+            ]
+            return [{"kind": "digest", "groups": listed}]
+        case model.Crib():
+            return [_crib(block)]
         case Chart():
             chart = drawable(block)
             redrawn = not isinstance(chart, Image)  # for a phone

@@ -4,6 +4,7 @@ import re
 from html import escape
 from typing import NamedTuple
 
+from simlib.charts.cards import INKS
 from simlib.core.packs import COLOURS, SHAPES, STANDARD, SUIT_SIGNS, TAROT, TRIPLE_TOPPER
 
 _SUITS = {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades"}
@@ -13,13 +14,6 @@ _TAROT_SUITS = {
     "co": ("coins", "◉", "yellow"),
     "sw": ("swords", "†", "blue"),
     "ba": ("batons", "❙", "green"),
-}
-_INKS = {
-    "black": "#1b1f24",
-    "red": "#c0261b",
-    "blue": "#0065a3",
-    "green": "#00775a",
-    "yellow": "#946a00",
 }
 _FRAME = "background:#fff;border:1px solid #b4bac1;border-radius:3px;padding:0 2px"
 
@@ -56,7 +50,7 @@ def face(name: str) -> Face | None:
 def _drawn(word: re.Match[str]) -> str:
     if not (card := face(word[0])):
         return word[0]
-    style = f"color:{_INKS[card.colour]};{_FRAME}"
+    style = f"color:{INKS[card.colour]};{_FRAME}"
     inside = f"{card.text}<small>{card.letters}</small>{card.sign}&#xfe0e;"
     return f'<span title="{card.words}" style="{style}">{inside}</span>'
 

@@ -55,5 +55,15 @@ def progress(total: int, noun: str, title: str = "") -> Iterator[Callable[[int],
         _inside.reset(token)
 
 
+@contextmanager
+def without_progress() -> Iterator[None]:
+    """For work that nobody at the terminal is waiting for."""
+    token = _inside.set(True)
+    try:
+        yield
+    finally:
+        _inside.reset(token)
+
+
 def say(news: str) -> None:
     print(f"simlib: {printable(news)}", file=sys.stderr, flush=True)

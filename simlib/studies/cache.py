@@ -1,8 +1,10 @@
 """Finished studies, kept as JSON. A damaged or unwritable cache only costs time."""
 
 import json
+import os
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from simlib import rulebook
 from simlib.compiler.cache import cache_folder
@@ -20,23 +22,45 @@ def reach_of(study: Study, game: Game) -> object:
     return study, master_of(game), [OwnModule(module) for module in rulebook.GAMES.values()]
 
 
+def _shelf(study: Study, context: Context) -> tuple[Path, str] | None:
+    """The study's file and the digest of its code; or None if it cannot be kept."""
+    if isinstance(study, UserStudy) or not all(isinstance(one, str) for one in context.strategies):
+        return None
+    game = rulebook.find(context.game)
+    code = fingerprint(reach_of(study, game), game, optimiser_settings())
+    name = f"{study.name}-{digest(replace(context, workers=None))}.json"
+    return None if code.doubt else (cache_folder() / "studies" / context.game / name, code.digest)
+
+
+def _kept(path: Path, code: str) -> Finding | None:
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        kept = json.loads(path.read_bytes())
+        if kept["check"] == digest(code, kept["finding"]):
+            return Finding.from_json(kept["finding"])
+    return None
+
+
+def can_keep() -> bool:
+    with suppress(OSError):
+        cache_folder().mkdir(parents=True, exist_ok=True)
+    return cache_folder().is_dir() and os.access(cache_folder(), os.W_OK)
+
+
+def is_kept(study: Study, context: Context) -> bool:
+    return bool((shelf := _shelf(study, context)) and _kept(*shelf))
+
+
 def finding_of(study: Study, context: Context) -> Finding:
     """The finding, from the cache if it is there. It has been through JSON either way."""
     if isinstance(study, UserStudy):
         return study.run(context)
-    game = rulebook.find(context.game)
-    code = fingerprint(reach_of(study, game), game, optimiser_settings())
-    if code.doubt or not all(isinstance(one, str) for one in context.strategies):
-        return Finding.from_json(study.run(context).to_json())
-    inputs = digest(replace(context, workers=None))
-    path = cache_folder() / "studies" / context.game / f"{study.name}-{inputs}.json"
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        kept = json.loads(path.read_bytes())
-        if kept["check"] == digest(code.digest, kept["finding"]):
-            return Finding.from_json(kept["finding"])
+    if (shelf := _shelf(study, context)) and (kept := _kept(*shelf)):
+        return kept
     text = study.run(context).to_json()
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        kept = {"check": digest(code.digest, text), "finding": text}
-        write_atomically(path, json.dumps(kept).encode())
+    if shelf:
+        path, code = shelf
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            kept_text = json.dumps({"check": digest(code, text), "finding": text})
+            write_atomically(path, kept_text.encode())
     return Finding.from_json(text)

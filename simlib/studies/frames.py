@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from simlib.charts.kinds import Series
+from simlib.charts.numbers import fixed
 from simlib.stats.intervals import Estimate
+from simlib.studies.study import DataTable
 
 Label = TypeVar("Label", bound=Hashable)
 
@@ -48,3 +50,17 @@ def frame_by(
 
 def series(name: str, estimates: Iterable[Estimate]) -> Series:
     return Series(name, *_ends(estimates))
+
+
+def crib_table(
+    title: str, corner: str, rows: Mapping[str, Mapping[Any, Any]], places: int | None = None
+) -> DataTable:
+    """Round figures, by row and then by column: to so many places, or else as percentages."""
+
+    def cell(figure: Any) -> str:
+        value = float(figure.value if isinstance(figure, Estimate) else figure)
+        return fixed(100 * value, 0) if places is None else fixed(value, places)
+
+    heads = list(next(iter(rows.values())))
+    cells = [[name, *(cell(row[head]) for head in heads)] for name, row in rows.items()]
+    return DataTable(title, pd.DataFrame(cells, columns=[corner, *map(str, heads)]))

@@ -1,23 +1,22 @@
 """Measurements that the studies of several games make."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
 from typing import Any
 
-import pandas as pd
-
 from simlib.advice.forks import Kept, Moment, PlayOn, Points, fork_deals
-from simlib.charts.kinds import Dots, Series
 from simlib.core.options import Setting
 from simlib.lab.compare import compare
 from simlib.lab.simulate import simulate
 from simlib.results.result import Result
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
-from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, Study, Tip, asks
+from simlib.studies.study import ChosenStrategy, Context, Finding
 
+# The units of a crib sheet's tips, where a game is judged by hands and where by matches.
+POINTS, MATCHES = "points a hand", "in the share of matches won"
 _PILOT = 20  # matches
 
 
@@ -91,48 +90,3 @@ def contest_note(context: Context) -> str:
     """A sentence for the method of a study that sets strategies against each other, if needed."""
     rules = [f"`{name}={value}`" for name, (_, value) in contest_changes(context).items()]
     return f" Play was under {wording.listing(rules)}, so that hands differ." if rules else ""
-
-
-def rules_of_thumb(without: Mapping[str, str], deals: int, unit: str = "hands") -> Study:
-    """The study of what each of `expert`'s rules is worth, over `deals` at quick effort.
-
-    `without` maps each rule, as advice, to the parameters that switch it off, like "caution=0".
-    """
-    by_matches = unit == "matches"
-    gain = "in the share of matches won" if by_matches else "points of lead a hand"
-
-    @asks("rules-of-thumb", "Which rules of thumb matter most?")
-    def study(context: Context) -> Finding:
-        n, worths = context.size(deals), {}
-        for advice, parameters in without.items():
-            worths[advice] = negated(duel(context, f"expert:{parameters}", "expert", **{unit: n}))
-        ranked = sorted(worths, key=worths.__getitem__, reverse=True)
-        rows = [(advice, f"`{without[advice]}`", *worths[advice]) for advice in ranked]
-        table = pd.DataFrame(rows, columns=["rule", "switched off by", "worth", "low", "high"])
-        clear = [advice for advice in ranked if worths[advice].low > 0]
-        answer = "No one rule of thumb is clearly worth anything at this table."
-        if clear:
-            top = worths[clear[0]]
-            loss = f"score falls behind by {wording.estimate(top, 'points a hand')}"
-            if by_matches:
-                loss = f"share of matches falls by {wording.percentage_points(top)}"
-            lead = "Above all" if wording.stands_out(worths.values()) else "Among the first"
-            answer = f"{lead}: “{clear[0]}” Without this rule, an `expert`'s {loss}."
-        series = Series("worth", table["worth"], table["low"], table["high"])
-        verb = "pays" if 1 in (len(clear), len(ranked)) else "pay"
-        title = f"{wording.so_many(len(clear), len(ranked), 'rule')} of thumb clearly {verb}"
-        percent = ["worth"] if by_matches else []
-        return Finding(
-            answer,
-            verdict="rules pay" if clear else "undecided",
-            tables=[DataTable(f"Each rule's worth, {gain}", table, percent, ["worth"])],
-            charts=[Dots(title, ranked, series, f"worth, {gain}", 0, percent=by_matches)],
-            tips=[Tip(advice, worths[advice], gain, "`expert`", by_matches) for advice in clear],
-            method="A rule's worth is what `expert` loses without it, against full `expert`s on "
-            "the same deals with seats rotated. Rules overlap, so their worths need not add up."
-            + contest_note(context),
-            sample=f"{n:,} paired {unit} a rule",
-            strategies=["expert"],
-        )
-
-    return study

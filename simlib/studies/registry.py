@@ -29,6 +29,13 @@ def own_studies(name: str) -> tuple[Study, ...]:
     return tuple(getattr(import_module(module), "STUDIES", ())) if find_spec(module) else ()
 
 
+def front_page(game: str) -> list[str]:
+    """The names of the studies on page 1 of a game's report, if it chooses any."""
+    module = f"simlib.studies.{game}"
+    chosen = getattr(import_module(module), "FRONT_PAGE", ()) if find_spec(module) else ()
+    return [one.name for one in chosen]
+
+
 def studies_of(game: str) -> dict[str, Study]:
     """A game's studies by name, headline first."""
     found: dict[str, Study] = {}

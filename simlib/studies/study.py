@@ -18,7 +18,8 @@
         )
 
 A game's studies are the tuple `STUDIES` in `simlib.studies.<game>`, headline first, and then those
-in `simlib.studies.common` whose names it has not used. All text in a Finding is prose, cells and
+in `simlib.studies.common` whose names it has not used. `FRONT_PAGE` beside it has those on page 1.
+All text in a Finding is prose, cells and
 charts included: see `wording`. Import helper modules at the top of a study's module, where the
 shelf of finished studies looks to see whether anything has changed.
 """
@@ -47,6 +48,8 @@ from simlib.strategies.spec import StrategySpec, read_strategy
 from simlib.studies import wording
 
 SEED = 1
+_TABLES = ("tables", "crib_tables")
+_FEWEST = 3  # in a sample that is scaled down
 _MOST_SHOWN = 200  # rows of a table
 
 # A name, a StrategySpec, or None for the default. `simulate` takes a StrategySpec, though its
@@ -69,6 +72,7 @@ class Context:
     seed: int = SEED
     workers: int | None = None
     effort: str = "standard"
+    scale: float = 1  # of every sample, where a study is asked again with a slow strategy
 
     @property
     def setup(self) -> Setup:
@@ -104,7 +108,8 @@ class Context:
 
     def size(self, quick: float) -> int:
         """A sample size for this effort, from its size at `quick`."""
-        return round(quick * (EFFORTS[self.effort] / EFFORTS["quick"]))
+        usual = round(quick * (EFFORTS[self.effort] / EFFORTS["quick"]))
+        return max(round(usual * self.scale), min(usual, _FEWEST))
 
     def under(self, **rules: Setting) -> "Context":
         """The same table, with these further house rules."""
@@ -205,6 +210,7 @@ class Tip:
     unit: str
     against: str  # the opponents against whom it was measured
     percent: bool = False
+    example: str = ""  # in cards
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "worth", wording.figure(self.worth))
@@ -230,6 +236,7 @@ class Finding:
     tables: Sequence[DataTable] = ()  # the first is the result's `.table`
     charts: Sequence[Chart] = ()  # the first is its `.plot()`, and a headline's is on the index
     tips: Sequence[Tip] = ()
+    crib_tables: Sequence[DataTable] = ()  # small ones for the crib sheet, without intervals
     sample: str = ""  # "200,000 paired deals", or "exact"
     strategies: Sequence[str] = ()  # those that played
 
@@ -237,10 +244,11 @@ class Finding:
         stored = {one.name: getattr(self, one.name) for one in fields(self)}
         stored["charts"] = [chart.to_json() for chart in self.charts]
         stored["tips"] = [asdict(tip) for tip in self.tips]
-        stored["tables"] = [
-            {**vars(table), "frame": [[name, table.frame[name].tolist()] for name in table.frame]}
-            for table in self.tables
-        ]
+        for key in _TABLES:
+            stored[key] = [
+                {**vars(one), "frame": [[name, one.frame[name].tolist()] for name in one.frame]}
+                for one in stored[key]
+            ]
         return json.dumps(stored, default=_storable)
 
     @classmethod
@@ -248,10 +256,11 @@ class Finding:
         stored = json.loads(text)
         stored["charts"] = [kinds.from_json(chart) for chart in stored["charts"]]
         stored["tips"] = [Tip(**tip) for tip in stored["tips"]]
-        stored["tables"] = [
-            DataTable(**{**table, "frame": pd.DataFrame(dict(table["frame"]))})
-            for table in stored["tables"]
-        ]
+        for key in _TABLES:
+            stored[key] = [
+                DataTable(**{**table, "frame": pd.DataFrame(dict(table["frame"]))})
+                for table in stored.get(key, ())  # an earlier release's report has no crib tables
+            ]
         return cls(**stored)
 
 
@@ -285,10 +294,15 @@ class Study:
     covers: str = ""  # a common study that would only repeat this one, and so is not reported
     # Of a game for which it does not arise, it is neither listed nor reported.
     arises: Callable[[Game], bool] | None = None
+    for_designers: bool = False
 
 
 def asks(
-    name: str, question: str, covers: str = "", arises: Callable[[Game], bool] | None = None
+    name: str,
+    question: str,
+    covers: str = "",
+    arises: Callable[[Game], bool] | None = None,
+    for_designers: bool = False,
 ) -> Callable[[Callable[[Context], Finding]], Study]:
     """Make a function a study."""
-    return lambda run: Study(name, question, run, covers, arises)
+    return lambda run: Study(name, question, run, covers, arises, for_designers)

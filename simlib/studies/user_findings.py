@@ -59,7 +59,8 @@ def _tip(tip: object) -> Tip:
     if not isinstance(tip, Tip):
         raise _wrong("a tip", "a Tip", tip)
     advice, unit = _text("a tip's advice", tip.advice), _text("a tip's unit", tip.unit)
-    return Tip(advice, tip.worth, unit, _text("a tip's opponents", tip.against), bool(tip.percent))
+    against, example = _text("a tip's opponents", tip.against), _text("an example", tip.example)
+    return Tip(advice, tip.worth, unit, against, bool(tip.percent), example)
 
 
 def _heading(name: object) -> str:
@@ -164,11 +165,12 @@ def settled(returned: object, question: str) -> Finding:
         # Several axes can be of one figure.
         charts=list(dict.fromkeys(_chart(one, question) for one in drawn)),
         tips=list(map(_tip, _several(returned.tips))),
+        crib_tables=_tables(_several(returned.crib_tables)),
         sample=_text("the sample", returned.sample),
         strategies=[_text("a strategy's name", one) for one in _several(returned.strategies)],
     )
     finding = Finding.from_json(finding.to_json())
-    for table in finding.tables:
+    for table in (*finding.tables, *finding.crib_tables):
         table.shortened().columns()
     for chart in finding.charts:
         drawable(chart).svg()

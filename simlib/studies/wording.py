@@ -18,14 +18,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from simlib.charts.numbers import decimals, fixed, written
-from simlib.core.packs import STANDARD, SUIT_SIGNS
+from simlib.results.card_faces import face
 from simlib.stats.intervals import Estimate
 
 Choice = TypeVar("Choice")
 
 # Unicode sets these code points aside for a program's own use, so no text has a right to them.
 _HIDE = str.maketrans("`*", "\ufdd0\ufdd1")
-_SIGNS = {ord(signs[0]): signs[1] for signs in SUIT_SIGNS}
 _SHOW = str.maketrans("\ufdd0\ufdd1", "`*")
 
 
@@ -173,9 +172,35 @@ def unmarked(prose: str) -> str:
     return "".join(run.text for run in runs(prose))
 
 
+def _signed(text: str) -> str:
+    faces = [one for word in text.split() if (one := face(word))]
+    is_cards = len(faces) == len(text.split())
+    return " ".join(one.text + one.letters + one.sign for one in faces) if is_cards else text
+
+
 def with_signs(prose: str) -> str:
-    """Prose as bare text for a chart, with standard cards as K♠ and 10♥."""
-    return "".join(
-        text.translate(_SIGNS) if ticked and set(text.split()) <= set(STANDARD.names) else text
-        for text, ticked, _ in runs(prose)
-    )
+    """Prose as bare text for a chart, with cards as K♠ and 3b♥."""
+    return "".join(_signed(text) if ticked else text for text, ticked, _ in runs(prose))
+
+
+def _round_figure(found: re.Match[str]) -> str:
+    if found[1] is None:  # in backticks
+        return found[0]
+    value, sign = float(found[1].replace(",", "")), found[2]
+    if sign and 99 < value < 100:  # nearly certain is not certain
+        return "over 99%"
+    if sign and 0 < value < 0.1:
+        return "under 0.1%"
+    places = 0 if value >= 9.95 else 1 if value >= 0.25 or sign else 2 if value >= 0.01 else 3
+    return f"{value:,.{min(places, len(found[1].partition('.')[2]))}f}{sign}"
+
+
+def in_round_figures(prose: str) -> str:
+    """Prose without its intervals, and with no decimals that a player would not use.
+
+    >>> in_round_figures("It wins 88.87% (88.78% to 88.95%), or 1 in 41.9, by 0.283 points.")
+    'It wins 89%, or 1 in 42, by 0.3 points.'
+    """
+    bare = re.sub(r" \([+−]?[\d.,]+%? to [+−]?[\d.,]+%?\)", "", prose)
+    rounded = re.sub(r"`[^`]*`|(\d[\d,]*\.\d+)(%?)", _round_figure, bare)
+    return re.sub(r"(?:(?:under|over) |[+−])(?=(?:under|over) )", "", rounded)

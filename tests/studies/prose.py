@@ -51,7 +51,9 @@ def figures_in(prose):
         text = match[1]
         digits = text.rstrip("%").replace(",", "")
         places = len(digits.partition(".")[2])
-        if not places and value_of(text) and (match[2] or "about" in prose[: match.start()]):
+        if text == "0" and match[2]:  # only its ends show how it was rounded
+            digits = f"{np.gcd(*(int(value_of(end)) for end in match.groups()[1:])) or 1}"
+        if digits != "0" and not places and (match[2] or "about" in prose[: match.start()]):
             places = len(digits.rstrip("0")) - len(digits)
         rounding = 0.5001 * 10.0**-places / (100 if text.endswith("%") else 1)
         ends = [value_of(one or text) for one in match.groups()]

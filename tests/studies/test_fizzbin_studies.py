@@ -18,6 +18,8 @@ VERDICTS = {
     "seventh-card": "helps",
     "class-order": "out of order",
     "tuesday": "little",
+    "better-play": "no better play",
+    "master-moves": "the same",
 }
 
 

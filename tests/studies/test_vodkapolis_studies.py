@@ -17,6 +17,9 @@ VERDICTS = {
     "wait-for-triple": "lay",
     "quick-or-long": "longer",
     "rules-of-thumb": "rules pay",
+    "win-chances": "ahead",
+    "better-play": "holds",
+    "master-moves": "differs",
 }
 
 

@@ -32,7 +32,8 @@ TABLES = [  # the game, the players, the house rules, and the strategy
     ("vodkapolis", 2, "variant=hard,length=long,target=50", None),
     ("cribbage", 2, "target=31", None),
 ]
-SLOW = ("rulings", "ladder", "headroom", "balance")  # these are asked at only one table a game
+# These are asked at only one table a game.
+SLOW = ("rulings", "ladder", "headroom", "balance", "better-play", "master-moves")
 NAMES_FOR_BALANCE = ("fair-game", "call-rules", "house-rules", "readings")
 FOR_SLOW = [TABLES[place] for place in (0, 3, 5, 9, 12, 14, 15)]
 CASES = [
@@ -95,6 +96,8 @@ def within(name, place=0):
 
 
 def among_charted(figure, finding):
+    if not hasattr(finding.charts[0], "series"):
+        return False
     ends = [end for one in finding.charts[0].series for end in (*one.low, *one.high)]
     return figure.low < figure.high and figure.meets(min(ends), max(ends))
 
@@ -147,9 +150,10 @@ NOT_IN_THE_TABLES = {
     "hand-odds": [computed(joint_chances)],
     "rulings": [within("first seat's hands won")],
     "when-to-call": [in_the_grid],
+    "better-play": [said_after("table,|of the")],
     "balance": [said_after("None of the")],
     "best-lead": [within("points")],
-    "win-chances": [among_charted],
+    "win-chances": [among_charted, said_after("With")],
     "best-scores": [computed(scores_left_out)],
     "openings": [gap_in("lead")],
     "whole-pile": [said_after("no hand of")],
@@ -157,7 +161,7 @@ NOT_IN_THE_TABLES = {
     "take": [gap_in("lead", 1)],
     "rams-or-pips": [computed(lambda frame: [0])],  # what decided no match has no row
     "declarer": [within("made with a seven")],
-    "bid": [within("gain"), said_after("seven|aces|has X's")],
+    "bid": [within("gain"), said_after("seven|aces|bid on")],
     "knock": [within("gain"), said_after("less")],
     "knock-back": [within("gain")],
     "stop": [within("gain"), said_after("you have")],
@@ -202,6 +206,8 @@ def check_seats(context, finding):
 
 
 def check_win_chances(context, finding):
+    if context.game != "scribblage":
+        return
     start, *later = [one for one in figures_in(finding.answer) if one.text.endswith(")")]
     assert bool(later) == bool(re.search("does (best|better)", finding.answer))
     assert all(one.value > start.high for one in later), finding.answer

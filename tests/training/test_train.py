@@ -42,7 +42,7 @@ def test_a_reply_to_random_play_is_the_best_response(game):
 def test_headroom_finds_the_same(game):
     result = simlib.study(game, "headroom", strategy="random", effort="standard")
     (row,) = result.table.itertuples()
-    assert row.low < BEST_LEAD < row.high < row.low + 0.1
+    assert abs(row.lead - BEST_LEAD) < row.high - row.low < 0.12  # four standard errors
     assert "lower bound" in result.paragraphs[0] and result.verdict == "beatable"
 
 

@@ -94,38 +94,70 @@
 
 #let page-of(name) = context str(locate(label(name)).page())
 
-#let digest(entries) = {
-  let sheet(size) = for (number, entry) in entries.enumerate(start: 1) {
+#let digest(groups) = {
+  let sheet(size) = for group in groups {
     set text(size: size)
-    set par(leading: 0.48em)
-    block(breakable: false, stroke: (top: 0.5pt + rule), inset: (top: 0.55em), spacing: 0.6em, grid(
-      columns: (2.1em, 1fr, 3em),
-      text(size: 1.4em, fill: accent, str(number)),
-      [#sans(size: 0.8em, weight: "bold", fill: felt, anchor(entry))#h(0.5em) #prose(entry.answer)],
-      align(right, sans(size: 0.7em, fill: muted)[p.~#page-of(entry.target.slice(1))]),
-    ))
+    set par(leading: 0.5em, spacing: 0.55em)
+    if group.title != "" { block(sticky: true, above: 1.5em, below: 0.6em, kicker(group.title)) }
+    for entry in group.entries {
+      block(breakable: false, stroke: (top: 0.5pt + rule), inset: (top: 0.6em), spacing: 0.75em, grid(
+        columns: (1fr, 3em),
+        row-gutter: 0.55em,
+        sans(size: 0.8em, weight: "bold", fill: felt, anchor(entry)),
+        align(right, sans(size: 0.7em, fill: muted)[p.~#page-of(entry.target.slice(1))]),
+        prose(entry.answer),
+      ))
+    }
   }
-  fitted(sheet, 535pt, 12pt, 8.5pt)
+  fitted(sheet, 490pt, 12pt, 7pt)
 }
 
-#let crib(tips) = {
+#let crib(node) = {
+  let line = 0.5pt + rgb("#ddd3b8")
+  let small-table(one) = {
+    set text(font: fonts("DejaVu Sans"), size: 0.72em)
+    let rows = if one.columns == () { 0 } else { one.columns.first().cells.len() }
+    block(below: 0.7em, strong(prose(one.title)))
+    table(
+      columns: one.columns.enumerate().map(((place, _)) => if place == 0 { auto } else { 1fr }),
+      align: (x, _) => if one.columns.at(x).is_figures { right } else { left },
+      inset: (x: 0.35em, y: 0.45em),
+      stroke: (x: none, top: none, bottom: line),
+      fill: (_, y) => if y == 0 { cream },
+      ..one.columns.map(column => strong(prose(column.heading))),
+      ..range(rows).map(row => one.columns.map(column => prose(column.cells.at(row).spans))).flatten(),
+    )
+  }
   let sheet(size) = {
     set text(size: size)
     set par(leading: 0.5em)
-    let aside = sans.with(size: 0.62em, fill: muted)
-    table(
-      columns: (1fr, auto),
-      align: (left, right),
-      inset: (x: 0.8em, y: 0.7em),
-      fill: cream,
-      stroke: (x: none, y: 0.5pt + rgb("#ddd3b8")),
-      ..tips.map(tip => (
-        [#prose(tip.advice) \ #aside[Against #prose(tip.against)]],
-        [#sans(weight: "bold", fill: felt, tip.worth) #aside(prose(tip.unit)) \ #aside(tip.interval)],
-      )).flatten(),
+    set block(spacing: 1.3em)
+    let aside = sans.with(size: 0.7em, fill: muted)
+    grid(
+      columns: (auto, 1fr),
+      gutter: 0.65em,
+      align: top,
+      ..node.reminders.map(one => (strong(text(fill: felt, prose(one.term))), prose(one.spans))).flatten(),
     )
+    for group in node.groups {
+      block(below: 0.5em, width: 100%, align(right, aside(prose(group.unit))))
+      table(
+        columns: (1fr, auto),
+        align: (left, right),
+        inset: (x: 0.7em, y: 0.55em),
+        fill: cream,
+        stroke: (x: none, y: line),
+        ..group.tips.map(tip => (
+          [#prose(tip.advice) #if tip.example != () [\ #text(size: 0.9em, fill: muted, prose(tip.example))]],
+          [#sans(weight: "bold", fill: felt, tip.worth) \ #aside(tip.margin)],
+        )).flatten(),
+      )
+    }
+    for one in node.tables.filter(one => one.is_wide) { block(small-table(one)) }
+    let narrow = node.tables.filter(one => not one.is_wide)
+    grid(columns: (1fr, 1fr), gutter: 1.3em, ..narrow.map(small-table))
   }
-  fitted(sheet, 630pt, 14pt, 5pt)
+  fitted(sheet, 635pt, 12pt, 5pt)
 }
 
 #let blocks(nodes) = for (place, node) in nodes.enumerate() {
@@ -146,9 +178,9 @@
   } else if node.kind == "list" {
     (if node.ordered { enum } else { list })(indent: 8pt, ..node.entries.map(blocks))
   } else if node.kind == "digest" {
-    digest(node.entries)
+    digest(node.groups)
   } else if node.kind == "crib" {
-    crib(node.tips)
+    crib(node)
   } else if node.kind == "chart" {
     let size = if node.height > 600 { (height: 600pt) } else { (width: 100%) }
     block(spacing: 16pt, image(bytes(node.svg), format: "svg", alt: node.alt, ..size))
@@ -172,7 +204,7 @@
 })
 
 #let has-digest = doc.sections.any(section => section.nodes.any(node => node.kind == "digest"))
-#if not has-digest { block(above: 14pt, {
+#let contents = block(above: 14pt, {
   set text(font: fonts("DejaVu Sans"), size: 8pt, fill: muted)
   let half = calc.ceil(doc.sections.len() / 2)
   let entry(section) = link(label(section.name), grid(
@@ -184,10 +216,16 @@
   grid(columns: (1fr, 1fr), gutter: 14pt, ..doc.sections.chunks(calc.max(half, 1)).map(
     sections => stack(spacing: 5.5pt, ..sections.map(entry)),
   ))
-}) }
+})
+#if not has-digest { contents }
+#let first-of-the-rest = doc.sections.slice(calc.min(1, doc.sections.len())).position(one => not one.own_page)
 
 #for (number, section) in doc.sections.enumerate() {
   if section.new_page { pagebreak(weak: true) }
+  if doc.has_contents and number - 1 == first-of-the-rest {
+    pagebreak(weak: true)
+    contents
+  }
   if number == 0 and has-digest { v(6pt) } else {
     block(sticky: true, above: 26pt, below: 0pt, width: 100%, stroke: (top: 1.2pt + ink), inset: (top: 9pt), {
       if section.kicker != "" { kicker(section.kicker) }

@@ -127,7 +127,8 @@ def check(folder: Folder, chunks: list[Chunk]) -> None:
 def _reading(folder: Folder, name: str) -> Iterator[pq.ParquetFile]:
     try:
         with folder.open(name) as file:
-            yield pq.ParquetFile(file)
+            # Arrow's own threads must not touch a Python file: one that does so at exit aborts.
+            yield pq.ParquetFile(file, pre_buffer=False)
     except (OSError, pa.ArrowException) as error:
         raise _broken(folder, [f"{name} cannot be read ({error})"]) from None
 
@@ -143,10 +144,10 @@ def read(folder: Folder, manifest: Manifest, table: TableName, span: range) -> I
             if part.schema_arrow != schema or part.metadata.num_rows != chunk.parts[table].rows:
                 raise folder.damaged(f"it does not describe {name}")
             for group in range(part.num_row_groups):
-                units = part.read_row_group(group, ["match"])["match"].to_numpy()
+                units = part.read_row_group(group, ["match"], use_threads=False)["match"].to_numpy()
                 first, stop = units.searchsorted([span.start, span.stop])
                 if first < stop:
-                    yield part.read_row_group(group)[first:stop]
+                    yield part.read_row_group(group, use_threads=False)[first:stop]
 
 
 def sweep(folder: Folder, manifest: Manifest) -> None:

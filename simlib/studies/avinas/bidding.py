@@ -6,6 +6,7 @@ from simlib.charts.kinds import Dots, Lines
 from simlib.rulebook.avinas.expert import EXPERT
 from simlib.rulebook.avinas.scoring import ENOUGH_POINTS
 from simlib.rulebook.avinas.state import HAND_SIZE, Move, Phase
+from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import measures, wording
 from simlib.studies.avinas.forks import forks, score_of
@@ -20,12 +21,16 @@ from simlib.studies.avinas.helpers import (
 from simlib.studies.frames import series
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
+_NEVER, _MATCHES = "expert:bid=30", 1_500
 _STANDS = {"none": (0, 0), "1 to 20": (1, 20), "21 to 30": (21, 30), "31 or more": (31, 120)}
 
 
-def _in_matches(context: Context, change: str) -> str:
+def _in_matches(context: Context, change: str) -> Estimate:
     """How `expert` fares in matches with a parameter changed."""
-    edge = measures.duel(context, f"expert:{change}", "expert", matches=context.size(1_500))
+    return measures.duel(context, f"expert:{change}", "expert", matches=context.size(_MATCHES))
+
+
+def _share(edge: Estimate) -> str:
     share = wording.estimate([0.5 + end for end in edge], "of its matches", percent=True)
     return f"wins {share}, which is {wording.comparison(edge)} even"
 
@@ -63,17 +68,28 @@ def bidding(context: Context) -> Finding:
             "A bluff of one more than your longest suit, in the hope of being outbid, "
             f"{wording.effect(mean(bluff - score_of(short, Move.PASS)), 'pips')} beside a pass."
         )
-    usual = EXPERT.parameters["bid"].default
+    usual, count = round(EXPERT.parameters["bid"].default), best.least
     paragraphs.append(
-        "These are pips in one hand, and a match turns on more than those. `expert` bids on "
-        f"{usual:g}. Against it, a side that never bids to win {_in_matches(context, 'bid=30')}."
+        f"These are pips in one hand, and a match turns on more. `expert` bids on {usual}."
     )
-    if best.least != usual:
-        if pays:
-            answer += f" The crib sheet has `expert`'s {usual:g}, and the study compares the two."
-        paragraphs[-1] += (
-            f" One that bids on {best.least} {_in_matches(context, f'bid={best.least}')}."
-        )
+    if count != usual:
+        edge = _in_matches(context, f"bid={count}")
+        paragraphs[-1] += f" Against it, a side that bids on {count} {_share(edge)}."
+        if pays and edge.high < 0:
+            answer += f" But in a match, bid on {usual}, which wins more often."
+            count = usual
+    worth = measures.duel(context, f"expert:bid={count}", _NEVER, matches=context.size(_MATCHES))
+    paragraphs[-1] += (
+        f" Against a side that never bids to win, one that bids on {count} {_share(worth)}."
+    )
+    tip = Tip(
+        f"To win, bid on {count} or more: queens and the trump 7 count 2, other trumps and aces 1.",
+        worth,
+        measures.MATCHES,
+        "`expert`",
+        percent=True,
+        example="With hearts in mind, `Qc Qs 7h 10h As` count 8.",
+    )
     return Finding(
         answer,
         verdict="pays with a strong hand" if pays else "does not clearly pay",
@@ -82,6 +98,7 @@ def bidding(context: Context) -> Finding:
             DataTable("Pips gained by the first to speak", table, signed=["bid", "pass", "gain"])
         ],
         charts=[Lines(title, table["count"], gains, "count", "pips gained by bidding", 0)],
+        tips=[tip] if pays and worth.low > 0 else [],
         method=f"The first to speak tried each call on each deal, and {opponents(context)} played "
         "on in every seat. The count was chosen on half the deals and measured on the other half.",
         sample=wording.plural(len(rows), "no-sevens game"),
@@ -115,7 +132,7 @@ def stopping(context: Context) -> Finding:
         effect = wording.effect(early, "pips")
         paragraphs[0] += f" Giving up after four tricks, when short of 61, {effect}."
     paragraphs.append(
-        f"Against `expert`, a side that never stops at 61 {_in_matches(context, 'stop=0')}."
+        f"Against `expert`, a side that never stops at 61 {_share(_in_matches(context, 'stop=0'))}."
     )
     title = wording.judge(
         gain,

@@ -18,7 +18,7 @@ from simlib.studies.avinas.helpers import (
     tabulated,
     threshold,
 )
-from simlib.studies.frames import series
+from simlib.studies.frames import crib_table, series
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _UNIT = "rams for each seven shown"
@@ -30,7 +30,6 @@ class _Call(NamedTuple):
     name: str
     counting: str  # how a player works it out
     outcome: str
-    stakes: str
     who: str
 
 
@@ -39,16 +38,12 @@ _KNOCK = _Call(
     "your trumps, the unbeatable ones twice, less 2 for each plain card that can be beaten in "
     "its suit",
     "every trick won",
-    "A knock turns a likely gain of 1 into a gain of 2 or a loss of 4, so it has to come off five "
-    "times in six, and more often if it may be knocked back.",
     "The declarer",
 )
 _KNOCK_BACK = _Call(
     "knock back",
     "your trumps, less the trumps above your best that the knockers may hold",
     "knock beaten",
-    "A knock back doubles a gain of 4 or a loss of 2, so it pays if the knock fails one time in "
-    "three. It all depends on how soundly your opponents knock.",
     "The first defender to speak after a knock",
 )
 
@@ -72,9 +67,13 @@ def _finding(context: Context, call: _Call, rows: np.ndarray, extra: str) -> Fin
     answer = f"{advice.removesuffix('.')}; it is then worth {gain}."
     if not pays:
         answer = f"No count clearly makes it pay to {call.name}: the best is worth {gain}."
-    paragraphs = [
-        call.stakes if call.counting in answer else f"Count {call.counting}. {call.stakes}"
-    ]
+    paragraphs = [] if call.counting in answer else [f"Count {call.counting}."]
+    if min((called > 0).sum(), (called <= 0).sum()) >= FEWEST:
+        paragraphs.append(
+            f"Beside a pass, to {call.name} {wording.effect(mean(gains[called > 0]), _UNIT)} when "
+            f"it comes off, and otherwise {wording.effect(mean(gains[called <= 0]), 'rams')}."
+        )
+    near = {wording.number(n): gain for n, gain in worths.items() if abs(n - best.least) <= 2}
     if len(lower := gains[counts == best.least - 1]) > 1:
         below = wording.effect(mean(lower), _UNIT, "is too close to call")
         paragraphs.append(
@@ -91,6 +90,9 @@ def _finding(context: Context, call: _Call, rows: np.ndarray, extra: str) -> Fin
         tables=[DataTable(f"To {call.name} or pass, in {_UNIT}", table, [call.outcome], ["gain"])],
         charts=[Lines(title, table["count"], series("gain", worths.values()), "count", _UNIT, 0)],
         tips=[Tip(advice, best.gain, _UNIT, opponents(context))] if pays else [],
+        crib_tables=[crib_table(advice, "count", {"rams a seven": near}, 1)]
+        if pays and near
+        else [],
         method=f"{call.who} tried both calls on each deal, and {opponents(context)} played on in "
         "every seat. The count was chosen on half the deals and measured on the other half.",
         sample=wording.plural(len(rows), "choice"),

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from simlib.charts.kinds import Dots
 from simlib.core.cards import of_suit
@@ -127,6 +128,7 @@ def leading(context: Context) -> Finding:
         else f"When {name}, no lead is clearly better than the rest."
         for name, one in rankings.items()
     ]
+    leads = [{"when": name, "lead": one.best, "not": one.worst} for name, one in clear.items()]
     small = all(one.gap.high < _SMALL for one in rankings.values())
     title = "No lead is clearly better than another"
     answer, tips = f"{title}, in any of the cases tried.", []
@@ -157,6 +159,7 @@ def leading(context: Context) -> Finding:
         ],
         charts=[Dots(title, list(rows), series("gain", rows.values()), _UNIT, 0)],
         tips=tips,
+        crib_tables=[DataTable("Leads in a sevens game", pd.DataFrame(leads))] if leads else [],
         method="In sevens games with no knock, each lead was tried on each deal, and "
         f"{opponents(context)} played on in every seat. A plain card came from the shortest suit. "
         "The best lead was chosen on half the deals and measured on the other half.",

@@ -16,7 +16,6 @@ from simlib.studies.study import Context, DataTable, Finding, asks
 
 _LEADS = {"4 rams behind": -4, "1 ram behind": -1, "level": 0, "1 ram ahead": 1, "4 rams ahead": 4}
 _PIPS = {f"{own} pips to {other}": (own, other) for own, other in ((0, 4), (3, 4), (7, 4), (7, 0))}
-_REACH = "since one more loss can then end the match whenever the rams turn your way"
 _SEARCHER = f"{SEARCH}:throw=0"
 
 
@@ -24,15 +23,11 @@ def _how(context: Context) -> str:
     rules = context.setup.rules
     if rules.false_bids:
         return (
-            "The quickest way is to **bid 8**. Nobody can outbid it, it is all but sure to be "
-            "false, and it costs six pips before a card is played."
+            "The way tried here is to **bid 8**. Nobody can outbid it, and a false bid is 6 pips."
         )
     if rules.stopping:
-        return "The way is to bid all that you may, lead low, and stop after the first trick."
-    return (
-        "With no false bid and no stopping, the only way is to win the bidding and duck all "
-        "eight tricks."
-    )
+        return "The way tried here is to bid all that you may, lead low, and stop short."
+    return "The way tried here is to bid all that you may, and duck every trick."
 
 
 def _found_by_search(context: Context, matches: int) -> str:
@@ -71,6 +66,18 @@ def losing(context: Context) -> Finding:
         f"{habit} wins only {share} {rival}.",
         f"{habit} does no better or worse than chance can explain: it wins {share} {rival}.",
     )
+    whole = DataTable(
+        f"Whole matches against `{HONEST}`", tabulated("side", {"won": {"`expert`": won}}), ["won"]
+    )
+    if context.strategy:  # the two habits each meet it, and not one another
+        habits = (
+            measures.duel(context, one, context.strategy, matches=duels)
+            for one in ("expert", HONEST)
+        )
+        edge = measures.less(*habits)
+        answer = f"Against {opponents(context)}, losing on purpose {wording.swing(edge)}."
+        added = tabulated("against", {"gain": {opponents(context): edge}})
+        whole = DataTable("What the habit adds in whole matches", added, ["gain"], ["gain"])
     pays = "pays most" if wording.stands_out(gains.values()) else "pays"
     title = wording.judge(
         best,
@@ -89,7 +96,7 @@ def losing(context: Context) -> Finding:
             f"Say that you have 7 pips and they have 4, against {opponents(context)}. One ram "
             f"ahead, losing the next no-sevens game on purpose {wording.swing(ahead)}. One ram "
             f"behind, it {wording.swing(behind)}. With only 3 pips and one ram behind, it "
-            f"{wording.swing(early)}" + wording.judge(early, f", {_REACH}.", ".", "."),
+            f"{wording.swing(early)}.",
             "Twelve pips to none is judged apart. Four rams ahead, with 7 pips to their none, a "
             f"deliberate loss {wording.swing(gains['4 rams ahead', '7 pips to 0'])}. The most "
             f"promising score was {lead} with {pips}, where on fresh deals it "
@@ -103,11 +110,7 @@ def losing(context: Context) -> Finding:
                 list(_PIPS),
                 list(_PIPS),
             ),
-            DataTable(
-                f"Whole matches against `{HONEST}`",
-                tabulated("side", {"won": {"`expert`": won}}),
-                ["won"],
-            ),
+            whole,
         ],
         charts=[
             Dots(

@@ -9,11 +9,15 @@ from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import measures, wording
 from simlib.studies.avinas.helpers import FEWEST, opponents, tabulated
+from simlib.studies.avinas.throwing import score_at
+from simlib.studies.by_score import QUESTION, by_score
 from simlib.studies.frames import series
 from simlib.studies.measures import of_matches
 from simlib.studies.sizes import sample_size
 from simlib.studies.study import Context, DataTable, Finding, asks
 
+_LEADS = {"4 ahead": 4, "1 ahead": 1, "level": 0, "1 behind": -1, "4 behind": -4}
+_PIPS = ((0, 0), (4, 4), (8, 4), (4, 8), (8, 8))
 _DECIDERS = {
     "rams": "rams",
     "pips": "pips, with rams level",
@@ -34,7 +38,7 @@ def _after_one_hand(hands: pd.DataFrame, won: np.ndarray, penalty: str) -> Estim
     return mean(beaten) if len(beaten) >= FEWEST else None
 
 
-@asks("rams-or-pips", "Do rams or pips decide matches?")
+@asks("rams-or-pips", "Do rams or pips decide matches?", for_designers=True)
 @of_matches
 def rams_or_pips(context: Context) -> Finding:
     n = min(sample_size(context, 6_000), 20_000)  # every hand's rows are held in memory
@@ -85,3 +89,13 @@ def rams_or_pips(context: Context) -> Finding:
         sample=wording.plural(n, "match"),
         strategies=[context.strategy_name],
     )
+
+
+@asks("win-chances", QUESTION)
+@of_matches
+def win_chances(context: Context) -> Finding:
+    grid = {
+        name: {f"{own}:{other}": score_at((own, other), lead) for own, other in _PIPS}
+        for name, lead in _LEADS.items()
+    }
+    return by_score(context, grid, "rams", "your pips and theirs", "A ram ahead, with no pips yet")

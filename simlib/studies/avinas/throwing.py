@@ -13,6 +13,7 @@ from simlib.rulebook.avinas.game import GAME
 from simlib.rulebook.avinas.scoring import CARDS, ENOUGH_POINTS
 from simlib.rulebook.avinas.state import SEATS, SIDES, Move, Phase, Private, Public, side_of
 from simlib.strategies.spec import read_strategy
+from simlib.studies.by_score import Score, stand_at
 from simlib.studies.measures import fork
 from simlib.studies.study import Context
 
@@ -37,10 +38,14 @@ def _loser(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     return duck(public, private, cards)
 
 
+def score_at(pips: tuple[int, int], lead: int) -> Score:
+    """To lead is to have no rams while the others have some."""
+    return {"pips": pips, "rams": (max(-lead, 0), max(lead, 0))}
+
+
 def gains_by_losing(context: Context, matches: int, pips: tuple[int, int], lead: int) -> np.ndarray:
     """For each pair of matches from this score: 1 if only the deliberate loss won it, and so on."""
     ways = Strategy(_loser, ""), read_strategy(GAME, HONEST)
-    rams = max(-lead, 0), max(lead, 0)
     lineups = [
         [
             Lineup(GAME, [way if side_of(seat) == side else context.spec for seat in range(SEATS)])
@@ -50,12 +55,7 @@ def gains_by_losing(context: Context, matches: int, pips: tuple[int, int], lead:
     ]
 
     def measure(points: Points, play_on: PlayOn) -> np.ndarray:
-        points["seat"] = points["unit"] % SIDES  # the sides take turns to be the one that chooses
-        public = points["state"]["public"]
-        is_rival = (points["seat"][:, None] + np.arange(SEATS)) % SIDES
-        public["standing"]["pips"] = np.take(pips, is_rival)
-        public["standing"]["rams"] = np.take(rams, is_rival)
-        public["in_match"] = 1
+        stand_at(points, score_at(pips, lead), SIDES)
         gains = np.empty(len(points))
         for side in range(SIDES):
             rows = points["seat"] == side

@@ -77,7 +77,7 @@ def _finding(context: Context, options: Sequence[str] = ()) -> Finding:
     )
 
 
-@asks("balance", "Which house rules make the best game?", arises=has_options)
+@asks("balance", "Which house rules make the best game?", arises=has_options, for_designers=True)
 def balance(context: Context) -> Finding:
     return _finding(context)
 

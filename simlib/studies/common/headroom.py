@@ -15,12 +15,22 @@ from simlib.studies.measures import contest_note, duel, score_unit
 from simlib.studies.sizes import Sizes
 from simlib.studies.study import Context, DataTable, Finding, asks
 
-_ROLLOUTS = {"quick": 24, "standard": 200, "deep": 500}
-_SECONDS = 2.5  # for each reply, at quick effort
-_INFERRING = 2  # how many times as long a search takes when it infers
+_ROLLOUTS = {"quick": 24, "standard": 100, "deep": 500}
+_SECONDS = 1.5  # for each reply, at quick effort
+_INFERRING = 1000  # inference takes about as long as so many roll-outs
+_TELLING = 1000  # deals. With time for fewer, a search that does not infer shows more
 
 
-def _replies(context: Context) -> list[tuple[StrategySpec, StrategySpec]]:
+def _deals(sizes: Sizes, reply: StrategySpec, target: StrategySpec) -> int:
+    game = sizes.context.setup.game
+    slowness = max(one.habit.slowness(game) for one in (reply, target))
+    if not reply.rollouts:
+        return sizes.hands(_SECONDS / slowness / 3, 4 * target.rollouts)
+    rollouts = reply.rollouts + (_INFERRING if reply.opponents else 0)
+    return sizes.hands(_SECONDS, rollouts * slowness + 4 * target.rollouts)
+
+
+def _replies(context: Context, sizes: Sizes) -> list[tuple[StrategySpec, StrategySpec]]:
     """Each with the strategy that it is set against."""
     game = context.setup.game
     usual, weights = read_strategy(game, None), master_of(game)
@@ -32,7 +42,11 @@ def _replies(context: Context) -> list[tuple[StrategySpec, StrategySpec]]:
     for target in targets:
         policy = target.habit if target.habit.weights else usual
         search = replace(policy, rollouts=_ROLLOUTS[context.effort], opponents=target.habit)
-        pairs.append((replace(search, label="search"), target))
+        search = replace(search, label=f"search:opponents={target.habit.label}")
+        if _deals(sizes, search, target) < _TELLING:
+            name = f"search:policy={policy.label}" if policy.weights else "search"
+            search = replace(search, opponents=None, label=name)
+        pairs.append((search, target))
         if master and not target.habit.weights:
             pairs.append((master, target))
     return pairs
@@ -42,16 +56,13 @@ def _name(spec: StrategySpec) -> str:
     return f"`{wording.verbatim(spec.label)}`"
 
 
-@asks("headroom", "How much is left to be won?")
+@asks("headroom", "How much is left to be won?", for_designers=True)
 def headroom(context: Context) -> Finding:
     game, sizes, unit = context.setup.game, Sizes.of(context), f"{score_unit(context)} a hand"
     gains: dict[str, dict[str, Estimate]] = {}
-    rows, pairs = [], _replies(context)
+    rows, pairs = [], _replies(context, sizes)
     for reply, target in pairs:
-        rollouts = (_INFERRING * reply.rollouts or 1) * reply.habit.slowness(
-            game
-        ) + 4 * target.rollouts
-        deals = sizes.hands(_SECONDS if reply.rollouts else _SECONDS / 5, rollouts)
+        deals = _deals(sizes, reply, target)
         gain = duel(context, reply, target, hands=deals)
         gains.setdefault(_name(target), {})[_name(reply)] = gain
         rows.append((f"{_name(reply)} against {_name(target)}", *gain, deals))
@@ -85,10 +96,10 @@ def headroom(context: Context) -> Finding:
         ],
         tables=[DataTable(f"Each reply's lead, in {unit}", table, signed=["lead"])],
         charts=[Dots(title, table["reply"], series, f"the reply's lead, in {unit}", 0)],
-        method="The reply took each side in turn on the same single hands. `search` was told its "
-        "opponents' strategy, read their cards from their play, and had "
-        f"{_ROLLOUTS[context.effort]} roll-outs a decision. `simlib train --against` makes another "
-        "kind of reply." + contest_note(context),
+        method="The reply took each side in turn on the same single hands. `search` had "
+        f"{_ROLLOUTS[context.effort]} roll-outs a decision. Where there was time for it, "
+        "it was told its `opponents`, and read their cards from their play. `simlib train "
+        "--against` makes another kind of reply." + contest_note(context),
         sample=f"{table['deals'].sum():,} deals",
         strategies=[wording.verbatim(name) for name in dict.fromkeys(names)],
     )

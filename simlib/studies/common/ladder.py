@@ -15,7 +15,7 @@ from simlib.studies.sizes import Sizes
 from simlib.studies.study import Context, DataTable, Finding, asks
 
 
-@asks("ladder", "How much does skill count?")
+@asks("ladder", "How much does skill count?", for_designers=True)
 @of_matches
 def ladder(context: Context) -> Finding:
     sizes, rows, steps = Sizes.of(context), [], {}

@@ -54,7 +54,10 @@ def _resampled(leads: np.ndarray, hands: float, seed: int) -> Estimate:
 
 
 @asks(
-    "luck", "How long until the better player is ahead?", arises=lambda game: bool(game.strategies)
+    "luck",
+    "How long until the better player is ahead?",
+    arises=lambda game: bool(game.strategies),
+    for_designers=True,
 )
 def luck(context: Context) -> Finding:
     names = list(policies(rulebook.find(context.game)))

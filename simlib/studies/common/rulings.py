@@ -98,7 +98,7 @@ def has_options(game: Game) -> bool:
     return any(name not in BaseRules.fields() for name in game.layout.rules.options())
 
 
-@asks("rulings", "How much does each option matter?", arises=has_options)
+@asks("rulings", "How much does each option matter?", arises=has_options, for_designers=True)
 def rulings(context: Context) -> Finding:
     # Left to itself, `compare` would measure from its own rules, and not from this table's.
     context = context.under(**{name: here for name, (here, _) in contest_changes(context).items()})

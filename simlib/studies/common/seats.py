@@ -31,7 +31,7 @@ def seat_names(context: Context) -> list[str]:
     return [_seat_name(context, seat, sides) for seat in range(sides)]
 
 
-@asks("seats", "Is it fair?")
+@asks("seats", "Is it fair?", for_designers=True)
 def seats(context: Context) -> Finding:
     sizes, rollouts = Sizes.of(context), rollouts_of(context)
     shared = {"strategies": context.strategy, **context.shared}

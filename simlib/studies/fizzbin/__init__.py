@@ -1,5 +1,7 @@
 """The questions of Fizzbin's report."""
 
+from simlib.studies.common.balance import balance
+from simlib.studies.common.seats import seats
 from simlib.studies.fizzbin.aim import aim
 from simlib.studies.fizzbin.classes import class_order
 from simlib.studies.fizzbin.ending import ending
@@ -7,26 +9,63 @@ from simlib.studies.fizzbin.royal import royal_odds
 from simlib.studies.fizzbin.seventh import seventh_card
 from simlib.studies.fizzbin.shralk import shralk
 from simlib.studies.fizzbin.tuesday import tuesday
-from simlib.studies.measures import rules_of_thumb
+from simlib.studies.stronger_play import with_master
+from simlib.studies.thumb import Rule, rules_of_thumb
 
-_WITHOUT = {
-    "Take a card that makes a pair of sevens, aces or jacks.": "pair=0",
-    "Take a lucky card from a pile, unless you hold two of its rank.": "grab=0",
-    "Until the last round, take a lone seven, ace or jack rather than draw.": "lone=20",
-    "Keep a spare lucky card, and discard a useless one.": "hoard=0",
-    "Put your discard on top of a lucky card, or else on a seven, ace or jack.": "cover=0",
-    "With a Shralk in the last round, take a safe card so as to discard.": "mend=0",
-    "Do not give up lucky cards, sevens, aces or jacks for three-quarters.": "chase=2",
-    "With four rounds left, break a pair of jacks to keep a seven.": "sevens=20",
-}
+_RULES = (
+    Rule(
+        "Take a card that makes a pair of sevens, aces or jacks.",
+        "pair=0",
+        "Holding `7c`, take `7h` from a pile.",
+    ),
+    Rule(
+        "Take a lucky card from a pile, unless you hold two of its rank.",
+        "grab=0",
+        "Take `Ks` if you hold `Kd`, but not if you hold `Kd Kh`.",
+    ),
+    Rule(
+        "Until the last round, take a lone seven, ace or jack rather than draw.",
+        "lone=20",
+        "With no ace in your hand, still take `As`.",
+    ),
+    Rule(
+        "Keep a spare lucky card, and discard a useless one.",
+        "hoard=0",
+        "With `Kc Kd 9s`, discard `9s`.",
+    ),
+    Rule(
+        "Put your discard on top of a lucky card, or else on a seven, ace or jack.",
+        "cover=0",
+        "With `Ks` and `9d` on the piles, put your `5c` on `Ks`.",
+    ),
+    Rule(
+        "With a Shralk in the last round, take a safe card so as to discard.",
+        "mend=0",
+        "Holding `2c 2d 2h`, take `9s` from a pile, and discard a two.",
+    ),
+    Rule(
+        "Do not give up lucky cards, sevens, aces or jacks for three-quarters.",
+        "chase=2",
+        "With `3d 5h 6d 8h 7c 7s`, keep the sevens.",
+    ),
+    Rule(
+        "With four rounds left, break a pair of jacks to keep a seven.",
+        "sevens=20",
+        "With `Jc Jd 7s` and no other card to spare, discard a jack.",
+    ),
+)
 
+_THUMB = rules_of_thumb(_RULES, 5_000)
+
+FRONT_PAGE = (royal_odds, _THUMB, aim, ending, seats, balance)
 STUDIES = (
     royal_odds,
-    rules_of_thumb(_WITHOUT, 5_000),
+    _THUMB,
     aim,
     ending,
     shralk,
     seventh_card,
     class_order,
     tuesday,
+    *with_master(FRONT_PAGE),
 )

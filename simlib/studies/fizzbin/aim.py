@@ -9,7 +9,7 @@ from simlib.stats.intervals import Estimate
 from simlib.studies import wording
 from simlib.studies.fizzbin import helpers
 from simlib.studies.fizzbin.helpers import CHASER, HUNTER, average, by_seat
-from simlib.studies.frames import frame, series
+from simlib.studies.frames import crib_table, frame, series
 from simlib.studies.sizes import sample_size
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
@@ -116,6 +116,7 @@ def aim(context: Context) -> Finding:
         )
     )
     start = f"pair of sevens is {wording.comparison(pair_over_luck)} both lucky ranks"
+    starts = {row["hand"]: {"points": row["points"]} for row in ranked[::2]}
     seventh = " and one card at random" if helpers.cards_dealt(context)[_SEAT] > 6 else ""
     note = f"Seat {_SEAT} has these cards{seventh}, against {against}."
     return Finding(
@@ -157,6 +158,7 @@ def aim(context: Context) -> Finding:
             )
         ],
         tips=tips,
+        crib_tables=[crib_table("Points that a dealt hand will make", "dealt", starts, 1)],
         method=f"Each hand was fixed in seat {_SEAT} and the other cards dealt at random. A plan "
         f"is said to pay if its whole interval is above {_WORTH_SAYING} points. The plain plan "
         f"is `{_PLAIN}`. `{HUNTER}` hunts a royal, and `{CHASER}` plays for three-quarters.",

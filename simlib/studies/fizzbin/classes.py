@@ -33,7 +33,7 @@ def _shares(facts: helpers.Facts) -> list[Estimate]:
     return [average(facts["final_class"] == found) for found in Class]
 
 
-@asks("class-order", "Are the better classes the rarer ones?")
+@asks("class-order", "Are the better classes the rarer ones?", for_designers=True)
 def class_order(context: Context) -> Finding:
     hands, searched = sample_size(context, 20_000), helpers.search_size(context, 50)
     six, seven = (helpers.exact_chances(context, size) for size in (6, 7))

@@ -10,6 +10,7 @@ from simlib.studies import wording
 from simlib.studies.fizzbin import helpers
 from simlib.studies.fizzbin.helpers import PLAYERS, average, by_seat, from_every_seat
 from simlib.studies.frames import frame, series
+from simlib.studies.measures import POINTS
 from simlib.studies.sizes import sample_size
 from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, Tip, asks
 
@@ -68,19 +69,24 @@ def ending(context: Context) -> Finding:
     if royal.high >= 0:
         answer = f"No goal is clearly worth waiting for: holding out for a royal {cost}."
     advice = "When the stack is empty and no top card helps you, end the hand."
-    tips = [Tip(advice, wording.size(royal), "points a hand", name)] if royal.high < 0 else []
+    example = "With `7c 7d`, and only `5s 9h` on the piles, choose the empty stack."
+    tips = (
+        [Tip(advice, wording.size(royal), POINTS, name, example=example)] if royal.high < 0 else []
+    )
     if paying:
         goal, gain = paying[0]["hold out for"], paying[0]["against usual play"]
         title = f"It pays to put off the end until your hand is {goal} or better"
         answer = f"{title}: that gains {wording.estimate(gain, 'points a hand')}."
-        tips = [Tip(f"Do not end the hand with less than {goal}.", gain, "points a hand", name)]
+        example = "With nothing but `3c 5s 6c 8s 9c 10s`, take from a pile."
+        tips = [
+            Tip(f"Do not end the hand with less than {goal}.", gain, POINTS, name, example=example)
+        ]
     return Finding(
         answer,
         verdict="hold out" if paying else "at once",
         paragraphs=[
             "Once the stack is empty you can keep the hand going by taking from the piles, and dig "
-            "for the card that you need. But a card that you uncover is offered to everybody else "
-            "first, and any of them may end the hand before your next turn. The figure above is "
+            "for the card that you need. The figure above is "
             f"against {name}; against `greedy`, holding out for a royal {second}.",
             _crowding(lengths),
         ],

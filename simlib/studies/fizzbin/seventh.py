@@ -68,7 +68,7 @@ def _fairness(context: Context, matches: int) -> str:
     )
 
 
-@asks("seventh-card", "What is the seventh card worth?")
+@asks("seventh-card", "What is the seventh card worth?", for_designers=True)
 def seventh_card(context: Context) -> Finding:
     hands, searched = sample_size(context, 15_000), helpers.search_size(context, 50)
     scores, last = _scores(context, context.strategy, hands), context.players - 1

@@ -59,13 +59,11 @@ def shralk(context: Context) -> Finding:
         f"{wording.estimate(here['shown'], percent=True)} show one.",
         verdict=verdict,
         paragraphs=[
-            f"One discard cures three of a kind, if you get a turn. {fate}",
-            "The trap is the last round. A third lucky card must be kept, and makes you draw "
-            "again; if you then choose the empty stack, there is no discard. Take a card from a "
-            "pile instead. Careless players, who do not, show a Shralk in "
+            fate,
+            "Whoever chooses the empty stack makes no discard, so with a Shralk `expert` takes a "
+            "card from a pile instead. Careless players, who do not, show a Shralk in "
             f"{wording.estimate(here['shown if careless'], 'of hands', percent=True)}.",
-            "The bigger the hand, the likelier. Dealt at random, the exact chance is "
-            f"{wording.listing(by_size)}.",
+            f"Dealt at random, the exact chance is {wording.listing(by_size)}.",
         ],
         tables=[
             DataTable(

@@ -29,7 +29,7 @@ def _row(context: Context, label: str, watcher: ChosenStrategy, hands: int) -> d
     }
 
 
-@asks("tuesday", "What difference does Tuesday make?")
+@asks("tuesday", "What difference does Tuesday make?", for_designers=True)
 def tuesday(context: Context) -> Finding:
     hands = sample_size(context, 5_000)
     searched = min(helpers.search_size(context, 250), hands)

@@ -153,8 +153,8 @@ def call_value(context: Context) -> Finding:
     deals = mean(found.moments["deals"])
     rate = wording.percent(Estimate(1 / deals.value, 1 / deals.high, 1 / deals.low))
     paragraphs = [
-        f"An opponent of the dealer can call in {rate} of deals. The new up card is everybody's, "
-        f"and the dealer has two hands to use it in. Once all is counted the caller was better off "
+        f"An opponent of the dealer can call in {rate} of deals. "
+        "Once all is counted the caller was better off "
         f"for his call in {wording.estimate(mean(gains > 0), percent=True)} of those deals. In the "
         f"first hand of a match a call {wording.swing(mean(matches))}."
         + (
@@ -166,7 +166,7 @@ def call_value(context: Context) -> Finding:
         f"{_range('up card', by_up).replace('The call', 'It')}. " + _best_case(context, found),
         f"For the dealer, the right to demand {pays(negated(split[_DEMAND]))} a call. "
         "In partnerships, a call by the dealer's partner "
-        f"{pays(tables[_PARTNER])}; his side has three hands against two.",
+        f"{pays(tables[_PARTNER])}.",
         f"With `search` in every seat, a call {pays(mean(checked))}.",
     ]
     tips = []
@@ -178,9 +178,6 @@ def call_value(context: Context) -> Finding:
     if context.setup.rules.partners and tables[_PARTNER].low > 0:
         advice = "Call if your partner dealt."
         tips.append(Tip(advice, tables[_PARTNER], "points each time", against))
-    if split[_DEMAND].high < 0 and context.strategy_name == "expert" and context.players == 2:
-        advice = "As dealer, demand a card only if your reply pegs more than it does."
-        tips.append(Tip(advice, negated(split[_DEMAND]), "points a call", against))
     breakdowns = {
         "The net value of a call, by holding": ("holding", by_holding),
         "The net value of a call, by up card": ("up card", by_up),

@@ -7,12 +7,13 @@ import numpy as np
 
 from simlib.charts.kinds import Dots
 from simlib.core.cards import FULL_PACK
+from simlib.core.packs import RANKS as SIGNS
 from simlib.lab.what_if import what_if
 from simlib.rulebook.scribblage.shows import expected_show
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
-from simlib.studies.frames import frame_by, series
+from simlib.studies.frames import crib_table, frame_by, series
 from simlib.studies.scribblage import helpers
 from simlib.studies.scribblage.forks import shows_of
 from simlib.studies.scribblage.helpers import RANKS, a_card, pays
@@ -145,6 +146,14 @@ def best_discard(context: Context) -> Finding:
             )
         ],
         tips=tips,
+        crib_tables=[
+            crib_table(
+                "Discards: the mean scribble, with a card of each rank",
+                "",
+                {"points": dict(zip(SIGNS, scribbles, strict=True))},
+                1,
+            )
+        ],
         method="Each deal was played out after each of the four discards. The best show is that of "
         "the three cards kept, with no up card. The best rule was measured again on fresh deals.",
         sample=f"{len(found.cards):,} deals from each seat",
@@ -208,6 +217,11 @@ def best_lead(context: Context) -> Finding:
         ],
         charts=[Dots(title, RANKS, series("", by_name.values()), label, 0)],
         tips=tips,
+        crib_tables=[
+            crib_table(
+                f"Leads: {label}", "", {"points": dict(zip(SIGNS, gains.values(), strict=True))}, 1
+            )
+        ],
         method="Each deal was played out after each of the three opening leads. The best was "
         "measured again on fresh deals, and that is the figure in the answer.",
         sample=f"{len(found.cards):,} deals, and as many fresh ones",

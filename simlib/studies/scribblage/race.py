@@ -14,7 +14,8 @@ from simlib.stats.intervals import Estimate, rate_around
 from simlib.stats.samples import mean
 from simlib.strategies.spec import read_strategy
 from simlib.studies import wording
-from simlib.studies.frames import frame_by, series
+from simlib.studies.by_score import QUESTION
+from simlib.studies.frames import crib_table, frame_by, series
 from simlib.studies.measures import duel, less, metric, of_matches
 from simlib.studies.scribblage import helpers
 from simlib.studies.scribblage.forks import Case, forks
@@ -37,7 +38,7 @@ def _chances(
     }
 
 
-@asks("win-chances", "What is the chance of winning from each score?")
+@asks("win-chances", QUESTION)
 @of_matches
 def win_chances(context: Context) -> Finding:
     setup = context.setup
@@ -123,6 +124,11 @@ def win_chances(context: Context) -> Finding:
                 percent=True,
             ),
         ],
+        crib_tables=[
+            crib_table(
+                f"Matches in 100 that {you} wins, by what he needs before a deal", "he is", columns
+            )
+        ],
         method=f"Matches were played from each score by `{context.strategy_name}` in every seat. "
         f"Any further opponent stands level with whoever is behind. The best and worst level "
         f"scores were measured again on fresh deals.",
@@ -160,7 +166,7 @@ def _portrait(context: Context, n: int) -> tuple[dict[str, Estimate], dict[str, 
     return amounts, shares
 
 
-@asks("versus-cribbage", "How does it differ from cribbage?")
+@asks("versus-cribbage", "How does it differ from cribbage?", for_designers=True)
 @of_matches
 def versus_cribbage(context: Context) -> Finding:
     ours, strategy = helpers.at_table(context, 2), "expert"

@@ -14,6 +14,7 @@ from simlib.rulebook.vodka.scoring import largest_vodka
 from simlib.rulebook.vodka.state import Rules
 from simlib.stats.samples import mean
 from simlib.studies import wording
+from simlib.studies.frames import crib_table
 from simlib.studies.sizes import Sizes, rollouts_of
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
@@ -165,9 +166,7 @@ def keep(context: Context) -> Finding:
         f"{wording.percent(min(by_rank))}.",
         verdict=" ".join(best),
         paragraphs=[
-            "A rank is good when it is part of few runs, and leaves the other ranks room to spread "
-            "out. The chart is the same read from either end, since runs do not wrap.",
-            f"What cards do together matters too. Of the couples below, a hand with {good} is a "
+            f"Of the couples below, a hand with {good} is a "
             f"Vodka {wording.number(exact[names[0]] / exact[names[-1]])} times as often as one "
             f"with {bad}. {in_play}.",
         ],
@@ -189,6 +188,14 @@ def keep(context: Context) -> Finding:
             )
         ],
         tips=[tip] if gain.low > 0 else [],
+        crib_tables=[
+            crib_table(
+                "Discards: Vodkas in 1,000 dealt hands that hold each rank. Throw the low figures",
+                "",
+                {"Vodkas": {rank: 1000 * one for rank, one in zip(RANKS, by_rank, strict=True)}},
+                0,
+            )
+        ],
         method="The chances as dealt are exact. For play, the first player was dealt the two cards "
         f"and the rest at random, and everybody played `{context.strategy_name}`.",
         sample=f"exact, and {n:,} hands a couple",

@@ -21,7 +21,7 @@ def _hands(context: Context, strategy: ChosenStrategy, layoff: str, n: int) -> p
     return rows.groupby("hand")[["paid", "laid_off", "vodka"]].sum()
 
 
-@asks("lay-offs", "What are lay-offs worth?")
+@asks("lay-offs", "What are lay-offs worth?", for_designers=True)
 def lay_offs(context: Context) -> Finding:
     now = context.setup.settings["layoff"]
     rule = "cumulative" if now == "none" else str(now)

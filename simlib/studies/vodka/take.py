@@ -98,7 +98,7 @@ def take(context: Context) -> Finding:
             told = f"**{best}**, for {wording.estimate(gain, 'points')} more than “{second}”"
             if best != "take the pile" or second.startswith("take"):
                 advice = f"On the first turn, when {sight}: {best}, which beats “{second}”."
-                tips.append(Tip(advice, gain, "points a hand", against))
+                tips.append(Tip(advice, gain, "points each time", against))
         paragraphs.append(f"When {sight}, {told}.")
     if "draw two" in values:
         two = mean(values["draw two"] - values["draw one"])
@@ -108,7 +108,7 @@ def take(context: Context) -> Finding:
         )
         advice = "If you draw from the talon on the first turn, draw two and not one."
         if two.low > 0:
-            tips.append(Tip(advice, two, "points a hand", against))
+            tips.append(Tip(advice, two, "points each time", against))
     verdict, title = "undecided", "No one move is clearly best"
     answer = f"No one first move is clearly best against {against}."
     if overall.gain.low > 0:
@@ -118,6 +118,7 @@ def take(context: Context) -> Finding:
             f"{wording.estimate(overall.gain, 'points a hand')} better than the next best, "
             f"“{overall.second}”, against {against}."
         )
+    sure = [{"when": sight, "best": one.best} for sight, one in choices.items() if one.gain.low > 0]
     series = Series("", means["lead"], means["low"], means["high"])
     return Finding(
         answer,
@@ -134,6 +135,7 @@ def take(context: Context) -> Finding:
         ],
         charts=[Dots(title, moves, series, "the first player's lead, in points a hand", 0)],
         tips=tips,
+        crib_tables=[DataTable("The first turn", pd.DataFrame(sure))] if sure else [],
         method=f"Each move was tried on the same deals, with {_WORLDS} layouts of the unseen cards "
         f"for each, and {against} made the discards and played on. Half the deals chose the best "
         f"move and the rest measured it. Kinds with under {_FEWEST} deals are left out.",

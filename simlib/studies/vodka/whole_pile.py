@@ -36,7 +36,7 @@ def _sift_deals(rules: Rules, seed: int, deals: int, hits: np.ndarray) -> None:
                 break
 
 
-@asks("whole-pile", "Does the whole pile make a Vodka on the first turn?")
+@asks("whole-pile", "Does the whole pile make a Vodka on the first turn?", for_designers=True)
 def whole_pile(context: Context) -> Finding:
     rules, deals = context.setup.rules, context.size(50_000)
     hits = np.zeros(_LARGEST_PILE, np.int64)

@@ -53,7 +53,8 @@ def chain_depth(context: Context) -> Finding:
         answer = f"{title}: taking the deepest card whenever you can {change(grabbing)}"
         answer += f", and looking only at the last card {change(shallow)}."
         advice = "Take from the chain only if it does not add to the cards that you cannot lay."
-        tips.append(Tip(advice, negated(grabbing), POINTS, f"`{name}`"))
+        example = "Leave `1rs` if `2gh 4yc 3bt` would come with it, and stay in your hand."
+        tips.append(Tip(advice, negated(grabbing), POINTS, f"`{name}`", example=example))
         check = f"taking whenever you can {change(_eager(context, _ANY, 0.08, 'greedy'))}"
     else:
         verdict, title = wording.judge(
@@ -66,7 +67,8 @@ def chain_depth(context: Context) -> Finding:
         check = f"looking only at the last card {change(_limited(context, 1, 0.08, 'greedy'))}"
     if shallow.high < 0:
         advice = "Look down the chain, and not just at the last discard."
-        tips.append(Tip(advice, negated(shallow), POINTS, f"`{name}`"))
+        example = "Holding `1rc 1rh`, look for `1rt` further back."
+        tips.append(Tip(advice, negated(shallow), POINTS, f"`{name}`", example=example))
 
     others = {
         variant: _limited(at, 1, 0.06, rival)

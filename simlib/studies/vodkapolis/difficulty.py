@@ -57,7 +57,12 @@ def _on_skill(skill: dict[str, Estimate], players: int) -> str:
     )
 
 
-@asks("difficulty", "Is the author's order of difficulty right?", covers="hand-odds")
+@asks(
+    "difficulty",
+    "Is the author's order of difficulty right?",
+    covers="hand-odds",
+    for_designers=True,
+)
 def difficulty(context: Context) -> Finding:
     tables, name = helpers.variants(context), context.strategy_name
     runs = {variant: helpers.play(at, 0.04, context.strategy) for variant, at in tables.items()}

@@ -14,13 +14,12 @@ from simlib.rulebook.vodkapolis.game import GAME
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import read_strategy
 from simlib.studies import wording
-from simlib.studies.measures import duel, less, metric
+from simlib.studies.measures import POINTS, duel, less, metric
 from simlib.studies.sizes import Sizes, rounded
 from simlib.studies.study import ChosenStrategy, Context
 
 VARIANTS = ("wild", "squares", "hard")  # from the easiest, by the author's account
 SEARCH = "search:rollouts=60"
-POINTS = "points a hand"
 
 _PACE = {"wild": 120_000, "squares": 30_000, "hard": 15_000}  # `expert`'s hands a second
 _DECISIONS = {"wild": 20, "squares": 80, "hard": 130}  # in a hand

@@ -26,7 +26,7 @@ def _forfeited(context: Context, seconds: float, strategy: ChosenStrategy) -> Es
     return mean(lost.mean(axis=1))
 
 
-@asks("quick-or-long", "Which is the better game, quick or long?")
+@asks("quick-or-long", "Which is the better game, quick or long?", for_designers=True)
 def quick_or_long(context: Context) -> Finding:
     long_game, name = context.under(length="long"), context.strategy_name
     (quick, _), (long, matches) = _measured(context.under(length="quick")), _measured(long_game)

@@ -39,7 +39,7 @@ def _cure(broken: Context) -> str:
     return f" Playing {rules} mends that table."
 
 
-@asks("big-tables", "Does a big table ever finish a match?")
+@asks("big-tables", "Does a big table ever finish a match?", for_designers=True)
 def big_tables(context: Context) -> Finding:
     tables = {count: replace(context, players=count) for count in GAME.players}
     tables = {count: at for count, at in tables.items() if helpers.can_deal(at)}
@@ -85,7 +85,7 @@ def big_tables(context: Context) -> Finding:
     rates = {"matches unfinished": unfinished, "dealer gets no turn": shut_out}
     by_size = frame_by("players", {POINTS: drift, **rates})
     found = [DataTable("By size of table", by_size, list(rates), [POINTS])]
-    if falling and unfinished[shown].low > MOST_UNFINISHED:
+    if falling and unfinished[shown].low > MOST_UNFINISHED and not context.spec.weights:
         answer += _cure(tables[shown])
     drawn = [series(who, one.values()) for who, one in {"greedy": novice, name: drift}.items()]
     return Finding(
@@ -94,8 +94,8 @@ def big_tables(context: Context) -> Finding:
         paragraphs=paragraphs,
         tables=found,
         charts=[Lines(title, list(tables), drawn, "players", f"average score, {POINTS}", 0)],
-        method=f"Everybody played `{name}`. A match is unfinished if it reaches `max_hands`. Where "
-        "scores fall, a match ends only by an early run of luck. Any house rule is the best that "
+        method=f"Everybody played `{name}`. A match is unfinished if it reaches `max_hands`. "
+        "Any house rule is the best that "
         "`balance` finds for that table.",
         sample=f"{runs[largest].n:,} or more hands at each table",
         strategies=list(dict.fromkeys([name, "greedy", SEARCH])),

@@ -36,14 +36,15 @@ def _on_triples(context: Context) -> tuple[str, list[Tip]]:
     )
     chasing = gain(context, "triples=10", 0.06, context.strategy)
     text = (
-        f"A triple earns 30 more than a plain meld. The first player lays "
-        f"{wording.estimate(metric(now, 'triples'))} of them a hand, and waiting changes that by "
+        f"The first player lays {wording.estimate(metric(now, 'triples'))} "
+        "triples a hand, and waiting changes that by "
         f"{wording.estimate(triples, signed=True)}. It changes his chance of going out by "
         f"{wording.estimate(out, percent=True, signed=True)}. Even without waiting, laying any "
         f"triple that you hold, whatever it leaves in your hand, {change(chasing)}."
     )
     advice = "Do not spend wilds on a triple if they could rescue your other cards."
-    tip = Tip(advice, negated(chasing), POINTS, f"`{context.strategy_name}`")
+    example = "With `3bh ?bh 3kh 3bs 1rh 2rh`, lay `3bh ?bh 3bs` and `1rh 2rh 3kh`."
+    tip = Tip(advice, negated(chasing), POINTS, f"`{context.strategy_name}`", example=example)
     return text, [tip] if chasing.high < 0 else []
 
 
@@ -65,18 +66,16 @@ def wait_for_triple(context: Context) -> Finding:
         purpose, (text, tips) = "waiting for triples", _on_triples(context)
     else:
         purpose, tips = "there are no triples without wilds, and holding melds back", []
-        text = (
-            "Nobody can add to a meld that is still in your hand, and its cards still help you to "
-            "take from the chain. The risk is that you are caught with it."
-        )
+        text = ""
     if verdict == "lay":
-        tips.insert(0, Tip("Lay your melds at once.", negated(waiting), POINTS, f"`{name}`"))
+        advice, example = "Lay your melds at once.", "`1rc 1rh 1rt` is no triple, but lay it now."
+        tips.insert(0, Tip(advice, negated(waiting), POINTS, f"`{name}`", example=example))
     columns = {who: {_WAITS[turns]: one[turns] for turns in one} for who, one in gains.items()}
     drawn = [series(who, one.values()) for who, one in gains.items()]
     return Finding(
         f"{title}: {purpose} {change(waiting)} against `{name}`.",
         verdict=verdict,
-        paragraphs=[text, f"Against beginners (`greedy`), waiting {change(novices)}."],
+        paragraphs=[f"{text} Against beginners (`greedy`), waiting {change(novices)}.".strip()],
         tables=[
             DataTable(
                 f"Gain over laying at once, in {POINTS}",

@@ -74,7 +74,7 @@ def wild_value(context: Context) -> Finding:
     )
     seat_matters = wording.judge(
         less(first, dealer),
-        "It does more for the first player, who is sure of a turn in which to lay it.",
+        "It does more for the first player than for the dealer.",
         "It does more for the dealer than for the first player.",
         "The seat makes no clear difference.",
     )

@@ -12,7 +12,7 @@ from simlib.studies.winnow.helpers import SEARCH, affordable, margins, of_whole_
 _DECISIVE, _RARE = 0.9, 0.001  # of hands
 
 
-@asks("first-move", "What is it worth to move first?")
+@asks("first-move", "What is it worth to move first?", for_designers=True)
 @of_whole_hands
 def first_move(context: Context) -> Finding:
     n, own = affordable(context, 0.15), context.strategy_name
@@ -50,12 +50,11 @@ def first_move(context: Context) -> Finding:
     matches = simulate(
         "winnow", matches=max(n // 6, 20), strategies=context.strategy, **context.shared
     )
-    turns = "The start alternates, and " if metric(matches, "hands").value > 1 else ""
     second = f"the second {wording.estimate(lost, percent=True)}"
     if lost.high < _RARE:
         second = f"the second under {wording.percent(_RARE)}"
     shares = [series(name, columns[name].values()) for name in measures[:2]]
-    tip = Tip("Given the choice, start.", mean(lead), "points a hand", f"`{own}`")
+    tip = Tip("Given the choice, start.", mean(lead), "points each time", f"`{own}`")
     return Finding(
         f"{opening}: between `{own}` players the first wins {wording.estimate(won, percent=True)} "
         f"of hands, and {second}.",
@@ -64,14 +63,13 @@ def first_move(context: Context) -> Finding:
             f"{trend}: the first player wins {wording.percent(novice)} of hands between `greedy` "
             f"players, {wording.percent(strong)} between `expert`s, and "
             f"{wording.estimate(searched, percent=True)} between `search` players.",
-            f"His lead averages {wording.estimate(mean(lead), 'points', signed=True)}. {turns}"
+            f"His lead averages {wording.estimate(mean(lead), 'points', signed=True)}, and "
             f"{wording.estimate(metric(matches, 'tie'), percent=True)} of matches end level.",
         ],
         tables=[DataTable("Single hands; the rest are tied", table, measures[:2], measures[2:])],
         charts=[Dots(title, table["both play"], shares, "share of hands", percent=True)],
         tips=[tip] if edge.low > 0 else [],
-        method="Both seats played the same strategy. Unless cards are dealt or the opening is "
-        "random, hands differ only in how the strategies break ties.",
+        method="Both seats played the same strategy.",
         sample=f"{n:,} hands, and {context.size(sizes[SEARCH]):,} of `search`",
         strategies=list(leads),
     )

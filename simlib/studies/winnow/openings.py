@@ -14,6 +14,7 @@ from simlib.rulebook.winnow.state import PLAYS, SEATS, Draw
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
+from simlib.studies.frames import crib_table
 from simlib.studies.measures import negated
 from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, Tip, asks
 from simlib.studies.winnow.helpers import (
@@ -109,7 +110,7 @@ def openings(context: Context) -> Finding:
                 f"{wording.estimate(saved, 'points')} over a middling one, {named(other)}."
             )
         tips = [
-            Tip(advice, worth, "points a hand", against)
+            Tip(advice, worth, "points each time", against)
             for advice, worth in (
                 (f"Open with {any_suit(best)}.", over_middling),
                 (f"Never open with {any_suit(worst)}.", over_worst),
@@ -128,6 +129,10 @@ def openings(context: Context) -> Finding:
             f"{wording.estimate(over_middling, 'points')} more than a middling one, "
             f"{any_suit(middling)}."
         )
+    by_card = {
+        TAROT.names[card].removesuffix("cu").replace("T0", "trump"): one
+        for card, one in zip(leads, means, strict=True)
+    }
     series = Series("", table["lead"], table["low"], table["high"])
     return Finding(
         answer,
@@ -138,6 +143,11 @@ def openings(context: Context) -> Finding:
         ],
         charts=[Dots(title, table["card"], series, "the first player's final lead, in points", 0)],
         tips=tips,
+        crib_tables=[
+            crib_table(
+                f"The first player's final lead, by the card {use}", "card", {"lead": by_card}, 1
+            )
+        ],
         method=f"{against} played out each card from both seats, with no random opening. The best "
         "was measured again on fresh hands."
         + ("" if dealt else " Sure leads come from alpha-beta."),

@@ -63,7 +63,7 @@ def _worst_lead(
     return min(leads)
 
 
-@asks("solved-line", "What is perfect play when cards can be named again?")
+@asks("solved-line", "What is perfect play when cards can be named again?", for_designers=True)
 @of_whole_hands
 def solved_line(context: Context) -> Finding:
     setup, solver = context.under(draw="reusable", opening=0).setup, Solver()

@@ -27,7 +27,7 @@ def _leaders(decided: dict[str, pd.Series]) -> tuple[str, str, Estimate]:
     return first, second, mean(decided[first].astype(int) - decided[second])
 
 
-@asks("tricks", "Which trick decides games?")
+@asks("tricks", "Which trick decides games?", for_designers=True)
 @of_whole_hands
 def tricks(context: Context) -> Finding:
     rules, own, n = context.setup.rules, context.strategy_name, affordable(context, 0.2)

@@ -1,0 +1,107 @@
+"""Several games' studies at once, each game in a process of its own.
+
+Compiling and pandas use one core, and take most of a first report's time. A helper only fills the
+cache of finished studies, so whatever it fails to do is done again, and reported, by the caller.
+"""
+
+import json
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import simlib
+from simlib import rulebook
+from simlib.reporting.method import Findings
+from simlib.runs.free_memory import free_memory
+from simlib.runs.pool import Pool
+from simlib.runs.progress import say
+from simlib.studies import registry
+from simlib.studies.cache import can_keep, finding_of, is_kept
+from simlib.studies.study import Context, Study
+from simlib.studies.wording import unmarked
+
+_BYTES_EACH = 1_500_000_000
+_NEWS = "simlib: "
+_PROGRAM = f"""
+import json, sys
+home, *order = json.loads(sys.argv[1])
+sys.path.append(home)
+from {__name__} import help_with
+help_with(*order)
+"""
+
+
+def answered(context: Context, studies: Sequence[Study], kind: str = "") -> Findings:
+    findings = []
+    for number, study in enumerate(studies, 1):
+        if not is_kept(study, context):
+            say(f"{context.game}{kind} {number}/{len(studies)}: {unmarked(study.question)}")
+        findings.append((study, finding_of(study, context)))
+    return findings
+
+
+class _Helpers:
+    def __init__(self) -> None:
+        self._running: list[subprocess.Popen[str]] = []
+        self._lock, self._is_stopped = threading.Lock(), False
+
+    def run(self, context: Context, studies: Sequence[Study]) -> Context:
+        order = [
+            str(Path(simlib.__file__).parents[1]),
+            vars(context),
+            [one.name for one in studies],
+        ]
+        with self._lock:
+            if self._is_stopped:
+                return context
+            helper = subprocess.Popen(
+                [sys.executable, "-P", "-X", "utf8", "-c", _PROGRAM, json.dumps(order)],
+                stdin=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                encoding="utf-8",
+            )
+            self._running.append(helper)
+        with helper:
+            for line in helper.stderr or ():
+                if line.startswith(_NEWS):
+                    say(line.removeprefix(_NEWS).rstrip())
+        return context
+
+    def stop(self) -> None:
+        with self._lock:
+            self._is_stopped = True
+            for helper in self._running:
+                helper.kill()
+
+
+def help_with(fields: dict[str, Any], names: Sequence[str]) -> None:
+    context = Context(**{**fields, "strategies": ()})
+    answered(context, [registry.studies_of(context.game)[name] for name in names])
+
+
+@contextmanager
+def as_prepared(work: Sequence[tuple[Context, Sequence[Study]]]) -> Iterator[Iterator[Context]]:
+    """Gives each context once its helper, if it has one, is done."""
+    helped = [
+        (context, studies)
+        for context, studies in work
+        if context.game in rulebook.GAMES and not all(is_kept(one, context) for one in studies)
+    ]
+    at_once = min(Pool(work[0][0].workers).workers, len(helped), free_memory() // _BYTES_EACH)
+    if at_once < 2 or not can_keep():
+        yield (context for context, _ in work)
+        return
+    helpers, executor = _Helpers(), ThreadPoolExecutor(at_once)
+    try:
+        waiting = [executor.submit(helpers.run, *pair) for pair in helped]
+        rest = [context for context, _ in work if all(context is not one for one, _ in helped)]
+        yield chain(rest, (one.result() for one in as_completed(waiting)))
+    finally:
+        helpers.stop()
+        executor.shutdown(cancel_futures=True)

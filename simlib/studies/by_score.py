@@ -1,0 +1,89 @@
+"""The chance of winning a match from each score."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from simlib.advice.forks import Moment, PlayOn, Points, padded
+from simlib.charts.kinds import Heatmap
+from simlib.stats.intervals import Estimate, rate_around
+from simlib.studies import wording
+from simlib.studies.frames import crib_table, frame_by
+from simlib.studies.measures import fork, of_matches
+from simlib.studies.sizes import Sizes, rollouts_of
+from simlib.studies.study import Context, DataTable, Finding, asks
+
+QUESTION = "What is the chance of winning from each score?"
+Score = Mapping[str, tuple[int, int]]  # for each field of the standing: yours, and the others'
+_STEPS, _SECONDS = 5, 0.02  # for each score, at quick effort
+
+
+def stand_at(points: Points, score: Score, sides: int) -> None:
+    """Put these hands into a match at this score. The sides take turns to be yours."""
+    points["seat"] = points["unit"] % sides
+    public = points["state"]["public"]
+    is_rival = (np.arange(public["standing"].shape[1]) - points["seat"][:, None]) % sides > 0
+    for name, (own, others) in score.items():
+        public["standing"][name] = np.where(is_rival, others, own)
+    public["in_match"] = 1
+
+
+def _chances(context: Context, scores: Sequence[Score], matches: int) -> list[Estimate]:
+    def measure(points: Points, play_on: PlayOn) -> np.ndarray:
+        won = np.empty((len(points), len(scores)))
+        for place, score in enumerate(scores):
+            stand_at(points, score, context.setup.sides)
+            won[:, place] = play_on(points, padded([()]), whole_match=True).values[:, 0]
+        return won
+
+    shares = np.concatenate(fork(context, Moment(forced=True), measure, range(matches)))
+    return [rate_around(won.mean(), won.var(ddof=1) / len(won), len(won)) for won in shares.T]
+
+
+def by_score(
+    context: Context, grid: Mapping[str, Mapping[str, Score]], down: str, across: str, example: str
+) -> Finding:
+    """`example` tells of the score in the second row and the first column."""
+    matches = Sizes.of(context).matches(_SECONDS, rollouts_of(context))
+    found = iter(_chances(context, [one for row in grid.values() for one in row.values()], matches))
+    rows = {name: {head: next(found) for head in row} for name, row in grid.items()}
+    heads = list(next(iter(rows.values())))
+    columns = {head: {name: row[head] for name, row in rows.items()} for head in heads}
+    chance, even = list(rows.values())[min(1, len(rows) - 1)][heads[0]], 1 / context.setup.sides
+    label = "your chance of the match"
+    return Finding(
+        f"{example}, you win {wording.estimate(chance, 'of matches', percent=True)} between "
+        f"`{context.strategy_name}` players.",
+        verdict=wording.judge(chance, "ahead", "behind", "undecided", even),
+        tables=[DataTable(f"{label.capitalize()}, by {across}", frame_by(down, columns), heads)],
+        charts=[
+            Heatmap(
+                f"{example}, you win {wording.percent(chance)} of matches",
+                list(rows),
+                heads,
+                [[one.value for one in row.values()] for row in rows.values()],
+                down,
+                across,
+                label,
+                even,
+                percent=True,
+            )
+        ],
+        crib_tables=[crib_table(f"Matches won in 100, by {across}", down, rows)],
+        method=f"Matches were played from each score by `{context.strategy_name}`"
+        " in every seat. You took each seat in turn, and any further opponent stood level with the "
+        "first. A tie or a capped match is shared.",
+        sample=f"{matches:,} matches a score",
+        strategies=[context.strategy_name],
+    )
+
+
+@asks("win-chances", QUESTION)
+@of_matches
+def by_totals(context: Context) -> Finding:
+    """For a race to a target."""
+    target = int(context.setup.rules.target)
+    totals = sorted({target // _STEPS * step for step in range(_STEPS)})
+    grid = {str(own): {str(other): {"total": (own, other)} for other in totals} for own in totals}
+    example = f"With {totals[min(1, len(totals) - 1)]} points to none"
+    return by_score(context, grid, "your total", "their total", example)

@@ -1,0 +1,202 @@
+"""What `master` has to say: whether the main findings survive it, and where it plays otherwise."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from simlib.core.game import Game
+from simlib.lab.advise import advise
+from simlib.lab.table import table
+from simlib.results.card_faces import face
+from simlib.stats.intervals import Estimate
+from simlib.strategies.spec import read_strategy
+from simlib.strategies.weights_file import MASTER, master_of
+from simlib.studies import wording
+from simlib.studies.cache import finding_of
+from simlib.studies.study import Context, DataTable, Finding, Study, asks
+
+BETTER_PLAY = "better-play"
+_OF_EXPERT = ("rules-of-thumb", "balance")  # one measures `expert`; `search` checks the other
+_UNSURE = re.compile(r"undecided|not clearly|does not arise|either|^(mixed|never|even)$")
+_HOLDS, _CHANGES, _OPEN = "holds", "changes", "too close to call"
+_POSITIONS, _SHOWN = 20, 3  # at quick effort; in the end
+_LONGEST_PAST, _MOST_HANDS = 9, 20  # turns before a position; hands dealt for each that is wanted
+
+
+def _has_learnt(game: Game) -> bool:
+    weights = master_of(game)
+    return weights is not None and not weights.is_its_teacher
+
+
+def _standing(usual: Finding, stronger: Finding) -> str:
+    if usual.verdict == stronger.verdict:
+        return _HOLDS
+    return _OPEN if _UNSURE.search(stronger.verdict) else _CHANGES
+
+
+def _better_play(context: Context, studies: Sequence[Study]) -> Finding:
+    if not _has_learnt(context.setup.game):
+        return Finding(
+            f"Training found no better play than `expert`'s, so `{MASTER}` makes the same moves "
+            "and changes no finding.",
+            verdict="no better play",
+            method="Nothing was played. The ladder and `headroom` say what searching can add.",
+            strategies=["expert", MASTER],
+        )
+    game, usual = context.setup.game, replace(context, strategies=())
+    scale = context.scale / read_strategy(game, MASTER).slowness(game)
+    stronger = replace(context, strategies=(MASTER,), scale=scale)
+    pairs = {
+        one.question: (found, finding_of(one, stronger))
+        for one in studies
+        if (found := finding_of(one, usual)).strategies
+    }
+    if not pairs:
+        return Finding(
+            "The main findings rest on no strategy, so better play cannot change them.",
+            verdict=_HOLDS,
+            method="Nothing was played again.",
+        )
+    standings = {question: _standing(*pair) for question, pair in pairs.items()}
+    held = list(standings.values()).count(_HOLDS)
+    verb = "holds" if held == 1 or len(pairs) == 1 else "hold"
+    answer = f"With `{MASTER}` at the table, {held} of the {len(pairs)} findings checked {verb}."
+    for standing, words in {
+        _CHANGES: "The answer changes",
+        _OPEN: "It is too close to call",
+    }.items():
+        if questions := [
+            f"“{one.removesuffix('?')}”" for one in standings if standings[one] == standing
+        ]:
+            answer += f" {words} for {wording.listing(questions)}."
+    rows = [(question, standings[question], one.answer) for question, (_, one) in pairs.items()]
+    frame = pd.DataFrame(rows, columns=["question", "the finding", f"with {MASTER}"])
+    return Finding(
+        answer,
+        verdict=_CHANGES if _CHANGES in standings.values() else _HOLDS,
+        tables=[DataTable("The same questions, with stronger players", frame)],
+        method=f"Each main study that plays was run again with `{MASTER}` in place of `expert` at "
+        "the table, on a smaller sample. A finding holds if its verdict is the same, though its "
+        "size may differ. "
+        f"`simlib study` with `--strategy {MASTER}` gives any of them in full.",
+        sample=f"{wording.percent(scale)} of each study's",
+        strategies=list(
+            dict.fromkeys(
+                name for pair in pairs.values() for one in pair for name in one.strategies
+            )
+        ),
+    )
+
+
+class _Difference(NamedTuple):
+    record: dict[str, Any]
+    own: str  # `master`'s move
+    usual: str
+
+
+class _Priced(NamedTuple):
+    gain: Estimate
+    difference: _Difference
+    advice: Any
+    lines: tuple[str, str]  # `master`'s, and `expert`'s
+
+
+def _differences(context: Context, hands: int) -> Iterator[_Difference]:
+    """Early in hands that `expert` plays, and at most two a hand."""
+    for hand in range(hands):
+        seed = (context.seed * hands + hand) % 2**53
+        playing, found = (
+            table(context.game, rules=context.rules, players=context.players, seed=seed),
+            0,
+        )
+        while not playing.over and found < 2:
+            record, usual = playing.record(playing.turn), playing.choose("expert")
+            if len(record["moves"]) > _LONGEST_PAST:
+                break
+            if (own := playing.choose(MASTER)) != usual:
+                found += 1
+                yield _Difference(record, own, usual)
+            playing.play(usual)
+
+
+def _priced(context: Context, one: _Difference, seed: int, effort: str) -> _Priced | None:
+    """None unless `advise` agrees with `master`."""
+    advice = advise(position=one.record, effort=effort, seed=seed, workers=context.workers)
+    own, usual = (
+        advice.table[advice.table["move"].str.match(rf"{re.escape(move)}(?![\w?])")]
+        for move in (one.own, one.usual)
+    )
+    if own.empty or usual.empty or own["loss"].iloc[0] > 0:
+        return None
+    gain = Estimate(*usual[["loss", "loss_low", "loss_high"]].iloc[0])
+    return _Priced(gain, one, advice, (own["move"].iloc[0], usual["move"].iloc[0]))
+
+
+def _with_cards(text: str) -> str:
+    return re.sub(r"[\w?]+", lambda word: f"`{word[0]}`" if face(word[0]) else word[0], text)
+
+
+def _told(number: int, one: _Priced) -> str:
+    past = " · ".join(one.difference.record["moves"])
+    own, usual = one.lines
+    reason = one.advice.table.set_index("move")["why"][usual]
+    return _with_cards(
+        f"**Position {number}.** {one.advice.position} "
+        + (f"So far: {past}. " if past else "")
+        + f"**Answer:** {own}. "
+    ) + (
+        f"`expert` chooses {_with_cards(usual)}, which gives up "
+        f"{wording.estimate(one.gain, one.advice.unit)}" + (f": {reason}." if reason else ".")
+    )
+
+
+@asks("master-moves", "Where does a stronger player choose otherwise?", arises=_has_learnt)
+def master_moves(context: Context) -> Finding:
+    if not _has_learnt(context.setup.game):
+        answer = f"Nowhere that is known: `{MASTER}` makes the same moves as `expert` in this game."
+        return Finding(
+            answer, verdict="the same", method="Nothing was played.", strategies=["expert", MASTER]
+        )
+    wanted = round(_POSITIONS * (context.size(_POSITIONS) / _POSITIONS) ** 0.75)
+    found = list(islice(_differences(context, _MOST_HANDS * wanted), wanted))
+    first = filter(None, (_priced(context, one, context.seed, "quick") for one in found))
+    best = sorted(first, key=lambda one: -one.gain.low)[: 2 * _SHOWN]
+    again = (_priced(context, one.difference, context.seed ^ 1, "standard") for one in best)
+    shown = [one for one in again if one and one.gain.low > 0][:_SHOWN]
+    rows = [
+        (number, *map(_with_cards, one.lines), *one.gain) for number, one in enumerate(shown, 1)
+    ]
+    frame = pd.DataFrame(rows, columns=["position", MASTER, "expert", "gain", "low", "high"])
+    answer = f"No position was found in which `{MASTER}`'s move is clearly better than `expert`'s."
+    if shown:
+        top = shown[0]
+        answer = (
+            f"In the first of these positions, `{MASTER}`'s move is worth "
+            f"{wording.estimate(top.gain, top.advice.unit)} more than `expert`'s."
+        )
+    return Finding(
+        answer,
+        verdict="differs" if shown else "undecided",
+        paragraphs=[_told(number, one) for number, one in enumerate(shown, 1)],
+        tables=[DataTable("What each would play", frame, signed=["gain"])] if shown else [],
+        method=f"Single hands were played by `expert`, and `{MASTER}` was asked at each of their "
+        "early decisions. `advise` priced those at which the two differ, from what the player "
+        "could see, with `expert` playing on. The largest differences were measured again on fresh "
+        "deals. Seats count from 0, on the dealer's left.",
+        sample=wording.plural(len(found), "position"),
+        strategies=["expert", MASTER],
+    )
+
+
+def with_master(front_page: Sequence[Study]) -> tuple[Study, Study]:
+    checked = [one for one in front_page if one.name not in _OF_EXPERT]
+
+    @asks(BETTER_PLAY, "Do the findings survive better play?")
+    def better_play(context: Context) -> Finding:
+        return _better_play(context, checked)
+
+    return better_play, master_moves

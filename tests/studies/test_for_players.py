@@ -1,0 +1,174 @@
+"""Page 1, the crib sheet, and what `master` says of the findings."""
+
+import re
+from dataclasses import replace
+from importlib import import_module
+
+import pytest
+
+import simlib
+from simlib.charts.cards import INKS
+from simlib.charts.kinds import Dots, Series
+from simlib.reporting import pages
+from simlib.reporting.document import Crib, Digest
+from simlib.reporting.side_by_side import as_prepared
+from simlib.results.card_faces import face
+from simlib.studies import registry, wording
+from simlib.studies.cache import _shelf, finding_of, is_kept
+from simlib.studies.stronger_play import with_master
+from simlib.studies.study import Finding, Tip, asks, drawable
+
+GAMES = ["vodka", "scribblage", "fizzbin", "avinas", "vodkapolis", "winnow"]
+
+
+def block(document, kind):
+    return next(one for part in document.sections for one in part.blocks if isinstance(one, kind))
+
+
+@pytest.mark.parametrize(
+    ("exact", "round_"),
+    [
+        ("in 88.87% (88.78% to 88.95%) of deals", "in 89% of deals"),
+        ("1 in 41.9, or 1 in 11,782", "1 in 42, or 1 in 11,782"),
+        ("−5.54 points a hand (−6.01 to −5.02).", "−5.5 points a hand."),
+        ("costs 0.0091 points (0.0084 to 0.0097)", "costs 0.009 points"),
+        ("99.17% and 0.007%, or under 0.1%", "over 99% and under 0.1%, or under 0.1%"),
+        ("`expert:bid=6.55` (too close to call)", "`expert:bid=6.55` (too close to call)"),
+    ],
+)
+def test_round_figures(exact, round_):
+    assert wording.in_round_figures(exact) == round_
+
+
+@pytest.mark.parametrize(
+    ("game", "first"),
+    [("vodka", "vodka-odds"), ("fizzbin", "royal-odds"), ("scribblage", "call-value")],
+)
+def test_page_one_has_a_few_findings_with_the_headline_first(game, first):
+    findings = [(one, Finding("It is 1.234 (1.2 to 1.3).")) for one in registry.listed(game)]
+    groups = block(pages.game_report(registry.context_for(game), findings), Digest).groups
+    assert groups["For players"][0][0].target == f"#study-{first}"
+    assert len(groups["For players"]) + len(groups["For designers"]) in (5, 6) and groups["A check"]
+    assert {answer for entries in groups.values() for _, answer in entries} == {"It is 1.2."}
+
+
+def test_the_crib_sheet_has_the_tips_that_matter_in_one_unit_by_size():
+    def tips(*worths, unit="points a hand"):
+        return Finding("A.", tips=[Tip(f"{one}", one, unit, "`expert`") for one in worths])
+
+    studies = registry.studies_of("vodka")
+    findings = [
+        (studies["take"], tips(48, unit="points each time")),
+        (studies["keep"], tips(3)),
+        (studies["rules-of-thumb"], tips(25, 1.5, 0.02)),
+    ]
+    crib = block(pages.game_report(registry.context_for("vodka"), findings), Crib)
+    assert [tip.advice for tip in crib.tips] == ["25", "3", "1.5"] and crib.reminders
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_rule_of_thumb_has_an_example_in_this_games_cards(game):
+    module = import_module(f"simlib.studies.{game}" + ".thumb" * (game == "vodkapolis"))
+    rules = [
+        rule
+        for name, some in vars(module).items()
+        if re.fullmatch("_[A-Z]+", name) and isinstance(some, tuple)
+        for rule in some
+    ]
+    pack = registry.context_for(game).setup.pack
+    assert len(rules) >= 4
+    for rule in rules:
+        hands = re.findall("`(.+?)`", rule.example)
+        assert hands and all(pack.write(pack.read(hand)) == hand for hand in hands)
+
+
+def test_the_crib_sheet_bids_on_what_the_study_says():
+    studies, context = registry.studies_of("avinas"), registry.context_for("avinas", effort="quick")
+    found = studies["bid"].run(context)
+    (tip,) = found.tips
+    assert re.findall(r"bid on (\d+)", tip.advice) == re.findall(r"bid on (\d+)", found.answer)[-1:]
+    assert not any(
+        "bid on" in rule.advice for rule in import_module("simlib.studies.avinas")._RULES
+    )
+
+
+@pytest.mark.parametrize("game", ["vodka", "avinas"])
+def test_the_chance_by_score_is_even_at_the_start_and_follows_the_lead(game):
+    table = simlib.study(game, "win-chances", effort="quick").table
+    table = table.set_index(table.columns[0])
+    head = table.columns[0]
+    start = table.loc["0" if game == "vodka" else "level"]
+    assert start[f"{head}_low"] - 0.01 < 0.5 < start[f"{head}_high"] + 0.01
+    chances = table[head].tolist()
+    assert chances == sorted(chances, reverse=game == "avinas")
+
+
+def test_the_chance_by_score_is_what_then_happens_in_whole_matches():
+    table = simlib.study("vodka", "win-chances", effort="quick").table.set_index("your total")
+    run = simlib.simulate("vodka", matches=40_000, seed=2)
+    hands = run.hands.copy()
+    hands["own"] = hands.groupby(["match", "player"])["score"].cumsum() - hands["score"]
+    hands["other"] = hands.groupby(["match", "hand"])["own"].transform("sum") - hands["own"]
+    near = hands.query("55 <= own <= 65 and 35 <= other <= 45")[["match", "player", "seat"]]
+    won = near.merge(run.matches[["match", "player", "outcome"]]).assign(
+        won=lambda x: x.outcome == "win"
+    )
+    assert won.groupby("seat").size().min() > 300
+    assert won.groupby("seat")["won"].mean().mean() == pytest.approx(
+        table.loc["60", "40"], abs=0.04
+    )
+
+
+def test_a_finding_that_master_reverses_is_named(monkeypatch):
+    def says(name, with_master):
+        @asks(name, f"{name}?")
+        def study(context):
+            verdict = with_master if context.strategy else "yes"
+            return Finding("A.", verdict=verdict, strategies=["expert"] * (name != "Counted"))
+
+        return study
+
+    monkeypatch.setattr("simlib.studies.stronger_play.finding_of", lambda one, at: one.run(at))
+    verdicts = {"Same": "yes", "Other": "no", "Unsure": "undecided", "Counted": "no"}
+    check, _ = with_master([says(*pair) for pair in verdicts.items()])
+    found = check.run(registry.context_for("avinas"))
+    assert found.tables[0].frame["the finding"].tolist() == [
+        "holds",
+        "changes",
+        "too close to call",
+    ]
+    assert found.verdict == "changes" and "The answer changes for “Other”" in found.answer
+    assert check.run(registry.context_for("vodka")).verdict == "no better play"
+
+
+def test_a_slow_strategys_samples_are_scaled_but_never_vanish():
+    context = replace(registry.context_for("avinas", effort="quick"), scale=0.01)
+    assert [context.size(n) for n in (1, 20, 5000)] == [1, 3, 50]
+
+
+def test_masters_moves_are_clear_gains():
+    found = simlib.study("avinas", "master-moves", effort="quick")
+    assert len(found.table) == len(found.paragraphs) > 0 and (found.table["low"] > 0).all()
+    assert (found.table["master"] != found.table["expert"]).all()
+
+
+def test_cards_in_a_chart_have_their_colours():
+    cards = ["Kh", "10d", "3bh", "?rc", "4gs", "Kcu", "10co", "Asw", "2ba"]
+    chart = Dots("`Ks` & more", [f"`{one}`" for one in cards], Series("", range(9)), "points")
+    found = re.findall(r'<tspan fill="(#\w+)">(.*?)</tspan>', drawable(chart).svg())
+    assert found == [(INKS[one.colour], "".join(one[:3])) for one in map(face, cards)]
+
+
+def test_games_side_by_side_give_the_findings_of_one_process():
+    """The helpers put a study on the shelf, and the report takes it from there."""
+    contexts = [
+        registry.context_for(game, effort="quick", seed=17, workers=2) for game in GAMES[:2]
+    ]
+    work = [(one, [registry.studies_of(one.game)["seats"]]) for one in contexts]
+    for context, (study,) in work:
+        _shelf(study, context)[0].unlink(missing_ok=True)
+    with as_prepared(work) as prepared:
+        assert sorted(one.game for one in prepared) == sorted(GAMES[:2])
+    for context, (study,) in work:
+        assert is_kept(study, context)
+        assert finding_of(study, context).answer == study.run(context).answer
