@@ -42,9 +42,13 @@ def test_a_page_works(browser, folder, name, width):
         elif not link.startswith("data:text/csv"):
             assert (folder / unquote(link)).is_file()
     with page.expect_download() as download:
-        page.locator("a[download]").first.click()
+        page.locator("section:not(.sheet) a[download]").first.click()
     headings = Path(download.value.path()).read_text().splitlines()[0].split(",")
-    shown = page.locator(".table:has(a[download])").first.locator("th").all_inner_texts()
+    shown = (
+        page.locator("section:not(.sheet) .table:has(a[download])")
+        .first.locator("th")
+        .all_inner_texts()
+    )
     assert [name for name in headings if not name.endswith(("low", "high"))] == shown
     page.close()
 
@@ -55,6 +59,7 @@ def test_the_crib_sheet_prints_on_one_page(browser, folder):
     tips = page.locator(".crib li").count()
     margin = dict.fromkeys(["top", "bottom", "left", "right"], "15mm")
     printed = pdf_pages(page.pdf(format="Letter", margin=margin))
-    (sheet,) = (text for text in printed if "Against expert" in text and "Crib sheet" in text)
-    assert sheet.count("Against expert") == tips > 0 and "The rules in brief" not in sheet
+    (place,) = (at for at, text in enumerate(printed) if "Gain in" in text and "Crib sheet" in text)
+    assert printed[place].count("±") == tips > 0 and "The aim" in printed[place]
+    assert printed[place + 1].startswith("The rules in brief")
     page.close()

@@ -16,6 +16,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from simlib.inputs.errors import InputError
+from simlib.runs.progress import without_progress
 from simlib.web.orders import Choice, Entries, Moves, NewTable, Seat
 from simlib.web.room import Room, StaleError
 from simlib.web.saved import MissingTableError
@@ -81,8 +82,9 @@ def application(room: Room, port: int) -> Starlette:
             try:
                 order = kind.model_validate_json(body) if kind else body
                 async with turns:
+                    quiet = without_progress()(answer)
                     return JSONResponse(
-                        await run_in_threadpool(answer, *request.path_params.values(), order)
+                        await run_in_threadpool(quiet, *request.path_params.values(), order)
                     )
             except CompilingError as error:
                 return JSONResponse({"compiling": str(error)}, 202)

@@ -10,10 +10,11 @@ from simlib.core.game import Game
 from simlib.core.packs import STANDARD, TAROT, TRIPLE_TOPPER
 from simlib.core.setup import Setup, changed_rules
 from simlib.engine.record_format import score_keys
+from simlib.rulebook.reminders import reminders
 from simlib.strategies.spec import default_strategy
 from simlib.strategies.weights_file import MASTER, master_of
 from simlib.web.following import Json
-from simlib.web.layouts import reference_for, suggestion_for
+from simlib.web.layouts import suggestion_for
 
 _PACKS = {STANDARD.names: "standard", TRIPLE_TOPPER.names: "topper", TAROT.names: "tarot"}
 _LEVELS = {"greedy": "Beginner", "expert": "Expert", MASTER: "Master"}
@@ -83,6 +84,6 @@ def rules_page(setup: Setup) -> Json:
     changed: Mapping[str, object] = changed_rules(game, setup.settings)
     return {
         "html": parser.disable(["link", "image", "autolink"]).render(text),
-        "reference": reference_for(setup),
+        "reference": [(term, text.replace("`", "")) for term, text in reminders(setup)],
         "house_rules": [(f"{k}={str(v).lower()}", options[k].doc) for k, v in changed.items()],
     }

@@ -12,6 +12,7 @@ from simlib.core.sheet import Sheet
 from simlib.engine.record_format import entries_of
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
+from simlib.runs.progress import without_progress
 from simlib.strategies.spec import read_strategy
 from simlib.web import coach
 from simlib.web.draft import Draft
@@ -78,8 +79,11 @@ class Warmer:
         def run() -> None:
             try:
                 # Whatever fails here fails again in the request that needs it, which can say so.
-                with self._one_at_a_time, suppress(InputError):
+                with self._one_at_a_time, suppress(InputError), without_progress():
                     work(setup)
+            except RuntimeError:
+                if threading.main_thread().is_alive():  # or else the pool has closed for the exit
+                    raise
             finally:
                 done.set()
 

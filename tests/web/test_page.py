@@ -55,7 +55,8 @@ def test_a_whole_hand_is_played_by_clicking_and_no_hidden_card_is_sent(visit, tm
             pack.update(one.get("pack", {}).get("names", ()))
             one.pop("whereabouts", None)  # which are guesses, as test_tables.py shows
         shown = words_in(sent) & pack
-        assert shown and shown <= words_in(table.record(seat)) and "seed" not in json.dumps(sent)
+        seen = pack if game == "winnow" else words_in(table.record(seat))  # its pack lies open
+        assert shown and shown <= seen and "seed" not in json.dumps(sent)
         assert me.page.evaluate("document.documentElement.scrollWidth") <= 390
         checked += len(sent)
         responses.clear()
@@ -91,8 +92,9 @@ def test_a_warning_can_be_heeded_or_not(visit):
     me.press("Warn me of a clear mistake")
     before = me.text(".felt")
     for answer, is_played in [("Think again", False), ("Play anyway", True)]:
-        me.dice.seed(1)
-        me.move()
+        me.press("Hint")
+        me.click(".hint li:last-child:not(.good) button")
+        me.press("Confirm")
         assert "There is a better move" in me.text(".warning")
         me.press(answer)
         assert (me.text(".felt") != before) == is_played
@@ -101,8 +103,7 @@ def test_a_warning_can_be_heeded_or_not(visit):
 def test_a_review_another_try_and_a_saved_record(visit):
     me = visit()
     me.begin("cribbage")
-    while not me.is_over:
-        me.move()
+    me.play_out()
     me.follow("Review")
     assert "Luck" in me.text(".reckoning")
     decisions = me.text(".decisions")
@@ -117,7 +118,8 @@ def test_a_review_another_try_and_a_saved_record(visit):
     for card in cards:
         me.page.locator(f"[data-move][aria-label$='{card}']").click(position={"x": 8, "y": 20})
         me.settle()
-    me.press("Confirm")
+    if len(cards) > 1:
+        me.press("Confirm")
     assert "Yes" in me.text(".bar .verdict")
 
     with me.page.expect_download() as download:
@@ -131,8 +133,9 @@ def test_a_review_another_try_and_a_saved_record(visit):
 def test_the_keyboard_is_enough_and_every_control_has_a_name(visit):
     me = visit()
     me.begin("avinas")
-    while not me.page.evaluate("'move' in document.activeElement.dataset"):
-        me.page.keyboard.press("Tab")
+    for _ in range(40):
+        if not me.page.evaluate("'move' in document.activeElement.dataset"):
+            me.page.keyboard.press("Tab")
     for _ in range(40):
         if not me.is_over:
             assert "- button\n" not in me.page.locator("main").aria_snapshot() + "\n"
@@ -190,6 +193,5 @@ def test_an_outside_game_is_laid_out_plainly_and_its_text_stays_text(visit, tmp_
     me.press("Rules")
     assert markup in me.text("dialog") and not me.has("img")
     me.press("Close")
-    while not me.is_over:
-        me.move()
+    me.play_out()
     assert sum(map(int, me.page.locator("[aria-label='The score'] td").all_inner_texts())) == 5

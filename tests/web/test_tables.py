@@ -1,6 +1,7 @@
 """The page's tables, asked directly, against `simlib.table` and the command line."""
 
 import tomllib
+from itertools import chain
 from random import Random
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 import simlib
 from simlib import rulebook
 from simlib.inputs.errors import InputError
+from simlib.web.following import Following
 from tests import cli
 from tests.web.kit import Direct
 from tests.web.truth import Onlooker
@@ -109,6 +111,20 @@ def test_a_review_adds_up_and_its_record_is_read_by_the_command_line(room, tmp_p
     assert cli.run(f"replay --position {file.as_posix()} --effort quick").code == 0
     opened = room.ask("records", content=file.read_bytes())["key"]
     assert room.at(opened, "review")["frames"] == room.at(key, "review", hand=0)["frames"]
+
+
+@pytest.mark.parametrize("game", rulebook.GAMES)
+def test_every_scene_has_real_cards_and_hands_of_the_true_size(game):
+    for seed in range(20):
+        hand = Following(played_by_experts(game, seed)._hands[0], 0)
+        for step in range(hand.now + 1):
+            scene, face_up = hand.scene(step), hand.scene(step, face_up=True)
+            zones = [*chain(*scene.rows), *chain(*(seat.zones for seat in scene.seats))]
+            names = {card.name for zone in zones for card in zone.cards}
+            assert names <= {*hand.setup.pack.names, None}
+            assert [len(one.hand) for one in scene.seats] == [
+                len(one.hand) for one in face_up.seats
+            ]
 
 
 def entered(room, key, table, seat):

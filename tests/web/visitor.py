@@ -27,7 +27,7 @@ class Visitor:
         return self.page.locator(selector).count() > 0
 
     def text(self, selector):
-        return self.page.inner_text(selector)
+        return self.page.inner_text(selector, timeout=30_000)
 
     def click(self, selector):
         self.page.locator(selector).first.click(timeout=30_000)
@@ -66,6 +66,10 @@ class Visitor:
         self.pick()
         while self.has(".so-far") and not self.has(".warning"):
             self.pick()
+
+    def play_out(self):
+        while not self.is_over:
+            self.move()
 
     def take_the_hint(self):
         self.press("Hint")

@@ -1,11 +1,9 @@
 """Avinas's table: the trick, the trumps and the contract."""
 
-from typing import Any
-
 from simlib.rulebook.avinas.scoring import suits_in_order
 from simlib.rulebook.avinas.state import HAND_SIZE, SEATS, Signal
 from simlib.rulebook.avinas.valuation import SUIT_NAMES
-from simlib.web.scene import Card, Moment, Scene, Zone, members, so_many
+from simlib.web.scene import Card, Moment, Scene, SeenMove, Zone, members, so_many
 
 FIELDS = {"shown", "sevens", "bids", "declarer", "trump", "trumps", "knocks", "played", "tricks"}
 
@@ -21,9 +19,13 @@ _PROMPTS = {
 }
 
 
+def _cards_played(moment: Moment) -> list[SeenMove]:
+    return [one for one in moment.past if one.name.startswith("play ") and one.name != "play on"]
+
+
 def _trick(moment: Moment) -> Zone:
     """A finished trick lies there until the next card is led."""
-    public, plays = moment.public, [one for one in moment.past if one.name.startswith("play ")]
+    public, plays = moment.public, _cards_played(moment)
     latest, cards = plays[max(len(plays) - 1, 0) // SEATS * SEATS :], []
     for one in latest:
         name: str | None = one.card
@@ -52,7 +54,7 @@ def _in_order(moment: Moment) -> list[Card]:
 
 def scene(moment: Moment) -> Scene:
     public, private, own = moment.public, moment.view.private, moment.seat % 2
-    movers = [one.before.turn for one in moment.past if one.name.startswith("play ")]
+    movers = [one.before.turn for one in _cards_played(moment)]
     known = public.shown.copy()
     known[moment.seat ^ 2] |= private.glimpsed
     found = moment.scene(
@@ -88,15 +90,3 @@ def scene(moment: Moment) -> Scene:
         high = private.signal == Signal.ACE_OR_TEN
         found.remark = f"Your partner signals {'an ace or ten' if high else 'a low card'}."
     return found
-
-
-def reference(rules: Any) -> list[tuple[str, str]]:
-    return [
-        ("The aim", "Avoid penalties. The declarers need 61 of the 120 card points."),
-        ("Trumps, from the top", "Qc, the trump 7, Qs Qh Qd Jc Js Jh Jd, then A, 10, K, 9, 8."),
-        ("Other suits", "A, 10, K, 9, 8, 7. They have no queen or jack."),
-        ("Card points", "Ace 11, ten 10, king 4, queen 3, jack 2."),
-        ("With a seven shown", "The losers take rams: 1 a seven as defenders, 2 as declarers."),
-        ("With none", "Bid the length of a suit. The losers take 1 to 6 pips."),
-        ("The match", "It ends at 12 pips. If both sides have pips, the side with rams loses."),
-    ]

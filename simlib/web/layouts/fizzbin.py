@@ -1,7 +1,6 @@
 """Fizzbin's table: the stack, and a pile for each player."""
 
-from typing import Any
-
+from simlib.rulebook.reminders import luck
 from simlib.web.scene import Moment, Scene, Zone, so_many
 
 FIELDS = {"piles", "pile_size", "stack_size", "loose", "hand_size", "known", "kronk"}
@@ -13,11 +12,6 @@ _PROMPTS = {
     "discard": "Choose a card to discard.",
     "place": "Choose a pile for your discard.",
 }
-
-
-def _luck(rules: Any) -> tuple[str, str]:
-    day, night = "kings and twos", "queens and fours"
-    return (night, day) if rules.night else (day, night)
 
 
 def scene(moment: Moment) -> Scene:
@@ -32,7 +26,7 @@ def scene(moment: Moment) -> Scene:
     if public.loose >= 0:
         zones.append(Zone("To be put down", "row", moment.cards([public.loose])))
     found.rows = [zones]
-    found.facts = list(zip(("Lucky", "Unlucky"), _luck(moment.setup.rules), strict=True))
+    found.facts = list(zip(("Lucky", "Unlucky"), luck(moment.setup.rules), strict=True))
     if public.kronk >= 0:
         found.seats[public.kronk].badges.append("drew the Kronk")
     found.prompt = _PROMPTS.get(moment.phase, "")
@@ -40,19 +34,3 @@ def scene(moment: Moment) -> Scene:
         found.prompt = "The stack is empty. End the hand, or take the top card of a pile."
     found.remark = "".join(f"Your hand is: {one.item}." for one in moment.scored())
     return found
-
-
-def reference(rules: Any) -> list[tuple[str, str]]:
-    (lucky, unlucky), colour = _luck(rules), "black" if rules.night else "red"
-    return [
-        ("Luck", f"Keep {lucky}, and draw again. Put {unlucky} straight back."),
-        ("Good pairs", "Sevens, then aces, then jacks."),
-        ("1. Royal", "Both lucky ranks, and two good pairs."),
-        ("2. Full", "Both lucky ranks, and a good pair."),
-        ("3. Three-quarters", f"3, 5, 6, 8, 9 and 10, all {colour}."),
-        ("4. Half", "A good pair."),
-        ("5. Nothing", "None of these."),
-        ("6. Shralk", "Three of a rank, whatever else you hold."),
-        ("Scoring", "A point from each hand that you beat, and one to each that beats you."),
-        ("The match", f"The highest total after {so_many(rules.match_hands, 'hand')} wins."),
-    ]

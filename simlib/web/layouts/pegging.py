@@ -1,7 +1,5 @@
 """The table of Scribblage and of cribbage: the count, the crib and the peg board."""
 
-from typing import Any
-
 from simlib.web.scene import Card, Lane, Moment, Scene, Zone, members, so_many
 
 FIELDS = {"count", "trail", "latest_up", "hand_size", "played", "revealed", "caller"}
@@ -61,38 +59,3 @@ def scene(moment: Moment) -> Scene:
     elif public.demanded:
         found.prompt = "The dealer has demanded this card: play it."
     return found
-
-
-def reference(rules: Any) -> list[tuple[str, str]]:
-    courts = "J, Q and K are 10" if rules.courts else "J is 11, Q 12 and K 13"
-    lines = [("Card values", f"An ace is 1, and {courts}.")]
-    if rules.fifteens:
-        lines += [
-            (
-                "In the play",
-                "15 or 31: 2. Pair: 2, three: 6, four: 12. Run: 1 a card. Last card: 1.",
-            ),
-            (
-                "In the show",
-                "Each 15: 2. Each pair: 2. Runs: 1 a card. Flush: 4, or 5 with the starter.",
-            ),
-            ("Jacks", "One of the starter's suit scores 1. A jack as starter gives the dealer 2."),
-        ]
-    else:
-        lines += [
-            ("A run", "Three or more ranks that climb by two, like 2 4 6. It scores 1 a card."),
-            (
-                "In the play",
-                "7, 14, 21, 28: 1, 2, 3, 4. 31: 2. Pair: 2, three: 6, four: 12. Last card: 1.",
-            ),
-            (
-                "In the show",
-                "Each multiple of 7: 1 for every 7. Each pair: 2. Runs. Flush: 3 or more.",
-            ),
-            ("Jacks", "One of an up card's suit scores 1. A jack turned first gives the dealer 1."),
-            ("The call", "Show a card that matches an up card in rank, to turn up another."),
-        ]
-    return [
-        *lines,
-        ("The match", f"The first to peg {rules.target} wins, even in the middle of a hand."),
-    ]

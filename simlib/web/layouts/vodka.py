@@ -1,7 +1,5 @@
 """Vodka's table: the talon, and the pile spread out."""
 
-from typing import Any
-
 from simlib.web.scene import Moment, Scene, Zone, so_many
 
 FIELDS = {"pile", "pile_size", "talon_size", "owed", "hand_size", "known", "laid_off"}
@@ -32,16 +30,3 @@ def scene(moment: Moment) -> Scene:
         f"You hold {'; '.join(spoilers)}." if spoilers else "You hold no run, set or flush."
     )
     return found
-
-
-def reference(rules: Any) -> list[tuple[str, str]]:
-    aces = "Aces are low or high." if rules.aces_high else "Aces are low."
-    return [
-        ("The aim", "End your turn with a Vodka: no run, no set and no flush."),
-        ("A run", f"{rules.run_length} or more ranks in a row, in any suits. {aces}"),
-        ("A set", "3 or more cards of one rank."),
-        ("A flush", f"{rules.flush_size} or more cards of one suit."),
-        ("A turn", "Take one or two cards, and discard as many. After the whole pile, one fewer."),
-        ("Scoring", f"A Vodka scores {rules.bonus}, plus what the others pay. Ace 1, courts 10."),
-        ("The match", f"The first to {rules.target} wins."),
-    ]

@@ -1,7 +1,5 @@
 """Vodkapolis's table: the stock, the chain and the melds."""
 
-from typing import Any
-
 from simlib.web.scene import Moment, Scene, Zone
 
 FIELDS = {"chain", "chain_size", "stock_size", "melds", "owners", "laying", "known", "rewards"}
@@ -39,17 +37,3 @@ def scene(moment: Moment) -> Scene:
         seat.badges += [f"earned {earned}"] * bool(earned)
     found.prompt = _PROMPTS.get(moment.phase, "")
     return found
-
-
-def reference(rules: Any) -> list[tuple[str, str]]:
-    wilds = ("?, black and blob stand for anything.", "There are none.")[bool(rules.variant)]
-    prized = "?, black and blob" if rules.variant == 2 else "4, blue and square"
-    return [
-        ("A card", "It has a number, a colour and a shape. Its letter is the colour: K is black."),
-        ("A meld", "Three to five cards that match in two of those."),
-        ("Wilds", wilds),
-        ("A turn", "Draw, or take from the chain. Lay or add cards if you wish. Discard."),
-        ("Each card laid", f"Earns 5, and 5 more for each of {prized}. In a triple, 10 more."),
-        ("Each card left", "Costs 5, and 5 more for each prized or wild value."),
-        ("The match", f"It ends when somebody leads alone with {rules.target} or more."),
-    ]

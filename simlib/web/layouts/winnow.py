@@ -1,7 +1,6 @@
 """Winnow's table: each player's winnow and pocket, and the open pack."""
 
 from itertools import groupby
-from typing import Any
 
 from simlib.rulebook.winnow.scoring import FIRST_TRUMP, KING
 from simlib.rulebook.winnow.state import PLAYS, POCKET, Draw
@@ -43,18 +42,3 @@ def scene(moment: Moment) -> Scene:
     if moment.phase == "opening":
         found.prompt = "Chance has picked this card: play it."
     return found
-
-
-def reference(rules: Any) -> list[tuple[str, str]]:
-    order = ", with hefts in a row" if rules.runs else ""
-    return [
-        ("Heft", "Ace 1 to ten 10, Knave (J) 11, Knight (C) 12, Queen 13, King 14. Trumps 0."),
-        ("Your pocket", "The last three cards of your winnow. It scores after each of your plays."),
-        ("Il Toro", f"2 points, for three cards that add up to 27{order}."),
-        ("Il Propore", f"1 point, for three cards of one suit{order}."),
-        ("L'Aria", "1 point, for a pocket heavier than your opponent's."),
-        (
-            "The match",
-            f"A hand is seven plays each, and wins a peg. A match has {rules.match_hands}.",
-        ),
-    ]

@@ -5,7 +5,7 @@ import { button, capital, h } from "./dom.js";
 
 /** @param {Figure} figure */
 export function estimate({ text, interval }) {
-  return [h("b", {}, text), interval && h("small", {}, ` (${interval})`)];
+  return [h("b", {}, text), interval && [" ", h("small", { class: "interval" }, `(${interval})`)]];
 }
 
 /** @param {number} share */

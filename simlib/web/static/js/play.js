@@ -68,7 +68,8 @@ export class PlayScreen {
       const judgement = await this.ask("judge", { steps });
       if (judgement.verdict === "mistake") {
         this.warning = { steps, judgement, isTold: false };
-        return this.draw();
+        this.draw();
+        return document.querySelector(".warning")?.scrollIntoView({ block: "nearest" });
       }
     }
     await this.play(steps);
@@ -172,7 +173,8 @@ export class PlayScreen {
   /** Beside the move, where a thumb can reach them. */
   quickTools() {
     const { state } = this;
-    const undo = () => this.run(async () => this.state.can_undo && this.take(await this.ask("undo")));
+    const undo = () =>
+      this.run(async () => this.state.can_undo && this.take(await this.ask("undo")));
     const hint = () => attempt(() => this.askForHint());
     const about = { disabled: !this.picker, "data-key": "Hint" };
     return h(
@@ -200,7 +202,11 @@ export class PlayScreen {
           set("warn", on ? "1" : ""),
         ),
       select("The bots' pace", PACES, setting("pace"), (pace) => set("pace", pace)),
-      h("div", { class: "buttons" }, button("Save hand", () => attempt(() => saveRecord(key, state.hand)))),
+      h(
+        "div",
+        { class: "buttons" },
+        button("Save hand", () => attempt(() => saveRecord(key, state.hand))),
+      ),
       earlier.length > 0 && h("p", { class: "earlier" }, "Review a hand: ", earlier),
     );
   }

@@ -143,7 +143,12 @@ export function drawScene(scene, pack, controls) {
     h(
       "section",
       { class: "seat own", "aria-label": "Your cards" },
-      h("div", { class: "holding" }, hand, own.zones.map((zone) => drawZone(zone, painter))),
+      h(
+        "div",
+        { class: "holding" },
+        hand,
+        own.zones.map((zone) => drawZone(zone, painter)),
+      ),
       namePlate(own, true),
       scene.remark && h("p", { class: "remark" }, withChips(scene.remark, pack)),
     ),
