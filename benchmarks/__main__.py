@@ -1,7 +1,7 @@
 """`make bench`.
 
 Name sections to run only those: ratios, workers, games, masters, moves,
-waiting, advice.
+waiting, advice, page.
 """
 
 import platform
@@ -15,7 +15,7 @@ from statistics import median
 from typing import Any
 
 import simlib
-from benchmarks import baselines, ours
+from benchmarks import baselines, browser, ours
 from simlib import rulebook
 
 ROUNDS = 9
@@ -77,6 +77,12 @@ def ratios() -> Iterator[str]:
             f"OpenSpiel {rival}",
             lambda rival=rival: baselines.random_play(rival).decisions,
         )
+    yield _ratio(
+        "random avinas decisions",
+        lambda: ours.play("avinas", "random").decisions,
+        "colver Belote roll-outs",
+        baselines.belote_rollouts,
+    )
     for game in rummies:
         yield _ratio(
             f"greedy {game} hands",
@@ -189,13 +195,21 @@ def advice() -> Iterator[str]:
         yield _row(game, *(f"{min(some):.2f} to {max(some):.2f}" for some in times))
 
 
+def page() -> Iterator[str]:
+    yield _header("the page: median and longest, s", "a move", "a hint")
+    for game in rulebook.GAMES:
+        yield _row(game, *(f"{median(some):.2f}, {max(some):.2f}" for some in browser.waits(game)))
+
+
 def main() -> None:
     models = [line.partition(": ")[2] for line in _cpu().splitlines() if "model name" in line]
-    packages = ", ".join(f"{name} {version(name)}" for name in ("numba", "numpy", "open_spiel"))
+    packages = ", ".join(
+        f"{name} {version(name)}" for name in ("numba", "numpy", "open_spiel", "colver")
+    )
     popcount = "with" if "avx512_vpopcntdq" in _cpu() else "without"
     print(f"{(models or [platform.processor()])[0]}, {popcount} avx512_vpopcntdq;", end=" ")
     print(f"Python {platform.python_version()}, {packages}")
-    for section in (ratios, workers, games, masters, moves, waiting, advice):
+    for section in (ratios, workers, games, masters, moves, waiting, advice, page):
         if section.__name__ in (sys.argv[1:] or [section.__name__]):
             print()
             for line in section():

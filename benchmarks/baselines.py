@@ -1,13 +1,16 @@
 """What simlib is measured against. Each function does a short stint and gives its rate."""
 
+import random
 import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import colver
 import numpy as np
 import pyspiel
 
 STINT = 0.5  # seconds
+_ROLLOUTS = 2000  # from each of colver's deals
 
 
 class Pace(NamedTuple):
@@ -52,6 +55,25 @@ def _played(name: str, bot: Callable[[Any, int], Any]) -> Pace:
 
 def random_play(name: str) -> Pace:
     return _played(name, lambda game, player: pyspiel.make_uniform_random_bot(player, player))
+
+
+def belote_rollouts() -> float:
+    """Decisions with a choice a second, in colver's random play of the eight tricks.
+
+    It deals nothing while it is timed. The choices in a hand are counted on other random hands.
+    """
+    dice, spent, choices, deal = random.Random(1), 0.0, 0, 0
+    while spent < STINT:
+        hand = colver.Env.deal(deal % 4, deal)
+        hand.set_contract(deal % 4, 80, 0, 0)
+        hand.set_phase_playing()
+        began = time.perf_counter()
+        hand.rollout(_ROLLOUTS)
+        spent, deal = spent + time.perf_counter() - began, deal + 1
+        while not hand.is_terminal():
+            choices += len(legal := hand.legal_actions()) > 1
+            hand.step(dice.choice(legal))
+    return choices * _ROLLOUTS / spent
 
 
 def simple_gin() -> Pace:
