@@ -17,6 +17,7 @@ from simlib.training.tuning import POPULATION, tuned, usual_ranges
 ROLLOUTS = 48
 # Decisions for each finalist, at standard effort.
 _TUNING_WORK, _FRESH_WORK, _SEARCH_WORK = 6_000_000, 24_000_000, 5_000_000
+_USUAL_HAND = 20  # decisions
 _FRESH_MATCHES = 30_000  # are enough, where they take less
 _GENERATIONS, _CHECKS = 8, 24  # the check of the winner has as many deals as so many candidates
 _FEWEST_TO_TUNE, _FEWEST = 20, 12  # matches
@@ -64,7 +65,8 @@ def _final(contest: Contest, rules: RuleSet) -> Finalist:
     rules.dropped = rules.found.fault(clearly=False)
     searching = replace(job, specs=(spec.searching(ROLLOUTS),) * job.players)
     decisions = rules.found.figures["decisions"].value
-    n = int(_SEARCH_WORK * contest.size / contest.cost(searching, decisions, weaker=False))
+    length = max(decisions / rules.found.hands / _USUAL_HAND, 1)  # a roll-out lasts a hand
+    n = int(_SEARCH_WORK * contest.size / contest.cost(searching, decisions, False) / length)
     if rules.dropped or n < _FEWEST:
         return Finalist(rules, spec, None)
     survey = contest.survey(searching, decisions, weaker=False)
