@@ -91,3 +91,9 @@ def master_of(game: Game) -> Weights | None:
     path = Path(game.page).with_name(f"{MASTER}.npz")
     weights = read_weights(path, MASTER) if path.is_file() else None
     return weights if weights and weights.about.game == game.name else None
+
+
+def has_learnt(game: Game) -> bool:
+    """Whether the game has a `master` that plays otherwise than its teacher."""
+    weights = master_of(game)
+    return weights is not None and not weights.is_its_teacher

@@ -8,13 +8,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from simlib.core.game import Game
 from simlib.lab.advise import advise
 from simlib.lab.table import table
 from simlib.results.card_faces import face
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import read_strategy
-from simlib.strategies.weights_file import MASTER, master_of
+from simlib.strategies.weights_file import MASTER, has_learnt
 from simlib.studies import wording
 from simlib.studies.cache import finding_of
 from simlib.studies.study import Context, DataTable, Finding, Study, asks
@@ -27,11 +26,6 @@ _POSITIONS, _SHOWN = 20, 3  # at quick effort; in the end
 _LONGEST_PAST, _MOST_HANDS = 9, 20  # turns before a position; hands dealt for each that is wanted
 
 
-def _has_learnt(game: Game) -> bool:
-    weights = master_of(game)
-    return weights is not None and not weights.is_its_teacher
-
-
 def _standing(usual: Finding, stronger: Finding) -> str:
     if usual.verdict == stronger.verdict:
         return _HOLDS
@@ -39,7 +33,7 @@ def _standing(usual: Finding, stronger: Finding) -> str:
 
 
 def _better_play(context: Context, studies: Sequence[Study]) -> Finding:
-    if not _has_learnt(context.setup.game):
+    if not has_learnt(context.setup.game):
         return Finding(
             f"Training found no better play than `expert`'s, so `{MASTER}` makes the same moves "
             "and changes no finding.",
@@ -154,9 +148,9 @@ def _told(number: int, one: _Priced) -> str:
     )
 
 
-@asks("master-moves", "Where does a stronger player choose otherwise?", arises=_has_learnt)
+@asks("master-moves", "Where does a stronger player choose otherwise?", arises=has_learnt)
 def master_moves(context: Context) -> Finding:
-    if not _has_learnt(context.setup.game):
+    if not has_learnt(context.setup.game):
         answer = f"Nowhere that is known: `{MASTER}` makes the same moves as `expert` in this game."
         return Finding(
             answer, verdict="the same", method="Nothing was played.", strategies=["expert", MASTER]

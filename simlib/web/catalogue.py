@@ -12,7 +12,7 @@ from simlib.core.setup import Setup, changed_rules
 from simlib.engine.record_format import score_keys
 from simlib.rulebook.reminders import reminders
 from simlib.strategies.spec import default_strategy
-from simlib.strategies.weights_file import MASTER, master_of
+from simlib.strategies.weights_file import MASTER, has_learnt
 from simlib.web.following import Json
 from simlib.web.layouts import suggestion_for
 
@@ -22,9 +22,9 @@ _LEVELS = {"greedy": "Beginner", "expert": "Expert", MASTER: "Master"}
 
 def opponents(game: Game) -> dict[str, str]:
     """Each strategy with what the page calls it, the weakest first."""
-    names, master = list(game.strategies) or ["random"], master_of(game)
+    names = list(game.strategies) or ["random"]
     strongest = "search:rollouts=2000"
-    if master and not master.is_its_teacher:
+    if has_learnt(game):
         names, strongest = [*names, MASTER], f"search:policy={MASTER}"
     return {name: _LEVELS.get(name, name.capitalize()) for name in names} | {strongest: "Strongest"}
 

@@ -9,7 +9,7 @@ from simlib.charts.kinds import Dots, Series
 from simlib.inputs.errors import InputError
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategySpec, read_strategy
-from simlib.strategies.weights_file import MASTER, master_of
+from simlib.strategies.weights_file import MASTER, has_learnt, master_of
 from simlib.studies import wording
 from simlib.studies.measures import contest_note, duel, score_unit
 from simlib.studies.sizes import Sizes
@@ -33,10 +33,9 @@ def _deals(sizes: Sizes, reply: StrategySpec, target: StrategySpec) -> int:
 def _replies(context: Context, sizes: Sizes) -> list[tuple[StrategySpec, StrategySpec]]:
     """Each with the strategy that it is set against."""
     game = context.setup.game
-    usual, weights = read_strategy(game, None), master_of(game)
-    master = None
+    usual, master = read_strategy(game, None), None
     with suppress(InputError):  # an edit to a fork can leave its master unable to play
-        master = read_strategy(game, MASTER) if weights and not weights.is_its_teacher else None
+        master = read_strategy(game, MASTER) if has_learnt(game) else None
     targets = [context.spec] if context.strategy else [usual, *([master] if master else [])]
     pairs = []
     for target in targets:
