@@ -9,6 +9,7 @@ from numba.extending import intrinsic, overload
 from numba.np.numpy_support import as_dtype
 
 from simlib.compiler.kernels import OPTIONS
+from simlib.compiler.linking import ForLinking
 from simlib.compiler.memory import addressed, on_stack
 
 
@@ -23,6 +24,7 @@ def chosen_by_type(name: str, choose: Callable[[np.dtype[Any]], Any]) -> Callabl
 
     # Inlining lets LLVM keep the state in registers across the move loop, and vectorise samplers.
     options = {**OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
+    options["pipeline_class"] = ForLinking
     del options["nopython"]
     overload(stub, jit_options=options, strict=False)(implementation)
     return stub

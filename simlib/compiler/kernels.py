@@ -11,6 +11,7 @@ from numba.core.registry import CPUDispatcher
 
 from simlib.compiler.cache import DiskCache
 from simlib.compiler.fingerprint import fingerprint
+from simlib.compiler.linking import ForLinking
 from simlib.compiler.sources import digest, own_file
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -86,7 +87,9 @@ class Kernel:
         if function.__qualname__ not in self._linked:
             # The wrapper that Python needs takes longer to compile than most kernels do.
             options = {**self.options, "no_cpython_wrapper": True}
-            self._linked[function.__qualname__] = _Widening(function, targetoptions=options)
+            self._linked[function.__qualname__] = _Widening(
+                function, targetoptions=options, pipeline_class=ForLinking
+            )
         return types.Dispatcher(self._linked[function.__qualname__])
 
     def entry(self, scope: str, *reached: object) -> Any:

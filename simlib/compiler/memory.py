@@ -14,9 +14,15 @@ def _bytes(builder: Any, pointer: Any) -> Any:
     return builder.bitcast(pointer, _BYTE.as_pointer())
 
 
+def _room_for(builder: Any, record: Any) -> Any:
+    """Not `alloca_once`: LLVM takes minutes over the way that it zeroes a large record."""
+    with builder.goto_entry_block():
+        return builder.alloca(ir.ArrayType(_WORD, -(-record.size // 8)))
+
+
 def on_stack(context: Any, builder: Any, record: Any) -> Any:
     """Emit a zeroed record in the frame of the function being compiled."""
-    words = cgutils.alloca_once(builder, ir.ArrayType(_WORD, -(-record.size // 8)), zfill=False)
+    words = _room_for(builder, record)
     cgutils.memset(builder, _bytes(builder, words), _WORD(record.size), 0)
     return builder.bitcast(words, context.get_value_type(record))
 
@@ -33,8 +39,7 @@ def unfilled(typing_context: Any, kind: Any) -> Any:
     """Like `blank`, given a dtype, but it holds whatever was there before."""
 
     def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        words = ir.ArrayType(_WORD, -(-kind.dtype.size // 8))
-        place = cgutils.alloca_once(builder, words, zfill=False)
+        place = _room_for(builder, kind.dtype)
         place.align = 64
         return builder.bitcast(place, context.get_value_type(kind.dtype))
 
