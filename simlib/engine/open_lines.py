@@ -7,7 +7,7 @@ of the hidden cards.
 from typing import Any
 
 from simlib.compiler.kernels import kernel
-from simlib.compiler.memory import blank, copy, record_at, word_at, words_in
+from simlib.compiler.memory import blank, copy, record_at
 from simlib.core import wide
 from simlib.core.records import Array, Record, array, field
 from simlib.core.state import AnyState
@@ -15,6 +15,7 @@ from simlib.core.streams import derive
 from simlib.engine import contract
 from simlib.engine.forking import END_OF_LINE, ForkPoint, recall_minds
 from simlib.engine.hands import ask, is_forced, is_legal
+from simlib.engine.hashing import hashed
 from simlib.engine.imagining import imagine_surely
 from simlib.engine.loop import Control, Status
 from simlib.engine.move_log import MOVE_LOG, log_move
@@ -38,13 +39,6 @@ OPENING = Opening.dtype()
 
 
 @kernel
-def _hashed(record: Any, key: int) -> int:
-    for place in range(words_in(record)):
-        key = (key ^ key >> 29 ^ word_at(record, place)) * 0x2545F4914F6CDD1D
-    return key
-
-
-@kernel
 def _after(state: AnyState, start: AnyState, line: Opening, seat: int) -> int:
     """Play the line. Gives a hash of the seat's view if it then moves on with no card drawn."""
     copy(state, start)
@@ -52,7 +46,7 @@ def _after(state: AnyState, start: AnyState, line: Opening, seat: int) -> int:
         contract.play(state, line.moves[place])
     if state.public.turn != seat or state.hidden.chance.drawn != start.hidden.chance.drawn:
         return 0
-    return _hashed(state.private[seat], _hashed(state.public, 1))
+    return hashed(state.private[seat], hashed(state.public, 1))
 
 
 @kernel
@@ -60,7 +54,7 @@ def _look_on(state: AnyState, point: ForkPoint, line: Opening, worlds: Any, imag
     """Fill in where a line leads. It takes and gives the point whose deals `worlds` hold."""
     seat, start = point.seat, point.state
     view = _after(state, start, line, seat)
-    line.outcome = _hashed(state, 1)
+    line.outcome = hashed(state, 1)
     wide.store(line.onward, wide.EMPTY)
     if not view or line.length == LONGEST:
         return imagined

@@ -102,7 +102,7 @@ def _value_moves(lesson: Lesson, state: AnyState, lineup: Any, example: Example)
         deals += 1
         for at in range(example.tried):
             copy(trial, world)
-            roll_out(trial, example.moves[at], lineup, key)
+            roll_out(trial, example.moves[at], lineup, key, 0)
             value = outlook(trial, seat)
             example.values[at] += value
             total += value
@@ -193,7 +193,7 @@ def _stakes(state: AnyState, upcoming: Any, lesson: Lesson) -> float:
             private = state.private[public.turn]
             reset_mind(lineup.minds[0], next_word(lesson))
             move = ask(lineup.minds[0], public, private, contract.legal(public, private))
-            roll_out(state, move, lineup, next_word(lesson))
+            roll_out(state, move, lineup, next_word(lesson), 0)
         value = outlook(state, 0)
         total, squares = total + value, squares + value * value
     return math.sqrt(max(squares - total * total / _TRIAL_HANDS, 0.0) / _TRIAL_HANDS)

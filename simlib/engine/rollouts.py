@@ -3,11 +3,13 @@
 from typing import Any
 
 from simlib.compiler.kernels import inlined, kernel
+from simlib.compiler.memory import record_at
 from simlib.core import wide
 from simlib.core.records import Record
 from simlib.core.state import MIND, MOST_SEATS, OVER, AnyState
 from simlib.core.streams import derive
 from simlib.engine import contract
+from simlib.engine.answers import ANSWERS, STEPS, ask_once, is_worth_asking
 from simlib.engine.hands import ask, is_forced, is_legal, reset_mind
 
 LINEUP = Record.dtype(minds=(MIND, (MOST_SEATS,)))  # who plays the seats of a roll-out
@@ -44,20 +46,29 @@ def outlook(state: AnyState, seat: int) -> float:
 
 
 @kernel
-def roll_out(state: AnyState, move: int, lineup: Any, key: int) -> None:
-    """Make `move`, and let the `lineup` finish the hand."""
+def roll_out(state: AnyState, move: int, lineup: Any, key: int, answers: int) -> None:
+    """Make `move`, and let the `lineup` finish the hand.
+
+    `answers` is the address of the mover's ANSWERS from earlier roll-outs of this move, or 0.
+    """
     public = state.public
+    mover, step = public.turn, 0 if answers else STEPS
+    kept = record_at(ANSWERS, answers).by_step
     for seat in range(public.players):
         reset_mind(lineup.minds[seat], derive(key, -1 - seat))
     while True:
         contract.play(state, move)
         if public.turn == OVER:
             return
-        private = state.private[public.turn]
+        seat = public.turn & (MOST_SEATS - 1)  # so that numba need not test for a minus sign
+        private, mind = state.private[seat], lineup.minds[seat]
         moves = contract.legal(public, private)
         if is_forced(moves):
             move = wide.lowest(moves)
+            continue
+        if step < STEPS and seat == mover and is_worth_asking(kept[step]):
+            move, step = ask_once(kept[step], mind, public, private, moves), step + 1
         else:
-            move = ask(lineup.minds[public.turn], public, private, moves)
-            if not is_legal(moves, move):
-                raise RuntimeError("the policy of a roll-out made an illegal move")
+            move, step = ask(mind, public, private, moves), STEPS
+        if not is_legal(moves, move):
+            raise RuntimeError("the policy of a roll-out made an illegal move")

@@ -15,13 +15,14 @@ import numpy as np
 
 from simlib.compiler.calling import call
 from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import blank, copy, record_at
+from simlib.compiler.memory import address, blank, clear, copy, record_at, unfilled
 from simlib.core import bits, wide
 from simlib.core.records import Array, Record, array, field
 from simlib.core.state import Mind
 from simlib.core.streams import next_word
 from simlib.core.wide import Wide
 from simlib.engine import contract
+from simlib.engine.answers import ANSWERS
 from simlib.engine.hands import ask, reset_mind
 from simlib.engine.imagining import imagine
 from simlib.engine.inferring import renew_luck
@@ -36,9 +37,12 @@ class _Race(Record):
     deals: int = field("Deals on which every move still in the race has been tried")
     gain: Array = array(128, "By move, the sum of its gains over the policy's move", np.float64)
     squares: Array = array(128, "The sum of their squares", np.float64)
+    answers: Array = array(128, "The address of its ANSWERS")
 
 
 _RACE = _Race.dtype()
+_LINES = 32  # of answers; any further moves share them
+_MEMORY = Record.dtype(by_move=(ANSWERS, (_LINES,)))
 
 
 @inlined
@@ -72,6 +76,14 @@ def _survivors(race: _Race, rivals: Wide, count: int) -> Wide:
 
 
 @kernel
+def _share_out(memory: Any, race: _Race, moves: Wide) -> None:
+    for place in range(wide.size(moves)):
+        answers = memory.by_move[place % _LINES]
+        clear(answers)
+        race.answers[wide.nth(moves, place)] = address(answers)
+
+
+@kernel
 def search(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
     world, trial = contract.blank_state(public), contract.blank_state(public)
     lineup, race, seat = blank(LINEUP), blank(_RACE), private.seat
@@ -83,6 +95,7 @@ def search(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
     reset_mind(lineup.minds[seat], next_word(mind))
     usual = ask(lineup.minds[seat], public, private, moves)
     rivals, budget = wide.remove(moves, usual), mind.rollouts
+    _share_out(unfilled(_MEMORY), race, moves)
     rounds = max(bits.highest(2 * wide.size(rivals) - 1) + 1, 3)
     while rounds and not wide.is_empty(rivals):
         field_size = wide.size(rivals) + 1
@@ -96,7 +109,7 @@ def search(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
             move, rest, par = usual, rivals, 0.0
             for _ in range(field_size):
                 copy(trial, world)
-                roll_out(trial, move, lineup, key)
+                roll_out(trial, move, lineup, key, race.answers[move])
                 value = outlook(trial, seat)
                 par = value if move == usual else par
                 race.gain[move] += value - par

@@ -1,0 +1,23 @@
+"""A quick hash of a record, to tell whether two states or views are the same."""
+
+import hashlib
+from typing import Any
+
+import numpy as np
+
+from simlib.compiler.kernels import inlined
+from simlib.compiler.memory import word_at, words_in
+from simlib.core.bits import shift_down, wrapping_add
+from simlib.core.streams import mix
+
+_SALTS = np.frombuffer(hashlib.shake_128().digest(8 * 1024), "<i8").copy()
+
+
+@inlined
+def hashed(record: Any, key: int) -> int:
+    """Each salted word gives the product of its halves, as in UMAC: a sum that vectorises."""
+    total = key
+    for place in range(words_in(record)):
+        word = word_at(record, place) ^ _SALTS[place & 1023]
+        total = wrapping_add(total, (word & 0xFFFFFFFF) * shift_down(word, 32) ^ word)
+    return mix(total)
