@@ -74,13 +74,13 @@ def _spare(public: Public, hand: int, cards: int, per_point: int, mind: Mind) ->
         card, cards = bits.lowest(cards), bits.without_lowest(cards)
         fellows = fellows_of(card, public.trump)
         above = bits.size(beaters_of(card, public.trump) & fellows & out)
-        # Masks, not branches, which nothing would predict.
-        as_trump = 2 * (_TRUMP + max(_HIGH - above, 0))
-        as_plain = winner * (above == 0) + bits.size(hand & fellows) * (trumps > 0)
-        halves = as_plain ^ (as_plain ^ as_trump) & -(public.trumps >> card & 1)
-        merit = per_point * points_of(card) - hoard / 2 * halves + above / 100
-        best ^= (best ^ card) & -int(merit > most)
-        most = max(most, merit)
+        if bits.has(public.trumps, card):
+            worth = hoard * (_TRUMP + max(_HIGH - above, 0))
+        else:
+            worth = hoard / 2 * (winner * (above == 0) + bits.size(hand & fellows) * (trumps > 0))
+        merit = per_point * points_of(card) - worth + above / 100
+        if merit > most:
+            best, most = card, merit
     return best
 
 

@@ -11,10 +11,8 @@ ACES, SEVENS, TENS, JACKS, QUEENS, KINGS = (
     15 << 4 * rank for rank in (Rank.ACE, Rank.SEVEN, Rank.TEN, Rank.JACK, Rank.QUEEN, Rank.KING)
 )
 HONOURS = QUEENS | JACKS  # trumps whatever suit is named
-_POINTS = sum(  # a nibble for each rank
-    cards // 15 * points
-    for cards, points in ((ACES, 11), (TENS, 10), (KINGS, 4), (QUEENS, 3), (JACKS, 2))
-)
+_WORTHS = ((ACES, 11), (TENS, 10), (KINGS, 4), (QUEENS, 3), (JACKS, 2))
+_POINTS = sum(cards // 15 * points for cards, points in _WORTHS)  # a nibble for each rank
 PACK = STANDARD.only([*range(4), *range(4 * Rank.SEVEN, 52)], "32 cards from seven to ace")
 CARDS = bits.mask_of(PACK.cards)
 
@@ -82,9 +80,10 @@ def points_of(card: int) -> int:
 
 @inlined
 def card_points(cards: int) -> int:
-    high = 11 * bits.size(cards & ACES) + 10 * bits.size(cards & TENS)
-    courts = 4 * bits.size(cards & KINGS) + 3 * bits.size(cards & QUEENS)
-    return high + courts + 2 * bits.size(cards & JACKS)
+    total = 0
+    for rank, points in _WORTHS:
+        total += points * bits.size(cards & rank)
+    return total
 
 
 @inlined

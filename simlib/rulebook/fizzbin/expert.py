@@ -1,6 +1,7 @@
 """Fizzbin by rules of thumb. Each move is read off the table, so there is no plan to keep."""
 
 from simlib.authoring import (
+    FULL_PACK,
     NO_CARD,
     Mind,
     Rank,
@@ -10,22 +11,32 @@ from simlib.authoring import (
     bits,
     inlined,
     kernel,
-    of_rank,
     of_ranks,
     ranks_with,
 )
+from simlib.rulebook.fizzbin.greedy import royal_cards
 from simlib.rulebook.fizzbin.habits import COVER, GRAB, LONE, MEND, PAIR, PARAMETERS, habit
-from simlib.rulebook.fizzbin.keeping import best_gain, discard, is_chasing, mates, missing
+from simlib.rulebook.fizzbin.keeping import (
+    best_gain,
+    discard,
+    is_chasing,
+    mates,
+    may_chase,
+    missing,
+)
 from simlib.rulebook.fizzbin.play import top_card
 from simlib.rulebook.fizzbin.scoring import (
     GOOD_CARDS,
     PLAIN,
     lucky_cards,
+    lucky_ranks,
     three_quarter_cards,
     unlucky_cards,
 )
 from simlib.rulebook.fizzbin.state import Move, Phase, Private, Public, Rules
 from simlib.rulebook.fizzbin.waiting import NO_PILE, may_wait, pile_to_dig, waiting_card
+
+_GOOD_APPEALS = 4 << 4 * Rank.SEVEN | 3 << 4 * Rank.ACE | 2 << 4 * Rank.JACK  # a nibble a rank
 
 
 @inlined
@@ -33,6 +44,9 @@ def _card_to_take(public: Public, hand: int, tops: int, mind: Mind) -> int:
     """One of `tops`, or -1 to draw from the stack."""
     rules, paired = public.rules, of_ranks(ranks_with(hand, 2))
     lucky, colour = lucky_cards(rules), three_quarter_cards(rules)
+    # Most often nothing tempts it, and that is quick to see.
+    if not (tops & royal_cards(rules) | ranks_with(hand, 3) | may_chase(hand, 1, rules, mind)):
+        return waiting_card(public, hand, tops, mind) if may_wait(mind) else NO_CARD
     for held, cards in enumerate((missing(hand, lucky), lucky & ~paired)):
         if tops & cards and held < habit(mind, GRAB):
             return bits.lowest(tops & cards)
@@ -59,8 +73,8 @@ def _card_to_take(public: Public, hand: int, tops: int, mind: Mind) -> int:
 def _draw(public: Public, hand: int, mind: Mind) -> int:
     tops = 0
     for pile in range(public.players):
-        if public.pile_size[pile]:
-            tops |= 1 << top_card(public, pile)
+        tops |= 1 << (top_card(public, pile) & 63)
+    tops &= FULL_PACK  # an empty pile has given bit 63
     card = _card_to_take(public, hand, tops, mind)
     if public.rules.kronk_bonus and public.stack_size == 1:
         card = card if card != NO_CARD and bits.has(lucky_cards(public.rules), card) else NO_CARD
@@ -74,8 +88,7 @@ def _draw(public: Public, hand: int, mind: Mind) -> int:
 @inlined
 def _appeal(card: int, rules: Rules) -> int:
     """How much the others would like a card: a lucky one most, then a seven, an ace and a jack."""
-    appeal = 8 * bits.has(lucky_cards(rules), card) + 2 * bits.has(GOOD_CARDS, card)
-    return appeal + 2 * bits.has(of_rank(Rank.SEVEN), card) + bits.has(of_rank(Rank.ACE), card)
+    return (8 * lucky_ranks(rules) | _GOOD_APPEALS) >> (card & 60) & 15
 
 
 @inlined
@@ -83,16 +96,12 @@ def _pile_to_cover(public: Public, hand: int, mind: Mind) -> int:
     if not habit(mind, COVER):
         return below(mind, public.players)
     digging = pile_to_dig(public, hand, mind) if may_wait(mind) else NO_PILE
-    best, most = 0, -1
+    most = 0
     for pile in range(public.players):
-        size, appeal = public.pile_size[pile], 0
-        if size:
-            appeal = 4 * _appeal(public.piles[pile, size - 1], public.rules)
-        if size > 1:
-            appeal += _appeal(public.piles[pile, size - 2], public.rules)
-        if appeal > most and pile != digging:
-            best, most = pile, appeal
-    return best
+        cards, size = public.piles[pile], public.pile_size[pile]  # before the bottom is NO_CARD
+        appeal = 4 * _appeal(cards[size - 1], public.rules) + _appeal(cards[size - 2], public.rules)
+        most = max(most, (8 * appeal + 7 - pile) * (pile != digging))
+    return 7 - (most & 7)
 
 
 @kernel

@@ -39,6 +39,13 @@ def mates(hand: int) -> int:
 
 
 @inlined
+def may_chase(hand: int, more: int, rules: Rules, mind: Mind) -> bool:
+    """A quick test that a hand with so many more cards of the colour must pass, to be chasing."""
+    coloured = bits.size(hand & three_quarter_cards(rules)) + more
+    return (coloured >= 6) | (coloured - bits.size(hand & royal_cards(rules)) >= habit(mind, CHASE))
+
+
+@inlined
 def is_chasing(public: Public, hand: int, mind: Mind) -> bool:
     """Whether a hand that has yet to discard plays for three-quarters. It needs room and time."""
     ranks = bits.size(ranks_held(hand & three_quarter_cards(public.rules)))
@@ -57,12 +64,12 @@ def _idle_jacks(public: Public, hand: int, mind: Mind) -> int:
     return jacks & mates(hand)
 
 
-@kernel
+@inlined
 def discard(public: Public, hand: int, choices: int, mind: Mind) -> int:
     rules = public.rules
     if choices & of_ranks(ranks_with(hand, 3)):
         return worst_card(hand, choices, rules)
-    if is_chasing(public, hand, mind):
+    if may_chase(hand, 0, rules, mind) and is_chasing(public, hand, mind):
         coloured = hand & three_quarter_cards(rules)
         others = choices & ~(coloured & ~of_ranks(ranks_with(coloured, 2)))
         choices = others if others else choices

@@ -218,10 +218,12 @@ def _end_turn(state: State) -> None:
 @kernel
 def _show_down(state: State) -> None:
     public = state.public
-    for seat in range(1, public.players):
+    strengths = 0  # a byte a seat
+    for seat in range(public.players):
         own = strength(state.private[seat].hand, public.rules)
+        strengths |= own << 8 * seat
         for other in range(seat):
-            point = duel(own, strength(state.private[other].hand, public.rules))
+            point = duel(own, strengths >> 8 * other & 255)
             public.score[seat] += point
             public.score[other] -= point
     if public.rules.kronk_bonus and public.kronk != NOBODY:

@@ -23,6 +23,7 @@ from simlib.rulebook.scribblage.state import LIMIT, Courts, Rules
 LONGEST_RUN = 7  # in the play: ace to seven makes 28
 
 _EVERY_RANK, _EVERY_OTHER_RANK = 0x1111111111111111, 0x0101010101010101
+_SEVENTHS = np.array([total // 7 * (total % 7 == 0) for total in range(64)])
 _POWERS_OF_THREE = 3 ** np.arange(5)
 _HIGHEST_SUM = 200  # more than any show adds up to
 _TOTALS = Record.dtype(ways=(np.int32, (_HIGHEST_SUM + 1,)))
@@ -54,9 +55,15 @@ def sum_points(total: int, rules: Rules) -> int:
 
 
 @inlined
+def _whole_sevens(total: int) -> int:
+    """`total // 7`: exact up to 200, and quicker than signed division."""
+    return total * 293 >> 11
+
+
+@inlined
 def _seventh(total: int) -> int:
-    """A seventh of a multiple of 7, else 0. Exact up to 200, and quicker than signed division."""
-    seventh = total * 293 >> 11
+    """A seventh of a multiple of 7, else 0."""
+    seventh = _whole_sevens(total)
     return seventh * (7 * seventh == total)
 
 
@@ -87,6 +94,18 @@ def _sevens_by_subset(cards: int, highest: int, rules: Rules) -> int:
     return points
 
 
+@inlined
+def _sevens_of_four(cards: int, rules: Rules) -> int:
+    """The usual show, with no loop left once it is compiled."""
+    a, b = card_value(bits.nth(cards, 0), rules), card_value(bits.nth(cards, 1), rules)
+    c, d = card_value(bits.nth(cards, 2), rules), card_value(bits.nth(cards, 3), rules)
+    points = 0
+    for some in (0, a, b, a + b):
+        for more in (0, c, d, c + d):
+            points += _SEVENTHS[some + more & 63]
+    return points
+
+
 @kernel
 def _sevens_by_total(cards: int, highest: int, rules: Rules) -> int:
     """Counts the ways to make each total, which is quicker once there are many cards."""
@@ -106,7 +125,9 @@ def _sevens_by_total(cards: int, highest: int, rules: Rules) -> int:
 @kernel
 def _sevens(cards: int, rules: Rules) -> int:
     highest = rules.highest_sum if rules.highest_sum else _HIGHEST_SUM
-    if bits.size(cards) < 8:
+    if bits.size(cards) == 4 and highest >= len(_SEVENTHS):
+        points = _sevens_of_four(cards, rules)
+    elif bits.size(cards) < 8:
         points = _sevens_by_subset(cards, highest, rules)
     else:
         points = _sevens_by_total(cards, highest, rules)
@@ -216,7 +237,7 @@ def _sevens_added(hand: int, ups: int, rules: Rules) -> int:
     highest = rules.highest_sum if rules.highest_sum else _HIGHEST_SUM
     points = total = 0
     for subset in range(1, (1 << bits.size(hand)) + 1):
-        below = total * 293 >> 11
+        below = _whole_sevens(total)
         for seventh in (below + 1, below + 2):
             making = bits.size(ups & of_value(7 * seventh - total, rules))
             points += seventh * making * (7 * seventh <= highest)
@@ -302,7 +323,7 @@ def may_peg(trail: int, count: int, rules: Rules) -> int:
     if rules.fifteens:
         cards |= of_value(max(15 - count, 0), rules)
     else:
-        short = 7 - count + 7 * (count * 293 >> 11)
+        short = 7 - count + 7 * _whole_sevens(count)
         cards |= of_value(short, rules) | of_value(short + 7, rules)
     if before and before != last:  # a run of n cards spans n - 1 steps
         reach = rules.step * min(bits.highest(trail) // 4 + 1, LONGEST_RUN - 1)

@@ -20,6 +20,7 @@ PARAMETERS = {
 }
 TORO, SUIT, BLOCK, OUTWEIGH = range(len(PARAMETERS))
 
+_SUITED = 2**FIRST_TRUMP - 1
 _HEAVIEST = (KING - 1,) * 3  # three kings, which nothing outweighs
 
 
@@ -47,12 +48,21 @@ def _last_of(cards: Wide) -> int:
     return cards[0] & -int(wide.size(cards) == 1)
 
 
+@inlined
+def _in_one_word(cards: Wide) -> Wide:
+    """Trumps are all alike, so two can stand for many. That halves the work on each mask."""
+    suited = cards[0] & _SUITED
+    trumps = min(wide.size(cards) - bits.size(suited), 2)
+    return suited | (1 << trumps) - 1 << FIRST_TRUMP, 0
+
+
 @kernel
-def expert(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
+def expert(public: Public, private: Private, legal: Wide, mind: Mind) -> int:
     """Cards of one heft are weighed together, apart from those that suit or scarcity sets apart."""
     rules, to_come = public.rules, SEATS * PLAYS - public.turns - 1
     held, rival = pocket_of(public, private.seat), pocket_of(public, 1 - private.seat)
-    replies = wide.minus(wide.load(public.unspent), wide.load(private.hand))
+    moves = _in_one_word(legal)
+    replies = _in_one_word(wide.minus(wide.load(public.unspent), wide.load(private.hand)))
     now, without_aria = (
         cards_by_points(held, rival, rules),
         cards_by_points(rival, _HEAVIEST, rules),
@@ -90,7 +100,7 @@ def expert(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
                 best, best_merit = alike, merit
             elif merit == best_merit:
                 best = wide.union(best, alike)
-    return pick(mind, best)
+    return pick(mind, wide.common(legal, wide.union(best, of_hefts(best[0] >> FIRST_TRUMP & 1))))
 
 
 EXPERT = Strategy(
