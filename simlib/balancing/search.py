@@ -131,6 +131,7 @@ def search(contest: Contest, space: Space) -> RuleRanking:
         seconds=contest.pool.seconds,
         verdict=word,
         answer=answer,
+        gist=verdict.gist(contest, order),
         check=notes[1],
         method=method,
         changes=dict(best.rules.changes),

@@ -11,6 +11,7 @@ from simlib.stats.intervals import Estimate
 
 _FELT = 0.01  # a smaller difference between two shares is not worth a word
 _FELT_RATIO = 0.08  # nor between two other figures, as a part of the first
+_SHORT = 80  # letters in the meaning of an option, for it to go in a sentence
 _UNTOLD = ("decisions", "lead_changes", "choices")  # unless they are among the user's goals
 
 
@@ -51,6 +52,23 @@ def _trouble(contest: Contest, one: Finalist) -> str:
         for name in contest.goals.missed(one.rules.found)
     ]
     return one.rules.dropped or _listed(missed)
+
+
+def gist(contest: Contest, order: Sequence[Finalist]) -> str:
+    """The best change and its first gain and cost, for somebody who does not know the options."""
+    best, base = order[0], next(one for one in order if not one.rules.changes)
+    if _trouble(contest, best):
+        return ""
+    if best is base:
+        return "Keep the rules as they are: no change that was tried is clearly better."
+    options, changes = contest.base.game.layout.rules.options(), []
+    for name, value in best.rules.changes:
+        doc = options[name].doc
+        meaning = f" ({doc[:1].lower()}{doc[1:]})" * (len(doc) <= _SHORT)
+        changes.append(f"`{as_text(((name, value),))}`{meaning}")
+    gains, costs = _effects(contest, base.rules.found.figures, best.rules.found.figures)
+    effects = ", but ".join([*gains[:1], *costs[:1]]) if gains else "gains a little in several ways"
+    return f"Try {' with '.join(changes)}. That {effects}."
 
 
 def verdict(contest: Contest, order: Sequence[Finalist]) -> tuple[str, str]:

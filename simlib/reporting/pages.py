@@ -95,10 +95,10 @@ def _front_page(context: Context, findings: Findings) -> Section:
     for one, found in sorted(findings, key=lambda pair: places.get(pair[0].name, len(places))):
         link = Link(one.question, f"#study-{one.name}")
         if isinstance(one, UserStudy):
-            groups[_OWN].append((link, found.answer))
+            groups[_OWN].append((link, found.gist or found.answer))
         elif one.name in places or not chosen:
             group = _CHECK if one.name == BETTER_PLAY else _audience(one)
-            groups[group].append((link, in_round_figures(found.answer)))
+            groups[group].append((link, in_round_figures(found.gist or found.answer)))
     key = f"{_players([game])} Figures here are rounded: each study has them with their intervals."
     if any("edge" in answer for _, answer in groups[_DESIGNERS]):
         key += " A seat's edge is its share of wins above an even share."
@@ -192,7 +192,7 @@ def index_section(summary: model.Summary) -> Section:
     game, title = summary["game"], summary["title"]
     finding = Finding.from_json(summary["finding"])
     blocks: list[Block] = [
-        model.Answer(finding.answer),
+        model.Answer(finding.gist or finding.answer),
         *finding.charts,
         *finding.tables,
         model.Note(f"**Method.** {finding.method} ({summary['byline']})"),
@@ -214,7 +214,9 @@ def index(sections: Sequence[Section]) -> Document:
     games = [rulebook.find(section.name) for section in sections]
     key = _players(games)
     are_ours = all(game.name in rulebook.GAMES for game in games)
-    findings = Section("findings", "Findings", [model.Digest({"": digest}), key, ON_INTERVALS])
+    findings = Section(
+        "findings", "Findings", [model.Digest({"": digest}), model.Note(f"{key} {ON_INTERVALS}")]
+    )
     return Document(
         "Little-known card games, measured" if are_ours else "Card games, measured",
         [findings, *sections],

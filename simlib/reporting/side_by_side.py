@@ -4,6 +4,7 @@ Compiling and pandas use one core, and take most of a first report's time. A hel
 cache of finished studies, so whatever it fails to do is done again, and reported, by the caller.
 """
 
+import gc
 import json
 import subprocess
 import sys
@@ -21,6 +22,7 @@ from simlib.reporting.method import Findings
 from simlib.runs.free_memory import free_memory
 from simlib.runs.pool import Pool
 from simlib.runs.progress import say
+from simlib.strategies.weights_file import has_learnt
 from simlib.studies import registry
 from simlib.studies.cache import can_keep, finding_of, is_kept
 from simlib.studies.study import Context, Study
@@ -81,6 +83,7 @@ class _Helpers:
 
 
 def help_with(fields: dict[str, Any], names: Sequence[str]) -> None:
+    gc.set_threshold(100_000)  # compiling makes many objects, and little garbage
     context = Context(**{**fields, "strategies": ()})
     answered(context, [registry.studies_of(context.game)[name] for name in names])
 
@@ -93,6 +96,7 @@ def as_prepared(work: Sequence[tuple[Context, Sequence[Study]]]) -> Iterator[Ite
         for context, studies in work
         if context.game in rulebook.GAMES and not all(is_kept(one, context) for one in studies)
     ]
+    helped.sort(key=lambda pair: not has_learnt(pair[0].setup.game))  # the longest first
     at_once = min(Pool(work[0][0].workers).workers, len(helped), free_memory() // _BYTES_EACH)
     if at_once < 2 or not can_keep():
         yield (context for context, _ in work)

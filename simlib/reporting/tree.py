@@ -16,7 +16,7 @@ from simlib.reporting.markdown import Node
 from simlib.reporting.spans import Span, clean, spans
 from simlib.results.display import as_csv
 from simlib.studies.study import DataTable, Tip, drawable
-from simlib.studies.wording import unmarked
+from simlib.studies.wording import round_places, unmarked
 
 _NARROW = 8  # columns of a table that can stand beside another
 
@@ -68,9 +68,7 @@ def _tip(tip: Tip) -> Node:
     value, margin = (
         one * (100 if tip.percent else 1) for one in (tip.worth.value, tip.worth.half_width)
     )
-    places = (
-        0 if abs(value) >= 9.95 else 1 if abs(value) >= 0.95 else 2 if abs(value) >= 0.01 else 3
-    )
+    places = round_places(value)
     rounded = math.ceil(margin * 10**places) / 10**places if math.isfinite(margin) else margin
     return {
         "advice": spans(tip.advice),

@@ -12,14 +12,15 @@ Lines = list[tuple[str, str]]  # a term, and what there is to remember
 IN_TWO_SENTENCES = {
     "vodka": "You draw and discard until your hand holds no run, no set and no flush, which is a "
     "Vodka. The first to have one scores for every card that still spoils the others' hands.",
-    "scribblage": "As at cribbage, you give a card to the dealer, peg points in the play, and then "
-    "score your hand with the up card. If you hold that card's rank you may call, and turn up "
-    "another for everybody.",
+    "scribblage": "As at cribbage, you give a card to the dealer's extra hand, the scribble, peg "
+    "points in the play, and then score, or show, your hand with the up card. If you hold that "
+    "card's rank you may call, which turns up another for everybody.",
     "fizzbin": "You draw and discard, keeping lucky cards and collecting pairs of sevens, aces and "
     "jacks. Once the stack is gone anybody may end the hand, and you win a point from each hand "
     "that you beat.",
-    "avinas": "Two partnerships play for tricks, and the declarers need 61 of the 120 card points. "
-    "The losers of a hand take rams or pips: pips end the match, and the side with rams loses.",
+    "avinas": "Two partnerships play for tricks, and the declarers need 61 of the 120 card points, "
+    "or every trick if they knock. The losers take rams if the deal showed a seven, and otherwise "
+    "pips: pips end the match, and then the side with rams loses.",
     "vodkapolis": "You draw or take from a chain of discards, and lay melds of cards that match in "
     "two of number, colour and suit. Cards laid earn points, and those still in your hand when "
     "somebody goes out cost them.",
@@ -55,7 +56,7 @@ def _pegging(rules: Any) -> Lines:
         lines += [
             (
                 "In the play",
-                "15 or 31: 2. Pair: 2, three: 6, four: 12. Run: 1 a card. Last card: 1.",
+                "15, 31 or a pair pegs 2, three alike 6, four 12, a run 1 a card, the last card 1.",
             ),
             (
                 "In the show",
@@ -66,14 +67,10 @@ def _pegging(rules: Any) -> Lines:
     else:
         lines += [
             ("A run", "Three or more ranks that climb by two, like 2 4 6. It scores 1 a card."),
-            (
-                "In the play",
-                "7, 14, 21, 28: 1, 2, 3, 4. 31: 2. Pair: 2, three: 6, four: 12. Last card: 1.",
-            ),
-            (
-                "In the show",
-                "Each multiple of 7: 1 for every 7. Each pair: 2. Runs. Flush: 3 or more.",
-            ),
+            ("Sevens", "A total of 7 scores 1, 14 scores 2, 21 scores 3, and so on."),
+            ("Pairs", "A pair scores 2, three alike 6, and four 12."),
+            ("In the play", "Sevens, runs and pairs. Also 2 for 31, or else 1 for the last card."),
+            ("In the show", "Sevens, runs and pairs. Also 1 a card for a hand all of one suit."),
             ("Jacks", "One of an up card's suit scores 1. A jack turned first gives the dealer 1."),
             ("The call", "Show a card that matches an up card in rank, to turn up another."),
         ]
@@ -106,6 +103,7 @@ def _avinas(rules: Any) -> Lines:
         ("Other suits", "A, 10, K, 9, 8, 7. They have no queen or jack."),
         ("Card points", "Ace 11, ten 10, king 4, queen 3, jack 2."),
         ("With a seven shown", "The losers take rams: 1 a seven as defenders, 2 as declarers."),
+        ("A knock", "It promises every trick, and doubles the rams. A knock back redoubles."),
         ("With none", "Bid the length of a suit. The losers take 1 to 6 pips."),
         ("The match", "It ends at 12 pips. If both sides have pips, the side with rams loses."),
     ]
@@ -115,11 +113,15 @@ def _vodkapolis(rules: Any) -> Lines:
     wilds = ("?, black and blob stand for anything.", "There are none.")[bool(rules.variant)]
     prized = "?, black and blob" if rules.variant == 2 else "4, blue and square"
     return [
-        ("A card", "It has a number, a colour and a shape. Its letter is the colour: K is black."),
-        ("A meld", "Three to five cards that match in two of those."),
+        ("A card", "It has a number, a colour and a suit. Its letter is the colour: k is black."),
+        (
+            "A meld",
+            "Three to five cards that match in two of those. A triple matches in all three.",
+        ),
         ("Wilds", wilds),
         ("A turn", "Draw, or take from the chain. Lay or add cards if you wish. Discard."),
-        ("Each card laid", f"Earns 5, and 5 more for each of {prized}. In a triple, 10 more."),
+        ("Prized values", f"{prized}."),
+        ("Each card laid", "Earns 5, and 5 more for each prized value. In a triple, 10 more."),
         ("Each card left", "Costs 5, and 5 more for each prized or wild value."),
         ("The match", f"It ends when somebody leads alone with {rules.target} or more."),
     ]
@@ -129,13 +131,13 @@ def _winnow(rules: Any) -> Lines:
     order = ", with hefts in a row" if rules.runs else ""
     return [
         ("Heft", "Ace 1 to ten 10, Knave (J) 11, Knight (C) 12, Queen 13, King 14. Trumps 0."),
-        ("Your pocket", "The last three cards of your winnow. It scores after each of your plays."),
+        ("Your pocket", "The last three cards that you named. It scores after each of your plays."),
         ("Il Toro", f"2 points, for three cards that add up to 27{order}."),
         ("Il Propore", f"1 point, for three cards of one suit{order}."),
         ("L'Aria", "1 point, for a pocket heavier than your opponent's."),
         (
             "The match",
-            f"A hand is seven plays each, and wins a peg. A match has {rules.match_hands}.",
+            f"A hand is seven plays each. Whoever wins most of {rules.match_hands} hands wins.",
         ),
     ]
 

@@ -18,9 +18,9 @@ Score = Mapping[str, tuple[int, int]]  # for each field of the standing: yours, 
 _STEPS, _SECONDS = 5, 0.02  # for each score, at quick effort
 
 
-def stand_at(points: Points, score: Score, sides: int) -> None:
-    """Put these hands into a match at this score. The sides take turns to be yours."""
-    points["seat"] = points["unit"] % sides
+def stand_at(points: Points, score: Score, sides: int, first: bool = False) -> None:
+    """Put these hands into a match at this score. You are `first`, or else each side in turn."""
+    points["seat"] = 0 if first else points["unit"] % sides
     public = points["state"]["public"]
     is_rival = (np.arange(public["standing"].shape[1]) - points["seat"][:, None]) % sides > 0
     for name, (own, others) in score.items():
@@ -28,11 +28,13 @@ def stand_at(points: Points, score: Score, sides: int) -> None:
     public["in_match"] = 1
 
 
-def _chances(context: Context, scores: Sequence[Score], matches: int) -> list[Estimate]:
+def _chances(
+    context: Context, scores: Sequence[Score], matches: int, first: bool
+) -> list[Estimate]:
     def measure(points: Points, play_on: PlayOn) -> np.ndarray:
         won = np.empty((len(points), len(scores)))
         for place, score in enumerate(scores):
-            stand_at(points, score, context.setup.sides)
+            stand_at(points, score, context.setup.sides, first)
             won[:, place] = play_on(points, padded([()]), whole_match=True).values[:, 0]
         return won
 
@@ -41,21 +43,31 @@ def _chances(context: Context, scores: Sequence[Score], matches: int) -> list[Es
 
 
 def by_score(
-    context: Context, grid: Mapping[str, Mapping[str, Score]], down: str, across: str, example: str
+    context: Context,
+    grid: Mapping[str, Mapping[str, Score]],
+    down: str,
+    across: str,
+    example: str,
+    first: bool = False,
 ) -> Finding:
     """`example` tells of the score in the second row and the first column."""
     matches = Sizes.of(context).matches(_SECONDS, rollouts_of(context))
-    found = iter(_chances(context, [one for row in grid.values() for one in row.values()], matches))
+    found = iter(
+        _chances(context, [one for row in grid.values() for one in row.values()], matches, first)
+    )
     rows = {name: {head: next(found) for head in row} for name, row in grid.items()}
     heads = list(next(iter(rows.values())))
     columns = {head: {name: row[head] for name, row in rows.items()} for head in heads}
     chance, even = list(rows.values())[min(1, len(rows) - 1)][heads[0]], 1 / context.setup.sides
-    label = "your chance of the match"
+    label, when = "your chance of the match", " if you play first" * first
+    seat = "You played first in the next hand" if first else "You took each seat in turn"
     return Finding(
         f"{example}, you win {wording.estimate(chance, 'of matches', percent=True)} between "
         f"`{context.strategy_name}` players.",
         verdict=wording.judge(chance, "ahead", "behind", "undecided", even),
-        tables=[DataTable(f"{label.capitalize()}, by {across}", frame_by(down, columns), heads)],
+        tables=[
+            DataTable(f"{label.capitalize()}{when}, by {across}", frame_by(down, columns), heads)
+        ],
         charts=[
             Heatmap(
                 f"{example}, you win {wording.percent(chance)} of matches",
@@ -69,10 +81,10 @@ def by_score(
                 percent=True,
             )
         ],
-        crib_tables=[crib_table(f"Matches won in 100, by {across}", down, rows)],
+        crib_tables=[crib_table(f"Matches won in 100{when}. Across the top: {across}", down, rows)],
         method=f"Matches were played from each score by `{context.strategy_name}`"
-        " in every seat. You took each seat in turn, and any further opponent stood level with the "
-        "first. A tie or a capped match is shared.",
+        f" in every seat. {seat}, and any further opponents stood level with one another. "
+        "A tie or a capped match is shared.",
         sample=f"{matches:,} matches a score",
         strategies=[context.strategy_name],
     )
@@ -85,5 +97,5 @@ def by_totals(context: Context) -> Finding:
     target = int(context.setup.rules.target)
     totals = sorted({target // _STEPS * step for step in range(_STEPS)})
     grid = {str(own): {str(other): {"total": (own, other)} for other in totals} for own in totals}
-    example = f"With {totals[min(1, len(totals) - 1)]} points to none"
-    return by_score(context, grid, "your total", "their total", example)
+    example = f"With {totals[min(1, len(totals) - 1)]} points to none and the first turn"
+    return by_score(context, grid, "your total", "their total", example, first=True)

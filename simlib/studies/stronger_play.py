@@ -16,19 +16,26 @@ from simlib.strategies.spec import read_strategy
 from simlib.strategies.weights_file import MASTER, has_learnt
 from simlib.studies import wording
 from simlib.studies.cache import finding_of
+from simlib.studies.measures import contest_note
 from simlib.studies.study import Context, DataTable, Finding, Study, asks
 
 BETTER_PLAY = "better-play"
 _OF_EXPERT = ("rules-of-thumb", "balance")  # one measures `expert`; `search` checks the other
 _UNSURE = re.compile(r"undecided|not clearly|does not arise|either|^(mixed|never|even)$")
-_HOLDS, _CHANGES, _OPEN = "holds", "changes", "too close to call"
+_HOLDS, _SHIFTS, _CHANGES, _OPEN = (
+    "holds",
+    "holds, with other advice",
+    "changes",
+    "too close to call",
+)
 _POSITIONS, _SHOWN = 20, 3  # at quick effort; in the end
 _LONGEST_PAST, _MOST_HANDS = 9, 20  # turns before a position; hands dealt for each that is wanted
 
 
 def _standing(usual: Finding, stronger: Finding) -> str:
     if usual.verdict == stronger.verdict:
-        return _HOLDS
+        advice = {tip.advice for tip in usual.tips}
+        return _HOLDS if advice.issuperset(tip.advice for tip in stronger.tips) else _SHIFTS
     return _OPEN if _UNSURE.search(stronger.verdict) else _CHANGES
 
 
@@ -56,11 +63,13 @@ def _better_play(context: Context, studies: Sequence[Study]) -> Finding:
             method="Nothing was played again.",
         )
     standings = {question: _standing(*pair) for question, pair in pairs.items()}
-    held = list(standings.values()).count(_HOLDS)
+    held = sum(one in (_HOLDS, _SHIFTS) for one in standings.values())
     verb = "holds" if held == 1 or len(pairs) == 1 else "hold"
-    answer = f"With `{MASTER}` at the table, {held} of the {len(pairs)} findings checked {verb}."
+    count = wording.so_many(held, len(pairs), "finding")
+    answer = f"{count} checked {verb} with `{MASTER}` at the table."
     for standing, words in {
         _CHANGES: "The answer changes",
+        _SHIFTS: "The advice shifts",
         _OPEN: "It is too close to call",
     }.items():
         if questions := [
@@ -75,7 +84,8 @@ def _better_play(context: Context, studies: Sequence[Study]) -> Finding:
         tables=[DataTable("The same questions, with stronger players", frame)],
         method=f"Each main study that plays was run again with `{MASTER}` in place of `expert` at "
         "the table, on a smaller sample. A finding holds if its verdict is the same, though its "
-        "size may differ. "
+        "size may differ. Its advice shifts if it gives another tip, such as another count to bid "
+        "on; between two that are nearly equal, that may be the luck of the sample. "
         f"`simlib study` with `--strategy {MASTER}` gives any of them in full.",
         sample=f"{wording.percent(scale)} of each study's",
         strategies=list(
@@ -101,18 +111,17 @@ class _Priced(NamedTuple):
 
 def _differences(context: Context, hands: int) -> Iterator[_Difference]:
     """Early in hands that `expert` plays, and at most two a hand."""
+    rules, seen = context.contest_setup.settings, []
     for hand in range(hands):
-        seed = (context.seed * hands + hand) % 2**53
-        playing, found = (
-            table(context.game, rules=context.rules, players=context.players, seed=seed),
-            0,
-        )
+        seed, found = (context.seed * hands + hand) % 2**53, 0
+        playing = table(context.game, rules=rules, players=context.players, seed=seed)
         while not playing.over and found < 2:
             record, usual = playing.record(playing.turn), playing.choose("expert")
             if len(record["moves"]) > _LONGEST_PAST:
                 break
-            if (own := playing.choose(MASTER)) != usual:
+            if (own := playing.choose(MASTER)) != usual and record not in seen:
                 found += 1
+                seen.append(record)
                 yield _Difference(record, own, usual)
             playing.play(usual)
 
@@ -134,17 +143,22 @@ def _with_cards(text: str) -> str:
     return re.sub(r"[\w?]+", lambda word: f"`{word[0]}`" if face(word[0]) else word[0], text)
 
 
+def _gain(one: _Priced) -> str:
+    unit = one.advice.unit
+    return wording.estimate(one.gain, unit.removesuffix("s") if set(one.gain) == {1} else unit)
+
+
 def _told(number: int, one: _Priced) -> str:
     past = " · ".join(one.difference.record["moves"])
     own, usual = one.lines
-    reason = one.advice.table.set_index("move")["why"][usual]
+    reason = one.advice.table.set_index("move")["why"][usual].replace(" -", " −")
     return _with_cards(
         f"**Position {number}.** {one.advice.position} "
         + (f"So far: {past}. " if past else "")
         + f"**Answer:** {own}. "
     ) + (
-        f"`expert` chooses {_with_cards(usual)}, which gives up "
-        f"{wording.estimate(one.gain, one.advice.unit)}" + (f": {reason}." if reason else ".")
+        f"`expert`'s choice, {_with_cards(usual)}, gives up "
+        f"{_gain(one)}" + (f": {reason}." if reason else ".")
     )
 
 
@@ -167,10 +181,9 @@ def master_moves(context: Context) -> Finding:
     frame = pd.DataFrame(rows, columns=["position", MASTER, "expert", "gain", "low", "high"])
     answer = f"No position was found in which `{MASTER}`'s move is clearly better than `expert`'s."
     if shown:
-        top = shown[0]
         answer = (
             f"In the first of these positions, `{MASTER}`'s move is worth "
-            f"{wording.estimate(top.gain, top.advice.unit)} more than `expert`'s."
+            f"{_gain(shown[0])} more than `expert`'s."
         )
     return Finding(
         answer,
@@ -180,7 +193,7 @@ def master_moves(context: Context) -> Finding:
         method=f"Single hands were played by `expert`, and `{MASTER}` was asked at each of their "
         "early decisions. `advise` priced those at which the two differ, from what the player "
         "could see, with `expert` playing on. The largest differences were measured again on fresh "
-        "deals. Seats count from 0, on the dealer's left.",
+        "deals. Seats count from 0, on the dealer's left." + contest_note(context),
         sample=wording.plural(len(found), "position"),
         strategies=["expert", MASTER],
     )

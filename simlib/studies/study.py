@@ -19,9 +19,8 @@
 
 A game's studies are the tuple `STUDIES` in `simlib.studies.<game>`, headline first, and then those
 in `simlib.studies.common` whose names it has not used. `FRONT_PAGE` beside it has those on page 1.
-All text in a Finding is prose, cells and
-charts included: see `wording`. Import helper modules at the top of a study's module, where the
-shelf of finished studies looks to see whether anything has changed.
+All text in a Finding is prose, cells and charts included: see `wording`. Import helper modules at
+the top of a study's module, where the shelf of finished studies looks for changes.
 """
 
 import json
@@ -231,6 +230,7 @@ class Finding:
     answer: str
     _: KW_ONLY
     verdict: str = ""
+    gist: str = ""  # for page 1 of a report, where `answer` would be too much
     method: str = ""
     paragraphs: Sequence[str] = ()
     tables: Sequence[DataTable] = ()  # the first is the result's `.table`

@@ -21,18 +21,16 @@ def rules_of_thumb(rules: Sequence[Rule], deals: int, unit: str = "hands") -> St
     """The study of what each of `expert`'s rules is worth, over `deals` at quick effort."""
     by_matches = unit == "matches"
     gain = MATCHES if by_matches else POINTS
-    without = {rule.advice: rule.without for rule in rules}
-    examples = {rule.advice: rule.example for rule in rules}
 
     @asks("rules-of-thumb", "Which rules of thumb matter most?")
     def study(context: Context) -> Finding:
         n, worths = context.size(deals), {}
-        for advice, parameters in without.items():
-            worths[advice] = negated(duel(context, f"expert:{parameters}", "expert", **{unit: n}))
+        for rule in rules:
+            worths[rule] = negated(duel(context, f"expert:{rule.without}", "expert", **{unit: n}))
         ranked = sorted(worths, key=worths.__getitem__, reverse=True)
-        rows = [(advice, f"`{without[advice]}`", *worths[advice]) for advice in ranked]
+        rows = [(rule.advice, f"`{rule.without}`", *worths[rule]) for rule in ranked]
         table = pd.DataFrame(rows, columns=["rule", "switched off by", "worth", "low", "high"])
-        clear = [advice for advice in ranked if worths[advice].low > 0]
+        clear = [rule for rule in ranked if worths[rule].low > 0]
         answer = "No one rule of thumb is clearly worth anything at this table."
         if clear:
             top = worths[clear[0]]
@@ -40,7 +38,7 @@ def rules_of_thumb(rules: Sequence[Rule], deals: int, unit: str = "hands") -> St
             if by_matches:
                 loss = f"share of matches falls by {wording.percentage_points(top)}"
             lead = "Above all" if wording.stands_out(worths.values()) else "Among the first"
-            answer = f"{lead}: “{clear[0]}” Without this rule, an `expert`'s {loss}."
+            answer = f"{lead}: “{clear[0].advice}” Without this rule, an `expert`'s {loss}."
         series = Series("worth", table["worth"], table["low"], table["high"])
         verb = "pays" if 1 in (len(clear), len(ranked)) else "pay"
         title = f"{wording.so_many(len(clear), len(ranked), 'rule')} of thumb clearly {verb}"
@@ -49,14 +47,16 @@ def rules_of_thumb(rules: Sequence[Rule], deals: int, unit: str = "hands") -> St
             answer,
             verdict="rules pay" if clear else "undecided",
             tables=[DataTable(f"Each rule's worth, {gain}", table, percent, ["worth"])],
-            charts=[Dots(title, ranked, series, f"worth, {gain}", 0, percent=by_matches)],
+            charts=[Dots(title, table["rule"], series, f"worth, {gain}", 0, percent=by_matches)],
             tips=[
-                Tip(advice, worths[advice], gain, "`expert`", by_matches, examples[advice])
-                for advice in clear
+                Tip(rule.advice, worths[rule], gain, "`expert`", by_matches, rule.example)
+                for rule in clear
             ],
             method="A rule's worth is what `expert` loses without it, against full `expert`s on "
-            "the same deals with seats rotated. Points are over the others'. "
-            "Rules overlap, so their worths need not add up." + contest_note(context),
+            "the same deals with seats rotated. "
+            + "Points are over the others'. " * (not by_matches)
+            + "Rules overlap, so their worths need not add up."
+            + contest_note(context),
             sample=f"{n:,} paired {unit} a rule",
             strategies=["expert"],
         )

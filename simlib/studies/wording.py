@@ -68,10 +68,12 @@ def percentage_points(source: Any, *, signed: bool = False) -> str:
     return estimate([100 * end for end in figure(source)], "percentage points", signed=signed)
 
 
-def effect(source: Any, unit: str, unclear: str = "makes no clear difference") -> str:
+def effect(
+    source: Any, unit: str, unclear: str = "makes no clear difference", costs: str = "costs"
+) -> str:
     """'gains 0.42 points (0.31 to 0.53)', 'costs ...' or `unclear`, as a sentence's predicate."""
     amount = estimate(size(source), unit)
-    return judge(source, f"gains {amount}", f"costs {amount}", unclear)
+    return judge(source, f"gains {amount}", f"{costs} {amount}", unclear)
 
 
 def swing(source: Any) -> str:
@@ -183,6 +185,11 @@ def with_signs(prose: str) -> str:
     return "".join(_signed(text) if ticked else text for text, ticked, _ in runs(prose))
 
 
+def round_places(value: float) -> int:
+    """How many decimals a player would use."""
+    return sum(abs(value) < least for least in (9.95, 0.25, 0.01))
+
+
 def _round_figure(found: re.Match[str]) -> str:
     if found[1] is None:  # in backticks
         return found[0]
@@ -191,8 +198,8 @@ def _round_figure(found: re.Match[str]) -> str:
         return "over 99%"
     if sign and 0 < value < 0.1:
         return "under 0.1%"
-    places = 0 if value >= 9.95 else 1 if value >= 0.25 or sign else 2 if value >= 0.01 else 3
-    return f"{value:,.{min(places, len(found[1].partition('.')[2]))}f}{sign}"
+    places = min(round_places(value), len(found[1].partition(".")[2]), 1 if sign else 3)
+    return f"{value:,.{places}f}{sign}"
 
 
 def in_round_figures(prose: str) -> str:

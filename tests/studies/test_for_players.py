@@ -10,7 +10,7 @@ import simlib
 from simlib.charts.cards import INKS
 from simlib.charts.kinds import Dots, Series
 from simlib.reporting import pages
-from simlib.reporting.document import Crib, Digest
+from simlib.reporting.document import Answer, Crib, Digest
 from simlib.reporting.side_by_side import as_prepared
 from simlib.results.card_faces import face
 from simlib.studies import registry, wording
@@ -52,6 +52,13 @@ def test_page_one_has_a_few_findings_with_the_headline_first(game, first):
     assert {answer for entries in groups.values() for _, answer in entries} == {"It is 1.2."}
 
 
+def test_page_one_has_the_gist_and_the_study_the_whole_answer():
+    findings = [(registry.studies_of("vodka")["take"], Finding("At length.", gist="About 2.34."))]
+    report = pages.game_report(registry.context_for("vodka"), findings)
+    assert block(report, Digest).groups["For players"][0][1] == "About 2.3."
+    assert block(report, Answer).text == "At length."
+
+
 def test_the_crib_sheet_has_the_tips_that_matter_in_one_unit_by_size():
     def tips(*worths, unit="points a hand"):
         return Finding("A.", tips=[Tip(f"{one}", one, unit, "`expert`") for one in worths])
@@ -86,19 +93,22 @@ def test_the_crib_sheet_bids_on_what_the_study_says():
     studies, context = registry.studies_of("avinas"), registry.context_for("avinas", effort="quick")
     found = studies["bid"].run(context)
     (tip,) = found.tips
-    assert re.findall(r"bid on (\d+)", tip.advice) == re.findall(r"bid on (\d+)", found.answer)[-1:]
+    counts = [re.findall(r"[Bb]id on (\d+)", one) for one in (tip.advice, found.answer, found.gist)]
+    assert len(counts[0]) == 1 and counts[0] == counts[1] == counts[2]
     assert not any(
         "bid on" in rule.advice for rule in import_module("simlib.studies.avinas")._RULES
     )
 
 
 @pytest.mark.parametrize("game", ["vodka", "avinas"])
-def test_the_chance_by_score_is_even_at_the_start_and_follows_the_lead(game):
+def test_the_chance_by_score_starts_at_the_seats_share_and_follows_the_lead(game):
     table = simlib.study(game, "win-chances", effort="quick").table
     table = table.set_index(table.columns[0])
     head = table.columns[0]
     start = table.loc["0" if game == "vodka" else "level"]
-    assert start[f"{head}_low"] - 0.01 < 0.5 < start[f"{head}_high"] + 0.01
+    seats = simlib.study(game, "seats", effort="quick").table["matches won"]
+    share = seats[0] if game == "vodka" else seats.mean()
+    assert start[f"{head}_low"] - 0.01 < share < start[f"{head}_high"] + 0.01
     chances = table[head].tolist()
     assert chances == sorted(chances, reverse=game == "avinas")
 
@@ -114,9 +124,9 @@ def test_the_chance_by_score_is_what_then_happens_in_whole_matches():
         won=lambda x: x.outcome == "win"
     )
     assert won.groupby("seat").size().min() > 300
-    assert won.groupby("seat")["won"].mean().mean() == pytest.approx(
-        table.loc["60", "40"], abs=0.04
-    )
+    first, dealer = won.groupby("seat")["won"].mean()
+    assert first == pytest.approx(table.loc["60", "40"], abs=0.05)
+    assert dealer == pytest.approx(1 - table.loc["40", "60"], abs=0.05)
 
 
 def test_a_finding_that_master_reverses_is_named(monkeypatch):
@@ -124,19 +134,29 @@ def test_a_finding_that_master_reverses_is_named(monkeypatch):
         @asks(name, f"{name}?")
         def study(context):
             verdict = with_master if context.strategy else "yes"
-            return Finding("A.", verdict=verdict, strategies=["expert"] * (name != "Counted"))
+            tips = [Tip(f"Bid on {6 - bool(context.strategy)}.", 1, "", "")] * (name == "Shifted")
+            played = ["expert"] * (name != "Counted")
+            return Finding("A.", verdict=verdict, tips=tips, strategies=played)
 
         return study
 
     monkeypatch.setattr("simlib.studies.stronger_play.finding_of", lambda one, at: one.run(at))
-    verdicts = {"Same": "yes", "Other": "no", "Unsure": "undecided", "Counted": "no"}
+    verdicts = {
+        "Same": "yes",
+        "Other": "no",
+        "Unsure": "undecided",
+        "Counted": "no",
+        "Shifted": "yes",
+    }
     check, _ = with_master([says(*pair) for pair in verdicts.items()])
     found = check.run(registry.context_for("avinas"))
     assert found.tables[0].frame["the finding"].tolist() == [
         "holds",
         "changes",
         "too close to call",
+        "holds, with other advice",
     ]
+    assert "2 of the 4 findings" in found.answer and "advice shifts for “Shifted”" in found.answer
     assert found.verdict == "changes" and "The answer changes for “Other”" in found.answer
     assert check.run(registry.context_for("vodka")).verdict == "no better play"
 

@@ -61,7 +61,7 @@ def asked(table, name, small=True):
 
 def sentences(finding):
     titles = [chart.title for chart in finding.charts]
-    return [finding.answer, *finding.paragraphs, *titles, *map(str, finding.tips)]
+    return [finding.answer, finding.gist, *finding.paragraphs, *titles, *map(str, finding.tips)]
 
 
 def check_prose_and_players(finding):
@@ -76,7 +76,7 @@ def check_direction_words(finding):
     for sentence in sentences(finding):
         for figure in figures_in(sentence):
             assert figure.low <= figure.value <= figure.high, sentence
-            if re.search(r"\b(gains|gaining|costs|adds|saves?|gives up|by) $", figure.before):
+            if re.search(r"\b(gains|gaining|costs|loses|adds|saves?|gives up|by) $", figure.before):
                 assert figure.text[0] in "+−" or "changes" in sentence or figure.low >= 0, sentence
             if re.search(r"(about even|no clear difference), at $", figure.before):
                 assert figure.low <= 0 <= figure.high, sentence
@@ -150,7 +150,6 @@ NOT_IN_THE_TABLES = {
     "hand-odds": [computed(joint_chances)],
     "rulings": [within("first seat's hands won")],
     "when-to-call": [in_the_grid],
-    "better-play": [said_after("table,|of the")],
     "balance": [said_after("None of the")],
     "best-lead": [within("points")],
     "win-chances": [among_charted, said_after("With")],
@@ -161,13 +160,13 @@ NOT_IN_THE_TABLES = {
     "take": [gap_in("lead", 1)],
     "rams-or-pips": [computed(lambda frame: [0])],  # what decided no match has no row
     "declarer": [within("made with a seven")],
-    "bid": [within("gain"), said_after("seven|aces|bid on")],
+    "bid": [within("gain"), said_after("seven|aces|[Bb]id on|wait for")],
     "knock": [within("gain"), said_after("less")],
     "knock-back": [within("gain")],
     "stop": [within("gain"), said_after("you have")],
     "lead": [gap_in("gain")],
 }
-COUNTING = re.compile(r"^(?:(?:None|\d+) of the|All) (\d+) (steps|changes)")
+COUNTING = re.compile(r"^(?:(?:None|\d+) of the|All) (\d+) (steps|changes|findings)")
 
 
 def check_figures_of_the_answer(name, context, finding):
@@ -175,7 +174,7 @@ def check_figures_of_the_answer(name, context, finding):
     given = [1, context.players, *(v for v in context.setup.settings.values() if type(v) is int)]
     if counting := COUNTING.match(finding.answer):
         rows = len(finding.tables[0].frame)
-        assert int(counting[1]) == {"steps": rows, "changes": rows - 1}[counting[2]]
+        assert int(counting[1]) == rows - (counting[2] == "changes")
     for figure in figures_in(COUNTING.sub("", finding.answer)):
         if figure.before.endswith("1 in "):
             found = any(number and figure.rounds(1 / number) for number in shown)

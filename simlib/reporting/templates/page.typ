@@ -117,11 +117,12 @@
   let small-table(one) = {
     set text(font: fonts("DejaVu Sans"), size: 0.72em)
     let rows = if one.columns == () { 0 } else { one.columns.first().cells.len() }
+    let cramped(column) = one.columns.len() > 12 and column.heading.any(span => span.text.len() > 3)
     block(below: 0.7em, strong(prose(one.title)))
     table(
-      columns: one.columns.enumerate().map(((place, _)) => if place == 0 { auto } else { 1fr }),
+      columns: one.columns.enumerate().map(((place, column)) => if place == 0 or cramped(column) { auto } else { 1fr }),
       align: (x, _) => if one.columns.at(x).is_figures { right } else { left },
-      inset: (x: 0.35em, y: 0.45em),
+      inset: (x: if one.is_wide { 0.6em } else { 0.35em }, y: 0.45em),
       stroke: (x: none, top: none, bottom: line),
       fill: (_, y) => if y == 0 { cream },
       ..one.columns.map(column => strong(prose(column.heading))),
@@ -135,12 +136,13 @@
     let aside = sans.with(size: 0.7em, fill: muted)
     grid(
       columns: (auto, 1fr),
-      gutter: 0.65em,
+      column-gutter: 1em,
+      row-gutter: 0.65em,
       align: top,
       ..node.reminders.map(one => (strong(text(fill: felt, prose(one.term))), prose(one.spans))).flatten(),
     )
     for group in node.groups {
-      block(below: 0.5em, width: 100%, align(right, aside(prose(group.unit))))
+      block(below: 0.5em, width: 100%, sans(size: 0.72em, weight: "bold")[Tips] + h(1fr) + aside(prose(group.unit)))
       table(
         columns: (1fr, auto),
         align: (left, right),
@@ -162,7 +164,7 @@
 
 #let blocks(nodes) = for (place, node) in nodes.enumerate() {
   // Small print stays on the page of what it follows.
-  let noted = place + 1 < nodes.len() and nodes.at(place + 1).kind in ("note", "links")
+  let noted = place + 1 < nodes.len() and nodes.at(place + 1).kind in ("note", "links", "command")
   if node.kind == "paragraph" {
     block(sticky: noted, par(prose(node.spans)))
   } else if node.kind == "answer" {

@@ -30,8 +30,8 @@ def _reasons(public: Public, seat: int) -> list[Reason]:
     if public.phase == Phase.BID:
         return [
             Reason("makes a contract", lambda facts: declaring(facts) & made(facts), True),
-            Reason("fails in one", lambda facts: declaring(facts) > made(facts), True),
-            Reason("lets them make one", lambda facts: declaring(facts) < made(facts), True),
+            Reason("fails in a contract", lambda facts: declaring(facts) > made(facts), True),
+            Reason("lets them make theirs", lambda facts: declaring(facts) < made(facts), True),
         ]
     if side_of(public.declarer) == side_of(seat):
         return [Reason("makes the contract", made, True, always=True), points]

@@ -8,11 +8,11 @@ from simlib.rulebook.winnow.valuation import written
 
 def _table(public: Public) -> str:
     pockets = (
-        f"seat {seat} has {public.score[seat]}, with pocket "
-        + (written(pocket_of(public, seat)) or "empty")
+        f"seat {seat} has {public.score[seat]}, with "
+        + (f"pocket {cards}" if (cards := written(pocket_of(public, seat))) else "an empty pocket")
         for seat in range(SEATS)
     )
-    return f"After {public.turns} plays, {'; '.join(pockets)}."
+    return f"At play {public.turns + 1}, {'; '.join(pockets)}."
 
 
 def _reasons(public: Public, seat: int) -> list[Reason]:

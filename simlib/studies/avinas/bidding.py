@@ -22,6 +22,7 @@ from simlib.studies.frames import series
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _NEVER, _MATCHES = "expert:bid=30", 1_500
+_COUNTING = "counting queens and the trump seven 2 and other trumps and aces 1"
 _STANDS = {"none": (0, 0), "1 to 20": (1, 20), "21 to 30": (21, 30), "31 or more": (31, 120)}
 
 
@@ -33,6 +34,19 @@ def _in_matches(context: Context, change: str) -> Estimate:
 def _share(edge: Estimate) -> str:
     share = wording.estimate([0.5 + end for end in edge], "of its matches", percent=True)
     return f"wins {share}, which is {wording.comparison(edge)} even"
+
+
+def _for_the_match(context: Context, for_the_hand: int) -> tuple[int, Estimate, str]:
+    """The count to bid on, its worth, and why. `expert`'s stands unless it is clearly beaten."""
+    count = round(EXPERT.parameters["bid"].default)
+    told = f"These are pips in one hand, and a match turns on more. `expert` bids on {count}."
+    if for_the_hand != count:
+        edge = _in_matches(context, f"bid={for_the_hand}")
+        told += f" Against it, a side that bids on {for_the_hand} {_share(edge)}."
+        count = for_the_hand if edge.low > 0 else count
+    worth = measures.duel(context, f"expert:bid={count}", _NEVER, matches=context.size(_MATCHES))
+    told += f" Against a side that never bids to win, one that bids on {count} {_share(worth)}."
+    return count, worth, told
 
 
 @asks("bid", "When should one bid?")
@@ -47,10 +61,7 @@ def bidding(context: Context) -> Finding:
     table, gains = tabulated("count", columns), series("gain", columns["gain"].values())
     pays, reaching = best.gain.low > 0, mean(rows["tally"] >= best.least)
     gain = wording.estimate(best.gain, "pips", signed=True)
-    answer = (
-        f"To win the hand, bid on {best.least} or more, counting queens and the trump seven 2 and "
-        f"other trumps and aces 1: it is worth {gain}."
-    )
+    answer = f"Bid on {best.least} or more, {_COUNTING}: it is worth {gain}."
     title = f"Bid on {best.least} or more"
     if not pays:
         title = "No count clearly makes a bid better than a pass"
@@ -68,31 +79,32 @@ def bidding(context: Context) -> Finding:
             "A bluff of one more than your longest suit, in the hope of being outbid, "
             f"{wording.effect(mean(bluff - score_of(short, Move.PASS)), 'pips')} beside a pass."
         )
-    usual, count = round(EXPERT.parameters["bid"].default), best.least
-    paragraphs.append(
-        f"These are pips in one hand, and a match turns on more. `expert` bids on {usual}."
-    )
-    if count != usual:
-        edge = _in_matches(context, f"bid={count}")
-        paragraphs[-1] += f" Against it, a side that bids on {count} {_share(edge)}."
-        if pays and edge.high < 0:
-            answer += f" But in a match, bid on {usual}, which wins more often."
-            count = usual
-    worth = measures.duel(context, f"expert:bid={count}", _NEVER, matches=context.size(_MATCHES))
-    paragraphs[-1] += (
-        f" Against a side that never bids to win, one that bids on {count} {_share(worth)}."
-    )
+    count, worth, unit = best.least, best.gain, "pips each time"
+    gist = ""
+    if not context.strategy:  # only `expert` can be told what to bid on for a whole match
+        count, worth, told = _for_the_match(context, best.least)
+        unit = measures.MATCHES
+        paragraphs.append(told)
+        if pays and count != best.least:
+            answer = (
+                f"Bid on {count} or more, {_COUNTING}. For the one hand it is best to wait for "
+                f"{best.least}, which is worth {gain}, but that does not clearly win more matches."
+            )
+            title = f"Bid on {count} or more in a match; for the one hand, on {best.least}"
+        if pays and worth.low > 0:
+            gist = f"Bid on {count} or more, {_COUNTING}. That {wording.swing(worth)}."
     tip = Tip(
         f"To win, bid on {count} or more: queens and the trump 7 count 2, other trumps and aces 1.",
         worth,
-        measures.MATCHES,
-        "`expert`",
-        percent=True,
+        unit,
+        opponents(context),
+        percent=not context.strategy,
         example="With hearts in mind, `Qc Qs 7h 10h As` count 8.",
     )
     return Finding(
         answer,
         verdict="pays with a strong hand" if pays else "does not clearly pay",
+        gist=gist,
         paragraphs=paragraphs,
         tables=[
             DataTable("Pips gained by the first to speak", table, signed=["bid", "pass", "gain"])
@@ -102,7 +114,7 @@ def bidding(context: Context) -> Finding:
         method=f"The first to speak tried each call on each deal, and {opponents(context)} played "
         "on in every seat. The count was chosen on half the deals and measured on the other half.",
         sample=wording.plural(len(rows), "no-sevens game"),
-        strategies=list(dict.fromkeys([context.strategy_name, "expert"])),
+        strategies=[context.strategy_name],
     )
 
 

@@ -38,6 +38,8 @@ def _table(title: str, rows: pd.DataFrame, measures: Sequence[str], note: str) -
         for text in rows["changes"]
     ]
     frame = pd.concat([pd.Series(rules, name="changes"), rows[columns]], axis=1)
+    lengths = [name for name in columns if name.startswith(_NOT_SHARES)]
+    frame[lengths] = frame[lengths].round(2)  # a length that never varies would show six places
     return DataTable(title, frame, [one for one in measures if one not in _NOT_SHARES], note=note)
 
 
@@ -49,6 +51,7 @@ def _finding(context: Context, options: Sequence[str] = ()) -> Finding:
     return Finding(
         found.answer,
         verdict=found.verdict,
+        gist=found.gist,
         paragraphs=[
             "The best rules are the fairest that reward skill, with the fewest changes. Rules that "
             f"make a match longer get no credit for what length alone would give. {command}",

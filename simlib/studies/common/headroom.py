@@ -17,6 +17,7 @@ from simlib.studies.study import Context, DataTable, Finding, asks
 
 _ROLLOUTS = {"quick": 24, "standard": 100, "deep": 500}
 _SECONDS = 1.5  # for each reply, at quick effort
+_HURRY = 4  # how much less a slow one gets then, so that a first report is not kept waiting
 _INFERRING = 1000  # inference takes about as long as so many roll-outs
 _TELLING = 1000  # deals. With time for fewer, a search that does not infer shows more
 
@@ -24,10 +25,11 @@ _TELLING = 1000  # deals. With time for fewer, a search that does not infer show
 def _deals(sizes: Sizes, reply: StrategySpec, target: StrategySpec) -> int:
     game = sizes.context.setup.game
     slowness = max(one.habit.slowness(game) for one in (reply, target))
+    seconds = _SECONDS / (_HURRY if slowness > 1 and sizes.context.effort == "quick" else 1)
     if not reply.rollouts:
-        return sizes.hands(_SECONDS / slowness / 3, 4 * target.rollouts)
+        return sizes.hands(seconds / slowness / 3, 4 * target.rollouts)
     rollouts = reply.rollouts + (_INFERRING if reply.opponents else 0)
-    return sizes.hands(_SECONDS, rollouts * slowness + 4 * target.rollouts)
+    return sizes.hands(seconds, rollouts * slowness + 4 * target.rollouts)
 
 
 def _replies(context: Context, sizes: Sizes) -> list[tuple[StrategySpec, StrategySpec]]:
@@ -71,10 +73,12 @@ def headroom(context: Context) -> Finding:
     if beaten:
         title = f"{wording.listing(beaten)} can be beaten"
     told = [
-        f"against {target}, "
+        f"Against {target}, "
         + wording.listing(
-            f"{reply} makes {wording.estimate(gain, signed=True)}" for reply, gain in own.items()
+            f"{reply} {wording.effect(gain, unit, 'neither clearly gains nor loses', 'loses')}"
+            for reply, gain in own.items()
         )
+        + "."
         for target, own in gains.items()
     ]
     names, weights = [one.label for pair in pairs for one in pair[::-1]], master_of(game)
@@ -86,7 +90,7 @@ def headroom(context: Context) -> Finding:
         names.append(MASTER)
     series = Series("lead", table["lead"], table["low"], table["high"])
     return Finding(
-        f"{title}: in {unit} over its opponents, {'; '.join(told)}.",
+        f"{title}. {' '.join(told)}",
         verdict="beatable" if beaten else "undecided",
         paragraphs=[
             "Each figure is a lower bound on how far that strategy is from optimal play. A better "
@@ -96,8 +100,8 @@ def headroom(context: Context) -> Finding:
         tables=[DataTable(f"Each reply's lead, in {unit}", table, signed=["lead"])],
         charts=[Dots(title, table["reply"], series, f"the reply's lead, in {unit}", 0)],
         method="The reply took each side in turn on the same single hands. `search` had "
-        f"{_ROLLOUTS[context.effort]} roll-outs a decision. Where there was time for it, "
-        "it was told its `opponents`, and read their cards from their play. `simlib train "
+        f"{_ROLLOUTS[context.effort]} roll-outs a decision. With `opponents`, which takes "
+        "longer, it also reads their cards from their play. `simlib train "
         "--against` makes another kind of reply." + contest_note(context),
         sample=f"{table['deals'].sum():,} deals",
         strategies=[wording.verbatim(name) for name in dict.fromkeys(names)],

@@ -52,9 +52,10 @@ def seats(context: Context) -> Finding:
     )
     worst, *_, best = sorted(range(sides), key=taken.__getitem__)
     bottom, *_, top = sorted(range(sides), key=won.__getitem__)
+    matches_won = "of matches outright" if level.low > _FAIR else "of matches"
     shares = (
         f"whoever starts as {names[best]} wins "
-        f"{wording.estimate(taken[best], 'of matches', percent=True)}, and {names[worst]} "
+        f"{wording.estimate(taken[best], matches_won, percent=True)}, and {names[worst]} "
         f"{wording.estimate(taken[worst], percent=True)}"
     )
     verdict, title = "fair", "A match is close to fair"

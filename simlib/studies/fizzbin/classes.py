@@ -68,7 +68,7 @@ def class_order(context: Context) -> Finding:
             f"it, against {wording.percent(shown[Class.THREE_QUARTERS])} in usual play.",
             "**For a designer.** With play unchanged, ranking three-quarters above the royal would "
             f"alter {wording.estimate(average(outranked[:, None]), 'of showdowns', percent=True)}. "
-            "`shralk` is a penalty and `nothing` is what is left, so neither is judged by rarity.",
+            "A Shralk is a penalty and nothing is what is left, so neither is judged by rarity.",
         ],
         tables=[
             DataTable(

@@ -127,6 +127,14 @@ def _reasons(split: dict[str, Estimate]) -> str:
     return f", since to the caller it is worth {wording.listing(parts)}"
 
 
+def _main_reason(split: dict[str, Estimate]) -> str:
+    own, dealers = split[_OWN], -split[_DEALERS].value - split[_SCRIBBLE].value
+    if not (split[_NET].high < 0 < own.low and dealers > own.value):
+        return ""
+    ratio = f"{dealers / own.value:.1f} times as much"
+    return f", since the dealer's hand and scribble gain {ratio} as your hand"
+
+
 @asks("call-value", "Is the Scribblage call worth making?")
 def call_value(context: Context) -> Finding:
     if not helpers.has_calls(context):
@@ -186,6 +194,7 @@ def call_value(context: Context) -> Finding:
     return Finding(
         f"{reply}: against {against} a call {pays(net)} on balance{_reasons(split)}.",
         verdict=verb,
+        gist=f"{reply}: on balance a call {pays(net)}{_main_reason(split)}.",
         paragraphs=paragraphs,
         tables=[
             DataTable(name, frame_by(heading, {"points": rows}, ""), signed=["points"])

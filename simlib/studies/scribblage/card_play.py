@@ -197,10 +197,12 @@ def best_lead(context: Context) -> Finding:
         if gain.low > 0
     ]
     by_name = {RANKS[rank]: gain for rank, gain in gains.items()}
+    measured = (gains | {ranked[-1]: best}).values()  # so that the sheet has the answer's figure
     label = "points over leading another card of the same hand"
     return Finding(
         f"{title}: beside another card of the same hand, leading {good} {pays(best)} against "
         f"{against}.",
+        gist=f"{title}, which {pays(best)} over another card." if best.low > 0 else f"{title}.",
         verdict=RANKS[ranked[-1]] if best.low > 0 else "undecided",
         paragraphs=[
             f"Leads that clearly lose to the hand's other cards: {wording.listing(poor)}.",
@@ -219,7 +221,7 @@ def best_lead(context: Context) -> Finding:
         tips=tips,
         crib_tables=[
             crib_table(
-                f"Leads: {label}", "", {"points": dict(zip(SIGNS, gains.values(), strict=True))}, 1
+                f"Leads: {label}", "", {"points": dict(zip(SIGNS, measured, strict=True))}, 1
             )
         ],
         method="Each deal was played out after each of the three opening leads. The best was "
