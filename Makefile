@@ -4,10 +4,13 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q -n auto --dist loadfile
 
 .PHONY: test test-bounds test-lowest test-notebooks check report docs bench calibration notebooks
-.PHONY: notebook-results test-forks test-page check-page
+.PHONY: notebook-results test-slow test-forks test-page check-page
 
 test: .venv/has-dev
 	$(PYTEST)
+
+test-slow: .venv/has-dev
+	$(PYTEST) -m slow
 
 test-bounds: .venv/has-dev
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n auto tests/test_conformance.py tests/test_any_input.py

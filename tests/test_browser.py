@@ -8,6 +8,8 @@ import pytest
 from simlib.reporting.report import report
 from tests.test_reporting import make_up, pdf_pages
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module", params=["made up", "real"])
 def folder(request, tmp_path_factory):

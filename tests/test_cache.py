@@ -3,8 +3,12 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
 import simlib
 from tests import cli
+
+pytestmark = pytest.mark.slow
 
 SAMPLE = "odds vodka --hands 5000 --seed 1 --csv"
 

@@ -46,6 +46,7 @@ def runnable(page):
     return any(kind in ("console", "python") for kind, _, _ in blocks)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", list(filter(runnable, PAGES)), ids=named)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

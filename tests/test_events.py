@@ -119,6 +119,7 @@ def events(game):
 EVENTS = {game: events(game) for game in PACKS}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", PACKS)
 @settings(max_examples=settings().max_examples // 2)
 @given(st.data())

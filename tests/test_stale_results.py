@@ -13,6 +13,8 @@ from tests.recipes.kit import batch
 from tests.store.kit import assert_same_rows, manifest, refused, run, watching
 from tests.test_docs import BLOCK, ROOT
 
+pytestmark = pytest.mark.slow
+
 AT_THE_TOP = """
 import numpy as np
 W = np.load("w.npy")

@@ -40,6 +40,7 @@ def deal_by_default():
     edit("my_winnow/state.py", "opening: int = number(0,", "opening: int = number(3,")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", rulebook.GAMES)
 def test_an_unedited_fork_gives_the_same_rows_and_imports_only_authoring(game):
     assert simlib.fork(game, f"my_{game}").game == f"my_{game}"
@@ -137,6 +138,7 @@ def test_a_recipe_finds_the_folder_beside_it_and_notices_an_edit(mine, tmp_path,
     assert batch(tmp_path, recipe + "\nseed = 1").table["value"].tolist() != before
 
 
+@pytest.mark.slow
 def test_workers_that_can_read_the_folder_play_it(mine, tmp_path):
     with dask(tmp_path) as cluster:
         cluster.worker()

@@ -75,6 +75,7 @@ def moments(seed, rules):
         table.play(move)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [{}, {"false_bids": False, "bid": "trumps", "stopping": False}])
 def test_a_position_reads_back_as_the_view_that_was_written(rules):
     phases, signals = set(), 0

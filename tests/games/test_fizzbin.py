@@ -60,6 +60,7 @@ def shuffled_pack(rng):
     return names(rng.sample(pack, len(pack)))
 
 
+@pytest.mark.slow
 @either_time
 def test_classes_match_the_oracle_at_every_size(night):
     rules, rng, met = read_rules(GAME, {"night": night}), random.Random(1), set()

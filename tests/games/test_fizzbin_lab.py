@@ -61,6 +61,7 @@ def written(state, seat, has_drawn):
     return entries | ({"kronk": int(public.kronk)} if public.kronk >= 0 else {})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [{}, {"night": True, "tuesday": True}, {"deal": "kirk"}])
 def test_every_moment_can_be_written_down_and_read_back(rules):
     rng, phases = random.Random(1), set()
@@ -142,6 +143,7 @@ def test_what_cannot_be_is_refused(entries, message):
         view_of(entries)
 
 
+@pytest.mark.slow
 def test_whatever_is_accepted_can_be_played_out():
     rng, accepted = random.Random(2), 0
     for _ in range(1500):

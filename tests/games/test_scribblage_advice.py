@@ -69,6 +69,7 @@ def written_down(table, seat, history):
     return entries
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "players", "rules"), TABLES, ids=str)
 def test_any_moment_can_be_written_down_and_read_back(game, players, rules):
     setup, phases = setup_of(game, players, rules), set()

@@ -68,6 +68,7 @@ def test_fitting_matches_the_oracle(shape):
         assert scoring.fitting(mask_of(vodka), rules) == mask_of(oracle.fitting(vodka, settings))
 
 
+@pytest.mark.slow
 @every_shape
 def test_excess_is_the_cheapest_way_to_a_vodka(shape):
     (rules, settings), rng = rules_of(**shape), random.Random(3)
@@ -81,6 +82,7 @@ def test_excess_is_the_cheapest_way_to_a_vodka(shape):
             assert oracle.value(gone) == oracle.excess_by_brute_force(hand, settings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layoff", ["cumulative", "separate", "none"])
 @pytest.mark.parametrize("counting", ["offending", "excess", "all"])
 def test_layoffs_and_counts_match_the_oracle(counting, layoff):

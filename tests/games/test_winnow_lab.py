@@ -68,6 +68,7 @@ def test_the_solver_matches_brute_force_on_a_small_open_pack(runs, before, plays
         assert {TAROT.names[move]: margins[move] for move in moves} == expected
 
 
+@pytest.mark.slow
 @either_reading
 @pytest.mark.parametrize("draw", ["open", "reusable"])
 def test_the_solver_matches_brute_force_on_the_whole_pack(draw, runs):

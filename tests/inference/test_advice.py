@@ -42,6 +42,7 @@ def test_the_other_reference_positions():
     assert advice.table["value"][0] == pytest.approx(9.2, abs=0.3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("infer", "is_calibrated"), [(True, True), (False, False)])
 def test_promises_are_kept_only_with_inference(infer, is_calibrated):
     errors = []
@@ -87,6 +88,7 @@ def position_of_first_round(t):
     }
 
 
+@pytest.mark.slow
 def test_a_first_round_implies_its_moves():
     tables = (simlib.table("vodka", seed=seed) for seed in range(200))
     found = []
@@ -153,6 +155,7 @@ def test_avinas_without_the_shown_cards():
         simlib.advise(position={**TRICKS, "declarer": 2, "tricks": ["Qc 8h 9h Jd", "Kh 7h"]})
 
 
+@pytest.mark.slow
 def test_simulate_agrees_with_advise_and_its_intervals_allow_for_chains():
     t = midway("fizzbin", 50)
     record, move = t.record(seat := t.turn), t.choose()

@@ -23,6 +23,7 @@ def example(game, name):
     return rulebook.find(game).page.with_name(name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", rulebook.GAMES)
 def test_search_improves_on_its_policy(game):
     result = simlib.compare(game, "search:rollouts=60:policy=random", "random", hands=150, seed=1)

@@ -133,6 +133,7 @@ def test_a_strategy_with_its_own_dice_cannot_be_replayed():
         run.replay(0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", rulebook.GAMES)
 def test_the_toolkit_lends_the_built_in_strategies(game, capsys):
     kit = simlib.toolkit(game)

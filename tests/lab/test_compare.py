@@ -26,6 +26,7 @@ def test_a_strategy_against_itself_covers_even_95_times_in_100():
         assert misses >= 5 and not unlikely(misses, 300)
 
 
+@pytest.mark.slow
 def test_until_decided_seldom_names_a_false_winner():
     limits = {"hands": 3000, "until_decided": True, "workers": 1}
     verdicts = [

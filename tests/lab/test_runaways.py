@@ -16,6 +16,8 @@ import pytest
 import simlib
 from tests.lab import runaways
 
+pytestmark = pytest.mark.slow
+
 
 def depth(n):
     return 0 if n == 0 else 1 + depth(n - 1)

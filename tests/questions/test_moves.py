@@ -79,6 +79,7 @@ def test_moves_change_nothing_else_and_are_asked_for():
         plain.batches("moves")
 
 
+@pytest.mark.slow
 def test_rows_do_not_depend_on_how_the_work_is_cut(monkeypatch):
     whole = run(hands=3000, workers=1).moves
     monkeypatch.setattr("simlib.lab.simulate.KEPT_BYTES", 0)
@@ -124,6 +125,7 @@ def test_a_folder_keeps_moves_or_does_not(tmp_path):
             run(tmp_path / name, moves=name == "without")
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_same(tmp_path):
     with dask(tmp_path) as cluster:
         cluster.worker()

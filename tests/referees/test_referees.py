@@ -16,6 +16,8 @@ from tests.referees.vodka import Vodka
 from tests.referees.vodkapolis import Vodkapolis
 from tests.referees.winnow import Winnow
 
+pytestmark = pytest.mark.slow
+
 REFEREES = {
     referee.__name__.lower(): referee
     for referee in (Vodka, Scribblage, Cribbage, Fizzbin, Avinas, Vodkapolis, Winnow)

@@ -17,6 +17,8 @@ from simlib.runs.jobs import simulate
 from tests import cli
 from tests.store.kit import BOT, assert_same_rows, release, run, short_chunks, untimed, watching
 
+pytestmark = pytest.mark.slow
+
 kit = simlib.toolkit("winnow")
 greedy = kit.greedy
 

@@ -30,6 +30,8 @@ from tests.store.kit import (
     watching,
 )
 
+pytestmark = pytest.mark.slow
+
 posix = pytest.mark.skipif(os.name != "posix", reason="it needs signals and limits")
 HASTY = """
 import sys, time

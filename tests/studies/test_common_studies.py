@@ -19,6 +19,7 @@ def ask(game, name, seed=1, **rules):
     return BY_NAME[name].run(context_for(game, rules, None, None, seed, 1, "quick"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2])
 @pytest.mark.parametrize(
     ("game", "name", "verdict", "words", "expected"),

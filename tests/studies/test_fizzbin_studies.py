@@ -32,6 +32,7 @@ def finding(name, **options):
     return Finding.from_json(BY_NAME[name].run(table(**options)).to_json())
 
 
+@pytest.mark.slow
 def test_verdicts_hold_under_a_second_seed():
     assert {name: finding(name).verdict for name in BY_NAME} == VERDICTS
     assert 8 <= sum(len(finding(name).tips) for name in BY_NAME) <= 12

@@ -179,6 +179,7 @@ def test_cards_in_a_chart_have_their_colours():
     assert found == [(INKS[one.colour], "".join(one[:3])) for one in map(face, cards)]
 
 
+@pytest.mark.slow
 def test_games_side_by_side_give_the_findings_of_one_process():
     """The helpers put a study on the shelf, and the report takes it from there."""
     contexts = [

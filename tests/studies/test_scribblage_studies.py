@@ -38,6 +38,7 @@ def test_verdicts_hold_under_a_second_seed(name, verdict):
     assert BY_NAME[name].run(QUICK).verdict == verdict
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "players"),
     [

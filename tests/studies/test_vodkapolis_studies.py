@@ -28,6 +28,7 @@ def finding(name, seed=1, players=2, **rules):
     return Finding.from_json(STUDIES[name].run(context).to_json())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", STUDIES)
 def test_the_verdict_holds_under_another_seed(name):
     assert finding(name, seed=2).verdict == VERDICTS[name]

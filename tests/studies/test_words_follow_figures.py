@@ -267,6 +267,7 @@ CLAIMS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("table", "name"), CASES, ids=[f"{one[0]}-{one[1]}-{one[2]}-{name}" for one, name in CASES]
 )
@@ -284,6 +285,7 @@ def test_claims_that_need_a_full_sample_to_go_wrong(table, name):
     CLAIMS[name](*asked(table, name, small=False))
 
 
+@pytest.mark.slow
 def test_a_report_on_an_outside_game_names_only_its_own_strategies(tmp_path):
     write_topper(tmp_path)
     program = (

@@ -11,7 +11,7 @@ from simlib.strategies.weights_file import read_weights
 from simlib.training.files import TrainingFiles
 from tests import cli
 
-pytestmark = pytest.mark.parametrize("game", ["kuhn"], indirect=True)
+pytestmark = [pytest.mark.slow, pytest.mark.parametrize("game", ["kuhn"], indirect=True)]
 # Against random play, the best responses win this much in the two seats together (OpenSpiel's
 # nash_conv). A lead is one's chips less the other's, so it is also the mean lead.
 BEST_LEAD = 11 / 12

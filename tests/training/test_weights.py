@@ -128,6 +128,7 @@ def test_stored_runs_and_clusters(mine, tmp_path):
         run("Mine.npz", hands=1000, out="run-Mine.npz")
 
 
+@pytest.mark.slow
 def test_a_batch_and_a_study_notice_new_weights(mine):
     Path("recipe.toml").write_text(
         '[[run]]\ncommand = "compare"\ngame = "avinas"\n'

@@ -79,6 +79,7 @@ def test_undo_takes_back_my_move_and_the_replies(room):
         room.at(key, "undo", version=after["version"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["cribbage", "avinas"])
 def test_a_hint_is_the_same_from_only_what_the_seat_has_seen(room, game):
     key = room.new_table(game=game, opponent="expert")
@@ -113,6 +114,7 @@ def test_a_review_adds_up_and_its_record_is_read_by_the_command_line(room, tmp_p
     assert room.at(opened, "review")["frames"] == room.at(key, "review", hand=0)["frames"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", rulebook.GAMES)
 def test_every_scene_has_real_cards_and_hands_of_the_true_size(game):
     for seed in range(20):
@@ -143,6 +145,7 @@ def entered(room, key, table, seat):
             return room.at(key, "enter", deal=deal, entries=entries, is_over=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", rulebook.GAMES)
 @pytest.mark.parametrize("seat", [0, 1])
 def test_a_real_hand_can_be_entered_move_by_move(room, game, seat):
