@@ -1,6 +1,7 @@
 """The finalists, played by a strategy tuned for each, on fresh deals, and checked by `search`."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from scipy.special import ndtri
@@ -92,22 +93,35 @@ def is_clearly_above(first: Estimate, second: Estimate, tries: int = 1) -> bool:
     return bool(first.value - second.value > widening * margin)
 
 
+def _faults(contest: Contest, one: Finalist) -> tuple[bool, bool, bool]:
+    missed = contest.goals.missed(one.rules.found)
+    return bool(one.rules.dropped), bool(missed), bool(one.objection and one.rules.changes)
+
+
+def _is_level(contest: Contest, top: Finalist, one: Finalist, tries: int) -> bool:
+    """Whether `one` keeps to the bounds, and is not clearly worse than the best of so many."""
+    faults, merits = _faults(contest, one), (contest.merit(top.rules), contest.merit(one.rules))
+    return faults == _faults(contest, top) and not (faults[1] or is_clearly_above(*merits, tries))
+
+
 def ranked(contest: Contest, found: list[Finalist]) -> list[Finalist]:
     """Best first. More changes come before fewer only if they are clearly better."""
-
-    def faults(one: Finalist) -> tuple[bool, bool, bool]:
-        missed = contest.goals.missed(one.rules.found)
-        return bool(one.rules.dropped), bool(missed), bool(one.objection and one.rules.changes)
-
-    order = sorted(found, key=lambda one: (faults(one), -contest.standing(one.rules)))
-    top = order[0]
-    simpler = [
-        one
-        for one in order
-        if len(one.rules.changes) < len(top.rules.changes)
-        and faults(one) == faults(top)
-        and not faults(one)[1]
-        and not is_clearly_above(contest.merit(top.rules), contest.merit(one.rules), len(found) - 1)
-    ]
-    best = min(simpler, key=lambda one: len(one.rules.changes), default=top)
+    order = sorted(found, key=lambda one: (_faults(contest, one), -contest.standing(one.rules)))
+    level = [one for one in order[1:] if _is_level(contest, order[0], one, len(order) - 1)]
+    best = min([order[0], *level], key=lambda one: len(one.rules.changes))
     return [best, *(one for one in order if one is not best)]
+
+
+def equals(contest: Contest, order: Sequence[Finalist]) -> list[Finalist]:
+    """Those about as good as the best, which another seed may put first.
+
+    Each is clearly better than the rules as they are, and more than an addition to another.
+    """
+    best, base = order[0], next(one for one in order if not one.rules.changes)
+    level = [
+        one
+        for one in order[1:]
+        if _is_level(contest, best, one, 1) and not _is_level(contest, one, base, len(order) - 1)
+    ]
+    ideas = [set(one.rules.changes) for one in (best, *level)]
+    return [one for one in level if not any(idea < set(one.rules.changes) for idea in ideas)]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from itertools import combinations, islice
+from itertools import combinations
 from statistics import median
 
 from scipy.stats import rankdata
@@ -18,12 +18,12 @@ from simlib.runs.progress import progress
 from simlib.strategies.spec import read_strategy
 from simlib.training.tuning import Optimiser
 
-FINALISTS = 3
+FINALISTS = 4
 _MOST_SETS = 800  # at standard effort; a larger space is left to the optimiser
 _FIRST_WORK = 60_000  # decisions for each rule set, likewise
-_LEAST_ROUND = 8_000_000  # and for all of them, in a round
+_LEAST_ROUND = 32_000_000  # and for all of them, in a round
 _PILOT, _PILOT_HANDS = range(4), 25
-_KEPT = 1 / 3
+_KEPT, _LAST_ROUND = 1 / 3, 12
 _TELLING = 100  # matches that must go alike before a change is said to make no difference
 _POPULATION, _STEP = 24, 0.2
 
@@ -112,6 +112,13 @@ def _suits_the_weaker(contest: Contest, rules: RuleSet) -> bool:
     return not rules.dropped
 
 
+def _kept(ranked: list[RuleSet], count: int) -> list[RuleSet]:
+    """Half of the places are for single changes, which one idea's variations would crowd out."""
+    singles = [one for one in ranked if len(one.changes) == 1][: count // 2]
+    others = [one for one in ranked if one not in singles][: count - len(singles)]
+    return sorted(singles + others, key=ranked.index)
+
+
 def _best_part(contest: Contest, leader: RuleSet, work: float) -> RuleSet | None:
     """The leader without one of its changes, which may be there by luck."""
     fewer = filter(None, combinations(leader.changes, len(leader.changes) - 1))
@@ -137,23 +144,26 @@ def finalists(contest: Contest, space: Space) -> list[RuleSet]:
     alive = [one for one in contest.tried.values() if not one.dropped]
     work = max(_FIRST_WORK * math.sqrt(contest.size) * len(alive), _LEAST_ROUND * contest.size)
     base, counts = contest.tried[()], [len(alive)]
-    while counts[-1] > 2 * FINALISTS:
-        counts.append(max(math.ceil(counts[-1] * _KEPT), 2 * FINALISTS))
+    while counts[-1] > _LAST_ROUND:
+        counts.append(max(math.ceil(counts[-1] * _KEPT), _LAST_ROUND))
     counts = counts[1:] or counts
+    # The first look is too short to rule out a single change.
+    counts[0] = max(counts[0], min(2 * sum(len(one.changes) == 1 for one in alive), len(alive)))
     with progress(sum(counts), "rule sets", "narrowing") as advance:
         for count in counts:
             _drop_idle(alive)
             # A wide interval has the benefit of the doubt, until the last round.
-            ranked = sorted(alive, key=lambda one: -contest.standing(one, hope=0.5))[:count]
-            for rules in (alive := [one for one in ranked if not one.dropped]):
+            ranked = sorted(alive, key=lambda one: -contest.standing(one, hope=0.5))
+            for rules in (alive := _kept([one for one in ranked if not one.dropped], count)):
                 contest.play_on(rules, work / len(alive), 1)
                 advance(1)
             alive = [one for one in alive if not one.dropped]
     _drop_idle(alive)
     changed = [one for one in alive if one.changes and not one.dropped]
     changed.sort(key=lambda one: (bool(contest.goals.missed(one.found)), -contest.standing(one)))
-    chosen = list(islice((one for one in changed if _suits_the_weaker(contest, one)), FINALISTS))
-    part = _best_part(contest, chosen[0], work / counts[-1]) if chosen else None
+    chosen = _kept([one for one in changed if _suits_the_weaker(contest, one)], FINALISTS)
+    is_long = chosen and len(chosen[0].changes) > 2  # the best single changes are there already
+    part = _best_part(contest, chosen[0], work / counts[-1]) if is_long else None
     if part and part not in chosen and not part.dropped and _suits_the_weaker(contest, part):
         chosen[FINALISTS - 1 :] = [part]
     return [base, *chosen]

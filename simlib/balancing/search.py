@@ -7,7 +7,7 @@ import pandas as pd
 
 from simlib.balancing import race, verdict
 from simlib.balancing.contest import Contest, RuleSet
-from simlib.balancing.finals import Finalist, finals, ranked
+from simlib.balancing.finals import Finalist, equals, finals, ranked
 from simlib.balancing.measures import EDGES, MEASURES
 from simlib.balancing.space import Space, as_text
 from simlib.charts.kinds import Scatter, Series
@@ -135,6 +135,7 @@ def search(contest: Contest, space: Space) -> RuleRanking:
         check=notes[1],
         method=method,
         changes=dict(best.rules.changes),
+        as_good=[dict(one.rules.changes) for one in equals(contest, order)],
         strategy=best.strategy.label,
         against=contest.weaker.label,
         tried=len(contest.tried),

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from simlib.balancing.contest import Contest
-from simlib.balancing.finals import ROLLOUTS, Finalist, is_clearly_above
+from simlib.balancing.finals import ROLLOUTS, Finalist, equals, is_clearly_above
 from simlib.balancing.measures import EDGES, MEASURES
 from simlib.balancing.space import as_text
 from simlib.results.rule_ranking import rounded
@@ -54,13 +54,18 @@ def _trouble(contest: Contest, one: Finalist) -> str:
     return one.rules.dropped or _listed(missed)
 
 
+def _or_else(contest: Contest, order: Sequence[Finalist]) -> list[str]:
+    names = [f"`{as_text(one.rules.changes)}`" for one in equals(contest, order)[:2]]
+    return [f"{' or '.join(names)} does about as well."] if names else []
+
+
 def gist(contest: Contest, order: Sequence[Finalist]) -> str:
     """The best change and its first gain and cost, for somebody who does not know the options."""
     best, base = order[0], next(one for one in order if not one.rules.changes)
     if _trouble(contest, best):
         return ""
     if best is base:
-        return "Keep the rules as they are: no change that was tried is clearly better."
+        return "No change that was tried is clearly better than the rules as they are."
     options, changes = contest.base.game.layout.rules.options(), []
     for name, value in best.rules.changes:
         doc = options[name].doc
@@ -68,7 +73,7 @@ def gist(contest: Contest, order: Sequence[Finalist]) -> str:
         changes.append(f"`{as_text(((name, value),))}`{meaning}")
     gains, costs = _effects(contest, base.rules.found.figures, best.rules.found.figures)
     effects = ", but ".join([*gains[:1], *costs[:1]]) if gains else "gains a little in several ways"
-    return f"Try {' with '.join(changes)}. That {effects}."
+    return " ".join([f"Try {' with '.join(changes)}. That {effects}.", *_or_else(contest, order)])
 
 
 def verdict(contest: Contest, order: Sequence[Finalist]) -> tuple[str, str]:
@@ -97,7 +102,7 @@ def verdict(contest: Contest, order: Sequence[Finalist]) -> tuple[str, str]:
     sentences.append(f"The best change found is {name}.")
     sentences.append(f"It {_listed(gains)}." if gains else "It gains a little in several measures.")
     sentences.append(f"The cost is that it {_listed(costs)}." if costs else "It has no clear cost.")
-    return "change", " ".join(sentences)
+    return "change", " ".join([*sentences, *_or_else(contest, order)])
 
 
 def check(best: Finalist) -> str:

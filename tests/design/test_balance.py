@@ -54,6 +54,13 @@ def test_where_all_are_equal_it_claims_no_gain(seed):
     assert "clearly better" in found.answer
 
 
+def test_of_two_changes_that_are_as_good_both_are_named():
+    found = balance("fizzbin", vary=["kronk_bonus=5,10", "night"])
+    assert [found.changes, *found.as_good] == [{"kronk_bonus": 5}, {"kronk_bonus": 10}]
+    assert found.answer.endswith("`kronk_bonus=10` does about as well.")
+    assert balance(vary=["left=4", "cuts=1"]).as_good == []
+
+
 def test_a_longer_match_gets_no_credit_for_its_length_unless_that_is_allowed():
     options = {"vary": "match_hands=16", "rules": {"left": 4, "right": 2}}
     options["weights"] = {"tied": 0, "skill": 0}

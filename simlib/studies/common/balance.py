@@ -16,10 +16,11 @@ from simlib.studies import wording
 from simlib.studies.common.rulings import has_options
 from simlib.studies.study import Context, DataTable, Finding, Study, asks
 
-_SHARE = 0.1  # of the work of `balance` at the same effort
+_SHARES = {"quick": 0.1, "standard": 0.2, "deep": 0.2}  # of `balance`'s work at the same effort
 _MAIN = ("seat_edge", "hand_edge", "skill", "minutes")
 _FURTHER = ("decisions", "comebacks", "lead_changes", "choices", "unfinished", "tied")
 _NOT_SHARES = ("minutes", "decisions", "lead_changes")
+_NO_SPREAD = 0.005
 
 
 def searched(context: Context, options: Sequence[str] = ()) -> RuleRanking:
@@ -27,7 +28,7 @@ def searched(context: Context, options: Sequence[str] = ()) -> RuleRanking:
     setup = context.setup
     fixed = {*context.rules, *(setup.settings.keys() - options if options else ())}
     space = Space.read(setup, None, fixed, MAX_CHANGES)
-    size = context.size(1e6 * _SHARE * EFFORTS["quick"]) / 1e6
+    size = context.size(1e6 * _SHARES[context.effort] * EFFORTS["quick"]) / 1e6
     return in_brief(setup, space, context.spec.habit, size, context.seed, context.workers)
 
 
@@ -38,8 +39,11 @@ def _table(title: str, rows: pd.DataFrame, measures: Sequence[str], note: str) -
         for text in rows["changes"]
     ]
     frame = pd.concat([pd.Series(rules, name="changes"), rows[columns]], axis=1)
-    lengths = [name for name in columns if name.startswith(_NOT_SHARES)]
-    frame[lengths] = frame[lengths].round(2)  # a length that never varies would show six places
+    for name in set(measures) & set(_NOT_SHARES):
+        # A length that never varies would show six places.
+        is_fixed = frame[f"{name}_high"] - frame[f"{name}_low"] < _NO_SPREAD
+        ends = [name, f"{name}_low", f"{name}_high"]
+        frame.loc[is_fixed, ends] = frame.loc[is_fixed, ends].round(2)
     return DataTable(title, frame, [one for one in measures if one not in _NOT_SHARES], note=note)
 
 
@@ -47,7 +51,8 @@ def _finding(context: Context, options: Sequence[str] = ()) -> Finding:
     found = searched(context, options)
     rows = found.table[found.table["finalist"]].reset_index(drop=True)
     checker = [f"search:rollouts={ROLLOUTS}"] if found.finalists["search_matches"].any() else []
-    command = "`simlib balance` does ten times the work, and takes goals of your own."
+    times = round(1 / _SHARES[context.effort])
+    command = f"`simlib balance` does {times} times the work, and takes goals of your own."
     return Finding(
         found.answer,
         verdict=found.verdict,
@@ -63,7 +68,7 @@ def _finding(context: Context, options: Sequence[str] = ()) -> Finding:
                 rows,
                 _MAIN,
                 "An edge is the best seat's share of wins above an even share: of matches, and of "
-                "single hands.",
+                "the hands in them.",
             ),
             _table(
                 "How their matches go",

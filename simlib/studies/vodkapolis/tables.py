@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from simlib.balancing.measures import MOST_UNFINISHED
+from simlib.balancing.space import as_text
 from simlib.charts.kinds import Lines
 from simlib.results.run import Run
 from simlib.rulebook.vodkapolis.game import GAME
@@ -35,8 +36,9 @@ def _cure(broken: Context) -> str:
     found = best_rules(broken)
     if found.verdict != "change":
         return ""
-    rules = wording.listing(f"`{key}={str(value).lower()}`" for key, value in found.changes.items())
-    return f" Playing {rules} mends that table."
+    simplest = [one for one in (found.changes, *found.as_good) if len(one) <= len(found.changes)]
+    cures = sorted(f"`{as_text(one.items())}`" for one in simplest)
+    return f" Playing {wording.listing(cures, 'or')} mends that table."
 
 
 @asks("big-tables", "Does a big table ever finish a match?", for_designers=True)
