@@ -102,7 +102,7 @@ def method(context: Context, findings: Findings) -> Section:
     blocks: list[Block] = [
         f"simlib {__version__} computed {whose}, from seed {context.seed} at {context.effort} "
         f"effort.{theirs} {ON_INTERVALS}",
-        DataTable("What each study ran", table),
         *_again(context, users, users[0] if users else findings[0][0]),
+        DataTable("What each study ran", table),
     ]
     return Section("method", "Method", blocks)

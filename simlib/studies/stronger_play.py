@@ -140,6 +140,7 @@ def _priced(context: Context, one: _Difference, seed: int, effort: str) -> _Pric
 
 
 def _with_cards(text: str) -> str:
+    text = re.sub(r"\b(\w+); \1\b", r"\1", text)  # "add; add 3rc" is two moves, but one deed
     return re.sub(r"[\w?]+", lambda word: f"`{word[0]}`" if face(word[0]) else word[0], text)
 
 
@@ -173,7 +174,7 @@ def master_moves(context: Context) -> Finding:
     found = list(islice(_differences(context, _MOST_HANDS * wanted), wanted))
     first = filter(None, (_priced(context, one, context.seed, "quick") for one in found))
     best = sorted(first, key=lambda one: -one.gain.low)[: 2 * _SHOWN]
-    again = (_priced(context, one.difference, context.seed ^ 1, "standard") for one in best)
+    again = (_priced(context, one.difference, context.seed ^ 1, context.effort) for one in best)
     shown = [one for one in again if one and one.gain.low > 0][:_SHOWN]
     rows = [
         (number, *map(_with_cards, one.lines), *one.gain) for number, one in enumerate(shown, 1)

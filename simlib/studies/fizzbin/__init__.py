@@ -57,7 +57,7 @@ _RULES = (
 
 _THUMB = rules_of_thumb(_RULES, 5_000)
 
-FRONT_PAGE = (royal_odds, _THUMB, aim, ending, seats, balance)
+FRONT_PAGE = (royal_odds, _THUMB, aim, shralk, seats, balance)
 STUDIES = (
     royal_odds,
     _THUMB,
