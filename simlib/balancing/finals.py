@@ -112,12 +112,17 @@ def ranked(contest: Contest, found: list[Finalist]) -> list[Finalist]:
     return [best, *(one for one in order if one is not best)]
 
 
+def unchanged(found: Sequence[Finalist]) -> Finalist:
+    """The rules as they are, which are always among the finalists."""
+    return next(one for one in found if not one.rules.changes)
+
+
 def equals(contest: Contest, order: Sequence[Finalist]) -> list[Finalist]:
     """Those about as good as the best, which another seed may put first.
 
     Each is clearly better than the rules as they are, and more than an addition to another.
     """
-    best, base = order[0], next(one for one in order if not one.rules.changes)
+    best, base = order[0], unchanged(order)
     level = [
         one
         for one in order[1:]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from simlib.balancing.contest import Contest
-from simlib.balancing.finals import ROLLOUTS, Finalist, equals, is_clearly_above
+from simlib.balancing.finals import ROLLOUTS, Finalist, equals, is_clearly_above, unchanged
 from simlib.balancing.measures import EDGES, MEASURES
 from simlib.balancing.space import as_text
 from simlib.results.rule_ranking import rounded
@@ -61,7 +61,7 @@ def _or_else(contest: Contest, order: Sequence[Finalist]) -> list[str]:
 
 def gist(contest: Contest, order: Sequence[Finalist]) -> str:
     """The best change and its first gain and cost, for somebody who does not know the options."""
-    best, base = order[0], next(one for one in order if not one.rules.changes)
+    best, base = order[0], unchanged(order)
     if _trouble(contest, best):
         return ""
     if best is base:
@@ -78,7 +78,7 @@ def gist(contest: Contest, order: Sequence[Finalist]) -> str:
 
 def verdict(contest: Contest, order: Sequence[Finalist]) -> tuple[str, str]:
     """`change`, `none` or `unmet`, and the sentences that say so."""
-    best, base = order[0], next(one for one in order if not one.rules.changes)
+    best, base = order[0], unchanged(order)
     tried = len(contest.tried) - 1
     others = f"the {tried:,} other rule sets" if tried > 1 else "the other rules"
     name = f"`{as_text(best.rules.changes)}`" if best is not base else "the game as it is"
