@@ -1,6 +1,7 @@
 """Small files: read as people save them, and written so that no reader sees half of one."""
 
 import json
+import os
 import re
 import time
 import unicodedata
@@ -8,6 +9,7 @@ import uuid
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
+from typing import BinaryIO
 
 from simlib.inputs.errors import InputError
 
@@ -50,7 +52,7 @@ class FileInUseError(OSError):
     """A file cannot be replaced. The message names it."""
 
 
-def replace_file(draft: Path, path: Path) -> None:
+def _replace(draft: Path, path: Path) -> None:
     """Windows refuses while a reader, such as a virus scan, has either file open. So try again."""
     for pause in (0, *RETRY_PAUSES):
         time.sleep(pause)
@@ -60,12 +62,32 @@ def replace_file(draft: Path, path: Path) -> None:
     raise FileInUseError(f"{str(path)!r} is open in another program, or is read-only")
 
 
+def sync_folder(folder: Path) -> None:
+    """Make the names in a folder outlast a power cut."""
+    with suppress(OSError):  # Windows cannot open a folder, and does not need to
+        entry = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(entry)
+        finally:
+            os.close(entry)
+
+
+def commit_draft(draft: BinaryIO, path: Path) -> None:
+    """Close an open file and rename it to `path`, in a way that outlasts a power cut."""
+    with draft:
+        draft.flush()
+        os.fsync(draft.fileno())
+    _replace(Path(draft.name), path)
+    sync_folder(path.parent)
+
+
 def write_atomically(path: Path, content: bytes) -> None:
-    """Safe among several writers. It does not sync, so use it for what can be made again."""
+    """Write a file whole or not at all, and return once it is on the disk."""
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
     try:
-        draft.write_bytes(content)
-        replace_file(draft, path)
+        with draft.open("xb") as file:
+            file.write(content)
+            commit_draft(file, path)
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from simlib.inputs.arguments import read_seed
 from simlib.inputs.errors import InputError
-from simlib.inputs.files import replace_file
+from simlib.inputs.files import commit_draft
 from simlib.runs.store.manifest import FIRST_FORMAT, FORMAT, Manifest
 
 MANIFEST = "_manifest.json"
@@ -131,18 +131,9 @@ class Folder:
 
     def place(self, draft: BinaryIO, name: str) -> None:
         """Give a draft its name, in a way that outlasts a power cut."""
-        with draft:
-            draft.flush()
-            os.fsync(draft.fileno())
         path = self.path / name
         path.parent.mkdir(exist_ok=True)
-        replace_file(Path(draft.name), path)
-        with suppress(OSError):  # Windows cannot open a folder, and does not need to
-            entry = os.open(path.parent, os.O_RDONLY)
-            try:
-                os.fsync(entry)
-            finally:
-                os.close(entry)
+        commit_draft(draft, path)
 
     def save(self, manifest: Manifest) -> None:
         with self.writing(), self.draft("manifest") as draft:
