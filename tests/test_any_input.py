@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import simlib
 from simlib import InputError, rulebook
-from simlib.advice.position import read_document, setup_in
+from simlib.advice.position import setup_in
 from simlib.core import wide
 from simlib.core.packs import STANDARD, TAROT, TRIPLE_TOPPER
 from simlib.core.setup import read_rules
@@ -20,7 +20,7 @@ from simlib.engine.positions import imagined, read_position
 from simlib.engine.stepper import Stepper
 from simlib.inputs.files import read_text
 from simlib.inputs.numbers import count, whole_number
-from simlib.inputs.toml import TomlDocument
+from simlib.inputs.toml import TomlDocument, read_document
 from simlib.lab import conform
 
 PACKS = st.sampled_from([STANDARD, TRIPLE_TOPPER, TAROT])

@@ -4,17 +4,18 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
-from pathlib import Path
+from pathlib import PureWindowsPath
 from typing import Any, NamedTuple
 
 from simlib import rulebook
+from simlib.core.game import Game
 from simlib.core.packs import ranks_alone
 from simlib.core.setup import Rules, Setup, merged, read_rules
 from simlib.core.sheet import Sheet
 from simlib.engine.knowledge import Knowledge, is_record
 from simlib.engine.positions import advice_of, read_seat
-from simlib.inputs.errors import InputError, about, either
-from simlib.inputs.toml import TomlDocument
+from simlib.inputs.errors import InputError, about, either, unknown
+from simlib.inputs.toml import TomlDocument, read_document
 
 Position = str | PathLike[str] | Mapping[str, Any]  # a file, or its entries
 
@@ -24,15 +25,6 @@ class Situation(NamedTuple):
     document: TomlDocument
     knowledge: Knowledge
     notes: list[str]  # on how it was read
-
-
-def read_document(position: Position | TomlDocument) -> TomlDocument:
-    if isinstance(position, TomlDocument):
-        return position
-    with about("position"):
-        if isinstance(position, Mapping):
-            return TomlDocument.of(position, "the position")
-        return TomlDocument.read(position)
 
 
 def refuse_file(given: object) -> None:
@@ -50,20 +42,35 @@ def _in_file(document: TomlDocument, key: str) -> Iterator[None]:
             raise document.error(key, error) from None
 
 
-def setup_in(document: TomlDocument, game: str | None, rules: Rules, players: object) -> Setup:
-    """What the file says about the table, with the arguments where it is silent."""
-    entries, named = document.entries, None if game is None else rulebook.find(game)
-    with _in_file(document, "game"):
-        if game is None and "game" not in entries:
+def _game_in(document: TomlDocument, given: Game | None) -> Game:
+    """A position is data, so it can name a game but never a folder, whose code would be run."""
+    if "game" not in document.entries:
+        if given is None:
             example = next(iter(rulebook.GAMES))
             raise InputError(f'the game is missing: add a line like game = "{example}"')
-        stated = entries.get("game", game)
-        if named and stated in (game, named.name):
-            found = named
-        else:
-            found = rulebook.find(rulebook.beside(Path(document.name).parent, stated))
-        if named not in (None, found):
-            raise InputError(f"this is a position of {found.name}, not of {game}")
+        return given
+    stated = document.entries["game"]
+    name = str(stated).strip().lower()
+    if given is None:
+        if name not in rulebook.names():
+            raise InputError(
+                f"{unknown('game', stated, rulebook.names())}. A position never runs a game's "
+                "folder: for a game of your own, give its folder as the command's game"
+            )
+        return rulebook.named(stated)
+    folder = rulebook.folder_of(given)
+    is_its_folder = folder and PureWindowsPath(name).name in (folder.name.lower(), "")
+    if name != given.name and (name in rulebook.GAMES or not is_its_folder):
+        raise InputError(f"this is a position of {stated}, not of {given.name}")
+    return given
+
+
+def setup_in(document: TomlDocument, game: str | None, rules: Rules, players: object) -> Setup:
+    """What the file says about the table, with the arguments where it is silent."""
+    entries = document.entries
+    given = None if game is None else rulebook.find(game)
+    with _in_file(document, "game"):
+        found = _game_in(document, given)
     with _in_file(document, "rules"):
         written = merged(entries.get("rules"))
     for key, value in written.items():

@@ -8,7 +8,7 @@ from functools import cached_property
 from os import PathLike
 from typing import Any
 
-from simlib.inputs.errors import InputError, unknown
+from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.files import read_text
 from simlib.inputs.text import key_of
 
@@ -146,3 +146,13 @@ class TomlDocument:
         for key in self.entries:
             if key not in keys:
                 raise self.error(key, unknown("key", key, keys))
+
+
+def read_document(position: str | PathLike[str] | Mapping[str, Any] | TomlDocument) -> TomlDocument:
+    """A position or record, from its file or its entries."""
+    if isinstance(position, TomlDocument):
+        return position
+    with about("position"):
+        if isinstance(position, Mapping):
+            return TomlDocument.of(position, "the position")
+        return TomlDocument.read(position)

@@ -31,7 +31,7 @@ def games() -> Catalogue:
             ", ".join(strategy_names(game)),
             game.summary,
         )
-        for game in map(rulebook.find, rulebook.names())
+        for game in map(rulebook.named, rulebook.names())
     ]
     columns = ["game", "players", "default_players", "strategies", "summary"]
     table = pd.DataFrame(rows, columns=columns)

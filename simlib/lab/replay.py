@@ -6,13 +6,14 @@ from functools import partial
 
 from simlib import rulebook
 from simlib.advice.adviser import read_policy
-from simlib.advice.position import Position, read_document, refuse_file, setup_in
+from simlib.advice.position import Position, refuse_file, setup_in
 from simlib.advice.review import review
 from simlib.core.setup import Rules
 from simlib.engine.knowledge import read_record
 from simlib.inputs.arguments import EFFORTS, read_effort, read_player, read_seed
 from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import whole_number
+from simlib.inputs.toml import read_document
 from simlib.results.plan import Plan, command
 from simlib.results.replay import Replay
 from simlib.results.stored_replay import replay_stored

@@ -2,6 +2,7 @@
 
 from simlib import rulebook
 from simlib.core.setup import Rules, read_rules
+from simlib.results.defaults import with_defaults
 from simlib.results.game_page import options_table, page
 from simlib.results.result import Result
 
@@ -18,6 +19,7 @@ class Page(Result):
         return str(MarkdownIt("js-default").render(self.text))
 
 
+@with_defaults
 def rules(game: str, *, rules: Rules = None) -> Page:
     """How a game is played: its options, rulings, strategies and recorded facts."""
     found = rulebook.find(game)

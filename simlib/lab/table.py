@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import count
 
 from simlib import rulebook
-from simlib.advice.position import Position, completed, read_document, refuse_file, setup_in
+from simlib.advice.position import Position, completed, refuse_file, setup_in
 from simlib.advice.table import Table
 from simlib.core.records import clone
 from simlib.core.setup import Rules, Setup
@@ -17,7 +17,8 @@ from simlib.engine.positions import imagined
 from simlib.engine.stepper import Stepper
 from simlib.inputs.arguments import read_seed
 from simlib.inputs.errors import InputError, either
-from simlib.inputs.toml import TomlDocument
+from simlib.inputs.toml import TomlDocument, read_document
+from simlib.results.defaults import with_defaults
 from simlib.strategies.inference import full_warming
 from simlib.strategies.spec import assumed, read_strategy
 
@@ -52,6 +53,7 @@ def _taken_up(
     return history, True, recorded.result
 
 
+@with_defaults
 def table(
     game: str | None = None,
     rules: Rules = None,

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from simlib import rulebook
-from simlib.advice.position import read_document
 from simlib.inputs.errors import about
+from simlib.inputs.toml import read_document
 from simlib.recipes.keys import STRATEGIES
 from simlib.recipes.recipe import Source
 from simlib.strategies.spec import FILE_STRATEGY, FileName, load_file, split_names

@@ -13,6 +13,7 @@ from typing import Any, Generic, ParamSpec, TypeVar, get_args
 from simlib.core.game import Game
 from simlib.core.options import Setting
 from simlib.core.setup import Setup
+from simlib.results.defaults import with_defaults
 from simlib.results.result import Result
 from simlib.strategies.spec import StrategySpec
 
@@ -53,10 +54,10 @@ def command(planner: Callable[P, Plan[R]]) -> Callable[P, R]:
     signature = inspect.signature(planner)
     (result,) = get_args(signature.return_annotation)
     vars(function)["__signature__"] = signature.replace(return_annotation=result)
-    return function
+    return with_defaults(function)
 
 
 def plan_of(function: Callable[..., R], **arguments: Any) -> Plan[R]:
     """Check the arguments of a `command`, and do no more."""
-    plan: Plan[R] = vars(function)["__wrapped__"](**arguments)
+    plan: Plan[R] = inspect.unwrap(function)(**arguments)
     return plan

@@ -55,7 +55,10 @@ def _rebuilt(
 def _supplied(
     folder: Folder, stored: StoredStrategy, given: list[StrategySpec]
 ) -> StrategySpec | None:
-    """The user's strategy with the same source, or failing that with the same name."""
+    """Of the user's strategies with its name: by preference the same source, and the same label.
+
+    Two files can have the same text, and differ in what they import.
+    """
     if stored.source is None:
         return None
     sources = [(one, own) for one in given if (own := one.user or one.weights)]
@@ -67,7 +70,7 @@ def _supplied(
             f"{stored.source}), and a folder holds no code: supply it with "
             f"--strategy {file}, or in Python with strategies="
         )
-    return next((one for one, source in named if source == stored.source), named[0][0])
+    return max(named, key=lambda one: (one[1] == stored.source, one[0].label == stored.label))[0]
 
 
 def _job(folder: Folder, manifest: Manifest, strategies: Named | Iterable[Named] | None) -> Job:

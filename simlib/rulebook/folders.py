@@ -1,22 +1,23 @@
 """A game in a folder: a Python package with `GAME`, run afresh whenever its files have changed."""
 
-import importlib.util
+import os
 import re
-import sys
 import threading
 import traceback
+from collections.abc import Iterator
 from dataclasses import replace
 from hashlib import sha256
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from simlib.core.game import Game
 from simlib.inputs.errors import InputError
+from simlib.inputs.import_scope import ImportScope, is_library
 from simlib.rulebook.outside import admitted
 
 MOST_FILES = 2000
 _loaded: dict[Path, Game] = {}
-_modules: set[str] = set()  # the names that they were imported under
 _loading = threading.RLock()
 
 
@@ -54,34 +55,29 @@ class FolderName(str):
         return self._game
 
 
+def _is_part_of_game(path: Path) -> bool:
+    """Not what is hidden, such as .git, nor bytecode, nor a virtual environment of any name."""
+    return not path.name.startswith((".", "__pycache__")) and not (path / "pyvenv.cfg").is_file()
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if _is_part_of_game(Path(parent, name))]
+        yield from (Path(parent, name) for name in files if not name.startswith("."))
+
+
 def _edition(folder: Path) -> str:
     """A file counts by its content, since its time is too coarse, unless it is large."""
-    hashed, files = sha256(), []
-    for file in folder.rglob("*"):
-        files.append(file)
-        if len(files) > MOST_FILES:
-            raise InputError(f"{folder} has over {MOST_FILES:,} files: keep the game on its own")
-    for file in sorted(files):
-        parts = file.relative_to(folder).parts
-        if file.is_file() and not any(part.startswith((".", "__pycache__")) for part in parts):
-            about = file.stat()
-            hashed.update(repr((parts, about.st_size)).encode())
-            is_small = about.st_size < 1_000_000
-            hashed.update(file.read_bytes() if is_small else b"%d" % about.st_mtime_ns)
+    files = list(islice(_files_in(folder), MOST_FILES + 1))
+    if len(files) > MOST_FILES:
+        raise InputError(f"{folder} has over {MOST_FILES:,} files: keep the game on its own")
+    hashed = sha256()
+    for file in filter(Path.is_file, sorted(files)):
+        about = file.stat()
+        hashed.update(repr((file.relative_to(folder).parts, about.st_size)).encode())
+        is_small = about.st_size < 1_000_000
+        hashed.update(file.read_bytes() if is_small else b"%d" % about.st_mtime_ns)
     return hashed.hexdigest()[:16]
-
-
-def _module_name(folder: Path) -> str:
-    """The folder's own, so that its files may import each other by it, unless that is taken."""
-    name = re.sub(r"\W", "_", folder.name)
-    if name in _modules:
-        return name
-    try:
-        found = importlib.util.find_spec(name)
-    except ValueError:
-        return f"game_{name}"
-    is_free = not found or not found.origin or Path(found.origin).resolve().parent == folder
-    return name if is_free and name not in sys.builtin_module_names else f"game_{name}"
 
 
 def _fault(folder: Path, error: BaseException) -> InputError:
@@ -94,24 +90,15 @@ def _fault(folder: Path, error: BaseException) -> InputError:
     return InputError(f"{where} cannot be run: {type(error).__name__}: {reason}")
 
 
-def _imported(folder: Path) -> Any:
-    name = _module_name(folder)
-    _modules.add(name)
-    for stale in [one for one in sys.modules if one.partition(".")[0] == name]:
-        del sys.modules[stale]
-    importlib.invalidate_caches()
-    spec = importlib.util.spec_from_file_location(name, folder / "__init__.py")
-    assert spec and spec.loader
-    sys.modules[name] = package = importlib.util.module_from_spec(spec)
-    # Cached bytecode would miss an edit that is made within a second and keeps the file's size.
-    usual, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+def _import_package(folder: Path) -> Any:
+    """Under the folder's name, by which its files may import each other, unless that is taken."""
+    name = re.sub(r"\W", "_", folder.name)
     try:
-        spec.loader.exec_module(package)
+        return ImportScope(None).run(
+            f"game_{name}" if is_library(name) else name, str(folder / "__init__.py")
+        )
     except (Exception, SystemExit) as error:
         raise _fault(folder, error) from error
-    finally:
-        sys.dont_write_bytecode = usual
-    return package
 
 
 def load(folder: Path) -> Game:
@@ -126,7 +113,7 @@ def load(folder: Path) -> Game:
         edition, before = _edition(folder), _loaded.get(folder)
         if before and isinstance(before.name, FolderName) and before.name.edition == edition:
             return before
-        game = getattr(_imported(folder), "GAME", None)
+        game = getattr(_import_package(folder), "GAME", None)
         if not isinstance(game, Game):
             raise InputError(f"{folder.name}/__init__.py must define GAME, a simlib.authoring.Game")
         name = FolderName(game.name, folder, edition)

@@ -12,7 +12,8 @@ from simlib.core.records import clone
 from simlib.core.state import MOST_PARAMETERS
 from simlib.inputs.errors import InputError
 from simlib.inputs.files import read_text
-from simlib.inputs.user_code import function_in, hash_of
+from simlib.inputs.import_scope import ImportScope
+from simlib.inputs.user_code import UserFunction, hash_of, load_function
 from simlib.strategies.adapter import Adapter, adapt
 
 ARGUMENTS = ("public", "private", "moves", "mind")
@@ -58,11 +59,19 @@ class UserStrategy:
         return self
 
     @cached_property
+    def _loaded(self) -> UserFunction:
+        return load_function(self.path, self.text, self.name, "strategy")
+
+    @property
+    def scope(self) -> ImportScope | None:
+        """The modules that its file imported, if it was given as a file."""
+        return self._loaded.scope if self.given is None else None
+
+    @cached_property
     def function(self) -> Callable[..., Any]:
         if self.given is not None:
             return self.given
-        function = function_in(self.path, self.text, self.name, "strategy")
-        return getattr(function, "py_func", function)
+        return getattr(self._loaded.function, "py_func", self._loaded.function)
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:

@@ -4,7 +4,7 @@ import io
 import pickle
 import threading
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from functools import lru_cache
 from types import FunctionType
 from typing import Any
@@ -80,7 +80,8 @@ class Packer:
                 if not isinstance(value, UserStrategy):
                     return None
                 if value not in users:
-                    users[value] = _packed_strategy(value, game)
+                    with value.scope.entered() if value.scope else nullcontext():
+                        users[value] = _packed_strategy(value, game)
                 return users[value]
 
         Pickler(parcel := io.BytesIO()).dump(work)

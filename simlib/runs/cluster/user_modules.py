@@ -2,14 +2,13 @@
 
 import ast
 import inspect
-import site
 import sys
-import sysconfig
 from contextlib import suppress
 from importlib.util import resolve_name
 from pathlib import Path
 from types import ModuleType
 
+from simlib.inputs.import_scope import is_installed
 from simlib.strategies.user import UserStrategy
 
 
@@ -35,10 +34,9 @@ def user_module(name: str) -> ModuleType | None:
     """The loaded module of that name, if it is a user's: neither simlib's nor installed."""
     module = sys.modules.get(name)
     file = Path(getattr(module, "__file__", None) or "")
-    installed = [sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()]
     if file.suffix != ".py" or name.partition(".")[0] == "simlib":
         return None
-    return None if any(file.is_relative_to(folder) for folder in installed) else module
+    return None if is_installed(file) else module
 
 
 def helpers(user: UserStrategy) -> list[ModuleType]:
