@@ -2,6 +2,8 @@
 
 import io
 import json
+import math
+import os
 import zipfile
 from collections.abc import Mapping
 from functools import lru_cache
@@ -19,6 +21,9 @@ from simlib.strategies.trained import About, Weights
 MASTER = "master"
 FORMAT = 1
 LARGEST = 200_000_000  # bytes, packed or not
+_LARGEST_ABOUT = 2_000_000  # bytes of JSON, which takes many times as much once it is parsed
+_MOST_MEMBERS = 100
+_MEMBER_MARK = b"PK\x01\x02"  # begins each entry in the directory of a zip file
 
 
 def packed(about: Mapping[str, object], arrays: Mapping[str, np.ndarray]) -> bytes:
@@ -40,21 +45,44 @@ def _damaged(name: str, reason: object) -> InputError:
 def read_bytes(path: str | Path) -> bytes:
     try:
         with Path(path).expanduser().open("rb") as file:
-            content = file.read(LARGEST + 1)
+            size = os.fstat(file.fileno()).st_size  # 0 for a pipe, which may never end
+            content = b"" if size > LARGEST else file.read(size or LARGEST + 1)
     except (OSError, ValueError) as error:
         raise InputError(
             f"cannot read {str(path)!r}: {getattr(error, 'strerror', error)}"
         ) from None
-    if len(content) > LARGEST:
+    if max(size, len(content)) > LARGEST:
         raise InputError(f"{str(path)!r} is too large: the limit is {LARGEST:,} bytes")
     return content
 
 
+def _read_array(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> np.ndarray:
+    """It takes no more memory than the member's stated size, even if that is a lie."""
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("it is not compressed by deflate")  # the others unpack without a bound
+    with archive.open(member) as file:
+        if np.lib.format.read_magic(file) != (1, 0):  # a later header can be of any length
+            raise ValueError(f"{member.filename} is not an array of version 1.0")
+        shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+        if math.prod(shape) * dtype.itemsize > member.file_size:
+            raise ValueError(f"{member.filename} is shorter than its shape")
+        file.seek(0)
+        return np.lib.format.read_array(file, allow_pickle=False)
+
+
 def unpacked(name: str, content: bytes) -> tuple[dict[str, object], dict[str, np.ndarray]]:
     try:
-        if sum(one.file_size for one in zipfile.ZipFile(io.BytesIO(content)).infolist()) > LARGEST:
+        if content.count(_MEMBER_MARK) > _MOST_MEMBERS:
+            raise ValueError(f"it holds over {_MOST_MEMBERS} arrays")
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        if sum(member.file_size for member in archive.infolist()) > LARGEST:
             raise ValueError(f"it unpacks to over {LARGEST:,} bytes")
-        arrays = dict(np.load(io.BytesIO(content), allow_pickle=False))
+        if archive.getinfo("about.npy").file_size > _LARGEST_ABOUT:
+            raise ValueError(f"its description is over {_LARGEST_ABOUT:,} bytes")
+        arrays = {
+            member.filename.removesuffix(".npy"): _read_array(archive, member)
+            for member in archive.infolist()
+        }
         return dict(json.loads(arrays.pop("about").tobytes())), arrays
     except Exception as error:  # a damaged archive can raise nearly anything
         raise _damaged(name, f"{type(error).__name__}: {error}") from None
@@ -78,7 +106,7 @@ def _parsed(name: str, content: bytes) -> Weights:
             raise _damaged(name, f"its table {key!r} is missing, or has the wrong shape or type")
         if not np.isfinite(table).all() or not np.isfinite(about.margin or 0):
             raise _damaged(name, "it holds what is not a number")
-    return Weights(name, about, tables)
+    return Weights(name, about, {key: tables[key] for key in shapes(0, 0)})
 
 
 def read_weights(path: str | Path, name: str = "") -> Weights:

@@ -4,6 +4,8 @@ import io
 import json
 import pickle
 import shutil
+import struct
+import tracemalloc
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -204,3 +206,46 @@ def test_a_bad_file_is_refused_and_runs_nothing(mine, reason, damage):
     with pytest.raises(simlib.InputError, match=reason):
         run("Mine.npz")
     assert not Path("sprung").exists()
+
+
+def npy_header(shape):
+    header = {"descr": "|u1", "fortran_order": False, "shape": shape}
+    np.lib.format.write_array_header_1_0(file := io.BytesIO(), header)
+    return file.getvalue()
+
+
+BOMB = 40_000_000
+BOMBS = {
+    "bzip2": (zipfile.ZIP_BZIP2, npy_header((10,))),
+    "lzma": (zipfile.ZIP_LZMA, npy_header((10,))),
+    "no array": (zipfile.ZIP_DEFLATED, b""),
+    "long header": (zipfile.ZIP_DEFLATED, b"\x93NUMPY\x02\x00" + struct.pack("<I", BOMB)),
+    "large shape": (zipfile.ZIP_DEFLATED, npy_header((10 * BOMB,))),
+}
+
+
+def peak_memory_of_refusing(content):
+    Path("bomb.npz").write_bytes(content)
+    tracemalloc.start()
+    try:
+        with pytest.raises(simlib.InputError, match="is damaged"):
+            read_weights("bomb.npz")
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize(("method", "start"), BOMBS.values(), ids=BOMBS)
+def test_a_member_that_lies_about_its_size_is_never_unpacked(method, start):
+    with zipfile.ZipFile(content := io.BytesIO(), "w", method) as archive:
+        archive.writestr("about.npy", start + bytes(BOMB))
+        archive.getinfo("about.npy").file_size = 1000
+    assert peak_memory_of_refusing(content.getvalue()) < BOMB / 10
+
+
+def test_nor_is_a_description_or_a_directory_that_would_swell_in_memory():
+    assert peak_memory_of_refusing(packed({"game": [[]] * 10**6}, {})) < BOMB / 10
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for number in range(20_000):
+            archive.writestr(str(number), b"")
+    assert peak_memory_of_refusing(content.getvalue()) < BOMB / 10
