@@ -12,11 +12,11 @@ from typing import Any
 
 from simlib.compiler.interrupts import stop_when
 from simlib.inputs.numbers import whole_number
+from simlib.runs.piece_size import PieceSizer
 from simlib.runs.progress import progress
 from simlib.runs.work import Halt, Piece, Work
 
 PIECE_SECONDS = 0.04
-_MOST_GROWTH = 16
 
 
 def all_cores() -> int:
@@ -71,6 +71,7 @@ class Pool:
         """All of `span`, in order. Each is sized by how fast the last ones went, up to `most`."""
         self.prepare(work)
         began, first, size = time.perf_counter(), span.start, 1.0
+        sizer = PieceSizer(self.piece_seconds)
         waiting: deque[Any] = deque()
         try:
             with self._submitter(work) as start:
@@ -84,9 +85,7 @@ class Pool:
                         waiting.append(start(cut))
                         first = cut.stop
                     piece, seconds = self._result(waiting.popleft())
-                    size = len(piece.span) * min(
-                        self.piece_seconds / max(seconds, 1e-9), _MOST_GROWTH
-                    )
+                    size = sizer.next_size(len(piece.span), seconds)
                     yield piece
         finally:
             self.seconds += time.perf_counter() - began
