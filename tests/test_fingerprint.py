@@ -6,7 +6,7 @@ import runpy
 import pytest
 
 from simlib import rulebook
-from simlib.compiler.fingerprint import fingerprint
+from simlib.compiler.fingerprint import fingerprint, visible_digest
 from simlib.studies.cache import reach_of
 from simlib.studies.registry import studies_of
 
@@ -53,6 +53,9 @@ def taken(tmp_path):
         "class P(typing.NamedTuple):\n w: int\nW = P(%)\ndef f(): return W.w",
         "@dataclasses.dataclass\nclass N:\n w: int\n def __call__(self): return self.w\nf = N(%)",
         "class N:\n __slots__ = ('w',)\n def go(self): return self.w\nn = N(); n.w = %; f = n.go",
+        "class N:\n w: 'int' = %\n v: np.ndarray\ndef f(): return N.w",
+        "from simlib.authoring import blank, copy\ndef f(r): return copy(blank(r), r), %",
+        "@numba.extending.intrinsic\ndef g(context): return %\ndef f(): return g()",
         "class A:\n @property\n def w(self): return %\nclass B(A): pass\nf = B()",
     ],
 )
@@ -91,6 +94,22 @@ def test_it_holds_in_every_version_of_python(taken):
 def test_a_doubt_matches_nothing(taken, text, reason):
     one, again = taken(text), taken(text)
     assert reason in one.doubt and one.digest != again.digest
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "def f(): return np.load('w.npy') + %",
+        "import os\nW = %\ndef f():\n import json\n return os.environ, W",
+        "R = np.random.default_rng()\ndef g(): return %\ndef f(): return R, g()",
+    ],
+)
+def test_machines_can_tell_code_apart_though_it_is_in_doubt(tmp_path, text):
+    digests = []
+    for number, digit in enumerate("112"):
+        (path := tmp_path / f"{number}.py").write_text(HEAD + text.replace("%", digit))
+        digests.append(visible_digest(runpy.run_path(str(path))["f"]))
+    assert digests[0] == digests[1] != digests[2]
 
 
 def test_a_file_edited_since_it_was_run_is_not_taken_for_the_running_code(tmp_path):

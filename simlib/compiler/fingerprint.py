@@ -30,6 +30,7 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 from numba.core.dispatcher import Dispatcher
+from numba.core.extending import _Intrinsic
 from numba.core.typing.templates import builtin_registry
 
 from simlib.compiler.sources import DoubtError, bytecode, nested, own_code, own_file, written_code
@@ -116,6 +117,14 @@ def fingerprint(*things: object) -> Fingerprint:
         return Fingerprint(uuid.uuid4().hex[:16], "holds data that is nested too deeply to follow")
 
 
+def visible_digest(*things: object) -> str:
+    """A digest of all that can be seen of code, even if some of it is in doubt.
+
+    It tells whether two machines have the same code, and not whether a result can be reused.
+    """
+    return _Walk(skips_doubts=True).digest(things)
+
+
 def _library(module: object) -> str | None:
     """The name of a module's package, if that is pure or Python's own."""
     root = str(module).partition(".")[0].lstrip("_")
@@ -125,11 +134,11 @@ def _library(module: object) -> str | None:
 def _pure_name(module: object, name: str) -> str:
     root = _library(module)
     if root not in _PURE or _OPEN_ENDED & {name, *str(module).split(".")}:
-        raise DoubtError(f"uses {name} from {root}")
+        raise DoubtError(f"uses {name} from {root or module}")
     return f"{root}.{name}"
 
 
-def _references(function: FunctionType) -> dict[str, object]:
+def _references(function: FunctionType, skips_doubts: bool) -> dict[str, object]:
     """What a function's free names stand for. `np.sqrt` is followed to the function."""
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
     try:
@@ -142,13 +151,17 @@ def _references(function: FunctionType) -> dict[str, object]:
         steps = deque(one for one in dis.get_instructions(code) if one.opname != "EXTENDED_ARG")
         while steps:
             step = steps.popleft()
-            if step.opname == "IMPORT_NAME" and step.argval not in _PURE - {"numpy", "numba"}:
+            is_impure = step.opname == "IMPORT_NAME" and step.argval not in _PURE - {
+                "numpy",
+                "numba",
+            }
+            if is_impure and not skips_doubts:
                 raise DoubtError(f"imports {step.argval} as it runs")
             if step.opname in _NAME_LOADS and (name := step.argval) in scope:
                 value = scope[name]
                 while isinstance(value, ModuleType) and steps[0].opname[5:] in ("ATTR", "METHOD"):
                     attribute = steps.popleft().argval
-                    if _library(value.__name__):
+                    if _library(value.__name__) and not skips_doubts:
                         _pure_name(value.__name__, attribute)
                     name, value = f"{name}.{attribute}", getattr(value, attribute, None)
                 found[name] = value
@@ -158,6 +171,8 @@ def _references(function: FunctionType) -> dict[str, object]:
 def _class_members(kind: type) -> Iterator[tuple[str, object]]:
     """What its author wrote, without what Python, `dataclass` and `NamedTuple` add."""
     for name, member in vars(kind).items():
+        if name.startswith("__annotate"):  # Python 3.14 keeps annotations as a function
+            continue
         for wrapper, inside in ((property, "fget"), (cached_property, "func")):
             member = getattr(member, inside) if isinstance(member, wrapper) else member
         member = getattr(member, "__func__", member)
@@ -176,7 +191,8 @@ def _descriptor_home(member: object) -> str | None:
 
 
 class _Walk:
-    def __init__(self) -> None:
+    def __init__(self, skips_doubts: bool = False) -> None:
+        self._skips_doubts = skips_doubts
         self._met: dict[int, tuple[int, object]] = {}  # each is kept, so that no id is used again
 
     def digest(self, value: object) -> str:
@@ -199,7 +215,12 @@ class _Walk:
         else:
             if not isinstance(value, tuple | frozenset):
                 self._met[id(value)] = len(self._met), value
-            contents = self._contents(value)
+            try:
+                contents = self._contents(value)
+            except DoubtError as doubt:
+                if not self._skips_doubts:
+                    raise
+                contents = [str(doubt)]
             yield b"%d" % len(contents)
             for item in contents:
                 yield from self._parts(item)
@@ -210,6 +231,8 @@ class _Walk:
             return [kind.__name__, *value._made_of()]
         if isinstance(value, Dispatcher):
             return [value.py_func, repr(value.targetoptions.get("fastmath"))]
+        if isinstance(value, _Intrinsic):
+            return [value._defn]
         if isinstance(value, ModuleType):
             return self._of_module(value)
         if isinstance(value, MethodType):
@@ -252,7 +275,7 @@ class _Walk:
             function.__defaults__,
             function.__kwdefaults__,
             vars(function),
-            _references(function),
+            _references(function, self._skips_doubts),
             self._overloads.get(id(function)),
         ]
 
@@ -285,7 +308,7 @@ class _Walk:
         if isinstance(value, dict | MappingProxyType):
             contents += [getattr(value, "default_factory", None), *value.items()]
         elif isinstance(value, set | frozenset):
-            contents += sorted(_Walk().digest(item) for item in value)
+            contents += sorted(_Walk(self._skips_doubts).digest(item) for item in value)
         elif isinstance(value, tuple | list | deque | np.ndarray):
             contents += list(value)
         elif isinstance(value, Pattern):

@@ -78,6 +78,7 @@ class Kernel:
             function.__defaults__,
             function.__closure__,
         )
+        twin.__module__ = __name__  # which numba imports when it loads cached code
         twin.__qualname__ += "_" + (_THIS_PROCESS if code.doubt else code.digest)
         return twin
 

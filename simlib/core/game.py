@@ -71,7 +71,9 @@ _KERNELS = (
 )
 _WORDS = (
     *("narration.move_name", "narration.opening", "narration.narrate", "narration.places"),
-    *("narration.seen", "narration.is_secret"),
+    *("narration.seen", "narration.hinted", "narration.is_secret"),
+    *("advice.position.KEYS", "advice.position.UP", "advice.position.UNSTATED"),
+    *("advice.position.read", "advice.position.read_score", "advice.position.completed"),
 )
 
 
@@ -239,7 +241,6 @@ class Game:
         yield from self._functions(_WORDS)
         parts: list[Any] = [self, self.odds]
         if self.advice:
-            yield from attrgetter("KEYS", "UP", "read")(self.advice.position)
             parts.append(self.advice)
         for part in parts:
             values = (getattr(part, one.name) for one in fields(part))

@@ -2,7 +2,13 @@
 
 from collections.abc import Iterable
 
-from simlib.compiler.fingerprint import Fingerprint, OwnModule, fingerprint, optimiser_settings
+from simlib.compiler.fingerprint import (
+    Fingerprint,
+    OwnModule,
+    fingerprint,
+    optimiser_settings,
+    visible_digest,
+)
 from simlib.core.game import Game
 from simlib.strategies.spec import StrategySpec
 
@@ -22,5 +28,4 @@ def code_of(game: Game, strategies: Iterable[StrategySpec] = ()) -> Fingerprint:
 
 def installed_code(game: Game) -> str:
     """What a cluster's workers must share with this machine, since only strategies are sent."""
-    code = fingerprint(_WORK, game._kernels, game.strategies)
-    return code.doubt or code.digest
+    return visible_digest(_WORK, game._kernels, game.strategies)

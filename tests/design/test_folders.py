@@ -2,6 +2,7 @@
 
 import ast
 import pickle
+import re
 import shutil
 from pathlib import Path
 
@@ -11,6 +12,8 @@ import pytest
 import simlib
 from benchmarks.store import dask
 from simlib import rulebook
+from simlib.rulebook.folders import MOST_FILES
+from simlib.runs.provenance import code_of, installed_code
 from tests import cli
 from tests.recipes.kit import batch
 from tests.test_stale_results import write_topper
@@ -92,6 +95,77 @@ def test_a_stored_run_never_runs_a_folder_by_itself(mine):
     assert len(simlib.load("run").hands) == 400 and not Path("ran").exists()
 
 
+TRAP = "open('ran', 'w').close()\nfrom .game"
+
+
+@pytest.mark.parametrize("stated", ["./my_winnow", "my_winnow", "{}/my_winnow", ".\\\\my_winnow"])
+@pytest.mark.parametrize(
+    "line",
+    ["advise", "advise winnow", "simulate", "simulate vodka", "replay", "replay --game winnow"],
+)
+def test_a_position_never_runs_a_folder(mine, tmp_path, stated, line):
+    edit("my_winnow/__init__.py", "from .game", TRAP)
+    Path("deal.toml").write_text(f'game = "{stated.format(tmp_path.as_posix())}"\nmoves = []')
+    ran = cli.run(f"{line} --position deal.toml")
+    assert ran.code == 2 and "deal.toml, line 1" in ran.err and not Path("ran").exists()
+    assert "give its folder" in ran.err or "this is a position of" in ran.err
+    with pytest.raises(simlib.InputError, match="never runs a game's folder"):
+        simlib.table(position={"game": stated.format(tmp_path.as_posix())})
+    assert not Path("ran").exists()
+
+
+@pytest.mark.parametrize("stated", ["my_winnow", "./my_winnow", "../elsewhere/my_winnow/"])
+def test_a_position_is_played_by_the_folder_that_the_caller_names(mine, stated):
+    record = simlib.table("winnow").record() | {"game": stated}
+    assert simlib.table(mine, position=record).game == "my_winnow"
+    with pytest.raises(simlib.InputError, match="of winnow, not of my_winnow"):
+        simlib.table(mine, position=record | {"game": "winnow"})
+
+
+def test_a_name_in_data_does_not_lead_to_another_folder_of_that_name(mine):
+    simlib.fork("winnow", "trusted/my_winnow")
+    edit("my_winnow/__init__.py", "from .game", TRAP)
+    record = simlib.table("trusted/my_winnow").record()
+    assert simlib.table(position=record).game == "my_winnow"
+    assert "my_winnow" in set(simlib.games().table["game"]) and not Path("ran").exists()
+
+
+@pytest.mark.parametrize("game", rulebook.GAMES)
+def test_a_fork_is_known_by_its_code(game):
+    simlib.fork(game, "one/mine")
+    shutil.copytree("one/mine", "same/mine")
+    shutil.copytree("one/mine", "edited/mine")
+    play = next(file for file in Path("edited").rglob("play.py") if "def play(" in file.read_text())
+    play.write_text(re.sub(r"(def play\(.*\n)", r"\1    move += 0\n", play.read_text()))
+    one, same, edited = (rulebook.find(f"{name}/mine") for name in ("one", "same", "edited"))
+    assert code_of(one).doubt == ""
+    assert code_of(one) == code_of(same) != code_of(edited)
+    assert installed_code(one) == installed_code(same) != installed_code(edited)
+
+
+@pytest.mark.slow
+def test_a_fork_compiles_once_and_its_batch_is_kept(mine):
+    Path("r.toml").write_text(f"[[run]]\ncommand='simulate'\ngame='{mine}'\nhands=20\nseed=1")
+    runs = [cli.process("batch r.toml --out out") for _ in range(2)]
+    assert [ran.code for ran in runs] == [0, 0] and "afresh" not in runs[0].err
+    assert len(list(Path("out/runs").iterdir())) == 1
+    assert "compiling" not in cli.process(f"simulate {mine} --hands 20").err
+
+
+@pytest.mark.parametrize("folder", [".git/objects", ".venv/lib", "env/lib", "__pycache__"])
+def test_what_is_no_part_of_the_game_does_not_count_towards_its_files(mine, folder):
+    before = rulebook.find(mine)
+    Path(mine, folder).mkdir(parents=True)
+    if folder.startswith("env"):
+        Path(mine, "env/pyvenv.cfg").touch()
+    for number in range(MOST_FILES):
+        Path(mine, folder, str(number)).touch()
+    assert rulebook.find(mine) is before
+    Path(mine, folder).rename(Path(mine, "data"))
+    with pytest.raises(simlib.InputError, match="has over 2,000 files"):
+        rulebook.find(mine)
+
+
 def test_an_edit_is_noticed_and_cannot_reach_an_earlier_result(mine):
     before = simlib.simulate(mine, out="run", **SMALL)
     unstored, text = simlib.simulate(mine, **SMALL), str(before.replay(0))
@@ -126,7 +200,7 @@ def test_a_fork_is_compared_with_its_original_on_the_same_deals(mine):
     edited = change()["value"]
     assert edited[0, "aria_points"] == pytest.approx(1) and edited[0, "score"] == 0
     assert (0, "extra") not in edited
-    with pytest.raises(simlib.InputError, match="plays differently"):
+    with pytest.raises(simlib.InputError, match=r"needs the code of my_winnow as it was\. It"):
         change(out="same")
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from simlib import __version__
+from simlib import __version__, rulebook
 from simlib.compiler.fingerprint import Fingerprint
 from simlib.compiler.sources import digest
 from simlib.core.game import Game
@@ -145,12 +145,17 @@ def _both_written(*strategies: StoredStrategy) -> bool:
 
 
 def plays_differently(folder: Folder, stored: Manifest, evidence: str) -> InputError:
-    needs = f"the simlib {stored.version} that made it"
+    """The refusal, which names whatever may have changed: the user's code first."""
+    games = {stored.game, str(stored.settings.get("versus_game", stored.game))}
+    needs = [f"the code of {name} as it was" for name in sorted(games - rulebook.GAMES.keys())]
     if any(part.source for strategy in stored.strategies for part in strategy.parts):
-        needs += " and your strategy as it was, with the same data and all its chance from `mind`"
+        needs.append("your strategy as it was, with the same data and all its chance from `mind`")
+    if stored.version != __version__ or not needs:
+        needs.append(f"the simlib {stored.version} that made it")
     return folder.refusal(
-        f"was made by code that plays differently from this ({evidence}): that needs {needs}. It "
-        "still opens with simlib.load, and a new run can go in a new folder"
+        f"was made by code that plays differently from this ({evidence}): that needs "
+        f"{' and '.join(needs)}. It still opens with simlib.load, and a new run can go in a new "
+        "folder"
     )
 
 
