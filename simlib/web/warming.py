@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 
@@ -68,6 +69,16 @@ def _reader(setup: Setup) -> None:
     LiveRecord(setup, sheet, list(entries_of(sheet))).possibilities({})
 
 
+def _is_exiting() -> bool:
+    """Whether Python has closed its thread pools, as it does while the main thread still lives."""
+    try:
+        with ThreadPoolExecutor(1) as probe:
+            probe.submit(int)
+    except RuntimeError:
+        return True
+    return False
+
+
 class Warmer:
     """Each piece of code is compiled once, one piece at a time."""
 
@@ -81,8 +92,8 @@ class Warmer:
                 # Whatever fails here fails again in the request that needs it, which can say so.
                 with self._one_at_a_time, suppress(InputError), without_progress():
                     work(setup)
-            except RuntimeError:
-                if threading.main_thread().is_alive():  # or else the pool has closed for the exit
+            except Exception:
+                if not _is_exiting():  # the exit does not wait for this work, and breaks it off
                     raise
             finally:
                 done.set()
