@@ -1,6 +1,8 @@
 """The routes, and the guard in front of them."""
 
 import asyncio
+import os
+import re
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
@@ -14,17 +16,25 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
 
 from simlib.inputs.errors import InputError
 from simlib.runs.progress import without_progress
 from simlib.web.orders import Choice, Entries, Moves, NewTable, Seat
-from simlib.web.room import Room, StaleError
-from simlib.web.saved import MissingTableError
+from simlib.web.room import Room
+from simlib.web.saved import MissingTableError, StaleError
 from simlib.web.warming import CompilingError
 
 LARGEST_REQUEST = 100_000  # bytes
 PAGE_HEADER = "x-simlib"  # another site's page cannot send this without asking, and is not let
 _MOST_AT_ONCE = 4
+_LOCAL_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:[0-9]{1,5})?")
+_CONTENT_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".svg": "image/svg+xml",
+}
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -45,22 +55,37 @@ def _refusal(status: int, reason: object) -> Response:
     return JSONResponse({"error": str(reason).encode(errors="replace").decode()}, status)
 
 
-def _guard(port: int) -> Middleware:
-    """A hostile name can be made to lead to this machine, so the name is checked too."""
-    hosts = {f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")}
+async def _guard(request: Request, inner: Callable[[Request], Awaitable[Response]]) -> Response:
+    """A hostile name can be made to lead to this machine, so the name is checked too.
 
-    async def guard(request: Request, inner: Callable[[Request], Awaitable[Response]]) -> Response:
-        host, origin = (request.headers.get(name) for name in ("host", "origin"))
-        if host not in hosts or origin not in (None, f"http://{host}"):
-            response = _refusal(403, "this server answers only its own page")
-        elif request.url.path.startswith("/api") and PAGE_HEADER not in request.headers:
-            response = _refusal(403, f"a request needs the header {PAGE_HEADER}")
-        else:
-            response = await inner(request)
-        response.headers.update(_HEADERS)
+    The port may be any, since it may be forwarded. The origin must have the same one.
+    """
+    host = request.headers.get("host", "").lower()
+    origin = request.headers.get("origin")
+    if not _LOCAL_HOST.fullmatch(host) or origin not in (None, f"http://{host}"):
+        response = _refusal(403, "this server answers only its own page")
+    elif request.url.path.startswith("/api") and PAGE_HEADER not in request.headers:
+        response = _refusal(403, f"a request needs the header {PAGE_HEADER}")
+    else:
+        response = await inner(request)
+    response.headers.update(_HEADERS)
+    return response
+
+
+class _PageFiles(StaticFiles):
+    """Static files with fixed content types, since a Windows registry can hold wrong ones."""
+
+    def file_response(
+        self,
+        full_path: str | os.PathLike[str],
+        stat_result: os.stat_result,
+        scope: Scope,
+        status_code: int = 200,
+    ) -> Response:
+        response = super().file_response(full_path, stat_result, scope, status_code)
+        suffix = Path(full_path).suffix
+        response.headers["Content-Type"] = _CONTENT_TYPES.get(suffix, "application/octet-stream")
         return response
-
-    return Middleware(BaseHTTPMiddleware, dispatch=guard)
 
 
 async def _body(request: Request) -> bytes | None:
@@ -72,7 +97,7 @@ async def _body(request: Request) -> bytes | None:
     return body
 
 
-def application(room: Room, port: int) -> Starlette:
+def application(room: Room) -> Starlette:
     turns = asyncio.Semaphore(_MOST_AT_ONCE)
 
     def route(path: str, answer: Callable[..., Any], kind: type[BaseModel] | None = None) -> Route:
@@ -107,6 +132,6 @@ def application(room: Room, port: int) -> Starlette:
             route(f"tables/{{key}}/{name}", getattr(room, name), kind)
             for name, kind in _ACTIONS.items()
         ),
-        Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
+        Mount("/", _PageFiles(directory=Path(__file__).with_name("static"), html=True)),
     ]
-    return Starlette(routes=routes, middleware=[_guard(port)])
+    return Starlette(routes=routes, middleware=[Middleware(BaseHTTPMiddleware, dispatch=_guard)])

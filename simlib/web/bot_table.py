@@ -141,7 +141,6 @@ class BotTable(Sitting):
         return {
             "hand": self.saved.hand,
             "step": hand.now,
-            "version": len(self.saved.moves),
             "frame": hand.frame(hand.now),
             "log": [line for lines in hand.lines for line in lines],
             "draft": Draft(hand, hand.now).shown() if is_own else None,

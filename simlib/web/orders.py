@@ -27,20 +27,23 @@ class NewTable(Choice):
     ] = {}
 
 
-class Moves(Order):
+class TableOrder(Order):
+    version: Word | None = None  # of the table as the page shows it; any change must give it
+
+
+class Moves(TableOrder):
     """At a moment of a hand; by default, now. Each step is a move, or a line of them."""
 
     hand: Small | None = None
     step: Small | None = None
     steps: Annotated[list[Line], Field(max_length=100)] = []
-    version: Annotated[int, Field(ge=0)] | None = None  # of the table that the page is showing
 
 
-class Entries(Order):
+class Entries(TableOrder):
     deal: Annotated[dict[Small, Word], Field(max_length=200)]
     entries: Annotated[list[Entry], Field(max_length=MOST_ENTRIES)]
     is_over: bool = False
 
 
-class Seat(Order):
+class Seat(TableOrder):
     seat: Small

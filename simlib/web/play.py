@@ -1,6 +1,5 @@
 """`play`: the table in a browser, served to this machine alone."""
 
-import mimetypes
 import os
 import socket
 import threading
@@ -57,15 +56,13 @@ def play(
     games = {name: rulebook.named(name) for name in rulebook.names()}
     chosen = None if seed is None else read_seed(seed)
     room = Room(games, SavedTables(data_folder() / "tables"), first, chosen)
-    mimetypes.add_type("text/javascript", ".js")  # some Windows registries call it plain text
     with _listener(port) as listener:
-        number = listener.getsockname()[1]
-        address = f"http://{_LOOPBACK}:{number}/"
+        address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
         print(f"simlib is at {address}\nPress Ctrl-C to stop. Your tables are saved.", flush=True)
         if browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         config = uvicorn.Config(
-            application(room, number),
+            application(room),
             log_level="warning",
             lifespan="off",
             ws="none",

@@ -4,7 +4,7 @@ import secrets
 import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from itertools import count
 from typing import TypeVar
@@ -22,9 +22,9 @@ from simlib.web import catalogue, coach
 from simlib.web.bot_table import BotTable
 from simlib.web.draft import Draft
 from simlib.web.following import Following, Json
-from simlib.web.orders import Choice, Entries, Moves, NewTable, Seat
+from simlib.web.orders import Choice, Entries, Moves, NewTable, Seat, TableOrder
 from simlib.web.real_table import RealTable
-from simlib.web.saved import MOST_ENTRIES, Saved, SavedTables
+from simlib.web.saved import MOST_ENTRIES, Saved, SavedTables, StaleError
 from simlib.web.sitting import OpenedRecord, Sitting
 from simlib.web.warming import Warmer
 
@@ -32,10 +32,6 @@ S = TypeVar("S", bound=Sitting)
 
 _KINDS: dict[str, type[Sitting]] = {"bots": BotTable, "real": RealTable, "record": OpenedRecord}
 _MOST_OPEN = 16
-
-
-class StaleError(InputError):
-    """The page is behind, as when the table is open in two tabs."""
 
 
 class Room:
@@ -65,7 +61,7 @@ class Room:
                 "rules": changed_rules(first.game, first.settings),
             },
             "tables": [
-                {"key": key, **saved.model_dump(include=kept)}
+                {"key": key, "version": saved.version, **saved.model_dump(include=kept)}
                 for key, saved in self._files.all().items()
                 if saved.game in self._games
             ],
@@ -76,8 +72,7 @@ class Room:
 
     def _added(self, setup: Setup, **fields: object) -> Json:
         table = {"game": setup.game.name, "rules": setup.settings, "players": setup.players}
-        self._files.write(key := self._files.new_key(), Saved.model_validate(table | fields))
-        return {"key": key}
+        return {"key": self._files.add(Saved.model_validate(table | fields))}
 
     def new_table(self, order: NewTable) -> Json:
         setup = self._setup(order.game, order.rules, order.players)
@@ -119,8 +114,7 @@ class Room:
             setup, kind="record", seat=seat, record=document.entries, summary="A record"
         )
 
-    def _loaded(self, key: str) -> Sitting:
-        saved = self._files.read(key)
+    def _loaded(self, saved: Saved) -> Sitting:
         setup = self._setup(saved.game, saved.rules, saved.players)
         self._warmer.table(setup)
         if saved.kind != "bots":
@@ -132,25 +126,50 @@ class Room:
         self._warmer.begin_coach(setup)
         return _KINDS[saved.kind](setup, saved)
 
+    def _save(self, key: str, before: Saved, after: Saved) -> None:
+        if after.version != before.version:
+            self._files.replace(key, before.version, after)
+        elif after.summary != before.summary:
+            with suppress(StaleError):  # the newer table has a summary of its own
+                self._files.replace(key, before.version, after)
+
     @contextmanager
-    def _sitting(self, key: str, kind: type[S]) -> Iterator[S]:
-        """Held for one request. If that fails, it is read again from the disk for the next."""
+    def _sitting(self, key: str, kind: type[S], order: TableOrder) -> Iterator[S]:
+        """The table as its file has it, held for one request and then saved.
+
+        The copy in memory only spares playing the moves again. It is dropped once it differs from
+        the file, whether another server wrote that or a request failed halfway.
+        """
         self._files.check(key)
         with self._locks[key]:
-            sitting = self._open.pop(key, None) or self._loaded(key)
-            before = sitting.saved.model_dump()
+            before = self._files.read(key)
+            if order.version is not None:
+                before.check_version(order.version)
+            sitting = self._open.pop(key, None)
+            if sitting and sitting.saved.version == before.version:
+                sitting.saved.summary = before.summary
+            else:
+                sitting = self._loaded(before.model_copy(deep=True))
             try:
                 if not isinstance(sitting, kind):
                     raise InputError("that cannot be done at this kind of table")
                 yield sitting
-                if sitting.saved.model_dump() != before:
-                    self._files.write(key, sitting.saved)
-                    before = sitting.saved.model_dump()
-            finally:
-                if sitting.saved.model_dump() == before:
-                    self._open[key] = sitting
-                for stale in list(self._open)[:-_MOST_OPEN]:
-                    self._open.pop(stale, None)
+                self._save(key, before, sitting.saved)
+            except BaseException:
+                if sitting.saved.version == before.version:
+                    self._keep_open(key, sitting)
+                raise
+            self._keep_open(key, sitting)
+
+    def _keep_open(self, key: str, sitting: Sitting) -> None:
+        self._open[key] = sitting
+        for oldest in list(self._open)[:-_MOST_OPEN]:
+            self._open.pop(oldest, None)
+
+    def _changing(self, key: str, kind: type[S], order: TableOrder) -> AbstractContextManager[S]:
+        """As `_sitting`, but the page must say which version it means to change."""
+        _version_in(order)
+        return self._sitting(key, kind, order)
 
     @staticmethod
     def _state(sitting: Sitting) -> Json:
@@ -158,6 +177,7 @@ class Room:
         rules = {k: str(v).lower() for k, v in changed_rules(setup.game, setup.settings).items()}
         return sitting.state() | {
             "kind": saved.kind,
+            "version": saved.version,
             "choice": {"game": setup.game.name, "players": setup.players, "rules": rules},
             "title": setup.game.title,
             "is_match": saved.is_match,
@@ -167,18 +187,11 @@ class Room:
         }
 
     def state(self, key: str, order: Moves) -> Json:
-        with self._sitting(key, Sitting) as sitting:
+        with self._sitting(key, Sitting, order) as sitting:
             return self._state(sitting)
 
-    @contextmanager
-    def _as_shown(self, key: str, order: Moves) -> Iterator[BotTable]:
-        with self._sitting(key, BotTable) as table:
-            if order.version != len(table.saved.moves):
-                raise StaleError("this table has moved on, perhaps in another tab")
-            yield table
-
     def play(self, key: str, order: Moves) -> Json:
-        with self._as_shown(key, order) as table:
+        with self._changing(key, BotTable, order) as table:
             draft = _drafted(table.hand(), table.hand().now, order)
             if not draft.is_complete:
                 raise InputError("that move is not finished")
@@ -186,41 +199,41 @@ class Room:
             return self._state(table)
 
     def advance(self, key: str, order: Moves) -> Json:
-        with self._sitting(key, BotTable) as table:
+        with self._changing(key, BotTable, order) as table:
             return {"frames": table.advance(), "state": self._state(table)}
 
     def undo(self, key: str, order: Moves) -> Json:
-        with self._as_shown(key, order) as table:
+        with self._changing(key, BotTable, order) as table:
             table.undo()
             return self._state(table)
 
     def deal(self, key: str, order: Moves) -> Json:
-        with self._as_shown(key, order) as table:
+        with self._changing(key, BotTable, order) as table:
             table.deal()
             return self._state(table)
 
     def enter(self, key: str, order: Entries) -> Json:
-        with self._sitting(key, RealTable) as table:
+        with self._changing(key, RealTable, order) as table:
             table.enter(order.deal, order.entries, order.is_over)
             return self._state(table)
 
     def sit(self, key: str, order: Seat) -> Json:
-        with self._sitting(key, OpenedRecord) as record:
+        with self._changing(key, OpenedRecord, order) as record:
             record.sit(order.seat)
             return self._state(record)
 
     def delete(self, key: str, order: Moves) -> Json:
         self._files.check(key)
         with self._locks[key]:
+            self._files.delete(key, _version_in(order))
             self._open.pop(key, None)
-            self._files.delete(key)
         return {}
 
     def _moment(
         self, key: str, order: Moves, coached: bool = True
     ) -> tuple[Sitting, Following, int]:
         """A copy, so that the table is free while the coach thinks."""
-        with self._sitting(key, Sitting) as sitting:
+        with self._sitting(key, Sitting, order) as sitting:
             hand = sitting.hand(order.hand).frozen()
         if (step := hand.now if order.step is None else order.step) > hand.now:
             raise StaleError("the hand has not come so far")
@@ -251,7 +264,7 @@ class Room:
         return coach.judgement(hand, step, sitting.price(hand, step, draft))
 
     def review(self, key: str, order: Moves) -> Json:
-        with self._sitting(key, Sitting) as sitting:
+        with self._sitting(key, Sitting, order) as sitting:
             return {**sitting.review(order.hand or 0), "state": self._state(sitting)}
 
     def reckon(self, key: str, order: Moves) -> Json:
@@ -262,8 +275,14 @@ class Room:
         return coach.reckoning(hand, [one for one in prices if one])
 
     def record(self, key: str, order: Moves) -> Json:
-        with self._sitting(key, Sitting) as sitting:
+        with self._sitting(key, Sitting, order) as sitting:
             return {"text": sitting.record(order.hand), "name": f"{sitting.saved.game}-hand.toml"}
+
+
+def _version_in(order: TableOrder) -> str:
+    if order.version is None:
+        raise InputError("a change must give the version of the table that it is for: reload")
+    return order.version
 
 
 def _drafted(hand: Following, step: int, order: Moves) -> Draft:

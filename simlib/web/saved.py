@@ -4,11 +4,14 @@ import os
 import re
 import secrets
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import platformdirs
+from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
 
 from simlib.inputs.errors import InputError
@@ -16,6 +19,9 @@ from simlib.inputs.files import write_atomically
 
 MOST_TABLES, MOST_ENTRIES = 500, 600
 _ID = re.compile(r"[0-9a-f]{16}")
+_LOCK = ".lock"
+_LOCK_SECONDS = 10
+_MISSING = "there is no such table: it may have been deleted"
 
 Word = Annotated[str, Field(max_length=60)]
 Line = Annotated[str, Field(max_length=400)]
@@ -55,9 +61,26 @@ class Saved(BaseModel):
     # An opened record:
     record: dict[str, Any] = {}
 
+    @property
+    def version(self) -> str:
+        """A hash of all that the player can change, so it is the same whoever wrote the file.
+
+        It covers the seed too, or else hidden moves could be found by trying each against it.
+        """
+        content = self.model_dump_json(exclude={"summary", "time"})
+        return sha256(content.encode()).hexdigest()[:32]
+
+    def check_version(self, version: str) -> None:
+        if version != self.version:
+            raise StaleError("this table has changed in another tab or window")
+
 
 class MissingTableError(InputError):
     pass
+
+
+class StaleError(InputError):
+    """A page or a server is behind the saved table."""
 
 
 def data_folder() -> Path:
@@ -65,6 +88,8 @@ def data_folder() -> Path:
 
 
 class SavedTables:
+    """A folder that several servers may share. A change names the version that it replaces."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
@@ -75,32 +100,56 @@ class SavedTables:
 
     def check(self, key: str) -> None:
         if not self._path(key).exists():
-            raise MissingTableError("there is no such table: it may have been deleted")
-
-    def new_key(self) -> str:
-        if len(list(self.folder.glob("*.json"))) >= MOST_TABLES:
-            raise InputError(f"{MOST_TABLES} tables are saved, which is the limit: delete some")
-        return secrets.token_hex(8)
+            raise MissingTableError(_MISSING)
 
     def read(self, key: str) -> Saved:
         try:
             return Saved.model_validate_json(self._path(key).read_bytes())
+        except FileNotFoundError:
+            raise MissingTableError(_MISSING) from None
         except (OSError, ValidationError):
             raise InputError("this table's file is damaged, or is from a later simlib") from None
 
-    def write(self, key: str, saved: Saved) -> None:
-        saved.time = time.time()
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """Keep other threads and processes from changing the folder. A crash frees the lock."""
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            write_atomically(self._path(key), saved.model_dump_json().encode())
+            with FileLock(self.folder / _LOCK, timeout=_LOCK_SECONDS):
+                yield
+        except Timeout:
+            raise InputError(
+                "the table cannot be changed, since another simlib play is stuck in the middle of "
+                "saving: stop that one, and try again"
+            ) from None
         except OSError as error:
             raise InputError(
                 f"the table cannot be saved ({error.strerror or error}): set SIMLIB_DATA_DIR to a "
                 "folder that can be written"
             ) from None
 
-    def delete(self, key: str) -> None:
-        self._path(key).unlink(missing_ok=True)
+    def _write(self, key: str, saved: Saved) -> None:
+        saved.time = time.time()
+        write_atomically(self._path(key), saved.model_dump_json().encode())
+
+    def add(self, saved: Saved) -> str:
+        """Save a new table, and return its key."""
+        key = secrets.token_hex(8)
+        with self._changing():
+            if len(list(self.folder.glob("*.json"))) >= MOST_TABLES:
+                raise InputError(f"{MOST_TABLES} tables are saved, which is the limit: delete some")
+            self._write(key, saved)
+        return key
+
+    def replace(self, key: str, version: str, saved: Saved) -> None:
+        with self._changing():
+            self.read(key).check_version(version)
+            self._write(key, saved)
+
+    def delete(self, key: str, version: str) -> None:
+        with self._changing():
+            self.read(key).check_version(version)
+            self._path(key).unlink(missing_ok=True)
 
     def all(self) -> dict[str, Saved]:
         """Those that can be read, the latest first."""

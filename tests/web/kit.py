@@ -16,6 +16,15 @@ from simlib.web.warming import CompilingError
 
 PATIENCE = 600  # seconds, for compiling
 
+# The start of a hand of cribbage at a real table, from seat 1.
+DEAL = dict(enumerate(["4d", "7h", "8s", "9c", "2c", "3h"], start=6))
+ENTRIES = [
+    {"seat": 1, "text": "discard 2c 3h"},
+    {"seat": None, "text": "Kd"},
+    {"seat": 0, "text": "play 5s"},
+    {"seat": 1, "text": "play 7h"},
+]
+
 
 class Client:
     def new_table(self, **choice):
@@ -24,11 +33,47 @@ class Client:
     def at(self, key, action, **order):
         return self.ask(f"tables/{key}/{action}", **order)
 
+    def change(self, key, action, **order):
+        """As from a page that is up to date."""
+        return self.at(key, action, version=self.at(key, "state")["version"], **order)
+
     def ask(self, path, **order):
         end = time.monotonic() + PATIENCE
         while "compiling" in (answer := self.once(path, order)):
             assert time.monotonic() < end
         return answer
+
+
+def real_table(room, entries):
+    key = room.new_table(game="cribbage", kind="real", seat=1)
+    room.change(key, "enter", deal=DEAL, entries=ENTRIES[:entries])
+    return key
+
+
+def to_my_turn(room, key):
+    state = room.at(key, "state")
+    while not (state["draft"] or state["ending"]):
+        state = room.at(key, "advance", version=state["version"])["state"]
+    return state
+
+
+def random_steps(room, key, draft, dice):
+    while not draft["is_complete"]:
+        steps = [*draft["steps"], dice.choice(draft["moves"])["name"]]
+        draft = room.at(key, "pick", steps=steps)
+    return draft["steps"]
+
+
+def move_at_random(room, key, dice):
+    if draft := to_my_turn(room, key)["draft"]:
+        room.change(key, "play", steps=random_steps(room, key, draft, dice))
+    return to_my_turn(room, key)
+
+
+def finish_hand(room, key, dice):
+    while not (state := move_at_random(room, key, dice))["ending"]:
+        pass
+    return state
 
 
 class Server(Client):
@@ -75,6 +120,8 @@ class Direct(Client):
         try:
             if action == "records":
                 answer = self.room.open_record(order["content"])
+            elif action == "lobby":
+                answer = self.room.lobby()
             elif rest:
                 kind = {"enter": orders.Entries, "sit": orders.Seat}.get(action, orders.Moves)
                 answer = getattr(self.room, action)(rest[1], kind(**order))

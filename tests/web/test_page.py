@@ -9,7 +9,7 @@ import simlib
 from simlib import rulebook
 from simlib.web.saved import SavedTables
 from tests.test_stale_results import write_topper
-from tests.web.kit import Server
+from tests.web.kit import DEAL, ENTRIES, Server, real_table
 from tests.web.truth import Onlooker, words_in
 from tests.web.visitor import Visitor
 
@@ -84,6 +84,86 @@ def test_a_hint_an_undo_a_reload_and_a_restart(visit, tmp_path):
     with Server(tmp_path, port=me.server.port):
         me.settle()
         assert me.text(".felt") == before
+
+
+def is_told_of_a_change(me):
+    return "has changed in another tab or window, so that was not done" in me.text("#trouble")
+
+
+def test_a_stale_tab_at_a_bot_table_catches_up_and_says_so(visit, tmp_path):
+    me, stale = visit(), visit()
+    me.begin("cribbage")
+    stale.join(me)
+    me.move()
+    moves = SavedTables(tmp_path / "tables").read(me.key).moves
+    stale.pick()
+    assert is_told_of_a_change(stale) and stale.text(".felt") == me.text(".felt")
+    assert SavedTables(tmp_path / "tables").read(me.key).moves == moves
+    stale.move()
+    assert not stale.text("#trouble") and stale.text(".felt") != me.text(".felt")
+    me.press("Hint")
+    assert is_told_of_a_change(me) and stale.text(".felt") == me.text(".felt")
+
+
+def test_a_stale_tab_at_a_real_table_catches_up_and_says_so(visit):
+    me, stale = visit(), visit()
+    key = real_table(me.server, entries=2)
+    for one in (me, stale):
+        one.page.goto(f"{one.address}#/table/{key}")
+        one.page.wait_for_selector(".decisions li")
+    me.server.change(key, "enter", deal=DEAL, entries=ENTRIES)
+    stale.press("Undo")
+    assert is_told_of_a_change(stale)
+    assert stale.page.locator(".decisions li").count() == len(ENTRIES)
+    assert me.server.at(key, "state")["entries"] == ENTRIES
+    stale.press("Undo")
+    assert me.server.at(key, "state")["entries"] == ENTRIES[:-1]
+
+
+def test_a_stale_list_deletes_nothing_and_a_deleted_table_stays_deleted(visit, tmp_path):
+    me = visit()
+    me.begin("cribbage")
+    file = tmp_path / "tables" / f"{me.key}.json"
+    other = visit()
+    other.page.on("dialog", lambda dialog: dialog.accept())
+    me.move()
+    other.press("Delete")
+    assert is_told_of_a_change(other) and file.exists()
+    other.press("Delete")
+    me.press("Undo")
+    assert "deleted" in me.text("#trouble") and me.has(".lobby") and not file.exists()
+
+
+def test_a_hint_overtaken_by_my_own_move_is_no_news(visit):
+    me, held = visit(), []
+    me.begin("cribbage")
+    me.move()
+    me.page.route("**/hint", lambda route: held.append(route))
+    me.page.click("[data-key=Hint]")
+    me.page.click("[data-key=Undo]")
+    me.page.wait_for_selector("[data-key=Undo]:disabled")
+    with me.page.expect_response("**/hint") as answer:
+        held[0].continue_()
+    me.settle()
+    assert answer.value.status == 409 and not me.text("#trouble")
+
+
+def test_the_seat_of_a_record_is_changed_only_from_a_tab_that_is_up_to_date(visit):
+    me, stale = visit(), visit()
+    me.begin("cribbage")
+    me.play_out()
+    record = me.server.at(me.key, "record")["text"]
+    file = {"name": "hand.toml", "mimeType": "application/toml", "buffer": record.encode()}
+    me.click("[data-key=home]")
+    me.page.set_input_files("[type=file]", file)
+    me.page.wait_for_selector(".reckoning")
+    stale.join(me)
+    me.choose("Seen from", 1)
+    me.settle()
+    assert not me.text("#trouble")
+    stale.choose("Seen from", 0)
+    stale.settle()
+    assert is_told_of_a_change(stale) and stale.page.input_value("[data-key='Seen from']") == "1"
 
 
 def test_a_warning_can_be_heeded_or_not(visit):

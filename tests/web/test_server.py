@@ -1,13 +1,17 @@
 """What the server refuses. Every request goes to a server that the test has started."""
 
+import asyncio
 import json
+import mimetypes
+from pathlib import Path
 
 import psutil
 import pytest
 
-from simlib.web.app import LARGEST_REQUEST
+import simlib.web
+from simlib.web.app import LARGEST_REQUEST, application
 from tests import cli
-from tests.web.kit import Server
+from tests.web.kit import Direct, Server
 
 
 @pytest.fixture(scope="module")
@@ -41,6 +45,70 @@ def test_it_answers_only_its_own_page(server):
     assert server.send("POST", "/api/lobby").status == 403
     assert server.send("GET", "/", Host="other.invalid").status == 403
     assert "default-src 'self'" in server.send("GET", "/").headers["Content-Security-Policy"]
+
+
+@pytest.mark.parametrize("name", ["localhost", "127.0.0.1", "[::1]"])
+@pytest.mark.parametrize("port", [":9000", ":65535", ""])
+def test_it_answers_through_a_forwarded_port(server, name, port):
+    host = name + port
+    assert server.send("GET", "/", Host=host).status == 200
+    assert post(server, "lobby", {}, Host=host, Origin=f"http://{host}") == (200, None)
+    for origin in [f"http://{name}:9001", server.address.rstrip("/"), "http://other.invalid"]:
+        assert post(server, "lobby", {}, Host=host, Origin=origin)[0] == 403
+
+
+@pytest.mark.parametrize(
+    "host",
+    [
+        "other.invalid:9000",
+        "localhost.other.invalid:9000",
+        "127.0.0.1.other.invalid",
+        "other.localhost:9000",
+        "localhost:9000@other.invalid",
+        "localhost:9000.other.invalid",
+        "127a0b0c1:9000",
+        "",
+    ],
+)
+def test_a_name_that_only_looks_local_is_refused(server, host):
+    assert post(server, "lobby", {}, Host=host)[0] == 403
+    assert post(server, "lobby", {}, Host=host, Origin=f"http://{host}")[0] == 403
+
+
+def content_type(app, path):
+    """From the application itself, with no server."""
+    sent = []
+
+    async def send(message):
+        sent.append(message)
+
+    headers = [(b"host", b"localhost")]
+    scope = {"type": "http", "method": "GET", "path": path, "query_string": b"", "headers": headers}
+    asyncio.run(app(scope, asyncio.Event().wait, send))
+    assert sent[0]["status"] == 200
+    return dict(sent[0]["headers"])[b"content-type"].decode().partition(";")[0]
+
+
+def test_content_types_do_not_depend_on_the_system(tmp_path, monkeypatch):
+    types = {
+        ".css": "text/css",
+        ".js": "text/javascript",
+        ".svg": "image/svg+xml",
+        ".html": "text/html",
+    }
+    mimetypes.init()
+    for suffix in types:
+        monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")
+    app = application(Direct(tmp_path).room)
+    static = Path(simlib.web.__file__).with_name("static")
+    served = {
+        (path.suffix, content_type(app, f"/{path.relative_to(static).as_posix()}"))
+        for path in static.rglob("*.*")
+        if path.name != "types.d.ts"  # which the page does not load
+    }
+    assert served == set(types.items())
+    assert content_type(app, "/") == "text/html"
+    assert {mimetypes.guess_type(f"a{suffix}")[0] for suffix in types} == {"text/plain"}
 
 
 def test_it_serves_only_the_pages_files(server):

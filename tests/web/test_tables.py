@@ -11,7 +11,7 @@ from simlib import rulebook
 from simlib.inputs.errors import InputError
 from simlib.web.following import Following
 from tests import cli
-from tests.web.kit import Direct
+from tests.web.kit import Direct, finish_hand, move_at_random, to_my_turn
 from tests.web.truth import Onlooker
 
 SHORT = {"vodka": {"whole_pile": "never"}}  # or else the hand is over at the first move
@@ -20,30 +20,6 @@ SHORT = {"vodka": {"whole_pile": "never"}}  # or else the hand is over at the fi
 @pytest.fixture
 def room(tmp_path):
     return Direct(tmp_path / "tables")
-
-
-def to_my_turn(room, key):
-    state = room.at(key, "state")
-    while not (state["draft"] or state["ending"]):
-        state = room.at(key, "advance")["state"]
-    return state
-
-
-def move_at_random(room, key, dice):
-    state = to_my_turn(room, key)
-    draft = state["draft"]
-    while draft and not draft["is_complete"]:
-        steps = [*draft["steps"], dice.choice(draft["moves"])["name"]]
-        draft = room.at(key, "pick", steps=steps)
-    if draft:
-        room.at(key, "play", steps=draft["steps"], version=state["version"])
-    return to_my_turn(room, key)
-
-
-def finish_hand(room, key, dice):
-    while not (state := move_at_random(room, key, dice))["ending"]:
-        pass
-    return state
 
 
 def played_by_experts(game, seed):
@@ -73,9 +49,9 @@ def test_undo_takes_back_my_move_and_the_replies(room):
     key = room.new_table(game="avinas", opponent="expert")
     before = to_my_turn(room, key)
     after = move_at_random(room, key, Random(1))
-    assert not before["can_undo"] and after["version"] > before["version"]
+    assert not before["can_undo"] and after["step"] > before["step"]
     assert room.at(key, "undo", version=after["version"]) == before
-    with pytest.raises(InputError, match="moved on"):
+    with pytest.raises(InputError, match="has changed"):
         room.at(key, "undo", version=after["version"])
 
 
@@ -135,14 +111,14 @@ def entered(room, key, table, seat):
     state = room.at(key, "state")
     deal = onlooker.deal(state)
     while True:
-        state = room.at(key, "enter", deal=deal, entries=entries)
+        state = room.change(key, "enter", deal=deal, entries=entries)
         if question := state["question"]:
             text = f"{question['verb']} {onlooker.answer(question)}".strip()
             entries.insert(question["at"], {"seat": question["seat"], "text": text})
         elif move := onlooker.next_move(state):
             entries.append({"seat": move[0], "text": move[1]})
         else:
-            return room.at(key, "enter", deal=deal, entries=entries, is_over=True)
+            return room.change(key, "enter", deal=deal, entries=entries, is_over=True)
 
 
 @pytest.mark.slow
@@ -162,7 +138,7 @@ def test_an_impossible_entry_is_explained_and_changes_nothing(room):
     slots = [one["number"] for one in room.at(key, "state")["slots"]]
     deal = dict(zip(slots, ["4d", "7h", "8s", "9c", "2c", "3h"], strict=True))
     entries = [{"seat": 1, "text": "discard 2c 3h"}, {"seat": None, "text": "Kd"}]
-    before = room.at(key, "enter", deal=deal, entries=entries)
+    before = room.change(key, "enter", deal=deal, entries=entries)
     with pytest.raises(InputError, match="already seen 7h"):
-        room.at(key, "enter", deal=deal, entries=[*entries, {"seat": 0, "text": "play 7h"}])
+        room.change(key, "enter", deal=deal, entries=[*entries, {"seat": 0, "text": "play 7h"}])
     assert room.at(key, "state") == before

@@ -9,15 +9,16 @@ class Visitor:
     def __init__(self, browser, server, width=1280, height=800):
         self.page = page = browser.new_page(viewport={"width": width, "height": height})
         self.server, self.trouble, self.dice = server, [], Random(1)
+        self.address = server.address
         page.set_default_timeout(1000 * PATIENCE)
         page.on("pageerror", lambda error: self.trouble.append(error))
         page.on("request", self._note_stranger)
         page.add_init_script("localStorage.setItem('pace', '0')")
-        page.goto(server.address)
+        page.goto(self.address)
         page.wait_for_selector(".tile")
 
     def _note_stranger(self, request):
-        if not request.url.removeprefix("blob:").startswith(self.server.address):
+        if not request.url.removeprefix("blob:").startswith(self.address):
             self.trouble.append(request.url)
 
     def settle(self):
@@ -46,6 +47,12 @@ class Visitor:
         if fairer:
             self.press("Use fairer house rules")
         self.page.click(".setup .primary")
+        self.page.wait_for_selector(".bar")
+        self.settle()
+
+    def join(self, other):
+        """Open the screen that another visitor has open."""
+        self.page.goto(f"{self.address}#{other.page.url.partition('#')[2]}")
         self.page.wait_for_selector(".bar")
         self.settle()
 

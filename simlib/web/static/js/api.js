@@ -10,6 +10,9 @@ export class Refusal extends Error {
   }
 }
 
+/** The table has changed or gone since the page was shown it. */
+export class Behind extends Refusal {}
+
 let visit = new AbortController();
 
 /** Give up whatever the last screen was waiting for. */
@@ -52,7 +55,8 @@ export async function ask(path, order = {}) {
       waitFor("");
       if (response.ok) return answer;
       const reason = answer?.error ?? "something went wrong: see the terminal that runs simlib";
-      throw new Refusal(reason, response.status);
+      const isBehind = path.startsWith("tables/") && [404, 409].includes(response.status);
+      throw new (isBehind ? Behind : Refusal)(reason, response.status);
     }
     await linger(response ? 200 : 1000);
   }
@@ -86,9 +90,10 @@ export async function attempt(deed) {
   try {
     await deed();
   } catch (error) {
-    if (error instanceof Refusal) {
-      if (error.status === 409) dispatchEvent(new HashChangeEvent("hashchange"));
-      else complain(error.message);
+    if (error instanceof Behind) {
+      dispatchEvent(new CustomEvent("behind", { detail: error }));
+    } else if (error instanceof Refusal) {
+      complain(error.message);
     } else if (!(error instanceof DOMException && error.name === "AbortError")) {
       throw error;
     }
@@ -103,10 +108,27 @@ export function inTurn() {
   /** @param {() => unknown} deed */
   return (deed) => {
     const { signal } = visit;
-    const run = () => attempt(() => signal.aborted || deed());
+    const run = () => (signal.aborted ? undefined : attempt(deed));
     last = last.then(run, run);
     return last;
   };
+}
+
+/**
+ * Run a slow deed beside the others. One of them may change the table meanwhile, which is no news
+ * to the player. So being behind counts only if, after them, the screen is up and `isUnchanged`.
+ * @param {ReturnType<typeof inTurn>} run @param {() => unknown} deed
+ * @param {() => boolean} isUnchanged
+ */
+export function outOfTurn(run, deed, isUnchanged = () => true) {
+  return attempt(async () => {
+    try {
+      await deed();
+    } catch (error) {
+      if (!(error instanceof Behind)) throw error;
+      await run(() => isUnchanged() && Promise.reject(error));
+    }
+  });
 }
 
 /** @param {string} key @param {number} [hand] */

@@ -211,7 +211,7 @@ export class LobbyScreen {
     });
     const remove = async () => {
       if (!confirm(`Delete this ${title} ${what}?`)) return;
-      await ask(`tables/${key}/delete`);
+      await ask(`tables/${key}/delete`, { version: table.version });
       this.change({
         lobby: { ...this.lobby, tables: this.lobby.tables.filter((one) => one !== table) },
       });

@@ -1,6 +1,6 @@
 // The address says which screen is showing, so that a reload comes back to it.
 
-import { ask, attempt, leave } from "./api.js";
+import { ask, attempt, complain, leave } from "./api.js";
 import { h, show } from "./dom.js";
 import { LobbyScreen } from "./lobby.js";
 import { PlayScreen } from "./play.js";
@@ -21,12 +21,28 @@ async function open() {
   return new ReviewScreen(key, Number(hand), review);
 }
 
-function route() {
+/** @param {string} [news] What to tell the player once the screen is up. */
+function route(news) {
   leave();
   document.querySelector("dialog")?.close();
   scrollTo(0, 0);
-  attempt(open);
+  attempt(async () => {
+    await open();
+    if (news) complain(news);
+  });
 }
 
-addEventListener("hashchange", route);
+/** Show the table as it now is, or the first screen if it is gone. @param {Event} event */
+function catchUp(event) {
+  const { status, message } = /** @type {CustomEvent} */ (event).detail;
+  if (status === 404) {
+    history.replaceState(null, "", "#/");
+    route(message);
+  } else {
+    route(`${message}, so that was not done. The page is now up to date`);
+  }
+}
+
+addEventListener("hashchange", () => route());
+addEventListener("behind", catchUp);
 route();

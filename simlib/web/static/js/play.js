@@ -1,6 +1,6 @@
 // A hand or a match against the bots.
 
-import { ask, attempt, inTurn, linger, saveRecord } from "./api.js";
+import { ask, attempt, inTurn, linger, outOfTurn, saveRecord } from "./api.js";
 import { withChips, withWords } from "./cards.js";
 import { answer, cost, hintPanel } from "./coach.js";
 import { button, h, select, show, speak, toggle } from "./dom.js";
@@ -55,8 +55,10 @@ export class PlayScreen {
     if (state.draft) {
       const redraw = () => this.draw();
       const make = (/** @type {string[]} */ steps) => this.offer(steps);
-      const moment = { hand: state.hand, step: state.step };
-      this.picker = new Picker(this.key, moment, state.draft, { run: this.run, redraw, make });
+      const moment = { version: state.version, hand: state.hand, step: state.step };
+      const run = (/** @type {() => unknown} */ deed) =>
+        this.run(() => this.state === state && deed());
+      this.picker = new Picker(this.key, moment, state.draft, { run, redraw, make });
     }
     speak(state.ending?.headline ?? `Your turn. ${state.frame.scene.prompt}`);
     this.draw();
@@ -175,7 +177,8 @@ export class PlayScreen {
     const { state } = this;
     const undo = () =>
       this.run(async () => this.state.can_undo && this.take(await this.ask("undo")));
-    const hint = () => attempt(() => this.askForHint());
+    const isUnchanged = () => this.state === state;
+    const hint = () => outOfTurn(this.run, () => this.askForHint(), isUnchanged);
     const about = { disabled: !this.picker, "data-key": "Hint" };
     return h(
       "div",

@@ -1,6 +1,6 @@
 // At a real table: each move is clicked in as it happens, and the coach advises.
 
-import { ask, attempt, inTurn, saveRecord } from "./api.js";
+import { ask, attempt, inTurn, outOfTurn, saveRecord } from "./api.js";
 import { withChips, withWords } from "./cards.js";
 import { hintPanel } from "./coach.js";
 import { DealForm } from "./dealing.js";
@@ -33,6 +33,11 @@ export class RealScreen {
     else this.draw();
   }
 
+  /** @param {string} action @param {object} order */
+  ask(action, order) {
+    return ask(`tables/${this.key}/${action}`, { version: this.state.version, ...order });
+  }
+
   editDeal() {
     const finish = (/** @type {Record<number, string>} */ deal) =>
       this.enter((all) => all, { deal });
@@ -44,7 +49,7 @@ export class RealScreen {
   enter(change, more = {}) {
     return this.run(async () => {
       const order = { deal: this.state.deal, entries: change(this.state.entries), ...more };
-      this.state = await ask(`tables/${this.key}/enter`, order);
+      this.state = await this.ask("enter", order);
       this.dealing = this.hint = this.correcting = this.mover = null;
       speak(this.state.question?.text ?? "Entered.");
       this.draw();
@@ -58,7 +63,7 @@ export class RealScreen {
 
   async advise() {
     const state = this.state;
-    const hint = await ask(`tables/${this.key}/hint`, { step: state.step });
+    const hint = await this.ask("hint", { step: state.step });
     if (this.state !== state) return;
     this.hint = hint;
     this.draw();
@@ -190,11 +195,12 @@ export class RealScreen {
     const moves = state.offers.find((offer) => offer.seat === seat)?.moves ?? [];
     const pick = (/** @type {string} */ name) => this.add(seat, name);
     const undo = () => this.enter((all) => all.slice(0, -1));
+    const isUnchanged = () => this.state === state;
+    const advise = () => outOfTurn(this.run, () => this.advise(), isUnchanged);
     const tools = h(
       "div",
       { class: "buttons" },
-      state.has_coach &&
-        button("Advice", () => attempt(() => this.advise()), { disabled: state.step === null }),
+      state.has_coach && button("Advice", advise, { disabled: state.step === null }),
       button("Undo", undo, { disabled: !state.entries.length }),
       state.slots.length > 0 && button("Change the deal", () => this.editDeal()),
       button("Save hand", () => attempt(() => saveRecord(this.key))),

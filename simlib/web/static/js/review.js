@@ -1,6 +1,6 @@
 // Going through a hand: what each decision cost, and another try at the mistakes.
 
-import { ask, attempt, inTurn, saveRecord } from "./api.js";
+import { ask, attempt, inTurn, outOfTurn, saveRecord } from "./api.js";
 import { withChips, withWords } from "./cards.js";
 import { answer, cost, estimate } from "./coach.js";
 import { button, capital, h, select, show, speak, toggle } from "./dom.js";
@@ -18,6 +18,8 @@ export class ReviewScreen {
     this.hand = hand;
     this.review = review;
     this.pack = review.state.pack;
+    // A finished hand against bots stays as it is while the match goes on.
+    this.version = review.state.kind === "bots" ? undefined : review.state.version;
     this.run = inTurn();
     this.step = review.decisions[0]?.step ?? 0;
     this.isFaceUp = false;
@@ -30,12 +32,16 @@ export class ReviewScreen {
     /** @type {{picker: Picker, outcome: Judgement | null} | null} */
     this.retry = null;
     this.draw();
-    if (review.state.has_coach) attempt(() => this.judgeAll());
+    if (review.state.has_coach) outOfTurn(this.run, () => this.judgeAll());
   }
 
   /** @param {string} action @param {object} order */
   ask(action, order = {}) {
-    return ask(`tables/${this.key}/${action}`, { hand: this.hand, ...order });
+    return ask(`tables/${this.key}/${action}`, {
+      version: this.version,
+      hand: this.hand,
+      ...order,
+    });
   }
 
   async judgeAll() {
@@ -65,7 +71,7 @@ export class ReviewScreen {
     const owner = { run: this.run, redraw: () => this.draw(), make };
     /** @type {NonNullable<ReviewScreen["retry"]>} */
     const retry = {
-      picker: new Picker(this.key, { hand: this.hand, step }, start, owner),
+      picker: new Picker(this.key, { version: this.version, hand: this.hand, step }, start, owner),
       outcome: null,
     };
     this.step = step;
@@ -229,8 +235,8 @@ export class ReviewScreen {
       this.draw();
     };
     const sit = (/** @type {string} */ chosen) =>
-      attempt(async () => {
-        await ask(`tables/${key}/sit`, { seat: Number(chosen) });
+      this.run(async () => {
+        await ask(`tables/${key}/sit`, { version: this.version, seat: Number(chosen) });
         dispatchEvent(new HashChangeEvent("hashchange"));
       });
     /** @type {[string, string][]} */

@@ -45,11 +45,12 @@ type Controls = {
   pick: (name: string) => void;
   unpick: (name: string) => void;
 };
-type Moment = { hand?: number; step?: number };
+type Moment = { version?: string; hand?: number; step?: number };
 
 type Choice = { game: string; players: number; rules: Record<string, string> };
 type Sitting = {
   kind: "bots" | "real" | "record";
+  version: string;
   choice: Choice;
   title: string;
   is_match: boolean;
@@ -67,7 +68,6 @@ type Ending = {
 type BotTable = Sitting & {
   hand: number;
   step: number;
-  version: number;
   frame: Frame;
   log: string[];
   draft: Draft | null;
@@ -160,6 +160,7 @@ type Game = {
 };
 type SavedTable = {
   key: string;
+  version: string;
   kind: Sitting["kind"];
   game: string;
   players: number;
