@@ -17,16 +17,17 @@ def _timed(server: Server, key: str, action: str, **order: object) -> tuple[dict
 def _waits(server: Server, game: str) -> tuple[list[float], list[float]]:
     """Of each move, or of the replies of `expert` if those take longer; and of each hint."""
     key, dice = server.new_table(game=game, is_match=True, opponent="expert"), Random(1)
-    moves, hints, state = [], [], server.at(key, "advance")["state"]
+    moves, hints, state = [], [], server.change(key, "advance")["state"]
     while len(moves) < _DECISIONS and not (state["ending"] or {}).get("is_last"):
         if state["ending"]:
-            server.at(key, "deal", version=state["version"])
+            state = server.at(key, "deal", version=state["version"])
         elif state["draft"]:
             hint, seconds = _timed(server, key, "hint")
             steps = dice.choice(hint["moves"])["steps"]
             hints.append(seconds)
-            moves.append(_timed(server, key, "play", steps=steps, version=state["version"])[1])
-        reply, seconds = _timed(server, key, "advance")
+            state, seconds = _timed(server, key, "play", steps=steps, version=state["version"])
+            moves.append(seconds)
+        reply, seconds = _timed(server, key, "advance", version=state["version"])
         state = reply["state"]
         if moves:
             moves[-1] = max(moves[-1], seconds)

@@ -69,7 +69,7 @@ def test_a_command_its_help_and_its_refusal(line):
 def test_play(tmp_path):
     with Server(tmp_path, "winnow") as server:
         key = server.new_table(game="winnow", opponent="greedy", seat=0)
-        assert server.at(key, "play", version=0, steps=["play Kcu"])["step"] == 1
+        assert server.change(key, "play", steps=["play Kcu"])["step"] == 1
 
 
 def test_a_stored_run_loads_and_resumes_on_a_cluster(tmp_path):
