@@ -61,21 +61,26 @@ def _missing(defaults: Defaults, given: Mapping[str, Any]) -> dict[str, Any]:
     return found
 
 
+def _fill_in(bound: inspect.BoundArguments, defaults: Defaults) -> None:
+    parameters = bound.signature.parameters
+    given = {
+        name: value
+        for name, value in bound.arguments.items()
+        if value is not None or parameters[name].default is not None
+    }
+    missing = _missing(defaults, given)
+    bound.arguments.update({name: missing[name] for name in missing.keys() & parameters})
+
+
 def with_defaults(function: Callable[P, R]) -> Callable[P, R]:
     """For a public function. What it calls in turn is simlib's own affair, and takes none."""
-    signature = inspect.signature(function)
-
-    def is_left_open(name: str, value: object) -> bool:
-        return value is None and signature.parameters[name].default is None
 
     @wraps(function)
     def call(*arguments: P.args, **keywords: P.kwargs) -> R:
         if (defaults := _current.get()) is None:
             return function(*arguments, **keywords)
-        bound = signature.bind(*arguments, **keywords)
-        given = {k: value for k, value in bound.arguments.items() if not is_left_open(k, value)}
-        missing = _missing(defaults, given)
-        bound.arguments.update({k: missing[k] for k in missing.keys() & signature.parameters})
+        bound = inspect.signature(function).bind(*arguments, **keywords)
+        _fill_in(bound, defaults)
         with use_defaults(None):
             return function(*bound.args, **bound.kwargs)
 
