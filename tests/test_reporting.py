@@ -13,6 +13,7 @@ from urllib.parse import unquote
 import numpy as np
 import pandas as pd
 import pytest
+import typst
 
 from simlib import rulebook
 from simlib.charts.kinds import Dots, Heatmap, Series
@@ -21,12 +22,14 @@ from simlib.reporting import html, pdf
 from simlib.reporting.document import Command, Crib, Document, Markdown, Section
 from simlib.reporting.markdown import section_of
 from simlib.reporting.report import report
+from simlib.reporting.seal import is_as_written
 from simlib.reporting.spans import spans
 from simlib.studies import registry, wording
 from simlib.studies.study import DataTable, Finding, Tip, asks
 
 THEIRS = '=1+1 <script>alert(1)</script> #panic("x") $x$ `Ks` **b** @ref \\ é'
 RUNS = []
+TESTS = Path(__file__).parent
 
 
 @asks("pile", "Is the whole pile worth taking?")
@@ -285,6 +288,76 @@ def test_a_bad_out_is_refused_before_any_work(out, message):
         report("vodka", out=out)
     assert not RUNS
     assert Path("site/index.html").read_text() == Path("file").read_text() == "mine"
+
+
+def own_pdf(written):
+    """In the same make as simlib's."""
+    source = '#set document(title: "Vodka", date: none)\n#set text(region: "gb")\n= Notes <method>'
+    return typst.compile(source.encode())
+
+
+@pytest.mark.parametrize("name", ["vodka", "index"])
+@pytest.mark.parametrize(
+    ("suffix", "change"),
+    [
+        ("pdf", own_pdf),
+        ("pdf", lambda written: written + b"\n9999 0 obj\n<</Subtype/Text>>\nendobj\n%%EOF"),
+        ("pdf", lambda written: written.replace(b"en-GB", b"en-US")),
+        ("html", lambda written: written.replace(b"</body>", b"<p>My notes</p></body>")),
+    ],
+)
+def test_a_users_file_beside_a_report_is_kept(name, suffix, change):
+    report("vodka", effort="quick")
+    path = Path("reports", f"{name}.{suffix}")
+    path.write_bytes(change(path.read_bytes()))
+    before = {file: file.read_bytes() for file in Path("reports").iterdir()}
+    with pytest.raises(InputError, match=f"{name}.{suffix}' .* would be lost"):
+        report("vodka", effort="quick", seed=2)
+    assert {file: file.read_bytes() for file in Path("reports").iterdir()} == before
+    assert len(RUNS) == 1
+
+
+@pytest.mark.parametrize("name", ["vodka.pdf", "index.html"])
+def test_a_link_is_kept_even_if_it_leads_nowhere(name):
+    Path("reports").mkdir()
+    Path("reports", name).symlink_to("elsewhere")
+    with pytest.raises(InputError, match="would be lost"):
+        report("vodka")
+    assert Path("reports", name).is_symlink() and not RUNS
+
+
+def test_a_file_that_comes_during_the_work_is_kept(monkeypatch):
+    render = pdf.render
+
+    def meanwhile(document):
+        Path("reports/vodka.pdf").write_text("mine")
+        return render(document)
+
+    monkeypatch.setattr(pdf, "render", meanwhile)
+    with pytest.raises(InputError, match="would be lost"):
+        report("vodka")
+    assert Path("reports/vodka.pdf").read_text() == "mine"
+
+
+def test_a_report_is_replaced_after_git_changes_its_line_ends():
+    report("vodka")
+    page = Path("reports/vodka.html")
+    page.write_bytes(page.read_bytes().replace(b"\n", b"\r\n"))
+    report("vodka", seed=2)
+    assert "--seed 2" in page.read_text("utf-8")
+
+
+def test_the_reports_of_0_2_0_are_replaced_unless_annotated():
+    shutil.copytree(TESTS / "release" / "old_reports", "reports")
+    old = Path("reports/index.pdf").read_bytes()
+    assert not is_as_written(old + b"\n9999 0 obj\n<</Subtype/Text>>\nendobj\n" + old[-150:])
+    report("vodka")
+    assert Path("reports/index.pdf").read_bytes() != old
+
+
+def test_the_committed_reports_are_known_as_simlibs():
+    files = list((TESTS.parent / "reports").glob("*.*"))
+    assert files and all(is_as_written(file.read_bytes()) for file in files)
 
 
 def test_a_long_crib_sheet_is_still_one_page():

@@ -9,9 +9,9 @@ import jinja2
 
 from simlib.charts.kinds import WIDTH, Chart
 from simlib.reporting.document import Document, Summary
+from simlib.reporting.seal import BLANK, seal
 from simlib.reporting.tree import bare, slug, tree
 
-SIGNATURE = '<meta name="generator" content="simlib'
 _PHONE = 3.8  # inches; a phone gets each chart laid out afresh, so that its text is not shrunk
 _SUMMARY = re.compile(r'<script type="application/json" id="simlib-summary">(.*?)</script>', re.S)
 
@@ -38,7 +38,7 @@ def _template() -> jinja2.Template:
 
 
 def render(document: Document) -> bytes:
-    return _template().render(tree(document), summary=document.summary).encode()
+    return seal(_template().render(tree(document), summary=document.summary, seal=BLANK).encode())
 
 
 def summary_in(page: str) -> Summary | None:

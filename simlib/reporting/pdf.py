@@ -11,6 +11,7 @@ from simlib.charts.fonts import BUNDLED, fallback_for
 from simlib.charts.style import breadth, styled
 from simlib.reporting.document import Document
 from simlib.reporting.markdown import Node
+from simlib.reporting.seal import BLANK, seal
 from simlib.reporting.spans import Span
 from simlib.reporting.tree import bare, tree
 from simlib.runs.progress import say
@@ -94,10 +95,12 @@ def render(document: Document) -> bytes:
     if fallback.missing:
         say(f"in the PDF, {fallback.warning}")
     data["further_fonts"] = [font.family for font in fallback.fonts]
+    data["seal"] = BLANK
     # Unless a letter needs another font, the PDF is the same on every machine.
-    return typst.compile(
+    content = typst.compile(
         _TEMPLATE,
         font_paths=[BUNDLED, *dict.fromkeys(Path(font.path).parent for font in fallback.fonts)],
         ignore_system_fonts=True,
         sys_inputs={"document": json.dumps(data)},
     )
+    return seal(content)

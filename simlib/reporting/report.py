@@ -16,9 +16,11 @@ from simlib import rulebook
 from simlib.inputs.arguments import EFFORTS, one_of
 from simlib.inputs.errors import InputError
 from simlib.inputs.files import FileInUseError, write_atomically
+from simlib.inputs.folders import is_users_file, make_folder
 from simlib.reporting import html, pages, pdf
 from simlib.reporting.document import Document, Summary
 from simlib.reporting.method import house_rules
+from simlib.reporting.seal import is_as_written
 from simlib.reporting.side_by_side import answered, as_prepared
 from simlib.results.result import Result
 from simlib.runs.progress import say
@@ -74,30 +76,34 @@ def _unwritable(folder: Path, error: Exception) -> InputError:
     return InputError(f"cannot write to {str(folder)!r} ({reason}): out must be a writable folder")
 
 
+def _check_replaceable(folder: Path, name: str) -> None:
+    for path in (folder / f"{name}.html", folder / f"{name}.pdf"):
+        if is_users_file(path, is_as_written):
+            raise InputError(
+                f"{str(path)!r} is not a report as simlib wrote it, and would be lost: move it, "
+                "or give another folder as out"
+            )
+
+
 def prepare(folder: Path, names: Iterable[str]) -> None:
     """Make sure that documents of these names can be written, and would replace only our own."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        make_folder(folder)
         tempfile.TemporaryFile(dir=folder).close()
     except FileExistsError:
         raise InputError(f"{str(folder)!r} is a file: out must be a folder") from None
     except (OSError, ValueError) as error:
         raise _unwritable(folder, error) from None
     for name in names:
-        page, paper = folder / f"{name}.html", folder / f"{name}.pdf"
-        foreign = page.exists() and page.stat().st_size and html.SIGNATURE not in _page(page)
-        if foreign or page.is_dir() or paper.is_dir():
-            raise InputError(
-                f"{str(paper if paper.is_dir() else page)!r} is not a simlib report and would be "
-                "lost: move it, or give another folder as out"
-            )
+        _check_replaceable(folder, name)
 
 
 def write(document: Document, folder: Path, name: str) -> list[Path]:
     """Write NAME.html and NAME.pdf, each whole or not at all."""
     files = {folder / f"{name}.pdf": pdf.render(document)}
-    files[folder / f"{name}.html"] = html.render(document)  # last, since it vouches for both
+    files[folder / f"{name}.html"] = html.render(document)
     try:
+        _check_replaceable(folder, name)  # again, since the work may have taken hours
         for path, content in files.items():
             write_atomically(path, content)
     except FileInUseError as error:

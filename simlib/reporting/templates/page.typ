@@ -12,7 +12,7 @@
 #let small = sans.with(size: 7.5pt, fill: muted)
 #let kicker(words, fill: accent) = sans(size: 7.5pt, weight: "bold", tracking: 1pt, fill: fill, upper(words))
 
-#set document(title: doc.title, date: none)
+#set document(title: doc.title, date: none, keywords: doc.seal)
 #set text(font: fonts("Libertinus Serif", "DejaVu Sans"), size: 11pt, fill: ink, lang: "en", region: "gb")
 #set par(leading: 0.62em, spacing: 1.05em)
 #set page(paper: "a4", margin: (x: 62pt, top: 58pt, bottom: 64pt), footer: context small({
