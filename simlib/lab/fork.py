@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import shutil
 import tempfile
 from pathlib import Path
 
@@ -12,6 +11,8 @@ import pandas as pd
 from simlib import rulebook
 from simlib.core.game import Game
 from simlib.inputs.errors import InputError, either
+from simlib.inputs.files import sync_folder, write_atomically
+from simlib.inputs.folders import make_folder
 from simlib.results.result import Result
 from simlib.strategies.weights_file import MASTER, master_of, packed
 
@@ -67,18 +68,29 @@ def _files(game: Game, name: str, path: str) -> dict[str, bytes]:
     return files
 
 
+def _check_empty(folder: Path, given: object, draft: Path | None = None) -> None:
+    if folder.exists() and (not folder.is_dir() or set(folder.iterdir()) - {draft}):
+        raise InputError(f"{str(given)!r} is there already, and is kept: give a new folder")
+
+
 def _write(folder: Path, files: dict[str, bytes]) -> None:
-    """Whole or not at all."""
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".simlib-") as spare:
-        draft = Path(spare, folder.name)
+    """A game whole or not at all, and never over a file that has come meanwhile."""
+    make_folder(folder.parent)
+    home = folder if folder.is_dir() else folder.parent
+    with tempfile.TemporaryDirectory(dir=home, prefix=".simlib-") as spare:
+        draft = home / Path(spare).name / folder.name
         for name, content in files.items():
-            (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft / name).write_bytes(content)
-        if folder.is_dir():  # empty, and perhaps where the user's shell is
-            shutil.copytree(draft, folder, dirs_exist_ok=True)
+            make_folder((draft / name).parent)
+            write_atomically(draft / name, content)
+        _check_empty(folder, folder, draft.parent)
+        if folder.is_dir():  # perhaps where the user's shell is, so it has to stay
+            # It is no game until it has its __init__.py.
+            for entry in sorted(draft.iterdir(), key=lambda path: path.name == "__init__.py"):
+                entry.rename(folder / entry.name)
         else:
             draft.rename(folder)
+    sync_folder(folder)
+    sync_folder(folder.parent)
 
 
 def fork(game: str, folder: str | os.PathLike[str]) -> Result:
@@ -99,8 +111,7 @@ def fork(game: str, folder: str | os.PathLike[str]) -> Result:
         place = Path(folder).expanduser().resolve()
         name = re.sub(r"[- .]", "_", place.name.lower())
         rulebook.check_name(name)
-        if place.exists() and (not place.is_dir() or any(place.iterdir())):
-            raise InputError(f"{str(folder)!r} is there already, and is kept: give a new folder")
+        _check_empty(place, folder)
         given = Path(folder).as_posix()
         path = shlex.quote(given if "/" in given or given == "." else f"./{given}")
         _write(place, files := _files(found, name, f"./{place.name}"))

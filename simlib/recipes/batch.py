@@ -12,7 +12,7 @@ from simlib.inputs.errors import InputError
 from simlib.inputs.numbers import real_number
 from simlib.inputs.text import counted
 from simlib.recipes import pages, pilot
-from simlib.recipes.batch_folder import BatchFolder, FinishedTask
+from simlib.recipes.batch_folder import RESULTS, BatchFolder, FinishedTask
 from simlib.recipes.recipe import Recipe, read_recipe
 from simlib.recipes.task import Task, planned
 from simlib.recipes.tidy import FIGURE, particulars, tidy
@@ -141,10 +141,11 @@ def batch(
         return _forecast(written, tasks, folder, threads, **keys)
     with folder.held():
         folder.settle(chosen := _settle_seed(tasks, written, asked, folder))
+        folder.check_results()
         prepare(folder.path, [pages.REPORT])
         outcomes = _carry_out(tasks, folder, workers=threads, scheduler=scheduler)
         table = tidy(written.steps, outcomes)
-        folder.put(pages.RESULTS, as_csv(table))
+        folder.put_results(as_csv(table))
         write(pages.batch_report(written, outcomes, chosen, factor), folder.path, pages.REPORT)
     every = [outcome for own in outcomes for outcome in own]
     kept = sum(outcome.kept for outcome in every)
@@ -153,7 +154,7 @@ def batch(
     notes += [
         f"95% intervals in brackets. Seed {chosen}. {counted(len(every), 'runs')}, {kept:,} kept "
         f"from before.{scaling}",
-        f"{out} has {pages.RESULTS} with every figure, {pages.REPORT}.html and {pages.REPORT}.pdf.",
+        f"{out} has {RESULTS} with every figure, {pages.REPORT}.html and {pages.REPORT}.pdf.",
     ]
     shown = _headlines(table, every)
     return Batch(table, shown, written.title, notes, out=str(out), seed=chosen, kept=kept, **keys)

@@ -1,21 +1,26 @@
 """A batch's folder: its seed, and a folder for each run with the results that were reached."""
 
 import json
+import re
 from contextlib import suppress
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Any
 
 from simlib.compiler.sources import digest
 from simlib.inputs.errors import InputError
+from simlib.inputs.folders import is_users_file, make_folder
 from simlib.inputs.numbers import whole_number
 from simlib.recipes.task import Task
 from simlib.results.result import Result
 from simlib.results.storing import as_data, from_data
 from simlib.runs.store import parts
-from simlib.runs.store.folder import DRAFT, LITTER, Folder
+from simlib.runs.store.folder import LITTER, Folder
 from simlib.studies.study import Finding
 
 NOTE, FORMAT = "_batch.json", 1
+RESULTS = "results.csv"
+_HEADER = re.compile(rb"run,title,command,game,players,rules,.*,verdict,seed,folder\n")
 
 
 @dataclass(frozen=True)
@@ -34,10 +39,23 @@ def _outcome(task: Task, text: str, kept: bool) -> FinishedTask:
     return FinishedTask(task, from_data(Result, data), finding, kept)
 
 
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")
+
+
+def _hash_of(table: bytes) -> str:
+    """Line ends do not count, since Git may change them."""
+    return sha256(table.replace(b"\r\n", b"\n")).hexdigest()
+
+
 class BatchFolder(Folder):
     def manifest(self) -> None:
         """There is none, but `held` asks for it to learn whether the folder is ours."""
         self.seed()
+
+    def _note(self) -> Any:
+        with self.open(NOTE) as file:
+            return json.load(file)
 
     def seed(self) -> int | None:
         """That of the first batch in the folder. A folder that holds something else is refused."""
@@ -48,15 +66,14 @@ class BatchFolder(Folder):
         except OSError as error:
             raise InputError(f"cannot use {self.name} as a folder: {error.strerror}") from None
         if NOTE not in names:
-            if others := sorted(name for name in names if not name.startswith(DRAFT)):
+            if others := sorted(names):
                 raise InputError(
                     f"{self.name} is not a batch's folder: it holds {others[0]!r}, and no {NOTE}. "
                     "Give a batch's own folder, or to start one, a new or empty folder"
                 )
             return None
         try:
-            with self.open(NOTE) as file:
-                note = json.load(file)
+            note = self._note()
             written, seed = note["format"], whole_number("seed", note["seed"], 0)
         except (OSError, ValueError, LookupError, TypeError, RecursionError):
             raise self.refusal(
@@ -69,14 +86,39 @@ class BatchFolder(Folder):
 
     def settle(self, seed: int) -> None:
         if self.seed() is None:
-            self.put(NOTE, json.dumps({"format": FORMAT, "seed": seed}))
+            self.put(NOTE, json.dumps({"format": FORMAT, "seed": seed, "results": []}))
         with self.writing():
-            (self.path / "runs").mkdir(exist_ok=True)
+            make_folder(self.path / "runs")
 
     def put(self, name: str, text: str) -> None:
         with self.writing(), self.draft("batch") as draft:
-            draft.write(text.encode(errors="backslashreplace"))
+            draft.write(_encoded(text))
             self.place(draft, name)
+
+    def _is_our_table(self, content: bytes) -> bool:
+        """By its hash, or by its columns where the note has no hashes, as in those of 0.2.0."""
+        hashes = self._note().get("results")
+        if not isinstance(hashes, list):
+            return bool(_HEADER.match(content))
+        return _hash_of(content) in hashes
+
+    def check_results(self) -> None:
+        """Refuse a table that the user has put there, or has edited."""
+        if is_users_file(self.path / RESULTS, self._is_our_table):
+            raise self.in_the_way(RESULTS)
+
+    def put_results(self, text: str) -> None:
+        """The note lists the old table too until it is replaced, in case of a crash between."""
+        with self.writing():
+            self.check_results()
+            note, path = self._note(), self.path / RESULTS
+            old = [_hash_of(path.read_bytes())] if path.exists() else []
+        new = [_hash_of(_encoded(text))]
+        if old == new == note.get("results"):
+            return
+        self.put(NOTE, json.dumps(note | {"results": old + new}))
+        self.put(RESULTS, text)
+        self.put(NOTE, json.dumps(note | {"results": new}))
 
     def _is_sound(self, task: Task) -> bool:
         """Whether the store still has the work, with every part whole."""

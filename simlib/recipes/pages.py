@@ -10,7 +10,7 @@ from simlib import __version__
 from simlib.charts.kinds import Chart, Dots, Lines, Series, from_json
 from simlib.core.setup import Setup
 from simlib.inputs.text import printable
-from simlib.recipes.batch_folder import FinishedTask
+from simlib.recipes.batch_folder import RESULTS, FinishedTask
 from simlib.recipes.keys import COUNTS, written
 from simlib.recipes.recipe import Recipe, RunTable
 from simlib.recipes.tidy import FIGURE, figures
@@ -22,7 +22,7 @@ from simlib.results.odds_result import outcome_label
 from simlib.studies.study import DataTable
 from simlib.studies.wording import listing, plural, verbatim
 
-REPORT, RESULTS = "report", "results.csv"
+REPORT = "report"
 _MOST_ROWS, _MOST_DOTS, _MOST_SERIES, _MOST_CHARTS, _MOST_LINES = 200, 30, 6, 6, 400
 _MOST_FINDINGS = 20
 _RATES = ("win", "win_share", "tie", "capped")

@@ -17,6 +17,7 @@ from tests.recipes.kit import BOT, batch, files, recipe
 EVERY = Path(__file__).with_name("every-command.toml").read_text()
 FIGURES = ["value", "low", "high"]
 HEAD = '[defaults]\ngame = "vodka"\ncommand = "simulate"\nstrategy = "greedy"\nhands = 100\n'
+ONE = "[[run]]\n"
 PILES = "[[run]]\nsweep.rules.pile = [2, 4]\n"
 DUEL = '[[run]]\ncommand = "compare"\nfirst = "greedy"\nsecond = "random"\n'
 ODDS = '[[run]]\ncommand = "odds"\n'
@@ -219,3 +220,56 @@ def test_the_command_line(tmp_path, documents, monkeypatch):
     for options, reason in (("", "give --out"), ("--out out --scale 0", "scale must be")):
         refused = cli.run(f"batch recipe.toml {options}")
         assert (refused.code, refused.out) == (2, "") and reason in refused.err
+
+
+@pytest.mark.parametrize("name", ["results.csv", "report.pdf", "report.html"])
+def test_a_file_of_the_users_in_a_batchs_folder_is_kept(tmp_path, name):
+    batch(tmp_path, HEAD + ONE)
+    with (tmp_path / "out" / name).open("a") as file:
+        file.write("my notes\n")
+    before = files(tmp_path / "out")
+    with pytest.raises(simlib.InputError, match=name):
+        batch(tmp_path, HEAD + ONE + PILES)
+    assert files(tmp_path / "out") == before
+    (tmp_path / "out" / name).unlink()
+    assert batch(tmp_path, HEAD + ONE).kept == 1
+
+
+def test_a_table_that_comes_during_the_runs_is_kept(tmp_path, documents, monkeypatch):
+    carry_out, table = BatchFolder.carry_out, tmp_path / "out" / "results.csv"
+
+    def meanwhile(folder, task, **how):
+        table.write_text("mine")
+        return carry_out(folder, task, **how)
+
+    monkeypatch.setattr(BatchFolder, "carry_out", meanwhile)
+    with pytest.raises(simlib.InputError, match=r"results\.csv"):
+        batch(tmp_path, HEAD + ONE)
+    assert table.read_text() == "mine"
+
+
+def test_a_table_of_0_2_0_is_known_by_its_columns(tmp_path, documents):
+    batch(tmp_path, HEAD + PILES, seed=1)
+    note, table = tmp_path / "out" / "_batch.json", tmp_path / "out" / "results.csv"
+    note.write_text('{"format": 1, "seed": 1}')
+    assert batch(tmp_path, HEAD + ONE).to_csv() == table.read_text()
+    note.write_text('{"format": 1, "seed": 1}')
+    table.write_text(table.read_text().replace("folder\n", "folder,my notes\n"))
+    with pytest.raises(simlib.InputError, match=r"results\.csv"):
+        batch(tmp_path, HEAD + PILES)
+
+
+@pytest.mark.parametrize("writes", [0, 1, 2])
+def test_a_crash_as_the_table_is_replaced_leaves_it_ours(tmp_path, documents, monkeypatch, writes):
+    batch(tmp_path, HEAD + PILES + ONE)
+    put, done = BatchFolder.put, []
+
+    def cut_short(folder, name, text):
+        if len(done) == writes:
+            raise KeyboardInterrupt
+        done.append(put(folder, name, text))
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(BatchFolder, "put", cut_short)
+        batch(tmp_path, HEAD + ONE)
+    assert batch(tmp_path, HEAD + PILES).to_csv() == (tmp_path / "out" / "results.csv").read_text()

@@ -6,7 +6,7 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, get_args
 
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
@@ -14,12 +14,14 @@ from pydantic import ValidationError
 from simlib.inputs.arguments import read_seed
 from simlib.inputs.errors import InputError
 from simlib.inputs.files import commit_draft
-from simlib.runs.store.manifest import FIRST_FORMAT, FORMAT, Manifest
+from simlib.inputs.folders import is_users_file, make_folder
+from simlib.runs.store.manifest import FIRST_FORMAT, FORMAT, Manifest, TableName
 
 MANIFEST = "_manifest.json"
 LARGEST_MANIFEST = 500_000_000  # bytes
-_LOCK, DRAFT = "_lock", "_draft-"
-LITTER = {_LOCK, ".DS_Store", "Thumbs.db", "desktop.ini"}
+_LOCK = "_lock"
+_DRAFTS = {kind: f"_draft-{kind}" for kind in ("manifest", "batch", *get_args(TableName))}
+LITTER = {_LOCK, *_DRAFTS.values(), ".DS_Store", "Thumbs.db", "desktop.ini"}
 
 Place = str | os.PathLike[str]
 
@@ -38,6 +40,12 @@ class Folder:
 
     def refusal(self, reason: str) -> InputError:
         return InputError(f"{self.name} {reason}. Nothing in it was lost")
+
+    def in_the_way(self, name: str) -> InputError:
+        return self.refusal(
+            f"holds {name!r}, which is not as simlib wrote it and would be replaced: move it, or "
+            "give another folder"
+        )
 
     def damaged(self, reason: object) -> InputError:
         return InputError(
@@ -66,7 +74,7 @@ class Folder:
             return None
         except OSError as error:
             raise InputError(f"cannot read a run in {self.name}: {_reason(error)}") from None
-        if others := sorted(name for name in names - LITTER if not name.startswith(DRAFT)):
+        if others := sorted(names - LITTER):
             raise InputError(
                 f"{self.name} is not a stored run: it holds {others[0]!r}, and no {MANIFEST}. "
                 "Give a run's own folder, or to start one, a new or empty folder"
@@ -108,7 +116,9 @@ class Folder:
         self.manifest()  # so that not even a lock is left in somebody else's folder
         lock = FileLock(self.path / _LOCK, timeout=0)
         with self.writing():
-            self.path.mkdir(parents=True, exist_ok=True)
+            if is_users_file(self.path / _LOCK):  # locking a file can empty it
+                raise self.in_the_way(_LOCK)
+            make_folder(self.path)
             try:
                 lock.acquire()
             except Timeout:
@@ -118,21 +128,21 @@ class Folder:
         try:
             yield
         finally:
-            for draft in self.path.glob(f"{DRAFT}*"):
+            for draft in _DRAFTS.values():
                 with suppress(OSError):
-                    draft.unlink()
+                    (self.path / draft).unlink()
             lock.release()
 
     def draft(self, name: str) -> BinaryIO:
         """A new file, outside the tables' folders so that no reader meets half of one."""
-        path = self.path / f"{DRAFT}{name}"
+        path = self.path / _DRAFTS[name]
         path.unlink(missing_ok=True)
         return path.open("x+b")
 
     def place(self, draft: BinaryIO, name: str) -> None:
         """Give a draft its name, in a way that outlasts a power cut."""
         path = self.path / name
-        path.parent.mkdir(exist_ok=True)
+        make_folder(path.parent)
         commit_draft(draft, path)
 
     def save(self, manifest: Manifest) -> None:

@@ -1,5 +1,6 @@
 """The Parquet files: one for each table of each chunk."""
 
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -150,9 +151,25 @@ def read(folder: Folder, manifest: Manifest, table: TableName, span: range) -> I
                     yield part.read_row_group(group, use_threads=False)[first:stop]
 
 
+def _is_part(folder: Folder, name: str, schema: pa.Schema) -> bool:
+    with suppress(InputError), _reading(folder, name) as part:
+        return bool(part.schema_arrow == schema)
+    return False
+
+
 def sweep(folder: Folder, manifest: Manifest) -> None:
-    """Remove a part that was placed just before a crash, and so never entered in the manifest."""
+    """Remove a part that was placed just before a crash, and so never entered in the manifest.
+
+    Any other file that has the name of a part still to come is refused.
+    """
     for table in get_args(TableName):
         if (folder.path / table).is_symlink():
             raise folder.refusal(f"has a link in place of {table!r}: put the folder itself back")
+    for table, columns in manifest.tables.items():
+        for path in (folder.path / table).glob("part-*.parquet"):
+            numbered = re.fullmatch(r"part-([0-9]{15})", path.stem)
+            if not numbered or (first := int(numbered[1])) < manifest.n:
+                continue
+            if not _is_part(folder, name := part_name(table, first), schema_of(table, columns)):
+                raise folder.in_the_way(name)
         (folder.path / part_name(table, manifest.n)).unlink(missing_ok=True)
