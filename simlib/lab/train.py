@@ -1,6 +1,5 @@
 """`train`: a network that learns a game under any rules, as a strategy in a file."""
 
-import math
 import os
 import shlex
 import time
@@ -21,7 +20,7 @@ from simlib.results.plan import Plan, command
 from simlib.results.result import Result
 from simlib.results.storing import as_data, from_data
 from simlib.runs.pool import Pool
-from simlib.stats.intervals import Estimate
+from simlib.runs.progress import say
 from simlib.strategies.spec import Named, read_strategy
 from simlib.strategies.trained import teacher_of
 from simlib.training.files import TrainingFiles, request_of
@@ -58,10 +57,12 @@ def train(
         length = MINUTES if minutes is None else real_number("minutes", minutes, 0.01, 100_000)
     with about("out"):
         files = TrainingFiles(f"{setup.game.name}.npz" if out is None else out)
-    course = Course(setup, opponent, against is None, n or 0, read_seed(seed))
+    course = Course(
+        setup, opponent, against is None, n or 0, read_seed(seed), None if n else length
+    )
     return Plan.at(
         setup,
-        partial(_run, course, seed is None, length, files, Pool(workers)),
+        partial(_run, course, seed is None, files, Pool(workers)),
         strategies=[opponent],
         settled={"self_play": course.self_play} | ({"hands": n} if n else {}),
         metrics=["win_share", "score_difference"],
@@ -84,54 +85,57 @@ def _command(course: Course, name: str) -> str:
     )
 
 
-def _run(
-    course: Course, any_seed: bool, minutes: float, files: TrainingFiles, pool: Pool
-) -> Result:
-    """A seed or a number of hands that was left open is that of any work in `files`."""
+def _as_stored(course: Course, any_seed: bool, stored: Mapping[str, Any]) -> Course:
+    """With what the call left open taken from the stored request: the seed, hands or minutes."""
+    if any_seed:
+        course = replace(course, seed=read_seed(stored.get("seed")))
+    if course.hands:
+        return replace(course, minutes=stored.get("minutes"))
+    return replace(course, hands=count("hands", stored.get("hands", 1)))
+
+
+def _run(course: Course, any_seed: bool, files: TrainingFiles, pool: Pool) -> Result:
     if stored := files.request():
-        seed = read_seed(stored.get("seed")) if any_seed else course.seed
-        course = replace(
-            course, seed=seed, hands=course.hands or count("hands", stored.get("hands", 1))
-        )
-        files.check(course)
+        files.check(course := _as_stored(course, any_seed, stored))
     if finished := files.finished():
+        say(f"{files.label} already holds this training, so here is its result")
         try:
             return from_data(Result, finished.about.result)
         except (LookupError, TypeError, ValueError, AttributeError) as error:
             raise InputError(f"{files.label!r} is damaged: {error!r}") from None
     with files.held():
         began = time.perf_counter()
-        course = replace(course, hands=course.hands or hands_in(minutes, course, pool))
+        if course.minutes and not course.hands:
+            course = replace(course, hands=hands_in(course.minutes, course, pool))
         line = _command(course, files.name)
-        weights, figures = Training(course, line, files, pool).run(files.saved())
+        weights, figures = Training(course, line, files, pool).run(files.saved(course))
         result = _result(course, files.label, line, figures, time.perf_counter() - began)
         weights.about.result = as_data(result) | {"request": request_of(course)}
         files.finish(weights)
     return result
 
 
-def _gain(course: Course, figures: Mapping[str, Any]) -> Estimate:
-    """In the share of matches, over the teacher. Their shared deals only make it cautious."""
-    rows = figures["table"].query("metric == 'win_share'")[["value", "low", "high"]].to_numpy()
-    own, *teachers = (Estimate(*row) for row in rows.tolist())
-    start = teachers[0] if teachers else Estimate(*[1 / course.setup.sides] * 3)
-    gain, half = own.value - start.value, math.hypot(own.half_width, start.half_width)
-    return Estimate(gain, gain - half, gain + half)
+def _finding(course: Course, out: str, figures: Mapping[str, Any]) -> str:
+    teacher, gain = teacher_of(course.setup.game), figures["gain"]
+    if rejected := figures["rejected_round"]:
+        return (
+            f"Round {rejected} looked best, but did worse than {teacher} on fresh deals, so {out} "
+            f"plays as {teacher} does."
+        )
+    if not figures["round"]:
+        return f"No round did better than {teacher}, so {out} plays as {teacher} does."
+    how = "Better than" if gain.side_of(0) > 0 else "Not clearly better than"
+    points = estimate(100 * gain.value, 100 * gain.low, 100 * gain.high)
+    return (
+        f"{how} {teacher}, which it started from: against {course.opponent.label}, its share of "
+        f"matches is higher by {points} percentage points. It is from round {figures['round']}."
+    )
 
 
 def _result(
     course: Course, out: str, line: str, figures: Mapping[str, Any], seconds: float
 ) -> Result:
-    setup, teacher, gain = course.setup, teacher_of(course.setup.game), _gain(course, figures)
-    side, curve = gain.side_of(0) if figures["round"] else 0, figures["curve"]
-    how = {1: "Better than", -1: "Worse than", 0: "Not clearly better than"}[side]
-    points = estimate(100 * gain.value, 100 * gain.low, 100 * gain.high)
-    sentence = (
-        f"{how} {teacher}, which it started from: against {course.opponent.label}, its share of "
-        f"matches is higher by {points} percentage points. It is from round {figures['round']}."
-    )
-    if not figures["round"]:
-        sentence = f"No round did better than {teacher}, so {out} plays as {teacher} does."
+    setup, curve = course.setup, figures["curve"]
     title = f"{setup.heading}: {out}, trained on {counted(course.hands, 'hands')}"
 
     def chart() -> Chart:
@@ -148,11 +152,12 @@ def _result(
         )
 
     shares = " ".join(f"{share:.1%}" for share in curve["value"])
+    veto = ", though a clear loss there would have ruled it out" if figures["round"] else ""
     notes = [
-        sentence,
+        _finding(course, out, figures),
         f"Share of matches at the start, and after each round: {shares}",
         f"Measured on {counted(figures['matches'], 'matches')} that had no part in the training or "
-        f"the choice; 95% intervals in brackets. It took {seconds:.0f} s.",
+        f"the choice{veto}; 95% intervals in brackets. It took {seconds:.0f} s.",
         f"To make it again: {line}",
     ]
     return Result(
@@ -167,7 +172,7 @@ def _result(
         n=course.hands,
         strategy=out,
         command=line,
-        verdict={1: "better", -1: "worse", 0: "undecided"}[side],
+        verdict="better" if figures["gain"].side_of(0) > 0 else "undecided",
         round=figures["round"],
         curve=curve,
         seconds=seconds,

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 from simlib.compiler.fingerprint import OwnModule, fingerprint
 from simlib.inputs.errors import InputError
 from simlib.inputs.files import write_atomically
+from simlib.inputs.folders import is_users_file, make_folder
 from simlib.runs.provenance import code_of
 from simlib.runs.store.resuming import described
 from simlib.stats.intervals import Estimate
@@ -30,16 +31,27 @@ class Saved(NamedTuple):
 def request_of(course: Course) -> dict[str, Any]:
     """All that must be the same for a file to hold this course's work."""
     setup, opponent = course.setup, course.opponent
-    code = fingerprint(code_of(setup.game, [opponent]).digest, OwnModule("simlib.training.learner"))
+    code = fingerprint(code_of(setup.game, [opponent]).digest, OwnModule("simlib.training.rounds"))
     return {
         "game": setup.game.name,
         "rules": setup.settings,
         "players": setup.players,
         "against": None if course.self_play else described(setup.game, opponent).spelt_out,
+        "minutes": course.minutes,
         "hands": course.hands,
         "seed": course.seed,
         "code": code.digest,
     }
+
+
+def _difference(key: str, stored: dict[str, Any], asked: object) -> str:
+    if key == "code":
+        return "by other code, such as another release"
+    if key != "minutes":
+        return f"with {key} {stored.get(key)!r}, not {asked!r}"
+    minutes = stored.get("minutes")
+    length = f"with hands {stored.get('hands')!r}" if minutes is None else f"with minutes {minutes}"
+    return f"{length}, not minutes {asked}"
 
 
 class TrainingFiles:
@@ -57,19 +69,22 @@ class TrainingFiles:
         """That of the work which is there; empty if there is none."""
         if weights := self.finished():
             return dict(weights.about.result.get("request", {"game": None}))
+        return self._partial_request()
+
+    def _partial_request(self) -> dict[str, Any]:
         if not os.path.lexists(self._partial):
             return {}
         request: Any = unpacked(self._partial.name, read_bytes(self._partial))[0].get("request")
-        return request if isinstance(request, dict) else {"game": None}
+        return request if isinstance(request, dict) and request else {"game": None}
 
     def check(self, course: Course) -> None:
+        """Refuse if the work which is there is not this course's."""
         there = self._path if self.finished() else self._partial
         stored = self.request()
         for key, value in request_of(course).items() if stored else ():
             if stored.get(key) != value:
-                what = f"with {key} {stored.get(key)!r}, not {value!r}"
                 raise InputError(
-                    f"{str(there)!r} holds training {'by other code' if key == 'code' else what}, "
+                    f"{str(there)!r} holds training {_difference(key, stored, value)}, "
                     "which would be lost: give another file as out, or delete that one"
                 )
 
@@ -86,7 +101,9 @@ class TrainingFiles:
         """Keep other writers out. It also shows at once whether the folder can be written."""
         lock = FileLock(path := self._path.with_name(f".{self.name}.lock"), timeout=0)
         with self._writing():
-            self._path.parent.mkdir(parents=True, exist_ok=True)
+            if is_users_file(path):
+                raise InputError(f"{str(path)!r} is not simlib's lock, and would be lost: move it")
+            make_folder(self._path.parent)
             try:
                 lock.acquire()
             except Timeout:
@@ -98,7 +115,8 @@ class TrainingFiles:
             with suppress(OSError):
                 path.unlink()
 
-    def saved(self) -> Saved | None:
+    def saved(self, course: Course) -> Saved | None:
+        self.check(course)  # again, since it may have come while the pace was timed
         if not self._partial.exists():
             return None
         about: Any
@@ -106,12 +124,29 @@ class TrainingFiles:
         curve = [Estimate(*share) for share in about["curve"]]
         return Saved(arrays.pop("state"), about["steps"], curve, arrays)
 
+    def _is_partial_ours(self, request: object) -> bool:
+        with suppress(InputError):
+            return self._partial_request() in ({}, request)
+        return False
+
     def save(self, course: Course, saved: Saved) -> None:
         about = {"request": request_of(course), "steps": saved.steps, "curve": saved.curve}
         with self._writing():
+            if not self._is_partial_ours(about["request"]):
+                raise InputError(
+                    f"another file has come to be at {str(self._partial)!r}, and would be lost: "
+                    "move it, and run the same command again"
+                )
             write_atomically(self._partial, packed(about, {"state": saved.state, **saved.best}))
 
     def finish(self, weights: Weights) -> None:
+        """The checkpoint goes only once the weights are on the disk."""
         with self._writing():
+            if os.path.lexists(self._path):
+                raise InputError(
+                    "another file has come to be there, and would be lost: move it, and run the "
+                    "same command to finish the training"
+                )
             write_atomically(self._path, packed(weights.about.model_dump(), weights.tables))
-            self._partial.unlink(missing_ok=True)
+            if self._is_partial_ours(weights.about.result["request"]):
+                self._partial.unlink(missing_ok=True)

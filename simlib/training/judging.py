@@ -13,6 +13,7 @@ from simlib.training.learner import Course
 
 # Each use has deals of its own: (the first unit, its share of the course's hands).
 ROUND, FINALISTS, VERDICT = (2**41, 0.03), (2**42, 0.1), (2**43, 0.25)
+SECOND_VERDICT = (2**45, VERDICT[1])
 _FEWEST = 30
 _PILOT = range(2**44, 2**44 + 4)
 

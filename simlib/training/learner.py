@@ -50,6 +50,7 @@ class Course:
     self_play: bool
     hands: int
     seed: int
+    minutes: float | None = None  # if `hands` is what fills that time
 
     def units(self, number: int) -> range:
         """Those of one round, from 0."""

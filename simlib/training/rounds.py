@@ -17,7 +17,7 @@ from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategySpec, read_strategy
 from simlib.strategies.trained import About, Tables, Weights, teacher_of
 from simlib.training.files import Saved, TrainingFiles
-from simlib.training.judging import FINALISTS, ROUND, VERDICT, Judge
+from simlib.training.judging import FINALISTS, ROUND, SECOND_VERDICT, VERDICT, Judge
 from simlib.training.learner import ROUNDS, Course, Learner
 
 _MARGINS = (0.0, 0.03, 0.1)  # by which a move must beat the teacher's; the first is for the rounds
@@ -39,6 +39,15 @@ def hands_in(minutes: float, course: Course, pool: Pool) -> int:
         units = math.ceil(units * min(8, 1.2 * _TIMED_SECONDS / seconds))
     hands = 60 * minutes / _JUDGING * units * HANDS_A_UNIT / seconds
     return max(int(float(f"{hands:.1e}")), HANDS_A_UNIT * ROUNDS)
+
+
+def _gain(course: Course, table: pd.DataFrame) -> Estimate:
+    """In the share of matches, over the teacher. Their shared deals only make it cautious."""
+    rows = table.query("metric == 'win_share'")[["value", "low", "high"]].to_numpy()
+    own, *teachers = (Estimate(*row) for row in rows.tolist())
+    start = teachers[0] if teachers else Estimate(*[1 / course.setup.sides] * 3)
+    gain, half = own.value - start.value, math.hypot(own.half_width, start.half_width)
+    return Estimate(gain, gain - half, gain + half)
 
 
 class Training:
@@ -84,22 +93,26 @@ class Training:
             )
         return saved
 
+    def _as_teacher(self) -> Weights:
+        tables = self._learner.tables
+        return self._weights({name: 0 * abs(tables[name]) for name in tables}, None)
+
     def _chosen(self, saved: Saved) -> tuple[Weights, int]:
         """With its round. The best-looking round was also the luckiest, so they meet again."""
         values, last = [value for value, _, _ in saved.curve], self._learner.tables
         rounds = {values.index(max(values[1:]), 1): saved.best, ROUNDS: last}
-        finalists = [(self._weights({name: 0 * abs(last[name]) for name in last}, None), 0)]
+        finalists = [(self._as_teacher(), 0)]
         finalists += [
             (self._weights(rounds[at], margin), at) for at in rounds for margin in _MARGINS
         ]
         return max(finalists, key=lambda finalist: self._measure(finalist[0], FINALISTS).value)
 
-    def _verdict_table(self, weights: Weights) -> pd.DataFrame:
+    def _verdict_table(self, weights: Weights, use: tuple[int, float]) -> pd.DataFrame:
         course, rows = self._course, []
         specs = [StrategySpec(weights.name, label=weights.name, weights=weights)]
         for spec in specs if course.opponent == self._teacher else [*specs, self._teacher]:
             for metric, in_match in (("win_share", True), ("score_difference", False)):
-                figure = self._judge.measure(spec, VERDICT, in_match)
+                figure = self._judge.measure(spec, use, in_match)
                 rows.append((spec.label, course.opponent.label, metric, *figure))
         return pd.DataFrame(rows, columns=["strategy", "against", "metric", "value", "low", "high"])
 
@@ -114,10 +127,17 @@ class Training:
             saved = self._rounds(saved, advance)
         say("choosing among the best rounds, and measuring the choice on fresh deals")
         weights, number = self._chosen(saved)
+        table, rejected = self._verdict_table(weights, VERDICT), 0
+        if number and _gain(course, table).side_of(0) < 0:
+            weights, number, rejected = self._as_teacher(), 0, number
+            # The deals that decided for the teacher would flatter it.
+            table = self._verdict_table(weights, SECOND_VERDICT)
         rows = [(at, at * a_round * HANDS_A_UNIT, *share) for at, share in enumerate(saved.curve)]
         return weights, {
-            "table": self._verdict_table(weights),
+            "table": table,
+            "gain": _gain(course, table) if number else Estimate(0.0, 0.0, 0.0),
             "curve": pd.DataFrame(rows, columns=["round", "hands", "value", "low", "high"]),
             "round": number,
+            "rejected_round": rejected,
             "matches": len(self._judge.deals(VERDICT)) * course.setup.sides,
         }

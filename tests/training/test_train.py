@@ -1,15 +1,18 @@
 """`train` on Kuhn poker, where the best reply is known."""
 
 import shlex
+import sys
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import simlib
-from simlib.strategies.weights_file import read_weights
+from simlib.strategies.weights_file import packed, read_weights
 from simlib.training.files import TrainingFiles
+from simlib.training.rounds import Training
 from tests import cli
+from tests.disk import watch_syncs
 
 pytestmark = [pytest.mark.slow, pytest.mark.parametrize("game", ["kuhn"], indirect=True)]
 # Against random play, the best responses win this much in the two seats together (OpenSpiel's
@@ -86,7 +89,7 @@ def test_it_resumes_to_the_same_weights(game, monkeypatch):
         train(game)
     with pytest.raises(simlib.InputError, match=r"partial' holds training with seed 1, not 2"):
         train(game, seed=2)
-    resumed = train(game, hands=None, seed=None)
+    resumed = train(game, seed=None)
     assert rounds == list(range(1, 11)) and same_weights("unbroken.npz", "mine.npz")
     pd.testing.assert_frame_equal(resumed.curve, unbroken.curve)
     assert repr(train(game)) == repr(resumed) and len(rounds) == 10
@@ -124,3 +127,120 @@ def test_a_recipe_trains(game):
     table = simlib.batch("recipe.toml", out="out").table
     assert table["value"].tolist() == train(game).table["value"].tolist()
     assert same_weights("mine.npz", Path("out", table["folder"][0], "kuhn-20000.npz"))
+
+
+def contents():
+    return {path: path.read_bytes() for path in Path().iterdir()}
+
+
+@pytest.fixture
+def quick(monkeypatch):
+    """Any number of minutes is 320 hands."""
+    monkeypatch.setattr("simlib.lab.train.hands_in", lambda *arguments: 320)
+
+
+def cut_short(monkeypatch, game, **changes):
+    save = TrainingFiles.save
+
+    def interrupted(*arguments):
+        save(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(TrainingFiles, "save", interrupted)
+        train(game, **changes)
+
+
+@pytest.mark.parametrize("is_finished", [True, False])
+@pytest.mark.parametrize("trial", [{"hands": 320}, {"hands": None, "minutes": 0.1}])
+def test_a_trial_is_never_taken_for_a_longer_training(game, quick, monkeypatch, trial, is_finished):
+    if is_finished:
+        train(game, **trial)
+    else:
+        cut_short(monkeypatch, game, **trial)
+    before = contents()
+    for minutes, asked in ((60, 60), (None, 10)):
+        with pytest.raises(simlib.InputError, match=f"(320|0.1), not minutes {asked}.*be lost"):
+            train(game, hands=None, minutes=minutes, seed=None)
+    assert contents() == before
+    again = train(game, **trial, seed=None)
+    assert (again.n, again.seed) == (320, 1)
+    assert repr(train(game, **trial)) == repr(train(game, hands=320)) == repr(again)
+
+
+def test_a_file_that_does_not_say_its_minutes_is_not_taken_for_any(game, quick):
+    """As those of 0.2.0 do not."""
+    train(game, hands=None, minutes=0.1)
+    weights = read_weights("mine.npz")
+    about = weights.about.model_dump()
+    del about["result"]["request"]["minutes"]
+    Path("mine.npz").write_bytes(packed(about, weights.tables))
+    with pytest.raises(simlib.InputError, match="with hands 320, not minutes 60"):
+        train(game, hands=None, minutes=60)
+
+
+@pytest.mark.parametrize("length", ["", "minutes = 1"])
+def test_a_recipe_resumes_its_timed_training(game, quick, monkeypatch, length):
+    Path("recipe.toml").write_text(f'[[run]]\ncommand = "train"\ngame = "kuhn"\n{length}')
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(TrainingFiles, "finish", lambda *arguments: 1 / 0)
+        simlib.batch("recipe.toml", out="out")
+    monkeypatch.setattr(TrainingFiles, "save", lambda *arguments: pytest.fail("it began again"))
+    assert set(simlib.batch("recipe.toml", out="out").table["n"]) == {320}
+
+
+@pytest.mark.parametrize("against", [None, "random"])
+def test_a_network_that_proves_worse_gives_way_to_its_teacher(game, monkeypatch, against):
+    choose = Training._chosen
+
+    def unlucky(training, saved):
+        """One that prefers the moves which it has learnt to be worst."""
+        tables = dict(choose(training, saved)[0].tables)
+        tables |= {name: -tables[name] for name in ("output", "direct")}
+        return training._weights(tables, 0.0), 7
+
+    monkeypatch.setattr(Training, "_chosen", unlucky)
+    result = train(game, against=against)
+    assert (result.verdict, result.round) == ("undecided", 0)
+    assert "Round 7 looked best, but did worse than greedy" in repr(result)
+    assert read_weights("mine.npz").is_its_teacher and lead(game, "mine.npz", "greedy").value == 0
+    leads = result.table.query("metric == 'score_difference'")["value"].tolist()
+    assert leads[0] == (leads[1] if against else 0)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it cannot sync a folder")
+def test_the_weights_are_on_the_disk_before_the_checkpoint_goes(game, monkeypatch):
+    is_synced, unlink, found = watch_syncs(monkeypatch), Path.unlink, []
+    out = Path("new", "mine.npz")
+
+    def watched(path, **options):
+        if path.suffix == ".partial":
+            found.append(is_synced(out) and is_synced(out.parent))
+        unlink(path, **options)
+
+    monkeypatch.setattr(Path, "unlink", watched)
+    train(game, out, hands=320)
+    assert found == [True]
+
+
+@pytest.mark.parametrize("name", [".mine.npz.lock", "mine.npz.partial"])
+def test_a_users_file_beside_the_weights_is_kept(game, name):
+    Path(name).write_text("mine")
+    with pytest.raises(simlib.InputError, match=name):
+        train(game, hands=320)
+    assert contents() == {Path(name): b"mine"}
+
+
+@pytest.mark.parametrize("name", ["mine.npz", "mine.npz.partial"])
+def test_a_file_that_comes_during_training_is_kept(game, monkeypatch, name):
+    rounds = Training._rounds
+
+    def meanwhile(*arguments):
+        Path(name).write_text("mine")
+        return rounds(*arguments)
+
+    with monkeypatch.context() as patch, pytest.raises(simlib.InputError, match="would be lost"):
+        patch.setattr(Training, "_rounds", meanwhile)
+        train(game, hands=320)
+    assert Path(name).rename("moved").read_text() == "mine"
+    assert train(game, hands=320).n == 320
