@@ -42,8 +42,6 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
     """Every cell as text, with `low` and `high` folded into the estimate before them."""
     shown = {name: [plain(cell) for cell in table[name].tolist()] for name in table}
     names = list(table.columns)
-    if "show" in shown:
-        shown["show"] = [f"{points:z.2f}" for points in table["show"]]
     for place, name in enumerate(names[1:-1], 1):
         if str(name).endswith("low") and names[place + 1] == name.removesuffix("low") + "high":
             value, low, high = names[place - 1 : place + 2]

@@ -34,6 +34,8 @@ class Ranking(Result):
 
     def _shown(self) -> pd.DataFrame:
         shown = super()._shown()
+        if "show" in shown:
+            shown["show"] = [f"{points:z.2f}" for points in self.table["show"]]
         if "win" in shown:
             shown["win"] = [_percent(*row) for row in self.table[_WINS].itertuples(index=False)]
         if len(shown) <= _MOST_ROWS:

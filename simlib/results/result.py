@@ -56,7 +56,11 @@ class Result:
 
     def to_json(self) -> str:
         """One strict JSON object: the table's `rows`, and the further keys."""
-        return json.dumps(strict({**self._keys, "rows": self.table}), indent=1, allow_nan=False)
+        entries = {**self._keys, "rows": self._for_json()}
+        return json.dumps(strict(entries), indent=1, allow_nan=False)
+
+    def _for_json(self) -> pd.DataFrame:
+        return self.table
 
     def to_csv(self) -> str:
         """The table. Text that a spreadsheet would run as a formula gets a leading apostrophe."""

@@ -1,7 +1,8 @@
 """The result of `what_if`: its rows, summed up by move or by the user's own key."""
 
+import math
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,8 +36,34 @@ class Question(NamedTuple):
     seed: int
 
 
+def _column_names(names: Sequence[object], taken: Iterable[str]) -> list[str]:
+    """Each key's name as text. One that is taken gains underscores until it is free."""
+    texts, used = [str(name) for name in names], set(taken)
+    columns = []
+    for text in texts:
+        column = text
+        while column in used or (column != text and column in texts):
+            column += "_"
+        used.add(column)
+        columns.append(column)
+    return columns
+
+
+def _categories(column: Sequence[object]) -> pd.Categorical:
+    """Of the values' own type, unless that would round one of them."""
+    values = pd.Categorical(pd.Series(column, dtype=object))
+    typed = values.categories.infer_objects()
+    return values.rename_categories(typed) if list(typed) == list(values.categories) else values
+
+
+def _key_text(value: object) -> str:
+    """In full, since a key names a group and measures nothing."""
+    return str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
+
+
 def _key_columns(keys: list[Any], taken: Sequence[str]) -> pd.DataFrame:
     """A dict's items and a tuple's parts each get a column. None is in no group."""
+    keys = [None if isinstance(key, Mapping | tuple) and not key else key for key in keys]
     first = next((key for key in keys if key is not None), None)
     names: list[Any] = ["key"]
     if isinstance(first, Mapping):
@@ -44,21 +71,18 @@ def _key_columns(keys: list[Any], taken: Sequence[str]) -> pd.DataFrame:
     elif isinstance(first, tuple):
         names = [f"key_{place + 1}" for place in range(len(first))]
     kind = Mapping if isinstance(first, Mapping) else tuple if isinstance(first, tuple) else None
-    if clash := {*names} & {*taken, *_SUMS}:
-        raise InputError(f"by(view, move) gave the key {clash.pop()!r}, which is already a column")
     try:
         if kind and any(len(key) != len(names) or not isinstance(key, kind) for key in keys if key):
             raise TypeError("they differ in shape")
         parts = names if kind is Mapping else range(len(names))
         columns = [[key[at] if key else None for key in keys] for at in parts] if kind else [keys]
-        values = [pd.Categorical(pd.Series(column, dtype=object)) for column in columns]
+        values = [_categories(column) for column in columns]
     except (TypeError, KeyError) as error:
         raise InputError(
             "by(view, move) must give a text or a number, or always the same kind of tuple or "
             f"dict of them, like {first!r}: {error}"
         ) from None
-    typed = [one.rename_categories(one.categories.infer_objects()) for one in values]
-    return pd.DataFrame(dict(zip(map(str, names), typed, strict=True)))
+    return pd.DataFrame(dict(zip(_column_names(names, [*taken, *_SUMS]), values, strict=True)))
 
 
 def _rows(question: Question, tried: Sequence[Tried]) -> tuple[pd.DataFrame, list[str]]:
@@ -133,23 +157,45 @@ class WhatIfResult(Result):
     def _commonest(self) -> pd.DataFrame:
         return self.table.loc[self.table["n"].nlargest(_SHOWN).index.sort_values()]
 
+    def _key_texts(self, table: pd.DataFrame) -> pd.DataFrame:
+        return pd.DataFrame({key: list(map(_key_text, table[key].tolist())) for key in self._by})
+
+    def _heat_map(self) -> Chart:
+        """Keys go in the order of their categories, since values of mixed types do not sort."""
+        down, across = (
+            pd.Categorical(
+                self.table[key], self.rows[key].cat.categories
+            ).remove_unused_categories()
+            for key in self._by
+        )
+        grid = np.full((len(down.categories), len(across.categories)), np.nan)
+        grid[down.codes, across.codes] = self.table["value"]
+        rows, columns = (list(map(_key_text, side.categories)) for side in (down, across))
+        return Heatmap(self._title, rows, columns, grid, self._by[0], self._by[1], self._what)
+
     def _picture(self) -> Chart:
         table, keys = self.table, self._by
         if not len(table):
             raise InputError("there is nothing to plot: no such decision was met")
         if len(keys) == 2 and table[keys].nunique().max() <= _LONGEST_SIDE:
-            grid = table.pivot(index=keys[0], columns=keys[1], values="value")
-            return Heatmap(
-                self._title, grid.index, grid.columns, grid, keys[0], keys[1], self._what
-            )
+            return self._heat_map()
         some = self._commonest()
-        labels = some[keys].astype(str).agg(", ".join, axis=1)
+        labels = self._key_texts(some).agg(", ".join, axis=1)
         gains = Series("gain", some["gain"], some["gain_low"], some["gain_high"])
         title = self._title + (f", the {_SHOWN} commonest" if len(table) > _SHOWN else "")
         return Dots(title, labels, gains, f"{self._what}, beyond the strategy's own choice", 0)
 
     def _shown(self) -> pd.DataFrame:
-        return readable(self._commonest())
+        some = self._commonest()
+        return self._key_texts(some).join(readable(some[list(_SUMS)]))
+
+    def _for_json(self) -> pd.DataFrame:
+        """JSON has no infinity, and null would not say which group it was."""
+        table = self.table.copy()
+        for key in self._by:
+            cells = [str(one) if one in (math.inf, -math.inf) else one for one in table[key]]
+            table[key] = pd.Series(cells, dtype=object)
+        return table
 
     def __repr__(self) -> str:
         width = shutil.get_terminal_size().columns

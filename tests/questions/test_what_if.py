@@ -1,5 +1,11 @@
 """`what_if` against tables that are played by hand, and against `simulate` and `advise`."""
 
+import csv
+import html
+import io
+import json
+import math
+import re
 from itertools import combinations
 
 import numpy as np
@@ -129,7 +135,6 @@ def test_intervals_cover_when_a_hand_has_several_decisions():
         ({"where": lambda view: view["hidden"]}, "KeyError: 'hidden', at step 2 of hand 0"),
         ({"by": lambda view, move: [1]}, "must give a text or a number"),
         ({"by": lambda view, move: tuple(move)}, "the same kind"),
-        ({"by": lambda view, move: {"score": 1}}, "already a column"),
         ({"hands": 1e12}, "GB is free"),
         ({"strategies": lambda public, private, moves, mind: 127}, "illegal move 127"),
     ],
@@ -151,3 +156,68 @@ def test_the_command_line_and_a_recipe_agree(tmp_path):
     )
     gains = simlib.batch(recipe, out=tmp_path / "out").table.query("metric == 'gain'")
     assert gains["value"].tolist() == [row["gain"] for row in printed["rows"]]
+
+
+SUMS = ["n", "chosen", "value", "low", "high", "gain", "gain_low", "gain_high"]
+TAKEN = [*SUMS, "move", "hand", "score", "outcome"]
+FREE = ["show", "cards", "x_low", "win", "probability", "table", "index", "", "<a> $b^$", 3, (1, 2)]
+
+
+def by_five(key_for):
+    return discards(hands=12, by=lambda view, move: key_for(int("5" in move)))
+
+
+def assert_shown(found, texts):
+    """Each group's keys begin its row in print and in HTML, and the other forms can be made."""
+    lines = repr(found).split("\n\n")[1].splitlines()[1:]
+    assert [line.split()[: len(texts[0])] for line in lines] == texts
+    rows = found._repr_html_().split("<tr>")[1:]
+    cells = [[html.unescape(cell) for cell in re.findall("<td>(.*)</td>", row)] for row in rows]
+    assert [row[: len(texts[0])] for row in cells] == texts
+    assert all(len(row) == len(texts[0]) + 4 for row in cells)
+    found.plot().savefig(io.BytesIO(), format="png", dpi=20)
+
+
+@pytest.mark.parametrize("name", TAKEN + FREE)
+def test_any_name_does_for_a_key(name):
+    column, usual = f"{name}_" if name in TAKEN else str(name), by_five(int)
+    for values in (["high", "low"], [0.123456789, 12345.678], [False, True]):
+        found = by_five(lambda five, values=values: {name: values[five]})
+        assert list(found.table) == [column, *SUMS] and found.table[column].tolist() == values
+        pd.testing.assert_frame_equal(found.table[SUMS], usual.table[SUMS])
+        pd.testing.assert_frame_equal(found.rows.iloc[:, :-1], usual.rows.iloc[:, :-1])
+        assert [row[column] for row in json.loads(found.to_json())["rows"]] == values
+        written = [row[column] for row in csv.DictReader(io.StringIO(found.to_csv()))]
+        assert written == list(map(str, values))
+        assert_shown(found, [[str(value).lower()] for value in values])
+
+
+@pytest.mark.parametrize(
+    ("names", "columns"),
+    [
+        (["x", "x_low", "x_high"], ["x", "x_low", "x_high"]),
+        (["value", "low", "high"], ["value_", "low_", "high_"]),
+        (["n", "n_"], ["n__", "n_"]),
+        ([1, "1"], ["1", "1_"]),
+        (["$a^$", "show"], ["$a^$", "show"]),
+    ],
+)
+def test_keys_that_look_like_an_interval_or_each_other_stay_apart(names, columns):
+    found = by_five(lambda five: {name: 2020 + five + at for at, name in enumerate(names)})
+    assert list(found.table) == columns + SUMS
+    assert_shown(found, [[str(2020 + five + at) for at in range(len(names))] for five in (0, 1)])
+
+
+@pytest.mark.parametrize(
+    "values", [["none", 1], [0.5, 2**60 + 1], [1.5, math.inf], [("a",), ("b",)], ["$a^$", "<b>"]]
+)
+def test_a_keys_values_are_kept_whole(values):
+    found = by_five(lambda five: {"mine": values[five], "same": "x"})
+    assert {*found.table["mine"].tolist()} == {*values}
+    assert_shown(found, [[str(value), "x"] for value in found.table["mine"]])
+    assert None not in [row["mine"] for row in json.loads(found.to_json())["rows"]]
+
+
+def test_an_empty_key_is_in_no_group():
+    assert by_five(lambda five: {"five": True} if five else {}).table["five"].tolist() == [True]
+    assert by_five(lambda five: {}).table.empty
