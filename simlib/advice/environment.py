@@ -1,24 +1,43 @@
 """A `Table` behind PettingZoo's interface for games in which the agents take turns."""
 
 import operator
+import pickle
+from copy import deepcopy
+from hashlib import sha256
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
+from simlib.advice.pickling import pickle_of
 from simlib.advice.table import Table
 from simlib.core.facts import Outcome
 from simlib.core.setup import Setup
 from simlib.core.state import Ending
-from simlib.engine.encoder import view_encoder
+from simlib.engine.encoder import Encoder, view_encoder
 from simlib.engine.move_words import matched, names_of, words_of
 from simlib.engine.stepper import Stepper
 from simlib.inputs.arguments import read_seed
-from simlib.inputs.errors import InputError, either
+from simlib.inputs.errors import InputError, about, either
+from simlib.inputs.numbers import LARGEST
 
 ACTIONS = 128
 RENDER_MODES = ("ansi", "human")
+_ENGINE_SEEDS = 2**63
+
+
+def _engine_seed(seed: Any) -> int:
+    """Any whole number from 0 up. One too wide for the engine is hashed, so every bit counts."""
+    if isinstance(seed, bool) or not isinstance(seed, int | np.integer):
+        return read_seed(seed)
+    if (number := int(seed)) < 0:
+        with about("seed"):
+            raise InputError(f"seed must be a whole number from 0 up, not {seed!r}")
+    if number < _ENGINE_SEEDS:
+        return number
+    hashed = int.from_bytes(sha256(b"%x" % number).digest())
+    return LARGEST + 1 + hashed % (_ENGINE_SEEDS - LARGEST - 1)  # never a seed of `simulate`
 
 
 class Environment(AECEnv):
@@ -27,7 +46,8 @@ class Environment(AECEnv):
     def __init__(self, setup: Setup, in_match: bool, render_mode: str | None) -> None:
         super().__init__()
         self._setup, self._in_match, self.render_mode = setup, in_match, render_mode
-        self._encoder, self._seed, self._episode = view_encoder(setup.game), read_seed(None), -1
+        self._seed = read_seed(None)
+        self._episode = -1
         self.metadata = {
             "name": f"simlib_{setup.game.name}_v0",
             "render_modes": list(RENDER_MODES),
@@ -43,6 +63,23 @@ class Environment(AECEnv):
             )
             for agent in self.possible_agents
         }
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Environment":
+        memo[id(self._setup)] = self._setup  # it never changes
+        other: Any = object.__new__(type(self))
+        memo[id(self)] = other
+        other.__dict__.update(deepcopy(vars(self), memo))
+        return other
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_setup": pickle_of(self._setup)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state, _setup=pickle.loads(state["_setup"]))
+
+    @property
+    def _encoder(self) -> Encoder:
+        return view_encoder(self._setup.game)
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -61,7 +98,7 @@ class Environment(AECEnv):
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
-            self._seed, self._episode = read_seed(seed), -1
+            self._seed, self._episode = _engine_seed(seed), -1
         self._episode += 1
         self._table = Table._dealt(self._setup, self._seed, self._episode, self._in_match)
         self.agents = list(self.possible_agents)

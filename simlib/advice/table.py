@@ -1,11 +1,13 @@
 """A hand or match that Python steps through, and that remembers how it went."""
 
+import pickle
 import textwrap
 from collections.abc import Hashable
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from simlib.advice.pickling import pickle_of
 from simlib.advice.plain_view import plain_view
 from simlib.core.game import Game
 from simlib.core.journal import MOST_MOVES
@@ -187,8 +189,27 @@ class Table:
         """A table that goes its own way from here, with the same cards to come."""
         return copy(self)
 
+    def __copy__(self) -> "Table":
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        return other
+
     def __deepcopy__(self, memo: object) -> "Table":
-        return self.copy()
+        """Unlike `copy`, it keeps to itself what strategies go on to choose."""
+        other = self.copy()
+        *before, other._now = (
+            replace(moment, chosen=dict(moment.chosen)) for moment in (*self._before, self._now)
+        )
+        other._before = tuple(before)
+        other.rules = dict(self.rules)
+        return other
+
+    def __getstate__(self) -> bytes:
+        """Without the strategies, which are read again when they are next asked."""
+        return pickle_of({**vars(self), "_specs": {}})
+
+    def __setstate__(self, state: bytes) -> None:
+        vars(self).update(pickle.loads(state))
 
     def view(self, player: int) -> dict[str, Any]:
         """What a player may see, ready for JSON. Lists in `public` go by seat."""

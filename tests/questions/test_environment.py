@@ -1,5 +1,9 @@
 """The encoder against a slow, obvious one, and the environment against PettingZoo's own tests."""
 
+import pickle
+import subprocess
+import sys
+from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -165,3 +169,98 @@ def test_an_illegal_action_changes_nothing():
         with pytest.raises(simlib.InputError, match=r"it can take \d+ \(discard"):
             env.step(action)
     assert env.render() == before and "Player 0 is to move" in before
+
+
+def play(env, steps):
+    """All that is seen in so many steps of random play, through as many episodes as it takes."""
+    seen = []
+    for _ in range(steps):
+        if not env.agents:
+            env.reset()
+        view, reward, ended, cut, _ = env.last()
+        seen.append((env.agent_selection, view["observation"].tobytes(), reward, env.render()))
+        env.step(None if ended or cut else env.action_of(env.table.choose("random")))
+    return seen
+
+
+def through_pickle(value):
+    return pickle.loads(pickle.dumps(value))
+
+
+copiers = pytest.mark.parametrize("copy_of", [deepcopy, through_pickle])
+
+
+@every_game
+@copiers
+@pytest.mark.parametrize("match", [False, True])
+def test_a_copy_plays_on_alone_and_alike(game, match, copy_of):
+    env = simlib.env(game, SHORT, match=match, render_mode="ansi")
+    other = copy_of(env)
+    env.reset()
+    other.reset()
+    assert other.render() == env.render()
+    env.reset(seed=3)
+    for _ in range(4):
+        other = copy_of(env)
+        assert play(other, 23) == play(env, 23)
+
+
+def test_a_pickle_plays_on_in_another_process():
+    envs = [simlib.env(game, SHORT, match=True, render_mode="ansi") for game in rulebook.GAMES]
+    for env in envs:
+        env.reset(seed=1)
+        play(env, 30)
+    program = (
+        "import pickle, sys; from tests.questions.test_environment import play;"
+        "pickle.dump([play(env, 30) for env in pickle.load(sys.stdin.buffer)], sys.stdout.buffer)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", program], input=pickle.dumps(envs), capture_output=True, check=True
+    )
+    assert pickle.loads(done.stdout) == [play(env, 30) for env in envs]
+
+
+@copiers
+def test_a_copy_of_a_table_keeps_its_past_and_shares_no_future(copy_of):
+    table, untouched = (simlib.table("cribbage", seed=4) for _ in range(2))
+    for one in (table, untouched):
+        one.play(one.choose(lambda public, private, moves, mind: moves[0]))
+    other = copy_of(table)
+    move = other.choose("random")
+    other.play(move)
+    for one in (table, untouched):
+        one.play(move)
+        while not one.over:
+            one.play(one.choose("random"))
+    assert table.record() == untouched.record()
+    other.undo()
+    other.undo()
+    assert other.record() == simlib.table("cribbage", seed=4).record()
+
+
+@pytest.mark.parametrize("game", ["kuhn"], indirect=True)
+def test_a_pickle_of_another_version_of_the_game_is_refused(game):
+    stored, found = pickle.dumps(simlib.table(game)), rulebook.find(game)
+    public = type("Public", (found.layout.public,), {"more": array(3, "More")})
+    simlib.register(replace(found, layout=replace(found.layout, public=public)))
+    with pytest.raises(simlib.InputError, match="another version of kuhn"):
+        pickle.loads(stored)
+
+
+def test_a_seed_may_be_of_any_size():
+    env = simlib.env("cribbage")
+
+    def deal(seed):
+        env.reset(seed=seed)
+        return env.table.transcript()
+
+    for seed in (0, 5, 2**53 - 1):
+        assert (
+            deal(seed) == deal(np.int64(seed)) == simlib.table("cribbage", seed=seed).transcript()
+        )
+    seeds = [high + low for high in (0, 2**53, 2**63, 2**64, 2**127, 10**5000) for low in (0, 5)]
+    assert len(set(map(deal, seeds))) == len(seeds)
+    assert deal(np.uint64(2**64 - 1)) == deal(2**64 - 1)
+    for seed in (-1, 1.5, "many"):
+        with pytest.raises(simlib.InputError, match="seed must be a whole number"):
+            env.reset(seed=seed)
