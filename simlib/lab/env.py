@@ -6,8 +6,10 @@ from typing import Any
 from simlib import rulebook
 from simlib.core.setup import Rules, Setup
 from simlib.inputs.errors import InputError, unknown
+from simlib.results.defaults import with_defaults
 
 
+@with_defaults
 def env(
     game: str,
     rules: Rules = None,

@@ -17,6 +17,7 @@ from simlib.recipes.recipe import Recipe, read_recipe
 from simlib.recipes.task import Task, planned
 from simlib.recipes.tidy import FIGURE, particulars, tidy
 from simlib.reporting.report import prepare, write
+from simlib.results.defaults import with_defaults
 from simlib.results.display import as_csv, readable
 from simlib.results.result import Result
 from simlib.runs.cluster.pool import Scheduler
@@ -113,6 +114,7 @@ def _headlines(table: pd.DataFrame, outcomes: Sequence[FinishedTask]) -> pd.Data
     return _varying(table.loc[shown, columns], "run", *FIGURE[1:])
 
 
+@with_defaults
 def batch(
     recipe: str | PathLike[str],
     *,

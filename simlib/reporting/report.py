@@ -22,6 +22,7 @@ from simlib.reporting.document import Document, Summary
 from simlib.reporting.method import house_rules
 from simlib.reporting.seal import is_as_written
 from simlib.reporting.side_by_side import answered, as_prepared
+from simlib.results.defaults import with_defaults
 from simlib.results.result import Result
 from simlib.runs.progress import say
 from simlib.studies import registry
@@ -143,6 +144,7 @@ def _write_index(folder: Path) -> list[Path]:
     return write(pages.index(sections), folder, "index")
 
 
+@with_defaults
 def report(
     *games: str | Iterable[str],
     out: str | os.PathLike[str] = OUT,
