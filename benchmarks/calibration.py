@@ -20,8 +20,9 @@ from simlib.advice.whereabouts import places_of_cards, whereabouts
 from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.core.state import AnyState
-from simlib.engine.history import History, Witness
+from simlib.engine.history import History
 from simlib.engine.knowledge import Knowledge
+from simlib.engine.observer import Witness
 from simlib.engine.stepper import Stepper
 from simlib.inputs.arguments import EFFORTS
 from simlib.runs.jobs.fork import (

@@ -16,8 +16,9 @@ from simlib.advice.position import setup_in
 from simlib.core import wide
 from simlib.core.packs import STANDARD, TAROT, TRIPLE_TOPPER
 from simlib.core.setup import read_rules
-from simlib.engine.positions import imagined, read_position
+from simlib.engine.positions import read_position
 from simlib.engine.stepper import Stepper
+from simlib.engine.view import imagined
 from simlib.inputs.files import read_text
 from simlib.inputs.numbers import count, whole_number
 from simlib.inputs.toml import TomlDocument, read_document

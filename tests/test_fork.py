@@ -21,8 +21,8 @@ from simlib.core.streams import derive
 from simlib.engine import contract
 from simlib.engine.forking import NO_LINE
 from simlib.engine.hands import pass_the_deal, prepare_deal
-from simlib.engine.positions import View, imagined
 from simlib.engine.stepper import Stepper
+from simlib.engine.view import View, imagined
 from simlib.inputs.errors import StrategyError
 from simlib.rulebook.avinas.state import Phase
 from simlib.runs.jobs.fork import DealtPoints, Forking, ImaginedPoints, play_on

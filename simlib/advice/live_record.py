@@ -15,7 +15,8 @@ from simlib.core.sheet import Sheet
 from simlib.core.state import OVER
 from simlib.engine.clues import UNSEEN
 from simlib.engine.evidence import FittedGuess, step
-from simlib.engine.history import History, Sight, cards_held, cards_seen
+from simlib.engine.history import History, cards_held, cards_seen
+from simlib.engine.observer import Sight
 from simlib.engine.record_format import Entry, read_opening
 from simlib.engine.seat_record import SeatReader
 from simlib.engine.stepper import Stepper
@@ -139,7 +140,8 @@ class LiveRecord:
     def _shows_made_up_card(self, history: History) -> bool:
         made = list(history)[-1:]
         return any(
-            Sight(self.setup.game, self.seat).at_move(one, self._reader.evidence) for one in made
+            Sight(self.setup.game, self.seat).at_move(one, self._reader.evidence.is_pinned)
+            for one in made
         )
 
     def _further_moves(self, one: Possibility, phase: int, usual: set[int]) -> set[int]:

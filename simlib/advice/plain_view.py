@@ -8,8 +8,8 @@ from simlib.advice.wording import hand_of
 from simlib.core import wide
 from simlib.core.records import Record
 from simlib.core.setup import Setup
-from simlib.engine.positions import View
 from simlib.engine.record_format import phase_name
+from simlib.engine.view import View
 
 
 @cache

@@ -12,8 +12,9 @@ from simlib.core.game import Game
 from simlib.core.packs import ranks_alone
 from simlib.core.setup import Rules, Setup, merged, read_rules
 from simlib.core.sheet import Sheet
-from simlib.engine.knowledge import Knowledge, is_record
+from simlib.engine.knowledge import Knowledge
 from simlib.engine.positions import advice_of, read_seat
+from simlib.engine.record_reader import is_record
 from simlib.inputs.errors import InputError, about, either, unknown
 from simlib.inputs.toml import TomlDocument, read_document
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from simlib.core.commentary import Reason, own
 from simlib.core.game import Game
-from simlib.engine.positions import View
+from simlib.engine.view import View
 from simlib.stats.intervals import Estimate
 
 _MOST_TOLD = 2  # beside those that are always told

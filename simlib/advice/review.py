@@ -5,10 +5,12 @@ import pandas as pd
 from simlib.advice.adviser import Adviser
 from simlib.advice.pricing import price
 from simlib.advice.wording import unit_of
-from simlib.engine.history import History, Witness
-from simlib.engine.knowledge import Knowledge, Recorded
-from simlib.engine.positions import View
+from simlib.engine.history import History
+from simlib.engine.knowledge import Knowledge
+from simlib.engine.observer import Witness
+from simlib.engine.record_reader import Recorded
 from simlib.engine.transcript import Transcript, stepper_at_deal
+from simlib.engine.view import View
 from simlib.results.display import estimate
 from simlib.results.replay import Replay
 from simlib.runs.pool import Pool

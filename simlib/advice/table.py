@@ -17,16 +17,16 @@ from simlib.core.streams import mix
 from simlib.engine.history import History
 from simlib.engine.minds import journal_for
 from simlib.engine.move_words import Words, matched, names_of, words_of
-from simlib.engine.positions import View
 from simlib.engine.record_format import record_of
 from simlib.engine.stepper import Stepper
+from simlib.engine.strategy_errors import plain_errors
 from simlib.engine.transcript import Transcript, stepper_at_deal
+from simlib.engine.view import View
 from simlib.inputs.arguments import read_player
 from simlib.inputs.errors import InputError, StrategyError, either
 from simlib.inputs.numbers import whole_number
 from simlib.inputs.text import printable
 from simlib.results.card_faces import with_faces
-from simlib.strategies.adapter import plain_errors
 from simlib.strategies.spec import Named, StrategySpec, read_strategy
 
 _LONGEST_LINE = 1000  # characters

@@ -7,7 +7,7 @@ from simlib.core.game import Game
 from simlib.core.records import new
 from simlib.engine.history import cards_held
 from simlib.engine.knowledge import Knowledge
-from simlib.engine.positions import View
+from simlib.engine.view import View
 
 
 def hand_of(game: Game, view: View) -> list[int]:

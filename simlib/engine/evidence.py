@@ -10,6 +10,7 @@ import numpy as np
 from simlib.core import wide
 from simlib.core.chance import LOG
 from simlib.core.game import Game
+from simlib.core.journal import MOST_MOVES
 from simlib.core.records import clone, new
 from simlib.core.setup import Setup
 from simlib.core.state import MIND, AnyState
@@ -17,8 +18,10 @@ from simlib.engine import contract
 from simlib.engine.clues import (
     ANY_CARD,
     ANY_MOVE,
+    AT_DEAL,
     EVERY,
     NOBODY,
+    NOW,
     PINNED,
     STEP,
     UNSEEN,
@@ -27,9 +30,11 @@ from simlib.engine.clues import (
     play_guess,
 )
 from simlib.engine.fitting import fit
+from simlib.engine.history import History, cards_seen, draws
 from simlib.engine.inferring import WALK, run_chain
 from simlib.engine.loop import CONTROL
-from simlib.engine.positions import View
+from simlib.engine.observer import Witness
+from simlib.engine.view import View
 
 FIT_TRIES = 200_000
 _CHAIN_TRIES = 6_000
@@ -76,6 +81,29 @@ class Evidence:
         clues.owners[: clues.slots] = np.repeat(range(setup.players), sizes)
         clues.movable = clues.unseen = wide.mask_of(setup.pack.cards)
         return cls(setup.game, clues, np.zeros(0, STEP))
+
+    @classmethod
+    def of_observer(cls, observer: Witness) -> "Evidence | None":
+        """For the deals that fit all that a seat has seen. None for a hand that is too long."""
+        drawn = list(draws(None, observer.state).values())
+        if len(observer.steps) > MOST_MOVES or len(drawn) > LOG:
+            return None
+        sampler = cls.before_the_deal(observer.setup, observer.opening, observer.seat)
+        sampler.require(AT_DEAL, observer.view_at_deal, ())
+        for slot, card in observer.seen:
+            sampler.pin(slot, card)
+        sampler.add(
+            [
+                step(seat, [phase], UNSEEN if move is None else move)
+                for seat, phase, move in observer.steps
+            ]
+        )
+        sampler.require(NOW, observer.view, ())
+        # The table knows both: how many cards were drawn, and whether some came round again.
+        sampler.clues.slots = len(drawn)
+        sampler.clues.recycled = len({*drawn}) < len(drawn)
+        sampler.narrow(cards_seen(observer.game, observer.state, observer.seat))
+        return sampler
 
     def copy(self) -> "Evidence":
         return Evidence(self.game, clone(self.clues), self.steps.copy())
@@ -138,6 +166,12 @@ class Evidence:
         state: AnyState = new(self.game.layout.state_dtype)
         contract.bound(self.game, play_guess)(state, fit.clues, fit.guess, self.moves(fit)[:steps])
         return state
+
+    def history(self, setup: Setup, fit: FittedGuess) -> History:
+        """The hand that a guess makes, with made-up cards where the seat saw none."""
+        dealt = self.state_after(fit, 0)
+        dealt.hidden.chance.stacked = fit.clues.slots
+        return History(setup, clone(fit.clues.opening), dealt, tuple(self.moves(fit).tolist()))
 
     def start(self, key: int, last: np.ndarray | None = None) -> FittedGuess | None:
         """Where a chain begins: near its `last` guess, or anywhere."""

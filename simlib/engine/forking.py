@@ -27,8 +27,7 @@ from simlib.engine.hands import (
     record_hand,
     reset_mind,
 )
-from simlib.engine.imagining import imagine_surely
-from simlib.engine.inferring import renew_luck
+from simlib.engine.imagining import imagine_surely, renew_luck
 from simlib.engine.loop import Control, Status, play_hand
 from simlib.engine.rollouts import is_last_hand, outlook, share_of_win
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from simlib.compiler.kernels import kernel
+from simlib.compiler.kernels import inlined, kernel
 from simlib.compiler.memory import copy
 from simlib.core.state import AnyState
 from simlib.core.streams import derive
@@ -27,3 +27,10 @@ def imagine_surely(public: Any, private: Any, key: int, state: AnyState) -> None
         if imagine(public, private, derive(key, attempt), state):
             return
     raise RuntimeError("no deal was found that fits the view")
+
+
+@inlined
+def renew_luck(state: AnyState, key: int) -> None:
+    """Let the cards still to come in an inferred deal come by the stream that `key` names."""
+    chance = state.hidden.chance
+    chance.stacked, chance.key, chance.stream = 0, key, key

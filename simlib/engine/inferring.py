@@ -186,10 +186,3 @@ def run_chain(
         if kept > 0 and rest == 0:
             copy(worlds[kept - 1], current)
     walk.surprise = surprise
-
-
-@inlined
-def renew_luck(state: AnyState, key: int) -> None:
-    """Let the cards still to come in an inferred deal come by the stream that `key` names."""
-    chance = state.hidden.chance
-    chance.stacked, chance.key, chance.stream = 0, key, key

@@ -9,53 +9,19 @@ import numpy as np
 from simlib.core.cards import NO_CARD
 from simlib.core.records import clone
 from simlib.core.setup import Setup
-from simlib.core.sheet import Past, Sheet
+from simlib.core.sheet import Past
 from simlib.core.state import OVER
 from simlib.engine.clues import NOW, UNSEEN
 from simlib.engine.evidence import Evidence, FittedGuess, step
-from simlib.engine.history import History, Witness, cards_held
-from simlib.engine.positions import COMMON_KEYS, View, read_position_and_past, read_seat
-from simlib.engine.record_format import KEYS, read_opening, score_keys
-from simlib.engine.seat_record import has_gaps, read_seat_record
-from simlib.engine.whole_record import read_whole_record
+from simlib.engine.history import cards_held
+from simlib.engine.observer import Witness
+from simlib.engine.positions import read_position_and_past
+from simlib.engine.record_reader import is_record, read_record
+from simlib.engine.view import View
 from simlib.inputs.toml import TomlDocument
 
 _MOVES_A_TURN = 24  # at most, in a first round that is worked out from its end
 _FIRST_ROUND_FITS, _FIRST_ROUND_TRIES, _WEIGHING = 4, 25_000, 400
-
-
-@dataclass(frozen=True)
-class Recorded:
-    """A record that has been read."""
-
-    history: History
-    seat: int | None  # whose it is, if it says
-    is_whole: bool  # otherwise the cards that the seat did not see are made up
-    result: list[int] | None  # the finished hand's points, where the cards do not tell
-
-
-def is_record(setup: Setup, document: TomlDocument) -> bool:
-    advice = setup.game.advice
-    return "moves" in document.entries and (advice is None or "moves" not in advice.position.KEYS)
-
-
-def read_record(setup: Setup, document: TomlDocument) -> Recorded:
-    document.allow([*COMMON_KEYS, *KEYS, *score_keys(setup.game).values(), "hands_played"])
-    meanings = {**(setup.game.advice.position.KEYS if setup.game.advice else {}), **KEYS}
-    sheet = Sheet(document, meanings, "", setup.pack, setup.players, 0, 0)
-    sheet.need("moves")
-    read_seat(sheet)
-    sheet.turn = sheet.number("turn", sheet.seat, 0, setup.players - 1)
-    opening, hands = read_opening(setup, sheet), sheet.items("hands", setup.players)
-    is_seated = any(map(sheet.has, ("seat", "dealer", "hand")))
-    if not is_seated or (hands and all(hands) and not has_gaps(hands) and not sheet.has("hand")):
-        if has_gaps(hands):
-            raise sheet.refuse("hands", "with cards unseen, say whose record this is: give seat")
-        history = read_whole_record(setup, sheet, opening)
-        return Recorded(history, sheet.seat if is_seated else None, True, None)
-    history = read_seat_record(setup, sheet, opening)
-    result = sheet.numbers("result", [0] * setup.players, -(10**6), 10**6)
-    return Recorded(history, sheet.seat, False, result if sheet.has("result") else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +36,7 @@ class Knowledge:
 
     @classmethod
     def of_witness(cls, setup: Setup, witness: Witness) -> "Knowledge":
-        return cls(setup, witness.view, witness.evidence(), is_recorded=True)
+        return cls(setup, witness.view, Evidence.of_observer(witness), is_recorded=True)
 
     @classmethod
     def read(cls, setup: Setup, document: TomlDocument) -> "Knowledge":
@@ -152,7 +118,7 @@ class Knowledge:
         for key in range(_FIRST_ROUND_FITS):
             if not (fit := loose.fit(key, tries=_FIRST_ROUND_TRIES * int(public.turns))):
                 continue
-            history, clues = History.of_fit(setup, loose, fit), clone(fit.clues)
+            history, clues = loose.history(setup, fit), clone(fit.clues)
             clues.open_ended = False
             evidence = Evidence(setup.game, clues, loose.steps[:0], fit.guess)
             for before, move, _ in history:

@@ -16,8 +16,7 @@ from simlib.core.setup import Setup
 from simlib.core.state import MIND, AnyState
 from simlib.core.streams import derive, pick
 from simlib.engine import contract
-from simlib.engine.imagining import imagine_surely
-from simlib.engine.inferring import renew_luck
+from simlib.engine.imagining import imagine_surely, renew_luck
 
 _STACKING = -100  # the stream under a hand's key that stacks its pack
 

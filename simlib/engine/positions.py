@@ -1,42 +1,19 @@
 """From a position as written to the view of one seat."""
 
-from typing import Any, NamedTuple
-
 from simlib.core.game import Advice, Game
-from simlib.core.records import clone, new
 from simlib.core.setup import Setup
 from simlib.core.sheet import Past, Sheet
-from simlib.core.state import AnyState
-from simlib.engine import contract
-from simlib.engine.imagining import imagine
+from simlib.engine.view import View, imagined
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
 
 COMMON_KEYS = ("game", "players", "rules", "seat", "dealer", "turn")
 
 
-class View(NamedTuple):
-    public: Any
-    private: Any
-
-    @classmethod
-    def of(cls, state: AnyState, seat: int) -> "View":
-        return cls(clone(state.public), clone(state.private[seat]))
-
-    def tobytes(self) -> bytes:
-        return bytes(self.public.tobytes() + self.private.tobytes())
-
-
 def advice_of(game: Game) -> Advice:
     if game.advice is None:
         raise InputError(f"{game.name} has no reader of positions")
     return game.advice
-
-
-def imagined(game: Game, view: View, key: int) -> Any | None:
-    """A whole state that fits `view`, if the deal that `key` names does."""
-    state = new(game.layout.state_dtype)
-    return state if contract.bound(game, imagine)(*view, key, state) else None
 
 
 def read_seat(sheet: Sheet) -> None:

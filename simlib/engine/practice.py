@@ -29,8 +29,7 @@ from simlib.engine.hands import (
     prepare_deal,
     reset_mind,
 )
-from simlib.engine.imagining import imagine
-from simlib.engine.inferring import renew_luck
+from simlib.engine.imagining import imagine, renew_luck
 from simlib.engine.loop import Control, Status
 from simlib.engine.network import (
     NETWORK,

@@ -11,8 +11,9 @@ from simlib.core.game import Game
 from simlib.core.setup import Setup, changed_rules
 from simlib.core.sheet import Sheet
 from simlib.core.state import OVER
-from simlib.engine.history import History, Witness, cards_held, cards_seen, draws
+from simlib.engine.history import History, cards_held, cards_seen, draws
 from simlib.engine.move_words import UNSEEN_CARD, Words, as_line, with_card_unseen, words_of
+from simlib.engine.observer import Witness
 
 KEYS = {
     "hand": "Your cards, as they were dealt",

@@ -24,8 +24,7 @@ from simlib.core.wide import Wide
 from simlib.engine import contract
 from simlib.engine.answers import ANSWERS
 from simlib.engine.hands import ask, reset_mind
-from simlib.engine.imagining import imagine
-from simlib.engine.inferring import renew_luck
+from simlib.engine.imagining import imagine, renew_luck
 from simlib.engine.rollouts import LINEUP, outlook, roll_out
 
 CLEARLY_BETTER = 1.0  # in standard errors

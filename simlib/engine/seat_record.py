@@ -19,10 +19,11 @@ from simlib.core.sheet import Sheet
 from simlib.core.state import OVER, AnyState
 from simlib.engine.clues import AT_DEAL, NOW, UNSEEN
 from simlib.engine.evidence import FIT_TRIES, Evidence, FittedGuess, step
-from simlib.engine.history import History, MadeMove, Sight, after_move, cards_held
+from simlib.engine.history import History, MadeMove, after_move, cards_held
 from simlib.engine.move_words import UNSEEN_CARD, Match, Words, matched, names_of, words_of
-from simlib.engine.positions import View
+from simlib.engine.observer import Sight
 from simlib.engine.record_format import Entry, Remarked, entries_of, read_phase
+from simlib.engine.view import View
 from simlib.inputs.errors import InputError, either
 
 _MOST_MOVES = 5000
@@ -71,7 +72,7 @@ class SeatReader:
         return self.fit.state
 
     def history(self, fit: FittedGuess | None = None) -> History:
-        return History.of_fit(self.setup, self.evidence, fit or self.fit)
+        return self.evidence.history(self.setup, fit or self.fit)
 
     def _pin_hands(self) -> None:
         sheet, sizes = self.sheet, self.game.hand_sizes(self.setup.rules, self.setup.players)
@@ -142,7 +143,7 @@ class SeatReader:
         if len(self.evidence.steps) <= back:
             return
         made = self.made(back)
-        shown = self.sight.at_move(made, self.evidence)
+        shown = self.sight.at_move(made, self.evidence.is_pinned)
         if surely and made.before.public.turn != self.seat:
             face_up = wide.members(made.after.public.face_up)
             shown = {slot: card for slot, card in shown.items() if card in face_up}

@@ -10,8 +10,9 @@ from simlib.core.game import who
 from simlib.core.packs import Pack
 from simlib.core.records import clone
 from simlib.core.state import OVER, Ending
-from simlib.engine.history import History, MadeMove, Witness, cards_seen, draws
+from simlib.engine.history import History, MadeMove, cards_seen, draws
 from simlib.engine.move_words import with_card_unseen
+from simlib.engine.observer import Witness
 from simlib.engine.stepper import Stepper
 
 _VERDICTS = {Outcome.WIN: "wins", Outcome.TIE: "ties"}

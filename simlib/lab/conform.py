@@ -13,9 +13,9 @@ from simlib.core import wide
 from simlib.core.game import Game
 from simlib.core.records import Record, clone
 from simlib.core.setup import Setup
-from simlib.engine.positions import View, imagined
 from simlib.engine.stepper import Stepper
 from simlib.engine.transcript import transcribe
+from simlib.engine.view import View, imagined
 from simlib.inputs.errors import InputError
 from simlib.results.result import Result
 from simlib.strategies.spec import policies, read_strategy

@@ -9,7 +9,7 @@ from simlib.advice.adviser import read_policy
 from simlib.advice.position import Position, refuse_file, setup_in
 from simlib.advice.review import review
 from simlib.core.setup import Rules
-from simlib.engine.knowledge import read_record
+from simlib.engine.record_reader import read_record
 from simlib.inputs.arguments import EFFORTS, read_effort, read_player, read_seed
 from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import whole_number

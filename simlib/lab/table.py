@@ -11,10 +11,12 @@ from simlib.core.setup import Rules, Setup
 from simlib.core.state import OVER
 from simlib.core.streams import derive
 from simlib.engine.hands import hand_key
-from simlib.engine.history import History, Witness
-from simlib.engine.knowledge import Knowledge, is_record, read_record
-from simlib.engine.positions import imagined
+from simlib.engine.history import History
+from simlib.engine.knowledge import Knowledge
+from simlib.engine.observer import Witness
+from simlib.engine.record_reader import is_record, read_record
 from simlib.engine.stepper import Stepper
+from simlib.engine.view import imagined
 from simlib.inputs.arguments import read_seed
 from simlib.inputs.errors import InputError, either
 from simlib.inputs.toml import TomlDocument, read_document
@@ -31,7 +33,7 @@ def _inferred(knowledge: Knowledge, key: int) -> History | None:
     if evidence is None or (start := evidence.start(key)) is None:
         return None
     evidence.walk(start, minds, key, full_warming(evidence))
-    return History.of_fit(setup, evidence, start)
+    return evidence.history(setup, start)
 
 
 def _taken_up(

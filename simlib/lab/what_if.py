@@ -10,7 +10,7 @@ from simlib.advice.plain_view import plain_view
 from simlib.core import wide
 from simlib.core.game import Game
 from simlib.core.setup import Rules, Setup
-from simlib.engine.positions import View
+from simlib.engine.view import View
 from simlib.inputs.arguments import Count, read_length, read_seed
 from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import whole_number

@@ -23,13 +23,13 @@ from simlib.engine.knowledge import Knowledge
 from simlib.engine.loop import DEALT, Status, play_units
 from simlib.engine.minds import journal_for
 from simlib.engine.stepper import Stepper
+from simlib.engine.strategy_errors import plain_errors
 from simlib.inputs.errors import InputError, StrategyError, about
 from simlib.inputs.numbers import whole_number
 from simlib.inputs.toml import TomlDocument
 from simlib.runs.chains import by_chain, units_of_chain
 from simlib.runs.move_rows import MoveBuffer, row_dtype
 from simlib.runs.work import Halt, HaltedError
-from simlib.strategies.adapter import plain_errors
 from simlib.strategies.inference import chain_of_worlds, full_warming
 from simlib.strategies.spec import StrategySpec, assumed
 

@@ -7,7 +7,6 @@ import ctypes
 import operator
 import re
 import sys
-import threading
 import warnings
 from collections.abc import Callable, Mapping
 from itertools import pairwise
@@ -28,23 +27,11 @@ from simlib.core.game import Game, Parameter
 from simlib.core.records import new
 from simlib.core.state import MIND
 from simlib.engine.contract import strategy_arguments
+from simlib.engine.strategy_errors import plain_errors
 
 NO_MOVE = -1
 _OWN_BYTES = MIND["stream"].itemsize + MIND["plan"].itemsize  # the front of a mind
 _checked = numba.njit(boundscheck=True)
-
-
-class _PlainErrors(threading.local):
-    """What went wrong in a plain function, which then gives the engine an illegal move."""
-
-    last: BaseException | None = None
-
-    def take(self) -> BaseException | None:
-        last, self.last = self.last, None
-        return last
-
-
-plain_errors = _PlainErrors()
 
 
 class Adapter(NamedTuple):

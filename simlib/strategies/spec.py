@@ -20,7 +20,8 @@ from simlib.engine.minds import RANDOM, address_of_mind, mind_for
 from simlib.engine.search import search
 from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import real_number, whole_number
-from simlib.strategies.inference import Assumed, address_of_inference
+from simlib.strategies.inference import Assumed
+from simlib.strategies.recall import address_of_inference
 from simlib.strategies.trained import Weights
 from simlib.strategies.user import UserStrategy
 from simlib.strategies.weights_file import MASTER, master_of, read_weights

@@ -8,7 +8,7 @@ from simlib.core import wide
 from simlib.core.game import Line
 from simlib.core.records import clone
 from simlib.engine.move_words import Words, as_line, matched, names_of, words_of
-from simlib.engine.positions import View
+from simlib.engine.view import View
 from simlib.inputs.errors import InputError, either
 from simlib.web.following import Following, Json
 from simlib.web.layouts import scene_of

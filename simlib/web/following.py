@@ -8,10 +8,11 @@ from typing import Any
 from simlib.advice.wording import hand_of
 from simlib.core.records import clone
 from simlib.core.state import OVER, AnyState
-from simlib.engine.history import History, Witness
+from simlib.engine.history import History
 from simlib.engine.knowledge import Knowledge
-from simlib.engine.positions import View
+from simlib.engine.observer import Witness
 from simlib.engine.transcript import Transcript, stepper_at_deal
+from simlib.engine.view import View
 from simlib.web.layouts import scene_of
 from simlib.web.scene import Moment, Scene, SeenMove, seat_names
 

@@ -13,8 +13,8 @@ from simlib.advice.position import setup_in
 from simlib.core.game import Game
 from simlib.core.setup import Setup, changed_rules
 from simlib.core.sheet import Sheet
-from simlib.engine.knowledge import is_record, read_record
 from simlib.engine.record_format import read_opening
+from simlib.engine.record_reader import is_record, read_record
 from simlib.inputs.errors import InputError, unknown
 from simlib.inputs.files import text_in
 from simlib.inputs.toml import TomlDocument

@@ -13,8 +13,8 @@ import numpy as np
 from simlib.advice.wording import hand_of
 from simlib.core import bits, wide
 from simlib.core.setup import Setup
-from simlib.engine.positions import View
 from simlib.engine.record_format import phase_name
+from simlib.engine.view import View
 from simlib.inputs.errors import InputError
 
 _POINTS = {

@@ -6,8 +6,8 @@ from typing import Any
 from simlib.advice.pricing import Price
 from simlib.core.setup import Setup
 from simlib.engine.history import History
-from simlib.engine.knowledge import read_record
 from simlib.engine.record_format import record_of
+from simlib.engine.record_reader import read_record
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
 from simlib.web import coach

@@ -8,8 +8,9 @@ import simlib
 from simlib.core import bits, wide
 from simlib.core.packs import STANDARD
 from simlib.core.setup import Setup, read_rules
-from simlib.engine.positions import imagined, read_position
+from simlib.engine.positions import read_position
 from simlib.engine.stepper import Stepper
+from simlib.engine.view import imagined
 from simlib.inputs.toml import TomlDocument
 from simlib.rulebook.fizzbin import helpers
 from simlib.rulebook.fizzbin.game import GAME

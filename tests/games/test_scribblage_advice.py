@@ -13,8 +13,9 @@ from simlib.core.cards import FULL_PACK
 from simlib.core.packs import STANDARD
 from simlib.core.records import clone
 from simlib.core.setup import Setup
-from simlib.engine.positions import imagined, read_position
+from simlib.engine.positions import read_position
 from simlib.engine.stepper import Stepper
+from simlib.engine.view import imagined
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
 from simlib.lab import conform

@@ -10,8 +10,9 @@ from simlib.core import wide
 from simlib.core.packs import TRIPLE_TOPPER
 from simlib.core.setup import Setup
 from simlib.engine.minds import RANDOM, mind_for
-from simlib.engine.positions import imagined, read_position
+from simlib.engine.positions import read_position
 from simlib.engine.stepper import Stepper
+from simlib.engine.view import imagined
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
 from simlib.lab import conform

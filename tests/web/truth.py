@@ -2,8 +2,8 @@
 
 import re
 
-from simlib.engine.history import Witness
 from simlib.engine.move_words import with_card_unseen
+from simlib.engine.observer import Witness
 
 
 def words_in(value):

@@ -33,11 +33,10 @@ from simlib.engine.forking import (
 )
 from simlib.engine.loop import Status
 from simlib.engine.minds import mind_for
-from simlib.engine.positions import View
+from simlib.engine.strategy_errors import plain_errors
+from simlib.engine.view import View
 from simlib.inputs.errors import StrategyError
 from simlib.runs.work import Halt, HaltedError, Piece, Work
-from simlib.strategies.adapter import plain_errors
-from simlib.strategies.spec import StrategySpec
 
 Points = np.ndarray  # of `ForkPoint` records
 
@@ -55,21 +54,34 @@ def _facts_dtype(game: Game) -> np.dtype[Any]:
     return game.layout.facts.dtype()
 
 
+class NamedStrategy(Protocol):
+    """A strategy as a user gave it."""
+
+    @property
+    def label(self) -> str: ...
+
+    @property
+    def users(self) -> Sequence[object]:
+        """Its parts that the user wrote, which are blamed if it fails."""
+
+    def mind(self, game: Game) -> Any: ...
+
+
 @dataclass(frozen=True)
 class Lineup:
     """Who plays, by seat. A `Strategy` is one that has no name."""
 
     game: Game
-    strategies: Sequence[StrategySpec | Strategy]
+    strategies: Sequence[NamedStrategy | Strategy]
 
     @cached_property
     def _minds(self) -> np.ndarray:
         minds = np.zeros(len(self.strategies), MIND)
         for seat, one in enumerate(self.strategies):
-            if isinstance(one, StrategySpec):
-                minds[seat] = one.mind(self.game)
-            else:
+            if isinstance(one, Strategy):
                 minds[seat] = mind_for(self.game, one)
+            else:
+                minds[seat] = one.mind(self.game)
         return minds
 
     def minds(self) -> np.ndarray:
@@ -95,7 +107,7 @@ def run_kernel(
     passes = public.hand_number - control.first_hand
     strategies = (later if passes else first).strategies
     mover = strategies[(public.turn + passes) % len(strategies)]
-    if not isinstance(mover, StrategySpec) or not mover.users:
+    if isinstance(mover, Strategy) or not mover.users:
         raise error or RuntimeError(f"a built-in strategy made the illegal move {control.move}")
     deed = f"made the illegal move {control.move}"
     if error is not None:

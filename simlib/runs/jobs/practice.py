@@ -12,9 +12,9 @@ from simlib.engine import contract
 from simlib.engine.examples import EXAMPLE
 from simlib.engine.loop import Status
 from simlib.engine.practice import LESSON, UNIT_EXAMPLES, UNIT_NUMBERS, practise
+from simlib.engine.strategy_errors import plain_errors
 from simlib.inputs.errors import StrategyError
 from simlib.runs.work import Halt, HaltedError, Piece, Work
-from simlib.strategies.adapter import plain_errors
 from simlib.strategies.spec import StrategySpec
 from simlib.strategies.trained import Playing
 
