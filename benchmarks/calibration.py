@@ -16,13 +16,13 @@ import pandas as pd
 
 from simlib import rulebook
 from simlib.advice.adviser import Adviser
-from simlib.advice.whereabouts import places_of_cards, whereabouts
+from simlib.advice.whereabouts import card_locations, places_of_cards
 from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.core.state import AnyState
 from simlib.engine.history import History
-from simlib.engine.knowledge import Knowledge
-from simlib.engine.observer import Witness
+from simlib.engine.knowledge import InformationSet
+from simlib.engine.observer import Observer
 from simlib.engine.stepper import Stepper
 from simlib.inputs.arguments import EFFORTS
 from simlib.runs.jobs.fork import (
@@ -30,14 +30,14 @@ from simlib.runs.jobs.fork import (
     InferredPoints,
     Lineup,
     PointSource,
-    padded,
+    pad_lines,
     play_on,
 )
 from simlib.runs.pool import Pool
 from simlib.runs.work import Halt
 from simlib.stats.intervals import Estimate, around
 from simlib.strategies.inference import chain_of_worlds, full_warming
-from simlib.strategies.spec import assumed, read_strategy
+from simlib.strategies.spec import assumed_play, read_strategy
 
 # For each game: hands, and the chance that a choice is picked.
 SAMPLES = {
@@ -57,30 +57,33 @@ def setup_of(game: str) -> Setup:
     return Setup.of(rulebook.find(game), RULES.get(game))
 
 
-def positions(game: str, others: str, hand: int) -> Iterator[tuple[Knowledge, AnyState]]:
+def positions(game: str, others: str, hand: int) -> Iterator[tuple[InformationSet, AnyState]]:
     """Some choices of the experts in one hand. Against `others`, only one seat is an expert."""
     setup, dice = setup_of(game), random.Random(hand)
     names = ["expert" if seat == hand % setup.players else others for seat in range(setup.players)]
     minds = [read_strategy(setup.game, name).mind(setup.game) for name in names]
     stepper = Stepper(setup, minds, seed=1, unit=hand)
     stepper.deal()
-    history, witnesses = History(setup, stepper.opening, clone(stepper.state)), {}
+    history, observers = History(setup, stepper.opening, clone(stepper.state)), {}
     share = SAMPLES[game][1] * setup.players / names.count("expert")
     while not stepper.over:
         seat = stepper.turn
         if dice.random() < share and names[seat] == "expert" and len(stepper.legal()) > 1:
-            witness, followed = witnesses.get(seat) or (Witness(history, seat), len(history.moves))
+            observer, followed = observers.get(seat) or (
+                Observer(history, seat),
+                len(history.moves),
+            )
             for move in history.moves[followed:]:
-                witness.follow(move)
-            witnesses[seat] = witness, len(history.moves)
-            yield Knowledge.of_witness(setup, witness), clone(stepper.state)
+                observer.follow(move)
+            observers[seat] = observer, len(history.moves)
+            yield InformationSet.of_observer(setup, observer), clone(stepper.state)
         history = history.then(move := stepper.choose())
         setup.game.play.play(stepper.state, move)
 
 
 def _value(lineup: Lineup, source: PointSource) -> float:
     (points,) = source.batches(range(ROLLOUTS), Halt())
-    return float(play_on(lineup, Halt(), points, padded([()])).values.mean())
+    return float(play_on(lineup, Halt(), points, pad_lines([()])).values.mean())
 
 
 def promises(name: str, others: str, hands: range) -> pd.DataFrame:
@@ -88,22 +91,26 @@ def promises(name: str, others: str, hands: range) -> pd.DataFrame:
     game, seats, rows = rulebook.find(name), range(setup_of(name).players), []
     expert, rival = (read_strategy(game, one) for one in ("expert", others))
     everybody, experts = (
-        assumed(game, [expert for _ in seats]),
+        assumed_play(game, [expert for _ in seats]),
         Lineup(game, [expert for _ in seats]),
     )
     real = [Lineup(game, [expert if one == seat else rival for one in seats]) for seat in seats]
     for hand in hands:
-        for knowledge, state in positions(name, others, hand):
-            seat, seed, found = knowledge.seat, 1000 * hand + int(knowledge.view.public.turns), []
-            evidence = None if knowledge.is_fresh else knowledge.evidence(everybody.minds)
+        for information_set, state in positions(name, others, hand):
+            seat, seed, found = (
+                information_set.seat,
+                1000 * hand + int(information_set.view.public.turns),
+                [],
+            )
+            sampler = None if information_set.is_fresh else information_set.sampler(everybody.minds)
             for chain in range(2):
-                source: PointSource = ImaginedPoints(game, knowledge.view, 4 * seed + chain)
-                if evidence:
-                    how = full_warming(evidence), SPACING, ROLLOUTS
-                    worlds = chain_of_worlds(evidence, everybody, seed, chain, *how)
+                source: PointSource = ImaginedPoints(game, information_set.view, 4 * seed + chain)
+                if sampler:
+                    how = full_warming(sampler), SPACING, ROLLOUTS
+                    worlds = chain_of_worlds(sampler, everybody, seed, chain, *how)
                     source = InferredPoints(game, worlds[None], seat, 4 * seed + chain)
                 found.append(_value(experts, source))
-            blind = _value(experts, ImaginedPoints(game, knowledge.view, 4 * seed + 2))
+            blind = _value(experts, ImaginedPoints(game, information_set.view, 4 * seed + 2))
             truth = InferredPoints(game, np.array([[state]], state.dtype), seat, 4 * seed + 3)
             rows.append((hand, seat, *found, blind, _value(real[seat], truth)))
     return pd.DataFrame(rows, columns=["hand", "seat", "first", "second", "blind", "got"])
@@ -113,13 +120,13 @@ def log_losses(name: str, others: str, hands: range) -> pd.DataFrame:
     """A row for each position: the mean loss on an unseen card, at `advise`'s quick effort."""
     game, rows = rulebook.find(name), []
     for hand in hands:
-        for knowledge, state in positions(name, others, hand):
+        for information_set, state in positions(name, others, hand):
             adviser = Adviser(
-                knowledge, read_strategy(game, "expert"), EFFORTS["quick"], hand, Pool(1)
+                information_set, read_strategy(game, "expert"), EFFORTS["quick"], hand, Pool(1)
             )
-            table = whereabouts(knowledge, adviser.worlds(0.6, 1000), hand)
-            places = places_of_cards(game, np.array([state], state.dtype), knowledge.seat)
-            cards = table["card"].map(knowledge.setup.pack.names.index)
+            table = card_locations(information_set, adviser.worlds(0.6, 1000), hand)
+            places = places_of_cards(game, np.array([state], state.dtype), information_set.seat)
+            cards = table["card"].map(information_set.setup.pack.names.index)
             true = table[
                 [bool(places[at][0, c]) for at, c in zip(table["place"], cards, strict=True)]
             ]

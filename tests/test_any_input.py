@@ -18,7 +18,7 @@ from simlib.core.packs import STANDARD, TAROT, TRIPLE_TOPPER
 from simlib.core.setup import read_rules
 from simlib.engine.positions import read_position
 from simlib.engine.stepper import Stepper
-from simlib.engine.view import imagined
+from simlib.engine.view import imagine_state
 from simlib.inputs.files import read_text
 from simlib.inputs.numbers import count, whole_number
 from simlib.inputs.toml import TomlDocument, read_document
@@ -201,7 +201,7 @@ def out_of_reach(game, public):
 
 def play_out(setup, view):
     """With each of the game's strategies, on a deal that must hold the whole pack throughout."""
-    deals = (imagined(setup.game, view, key) for key in range(200))
+    deals = (imagine_state(setup.game, view, key) for key in range(200))
     places = setup.game.narration.places
     for mind in conform.minds_of(setup.game):
         table = Stepper(setup, [mind] * setup.players)

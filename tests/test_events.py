@@ -293,7 +293,7 @@ def test_a_new_event_compiles_nothing_and_workers_change_nothing():
     first = counts("vodka", "vodka or count(7) > 1", hands=300_001)
     assert first == counts("vodka", "vodka or count(7) > 1", hands=300_001, workers=3)
     odds("vodka", "count(red) > 2 * count(A)", given=lambda hand: True, size=2)
-    assert len(contract.bound(rulebook.find("vodka"), judging.judge).signatures) == 1
+    assert len(contract.specialise(rulebook.find("vodka"), judging.judge).signatures) == 1
 
 
 def test_a_function_gets_each_hand_as_a_list_in_the_packs_order():

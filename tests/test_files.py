@@ -13,7 +13,7 @@ import simlib
 from simlib.inputs.files import LARGEST_FILE
 from simlib.inputs.toml import TomlDocument
 from simlib.recipes.recipe import read_recipe
-from simlib.recipes.task import planned
+from simlib.recipes.task import plan_tasks
 from tests import cli
 from tests.recipes.kit import BOT, ROOT, batch, recipe
 
@@ -50,7 +50,7 @@ SAVED = {
 
 def meaning(path):
     written = read_recipe(path)
-    tasks = [task for own in planned(written, 1) for task in own]
+    tasks = [task for own in plan_tasks(written, 1) for task in own]
     return written.title.lower(), [(task.folder, task.size) for task in tasks]
 
 

@@ -5,12 +5,12 @@ import pytest
 
 from simlib import rulebook
 from simlib.advice.forks import (
-    Fit,
+    DecisionFilter,
+    FilterVerdict,
     Lineup,
-    Moment,
     each_move,
-    fork_deals,
-    padded,
+    pad_lines,
+    roll_out_deals,
 )
 from simlib.compiler.kernels import kernel
 from simlib.core import wide
@@ -22,10 +22,10 @@ from simlib.engine import contract
 from simlib.engine.forking import NO_LINE
 from simlib.engine.hands import pass_the_deal, prepare_deal
 from simlib.engine.stepper import Stepper
-from simlib.engine.view import View, imagined
+from simlib.engine.view import View, imagine_state
 from simlib.inputs.errors import StrategyError
 from simlib.rulebook.avinas.state import Phase
-from simlib.runs.jobs.fork import DealtPoints, Forking, ImaginedPoints, play_on
+from simlib.runs.jobs.fork import DealtPoints, ImaginedPoints, RolloutWork, play_on
 from simlib.runs.pool import Pool
 from simlib.runs.work import Halt, HaltedError
 from simlib.strategies.spec import read_strategy
@@ -72,15 +72,15 @@ def resumed(setup, lineup, state, line, key):
 @kernel
 def between_turns(public, private, moves, mind):
     if public.turns > mind.parameters[1]:
-        return Fit.NEVER.value
-    return Fit.YES.value if public.turns >= mind.parameters[0] else Fit.NO.value
+        return FilterVerdict.NEVER.value
+    return FilterVerdict.YES.value if public.turns >= mind.parameters[0] else FilterVerdict.NO.value
 
 
 @tables
 def test_a_dealt_point_is_the_first_such_decision_of_that_hand(name, rules, players):
     setup = table(name, rules, players)
     lineup = lineup_of(setup, "random", "expert")
-    points = dealt(setup, lineup, Moment(None, [1], between_turns, (1, 3)), 40)
+    points = dealt(setup, lineup, DecisionFilter(None, [1], between_turns, (1, 3)), 40)
     expected = []
     for unit in range(40):
         hand = Stepper(setup, lineup.minds(), SEED, unit)
@@ -101,7 +101,7 @@ def test_a_unit_is_dealt_again_until_it_has_the_decision():
     setup = table("avinas")
     bidding = Phase.BID
     once, again = (
-        dealt(setup, lineup_of(setup, "expert"), Moment(bidding, tries=tries), 1500)
+        dealt(setup, lineup_of(setup, "expert"), DecisionFilter(bidding, tries=tries), 1500)
         for tries in (1, 1000)
     )
     assert 0 < len(once) < 1500 and again["unit"].tolist() == list(range(1500))
@@ -113,7 +113,7 @@ def test_a_unit_is_dealt_again_until_it_has_the_decision():
 def test_each_line_has_the_value_and_facts_of_the_hand_played_on(name, rules, players):
     setup = table(name, rules, players)
     lineup = lineup_of(setup, "expert", "random")
-    points = dealt(setup, lineup, Moment(seats=[1]), 8)
+    points = dealt(setup, lineup, DecisionFilter(seats=[1]), 8)
     lines = each_move(points, MOST)
     values, facts = play_on(lineup, Halt(), points, lines, facts=True)
     assert len(points) and np.array_equal(np.isnan(values), lines[:, :, 0] == NO_LINE)
@@ -129,9 +129,11 @@ def test_a_match_is_played_out_by_the_later_lineup(name, rules, players):
     setup = table(name, rules, players)
     game = setup.game
     first, later = lineup_of(setup, "greedy"), lineup_of(setup, "random", "expert")
-    points = dealt(setup, later, Moment(seats=[1]), 8)
+    points = dealt(setup, later, DecisionFilter(seats=[1]), 8)
     points["state"]["public"]["in_match"] = 1
-    values = play_on(later, Halt(), points, padded([()]), first_hand=first, whole_match=True).values
+    values = play_on(
+        later, Halt(), points, pad_lines([()]), first_hand=first, whole_match=True
+    ).values
     expected = []
     for point in points:
         hand, key = resumed(setup, first, point.state, [], point.key), point.key
@@ -142,8 +144,8 @@ def test_a_match_is_played_out_by_the_later_lineup(name, rules, players):
             if hand.finished or public.hand_number + 1 >= public.rules.max_hands:
                 break
             key = derive(key, 1000)
-            contract.bound(game, pass_the_deal)(opening, public)
-            contract.bound(game, prepare_deal)(hand.state, opening, key)
+            contract.specialise(game, pass_the_deal)(opening, public)
+            contract.specialise(game, prepare_deal)(hand.state, opening, key)
             game.play.deal(hand.state)
             finish(hand, key)
         sharing = hand.match_facts()["outcome"][: setup.sides] != Outcome.LOSS
@@ -159,11 +161,11 @@ def test_imagined_deals_fit_the_view_and_a_line_may_have_several_moves():
     held = wide.members((int(view.private.hand), 0))
     lines = [(), (take,), (take, held[0]), (take, held[-1])]
     points = ImaginedPoints(setup.game, view, SEED)
-    work = Forking(points, lineup, lambda points, play: play(points, padded(lines)).values)
+    work = RolloutWork(points, lineup, lambda points, play: play(points, pad_lines(lines)).values)
     values = np.concatenate([kept for piece in Pool(2).rows(work, range(5, 25)) for kept in piece])
     for row, unit in enumerate(range(5, 25)):
         key = derive(SEED, unit)
-        state = imagined(setup.game, view, derive(key, 0))
+        state = imagine_state(setup.game, view, derive(key, 0))
         ends = [resumed(setup, lineup, state, line, key).state for line in lines]
         assert values[row].tolist() == [setup.game.outlook.worth(end, 0) for end in ends]
     sizes = [len(one) for one in ImaginedPoints(setup.game, view, 1).batches(range(2500), Halt())]
@@ -176,13 +178,13 @@ def values_of(strategy, moment, deals, workers=1):
 
     setup = table("avinas")
     spec = read_strategy(setup.game, strategy)
-    return np.concatenate(fork_deals(setup, spec, moment, measure, range(deals), SEED, workers))
+    return np.concatenate(roll_out_deals(setup, spec, moment, measure, range(deals), SEED, workers))
 
 
 def test_the_number_of_workers_changes_nothing():
-    alone = values_of("random", Moment(), 20_000)
+    alone = values_of("random", DecisionFilter(), 20_000)
     assert len(alone) == 20_000 and np.array_equal(
-        alone, values_of("random", Moment(), 20_000, workers=3)
+        alone, values_of("random", DecisionFilter(), 20_000, workers=3)
     )
 
 
@@ -200,7 +202,9 @@ def fails_in_python(public, private, moves, mind):
     return {0: moves[0], 1: moves[0], "": None}[int(public.tricks_played)]
 
 
-@pytest.mark.parametrize("moment", [Moment(), Moment(seats=[])], ids=["playing on", "dealing"])
+@pytest.mark.parametrize(
+    "moment", [DecisionFilter(), DecisionFilter(seats=[])], ids=["playing on", "dealing"]
+)
 @pytest.mark.parametrize(
     ("strategy", "words"),
     [
@@ -217,9 +221,9 @@ def test_a_users_failing_strategy_is_named(strategy, words, moment):
 def test_a_halt_stops_both_stages():
     setup, halt = table("avinas"), Halt()
     lineup = lineup_of(setup, "expert")
-    points = dealt(setup, lineup, Moment(), 3)
+    points = dealt(setup, lineup, DecisionFilter(), 3)
     halt.stop()
     with pytest.raises(HaltedError):
-        next(DealtPoints(setup, lineup, Moment(), SEED).batches(range(3), halt))
+        next(DealtPoints(setup, lineup, DecisionFilter(), SEED).batches(range(3), halt))
     with pytest.raises(HaltedError):
-        play_on(lineup, halt, points, padded([()]))
+        play_on(lineup, halt, points, pad_lines([()]))

@@ -57,7 +57,7 @@ def game_lines(game):
         yield from (f"{name} option {option} {value}" for value in values)
         yield f"{name} option {option} defaults to {spec.decode(spec.default)}"
     for part in ("public", "standing", "private", "facts", "match_facts"):
-        yield from (f"{name} {part}.{field}" for field in getattr(layout, part).documented())
+        yield from (f"{name} {part}.{field}" for field in getattr(layout, part).documented_fields())
     yield from (f"{name} strategy {label}:" for label in strategy_names(game))
     for label, strategy in policies(game).items():
         yield from (f"{name} strategy {label}:{key}" for key in ["", *strategy.parameters])

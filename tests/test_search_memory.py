@@ -7,7 +7,7 @@ import simlib
 from simlib import rulebook
 from simlib.compiler.kernels import kernel
 from simlib.core.records import new
-from simlib.engine.hashing import hashed
+from simlib.engine.hashing import hash_record
 
 POLICY = """
 from pathlib import Path
@@ -26,7 +26,7 @@ def policy(public, private, moves, mind):
 
 @kernel
 def _hash(record):
-    return hashed(record, 1)
+    return hash_record(record, 1)
 
 
 def test_every_bit_of_a_view_and_its_place_count_in_the_hash():

@@ -12,25 +12,25 @@ from simlib.core.commentary import Reason
 from simlib.core.facts import Outcome
 from simlib.core.game import Analysis, Line
 from simlib.core.setup import Setup
-from simlib.engine.evidence import Evidence
-from simlib.engine.knowledge import Knowledge
+from simlib.engine.evidence import DealSampler
+from simlib.engine.knowledge import InformationSet
 from simlib.engine.positions import advice_of
 from simlib.inputs.errors import InputError, about
 from simlib.runs.jobs.fork import (
-    Forking,
     ImaginedPoints,
     InferredPoints,
     Lineup,
     PlayOn,
     Points,
     PointSource,
-    padded,
+    RolloutWork,
+    pad_lines,
 )
 from simlib.runs.jobs.infer import Inference
 from simlib.runs.pool import Pool
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import clustered_mean
-from simlib.strategies.spec import Named, StrategySpec, assumed, read_strategies
+from simlib.strategies.spec import StrategyArgument, StrategySpec, assumed_play, read_strategies
 
 _FEWEST_DEALS = 30
 _MOST_DEALS = 200_000
@@ -39,7 +39,9 @@ _USUAL_STEPS = 40  # a longer history takes longer to replay, and gets fewer pro
 
 
 @about("strategies")
-def read_policy(setup: Setup, strategy: Named | Iterable[Named] | None) -> StrategySpec:
+def read_policy(
+    setup: Setup, strategy: StrategyArgument | Iterable[StrategyArgument] | None
+) -> StrategySpec:
     policy, *others = read_strategies(setup.game, strategy)
     if others:
         raise InputError(
@@ -66,21 +68,25 @@ class Adviser:
 
     def __init__(
         self,
-        knowledge: Knowledge,
+        information_set: InformationSet,
         policy: StrategySpec,
         effort: float,
         seed: int,
         pool: Pool,
         infer: bool = True,
     ) -> None:
-        self.knowledge, self.view, self.game = knowledge, knowledge.view, knowledge.setup.game
+        self.information_set, self.view, self.game = (
+            information_set,
+            information_set.view,
+            information_set.setup.game,
+        )
         self.policy, self.effort, self.seed = policy, effort, seed
         self.pool, self.infer, self.advice = pool, infer, advice_of(self.game)
         endgame = self.advice.endgame
         self.endgame = endgame if endgame and endgame.applies(self.view.public) else None
-        self._everybody = [policy] * knowledge.setup.players
+        self._everybody = [policy] * information_set.setup.players
         self._lineup = Lineup(self.game, self._everybody)
-        self._dealt = self._chained = 0
+        self._deal_new = self._chained = 0
 
     @property
     def rollouts(self) -> int:
@@ -93,13 +99,13 @@ class Adviser:
         return reasons_for(self.game, self.view)
 
     @cached_property
-    def evidence(self) -> Evidence | None:
+    def sampler(self) -> DealSampler | None:
         """None where the unseen cards are taken as random."""
-        if not self.infer or self.knowledge.is_fresh:
+        if not self.infer or self.information_set.is_fresh:
             return None
-        return self.knowledge.evidence(assumed(self.game, self._everybody).minds)
+        return self.information_set.sampler(assumed_play(self.game, self._everybody).minds)
 
-    def solved(self) -> Analysis | None:
+    def exact_analysis(self) -> Analysis | None:
         if (solve := self.advice.solve) is None:
             return None
         takes_effort = len(inspect.signature(solve).parameters) > len(self.view)
@@ -111,36 +117,40 @@ class Adviser:
 
     def worlds(self, share: float, deals: int) -> np.ndarray | None:
         """Inferred states, by chain, for about so many `deals`."""
-        if (evidence := self.evidence) is None:
+        if (sampler := self.sampler) is None:
             return None
-        cost = self.policy.habit.slowness(self.game) * max(len(evidence.steps) / _USUAL_STEPS, 1)
-        proposals = int(_PROPOSALS * self.effort * share / cost)
-        everybody = assumed(self.game, self._everybody)
-        work = Inference.within(evidence, everybody, self.seed, proposals, deals)
-        span, self._chained = (
-            range(self._chained, self._chained + work.chains),
-            self._chained + work.chains,
+        cost = self.policy.base_policy.slowness(self.game) * max(
+            len(sampler.steps) / _USUAL_STEPS, 1
         )
+        proposals = int(_PROPOSALS * self.effort * share / cost)
+        everybody = assumed_play(self.game, self._everybody)
+        work = Inference.within(sampler, everybody, self.seed, proposals, deals)
+        span = range(self._chained, self._chained + work.chains)
+        self._chained = self._chained + work.chains
         return np.stack([chain for piece in self.pool.rows(work, span) for chain in piece])
 
     def trials(self, lines: Sequence[Line], share: float) -> Trials:
         """For a `share` of the effort. Every call has fresh deals, from fresh chains."""
-        seat, moves = self.knowledge.seat, padded(lines)
+        seat = self.information_set.seat
+        moves = pad_lines(lines)
         deals = min(max(int(self.rollouts * share / len(lines)), _FEWEST_DEALS), _MOST_DEALS)
         source: PointSource = ImaginedPoints(self.game, self.view, self.seed)
-        worlds, chains = self.worlds(share, deals), deals
+        worlds = self.worlds(share, deals)
+        chains = deals
         if worlds is not None:
-            chains, source = len(worlds), InferredPoints(self.game, worlds, seat, self.seed)
+            chains = len(worlds)
+            source = InferredPoints(self.game, worlds, seat, self.seed)
             deals += -deals % chains
-            self._dealt += -self._dealt % chains
+            self._deal_new += -self._deal_new % chains
 
         def measure(points: Points, play_on: PlayOn) -> np.ndarray:
             values, facts = play_on(points, moves, endgame=self.endgame, facts=True)
             wins = facts["outcome"][..., seat] == Outcome.WIN
             return np.array([values, wins, *(reason.measure(facts) for reason in self.reasons)])
 
-        span, self._dealt = range(self._dealt, self._dealt + deals), self._dealt + deals
-        pieces = self.pool.rows(Forking(source, self._lineup, measure), span)
+        span = range(self._deal_new, self._deal_new + deals)
+        self._deal_new = self._deal_new + deals
+        pieces = self.pool.rows(RolloutWork(source, self._lineup, measure), span)
         found = np.concatenate([batch for piece in pieces for batch in piece], axis=1)
         return Trials(found[0], found[1].astype(bool), found[2:], chains, worlds)
 

@@ -16,7 +16,7 @@ from simlib.core.facts import Outcome
 from simlib.core.setup import Setup
 from simlib.core.state import Ending
 from simlib.engine.encoder import Encoder, view_encoder
-from simlib.engine.move_words import matched, names_of, words_of
+from simlib.engine.move_words import match_move, names_of, words_of
 from simlib.engine.stepper import Stepper
 from simlib.inputs.arguments import read_seed
 from simlib.inputs.errors import InputError, about, either
@@ -98,9 +98,10 @@ class Environment(AECEnv):
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
-            self._seed, self._episode = _engine_seed(seed), -1
+            self._seed = _engine_seed(seed)
+            self._episode = -1
         self._episode += 1
-        self._table = Table._dealt(self._setup, self._seed, self._episode, self._in_match)
+        self._table = Table._deal_new(self._setup, self._seed, self._episode, self._in_match)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -114,7 +115,8 @@ class Environment(AECEnv):
         return [] if self._table.over else self._stepper.legal()
 
     def observe(self, agent: str) -> dict[str, np.ndarray]:
-        player, state = self.possible_agents.index(agent), self._stepper.state
+        player = self.possible_agents.index(agent)
+        state = self._stepper.state
         mask = np.zeros(ACTIONS, np.int8)
         if player == self._table.turn:
             mask[self._legal()] = 1
@@ -123,12 +125,14 @@ class Environment(AECEnv):
 
     def action_of(self, move: str) -> int:
         """The action for one of the table's `.moves`."""
-        setup, legal = self._setup, self._legal()
-        names, words = (
-            names_of(setup, self._stepper.state.public, legal),
-            words_of(move, setup.pack),
-        )
-        if not (match := words and matched(names, words, (), setup.pack)) or words[match.length :]:
+        setup = self._setup
+        legal = self._legal()
+        names = names_of(setup, self._stepper.state.public, legal)
+        words = words_of(move, setup.pack)
+        if (
+            not (match := words and match_move(names, words, (), setup.pack))
+            or words[match.length :]
+        ):
             raise InputError(f"{move!r} is not one of the legal moves, {self._table.moves}")
         return match.move
 
@@ -137,7 +141,8 @@ class Environment(AECEnv):
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        stepper, legal = self._stepper, self._legal()
+        stepper = self._stepper
+        legal = self._legal()
         if not hasattr(action, "__index__") or operator.index(action) not in legal:
             choices = either(f"{move} ({stepper.name(move)})" for move in legal)
             raise InputError(f"{agent} cannot take the action {action!r}: it can take {choices}")
@@ -152,7 +157,8 @@ class Environment(AECEnv):
         if not self._table.over:
             return
         if self._in_match:
-            outcomes, sides = stepper.match_facts()["outcome"], self._setup.sides
+            outcomes = stepper.match_facts()["outcome"]
+            sides = self._setup.sides
             best = np.isin(outcomes, [Outcome.WIN, Outcome.TIE, Outcome.CAPPED])
             values = best / best[:sides].sum() - 1 / sides
             is_capped = not stepper.finished

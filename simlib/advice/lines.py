@@ -9,7 +9,7 @@ from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.engine.move_words import as_line
 from simlib.engine.stepper import Stepper
-from simlib.engine.view import View, imagined
+from simlib.engine.view import View, imagine_state
 from simlib.strategies.spec import StrategySpec
 
 _WORLDS = 4  # imagined deals, which must all show the seat the same for a line to go on
@@ -19,9 +19,11 @@ _FEWEST_ROLLOUTS = 40  # for a search to be worth making
 
 class LineFinder:
     def __init__(self, setup: Setup, view: View, seed: int) -> None:
-        self.game, self.view, self.seat = setup.game, view, int(view.private.seat)
+        self.game = setup.game
+        self.view = view
+        self.seat = int(view.private.seat)
         self.stepper = Stepper(setup, seed=seed)
-        states = (imagined(self.game, view, seed + key) for key in range(100 * _WORLDS))
+        states = (imagine_state(self.game, view, seed + key) for key in range(100 * _WORLDS))
         self.worlds = list(islice((state for state in states if state is not None), _WORLDS))
         self.seed, self.choices = seed, 0
 
@@ -39,7 +41,8 @@ class LineFinder:
         return nothing_new and worlds[0].public.turn == self.seat
 
     def _complete(self, move: int, mind: Any) -> Line:
-        line, worlds = [move], [clone(state) for state in self.worlds]
+        line = [move]
+        worlds = [clone(state) for state in self.worlds]
         self.stepper.state = worlds[0]
         while self.goes_on(worlds, line[-1]) and len(line) < _LONGEST:
             self.stepper.minds[:] = mind
@@ -50,7 +53,8 @@ class LineFinder:
 
     def candidates(self, policy: StrategySpec, rollouts: int) -> list[Line]:
         """For each first step, the policy's completion, and the one that a search finds."""
-        mind, self.choices = policy.habit.mind(self.game), 0
+        mind = policy.base_policy.mind(self.game)
+        self.choices = 0
         lines = [self._complete(move, mind) for move in self.first_steps]
         if self.choices and (each := rollouts // self.choices) >= _FEWEST_ROLLOUTS:
             mind = policy.searching(each).mind(self.game)
@@ -59,7 +63,8 @@ class LineFinder:
 
     def name(self, line: Line) -> str:
         """In the table's words: "take the pile; discard 3h 9c Kd"."""
-        state, names = clone(self.worlds[0]), []
+        state = clone(self.worlds[0])
+        names = []
         for move in line:
             names.append(self.game.narration.move_name(state.public, move))
             self.game.play.play(state, move)

@@ -14,9 +14,9 @@ from simlib.core.setup import Setup
 from simlib.core.sheet import Sheet
 from simlib.core.state import OVER
 from simlib.engine.clues import UNSEEN
-from simlib.engine.evidence import FittedGuess, step
+from simlib.engine.evidence import FittedGuess, observed_move
 from simlib.engine.history import History, cards_held, cards_seen
-from simlib.engine.observer import Sight
+from simlib.engine.observer import Visibility
 from simlib.engine.record_format import Entry, read_opening
 from simlib.engine.seat_record import SeatReader
 from simlib.engine.stepper import Stepper
@@ -38,10 +38,12 @@ class Slot(NamedTuple):
 
 def slots_seen(setup: Setup, seat: int) -> list[Slot]:
     ends = [0, *accumulate(setup.game.hand_sizes(setup.rules, setup.players))]
-    sights, own, theirs = [Sight(setup.game, one) for one in range(setup.players)], [], set[int]()
+    visibilities = [Visibility(setup.game, one) for one in range(setup.players)]
+    own = []
+    theirs = set[int]()
     for unit in range(_DEALS):
         (stepper := Stepper(setup, unit=unit)).deal()
-        seen = [set(sight.at_deal(stepper.state)) for sight in sights]
+        seen = [set(visibility.at_deal(stepper.state)) for visibility in visibilities]
         own.append(seen.pop(seat))
         theirs.update(*seen)
     slots = []
@@ -56,7 +58,8 @@ def slots_seen(setup: Setup, seat: int) -> list[Slot]:
 
 def moves_by_phase(setup: Setup) -> dict[int, set[int]]:
     """All that were ever legal in some hands of random play."""
-    found, dice = defaultdict(set), Random(0)
+    found = defaultdict(set)
+    dice = Random(0)
     for unit in range(_HANDS):
         (stepper := Stepper(setup, unit=unit)).deal()
         for _ in range(_LONGEST):
@@ -94,7 +97,7 @@ class LiveRecord:
         self._ends = [0]  # the steps made after each entry
         for entry in entries:
             reader.read(entry)
-            self._ends.append(len(reader.evidence.steps))
+            self._ends.append(len(reader.sampler.steps))
         while reader.secret((), None, "the last move") is not None:
             pass
 
@@ -105,11 +108,12 @@ class LiveRecord:
     @property
     def turned_card(self) -> TurnedCard | None:
         game, reader = self.setup.game, self._reader
-        made, state = list(reader.history()), reader.state
+        made = list(reader.history())
+        state = reader.state
         turned = cards_seen(game, state, self.seat) - cards_held(game, state, self.seat)
         for number in reversed(range(len(made))):
             before, move, _ = made[number]
-            if reader.evidence.steps["move"][number] == UNSEEN and move in turned:
+            if reader.sampler.steps["move"][number] == UNSEEN and move in turned:
                 verb = game.narration.move_name(before.public, move).rpartition(" ")[0]
                 entries = sum(end <= number for end in self._ends[1:])
                 return TurnedCard(entries, int(before.public.turn), verb)
@@ -121,10 +125,10 @@ class LiveRecord:
         reader = self._reader
         fits = [reader.fit, *islice(reader.shuffles(), _SHUFFLES)]
         yield from fits
-        if not len(reader.evidence.steps):
+        if not len(reader.sampler.steps):
             return
         met = {(int(fit.state.public.turn), int(fit.state.public.phase)) for fit in fits}
-        mover = int(reader.made(0).before.public.turn)
+        mover = int(reader.recent_transition(0).before.public.turn)
         turns = {OVER, *range(self.setup.players)} - {turn for turn, _ in met}
         asked: list[tuple[int, int | None]] = [(turn, None) for turn in sorted(turns)]
         asked += [(mover, one) for one in phases if mover != self.seat and (mover, one) not in met]
@@ -133,14 +137,14 @@ class LiveRecord:
                 yield fit
 
     def _could_be(self, turn: int, phase: int, move: int) -> bool:
-        longer = self._reader.evidence.copy()
-        longer.add([step(turn, [phase], move)])
+        longer = self._reader.sampler.copy()
+        longer.add([observed_move(turn, [phase], move)])
         return longer.fit(0, self._reader.fit.guess, _FEW_TRIES) is not None
 
     def _shows_made_up_card(self, history: History) -> bool:
         made = list(history)[-1:]
         return any(
-            Sight(self.setup.game, self.seat).at_move(one, self._reader.evidence.is_pinned)
+            Visibility(self.setup.game, self.seat).at_move(one, self._reader.sampler.is_pinned)
             for one in made
         )
 
@@ -148,10 +152,8 @@ class LiveRecord:
         """Those that other cards in the mover's hand would allow."""
         game, pack, state = self.setup.game, self.setup.pack, one.history.state
         words = {move: game.narration.move_name(state.public, move).split()[-1] for move in usual}
-        cards, seen = (
-            {m for m in usual if words[m] in pack.names},
-            cards_seen(game, state, self.seat),
-        )
+        cards = {m for m in usual if words[m] in pack.names}
+        seen = cards_seen(game, state, self.seat)
         # There are too many unseen cards to test each. One that cannot be is refused when entered.
         from_hand = cards - seen and {*one.moves} & cards_held(game, state, one.turn)
         doubtful = sorted(usual - cards - one.moves)[:_MOST_TESTED]
@@ -161,7 +163,8 @@ class LiveRecord:
 
     def possibilities(self, usual: dict[int, set[int]]) -> list[Possibility]:
         """`usual` is from `moves_by_phase`. Another seat is offered any card that it might hold."""
-        reader, found = self._reader, dict[tuple[int, int], Possibility]()
+        reader = self._reader
+        found = dict[tuple[int, int], Possibility]()
         for fit in self._fits(sorted(usual)):
             public = fit.state.public
             key = int(public.turn), int(public.phase) * (public.turn != OVER)

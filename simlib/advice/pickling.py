@@ -12,7 +12,7 @@ from simlib.inputs.errors import InputError
 
 
 def _game(name: str, is_from_folder: bool, state_dtype: np.dtype[Any]) -> Game:
-    game = rulebook.find(name) if is_from_folder else rulebook.named(name)
+    game = rulebook.find(name) if is_from_folder else rulebook.find_by_name(name)
     if game.layout.state_dtype != state_dtype:
         raise InputError(
             f"this was pickled with another version of {name}, and opens only with that one"

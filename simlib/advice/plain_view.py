@@ -14,7 +14,7 @@ from simlib.engine.view import View
 
 @cache
 def _names(kind: type[Record]) -> list[str]:
-    return list(kind.documented())
+    return list(kind.documented_fields())
 
 
 def _plain(record: Any, kind: Any) -> dict[str, Any]:

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from simlib import rulebook
 from simlib.core.game import Game
 from simlib.core.packs import ranks_alone
-from simlib.core.setup import Rules, Setup, merged, read_rules
+from simlib.core.setup import Rules, Setup, merge_rules, read_rules
 from simlib.core.sheet import Sheet
-from simlib.engine.knowledge import Knowledge
+from simlib.engine.knowledge import InformationSet
 from simlib.engine.positions import advice_of, read_seat
 from simlib.engine.record_reader import is_record
 from simlib.inputs.errors import InputError, about, either, unknown
@@ -24,7 +24,7 @@ Position = str | PathLike[str] | Mapping[str, Any]  # a file, or its entries
 class Situation(NamedTuple):
     setup: Setup
     document: TomlDocument
-    knowledge: Knowledge
+    information_set: InformationSet
     notes: list[str]  # on how it was read
 
 
@@ -58,7 +58,7 @@ def _game_in(document: TomlDocument, given: Game | None) -> Game:
                 f"{unknown('game', stated, rulebook.names())}. A position never runs a game's "
                 "folder: for a game of your own, give its folder as the command's game"
             )
-        return rulebook.named(stated)
+        return rulebook.find_by_name(stated)
     folder = rulebook.folder_of(given)
     is_its_folder = folder and PureWindowsPath(name).name in (folder.name.lower(), "")
     if name != given.name and (name in rulebook.GAMES or not is_its_folder):
@@ -73,12 +73,12 @@ def setup_in(document: TomlDocument, game: str | None, rules: Rules, players: ob
     with _in_file(document, "game"):
         found = _game_in(document, given)
     with _in_file(document, "rules"):
-        written = merged(entries.get("rules"))
+        written = merge_rules(entries.get("rules"))
     for key, value in written.items():
         with _in_file(document, key):
             read_rules(found, {key: value})
     # The arguments' own faults are not the file's.
-    read_rules(found, settings := merged(written, rules))
+    read_rules(found, settings := merge_rules(written, rules))
     asked = None if players is None else Setup.of(found, settings, players).players
     with _in_file(document, "players"):
         setup = Setup.of(found, settings, entries.get("players", players))
@@ -91,7 +91,7 @@ def _completer(setup: Setup) -> Any:
     return getattr(setup.game.advice and setup.game.advice.position, "completed", None)
 
 
-def completed(setup: Setup, document: TomlDocument) -> tuple[TomlDocument, list[str]]:
+def complete_position(setup: Setup, document: TomlDocument) -> tuple[TomlDocument, list[str]]:
     """With whatever the game lets a position leave out made up, and a note if anything was."""
     if not (complete := _completer(setup)) or is_record(setup, document):
         return document, []
@@ -133,5 +133,5 @@ def read_situation(
                     given[name] = setup.pack.write(setup.pack.read(given[name], repeats=True))
         document = TomlDocument({keys.get(name, name): value for name, value in given.items()})
     with about("holding" if position is None else "position"):
-        document, notes = completed(setup, document)
-        return Situation(setup, document, Knowledge.read(setup, document), notes)
+        document, notes = complete_position(setup, document)
+        return Situation(setup, document, InformationSet.read(setup, document), notes)

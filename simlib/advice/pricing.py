@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from simlib.advice.adviser import Adviser
-from simlib.advice.reasons import why
+from simlib.advice.reasons import explain_difference
 from simlib.core.game import Line
 from simlib.stats.intervals import Estimate
 
@@ -13,7 +13,7 @@ _NO_LOSS = Estimate(0.0, 0.0, 0.0)
 _TRIFLE = 0.03  # of the spread of the hand's results
 
 
-class Price(NamedTuple):
+class LineCost(NamedTuple):
     best: Line
     loss: Estimate
     value: Estimate  # of the line played
@@ -26,26 +26,29 @@ class Price(NamedTuple):
         return self.loss.low > _TRIFLE * self.spread
 
 
-def price(adviser: Adviser, lines: Sequence[Line], played: Line) -> Price:
+def price_line(adviser: Adviser, lines: Sequence[Line], played: Line) -> LineCost:
     """The best of `lines` is chosen on some deals and measured on others, so luck is no loss."""
-    if solved := adviser.solved():
+    if solved := adviser.exact_analysis():
         values = {
             line: float(max(v for known, v in solved.values.items() if known[0] == line[0]))
             for line in [*lines, played]
         }
         best = max(values, key=lambda line: (values[line], line == played))
         lost, value = values[best] - values[played], values[played]
-        return Price(best, Estimate(lost, lost, lost), Estimate(value, value, value))
+        return LineCost(best, Estimate(lost, lost, lost), Estimate(value, value, value))
     lines = list(dict.fromkeys([*lines, played]))
-    trials, own = adviser.trials(lines, _CHOOSING), lines.index(played)
+    trials = adviser.trials(lines, _CHOOSING)
+    own = lines.index(played)
     means = dict(zip(lines, trials.values.mean(axis=0).tolist(), strict=True))
     best = max(lines, key=lambda line: (means[line], line == played))
-    found = Price(
+    found = LineCost(
         played, _NO_LOSS, adviser.estimate(trials, own), float(trials.values[:, own].std())
     )
     if best == played:
         return found
     pair = adviser.trials([best, played], _MEASURING)
     loss = pair.mean(pair.values[:, 0] - pair.values[:, 1])
-    reason = why(adviser.reasons, pair.measures[:, :, 0], pair.measures[:, :, 1], pair.mean)
+    reason = explain_difference(
+        adviser.reasons, pair.measures[:, :, 0], pair.measures[:, :, 1], pair.mean
+    )
     return found._replace(best=best, loss=loss, reason=reason) if loss.value > 0 else found

@@ -9,9 +9,9 @@ import pandas as pd
 
 from simlib.advice.adviser import Adviser, Trials
 from simlib.advice.lines import LineFinder
-from simlib.advice.reasons import why
-from simlib.advice.whereabouts import telling, whereabouts
-from simlib.advice.wording import as_understood, unit_of, unseen_cards_notes
+from simlib.advice.reasons import explain_difference
+from simlib.advice.whereabouts import card_locations, likely_cards
+from simlib.advice.wording import describe_position, unit_of, unseen_cards_notes
 from simlib.charts.kinds import Chart, Dots, Series
 from simlib.core.game import Analysis, Line
 from simlib.results.ranking import Ranking
@@ -42,14 +42,19 @@ def _best_for_each_step(adviser: Adviser, lines: Sequence[Line]) -> list[Line]:
 
 
 def _from_trials(adviser: Adviser, trials: Trials) -> pd.DataFrame:
-    values, means = trials.values, trials.values.mean(axis=0)
-    best, rows, reasons = means.argmax(), [], []
+    values = trials.values
+    means = trials.values.mean(axis=0)
+    best = means.argmax()
+    rows = []
+    reasons = []
     for line, rival in enumerate(_rivals(means)):
         loss = (0.0, 0.0, 0.0) if line == best else trials.mean(values[:, best] - values[:, line])
         rows.append((*adviser.estimate(trials, line), *loss))
         pair = trials.measures[:, :, line], trials.measures[:, :, rival]
         reasons.append(
-            "the only move" if line == rival else why(adviser.reasons, *pair, trials.mean)
+            "the only move"
+            if line == rival
+            else explain_difference(adviser.reasons, *pair, trials.mean)
         )
     return pd.DataFrame(rows, columns=_VALUES).join(_wins(trials)).assign(why=reasons)
 
@@ -69,10 +74,8 @@ class _Ranker:
     """Gathers the table, the notes and the further keys, by whichever method suits the position."""
 
     def __init__(self, adviser: Adviser) -> None:
-        self.adviser, self.finder = (
-            adviser,
-            LineFinder(adviser.knowledge.setup, adviser.view, adviser.seed),
-        )
+        self.adviser = adviser
+        self.finder = LineFinder(adviser.information_set.setup, adviser.view, adviser.seed)
         self.notes: list[str] = []
         self.keys: dict[str, Any] = {"exact": False}
         self.worlds: np.ndarray | None = None
@@ -82,12 +85,15 @@ class _Ranker:
         trials = adviser.trials(lines, share)
         self.worlds, self.keys["seed"] = trials.worlds, adviser.seed
         self.notes += unseen_cards_notes(
-            adviser.knowledge, adviser.infer, adviser.policy.habit.label
+            adviser.information_set, adviser.infer, adviser.policy.base_policy.label
         )
         return trials
 
-    def analysed(self, analysis: Analysis, is_show: bool) -> tuple[list[Line], pd.DataFrame]:
-        lines, in_match = list(analysis.values), self.adviser.view.public.in_match
+    def rank_by_analysis(
+        self, analysis: Analysis, is_show: bool
+    ) -> tuple[list[Line], pd.DataFrame]:
+        lines = list(analysis.values)
+        in_match = self.adviser.view.public.in_match
         self.notes.append(analysis.method)
         self.keys.update(exact=analysis.depth is None, depth=analysis.depth)
         self.keys.update(opponents="none" if is_show else "best play")
@@ -106,7 +112,7 @@ class _Ranker:
             return lines, _from_analysis(analysis, wins, "with best play, wins the match", ".0%")
         return lines, _from_analysis(analysis, wins, "with best play, leads by", "zg")
 
-    def sampled(self) -> tuple[list[Line], pd.DataFrame]:
+    def rank_by_sampling(self) -> tuple[list[Line], pd.DataFrame]:
         adviser, shown = self.adviser, self.adviser.shown
         if shown:
             lines = list(shown.values)
@@ -114,7 +120,9 @@ class _Ranker:
             found = self.finder.candidates(adviser.policy, int(adviser.rollouts * _COMPLETING))
             lines = _best_for_each_step(adviser, found)
         trials = self._trials(lines, _MEASURING)
-        table, endgame, label = _from_trials(adviser, trials), adviser.endgame, adviser.policy.label
+        table = _from_trials(adviser, trials)
+        endgame = adviser.endgame
+        label = adviser.policy.label
         how = endgame.method if endgame else f"All play on as {label}."
         self.notes.append(
             f"Each move was tried on the same {len(trials.values):,} imagined deals. {how}"
@@ -131,20 +139,22 @@ class _Ranker:
 
 def rank(adviser: Adviser, show: bool, notes: Sequence[str] = ()) -> Ranking:
     """`show` ranks by the show alone."""
-    knowledge, view, game = adviser.knowledge, adviser.view, adviser.game
+    information_set, view, game = adviser.information_set, adviser.view, adviser.game
     ranker = _Ranker(adviser)
     for warm in (adviser.policy, adviser.policy.searching(1)):  # so that compiling is not timed
         warm.mind(game)
     began = time.perf_counter()
-    analysis = adviser.shown if show else adviser.solved()
-    lines, table = ranker.analysed(analysis, show) if analysis else ranker.sampled()
+    analysis = adviser.shown if show else adviser.exact_analysis()
+    lines, table = (
+        ranker.rank_by_analysis(analysis, show) if analysis else ranker.rank_by_sampling()
+    )
     table.insert(0, "move", [ranker.finder.name(line) for line in lines])
     table = table.sort_values("value", ascending=False, kind="stable", ignore_index=True)
-    places = whereabouts(knowledge, ranker.worlds, adviser.seed)
-    if told := telling(places, game.commentary.pack):
+    places = card_locations(information_set, ranker.worlds, adviser.seed)
+    if told := likely_cards(places, game.commentary.pack):
         ranker.notes.insert(0, f"Likely: {'; '.join(told)}.")
     unit = "points in the show alone" if show else unit_of(game, view)
-    title = f"{knowledge.setup.heading}: seat {knowledge.seat} to move. Values: {unit}"
+    title = f"{information_set.setup.heading}: seat {information_set.seat} to move. Values: {unit}"
     if not show and not view.public.in_match:
         title += ", net of the others'"
 
@@ -158,10 +168,10 @@ def rank(adviser: Adviser, show: bool, notes: Sequence[str] = ()) -> Ranking:
         [*notes, *ranker.notes],
         chart,
         game=game.name,
-        rules=knowledge.setup.settings,
+        rules=information_set.setup.settings,
         **ranker.keys,
         unit=unit,
-        position=" ".join(as_understood(knowledge)),
+        position=" ".join(describe_position(information_set)),
         inferred=ranker.worlds is not None,
         whereabouts=places,
         seconds=time.perf_counter() - began,

@@ -33,7 +33,7 @@ def reasons_for(game: Game, view: View) -> Sequence[Reason]:
     return game.commentary.reasons(view.public, seat) or list(_recorded_facts(game, seat))
 
 
-def _compared(reason: Reason, one: float, other: float) -> str:
+def _format_comparison(reason: Reason, one: float, other: float) -> str:
     """With the fewest decimals that tell them apart."""
     forms = ("z.0%", "z.1%") if reason.is_rate else ("z.1f", "z.2f")
     pairs = [(format(one, form), format(other, form)) for form in forms]
@@ -41,7 +41,7 @@ def _compared(reason: Reason, one: float, other: float) -> str:
     return f"{reason.words} {first}" + ("" if first == second else f" against {second}")
 
 
-def why(
+def explain_difference(
     reasons: Sequence[Reason],
     own: np.ndarray,
     rival: np.ndarray,
@@ -54,5 +54,7 @@ def why(
             sizes[place] = abs(change.value) / max(mine.std(), theirs.std(), 1e-9)
     told = [place for place, reason in enumerate(reasons) if reason.always]
     told += sorted(sizes, key=sizes.__getitem__, reverse=True)[:_MOST_TOLD]
-    parts = [_compared(reasons[place], own[place].mean(), rival[place].mean()) for place in told]
+    parts = [
+        _format_comparison(reasons[place], own[place].mean(), rival[place].mean()) for place in told
+    ]
     return "; ".join(parts) or "no clear difference in what follows"

@@ -3,12 +3,12 @@
 import pandas as pd
 
 from simlib.advice.adviser import Adviser
-from simlib.advice.pricing import price
+from simlib.advice.pricing import price_line
 from simlib.advice.wording import unit_of
 from simlib.engine.history import History
-from simlib.engine.knowledge import Knowledge
-from simlib.engine.observer import Witness
-from simlib.engine.record_reader import Recorded
+from simlib.engine.knowledge import InformationSet
+from simlib.engine.observer import Observer
+from simlib.engine.record_reader import ReplayedRecord
 from simlib.engine.transcript import Transcript, stepper_at_deal
 from simlib.engine.view import View
 from simlib.results.display import estimate
@@ -19,29 +19,39 @@ from simlib.strategies.spec import StrategySpec
 
 
 def review(
-    recorded: Recorded, policy: StrategySpec, effort: float, seed: int, pool: Pool, infer: bool
+    recorded: ReplayedRecord,
+    policy: StrategySpec,
+    effort: float,
+    seed: int,
+    pool: Pool,
+    infer: bool,
 ) -> Replay:
     """Of every seat's moves, or only those of the seat whose record it is."""
     history, setup, teller = recorded.history, recorded.history.setup, recorded.seat
-    stepper, transcript = stepper_at_deal(history), Transcript(teller, not recorded.is_whole)
+    stepper = stepper_at_deal(history)
+    transcript = Transcript(teller, not recorded.is_whole)
     at_deal = History(setup, history.opening, history.dealt)
     seats = range(setup.players) if teller is None else [teller]
-    witnesses, rows = {seat: Witness(at_deal, seat) for seat in seats}, []
+    observers = {seat: Observer(at_deal, seat) for seat in seats}
+    rows = []
     transcript.open_hand(stepper)
     with progress(len(history.moves), "moves") as advance:
         for number, move in enumerate(history.moves):
-            seat, legal, name, remarks = stepper.turn, stepper.legal(), stepper.name(move), []
-            if len(legal) > 1 and seat in witnesses:
-                knowledge = Knowledge.of_witness(setup, witnesses[seat])
-                adviser = Adviser(knowledge, policy, effort, seed + number, pool, infer)
-                (best,), loss, *_ = price(adviser, [(one,) for one in legal], (move,))
+            seat = stepper.turn
+            legal = stepper.legal()
+            name = stepper.name(move)
+            remarks = []
+            if len(legal) > 1 and seat in observers:
+                information_set = InformationSet.of_observer(setup, observers[seat])
+                adviser = Adviser(information_set, policy, effort, seed + number, pool, infer)
+                (best,), loss, *_ = price_line(adviser, [(one,) for one in legal], (move,))
                 rows.append((seat, name, stepper.name(best), *loss))
                 if loss.low > 0:
                     remarks = [f"    ? {name} loses {estimate(*loss)} to {stepper.name(best)}"]
             transcript.play(stepper, move)
             transcript.tell(stepper, remarks)
-            for witness in witnesses.values():
-                witness.follow(move)
+            for observer in observers.values():
+                observer.follow(move)
             advance(1)
     if stepper.over and recorded.is_whole:
         transcript.close_hand(stepper)

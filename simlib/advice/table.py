@@ -16,10 +16,10 @@ from simlib.core.setup import Setup
 from simlib.core.streams import mix
 from simlib.engine.history import History
 from simlib.engine.minds import journal_for
-from simlib.engine.move_words import Words, matched, names_of, words_of
+from simlib.engine.move_words import Words, match_move, names_of, words_of
 from simlib.engine.record_format import record_of
 from simlib.engine.stepper import Stepper
-from simlib.engine.strategy_errors import plain_errors
+from simlib.engine.strategy_errors import python_errors
 from simlib.engine.transcript import Transcript, stepper_at_deal
 from simlib.engine.view import View
 from simlib.inputs.arguments import read_player
@@ -27,7 +27,7 @@ from simlib.inputs.errors import InputError, StrategyError, either
 from simlib.inputs.numbers import whole_number
 from simlib.inputs.text import printable
 from simlib.results.card_faces import with_faces
-from simlib.strategies.spec import Named, StrategySpec, read_strategy
+from simlib.strategies.spec import StrategyArgument, StrategySpec, read_strategy
 
 _LONGEST_LINE = 1000  # characters
 _LINES_SHOWN = 14
@@ -48,7 +48,8 @@ class Table:
 
     def __init__(self, stepper: Stepper, history: History, has_past: bool, seed: int) -> None:
         """Without `has_past`, `history` begins in the middle of its hand."""
-        self._now, self._has_past = self._settled(stepper, (history,)), has_past
+        self._now = self._settle(stepper, (history,))
+        self._has_past = has_past
         self._before: tuple[_Snapshot, ...] = ()
         self._specs: dict[object, StrategySpec] = {}
         setup = stepper.setup
@@ -56,7 +57,7 @@ class Table:
         self.seed = seed
 
     @classmethod
-    def _dealt(cls, setup: Setup, seed: int, unit: int, in_match: bool) -> "Table":
+    def _deal_new(cls, setup: Setup, seed: int, unit: int, in_match: bool) -> "Table":
         """The hand or match of `simulate` with this seed and number."""
         stepper = Stepper(setup, (), seed, unit, in_match)
         stepper.deal()
@@ -65,7 +66,7 @@ class Table:
         )
 
     @staticmethod
-    def _settled(stepper: Stepper, hands: tuple[History, ...]) -> _Snapshot:
+    def _settle(stepper: Stepper, hands: tuple[History, ...]) -> _Snapshot:
         while stepper.over and stepper.settle():
             stepper.deal()
             hands += (History(stepper.setup, clone(stepper.opening), clone(stepper.state)),)
@@ -114,13 +115,15 @@ class Table:
             )
         if mover is None:
             raise InputError(f"{move!r} cannot be made: it is all over")
-        stepper, history, words = now.stepper.copy(), now.hands[-1], words_of(move, pack)
+        stepper = now.stepper.copy()
+        history = now.hands[-1]
+        words = words_of(move, pack)
         verb: Words = ()
         while words or history is now.hands[-1]:
             if stepper.over or stepper.player_at(stepper.turn) != mover:
                 raise InputError(f"{move!r} goes on after the turn of player {mover} is over")
             names = names_of(stepper.setup, stepper.state.public, legal := stepper.legal())
-            if not (match := words and matched(names, words, verb, pack)):
+            if not (match := words and match_move(names, words, verb, pack)):
                 choices = either(map(stepper.name, legal))
                 raise InputError(f"{move!r} cannot be made: player {mover} can {choices}")
             if history is now.hands[-1] and match.move in now.chosen:
@@ -129,9 +132,11 @@ class Table:
                 stepper.minds["plan"][mover] = 0
                 stepper.minds["stream"][mover] = mix(stepper.minds["stream"][mover])
             stepper.play(match.move)
-            history, verb, words = history.then(match.move), match.verb, words[match.length :]
+            history = history.then(match.move)
+            verb = match.verb
+            words = words[match.length :]
         self._now, self._before = (
-            self._settled(stepper, (*now.hands[:-1], history)),
+            self._settle(stepper, (*now.hands[:-1], history)),
             (*self._before, now),
         )
 
@@ -140,16 +145,18 @@ class Table:
         self.play(self._stepper.name(move))
         self._before = ()
 
-    def _spec(self, strategy: Named | None) -> StrategySpec:
+    def _spec(self, strategy: StrategyArgument | None) -> StrategySpec:
         key = strategy if isinstance(strategy, Hashable) else id(strategy)
         if key not in self._specs:
             self._specs[key] = read_strategy(self._game, strategy)
             self._specs[key].note_other_rules(self._stepper.setup)
         return self._specs[key]
 
-    def choose(self, strategy: Named | None = None) -> str:
+    def choose(self, strategy: StrategyArgument | None = None) -> str:
         """The move that a strategy would make now, without making it. By default, `expert`'s."""
-        spec, player, history = self._spec(strategy), self.turn, self._now.hands[-1]
+        spec = self._spec(strategy)
+        player = self.turn
+        history = self._now.hands[-1]
         if player is None:
             raise InputError("there is no move to choose: it is all over")
         stepper = self._stepper.copy()
@@ -163,12 +170,12 @@ class Table:
             journal["is_whole"] = self._has_past or len(self._now.hands) > 1
         try:
             move = stepper.choose()
-            if error := plain_errors.take():
+            if error := python_errors.take():
                 raise error
         except Exception as error:
             if not spec.users:
                 raise
-            cause = plain_errors.take() or error
+            cause = python_errors.take() or error
             raise StrategyError(
                 f"strategy {spec.label} failed with {type(cause).__name__}: {cause}"
             ) from cause
@@ -213,7 +220,8 @@ class Table:
 
     def view(self, player: int) -> dict[str, Any]:
         """What a player may see, ready for JSON. Lists in `public` go by seat."""
-        stepper, who = self._stepper, whole_number("player", player, 0, self.players - 1)
+        stepper = self._stepper
+        who = whole_number("player", player, 0, self.players - 1)
         view = View.of(stepper.state, stepper.seat_of(who))
         moves = stepper.legal() if who == self.turn else []
         in_a_match = {"player": who, "turn": self.turn, "scores": self.scores}
@@ -231,13 +239,15 @@ class Table:
 
         In a match, `hand` picks an earlier one, counting from 0. A record goes by seat.
         """
-        hands, who = self._now.hands, read_player(player, self.players)
+        hands = self._now.hands
+        who = read_player(player, self.players)
         number = len(hands) - 1 if hand is None else whole_number("hand", hand, 0, len(hands) - 1)
         self._check_past(number)
         return record_of(hands[number], None if who is None else (who - number) % self.players)
 
     def _lines(self, teller: int | None, first: int = 0) -> list[str]:
-        transcript, first_hand = Transcript(teller), int(self._stepper.control.first_hand)
+        transcript = Transcript(teller)
+        first_hand = int(self._stepper.control.first_hand)
         for number, history in list(enumerate(self._now.hands))[first:]:
             stepper = stepper_at_deal(history, first_hand)
             transcript.open_hand(stepper, is_dealt=number > 0 or self._has_past)

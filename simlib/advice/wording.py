@@ -6,7 +6,7 @@ from simlib.core import bits, wide
 from simlib.core.game import Game
 from simlib.core.records import new
 from simlib.engine.history import cards_held
-from simlib.engine.knowledge import Knowledge
+from simlib.engine.knowledge import InformationSet
 from simlib.engine.view import View
 
 
@@ -27,7 +27,8 @@ def unit_of(game: Game, view: View) -> str:
 
 
 def _score(game: Game, view: View) -> str:
-    public, seat = view.public, int(view.private.seat)
+    public = view.public
+    seat = int(view.private.seat)
     others = [side for side in range(public.sides) if (side - seat) % public.sides]
     names = [f"seat {side} has" for side in others]
     if public.sides == 2:
@@ -37,11 +38,14 @@ def _score(game: Game, view: View) -> str:
     return f"Score: you {standing(public, seat)}, {', '.join(theirs)}."
 
 
-def as_understood(knowledge: Knowledge) -> list[str]:
-    game, pack, view = knowledge.setup.game, knowledge.setup.pack, knowledge.view
-    public, hand = view.public, pack.write(hand_of(game, view))
-    dealt = ", the dealer" if knowledge.seat == public.players - 1 else ""
-    lines = [f"You are seat {knowledge.seat}{dealt}" + (f", holding {hand}." if hand else ".")]
+def describe_position(information_set: InformationSet) -> list[str]:
+    game, pack, view = information_set.setup.game, information_set.setup.pack, information_set.view
+    public = view.public
+    hand = pack.write(hand_of(game, view))
+    dealt = ", the dealer" if information_set.seat == public.players - 1 else ""
+    lines = [
+        f"You are seat {information_set.seat}{dealt}" + (f", holding {hand}." if hand else ".")
+    ]
     if game.commentary.table:
         lines.append(game.commentary.table(public))
     elif face_up := wide.members(public.face_up):
@@ -49,14 +53,14 @@ def as_understood(knowledge: Knowledge) -> list[str]:
     return [*lines, _score(game, view)] if public.in_match else lines
 
 
-def unseen_cards_notes(knowledge: Knowledge, infer: bool, strategy: str) -> list[str]:
+def unseen_cards_notes(information_set: InformationSet, infer: bool, strategy: str) -> list[str]:
     """What the unseen cards are taken to be, wherever the others' play could tell anything."""
-    if knowledge.is_fresh:
+    if information_set.is_fresh:
         return []
     if not infer:
         return ["The others' cards are taken as random, since inference is off."]
-    if knowledge.has_history:
+    if information_set.has_history:
         return [f"The others' cards are inferred from their play, taken to be by {strategy}."]
-    if knowledge.is_recorded:
+    if information_set.is_recorded:
         return ["The others' cards are taken as random: this hand is too long to infer them from."]
     return ["The others' cards are taken as random. To infer them, give a record with its moves."]

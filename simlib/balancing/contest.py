@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from simlib.balancing.goals import Goals
-from simlib.balancing.measures import Measured, measured
+from simlib.balancing.measures import Measurements, measure_survey
 from simlib.balancing.space import Changes
 from simlib.core.setup import Setup
 from simlib.runs.job import Job
@@ -27,7 +27,7 @@ _MISS = 10  # merit for each unit that a bound is missed by
 class RuleSet:
     changes: Changes
     setup: Setup
-    found: Measured  # on the latest or largest sample
+    found: Measurements  # on the latest or largest sample
     tally: Any = 0  # of the matches that have been played in the race
     raced: int = 0
     dropped: str = ""  # why, if it was
@@ -56,21 +56,22 @@ class Contest:
     def cost(self, job: Job, decisions: float, weaker: bool = True) -> float:
         """Of one match of a survey."""
         spec = job.specs[0]
-        slowness = spec.habit.slowness(job.game) * (spec.rollouts or 1)
+        slowness = spec.base_policy.slowness(job.game) * (spec.rollouts or 1)
         if job.game.advice and job.game.advice.rollouts < _SLOW_GAME:
             slowness *= 2
         return (decisions + 10) * slowness * (1 + weaker * job.setup.sides)
 
-    def measure(self, survey: Survey, span: range) -> Measured:
-        return measured(survey, len(span), self.pool.tally(survey, span, lambda done: None))
+    def measure(self, survey: Survey, span: range) -> Measurements:
+        return measure_survey(survey, len(span), self.pool.tally(survey, span, lambda done: None))
 
     def play_on(self, rules: RuleSet, work: float, fewest: int) -> None:
         """Add to a rule set's sample. All share the same deals, as far as each has got."""
-        job, decisions = self.job(rules.setup), rules.found.figures["decisions"].value
+        job = self.job(rules.setup)
+        decisions = rules.found.figures["decisions"].value
         survey = self.survey(job, decisions)
         span = range(rules.raced, rules.raced + max(int(work / self.cost(job, decisions)), fewest))
         rules.tally = rules.tally + self.pool.tally(survey, span, lambda done: None)
-        rules.raced, rules.found = span.stop, measured(survey, span.stop, rules.tally)
+        rules.raced, rules.found = span.stop, measure_survey(survey, span.stop, rules.tally)
         rules.dropped = rules.found.fault()
 
     def merit(self, rules: RuleSet) -> Estimate:
@@ -81,10 +82,10 @@ class Contest:
         if rules.dropped:
             return -math.inf
         merit = self.merit(rules)
-        missed = sum(self.goals.missed(rules.found).values())
+        missed = sum(self.goals.missed_bounds(rules.found).values())
         return merit.value + hope * merit.half_width - _MISS * missed
 
-    def capped_at(self, setup: Setup, hands: int) -> Job:
+    def job_capped_at(self, setup: Setup, hands: int) -> Job:
         job = self.job(setup)
         return replace(
             job, rules={**job.rules, "max_hands": min(hands, int(setup.rules.max_hands))}

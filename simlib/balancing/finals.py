@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from scipy.special import ndtri
 
 from simlib.balancing.contest import STAGE, Contest, RuleSet
-from simlib.balancing.measures import Measured
-from simlib.results.duel_estimates import Paired
+from simlib.balancing.measures import Measurements
+from simlib.results.duel_estimates import DuelEstimates
 from simlib.runs.jobs.duel import Duel
 from simlib.runs.progress import progress
 from simlib.stats.intervals import ALPHA, Estimate
 from simlib.strategies.spec import StrategySpec
-from simlib.training.tuning import POPULATION, tuned, usual_ranges
+from simlib.training.tuning import POPULATION, tune_parameters, usual_ranges
 
 ROLLOUTS = 48
 # Decisions for each finalist, at standard effort.
@@ -29,7 +29,7 @@ _SLACK = 0.05  # by which `search` must clearly find an edge larger, to overrule
 class Finalist:
     rules: RuleSet
     strategy: StrategySpec
-    searched: Measured | None  # None where the rules make no game, or a match is too long
+    searched: Measurements | None  # None where the rules make no game, or a match is too long
 
     @property
     def objection(self) -> str:
@@ -41,23 +41,25 @@ class Finalist:
         return self.searched.fault() or (larger if searched.low > edge.high + _SLACK else "")
 
 
-def _retuned(contest: Contest, rules: RuleSet) -> StrategySpec:
+def _retune(contest: Contest, rules: RuleSet) -> StrategySpec:
     """The strategy with other parameters, if any clearly beat its own under these rules."""
-    spec, job = contest.strategy, contest.job(rules.setup)
+    spec = contest.strategy
+    job = contest.job(rules.setup)
     each = contest.cost(job, rules.found.figures["decisions"].value)
     n = int(_TUNING_WORK * contest.size / each / (_GENERATIONS * POPULATION + _CHECKS))
     if n < _FEWEST_TO_TUNE or not (ranges := usual_ranges(spec, job.game)):
         return spec
     deals = [range(STAGE + at * n, STAGE + (at + 1) * n) for at in range(_GENERATIONS)]
-    winner, _ = tuned(job, spec, ranges, deals, contest.pool, lambda done: None)
+    winner, _ = tune_parameters(job, spec, ranges, deals, contest.pool, lambda done: None)
     span = range(2 * STAGE, 2 * STAGE + _CHECKS * n)
-    check = Paired.played(Duel(job, winner), span, contest.pool, lambda done: None)
+    check = DuelEstimates.play(Duel(job, winner), span, contest.pool, lambda done: None)
     return winner if check.estimate().low > check.even else spec
 
 
 def _final(contest: Contest, rules: RuleSet) -> Finalist:
-    spec = contest.strategy if rules.dropped else _retuned(contest, rules)
-    job, decisions = contest.job(rules.setup, spec), rules.found.figures["decisions"].value
+    spec = contest.strategy if rules.dropped else _retune(contest, rules)
+    job = contest.job(rules.setup, spec)
+    decisions = rules.found.figures["decisions"].value
     if rules.found.figures["unfinished"].value:  # the pilot may have cut its matches short
         decisions *= max(1, (job.setup.rules.max_hands / rules.found.hands) * (not rules.raced))
     n = contest.size * min(_FRESH_WORK / contest.cost(job, decisions), _FRESH_MATCHES)
@@ -74,7 +76,7 @@ def _final(contest: Contest, rules: RuleSet) -> Finalist:
     return Finalist(rules, spec, contest.measure(survey, range(4 * STAGE, 4 * STAGE + n)))
 
 
-def finals(contest: Contest, chosen: list[RuleSet]) -> list[Finalist]:
+def play_finals(contest: Contest, chosen: list[RuleSet]) -> list[Finalist]:
     """`chosen` has the rules as they are first."""
     found = []
     with progress(len(chosen), "finalists", "confirming") as advance:
@@ -94,17 +96,18 @@ def is_clearly_above(first: Estimate, second: Estimate, tries: int = 1) -> bool:
 
 
 def _faults(contest: Contest, one: Finalist) -> tuple[bool, bool, bool]:
-    missed = contest.goals.missed(one.rules.found)
+    missed = contest.goals.missed_bounds(one.rules.found)
     return bool(one.rules.dropped), bool(missed), bool(one.objection and one.rules.changes)
 
 
 def _is_level(contest: Contest, top: Finalist, one: Finalist, tries: int) -> bool:
     """Whether `one` keeps to the bounds, and is not clearly worse than the best of so many."""
-    faults, merits = _faults(contest, one), (contest.merit(top.rules), contest.merit(one.rules))
+    faults = _faults(contest, one)
+    merits = (contest.merit(top.rules), contest.merit(one.rules))
     return faults == _faults(contest, top) and not (faults[1] or is_clearly_above(*merits, tries))
 
 
-def ranked(contest: Contest, found: list[Finalist]) -> list[Finalist]:
+def rank_finalists(contest: Contest, found: list[Finalist]) -> list[Finalist]:
     """Best first. More changes come before fewer only if they are clearly better."""
     order = sorted(found, key=lambda one: (_faults(contest, one), -contest.standing(one.rules)))
     level = [one for one in order[1:] if _is_level(contest, order[0], one, len(order) - 1)]
@@ -112,17 +115,18 @@ def ranked(contest: Contest, found: list[Finalist]) -> list[Finalist]:
     return [best, *(one for one in order if one is not best)]
 
 
-def unchanged(found: Sequence[Finalist]) -> Finalist:
+def unchanged_rules(found: Sequence[Finalist]) -> Finalist:
     """The rules as they are, which are always among the finalists."""
     return next(one for one in found if not one.rules.changes)
 
 
-def equals(contest: Contest, order: Sequence[Finalist]) -> list[Finalist]:
+def equally_good(contest: Contest, order: Sequence[Finalist]) -> list[Finalist]:
     """Those about as good as the best, which another seed may put first.
 
     Each is clearly better than the rules as they are, and more than an addition to another.
     """
-    best, base = order[0], unchanged(order)
+    best = order[0]
+    base = unchanged_rules(order)
     level = [
         one
         for one in order[1:]

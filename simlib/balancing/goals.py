@@ -8,7 +8,7 @@ from typing import Any
 
 from scipy.special import expit, logit
 
-from simlib.balancing.measures import LENGTHS, MEASURES, Measured
+from simlib.balancing.measures import LENGTHS, MEASURES, Measurements
 from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import real_number
 from simlib.inputs.text import key_of
@@ -112,17 +112,19 @@ class Goals:
             if not math.isnan(judged[name])
         )
 
-    def merit(self, found: Measured, changes: int) -> Estimate:
+    def merit(self, found: Measurements, changes: int) -> Estimate:
         """Its margin is made of each measure's, taken as independent."""
         values = {name: figure.value for name, figure in found.figures.items()}
-        merit, margins = self._merit(values, found.sides), []
+        merit = self._merit(values, found.sides)
+        margins = []
         for name, figure in found.figures.items():
             ends = [self._merit({**values, name: end}, found.sides) for end in figure[1:]]
             margins.append(max(abs(end - merit) for end in ends))
-        merit, half = merit - self.weights["changes"] * changes, math.hypot(*margins)
+        merit = merit - self.weights["changes"] * changes
+        half = math.hypot(*margins)
         return Estimate(merit, merit - half, merit + half)
 
-    def missed(self, found: Measured) -> dict[str, float]:
+    def missed_bounds(self, found: Measurements) -> dict[str, float]:
         """How far outside each bound that it misses: in share, or else in doublings."""
         misses = {}
         for name, (low, high) in self.bounds.items():

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simlib.results.duel_estimates import Paired
+from simlib.results.duel_estimates import DuelEstimates
 from simlib.runs.jobs.duel import WHOLE
 from simlib.runs.jobs.survey import COUNTS, Survey
 from simlib.stats.intervals import ALPHA, Estimate, Ratio, around, proportion, rate_around
@@ -37,7 +37,7 @@ _FEWEST_CHOICES = 0.05
 _UNKNOWN = Estimate(np.nan, np.nan, np.nan)
 
 
-class Measured(NamedTuple):
+class Measurements(NamedTuple):
     figures: Mapping[str, Estimate]
     matches: int
     sides: int
@@ -61,7 +61,7 @@ def _edge(shares: list[Estimate]) -> Estimate:
     return Estimate(*(max(max(ends) - 1 / len(shares), 0.0) for ends in zip(*shares, strict=True)))
 
 
-def measured(survey: Survey, n: int, tally: Any) -> Measured:
+def measure_survey(survey: Survey, n: int, tally: Any) -> Measurements:
     sides = survey.job.setup.sides
     width = len(COUNTS) + 2 * sides
     sums, squares, by_hands, by_moves = np.reshape(tally[: 4 * width], (4, width)).tolist()
@@ -89,7 +89,7 @@ def measured(survey: Survey, n: int, tally: Any) -> Measured:
     figures = {
         "seat_edge": edge([a_match(len(COUNTS) + side) for side in range(sides)]),
         "hand_edge": edge([a_hand(len(COUNTS) + sides + side) for side in range(sides)]),
-        "skill": Paired(duel, n, tally[4 * width :]).estimate() if duel else _UNKNOWN,
+        "skill": DuelEstimates(duel, n, tally[4 * width :]).estimate() if duel else _UNKNOWN,
         "decisions": mean("decisions"),
         "minutes": mean("seconds", 60),
         "comebacks": proportion(sums[place["comebacks"]], won) if won else _UNKNOWN,
@@ -99,4 +99,4 @@ def measured(survey: Survey, n: int, tally: Any) -> Measured:
         "tied": proportion(sums[place["tied"]], n),
     }
     capped = a_hand(place["capped_hands"]).estimate(is_rate=True)
-    return Measured(figures, n, sides, sums[0] / n, capped)
+    return Measurements(figures, n, sides, sums[0] / n, capped)

@@ -8,11 +8,11 @@ from statistics import median
 from scipy.stats import rankdata
 
 from simlib.balancing.contest import Contest, RuleSet
-from simlib.balancing.measures import Measured
+from simlib.balancing.measures import Measurements
 from simlib.balancing.space import Changes, Space, as_text
 from simlib.core.setup import Setup
 from simlib.inputs.errors import InputError
-from simlib.results.duel_estimates import Paired
+from simlib.results.duel_estimates import DuelEstimates
 from simlib.runs.jobs.duel import Duel
 from simlib.runs.progress import progress
 from simlib.strategies.spec import read_strategy
@@ -22,7 +22,8 @@ FINALISTS = 4
 _MOST_SETS = 800  # at standard effort; a larger space is left to the optimiser
 _FIRST_WORK = 60_000  # decisions for each rule set, likewise
 _LEAST_ROUND = 32_000_000  # and for all of them, in a round
-_PILOT, _PILOT_HANDS = range(4), 25
+_PILOT = range(4)
+_PILOT_HANDS = 25
 _KEPT, _LAST_ROUND = 1 / 3, 12
 _TELLING = 100  # matches that must go alike before a change is said to make no difference
 _POPULATION, _STEP = 24, 0.2
@@ -36,9 +37,9 @@ def is_enumerated(space: Space, size: float) -> bool:
     return space.size <= _most_sets(size) or space.most_changes == 1
 
 
-def _pilot(contest: Contest, setup: Setup) -> Measured:
+def _pilot(contest: Contest, setup: Setup) -> Measurements:
     """Short matches come first, since one whose hands never finish can take a second."""
-    short = contest.capped_at(setup, _PILOT_HANDS)
+    short = contest.job_capped_at(setup, _PILOT_HANDS)
     found = contest.measure(contest.survey(short, 0, weaker=False), _PILOT)
     if not found.figures["unfinished"].value or found.capped_hands.low > 0.5:
         return found
@@ -106,13 +107,13 @@ def _suits_the_weaker(contest: Contest, rules: RuleSet) -> bool:
     chance = read_strategy(rules.setup.game, "random")
     if contest.weaker != chance:
         duel = Duel(contest.job(rules.setup, chance), contest.weaker)
-        found = Paired.played(duel, range(_TELLING // 2), contest.pool, lambda done: None)
+        found = DuelEstimates.play(duel, range(_TELLING // 2), contest.pool, lambda done: None)
         if found.estimate().high < found.even:
             rules.dropped = f"{contest.weaker.label} loses to random play, so skill is not measured"
     return not rules.dropped
 
 
-def _kept(ranked: list[RuleSet], count: int) -> list[RuleSet]:
+def _survivors(ranked: list[RuleSet], count: int) -> list[RuleSet]:
     """Half of the places are for single changes, which one idea's variations would crowd out."""
     singles = [one for one in ranked if len(one.changes) == 1][: count // 2]
     others = [one for one in ranked if one not in singles][: count - len(singles)]
@@ -143,7 +144,8 @@ def finalists(contest: Contest, space: Space) -> list[RuleSet]:
             _optimise(contest, space, total, advance)
     alive = [one for one in contest.tried.values() if not one.dropped]
     work = max(_FIRST_WORK * math.sqrt(contest.size) * len(alive), _LEAST_ROUND * contest.size)
-    base, counts = contest.tried[()], [len(alive)]
+    base = contest.tried[()]
+    counts = [len(alive)]
     while counts[-1] > _LAST_ROUND:
         counts.append(max(math.ceil(counts[-1] * _KEPT), _LAST_ROUND))
     counts = counts[1:] or counts
@@ -154,14 +156,16 @@ def finalists(contest: Contest, space: Space) -> list[RuleSet]:
             _drop_idle(alive)
             # A wide interval has the benefit of the doubt, until the last round.
             ranked = sorted(alive, key=lambda one: -contest.standing(one, hope=0.5))
-            for rules in (alive := _kept([one for one in ranked if not one.dropped], count)):
+            for rules in (alive := _survivors([one for one in ranked if not one.dropped], count)):
                 contest.play_on(rules, work / len(alive), 1)
                 advance(1)
             alive = [one for one in alive if not one.dropped]
     _drop_idle(alive)
     changed = [one for one in alive if one.changes and not one.dropped]
-    changed.sort(key=lambda one: (bool(contest.goals.missed(one.found)), -contest.standing(one)))
-    chosen = _kept([one for one in changed if _suits_the_weaker(contest, one)], FINALISTS)
+    changed.sort(
+        key=lambda one: (bool(contest.goals.missed_bounds(one.found)), -contest.standing(one))
+    )
+    chosen = _survivors([one for one in changed if _suits_the_weaker(contest, one)], FINALISTS)
     is_long = chosen and len(chosen[0].changes) > 2  # the best single changes are there already
     part = _best_part(contest, chosen[0], work / counts[-1]) if is_long else None
     if part and part not in chosen and not part.dropped and _suits_the_weaker(contest, part):

@@ -7,7 +7,7 @@ import pandas as pd
 
 from simlib.balancing import race, verdict
 from simlib.balancing.contest import Contest, RuleSet
-from simlib.balancing.finals import Finalist, equals, finals, ranked
+from simlib.balancing.finals import Finalist, equally_good, play_finals, rank_finalists
 from simlib.balancing.measures import EDGES, MEASURES
 from simlib.balancing.space import Space, as_text
 from simlib.charts.kinds import Scatter, Series
@@ -31,11 +31,11 @@ def _row(contest: Contest, rules: RuleSet, is_finalist: bool) -> dict[str, Any]:
     row: dict[str, Any] = {"changes": as_text(rules.changes)}
     for name, figure in {**rules.found.figures, "merit": contest.merit(rules)}.items():
         row |= _spread(name, figure)
-    meets = not (rules.dropped or contest.goals.missed(rules.found))
+    meets = not (rules.dropped or contest.goals.missed_bounds(rules.found))
     return row | {"matches": rules.found.matches, "finalist": is_finalist, "meets_goals": meets}
 
 
-def _checked(one: Finalist) -> dict[str, Any]:
+def _search_check_row(one: Finalist) -> dict[str, Any]:
     row = {"changes": as_text(one.rules.changes), "strategy": one.strategy.label}
     figures = one.searched.figures if one.searched else {}
     for name in (*EDGES, "unfinished"):
@@ -49,7 +49,7 @@ def _in_order(contest: Contest, order: Sequence[Finalist]) -> list[RuleSet]:
     first = [one.rules for one in order if not (one.rules.dropped and one.rules.changes)]
     last = [first.pop()] if len(first) > 1 and not first[-1].changes else []
     rest = [one for one in contest.tried.values() if not one.dropped and one not in first + last]
-    missed = contest.goals.missed
+    missed = contest.goals.missed_bounds
     rest = sorted(
         rest + last,
         key=lambda one: (bool(one.dropped or missed(one.found)), -contest.standing(one, -1)),
@@ -96,8 +96,10 @@ def _chart(
 
 
 def search(contest: Contest, space: Space) -> RuleRanking:
-    order = ranked(contest, finals(contest, race.finalists(contest, space)))
-    best, base, listed = order[0], contest.base, _in_order(contest, order)
+    order = rank_finalists(contest, play_finals(contest, race.finalists(contest, space)))
+    best = order[0]
+    base = contest.base
+    listed = _in_order(contest, order)
     word, answer = verdict.verdict(contest, order)
     chosen = [one.rules for one in order]
     dropped = [(as_text(one.changes), one.dropped) for one in contest.tried.values() if one.dropped]
@@ -135,11 +137,11 @@ def search(contest: Contest, space: Space) -> RuleRanking:
         check=notes[1],
         method=method,
         changes=dict(best.rules.changes),
-        as_good=[dict(one.rules.changes) for one in equals(contest, order)],
+        as_good=[dict(one.rules.changes) for one in equally_good(contest, order)],
         strategy=best.strategy.label,
         against=contest.weaker.label,
         tried=len(contest.tried),
         enumerated=is_whole,
-        finalists=pd.DataFrame(map(_checked, order)),
+        finalists=pd.DataFrame(map(_search_check_row, order)),
         dropped=pd.DataFrame(dropped, columns=["changes", "reason"]),
     )

@@ -56,7 +56,9 @@ class Space:
     @classmethod
     def read(cls, setup: Setup, vary: Pairs, fixed: Iterable[str], most_changes: object) -> "Space":
         """By default all of the game's own options vary, apart from those that are `fixed`."""
-        options, now, values = setup.game.layout.rules.options(), setup.settings, {}
+        options = setup.game.layout.rules.options()
+        now = setup.settings
+        values = {}
         with about("vary"):
             asked = named_values(vary, "vary", "target=101,200")
             for name in asked.keys() - options.keys():

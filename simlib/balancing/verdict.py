@@ -3,10 +3,16 @@
 from collections.abc import Mapping, Sequence
 
 from simlib.balancing.contest import Contest
-from simlib.balancing.finals import ROLLOUTS, Finalist, equals, is_clearly_above, unchanged
+from simlib.balancing.finals import (
+    ROLLOUTS,
+    Finalist,
+    equally_good,
+    is_clearly_above,
+    unchanged_rules,
+)
 from simlib.balancing.measures import EDGES, MEASURES
 from simlib.balancing.space import as_text
-from simlib.results.rule_ranking import rounded
+from simlib.results.rule_ranking import format_measure
 from simlib.stats.intervals import Estimate
 
 _FELT = 0.01  # a smaller difference between two shares is not worth a word
@@ -16,11 +22,11 @@ _UNTOLD = ("decisions", "lead_changes", "choices")  # unless they are among the 
 
 
 def figure(name: str, estimate: Estimate, whole: bool = False) -> str:
-    value, interval = rounded(*estimate, MEASURES[name].is_share)
+    value, interval = format_measure(*estimate, MEASURES[name].is_share)
     return f"{value} ({interval})" if whole else value
 
 
-def _listed(parts: Sequence[str]) -> str:
+def _join_with_and(parts: Sequence[str]) -> str:
     return ", ".join(parts[:-1]) + ", and " * (len(parts) > 1) + "".join(parts[-1:])
 
 
@@ -49,24 +55,26 @@ def _effects(
 def _trouble(contest: Contest, one: Finalist) -> str:
     missed = [
         f"{MEASURES[name].words} is {figure(name, one.rules.found.figures[name])}, out of bounds"
-        for name in contest.goals.missed(one.rules.found)
+        for name in contest.goals.missed_bounds(one.rules.found)
     ]
-    return one.rules.dropped or _listed(missed)
+    return one.rules.dropped or _join_with_and(missed)
 
 
 def _or_else(contest: Contest, order: Sequence[Finalist]) -> list[str]:
-    names = [f"`{as_text(one.rules.changes)}`" for one in equals(contest, order)[:2]]
+    names = [f"`{as_text(one.rules.changes)}`" for one in equally_good(contest, order)[:2]]
     return [f"{' or '.join(names)} does about as well."] if names else []
 
 
 def gist(contest: Contest, order: Sequence[Finalist]) -> str:
     """The best change and its first gain and cost, for somebody who does not know the options."""
-    best, base = order[0], unchanged(order)
+    best = order[0]
+    base = unchanged_rules(order)
     if _trouble(contest, best):
         return ""
     if best is base:
         return "No change that was tried is clearly better than the rules as they are."
-    options, changes = contest.base.game.layout.rules.options(), []
+    options = contest.base.game.layout.rules.options()
+    changes = []
     for name, value in best.rules.changes:
         doc = options[name].doc
         meaning = f" ({doc[:1].lower()}{doc[1:]})" * (len(doc) <= _SHORT)
@@ -78,7 +86,8 @@ def gist(contest: Contest, order: Sequence[Finalist]) -> str:
 
 def verdict(contest: Contest, order: Sequence[Finalist]) -> tuple[str, str]:
     """`change`, `none` or `unmet`, and the sentences that say so."""
-    best, base = order[0], unchanged(order)
+    best = order[0]
+    base = unchanged_rules(order)
     tried = len(contest.tried) - 1
     others = f"the {tried:,} other rule sets" if tried > 1 else "the other rules"
     name = f"`{as_text(best.rules.changes)}`" if best is not base else "the game as it is"
@@ -96,12 +105,16 @@ def verdict(contest: Contest, order: Sequence[Finalist]) -> tuple[str, str]:
         lead = (
             f"None of {others} tried is clearly better" if tried else "There is no option to vary"
         )
-        return "none", f"{lead}. As the rules are, {_listed(facts)}."
+        return "none", f"{lead}. As the rules are, {_join_with_and(facts)}."
     gains, costs = _effects(contest, base.rules.found.figures, best.rules.found.figures)
     sentences = [f"As the rules are, {flaw}." for flaw in [_trouble(contest, base)] if flaw]
     sentences.append(f"The best change found is {name}.")
-    sentences.append(f"It {_listed(gains)}." if gains else "It gains a little in several measures.")
-    sentences.append(f"The cost is that it {_listed(costs)}." if costs else "It has no clear cost.")
+    sentences.append(
+        f"It {_join_with_and(gains)}." if gains else "It gains a little in several measures."
+    )
+    sentences.append(
+        f"The cost is that it {_join_with_and(costs)}." if costs else "It has no clear cost."
+    )
     return "change", " ".join([*sentences, *_or_else(contest, order)])
 
 

@@ -21,9 +21,10 @@ def figure_of(drawn: object) -> Figure | None:
     return found if isinstance(found, Figure) else None
 
 
-def captured(figure: Figure, untitled: str) -> Image:
+def capture_figure(figure: Figure, untitled: str) -> Image:
     """The figure is closed, or pandas would draw its next plot over this one."""
-    dpi, file = min(_DPI, _MOST_PIXELS / max(figure.get_size_inches())), io.BytesIO()
+    dpi = min(_DPI, _MOST_PIXELS / max(figure.get_size_inches()))
+    file = io.BytesIO()
     try:
         figure.savefig(file, format="png", dpi=dpi, bbox_inches="tight")
     finally:

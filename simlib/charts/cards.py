@@ -14,11 +14,11 @@ _COLOURS = {"red": "r♥♦◒", "blue": "b†", "green": "g❙", "yellow": "y�
 _CARD = re.compile(r"(?<![\w?])(?:[1-4?]([rygbk])[●♥▲■✿]|(?:10|[2-9AJCQK])[a-z]{0,2}([♥♦◒◉†❙]))")
 
 
-def _coloured(card: re.Match[str]) -> str:
+def _colour_card(card: re.Match[str]) -> str:
     colour = next(name for name, marks in _COLOURS.items() if (card[1] or card[2]) in marks)
     return f'<tspan fill="{INKS[colour]}">{card[0]}</tspan>'
 
 
 def in_colour(svg: str) -> str:
     """The SVG, with the cards in its text coloured."""
-    return re.sub(r"[^<>]+(?=</text>)", lambda text: _CARD.sub(_coloured, text[0]), svg)
+    return re.sub(r"[^<>]+(?=</text>)", lambda text: _CARD.sub(_colour_card, text[0]), svg)

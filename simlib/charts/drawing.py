@@ -23,7 +23,7 @@ from simlib.charts import style
 from simlib.charts.cards import in_colour
 from simlib.charts.data import AlongAxis, ChartData, InGrid, InPlane, InRows, Series
 from simlib.charts.fonts import fallback_for
-from simlib.charts.numbers import decimals, fixed
+from simlib.charts.numbers import decimals, format_fixed
 from simlib.charts.scales import scale
 from simlib.charts.style import INK, LINE, MARGIN, MUTED, Canvas, breadth, colour, depth, wrap
 
@@ -32,7 +32,7 @@ _SHADES = 21  # cells of one shade share a path, which keeps a big heat map smal
 
 
 def draw(chart: ChartData, width: float) -> Figure:
-    with style.styled():
+    with style.chart_style():
         canvas = Canvas(chart.title, width)
         if isinstance(chart, InRows):
             _rows(canvas, chart)
@@ -116,7 +116,9 @@ def _boxes(
 
 
 def _rows(canvas: Canvas, chart: InRows) -> None:
-    bars, count, rows = chart.solid, len(chart.series), len(chart.labels)
+    bars = chart.solid
+    count = len(chart.series)
+    rows = len(chart.labels)
     labels = [wrap(label, canvas.width * 0.36) for label in chart.labels]
     texts = [[one.text(row, chart.percent) for row in range(rows)] for one in chart.series]
     left = MARGIN + 8 + max(map(breadth, labels), default=0)
@@ -126,7 +128,8 @@ def _rows(canvas: Canvas, chart: InRows) -> None:
     step = 11.5 if count > 1 or rows > 12 else 15
     padding = (7 if count > 1 else 3) + (4 if rows <= 12 else 0)
     heights = np.array([max(count * step, depth(label)) + padding for label in labels])
-    middles, height = np.cumsum(heights) - heights / 2, max(heights.sum(), LINE)
+    middles = np.cumsum(heights) - heights / 2
+    height = max(heights.sum(), LINE)
 
     canvas.key([one.name for one in chart.series], "■" if bars else _SIGNS)
     axes = canvas.axes(left, right, height)
@@ -139,7 +142,8 @@ def _rows(canvas: Canvas, chart: InRows) -> None:
         _boxes(axes, along.low, along.high, tops, tops + heights[::2], "#59636e10")
     for number, one in enumerate(chart.series):
         values, low, high = np.maximum(_arrays(one), along.low)
-        y, ink = middles + (number - (count - 1) / 2) * step, colour(number)
+        y = middles + (number - (count - 1) / 2) * step
+        ink = colour(number)
         across, ends = _strokes(y, low, high)
         if bars:
             base = along.low if chart.log else 0
@@ -164,7 +168,8 @@ def _rows(canvas: Canvas, chart: InRows) -> None:
 
 
 def _along(canvas: Canvas, chart: AlongAxis) -> None:
-    columns, count = chart.solid, len(chart.series)
+    columns = chart.solid
+    count = len(chart.series)
     order = np.argsort(chart.x, kind="stable")
     x = np.array(chart.x, dtype=float)[order]
     gap = min(np.diff(np.unique(x)), default=1)
@@ -192,7 +197,8 @@ def _along(canvas: Canvas, chart: AlongAxis) -> None:
     axes.tick_params(axis="x", length=3, pad=3, color=MUTED)
     for number, one in enumerate(chart.series):
         values, low, high = _arrays(one)[:, order]
-        low, ink = np.maximum(low, up.low), colour(number)
+        low = np.maximum(low, up.low)
+        ink = colour(number)
         values[values < up.low] = np.nan  # a log scale has no place for zero
         if columns:
             half = gap * 0.42 / count
@@ -202,7 +208,8 @@ def _along(canvas: Canvas, chart: AlongAxis) -> None:
         else:
             if one.low != one.high:
                 axes.fill_between(x, low, high, color=ink, alpha=0.2, linewidth=0)
-            dash, marks = style.DASHES[number % len(style.DASHES)], math.ceil(len(x) / 20) or 1
+            dash = style.DASHES[number % len(style.DASHES)]
+            marks = math.ceil(len(x) / 20) or 1
             axes.plot(x, values, _marker(number), ls=dash, c=ink, lw=1.5, ms=3.5, markevery=marks)
     if chart.reference is not None:
         axes.axhline(chart.reference, color=INK, linewidth=0.8, linestyle="--")
@@ -211,7 +218,8 @@ def _along(canvas: Canvas, chart: AlongAxis) -> None:
 
 
 def _plane(canvas: Canvas, chart: InPlane) -> None:
-    crowd, height = np.array(chart.crowd, float).reshape(-1, 2).T, min(190, canvas.width * 0.6)
+    crowd = np.array(chart.crowd, float).reshape(-1, 2).T
+    height = min(190, canvas.width * 0.6)
     xs, ys = ([_arrays(one) for one in several] for several in (chart.x, chart.series))
     up = scale(
         np.hstack([crowd[1], *map(np.ravel, ys)]), height, percent=chart.percent, upright=True
@@ -277,7 +285,7 @@ def _heatmap(canvas: Canvas, chart: InGrid) -> None:
     places = decimals(middle * times, -reach * times / 40, reach * times / 40)
     places = 0 if not (known * times % 1).any() else max(places, 0)
     cells = {
-        (x, y): fixed(value * times, places) + sign
+        (x, y): format_fixed(value * times, places) + sign
         for (y, x), value in np.ndenumerate(values)
         if np.isfinite(value)
     }

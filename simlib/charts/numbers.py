@@ -30,7 +30,7 @@ def decimals(value: float, low: float | None = None, high: float | None = None) 
     return places
 
 
-def fixed(value: float, places: int, signed: bool = False) -> str:
+def format_fixed(value: float, places: int, signed: bool = False) -> str:
     """`value` to so many places, with commas and a true minus sign."""
     if not math.isfinite(value):
         return "–" if math.isnan(value) else "∞" if value > 0 else f"{MINUS}∞"
@@ -39,7 +39,7 @@ def fixed(value: float, places: int, signed: bool = False) -> str:
     return f"{sign}{abs(rounded):,.{max(places, 0)}f}"
 
 
-def written(
+def format_with_interval(
     value: float,
     low: float | None = None,
     high: float | None = None,
@@ -54,7 +54,7 @@ def written(
     if percent and not bounds and 99 < value * scale < 100:  # nearly certain is not certain
         places = max(places, decimals(float(f"{100 - value * scale:.2g}")))
     middle, *ends = (
-        fixed(number, places, signed) + ("" if math.isnan(number) else unit)
+        format_fixed(number, places, signed) + ("" if math.isnan(number) else unit)
         for number in (value * scale, *bounds)
     )
     return middle, " to ".join(ends)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from simlib.charts.numbers import decimals, fixed
+from simlib.charts.numbers import decimals, format_fixed
 from simlib.charts.style import breadth
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -47,11 +47,13 @@ def scale(
     known = [n for n in numbers if n is not None and math.isfinite(n) and (n > 0 or not log)]
     if log:
         known = [math.log10(number) for number in known]
-    low, high = min(known, default=0), max(known, default=1)
+    low = min(known, default=0)
+    high = max(known, default=1)
     if from_zero:
         low, high = (math.floor(low - 0.2), high) if log else (min(low, 0), max(high, 0))
     pad = (high - low) * 0.04 or abs(high) * 0.1 or 1
-    low, high = low if from_zero and (log or low == 0) else low - pad, high + pad
+    low = low if from_zero and (log or low == 0) else low - pad
+    high = high + pad
     ends = (10**low, 10**high) if log else (low, high)
     for bins in range(10, 0, -1):
         if log and high - low >= 2:
@@ -76,7 +78,7 @@ def _labels(ticks: list[float], percent: bool, log: bool) -> list[str]:
     if log or max(map(abs, shown), default=0) >= 1e6:
         return [_short(number) + unit for number in shown]
     places = decimals(float(f"{shown[1] - shown[0]:.1g}")) if len(shown) > 1 else 2
-    return [fixed(number, places) + unit for number in shown]
+    return [format_fixed(number, places) + unit for number in shown]
 
 
 def _short(number: float) -> str:
@@ -86,4 +88,4 @@ def _short(number: float) -> str:
     for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
         if abs(number) >= size:
             return _short(number / size) + suffix
-    return fixed(number, decimals(number))
+    return format_fixed(number, decimals(number))

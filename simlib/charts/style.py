@@ -45,7 +45,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 @contextmanager
-def styled() -> Iterator[None]:
+def chart_style() -> Iterator[None]:
     """Our settings, in place of the user's for as long as a chart is being drawn."""
     with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # an SVG's reader has more fonts
@@ -86,12 +86,12 @@ class Picture(Figure):
     """A figure that keeps its style when drawn later, and shows in a notebook without pyplot."""
 
     def draw(self, renderer: RendererBase) -> None:
-        with styled():
+        with chart_style():
             super().draw(renderer)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         png = io.BytesIO()
-        with styled():
+        with chart_style():
             self.savefig(png, format="png", dpi=200)
         return png.getvalue(), {"width": round(self.get_figwidth() * 100)}
 
@@ -162,7 +162,7 @@ def colour(number: int) -> str:
 def small_svg(figure: Figure) -> str:
     """The figure as SVG with its text as text, less all that a reader does not need."""
     file = io.StringIO()
-    with styled():
+    with chart_style():
         figure.savefig(file, format="svg", metadata={"Date": None})
     text = file.getvalue()
     text = re.sub(r"<metadata>.*?</metadata>", "", text[text.index("<svg") :], flags=re.DOTALL)

@@ -22,9 +22,11 @@ def _flag(name: str) -> str:
 def _parameter(keyword: Keyword) -> inspect.Parameter:
     name, takes, doc = keyword
     kind: Any = Texts if takes in (Takes.CARDS, Takes.HANDS) else Text
-    annotation, default = Annotated[kind, text(takes.value, doc)], None
+    annotation = Annotated[kind, text(takes.value, doc)]
+    default = None
     if takes == Takes.NOTHING:
-        annotation, default = Annotated[bool, switch(_flag(name), doc)], False
+        annotation = Annotated[bool, switch(_flag(name), doc)]
+        default = False
     return inspect.Parameter(
         name, inspect.Parameter.POSITIONAL_OR_KEYWORD, default=default, annotation=annotation
     )

@@ -10,10 +10,10 @@ from numba.np.numpy_support import as_dtype
 
 from simlib.compiler.kernels import OPTIONS
 from simlib.compiler.linking import ForLinking
-from simlib.compiler.memory import addressed, on_stack
+from simlib.compiler.memory import emit_record_at, on_stack
 
 
-def chosen_by_type(name: str, choose: Callable[[np.dtype[Any]], Any]) -> Callable[..., Any]:
+def dispatch_by_type(name: str, choose: Callable[[np.dtype[Any]], Any]) -> Callable[..., Any]:
     """Stands for the kernel that `choose` gives for the dtype of the first argument."""
 
     def stub(*args: Any) -> Any:
@@ -41,14 +41,14 @@ def blank_by_type(name: str, choose: Callable[[np.dtype[Any]], np.dtype[Any]]) -
     return intrinsic(typed)
 
 
-def found_by_type(name: str, choose: Callable[[np.dtype[Any]], np.dtype[Any]]) -> Any:
+def record_at_by_type(name: str, choose: Callable[[np.dtype[Any]], np.dtype[Any]]) -> Any:
     """Likewise finds the record at the address in its second argument."""
 
     def typed(typing_context: Any, given: Any, address: Any) -> Any:
         record = numba.from_dtype(choose(as_dtype(given)))
 
         def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            return addressed(context, builder, record, args[1])
+            return emit_record_at(context, builder, record, args[1])
 
         return record(given, numba.int64), codegen
 

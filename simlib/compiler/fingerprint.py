@@ -33,7 +33,14 @@ from numba.core.dispatcher import Dispatcher
 from numba.core.extending import _Intrinsic
 from numba.core.typing.templates import builtin_registry
 
-from simlib.compiler.sources import DoubtError, bytecode, nested, own_code, own_file, written_code
+from simlib.compiler.sources import (
+    DoubtError,
+    bytecode,
+    code_objects,
+    own_code,
+    own_file,
+    source_digest,
+)
 
 # Libraries whose functions depend on their arguments alone, apart from those in _OPEN_ENDED.
 _PURE = frozenset(
@@ -147,7 +154,7 @@ def _references(function: FunctionType, skips_doubts: bool) -> dict[str, object]
         raise DoubtError(f"uses a variable that {function.__name__} has no value for") from None
     scope = {**vars(sys.modules["builtins"]), **function.__globals__, **found}
     found = {name: value for name, value in found.items() if not isinstance(value, ModuleType)}
-    for code in nested(function.__code__):
+    for code in code_objects(function.__code__):
         steps = deque(one for one in dis.get_instructions(code) if one.opname != "EXTENDED_ARG")
         while steps:
             step = steps.popleft()
@@ -163,7 +170,8 @@ def _references(function: FunctionType, skips_doubts: bool) -> dict[str, object]
                     attribute = steps.popleft().argval
                     if _library(value.__name__) and not skips_doubts:
                         _pure_name(value.__name__, attribute)
-                    name, value = f"{name}.{attribute}", getattr(value, attribute, None)
+                    name = f"{name}.{attribute}"
+                    value = getattr(value, attribute, None)
                 found[name] = value
     return dict(sorted(found.items()))
 
@@ -228,7 +236,7 @@ class _Walk:
     def _contents(self, value: Any) -> list[object]:
         kind = type(value)
         if own_file(kind.__module__) and hasattr(kind, "_made_of"):
-            return [kind.__name__, *value._made_of()]
+            return [kind.__name__, *value._fingerprint_parts()]
         if isinstance(value, Dispatcher):
             return [value.py_func, repr(value.targetoptions.get("fastmath"))]
         if isinstance(value, _Intrinsic):
@@ -262,7 +270,8 @@ class _Walk:
         return [item for item in vars(module).items() if not item[0].startswith("__")]
 
     def _of_function(self, function: FunctionType) -> list[object]:
-        home, code = function.__globals__.get("__name__", ""), function.__code__
+        home = function.__globals__.get("__name__", "")
+        code = function.__code__
         if own_file(home):
             held = [cell.cell_contents for cell in function.__closure__ or ()]
             return [OwnModule(home), function.__qualname__, function.__defaults__, *held]
@@ -271,7 +280,7 @@ class _Walk:
         if _library(home):
             return [_pure_name(home, function.__name__), function.__wrapped__]  # type: ignore[attr-defined]
         return [
-            written_code(code) or repr(bytecode(code)),
+            source_digest(code) or repr(bytecode(code)),
             function.__defaults__,
             function.__kwdefaults__,
             vars(function),

@@ -19,9 +19,10 @@ from numba.extending import intrinsic
 
 from simlib.compiler import interrupts
 from simlib.compiler.python_calls import emit_python_call
-from simlib.compiler.sources import nested
+from simlib.compiler.sources import code_objects
 
-_WORD, _POINTER = ir.IntType(64), cgutils.voidptr_t
+_WORD = ir.IntType(64)
+_POINTER = cgutils.voidptr_t
 _MEGABYTE = 2**20
 _SHORT_RANGE = 4096
 
@@ -129,7 +130,8 @@ class _GuardedLower(lowering.Lower):
         return builder.load_atomic(builder.bitcast(ticks, _WORD.as_pointer()), "monotonic", 8)
 
     def _check_clock(self) -> None:
-        builder, tick = self.builder, self._tick()
+        builder = self.builder
+        tick = self._tick()
         with cgutils.if_unlikely(
             builder, builder.icmp_signed("!=", tick, builder.load(self._last_tick))
         ):
@@ -167,40 +169,41 @@ class _GuardedCompiler(compiler.Compiler):
         return [pipeline]
 
 
-def guarded(function: Callable[..., Any]) -> Any:
+def compile_with_guards(function: Callable[..., Any]) -> Any:
     """A dispatcher for `function`, with bounds checks, whose helpers are guarded too.
 
     Helpers are the plain functions of its own file, and those that the user gave to numba.
     """
     interrupts.start_clock()
-    return _twin(function, {})
+    return _guarded_copy(function, {})
 
 
-def _twin(original: Any, twins: dict[Any, Any]) -> Any:
+def _guarded_copy(original: Any, twins: dict[Any, Any]) -> Any:
     """A guarded copy of a function or dispatcher, which leaves the user's own as it was."""
     if original in twins:
         return twins[original]
     is_jitted = isinstance(original, Dispatcher)
     function = original.py_func if is_jitted else original
-    code, names = function.__code__, dict(function.__globals__)
+    code = function.__code__
+    names = dict(function.__globals__)
     cells = tuple(CellType(cell.cell_contents) for cell in function.__closure__ or ())
     copy = FunctionType(code, names, function.__name__, function.__defaults__, cells)
     options = {"nopython": True, "boundscheck": True}
     if is_jitted:
         options = {**original.targetoptions, "locals": original.locals}
     twins[original] = twin = numba.jit(copy, pipeline_class=_GuardedCompiler, **options)
-    used = {name for inner in nested(code) for name in inner.co_names}
+    used = {name for inner in code_objects(code) for name in inner.co_names}
 
     def replaced(value: object) -> object:
         is_sibling = isinstance(value, FunctionType) and value.__globals__ is function.__globals__
         if is_sibling or isinstance(value, Dispatcher):
-            return _twin(value, twins)
+            return _guarded_copy(value, twins)
         if isinstance(value, ModuleType):
             members = vars(value)
             if jitted := [name for name in used if isinstance(members.get(name), Dispatcher)]:
                 value = ModuleType(value.__name__)
                 vars(value).update(
-                    members, **{name: _twin(members[name], twins) for name in jitted}
+                    members, **{name: _guarded_copy(members[name], twins) for name in jitted}
                 )
         return value
 

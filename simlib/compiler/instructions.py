@@ -38,7 +38,8 @@ def _deposit_by_loop(bits: int, mask: int) -> int:
     while bits and mask:
         rest = mask & add(mask, -1)
         placed |= (mask ^ rest) & -(bits & 1)
-        bits, mask = shift_down(bits, 1), rest
+        bits = shift_down(bits, 1)
+        mask = rest
     return placed
 
 

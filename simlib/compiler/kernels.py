@@ -28,9 +28,9 @@ types.Record.mangling_args = property(lambda record: (f"Record{digest(record.nam
 types.Record.can_convert_to = lambda record, context, other: None
 
 
-def _widened(kind: Any) -> Any:
+def _widen(kind: Any) -> Any:
     if isinstance(kind, types.BaseAnonymousTuple):
-        return types.BaseTuple.from_types([_widened(item) for item in kind])
+        return types.BaseTuple.from_types([_widen(item) for item in kind])
     if isinstance(kind, types.Integer | types.IntEnumMember):
         return types.int64
     return types.unliteral(kind)
@@ -40,11 +40,11 @@ class _Widening(CPUDispatcher):
     """Compiles once for int64, not again for each literal, enum and small integer passed in."""
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
-        widened = {name: _widened(kind) for name, kind in kws.items()}
-        return super().get_call_template([_widened(kind) for kind in args], widened)
+        widened = {name: _widen(kind) for name, kind in kws.items()}
+        return super().get_call_template([_widen(kind) for kind in args], widened)
 
     def _compile_for_args(self, *args: Any) -> Any:
-        kinds = tuple(_widened(self.typeof_pyval(value)) for value in args)
+        kinds = tuple(_widen(self.typeof_pyval(value)) for value in args)
         return self.compile(kinds)
 
 
@@ -59,7 +59,7 @@ class Kernel:
         self._linked: dict[str, Any] = {}
         self._entries: dict[tuple[object, ...], Any] = {}
 
-    def _made_of(self) -> tuple[object, ...]:
+    def _fingerprint_parts(self) -> tuple[object, ...]:
         return self.function, self.options["forceinline"]
 
     def as_it_stands(self) -> Callable[..., Any]:

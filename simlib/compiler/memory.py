@@ -35,7 +35,7 @@ def blank(typing_context: Any, kind: Any) -> Any:
 
 
 @intrinsic
-def unfilled(typing_context: Any, kind: Any) -> Any:
+def uninitialised_record(typing_context: Any, kind: Any) -> Any:
     """Like `blank`, given a dtype, but it holds whatever was there before."""
 
     def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -84,7 +84,7 @@ def word_at(typing_context: Any, record: Any, place: Any) -> Any:
     return types.int64(record, types.int64), codegen
 
 
-def addressed(context: Any, builder: Any, record: Any, address: Any) -> Any:
+def emit_record_at(context: Any, builder: Any, record: Any, address: Any) -> Any:
     """Emit the record that lies at an address."""
     return builder.inttoptr(address, context.get_value_type(record))
 
@@ -95,7 +95,7 @@ def record_at(typing_context: Any, like: Any, address: Any) -> Any:
     record = like.dtype if isinstance(like, types.DType) else like
 
     def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return addressed(context, builder, record, args[1])
+        return emit_record_at(context, builder, record, args[1])
 
     return record(like, types.int64), codegen
 
@@ -119,7 +119,8 @@ def integer_at(typing_context: Any, place: Any, size: Any) -> Any:
     """The signed integer of 1, 2, 4 or 8 bytes at an address."""
 
     def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        found, done = cgutils.alloca_once(builder, _WORD), builder.append_basic_block()
+        found = cgutils.alloca_once(builder, _WORD)
+        done = builder.append_basic_block()
         cases = {size: builder.append_basic_block() for size in (8, 1, 2, 4)}
         switch = builder.switch(args[1], cases[8])
         for size, block in cases.items():

@@ -66,19 +66,19 @@ def own_code(module: str) -> str:
     return digest(sorted(found.items()))
 
 
-def nested(code: CodeType) -> Iterator[CodeType]:
+def code_objects(code: CodeType) -> Iterator[CodeType]:
     """`code`, and that of every function, class and comprehension inside it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from nested(constant)
+            yield from code_objects(constant)
 
 
 def bytecode(code: CodeType) -> list[object]:
     """What runs, in a form that holds only for this version of Python."""
     return [
         (one.co_code, one.co_names, one.co_varnames, one.co_freevars, _constants(one))
-        for one in nested(code)
+        for one in code_objects(code)
     ]
 
 
@@ -109,22 +109,25 @@ def _first_line(node: ast.stmt | ast.expr) -> int:
 
 
 @lru_cache(32)
-def _parsed(text: str) -> tuple[ast.Module, list[list[CodeType]]]:
+def _parse(text: str) -> tuple[ast.Module, list[list[CodeType]]]:
     """The tree, and its code: compiled whole, and by the statement as a notebook does."""
     with warnings.catch_warnings(action="ignore"):
         tree = ast.parse(text)
         wholes = [tree, *(ast.Module([statement], []) for statement in tree.body)]
-        return tree, [list(nested(compile(one, "", "exec", dont_inherit=True))) for one in wholes]
+        return tree, [
+            list(code_objects(compile(one, "", "exec", dont_inherit=True))) for one in wholes
+        ]
 
 
-def written_code(code: CodeType) -> str | None:
+def source_digest(code: CodeType) -> str | None:
     """The digest of a user's function as written; None if its file no longer gives this code."""
     linecache.checkcache(code.co_filename)
     try:
-        tree, compilations = _parsed("".join(linecache.getlines(code.co_filename)))
+        tree, compilations = _parse("".join(linecache.getlines(code.co_filename)))
     except (SyntaxError, ValueError):
         return None
-    line, running = code.co_firstlineno, bytecode(code)
+    line = code.co_firstlineno
+    running = bytecode(code)
     for compiled in compilations:
         # Several lambdas can share a line.
         twins = [c for c in compiled if (c.co_firstlineno, c.co_name) == (line, code.co_name)]

@@ -11,7 +11,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-_FLOAT, _PLACE, _WORD = ir.FloatType(), ir.IntType(32), ir.IntType(64)
+_FLOAT = ir.FloatType()
+_PLACE = ir.IntType(32)
+_WORD = ir.IntType(64)
 _ADDRESS = types.int64
 
 
@@ -85,7 +87,8 @@ def rows_of(width: int) -> RowArithmetic:
     @intrinsic
     def dot(typing_context: Any, row: Any, other: Any) -> Any:
         def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            terms, half = builder.fmul(load(builder, args[0]), load(builder, args[1])), width
+            terms = builder.fmul(load(builder, args[0]), load(builder, args[1]))
+            half = width
             while half := half // 2:
                 halves = range(half), range(half, 2 * half)
                 terms = builder.fadd(*(shuffled(builder, terms, lanes) for lanes in halves))

@@ -71,10 +71,12 @@ def draw_reshuffled(chance: Chance, pack: int, shuffle: int) -> int:
     Cards are ordered by a hash, so two runs whose packs differ a little still draw alike.
     """
     key = derive(chance.key, shuffle)
-    top, rest = bits.lowest(pack), bits.without_lowest(pack)
+    top = bits.lowest(pack)
+    rest = bits.without_lowest(pack)
     first = derive(key, top)
     while rest:
-        card, rest = bits.lowest(rest), bits.without_lowest(rest)
+        card = bits.lowest(rest)
+        rest = bits.without_lowest(rest)
         order = derive(key, card)
         if order < first:
             top, first = card, order

@@ -235,7 +235,7 @@ class Game:
                 found.append(attrgetter(path)(self))
         return tuple(found)
 
-    def _made_of(self) -> Iterator[object]:
+    def _fingerprint_parts(self) -> Iterator[object]:
         """For its fingerprint: the contract's functions, in place of the modules that hold them."""
         yield from self._kernels
         yield from self._functions(_WORDS)

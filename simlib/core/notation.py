@@ -37,7 +37,8 @@ def readings(word: str, spellings: Mapping[str, int]) -> list[tuple[int, ...]]:
         return [(spellings[text],)]
     if not text or len(text) > _LONGEST_WORD:
         return []
-    longest, found = max(map(len, spellings)), [[tuple[int, ...]()]]
+    longest = max(map(len, spellings))
+    found = [[tuple[int, ...]()]]
     for end in range(1, len(text) + 1):
         here = [
             (*before, spellings[text[start:end]])

@@ -37,14 +37,14 @@ class Option(Constant):
         words = {str(word): place for place, word in enumerate(self.named)}
         accepted = _SWITCHES if self.named == (False, True) else words
         if text not in accepted:
-            raise InputError(f"option {name} must be {self.accepted}, not {value!r}")
+            raise InputError(f"option {name} must be {self.accepted_values}, not {value!r}")
         return accepted[text]
 
     def decode(self, stored: int) -> Setting:
         return self.named[stored] if self.named else int(stored)
 
     @property
-    def accepted(self) -> str:
+    def accepted_values(self) -> str:
         return either(self.named).lower() if self.named else f"{self.low} to {self.high}"
 
 

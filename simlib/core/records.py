@@ -83,7 +83,7 @@ class Record:
         }
 
     @classmethod
-    def documented(cls) -> dict[str, Field]:
+    def documented_fields(cls) -> dict[str, Field]:
         """The fields that users may rely on."""
         return {name: spec for name, spec in cls.fields().items() if not name.startswith("_")}
 

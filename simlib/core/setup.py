@@ -15,7 +15,7 @@ from simlib.inputs.text import key_of
 Rules = Mapping[str, object] | None  # house rules, as users give them
 
 
-def merged(*layers: Rules) -> dict[str, object]:
+def merge_rules(*layers: Rules) -> dict[str, object]:
     """Each set of rules over those before it, however their keys are spelt."""
     for rules in layers:
         if rules is not None and not isinstance(rules, Mapping):
@@ -27,7 +27,7 @@ def read_rules(game: Game, settings: Rules = None, argument: str = "rules") -> A
     """The rules record, with `settings` over the defaults."""
     rules = new(game.layout.rules_dtype)
     with about(argument):
-        game.layout.rules.fill(rules, merged(settings))
+        game.layout.rules.fill(rules, merge_rules(settings))
     return rules
 
 
@@ -52,7 +52,8 @@ class Setup:
     @classmethod
     def of(cls, game: Game, settings: Rules = None, players: object = None) -> "Setup":
         rules = read_rules(game, settings)
-        wanted, counts = game.default_players if players is None else players, game.players
+        wanted = game.default_players if players is None else players
+        counts = game.players
         with about("rules" if players is None else "players"):
             seats = whole_number(f"players in {game.name}", wanted, counts[0], counts[-1])
             game.check(rules, seats)
@@ -61,7 +62,7 @@ class Setup:
     @classmethod
     def for_contest(cls, game: Game, settings: Rules = None, players: object = None) -> "Setup":
         """With the rules that the game asks for when strategies are compared."""
-        return cls.of(game, merged(game.contest_rules, settings), players)
+        return cls.of(game, merge_rules(game.contest_rules, settings), players)
 
     @property
     def heading(self) -> str:

@@ -11,7 +11,7 @@ from simlib.core.records import Array, Record, array, field
 from simlib.core.state import MIND, Mind
 from simlib.core.wide import Wide
 from simlib.engine.hands import ask
-from simlib.engine.hashing import hashed
+from simlib.engine.hashing import hash_record
 
 STEPS = 12  # of a turn, that are kept
 _WORDS = MIND["plan"].shape[0]
@@ -37,7 +37,8 @@ def is_worth_asking(last: _Answer) -> bool:
 @kernel
 def ask_once(last: _Answer, mind: Mind, public: Any, private: Any, moves: Wide) -> int:
     """`ask`, unless `last` answers the same question. An answer that took luck is not kept."""
-    view, stream = hashed(private, hashed(public, 1)), mind.stream
+    view = hash_record(private, hash_record(public, 1))
+    stream = mind.stream
     differences = last.seen ^ view
     for word in range(_WORDS):
         differences |= last.before[word] ^ mind.plan[word]

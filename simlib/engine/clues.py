@@ -28,16 +28,16 @@ EVERY = -1  # as a mask of seats or phases
 AT_DEAL, NOW = 0, 1
 
 
-class ClueStep(Record):
+class ObservedMove(Record):
     seats: int = field("Who may have moved, as a mask")
     phases: int = field("In which phases, as a mask")
     move: int = field("The move, or UNSEEN")
 
 
-STEP = ClueStep.dtype()
+OBSERVED_MOVE = ObservedMove.dtype()
 
 
-class Clues(Record):
+class Constraints(Record):
     opening: Any  # the public record before the deal
     views: Array  # the words of the seat's view, AT_DEAL and NOW
     known: Array  # the bits of those that a guess must reproduce
@@ -53,8 +53,8 @@ class Clues(Record):
 
 
 @kernel
-def deal_guess(state: AnyState, clues: Clues, guess: Any, key: int) -> None:
-    prepare_deal(state, clues.opening, key)
+def deal_guess(state: AnyState, constraints: Constraints, guess: Any, key: int) -> None:
+    prepare_deal(state, constraints.opening, key)
     chance = state.hidden.chance
     chance.stacked = LOG
     for slot in range(LOG):
@@ -63,18 +63,21 @@ def deal_guess(state: AnyState, clues: Clues, guess: Any, key: int) -> None:
 
 
 @kernel
-def play_guess(state: AnyState, clues: Clues, guess: Any, moves: Any) -> None:
+def play_guess(state: AnyState, constraints: Constraints, guess: Any, moves: Any) -> None:
     """Deal a guess, and make moves that are known to be legal in it."""
-    deal_guess(state, clues, guess, 0)
+    deal_guess(state, constraints, guess, 0)
     for move in moves:
         contract.play(state, move)
 
 
 @kernel
-def distance(state: AnyState, clues: Clues, moment: int) -> int:
+def view_distance(state: AnyState, constraints: Constraints, moment: int) -> int:
     """In how many of its known bits the seat's view differs from the one at that moment."""
-    public, private = state.public, state.private[clues.seat]
-    view, known, first, apart = clues.views[moment], clues.known[moment], words_in(public), 0
+    public, private = state.public, state.private[constraints.seat]
+    view = constraints.views[moment]
+    known = constraints.known[moment]
+    first = words_in(public)
+    apart = 0
     for word in range(first):
         apart += bits.size((word_at(public, word) ^ view[word]) & known[word])
     for word in range(words_in(private)):
@@ -83,21 +86,23 @@ def distance(state: AnyState, clues: Clues, moment: int) -> int:
 
 
 @inlined
-def is_due(public: Any, step: ClueStep) -> bool:
+def is_due(public: Any, step: ObservedMove) -> bool:
     """Whether the turn and the phase are the step's."""
     turn = public.turn
     return turn >= 0 and bits.has(step.seats, turn) and bits.has(step.phases, public.phase & 63)
 
 
 @kernel
-def exchange(clues: Clues, guess: Any, one: int, other: int, first: int, end: int) -> None:
+def swap_cards(
+    constraints: Constraints, guess: Any, one: int, other: int, first: int, end: int
+) -> None:
     """Put each of two cards in the other's place: in the slots of a stretch, and in unseen moves.
 
     Doing it twice changes nothing.
     """
     for slot in range(first, end):
         card = guess[slot]
-        if (card == one) | (card == other) and clues.owners[slot] != PINNED:
+        if (card == one) | (card == other) and constraints.owners[slot] != PINNED:
             guess[slot] = one + other - card
     for place in range(LOG, len(guess)):
         move = guess[place]
@@ -106,5 +111,5 @@ def exchange(clues: Clues, guess: Any, one: int, other: int, first: int, end: in
 
 
 @inlined
-def is_movable(clues: Clues, card: int) -> bool:
-    return wide.has(wide.load(clues.movable), card)
+def is_movable(constraints: Constraints, card: int) -> bool:
+    return wide.has(wide.load(constraints.movable), card)

@@ -8,7 +8,7 @@ import numpy as np
 
 from simlib.compiler import kernels
 from simlib.compiler.calling import TWO_WORDS
-from simlib.compiler.dispatch import blank_by_type, chosen_by_type, found_by_type
+from simlib.compiler.dispatch import blank_by_type, dispatch_by_type, record_at_by_type
 from simlib.core.game import Game
 from simlib.core.journal import journal_dtype
 from simlib.core.state import MIND
@@ -25,7 +25,7 @@ def _game_of(record: np.dtype[Any]) -> Game:
 
 
 def _stub(path: str) -> Callable[..., Any]:
-    return chosen_by_type(path, lambda record: attrgetter(path)(_game_of(record)))
+    return dispatch_by_type(path, lambda record: attrgetter(path)(_game_of(record)))
 
 
 deal = _stub("play.deal")
@@ -46,10 +46,10 @@ blank_match_facts = blank_by_type(
     "blank_match_facts", lambda public: _game_of(public).layout.match_facts.dtype()
 )
 # Takes a `public` and an address.
-journal_at = found_by_type("journal_at", lambda public: journal_dtype(_game_of(public).layout))
+journal_at = record_at_by_type("journal_at", lambda public: journal_dtype(_game_of(public).layout))
 
 
-def bound(game: Game, function: Callable[..., Any]) -> Any:
+def specialise(game: Game, function: Callable[..., Any]) -> Any:
     """An engine kernel for one game."""
     _games[game.layout.mark] = game
     return kernels.entry(function, game.name, game._kernels)

@@ -22,7 +22,7 @@ _LEVEL = 1e-9  # chances that differ by less are the same
 _NOBODY = -1
 
 
-class MatchCourse(Record):
+class MatchProgress(Record):
     decisions: int = field("Moves chosen from two or more")
     forced: int = field("Moves that were the only one")
     lead_changes: int = field("How often the lead went to another side than had it last")
@@ -30,7 +30,7 @@ class MatchCourse(Record):
 
 
 class _Watch(Record):
-    rows: int = field("The address of a `MatchCourse` for each match")
+    rows: int = field("The address of a `MatchProgress` for each match")
     first: int = field("The number of the first of them")
     leader: int = field("The side that was last ahead alone")
     behind: Array = array(BaseRules.options()["max_hands"].high, "After each hand", np.uint8)
@@ -40,19 +40,23 @@ class _Standings(Record):
     by_side: Array = array(MOST_SEATS, "Higher is better", np.float64)
 
 
-MATCH_COURSE, _WATCH, _STANDINGS = MatchCourse.dtype(), _Watch.dtype(), _Standings.dtype()
-_ROW_BYTES = MATCH_COURSE.itemsize
+MATCH_PROGRESS = MatchProgress.dtype()
+_WATCH = _Watch.dtype()
+_STANDINGS = _Standings.dtype()
+_ROW_BYTES = MATCH_PROGRESS.itemsize
 
 
 @kernel
 def _note_hand(state: AnyState, control: Control) -> int:
     """Sides are those of the players, and not of their seats in this hand."""
-    public, watch = state.public, record_at(_WATCH, control.course)
-    row = record_at(MATCH_COURSE, watch.rows + _ROW_BYTES * (control.unit - watch.first))
+    public = state.public
+    watch = record_at(_WATCH, control.course)
+    row = record_at(MATCH_PROGRESS, watch.rows + _ROW_BYTES * (control.unit - watch.first))
     row.decisions += control.decisions
     row.forced += control.forced
     control.decisions = control.forced = 0
-    standings, best = blank(_STANDINGS).by_side, -np.inf
+    standings = blank(_STANDINGS).by_side
+    best = -np.inf
     for seat in range(public.sides):
         if control.finished:
             merit = float(contract.match_result(state, seat, contract.blank_match_facts(public)))
@@ -76,13 +80,13 @@ def _note_hand(state: AnyState, control: Control) -> int:
     return 0
 
 
-class Watcher:
+class MatchTracker:
     """Fills in `rows`, one for each match of `span`. It takes over the count of decisions."""
 
     def __init__(self, game: Game, span: range) -> None:
-        self.rows, self._watch = np.zeros(len(span), MATCH_COURSE), np.zeros(1, _WATCH)
+        self.rows, self._watch = np.zeros(len(span), MATCH_PROGRESS), np.zeros(1, _WATCH)
         self._watch["rows"], self._watch["first"] = self.rows.ctypes.data, span.start
-        note = contract.bound(game, _note_hand)
+        note = contract.specialise(game, _note_hand)
         self._address = address_of(note, game.layout.state_dtype, CONTROL)
 
     def attach(self, control: Any) -> None:

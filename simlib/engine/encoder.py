@@ -57,7 +57,7 @@ class Reader(Record):
     first: int = field("The place of its first number")
 
 
-class Listed(Record):
+class SparseVector(Record):
     """The numbers that are not 0."""
 
     length: int = field("How many there are")
@@ -65,26 +65,27 @@ class Listed(Record):
     amounts: Array = array(MOST_LISTED, "And their values", np.float32)
 
 
-READER, LISTED = Reader.dtype(), Listed.dtype()
+READER = Reader.dtype()
+SPARSE_VECTOR = SparseVector.dtype()
 _READER_BYTES = READER.itemsize
 
 
 @inlined
-def add_number(listed: Listed, place: int, amount: float) -> None:
+def add_number(listed: SparseVector, place: int, amount: float) -> None:
     at = listed.length & MOST_LISTED - 1
     listed.places[at], listed.amounts[at] = place, amount
     listed.length += 1
 
 
 @kernel
-def _add_bits(listed: Listed, first: int, mask: int, count: int) -> None:
+def _add_bits(listed: SparseVector, first: int, mask: int, count: int) -> None:
     while mask and bits.lowest(mask) < count:
         add_number(listed, first + bits.lowest(mask), 1.0)
         mask = bits.without_lowest(mask)
 
 
 @kernel
-def _add_pile(listed: Listed, reader: Reader, at: int, size: int) -> None:
+def _add_pile(listed: SparseVector, reader: Reader, at: int, size: int) -> None:
     """Which cards are in it, and then which lies at each depth."""
     if size < 0:
         size = 0
@@ -100,7 +101,7 @@ def _add_pile(listed: Listed, reader: Reader, at: int, size: int) -> None:
 
 
 @inlined
-def _add_value(listed: Listed, reader: Reader, value: int, seat: int, players: int) -> None:
+def _add_value(listed: SparseVector, reader: Reader, value: int, seat: int, players: int) -> None:
     first, kind = reader.first, reader.kind
     if kind == Kind.COUNT:
         span = reader.high - reader.low
@@ -137,7 +138,7 @@ def _add_value(listed: Listed, reader: Reader, value: int, seat: int, players: i
 
 
 @inlined
-def located(reader: Reader, public: Any, private: Any, notes: int, move: int) -> tuple[int, int]:
+def locate(reader: Reader, public: Any, private: Any, notes: int, move: int) -> tuple[int, int]:
     """The address of a reader's record, and its index along the array; -1 if there is none."""
     record = address(public) if reader.source == Source.PUBLIC else address(private)
     record = notes if reader.source == Source.NOTES else record
@@ -155,18 +156,19 @@ def reader_at(readers: int, number: int) -> Reader:
 
 @kernel
 def encode(
-    readers: int, count: int, public: Any, private: Any, notes: int, move: int, listed: Listed
+    readers: int, count: int, public: Any, private: Any, notes: int, move: int, listed: SparseVector
 ) -> None:
     """Add to `listed` what so many readers find. `readers` and `notes` are addresses."""
     for number in range(count):
         reader = reader_at(readers, number)
-        record, index = located(reader, public, private, notes, move)
+        record, index = locate(reader, public, private, notes, move)
         if index < 0:
             continue
         at = record + reader.offset + index * reader.stride
         if reader.kind == Kind.CARDS:
             for word in range(reader.high):
-                mask, left = integer_at(at + 8 * word, reader.bytes), reader.cards - 64 * word
+                mask = integer_at(at + 8 * word, reader.bytes)
+                left = reader.cards - 64 * word
                 _add_bits(listed, reader.first + 64 * word, mask, left)
         elif reader.kind == Kind.PILE:
             size = -1
@@ -223,13 +225,14 @@ class Encoder:
     """
 
     def __init__(self, game: Game, parts: Sequence[Part], by_move: bool = False) -> None:
-        self._game, self._cards = game, game.pack(read_rules(game)).names
+        self._game = game
+        self._cards = game.pack(read_rules(game)).names
         self.names: list[str] = []
         self.fields: list[str] = []  # one for each reader
         found = [
             reader
             for part in parts
-            for name, spec in part.kind.documented().items()
+            for name, spec in part.kind.documented_fields().items()
             if spec.holds.kind != Kind.NOTHING_NEW and (spec.by == "move") == by_move
             if part.with_cards or spec.holds.kind not in (Kind.CARD, Kind.CARDS, Kind.PILE)
             for reader in self._readers(part, name, spec)
@@ -276,7 +279,10 @@ class Encoder:
             reader.source, reader.by, reader.place = part.source, by, place
             reader.offset = part.offset + fields[name][1] + number * value_bytes
             reader.stride = part.seat_stride or len(values) * value_bytes * bool(spec.by)
-            reader.kind, reader.low, reader.high, reader.bytes = kind, low, high, item
+            reader.kind = kind
+            reader.low = low
+            reader.high = high
+            reader.bytes = item
             reader.cards, reader.first, reader.size_offset = len(self._cards), len(self.names), -1
             reader.length = value_bytes // item
             if kind == Kind.UNDECLARED:
@@ -292,9 +298,10 @@ class Encoder:
 
     def dense(self, public: Any, private: Any) -> np.ndarray:
         """Every number of a view."""
-        listed, numbers = new(LISTED), np.zeros(len(self.names), np.float32)
+        listed = new(SPARSE_VECTOR)
+        numbers = np.zeros(len(self.names), np.float32)
         readers = self.readers.ctypes.data, len(self.readers)
-        contract.bound(self._game, encode)(*readers, public, private, 0, 0, listed)
+        contract.specialise(self._game, encode)(*readers, public, private, 0, 0, listed)
         numbers[listed.places[: listed.length]] = listed.amounts[: listed.length]
         return numbers
 

@@ -22,18 +22,18 @@ from simlib.engine.clues import (
     EVERY,
     NOBODY,
     NOW,
+    OBSERVED_MOVE,
     PINNED,
-    STEP,
     UNSEEN,
     USUAL,
-    Clues,
+    Constraints,
     play_guess,
 )
 from simlib.engine.fitting import fit
 from simlib.engine.history import History, cards_seen, draws
-from simlib.engine.inferring import WALK, run_chain
+from simlib.engine.inferring import CHAIN_STATE, run_chain
 from simlib.engine.loop import CONTROL
-from simlib.engine.observer import Witness
+from simlib.engine.observer import Observer
 from simlib.engine.view import View
 
 FIT_TRIES = 200_000
@@ -45,45 +45,45 @@ class FittedGuess(NamedTuple):
 
     guess: np.ndarray
     state: AnyState
-    clues: Clues  # with the slots' owners filled in
+    constraints: Constraints  # with the slots' owners filled in
     steps: int
 
 
 @cache
-def _clues_dtype(game: Game) -> np.dtype[Any]:
+def _constraints_dtype(game: Game) -> np.dtype[Any]:
     state = game.layout.state_dtype
     words = (np.int64, (2, (state["public"].itemsize + state["private"].base.itemsize) // 8))
-    return Clues.dtype(opening=state["public"], views=words, known=words)
+    return Constraints.dtype(opening=state["public"], views=words, known=words)
 
 
-def step(seat: int | None, phases: Iterable[int] | None, move: int) -> tuple[int, int, int]:
-    """A `ClueStep`. None stands for any."""
+def observed_move(
+    seat: int | None, phases: Iterable[int] | None, move: int
+) -> tuple[int, int, int]:
+    """A `ObservedMove`. None stands for any."""
     kinds = EVERY if phases is None else sum(1 << phase for phase in set(phases))
     return EVERY if seat is None else 1 << seat, kinds, move
 
 
 @dataclass
-class Evidence:
+class DealSampler:
     game: Game
-    clues: Clues
+    constraints: Constraints
     steps: np.ndarray
     spare: np.ndarray | None = None  # a guess that fits, for a chain that cannot find its own
 
     @classmethod
-    def before_the_deal(cls, setup: Setup, opening: Any, seat: int) -> "Evidence":
+    def before_the_deal(cls, setup: Setup, opening: Any, seat: int) -> "DealSampler":
         """No clues yet."""
-        clues, sizes = (
-            new(_clues_dtype(setup.game)),
-            setup.game.hand_sizes(setup.rules, setup.players),
-        )
-        clues.opening, clues.seat, clues.slots = opening, seat, sum(sizes)
-        clues.cards[:], clues.owners[:] = ANY_CARD, NOBODY
-        clues.owners[: clues.slots] = np.repeat(range(setup.players), sizes)
-        clues.movable = clues.unseen = wide.mask_of(setup.pack.cards)
-        return cls(setup.game, clues, np.zeros(0, STEP))
+        constraints = new(_constraints_dtype(setup.game))
+        sizes = setup.game.hand_sizes(setup.rules, setup.players)
+        constraints.opening, constraints.seat, constraints.slots = opening, seat, sum(sizes)
+        constraints.cards[:], constraints.owners[:] = ANY_CARD, NOBODY
+        constraints.owners[: constraints.slots] = np.repeat(range(setup.players), sizes)
+        constraints.movable = constraints.unseen = wide.mask_of(setup.pack.cards)
+        return cls(setup.game, constraints, np.zeros(0, OBSERVED_MOVE))
 
     @classmethod
-    def of_observer(cls, observer: Witness) -> "Evidence | None":
+    def of_observer(cls, observer: Observer) -> "DealSampler | None":
         """For the deals that fit all that a seat has seen. None for a hand that is too long."""
         drawn = list(draws(None, observer.state).values())
         if len(observer.steps) > MOST_MOVES or len(drawn) > LOG:
@@ -94,36 +94,38 @@ class Evidence:
             sampler.pin(slot, card)
         sampler.add(
             [
-                step(seat, [phase], UNSEEN if move is None else move)
+                observed_move(seat, [phase], UNSEEN if move is None else move)
                 for seat, phase, move in observer.steps
             ]
         )
         sampler.require(NOW, observer.view, ())
         # The table knows both: how many cards were drawn, and whether some came round again.
-        sampler.clues.slots = len(drawn)
-        sampler.clues.recycled = len({*drawn}) < len(drawn)
+        sampler.constraints.slots = len(drawn)
+        sampler.constraints.recycled = len({*drawn}) < len(drawn)
         sampler.narrow(cards_seen(observer.game, observer.state, observer.seat))
         return sampler
 
-    def copy(self) -> "Evidence":
-        return Evidence(self.game, clone(self.clues), self.steps.copy())
+    def copy(self) -> "DealSampler":
+        return DealSampler(self.game, clone(self.constraints), self.steps.copy())
 
     def add(self, steps: Sequence[tuple[int, int, int]]) -> None:
-        self.steps = np.concatenate([self.steps, np.array(steps, STEP)])
+        self.steps = np.concatenate([self.steps, np.array(steps, OBSERVED_MOVE)])
 
     def pin(self, slot: int, card: int) -> None:
-        self.clues.cards[slot], self.clues.owners[slot] = card, PINNED
-        self.clues.slots = max(self.clues.slots, slot + 1)
+        self.constraints.cards[slot], self.constraints.owners[slot] = card, PINNED
+        self.constraints.slots = max(self.constraints.slots, slot + 1)
 
     def is_pinned(self, slot: int) -> bool:
-        return bool(self.clues.owners[slot] == PINNED)
+        return bool(self.constraints.owners[slot] == PINNED)
 
     def narrow(self, seen: Collection[int]) -> None:
         """Tell the searches which cards are worth moving, given those that the seat can place."""
-        clues = self.clues
-        if not clues.recycled:
-            clues.movable = wide.mask_of({*wide.members(clues.movable)} - {*clues.cards.tolist()})
-        clues.unseen = wide.mask_of({*wide.members(clues.movable)} - {*seen})
+        constraints = self.constraints
+        if not constraints.recycled:
+            constraints.movable = wide.mask_of(
+                {*wide.members(constraints.movable)} - {*constraints.cards.tolist()}
+            )
+        constraints.unseen = wide.mask_of({*wide.members(constraints.movable)} - {*seen})
 
     def require(self, moment: int, view: View, fields: Collection[str], only: bool = False) -> None:
         """Guesses must give this view, apart from `fields`; or `only` as far as those go."""
@@ -134,14 +136,14 @@ class Evidence:
                 kind, offset = part.dtype.fields[name][:2]
                 named[offset : offset + kind.itemsize] = True
             masks.append(np.where(named == only, 255, 0).astype(np.uint8))
-        self.clues.views[moment] = np.frombuffer(view.tobytes(), np.int64)
-        self.clues.known[moment] = np.concatenate(masks).view(np.int64)
+        self.constraints.views[moment] = np.frombuffer(view.tobytes(), np.int64)
+        self.constraints.known[moment] = np.concatenate(masks).view(np.int64)
 
     @property
     def tells_anything(self) -> bool:
         """Whether any card is hidden, and any move was not the seat's own."""
-        others = self.steps["seats"] != 1 << self.clues.seat
-        hidden = self.clues.owners[: self.clues.slots] != PINNED
+        others = self.steps["seats"] != 1 << self.constraints.seat
+        hidden = self.constraints.owners[: self.constraints.slots] != PINNED
         return bool(hidden.any() and (others.any() or (self.steps["move"] == UNSEEN).any()))
 
     def fit(
@@ -152,10 +154,11 @@ class Evidence:
         guess[:LOG] = ANY_CARD
         if start is not None:
             guess[: len(start)] = start[: len(guess)]
-        state, clues = new(self.game.layout.state_dtype), clone(self.clues)
-        engine = contract.bound(self.game, fit)
-        made = engine(state, clues, self.steps, guess, guess.copy(), key, tries)
-        return None if made < 0 else FittedGuess(guess, state, clues, made)
+        state = new(self.game.layout.state_dtype)
+        constraints = clone(self.constraints)
+        engine = contract.specialise(self.game, fit)
+        made = engine(state, constraints, self.steps, guess, guess.copy(), key, tries)
+        return None if made < 0 else FittedGuess(guess, state, constraints, made)
 
     def moves(self, fit: FittedGuess) -> np.ndarray:
         """With the guess's own in place of those that were not seen."""
@@ -164,14 +167,18 @@ class Evidence:
 
     def state_after(self, fit: FittedGuess, steps: int) -> AnyState:
         state: AnyState = new(self.game.layout.state_dtype)
-        contract.bound(self.game, play_guess)(state, fit.clues, fit.guess, self.moves(fit)[:steps])
+        contract.specialise(self.game, play_guess)(
+            state, fit.constraints, fit.guess, self.moves(fit)[:steps]
+        )
         return state
 
     def history(self, setup: Setup, fit: FittedGuess) -> History:
         """The hand that a guess makes, with made-up cards where the seat saw none."""
         dealt = self.state_after(fit, 0)
-        dealt.hidden.chance.stacked = fit.clues.slots
-        return History(setup, clone(fit.clues.opening), dealt, tuple(self.moves(fit).tolist()))
+        dealt.hidden.chance.stacked = fit.constraints.slots
+        return History(
+            setup, clone(fit.constraints.opening), dealt, tuple(self.moves(fit).tolist())
+        )
 
     def start(self, key: int, last: np.ndarray | None = None) -> FittedGuess | None:
         """Where a chain begins: near its `last` guess, or anywhere."""
@@ -192,11 +199,23 @@ class Evidence:
 
         `minds` go by seat. With none, every guess that fits is as good as another.
         """
-        walk, states = new(WALK), np.zeros(worlds, self.game.layout.state_dtype)
-        walk.stream, walk.key, walk.warming, walk.spacing = key, key + 1, warming, spacing
+        walk = new(CHAIN_STATE)
+        states = np.zeros(worlds, self.game.layout.state_dtype)
+        walk.stream = key
+        walk.key = key + 1
+        walk.warming = warming
+        walk.spacing = spacing
         walk.weight = minds is not None
-        minds = np.zeros(self.clues.opening.players, MIND) if minds is None else minds.copy()
+        minds = np.zeros(self.constraints.opening.players, MIND) if minds is None else minds.copy()
         stop = new(CONTROL) if control is None else control
-        arguments = start.clues, self.steps, start.guess, start.guess.copy(), minds, walk, stop
-        contract.bound(self.game, run_chain)(*arguments, states)
-        return states, float(walk.surprise)
+        arguments = (
+            start.constraints,
+            self.steps,
+            start.guess,
+            start.guess.copy(),
+            minds,
+            walk,
+            stop,
+        )
+        contract.specialise(self.game, run_chain)(*arguments, states)
+        return states, float(walk.negative_log_likelihood)

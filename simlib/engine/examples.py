@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 
 from simlib.compiler.kernels import kernel
-from simlib.compiler.memory import blank, unfilled
+from simlib.compiler.memory import blank, uninitialised_record
 from simlib.core.records import Array, Record, array, field
 from simlib.engine.layers import (
     MOVE_UNITS,
-    VIEW_SLOPES,
+    VIEW_GRADIENTS,
     VIEW_UNITS,
-    blame_move,
-    blame_view,
-    score_move,
-    see_view,
+    backward_move,
+    backward_view,
+    forward_move,
+    forward_view,
 )
 
 MOST_TRIED = 5  # moves at one decision
@@ -50,20 +50,24 @@ def _numbers(example: Example, part: int) -> tuple[int, int, int]:
 
 
 @kernel
-def add_slopes(tables: Any, slopes: Any, example: Example) -> None:
+def add_gradients(tables: Any, gradients: Any, example: Example) -> None:
     """Of the weighted squared error of the differences between the moves' scores.
 
     The weights are mostly a softmax of the scores. That makes this the slope of the value that a
     softmax player expects, plus its entropy, and spends the network on the close decisions.
     """
-    seen, owed, work = unfilled(VIEW_UNITS), blank(VIEW_SLOPES), unfilled(_WORKINGS)
-    scores, weights, view = work.scores, work.weights, _numbers(example, 0)
-    see_view(tables, view[0], view[1], view[2], seen)
+    seen = uninitialised_record(VIEW_UNITS)
+    view_gradients = blank(VIEW_GRADIENTS)
+    work = uninitialised_record(_WORKINGS)
+    scores = work.scores
+    weights = work.weights
+    view = _numbers(example, 0)
+    forward_view(tables, view[0], view[1], view[2], seen)
     top, total, offset = -np.inf, 0.0, 0.0
     for at in range(example.tried):
         places, amounts, count = _numbers(example, at + 1)
         move = example.moves[at]
-        scores[at] = score_move(tables, seen, move, places, amounts, count, work.units[at])
+        scores[at] = forward_move(tables, seen, move, places, amounts, count, work.units[at])
         top = max(top, scores[at])
     for at in range(example.tried):
         weights[at] = math.exp((scores[at] - top) / _TEMPERATURE)
@@ -74,30 +78,42 @@ def add_slopes(tables: Any, slopes: Any, example: Example) -> None:
     for at in range(example.tried):
         error = weights[at] * (scores[at] - example.values[at] - offset)
         numbers = _numbers(example, at + 1)
-        blame_move(tables, slopes, seen, example.moves[at], numbers, work.units[at], error, owed)
-    blame_view(tables, slopes, seen, view, owed)
+        backward_move(
+            tables,
+            gradients,
+            seen,
+            example.moves[at],
+            numbers,
+            work.units[at],
+            error,
+            view_gradients,
+        )
+    backward_view(tables, gradients, seen, view, view_gradients)
 
 
 @kernel
 def _adam(state: Any, rate: float, decay: float, steps: int) -> None:
     """Kingma and Ba's step. The rows of `state` are the weights, slopes and two running means."""
-    weights, slopes, means, squares = state[0], state[1], state[2], state[3]
+    weights = state[0]
+    gradients = state[1]
+    means = state[2]
+    squares = state[3]
     size = np.float32(rate * math.sqrt(1 - _SECOND_DECAY**steps) / (1 - _FIRST_DECAY**steps))
     first, second = np.float32(1 - _FIRST_DECAY), np.float32(1 - _SECOND_DECAY)
     shrink, floor = np.float32(1 - rate * decay), np.float32(0.003)
     tiny = np.float32(1e-12)  # keeps the means from becoming denormal, which is very slow
     for at in range(len(weights)):
-        slope = slopes[at] + tiny
-        means[at] += first * (slope - means[at])
-        squares[at] += second * (slope * slope - squares[at])
+        gradient = gradients[at] + tiny
+        means[at] += first * (gradient - means[at])
+        squares[at] += second * (gradient * gradient - squares[at])
         weights[at] = shrink * weights[at] - size * means[at] / (np.sqrt(squares[at]) + floor)
-        slopes[at] = 0
+        gradients[at] = 0
 
 
 @kernel
-def descend(
+def train_on_examples(
     tables: Any,
-    slopes: Any,
+    gradients: Any,
     state: Any,
     examples: Any,
     batch: int,
@@ -107,7 +123,7 @@ def descend(
 ) -> int:
     """Take a step after each batch of examples. Gives the number of steps made in all."""
     for number in range(len(examples)):
-        add_slopes(tables, slopes, examples[number])
+        add_gradients(tables, gradients, examples[number])
         if (number + 1) % batch == 0 or number + 1 == len(examples):
             steps += 1
             _adam(state, rate, decay, steps)

@@ -23,12 +23,12 @@ from simlib.engine.clues import (
     PINNED,
     UNSEEN,
     USUAL,
-    Clues,
+    Constraints,
     deal_guess,
-    distance,
-    exchange,
     is_due,
     is_movable,
+    swap_cards,
+    view_distance,
 )
 from simlib.engine.hands import is_legal
 
@@ -51,15 +51,17 @@ _TROUBLE = _Trouble.dtype()
 
 
 @kernel
-def _misdrawn(state: AnyState, clues: Clues, guess: Any, mover: int, trouble: _Trouble) -> int:
+def _misdrawn(
+    state: AnyState, constraints: Constraints, guess: Any, mover: int, trouble: _Trouble
+) -> int:
     """Look at the new draws. Gives 0, or how far they are from those that the seat saw."""
     chance = state.hidden.chance
     while trouble.slots < min(chance.drawn, LOG):
         slot = trouble.slots
         trouble.slots += 1
-        if clues.owners[slot] != PINNED:
+        if constraints.owners[slot] != PINNED:
             guess[slot] = chance.log[slot]
-            clues.owners[slot] = clues.owners[slot] if mover < 0 else mover
+            constraints.owners[slot] = constraints.owners[slot] if mover < 0 else mover
         elif chance.log[slot] != guess[slot]:
             trouble.card = guess[slot]
             return _WRONG_CARD + LOG - slot
@@ -67,25 +69,32 @@ def _misdrawn(state: AnyState, clues: Clues, guess: Any, mover: int, trouble: _T
 
 
 @kernel
-def _shortfall(state: AnyState, clues: Clues, steps: Any, guess: Any, trouble: _Trouble) -> int:
+def _shortfall(
+    state: AnyState, constraints: Constraints, steps: Any, guess: Any, trouble: _Trouble
+) -> int:
     """0 if the guess fits. What it leaves to chance is filled in."""
     public = state.public
     trouble.card, trouble.slots, trouble.steps = -1, 0, 0
     wide.store(trouble.hand, wide.EMPTY)
-    deal_guess(state, clues, guess, next_word(trouble))
-    wrong = _misdrawn(state, clues, guess, -1, trouble)
-    wrong = wrong or min(distance(state, clues, AT_DEAL), _FARTHEST)
+    deal_guess(state, constraints, guess, next_word(trouble))
+    wrong = _misdrawn(state, constraints, guess, -1, trouble)
+    wrong = wrong or min(view_distance(state, constraints, AT_DEAL), _FARTHEST)
     if wrong:
         return (len(steps) + 1) * _STEP + wrong
     for number in range(len(steps)):
-        step, left, mover = steps[number], (len(steps) - number) * _STEP, public.turn
-        if clues.open_ended and (mover in (clues.seat, OVER) or public.turns >= clues.turns):
+        step = steps[number]
+        left = (len(steps) - number) * _STEP
+        mover = public.turn
+        if constraints.open_ended and (
+            mover in (constraints.seat, OVER) or public.turns >= constraints.turns
+        ):
             break
         if not is_due(public, step):
             seat = below(trouble, public.players)
             wide.store(trouble.hand, contract.held(state, seat))
             return left + _WRONG_TURN
-        moves, move = contract.legal(public, state.private[mover]), step.move
+        moves = contract.legal(public, state.private[mover])
+        move = step.move
         if move == UNSEEN:
             move = guess[LOG + number] % USUAL
             if guess[LOG + number] == ANY_MOVE or not is_legal(moves, move):
@@ -101,11 +110,11 @@ def _shortfall(state: AnyState, clues: Clues, steps: Any, guess: Any, trouble: _
             return left + _NOT_HELD
         contract.play(state, move)
         trouble.steps += 1
-        wrong = _misdrawn(state, clues, guess, mover, trouble)
+        wrong = _misdrawn(state, constraints, guess, mover, trouble)
         if wrong:
             return left + wrong
     wide.store(trouble.hand, contract.held(state, below(trouble, public.players)))
-    return min(distance(state, clues, NOW), _FARTHEST)
+    return min(view_distance(state, constraints, NOW), _FARTHEST)
 
 
 @inlined
@@ -117,23 +126,26 @@ def _last_slot_of(guess: Any, card: int, slots: int) -> int:
 
 
 @kernel
-def _trade(clues: Clues, guess: Any, one: int, other: int, trouble: _Trouble) -> None:
+def _trade(constraints: Constraints, guess: Any, one: int, other: int, trouble: _Trouble) -> None:
     """Exchange two cards. Where cards come round again, that may be only since a reshuffle."""
-    if not (is_movable(clues, one) and is_movable(clues, other)):
+    if not (is_movable(constraints, one) and is_movable(constraints, other)):
         return
     first = 0
-    if clues.recycled and below(trouble, 4):
+    if constraints.recycled and below(trouble, 4):
         first = _last_slot_of(guess, one if below(trouble, 2) else other, trouble.slots)
         first = max(first - below(trouble, 2) * below(trouble, _EPOCH), 0)
-    exchange(clues, guess, one, other, first, LOG)
+    swap_cards(constraints, guess, one, other, first, LOG)
 
 
 @kernel
 def _alike(trouble: _Trouble, cards: Wide) -> Wide:
     """Some of `cards` that have something in common, such as a suit or high ranks."""
-    model, kind, found = pick(trouble, cards), below(trouble, 6), wide.EMPTY
+    model = pick(trouble, cards)
+    kind = below(trouble, 6)
+    found = wide.EMPTY
     while not wide.is_empty(cards):
-        card, cards = wide.lowest(cards), wide.without_lowest(cards)
+        card = wide.lowest(cards)
+        cards = wide.without_lowest(cards)
         same_suit = (card - model) % 4 == 0
         near = abs(card - model) < 12
         if (same_suit, same_suit, not same_suit, card >= model, card <= model, near)[kind]:
@@ -142,47 +154,48 @@ def _alike(trouble: _Trouble, cards: Wide) -> Wide:
 
 
 @kernel
-def _refill(clues: Clues, guess: Any, hand: Wide, trouble: _Trouble) -> None:
+def _refill(constraints: Constraints, guess: Any, hand: Wide, trouble: _Trouble) -> None:
     """Fill a hand with cards that are alike: single trades would seldom reach a long suit."""
-    wanted = _alike(trouble, wide.load(clues.movable))
+    wanted = _alike(trouble, wide.load(constraints.movable))
     spare, unwanted = wide.minus(wanted, hand), wide.minus(hand, wanted)
     for _ in range(1 + below(trouble, min(wide.size(spare), wide.size(unwanted)) + 1)):
         if wide.is_empty(spare) or wide.is_empty(unwanted):
             return
         one, other = pick(trouble, unwanted), pick(trouble, spare)
         unwanted, spare = wide.remove(unwanted, one), wide.remove(spare, other)
-        _trade(clues, guess, one, other, trouble)
+        _trade(constraints, guess, one, other, trouble)
 
 
 @kernel
-def _alter(clues: Clues, steps: Any, guess: Any, trouble: _Trouble) -> None:
-    movable = wide.load(clues.movable)
-    hand, way = wide.common(wide.load(trouble.hand), movable), below(trouble, 16)
+def _alter(constraints: Constraints, steps: Any, guess: Any, trouble: _Trouble) -> None:
+    movable = wide.load(constraints.movable)
+    hand = wide.common(wide.load(trouble.hand), movable)
+    way = below(trouble, 16)
     slot, other = below(trouble, trouble.slots), below(trouble, trouble.slots)
     step = below(trouble, min(trouble.steps + 1, len(steps)))
     if way < 2 and len(steps) and steps[step].move == UNSEEN:
         guess[LOG + step] = ANY_MOVE
-    elif way < 4 and clues.owners[slot] == clues.owners[other] != PINNED:
+    elif way < 4 and constraints.owners[slot] == constraints.owners[other] != PINNED:
         guess[slot], guess[other] = guess[other], guess[slot]
     elif wide.is_empty(movable):
         return
     elif way < 6 and not wide.is_empty(hand):
-        _refill(clues, guess, hand, trouble)
+        _refill(constraints, guess, hand, trouble)
     else:
         one = pick(trouble, hand) if way > 7 and not wide.is_empty(hand) else guess[slot]
-        wanted = way > 9 and trouble.card >= 0 and is_movable(clues, trouble.card)
-        _trade(clues, guess, one, trouble.card if wanted else pick(trouble, movable), trouble)
+        wanted = way > 9 and trouble.card >= 0 and is_movable(constraints, trouble.card)
+        _trade(constraints, guess, one, trouble.card if wanted else pick(trouble, movable), trouble)
 
 
 @kernel
-def _fill(clues: Clues, guess: Any, trouble: _Trouble) -> None:
+def _fill(constraints: Constraints, guess: Any, trouble: _Trouble) -> None:
     """Put in what the seat saw, and other cards at random in the slots that are still open."""
-    spare = wide.load(clues.movable)
+    spare = wide.load(constraints.movable)
     for slot in range(LOG):
-        if clues.owners[slot] == PINNED or not is_movable(clues, guess[slot]):
-            guess[slot] = clues.cards[slot]
+        if constraints.owners[slot] == PINNED or not is_movable(constraints, guess[slot]):
+            guess[slot] = constraints.cards[slot]
         spare = wide.remove(spare, guess[slot])
-    for slot in range(clues.slots):
+    for slot in range(constraints.slots):
         if guess[slot] == ANY_CARD and not wide.is_empty(spare):
             guess[slot] = pick(trouble, spare)
             spare = wide.remove(spare, guess[slot])
@@ -196,7 +209,13 @@ def _overwrite(target: Any, source: Any) -> None:
 
 @kernel
 def fit(
-    state: AnyState, clues: Clues, steps: Any, guess: Any, trial: Any, key: int, tries: int
+    state: AnyState,
+    constraints: Constraints,
+    steps: Any,
+    guess: Any,
+    trial: Any,
+    key: int,
+    tries: int,
 ) -> int:
     """Alter `guess` until it fits, and leave its state in `state`. `trial` is scratch space.
 
@@ -204,25 +223,27 @@ def fit(
     """
     trouble, found = blank(_TROUBLE), blank(_TROUBLE)
     found.stream = key
-    _fill(clues, guess, found)
-    least, stuck = _shortfall(state, clues, steps, guess, found), 0
+    _fill(constraints, guess, found)
+    least = _shortfall(state, constraints, steps, guess, found)
+    stuck = 0
     copy(trouble, found)
     for _ in range(tries):
         if least == 0:
             break
         _overwrite(trial, guess)
         trouble.stream = found.stream
-        _alter(clues, steps, trial, trouble)
+        _alter(constraints, steps, trial, trouble)
         found.stream = trouble.stream
-        short = _shortfall(state, clues, steps, trial, found)
+        short = _shortfall(state, constraints, steps, trial, found)
         stuck = 0 if short < least else stuck + 1
         if short <= least or stuck > _PATIENCE:
             _overwrite(guess, trial)
             copy(trouble, found)
-            least, stuck = short, 0 if stuck > _PATIENCE else stuck
+            least = short
+            stuck = 0 if stuck > _PATIENCE else stuck
     if least:
         return -1
-    clues.slots = trouble.slots
+    constraints.slots = trouble.slots
     for slot in range(trouble.slots, LOG):
         guess[slot] = ANY_CARD
     return trouble.steps

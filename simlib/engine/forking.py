@@ -36,7 +36,7 @@ NO_LINE = -2  # as a line's first move: there is nothing to play
 _NEXT_HAND = 1000  # the child of a hand's key that names the hand after it
 
 
-class ForkPoint(Record):
+class RolloutPoint(Record):
     state: AnyState
     unit: int = field("The number of its deal")
     key: int = field("Names the random streams of the strategies, and of any later hands")
@@ -50,7 +50,7 @@ class ForkPoint(Record):
     plans: Array = array((MOST_SEATS, 8), "And its plan")
 
 
-class Fit(IntEnum):
+class FilterVerdict(IntEnum):
     """What a test says of a decision."""
 
     NO = 0
@@ -58,8 +58,8 @@ class Fit(IntEnum):
     NEVER = 2  # nor will any later one in this hand
 
 
-class Wanted(Record):
-    test: Mind  # called like a strategy, for a `Fit`; address 0 for none
+class DecisionCriteria(Record):
+    test: Mind  # called like a strategy, for a `FilterVerdict`; address 0 for none
     phases: int = field("The kinds of decision, as a mask")
     seats: int = field("The seats whose decision it may be, as a mask")
     forced: int = field("Whether a decision with one legal move counts")
@@ -72,14 +72,16 @@ def _step(state: AnyState, move: int) -> None:
 
 
 @kernel
-def _reach(state: AnyState, minds: Any, wanted: Wanted, control: Control, point: ForkPoint) -> int:
+def _reach(
+    state: AnyState, minds: Any, criteria: DecisionCriteria, control: Control, point: RolloutPoint
+) -> int:
     """Play to the first wanted decision. If there is none, the hand is left as over."""
-    public, test = state.public, wanted.test
+    public, test = state.public, criteria.test
     while public.turn != OVER:
         private = state.private[public.turn]
         moves = contract.legal(public, private)
-        fit = ask(test, public, private, moves) if test.address else Fit.YES.value
-        if fit == Fit.NEVER:
+        fit = ask(test, public, private, moves) if test.address else FilterVerdict.YES.value
+        if fit == FilterVerdict.NEVER:
             public.turn = OVER
             break
         move = wide.lowest(moves)
@@ -89,10 +91,10 @@ def _reach(state: AnyState, minds: Any, wanted: Wanted, control: Control, point:
                 control.move = move
                 return Status.STOPPED.value if control.stop else Status.ILLEGAL.value
         if (
-            fit == Fit.YES
-            and bits.has(wanted.phases, public.phase)
-            and bits.has(wanted.seats, public.turn)
-            and (wanted.forced or not is_forced(moves))
+            fit == FilterVerdict.YES
+            and bits.has(criteria.phases, public.phase)
+            and bits.has(criteria.seats, public.turn)
+            and (criteria.forced or not is_forced(moves))
         ):
             copy(point.state, state)
             wide.store(point.moves, moves)
@@ -104,7 +106,12 @@ def _reach(state: AnyState, minds: Any, wanted: Wanted, control: Control, point:
 
 @kernel
 def deal_points(
-    state: AnyState, control: Control, opening: Any, minds: Any, wanted: Wanted, points: Any
+    state: AnyState,
+    control: Control,
+    opening: Any,
+    minds: Any,
+    criteria: DecisionCriteria,
+    points: Any,
 ) -> int:
     """Go from `control.unit` to `control.end`, or until `control.hands` points fill the array.
 
@@ -112,13 +119,13 @@ def deal_points(
     """
     while control.unit < control.end and control.hands < len(points):
         point = points[control.hands]
-        for attempt in range(wanted.tries):
+        for attempt in range(criteria.tries):
             key = hand_key(control.seed, control.unit, attempt)
             prepare_deal(state, opening, key)
             contract.deal(state)
             for seat in range(opening.players):
                 reset_mind(minds[seat], derive(derive(key, -1), seat))
-            status = _reach(state, minds, wanted, control, point)
+            status = _reach(state, minds, criteria, control, point)
             if status != Status.DONE:
                 return status
             if state.public.turn != OVER:
@@ -131,7 +138,7 @@ def deal_points(
 
 
 @kernel
-def _note_minds(point: ForkPoint, minds: Any) -> None:
+def _note_minds(point: RolloutPoint, minds: Any) -> None:
     point.has_minds = 1
     for seat in range(len(minds)):
         point.streams[seat] = minds[seat].stream
@@ -140,7 +147,7 @@ def _note_minds(point: ForkPoint, minds: Any) -> None:
 
 
 @kernel
-def recall_minds(point: ForkPoint, minds: Any, is_forced_on: bool) -> None:
+def recall_minds(point: RolloutPoint, minds: Any, is_forced_on: bool) -> None:
     """A seat that has a move forced on it keeps no plan."""
     for seat in range(len(minds)):
         reset_mind(minds[seat], point.streams[seat])
@@ -150,7 +157,12 @@ def recall_minds(point: ForkPoint, minds: Any, is_forced_on: bool) -> None:
 
 @kernel
 def every_point(
-    state: AnyState, control: Control, opening: Any, minds: Any, wanted: Wanted, points: Any
+    state: AnyState,
+    control: Control,
+    opening: Any,
+    minds: Any,
+    criteria: DecisionCriteria,
+    points: Any,
 ) -> int:
     """Like `deal_points`, with a point for every wanted decision of each hand.
 
@@ -158,7 +170,9 @@ def every_point(
     """
     public = state.public
     while control.unit < control.end:
-        key, found, step = hand_key(control.seed, control.unit, 0), control.hands, 0
+        key = hand_key(control.seed, control.unit, 0)
+        found = control.hands
+        step = 0
         prepare_deal(state, opening, key)
         contract.deal(state)
         for seat in range(opening.players):
@@ -168,7 +182,9 @@ def every_point(
             moves = contract.legal(public, private)
             move = wide.lowest(moves)
             if not is_forced(moves):
-                if bits.has(wanted.phases, public.phase) and bits.has(wanted.seats, public.turn):
+                if bits.has(criteria.phases, public.phase) and bits.has(
+                    criteria.seats, public.turn
+                ):
                     if found == len(points):
                         return Status.DONE.value
                     point, found = points[found], found + 1
@@ -233,17 +249,21 @@ def _finish_hand(state: AnyState, minds: Any, key: int, control: Control) -> int
 
 @kernel
 def _finish_match(
-    state: AnyState, point: ForkPoint, minds: Any, control: Control
+    state: AnyState, point: RolloutPoint, minds: Any, control: Control
 ) -> tuple[int, float]:
     """Play out the match whose hand has just ended. Gives the status, and the share of the win."""
-    public, opening, seat, key = state.public, blank(state.public), point.seat, point.key
+    public = state.public
+    opening = blank(state.public)
+    seat = point.seat
+    key = point.key
     copy(opening.rules, public.rules)
     opening.players, opening.sides, opening.in_match = public.players, public.sides, 1
     while not contract.settle(state):
         if is_last_hand(public):
             return Status.DONE.value, 1 / public.sides
         pass_the_deal(opening, public)
-        seat, key = right_of(public, seat), derive(key, _NEXT_HAND)
+        seat = right_of(public, seat)
+        key = derive(key, _NEXT_HAND)
         prepare_deal(state, opening, key)
         contract.deal(state)
         status = _finish_hand(state, minds, key, control)

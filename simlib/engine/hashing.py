@@ -14,7 +14,7 @@ _SALTS = np.frombuffer(hashlib.shake_128().digest(8 * 1024), "<i8").copy()
 
 
 @inlined
-def hashed(record: Any, key: int) -> int:
+def hash_record(record: Any, key: int) -> int:
     """Each salted word gives the product of its halves, as in UMAC: a sum that vectorises."""
     total = key
     for place in range(words_in(record)):

@@ -12,7 +12,7 @@ from simlib.core.setup import Setup
 from simlib.core.state import AnyState
 
 
-class MadeMove(NamedTuple):
+class Transition(NamedTuple):
     before: AnyState
     move: int
     after: AnyState
@@ -34,7 +34,8 @@ def cards_seen(game: Game, state: AnyState, seat: int) -> set[int]:
 
 def draws(before: AnyState | None, after: AnyState) -> dict[int, int]:
     """The cards that came by chance between two states, by slot. None is before the deal."""
-    first, chance = 0 if before is None else before.hidden.chance.drawn, after.hidden.chance
+    first = 0 if before is None else before.hidden.chance.drawn
+    chance = after.hidden.chance
     log = chance.log.tolist()
     return {slot: log[slot % LOG] for slot in range(first, chance.drawn)}
 
@@ -51,11 +52,12 @@ class History:
     def then(self, move: int) -> "History":
         return replace(self, moves=(*self.moves, move))
 
-    def __iter__(self) -> Iterator[MadeMove]:
+    def __iter__(self) -> Iterator[Transition]:
         state = self.dealt
         for move in self.moves:
-            before, state = state, after_move(self.setup.game, state, move)
-            yield MadeMove(before, move, state)
+            before = state
+            state = after_move(self.setup.game, state, move)
+            yield Transition(before, move, state)
 
     @property
     def state(self) -> AnyState:

@@ -25,11 +25,11 @@ from simlib.engine.clues import (
     PINNED,
     UNSEEN,
     USUAL,
-    Clues,
+    Constraints,
     deal_guess,
-    distance,
-    exchange,
     is_due,
+    swap_cards,
+    view_distance,
 )
 from simlib.engine.hands import AT_RANDOM, ask, is_forced, is_legal, reset_mind
 
@@ -38,16 +38,16 @@ _SAMPLES = 8  # of a strategy that chooses by chance
 _EPOCH = 48  # slots; about the most between two reshuffles
 
 
-class Walk(Record):
+class ChainState(Record):
     stream: int = field("The chain's random stream")
     key: int = field("Names the strategies' streams, which are the same for every guess")
     warming: int = field("Proposals before the first deal is kept")
     spacing: int = field("Proposals from one kept deal to the next")
     weight: float = field("How much surprise counts: 1, or 0 to wander freely", float)
-    surprise: float = field("That of the last guess, once the walk is over", float)
+    negative_log_likelihood: float = field("That of the last guess, once the walk is over", float)
 
 
-WALK = Walk.dtype()
+CHAIN_STATE = ChainState.dtype()
 
 
 @kernel
@@ -77,13 +77,19 @@ def _drew_the_guess(state: AnyState, guess: Any, first: int) -> bool:
 
 
 @kernel
-def _surprise(
-    state: AnyState, clues: Clues, steps: Any, guess: Any, minds: Any, walk: Walk, limit: float
+def _negative_log_likelihood(
+    state: AnyState,
+    constraints: Constraints,
+    steps: Any,
+    guess: Any,
+    minds: Any,
+    walk: ChainState,
+    limit: float,
 ) -> float:
     """Infinite for a guess that does not fit, and as soon as it is sure to pass `limit`."""
     public, total, checked = state.public, 0.0, 0
-    deal_guess(state, clues, guess, walk.key)
-    if distance(state, clues, AT_DEAL):
+    deal_guess(state, constraints, guess, walk.key)
+    if view_distance(state, constraints, AT_DEAL):
         return math.inf
     for seat in range(public.players):
         reset_mind(minds[seat], 0)
@@ -91,8 +97,11 @@ def _surprise(
         if not (_drew_the_guess(state, guess, checked) and is_due(public, steps[number])):
             return math.inf
         mover, move, checked = public.turn, steps[number].move, state.hidden.chance.drawn
-        private, mind, key = state.private[mover], minds[mover], derive(walk.key, number)
-        moves, seen = contract.legal(public, private), move != UNSEEN
+        private = state.private[mover]
+        mind = minds[mover]
+        key = derive(walk.key, number)
+        moves = contract.legal(public, private)
+        seen = move != UNSEEN
         if not seen and guess[LOG + number] >= USUAL:
             mind.stream = key
             move = wide.lowest(moves) if is_forced(moves) else ask(mind, public, private, moves)
@@ -100,28 +109,29 @@ def _surprise(
         elif not seen:
             if guess[LOG + number] == ANY_MOVE:
                 guess[LOG + number] = pick(walk, moves)
-            move, total = guess[LOG + number], total + math.log((1 - SLIP) / SLIP)
+            move = guess[LOG + number]
+            total = total + math.log((1 - SLIP) / SLIP)
             reset_mind(mind, key)
         if not is_legal(moves, move):
             return math.inf
-        if seen and mover != clues.seat and not is_forced(moves):
+        if seen and mover != constraints.seat and not is_forced(moves):
             total -= math.log(_chance_of(mind, public, private, moves, move, key))
         if total > limit:
             return math.inf
         contract.play(state, move)
-    fits = _drew_the_guess(state, guess, checked) and distance(state, clues, NOW) == 0
+    fits = _drew_the_guess(state, guess, checked) and view_distance(state, constraints, NOW) == 0
     return total if fits else math.inf
 
 
 @kernel
-def _open_slot(clues: Clues, guess: Any, cards: Wide, walk: Walk) -> int:
+def _open_slot(constraints: Constraints, guess: Any, cards: Wide, walk: ChainState) -> int:
     """Any slot that is not pinned and holds one of `cards`, or -1."""
     count = 0
-    for slot in range(clues.slots):
-        count += clues.owners[slot] != PINNED and wide.has(cards, guess[slot])
+    for slot in range(constraints.slots):
+        count += constraints.owners[slot] != PINNED and wide.has(cards, guess[slot])
     wanted = below(walk, count)
-    for slot in range(clues.slots):
-        if clues.owners[slot] != PINNED and wide.has(cards, guess[slot]):
+    for slot in range(constraints.slots):
+        if constraints.owners[slot] != PINNED and wide.has(cards, guess[slot]):
             if wanted == 0:
                 return slot
             wanted -= 1
@@ -129,7 +139,7 @@ def _open_slot(clues: Clues, guess: Any, cards: Wide, walk: Walk) -> int:
 
 
 @kernel
-def _propose(clues: Clues, steps: Any, guess: Any, walk: Walk) -> bool:
+def _propose(constraints: Constraints, steps: Any, guess: Any, walk: ChainState) -> bool:
     """Change the guess a little, in a way that is as likely as its reverse. Was it changed?"""
     way, step = below(walk, 16), below(walk, len(steps))
     if way < 4 and len(steps) and steps[step].move == UNSEEN:
@@ -138,51 +148,71 @@ def _propose(clues: Clues, steps: Any, guess: Any, walk: Walk) -> bool:
     if way > 12:
         # Which of a player's cards came when, or who held one before it was seen.
         everything = (-1, -1)
-        slot = other = _open_slot(clues, guess, everything, walk)
+        slot = other = _open_slot(constraints, guess, everything, walk)
         for _ in range(8 if slot >= 0 else 0):
-            other = below(walk, clues.slots)
-            if clues.owners[other] == clues.owners[slot]:
+            other = below(walk, constraints.slots)
+            if constraints.owners[other] == constraints.owners[slot]:
                 guess[slot], guess[other] = guess[other], guess[slot]
                 return slot != other
-    cards = wide.load(clues.movable if way > 10 else clues.unseen)
-    slot = _open_slot(clues, guess, cards, walk)
+    cards = wide.load(constraints.movable if way > 10 else constraints.unseen)
+    slot = _open_slot(constraints, guess, cards, walk)
     if slot < 0:
         return False
-    one, other, first, end = guess[slot], pick(walk, cards), 0, clues.slots
-    if clues.recycled and below(walk, 2):
-        first, end = max(slot - below(walk, _EPOCH), 0), min(slot + 1 + below(walk, _EPOCH), end)
-    exchange(clues, guess, one, other, first, end)
+    one = guess[slot]
+    other = pick(walk, cards)
+    first = 0
+    end = constraints.slots
+    if constraints.recycled and below(walk, 2):
+        first = max(slot - below(walk, _EPOCH), 0)
+        end = min(slot + 1 + below(walk, _EPOCH), end)
+    swap_cards(constraints, guess, one, other, first, end)
     return one != other
 
 
 @kernel
 def run_chain(
-    clues: Clues, steps: Any, guess: Any, trial: Any, minds: Any, walk: Walk, stop: Any, worlds: Any
+    constraints: Constraints,
+    steps: Any,
+    guess: Any,
+    trial: Any,
+    minds: Any,
+    walk: ChainState,
+    stop: Any,
+    worlds: Any,
 ) -> None:
     """Walk on from a guess that fits, and fill `worlds` with the states along the way.
 
     Surprise counts for more and more in the warm-up, so that an unlikely start cannot trap it.
     `trial` is scratch space, and `stop.stop` ends the walk.
     """
-    state, current = contract.blank_state(clues.opening), contract.blank_state(clues.opening)
+    state, current = (
+        contract.blank_state(constraints.opening),
+        contract.blank_state(constraints.opening),
+    )
     dice = blank(walk)
     copy(dice, walk)
-    surprise = _surprise(current, clues, steps, guess, minds, dice, math.inf)
+    negative_log_likelihood = _negative_log_likelihood(
+        current, constraints, steps, guess, minds, dice, math.inf
+    )
     for proposal in range(1, walk.warming + walk.spacing * len(worlds) + 1):
         if stop.stop:
             return
         for place in range(len(guess)):
             trial[place] = guess[place]
-        if _propose(clues, steps, trial, dice):
+        if _propose(constraints, steps, trial, dice):
             weight = walk.weight * min(0.1 + 1.2 * proposal / max(walk.warming, 1), 1.0)
-            limit = surprise - math.log(1 - fraction(dice)) / weight if weight else math.inf
-            found = _surprise(state, clues, steps, trial, minds, dice, limit)
+            limit = (
+                negative_log_likelihood - math.log(1 - fraction(dice)) / weight
+                if weight
+                else math.inf
+            )
+            found = _negative_log_likelihood(state, constraints, steps, trial, minds, dice, limit)
             if found < math.inf:
-                surprise = found
+                negative_log_likelihood = found
                 copy(current, state)
                 for place in range(len(guess)):
                     guess[place] = trial[place]
         kept, rest = divmod(proposal - walk.warming, walk.spacing)
         if kept > 0 and rest == 0:
             copy(worlds[kept - 1], current)
-    walk.surprise = surprise
+    walk.negative_log_likelihood = negative_log_likelihood

@@ -12,9 +12,9 @@ from simlib.core.setup import Setup
 from simlib.core.sheet import Past
 from simlib.core.state import OVER
 from simlib.engine.clues import NOW, UNSEEN
-from simlib.engine.evidence import Evidence, FittedGuess, step
+from simlib.engine.evidence import DealSampler, FittedGuess, observed_move
 from simlib.engine.history import cards_held
-from simlib.engine.observer import Witness
+from simlib.engine.observer import Observer
 from simlib.engine.positions import read_position_and_past
 from simlib.engine.record_reader import is_record, read_record
 from simlib.engine.view import View
@@ -25,21 +25,21 @@ _FIRST_ROUND_FITS, _FIRST_ROUND_TRIES, _WEIGHING = 4, 25_000, 400
 
 
 @dataclass(frozen=True, eq=False)
-class Knowledge:
+class InformationSet:
     """A view, and whatever is known of the moves that led to it."""
 
     setup: Setup
     view: View
-    witnessed: Evidence | None = None
+    observed: DealSampler | None = None
     past: Past | None = None
     is_recorded: bool = False
 
     @classmethod
-    def of_witness(cls, setup: Setup, witness: Witness) -> "Knowledge":
-        return cls(setup, witness.view, Evidence.of_observer(witness), is_recorded=True)
+    def of_observer(cls, setup: Setup, observer: Observer) -> "InformationSet":
+        return cls(setup, observer.view, DealSampler.of_observer(observer), is_recorded=True)
 
     @classmethod
-    def read(cls, setup: Setup, document: TomlDocument) -> "Knowledge":
+    def read(cls, setup: Setup, document: TomlDocument) -> "InformationSet":
         """A whole deal that names no seat is seen by the one that is to move."""
         if not is_record(setup, document):
             view, past = read_position_and_past(setup, document)
@@ -48,7 +48,7 @@ class Knowledge:
         if (turn := int(recorded.history.state.public.turn)) == OVER:
             raise document.error("moves", "this hand is over: go through it with replay --position")
         seat = turn if recorded.seat is None else recorded.seat
-        return cls.of_witness(setup, Witness(recorded.history, seat))
+        return cls.of_observer(setup, Observer(recorded.history, seat))
 
     @property
     def seat(self) -> int:
@@ -63,46 +63,51 @@ class Knowledge:
         """Whether there is nothing to infer: no card is hidden, or nobody else has moved."""
         if self.seen >= {*self.setup.pack.cards}:
             return True
-        if evidence := self.witnessed or self._implied:
-            return not evidence.tells_anything
+        if sampler := self.observed or self._sampler_from_position:
+            return not sampler.tells_anything
         return bool(self.view.public.turns == 0 and self.view.public.turn == self.seat)
 
-    def _bare(self, own: list[int]) -> Evidence:
+    def _base_sampler(self, own: list[int]) -> DealSampler:
         """Clues that lead to the view, with the seat's own cards in any order."""
         setup, public = self.setup, self.view.public
         opening = setup.blank_state(bool(public.in_match)).public
         opening.standing, opening.hand_number = public.standing, public.hand_number
-        evidence = Evidence.before_the_deal(setup, opening, self.seat)
+        sampler = DealSampler.before_the_deal(setup, opening, self.seat)
         first = [0, *accumulate(setup.game.hand_sizes(setup.rules, setup.players))][self.seat]
-        evidence.clues.cards[first : first + len(own)] = own
+        sampler.constraints.cards[first : first + len(own)] = own
         unstated = getattr(setup.game.advice and setup.game.advice.position, "UNSTATED", ())
-        evidence.require(NOW, self.view, ["face_up", *unstated])
-        return evidence
+        sampler.require(NOW, self.view, ["face_up", *unstated])
+        return sampler
 
     @cached_property
-    def _implied(self) -> Evidence | None:
+    def _sampler_from_position(self) -> DealSampler | None:
         if (past := self.past) is None:
             return None
-        evidence = self._bare(past.own)
-        clues, in_hands = evidence.clues, int(evidence.clues.slots)
+        sampler = self._base_sampler(past.own)
+        constraints = sampler.constraints
+        in_hands = int(sampler.constraints.slots)
         for slot, card in past.shown.items():
-            holder = np.flatnonzero(clues.cards[:in_hands] == card)
-            clues.cards[holder] = clues.cards[slot]  # it is the seat's own, and now has a place
-            evidence.pin(slot, card)
+            holder = np.flatnonzero(constraints.cards[:in_hands] == card)
+            constraints.cards[holder] = constraints.cards[
+                slot
+            ]  # it is the seat's own, and now has a place
+            sampler.pin(slot, card)
         for slot, card in enumerate(past.later, in_hands):
-            clues.slots = slot + 1
+            constraints.slots = slot + 1
             if card != NO_CARD:
-                evidence.pin(slot, card)
+                sampler.pin(slot, card)
         if past.recycled:
-            clues.recycled = True
-            for slot in np.flatnonzero(np.isin(clues.cards[:in_hands], past.own)).tolist():
-                evidence.pin(slot, clues.cards[slot])
-        evidence.add([step(seat, None, UNSEEN if m == NO_CARD else m) for seat, m in past.moves])
-        evidence.narrow(self.seen)
-        return evidence
+            constraints.recycled = True
+            for slot in np.flatnonzero(np.isin(constraints.cards[:in_hands], past.own)).tolist():
+                sampler.pin(slot, constraints.cards[slot])
+        sampler.add(
+            [observed_move(seat, None, UNSEEN if m == NO_CARD else m) for seat, m in past.moves]
+        )
+        sampler.narrow(self.seen)
+        return sampler
 
     @cached_property
-    def _first_rounds(self) -> list[tuple[Evidence, FittedGuess]]:
+    def _first_rounds(self) -> list[tuple[DealSampler, FittedGuess]]:
         """Ways in which the seats before could have left the table as it is."""
         setup, public = self.setup, self.view.public
         state = setup.blank_state()
@@ -111,43 +116,47 @@ class Knowledge:
         dealt = setup.game.hand_sizes(setup.rules, setup.players)[self.seat]
         if not 0 < public.turns < setup.players or len(own) != dealt:
             return []
-        loose, found = self._bare(own), {}
-        loose.clues.open_ended, loose.clues.turns = True, public.turns
-        loose.add([step(None, None, UNSEEN)] * _MOVES_A_TURN * int(public.turns))
+        loose = self._base_sampler(own)
+        found = {}
+        loose.constraints.open_ended, loose.constraints.turns = True, public.turns
+        loose.add([observed_move(None, None, UNSEEN)] * _MOVES_A_TURN * int(public.turns))
         loose.narrow(self.seen)
         for key in range(_FIRST_ROUND_FITS):
             if not (fit := loose.fit(key, tries=_FIRST_ROUND_TRIES * int(public.turns))):
                 continue
-            history, clues = loose.history(setup, fit), clone(fit.clues)
-            clues.open_ended = False
-            evidence = Evidence(setup.game, clues, loose.steps[:0], fit.guess)
+            history = loose.history(setup, fit)
+            constraints = clone(fit.constraints)
+            constraints.open_ended = False
+            sampler = DealSampler(setup.game, constraints, loose.steps[:0], fit.guess)
             for before, move, _ in history:
                 secret = setup.game.narration.is_secret(before.public, move)
-                evidence.add([step(int(before.public.turn), None, UNSEEN if secret else move)])
-            if exact := evidence.fit(key, fit.guess):
-                found[evidence.steps.tobytes()] = evidence, exact
+                sampler.add(
+                    [observed_move(int(before.public.turn), None, UNSEEN if secret else move)]
+                )
+            if exact := sampler.fit(key, fit.guess):
+                found[sampler.steps.tobytes()] = sampler, exact
         return list(found.values())
 
     @cached_property
-    def _fitted(self) -> Evidence | None:
-        evidence = self.witnessed or self._implied
-        fit = evidence and evidence.fit(0)
-        return replace(evidence, spare=fit.guess) if evidence and fit else None
+    def _fitting_sampler(self) -> DealSampler | None:
+        sampler = self.observed or self._sampler_from_position
+        fit = sampler and sampler.fit(0)
+        return replace(sampler, spare=fit.guess) if sampler and fit else None
 
     @property
     def has_history(self) -> bool:
         """Whether the moves that led here are known, or can be worked out."""
-        return bool(self._fitted if self.is_recorded or self.past else self._first_rounds)
+        return bool(self._fitting_sampler if self.is_recorded or self.past else self._first_rounds)
 
-    def evidence(self, minds: np.ndarray) -> Evidence | None:
+    def sampler(self, minds: np.ndarray) -> DealSampler | None:
         """What to infer from, if it has a history. `minds` go by seat.
 
         Where a first round could have gone several ways, it takes the one that suits them best.
         """
-        if self._fitted or not self.has_history:
-            return self._fitted
-        surprises = [
-            evidence.walk(fit._replace(guess=fit.guess.copy()), minds, 0, _WEIGHING)[1]
-            for evidence, fit in self._first_rounds
+        if self._fitting_sampler or not self.has_history:
+            return self._fitting_sampler
+        misfits = [
+            sampler.walk(fit._replace(guess=fit.guess.copy()), minds, 0, _WEIGHING)[1]
+            for sampler, fit in self._first_rounds
         ]
-        return self._first_rounds[int(np.argmin(surprises))][0]
+        return self._first_rounds[int(np.argmin(misfits))][0]

@@ -25,7 +25,7 @@ _gather_middle, _scatter_middle, _add_middle, _dot_middle = rows_of(MIDDLE)
 _gather_narrow, _scatter_narrow, _add_narrow, _dot_narrow = rows_of(NARROW)
 
 
-def shapes(view_numbers: int, move_numbers: int) -> dict[str, tuple[int, int]]:
+def table_shapes(view_numbers: int, move_numbers: int) -> dict[str, tuple[int, int]]:
     """Of the tables, in the order in which they lie."""
     return {
         "view_rows": (view_numbers, WIDE),
@@ -38,7 +38,7 @@ def shapes(view_numbers: int, move_numbers: int) -> dict[str, tuple[int, int]]:
     }
 
 
-TABLES = Record.dtype(**dict.fromkeys(shapes(0, 0), np.int64))  # the address of each
+TABLES = Record.dtype(**dict.fromkeys(table_shapes(0, 0), np.int64))  # the address of each
 
 
 def _layer(width: int) -> np.dtype[Any]:
@@ -49,8 +49,8 @@ def _layer(width: int) -> np.dtype[Any]:
 
 VIEW_UNITS = Record.dtype(wide=_layer(WIDE), context=(np.float32, (MIDDLE,)))
 MOVE_UNITS = Record.dtype(middle=_layer(MIDDLE), narrow=(np.float32, (NARROW,)))
-_SLOPES = Record.dtype(middle=(np.float32, (MIDDLE,)), narrow=(np.float32, (NARROW,)))
-VIEW_SLOPES = Record.dtype(wide=(np.float32, (WIDE,)), context=(np.float32, (MIDDLE,)))
+_MOVE_GRADIENTS = Record.dtype(middle=(np.float32, (MIDDLE,)), narrow=(np.float32, (NARROW,)))
+VIEW_GRADIENTS = Record.dtype(wide=(np.float32, (WIDE,)), context=(np.float32, (MIDDLE,)))
 
 
 @inlined
@@ -66,7 +66,7 @@ def _rectify(layer: Any) -> None:
 
 
 @kernel
-def see_view(tables: Any, places: int, amounts: int, count: int, seen: Any) -> None:
+def forward_view(tables: Any, places: int, amounts: int, count: int, seen: Any) -> None:
     clear(seen)
     wide = seen.wide
     _gather_wide(address(wide.units), tables.view_rows, places, amounts, count)
@@ -76,7 +76,7 @@ def see_view(tables: Any, places: int, amounts: int, count: int, seen: Any) -> N
 
 
 @kernel
-def score_move(
+def forward_move(
     tables: Any, seen: Any, move: int, places: int, amounts: int, count: int, units: Any
 ) -> float:
     middle, narrow = units.middle, units.narrow
@@ -96,46 +96,53 @@ def score_move(
 
 
 @kernel
-def blame_move(
+def backward_move(
     tables: Any,
-    slopes: Any,
+    gradients: Any,
     seen: Any,
     move: int,
     listed: tuple[int, int, int],
     units: Any,
     error: float,
-    owed: Any,
+    view_gradients: Any,
 ) -> None:
-    """Add to the tables of `slopes` those of `error` times the score. `owed` is the view's part."""
-    own, middle, by = blank(_SLOPES), units.middle, np.float32(error)
-    _add_wide(slopes.direct + 4 * WIDE * move, address(seen.wide.units), by)
-    _add_wide(address(owed.wide), tables.direct + 4 * WIDE * move, by)
-    _add_narrow(slopes.output, address(units.narrow), by)
+    """Add to the tables of `gradients` those of `error` times the score. `view_gradients` is the view's part."""
+    own = blank(_MOVE_GRADIENTS)
+    middle = units.middle
+    by = np.float32(error)
+    _add_wide(gradients.direct + 4 * WIDE * move, address(seen.wide.units), by)
+    _add_wide(address(view_gradients.wide), tables.direct + 4 * WIDE * move, by)
+    _add_narrow(gradients.output, address(units.narrow), by)
     narrow = address(own.narrow)
     _add_narrow(narrow, tables.output, by)
     for place in range(NARROW):
         own.narrow[place] = own.narrow[place] if units.narrow[place] > 0 else np.float32(0)
-    _add_narrow(slopes.bias, narrow, 1.0)
+    _add_narrow(gradients.bias, narrow, 1.0)
     active = address(middle.places), address(middle.amounts)
-    _scatter_narrow(narrow, slopes.mixing, active[0], active[1], middle.length)
+    _scatter_narrow(narrow, gradients.mixing, active[0], active[1], middle.length)
     for number in range(middle.length):
         place = middle.places[number] & MIDDLE - 1
         own.middle[place] = _dot_narrow(narrow, tables.mixing + 4 * NARROW * place)
-    _scatter_middle(address(own.middle), slopes.move_rows, listed[0], listed[1], listed[2])
-    _add_middle(address(owed.context), address(own.middle), 1.0)
+    _scatter_middle(address(own.middle), gradients.move_rows, listed[0], listed[1], listed[2])
+    _add_middle(address(view_gradients.context), address(own.middle), 1.0)
 
 
 @kernel
-def blame_view(
-    tables: Any, slopes: Any, seen: Any, listed: tuple[int, int, int], owed: Any
+def backward_view(
+    tables: Any, gradients: Any, seen: Any, listed: tuple[int, int, int], view_gradients: Any
 ) -> None:
-    """Once every move has added to what is `owed`."""
-    wide, context = seen.wide, address(owed.context)
+    """Once every move has added to what is `view_gradients`."""
+    wide = seen.wide
+    context = address(view_gradients.context)
     active = address(wide.places), address(wide.amounts)
-    _scatter_middle(context, slopes.context, active[0], active[1], wide.length)
+    _scatter_middle(context, gradients.context, active[0], active[1], wide.length)
     for number in range(wide.length):
         place = wide.places[number] & WIDE - 1
-        owed.wide[place] += _dot_middle(context, tables.context + 4 * MIDDLE * place)
+        view_gradients.wide[place] += _dot_middle(context, tables.context + 4 * MIDDLE * place)
     for place in range(WIDE):
-        owed.wide[place] = owed.wide[place] if wide.units[place] > 0 else np.float32(0)
-    _scatter_wide(address(owed.wide), slopes.view_rows, listed[0], listed[1], listed[2])
+        view_gradients.wide[place] = (
+            view_gradients.wide[place] if wide.units[place] > 0 else np.float32(0)
+        )
+    _scatter_wide(
+        address(view_gradients.wide), gradients.view_rows, listed[0], listed[1], listed[2]
+    )

@@ -33,7 +33,8 @@ class MoveLog(Record):
     sizes: Array = array(MOST_COLUMNS, "And its bytes")
 
 
-MOVE_ROW, MOVE_LOG = MoveRow.dtype(), MoveLog.dtype()
+MOVE_ROW = MoveRow.dtype()
+MOVE_LOG = MoveLog.dtype()
 
 
 @kernel
@@ -43,7 +44,10 @@ def log_move(log_address: int, public: Any, unit: int, move: int, choices: int) 
     if log.length < log.room:
         row = record_at(MOVE_ROW, log.rows + log.length * log.row_bytes)
         row.unit, row.step, row.hand = unit, log.step, public.hand_number
-        row.seat, row.phase, row.move, row.choices = public.turn, public.phase, move, choices
+        row.seat = public.turn
+        row.phase = public.phase
+        row.move = move
+        row.choices = choices
         for column in range(log.columns):
             row.own[column] = integer_at(address(public) + log.offsets[column], log.sizes[column])
     log.length += 1

@@ -16,7 +16,7 @@ _WORD = re.compile(r"\([^()]*\)|[^\s,;(]+")
 Words = tuple[str, ...]
 
 
-class Match(NamedTuple):
+class MoveMatch(NamedTuple):
     move: int
     verb: Words  # which a further card may go on with
     length: int  # in words
@@ -39,16 +39,18 @@ def names_of(setup: Setup, public: Any, moves: Iterable[int]) -> dict[int, Words
     return {move: words_of(name(public, move), setup.pack) for move in moves}
 
 
-def matched(names: Mapping[int, Words], words: Words, verb: Words, pack: Pack) -> Match | None:
+def match_move(
+    names: Mapping[int, Words], words: Words, verb: Words, pack: Pack
+) -> MoveMatch | None:
     """The move that `words` begin with. `verb` is that of the move before."""
     if found := [(len(name), move) for move, name in names.items() if words[: len(name)] == name]:
         length, move = max(found)
-        return Match(move, names[move][:-1], length)
+        return MoveMatch(move, names[move][:-1], length)
     # A card alone goes on with the verb before it, or stands for the one move that names it.
     alone = [move for move, name in names.items() if name == (*verb, words[0])]
     if not alone and words[0] in pack.names:
         alone = [move for move, name in names.items() if name[-1] == words[0]]
-    return Match(alone[0], names[alone[0]][:-1], 1) if len(alone) == 1 else None
+    return MoveMatch(alone[0], names[alone[0]][:-1], 1) if len(alone) == 1 else None
 
 
 def with_card_unseen(name: str, pack: Pack) -> str:

@@ -11,26 +11,26 @@ import numpy as np
 
 from simlib.compiler.calling import call
 from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import address, blank, copy, integer_at, record_at, unfilled
+from simlib.compiler.memory import address, blank, copy, integer_at, record_at, uninitialised_record
 from simlib.core import wide
 from simlib.core.game import Game
 from simlib.core.records import Array, Kind, Record, array, field
 from simlib.core.state import MIND, MOST_PHASES, Mind
 from simlib.core.wide import Wide
 from simlib.engine.encoder import (
-    LISTED,
+    SPARSE_VECTOR,
     Encoder,
-    Listed,
     Part,
     Source,
+    SparseVector,
     add_number,
     encode,
-    located,
+    locate,
     reader_at,
     view_parts,
 )
 from simlib.engine.hands import ask
-from simlib.engine.layers import MOVE_UNITS, MOVES, TABLES, VIEW_UNITS, score_move, see_view
+from simlib.engine.layers import MOVE_UNITS, MOVES, TABLES, VIEW_UNITS, forward_move, forward_view
 from simlib.inputs.errors import InputError
 
 ENCODER_VERSION = 1  # raise it if a number ever changes its meaning, and keep the old one working
@@ -60,7 +60,9 @@ class Inputs:
     """The readers for a game's networks, and the names of the numbers that they give."""
 
     def __init__(self, game: Game) -> None:
-        parts, features, self.note_words = view_parts(game), game.features, 0
+        parts = view_parts(game)
+        features = game.features
+        self.note_words = 0
         if features:
             notes = features.notes.dtype()
             parts = [part._replace(with_cards=not features.replaces_cards) for part in parts]
@@ -70,7 +72,8 @@ class Inputs:
             raise InputError(f"the notes of {game.name} take over {8 * _NOTE_WORDS:,} bytes")
         view, by_move = Encoder(game, parts), Encoder(game, parts, by_move=True)
         is_set = view.readers["kind"] == Kind.CARDS
-        self.view_readers, self.set_readers = view.readers, view.readers.compress(is_set)
+        self.view_readers = view.readers
+        self.set_readers = view.readers.compress(is_set)
         self.view_names = [*view.names, "always"]
         self.move_names = [
             *(f"move {move} in phase {p}" for p in range(MOST_PHASES) for move in range(MOVES)),
@@ -86,7 +89,9 @@ inputs_of = cache(Inputs)
 
 
 @kernel
-def list_view(net: Network, public: Any, private: Any, moves: Wide, notes: Any, to: Listed) -> None:
+def list_view(
+    net: Network, public: Any, private: Any, moves: Wide, notes: Any, to: SparseVector
+) -> None:
     for word in range(net.note_words):
         notes.words[word] = 0
     if net.describe:
@@ -97,7 +102,7 @@ def list_view(net: Network, public: Any, private: Any, moves: Wide, notes: Any, 
 
 @kernel
 def list_move(
-    net: Network, public: Any, private: Any, notes: Any, move: int, taught: int, to: Listed
+    net: Network, public: Any, private: Any, notes: Any, move: int, taught: int, to: SparseVector
 ) -> None:
     phase = min(max(public.phase, 0), MOST_PHASES - 1)
     add_number(to, phase * MOVES + move, 1.0)
@@ -105,7 +110,7 @@ def list_move(
         add_number(to, _TAUGHT + phase, 1.0)
     for number in range(net.set_readers[1]):
         reader = reader_at(net.set_readers[0], number)
-        record, index = located(reader, public, private, address(notes), 0)
+        record, index = locate(reader, public, private, address(notes), 0)
         if index >= 0 and move < min(reader.cards, 64 * reader.high):
             at = record + reader.offset + index * reader.stride + 8 * (move >> 6)
             if integer_at(at, reader.bytes) >> (move & 63) & 1:
@@ -145,21 +150,24 @@ def score_moves(
     moves: Wide,
     taught: int,
     notes: Any,
-    listed: Listed,
+    listed: SparseVector,
     scores: Any,
 ) -> int:
     """Gives the best move, and leaves the view's numbers in `listed`."""
-    seen, units = unfilled(VIEW_UNITS), unfilled(MOVE_UNITS)
+    seen, units = uninitialised_record(VIEW_UNITS), uninitialised_record(MOVE_UNITS)
     listed.length = 0
     list_view(net, public, private, moves, notes, listed)
-    places, amounts, first = address(listed.places), address(listed.amounts), listed.length
-    see_view(net.tables, places, amounts, first, seen)
+    places = address(listed.places)
+    amounts = address(listed.amounts)
+    first = listed.length
+    forward_view(net.tables, places, amounts, first, seen)
     best, most = taught, -np.inf
     while not wide.is_empty(moves):
-        move, moves = wide.lowest(moves), wide.without_lowest(moves)
+        move = wide.lowest(moves)
+        moves = wide.without_lowest(moves)
         list_move(net, public, private, notes, move, taught, listed)
         count, listed.length = listed.length - first, first
-        score = score_move(
+        score = forward_move(
             net.tables, seen, move, places + 4 * first, amounts + 4 * first, count, units
         )
         scores.by_move[move] = score
@@ -181,7 +189,11 @@ def play_network(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
     if move >= 0:
         return move
     taught = teachers_move(net, public, private, moves, mind)
-    scratch = unfilled(NOTES), unfilled(LISTED), unfilled(SCORES)
+    scratch = (
+        uninitialised_record(NOTES),
+        uninitialised_record(SPARSE_VECTOR),
+        uninitialised_record(SCORES),
+    )
     move = score_moves(net, public, private, moves, taught, scratch[0], scratch[1], scratch[2])
     if move != taught:
         forget_plan(mind)

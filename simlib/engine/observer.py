@@ -11,7 +11,7 @@ from simlib.core.records import clone
 from simlib.core.state import AnyState
 from simlib.core.wide import Wide
 from simlib.engine import contract
-from simlib.engine.history import History, MadeMove, after_move, cards_seen, draws
+from simlib.engine.history import History, Transition, after_move, cards_seen, draws
 from simlib.engine.view import View
 
 
@@ -22,7 +22,7 @@ def _changes(before: AnyState, after: AnyState, seat: int) -> tuple[int, int, Wi
     return before.hidden.chance.drawn, after.hidden.chance.drawn, gained
 
 
-class Sight:
+class Visibility:
     """Works out which slots' cards a seat comes to see, for any game."""
 
     def __init__(self, game: Game, seat: int) -> None:
@@ -36,10 +36,10 @@ class Sight:
         seen = cards_seen(self.game, dealt, self.seat)
         return {slot: card for slot, card in draws(None, dealt).items() if card in seen}
 
-    def at_move(self, made: MadeMove, is_known: Callable[[int], bool]) -> dict[int, int]:
+    def at_move(self, made: Transition, is_known: Callable[[int], bool]) -> dict[int, int]:
         """The slots whose cards this move shows, leaving out those that are already known."""
         before, move, after = made
-        first, end, gained = contract.bound(self.game, _changes)(before, after, self.seat)
+        first, end, gained = contract.specialise(self.game, _changes)(before, after, self.seat)
         if not self.is_secret(before.public, move):
             self._named[move] = first
         shown = {}
@@ -55,7 +55,7 @@ class Sight:
                     shown[slot] = card
         return {slot: shown[slot] for slot in sorted(shown) if not is_known(slot % LOG)}
 
-    def _is_noticed(self, made: MadeMove, slot: int, came: int) -> bool:
+    def _is_noticed(self, made: Transition, slot: int, came: int) -> bool:
         """A card that the seat had seen before is seen to come only if another would show."""
         before, move, after = made
         if came not in cards_seen(self.game, before, self.seat):
@@ -78,7 +78,7 @@ class SeenStep(NamedTuple):
     move: int | None  # None for a card that was not seen
 
 
-class Witness:
+class Observer:
     """Follows a hand from one seat. `seen`, `steps` and the views hold only what the seat saw."""
 
     def __init__(self, history: History, seat: int) -> None:
@@ -91,7 +91,7 @@ class Witness:
         self.steps: list[SeenStep] = []
         self.seen: list[tuple[int, int]] = []  # slots and their cards, in the order seen
         self._known_slots: set[int] = set()
-        self._visibility = Sight(self.game, seat)
+        self._visibility = Visibility(self.game, seat)
         self._see(self._visibility.at_deal(self.state))
         for move in history.moves:
             self.follow(move)
@@ -101,7 +101,7 @@ class Witness:
         self._known_slots.update(shown)
 
     def follow(self, move: int) -> None:
-        made = MadeMove(self.state, move, after_move(self.game, self.state, move))
+        made = Transition(self.state, move, after_move(self.game, self.state, move))
         public = made.before.public
         self.state = made.after
         is_secret = self._visibility.is_secret(public, move)

@@ -13,9 +13,9 @@ from simlib.core.records import Array, Record, array, field
 from simlib.core.state import AnyState
 from simlib.core.streams import derive
 from simlib.engine import contract
-from simlib.engine.forking import END_OF_LINE, ForkPoint, recall_minds
+from simlib.engine.forking import END_OF_LINE, RolloutPoint, recall_minds
 from simlib.engine.hands import ask, is_forced, is_legal
-from simlib.engine.hashing import hashed
+from simlib.engine.hashing import hash_record
 from simlib.engine.imagining import imagine_surely
 from simlib.engine.loop import Control, Status
 from simlib.engine.move_log import MOVE_LOG, log_move
@@ -25,7 +25,7 @@ LONGEST = 60  # moves in a line
 _IMAGINED = -1000  # the first child of a point's key that names an imagined deal
 
 
-class Opening(Record):
+class PartialLine(Record):
     """A line as far as it has been worked out."""
 
     owner: int = field("The place of its fork point")
@@ -35,26 +35,28 @@ class Opening(Record):
     outcome: int = field("A hash of the state after them, which lines in another order may share")
 
 
-OPENING = Opening.dtype()
+PARTIAL_LINE = PartialLine.dtype()
 
 
 @kernel
-def _after(state: AnyState, start: AnyState, line: Opening, seat: int) -> int:
+def _after(state: AnyState, start: AnyState, line: PartialLine, seat: int) -> int:
     """Play the line. Gives a hash of the seat's view if it then moves on with no card drawn."""
     copy(state, start)
     for place in range(line.length):
         contract.play(state, line.moves[place])
     if state.public.turn != seat or state.hidden.chance.drawn != start.hidden.chance.drawn:
         return 0
-    return hashed(state.private[seat], hashed(state.public, 1))
+    return hash_record(state.private[seat], hash_record(state.public, 1))
 
 
 @kernel
-def _look_on(state: AnyState, point: ForkPoint, line: Opening, worlds: Any, imagined: int) -> int:
+def _find_continuation(
+    state: AnyState, point: RolloutPoint, line: PartialLine, worlds: Any, imagined: int
+) -> int:
     """Fill in where a line leads. It takes and gives the point whose deals `worlds` hold."""
     seat, start = point.seat, point.state
     view = _after(state, start, line, seat)
-    line.outcome = hashed(state, 1)
+    line.outcome = hash_record(state, 1)
     wide.store(line.onward, wide.EMPTY)
     if not view or line.length == LONGEST:
         return imagined
@@ -70,11 +72,13 @@ def _look_on(state: AnyState, point: ForkPoint, line: Opening, worlds: Any, imag
 
 
 @kernel
-def look_on(state: AnyState, control: Control, points: Any, lines: Any, worlds: Any) -> int:
+def find_continuations(
+    state: AnyState, control: Control, points: Any, lines: Any, worlds: Any
+) -> int:
     """Fill in `onward` and `outcome`. `lines` are in the order of their points."""
     imagined = -1
     for row in range(len(lines)):
-        imagined = _look_on(state, points[lines[row].owner], lines[row], worlds, imagined)
+        imagined = _find_continuation(state, points[lines[row].owner], lines[row], worlds, imagined)
     return Status.DONE.value
 
 
@@ -89,7 +93,7 @@ def complete(
         control.unit = point.unit
         recall_minds(point, minds, line.length > 0)
         if line.length:
-            imagined = _look_on(state, point, line, worlds, imagined)
+            imagined = _find_continuation(state, point, line, worlds, imagined)
         else:
             copy(state, point.state)
             wide.store(line.onward, wide.load(point.moves))
@@ -103,7 +107,7 @@ def complete(
                 return Status.STOPPED.value if control.stop else Status.ILLEGAL.value
             line.moves[line.length] = move
             line.length += 1
-            imagined = _look_on(state, point, line, worlds, imagined)
+            imagined = _find_continuation(state, point, line, worlds, imagined)
     return Status.DONE.value
 
 

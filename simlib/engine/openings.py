@@ -46,12 +46,14 @@ def blank_start(game: Game) -> Any:
 
 @kernel
 def _deal_around(state: AnyState, start: Start) -> int:
-    chance, dice = state.hidden.chance, blank(MIND)
+    chance = state.hidden.chance
+    dice = blank(MIND)
     dice.stream = derive(chance.key, _STACKING)
     own, pack = wide.load(start.holding), wide.load(start.pack)
     while wide.size(own) < start.length:
         card = pick(dice, pack)
-        own, pack = wide.add(own, card), wide.remove(pack, card)
+        own = wide.add(own, card)
+        pack = wide.remove(pack, card)
     for place in range(start.total):
         card = pick(dice, own if 0 <= place - start.first < start.length else pack)
         own, pack = wide.remove(own, card), wide.remove(pack, card)
@@ -79,12 +81,13 @@ def _take_world(state: AnyState, start: Start) -> int:
 
 def _address(game: Game, opener: Any) -> int:
     records = game.layout.state_dtype, _start_dtype(game)
-    return address_of(contract.bound(game, opener), *records)
+    return address_of(contract.specialise(game, opener), *records)
 
 
 def with_holding(setup: Setup, cards: Sequence[int], seat: int) -> tuple[int, Any]:
     """The opener and its start, for deals in which `seat` gets `cards`."""
-    start, sizes = blank_start(setup.game), setup.game.hand_sizes(setup.rules, setup.players)
+    start = blank_start(setup.game)
+    sizes = setup.game.hand_sizes(setup.rules, setup.players)
     start.holding, start.pack = wide.mask_of(cards), wide.mask_of({*setup.pack.cards} - {*cards})
     start.first, start.length, start.total = sum(sizes[:seat]), sizes[seat], sum(sizes)
     return _address(setup.game, _deal_around), start

@@ -3,7 +3,7 @@
 from simlib.core.game import Advice, Game
 from simlib.core.setup import Setup
 from simlib.core.sheet import Past, Sheet
-from simlib.engine.view import View, imagined
+from simlib.engine.view import View, imagine_state
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
 
@@ -18,7 +18,8 @@ def advice_of(game: Game) -> Advice:
 
 def read_seat(sheet: Sheet) -> None:
     """From the keys "seat" and "dealer"."""
-    dealer, last = sheet.switch("dealer"), sheet.players - 1
+    dealer = sheet.switch("dealer")
+    last = sheet.players - 1
     sheet.seat = sheet.number("seat", last if dealer else 0, 0, last)
     if sheet.has("dealer") and dealer != (sheet.seat == last):
         raise sheet.refuse("seat", f"the dealer has seat {last}, and seat is {sheet.seat}")
@@ -34,7 +35,7 @@ def read_position_and_past(setup: Setup, document: TomlDocument) -> tuple[View, 
     state.public.turn = sheet.turn
     reader.read(state, sheet)
     view = View(state.public, state.private[sheet.seat])
-    if all(imagined(setup.game, view, key) is None for key in range(20)):
+    if all(imagine_state(setup.game, view, key) is None for key in range(20)):
         raise sheet.refuse("", "no way of dealing the unseen cards fits this position")
     return view, sheet.past
 

@@ -13,7 +13,7 @@ from simlib.core.sheet import Sheet
 from simlib.core.state import OVER
 from simlib.engine.history import History, cards_held, cards_seen, draws
 from simlib.engine.move_words import UNSEEN_CARD, Words, as_line, with_card_unseen, words_of
-from simlib.engine.observer import Witness
+from simlib.engine.observer import Observer
 
 KEYS = {
     "hand": "Your cards, as they were dealt",
@@ -37,14 +37,15 @@ class Entry(NamedTuple):
 
 def entries_of(sheet: Sheet) -> Iterator[Entry]:
     for number, written in enumerate(sheet.items("moves"), 1):
-        place, label = f"move {number}, {written!r},", _LABEL.match(str(written))
+        place = f"move {number}, {written!r},"
+        label = _LABEL.match(str(written))
         if label and int(label[1]) >= sheet.players:
             raise sheet.refuse("moves", f"{place} names no seat: they are 0 to {sheet.players - 1}")
         words = words_of(str(written)[label.end() if label else 0 :], sheet.pack)
         yield Entry(place, int(label[1]) if label else None, words)
 
 
-class Remarked:
+class RemarkChecker:
     """A record's remarks. They are checked last, since later moves can settle who was to play."""
 
     def __init__(self, game: Game, sheet: Sheet) -> None:
@@ -58,7 +59,7 @@ class Remarked:
             self._noted.append((word, place, moves_made))
         return is_remark
 
-    def checked(self, history: History) -> History:
+    def check(self, history: History) -> History:
         made = list(history) if self._noted else []
         for word, place, count in self._noted:
             fault = "no move has been made"
@@ -117,14 +118,17 @@ def _score(history: History) -> dict[str, Any]:
 
 def _moves(history: History, seat: int | None) -> list[str]:
     """A line for each run of moves by one seat."""
-    game, pack, made = history.setup.game, history.setup.pack, list(history)
+    game = history.setup.game
+    pack = history.setup.pack
+    made = list(history)
     turned = set()  # cards that were laid face down, and have been seen since
     if seat is not None:
         state = made[-1].after if made else history.dealt
         turned = cards_seen(game, state, seat) - cards_held(game, state, seat)
     named = []
     for before, move, _ in reversed(made):
-        mover, name = int(before.public.turn), game.narration.move_name(before.public, move)
+        mover = int(before.public.turn)
+        name = game.narration.move_name(before.public, move)
         if seat not in (None, mover) and game.narration.is_secret(before.public, move):
             name = name if move in turned else with_card_unseen(name, pack)
         turned.discard(move)  # a card that is played later does not tell who passed it on
@@ -145,7 +149,7 @@ def record_of(history: History, seat: int | None) -> dict[str, Any]:
         for before, _, after in history:
             seen |= draws(before, after)
     else:
-        record["seat"], seen = seat, dict(Witness(history, seat).seen)
+        record["seat"], seen = seat, dict(Observer(history, seat).seen)
     record |= _score(history)
     ends = [0, *accumulate(game.hand_sizes(setup.rules, setup.players))]
     hands = [

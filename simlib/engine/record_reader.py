@@ -13,7 +13,7 @@ from simlib.inputs.toml import TomlDocument
 
 
 @dataclass(frozen=True)
-class Recorded:
+class ReplayedRecord:
     """A record that has been read."""
 
     history: History
@@ -27,20 +27,21 @@ def is_record(setup: Setup, document: TomlDocument) -> bool:
     return "moves" in document.entries and (advice is None or "moves" not in advice.position.KEYS)
 
 
-def read_record(setup: Setup, document: TomlDocument) -> Recorded:
+def read_record(setup: Setup, document: TomlDocument) -> ReplayedRecord:
     document.allow([*COMMON_KEYS, *KEYS, *score_keys(setup.game).values(), "hands_played"])
     meanings = {**(setup.game.advice.position.KEYS if setup.game.advice else {}), **KEYS}
     sheet = Sheet(document, meanings, "", setup.pack, setup.players, 0, 0)
     sheet.need("moves")
     read_seat(sheet)
     sheet.turn = sheet.number("turn", sheet.seat, 0, setup.players - 1)
-    opening, hands = read_opening(setup, sheet), sheet.items("hands", setup.players)
+    opening = read_opening(setup, sheet)
+    hands = sheet.items("hands", setup.players)
     is_seated = any(map(sheet.has, ("seat", "dealer", "hand")))
     if not is_seated or (hands and all(hands) and not has_gaps(hands) and not sheet.has("hand")):
         if has_gaps(hands):
             raise sheet.refuse("hands", "with cards unseen, say whose record this is: give seat")
         history = read_whole_record(setup, sheet, opening)
-        return Recorded(history, sheet.seat if is_seated else None, True, None)
+        return ReplayedRecord(history, sheet.seat if is_seated else None, True, None)
     history = read_seat_record(setup, sheet, opening)
     result = sheet.numbers("result", [0] * setup.players, -(10**6), 10**6)
-    return Recorded(history, sheet.seat, False, result if sheet.has("result") else None)
+    return ReplayedRecord(history, sheet.seat, False, result if sheet.has("result") else None)

@@ -25,7 +25,8 @@ def is_last_hand(public: Any) -> bool:
 def share_of_win(state: AnyState, seat: int) -> float:
     """In a match that is over."""
     facts = contract.blank_match_facts(state.public)
-    own, sharing = contract.match_result(state, seat, facts), 0
+    own = contract.match_result(state, seat, facts)
+    sharing = 0
     for side in range(state.public.sides):
         merit = contract.match_result(state, side, facts)
         if merit > own:
@@ -52,7 +53,8 @@ def roll_out(state: AnyState, move: int, lineup: Any, key: int, answers: int) ->
     `answers` is the address of the mover's ANSWERS from earlier roll-outs of this move, or 0.
     """
     public = state.public
-    mover, step = public.turn, 0 if answers else STEPS
+    mover = public.turn
+    step = 0 if answers else STEPS
     kept = record_at(ANSWERS, answers).by_step
     for seat in range(public.players):
         reset_mind(lineup.minds[seat], derive(key, -1 - seat))
@@ -67,8 +69,10 @@ def roll_out(state: AnyState, move: int, lineup: Any, key: int, answers: int) ->
             move = wide.lowest(moves)
             continue
         if step < STEPS and seat == mover and is_worth_asking(kept[step]):
-            move, step = ask_once(kept[step], mind, public, private, moves), step + 1
+            move = ask_once(kept[step], mind, public, private, moves)
+            step = step + 1
         else:
-            move, step = ask(mind, public, private, moves), STEPS
+            move = ask(mind, public, private, moves)
+            step = STEPS
         if not is_legal(moves, move):
             raise RuntimeError("the policy of a roll-out made an illegal move")

@@ -64,7 +64,8 @@ def _deal_narrow(block: Block, key: int, pack_size: int, count: int) -> None:
     for lane in range(BLOCK):
         hands[lane] = 0
     while last < pack_size:
-        stream, left = derive(key, last), pack_size - last
+        stream = derive(key, last)
+        left = pack_size - last
         if left >= 6:
             for lane in range(BLOCK):
                 hand, fraction = _two_more(hands[lane], _word(stream, lane), last)
@@ -96,9 +97,11 @@ def _deal_wide(block: Block, key: int, pack_size: int, count: int) -> None:
 @kernel
 def spread(block: Block, pack: Wide, holding: Wide) -> None:
     """Turn places in the pack into its cards, and add those that every hand holds."""
-    split, is_wide = bits.size(pack[0]), wide.size(pack) > 64
+    split = bits.size(pack[0])
+    is_wide = wide.size(pack) > 64
     for lane in range(BLOCK):
-        low, high = block.low[lane], block.high[lane] if is_wide else 0
+        low = block.low[lane]
+        high = block.high[lane] if is_wide else 0
         if split == 0:
             high = low
         elif split < 64:
@@ -120,7 +123,8 @@ def deal_block(
     block: Block, pack: Wide, holding: Wide, count: int, shows: bool, seed: int, first: int
 ) -> None:
     """The hands from number `first`: each is `holding` and `count` cards of `pack`."""
-    key, pack_size = derive(derive(0, seed), first), wide.size(pack)
+    key = derive(derive(0, seed), first)
+    pack_size = wide.size(pack)
     if pack_size <= 64:
         _deal_narrow(block, key, pack_size, count)
     else:

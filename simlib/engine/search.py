@@ -15,7 +15,7 @@ import numpy as np
 
 from simlib.compiler.calling import call
 from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import address, blank, clear, copy, record_at, unfilled
+from simlib.compiler.memory import address, blank, clear, copy, record_at, uninitialised_record
 from simlib.core import bits, wide
 from simlib.core.records import Array, Record, array, field
 from simlib.core.state import Mind
@@ -56,7 +56,8 @@ def _score(race: _Race, move: int, errors: float) -> float:
 def _best(race: _Race, rivals: Wide) -> int:
     best = wide.lowest(rivals)
     while not wide.is_empty(rivals):
-        move, rivals = wide.lowest(rivals), wide.without_lowest(rivals)
+        move = wide.lowest(rivals)
+        rivals = wide.without_lowest(rivals)
         if race.gain[move] > race.gain[best]:
             best = move
     return best
@@ -85,7 +86,9 @@ def _share_out(memory: Any, race: _Race, moves: Wide) -> None:
 @kernel
 def search(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
     world, trial = contract.blank_state(public), contract.blank_state(public)
-    lineup, race, seat = blank(LINEUP), blank(_RACE), private.seat
+    lineup = blank(LINEUP)
+    race = blank(_RACE)
+    seat = private.seat
     for other in range(public.players):
         copy(lineup.minds[other], record_at(mind, mind.policy if other == seat else mind.opponents))
     inferred = call(mind.infer, (public, private, moves, mind)) if mind.journal else 0
@@ -93,8 +96,9 @@ def search(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
         return inferred
     reset_mind(lineup.minds[seat], next_word(mind))
     usual = ask(lineup.minds[seat], public, private, moves)
-    rivals, budget = wide.remove(moves, usual), mind.rollouts
-    _share_out(unfilled(_MEMORY), race, moves)
+    rivals = wide.remove(moves, usual)
+    budget = mind.rollouts
+    _share_out(uninitialised_record(_MEMORY), race, moves)
     rounds = max(bits.highest(2 * wide.size(rivals) - 1) + 1, 3)
     while rounds and not wide.is_empty(rivals):
         field_size = wide.size(rivals) + 1
@@ -113,10 +117,12 @@ def search(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
                 par = value if move == usual else par
                 race.gain[move] += value - par
                 race.squares[move] += (value - par) ** 2
-                move, rest = wide.lowest(rest), wide.without_lowest(rest)
+                move = wide.lowest(rest)
+                rest = wide.without_lowest(rest)
             race.deals += 1
             budget -= field_size
-        rivals, rounds = _survivors(race, rivals, field_size // 2), rounds - 1
+        rivals = _survivors(race, rivals, field_size // 2)
+        rounds = rounds - 1
     mind.work += mind.rollouts - budget
     if wide.is_empty(rivals) or race.deals < 2:
         return usual

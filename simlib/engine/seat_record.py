@@ -18,11 +18,11 @@ from simlib.core.setup import Setup
 from simlib.core.sheet import Sheet
 from simlib.core.state import OVER, AnyState
 from simlib.engine.clues import AT_DEAL, NOW, UNSEEN
-from simlib.engine.evidence import FIT_TRIES, Evidence, FittedGuess, step
-from simlib.engine.history import History, MadeMove, after_move, cards_held
-from simlib.engine.move_words import UNSEEN_CARD, Match, Words, matched, names_of, words_of
-from simlib.engine.observer import Sight
-from simlib.engine.record_format import Entry, Remarked, entries_of, read_phase
+from simlib.engine.evidence import FIT_TRIES, DealSampler, FittedGuess, observed_move
+from simlib.engine.history import History, Transition, after_move, cards_held
+from simlib.engine.move_words import UNSEEN_CARD, MoveMatch, Words, match_move, names_of, words_of
+from simlib.engine.observer import Visibility
+from simlib.engine.record_format import Entry, RemarkChecker, entries_of, read_phase
 from simlib.engine.view import View
 from simlib.inputs.errors import InputError, either
 
@@ -58,10 +58,16 @@ class CardsNeededError(InputError):
 
 class SeatReader:
     def __init__(self, setup: Setup, sheet: Sheet, opening: Any) -> None:
-        self.setup, self.game, self.sheet, self.seat = setup, setup.game, sheet, sheet.seat
-        self.evidence = Evidence.before_the_deal(setup, opening, self.seat)
-        self.evidence.clues.recycled = True  # for all that is known yet
-        self.sight, self.remarks = Sight(self.game, self.seat), Remarked(self.game, sheet)
+        self.setup = setup
+        self.game = setup.game
+        self.sheet = sheet
+        self.seat = sheet.seat
+        self.sampler = DealSampler.before_the_deal(setup, opening, self.seat)
+        self.sampler.constraints.recycled = True  # for all that is known yet
+        self.visibility, self.remarks = (
+            Visibility(self.game, self.seat),
+            RemarkChecker(self.game, sheet),
+        )
         written = _with_gaps(sheet, "cards", sheet.document.entries.get("cards", ""))
         self.cards = [card for card in written if card is not None]  # those still to come
         self._pin_hands()
@@ -72,13 +78,15 @@ class SeatReader:
         return self.fit.state
 
     def history(self, fit: FittedGuess | None = None) -> History:
-        return self.evidence.history(self.setup, fit or self.fit)
+        return self.sampler.history(self.setup, fit or self.fit)
 
     def _pin_hands(self) -> None:
-        sheet, sizes = self.sheet, self.game.hand_sizes(self.setup.rules, self.setup.players)
+        sheet = self.sheet
+        sizes = self.game.hand_sizes(self.setup.rules, self.setup.players)
         written = sheet.items("hands", sheet.players) or [""] * sheet.players
         for seat, first in enumerate([0, *accumulate(sizes)][:-1]):
-            key, cards = "hands", _with_gaps(sheet, "hands", written[seat])
+            key = "hands"
+            cards = _with_gaps(sheet, "hands", written[seat])
             if seat == self.seat and sizes[seat] and (sheet.has("hand") or not cards):
                 sheet.need("hand")
                 own = _with_gaps(sheet, key := "hand", sheet.document.entries["hand"])
@@ -91,27 +99,27 @@ class SeatReader:
                 raise sheet.refuse(key, f"seat {seat} is dealt {sizes[seat]} cards, not {count}")
             sheet.place(key, list(known.values()))
             for place, card in known.items():
-                self.evidence.pin(first + place, card)
+                self.sampler.pin(first + place, card)
 
     def _deal(self) -> FittedGuess:
         """A deal that shows the seat just what the record says."""
-        in_hands = int(self.evidence.clues.slots)
+        in_hands = int(self.sampler.constraints.slots)
         for key in range(_REDEALS):
-            self.fit = self._refitted(key, None, "the deal")
-            shown = self.sight.at_deal(self.history().dealt)
-            unwritten = [slot for slot in shown if not self.evidence.is_pinned(slot)]
+            self.fit = self._refit(key, None, "the deal")
+            shown = self.visibility.at_deal(self.history().dealt)
+            unwritten = [slot for slot in shown if not self.sampler.is_pinned(slot)]
             if all(slot >= in_hands for slot in unwritten):
                 self._pin(unwritten, "the deal")
-                self.evidence.require(AT_DEAL, View.of(self.state, self.seat), ())
-                return self._refitted(key, self.fit, "the deal")
+                self.sampler.require(AT_DEAL, View.of(self.state, self.seat), ())
+                return self._refit(key, self.fit, "the deal")
         raise self.sheet.refuse(
             "hands",
             "some cards of the others' hands are shown in the deal: give them in hands, each in "
             'its place, like "? ? ? Kc"',
         )
 
-    def _refitted(self, key: int, start: FittedGuess | None, moment: str) -> FittedGuess:
-        if fit := self.evidence.fit(key, start.guess if start else None):
+    def _refit(self, key: int, start: FittedGuess | None, moment: str) -> FittedGuess:
+        if fit := self.sampler.fit(key, start.guess if start else None):
             return fit
         reason = f"no deal brings these cards at {moment}: check them, and the moves before it"
         raise self.sheet.refuse("cards", reason)
@@ -128,35 +136,35 @@ class SeatReader:
         if max(slots) >= LOG:
             raise self.sheet.refuse("cards", f"a record has at most {LOG} cards drawn")
         for slot in slots:
-            self.evidence.pin(slot, self.cards.pop(0))
-        self.fit = self._refitted(0, self.fit, moment)
+            self.sampler.pin(slot, self.cards.pop(0))
+        self.fit = self._refit(0, self.fit, moment)
 
-    def made(self, back: int) -> MadeMove:
+    def recent_transition(self, back: int) -> Transition:
         """The last move, or one so many before it."""
-        number = len(self.evidence.steps) - 1 - back
-        before = self.evidence.state_after(self.fit, number)
-        move = int(self.evidence.moves(self.fit)[number])
-        return MadeMove(before, move, after_move(self.game, before, move))
+        number = len(self.sampler.steps) - 1 - back
+        before = self.sampler.state_after(self.fit, number)
+        move = int(self.sampler.moves(self.fit)[number])
+        return Transition(before, move, after_move(self.game, before, move))
 
     def _look(self, moment: str, back: int, surely: bool = False) -> None:
         """Whether another's draw was seen can hang on the card, which only his next move tells."""
-        if len(self.evidence.steps) <= back:
+        if len(self.sampler.steps) <= back:
             return
-        made = self.made(back)
-        shown = self.sight.at_move(made, self.evidence.is_pinned)
+        made = self.recent_transition(back)
+        shown = self.visibility.at_move(made, self.sampler.is_pinned)
         if surely and made.before.public.turn != self.seat:
             face_up = wide.members(made.after.public.face_up)
             shown = {slot: card for slot, card in shown.items() if card in face_up}
         self._pin(list(shown), moment)
 
     def _try(self, next_step: tuple[int, int, int], tries: int, moment: str) -> bool:
-        longer = self.evidence.copy()
+        longer = self.sampler.copy()
         longer.add([next_step])
         if not (fit := longer.fit(len(longer.steps), self.fit.guess, tries)):
             return False
         if len(longer.steps) > _MOST_MOVES:
             raise self.sheet.refuse("moves", f"a record has at most {_MOST_MOVES:,} moves")
-        self.evidence, self.fit = longer, fit
+        self.sampler, self.fit = longer, fit
         self._look(moment, 1)
         self._look(moment, 0, surely=True)
         return True
@@ -169,7 +177,8 @@ class SeatReader:
 
     def _all_names(self, phase: int) -> dict[int, Words]:
         """Of every move in a phase, since another seat's legal ones depend on its cards."""
-        public, moves = clone(self.state.public), dict[Words, int]()
+        public = clone(self.state.public)
+        moves = dict[Words, int]()
         public.phase = phase
         for move in range(128):
             with suppress(LookupError, ValueError):
@@ -178,11 +187,11 @@ class SeatReader:
                 )
         return {move: name for name, move in moves.items()}
 
-    def _readings(self, words: Words, verb: Words) -> dict[Match, list[int]]:
+    def _readings(self, words: Words, verb: Words) -> dict[MoveMatch, list[int]]:
         """What the words could mean, each with its phases: the present one's first."""
-        found: dict[tuple[int, int], tuple[Match, list[int]]] = {}
+        found: dict[tuple[int, int], tuple[MoveMatch, list[int]]] = {}
         for phase in dict.fromkeys([int(self.state.public.phase), *range(_PHASES)]):
-            if match := matched(self._all_names(phase), words, verb, self.setup.pack):
+            if match := match_move(self._all_names(phase), words, verb, self.setup.pack):
                 found.setdefault((match.move, match.length), (match, []))[1].append(phase)
         return dict(found.values())
 
@@ -190,36 +199,44 @@ class SeatReader:
         """Other deals that fit the record as far as it has been read."""
         fit = self.fit._replace(guess=self.fit.guess.copy())
         for key in range(_REDEALS):
-            self.evidence.walk(fit, None, key, _SHUFFLING)
-            if again := self.evidence.fit(key, fit.guess, 0):
+            self.sampler.walk(fit, None, key, _SHUFFLING)
+            if again := self.sampler.fit(key, fit.guess, 0):
                 yield again
 
     def secret(self, words: Words, seat: int | None, moment: str) -> int | None:
         """Make another seat's secret move, if one is due. Gives the words that it took."""
-        public, legal, names = self.state.public, self.legal(self.state), self.setup.pack.names
-        if not legal or not self.sight.is_secret(public, legal[0]):
+        public = self.state.public
+        legal = self.legal(self.state)
+        names = self.setup.pack.names
+        if not legal or not self.visibility.is_secret(public, legal[0]):
             return None
-        verb, mover = names_of(self.setup, public, legal[:1])[legal[0]][:-1], int(public.turn)
+        verb = names_of(self.setup, public, legal[:1])[legal[0]][:-1]
+        mover = int(public.turn)
         said = len(verb) if words[: len(verb)] == verb else 0
-        word, move, taken = "".join(words[said : said + 1]), UNSEEN, 0
+        word = "".join(words[said : said + 1])
+        move = UNSEEN
+        taken = 0
         own = word in names and names.index(word) in cards_held(self.game, self.state, self.seat)
         if seat in (None, mover) and not own:
-            went_on = len(self.evidence.steps) and self.made(0).before.public.turn == mover
+            went_on = (
+                len(self.sampler.steps) and self.recent_transition(0).before.public.turn == mover
+            )
             if word in names and (said or seat == mover or went_on):
                 move = names.index(word)
             taken = said + 1 if word == UNSEEN_CARD or move != UNSEEN else said
-        if not self._try(step(mover, [int(public.phase)], move), FIT_TRIES, moment):
+        if not self._try(observed_move(mover, [int(public.phase)], move), FIT_TRIES, moment):
             raise self.sheet.refuse("moves", f"{moment} cannot be made: {self._why_not()}")
         return taken
 
-    def _forced(self, moment: str) -> bool:
+    def _play_forced_move(self, moment: str) -> bool:
         """Make a move that was left out: one that could have been the only one, such as a pass."""
         own = self.state.public.turn == self.seat
         for fit in [self.fit] if own else [self.fit, *islice(self.shuffles(), _OTHER_READINGS)]:
-            public, legal = fit.state.public, self.legal(fit.state)
+            public = fit.state.public
+            legal = self.legal(fit.state)
             seen = self.game.narration.seen(public, fit.state.private[self.seat])
             if len(legal) == 1 and (legal[0] in seen or legal[0] not in self.setup.pack.cards):
-                forced = step(int(public.turn), [int(public.phase)], legal[0])
+                forced = observed_move(int(public.turn), [int(public.phase)], legal[0])
                 return self._try(forced, FIT_TRIES, moment)
         return False
 
@@ -232,34 +249,39 @@ class SeatReader:
         names = (self.game.narration.move_name(public, move) for move in self.legal(self.state))
         return f"seat {public.turn} can {either(names)}"
 
-    def _open_move(self, words: Words, verb: Words, seat: int | None, moment: str) -> Match | None:
+    def _open_move(
+        self, words: Words, verb: Words, seat: int | None, moment: str
+    ) -> MoveMatch | None:
         """Make the move that the words begin with; or, giving None, one that was left out."""
         public, pack = self.state.public, self.setup.pack
         legal = names_of(self.setup, public, self.legal(self.state))
         # Nearly always it suits this deal, or is a card that this deal has put in another place.
-        match = matched(legal, words, verb, pack)
-        match = match or matched(self._all_names(int(public.phase)), words, verb, pack)
+        match = match_move(legal, words, verb, pack)
+        match = match or match_move(self._all_names(int(public.phase)), words, verb, pack)
         if match and seat in (None, public.turn):
             phases = self._phases_of(match, words, verb)
-            if self._try(step(seat, phases, match.move), _QUICK_TRIES, moment):
+            if self._try(observed_move(seat, phases, match.move), _QUICK_TRIES, moment):
                 return match
         readings = self._readings(words, verb)
         for tries in (_QUICK_TRIES, FIT_TRIES):
             for reading, phases in readings.items():
-                if self._try(step(seat, phases, reading.move), tries, moment):
+                if self._try(observed_move(seat, phases, reading.move), tries, moment):
                     return reading
-            if tries == _QUICK_TRIES and self._forced(moment):
+            if tries == _QUICK_TRIES and self._play_forced_move(moment):
                 return None
         raise self.sheet.refuse("moves", f"{moment} cannot be made: {self._why_not()}")
 
-    def _phases_of(self, match: Match, words: Words, verb: Words) -> list[int]:
+    def _phases_of(self, match: MoveMatch, words: Words, verb: Words) -> list[int]:
         """All in which the words would be this move. Later moves may show that it was another."""
-        public, phases = clone(self.state.public), []
+        public = clone(self.state.public)
+        phases = []
         for phase in {int(public.phase), *range(_PHASES)}:
             public.phase = phase
             with suppress(LookupError, ValueError):
                 names = names_of(self.setup, public, [match.move])
-                if (same := matched(names, words, verb, self.setup.pack)) and same[2] == match[2]:
+                if (same := match_move(names, words, verb, self.setup.pack)) and same[2] == match[
+                    2
+                ]:
                     phases.append(phase)
         return phases
 
@@ -267,16 +289,17 @@ class SeatReader:
         place, seat, words = entry
         verb: Words = ()
         while words:
-            if self.remarks.note(words[0], place, len(self.evidence.steps)):
+            if self.remarks.note(words[0], place, len(self.sampler.steps)):
                 words = words[1:]
             elif (taken := self.secret(words, seat, place)) is not None:
                 words = words[taken:]
             elif match := self._open_move(words, verb, seat, place):
                 verb, words = match.verb, words[match.length :]
 
-    def ending_at(self, turn: int, phase: int | None) -> Evidence:
+    def ending_at(self, turn: int, phase: int | None) -> DealSampler:
         """The clues so far, and that it is now this seat's turn."""
-        ending, view = self.evidence.copy(), View.of(self.state, self.seat)
+        ending = self.sampler.copy()
+        view = View.of(self.state, self.seat)
         view.public.turn, view.public.phase = turn, phase or 0
         ending.require(NOW, view, ["turn"] if phase is None else ["turn", "phase"], only=True)
         return ending
@@ -284,7 +307,7 @@ class SeatReader:
     def _end_at(self, turn: int, phase: int | None, tries: int) -> bool:
         ending = self.ending_at(turn, phase)
         if fit := ending.fit(0, self.fit.guess, tries):
-            self.evidence, self.fit = ending, fit
+            self.sampler, self.fit = ending, fit
         return fit is not None
 
     def finish(self) -> None:
@@ -296,7 +319,7 @@ class SeatReader:
         while not self._end_at(turn, phase, FIT_TRIES // 10 if is_said else _QUICK_TRIES):
             if self.secret((), None, moment) is not None:
                 continue
-            if self.state.public.turn == self.seat or not self._forced(moment):
+            if self.state.public.turn == self.seat or not self._play_forced_move(moment):
                 if is_said:
                     due = "the hand is not over" if turn == OVER else self._why_not()
                     key = "result" if turn == OVER else "turn"
@@ -341,4 +364,4 @@ def read_seat_record(setup: Setup, sheet: Sheet, opening: Any) -> History:
     reader.finish()
     is_labelled = all(entry.seat is not None for entry in entries)
     tries = _OTHER_READINGS if is_labelled else _OTHER_READINGS_UNLABELLED
-    return reader.remarks.checked(reader.only_reading(tries))
+    return reader.remarks.check(reader.only_reading(tries))

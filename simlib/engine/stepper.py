@@ -79,7 +79,7 @@ class Stepper:
         return other
 
     def _engine(self, function: Any) -> Any:
-        return contract.bound(self.game, function)
+        return contract.specialise(self.game, function)
 
     def deal(self, stacked: Sequence[int] | None = None) -> None:
         """Deal the hand that a run would; or one whose first draws are `stacked`."""

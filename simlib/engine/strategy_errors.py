@@ -3,7 +3,7 @@
 import threading
 
 
-class _PlainErrors(threading.local):
+class _PythonErrors(threading.local):
     """What went wrong in a plain function, which then gives the engine an illegal move."""
 
     last: BaseException | None = None
@@ -13,4 +13,4 @@ class _PlainErrors(threading.local):
         return last
 
 
-plain_errors = _PlainErrors()
+python_errors = _PythonErrors()

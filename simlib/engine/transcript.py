@@ -10,9 +10,9 @@ from simlib.core.game import who
 from simlib.core.packs import Pack
 from simlib.core.records import clone
 from simlib.core.state import OVER, Ending
-from simlib.engine.history import History, MadeMove, cards_seen, draws
+from simlib.engine.history import History, Transition, cards_seen, draws
 from simlib.engine.move_words import with_card_unseen
-from simlib.engine.observer import Witness
+from simlib.engine.observer import Observer
 from simlib.engine.stepper import Stepper
 
 _VERDICTS = {Outcome.WIN: "wins", Outcome.TIE: "ties"}
@@ -47,7 +47,7 @@ class Transcript:
     lines: list[str] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     rows: list[list[tuple[int, ...]]] = field(default_factory=list)  # facts, by hand and player
-    _witness: Witness | None = None
+    _observer: Observer | None = None
 
     def tell(self, stepper: Stepper, lines: list[str]) -> None:
         def name(match: re.Match[str]) -> str:
@@ -67,19 +67,22 @@ class Transcript:
             else ["Play goes on from a position."]
         )
         if self.teller is not None:
-            seat, dealt = stepper.seat_of(self.teller), clone(stepper.state)
-            self._witness = Witness(History(setup, stepper.opening, dealt), seat)
+            seat = stepper.seat_of(self.teller)
+            dealt = clone(stepper.state)
+            self._observer = Observer(History(setup, stepper.opening, dealt), seat)
             known = cards_seen(setup.game, dealt, seat)
             lines = [_without_unseen(line, known, setup.pack) for line in lines]
         self.tell(stepper, lines)
 
-    def _as_seen(self, witness: Witness, made: MadeMove, lines: list[str], pack: Pack) -> list[str]:
-        game, (before, move, after), seat = witness.game, made, witness.seat
-        witness.follow(move)
+    def _as_seen(
+        self, observer: Observer, made: Transition, lines: list[str], pack: Pack
+    ) -> list[str]:
+        game, (before, move, after), seat = observer.game, made, observer.seat
+        observer.follow(move)
         known = cards_seen(game, before, seat) | cards_seen(game, after, seat)
         # Chance may pick a card that he knows, such as his own discard, without his seeing it.
         picked = {
-            card for slot, card in draws(before, after).items() if (slot, card) not in witness.seen
+            card for slot, card in draws(before, after).items() if (slot, card) not in observer.seen
         }
         told = [_without_unseen(line, known - picked, pack) for line in lines]
         if before.public.turn == seat:
@@ -95,14 +98,19 @@ class Transcript:
         return told[:1] + lines[1:] if is_shown else told
 
     def play(self, stepper: Stepper, move: int) -> None:
-        before, seat, pack = clone(stepper.state), stepper.turn, stepper.setup.pack
-        hand, narration = int(before.public.hand_number), stepper.game.narration
+        before = clone(stepper.state)
+        seat = stepper.turn
+        pack = stepper.setup.pack
+        hand = int(before.public.hand_number)
+        narration = stepper.game.narration
         step = Step(hand, stepper.player_at(seat), seat, stepper.name(move), len(stepper.legal()))
         stepper.play(move)
         lines = narration.narrate(before, move, stepper.state)
-        if self._witness:
-            lines = self._as_seen(self._witness, MadeMove(before, move, stepper.state), lines, pack)
-            if seat != self._witness.seat:
+        if self._observer:
+            lines = self._as_seen(
+                self._observer, Transition(before, move, stepper.state), lines, pack
+            )
+            if seat != self._observer.seat:
                 secret = narration.is_secret(before.public, move)
                 name = with_card_unseen(step.move, pack) if secret else step.move
                 step = step._replace(move=name, choices=None)

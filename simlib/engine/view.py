@@ -21,7 +21,7 @@ class View(NamedTuple):
         return bytes(self.public.tobytes() + self.private.tobytes())
 
 
-def imagined(game: Game, view: View, key: int) -> Any | None:
+def imagine_state(game: Game, view: View, key: int) -> Any | None:
     """A whole state that fits `view`, if the deal that `key` names does."""
     state = new(game.layout.state_dtype)
-    return state if contract.bound(game, imagine)(*view, key, state) else None
+    return state if contract.specialise(game, imagine)(*view, key, state) else None

@@ -7,15 +7,17 @@ from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.core.sheet import Sheet
 from simlib.engine.history import History, after_move
-from simlib.engine.move_words import Words, matched, names_of
-from simlib.engine.record_format import KEYS, Entry, Remarked, entries_of
+from simlib.engine.move_words import Words, match_move, names_of
+from simlib.engine.record_format import KEYS, Entry, RemarkChecker, entries_of
 from simlib.engine.stepper import Stepper
 from simlib.inputs.errors import either
 
 
 class _Reader:
     def __init__(self, setup: Setup, sheet: Sheet, opening: Any) -> None:
-        self.setup, self.sheet, self.remarks = setup, sheet, Remarked(setup.game, sheet)
+        self.setup = setup
+        self.sheet = sheet
+        self.remarks = RemarkChecker(setup.game, sheet)
         sizes = setup.game.hand_sizes(setup.rules, setup.players)
         if any(sizes):
             sheet.need("hands")
@@ -61,7 +63,7 @@ class _Reader:
                 raise self.sheet.refuse("moves", f"{place} comes after the end of the hand")
             legal = stepper.legal()
             names = names_of(self.setup, stepper.state.public, legal)
-            match = matched(names, words, verb, self.setup.pack)
+            match = match_move(names, words, verb, self.setup.pack)
             if match and seat in (None, stepper.turn):
                 verb, words = match.verb, words[match.length :]
                 self._play(match.move)
@@ -92,4 +94,4 @@ def read_whole_record(setup: Setup, sheet: Sheet, opening: Any) -> History:
     for entry in entries_of(sheet):
         reader.read(entry)
     reader.finish(sheet.turn if sheet.has("turn") else None)
-    return reader.remarks.checked(reader.history)
+    return reader.remarks.check(reader.history)

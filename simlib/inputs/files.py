@@ -20,7 +20,7 @@ RETRY_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.4, 0.8)  # seconds
 _ACCENTED = re.compile(r".?[^\x00-\x7f]{1,100}")
 
 
-def _decoded(data: bytes, name: str) -> str:
+def _decode(data: bytes, name: str) -> str:
     # Libraries that guess by statistics misread short files with suit signs in them.
     for encoding in (json.detect_encoding(data), "cp1252"):
         with suppress(UnicodeDecodeError):
@@ -44,7 +44,7 @@ def text_in(data: bytes, name: str) -> str:
     """What `read_text` makes of a file's bytes."""
     if len(data) > LARGEST_FILE:
         raise InputError(f"{name} is too large: the limit is {LARGEST_FILE:,} bytes")
-    text = re.sub(r"\r{1,2}\n|\r", "\n", _decoded(data, name).rstrip("\x1a"))
+    text = re.sub(r"\r{1,2}\n|\r", "\n", _decode(data, name).rstrip("\x1a"))
     return _ACCENTED.sub(lambda match: unicodedata.normalize("NFC", match[0]), text)
 
 

@@ -80,13 +80,13 @@ class ImportScope:
         assert spec, "a spec with a loader is always made"
         self.modules[name] = module = module_from_spec(spec)
         self.adopt(module)
-        with _importing, self.entered():
+        with _importing, self.activate():
             code = loader.get_code(name) if text is None else loader.source_to_code(text, path)
             exec(code, vars(module))
         return module
 
     def import_module(self, name: str) -> ModuleType:
-        with _importing, self.entered():
+        with _importing, self.activate():
             return importlib.import_module(name)
 
     def _provides(self, name: str) -> bool:
@@ -124,11 +124,11 @@ class ImportScope:
         is_foreign = scope_of(sys.modules.get(name.partition(".")[0])) not in (None, self)
         if not (level or is_foreign or self._provides(name)):
             return builtins.__import__(name, globals, locals, fromlist, level)
-        with _importing, self.entered():
+        with _importing, self.activate():
             return builtins.__import__(name, globals, locals, fromlist, level)
 
     @contextmanager
-    def entered(self) -> Iterator[None]:
+    def activate(self) -> Iterator[None]:
         """Make this scope's modules the ones that Python knows by their names.
 
         Afterwards they stay, unless the name was taken: pickle and numba look modules up by name.

@@ -18,7 +18,7 @@ def key_of(text: object) -> str:
     return str(text).strip().lower().replace("-", "_")
 
 
-def counted(number: int, noun: str) -> str:
+def format_count(number: int, noun: str) -> str:
     """'1 match' or '2,000 matches', from the plural."""
     singular = noun.removesuffix("es" if noun.endswith("ches") else "s")
     return f"{number:,} {singular if number == 1 else noun}"

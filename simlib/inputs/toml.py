@@ -71,10 +71,10 @@ class TomlDocument:
 
     @classmethod
     def read(cls, path: str | PathLike[str]) -> "TomlDocument":
-        return cls.parsed(read_text(path), str(path))
+        return cls.parse(read_text(path), str(path))
 
     @classmethod
-    def parsed(cls, text: str, path: str) -> "TomlDocument":
+    def parse(cls, text: str, path: str) -> "TomlDocument":
         if _too_deep(bare := _bare(text)):
             raise InputError(f"{path!r} is nested too deeply: the limit is {DEEPEST} levels")
         if word := _LONG_WORD.search(bare):
@@ -129,7 +129,8 @@ class TomlDocument:
 
     def line_of(self, key: str, within: range | None = None) -> int | None:
         """The number of the first line that sets `key`."""
-        word, gap = re.escape(key_of(key)).replace("_", "[-_]"), r"\s*+[\"']?\s*+"
+        word = re.escape(key_of(key)).replace("_", "[-_]")
+        gap = r"\s*+[\"']?\s*+"
         setting = re.compile(rf"(?:^|[\[{{,.]){gap}{word}{gap}[=\].]", re.IGNORECASE)
         numbers = range(1, len(self._lines) + 1) if within is None else within
         return next((n for n in numbers if key and setting.search(self._lines[n - 1])), None)

@@ -13,7 +13,7 @@ from simlib.inputs.errors import InputError, about
 from simlib.results.plan import Plan, command
 from simlib.results.ranking import Ranking
 from simlib.runs.pool import Pool
-from simlib.strategies.spec import Named
+from simlib.strategies.spec import StrategyArgument
 
 
 @command
@@ -27,8 +27,8 @@ def advise(
     position: Position | None = None,
     show: bool = False,
     infer: bool = True,
-    strategy: Named | None = None,
-    strategies: Named | Iterable[Named] | None = None,
+    strategy: StrategyArgument | None = None,
+    strategies: StrategyArgument | Iterable[StrategyArgument] | None = None,
     effort: str = "standard",
     players: int | str | None = None,
     rules: Rules = None,
@@ -44,14 +44,16 @@ def advise(
     """
     refuse_file(game)
     opening = {"holding": holding, "up": up, "seat": seat, "dealer": dealer}
-    setup, document, knowledge, notes = read_situation(game, position, rules, players, **opening)
-    if (turn := knowledge.view.public.turn) != knowledge.seat:
+    setup, document, information_set, notes = read_situation(
+        game, position, rules, players, **opening
+    )
+    if (turn := information_set.view.public.turn) != information_set.seat:
         with about("position"):
             raise document.error("turn", f"seat {turn} is to move, and advice is for your own turn")
     policy = read_policy(setup, one_of(strategy=strategy, strategies=strategies))
     level = read_effort(effort)
     adviser = Adviser(
-        knowledge, policy, EFFORTS[level], read_seed(seed), Pool(workers), bool(infer)
+        information_set, policy, EFFORTS[level], read_seed(seed), Pool(workers), bool(infer)
     )
     with about("show"):
         if show and adviser.shown is None:

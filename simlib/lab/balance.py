@@ -9,7 +9,7 @@ from simlib.balancing.goals import Goals, Pairs
 from simlib.balancing.measures import MEASURES
 from simlib.balancing.search import search
 from simlib.balancing.space import Space
-from simlib.core.setup import Rules, Setup, merged
+from simlib.core.setup import Rules, Setup, merge_rules
 from simlib.inputs.arguments import EFFORTS, read_effort
 from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import whole_number
@@ -21,7 +21,7 @@ from simlib.runs.job import Job
 from simlib.runs.pool import Pool
 from simlib.runs.store.folder import Place, seed_for
 from simlib.runs.store.resuming import StoredRequest
-from simlib.strategies.spec import Named, StrategySpec, policies, read_strategy
+from simlib.strategies.spec import StrategyArgument, StrategySpec, policies, read_strategy
 
 MAX_CHANGES, PACE = 2, 4
 
@@ -33,7 +33,9 @@ def _below(setup: Setup, strong: StrategySpec) -> str:
     return names[max(place - 1, 0)]
 
 
-def _players(setup: Setup, strategy: Named | None, against: Named | None) -> list[StrategySpec]:
+def _players(
+    setup: Setup, strategy: StrategyArgument | None, against: StrategyArgument | None
+) -> list[StrategySpec]:
     """The one that fills the table, and the weaker one by which its skill is measured."""
     strong = read_strategy(setup.game, strategy)
     weaker = _below(setup, strong) if against is None else against
@@ -56,7 +58,8 @@ def in_brief(
     setup: Setup, space: Space, strategy: StrategySpec, size: float, seed: int, workers: object
 ) -> RuleRanking:
     """With the usual goals, and `size` times the work of standard effort."""
-    weaker, goals = read_strategy(setup.game, _below(setup, strategy)), Goals.read(None, None, None)
+    weaker = read_strategy(setup.game, _below(setup, strategy))
+    goals = Goals.read(None, None, None)
     return search(Contest(setup, strategy, weaker, goals, PACE, seed, size, Pool(workers)), space)
 
 
@@ -70,8 +73,8 @@ def balance(
     bounds: Pairs = None,
     weights: Pairs = None,
     pace: int | str = PACE,
-    strategy: Named | None = None,
-    against: Named | None = None,
+    strategy: StrategyArgument | None = None,
+    against: StrategyArgument | None = None,
     effort: str = "standard",
     players: int | str | None = None,
     rules: Rules = None,
@@ -89,11 +92,12 @@ def balance(
     takes it. `out` is a folder that keeps the work, to resume. `scheduler` is Dask's.
     """
     setup = Setup.of(rulebook.find(game), rules, players)
-    space = Space.read(setup, vary, merged(rules), max_changes)
+    space = Space.read(setup, vary, merge_rules(rules), max_changes)
     with about("vary"):
         if vary and not space.values:
             raise InputError("vary gives only the values that the rules have already: add another")
-    goals, level = Goals.read(weights, bounds, minutes), read_effort(effort)
+    goals = Goals.read(weights, bounds, minutes)
+    level = read_effort(effort)
     with about("pace"):
         seconds = whole_number("pace, in seconds a decision,", pace, 1, 600)
     strong, weak = _players(setup, strategy, against)

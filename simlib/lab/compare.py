@@ -7,13 +7,13 @@ from typing import Any
 from simlib import rulebook
 from simlib.charts.kinds import Chart, Dots, Series
 from simlib.core.options import Setting
-from simlib.core.setup import Rules, Setup, merged, read_rules
+from simlib.core.setup import Rules, Setup, merge_rules, read_rules
 from simlib.inputs.arguments import Count, read_length
 from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import real_number
-from simlib.inputs.text import counted
+from simlib.inputs.text import format_count
 from simlib.results.display import estimate
-from simlib.results.duel_estimates import Paired, decisive_measure
+from simlib.results.duel_estimates import DuelEstimates, decisive_measure
 from simlib.results.plan import Plan, command
 from simlib.results.result import Result
 from simlib.results.storing import run_stored
@@ -24,12 +24,12 @@ from simlib.runs.jobs.duel import MEASURES, Duel
 from simlib.runs.jobs.simulate import RuleTrial
 from simlib.runs.pool import Pool
 from simlib.runs.provenance import code_of
-from simlib.runs.stopping import Goal, Reached, pursue
+from simlib.runs.stopping import Goal, StoppingPoint, run_until
 from simlib.runs.store.folder import Place, seed_for
 from simlib.runs.store.resuming import StoredRequest
 from simlib.runs.tally import PairedTally
 from simlib.stats.intervals import Estimate
-from simlib.strategies.spec import Named, StrategySpec, read_strategy, usual_length
+from simlib.strategies.spec import StrategyArgument, StrategySpec, read_strategy, usual_length
 
 MATCHES = 5_000
 CEILING = 500_000  # of matches, for a run that may stop early
@@ -38,8 +38,8 @@ CEILING = 500_000  # of matches, for a run that may stop early
 @command
 def compare(
     game: str,
-    first: Named | None = None,
-    second: Named | None = None,
+    first: StrategyArgument | None = None,
+    second: StrategyArgument | None = None,
     *,
     hands: Count = None,
     matches: Count = None,
@@ -84,12 +84,15 @@ def compare(
     goal = Goal(n or usual_length(specs, usual), bool(until_decided), width)
     job = Job.of_one_strategy(setup, specs[-1], seed_for(out, seed), in_match)
     task = partial(_between_strategies, job, specs[0], goal)
-    metrics, headline = list(MEASURES), [decisive_measure(in_match)]
-    request, versus = StoredRequest("compare", job, specs, {"versus_rule": {}}), {}
+    metrics = list(MEASURES)
+    headline = [decisive_measure(in_match)]
+    request = StoredRequest("compare", job, specs, {"versus_rule": {}})
+    versus = {}
     if second is None:
-        changed = _changed(job, first, rules, versus_rule, versus_game)
+        changed = _versus_job(job, first, rules, versus_rule, versus_game)
         task = partial(_between_rules, job, changed, goal)
-        metrics, headline = metric_names(job), ["win", "score"]
+        metrics = metric_names(job)
+        headline = ["win", "score"]
         request = replace(request, settings={"versus_rule": _changes(job, changed)})
         if versus_game:
             settings = {**request.settings, "versus_game": changed.game_name}
@@ -105,8 +108,12 @@ def compare(
     )
 
 
-def _changed(
-    job: Job, strategy: Named | None, rules: Rules, versus_rule: Rules, versus_game: str | None
+def _versus_job(
+    job: Job,
+    strategy: StrategyArgument | None,
+    rules: Rules,
+    versus_rule: Rules,
+    versus_game: str | None,
 ) -> Job:
     """The other table. Another game keeps its own defaults, which may be just what was edited."""
     with about("versus_game"):
@@ -114,7 +121,7 @@ def _changed(
         spec = read_strategy(game, strategy) if versus_game else job.specs[0]
     read_rules(game, versus_rule, "versus_rule")
     with about("versus_rule" if versus_rule else "versus_game"):
-        setup = Setup.for_contest(game, merged(rules, versus_rule), job.players)
+        setup = Setup.for_contest(game, merge_rules(rules, versus_rule), job.players)
     return Job.of_one_strategy(setup, spec, job.seed, job.in_match)
 
 
@@ -123,7 +130,7 @@ def _changes(base: Job, changed: Job) -> dict[str, Setting]:
     return {key: value for key, value in changed.rules.items() if value != usual[key]}
 
 
-def _keys(job: Job, reached: Reached, pool: Pool) -> dict[str, Any]:
+def _keys(job: Job, reached: StoppingPoint, pool: Pool) -> dict[str, Any]:
     return {
         "game": job.game_name,
         "rules": dict(job.rules),
@@ -135,7 +142,7 @@ def _keys(job: Job, reached: Reached, pool: Pool) -> dict[str, Any]:
     }
 
 
-def _method(job: Job, goal: Goal, reached: Reached, saving: float | None) -> list[str]:
+def _method(job: Job, goal: Goal, reached: StoppingPoint, saving: float | None) -> list[str]:
     notes = [] if reached.met else ["It reached the ceiling before its goal."]
     if saving:
         notes.append(f"Unpaired deals would need {saving:.2f} times as many {job.noun}.")
@@ -144,13 +151,14 @@ def _method(job: Job, goal: Goal, reached: Reached, saving: float | None) -> lis
 
 
 def _between_strategies(job: Job, first: StrategySpec, goal: Goal, pool: Pool) -> Result:
-    duel, second = Duel(job, first), job.specs[0]
+    duel = Duel(job, first)
+    second = job.specs[0]
 
     def watch(n: int, tally: Any, alpha: float) -> Estimate:
-        return Paired(duel, n, tally).estimate(alpha=alpha)
+        return DuelEstimates(duel, n, tally).estimate(alpha=alpha)
 
-    reached = pursue(duel, pool, goal, Paired(duel, 0, None).even, watch)
-    paired = Paired(duel, reached.n, reached.tally)
+    reached = run_until(duel, pool, goal, DuelEstimates(duel, 0, None).even, watch)
+    paired = DuelEstimates(duel, reached.n, reached.tally)
     decisive = paired.estimate(alpha=reached.alpha)
     side = decisive.side_of(paired.even)
     better = {1: f"{first.label} is better", -1: f"{second.label} is better"}.get(side, "Undecided")
@@ -159,7 +167,7 @@ def _between_strategies(job: Job, first: StrategySpec, goal: Goal, pool: Pool) -
     )
     title = (
         f"{job.setup.heading}: {first.label} against {second.label}, "
-        f"{counted(reached.n, job.noun)} from each of {duel.sides} sides"
+        f"{format_count(reached.n, job.noun)} from each of {duel.sides} sides"
     )
 
     def chart() -> Chart:
@@ -182,13 +190,14 @@ def _between_strategies(job: Job, first: StrategySpec, goal: Goal, pool: Pool) -
 
 
 def _between_rules(base: Job, changed: Job, goal: Goal, pool: Pool) -> Result:
-    decisive, trial = "win" if base.in_match else "score", RuleTrial(base, changed)
+    decisive = "win" if base.in_match else "score"
+    trial = RuleTrial(base, changed)
 
     def watch(n: int, tally: Any, alpha: float) -> Estimate:
         rows = differences(PairedTally(trial.shape, tally), alpha).set_index(["player", "metric"])
         return Estimate(*rows.loc[(0, decisive), ["value", "low", "high"]])
 
-    reached = pursue(trial, pool, goal, 0.0, watch)
+    reached = run_until(trial, pool, goal, 0.0, watch)
     table = differences(PairedTally(trial.shape, reached.tally), reached.alpha)
     lead = table[table["metric"] == decisive]
     saving = lead["pairing"].fillna(0).tolist()[0] or None
@@ -196,7 +205,7 @@ def _between_rules(base: Job, changed: Job, goal: Goal, pool: Pool) -> Result:
     changes[:0] = [] if changed.game is base.game else [changed.game.title]
     title = (
         f"{base.setup.heading}: what {', '.join(changes) or 'the same rules'} changes for "
-        f"{base.specs[0].label}, over {counted(reached.n, base.noun)}"
+        f"{base.specs[0].label}, over {format_count(reached.n, base.noun)}"
     )
 
     def chart() -> Chart:

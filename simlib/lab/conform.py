@@ -15,13 +15,13 @@ from simlib.core.records import Record, clone
 from simlib.core.setup import Setup
 from simlib.engine.stepper import Stepper
 from simlib.engine.transcript import transcribe
-from simlib.engine.view import View, imagined
+from simlib.engine.view import View, imagine_state
 from simlib.inputs.errors import InputError
 from simlib.results.result import Result
 from simlib.strategies.spec import policies, read_strategy
 from simlib.strategies.weights_file import MASTER, master_of
 
-Moment = tuple[int, int, int]  # the turn, the phase and the move made
+Step = tuple[int, int, int]  # the turn, the phase and the move made
 
 _SEEDS = 3  # for each table
 _SHORT_RANGE = 100
@@ -64,7 +64,8 @@ def minds_of(game: Game, *others: str) -> list[Any]:
 
 def table_for(setup: Setup, seed: int, in_match: bool = False) -> Stepper:
     """A table of random players, of one strategy, or of a mixture, by the seed."""
-    minds, dice = minds_of(setup.game), random.Random(seed)
+    minds = minds_of(setup.game)
+    dice = random.Random(seed)
     chosen = [minds, minds[:1], minds[-1:]][seed % 3]
     return Stepper(setup, [dice.choice(chosen) for _ in range(setup.players)], seed, 0, in_match)
 
@@ -85,7 +86,8 @@ def _check_facts(kind: type[Record], rows: Any) -> None:
 
 
 def check_odds(setup: Setup, seed: int) -> None:
-    odds, dice = setup.game.odds, random.Random(seed)
+    odds = setup.game.odds
+    dice = random.Random(seed)
     *hand, up = dice.sample(setup.pack.cards, odds.size(setup.rules) + 1)
     outcome = odds.kernels.outcome(setup.rules, wide.mask_of(hand), up, 0)
     _require(0 <= outcome < len(odds.outcomes), "a hand's outcome is not one of odds.outcomes")
@@ -113,11 +115,14 @@ def check_play(setup: Setup, seed: int) -> None:
     raise AssertionError("the hand did not end")
 
 
-def history(setup: Setup, seed: int, dice: random.Random) -> tuple[Stepper, list[Moment]]:
+def play_to_random_moment(
+    setup: Setup, seed: int, dice: random.Random
+) -> tuple[Stepper, list[Step]]:
     """A table stopped at some moment of a hand, and the moves that led there."""
     table = table_for(setup, seed)
     table.deal()
-    states, steps = [], list[Moment]()
+    states = []
+    steps = list[Step]()
     while not table.over and len(steps) < 80:
         states.append(clone(table.state))
         steps.append((table.turn, int(table.state.public.phase), table.choose()))
@@ -127,7 +132,7 @@ def history(setup: Setup, seed: int, dice: random.Random) -> tuple[Stepper, list
     return table, steps[:stop]
 
 
-def _replayed(table: Stepper, steps: list[Moment], swap: dict[int, int]) -> Stepper | None:
+def _replay_with_swaps(table: Stepper, steps: list[Step], swap: dict[int, int]) -> Stepper | None:
     """The same moves on the deal with cards swapped; None if the table would see a difference."""
     other = Stepper(table.setup)
     other.deal([swap.get(card, card) for card in table.drawn])
@@ -143,25 +148,29 @@ def _replayed(table: Stepper, steps: list[Moment], swap: dict[int, int]) -> Step
     return other if same else None
 
 
-def twins(setup: Setup, seed: int) -> list[tuple[Stepper, Stepper]]:
+def leak_test_pairs(setup: Setup, seed: int) -> list[tuple[Stepper, Stepper]]:
     """One moment, beside the same moves on deals that differ in cards the mover has not seen."""
     dice = random.Random(seed)
-    table, steps = history(setup, seed, dice)
-    narration, own = setup.game.narration, View.of(table.state, table.turn)
+    table, steps = play_to_random_moment(setup, seed, dice)
+    narration = setup.game.narration
+    own = View.of(table.state, table.turn)
     seen = narration.seen(*own) | (
         narration.hinted(*own) if hasattr(narration, "hinted") else set()
     )
-    unseen, found = [card for card in setup.pack.cards if card not in seen], []
+    unseen = [card for card in setup.pack.cards if card not in seen]
+    found = []
     for size in (len(unseen), 6, 2):
         cards = dice.sample(unseen, min(size, len(unseen)))
-        if other := _replayed(table, steps, dict(zip(cards, cards[1:] + cards[:1], strict=True))):
+        if other := _replay_with_swaps(
+            table, steps, dict(zip(cards, cards[1:] + cards[:1], strict=True))
+        ):
             found.append((table, other))
     return found
 
 
 def check_no_leak(setup: Setup, seed: int, minds: Sequence[Any]) -> bool:
     """Cards that a seat has not seen change neither its view nor its move. Was it comparable?"""
-    pairs = twins(setup, seed)
+    pairs = leak_test_pairs(setup, seed)
     for table, other in pairs:
         _require(view(other.state, table.turn) == view(table.state, table.turn), "the view leaks")
         for mind in minds:
@@ -172,14 +181,14 @@ def check_no_leak(setup: Setup, seed: int, minds: Sequence[Any]) -> bool:
 
 def imagined_state(setup: Setup, state: Any, seat: int, key: int) -> Any:
     """A whole state that fits what `seat` knows in `state`."""
-    other = imagined(setup.game, View(state.public, state.private[seat]), key)
+    other = imagine_state(setup.game, View(state.public, state.private[seat]), key)
     _require(other is not None, "imagine found no deal for a real position")
     return other
 
 
 def check_imagination(setup: Setup, seed: int) -> None:
     """An imagined deal leaves the view as it was, holds the whole pack, and can be played out."""
-    table, _ = history(setup, seed, random.Random(seed))
+    table, _ = play_to_random_moment(setup, seed, random.Random(seed))
     game, seat, real = setup.game, table.turn, table.state
     table.state = imagined_state(setup, real, seat, seed)
     _require(view(table.state, seat) == view(real, seat), "imagine changed the view")
@@ -208,7 +217,9 @@ def conform(game: str) -> Result:
     """Run the conformance test on a game. The first failure is an AssertionError that names it."""
     found = rulebook.find(game)
     others = ["search:rollouts=20", *([MASTER] if master_of(found) else [])]
-    minds, tables, compared = minds_of(found, *others), setups(found), 0
+    minds = minds_of(found, *others)
+    tables = setups(found)
+    compared = 0
     for seed in range(_SEEDS * len(tables)):
         setup = tables[seed // _SEEDS]
         try:

@@ -37,7 +37,8 @@ class _Explorer:
         self.cards = widgets.Text(description="Your cards", **_WIDE)
         self.up = widgets.Text(description="Face up", **_WIDE)
         self.dealer = widgets.Checkbox(description="You dealt")
-        self.rules, self.answers = widgets.VBox(), widgets.HTML()
+        self.rules = widgets.VBox()
+        self.answers = widgets.HTML()
         deal = widgets.Button(description="Deal")
         ask = widgets.Button(description="Work it out", button_style="primary")
         self.game.observe(lambda change: self.choose_game(), "value")
@@ -90,7 +91,9 @@ class _Explorer:
         self.dealer.value, self.answers.value = False, ""
 
     def answer(self) -> None:
-        game, cards, up = self.game.value, self.cards.value, self.up.value.strip() or None
+        game = self.game.value
+        cards = self.cards.value
+        up = self.up.value.strip() or None
         rules, shows = self.settings, rulebook.find(game).odds.shows
         self.answers.value = "<p>Working. A game's first answer takes a while to compile.</p>"
         moment = {"holding": cards, "up": up, "dealer": self.dealer.value, "seed": _SEED}

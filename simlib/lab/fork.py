@@ -14,7 +14,7 @@ from simlib.inputs.errors import InputError, either
 from simlib.inputs.files import sync_folder, write_atomically
 from simlib.inputs.folders import make_folder
 from simlib.results.result import Result
-from simlib.strategies.weights_file import MASTER, master_of, packed
+from simlib.strategies.weights_file import MASTER, master_of, pack_archive
 
 _BUILT_IN = re.compile(r"^from simlib\.rulebook\.(\w+)\.?", re.MULTILINE)
 _PACKAGE = '''"""{title}: a fork of {original}. simlib runs this code when given its folder."""
@@ -38,7 +38,8 @@ _JOBS = {
 
 def _code(folder: Path, home: str = "") -> dict[str, str]:
     """A game's files, with relative imports, and under them those of any game that it borrows."""
-    files, borrowed = {}, set()
+    files = {}
+    borrowed = set()
 
     def relative(found: re.Match[str]) -> str:
         if found[1] == folder.name:
@@ -54,7 +55,8 @@ def _code(folder: Path, home: str = "") -> dict[str, str]:
 
 
 def _files(game: Game, name: str, path: str) -> dict[str, bytes]:
-    source, title = game.page.parent, name.replace("_", " ").title()
+    source = game.page.parent
+    title = name.replace("_", " ").title()
     texts = _code(source) | {"__init__.py": _PACKAGE.format(title=title, original=game.title)}
     texts["state.py"] = texts["state.py"].replace(f'"{game.name}"', f'"{name}"')
     texts["game.py"] = texts["game.py"].replace(f'title="{game.title}"', f'title="{title}"')
@@ -64,7 +66,9 @@ def _files(game: Game, name: str, path: str) -> dict[str, bytes]:
     texts[game.page.name] = command.sub(lambda found: found[1] + path, game.page.read_text("utf-8"))
     files = {file: text.encode() for file, text in texts.items()}
     if master := master_of(game):
-        files[f"{MASTER}.npz"] = packed({**master.about.model_dump(), "game": name}, master.tables)
+        files[f"{MASTER}.npz"] = pack_archive(
+            {**master.about.model_dump(), "game": name}, master.tables
+        )
     return files
 
 
@@ -99,7 +103,7 @@ def fork(game: str, folder: str | os.PathLike[str]) -> Result:
     Any function then takes the folder's path as its game, and runs the code that is there.
     """
     if (
-        found := rulebook.named(game) if not rulebook.is_folder(game) else None
+        found := rulebook.find_by_name(game) if not rulebook.is_folder(game) else None
     ) is None or found.name not in rulebook.GAMES:
         raise InputError(
             f"fork takes one of simlib's own games, {either(rulebook.GAMES)}: for {str(game)!r}, "

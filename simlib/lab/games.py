@@ -4,7 +4,7 @@ import pandas as pd
 
 from simlib import rulebook
 from simlib.inputs.errors import either
-from simlib.results.display import wrapped
+from simlib.results.display import wrap_column
 from simlib.results.game_page import player_counts
 from simlib.results.result import Result
 from simlib.strategies.spec import strategy_names
@@ -13,12 +13,12 @@ _SUMMARY_WIDTH = 58  # so that a line fits in 80 columns
 
 
 class Catalogue(Result):
-    def _shown(self) -> pd.DataFrame:
+    def _display_table(self) -> pd.DataFrame:
         """The strategies are in the notes."""
-        return super()._shown()[["game", "players", "summary"]]
+        return super()._display_table()[["game", "players", "summary"]]
 
-    def _printed(self) -> pd.DataFrame:
-        return wrapped(self._shown(), "summary", _SUMMARY_WIDTH)
+    def _terminal_table(self) -> pd.DataFrame:
+        return wrap_column(self._display_table(), "summary", _SUMMARY_WIDTH)
 
 
 def games() -> Catalogue:
@@ -31,7 +31,7 @@ def games() -> Catalogue:
             ", ".join(strategy_names(game)),
             game.summary,
         )
-        for game in map(rulebook.named, rulebook.names())
+        for game in map(rulebook.find_by_name, rulebook.names())
     ]
     columns = ["game", "players", "default_players", "strategies", "summary"]
     table = pd.DataFrame(rows, columns=columns)

@@ -31,4 +31,4 @@ def load(path: Place) -> Any:
         kind = kinds.get(manifest.command, Result)
         return from_data(kind, manifest.result or {})
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
-        raise folder.damaged(f"{type(error).__name__}: {error}") from None
+        raise folder.damage_error(f"{type(error).__name__}: {error}") from None

@@ -16,12 +16,12 @@ from simlib.engine.events.question import NoCasesError, Question, dealt_sizes, n
 from simlib.inputs.arguments import Count, read_length, read_seed
 from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import whole_number
-from simlib.inputs.text import counted
-from simlib.results.odds_result import OddsResult, shortened
+from simlib.inputs.text import format_count
+from simlib.results.odds_result import OddsResult, quote_event
 from simlib.results.plan import Plan, command
 from simlib.results.result import Result
 from simlib.runs.cluster.pool import Scheduler, open_pool
-from simlib.runs.jobs.event import Judging, rows_of
+from simlib.runs.jobs.event import EventWork, rows_of
 from simlib.runs.jobs.sample import Sampling
 from simlib.runs.pool import Pool
 from simlib.runs.progress import progress
@@ -33,7 +33,8 @@ _IN_PYTHON = 200_000, 300_000  # the same two, where each hand costs a call to a
 
 def _usual_size(game: Game, rules: Any, is_dealt: bool) -> int:
     """That of the game's own odds, unless a player's hand is meant and is never of that size."""
-    own, dealt = game.odds.size(rules), dealt_sizes(game, rules)
+    own = game.odds.size(rules)
+    dealt = dealt_sizes(game, rules)
     return dealt[0] if is_dealt and dealt and own not in dealt else own
 
 
@@ -76,7 +77,9 @@ def read_deal(
 
 
 def _table(question: Question, counts: Sequence[int], exact: bool) -> pd.DataFrame:
-    cases, rows, by_score = sum(counts), [], question.game.odds.shows and not question.event
+    cases = sum(counts)
+    rows = []
+    by_score = question.game.odds.shows and not question.event
     for outcome, hits in zip(question.rows, counts, strict=True):
         if by_score and not hits:
             continue
@@ -127,7 +130,8 @@ def odds(
     asked = read_event("event", event, found, found.pack(record))
     known = read_event("given", given, found, found.pack(record))
     deal = read_deal(found, record, size, holding, dead, crib, needs_outcome(asked, known))
-    question, chosen = Question(found, settings, deal, asked, known), read_seed(seed)
+    question = Question(found, settings, deal, asked, known)
+    chosen = read_seed(seed)
     if question.is_plainly_impossible():
         with about("given"):
             raise _none_fit(question)
@@ -146,7 +150,7 @@ def _run(
     question: Question, n: int | None, seed: int, threads: int, scheduler: Scheduler
 ) -> Result:
     began = time.perf_counter()
-    counts = question.counted() if n is None else None
+    counts = question.count_exactly() if n is None else None
     keys: dict[str, Any] = {"exact": True, "seconds": time.perf_counter() - began}
     if counts is None:
         sample, most_listed = _IN_PYTHON if question.has_function else (SAMPLE, MOST_LISTED)
@@ -154,7 +158,7 @@ def _run(
             n = n or sample
             keys.update(exact=False, seed=seed)
         work = (
-            Judging.of(question, seed if n else None)
+            EventWork.of(question, seed if n else None)
             if question.events
             else Sampling(question.game.name, question.rules, question.deal, seed)
         )
@@ -173,13 +177,14 @@ def _run(
 
 
 def _none_fit(question: Question, sampled: int | None = None) -> InputError:
-    given, deal = shortened(question.given), question.deal
+    given = quote_event(question.given)
+    deal = question.deal
     if sampled:
         return NoCasesError(
-            f"given {given} holds in none of the {counted(sampled, 'hands')} sampled, so it is "
+            f"given {given} holds in none of the {format_count(sampled, 'hands')} sampled, so it is "
             "impossible or too rare: ask for more hands, or fix its cards with holding and dead"
         )
     limits = " with this holding and these dead cards" if deal.holding or deal.dead else ""
     return InputError(
-        f"given {given} is impossible: no hand of {counted(deal.size, 'cards')} fits it{limits}"
+        f"given {given} is impossible: no hand of {format_count(deal.size, 'cards')} fits it{limits}"
     )

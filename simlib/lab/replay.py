@@ -19,13 +19,13 @@ from simlib.results.replay import Replay
 from simlib.results.stored_replay import replay_stored
 from simlib.runs.pool import Pool
 from simlib.runs.store.folder import Place, find_run
-from simlib.strategies.spec import Named, read_strategies
+from simlib.strategies.spec import StrategyArgument, read_strategies
 
 
-def _stored(
+def _plan_stored_replay(
     run: Place,
     n: object,
-    strategies: Named | Iterable[Named] | None,
+    strategies: StrategyArgument | Iterable[StrategyArgument] | None,
     player: object,
     named: str | None,
 ) -> Plan[Replay]:
@@ -43,7 +43,7 @@ def _stored(
         with about("game"):
             raise InputError(f"{folder.name} is a run of {manifest.game}, and not of {name}")
     shown = replay_stored(folder, manifest, unit, strategies, player=player)
-    game = rulebook.named(manifest.game)
+    game = rulebook.find_by_name(manifest.game)
     given = [] if strategies is None else read_strategies(game, strategies)
     settled = {"run": shown.transcript}
     return Plan(
@@ -60,7 +60,7 @@ def replay(
     game: str | None = None,
     player: int | str | None = None,
     infer: bool = True,
-    strategies: Named | Iterable[Named] | None = None,
+    strategies: StrategyArgument | Iterable[StrategyArgument] | None = None,
     effort: str = "standard",
     rules: Rules = None,
     seed: int | str | None = None,
@@ -81,13 +81,14 @@ def replay(
             )
         if rules or seed is not None:
             raise InputError("a stored run has its own rules and seed: leave out --rule and --seed")
-        return _stored(run, n, strategies, player, game)
+        return _plan_stored_replay(run, n, strategies, player, game)
     if run is not None or n is not None:
         with about("position"):
             raise InputError("give a stored run or --position, not both")
     document = read_document(position)
     setup = setup_in(document, game, rules, None)
-    policy, level = read_policy(setup, strategies), read_effort(effort)
+    policy = read_policy(setup, strategies)
+    level = read_effort(effort)
     with about("position"):
         recorded = read_record(setup, document)
     if (seat := read_player(player, setup.players)) is not None:

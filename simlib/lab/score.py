@@ -36,7 +36,8 @@ def keywords_of(game: Game) -> dict[str, Takes]:
 
 
 def _read_keywords(game: Game, pack: Pack, keywords: Mapping[str, Any]) -> dict[str, Any]:
-    accepted, given = keywords_of(game), {}
+    accepted = keywords_of(game)
+    given = {}
     kinds = {name: keyword.takes for name, keyword in rulebook.score_keywords().items()} | accepted
     for name, value in keywords.items():
         with about(name):

@@ -17,14 +17,14 @@ from simlib.results.stored_run import StoredRun
 from simlib.results.summary import metric_names
 from simlib.runs.cluster.pool import Scheduler, open_pool
 from simlib.runs.job import Job, fixed_cards
-from simlib.runs.jobs.simulate import Simulation, copied_rows, tally_shape
+from simlib.runs.jobs.simulate import Simulation, copy_rows, tally_shape
 from simlib.runs.pool import Pool
 from simlib.runs.progress import progress
 from simlib.runs.store.folder import Folder, Place, seed_for
 from simlib.runs.store.resuming import StoredRequest
 from simlib.runs.store.writer import record
 from simlib.runs.tally import Tally
-from simlib.strategies.spec import Named, read_strategies, seated, usual_length
+from simlib.strategies.spec import StrategyArgument, fill_seats, read_strategies, usual_length
 
 HANDS = 100_000
 _MOVES_PER_ROW = 20  # roughly how many times as much room a hand takes with its moves
@@ -37,7 +37,7 @@ def simulate(
     *,
     hands: Count = None,
     matches: Count = None,
-    strategies: Named | Iterable[Named] | None = None,
+    strategies: StrategyArgument | Iterable[StrategyArgument] | None = None,
     players: int | str | None = None,
     rules: Rules = None,
     holding: Written | None = None,
@@ -69,19 +69,22 @@ def simulate(
     n, in_match = read_length(hands, matches, usually_matches=False)
     if position is not None or up is not None or game is None:
         opening = {"holding": holding, "up": up, "seat": seat, "dealer": dealer}
-        setup, document, knowledge, notes = read_situation(
+        setup, document, information_set, notes = read_situation(
             game, position, rules, players, **opening
         )
         start: dict[str, Any] = {"position": document.entries}
         is_old = _stored_without_inference(out)
-        wanted, start["held_as_dealt"] = bool(infer) and not is_old, is_old
-        start["infer"] = wanted and not knowledge.is_fresh and knowledge.has_history
-        notes += unseen_cards_notes(knowledge, wanted, "each seat's strategy")
+        wanted = bool(infer) and not is_old
+        start["held_as_dealt"] = is_old
+        start["infer"] = wanted and not information_set.is_fresh and information_set.has_history
+        notes += unseen_cards_notes(information_set, wanted, "each seat's strategy")
     else:
         setup = Setup.of(rulebook.find(game), rules, players)
-        start, notes = fixed_cards(setup, holding, seat, bool(dealer)), []
+        start = fixed_cards(setup, holding, seat, bool(dealer))
+        notes = []
     given = read_strategies(setup.game, strategies)
-    specs, chosen = seated(given, setup.players), seed_for(out, seed)
+    specs = fill_seats(given, setup.players)
+    chosen = seed_for(out, seed)
     job = Job(setup.game.name, setup.settings, specs, chosen, in_match, bool(cards), **start)
     job = replace(job, moves=bool(moves))
     n = n or usual_length(specs, HANDS)
@@ -118,9 +121,11 @@ def _in_memory(job: Job, n: int, pool: Pool, local: Pool) -> Run:
         hands //= _MOVES_PER_ROW
     work = Simulation(replace(job, moves=False))
     if n * job.usual_hands <= hands:
-        work = Simulation(job, copied_rows)
+        work = Simulation(job, copy_rows)
     pool.prepare(work)
-    tally, kept, room = 0, [], KEPT_BYTES if work.keep else -1
+    tally = 0
+    kept = []
+    room = KEPT_BYTES if work.keep else -1
     with progress(n, job.noun) as advance:
         for piece in pool.pieces(work, range(n)):
             tally = tally + piece.tally.astype(object)

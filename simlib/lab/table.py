@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import count
 
 from simlib import rulebook
-from simlib.advice.position import Position, completed, refuse_file, setup_in
+from simlib.advice.position import Position, complete_position, refuse_file, setup_in
 from simlib.advice.table import Table
 from simlib.core.records import clone
 from simlib.core.setup import Rules, Setup
@@ -12,46 +12,48 @@ from simlib.core.state import OVER
 from simlib.core.streams import derive
 from simlib.engine.hands import hand_key
 from simlib.engine.history import History
-from simlib.engine.knowledge import Knowledge
-from simlib.engine.observer import Witness
+from simlib.engine.knowledge import InformationSet
+from simlib.engine.observer import Observer
 from simlib.engine.record_reader import is_record, read_record
 from simlib.engine.stepper import Stepper
-from simlib.engine.view import imagined
+from simlib.engine.view import imagine_state
 from simlib.inputs.arguments import read_seed
 from simlib.inputs.errors import InputError, either
 from simlib.inputs.toml import TomlDocument, read_document
 from simlib.results.defaults import with_defaults
 from simlib.strategies.inference import full_warming
-from simlib.strategies.spec import assumed, read_strategy
+from simlib.strategies.spec import assumed_play, read_strategy
 
 
-def _inferred(knowledge: Knowledge, key: int) -> History | None:
+def _infer_history(information_set: InformationSet, key: int) -> History | None:
     """A hand that could have led here, had everybody played the game's usual strategy."""
-    setup = knowledge.setup
-    minds = assumed(setup.game, [read_strategy(setup.game, None)] * setup.players).minds
-    evidence = knowledge.evidence(minds)
-    if evidence is None or (start := evidence.start(key)) is None:
+    setup = information_set.setup
+    minds = assumed_play(setup.game, [read_strategy(setup.game, None)] * setup.players).minds
+    sampler = information_set.sampler(minds)
+    if sampler is None or (start := sampler.start(key)) is None:
         return None
-    evidence.walk(start, minds, key, full_warming(evidence))
-    return evidence.history(setup, start)
+    sampler.walk(start, minds, key, full_warming(sampler))
+    return sampler.history(setup, start)
 
 
-def _taken_up(
+def _history_from_position(
     setup: Setup, document: TomlDocument, key: int
 ) -> tuple[History, bool, list[int] | None]:
     """The hand so far, whether that goes back to the deal, and any result that the record gives."""
     if not is_record(setup, document):
-        knowledge = Knowledge.read(setup, document)
-        if history := _inferred(knowledge, key):
+        information_set = InformationSet.read(setup, document)
+        if history := _infer_history(information_set, key):
             return history, True, None
-        states = (imagined(setup.game, knowledge.view, key + attempt) for attempt in count())
+        states = (
+            imagine_state(setup.game, information_set.view, key + attempt) for attempt in count()
+        )
         state = next(state for state in states if state is not None)
         return History(setup, clone(state.public), state), False, None
     recorded = read_record(setup, document)
     history = recorded.history
     if not recorded.is_whole and history.state.public.turn != OVER:
-        knowledge = Knowledge.of_witness(setup, Witness(history, recorded.seat or 0))
-        history = _inferred(knowledge, key) or history
+        information_set = InformationSet.of_observer(setup, Observer(history, recorded.seat or 0))
+        history = _infer_history(information_set, key) or history
     return history, True, recorded.result
 
 
@@ -80,10 +82,15 @@ def table(
     if position is None:
         if game is None:
             raise InputError(f"name a game, {either(rulebook.names())}, or give a position")
-        return Table._dealt(Setup.of(rulebook.find(game), rules, players), chosen, 0, bool(match))
+        return Table._deal_new(
+            Setup.of(rulebook.find(game), rules, players), chosen, 0, bool(match)
+        )
     document = read_document(position)
-    setup, key = setup_in(document, game, rules, players), hand_key(chosen, 0, 0) >> 1
-    history, has_past, result = _taken_up(setup, completed(setup, document)[0], key)
+    setup = setup_in(document, game, rules, players)
+    key = hand_key(chosen, 0, 0) >> 1
+    history, has_past, result = _history_from_position(
+        setup, complete_position(setup, document)[0], key
+    )
     if match and not history.opening.in_match:
         raise InputError(
             "a match needs the match score: add it to the position, or leave match out"

@@ -12,8 +12,8 @@ from simlib.charts.kinds import Chart, Dots, Series
 from simlib.core.setup import Rules, Setup
 from simlib.inputs.arguments import Count, read_length
 from simlib.inputs.errors import InputError, about
-from simlib.inputs.text import counted
-from simlib.results.duel_estimates import Paired
+from simlib.inputs.text import format_count
+from simlib.results.duel_estimates import DuelEstimates
 from simlib.results.plan import Plan, command
 from simlib.results.standings import Standings
 from simlib.results.storing import run_stored
@@ -26,7 +26,7 @@ from simlib.runs.store.folder import Place, seed_for
 from simlib.runs.store.resuming import StoredRequest
 from simlib.stats.ratings import Meeting, ratings
 from simlib.strategies.spec import (
-    Named,
+    StrategyArgument,
     StrategySpec,
     policies,
     read_strategies,
@@ -40,7 +40,7 @@ _APART = 10**15  # each pair has its own stretch of deals, so that the pairs are
 @command
 def tournament(
     game: str,
-    strategies: Named | Iterable[Named] | None = None,
+    strategies: StrategyArgument | Iterable[StrategyArgument] | None = None,
     *,
     hands: Count = None,
     matches: Count = None,
@@ -66,7 +66,8 @@ def tournament(
     n, in_match = read_length(hands, matches, usually_matches=True)
     n = n or usual_length(specs, MATCHES)
     job = Job.of_one_strategy(setup, specs[0], seed_for(out, seed), in_match)
-    request, task = StoredRequest("tournament", job, specs), partial(_play, job, specs, n)
+    request = StoredRequest("tournament", job, specs)
+    task = partial(_play, job, specs, n)
     return Plan.at(
         setup,
         partial(run_stored, request, task, out, workers, scheduler),
@@ -78,15 +79,17 @@ def tournament(
 
 
 def _play(job: Job, specs: list[StrategySpec], n: int, pool: Pool) -> Standings:
-    setup, labels = job.setup, [spec.label for spec in specs]
+    setup = job.setup
+    labels = [spec.label for spec in specs]
     # With more than two sides, one among many is not the mirror of many round one.
     pairs = list((combinations if setup.sides == 2 else permutations)(range(len(labels)), 2))
     meetings, rows = [], []
     with progress(n * len(pairs), "deals") as advance:
         for number, (first, second) in enumerate(pairs):
             rivals = replace(job, specs=(specs[second],) * setup.players)
-            duel, start = Duel(rivals, specs[first]), number * _APART
-            paired = Paired(duel, n, pool.tally(duel, range(start, start + n), advance))
+            duel = Duel(rivals, specs[first])
+            start = number * _APART
+            paired = DuelEstimates(duel, n, pool.tally(duel, range(start, start + n), advance))
             share, low, high = paired.estimate("win_share")
             meetings.append(Meeting(first, second, share, paired.trials))
             rows.append((labels[first], labels[second], share, low, high))
@@ -97,7 +100,7 @@ def _play(job: Job, specs: list[StrategySpec], n: int, pool: Pool) -> Standings:
     )
     rated.insert(0, "strategy", labels)
     rated = rated.sort_values("rating", ascending=False, ignore_index=True)
-    title = f"{setup.heading}: {counted(n, job.noun)} from each side, for each pair"
+    title = f"{setup.heading}: {format_count(n, job.noun)} from each side, for each pair"
 
     def chart() -> Chart:
         series = Series("rating", rated["rating"], rated["low"], rated["high"])

@@ -14,17 +14,17 @@ from simlib.core.setup import Rules, Setup
 from simlib.inputs.arguments import Count, read_length, read_seed
 from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import count, real_number
-from simlib.inputs.text import counted
+from simlib.inputs.text import format_count
 from simlib.results.display import estimate
 from simlib.results.plan import Plan, command
 from simlib.results.result import Result
 from simlib.results.storing import as_data, from_data
 from simlib.runs.pool import Pool
 from simlib.runs.progress import say
-from simlib.strategies.spec import Named, read_strategy
+from simlib.strategies.spec import StrategyArgument, read_strategy
 from simlib.strategies.trained import teacher_of
 from simlib.training.files import TrainingFiles, request_of
-from simlib.training.learner import Course
+from simlib.training.learner import TrainingConfig
 from simlib.training.rounds import Training, hands_in
 
 MINUTES = 10
@@ -35,7 +35,7 @@ def train(
     game: str,
     *,
     out: str | os.PathLike[str] | None = None,
-    against: Named | None = None,
+    against: StrategyArgument | None = None,
     hands: Count = None,
     minutes: float | str | None = None,
     players: int | str | None = None,
@@ -57,66 +57,67 @@ def train(
         length = MINUTES if minutes is None else real_number("minutes", minutes, 0.01, 100_000)
     with about("out"):
         files = TrainingFiles(f"{setup.game.name}.npz" if out is None else out)
-    course = Course(
+    config = TrainingConfig(
         setup, opponent, against is None, n or 0, read_seed(seed), None if n else length
     )
     return Plan.at(
         setup,
-        partial(_run, course, seed is None, files, Pool(workers)),
+        partial(_run, config, seed is None, files, Pool(workers)),
         strategies=[opponent],
-        settled={"self_play": course.self_play} | ({"hands": n} if n else {}),
+        settled={"self_play": config.self_play} | ({"hands": n} if n else {}),
         metrics=["win_share", "score_difference"],
         headline=["win_share"],
     )
 
 
-def _command(course: Course, name: str) -> str:
-    setup, words = course.setup, ["simlib", "train", course.setup.game.name]
+def _command(config: TrainingConfig, name: str) -> str:
+    setup, words = config.setup, ["simlib", "train", config.setup.game.name]
     usual = Setup.for_contest(setup.game).settings
     for key in setup.settings:
         if setup.settings[key] != usual[key]:
             words += ["--rule", f"{key}={str(setup.settings[key]).lower()}"]
     if setup.players != setup.game.default_players:
         words += ["--players", str(setup.players)]
-    if not course.self_play:
-        words += ["--against", course.opponent.label]
+    if not config.self_play:
+        words += ["--against", config.opponent.label]
     return shlex.join(
-        [*words, "--hands", str(course.hands), "--seed", str(course.seed), "--out", name]
+        [*words, "--hands", str(config.hands), "--seed", str(config.seed), "--out", name]
     )
 
 
-def _as_stored(course: Course, any_seed: bool, stored: Mapping[str, Any]) -> Course:
+def _as_stored(config: TrainingConfig, any_seed: bool, stored: Mapping[str, Any]) -> TrainingConfig:
     """With what the call left open taken from the stored request: the seed, hands or minutes."""
     if any_seed:
-        course = replace(course, seed=read_seed(stored.get("seed")))
-    if course.hands:
-        return replace(course, minutes=stored.get("minutes"))
-    return replace(course, hands=count("hands", stored.get("hands", 1)))
+        config = replace(config, seed=read_seed(stored.get("seed")))
+    if config.hands:
+        return replace(config, minutes=stored.get("minutes"))
+    return replace(config, hands=count("hands", stored.get("hands", 1)))
 
 
-def _run(course: Course, any_seed: bool, files: TrainingFiles, pool: Pool) -> Result:
+def _run(config: TrainingConfig, any_seed: bool, files: TrainingFiles, pool: Pool) -> Result:
     if stored := files.request():
-        files.check(course := _as_stored(course, any_seed, stored))
-    if finished := files.finished():
+        files.check(config := _as_stored(config, any_seed, stored))
+    if finished := files.finished_weights():
         say(f"{files.label} already holds this training, so here is its result")
         try:
             return from_data(Result, finished.about.result)
         except (LookupError, TypeError, ValueError, AttributeError) as error:
             raise InputError(f"{files.label!r} is damaged: {error!r}") from None
-    with files.held():
+    with files.lock():
         began = time.perf_counter()
-        if course.minutes and not course.hands:
-            course = replace(course, hands=hands_in(course.minutes, course, pool))
-        line = _command(course, files.name)
-        weights, figures = Training(course, line, files, pool).run(files.saved(course))
-        result = _result(course, files.label, line, figures, time.perf_counter() - began)
-        weights.about.result = as_data(result) | {"request": request_of(course)}
+        if config.minutes and not config.hands:
+            config = replace(config, hands=hands_in(config.minutes, config, pool))
+        line = _command(config, files.name)
+        weights, figures = Training(config, line, files, pool).run(files.load_checkpoint(config))
+        result = _result(config, files.label, line, figures, time.perf_counter() - began)
+        weights.about.result = as_data(result) | {"request": request_of(config)}
         files.finish(weights)
     return result
 
 
-def _finding(course: Course, out: str, figures: Mapping[str, Any]) -> str:
-    teacher, gain = teacher_of(course.setup.game), figures["gain"]
+def _finding(config: TrainingConfig, out: str, figures: Mapping[str, Any]) -> str:
+    teacher = teacher_of(config.setup.game)
+    gain = figures["gain"]
     if rejected := figures["rejected_round"]:
         return (
             f"Round {rejected} looked best, but did worse than {teacher} on fresh deals, so {out} "
@@ -127,20 +128,20 @@ def _finding(course: Course, out: str, figures: Mapping[str, Any]) -> str:
     how = "Better than" if gain.side_of(0) > 0 else "Not clearly better than"
     points = estimate(100 * gain.value, 100 * gain.low, 100 * gain.high)
     return (
-        f"{how} {teacher}, which it started from: against {course.opponent.label}, its share of "
+        f"{how} {teacher}, which it started from: against {config.opponent.label}, its share of "
         f"matches is higher by {points} percentage points. It is from round {figures['round']}."
     )
 
 
 def _result(
-    course: Course, out: str, line: str, figures: Mapping[str, Any], seconds: float
+    config: TrainingConfig, out: str, line: str, figures: Mapping[str, Any], seconds: float
 ) -> Result:
-    setup, curve = course.setup, figures["curve"]
-    title = f"{setup.heading}: {out}, trained on {counted(course.hands, 'hands')}"
+    setup, curve = config.setup, figures["curve"]
+    title = f"{setup.heading}: {out}, trained on {format_count(config.hands, 'hands')}"
 
     def chart() -> Chart:
         shares = Series(out, curve["value"], curve["low"], curve["high"])
-        label = f"share of matches against {course.opponent.label}"
+        label = f"share of matches against {config.opponent.label}"
         return Lines(
             title,
             curve["hands"],
@@ -154,9 +155,9 @@ def _result(
     shares = " ".join(f"{share:.1%}" for share in curve["value"])
     veto = ", though a clear loss there would have ruled it out" if figures["round"] else ""
     notes = [
-        _finding(course, out, figures),
+        _finding(config, out, figures),
         f"Share of matches at the start, and after each round: {shares}",
-        f"Measured on {counted(figures['matches'], 'matches')} that had no part in the training or "
+        f"Measured on {format_count(figures['matches'], 'matches')} that had no part in the training or "
         f"the choice{veto}; 95% intervals in brackets. It took {seconds:.0f} s.",
         f"To make it again: {line}",
     ]
@@ -168,8 +169,8 @@ def _result(
         game=setup.game.name,
         rules=setup.settings,
         players=setup.players,
-        seed=course.seed,
-        n=course.hands,
+        seed=config.seed,
+        n=config.hands,
         strategy=out,
         command=line,
         verdict="better" if figures["gain"].side_of(0) > 0 else "undecided",

@@ -11,9 +11,9 @@ from simlib.core.setup import Rules, Setup
 from simlib.inputs.arguments import Count, read_length
 from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import real_number, whole_number
-from simlib.inputs.text import counted
+from simlib.inputs.text import format_count
 from simlib.results.display import estimate
-from simlib.results.duel_estimates import Paired, decisive_measure
+from simlib.results.duel_estimates import DuelEstimates, decisive_measure
 from simlib.results.plan import Plan, command
 from simlib.results.result import Result
 from simlib.results.storing import run_stored
@@ -24,8 +24,8 @@ from simlib.runs.pool import Pool
 from simlib.runs.progress import progress
 from simlib.runs.store.folder import Place, seed_for
 from simlib.runs.store.resuming import StoredRequest
-from simlib.strategies.spec import Named, StrategySpec, read_strategy, usual_length
-from simlib.training.tuning import POPULATION, Range, tuned, usual_ranges
+from simlib.strategies.spec import StrategyArgument, StrategySpec, read_strategy, usual_length
+from simlib.training.tuning import POPULATION, Range, tune_parameters, usual_ranges
 
 MATCHES = 1_000
 FINAL_ROUNDS = 10  # times as many deals for the last measurement
@@ -33,7 +33,7 @@ FINAL_ROUNDS = 10  # times as many deals for the last measurement
 Ranges = Mapping[str, Any] | Iterable[str] | None
 
 
-def _named(asked: Ranges) -> Mapping[str, Any]:
+def _parse_parameters(asked: Ranges) -> Mapping[str, Any]:
     """From "NAME" or "NAME=LOW:HIGH", alone or in a list."""
     if asked is None or isinstance(asked, Mapping):
         return asked or {}
@@ -43,11 +43,12 @@ def _named(asked: Ranges) -> Mapping[str, Any]:
 
 def read_ranges(spec: StrategySpec, game: Game, asked: Ranges) -> dict[str, Range]:
     """The parameters to search, each with its start and its two ends."""
-    known, usual = spec.parameters(game), usual_ranges(spec, game)
+    known = spec.parameters(game)
+    usual = usual_ranges(spec, game)
     if not known:
         raise InputError(f"{spec.label} has no parameters to tune: try expert, or add some")
     ranges = {}
-    for name, ends in (_named(asked) or dict.fromkeys(known)).items():
+    for name, ends in (_parse_parameters(asked) or dict.fromkeys(known)).items():
         if name not in known:
             raise unknown(f"parameter of {spec.label}", name, known)
         parameter, start = known[name], usual[name].start
@@ -71,9 +72,9 @@ def _how_to_play(winner: StrategySpec) -> str:
 @command
 def tune(
     game: str,
-    strategy: Named | None = None,
+    strategy: StrategyArgument | None = None,
     *,
-    against: Named | None = None,
+    against: StrategyArgument | None = None,
     parameters: Ranges = None,
     generations: int | str = 20,
     hands: Count = None,
@@ -124,9 +125,9 @@ def _search(
     setup, rival, chosen = job.setup, job.specs[0], job.seed
     deals = [range(first, first + n) for first in range(0, rounds * n, n)]
     with progress(n * (rounds * POPULATION + FINAL_ROUNDS), "deals") as advance:
-        winner, history = tuned(job, spec, ranges, deals, pool, advance)
+        winner, history = tune_parameters(job, spec, ranges, deals, pool, advance)
         fresh = range(rounds * n, (rounds + FINAL_ROUNDS) * n)
-        final = Paired.played(Duel(job, winner), fresh, pool, advance)
+        final = DuelEstimates.play(Duel(job, winner), fresh, pool, advance)
 
     gain = final.estimate()
     side = gain.side_of(final.even)
@@ -142,7 +143,7 @@ def _search(
         final.table(),
         title,
         [
-            f"On {counted(final.n, job.noun)} not used before, the result {outcome} "
+            f"On {format_count(final.n, job.noun)} not used before, the result {outcome} "
             f"{rival.label}: {final.decisive} is {estimate(*gain)}. Seed {chosen}.",
             _how_to_play(winner),
         ],

@@ -18,12 +18,12 @@ from simlib.inputs.text import key_of
 from simlib.results.plan import Plan, command
 from simlib.results.what_if_result import Question, WhatIfResult
 from simlib.runs.free_memory import free_memory
-from simlib.runs.jobs.fork import DealtPoints, Lineup, Moment
-from simlib.runs.jobs.what_if import Tried, WhatIf
+from simlib.runs.jobs.fork import DealtPoints, DecisionFilter, Lineup
+from simlib.runs.jobs.what_if import TriedLines, WhatIf
 from simlib.runs.move_rows import phase_levels
 from simlib.runs.pool import Pool
 from simlib.runs.progress import progress
-from simlib.strategies.spec import Named, read_strategies, seated
+from simlib.strategies.spec import StrategyArgument, fill_seats, read_strategies
 
 HANDS = 10_000
 _SEARCHED_HANDS = 20
@@ -53,7 +53,9 @@ def _read_measure(game: Game, measure: object) -> str:
     return name
 
 
-def _asked(name: str, function: Callable[..., object], point: Any, *arguments: object) -> object:
+def _call_user_function(
+    name: str, function: Callable[..., object], point: Any, *arguments: object
+) -> object:
     try:
         return function(*arguments)
     except Exception as error:
@@ -71,9 +73,9 @@ def _selection(
     state = point["state"]
     seen = View(state["public"], state["private"][point["seat"]])
     view = plain_view(setup, seen, wide.members(point["moves"]))
-    if where and not _asked("where", where, point, view):
+    if where and not _call_user_function("where", where, point, view):
         return None
-    return partial(_asked, "by", by, point, view) if by else str
+    return partial(_call_user_function, "by", by, point, view) if by else str
 
 
 @command
@@ -87,7 +89,7 @@ def what_if(
     measure: str = "value",
     first_moves: bool = False,
     hands: Count = None,
-    strategies: Named | Iterable[Named] | None = None,
+    strategies: StrategyArgument | Iterable[StrategyArgument] | None = None,
     players: int | str | None = None,
     rules: Rules = None,
     seed: int | str | None = None,
@@ -109,17 +111,16 @@ def what_if(
         if function is not None and not callable(function):
             with about(name):
                 raise InputError(f"{name} must be a Python function of the view, not {function!r}")
-    moment = Moment(_read_phase(setup.game, phase), seats, every=True)
+    moment = DecisionFilter(_read_phase(setup.game, phase), seats, every=True)
     given = read_strategies(setup.game, strategies)
-    lineup, is_slow = (
-        Lineup(setup.game, seated(given, setup.players)),
-        any(s.is_slow for s in given),
-    )
+    lineup = Lineup(setup.game, fill_seats(given, setup.players))
+    is_slow = any(s.is_slow for s in given)
     n = read_length(hands, None, False).n or (_SEARCHED_HANDS if is_slow else HANDS)
     source = DealtPoints(setup, lineup, moment, read_seed(seed))
     select = partial(_selection, setup, where, by) if where or by else None
     work = WhatIf(source, bool(first_moves), select, 1 if is_slow else _GRAIN)
-    labels, measured = [spec.label for spec in given], _read_measure(setup.game, measure)
+    labels = [spec.label for spec in given]
+    measured = _read_measure(setup.game, measure)
     question = Question(setup, moment, measured, by is not None, labels, n, source.seed)
     return Plan.at(
         setup,
@@ -133,8 +134,10 @@ def what_if(
 
 def _run(work: WhatIf, question: Question, pool: Pool) -> WhatIfResult:
     pool.prepare(work)
-    tried: list[Tried] = []
-    began, free, lines = time.perf_counter(), free_memory(), 0
+    tried: list[TriedLines] = []
+    began = time.perf_counter()
+    free = free_memory()
+    lines = 0
     with progress(question.hands, "hands") as advance:
         for piece in pool.pieces(work, range(question.hands)):
             tried += piece.rows

@@ -10,11 +10,11 @@ import pandas as pd
 from simlib.inputs.arguments import read_seed
 from simlib.inputs.errors import InputError
 from simlib.inputs.numbers import real_number
-from simlib.inputs.text import counted
+from simlib.inputs.text import format_count
 from simlib.recipes import pages, pilot
 from simlib.recipes.batch_folder import RESULTS, BatchFolder, FinishedTask
 from simlib.recipes.recipe import Recipe, read_recipe
-from simlib.recipes.task import Task, planned
+from simlib.recipes.task import Task, plan_tasks
 from simlib.recipes.tidy import FIGURE, particulars, tidy
 from simlib.reporting.report import prepare, write
 from simlib.results.defaults import with_defaults
@@ -40,7 +40,7 @@ class Batch(Result):
         super().__init__(table, *words, **keys)
         self._brief = shown
 
-    def _shown(self) -> pd.DataFrame:
+    def _display_table(self) -> pd.DataFrame:
         return readable(self._brief)
 
 
@@ -71,11 +71,12 @@ def _forecast(
             advance(1)
     table = pd.DataFrame(rows).astype({"players": "Int64", "seconds": float, "bytes": float})
     table["bytes"] = table["bytes"].round().astype("Int64")
-    seconds, size = float(table["seconds"].sum()), int(table["bytes"].sum())
+    seconds = float(table["seconds"].sum())
+    size = int(table["bytes"].sum())
     left = table[table["state"] == "to do"]
     notes = [
-        f"{len(left):,} of {counted(len(table), 'runs')} to do: roughly {pilot.duration(seconds)} "
-        f"on this machine, and {pilot.bulk(size)}. Nothing was written."
+        f"{len(left):,} of {format_count(len(table), 'runs')} to do: roughly {pilot.format_duration(seconds)} "
+        f"on this machine, and {pilot.format_bytes(size)}. Nothing was written."
     ]
     if studies := int(left["seconds"].isna().sum()):
         notes.append(f"That leaves out the studies ({studies}), which have no short pilot.")
@@ -84,10 +85,10 @@ def _forecast(
     if folder:
         place = next(path for path in (folder.path, *folder.path.parents) if path.exists())
         if (free := shutil.disk_usage(place).free) < size:
-            notes.append(f"That will not fit: {folder.name} has {pilot.bulk(free)} free.")
+            notes.append(f"That will not fit: {folder.name} has {pilot.format_bytes(free)} free.")
     shown = table[["run", "command", "game", "strategies", "point", "size", "state"]].assign(
-        time=left["seconds"].dropna().map(pilot.duration),
-        disk=left["bytes"].dropna().map(pilot.bulk),
+        time=left["seconds"].dropna().map(pilot.format_duration),
+        disk=left["bytes"].dropna().map(pilot.format_bytes),
     )
     shown = _varying(shown, "run", "command", "game", "size", "time", "disk")
     return Batch(table, shown, recipe.title, notes, seconds=seconds, bytes=size, **keys)
@@ -97,7 +98,7 @@ def _carry_out(tasks: Tasks, folder: BatchFolder, **how: Any) -> list[list[Finis
     every = [task for own in tasks for task in own]
     done = {task: outcome for task in every if (outcome := folder.kept(task))}
     if done:
-        say(f"{len(done):,} of {counted(len(every), 'runs')} already done")
+        say(f"{len(done):,} of {format_count(len(every), 'runs')} already done")
     for task in every:
         if task not in done:
             say(f"{len(done) + 1}/{len(every)}: {task.name}" + (task.size and f" ({task.size})"))
@@ -131,17 +132,18 @@ def batch(
     `seed` takes the place of the recipe's default one. `scheduler` is Dask's.
     """
     factor = real_number("scale", scale, 1e-12, 1e6)
-    asked, threads = None if seed is None else read_seed(seed), Pool(workers).workers
+    asked = None if seed is None else read_seed(seed)
+    threads = Pool(workers).workers
     folder = None if out is None else BatchFolder(out)
     written = read_recipe(recipe)
     if folder is None and not dry_run:
         raise InputError("give --out DIR, a folder for the runs and their report, or --dry-run")
-    tasks = planned(written, factor)
+    tasks = plan_tasks(written, factor)
     keys = {"recipe": str(recipe), "runs": sum(map(len, tasks)), "scale": factor}
     if folder is None or dry_run:
         _settle_seed(tasks, written, asked, folder)
         return _forecast(written, tasks, folder, threads, **keys)
-    with folder.held():
+    with folder.lock():
         folder.settle(chosen := _settle_seed(tasks, written, asked, folder))
         folder.check_results()
         prepare(folder.path, [pages.REPORT])
@@ -154,7 +156,7 @@ def batch(
     scaling = "" if factor == 1 else f" Counts are scaled by {factor:g}."
     notes = [f"Run {n}: {pages.answer(one)}" for n, one in enumerate(every, 1) if one.finding]
     notes += [
-        f"95% intervals in brackets. Seed {chosen}. {counted(len(every), 'runs')}, {kept:,} kept "
+        f"95% intervals in brackets. Seed {chosen}. {format_count(len(every), 'runs')}, {kept:,} kept "
         f"from before.{scaling}",
         f"{out} has {RESULTS} with every figure, {pages.REPORT}.html and {pages.REPORT}.pdf.",
     ]

@@ -74,7 +74,8 @@ class BatchFolder(Folder):
             return None
         try:
             note = self._note()
-            written, seed = note["format"], whole_number("seed", note["seed"], 0)
+            written = note["format"]
+            seed = whole_number("seed", note["seed"], 0)
         except (OSError, ValueError, LookupError, TypeError, RecursionError):
             raise self.refusal(
                 f'has a damaged {NOTE}: restore it, or write {{"format": {FORMAT}, "seed": N}} in '
@@ -111,7 +112,8 @@ class BatchFolder(Folder):
         """The note lists the old table too until it is replaced, in case of a crash between."""
         with self.writing():
             self.check_results()
-            note, path = self._note(), self.path / RESULTS
+            note = self._note()
+            path = self.path / RESULTS
             old = [_hash_of(path.read_bytes())] if path.exists() else []
         new = [_hash_of(_encoded(text))]
         if old == new == note.get("results"):

@@ -13,7 +13,7 @@ from simlib.strategies.spec import FILE_STRATEGY, FileName, load_file, split_nam
 from simlib.studies.user import is_users, read_study
 
 
-def _pinned(game: object) -> object:
+def _pin_game(game: object) -> object:
     return rulebook.find(game).name if rulebook.is_folder(game) else game
 
 
@@ -23,7 +23,9 @@ class RecipeFiles:
     def __init__(self, source: Source) -> None:
         self._path = source.path
         self._position = cache(lambda name: read_document(source.path(name)))
-        self._game = cache(lambda name: _pinned(rulebook.beside(Path(source.path(".")), name)))
+        self._game = cache(
+            lambda name: _pin_game(rulebook.resolve_relative(Path(source.path(".")), name))
+        )
         self._load = cache(lambda file, name: load_file(source.path(file), name))
         self._study = cache(lambda label: read_study(label, source.path))
 
@@ -31,7 +33,7 @@ class RecipeFiles:
         is_file = FILE_STRATEGY.fullmatch(label.strip())
         return FileName(label.strip(), self._load) if is_file else label
 
-    def located(self, key: str, value: Any) -> Any:
+    def locate(self, key: str, value: Any) -> Any:
         """An argument, with any file in it found."""
         if key == "strategies":
             lists = value if isinstance(value, list) else [value]

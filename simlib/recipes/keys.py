@@ -56,7 +56,7 @@ def options(command: str) -> dict[str, Any]:
     }
 
 
-def needed(command: str) -> list[str]:
+def required_keys(command: str) -> list[str]:
     """The keys that a run must have. Without a name, `study` would only list the studies."""
     keys = [key for key, default in options(command).items() if default is inspect.Parameter.empty]
     return [*keys, "name"] if command == "study" else keys
@@ -82,7 +82,7 @@ def spellings(key: str) -> list[str]:
     return [key, *(flag for flag, name in _FLAGS.items() if name == key)]
 
 
-def shaped(command: str, key: str, value: Any) -> Any:
+def coerce_value(command: str, key: str, value: Any) -> Any:
     """`value` as the command takes it. Numbers become text, as they are on the command line."""
     if key in RULES and not isinstance(value, dict):
         raise InputError(f"{key} must be a table, like {{ max_hands = 50 }}, not {value!r}")
@@ -102,10 +102,10 @@ def shaped(command: str, key: str, value: Any) -> Any:
     return bool(_SWITCH.encode(key, value)) if is_switch else str(value)
 
 
-def written(value: Any) -> str:
+def format_value(value: Any) -> str:
     """A value for people to read."""
     if isinstance(value, dict):
-        return ", ".join(f"{key}={written(item)}" for key, item in value.items())
+        return ", ".join(f"{key}={format_value(item)}" for key, item in value.items())
     if isinstance(value, list):
-        return ", ".join(map(written, value))
+        return ", ".join(map(format_value, value))
     return str(value).lower() if isinstance(value, bool) else str(value)

@@ -11,7 +11,7 @@ from simlib.charts.kinds import Chart, Dots, Lines, Series, from_json
 from simlib.core.setup import Setup
 from simlib.inputs.text import printable
 from simlib.recipes.batch_folder import RESULTS, FinishedTask
-from simlib.recipes.keys import COUNTS, written
+from simlib.recipes.keys import COUNTS, format_value
 from simlib.recipes.recipe import Recipe, RunTable
 from simlib.recipes.tidy import FIGURE, figures
 from simlib.reporting import document as model
@@ -73,7 +73,8 @@ def _alone(step: RunTable, outcome: FinishedTask) -> list[Block]:
     result, finding, command = outcome.result, outcome.finding, outcome.task.command
     if finding:
         return finding_blocks(finding)
-    sentence, table = answer(outcome), result.table
+    sentence = answer(outcome)
+    table = result.table
     blocks: list[Block] = [model.Answer(_safe(sentence))] if sentence else []
     if command == "replay":
         return _listing(result.transcript)
@@ -103,12 +104,13 @@ def _even(outcome: FinishedTask, metric: str) -> float | None:
     )
 
 
-def _drawn(
+def _sweep_chart(
     outcomes: Sequence[FinishedTask], metric: str, title: str, series: list[Series], what: str
 ) -> Chart | None:
     """Lines if the points lie along a scale, or else dots if they are few."""
     points = [outcome.task.order.point for outcome in outcomes]
-    axes, percent = [key.removeprefix("rules.") for key in points[0]], _is_rate(outcomes[0], metric)
+    axes = [key.removeprefix("rules.") for key in points[0]]
+    percent = _is_rate(outcomes[0], metric)
     evens = {_even(outcome, metric) for outcome in outcomes}
     even = evens.pop() if len(evens) == 1 else None
     x = [value for point in points for value in point.values()]
@@ -124,7 +126,7 @@ def _drawn(
     return Dots(title, labels, series, what, even, percent=percent) if is_small else None
 
 
-def _listed(points: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
+def _sweep_table(points: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
     figure = rows[FIGURE if rows["subject"].any() else FIGURE[1:]].reset_index(drop=True)
     return points.iloc[rows["place"]].reset_index(drop=True).join(figure)
 
@@ -133,7 +135,8 @@ def _across(
     outcomes: Sequence[FinishedTask], points: pd.DataFrame, metric: str, rows: pd.DataFrame
 ) -> list[Block]:
     """One metric over the points, with a series and a column for each of a few subjects."""
-    task, subjects = outcomes[0].task, list(dict.fromkeys(rows["subject"]))
+    task = outcomes[0].task
+    subjects = list(dict.fromkeys(rows["subject"]))
     what = metric.replace("_", " ")
     if task.command == "odds":
         what = f"chance of {outcome_label(task.game, metric)}"
@@ -141,13 +144,15 @@ def _across(
     title = f"{what[:1].upper()}{what[1:]}, by {listing(points).replace('_', ' ')}"
     percent = _is_rate(outcomes[0], metric)
     if len(subjects) > _MOST_SERIES or rows.duplicated(["place", "subject"]).any():
-        return [_table(title, _listed(points, rows), ["value"] if percent else [])]
-    series, frame = [], points.copy()
+        return [_table(title, _sweep_table(points, rows), ["value"] if percent else [])]
+    series = []
+    frame = points.copy()
     for subject in subjects:
         own = rows[rows["subject"] == subject].set_index("place").reindex(points.index)[FIGURE[2:]]
         series.append(Series(name := subject or metric, *(own[column] for column in own)))
         frame[[name, f"{name}_low", f"{name}_high"]] = own
-    chart, shares = _drawn(outcomes, metric, title, series, what), [one.name for one in series]
+    chart = _sweep_chart(outcomes, metric, title, series, what)
+    shares = [one.name for one in series]
     if metric == "win_share":
         frame["even"], shares = [_even(one, metric) for one in outcomes], [*shares, "even"]
     table = _table(title, frame, shares if percent else [])
@@ -167,7 +172,10 @@ def _users_findings(outcomes: Sequence[FinishedTask]) -> list[Block]:
 
 def _sweep(outcomes: Sequence[FinishedTask]) -> list[Block]:
     points = pd.DataFrame(
-        {key.removeprefix("rules."): written(value) for key, value in one.task.order.point.items()}
+        {
+            key.removeprefix("rules."): format_value(value)
+            for key, value in one.task.order.point.items()
+        }
         for one in outcomes
     )
     if outcomes[0].finding:
@@ -183,7 +191,7 @@ def _sweep(outcomes: Sequence[FinishedTask]) -> list[Block]:
     blocks: list[Block] = []
     if not 0 < len(metrics) <= _MOST_CHARTS:
         shown = rows[rows["metric"].isin(metrics or present)]
-        blocks.append(_table("Figures", _listed(points, shown)))
+        blocks.append(_table("Figures", _sweep_table(points, shown)))
         metrics = []
     for metric in metrics:
         own = rows[rows["metric"] == metric].reset_index(drop=True)
@@ -194,7 +202,8 @@ def _sweep(outcomes: Sequence[FinishedTask]) -> list[Block]:
 
 
 def _section(number: int, step: RunTable, outcomes: Sequence[FinishedTask]) -> Section:
-    first, games = outcomes[0], dict.fromkeys(one.task.game.title for one in outcomes)
+    first = outcomes[0]
+    games = dict.fromkeys(one.task.game.title for one in outcomes)
     blocks = _sweep(outcomes) if first.task.order.point else _alone(step, first)
     usual = first.result.question if first.finding and len(outcomes) == 1 else ""
     title = step.title or usual or f"{first.task.command.capitalize()}: {listing(games)}"

@@ -67,7 +67,8 @@ def _rate(task: Task, workers: object) -> _Rate:
         return _Rate(cost.seconds / _work(task, **small), fixed=cost.bytes)
     small = {"until_decided": False, "precision": None}
     small |= {"generations": 1} if "generations" in task.arguments else {}
-    n, asked = 1, max(task.arguments[task.unit], FEWEST)
+    n = 1
+    asked = max(task.arguments[task.unit], FEWEST)
     cost = _try(task, workers, **small, **{task.unit: n})
     while n < asked and (n == 1 or cost.seconds < SECONDS):
         before, less = cost, n
@@ -78,7 +79,7 @@ def _rate(task: Task, workers: object) -> _Rate:
     return _Rate(seconds, each, max(cost.bytes - each * n, 0))
 
 
-def _spent(task: Task, batch: BatchFolder | None) -> Cost:
+def _cost_so_far(task: Task, batch: BatchFolder | None) -> Cost:
     """What an unfinished or smaller run has already done."""
     with suppress(InputError, OSError):
         if batch and (manifest := (folder := Folder(batch.path / task.folder)).manifest()):
@@ -99,19 +100,21 @@ def costs(tasks: Sequence[Task], batch: BatchFolder | None, workers: object) -> 
         kind = stretch, task.game.name, task.unit, *(one.rollouts for one in task.specs)
         if kind not in rates:
             rates[kind] = _rate(task, workers)
-        rate, work, spent = rates[kind], _work(task), _spent(task, batch)
+        rate = rates[kind]
+        work = _work(task)
+        spent = _cost_so_far(task, batch)
         seconds, size = rate.seconds * work, rate.fixed + rate.bytes * work
         found.append(Cost(max(seconds - spent.seconds, 0), max(size - spent.bytes, 0)))
     return found
 
 
-def duration(seconds: float) -> str:
+def format_duration(seconds: float) -> str:
     units = (("days", 86_400), ("h", 3600), ("min", 60), ("s", 1))
     name, length = next((unit for unit in units if seconds >= 2 * unit[1]), units[-1])
     return f"{float(f'{seconds / length:.2g}'):,g} {name}" if seconds >= 0.1 else "under 0.1 s"
 
 
-def bulk(size: float) -> str:
+def format_bytes(size: float) -> str:
     units = (("TB", 1e12), ("GB", 1e9), ("MB", 1e6), ("kB", 1e3))
     name, length = next((unit for unit in units if size >= unit[1]), units[-1])
     return f"{float(f'{size / length:.2g}'):,g} {name}"

@@ -71,7 +71,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Order:
+class RunRequest:
     """One run: a [[run]] table at one point of its sweep."""
 
     command: str
@@ -82,7 +82,7 @@ class Order:
     @property
     def label(self) -> str:
         named = {key.removeprefix("rules."): value for key, value in self.point.items()}
-        return "; ".join(f"{key}={keys.written(value)}" for key, value in named.items())
+        return "; ".join(f"{key}={keys.format_value(value)}" for key, value in named.items())
 
     def about(self, *names: str) -> Any:
         """Put the line of a key, and the point of the sweep, on any InputError from inside."""
@@ -96,7 +96,7 @@ class RunTable:
     title: str
     description: str
     metrics: list[str]
-    orders: list[Order]
+    orders: list[RunRequest]
 
 
 @dataclass(frozen=True)
@@ -154,7 +154,7 @@ def _axes(source: Source, command: str, sweep: Any) -> dict[str, list[Any]]:
     return axes
 
 
-def _laid_over(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+def _overlay(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     """Rules are merged, and either count replaces both."""
     recounted = any(key in changes for key in COUNTS)
     kept = {key: value for key, value in base.items() if not (recounted and key in COUNTS)}
@@ -162,14 +162,14 @@ def _laid_over(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     return kept | changes | merged
 
 
-def _shaped(source: Source, command: str, entries: dict[str, Any]) -> dict[str, Any]:
+def _coerce_entries(source: Source, command: str, entries: dict[str, Any]) -> dict[str, Any]:
     given: dict[str, Any] = {}
     for key, value in entries.items():
         name = _option(source, command, key, _OWN)
         with source.about(key):
             if name in given:
                 raise InputError(f"{name} is given twice, once as {key}")
-            given[name] = keys.shaped(command, name, value)
+            given[name] = keys.coerce_value(command, name, value)
     return given
 
 
@@ -182,7 +182,7 @@ def _step(source: Source, table: dict[str, Any], defaults: dict[str, Any], room:
         raise source.error(f"this run needs a command: {either(COMMANDS)}")
     if (command := key_of(named)) not in COMMANDS:
         raise source.error(unknown("command", named, COMMANDS), "command")
-    own = _shaped(source, command, {key: table[key] for key in table if key not in _OWN})
+    own = _coerce_entries(source, command, {key: table[key] for key in table if key not in _OWN})
     axes = _axes(source, command, table.get("sweep", {}))
     if (size := math.prod(map(len, axes.values()))) > room:
         reason = f"this makes too many runs: a recipe has at most {MOST_RUNS:,}"
@@ -193,14 +193,16 @@ def _step(source: Source, table: dict[str, Any], defaults: dict[str, Any], room:
             raise source.error(f"{axis} is both set and swept: keep one", *axis.split("."))
     stored = command == "replay" and "run" in (*own, *axes)  # which has its own rules and players
     taken = {key: defaults[key] for key in defaults if keys.option_for(command, key) and not stored}
-    shared, orders = _shaped(Source(source.document, "defaults"), command, taken), []
+    shared = _coerce_entries(Source(source.document, "defaults"), command, taken)
+    orders = []
     for values in product(*axes.values()):
-        point, given = dict(zip(axes, values, strict=True)), own
+        point = dict(zip(axes, values, strict=True))
+        given = own
         for axis, value in point.items():
             key, _, rule = axis.partition(".")
-            change = _shaped(source, command, {key: {rule: value} if rule else value})
-            given = _laid_over(given, change) if key in RULES else given | change
-        orders.append(Order(command, _laid_over(shared, given), point, source))
+            change = _coerce_entries(source, command, {key: {rule: value} if rule else value})
+            given = _overlay(given, change) if key in RULES else given | change
+        orders.append(RunRequest(command, _overlay(shared, given), point, source))
     metrics = table.get("metrics", [])
     metrics = [str(one).lower() for one in (metrics if isinstance(metrics, list) else [metrics])]
     return RunTable(*_words(source, table), list(dict.fromkeys(metrics)), orders)
@@ -216,7 +218,9 @@ def _check_defaults(source: Source, defaults: dict[str, Any]) -> None:
 
 def read_recipe(path: str | PathLike[str]) -> Recipe:
     document = TomlDocument.read(path)
-    top, shared, entries = Source(document), Source(document, "defaults"), document.entries
+    top = Source(document)
+    shared = Source(document, "defaults")
+    entries = document.entries
     for key in entries:
         if key not in _TOP:
             if _is_shared(key, COMMANDS):

@@ -12,15 +12,15 @@ from simlib.core.setup import changed_rules
 from simlib.inputs.arguments import read_seed
 from simlib.inputs.errors import InputError, about, argument_at_fault, unknown
 from simlib.inputs.numbers import count
-from simlib.inputs.text import counted
+from simlib.inputs.text import format_count
 from simlib.recipes import keys
 from simlib.recipes.files import RecipeFiles
-from simlib.recipes.recipe import Order, Recipe, RunTable, Source
+from simlib.recipes.recipe import Recipe, RunRequest, RunTable, Source
 from simlib.results.plan import plan_of
 from simlib.results.result import Result
 from simlib.runs.progress import say
 from simlib.runs.provenance import code_of
-from simlib.runs.store.resuming import described
+from simlib.runs.store.resuming import describe_strategy
 from simlib.studies.user import UserStudy
 
 FEWEST = 2  # hands or matches that scaling leaves, so that there is an interval
@@ -30,22 +30,23 @@ Codes = dict[object, Fingerprint]  # taken once for a recipe, and before any str
 
 
 class Task:
-    def __init__(self, order: Order, scale: float, files: RecipeFiles, codes: Codes) -> None:
+    def __init__(self, order: RunRequest, scale: float, files: RecipeFiles, codes: Codes) -> None:
         self.order, self.command = order, order.command
         self.is_stored = "out" in keys.options(self.command) and self.command != "train"
         usual = keys.options(self.command)
         given = {k: value for k, value in order.given.items() if value is not usual.get(k, False)}
         with self._blaming():
-            for key in keys.needed(self.command):
+            for key in keys.required_keys(self.command):
                 if key not in given:
                     where = "give it here, or under [defaults]"
                     raise InputError(f"{self.command} needs {key}: {where}")
-            self.arguments = {key: files.located(key, value) for key, value in given.items()}
+            self.arguments = {key: files.locate(key, value) for key, value in given.items()}
             self.plan = plan = plan_of(keys.COMMANDS[self.command], **self.arguments)
             self._resize(scale)
         self.is_users_study = isinstance(self.arguments.get("name"), UserStudy)
         self.game, self.players, self.specs = plan.game, plan.players, plan.strategies
-        self.rules, self.headline = changed_rules(plan.game, plan.rules), plan.headline
+        self.rules = changed_rules(plan.game, plan.rules)
+        self.headline = plan.headline
         if (
             cast := (self.game, *(user for spec in self.specs for user in spec.outside_parts))
         ) not in codes:
@@ -88,7 +89,7 @@ class Task:
     @property
     def size(self) -> str:
         if self.unit:
-            return counted(self.arguments[self.unit], self.unit)
+            return format_count(self.arguments[self.unit], self.unit)
         return f"{self.arguments['effort']} effort" if "effort" in self.arguments else ""
 
     @property
@@ -103,7 +104,7 @@ class Task:
         for key in (*SIZES, *(keys.STRATEGIES if self.specs else ())):
             play.pop(key, None)
         play |= {"game": self.game.name, "rules": self.rules, "players": self.players}
-        specs = [described(self.game, spec).spelt_out for spec in self.specs]
+        specs = [describe_strategy(self.game, spec).full_name for spec in self.specs]
         name = digest(sorted(play.items()), self.unit, specs, self._code)
         return f"runs/{self.game.name}-{self.command}-{name}"
 
@@ -137,7 +138,8 @@ def _tasks(table: RunTable, scale: float, files: RecipeFiles, codes: Codes) -> l
     return tasks
 
 
-def planned(recipe: Recipe, scale: float) -> list[list[Task]]:
+def plan_tasks(recipe: Recipe, scale: float) -> list[list[Task]]:
     """The runs of each [[run]] table, every one of them checked."""
-    files, codes = RecipeFiles(Source(recipe.document)), Codes()
+    files = RecipeFiles(Source(recipe.document))
+    codes = Codes()
     return [_tasks(table, scale, files, codes) for table in recipe.steps]

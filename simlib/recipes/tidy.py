@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from simlib.recipes.batch_folder import FinishedTask
-from simlib.recipes.keys import written
+from simlib.recipes.keys import format_value
 from simlib.recipes.recipe import RunTable
 from simlib.recipes.task import Task
 from simlib.results.rule_ranking import AS_THEY_ARE
@@ -22,19 +22,22 @@ def _is_interval(names: Sequence[object]) -> bool:
     return low.endswith("low") and high == low.removesuffix("low") + "high"
 
 
-def _melted(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+def _melt(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
     """Words make the subject. Each column of numbers is a metric, with the interval after it."""
     names, numbers = list(table), list(table.select_dtypes("number"))
     # The first column names the rows, unless it is alone or has an interval.
     who = _WHO if len(names) == 1 or _is_interval(names[1:3]) else (*_WHO, names[0])
     labels = [n for n in names if n != "metric" and (n not in numbers or n in who)]
-    rest, groups = [name for name in names if name in numbers and name not in labels], []
+    rest = [name for name in names if name in numbers and name not in labels]
+    groups = []
     while rest:
         width = 3 if _is_interval(rest[1:3]) else 1
         groups.append(rest[:width])
         rest = rest[width:]
     for row in table.to_dict("records"):
-        words = [f"{n} {row[n]}" if n in (*numbers, "best") else written(row[n]) for n in labels]
+        words = [
+            f"{n} {row[n]}" if n in (*numbers, "best") else format_value(row[n]) for n in labels
+        ]
         for name, *ends in groups or [[""]]:
             metric = row.get("metric", name)
             metric = metric if name in ("value", metric) else f"{metric} {name}"
@@ -44,7 +47,8 @@ def _melted(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
 
 def figures(outcome: FinishedTask) -> pd.DataFrame:
     result, command = outcome.result, outcome.task.command
-    table, rows = result.table, list[tuple[Any, ...]]()
+    table = result.table
+    rows = list[tuple[Any, ...]]()
     if command == "odds":
         chances = table[["outcome", "probability", "low", "high"]].itertuples(index=False)
         rows = [("", *chance) for chance in chances]
@@ -54,9 +58,9 @@ def figures(outcome: FinishedTask) -> pd.DataFrame:
         rows.append(("", "total", *[result.total] * 3))
     elif command == "balance":
         finalists = table[table["finalist"]].drop(columns=["matches", "finalist", "meets_goals"])
-        rows = list(_melted(finalists.replace({"changes": {"": AS_THEY_ARE}})))
+        rows = list(_melt(finalists.replace({"changes": {"": AS_THEY_ARE}})))
     elif len(table):
-        rows = list(_melted(table.drop(columns="why") if command == "advise" else table))
+        rows = list(_melt(table.drop(columns="why") if command == "advise" else table))
     found = pd.DataFrame(rows or [("", "", math.nan, *_NOTHING)], columns=FIGURE)
     return found.astype(dict.fromkeys(FIGURE[2:], float))
 
@@ -69,16 +73,16 @@ def particulars(number: int, step: RunTable, task: Task) -> dict[str, Any]:
         "command": task.command,
         "game": task.game.name,
         "players": task.players,
-        "rules": written(task.rules),
-        "versus_rule": written(task.arguments.get("versus_rule", "")),
-        "strategies": written([spec.label for spec in task.specs]),
+        "rules": format_value(task.rules),
+        "versus_rule": format_value(task.arguments.get("versus_rule", "")),
+        "strategies": format_value([spec.label for spec in task.specs]),
         "point": task.order.label,
     }
 
 
 def _swept(task: Task) -> dict[str, Any]:
     return {
-        f"sweep.{key}": written(value) if isinstance(value, list | dict) else value
+        f"sweep.{key}": format_value(value) if isinstance(value, list | dict) else value
         for key, value in task.order.point.items()
     }
 
@@ -88,7 +92,8 @@ def tidy(steps: Sequence[RunTable], outcomes: Sequence[Sequence[FinishedTask]]) 
     axes = {key: pd.NA for _, outcome in runs for key in _swept(outcome.task)}
     rows = []
     for number, (step, outcome) in enumerate(runs, 1):
-        task, keys = outcome.task, vars(outcome.result)
+        task = outcome.task
+        keys = vars(outcome.result)
         is_odds = task.command == "odds"
         before = particulars(number, step, task) | axes | _swept(task)
         after = {

@@ -28,7 +28,7 @@ def view_page(game: Game) -> str:
         "private": layout.private,
     }
     for owner, kind in records.items():
-        for name, spec in kind.documented().items():
+        for name, spec in kind.documented_fields().items():
             rows.append((f"`{owner}.{name}{list(spec.shape) or ''}`", spec.doc))
     parts = [
         f"# What a strategy sees in {game.title}",

@@ -6,7 +6,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from simlib.reporting.spans import Span, span, ticked
+from simlib.reporting.spans import Span, code_spans, span
 
 Node = dict[str, Any]
 
@@ -53,7 +53,7 @@ def _blocks(parent: SyntaxTreeNode) -> list[Node]:
 def _spans(node: SyntaxTreeNode, bold: bool = False, italic: bool = False) -> list[Span]:
     """A link keeps only its text, since a report stands alone."""
     if node.type == "code_inline":
-        return ticked(node.content)
+        return code_spans(node.content)
     if node.type in ("text", "softbreak", "hardbreak"):
         return [span(node.content if node.type == "text" else " ", bold=bold, italic=italic)]
     bold, italic = bold or node.type == "strong", italic or node.type == "em"

@@ -82,9 +82,11 @@ def _again(context: Context, users: Sequence[UserStudy], alone: Study) -> list[B
 
 
 def _what_ran(study: Study, finding: Finding) -> tuple[str, str, str]:
-    sample, players = finding.sample, listing(f"`{name}`" for name in finding.strategies)
+    sample = finding.sample
+    players = listing(f"`{name}`" for name in finding.strategies)
     if isinstance(study, UserStudy):
-        sample, players = sample or "not stated", players if finding.strategies else "not stated"
+        sample = sample or "not stated"
+        players = players if finding.strategies else "not stated"
     return f"`{study.name}`", sample, players
 
 

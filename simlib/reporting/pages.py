@@ -119,7 +119,8 @@ def _rules(context: Context) -> list[Section]:
     game = rulebook.find(context.game)
     blocks: list[Block] = [model.Markdown(text)] if (text := _how_to_play(game)) else []
     if context.rules:
-        options, usual = game.layout.rules.options(), Setup.of(game).settings
+        options = game.layout.rules.options()
+        usual = Setup.of(game).settings
         rows = [
             (f"`{name}`", str(value).lower(), str(usual[name]).lower(), options[name].doc)
             for name, value in context.rules.items()

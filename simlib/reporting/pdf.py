@@ -8,7 +8,7 @@ from typing import NamedTuple
 import typst
 
 from simlib.charts.fonts import BUNDLED, fallback_for
-from simlib.charts.style import breadth, styled
+from simlib.charts.style import breadth, chart_style
 from simlib.reporting.document import Document
 from simlib.reporting.markdown import Node
 from simlib.reporting.seal import BLANK, seal
@@ -87,7 +87,7 @@ def _prepare(node: Node) -> None:
 
 def render(document: Document) -> bytes:
     data = tree(document)
-    with styled():
+    with chart_style():
         for section in data["sections"]:
             for node in section["nodes"]:
                 _prepare(node)

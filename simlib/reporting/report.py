@@ -21,7 +21,7 @@ from simlib.reporting import html, pages, pdf
 from simlib.reporting.document import Document, Summary
 from simlib.reporting.method import house_rules
 from simlib.reporting.seal import is_as_written
-from simlib.reporting.side_by_side import answered, as_prepared
+from simlib.reporting.side_by_side import prepare_in_parallel, run_studies
 from simlib.results.defaults import with_defaults
 from simlib.results.result import Result
 from simlib.runs.progress import say
@@ -53,7 +53,8 @@ def _summary(folder: Path, game: str) -> Summary | None:
 
 def _folder(out: Path, contexts: Sequence[Context]) -> tuple[Path, list[str]]:
     """Where the reports go, so that none under other rules or of higher effort is lost, and why."""
-    effort, house = contexts[0].effort, {one.game: house_rules(one) for one in contexts}
+    effort = contexts[0].effort
+    house = {one.game: house_rules(one) for one in contexts}
 
     def held(folder: Path) -> list[Summary]:
         return [summary for game in house if (summary := _summary(folder, game))]
@@ -129,8 +130,8 @@ def _user_studies(given: object, games: Sequence[str]) -> list[UserStudy]:
     return studies
 
 
-def _reported(game: str) -> list[Study]:
-    asked = registry.listed(game)
+def _studies_to_report(game: str) -> list[Study]:
+    asked = registry.applicable_studies(game)
     return [one for one in asked if all(other.covers != one.name for other in asked)]
 
 
@@ -188,11 +189,11 @@ def report(
         say(note)
     written: dict[str, list[Path]] = {name: [] for name in ["index", *names]}
     # These are the likeliest to fail, so they go before the long work and before any writing.
-    added = {one.game: answered(one, users, ", your own") for one in contexts}
-    with as_prepared([(one, _reported(one.game)) for one in contexts]) as prepared:
+    added = {one.game: run_studies(one, users, ", your own") for one in contexts}
+    with prepare_in_parallel([(one, _studies_to_report(one.game)) for one in contexts]) as prepared:
         for context in prepared:
             game = context.game
-            findings = [*answered(context, _reported(game)), *added[game]]
+            findings = [*run_studies(context, _studies_to_report(game)), *added[game]]
             written[game] = write(pages.game_report(context, findings), folder, game)
             written["index"] = _write_index(folder)  # now, so that an interruption leaves it right
     files = [path for paths in written.values() for path in paths]

@@ -24,9 +24,9 @@ from simlib.runs.pool import Pool
 from simlib.runs.progress import say
 from simlib.strategies.weights_file import has_learnt
 from simlib.studies import registry
-from simlib.studies.cache import can_keep, finding_of, is_kept
+from simlib.studies.cache import can_cache, finding_of, is_cached
 from simlib.studies.study import Context, Study
-from simlib.studies.wording import unmarked
+from simlib.studies.wording import strip_markup
 
 _BYTES_EACH = 1_500_000_000
 _NEWS = "simlib: "
@@ -39,11 +39,11 @@ help_with(*order)
 """
 
 
-def answered(context: Context, studies: Sequence[Study], kind: str = "") -> Findings:
+def run_studies(context: Context, studies: Sequence[Study], kind: str = "") -> Findings:
     findings = []
     for number, study in enumerate(studies, 1):
-        if not is_kept(study, context):
-            say(f"{context.game}{kind} {number}/{len(studies)}: {unmarked(study.question)}")
+        if not is_cached(study, context):
+            say(f"{context.game}{kind} {number}/{len(studies)}: {strip_markup(study.question)}")
         findings.append((study, finding_of(study, context)))
     return findings
 
@@ -51,7 +51,8 @@ def answered(context: Context, studies: Sequence[Study], kind: str = "") -> Find
 class _Helpers:
     def __init__(self) -> None:
         self._running: list[subprocess.Popen[str]] = []
-        self._lock, self._is_stopped = threading.Lock(), False
+        self._lock = threading.Lock()
+        self._is_stopped = False
 
     def run(self, context: Context, studies: Sequence[Study]) -> Context:
         order = [
@@ -85,23 +86,26 @@ class _Helpers:
 def help_with(fields: dict[str, Any], names: Sequence[str]) -> None:
     gc.set_threshold(100_000)  # compiling makes many objects, and little garbage
     context = Context(**{**fields, "strategies": ()})
-    answered(context, [registry.studies_of(context.game)[name] for name in names])
+    run_studies(context, [registry.studies_of(context.game)[name] for name in names])
 
 
 @contextmanager
-def as_prepared(work: Sequence[tuple[Context, Sequence[Study]]]) -> Iterator[Iterator[Context]]:
+def prepare_in_parallel(
+    work: Sequence[tuple[Context, Sequence[Study]]],
+) -> Iterator[Iterator[Context]]:
     """Gives each context once its helper, if it has one, is done."""
     helped = [
         (context, studies)
         for context, studies in work
-        if context.game in rulebook.GAMES and not all(is_kept(one, context) for one in studies)
+        if context.game in rulebook.GAMES and not all(is_cached(one, context) for one in studies)
     ]
     helped.sort(key=lambda pair: not has_learnt(pair[0].setup.game))  # the longest first
     at_once = min(Pool(work[0][0].workers).workers, len(helped), free_memory() // _BYTES_EACH)
-    if at_once < 2 or not can_keep():
+    if at_once < 2 or not can_cache():
         yield (context for context, _ in work)
         return
-    helpers, executor = _Helpers(), ThreadPoolExecutor(at_once)
+    helpers = _Helpers()
+    executor = ThreadPoolExecutor(at_once)
     try:
         waiting = [executor.submit(helpers.run, *pair) for pair in helped]
         rest = [context for context, _ in work if all(context is not one for one, _ in helped)]

@@ -25,7 +25,7 @@ def span(text: str, kind: str = "text", bold: bool = False, italic: bool = False
     return {"kind": kind, "text": clean(text), "bold": bold, "italic": italic}
 
 
-def ticked(text: str) -> list[Span]:
+def code_spans(text: str) -> list[Span]:
     """What was in backticks: cards, if every word is a card as we print it, and otherwise code."""
     cards = [card for word in text.split() if (card := _card(word))]
     if not cards or len(cards) < len(text.split()):
@@ -37,5 +37,5 @@ def spans(prose: str) -> list[Span]:
     return [
         part
         for run in runs(prose)
-        for part in (ticked(run.text) if run.ticked else [span(run.text, bold=run.bold)])
+        for part in (code_spans(run.text) if run.ticked else [span(run.text, bold=run.bold)])
     ]

@@ -9,14 +9,14 @@ import pandas as pd
 
 from simlib import __version__
 from simlib.charts.kinds import Chart, Image
-from simlib.charts.numbers import fixed
+from simlib.charts.numbers import format_fixed
 from simlib.reporting import document as model
 from simlib.reporting import markdown
 from simlib.reporting.markdown import Node
 from simlib.reporting.spans import Span, clean, spans
 from simlib.results.display import as_csv
 from simlib.studies.study import DataTable, Tip, drawable
-from simlib.studies.wording import round_places, unmarked
+from simlib.studies.wording import round_places, strip_markup
 
 _NARROW = 8  # columns of a table that can stand beside another
 
@@ -55,7 +55,7 @@ def bare(parts: Iterable[Span]) -> str:
 
 
 def _text(prose: str) -> str:
-    return clean(unmarked(prose))
+    return clean(strip_markup(prose))
 
 
 def _link(link: model.Link) -> Node:
@@ -73,8 +73,8 @@ def _tip(tip: Tip) -> Node:
     return {
         "advice": spans(tip.advice),
         "example": spans(tip.example),
-        "worth": fixed(value, places, signed=True) + "%" * tip.percent,
-        "margin": f"±{fixed(rounded, places)}" if margin else "exact",
+        "worth": format_fixed(value, places, signed=True) + "%" * tip.percent,
+        "margin": f"±{format_fixed(rounded, places)}" if margin else "exact",
     }
 
 
@@ -99,7 +99,7 @@ def _crib(crib: model.Crib) -> Node:
 
 
 def _table(whole: DataTable) -> Node:
-    table = whole.shortened()
+    table = whole.truncate()
     return {
         "kind": "table",
         "title": spans(table.title),

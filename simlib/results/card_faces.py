@@ -31,7 +31,8 @@ def face(name: str) -> Face | None:
     if name in STANDARD.names:
         rank, suit = name[:-1], name[-1]
         sign = next(signs[1] for signs in SUIT_SIGNS if signs[0] == suit)
-        colour, words = "red" if suit in "dh" else "black", f"{rank} of {_SUITS[suit]}"
+        colour = "red" if suit in "dh" else "black"
+        words = f"{rank} of {_SUITS[suit]}"
     elif name in TRIPLE_TOPPER.names:
         rank, letters, shape = tuple(name)
         sign, colour = _SHAPE_SIGNS[shape], COLOURS[letters]
@@ -39,7 +40,10 @@ def face(name: str) -> Face | None:
     elif name not in TAROT.names:
         return None
     elif name.startswith("T"):
-        rank, sign, colour, words = name, "★", "black", f"trump {name[1:]}"
+        rank = name
+        sign = "★"
+        colour = "black"
+        words = f"trump {name[1:]}"
     else:
         rank, letters = name[:-2], name[-2:]
         suit, sign, colour = _TAROT_SUITS[letters]
@@ -47,7 +51,7 @@ def face(name: str) -> Face | None:
     return Face(rank, letters, sign, colour, words)
 
 
-def _drawn(word: re.Match[str]) -> str:
+def _card_html(word: re.Match[str]) -> str:
     if not (card := face(word[0])):
         return word[0]
     style = f"color:{INKS[card.colour]};{_FRAME}"
@@ -57,4 +61,4 @@ def _drawn(word: re.Match[str]) -> str:
 
 def with_faces(text: str) -> str:
     """`text` as HTML for a notebook, with each card in it drawn."""
-    return re.sub(r"[\w?]+", _drawn, escape(text))
+    return re.sub(r"[\w?]+", _card_html, escape(text))

@@ -8,7 +8,7 @@ from functools import wraps
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from simlib import rulebook
-from simlib.core.setup import merged
+from simlib.core.setup import merge_rules
 from simlib.inputs.text import key_of
 from simlib.inputs.toml import read_document
 
@@ -55,9 +55,9 @@ def _missing(defaults: Defaults, given: Mapping[str, Any]) -> dict[str, Any]:
         found["players"] = defaults.players
     found = {name: value for name, value in found.items() if name not in given}
     if is_same_game:
-        stated = merged(position.get("rules"))
+        stated = merge_rules(position.get("rules"))
         asked = {key: value for key, value in defaults.rules.items() if key not in stated}
-        found["rules"] = merged(asked, given.get("rules"))
+        found["rules"] = merge_rules(asked, given.get("rules"))
     return found
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from simlib.charts.numbers import MINUS, written
+from simlib.charts.numbers import MINUS, format_with_interval
 from simlib.inputs.text import printable
 
 # The signs at the end become + and - where the output's encoding lacks them.
@@ -34,7 +34,7 @@ def estimate(value: float, low: float, high: float, percent: bool = False) -> st
     """'4.21 (4.10 to 4.32)', or only the value where it is exact."""
     if not 0 < high - low < math.inf:
         return plain(float(value)) if low == high else f"{plain(float(value))} (no interval)"
-    middle, ends = written(value, low, high, percent=percent)
+    middle, ends = format_with_interval(value, low, high, percent=percent)
     return f"{middle} ({ends})".replace(MINUS, "-")
 
 
@@ -51,7 +51,7 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(shown)
 
 
-def wrapped(shown: pd.DataFrame, column: str, width: int) -> pd.DataFrame:
+def wrap_column(shown: pd.DataFrame, column: str, width: int) -> pd.DataFrame:
     """With what is too long for `column` carried on in rows that are otherwise blank."""
     rows = []
     for row in shown.to_dict("records"):
@@ -91,16 +91,16 @@ def paragraph(lines: Iterable[str], width: int) -> str:
     )
 
 
-def strict(value: object) -> object:
+def json_ready(value: object) -> object:
     """`value` in the types of strict JSON, which has no NaN and no infinity."""
     if isinstance(value, pd.DataFrame):
         value = value.to_dict("records")
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, dict):
-        return {str(key): strict(item) for key, item in value.items()}
+        return {str(key): json_ready(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [strict(item) for item in value]
+        return [json_ready(item) for item in value]
     if value is pd.NA or (isinstance(value, float) and not math.isfinite(value)):
         return None
     return value if value is None or isinstance(value, int | float | str) else str(value)

@@ -18,15 +18,15 @@ def decisive_measure(in_match: bool) -> str:
     return "win_share" if in_match else "score_difference"
 
 
-class Paired(NamedTuple):
+class DuelEstimates(NamedTuple):
     duel: Duel
     n: int
     tally: Any
 
     @classmethod
-    def played(
+    def play(
         cls, duel: Duel, span: range, pool: Pool, advance: Callable[[int], object]
-    ) -> "Paired":
+    ) -> "DuelEstimates":
         return cls(duel, len(span), pool.tally(duel, span, advance))
 
     @property
@@ -39,7 +39,8 @@ class Paired(NamedTuple):
 
     def _moments(self, measure: str) -> tuple[float, float, float]:
         """The mean, its variance, and what that would be if each rotation had its own deals."""
-        place, sides = MEASURES.index(measure), self.duel.sides
+        place = MEASURES.index(measure)
+        sides = self.duel.sides
         sums = np.reshape(self.tally, (len(MEASURES), sides + 1, 2))[place].tolist()
         scale = self.duel.scales[place] * sides
         paired, *alone = (variance_of_mean(y, yy, self.n) / scale**2 for y, yy in sums)

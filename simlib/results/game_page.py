@@ -25,7 +25,7 @@ def player_counts(game: Game) -> str:
 
 def options_table(game: Game) -> pd.DataFrame:
     rows = [
-        (name, str(option.decode(option.default)).lower(), option.accepted, option.doc)
+        (name, str(option.decode(option.default)).lower(), option.accepted_values, option.doc)
         for name, option in game.layout.rules.options().items()
     ]
     return pd.DataFrame(rows, columns=["option", "default", "values", "meaning"])

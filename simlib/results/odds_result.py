@@ -18,7 +18,7 @@ from simlib.core.game import Game
 from simlib.core.setup import house_rules, read_rules
 from simlib.engine.events.meaning import Event
 from simlib.engine.events.question import ROWS, Question, dealt_sizes
-from simlib.inputs.text import counted
+from simlib.inputs.text import format_count
 from simlib.results.display import as_text, paragraph
 from simlib.results.result import Result
 
@@ -28,22 +28,24 @@ _FEW_CASES = 100
 
 def outcome_label(game: Game, outcome: str) -> str:
     if game.odds.shows and outcome not in ROWS:
-        return counted(int(outcome), "points")
+        return format_count(int(outcome), "points")
     return str(getattr(game.odds.kernels, "ODDS_LABELS", {}).get(outcome, outcome))
 
 
-def shortened(event: Event | None) -> str:
+def quote_event(event: Event | None) -> str:
     """An event's text, in quotes."""
     text = event.text if event else ""
     return f'"{text[:_LONGEST_SHOWN]}{"..." * (len(text) > _LONGEST_SHOWN)}"'
 
 
 def _subject(question: Question) -> str:
-    game, deal, cards = question.game, question.deal, counted(question.deal.size, "cards")
+    game = question.game
+    deal = question.deal
+    cards = format_count(question.deal.size, "cards")
     own = getattr(game.odds.kernels, "ODDS_HEADING", "what a hand of {cards} holds as dealt")
     if question.event is None:
         return str(own.format(cards=cards))
-    chance = f"the chance of {shortened(question.event)}"
+    chance = f"the chance of {quote_event(question.event)}"
     if question.is_classed:
         return f"{chance}, going by {own.format(cards=cards)}"
     if deal.crib:
@@ -54,9 +56,12 @@ def _subject(question: Question) -> str:
 
 
 def _heading(question: Question) -> str:
-    game, deal, pack, parts = question.game, question.deal, question.pack, [_subject(question)]
+    game = question.game
+    deal = question.deal
+    pack = question.pack
+    parts = [_subject(question)]
     if question.given:
-        parts.append(f"given {shortened(question.given)}")
+        parts.append(f"given {quote_event(question.given)}")
     if deal.holding:
         parts.append(f"given that the {deal.size} include {pack.write(deal.holding)}")
     if deal.dead:
@@ -88,7 +93,11 @@ def _method(question: Question, cases: int, tried: int, keys: Mapping[str, Any])
     else:
         yield f"Sampled with seed {keys['seed']}; 95% intervals in brackets."
     if question.given:
-        whole = counted(tried, "cases") if keys["exact"] else f"{counted(tried, 'hands')} sampled"
+        whole = (
+            format_count(tried, "cases")
+            if keys["exact"]
+            else f"{format_count(tried, 'hands')} sampled"
+        )
         yield f"The condition holds in {cases:,} of the {whole}, and only those are counted."
         if not keys["exact"] and cases < _FEW_CASES:
             yield "That is too few to tell much: ask for more with --hands."
@@ -121,10 +130,15 @@ class OddsResult(Result):
         lopsided = table["one_in"].max() > 1000
         return Bars(title, self._labels, chances, "chance", percent=True, log=bool(lopsided))
 
-    def _shown(self) -> pd.DataFrame:
-        return super()._shown().assign(outcome=self._labels).drop(columns="points", errors="ignore")
+    def _display_table(self) -> pd.DataFrame:
+        return (
+            super()
+            ._display_table()
+            .assign(outcome=self._labels)
+            .drop(columns="points", errors="ignore")
+        )
 
     def __repr__(self) -> str:
         width = shutil.get_terminal_size().columns
         heading, notes = paragraph([self._title], width), paragraph(self._notes, width)
-        return "\n\n".join([heading, as_text(self._shown()), notes])
+        return "\n\n".join([heading, as_text(self._display_table()), notes])

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import pandas as pd
 
-from simlib.results.display import wrapped
+from simlib.results.display import wrap_column
 from simlib.results.result import Result
 
 _MOST_ROWS = 16  # a cribbage discard's fifteen all fit
@@ -32,8 +32,8 @@ def _together(moves: list[str]) -> str:
 class Ranking(Result):
     """`.table` has every move. In print a long list is cut short, and equal moves share a row."""
 
-    def _shown(self) -> pd.DataFrame:
-        shown = super()._shown()
+    def _display_table(self) -> pd.DataFrame:
+        shown = super()._display_table()
         if "show" in shown:
             shown["show"] = [f"{points:z.2f}" for points in self.table["show"]]
         if "win" in shown:
@@ -50,8 +50,10 @@ class Ranking(Result):
             short.loc[len(short) - 1, "move"] = f"and {more} more: see --csv or .table"
         return short
 
-    def _printed(self) -> pd.DataFrame:
-        return wrapped(self._shown().drop(columns="why", errors="ignore"), "move", _MOVE_WIDTH)
+    def _terminal_table(self) -> pd.DataFrame:
+        return wrap_column(
+            self._display_table().drop(columns="why", errors="ignore"), "move", _MOVE_WIDTH
+        )
 
     def _above(self) -> list[str]:
         return [self._title, *textwrap.wrap(vars(self).get("position", ""), _WIDTH)]

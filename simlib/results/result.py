@@ -13,7 +13,7 @@ from simlib import __version__
 from simlib.inputs.errors import InputError
 from simlib.inputs.text import printable
 from simlib.results.card_faces import with_faces
-from simlib.results.display import as_csv, as_text, readable, strict
+from simlib.results.display import as_csv, as_text, json_ready, readable
 
 _WITH_CARDS = ("cards", "move")  # columns
 
@@ -32,7 +32,10 @@ class Result:
         chart: Callable[[], Any] | None = None,
         **keys: Any,
     ) -> None:
-        self.table, self._title, self._notes, self._chart = table, title, list(notes), chart
+        self.table = table
+        self._title = title
+        self._notes = list(notes)
+        self._chart = chart
         self._keys = {**keys, "version": keys.get("version", __version__)}
         vars(self).update(self._keys)
 
@@ -57,7 +60,7 @@ class Result:
     def to_json(self) -> str:
         """One strict JSON object: the table's `rows`, and the further keys."""
         entries = {**self._keys, "rows": self._for_json()}
-        return json.dumps(strict(entries), indent=1, allow_nan=False)
+        return json.dumps(json_ready(entries), indent=1, allow_nan=False)
 
     def _for_json(self) -> pd.DataFrame:
         return self.table
@@ -66,13 +69,13 @@ class Result:
         """The table. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
         return as_csv(self.table)
 
-    def _shown(self) -> pd.DataFrame:
+    def _display_table(self) -> pd.DataFrame:
         """The table as people read it: all text, and rounded to what its intervals support."""
         return readable(self.table)
 
-    def _printed(self) -> pd.DataFrame:
+    def _terminal_table(self) -> pd.DataFrame:
         """The same, laid out for a terminal."""
-        return self._shown()
+        return self._display_table()
 
     def _above(self) -> list[str]:
         """The lines before the table: the title first."""
@@ -84,14 +87,14 @@ class Result:
 
     def __repr__(self) -> str:
         above, below = ("\n".join(map(printable, one)) for one in (self._above(), self._below()))
-        parts = [above, as_text(self._printed()), below]
+        parts = [above, as_text(self._terminal_table()), below]
         return "\n\n".join(part for part in parts if part)
 
     def _repr_html_(self) -> str:
         title = f"<p><b>{escape(self._title)}</b></p>" if self._title else ""
         title += f"<p>{with_faces(' '.join(more))}</p>" if (more := self._above()[1:]) else ""
         notes = "".join(f"<p>{escape(note)}</p>" for note in self._notes)
-        shown = self._shown().rename(columns=escape)
+        shown = self._display_table().rename(columns=escape)
         for name in shown:
             shown[name] = shown[name].map(with_faces if name in _WITH_CARDS else escape)
         table = shown.to_html(index=False, border=0, escape=False) if len(shown) else ""

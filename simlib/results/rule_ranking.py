@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from simlib.charts.numbers import decimals, fixed
+from simlib.charts.numbers import decimals, format_fixed
 from simlib.results.result import Result
 
 AS_THEY_ARE = "the rules as they are"
@@ -13,11 +13,11 @@ _SHOWN = {"seat_edge": True, "hand_edge": True, "skill": True, "minutes": False}
 _WIDTH = 100
 
 
-def rounded(value: float, low: float, high: float, is_share: bool) -> tuple[str, str]:
+def format_measure(value: float, low: float, high: float, is_share: bool) -> tuple[str, str]:
     """A figure and its interval, to one decimal place at most."""
     value, low, high = (number * (100 if is_share else 1) for number in (value, low, high))
     places = min(decimals(value, low, high), 1)
-    middle, *ends = (fixed(number, places) + "%" * is_share for number in (value, low, high))
+    middle, *ends = (format_fixed(number, places) + "%" * is_share for number in (value, low, high))
     return middle, " to ".join(ends)
 
 
@@ -29,19 +29,19 @@ class RuleRanking(Result):
         """The trade-off, as a study takes it."""
         return self._chart and self._chart()
 
-    def _shown(self) -> pd.DataFrame:
+    def _display_table(self) -> pd.DataFrame:
         rows = self.table[self.table["finalist"]]
         shown = {"changes": [text.replace(",", ", ") or AS_THEY_ARE for text in rows["changes"]]}
         for name, is_share in _SHOWN.items():
             figures = rows[[name, f"{name}_low", f"{name}_high"]].to_numpy().tolist()
-            cells = (rounded(value, low, high, is_share) for value, low, high in figures)
+            cells = (format_measure(value, low, high, is_share) for value, low, high in figures)
             shown[name] = [f"{value} ({ends.replace('%', '')})" for value, ends in cells]
         return pd.DataFrame(shown)
 
-    def _printed(self) -> pd.DataFrame:
+    def _terminal_table(self) -> pd.DataFrame:
         """With a line for each change."""
         lines = []
-        for row in self._shown().to_dict("records"):
+        for row in self._display_table().to_dict("records"):
             first, *rest = row["changes"].split(", ")
             lines += [{**row, "changes": first}, *({"changes": f"+ {one}"} for one in rest)]
         return pd.DataFrame(lines).fillna("")

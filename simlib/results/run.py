@@ -13,7 +13,7 @@ from simlib.engine.transcript import transcribe
 from simlib.inputs.arguments import read_player
 from simlib.inputs.errors import InputError, unknown
 from simlib.inputs.numbers import whole_number
-from simlib.inputs.text import counted
+from simlib.inputs.text import format_count
 from simlib.results import run_display
 from simlib.results.display import estimate, paragraph
 from simlib.results.replay import Replay
@@ -21,8 +21,8 @@ from simlib.results.result import Result
 from simlib.results.summary import summary
 from simlib.runs.frames import hands_frame, matches_frame, moves_frame
 from simlib.runs.free_memory import free_memory
-from simlib.runs.job import Job, Rows, TableName, joined
-from simlib.runs.jobs.simulate import Simulation, copied_rows, largest_piece
+from simlib.runs.job import Job, Rows, TableName, join_rows
+from simlib.runs.jobs.simulate import Simulation, copy_rows, largest_piece
 from simlib.runs.pool import Pool
 from simlib.runs.progress import progress
 from simlib.runs.tally import Tally
@@ -41,8 +41,12 @@ class Run(Result):
         self, job: Job, tally: Tally, pool: Pool, kept: Sequence[Rows], seconds: float
     ) -> None:
         """`pool` plays the rows again if they were not `kept`."""
-        self._job, self._pool, self._kept, self._has_cards = job, pool, kept, job.cards
-        self._tables, labels = job.tables, [spec.label for spec in job.specs]
+        self._job = job
+        self._pool = pool
+        self._kept = kept
+        self._has_cards = job.cards
+        self._tables = job.tables
+        labels = [spec.label for spec in job.specs]
         keys = {"game": job.game_name, "rules": dict(job.rules), "players": job.players}
         self._describe(job.setup.heading, tally, labels, job.seed, seconds, keys)
 
@@ -55,10 +59,11 @@ class Run(Result):
         seconds: float,
         keys: Mapping[str, Any],
     ) -> None:
-        self._tally, unit = tally, list(tally.shape)[-1]
+        self._tally = tally
+        unit = list(tally.shape)[-1]
         super().__init__(
             summary(tally, labels),
-            f"{heading}: {counted(tally.units, unit)}",
+            f"{heading}: {format_count(tally.units, unit)}",
             [f"95% intervals in brackets. Seed {seed}; {seconds:.2f} s."],
             self._wins,
             **keys,
@@ -77,7 +82,8 @@ class Run(Result):
         return len(first.moves) * int(self.n) // len(first.span)
 
     def _check_memory(self, table: TableName, otherwise: str) -> None:
-        each, count = _MOVE_BYTES, self._count(table)
+        each = _MOVE_BYTES
+        count = self._count(table)
         if table != "moves":
             text = _CARD_BYTES if self._has_cards and table == "hands" else 0
             each = 4 * self._tally.shape[table].columns + self.players * (20 + text)
@@ -91,16 +97,17 @@ class Run(Result):
     def _again(self, moves: bool) -> Iterator[Rows]:
         """A long run keeps no rows, and so plays them again: the seed makes them the same."""
         if self._kept:
-            yield joined(self._kept)
+            yield join_rows(self._kept)
             return
-        job, tally = replace(self._job, moves=moves), 0
+        job = replace(self._job, moves=moves)
+        tally = 0
         for piece in self._pool.pieces(
-            Simulation(job, copied_rows), range(self.n), largest_piece(job)
+            Simulation(job, copy_rows), range(self.n), largest_piece(job)
         ):
             tally = tally + piece.tally.astype(object)
             yield from piece.rows
         if any(tally != self._tally.numbers):
-            raise self._played_differently()
+            raise self._nondeterminism_error()
 
     def _all_rows(self, table: TableName) -> Rows:
         self._check_memory(table, "store the run with out= and read it with DuckDB or Polars")
@@ -109,7 +116,7 @@ class Run(Result):
             for rows in self._again(table == "moves"):
                 batches.append(rows)
                 advance(len(rows.span))
-        return joined(batches)
+        return join_rows(batches)
 
     @cached_property
     def _rows(self) -> Rows:
@@ -122,7 +129,7 @@ class Run(Result):
         return (_FRAMES[table](self._job, rows) for rows in self._again(table == "moves"))
 
     @staticmethod
-    def _played_differently() -> InputError:
+    def _nondeterminism_error() -> InputError:
         return InputError(
             "a strategy played differently the second time, so this cannot be shown: take its "
             "random choices from `mind`, and keep no state between hands"
@@ -156,11 +163,12 @@ class Run(Result):
 
     def replay(self, n: int | str, *, player: int | None = None) -> Replay:
         """The hand or match with this number, move by move; as `player` saw it, if given."""
-        job, unit = self._job, self._unit(n)
+        job = self._job
+        unit = self._unit(n)
         transcript = transcribe(job.stepper(unit), read_player(player, job.players))
         for rows in self._kept:
             if unit in rows.span and transcript.rows != rows.of_unit(unit).tolist():
-                raise self._played_differently()
+                raise self._nondeterminism_error()
         return Replay.of(job, unit, transcript)
 
     def _wins(self) -> Chart:
@@ -169,16 +177,17 @@ class Run(Result):
         rates = Series("wins", wins["value"], wins["low"], wins["high"])
         return Dots(self._title, names, rates, f"{self.unit} won", percent=True)
 
-    def _shown(self) -> pd.DataFrame:
+    def _display_table(self) -> pd.DataFrame:
         labels = self.table.groupby("player")["strategy"].first().tolist()
         return run_display.headline(run_display.by_metric(self.table), labels, self._tally.shape)
 
     def to_text(self, *, all_metrics: bool = False) -> str:
         """As it is printed, to the terminal's width: who won, and on request every metric."""
-        width, figures = shutil.get_terminal_size().columns, run_display.by_metric(self.table)
+        width = shutil.get_terminal_size().columns
+        figures = run_display.by_metric(self.table)
         parts = [
             paragraph([self._title], width),
-            run_display.headline_text(self._shown(), width),
+            run_display.headline_text(self._display_table(), width),
         ]
         notes = list(self._notes)
         if all_metrics:

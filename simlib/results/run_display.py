@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 
 from simlib.inputs.text import printable
-from simlib.results.display import as_text, estimate, in_blocks, wrapped
+from simlib.results.display import as_text, estimate, in_blocks, wrap_column
 from simlib.results.summary import named_metrics
 from simlib.runs.tally import Shape
 from simlib.stats.intervals import Estimate
@@ -24,7 +24,8 @@ def by_metric(table: pd.DataFrame) -> Figures:
 
 def _sides(figures: Figures) -> list[range]:
     """Each side's players. A stored run has no game to ask, but only partners share a win."""
-    wins, players = figures["win"], len(figures["win"])
+    wins = figures["win"]
+    players = len(figures["win"])
     unwon = figures["tie"][0].value + figures["capped"][0].value
     sides = players
     if sum(win.value for win in wins) + unwon > 1 + 1e-9:
@@ -32,7 +33,7 @@ def _sides(figures: Figures) -> list[range]:
     return [range(first, players, sides) for first in range(sides)]
 
 
-def _joined(cells: Iterable[str]) -> str:
+def _join_partners(cells: Iterable[str]) -> str:
     """Once if the partners agree."""
     return " and ".join(dict.fromkeys(cells))
 
@@ -50,16 +51,19 @@ def _amounts(figures: Figures, shape: Shape) -> list[str]:
 
 def headline(figures: Figures, labels: Sequence[str], shape: Shape) -> pd.DataFrame:
     """A row for each side, with how its matches ended, or in a run of hands its hands."""
-    sides, unit = _sides(figures), list(shape)[-1]
+    sides = _sides(figures)
+    unit = list(shape)[-1]
     who = "player" if len(sides) == len(labels) else "players"
     columns = {
-        who: [_joined(map(str, side)) for side in sides],
-        "strategy": [_joined(printable(labels[player]) for player in side) for side in sides],
+        who: [_join_partners(map(str, side)) for side in sides],
+        "strategy": [
+            _join_partners(printable(labels[player]) for player in side) for side in sides
+        ],
     }
 
     def cells(metric: str, percent: bool) -> list[str]:
         return [
-            _joined(estimate(*figures[metric][player], percent=percent) for player in side)
+            _join_partners(estimate(*figures[metric][player], percent=percent) for player in side)
             for side in sides
         ]
 
@@ -75,7 +79,9 @@ def headline_text(shown: pd.DataFrame, width: int) -> str:
     """Long names of strategies are wrapped, so that the wins stay beside them."""
     who, _, won = shown.columns[:3]
     taken = len(as_text(shown[[who, won]]).partition("\n")[0]) + 2
-    first, *rest = in_blocks(wrapped(shown, "strategy", max(width - taken, _NARROWEST_NAME)), width)
+    first, *rest = in_blocks(
+        wrap_column(shown, "strategy", max(width - taken, _NARROWEST_NAME)), width
+    )
     return "\n\n".join([as_text(first), *(as_text(one[one[who] != ""]) for one in rest)])
 
 

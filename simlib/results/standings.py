@@ -16,8 +16,8 @@ class Standings(Result):
         shares = self.pairs.pivot(index="first", columns="second", values="win_share")
         return shares.reindex(index=order, columns=order)
 
-    def _shown(self) -> pd.DataFrame:
-        shown = super()._shown()
+    def _display_table(self) -> pd.DataFrame:
+        shown = super()._display_table()
         shares = {(a, b): estimate(*share) for a, b, *share in self.pairs.itertuples(index=False)}
         for other in self.table["strategy"]:
             shown[f"v {other}"] = [shares.get((one, other), "") for one in self.table["strategy"]]

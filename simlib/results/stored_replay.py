@@ -15,36 +15,38 @@ from simlib.inputs.errors import InputError, unknown
 from simlib.inputs.numbers import real_number
 from simlib.results.replay import Replay
 from simlib.runs.frames import arrow_tables
-from simlib.runs.job import Job, Rows, fixed_cards, joined
+from simlib.runs.job import Job, Rows, fixed_cards, join_rows
 from simlib.runs.jobs.simulate import units_in
 from simlib.runs.pool import Pool
 from simlib.runs.store import parts
-from simlib.runs.store.columns import labelled
+from simlib.runs.store.columns import with_stored_labels
 from simlib.runs.store.folder import Folder
 from simlib.runs.store.manifest import Manifest, StoredStrategy
-from simlib.runs.store.resuming import StoredRequest, described, plays_differently
+from simlib.runs.store.resuming import StoredRequest, code_changed_error, describe_strategy
 from simlib.runs.work import Halt
-from simlib.strategies.spec import Named, StrategySpec, policies, read_strategies
+from simlib.strategies.spec import StrategyArgument, StrategySpec, policies, read_strategies
 from simlib.strategies.weights_file import MASTER, master_of
 
 WITNESSES = 2000  # hands round the one asked for, which changed code must also play the same
 _SLOW_WITNESSES = 20
 
 
-def _rebuilt(
+def _rebuild_strategy(
     game: Game, stored: StoredStrategy, supplied: Mapping[int, StrategySpec | None]
 ) -> StrategySpec:
     """Built from its fields, since a name that was read as text could point to a file to run."""
     own = supplied[id(stored)]
     inner, opponents = (
-        _rebuilt(game, one, supplied) if one else None for one in (stored.inner, stored.opponents)
+        _rebuild_strategy(game, one, supplied) if one else None
+        for one in (stored.inner, stored.opponents)
     )
     if own is None and inner is None and stored.name not in policies(game):
         raise unknown("strategy", stored.name, policies(game))
     user, weights = (own.user, own.weights) if own else (None, None)
     parts = stored.label, opponents, inner, weights
     spec = StrategySpec(stored.name, {}, stored.rollouts, user, *parts)
-    known, values = spec.parameters(game), {}
+    known = spec.parameters(game)
+    values = {}
     for key, value in stored.parameters.items():
         if key not in known:
             raise unknown(f"parameter of {stored.name}", key, known)
@@ -52,7 +54,7 @@ def _rebuilt(
     return replace(spec, values=values)
 
 
-def _supplied(
+def _find_supplied(
     folder: Folder, stored: StoredStrategy, given: list[StrategySpec]
 ) -> StrategySpec | None:
     """Of the user's strategies with its name: by preference the same source, and the same label.
@@ -73,9 +75,13 @@ def _supplied(
     return max(named, key=lambda one: (one[1] == stored.source, one[0].label == stored.label))[0]
 
 
-def _job(folder: Folder, manifest: Manifest, strategies: Named | Iterable[Named] | None) -> Job:
+def _job(
+    folder: Folder,
+    manifest: Manifest,
+    strategies: StrategyArgument | Iterable[StrategyArgument] | None,
+) -> Job:
     try:
-        game = rulebook.named(manifest.game)
+        game = rulebook.find_by_name(manifest.game)
     except InputError:
         raise InputError(
             f"{folder.name} is a run of {manifest.game!r}, which is not installed: give its "
@@ -87,22 +93,22 @@ def _job(folder: Folder, manifest: Manifest, strategies: Named | Iterable[Named]
     stored_parts = [part for stored in manifest.strategies for part in stored.parts]
     names = {stored.name for stored in stored_parts}
     for one in given:
-        if described(game, one).name not in names:
+        if describe_strategy(game, one).name not in names:
             raise unknown(f"strategy of {folder.name}", one.label, sorted(names))
     if MASTER in names and master_of(game):
         given += read_strategies(game, MASTER)
-    supplied = {id(stored): _supplied(folder, stored, given) for stored in stored_parts}
+    supplied = {id(stored): _find_supplied(folder, stored, given) for stored in stored_parts}
     settings, in_match = manifest.settings, manifest.unit == "matches"
     try:
         setup = Setup.of(game, manifest.rules, manifest.players)
-        specs = tuple(_rebuilt(game, stored, supplied) for stored in manifest.strategies)
+        specs = tuple(_rebuild_strategy(game, stored, supplied) for stored in manifest.strategies)
         start: dict[str, Any] = {key: bool(settings.get(key)) for key in ("cards", "moves")}
         if settings.get("holding"):
             start |= fixed_cards(setup, str(settings["holding"]), settings.get("seat"), False)
     except InputError as error:
-        raise plays_differently(folder, manifest, str(error)) from None
+        raise code_changed_error(folder, manifest, str(error)) from None
     if not isinstance(position := settings.get("position"), dict | None):
-        raise folder.damaged("its position is not a table")
+        raise folder.damage_error("its position is not a table")
     start["held_as_dealt"] = "infer" not in settings
     fields = game.name, setup.settings, specs, manifest.seed, in_match
     return Job(*fields, position=position, infer=bool(settings.get("infer")), **start)
@@ -123,11 +129,11 @@ def replay_stored(
     folder: Folder,
     manifest: Manifest,
     unit: int,
-    strategies: Named | Iterable[Named] | None,
+    strategies: StrategyArgument | Iterable[StrategyArgument] | None,
     job: Job | None = None,
     player: object = None,
 ) -> Replay:
-    job = labelled(job, manifest) if job else _job(folder, manifest, strategies)
+    job = with_stored_labels(job, manifest) if job else _job(folder, manifest, strategies)
     request = StoredRequest.of_simulation(job)
     chunk = next(chunk for chunk in manifest.chunks if unit in chunk.span)
     parts.check(folder, [chunk])
@@ -139,11 +145,9 @@ def replay_stored(
         first = max(min(unit - reach // 2, manifest.n - reach), 0)
         span = range(first, min(first + reach, manifest.n))
     if request.probe(Pool(1)) != manifest.probe:
-        raise plays_differently(folder, manifest, "the first deals go another way")
-    rows, transcript = (
-        joined(list(job.play(span, Halt()))),
-        transcribe(job.stepper(unit), read_player(player, job.players)),
-    )
+        raise code_changed_error(folder, manifest, "the first deals go another way")
+    rows = join_rows(list(job.play(span, Halt())))
+    transcript = transcribe(job.stepper(unit), read_player(player, job.players))
     if not _agrees(folder, manifest, job, rows) or transcript.rows != rows.of_unit(unit).tolist():
-        raise plays_differently(folder, manifest, f"the rows at or near {unit} come out otherwise")
+        raise code_changed_error(folder, manifest, f"the rows at or near {unit} come out otherwise")
     return Replay.of(job, unit, transcript)

@@ -17,7 +17,7 @@ from simlib.runs.store import parts
 from simlib.runs.store.folder import Folder
 from simlib.runs.store.manifest import Manifest, TableName
 from simlib.runs.tally import Tally
-from simlib.strategies.spec import Named
+from simlib.strategies.spec import StrategyArgument
 
 
 def _tally(manifest: Manifest, n: int) -> Any:
@@ -32,7 +32,8 @@ class StoredRun(Run):
         self, folder: Folder, manifest: Manifest, job: Job | None = None, numbers: Any = None
     ) -> None:
         self._folder, self._manifest, self._live = folder, manifest, job
-        self._has_cards, self._tables = bool(manifest.settings.get("cards")), [*manifest.tables]
+        self._has_cards = bool(manifest.settings.get("cards"))
+        self._tables = [*manifest.tables]
         numbers = _tally(manifest, manifest.n) if numbers is None else numbers
         tally = Tally(manifest.shape, numbers, bool(manifest.settings.get("infer")))
         n = tally.units
@@ -88,7 +89,7 @@ class StoredRun(Run):
     def replay(
         self,
         n: int | str,
-        strategies: Named | Iterable[Named] | None = None,
+        strategies: StrategyArgument | Iterable[StrategyArgument] | None = None,
         *,
         player: int | None = None,
     ) -> Replay:

@@ -7,13 +7,13 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from simlib.charts.kinds import from_json
-from simlib.results.display import strict
+from simlib.results.display import json_ready
 from simlib.results.result import Result
 from simlib.runs.cluster.pool import Scheduler, open_pool
 from simlib.runs.pool import Pool
 from simlib.runs.store.folder import Folder, Place
 from simlib.runs.store.resumable_pool import ResumablePool
-from simlib.runs.store.resuming import StoredRequest, opened
+from simlib.runs.store.resuming import StoredRequest, open_for_writing
 
 R = TypeVar("R", bound=Result)
 
@@ -29,7 +29,7 @@ def run_stored(
     with open_pool(request.job.game, workers, scheduler) as pool:
         if out is None:
             return task(pool)
-        with opened(folder := Folder(out), request, pool) as manifest:
+        with open_for_writing(folder := Folder(out), request, pool) as manifest:
             resumable = ResumablePool(folder, manifest, request.code.digest, pool)
             try:
                 result = task(resumable)
@@ -61,9 +61,9 @@ def as_data(result: Result) -> dict[str, Any]:
         "title": result._title,
         "notes": result._notes,
         "table": _columns(result.table),
-        "keys": strict({**result._keys, **dict.fromkeys(frames)}),
+        "keys": json_ready({**result._keys, **dict.fromkeys(frames)}),
         "frames": {key: _columns(frame) for key, frame in frames.items()},
-        "chart": strict(result._chart().to_json()) if result._chart else None,
+        "chart": json_ready(result._chart().to_json()) if result._chart else None,
     }
 
 

@@ -13,12 +13,12 @@ from simlib.charts.kinds import Chart, Dots, Heatmap, Series
 from simlib.core.setup import Setup
 from simlib.engine.record_format import phase_name
 from simlib.inputs.errors import InputError
-from simlib.inputs.text import counted
+from simlib.inputs.text import format_count
 from simlib.results.display import as_text, paragraph, readable
 from simlib.results.result import Result
 from simlib.runs.frames import fact_columns
-from simlib.runs.jobs.fork import Moment
-from simlib.runs.jobs.what_if import Tried
+from simlib.runs.jobs.fork import DecisionFilter
+from simlib.runs.jobs.what_if import TriedLines
 from simlib.stats.samples import means_by_group
 
 _SHOWN = 30  # groups, in print and in a chart
@@ -28,7 +28,7 @@ _SUMS = ("n", "chosen", "value", "low", "high", "gain", "gain_low", "gain_high")
 
 class Question(NamedTuple):
     setup: Setup
-    moment: Moment
+    moment: DecisionFilter
     measure: str
     has_keys: bool
     strategies: Sequence[str]
@@ -38,7 +38,8 @@ class Question(NamedTuple):
 
 def _column_names(names: Sequence[object], taken: Iterable[str]) -> list[str]:
     """Each key's name as text. One that is taken gains underscores until it is free."""
-    texts, used = [str(name) for name in names], set(taken)
+    texts = [str(name) for name in names]
+    used = set(taken)
     columns = []
     for text in texts:
         column = text
@@ -85,12 +86,12 @@ def _key_columns(keys: list[Any], taken: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(dict(zip(_column_names(names, [*taken, *_SUMS]), values, strict=True)))
 
 
-def _rows(question: Question, tried: Sequence[Tried]) -> tuple[pd.DataFrame, list[str]]:
+def _rows(question: Question, tried: Sequence[TriedLines]) -> tuple[pd.DataFrame, list[str]]:
     """With the names of the columns that it is grouped by."""
     *arrays, keys = zip(*tried, strict=True)
     columns = {
         name: union_categoricals(parts, True) if name == "move" else np.concatenate(parts)
-        for name, parts in zip(Tried._fields, arrays, strict=False)
+        for name, parts in zip(TriedLines._fields, arrays, strict=False)
     }
     facts = fact_columns(question.setup.game.layout.facts, columns.pop("facts"))
     rows = pd.DataFrame(columns | {name + "_" * (name in columns): facts[name] for name in facts})
@@ -106,7 +107,8 @@ def _summary(rows: pd.DataFrame, keys: list[str], measure: str) -> pd.DataFrame:
     gains = values.astype(float) - values[rows["chosen"]][decision]
     groups = rows.groupby(keys, observed=True)
     table = groups["chosen"].agg(n="size", chosen="sum").reset_index()
-    group, hands = groups.ngroup().fillna(-1).to_numpy(int), rows["hand"].to_numpy()
+    group = groups.ngroup().fillna(-1).to_numpy(int)
+    hands = rows["hand"].to_numpy()
     table[["value", "low", "high"]] = means_by_group(values, group, hands, len(table))
     table[["gain", "gain_low", "gain_high"]] = means_by_group(gains, group, hands, len(table))
     table.loc[table["chosen"] == table["n"], ["gain_low", "gain_high"]] = 0.0
@@ -117,7 +119,7 @@ def _summary(rows: pd.DataFrame, keys: list[str], measure: str) -> pd.DataFrame:
 class WhatIfResult(Result):
     """`.rows` has each line of each decision, and `.table` a row for each move or key."""
 
-    def __init__(self, question: Question, tried: Sequence[Tried], seconds: float) -> None:
+    def __init__(self, question: Question, tried: Sequence[TriedLines], seconds: float) -> None:
         setup, moment = question.setup, question.moment
         self.rows, self._by = _rows(question, tried)
         self._what = {"win": "chance of winning the hand"}.get(question.measure, question.measure)
@@ -135,8 +137,8 @@ class WhatIfResult(Result):
         ]
         super().__init__(
             _summary(self.rows, self._by, question.measure).reset_index(drop=True),
-            f"{setup.heading}: {counted(met, f'{kind}decisions')}{whose} in "
-            f"{counted(question.hands, 'hands')}",
+            f"{setup.heading}: {format_count(met, f'{kind}decisions')}{whose} in "
+            f"{format_count(question.hands, 'hands')}",
             notes if met else ["No such decision had a choice of moves."],
             self._picture,
             game=setup.game.name,
@@ -185,7 +187,7 @@ class WhatIfResult(Result):
         title = self._title + (f", the {_SHOWN} commonest" if len(table) > _SHOWN else "")
         return Dots(title, labels, gains, f"{self._what}, beyond the strategy's own choice", 0)
 
-    def _shown(self) -> pd.DataFrame:
+    def _display_table(self) -> pd.DataFrame:
         some = self._commonest()
         return self._key_texts(some).join(readable(some[list(_SUMS)]))
 
@@ -200,4 +202,4 @@ class WhatIfResult(Result):
     def __repr__(self) -> str:
         width = shutil.get_terminal_size().columns
         heading, notes = paragraph([self._title], width), paragraph(self._notes, width)
-        return "\n\n".join(filter(None, [heading, as_text(self._shown()), notes]))
+        return "\n\n".join(filter(None, [heading, as_text(self._display_table()), notes]))

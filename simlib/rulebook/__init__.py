@@ -29,14 +29,14 @@ _registered: dict[str, "Game"] = {}
 
 
 @cache
-def _installed() -> dict[str, Any]:
+def _entry_points() -> dict[str, Any]:
     from importlib.metadata import entry_points
 
     return {point.name: point for point in entry_points(group=ENTRY_POINTS)}
 
 
 def names() -> list[str]:
-    return list(dict.fromkeys([*GAMES, *_registered, *_installed()]))
+    return list(dict.fromkeys([*GAMES, *_registered, *_entry_points()]))
 
 
 @cache
@@ -63,10 +63,10 @@ def register(game: "Game") -> "Game":
 
     After an edit to the game or to its data, register it again.
     """
-    from simlib.rulebook.outside import admitted
+    from simlib.rulebook.outside import admit
 
     check_name(game.name)
-    _registered[game.name] = admitted(game)
+    _registered[game.name] = admit(game)
     return _registered[game.name]
 
 
@@ -83,9 +83,9 @@ def is_folder(name: object) -> bool:
     return isinstance(name, str | PathLike) and isdir(expanduser(name))  # noqa: PTH111, PTH112
 
 
-def beside(folder: Path, name: object) -> object:
+def resolve_relative(folder: Path, name: object) -> object:
     """A game as a file in `folder` names it: a game's folder is looked for there first."""
-    if not isinstance(name, str) or str(name).strip().lower() in {*GAMES, *_installed()}:
+    if not isinstance(name, str) or str(name).strip().lower() in {*GAMES, *_entry_points()}:
         return name
     path = folder / expanduser(name.replace("\\", "/"))  # noqa: PTH111 (never raises)
     return path.absolute() if isfile(path / "__init__.py") else name  # noqa: PTH113 (likewise)
@@ -109,17 +109,17 @@ def find(name: object) -> "Game":
             return _from_folder(Path(str(name)).expanduser())
         if str(name).strip().lower() not in names() and re.search(r"[/\\]", str(name)):
             raise InputError(f"there is no folder {str(name)!r}: `simlib fork` writes a game's")
-        return named(name)
+        return find_by_name(name)
 
 
-def named(name: object) -> "Game":
+def find_by_name(name: object) -> "Game":
     """A game by its name alone, for a name in data that is not to run any code of its choosing."""
     key = str(name).strip().lower()
     if key in GAMES:
         game: Game = import_module(GAMES[key]).GAME
         return game
-    if key not in _registered and key in _installed():
-        register(_installed()[key].load())
+    if key not in _registered and key in _entry_points():
+        register(_entry_points()[key].load())
     if key not in _registered:
         raise unknown("game", name, names())
     folder = folder_of(_registered[key])

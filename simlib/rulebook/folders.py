@@ -14,7 +14,7 @@ from typing import Any
 from simlib.core.game import Game
 from simlib.inputs.errors import InputError
 from simlib.inputs.import_scope import ImportScope, is_library
-from simlib.rulebook.outside import admitted
+from simlib.rulebook.outside import admit
 
 MOST_FILES = 2000
 _loaded: dict[Path, Game] = {}
@@ -110,13 +110,14 @@ def load(folder: Path) -> Game:
             "`simlib fork` writes one"
         )
     with _loading:
-        edition, before = _edition(folder), _loaded.get(folder)
+        edition = _edition(folder)
+        before = _loaded.get(folder)
         if before and isinstance(before.name, FolderName) and before.name.edition == edition:
             return before
         game = getattr(_import_package(folder), "GAME", None)
         if not isinstance(game, Game):
             raise InputError(f"{folder.name}/__init__.py must define GAME, a simlib.authoring.Game")
         name = FolderName(game.name, folder, edition)
-        name._game = admitted(replace(game, layout=replace(game.layout, name=name)))
+        name._game = admit(replace(game, layout=replace(game.layout, name=name)))
         _loaded[folder] = name._game
         return name._game

@@ -24,7 +24,7 @@ def _check_room(game: Game) -> None:
             )
 
 
-def admitted(game: Game) -> Game:
+def admit(game: Game) -> Game:
     """`game` with record types of its own, so that it never runs another game's code."""
     _check_room(game)
     records = [getattr(game.layout, one.name) for one in fields(Layout)]

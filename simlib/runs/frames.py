@@ -50,14 +50,13 @@ def _spell(masks: Any, names: Any, ends: Any, text: Any) -> None:
         ends[row + 1] = at
 
 
-def _written(masks: Any, names: Sequence[str]) -> pa.Array:
+def _card_names_column(masks: Any, names: Sequence[str]) -> pa.Array:
     """Each two-word mask as its cards' names, with spaces between."""
-    masks, padded = np.ascontiguousarray(masks), np.array([name.encode() for name in names])
+    masks = np.ascontiguousarray(masks)
+    padded = np.array([name.encode() for name in names])
     cards = int(np.bitwise_count(masks.view(np.uint64)).sum())
-    ends, text = (
-        np.zeros(len(masks) + 1, np.int64),
-        np.empty(cards * (padded.itemsize + 1), np.uint8),
-    )
+    ends = np.zeros(len(masks) + 1, np.int64)
+    text = np.empty(cards * (padded.itemsize + 1), np.uint8)
     _spell(masks, padded.view(np.uint8).reshape(len(names), -1), ends, text)
     return pa.LargeStringArray.from_buffers(
         len(masks), pa.py_buffer(ends), pa.py_buffer(text[: ends[-1]])
@@ -70,7 +69,8 @@ def _hands(job: Job, rows: Rows) -> dict[str, Any]:
     if job.in_match:
         lengths = rows.matches["hands"][:, 0]
         passes = np.arange(len(rows.hands)) - np.repeat(lengths.cumsum() - lengths, lengths)
-        match, hand = np.repeat(match, lengths), passes + job.first_hand
+        match = np.repeat(match, lengths)
+        hand = passes + job.first_hand
     players, strategies = _players(job, len(rows.hands))
     seats = (np.arange(job.players) - passes[:, None]) % job.players
     columns = {
@@ -82,7 +82,9 @@ def _hands(job: Job, rows: Rows) -> dict[str, Any]:
         **fact_columns(job.game.layout.facts, rows.hands),
     }
     for moment, name in enumerate(CARD_COLUMNS if job.cards else ()):
-        columns[name] = _written(rows.cards[:, :, moment].reshape(-1, 2), job.setup.pack.names)
+        columns[name] = _card_names_column(
+            rows.cards[:, :, moment].reshape(-1, 2), job.setup.pack.names
+        )
     return columns
 
 

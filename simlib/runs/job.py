@@ -17,13 +17,13 @@ from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.core.state import MIND
 from simlib.engine import contract, openings
-from simlib.engine.course import Watcher
-from simlib.engine.evidence import Evidence
-from simlib.engine.knowledge import Knowledge
+from simlib.engine.course import MatchTracker
+from simlib.engine.evidence import DealSampler
+from simlib.engine.knowledge import InformationSet
 from simlib.engine.loop import DEALT, Status, play_units
 from simlib.engine.minds import journal_for
 from simlib.engine.stepper import Stepper
-from simlib.engine.strategy_errors import plain_errors
+from simlib.engine.strategy_errors import python_errors
 from simlib.inputs.errors import InputError, StrategyError, about
 from simlib.inputs.numbers import whole_number
 from simlib.inputs.toml import TomlDocument
@@ -31,7 +31,7 @@ from simlib.runs.chains import by_chain, units_of_chain
 from simlib.runs.move_rows import MoveBuffer, row_dtype
 from simlib.runs.work import Halt, HaltedError
 from simlib.strategies.inference import chain_of_worlds, full_warming
-from simlib.strategies.spec import StrategySpec, assumed
+from simlib.strategies.spec import StrategySpec, assumed_play
 
 _BATCH_BYTES = 4_000_000
 _BATCH_MOVES = 2**18
@@ -63,7 +63,7 @@ class Rows(NamedTuple):
         return self.hands[lengths[:-1].sum() : lengths.sum()]
 
 
-def joined(batches: Sequence[Rows]) -> Rows:
+def join_rows(batches: Sequence[Rows]) -> Rows:
     """Consecutive batches, copied into one."""
     spans, *arrays, decisions = zip(*batches, strict=True)
     hands, matches, cards = map(np.concatenate, arrays[:3])
@@ -78,7 +78,7 @@ class _Stage(NamedTuple):
     opening: Any  # the public record before the first deal
     opener: int
     start: Any
-    evidence: Evidence | None  # to infer the first hand's unseen cards from
+    sampler: DealSampler | None  # to infer the first hand's unseen cards from
 
 
 @dataclass(frozen=True)
@@ -137,12 +137,15 @@ class Job:
     @cached_property
     def _stage(self) -> _Stage:
         game, opening = self.game, self.setup.blank_state(self.in_match).public
-        opener, start, evidence = 0, openings.blank_start(game), None
+        opener = 0
+        start = openings.blank_start(game)
+        sampler = None
         if self.position is not None:
-            knowledge = Knowledge.read(self.setup, TomlDocument(self.position))
+            information_set = InformationSet.read(self.setup, TomlDocument(self.position))
             if self.infer:
-                evidence = knowledge.evidence(assumed(game, self.specs).minds)
-            public, private = clone(knowledge.view.public), knowledge.view.private
+                sampler = information_set.sampler(assumed_play(game, self.specs).minds)
+            public = clone(information_set.view.public)
+            private = information_set.view.private
             public.in_match = self.in_match
             opening.standing, opening.hand_number = public.standing, public.hand_number
             opener, start = openings.from_view(game, public, private)
@@ -152,7 +155,7 @@ class Job:
         minds = np.zeros(self.players, MIND)
         for player, spec in enumerate(self.specs):
             minds[player] = spec.mind(game)
-        return _Stage(minds, clone(opening), opener, start, evidence)
+        return _Stage(minds, clone(opening), opener, start, sampler)
 
     @property
     def first_hand(self) -> int:
@@ -162,13 +165,13 @@ class Job:
     def _opener(self, span: range, control: Any = None) -> tuple[int, Any, np.ndarray | None]:
         """What sets up the first hands of `span`, and the inferred deals that it points to."""
         stage = self._stage
-        if stage.evidence is None:
+        if stage.sampler is None:
             return stage.opener, stage.start, None
         chain = units_of_chain(span.start).start
         length = max(span.stop - chain, 1)
-        how = full_warming(stage.evidence), _SPACING, length, control
+        how = full_warming(stage.sampler), _SPACING, length, control
         worlds = chain_of_worlds(
-            stage.evidence, assumed(self.game, self.specs), self.seed, chain, *how
+            stage.sampler, assumed_play(self.game, self.specs), self.seed, chain, *how
         )
         worlds = worlds[span.start - chain :]
         return *openings.from_worlds(self.game, worlds), worlds
@@ -176,12 +179,16 @@ class Job:
     def _order(self, control: Any, span: range, opener: int) -> None:
         control.seed, control.salt = self.seed, self.salt
         control.opener, control.first_hand = opener, self.first_hand
-        control.unit, control.end, control.hands, control.decisions = span.start, span.stop, 0, 0
+        control.unit = span.start
+        control.end = span.stop
+        control.hands = 0
+        control.decisions = 0
 
     def stepper(self, unit: int) -> Stepper:
         """The table at which one unit is played, a step at a time."""
         stepper = Stepper(self.setup, self._stage.minds, in_match=self.in_match)
-        span, stepper.opening = range(unit, unit + 1), clone(self._stage.opening)
+        span = range(unit, unit + 1)
+        stepper.opening = clone(self._stage.opening)
         opener, stepper.start, stepper.worlds = self._opener(span)
         self._order(stepper.control, span, opener)
         self._mark_position(stepper.journal)
@@ -206,23 +213,25 @@ class Job:
         moves = np.empty(0, row_dtype(self.game))
         return Rows(range(0), np.empty((room, players), facts), matches, cards, moves, 0)
 
-    def play(self, span: range, halt: Halt, watcher: Watcher | None = None) -> Iterator[Rows]:
+    def play(self, span: range, halt: Halt, tracker: MatchTracker | None = None) -> Iterator[Rows]:
         """The rows of `span`, in batches of a few megabytes; one batch even if it is empty."""
         for part in (list(by_chain(span)) or [span]) if self.infer else [span]:
-            yield from self._play(part, halt, watcher=watcher)
+            yield from self._play(part, halt, tracker=tracker)
 
     def _play(
-        self, span: range, halt: Halt, room: int = _BATCH_MOVES, watcher: Watcher | None = None
+        self, span: range, halt: Halt, room: int = _BATCH_MOVES, tracker: MatchTracker | None = None
     ) -> Iterator[Rows]:
         """`room` is for the moves of a batch."""
-        stage, control = self._stage, halt.control(threading.get_ident())
+        stage = self._stage
+        control = halt.control(threading.get_ident())
         opener, start, worlds = self._opener(span, control)
         if control.stop:
             raise HaltedError
-        if watcher:
-            watcher.attach(control)
-        engine = contract.bound(self.game, play_units)
-        state, minds = self.setup.blank_state(), stage.minds.copy()
+        if tracker:
+            tracker.attach(control)
+        engine = contract.specialise(self.game, play_units)
+        state = self.setup.blank_state()
+        minds = stage.minds.copy()
         self._mark_position(_journal := journal_for(self.game, minds, control))
         while True:
             self._order(control, span, opener)
@@ -235,19 +244,20 @@ class Job:
             except Exception as error:
                 if not self._player(state).users:
                     raise
-                cause = plain_errors.take() or error
-                raise self._blame(state, control, cause) from cause
+                cause = python_errors.take() or error
+                raise self._strategy_error(state, control, cause) from cause
             if status == Status.STOPPED:
                 raise HaltedError
             if status == Status.ILLEGAL:
-                failure = plain_errors.take()
+                failure = python_errors.take()
                 if failure and not self._player(state).users:
                     raise failure
-                raise self._blame(state, control, failure) from failure
+                raise self._strategy_error(state, control, failure) from failure
             if log and log.overflowed:
                 yield from self._play(span, halt, 2 * log.length)
                 return
-            done, count = range(span.start, control.unit), control.hands
+            done = range(span.start, control.unit)
+            count = control.hands
             tables = hands[:count], matches[: len(done)], cards[:count], log.rows if log else moves
             rows = Rows(done, *tables, int(control.decisions))
             if self.cards and self.position is not None and not self.held_as_dealt:
@@ -267,7 +277,8 @@ class Job:
                 rows.cards[firsts, :, DEALT] = 0
             return
         masks = np.zeros((len(firsts), self.players, 2), np.int64)
-        log, units = worlds["hidden"]["chance"]["log"][: len(firsts)], np.arange(len(firsts))
+        log = worlds["hidden"]["chance"]["log"][: len(firsts)]
+        units = np.arange(len(firsts))
         for slot, seat in enumerate(np.repeat(range(self.players), sizes)):
             cards = log[:, slot].astype(np.int64)
             masks[units, seat, cards >> 6] |= 1 << (cards & 63)
@@ -277,7 +288,9 @@ class Job:
         passes = state.public.hand_number - self.first_hand
         return self.specs[(state.public.turn + passes) % self.players]
 
-    def _blame(self, state: Any, control: Any, error: BaseException | None) -> StrategyError:
+    def _strategy_error(
+        self, state: Any, control: Any, error: BaseException | None
+    ) -> StrategyError:
         game, public = self.game, state.public
         moves = wide.members(game.play.legal(public, state.private[public.turn]))
         legal = ", ".join(f"{move} ({game.narration.move_name(public, move)})" for move in moves)

@@ -24,7 +24,7 @@ def own_columns(game: Game) -> dict[str, tuple[str, Field]]:
     """By column: the field of `public` that it copies."""
     lone = {
         name: spec
-        for name, spec in game.layout.public.documented().items()
+        for name, spec in game.layout.public.documented_fields().items()
         if not spec.shape and np.dtype(spec.dtype).kind == "i"
     }
     wanted = game.move_columns
@@ -50,7 +50,8 @@ class MoveBuffer:
     """A `MoveLog` with its rows. The engine is given `address`."""
 
     def __init__(self, game: Game, room: int) -> None:
-        self._rows, self._logs = np.empty(room, row_dtype(game)), np.zeros(1, MOVE_LOG)
+        self._rows = np.empty(room, row_dtype(game))
+        self._logs = np.zeros(1, MOVE_LOG)
         self.address, log = self._logs.ctypes.data, self._logs[0]
         log.rows, log.row_bytes, log.room = self._rows.ctypes.data, self._rows.itemsize, room
         fields: Any = game.layout.state_dtype["public"].fields
@@ -143,7 +144,7 @@ def number_type(spec: Field) -> str:
     return "int32" if is_small else "int64"
 
 
-def _recoded(codes: np.ndarray, names: list[str], levels: list[str]) -> pd.Categorical:
+def _recode(codes: np.ndarray, names: list[str], levels: list[str]) -> pd.Categorical:
     """Code n stands for `names[n]`. It is missing if that is no level, or if n is -1."""
     places = np.append(pd.Index(levels).get_indexer(names), -1).astype(np.int16)
     return _categories(places[np.clip(codes, -1, len(names))], levels)
@@ -151,17 +152,19 @@ def _recoded(codes: np.ndarray, names: list[str], levels: list[str]) -> pd.Categ
 
 def _own(setup: Setup, rows: np.ndarray) -> Iterator[tuple[str, Any]]:
     for place, (column, (_, spec)) in enumerate(own_columns(setup.game).items()):
-        values, levels = rows["own"][:, place], levels_of(setup, spec)
+        values = rows["own"][:, place]
+        levels = levels_of(setup, spec)
         if spec.holds.kind == Kind.CARD:
-            yield column, _recoded(values, list(setup.pack.names), levels)
+            yield column, _recode(values, list(setup.pack.names), levels)
         elif levels:
-            yield column, _recoded(values - spec.holds.low, levels, levels)
+            yield column, _recode(values - spec.holds.low, levels, levels)
         else:
             yield column, values.astype(number_type(spec))
 
 
 def move_columns(setup: Setup, rows: np.ndarray, in_match: bool, first_hand: int) -> dict[str, Any]:
-    moves, phases = move_names(setup, rows), np.ascontiguousarray(rows["phase"])
+    moves = move_names(setup, rows)
+    phases = np.ascontiguousarray(rows["phase"])
     named = [name.rpartition(" ")[2] for name in moves.categories]
     kinds = phase_levels(setup.game)
     numbered = [] if kinds else [str(phase) for phase in range(phases.max(initial=0) + 1)]
@@ -173,9 +176,9 @@ def move_columns(setup: Setup, rows: np.ndarray, in_match: bool, first_hand: int
         "step": rows["step"].copy(),
         "player": ((rows["seat"] + passes) % setup.players).astype(np.int8),
         "seat": rows["seat"].copy(),
-        "phase": _recoded(phases, kinds or numbered, kinds or met),
+        "phase": _recode(phases, kinds or numbered, kinds or met),
         "move": moves,
-        "card": _recoded(moves.codes, named, card_levels(setup)),
+        "card": _recode(moves.codes, named, card_levels(setup)),
         "choices": rows["choices"].copy(),
         **dict(_own(setup, rows)),
     }

@@ -23,7 +23,7 @@ def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _timed(work: Work, span: range, halt: Halt) -> tuple[Piece, float]:
+def _run_and_time(work: Work, span: range, halt: Halt) -> tuple[Piece, float]:
     began = time.perf_counter()
     with stop_when(lambda: halt.raised):
         return work.run(span, halt), time.perf_counter() - began
@@ -45,9 +45,10 @@ class Pool:
     @contextmanager
     def _submitter(self, work: Work) -> Iterator[Callable[[range], Any]]:
         """Gives a function that starts a piece, and returns its future."""
-        halt, executor = Halt(), ThreadPoolExecutor(self.workers, "simlib")
+        halt = Halt()
+        executor = ThreadPoolExecutor(self.workers, "simlib")
         try:
-            yield lambda span: executor.submit(_timed, work, span, halt)
+            yield lambda span: executor.submit(_run_and_time, work, span, halt)
         finally:
             halt.stop()
             executor.shutdown(cancel_futures=True)
@@ -70,7 +71,9 @@ class Pool:
     ) -> Generator[Piece, None, None]:
         """All of `span`, in order. Each is sized by how fast the last ones went, up to `most`."""
         self.prepare(work)
-        began, first, size = time.perf_counter(), span.start, 1.0
+        began = time.perf_counter()
+        first = span.start
+        size = 1.0
         sizer = PieceSizer(self.piece_seconds)
         waiting: deque[Any] = deque()
         try:

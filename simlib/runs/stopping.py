@@ -20,16 +20,16 @@ class Goal(NamedTuple):
         return self.until_decided or self.precision is not None
 
 
-class Reached(NamedTuple):
+class StoppingPoint(NamedTuple):
     n: int
     tally: Any
     alpha: float  # the risk that the last look's intervals may take
     met: bool
 
 
-def pursue(
+def run_until(
     work: Work, pool: Pool, goal: Goal, even: float, watch: Callable[[int, Any, float], Estimate]
-) -> Reached:
+) -> StoppingPoint:
     """Run until the estimate that `watch(n, tally, alpha)` gives meets the goal.
 
     The looks come at fixed sizes, so the result does not depend on the number of workers.
@@ -38,10 +38,11 @@ def pursue(
     done, tally = 0, 0
     with progress(goal.ceiling, work.noun) as advance:
         for n, risk in looks(goal.ceiling) if goal.stops_early else [(goal.ceiling, ALPHA)]:
-            tally, done = tally + pool.tally(work, range(done, n), advance), n
+            tally = tally + pool.tally(work, range(done, n), advance)
+            done = n
             alpha = risk if goal.until_decided else ALPHA
             estimate = watch(n, tally, alpha)
             decided = goal.until_decided and estimate.side_of(even) != 0
             if decided or estimate.half_width <= (goal.precision or 0):
-                return Reached(n, tally, alpha, True)
-    return Reached(done, tally, alpha, not goal.stops_early)
+                return StoppingPoint(n, tally, alpha, True)
+    return StoppingPoint(done, tally, alpha, not goal.stops_early)

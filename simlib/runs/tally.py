@@ -31,7 +31,10 @@ def _add_up(rows: Any, lengths: Any, spread: Any, sums: Any, moments: Any) -> No
 
     `spread` has the column of each category, and the place where the counts of its levels begin.
     """
-    columns, width, row, slot = rows.shape[1], sums.shape[1], 0, 0
+    columns = rows.shape[1]
+    width = sums.shape[1]
+    row = 0
+    slot = 0
     totals, squares, products = moments[0], moments[1], moments[2]
     while row < len(rows):
         unit = sums[slot if len(sums) > 1 else 0]
@@ -94,7 +97,8 @@ class FactSums:
                 levels = enumerate(fact.levels, width)
                 self.metrics += [Metric(player, name, level, True, at) for at, level in levels]
                 width += len(fact.levels)
-        self.width, self._spread = width + 1, np.array(spread, np.int64)
+        self.width = width + 1
+        self._spread = np.array(spread, np.int64)
 
     def add_up(self, rows: Any, lengths: Any = (), each: bool = False) -> tuple[Any, Any]:
         """The sums of y, of y squared and of y times the length; and if `each`, every unit's y.
@@ -145,7 +149,7 @@ class Tally:
 
     @classmethod
     def of_rows(cls, shape: Shape, rows: Rows) -> "Tally":
-        moments = [found.ravel() for found, _ in _added(shape, rows)]
+        moments = [found.ravel() for found, _ in _sum_tables(shape, rows)]
         return cls(shape, np.concatenate([[len(rows.span), rows.decisions], *moments]))
 
     @classmethod
@@ -184,7 +188,7 @@ class Tally:
         return Ratio(*map(int, (self._independent, *moments[:, metric.place], *moments[:2, -1])))
 
 
-def _added(shape: Shape, rows: Rows, each: bool = False) -> Iterator[tuple[Any, Any]]:
+def _sum_tables(shape: Shape, rows: Rows, each: bool = False) -> Iterator[tuple[Any, Any]]:
     yield shape["hands"].add_up(rows.hands, rows.matches["hands"][:, 0], each)
     if "matches" in shape:
         yield shape["matches"].add_up(rows.matches, (), each)
@@ -200,7 +204,7 @@ class PairedTally:
     @classmethod
     def of_rows(cls, shape: Shape, base: Rows, changed: Rows) -> "PairedTally":
         tallies = [Tally.of_rows(shape, rows).numbers for rows in (base, changed)]
-        pairs = zip(_added(shape, base, True), _added(shape, changed, True), strict=True)
+        pairs = zip(_sum_tables(shape, base, True), _sum_tables(shape, changed, True), strict=True)
         crosses = [
             np.concatenate([np.einsum("uw,uw->w", a, b), b[:, -1] @ a, a[:, -1] @ b])
             for (_, a), (_, b) in pairs

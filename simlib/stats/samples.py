@@ -40,7 +40,9 @@ def means_by_group(
     Groups are numbered from 0, and a value of group -1 is left out.
     """
     kept, is_rate = groups >= 0, values.dtype == bool
-    values, groups, span = values[kept].astype(float), groups[kept], clusters.max(initial=0) + 1
+    values = values[kept].astype(float)
+    groups = groups[kept]
+    span = clusters.max(initial=0) + 1
     means = np.bincount(groups, values, count) / (sizes := np.bincount(groups, minlength=count))
     cells, cell_of = np.unique(groups * span + clusters[kept], return_inverse=True)
     residuals = np.bincount(cell_of, values - means[groups], len(cells))

@@ -21,4 +21,5 @@ def looks(ceiling: int) -> Iterator[tuple[int, float]]:
         yield min(size, ceiling), ALPHA * _PATIENCE / (look * (look + 1))
         if size >= ceiling:
             return
-        size, look = math.ceil(size * GROWTH), look + 1
+        size = math.ceil(size * GROWTH)
+        look = look + 1

@@ -19,7 +19,7 @@ from numba import types
 from numba.extending import overload
 
 from simlib.compiler.calling import address_of
-from simlib.compiler.guards import guarded, mark_stack
+from simlib.compiler.guards import compile_with_guards, mark_stack
 from simlib.compiler.memory import blank, copy
 from simlib.compiler.python_calls import compiled_caller
 from simlib.core import wide
@@ -27,7 +27,7 @@ from simlib.core.game import Game, Parameter
 from simlib.core.records import new
 from simlib.core.state import MIND
 from simlib.engine.contract import strategy_arguments
-from simlib.engine.strategy_errors import plain_errors
+from simlib.engine.strategy_errors import python_errors
 
 NO_MOVE = -1
 _OWN_BYTES = MIND["stream"].itemsize + MIND["plan"].itemsize  # the front of a mind
@@ -46,7 +46,7 @@ def adapt(
     mind = new(MIND)
     try:
         with warnings.catch_warnings(action="ignore"):
-            code = _compiled(function, parameters)
+            code = _compile(function, parameters)
             mind.address = address_of(code, *strategy_arguments(game))
             return Adapter(mind, code, True)
     except Exception as error:  # numba refuses code with errors of many kinds
@@ -55,7 +55,7 @@ def adapt(
             f"one core, because numba cannot compile it: {_reason(error)}",
             file=sys.stderr,
         )
-        code = compiled_caller(_plain(game, function, parameters))
+        code = compiled_caller(_python_adapter(game, function, parameters))
         mind.address = address_of(code, *strategy_arguments(game))
     return Adapter(mind, code, False)
 
@@ -84,10 +84,10 @@ def _as_move_compiled(choice: Any) -> Any:
     return lambda choice: NO_MOVE if choice is None else choice + 0
 
 
-def _compiled(function: Any, parameters: Mapping[str, Parameter]) -> Any:
+def _compile(function: Any, parameters: Mapping[str, Parameter]) -> Any:
     if not isinstance(function, FunctionType):
         raise TypeError("it is not a plain function")
-    own = guarded(function)
+    own = compile_with_guards(function)
     values = "".join(
         f", {name}={'float' if isinstance(parameter.default, float) else 'round'}"
         f"(mind.parameters[{place}])"
@@ -116,7 +116,9 @@ def _compiled(function: Any, parameters: Mapping[str, Parameter]) -> Any:
     return adapter
 
 
-def _plain(game: Game, function: Callable[..., Any], parameters: Mapping[str, Parameter]) -> Any:
+def _python_adapter(
+    game: Game, function: Callable[..., Any], parameters: Mapping[str, Parameter]
+) -> Any:
     state = game.layout.state_dtype
     public_type, private_type = state["public"], state["private"].base
     kinds = {
@@ -128,7 +130,8 @@ def _plain(game: Game, function: Callable[..., Any], parameters: Mapping[str, Pa
 
     def adapter(public: int, private: int, low: int, high: int, mind: int) -> int:
         try:
-            notes, moves = copied(mind, MIND), np.array(wide.members((low, high)))
+            notes = copied(mind, MIND)
+            moves = np.array(wide.members((low, high)))
             values = {
                 key: kinds[key](v) for key, v in zip(kinds, notes["parameters"], strict=False)
             }
@@ -139,7 +142,7 @@ def _plain(game: Game, function: Callable[..., Any], parameters: Mapping[str, Pa
             ctypes.memmove(mind, notes.tobytes(), _OWN_BYTES)
             return operator.index(choice)
         except (Exception, SystemExit) as error:  # an interrupt goes on up through the engine
-            plain_errors.last = error
+            python_errors.last = error
             return NO_MOVE
 
     return adapter

@@ -6,30 +6,30 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simlib.engine.clues import PINNED
-from simlib.engine.evidence import Evidence
+from simlib.engine.evidence import DealSampler
 from simlib.engine.hands import hand_key
-from simlib.engine.strategy_errors import plain_errors
+from simlib.engine.strategy_errors import python_errors
 from simlib.inputs.errors import StrategyError
 
 INFERRING = -7  # in place of a hand's number, in the key of a chain
 
 
-class Assumed(NamedTuple):
+class AssumedPlay(NamedTuple):
     """How each seat is taken to have played."""
 
     minds: np.ndarray
     users: Sequence[str]  # the labels of those that users wrote
 
 
-def full_warming(evidence: Evidence) -> int:
+def full_warming(sampler: DealSampler) -> int:
     """Enough proposals for a chain to forget where it began. `make calibration` checks it."""
-    hidden = (evidence.clues.owners[: evidence.clues.slots] != PINNED).sum()
-    return int(min(60 * hidden + 20 * len(evidence.steps), 4000))
+    hidden = (sampler.constraints.owners[: sampler.constraints.slots] != PINNED).sum()
+    return int(min(60 * hidden + 20 * len(sampler.steps), 4000))
 
 
 def chain_of_worlds(
-    evidence: Evidence,
-    assumed: Assumed,
+    sampler: DealSampler,
+    assumed: AssumedPlay,
     seed: int,
     chain: int,
     warming: int,
@@ -39,11 +39,11 @@ def chain_of_worlds(
 ) -> np.ndarray:
     """The states that one chain keeps. Chains with different numbers are independent."""
     key = hand_key(seed, chain, INFERRING) >> 1
-    start = evidence.start(key)
+    start = sampler.start(key)
     assert start, "evidence that has a spare guess always has a start"
     try:
-        states = evidence.walk(start, assumed.minds, key, warming, spacing, worlds, control)[0]
-        if error := plain_errors.take():
+        states = sampler.walk(start, assumed.minds, key, warming, spacing, worlds, control)[0]
+        if error := python_errors.take():
             raise error
     except Exception as error:
         if not assumed.users:

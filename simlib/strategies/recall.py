@@ -17,11 +17,11 @@ from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.core.state import MIND
 from simlib.engine.contract import strategy_arguments
-from simlib.engine.evidence import Evidence
+from simlib.engine.evidence import DealSampler
 from simlib.engine.hands import hand_key
 from simlib.engine.history import History
-from simlib.engine.observer import Witness
-from simlib.engine.strategy_errors import plain_errors
+from simlib.engine.observer import Observer
+from simlib.engine.strategy_errors import python_errors
 from simlib.strategies.inference import INFERRING
 
 _CHAINS_OF_SEARCH = 8
@@ -43,35 +43,38 @@ class _Memory:
     """The chains of one seat in one hand. Each choice takes them on from the choice before."""
 
     hand: bytes
-    witness: Witness
+    observer: Observer
     moves: list[int] = field(default_factory=list)
     guesses: dict[int, np.ndarray] = field(default_factory=dict)
     worlds: np.ndarray | None = None
     has_news: bool = False  # whether others have moved since the chains were last warmed
 
     def _infer(self, minds: np.ndarray, proposals: int) -> None:
-        evidence, self.worlds = Evidence.of_observer(self.witness), None
-        if evidence is None or not evidence.tells_anything:
+        sampler = DealSampler.of_observer(self.observer)
+        self.worlds = None
+        if sampler is None or not sampler.tells_anything:
             return
-        each, kept = max(proposals // _CHAINS_OF_SEARCH, 1), WORLDS // _CHAINS_OF_SEARCH
-        warming, spacing = (each * 2 // 3 if self.has_news else 0), max(each // 3 // kept, 1)
+        each = max(proposals // _CHAINS_OF_SEARCH, 1)
+        kept = WORLDS // _CHAINS_OF_SEARCH
+        warming = each * 2 // 3 if self.has_news else 0
+        spacing = max(each // 3 // kept, 1)
         found, self.has_news = [], False
         for chain in range(_CHAINS_OF_SEARCH):
             key = hand_key(len(self.moves), chain, INFERRING) >> 1
-            if start := evidence.start(key, self.guesses.get(chain)):
-                found.append(evidence.walk(start, minds, key, warming, spacing, kept)[0])
+            if start := sampler.start(key, self.guesses.get(chain)):
+                found.append(sampler.walk(start, minds, key, warming, spacing, kept)[0])
                 self.guesses[chain] = start.guess
         if found:
             self.worlds = np.stack(found, axis=1).ravel()
 
     def catch_up(self, moves: list[int], minds: np.ndarray, proposals: int) -> None:
         """It stops at each of the seat's choices, so the result depends on the moves alone."""
-        game, seat = self.witness.game, self.witness.seat
+        game, seat = self.observer.game, self.observer.seat
         for move in moves[len(self.moves) :]:
-            self.has_news |= self.witness.state.public.turn != seat
-            self.witness.follow(move)
+            self.has_news |= self.observer.state.public.turn != seat
+            self.observer.follow(move)
             self.moves.append(move)
-            state = self.witness.state
+            state = self.observer.state
             if state.public.turn == seat:
                 choices = wide.members(game.play.legal(state.public, state.private[seat]))
                 if len(choices) > 1:
@@ -82,22 +85,25 @@ class _Recall(threading.local):
     """Fills the journal's worlds for `search`, from no more than the mover has seen."""
 
     def __init__(self, game: Game) -> None:
-        self.game, self.memories = game, dict[tuple[int, int, int, int], _Memory]()
+        self.game = game
+        self.memories = dict[tuple[int, int, int, int], _Memory]()
 
     def _memory(self, journal: Any, seat: int, mind: Any, moves: list[int]) -> _Memory:
-        key, hand = (seat, mind.policy, mind.opponents, mind.rollouts), journal.dealt.tobytes()
+        key = (seat, mind.policy, mind.opponents, mind.rollouts)
+        hand = journal.dealt.tobytes()
         if any(memory.hand != hand for memory in self.memories.values()):
             self.memories.clear()
         memory = self.memories.get(key)
         if memory is None or memory.moves != moves[: len(memory.moves)]:
             opening = clone(journal.opening)
             setup = Setup(self.game, opening.rules, int(opening.players))
-            witness = Witness(History(setup, opening, clone(journal.dealt)), seat)
-            memory = self.memories[key] = _Memory(hand, witness)
+            observer = Observer(History(setup, opening, clone(journal.dealt)), seat)
+            memory = self.memories[key] = _Memory(hand, observer)
         return memory
 
     def _fill(self, private: Any, mind: Any) -> int:
-        journal, seat = _record_at(mind.journal, journal_dtype(self.game.layout)), int(private.seat)
+        journal = _record_at(mind.journal, journal_dtype(self.game.layout))
+        seat = int(private.seat)
         if not journal.is_whole or journal.length > MOST_MOVES:
             return 0
         minds = np.zeros(journal.opening.players, MIND)
@@ -114,7 +120,7 @@ class _Recall(threading.local):
         """Gives how many worlds there are, or -1 if a plain strategy failed."""
         own = _record_at(private, self.game.layout.state_dtype["private"].base)
         count = self._fill(own, _record_at(mind, MIND))
-        return count if plain_errors.last is None else -1
+        return count if python_errors.last is None else -1
 
 
 @cache

@@ -20,13 +20,13 @@ from simlib.engine.minds import RANDOM, address_of_mind, mind_for
 from simlib.engine.search import search
 from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import real_number, whole_number
-from simlib.strategies.inference import Assumed
+from simlib.strategies.inference import AssumedPlay
 from simlib.strategies.recall import address_of_inference
 from simlib.strategies.trained import Weights
 from simlib.strategies.user import UserStrategy
 from simlib.strategies.weights_file import MASTER, master_of, read_weights
 
-Named = str | Callable[..., Any]  # how users give a strategy
+StrategyArgument = str | Callable[..., Any]  # how users give a strategy
 
 Loader = Callable[[str, str], UserStrategy | Weights]  # from a file's name and any function's
 
@@ -88,13 +88,13 @@ class StrategySpec:
 
     def with_values(self, values: Mapping[str, float]) -> "StrategySpec":
         changed = replace(self, values={**self.values, **values})
-        return replace(changed, label=changed.spelt_out)
+        return replace(changed, label=changed.full_name)
 
     @property
-    def spelt_out(self) -> str:
+    def full_name(self) -> str:
         """In a form that `--strategy` accepts."""
-        inner, opponents = (one and one.spelt_out for one in (self.inner, self.opponents))
-        return spelt_out(self.name, self.values, self.rollouts, inner or "", opponents or "")
+        inner, opponents = (one and one.full_name for one in (self.inner, self.opponents))
+        return full_name(self.name, self.values, self.rollouts, inner or "", opponents or "")
 
     @property
     def is_slow(self) -> bool:
@@ -104,12 +104,12 @@ class StrategySpec:
     def policy(self) -> "StrategySpec":
         """What a search plays its own seat as."""
         plain = StrategySpec(self.name, self.values, user=self.user, weights=self.weights)
-        return self.inner or replace(plain, label=plain.spelt_out)
+        return self.inner or replace(plain, label=plain.full_name)
 
     @property
-    def habit(self) -> "StrategySpec":
+    def base_policy(self) -> "StrategySpec":
         """What it plays without searching. A search seldom leaves that, and is too slow to ask."""
-        return self.policy.habit if self.rollouts else self
+        return self.policy.base_policy if self.rollouts else self
 
     @property
     def parts(self) -> list["StrategySpec"]:
@@ -144,7 +144,7 @@ class StrategySpec:
 
     def searching(self, rollouts: int) -> "StrategySpec":
         """A plain search with this as its policy."""
-        return replace(self.habit, rollouts=rollouts)
+        return replace(self.base_policy, rollouts=rollouts)
 
     def mind(self, game: Game) -> Any:
         if not self.rollouts:
@@ -154,7 +154,9 @@ class StrategySpec:
                 return self.user.mind(game, self.values)
             return mind_for(game, policies(game)[self.name], self.values)
         mind = new(MIND)
-        mind.address = address_of(contract.bound(game, search), *contract.strategy_arguments(game))
+        mind.address = address_of(
+            contract.specialise(game, search), *contract.strategy_arguments(game)
+        )
         mind.policy = mind.opponents = address_of_mind(self.policy.mind(game))
         mind.rollouts = self.rollouts
         if self.opponents:
@@ -163,7 +165,7 @@ class StrategySpec:
         return mind
 
 
-def spelt_out(
+def full_name(
     name: str, values: Mapping[str, float], rollouts: int, inner: str, opponents: str
 ) -> str:
     """A strategy's name in full. `inner` and `opponents` are in full too, or empty."""
@@ -177,12 +179,12 @@ def spelt_out(
     return f"{text}:opponents={nested(opponents)}" if opponents else text
 
 
-def assumed(game: Game, specs: Sequence[StrategySpec]) -> Assumed:
+def assumed_play(game: Game, specs: Sequence[StrategySpec]) -> AssumedPlay:
     """For inference, with a strategy for each seat."""
     minds = np.zeros(len(specs), MIND)
     for seat, spec in enumerate(specs):
-        minds[seat] = spec.habit.mind(game)
-    return Assumed(minds, [spec.label for spec in specs if spec.habit.user])
+        minds[seat] = spec.base_policy.mind(game)
+    return AssumedPlay(minds, [spec.label for spec in specs if spec.base_policy.user])
 
 
 @dataclass(frozen=True)
@@ -196,7 +198,7 @@ class FileName:
         return self.label
 
 
-Given = Named | StrategySpec | FileName | None
+Given = StrategyArgument | StrategySpec | FileName | None
 
 
 def _settings(written: str, label: str) -> dict[str, str]:
@@ -231,13 +233,14 @@ def read_strategy(game: Game, given: Given, argument: str = "strategy") -> Strat
         if callable(given):
             return _of_function(given)
         load = given.load if isinstance(given, FileName) else load_file
-        return _named(game, default_strategy(game) if given is None else str(given), load)
+        return _parse_label(game, default_strategy(game) if given is None else str(given), load)
 
 
 def _with_settings(
     game: Game, spec: StrategySpec, settings: Mapping[str, str], label: str
 ) -> StrategySpec:
-    known, values = spec.parameters(game), dict(spec.values)
+    known = spec.parameters(game)
+    values = dict(spec.values)
     for key, value in settings.items():
         if key not in known:
             own = _OF_SEARCH if spec.rollouts else ()
@@ -248,7 +251,10 @@ def _with_settings(
 
 def _parts_of_search(label: str) -> dict[str, str]:
     """What follows each of its own keys; under "", what comes before the first."""
-    parts, key, first, depth = {}, "", len("search"), 0
+    parts = {}
+    key = ""
+    first = len("search")
+    depth = 0
     for mark in _SEARCH_MARK.finditer(label):
         depth += {"(": 1, ")": -1}.get(mark[0], 0)
         if mark[1] and depth == 0:
@@ -267,19 +273,20 @@ def _search(game: Game, label: str, load: Loader) -> StrategySpec:
 
     def part(key: str) -> StrategySpec:
         text = parts[key]
-        return _named(game, text[1:-1] if text[:1] + text[-1:] == "()" else text, load)
+        return _parse_label(game, text[1:-1] if text[:1] + text[-1:] == "()" else text, load)
 
     parts = {"rollouts": str(ROLLOUTS), "policy": default_strategy(game)} | _parts_of_search(label)
     count, _, further = parts["rollouts"].partition(":")
     rollouts = whole_number("rollouts", count.strip(), 1, 1_000_000)
-    policy, opponents = part("policy"), part("opponents") if "opponents" in parts else None
+    policy = part("policy")
+    opponents = part("opponents") if "opponents" in parts else None
     spec = StrategySpec("search", inner=policy) if policy.rollouts else policy
     settings = _settings(parts[""].removeprefix(":"), label) | _settings(further, label)
     spec = replace(spec, rollouts=rollouts, opponents=opponents)
     return _with_settings(game, spec, settings, label)
 
 
-def _named(game: Game, label: str, load: Loader) -> StrategySpec:
+def _parse_label(game: Game, label: str, load: Loader) -> StrategySpec:
     label = label.strip() if FILE_STRATEGY.match(label) else label.strip().lower()
     name, _, rest = label.partition(":")
     if (name := name.strip().lower()) == "search":
@@ -302,7 +309,9 @@ def _named(game: Game, label: str, load: Loader) -> StrategySpec:
     return _with_settings(game, StrategySpec(name), _settings(rest, label), label)
 
 
-def read_strategies(game: Game, given: Named | Iterable[Named] | None) -> list[StrategySpec]:
+def read_strategies(
+    game: Game, given: StrategyArgument | Iterable[StrategyArgument] | None
+) -> list[StrategySpec]:
     """A strategy, a comma list of them, or a list of either."""
     listed = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     singles = [
@@ -316,7 +325,7 @@ def split_names(text: str) -> list[str]:
     return re.split(r",(?!\d{3}(?:$|[,:\s]))", text)
 
 
-def seated(specs: list[StrategySpec], players: int) -> tuple[StrategySpec, ...]:
+def fill_seats(specs: list[StrategySpec], players: int) -> tuple[StrategySpec, ...]:
     """One for each player. A short list goes round again."""
     if len(specs) > players:
         with about("strategies"):

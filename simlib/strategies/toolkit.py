@@ -73,7 +73,7 @@ def chance(mind: Any) -> float:
     return streams.fraction(mind)
 
 
-def _borrowed(game: Game, strategy: Strategy) -> Callable[..., int]:
+def _wrap_built_in(game: Game, strategy: Strategy) -> Callable[..., int]:
     """A built-in strategy, with its own parameters in place of the caller's."""
     choose, legal = strategy.choose, game.play.legal
     defaults = np.array([parameter.default for parameter in strategy.parameters.values()], float)
@@ -117,6 +117,6 @@ def toolkit_of(game: Game) -> ModuleType:
     kit = ModuleType(f"simlib.toolkit({game.name!r})", f"Helpers for strategies in {game.title}.")
     shared = (cards, size, has, pick, chance, card, mask, write)
     vars(kit).update({helper.__name__: helper for helper in shared}, **game.helpers)
-    vars(kit).update({name: _borrowed(game, one) for name, one in game.strategies.items()})
+    vars(kit).update({name: _wrap_built_in(game, one) for name, one in game.strategies.items()})
     vars(kit).update(move_name=game.narration.move_name)
     return kit

@@ -18,7 +18,7 @@ from simlib.core.records import new
 from simlib.core.setup import Setup
 from simlib.core.state import MIND
 from simlib.engine import contract
-from simlib.engine.layers import TABLES, shapes
+from simlib.engine.layers import TABLES, table_shapes
 from simlib.engine.minds import RANDOM, mind_for
 from simlib.engine.network import NETWORK, inputs_of, play_network
 from simlib.inputs.errors import InputError
@@ -28,7 +28,7 @@ Tables = Mapping[str, np.ndarray]  # as `layers.shapes` lists them
 _LINE = 16  # floats in a line of the processor's cache
 
 
-class About(BaseModel):
+class WeightsMetadata(BaseModel):
     """What a weights file says of itself."""
 
     format: int = 1
@@ -45,7 +45,7 @@ class About(BaseModel):
     result: dict[str, Any] = {}  # what `train` gave
 
 
-def aligned(rows: int, size: int) -> np.ndarray:
+def aligned_zeros(rows: int, size: int) -> np.ndarray:
     """Rows of zeros that begin on a line of the cache, which halves the time to sum them."""
     size += -size % _LINE
     room = np.zeros(rows * size + _LINE, np.float32)
@@ -54,7 +54,7 @@ def aligned(rows: int, size: int) -> np.ndarray:
 
 def shapes_for(game: Game) -> dict[str, tuple[int, int]]:
     inputs = inputs_of(game)
-    return shapes(len(inputs.view_names), len(inputs.move_names))
+    return table_shapes(len(inputs.view_names), len(inputs.move_names))
 
 
 def size_for(game: Game) -> int:
@@ -83,12 +83,14 @@ def teacher_of(game: Game) -> str:
     return [*game.strategies][-1] if game.strategies else "random"
 
 
-class Playing:
+class NetworkPlayer:
     """A `mind` for a row of numbers. It holds addresses, so this must outlive its use."""
 
     def __init__(self, game: Game, flat: np.ndarray, teacher: str, margin: float | None) -> None:
-        inputs, arguments = inputs_of(game), contract.strategy_arguments(game)
-        self._flat, self._networks = flat, np.zeros(1, NETWORK)
+        inputs = inputs_of(game)
+        arguments = contract.strategy_arguments(game)
+        self._flat = flat
+        self._networks = np.zeros(1, NETWORK)
         net = self._networks[0]
         net.tables, net.margin = addresses_in(game, flat), np.inf if margin is None else margin
         net.teacher = mind_for(game, game.strategies.get(teacher, RANDOM))
@@ -101,16 +103,16 @@ class Playing:
             describe = kernels.entry(features.describe, game.name)
             net.describe = address_of(describe, *arguments[:3], features.notes.dtype())
         self.mind = new(MIND)
-        self.mind.address = address_of(contract.bound(game, play_network), *arguments)
+        self.mind.address = address_of(contract.specialise(game, play_network), *arguments)
         self.mind.network = self._networks.ctypes.data
 
 
 @dataclass(eq=False)
 class Weights:
     name: str  # `master`, or its file's
-    about: About
+    about: WeightsMetadata
     tables: Tables
-    _playing: dict[Game, Playing] = field(default_factory=dict)
+    _playing: dict[Game, NetworkPlayer] = field(default_factory=dict)
     _noted: set[str] = field(default_factory=set)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -121,7 +123,7 @@ class Weights:
         """What a stored run knows it by: a hash of all that decides its moves."""
         deciding = {"game", "encoder", "teacher", "margin", "view_names", "move_names"}
         hashed = sha256(repr(sorted(self.about.model_dump(include=deciding).items())).encode())
-        for name in shapes(0, 0):
+        for name in table_shapes(0, 0):
             hashed.update(self.tables[name].astype("<f2").tobytes())
         return hashed.hexdigest()[:16]
 
@@ -130,12 +132,13 @@ class Weights:
         """Training found nothing better. A game's `solution` is still played."""
         return self.about.margin is None
 
-    def _made_of(self) -> tuple[str]:
+    def _fingerprint_parts(self) -> tuple[str]:
         return (self.source,)
 
     def check(self, game: Game) -> None:
         """Rows are matched by name, so a game may gain fields without spoiling its networks."""
-        about, inputs = self.about, inputs_of(game)
+        about = self.about
+        inputs = inputs_of(game)
         if about.game != game.name:
             raise InputError(f"{self.name} was trained for {about.game}, and not for {game.name}")
         lost = {*about.view_names} - {*inputs.view_names} | {*about.move_names} - {
@@ -150,7 +153,8 @@ class Weights:
             )
 
     def flat(self, game: Game) -> np.ndarray:
-        flat, inputs = aligned(1, size_for(game))[0], inputs_of(game)
+        flat = aligned_zeros(1, size_for(game))[0]
+        inputs = inputs_of(game)
         for name, table in tables_in(game, flat).items():
             rows: Any = slice(None)
             if names := {"view_rows": "view_names", "move_rows": "move_names"}.get(name):
@@ -163,7 +167,7 @@ class Weights:
         if self.is_its_teacher and not game.solution:
             return mind_for(game, game.strategies.get(self.about.teacher, RANDOM))
         if game not in self._playing:
-            playing = Playing(game, self.flat(game), self.about.teacher, self.about.margin)
+            playing = NetworkPlayer(game, self.flat(game), self.about.teacher, self.about.margin)
             self._playing.setdefault(game, playing)  # another thread may be using its own
         return self._playing[game].mind
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from simlib.compiler.sources import written_code
+from simlib.compiler.sources import source_digest
 from simlib.core.game import Game, Parameter
 from simlib.core.records import clone
 from simlib.core.state import MOST_PARAMETERS
@@ -34,16 +34,18 @@ class UserStrategy:
     @classmethod
     def of_function(cls, function: Callable[..., Any]) -> "UserStrategy":
         function = getattr(function, "py_func", function)  # one that the user gave to numba
-        return cls(getattr(function, "__name__", type(function).__name__), given=function).checked()
+        return cls(
+            getattr(function, "__name__", type(function).__name__), given=function
+        ).validate()
 
     @classmethod
     def of_file(cls, path: str, name: str) -> "UserStrategy":
-        return cls(name, path, read_text(path)).checked()
+        return cls(name, path, read_text(path)).validate()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return UserStrategy, (self.name, self.path, self.text, self.given)
 
-    def checked(self) -> "UserStrategy":
+    def validate(self) -> "UserStrategy":
         """Refuse a function that does not take what a strategy is given."""
         try:
             inspect.signature(self.function).bind(*ARGUMENTS)
@@ -59,19 +61,19 @@ class UserStrategy:
         return self
 
     @cached_property
-    def _loaded(self) -> UserFunction:
+    def _file_function(self) -> UserFunction:
         return load_function(self.path, self.text, self.name, "strategy")
 
     @property
     def scope(self) -> ImportScope | None:
         """The modules that its file imported, if it was given as a file."""
-        return self._loaded.scope if self.given is None else None
+        return self._file_function.scope if self.given is None else None
 
     @cached_property
     def function(self) -> Callable[..., Any]:
         if self.given is not None:
             return self.given
-        return getattr(self._loaded.function, "py_func", self._loaded.function)
+        return getattr(self._file_function.function, "py_func", self._file_function.function)
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
@@ -89,7 +91,7 @@ class UserStrategy:
         if self.given is None:
             return hash_of(self.text)
         code = getattr(self.given, "__code__", None)
-        return WRITTEN + written if code and (written := written_code(code)) else "unknown"
+        return WRITTEN + written if code and (written := source_digest(code)) else "unknown"
 
     def adapter(self, game: Game) -> Adapter:
         if game not in self._adapters:

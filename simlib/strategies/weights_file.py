@@ -13,10 +13,10 @@ import numpy as np
 from pydantic import ValidationError
 
 from simlib.core.game import Game
-from simlib.engine.layers import shapes
+from simlib.engine.layers import table_shapes
 from simlib.engine.network import ENCODER_VERSION
 from simlib.inputs.errors import InputError
-from simlib.strategies.trained import About, Weights
+from simlib.strategies.trained import Weights, WeightsMetadata
 
 MASTER = "master"
 FORMAT = 1
@@ -26,7 +26,7 @@ _MOST_MEMBERS = 100
 _MEMBER_MARK = b"PK\x01\x02"  # begins each entry in the directory of a zip file
 
 
-def packed(about: Mapping[str, object], arrays: Mapping[str, np.ndarray]) -> bytes:
+def pack_archive(about: Mapping[str, object], arrays: Mapping[str, np.ndarray]) -> bytes:
     """The same bytes each time, which `np.savez` does not give, since it notes the date."""
     text = np.frombuffer(json.dumps(about, allow_nan=False).encode(), np.uint8)
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
@@ -38,7 +38,7 @@ def packed(about: Mapping[str, object], arrays: Mapping[str, np.ndarray]) -> byt
     return content.getvalue()
 
 
-def _damaged(name: str, reason: object) -> InputError:
+def _damage_error(name: str, reason: object) -> InputError:
     return InputError(f"{name} is damaged, or was not written by simlib train ({reason})")
 
 
@@ -70,7 +70,7 @@ def _read_array(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> np.ndarray
         return np.lib.format.read_array(file, allow_pickle=False)
 
 
-def unpacked(name: str, content: bytes) -> tuple[dict[str, object], dict[str, np.ndarray]]:
+def unpack_archive(name: str, content: bytes) -> tuple[dict[str, object], dict[str, np.ndarray]]:
     try:
         if content.count(_MEMBER_MARK) > _MOST_MEMBERS:
             raise ValueError(f"it holds over {_MOST_MEMBERS} arrays")
@@ -85,33 +85,35 @@ def unpacked(name: str, content: bytes) -> tuple[dict[str, object], dict[str, np
         }
         return dict(json.loads(arrays.pop("about").tobytes())), arrays
     except Exception as error:  # a damaged archive can raise nearly anything
-        raise _damaged(name, f"{type(error).__name__}: {error}") from None
+        raise _damage_error(name, f"{type(error).__name__}: {error}") from None
 
 
 @lru_cache(32)
-def _parsed(name: str, content: bytes) -> Weights:
-    entries, tables = unpacked(name, content)
+def _parse_weights(name: str, content: bytes) -> Weights:
+    entries, tables = unpack_archive(name, content)
     for key, newest in (("format", FORMAT), ("encoder", ENCODER_VERSION)):
         if isinstance(number := entries.get(key), int) and number > newest:
             raise InputError(
                 f"{name} has {key} {number}, and this release reads up to {newest}: upgrade simlib"
             )
     try:
-        about = About.model_validate(entries)
+        about = WeightsMetadata.model_validate(entries)
     except ValidationError as error:
-        raise _damaged(name, "{loc[0]}: {msg}".format_map(error.errors()[0])) from None
-    for key, shape in shapes(len(about.view_names), len(about.move_names)).items():
+        raise _damage_error(name, "{loc[0]}: {msg}".format_map(error.errors()[0])) from None
+    for key, shape in table_shapes(len(about.view_names), len(about.move_names)).items():
         table = tables.get(key)
         if not isinstance(table, np.ndarray) or (table.shape, table.dtype) != (shape, "<f2"):
-            raise _damaged(name, f"its table {key!r} is missing, or has the wrong shape or type")
+            raise _damage_error(
+                name, f"its table {key!r} is missing, or has the wrong shape or type"
+            )
         if not np.isfinite(table).all() or not np.isfinite(about.margin or 0):
-            raise _damaged(name, "it holds what is not a number")
-    return Weights(name, about, {key: tables[key] for key in shapes(0, 0)})
+            raise _damage_error(name, "it holds what is not a number")
+    return Weights(name, about, {key: tables[key] for key in table_shapes(0, 0)})
 
 
 def read_weights(path: str | Path, name: str = "") -> Weights:
     """The file is read each time, so that a new one is never taken for the old."""
-    return _parsed(name or Path(path).name, read_bytes(path))
+    return _parse_weights(name or Path(path).name, read_bytes(path))
 
 
 def master_of(game: Game) -> Weights | None:

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from simlib.advice.forks import Moment, PlayOn, Points, padded
+from simlib.advice.forks import DecisionFilter, PlayOn, Points, pad_lines
 from simlib.charts.kinds import Heatmap
 from simlib.stats.intervals import Estimate, rate_around
 from simlib.studies import wording
 from simlib.studies.frames import crib_table, frame_by
-from simlib.studies.measures import fork, of_matches
+from simlib.studies.measures import of_matches, roll_out
 from simlib.studies.sizes import Sizes, rollouts_of
 from simlib.studies.study import Context, DataTable, Finding, asks
 
@@ -35,10 +35,10 @@ def _chances(
         won = np.empty((len(points), len(scores)))
         for place, score in enumerate(scores):
             stand_at(points, score, context.setup.sides, first)
-            won[:, place] = play_on(points, padded([()]), whole_match=True).values[:, 0]
+            won[:, place] = play_on(points, pad_lines([()]), whole_match=True).values[:, 0]
         return won
 
-    shares = np.concatenate(fork(context, Moment(forced=True), measure, range(matches)))
+    shares = np.concatenate(roll_out(context, DecisionFilter(forced=True), measure, range(matches)))
     return [rate_around(won.mean(), won.var(ddof=1) / len(won), len(won)) for won in shares.T]
 
 
@@ -58,7 +58,8 @@ def by_score(
     rows = {name: {head: next(found) for head in row} for name, row in grid.items()}
     heads = list(next(iter(rows.values())))
     columns = {head: {name: row[head] for name, row in rows.items()} for head in heads}
-    chance, even = list(rows.values())[min(1, len(rows) - 1)][heads[0]], 1 / context.setup.sides
+    chance = list(rows.values())[min(1, len(rows) - 1)][heads[0]]
+    even = 1 / context.setup.sides
     label, when = "your chance of the match", " if you play first" * first
     seat = "You played first in the next hand" if first else "You took each seat in turn"
     return Finding(

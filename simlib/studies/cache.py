@@ -22,7 +22,7 @@ def reach_of(study: Study, game: Game) -> object:
     return study, master_of(game), [OwnModule(module) for module in rulebook.GAMES.values()]
 
 
-def _shelf(study: Study, context: Context) -> tuple[Path, str] | None:
+def _cache_entry(study: Study, context: Context) -> tuple[Path, str] | None:
     """The study's file and the digest of its code; or None if it cannot be kept."""
     if isinstance(study, UserStudy) or not all(isinstance(one, str) for one in context.strategies):
         return None
@@ -32,7 +32,7 @@ def _shelf(study: Study, context: Context) -> tuple[Path, str] | None:
     return None if code.doubt else (cache_folder() / "studies" / context.game / name, code.digest)
 
 
-def _kept(path: Path, code: str) -> Finding | None:
+def _load_finding(path: Path, code: str) -> Finding | None:
     with suppress(OSError, ValueError, LookupError, TypeError):
         kept = json.loads(path.read_bytes())
         if kept["check"] == digest(code, kept["finding"]):
@@ -40,21 +40,21 @@ def _kept(path: Path, code: str) -> Finding | None:
     return None
 
 
-def can_keep() -> bool:
+def can_cache() -> bool:
     with suppress(OSError):
         cache_folder().mkdir(parents=True, exist_ok=True)
     return cache_folder().is_dir() and os.access(cache_folder(), os.W_OK)
 
 
-def is_kept(study: Study, context: Context) -> bool:
-    return bool((shelf := _shelf(study, context)) and _kept(*shelf))
+def is_cached(study: Study, context: Context) -> bool:
+    return bool((shelf := _cache_entry(study, context)) and _load_finding(*shelf))
 
 
 def finding_of(study: Study, context: Context) -> Finding:
     """The finding, from the cache if it is there. It has been through JSON either way."""
     if isinstance(study, UserStudy):
         return study.run(context)
-    if (shelf := _shelf(study, context)) and (kept := _kept(*shelf)):
+    if (shelf := _cache_entry(study, context)) and (kept := _load_finding(*shelf)):
         return kept
     text = study.run(context).to_json()
     if shelf:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from simlib.charts.kinds import Series
-from simlib.charts.numbers import fixed
+from simlib.charts.numbers import format_fixed
 from simlib.stats.intervals import Estimate
 from simlib.studies.study import DataTable
 
@@ -59,7 +59,7 @@ def crib_table(
 
     def cell(figure: Any) -> str:
         value = float(figure.value if isinstance(figure, Estimate) else figure)
-        return fixed(100 * value, 0) if places is None else fixed(value, places)
+        return format_fixed(100 * value, 0) if places is None else format_fixed(value, places)
 
     heads = list(next(iter(rows.values())))
     cells = [[name, *(cell(row[head]) for head in heads)] for name, row in rows.items()]

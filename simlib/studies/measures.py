@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import wraps
 from typing import Any
 
-from simlib.advice.forks import Kept, Moment, PlayOn, Points, fork_deals
+from simlib.advice.forks import DecisionFilter, Kept, PlayOn, Points, roll_out_deals
 from simlib.core.options import Setting
 from simlib.lab.compare import compare
 from simlib.lab.simulate import simulate
@@ -36,25 +36,31 @@ def duel(
     return Estimate(*(end - 1 / result.sides for end in metric(result, "win_share")))
 
 
-def fork(
-    context: Context, moment: Moment, measure: Callable[[Points, PlayOn], Kept], deals: range
+def roll_out(
+    context: Context,
+    decision_filter: DecisionFilter,
+    measure: Callable[[Points, PlayOn], Kept],
+    deals: range,
 ) -> list[Kept]:
-    """`fork_deals` at this table."""
+    """`roll_out_deals` at this table."""
     seed, workers = context.seed, context.workers
-    return fork_deals(context.setup, context.spec, moment, measure, deals, seed, workers)
+    return roll_out_deals(
+        context.setup, context.spec, decision_filter, measure, deals, seed, workers
+    )
 
 
 def score_unit(context: Context) -> str:
     return "rams and pips" if context.game == "avinas" else "points"
 
 
-def less(first: Estimate, second: Estimate) -> Estimate:
+def difference(first: Estimate, second: Estimate) -> Estimate:
     """A difference, as if the two were independent; shared deals only make that cautious."""
-    value, half = first.value - second.value, math.hypot(first.half_width, second.half_width)
+    value = first.value - second.value
+    half = math.hypot(first.half_width, second.half_width)
     return Estimate(value, value - half, value + half)
 
 
-def negated(figure: Estimate) -> Estimate:
+def negate(figure: Estimate) -> Estimate:
     return Estimate(-figure.value, -figure.high, -figure.low)
 
 

@@ -20,7 +20,7 @@ from simlib.studies.cache import finding_of, reach_of
 from simlib.studies.result import StudyResult
 from simlib.studies.study import SEED, Context, Study
 from simlib.studies.user import NamedStudy, UserStudy, is_users, read_study
-from simlib.studies.wording import unmarked
+from simlib.studies.wording import strip_markup
 
 
 def own_studies(name: str) -> tuple[Study, ...]:
@@ -44,18 +44,18 @@ def studies_of(game: str) -> dict[str, Study]:
     return found
 
 
-def listed(game: str) -> list[Study]:
+def applicable_studies(game: str) -> list[Study]:
     """Those of a game's studies whose questions arise in it."""
     found = rulebook.find(game)
     return [one for one in studies_of(game).values() if not one.arises or one.arises(found)]
 
 
-def _chosen(game: str, name: object) -> Study:
+def _find_study(game: str, name: object) -> Study:
     if is_users(name):
         return read_study(name)
     studies = studies_of(game)
     if (key := str(name).strip().lower().replace("_", "-")) not in studies:
-        choices = unknown(f"{game} study", name, (one.name for one in listed(game)))
+        choices = unknown(f"{game} study", name, (one.name for one in applicable_studies(game)))
         raise InputError(f"{choices}, or give your own as my_study.py:question")
     return studies[key]
 
@@ -105,12 +105,12 @@ def study(
     context = context_for(game, rules, players, given, seed, workers, effort)
     setup = Setup.of(rulebook.find(game), context.rules, context.players)
     if name is None:
-        rows = [(one.name, unmarked(one.question)) for one in listed(context.game)]
+        rows = [(one.name, strip_markup(one.question)) for one in applicable_studies(context.game)]
         table = pd.DataFrame(rows, columns=["study", "question"])
         title = f"Studies of {setup.game.title}"
         return Plan.at(setup, lambda: Result(table, title, game=context.game))
     with about("name"):
-        chosen = _chosen(context.game, name)
+        chosen = _find_study(context.game, name)
     key = chosen.label if isinstance(chosen, UserStudy) else chosen.name
     return Plan.at(
         setup,

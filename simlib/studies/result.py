@@ -12,13 +12,15 @@ from simlib.inputs.text import printable
 from simlib.results.display import as_text
 from simlib.results.result import Result
 from simlib.studies.study import Context, DataTable, Finding, Study, drawable
-from simlib.studies.wording import unmarked
+from simlib.studies.wording import strip_markup
 
 
-def _shown(table: DataTable) -> pd.DataFrame:
+def _display_table(table: DataTable) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            unmarked(name): [unmarked(text) + (ends and f" ({ends})") for text, ends in cells]
+            strip_markup(name): [
+                strip_markup(text) + (ends and f" ({ends})") for text, ends in cells
+            ]
             for name, _, cells in table.columns()
         }
     )
@@ -28,7 +30,8 @@ class StudyResult(Result):
     """A finding. `.table` is the first of `.tables`, and `.plot()` the first of `.charts`."""
 
     def __init__(self, chosen: Study, context: Context, finding: Finding) -> None:
-        self.finding, self.charts = finding, [drawable(chart) for chart in finding.charts]
+        self.finding = finding
+        self.charts = [drawable(chart) for chart in finding.charts]
         setup = Setup.of(rulebook.find(context.game), context.rules, context.players)
         super().__init__(
             finding.tables[0].bare if finding.tables else pd.DataFrame(),
@@ -39,22 +42,22 @@ class StudyResult(Result):
             seed=context.seed,
             effort=context.effort,
             study=chosen.name,
-            question=unmarked(chosen.question),
-            answer=unmarked(finding.answer),
+            question=strip_markup(chosen.question),
+            answer=strip_markup(finding.answer),
             verdict=finding.verdict,
-            paragraphs=[unmarked(paragraph) for paragraph in finding.paragraphs],
-            tips=[unmarked(str(tip)) for tip in finding.tips],
-            method=unmarked(finding.method),
-            sample=unmarked(finding.sample),
-            strategies=[unmarked(name) for name in finding.strategies],
-            tables={unmarked(table.title): table.bare for table in finding.tables},
+            paragraphs=[strip_markup(paragraph) for paragraph in finding.paragraphs],
+            tips=[strip_markup(str(tip)) for tip in finding.tips],
+            method=strip_markup(finding.method),
+            sample=strip_markup(finding.sample),
+            strategies=[strip_markup(name) for name in finding.strategies],
+            tables={strip_markup(table.title): table.bare for table in finding.tables},
         )
 
     def _parts(self) -> list[Any]:
         """What follows the answer: texts and tables."""
         parts = list(self.paragraphs)
-        for table in map(DataTable.shortened, self.finding.tables):
-            parts += [unmarked(table.title), _shown(table), unmarked(table.note)]
+        for table in map(DataTable.truncate, self.finding.tables):
+            parts += [strip_markup(table.title), _display_table(table), strip_markup(table.note)]
         method = self.method and f"Method: {self.method} "
         parts += [*self.tips, f"{method}Seed {self.seed}, {self.effort} effort."]
         return [part for part in parts if len(part)]

@@ -25,7 +25,7 @@ _FEWEST = 20
 _SEARCHING = {"avinas": (10, 10), "fizzbin": (60, 30), "scribblage": (0.49, 30)}
 
 
-def rounded(size: float, fewest: int) -> int:
+def round_size(size: float, fewest: int) -> int:
     """To two figures."""
     return max(int(float(f"{size:.1e}")), fewest)
 
@@ -58,18 +58,18 @@ class Sizes(NamedTuple):
         decisions = max(pilot.decisions / (length * pilot.n), 1)
         return cls(context, pace / decisions, decisions, length)
 
-    def _scaled(self, units: float) -> int:
-        return rounded(self.context.size(units), self.fewest)
+    def _scale(self, units: float) -> int:
+        return round_size(self.context.size(units), self.fewest)
 
     def _hands(self, seconds: float, rollouts: int) -> float:
         return seconds * self.pace / (1 + rollouts * self.searches_a_hand)
 
     def hands(self, seconds: float, rollouts: int = 0) -> int:
         """With `rollouts`, for a table at which every decision is searched."""
-        return self._scaled(self._hands(seconds, rollouts))
+        return self._scale(self._hands(seconds, rollouts))
 
     def matches(self, seconds: float, rollouts: int = 0) -> int:
-        return self._scaled(self._hands(seconds, rollouts) / self.hands_a_match)
+        return self._scale(self._hands(seconds, rollouts) / self.hands_a_match)
 
     def affords_matches(self, seconds: float, rollouts: int = 0) -> bool:
         """False where even the fewest matches would take ten times too long."""

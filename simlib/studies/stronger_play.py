@@ -22,12 +22,10 @@ from simlib.studies.study import Context, DataTable, Finding, Study, asks
 BETTER_PLAY = "better-play"
 _OF_EXPERT = ("rules-of-thumb", "balance")  # one measures `expert`; `search` checks the other
 _UNSURE = re.compile(r"undecided|not clearly|does not arise|either|^(mixed|never|even)$")
-_HOLDS, _SHIFTS, _CHANGES, _OPEN = (
-    "holds",
-    "holds, with other advice",
-    "changes",
-    "too close to call",
-)
+_HOLDS = "holds"
+_SHIFTS = "holds, with other advice"
+_CHANGES = "changes"
+_OPEN = "too close to call"
 _POSITIONS, _SHOWN = 20, 3  # at quick effort; in the end
 _LONGEST_PAST, _MOST_HANDS = 9, 20  # turns before a position; hands dealt for each that is wanted
 
@@ -48,7 +46,8 @@ def _better_play(context: Context, studies: Sequence[Study]) -> Finding:
             method="Nothing was played. The ladder and `headroom` say what searching can add.",
             strategies=["expert", MASTER],
         )
-    game, usual = context.setup.game, replace(context, strategies=())
+    game = context.setup.game
+    usual = replace(context, strategies=())
     scale = context.scale / read_strategy(game, MASTER).slowness(game)
     stronger = replace(context, strategies=(MASTER,), scale=scale)
     pairs = {
@@ -116,7 +115,8 @@ def _differences(context: Context, hands: int) -> Iterator[_Difference]:
         seed, found = (context.seed * hands + hand) % 2**53, 0
         playing = table(context.game, rules=rules, players=context.players, seed=seed)
         while not playing.over and found < 2:
-            record, usual = playing.record(playing.turn), playing.choose("expert")
+            record = playing.record(playing.turn)
+            usual = playing.choose("expert")
             if len(record["moves"]) > _LONGEST_PAST:
                 break
             if (own := playing.choose(MASTER)) != usual and record not in seen:
@@ -126,7 +126,9 @@ def _differences(context: Context, hands: int) -> Iterator[_Difference]:
             playing.play(usual)
 
 
-def _priced(context: Context, one: _Difference, seed: int, effort: str) -> _Priced | None:
+def _price_disagreement(
+    context: Context, one: _Difference, seed: int, effort: str
+) -> _Priced | None:
     """None unless `advise` agrees with `master`."""
     advice = advise(position=one.record, effort=effort, seed=seed, workers=context.workers)
     own, usual = (
@@ -149,7 +151,7 @@ def _gain(one: _Priced) -> str:
     return wording.estimate(one.gain, unit.removesuffix("s") if set(one.gain) == {1} else unit)
 
 
-def _told(number: int, one: _Priced) -> str:
+def _describe_example(number: int, one: _Priced) -> str:
     past = " · ".join(one.difference.record["moves"])
     own, usual = one.lines
     reason = one.advice.table.set_index("move")["why"][usual].replace(" -", " −")
@@ -172,9 +174,14 @@ def master_moves(context: Context) -> Finding:
         )
     wanted = round(_POSITIONS * (context.size(_POSITIONS) / _POSITIONS) ** 0.75)
     found = list(islice(_differences(context, _MOST_HANDS * wanted), wanted))
-    first = filter(None, (_priced(context, one, context.seed, "quick") for one in found))
+    first = filter(
+        None, (_price_disagreement(context, one, context.seed, "quick") for one in found)
+    )
     best = sorted(first, key=lambda one: -one.gain.low)[: 2 * _SHOWN]
-    again = (_priced(context, one.difference, context.seed ^ 1, context.effort) for one in best)
+    again = (
+        _price_disagreement(context, one.difference, context.seed ^ 1, context.effort)
+        for one in best
+    )
     shown = [one for one in again if one and one.gain.low > 0][:_SHOWN]
     rows = [
         (number, *map(_with_cards, one.lines), *one.gain) for number, one in enumerate(shown, 1)
@@ -189,7 +196,7 @@ def master_moves(context: Context) -> Finding:
     return Finding(
         answer,
         verdict="differs" if shown else "undecided",
-        paragraphs=[_told(number, one) for number, one in enumerate(shown, 1)],
+        paragraphs=[_describe_example(number, one) for number, one in enumerate(shown, 1)],
         tables=[DataTable("What each would play", frame, signed=["gain"])] if shown else [],
         method=f"Single hands were played by `expert`, and `{MASTER}` was asked at each of their "
         "early decisions. `advise` priced those at which the two differ, from what the player "

@@ -34,7 +34,7 @@ import pandas as pd
 from simlib import rulebook
 from simlib.charts import kinds
 from simlib.charts.kinds import Chart
-from simlib.charts.numbers import written
+from simlib.charts.numbers import format_with_interval
 from simlib.core.game import Game
 from simlib.core.options import Setting
 from simlib.core.setup import Setup
@@ -161,7 +161,7 @@ class DataTable:
         """The figures unrounded, and the text without its marks."""
         return self.frame.map(_bare).rename(columns=_bare)
 
-    def shortened(self) -> "DataTable":
+    def truncate(self) -> "DataTable":
         """As much of it as anybody would read."""
         if (rows := len(self.frame)) <= _MOST_SHOWN:
             return self
@@ -169,7 +169,8 @@ class DataTable:
         return replace(self, frame=self.frame.head(_MOST_SHOWN), note=note)
 
     def columns(self) -> list[Column]:
-        names, found = list(self.frame.columns), []
+        names = list(self.frame.columns)
+        found = []
         while names:
             group = [name := names.pop(0)]
             low, high = map(str, [*names, "", ""][:2])
@@ -189,7 +190,9 @@ class DataTable:
         percent, signed = name in self.percent, name in self.signed
         if isinstance(value, int) and not (ends or percent or signed) and value >= 0:
             return plain(value), ""  # a count may be too large for a float
-        return written(value, *filter(_is_number, ends), percent=percent, signed=signed)
+        return format_with_interval(
+            value, *filter(_is_number, ends), percent=percent, signed=signed
+        )
 
 
 def _is_number(cell: object) -> bool:
@@ -197,7 +200,7 @@ def _is_number(cell: object) -> bool:
 
 
 def _bare(cell: object) -> object:
-    return wording.unmarked(cell) if isinstance(cell, str) else cell
+    return wording.strip_markup(cell) if isinstance(cell, str) else cell
 
 
 @dataclass(frozen=True)
@@ -268,7 +271,7 @@ def _storable(value: object) -> object:
     return value.item() if isinstance(value, np.generic) else None if value is pd.NA else str(value)
 
 
-def reworded(chart: Chart, change: Callable[[str], str]) -> Chart:
+def map_chart_text(chart: Chart, change: Callable[[str], str]) -> Chart:
     """The chart, with each of its texts changed."""
 
     def changed(part: Any) -> Any:
@@ -283,7 +286,7 @@ def reworded(chart: Chart, change: Callable[[str], str]) -> Chart:
 
 def drawable(chart: Chart) -> Chart:
     """A chart whose text is prose, with the marks taken out."""
-    return reworded(chart, wording.with_signs)
+    return map_chart_text(chart, wording.with_signs)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from simlib.charts.kinds import Dots, Series
 from simlib.studies import wording
-from simlib.studies.measures import MATCHES, POINTS, contest_note, duel, negated
+from simlib.studies.measures import MATCHES, POINTS, contest_note, duel, negate
 from simlib.studies.study import Context, DataTable, Finding, Study, Tip, asks
 
 
@@ -24,9 +24,10 @@ def rules_of_thumb(rules: Sequence[Rule], deals: int, unit: str = "hands") -> St
 
     @asks("rules-of-thumb", "Which rules of thumb matter most?")
     def study(context: Context) -> Finding:
-        n, worths = context.size(deals), {}
+        n = context.size(deals)
+        worths = {}
         for rule in rules:
-            worths[rule] = negated(duel(context, f"expert:{rule.without}", "expert", **{unit: n}))
+            worths[rule] = negate(duel(context, f"expert:{rule.without}", "expert", **{unit: n}))
         ranked = sorted(worths, key=worths.__getitem__, reverse=True)
         rows = [(rule.advice, f"`{rule.without}`", *worths[rule]) for rule in ranked]
         table = pd.DataFrame(rows, columns=["rule", "switched off by", "worth", "low", "high"])

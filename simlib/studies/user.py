@@ -16,7 +16,7 @@ from simlib.inputs.import_scope import ImportScope
 from simlib.inputs.user_code import load_function, place_of
 from simlib.results.defaults import Defaults, use_defaults
 from simlib.studies.study import Context, Finding, Study
-from simlib.studies.user_findings import settled
+from simlib.studies.user_findings import normalise_finding
 from simlib.studies.wording import verbatim
 
 NamedStudy = str | Callable[[Context], Finding]  # how users give a study
@@ -35,12 +35,12 @@ class UserStudy(Study):
     place: str  # "my_study.py, line 3"
 
 
-def _written(function: Callable[..., Any]) -> Any:
+def _unwrap_partial(function: Callable[..., Any]) -> Any:
     """The function that has the name and the docstring, inside any `partial`."""
-    return _written(function.func) if isinstance(function, partial) else function
+    return _unwrap_partial(function.func) if isinstance(function, partial) else function
 
 
-def _checked(
+def _make_study(
     function: Callable[..., Any],
     title: str,
     label: str,
@@ -48,7 +48,7 @@ def _checked(
     scope: ImportScope | None = None,
 ) -> UserStudy:
     """`title` is the function's name. `path` and `scope` are its file's, if it was given so."""
-    written = _written(function)
+    written = _unwrap_partial(function)
     code = getattr(inspect.unwrap(written), "__code__", None)
     file = code.co_filename if code else path or ""
     place = f"{file}, line {code.co_firstlineno}" if code else file or type(written).__name__
@@ -69,7 +69,7 @@ def _checked(
         asked = Defaults(
             context.game, context.rules, context.players, context.seed, context.workers
         )
-        imports = scope.entered() if scope else nullcontext()
+        imports = scope.activate() if scope else nullcontext()
         try:
             # What it prints must not get into the JSON or CSV of a command.
             with redirect_stdout(sys.stderr), imports, use_defaults(asked):
@@ -78,7 +78,7 @@ def _checked(
             where = place_of(error, file)
             raise _failure(place if where == file else where, title, "failed", error) from error
         try:
-            return settled(returned, question)
+            return normalise_finding(returned, question)
         except Exception as error:  # pandas and matplotlib can raise anything
             raise _failure(place, title, "cannot be shown", error) from error
 
@@ -108,12 +108,13 @@ def read_study(given: object, locate: Callable[[str], str] = str) -> UserStudy:
     if isinstance(given, UserStudy):
         return given
     if callable(given):
-        title = getattr(_written(given), "__name__", type(_written(given)).__name__)
-        return _checked(given, title, title)
+        title = getattr(_unwrap_partial(given), "__name__", type(_unwrap_partial(given)).__name__)
+        return _make_study(given, title, title)
     if not (match := FILE_STUDY.fullmatch(str(given))):
         raise InputError(
             f"a study of your own is a function, or is written my_study.py:question, not {given!r}"
         )
-    path, title = locate(match[1]), match[2] or ""
+    path = locate(match[1])
+    title = match[2] or ""
     function, scope = load_function(path, read_text(path), title, "study")
-    return _checked(function, title, f"{Path(match[1]).as_posix()}:{title}", path, scope)
+    return _make_study(function, title, f"{Path(match[1]).as_posix()}:{title}", path, scope)

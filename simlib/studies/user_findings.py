@@ -17,7 +17,7 @@ from simlib.charts.kinds import Chart
 from simlib.inputs.errors import InputError
 from simlib.results.result import Result
 from simlib.stats.intervals import Estimate
-from simlib.studies.study import DataTable, Finding, Tip, drawable, reworded
+from simlib.studies.study import DataTable, Finding, Tip, drawable, map_chart_text
 from simlib.studies.wording import verbatim
 
 _MOST_CELLS = 1_000_000  # a page carries each of its tables whole, as CSV
@@ -88,7 +88,8 @@ def _columns(frame: pd.DataFrame) -> Iterator[tuple[str, list[object]]]:
                 cells = index.get_level_values(level).tolist()
                 yield _heading(unnamed if name is None else name), list(map(_cell, cells))
     for name, column in frame.items():
-        heading, cells = _heading(name), column.tolist()
+        heading = _heading(name)
+        cells = column.tolist()
         if any(isinstance(cell, Estimate) for cell in cells):
             triples = [cell if isinstance(cell, Estimate) else [cell] * 3 for cell in cells]
             for end, values in zip(("", "_low", "_high"), zip(*triples, strict=True), strict=True):
@@ -135,17 +136,17 @@ def _chart(given: object, question: str) -> Chart:
             raise InputError("a result among its charts has no chart: give it as a table")
         given = given._chart()
     if not isinstance(given, Chart):
-        from simlib.charts.capture import captured, figure_of  # matplotlib is slow to import
+        from simlib.charts.capture import capture_figure, figure_of  # matplotlib is slow to import
 
         if (figure := figure_of(given)) is None:
             raise _wrong(
                 "a chart", "one of simlib.findings, a matplotlib figure or a result", given
             )
-        given = captured(figure, question)
-    return reworded(given, verbatim)
+        given = capture_figure(figure, question)
+    return map_chart_text(given, verbatim)
 
 
-def settled(returned: object, question: str) -> Finding:
+def normalise_finding(returned: object, question: str) -> Finding:
     """The finding, once it is certain that it can be stored and drawn."""
     if not isinstance(returned, Finding):
         raise _wrong("what it returns", 'a simlib.findings.Finding("The answer.")', returned)
@@ -171,7 +172,7 @@ def settled(returned: object, question: str) -> Finding:
     )
     finding = Finding.from_json(finding.to_json())
     for table in (*finding.tables, *finding.crib_tables):
-        table.shortened().columns()
+        table.truncate().columns()
     for chart in finding.charts:
         drawable(chart).svg()
     return finding

@@ -17,7 +17,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
-from simlib.charts.numbers import decimals, fixed, written
+from simlib.charts.numbers import decimals, format_fixed, format_with_interval
 from simlib.results.card_faces import face
 from simlib.stats.intervals import Estimate
 
@@ -49,17 +49,17 @@ def figure(source: Any) -> Estimate:
 
 def number(source: Any, *, signed: bool = False) -> str:
     """'0.42': the value alone, rounded to what its interval supports."""
-    return written(*figure(source), signed=signed)[0]
+    return format_with_interval(*figure(source), signed=signed)[0]
 
 
 def percent(source: Any, *, signed: bool = False) -> str:
     """'2.4%': a fraction alone, rounded to what its interval supports."""
-    return written(*figure(source), percent=True, signed=signed)[0]
+    return format_with_interval(*figure(source), percent=True, signed=signed)[0]
 
 
 def estimate(source: Any, unit: str = "", *, percent: bool = False, signed: bool = False) -> str:
     """'0.42 points (0.31 to 0.53)'. An exact figure has no brackets."""
-    value, interval = written(*figure(source), percent=percent, signed=signed)
+    value, interval = format_with_interval(*figure(source), percent=percent, signed=signed)
     return " ".join(part for part in (value, unit, interval and f"({interval})") if part)
 
 
@@ -108,7 +108,7 @@ def one_in(source: Any) -> str:
         return f"1 in {number(1 / value)}"
     places = decimals(1 / value, 1 / high, 1 / low if low > 0 else 2 / value)
     places = max(places, -math.floor(math.log10(1 / value)))  # never round the only digit away
-    return f"about 1 in {fixed(1 / value, places)}"
+    return f"about 1 in {format_fixed(1 / value, places)}"
 
 
 def judge(source: Any, above: Choice, below: Choice, unclear: Choice, even: float = 0) -> Choice:
@@ -169,12 +169,12 @@ def runs(prose: str) -> Iterator[Stretch]:
                 yield Stretch(text.translate(_SHOW), ticked=inner % 2 == 1, bold=outer % 2 == 1)
 
 
-def unmarked(prose: str) -> str:
+def strip_markup(prose: str) -> str:
     """Prose as bare text, for a terminal or a CSV file."""
     return "".join(run.text for run in runs(prose))
 
 
-def _signed(text: str) -> str:
+def _with_suit_signs(text: str) -> str:
     faces = [one for word in text.split() if (one := face(word))]
     is_cards = len(faces) == len(text.split())
     return " ".join(one.text + one.letters + one.sign for one in faces) if is_cards else text
@@ -182,7 +182,7 @@ def _signed(text: str) -> str:
 
 def with_signs(prose: str) -> str:
     """Prose as bare text for a chart, with cards as K♠ and 3b♥."""
-    return "".join(_signed(text) if ticked else text for text, ticked, _ in runs(prose))
+    return "".join(_with_suit_signs(text) if ticked else text for text, ticked, _ in runs(prose))
 
 
 def round_places(value: float) -> int:
@@ -193,7 +193,8 @@ def round_places(value: float) -> int:
 def _round_figure(found: re.Match[str]) -> str:
     if found[1] is None:  # in backticks
         return found[0]
-    value, sign = float(found[1].replace(",", "")), found[2]
+    value = float(found[1].replace(",", ""))
+    sign = found[2]
     if sign and 99 < value < 100:  # nearly certain is not certain
         return "over 99%"
     if sign and 0 < value < 0.1:

@@ -14,32 +14,32 @@ from simlib.inputs.errors import InputError
 from simlib.inputs.files import write_atomically
 from simlib.inputs.folders import is_users_file, make_folder
 from simlib.runs.provenance import code_of
-from simlib.runs.store.resuming import described
+from simlib.runs.store.resuming import describe_strategy
 from simlib.stats.intervals import Estimate
 from simlib.strategies.trained import Tables, Weights
-from simlib.strategies.weights_file import packed, read_bytes, read_weights, unpacked
-from simlib.training.learner import Course
+from simlib.strategies.weights_file import pack_archive, read_bytes, read_weights, unpack_archive
+from simlib.training.learner import TrainingConfig
 
 
-class Saved(NamedTuple):
+class Checkpoint(NamedTuple):
     state: np.ndarray
     steps: int
     curve: Sequence[Estimate]  # the start, and each round so far
     best: Tables
 
 
-def request_of(course: Course) -> dict[str, Any]:
+def request_of(config: TrainingConfig) -> dict[str, Any]:
     """All that must be the same for a file to hold this course's work."""
-    setup, opponent = course.setup, course.opponent
+    setup, opponent = config.setup, config.opponent
     code = fingerprint(code_of(setup.game, [opponent]).digest, OwnModule("simlib.training.rounds"))
     return {
         "game": setup.game.name,
         "rules": setup.settings,
         "players": setup.players,
-        "against": None if course.self_play else described(setup.game, opponent).spelt_out,
-        "minutes": course.minutes,
-        "hands": course.hands,
-        "seed": course.seed,
+        "against": None if config.self_play else describe_strategy(setup.game, opponent).full_name,
+        "minutes": config.minutes,
+        "hands": config.hands,
+        "seed": config.seed,
         "code": code.digest,
     }
 
@@ -62,26 +62,28 @@ class TrainingFiles:
         self.name = self._path.name
         self._partial = self._path.with_name(f"{self.name}.partial")
 
-    def finished(self) -> Weights | None:
+    def finished_weights(self) -> Weights | None:
         return read_weights(self._path) if os.path.lexists(self._path) else None
 
     def request(self) -> dict[str, Any]:
         """That of the work which is there; empty if there is none."""
-        if weights := self.finished():
+        if weights := self.finished_weights():
             return dict(weights.about.result.get("request", {"game": None}))
         return self._partial_request()
 
     def _partial_request(self) -> dict[str, Any]:
         if not os.path.lexists(self._partial):
             return {}
-        request: Any = unpacked(self._partial.name, read_bytes(self._partial))[0].get("request")
+        request: Any = unpack_archive(self._partial.name, read_bytes(self._partial))[0].get(
+            "request"
+        )
         return request if isinstance(request, dict) and request else {"game": None}
 
-    def check(self, course: Course) -> None:
+    def check(self, config: TrainingConfig) -> None:
         """Refuse if the work which is there is not this course's."""
-        there = self._path if self.finished() else self._partial
+        there = self._path if self.finished_weights() else self._partial
         stored = self.request()
-        for key, value in request_of(course).items() if stored else ():
+        for key, value in request_of(config).items() if stored else ():
             if stored.get(key) != value:
                 raise InputError(
                     f"{str(there)!r} holds training {_difference(key, stored, value)}, "
@@ -97,7 +99,7 @@ class TrainingFiles:
             raise InputError(f"cannot write {self.label!r}: {reason}") from None
 
     @contextmanager
-    def held(self) -> Iterator[None]:
+    def lock(self) -> Iterator[None]:
         """Keep other writers out. It also shows at once whether the folder can be written."""
         lock = FileLock(path := self._path.with_name(f".{self.name}.lock"), timeout=0)
         with self._writing():
@@ -115,29 +117,31 @@ class TrainingFiles:
             with suppress(OSError):
                 path.unlink()
 
-    def saved(self, course: Course) -> Saved | None:
-        self.check(course)  # again, since it may have come while the pace was timed
+    def load_checkpoint(self, config: TrainingConfig) -> Checkpoint | None:
+        self.check(config)  # again, since it may have come while the pace was timed
         if not self._partial.exists():
             return None
         about: Any
-        about, arrays = unpacked(self._partial.name, read_bytes(self._partial))
+        about, arrays = unpack_archive(self._partial.name, read_bytes(self._partial))
         curve = [Estimate(*share) for share in about["curve"]]
-        return Saved(arrays.pop("state"), about["steps"], curve, arrays)
+        return Checkpoint(arrays.pop("state"), about["steps"], curve, arrays)
 
     def _is_partial_ours(self, request: object) -> bool:
         with suppress(InputError):
             return self._partial_request() in ({}, request)
         return False
 
-    def save(self, course: Course, saved: Saved) -> None:
-        about = {"request": request_of(course), "steps": saved.steps, "curve": saved.curve}
+    def save(self, config: TrainingConfig, saved: Checkpoint) -> None:
+        about = {"request": request_of(config), "steps": saved.steps, "curve": saved.curve}
         with self._writing():
             if not self._is_partial_ours(about["request"]):
                 raise InputError(
                     f"another file has come to be at {str(self._partial)!r}, and would be lost: "
                     "move it, and run the same command again"
                 )
-            write_atomically(self._partial, packed(about, {"state": saved.state, **saved.best}))
+            write_atomically(
+                self._partial, pack_archive(about, {"state": saved.state, **saved.best})
+            )
 
     def finish(self, weights: Weights) -> None:
         """The checkpoint goes only once the weights are on the disk."""
@@ -147,6 +151,6 @@ class TrainingFiles:
                     "another file has come to be there, and would be lost: move it, and run the "
                     "same command to finish the training"
                 )
-            write_atomically(self._path, packed(weights.about.model_dump(), weights.tables))
+            write_atomically(self._path, pack_archive(weights.about.model_dump(), weights.tables))
             if self._is_partial_ours(weights.about.result["request"]):
                 self._partial.unlink(missing_ok=True)

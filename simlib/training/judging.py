@@ -2,14 +2,14 @@
 
 from functools import cached_property
 
-from simlib.results.duel_estimates import Paired
+from simlib.results.duel_estimates import DuelEstimates
 from simlib.runs.job import Job
 from simlib.runs.jobs.duel import Duel
 from simlib.runs.pool import Pool
 from simlib.runs.work import Halt
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategySpec
-from simlib.training.learner import Course
+from simlib.training.learner import TrainingConfig
 
 # Each use has deals of its own: (the first unit, its share of the course's hands).
 ROUND, FINALISTS, VERDICT = (2**41, 0.03), (2**42, 0.1), (2**43, 0.25)
@@ -19,19 +19,19 @@ _PILOT = range(2**44, 2**44 + 4)
 
 
 class Judge:
-    def __init__(self, course: Course, pool: Pool) -> None:
-        self._course, self._pool = course, pool
+    def __init__(self, config: TrainingConfig, pool: Pool) -> None:
+        self._config, self._pool = config, pool
 
     def _job(self, in_match: bool) -> Job:
-        course = self._course
-        return Job.of_one_strategy(course.setup, course.opponent, course.seed, in_match)
+        config = self._config
+        return Job.of_one_strategy(config.setup, config.opponent, config.seed, in_match)
 
     @cached_property
     def _hands_a_match(self) -> float:
         return sum(len(rows.hands) for rows in self._job(True).play(_PILOT, Halt())) / len(_PILOT)
 
     def deals(self, use: tuple[int, float], in_match: bool = True) -> range:
-        hands = self._course.hands * use[1] * 2 / self._course.setup.sides
+        hands = self._config.hands * use[1] * 2 / self._config.setup.sides
         count = hands / self._hands_a_match if in_match else hands / 4
         return range(use[0], use[0] + max(round(count), _FEWEST))
 
@@ -39,5 +39,8 @@ class Judge:
         self, spec: StrategySpec, use: tuple[int, float], in_match: bool = True
     ) -> Estimate:
         """Against the course's opponent: its share of matches, or its lead in a single hand."""
-        duel, deals = Duel(self._job(in_match), spec), self.deals(use, in_match)
-        return Paired(duel, len(deals), self._pool.tally(duel, deals, lambda done: None)).estimate()
+        duel = Duel(self._job(in_match), spec)
+        deals = self.deals(use, in_match)
+        return DuelEstimates(
+            duel, len(deals), self._pool.tally(duel, deals, lambda done: None)
+        ).estimate()

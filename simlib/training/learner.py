@@ -10,16 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from simlib.core.setup import Setup
-from simlib.engine.examples import descend
+from simlib.engine.examples import train_on_examples
 from simlib.engine.practice import HANDS_A_UNIT
 from simlib.inputs.errors import InputError
-from simlib.runs.jobs.practice import Examples, Practice
+from simlib.runs.jobs.practice import Examples, SelfPlayWork
 from simlib.runs.pool import Pool
 from simlib.strategies.spec import StrategySpec
 from simlib.strategies.trained import (
-    Playing,
+    NetworkPlayer,
     addresses_in,
-    aligned,
+    aligned_zeros,
     size_for,
     tables_in,
     teacher_of,
@@ -42,7 +42,7 @@ REUSE = 4  # how many times each example is learnt from
 
 
 @dataclass(frozen=True)
-class Course:
+class TrainingConfig:
     """All that decides how training goes."""
 
     setup: Setup
@@ -63,7 +63,7 @@ class _Pilot(NamedTuple):
     least_stakes: float
     spreads: np.ndarray  # by `in_match`
 
-    def scaled(self, rows: np.ndarray) -> np.ndarray:
+    def scale_values(self, rows: np.ndarray) -> np.ndarray:
         """Values in like units, so that what is learnt at one score serves at any."""
         scales = self.spreads[rows["in_match"]] * (rows["stakes"] + self.least_stakes)
         return rows["values"] / scales[:, None]
@@ -77,10 +77,11 @@ def _rows(batches: list[Examples]) -> np.ndarray:
 class Learner:
     """The rows of `state` are as `descend` takes them, and then the running mean of the weights."""
 
-    def __init__(self, course: Course, pool: Pool) -> None:
-        self.course, self.game, self._pool = course, course.setup.game, pool
-        self.state, self.steps = aligned(5, size_for(self.game)), 0
-        dice = np.random.default_rng(course.seed)
+    def __init__(self, config: TrainingConfig, pool: Pool) -> None:
+        self.config, self.game, self._pool = config, config.setup.game, pool
+        self.state = aligned_zeros(5, size_for(self.game))
+        self.steps = 0
+        dice = np.random.default_rng(config.seed)
         for name, table in tables_in(self.game, self.state[0]).items():
             table[:] = dice.normal(0, _SPREADS.get(name, 0), table.shape)
         self.state[4] = self.state[0]
@@ -94,62 +95,61 @@ class Learner:
             for name, table in tables_in(self.game, self.state[4]).items()
         }
 
-    def _practice(self, number: int) -> Practice:
+    def _practice(self, number: int) -> SelfPlayWork:
         """With the weights as they are now."""
-        course, flat, is_own = (
-            self.course,
-            aligned(1, self.state.shape[1])[0],
-            number >= TAUGHT_ROUNDS,
-        )
+        config = self.config
+        flat = aligned_zeros(1, self.state.shape[1])[0]
+        is_own = number >= TAUGHT_ROUNDS
         flat[:] = self.state[0]
-        player = Playing(self.game, flat, teacher_of(self.game), 0.0)
-        how = course.self_play, is_own, *((0, OWN_SHARE) if is_own else (IMAGINED, 1.0))
-        return Practice(course.setup, player, course.opponent, course.seed, *how)
+        player = NetworkPlayer(self.game, flat, teacher_of(self.game), 0.0)
+        how = config.self_play, is_own, *((0, OWN_SHARE) if is_own else (IMAGINED, 1.0))
+        return SelfPlayWork(config.setup, player, config.opponent, config.seed, *how)
 
-    def _examples(self, work: Practice, units: range) -> list[Examples]:
+    def _examples(self, work: SelfPlayWork, units: range) -> list[Examples]:
         return [batch for piece in self._pool.pieces(work, units) for batch in piece.rows]
 
     @cached_property
     def _pilot(self) -> _Pilot:
         """From the teacher's play."""
         work = self._practice(0)
-        teacher = Playing(
-            self.game, aligned(1, self.state.shape[1])[0], teacher_of(self.game), None
+        teacher = NetworkPlayer(
+            self.game, aligned_zeros(1, self.state.shape[1])[0], teacher_of(self.game), None
         )
         rows = _rows(self._examples(replace(work, learner=teacher), _PILOT))
         if not len(rows):
             raise InputError(
-                f"there is nothing to learn in {self.course.setup.heading}: it offers no choice, "
+                f"there is nothing to learn in {self.config.setup.heading}: it offers no choice, "
                 "or simlib knows the best move at each"
             )
         stakes = rows["stakes"][rows["in_match"] == 1]
         least = _LEAST_STAKES * stakes.sum() / max(len(stakes), 1) or 1.0
         pilot = _Pilot(len(rows) / len(_PILOT), least, np.ones(2))
-        squares = np.square(pilot.scaled(rows)).sum(axis=1) / rows["tried"]
+        squares = np.square(pilot.scale_values(rows)).sum(axis=1) / rows["tried"]
         for kind in np.unique(rows["in_match"]):
             pilot.spreads[kind] = math.sqrt(squares[rows["in_match"] == kind].mean()) or 1.0
         return pilot
 
     def _fit(self, stages: list[list[Examples]], units: range, share: float) -> None:
         """Go once through the latest stages. `share` is how far the running mean then moves."""
-        rows, last = (
-            _rows([one for stage in stages for one in stage]),
-            self.course.units(ROUNDS - 1),
-        )
-        dice = np.random.default_rng([self.course.seed, units.start])
+        rows = _rows([one for stage in stages for one in stage])
+        last = self.config.units(ROUNDS - 1)
+        dice = np.random.default_rng([self.config.seed, units.start])
         rows = rows.take(dice.permutation(len(rows)))
-        rows["values"] = self._pilot.scaled(rows)
+        rows["values"] = self._pilot.scale_values(rows)
         size = int(np.clip(self._pilot.examples * last.stop / _STEPS, *_BATCHES))
         rate = RATE * (1 - 0.9 * units.start / last.stop)
-        weights, slopes = (addresses_in(self.game, row) for row in self.state[:2])
-        self.steps = descend(weights, slopes, self.state, rows, size, rate, DECAY, self.steps)
+        weights, gradients = (addresses_in(self.game, row) for row in self.state[:2])
+        self.steps = train_on_examples(
+            weights, gradients, self.state, rows, size, rate, DECAY, self.steps
+        )
         self.state[4] += np.float32(share) * (self.state[0] - self.state[4])
 
-    def practise(self, number: int, advance: Callable[[int], object]) -> None:
+    def train_round(self, number: int, advance: Callable[[int], object]) -> None:
         """One round. Each stage is played while the last is learnt from, whatever the workers."""
-        units = self.course.units(number)
+        units = self.config.units(number)
         length = max(min(int(_STAGE / self._pilot.examples), len(units) // _FEWEST_STAGES), 1)
-        work, share = self._practice(number), min(2 * length / len(units), 1)
+        work = self._practice(number)
+        share = min(2 * length / len(units), 1)
         with ThreadPoolExecutor(1, "simlib") as fitter:
             fitting: Future[None] | None = None
             stages: list[list[Examples]] = []
@@ -158,10 +158,8 @@ class Learner:
                 stages = [self._examples(work, stage), *stages][:REUSE]
                 if fitting:
                     fitting.result()
-                work, fitting = (
-                    self._practice(number),
-                    fitter.submit(self._fit, stages, stage, share),
-                )
+                work = self._practice(number)
+                fitting = fitter.submit(self._fit, stages, stage, share)
                 if self._pool.workers == 1:
                     fitting.result()
                 advance(len(stage) * HANDS_A_UNIT)

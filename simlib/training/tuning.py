@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simlib.core.game import Game
-from simlib.results.duel_estimates import Paired
+from simlib.results.duel_estimates import DuelEstimates
 from simlib.runs.job import Job
 from simlib.runs.jobs.duel import Duel
 from simlib.runs.pool import Pool
@@ -60,7 +60,7 @@ def usual_ranges(spec: StrategySpec, game: Game) -> dict[str, Range]:
     return ranges
 
 
-def tuned(
+def tune_parameters(
     job: Job,
     spec: StrategySpec,
     ranges: Mapping[str, Range],
@@ -85,7 +85,7 @@ def tuned(
     history = []
     for span in deals:
         duels = [Duel(job, candidate(point)) for point in optimiser.ask()]
-        results = [Paired.played(duel, span, pool, advance).estimate() for duel in duels]
+        results = [DuelEstimates.play(duel, span, pool, advance).estimate() for duel in duels]
         optimiser.tell([result.value for result in results])
         history.append(sorted(results)[POPULATION // 2])
     return candidate(optimiser.best), history

@@ -20,8 +20,8 @@ from starlette.types import Scope
 
 from simlib.inputs.errors import InputError
 from simlib.runs.progress import without_progress
-from simlib.web.orders import Choice, Entries, Moves, NewTable, Seat
-from simlib.web.room import Room
+from simlib.web.orders import EntriesRequest, GameChoice, MovesRequest, NewTableRequest, SeatRequest
+from simlib.web.room import SessionManager
 from simlib.web.saved import MissingTableError, StaleError
 from simlib.web.warming import CompilingError
 
@@ -44,10 +44,10 @@ _HEADERS = {
     "Cache-Control": "no-cache",
 }
 _ACTIONS: dict[str, type[BaseModel]] = {
-    **dict.fromkeys(["state", "pick", "play", "advance", "undo", "deal", "delete"], Moves),
-    **dict.fromkeys(["hint", "judge", "review", "reckon", "record"], Moves),
-    "enter": Entries,
-    "sit": Seat,
+    **dict.fromkeys(["state", "pick", "play", "advance", "undo", "deal", "delete"], MovesRequest),
+    **dict.fromkeys(["hint", "judge", "review", "reckon", "record"], MovesRequest),
+    "enter": EntriesRequest,
+    "sit": SeatRequest,
 }
 
 
@@ -97,7 +97,7 @@ async def _body(request: Request) -> bytes | None:
     return body
 
 
-def application(room: Room) -> Starlette:
+def application(sessions: SessionManager) -> Starlette:
     turns = asyncio.Semaphore(_MOST_AT_ONCE)
 
     def route(path: str, answer: Callable[..., Any], kind: type[BaseModel] | None = None) -> Route:
@@ -105,11 +105,11 @@ def application(room: Room) -> Starlette:
             if (body := await _body(request)) is None:
                 return _refusal(413, f"that is too large: the limit is {LARGEST_REQUEST:,} bytes")
             try:
-                order = kind.model_validate_json(body) if kind else body
+                asked = kind.model_validate_json(body) if kind else body
                 async with turns:
                     quiet = without_progress()(answer)
                     return JSONResponse(
-                        await run_in_threadpool(quiet, *request.path_params.values(), order)
+                        await run_in_threadpool(quiet, *request.path_params.values(), asked)
                     )
             except CompilingError as error:
                 return JSONResponse({"compiling": str(error)}, 202)
@@ -124,12 +124,12 @@ def application(room: Room) -> Starlette:
         return Route(f"/api/{path}", endpoint, methods=["POST"])
 
     routes = [
-        route("lobby", lambda body: room.lobby()),
-        route("rules", room.rules, Choice),
-        route("tables", room.new_table, NewTable),
-        route("records", room.open_record),
+        route("lobby", lambda body: sessions.lobby()),
+        route("rules", sessions.rules, GameChoice),
+        route("tables", sessions.new_table, NewTableRequest),
+        route("records", sessions.open_record),
         *(
-            route(f"tables/{{key}}/{name}", getattr(room, name), kind)
+            route(f"tables/{{key}}/{name}", getattr(sessions, name), kind)
             for name, kind in _ACTIONS.items()
         ),
         Mount("/", _PageFiles(directory=Path(__file__).with_name("static"), html=True)),

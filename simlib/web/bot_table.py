@@ -8,20 +8,20 @@ from simlib.core.state import OVER
 from simlib.engine.transcript import stepper_at_deal
 from simlib.inputs.errors import InputError
 from simlib.web.draft import Draft, is_pass
-from simlib.web.following import Following, Json
-from simlib.web.saved import Saved
-from simlib.web.sitting import Sitting
+from simlib.web.following import Json, SeatReplay
+from simlib.web.saved import SavedTable
+from simlib.web.sitting import Session
 
 _MOST_AT_ONCE = 40  # of the bots' moves
 
 
-class BotTable(Sitting):
+class BotTable(Session):
     """The table deals the next hand at once, but nobody moves in it until the player asks."""
 
-    def __init__(self, setup: Setup, saved: Saved) -> None:
+    def __init__(self, setup: Setup, saved: SavedTable) -> None:
         super().__init__(setup, saved)
-        self._table = Table._dealt(setup, saved.seed, 0, saved.is_match)
-        self._hands: dict[int, Following] = {}
+        self._table = Table._deal_new(setup, saved.seed, 0, saved.is_match)
+        self._hands: dict[int, SeatReplay] = {}
         try:
             for move in saved.moves:
                 self._table.play(move)
@@ -30,15 +30,16 @@ class BotTable(Sitting):
                 "the game's code has changed, and no longer allows this table's moves"
             ) from None
 
-    def hand(self, number: int | None = None) -> Following:
+    def hand(self, number: int | None = None) -> SeatReplay:
         number = self.saved.hand if number is None else number
         if number > self.saved.hand:
             raise InputError("that hand has not been dealt")
-        history, known = self._table._hands[number], self._hands.get(number)
+        history = self._table._hands[number]
+        known = self._hands.get(number)
         if known and known.leads_to(history):
             known.catch_up(history)
             return known
-        self._hands[number] = Following(history, (self.saved.seat - number) % self.setup.players)
+        self._hands[number] = SeatReplay(history, (self.saved.seat - number) % self.setup.players)
         return self._hands[number]
 
     @property
@@ -74,7 +75,8 @@ class BotTable(Sitting):
     @property
     def _can_undo(self) -> bool:
         """Not once the hand is over, since its cards have then been shown."""
-        hand, turns = self.hand(), self.saved.own_turns
+        hand = self.hand()
+        turns = self.saved.own_turns
         return bool(turns) and not hand.is_over and turns[-1] >= len(self.saved.moves) - hand.now
 
     def undo(self) -> None:
@@ -90,18 +92,19 @@ class BotTable(Sitting):
             raise InputError("there is no hand to deal now")
         self.saved.hand += 1
 
-    def _ending(self, hand: Following) -> Json:
-        stepper, game, players = (
-            stepper_at_deal(hand.history, 0),
-            self.setup.game,
-            self.setup.players,
-        )
+    def _ending(self, hand: SeatReplay) -> Json:
+        stepper = stepper_at_deal(hand.history, 0)
+        game = self.setup.game
+        players = self.setup.players
         stepper.state = clone(hand.states[-1])
-        facts, public = stepper.facts(), stepper.state.public
-        outcomes, noun = facts["outcome"].tolist(), "hand"
+        facts = stepper.facts()
+        public = stepper.state.public
+        outcomes = facts["outcome"].tolist()
+        noun = "hand"
         stepper.settle()
         if public.in_match and self._is_last_hand:
-            by_player, noun = stepper.match_facts()["outcome"], "match"
+            by_player = stepper.match_facts()["outcome"]
+            noun = "match"
             outcomes = [by_player[stepper.player_at(seat)] for seat in range(players)]
         public.score[:] = 0  # the standings have it now
         winners = " and ".join(
@@ -132,7 +135,8 @@ class BotTable(Sitting):
         }
 
     def state(self) -> Json:
-        hand, moves = self.hand(), self._table.moves
+        hand = self.hand()
+        moves = self._table.moves
         is_own = hand.turn(hand.now) == hand.seat and not (len(moves) == 1 and is_pass(moves[0]))
         ending = self._ending(hand) if hand.turn(hand.now) == OVER else None
         self.saved.summary = f"Hand {self.saved.hand + 1}" if self.saved.is_match else "Under way"
@@ -143,7 +147,7 @@ class BotTable(Sitting):
             "step": hand.now,
             "frame": hand.frame(hand.now),
             "log": [line for lines in hand.lines for line in lines],
-            "draft": Draft(hand, hand.now).shown() if is_own else None,
+            "draft": Draft(hand, hand.now).to_json() if is_own else None,
             "ending": ending,
             "can_undo": self._can_undo,
         }

@@ -39,7 +39,7 @@ def match_scores(game: Game) -> list[str]:
     return [key for key in score_keys(game).values() if key in known]
 
 
-def described(game: Game) -> Json:
+def describe_game(game: Game) -> Json:
     pack = Setup.of(game).pack
     options = [
         {
@@ -74,7 +74,8 @@ def described(game: Game) -> Json:
 
 def rules_page(setup: Setup) -> Json:
     """The page is made with raw HTML, links and images off, so an author's text stays text."""
-    game, options = setup.game, setup.game.layout.rules.options()
+    game = setup.game
+    options = setup.game.layout.rules.options()
     try:
         text = game.page.read_text("utf-8", errors="replace").partition("\n## Rulings")[0]
     except OSError:

@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from simlib.advice.adviser import Adviser
-from simlib.advice.pricing import Price, price
+from simlib.advice.pricing import LineCost, price_line
 from simlib.advice.ranking import rank
 from simlib.advice.wording import unit_of
-from simlib.charts.numbers import decimals, fixed
+from simlib.charts.numbers import decimals, format_fixed
 from simlib.core.records import clone
 from simlib.engine import contract
 from simlib.engine.rollouts import outlook
@@ -17,7 +17,7 @@ from simlib.runs.pool import Pool
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import read_strategy
 from simlib.web.draft import Draft
-from simlib.web.following import Following, Json
+from simlib.web.following import Json, SeatReplay
 
 _EFFORT = 0.6  # of `advise` at standard effort
 _COMPLETING = 0.15  # of that, for the best ways to finish a compound move
@@ -25,10 +25,10 @@ _MOST_MOVES, _MOST_CARDS = 6, 8  # in a hint; for each place
 _TELLING = 0.03  # how much likelier than at random
 
 
-def _adviser(hand: Following, step: int) -> Adviser:
+def _adviser(hand: SeatReplay, step: int) -> Adviser:
     """Its seed has nothing to do with the deal's."""
     return Adviser(
-        hand.knowledge(step), read_strategy(hand.setup.game, None), _EFFORT, step, Pool()
+        hand.information_set(step), read_strategy(hand.setup.game, None), _EFFORT, step, Pool()
     )
 
 
@@ -40,18 +40,20 @@ class Scale:
     unit: str
 
     @classmethod
-    def of(cls, hand: Following) -> "Scale":
+    def of(cls, hand: SeatReplay) -> "Scale":
         view = hand.view(0)
         return cls(bool(view.public.in_match), unit_of(hand.setup.game, view))
 
     def figure(self, estimate: Any, signed: bool = False) -> Json:
         value, low, high = (float(end) * (100 if self.is_chance else 1) for end in estimate)
-        places, sign = (
-            max(min(decimals(value, low, high), 2 - self.is_chance), 0),
-            "%" * self.is_chance,
-        )
-        ends = f"{fixed(low, places)} to {fixed(high, places)}" if low < high else ""
-        return {"text": fixed(value, places, signed) + sign, "interval": ends, "value": value}
+        places = max(min(decimals(value, low, high), 2 - self.is_chance), 0)
+        sign = "%" * self.is_chance
+        ends = f"{format_fixed(low, places)} to {format_fixed(high, places)}" if low < high else ""
+        return {
+            "text": format_fixed(value, places, signed) + sign,
+            "interval": ends,
+            "value": value,
+        }
 
     @property
     def words(self) -> str:
@@ -60,7 +62,7 @@ class Scale:
         )
 
 
-def _whereabouts(hand: Following, table: pd.DataFrame) -> list[Json]:
+def _whereabouts(hand: SeatReplay, table: pd.DataFrame) -> list[Json]:
     """For each place, the cards that the play makes likeliest."""
     telling = table[table["probability"] - table["at_random"] > _TELLING]
     telling = telling[
@@ -75,9 +77,11 @@ def _whereabouts(hand: Following, table: pd.DataFrame) -> list[Json]:
     return places
 
 
-def hint(hand: Following, step: int) -> Json:
+def hint(hand: SeatReplay, step: int) -> Json:
     Draft(hand, step)  # which refuses another's turn
-    advice, scale, rows = rank(_adviser(hand, step), False), Scale.of(hand), dict[str, Json]()
+    advice = rank(_adviser(hand, step), False)
+    scale = Scale.of(hand)
+    rows = dict[str, Json]()
     for row in advice.table.itertuples():
         (draft := Draft(hand, step)).read(row.move)
         found = {
@@ -100,7 +104,7 @@ def hint(hand: Following, step: int) -> Json:
     }
 
 
-def price_of(hand: Following, step: int, draft: Draft) -> Price:
+def price_of(hand: SeatReplay, step: int, draft: Draft) -> LineCost:
     adviser = _adviser(hand, step)
     if adviser.shown:
         lines = list(adviser.shown.values)
@@ -108,11 +112,14 @@ def price_of(hand: Following, step: int, draft: Draft) -> Price:
         lines = draft.finder.candidates(adviser.policy, int(adviser.rollouts * _COMPLETING))
     # The same cards in another order are the same move.
     rivals = [Draft(hand, step).follow(line).line for line in lines]
-    return price(adviser, [one for one in rivals if sorted(one) != sorted(draft.line)], draft.line)
+    return price_line(
+        adviser, [one for one in rivals if sorted(one) != sorted(draft.line)], draft.line
+    )
 
 
-def judgement(hand: Following, step: int, found: Price) -> Json:
-    best, scale = Draft(hand, step).follow(found.best), Scale.of(hand)
+def judgement(hand: SeatReplay, step: int, found: LineCost) -> Json:
+    best = Draft(hand, step).follow(found.best)
+    scale = Scale.of(hand)
     return {
         "verdict": "mistake" if found.is_mistake else "close" if found.loss.value else "best",
         "loss": scale.figure(found.loss),
@@ -124,9 +131,10 @@ def judgement(hand: Following, step: int, found: Price) -> Json:
     }
 
 
-def decisions(hand: Following) -> dict[int, Draft]:
+def decisions(hand: SeatReplay) -> dict[int, Draft]:
     """The seat's choices, each by the step at which it began."""
-    found, step = dict[int, Draft](), 0
+    found = dict[int, Draft]()
+    step = 0
     while step < hand.now:
         draft = None
         if hand.turn(step) == hand.seat:
@@ -136,9 +144,10 @@ def decisions(hand: Following) -> dict[int, Draft]:
     return found
 
 
-def reckoning(hand: Following, prices: list[Price]) -> Json:
+def reckoning(hand: SeatReplay, prices: list[LineCost]) -> Json:
     """The result, as what the first decision promised, less what was given up, plus luck."""
-    scale, total = Scale.of(hand), sum(one.loss.value for one in prices)
+    scale = Scale.of(hand)
+    total = sum(one.loss.value for one in prices)
     margin = sum(one.loss.half_width**2 for one in prices) ** 0.5
     found = {
         "unit": scale.words,
@@ -148,7 +157,7 @@ def reckoning(hand: Following, prices: list[Price]) -> Json:
         return found
     first = prices[0]
     promised = Estimate(*(end + first.loss.value for end in first.value))
-    result = float(contract.bound(hand.setup.game, outlook)(clone(hand.states[-1]), hand.seat))
+    result = float(contract.specialise(hand.setup.game, outlook)(clone(hand.states[-1]), hand.seat))
     luck, margin = result - promised.value + total, (margin**2 + promised.half_width**2) ** 0.5
     return found | {
         "promised": scale.figure(promised, not scale.is_chance),

@@ -7,12 +7,12 @@ from simlib.advice.lines import LineFinder
 from simlib.core import wide
 from simlib.core.game import Line
 from simlib.core.records import clone
-from simlib.engine.move_words import Words, as_line, matched, names_of, words_of
+from simlib.engine.move_words import Words, as_line, match_move, names_of, words_of
 from simlib.engine.view import View
 from simlib.inputs.errors import InputError, either
-from simlib.web.following import Following, Json
+from simlib.web.following import Json, SeatReplay
 from simlib.web.layouts import scene_of
-from simlib.web.scene import Moment, SeenMove
+from simlib.web.scene import SeenMove, TableView
 
 _LONGEST = 100  # moves
 
@@ -24,7 +24,7 @@ def is_pass(name: str) -> bool:
 class Draft:
     """The moves end with the turn, with a pass, or with one that would show something new."""
 
-    def __init__(self, hand: Following, step: int) -> None:
+    def __init__(self, hand: SeatReplay, step: int) -> None:
         if hand.turn(step) != hand.seat:
             raise InputError("it is not your turn")
         self._setup, self._seat, self._past = hand.setup, hand.seat, hand.past[:step]
@@ -66,7 +66,7 @@ class Draft:
         verb: Words = ()
         while words and not self.is_complete:
             names = names_of(self._setup, self._views[-1].public, self.legal)
-            if not (match := matched(names, words, verb, self._setup.pack)):
+            if not (match := match_move(names, words, verb, self._setup.pack)):
                 raise InputError(
                     f"{text!r} cannot be made: you can {either(map(self._name, self.legal))}"
                 )
@@ -83,7 +83,8 @@ class Draft:
 
     def _raised_from(self) -> int:
         """The last cards picked stay where they were, raised, until cards have another use."""
-        first, verbs = len(self._views) - 1, set[str]()
+        first = len(self._views) - 1
+        verbs = set[str]()
         later = [*self.names[first:], *map(self._name, self.legal)]
         while True:
             verbs |= {name.rpartition(" ")[0] for name in later if self._card(name)}
@@ -92,14 +93,14 @@ class Draft:
                 return first
             first -= 1
 
-    def shown(self) -> Json:
+    def to_json(self) -> Json:
         first = self._raised_from()
         made = [
             SeenMove(view.public, name) for view, name in zip(self._views, self.names, strict=False)
         ]
-        scene = scene_of(Moment(self._setup, self._views[first], [*self._past, *made[:first]]))
+        scene = scene_of(TableView(self._setup, self._views[first], [*self._past, *made[:first]]))
         latest = scene_of(
-            Moment(self._setup, self._views[-1], [*self._past, *made[: len(self._views) - 1]])
+            TableView(self._setup, self._views[-1], [*self._past, *made[: len(self._views) - 1]])
         )
         scene.prompt, scene.remark = latest.prompt, latest.remark
         names = map(self._name, self.legal)

@@ -9,12 +9,12 @@ from simlib.advice.wording import hand_of
 from simlib.core.records import clone
 from simlib.core.state import OVER, AnyState
 from simlib.engine.history import History
-from simlib.engine.knowledge import Knowledge
-from simlib.engine.observer import Witness
+from simlib.engine.knowledge import InformationSet
+from simlib.engine.observer import Observer
 from simlib.engine.transcript import Transcript, stepper_at_deal
 from simlib.engine.view import View
 from simlib.web.layouts import scene_of
-from simlib.web.scene import Moment, Scene, SeenMove, seat_names
+from simlib.web.scene import Scene, SeenMove, TableView, seat_names
 
 Json = dict[str, Any]
 
@@ -22,14 +22,15 @@ _SHOWN_ON_THE_TABLE = re.compile(r", and (holds|keeps) .*")
 _SECRET = re.compile(r": (\w+) \?$")
 
 
-class Following:
+class SeatReplay:
     """`is_whole` says that the cards which the seat did not see are the real ones."""
 
     def __init__(self, history: History, seat: int, is_whole: bool = True) -> None:
         self.setup, self.seat, self.is_whole = history.setup, seat, is_whole
         self.history = History(history.setup, history.opening, history.dealt)
         self.names = seat_names(self.setup.players, seat)
-        self._stepper, self._transcript = stepper_at_deal(history), Transcript(seat, not is_whole)
+        self._stepper = stepper_at_deal(history)
+        self._transcript = Transcript(seat, not is_whole)
         self._transcript.open_hand(self._stepper)
         self.states: list[AnyState] = [history.dealt]  # before each move, and after the last
         self.past: list[SeenMove] = []
@@ -56,7 +57,7 @@ class Following:
             self.lines.append(self._told())
         self.history = history
 
-    def frozen(self) -> "Following":
+    def snapshot(self) -> "SeatReplay":
         """One that later moves do not reach."""
         other = copy(self)
         other.states, other.past, other.lines = self.states[:], self.past[:], self.lines[:]
@@ -77,22 +78,22 @@ class Following:
     def view(self, step: int) -> View:
         return View.of(self.states[step], self.seat)
 
-    def knowledge(self, step: int) -> Knowledge:
+    def information_set(self, step: int) -> InformationSet:
         history = History(
             self.setup, self.history.opening, self.history.dealt, self.history.moves[:step]
         )
-        return Knowledge.of_witness(self.setup, Witness(history, self.seat))
+        return InformationSet.of_observer(self.setup, Observer(history, self.seat))
 
     def scene(self, step: int, face_up: bool = False) -> Scene:
         """The others' hands are turned up only once a hand with real cards is over."""
         if self.turn(step) == OVER and not self.is_whole and step:
             step -= 1  # the table at the end would show cards that were made up
-        moment = Moment(self.setup, self.view(step), self.past[:step])
-        scene = scene_of(moment)
+        table = TableView(self.setup, self.view(step), self.past[:step])
+        scene = scene_of(table)
         if self.is_over and self.is_whole and (face_up or step == self.now):
             for seat, shown in enumerate(scene.seats):
                 if seat != self.seat:
-                    shown.hand = moment.cards(
+                    shown.hand = table.cards(
                         hand_of(self.setup.game, View.of(self.states[step], seat))
                     )
         return scene

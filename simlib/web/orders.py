@@ -7,17 +7,17 @@ from pydantic import BaseModel, ConfigDict, Field
 from simlib.web.saved import MOST_ENTRIES, Entry, Line, Small, Word
 
 
-class Order(BaseModel):
+class ApiRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Choice(Order):
+class GameChoice(ApiRequest):
     game: Word
     players: Small | None = None
     rules: Annotated[dict[Word, Word], Field(max_length=64)] = {}
 
 
-class NewTable(Choice):
+class NewTableRequest(GameChoice):
     kind: Literal["bots", "real"] = "bots"
     is_match: bool = False
     opponent: Word = ""
@@ -27,11 +27,11 @@ class NewTable(Choice):
     ] = {}
 
 
-class TableOrder(Order):
+class TableRequest(ApiRequest):
     version: Word | None = None  # of the table as the page shows it; any change must give it
 
 
-class Moves(TableOrder):
+class MovesRequest(TableRequest):
     """At a moment of a hand; by default, now. Each step is a move, or a line of them."""
 
     hand: Small | None = None
@@ -39,11 +39,11 @@ class Moves(TableOrder):
     steps: Annotated[list[Line], Field(max_length=100)] = []
 
 
-class Entries(TableOrder):
+class EntriesRequest(TableRequest):
     deal: Annotated[dict[Small, Word], Field(max_length=200)]
     entries: Annotated[list[Entry], Field(max_length=MOST_ENTRIES)]
     is_over: bool = False
 
 
-class Seat(TableOrder):
+class SeatRequest(TableRequest):
     seat: Small

@@ -14,7 +14,7 @@ from simlib.inputs.arguments import read_seed
 from simlib.inputs.errors import InputError
 from simlib.inputs.numbers import whole_number
 from simlib.web.app import application
-from simlib.web.room import Room
+from simlib.web.room import SessionManager
 from simlib.web.saved import SavedTables, data_folder
 
 USUAL_PORT = 8517
@@ -53,16 +53,16 @@ def play(
     if game is None and (rules or players is not None):
         raise InputError("rules and players belong to a game: name one")
     first = None if game is None else Setup.of(rulebook.find(game), rules, players)
-    games = {name: rulebook.named(name) for name in rulebook.names()}
+    games = {name: rulebook.find_by_name(name) for name in rulebook.names()}
     chosen = None if seed is None else read_seed(seed)
-    room = Room(games, SavedTables(data_folder() / "tables"), first, chosen)
+    sessions = SessionManager(games, SavedTables(data_folder() / "tables"), first, chosen)
     with _listener(port) as listener:
         address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
         print(f"simlib is at {address}\nPress Ctrl-C to stop. Your tables are saved.", flush=True)
         if browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         config = uvicorn.Config(
-            application(room),
+            application(sessions),
             log_level="warning",
             lifespan="off",
             ws="none",

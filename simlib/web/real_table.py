@@ -13,21 +13,19 @@ from simlib.engine.seat_record import CardsNeededError
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
 from simlib.web.draft import is_pass
-from simlib.web.following import Following, Json
-from simlib.web.saved import Entry, Saved
+from simlib.web.following import Json, SeatReplay
+from simlib.web.saved import Entry, SavedTable
 from simlib.web.scene import seat_names
-from simlib.web.sitting import Sitting
+from simlib.web.sitting import Session
 
 _ADVICE_ON_FILES = ": check them, and the moves before it"
 
 
-class RealTable(Sitting):
-    def __init__(self, setup: Setup, saved: Saved) -> None:
+class RealTable(Session):
+    def __init__(self, setup: Setup, saved: SavedTable) -> None:
         super().__init__(setup, saved)
-        self.names, self.slots = (
-            seat_names(setup.players, saved.seat),
-            slots_seen(setup, saved.seat),
-        )
+        self.names = seat_names(setup.players, saved.seat)
+        self.slots = slots_seen(setup, saved.seat)
         self._open: list[Possibility] = []
         self._question: Json | None = None
         record_format.read_opening(setup, self._sheet({}, []))
@@ -73,9 +71,7 @@ class RealTable(Sitting):
         if any(one.seat is not None and one.seat >= self.setup.players for one in entries):
             raise InputError("a move names a seat that is not at this table")
 
-    def _explained(
-        self, error: InputError, deal: dict[int, str], entries: list[Entry]
-    ) -> InputError:
+    def _explain(self, error: InputError, deal: dict[int, str], entries: list[Entry]) -> InputError:
         """In the page's words, and with where the card is if that is the trouble."""
         text = str(error).replace(_ADVICE_ON_FILES, "")
         for seat, name in enumerate(self.names):
@@ -93,7 +89,7 @@ class RealTable(Sitting):
             text.replace("no deal brings these cards at", "that card cannot have come with")
         )
 
-    def _stopped_at(self, deal: dict[int, str], entries: list[Entry]) -> list[Possibility]:
+    def _last_complete_state(self, deal: dict[int, str], entries: list[Entry]) -> list[Possibility]:
         """The table as it was before the moves whose cards are still to be given."""
         for end in reversed(range(len(entries))):
             try:
@@ -116,7 +112,7 @@ class RealTable(Sitting):
                 place = moves[turned.entries_before - 1] + 1 if turned.entries_before else 0
                 words = f"Which card did {self.names[turned.mover]} play face down?"
                 question = {"text": words, "at": place, "seat": turned.mover, "verb": turned.verb}
-                found = self._stopped_at(deal, entries)
+                found = self._last_complete_state(deal, entries)
         except CardsNeededError as error:
             more = f" There are {error.count} to give, in the order that they came." * (
                 error.count > 1
@@ -127,22 +123,20 @@ class RealTable(Sitting):
                 "seat": None,
                 "verb": "",
             }
-            found = self._stopped_at(deal, entries)
+            found = self._last_complete_state(deal, entries)
         except InputError as error:
-            raise self._explained(error, deal, entries) from None
+            raise self._explain(error, deal, entries) from None
         if is_over and (question or all(one.turn != OVER for one in found)):
             raise InputError("the hand cannot be over yet")
         is_over = is_over or (not question and all(one.turn == OVER for one in found))
-        self._open, self._question = (
-            [one for one in found if one.turn == OVER or not is_over],
-            question,
-        )
+        self._open = [one for one in found if one.turn == OVER or not is_over]
+        self._question = question
         self.saved.deal, self.saved.entries, self.saved.is_over = deal, entries, is_over
         self.saved.summary = "Finished" if is_over else "Under way"
         vars(self).pop("_following", None)
 
     @cached_property
-    def _following(self) -> Following:
+    def _following(self) -> SeatReplay:
         """Of the ways that it may have gone, by preference one that gives the player the turn."""
         if not self._open:
             raise InputError("give the cards of the deal first")
@@ -150,9 +144,9 @@ class RealTable(Sitting):
         best = min(
             self._open, key=lambda one: (one.shows_made_up_card, one.turn != seat, one.turn == OVER)
         )
-        return Following(best.history, seat, is_whole=False)
+        return SeatReplay(best.history, seat, is_whole=False)
 
-    def hand(self, number: int | None = None) -> Following:
+    def hand(self, number: int | None = None) -> SeatReplay:
         if self._question:
             raise InputError("first say which card it was")
         return self._following

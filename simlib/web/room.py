@@ -21,28 +21,38 @@ from simlib.inputs.toml import TomlDocument
 from simlib.web import catalogue, coach
 from simlib.web.bot_table import BotTable
 from simlib.web.draft import Draft
-from simlib.web.following import Following, Json
-from simlib.web.orders import Choice, Entries, Moves, NewTable, Seat, TableOrder
+from simlib.web.following import Json, SeatReplay
+from simlib.web.orders import (
+    EntriesRequest,
+    GameChoice,
+    MovesRequest,
+    NewTableRequest,
+    SeatRequest,
+    TableRequest,
+)
 from simlib.web.real_table import RealTable
-from simlib.web.saved import MOST_ENTRIES, Saved, SavedTables, StaleError
-from simlib.web.sitting import OpenedRecord, Sitting
-from simlib.web.warming import Warmer
+from simlib.web.saved import MOST_ENTRIES, SavedTable, SavedTables, StaleError
+from simlib.web.sitting import OpenedRecord, Session
+from simlib.web.warming import BackgroundCompiler
 
-S = TypeVar("S", bound=Sitting)
+S = TypeVar("S", bound=Session)
 
-_KINDS: dict[str, type[Sitting]] = {"bots": BotTable, "real": RealTable, "record": OpenedRecord}
+_KINDS: dict[str, type[Session]] = {"bots": BotTable, "real": RealTable, "record": OpenedRecord}
 _MOST_OPEN = 16
 
 
-class Room:
+class SessionManager:
     """`first` is what the page offers first. With `seed`, new tables take seeds from it upwards."""
 
     def __init__(
         self, games: Mapping[str, Game], files: SavedTables, first: Setup | None, seed: int | None
     ) -> None:
-        self._games, self._files, self._first, self._warmer = games, files, first, Warmer()
+        self._games = games
+        self._files = files
+        self._first = first
+        self._compiler = BackgroundCompiler()
         self._seeds = None if seed is None else count(seed)
-        self._open: OrderedDict[str, Sitting] = OrderedDict()
+        self._open: OrderedDict[str, Session] = OrderedDict()
         self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
     def _setup(self, game: str, rules: Mapping[str, object], players: object) -> Setup:
@@ -53,7 +63,7 @@ class Room:
     def lobby(self) -> Json:
         first, kept = self._first, {"kind", "game", "players", "is_match", "summary", "time"}
         return {
-            "games": [catalogue.described(game) for game in self._games.values()],
+            "games": [catalogue.describe_game(game) for game in self._games.values()],
             "first": first
             and {
                 "game": first.game.name,
@@ -67,33 +77,33 @@ class Room:
             ],
         }
 
-    def rules(self, order: Choice) -> Json:
-        return catalogue.rules_page(self._setup(order.game, order.rules, order.players))
+    def rules(self, request: GameChoice) -> Json:
+        return catalogue.rules_page(self._setup(request.game, request.rules, request.players))
 
-    def _added(self, setup: Setup, **fields: object) -> Json:
+    def _add_table(self, setup: Setup, **fields: object) -> Json:
         table = {"game": setup.game.name, "rules": setup.settings, "players": setup.players}
-        return {"key": self._files.add(Saved.model_validate(table | fields))}
+        return {"key": self._files.add(SavedTable.model_validate(table | fields))}
 
-    def new_table(self, order: NewTable) -> Json:
-        setup = self._setup(order.game, order.rules, order.players)
+    def new_table(self, request: NewTableRequest) -> Json:
+        setup = self._setup(request.game, request.rules, request.players)
         offered = catalogue.opponents(setup.game)
-        if order.kind == "bots" and order.opponent not in offered:
-            raise unknown("opponent", order.opponent, offered)
-        for key in order.scores.keys() - catalogue.match_scores(setup.game):
+        if request.kind == "bots" and request.opponent not in offered:
+            raise unknown("opponent", request.opponent, offered)
+        for key in request.scores.keys() - catalogue.match_scores(setup.game):
             raise unknown("score", key, catalogue.match_scores(setup.game))
-        if order.seat is not None and order.seat >= setup.players:
-            raise InputError(f"there is no seat {order.seat} at a table of {setup.players}")
-        document = TomlDocument(order.scores)
+        if request.seat is not None and request.seat >= setup.players:
+            raise InputError(f"there is no seat {request.seat} at a table of {setup.players}")
+        document = TomlDocument(request.scores)
         read_opening(setup, Sheet(document, {}, "", setup.pack, setup.players, 0, 0))
         seed = next(self._seeds) if self._seeds else secrets.randbits(52)
         seat = secrets.randbelow(setup.players) if not self._seeds else seed % setup.players
-        fields = order.model_dump(include={"kind", "is_match", "opponent", "scores"})
-        return self._added(
-            setup, **fields, seed=seed, seat=seat if order.seat is None else order.seat
+        fields = request.model_dump(include={"kind", "is_match", "opponent", "scores"})
+        return self._add_table(
+            setup, **fields, seed=seed, seat=seat if request.seat is None else request.seat
         )
 
     def open_record(self, content: bytes) -> Json:
-        document = TomlDocument.parsed(text_in(content, "the file"), "the file")
+        document = TomlDocument.parse(text_in(content, "the file"), "the file")
         # A record may name a game's folder, which is code. Here it can name only what is on offer.
         game = self._setup(str(document.entries.get("game", "")).lower(), {}, None).game
         document = replace(document, entries={**document.entries, "game": game.name})
@@ -107,26 +117,26 @@ class Room:
             raise InputError(
                 f"the page opens a record of up to about {MOST_ENTRIES} moves: use simlib replay"
             )
-        self._warmer.table(setup)
-        self._warmer.reader(setup)
+        self._compiler.table(setup)
+        self._compiler.reader(setup)
         seat = read_record(setup, document).seat or 0
-        return self._added(
+        return self._add_table(
             setup, kind="record", seat=seat, record=document.entries, summary="A record"
         )
 
-    def _loaded(self, saved: Saved) -> Sitting:
+    def _load_session(self, saved: SavedTable) -> Session:
         setup = self._setup(saved.game, saved.rules, saved.players)
-        self._warmer.table(setup)
+        self._compiler.table(setup)
         if saved.kind != "bots":
-            self._warmer.reader(setup)
+            self._compiler.reader(setup)
         elif saved.opponent in catalogue.opponents(setup.game):
-            self._warmer.opponent(setup, saved.opponent)
+            self._compiler.opponent(setup, saved.opponent)
         else:
             raise unknown("opponent", saved.opponent, catalogue.opponents(setup.game))
-        self._warmer.begin_coach(setup)
+        self._compiler.begin_coach(setup)
         return _KINDS[saved.kind](setup, saved)
 
-    def _save(self, key: str, before: Saved, after: Saved) -> None:
+    def _save(self, key: str, before: SavedTable, after: SavedTable) -> None:
         if after.version != before.version:
             self._files.replace(key, before.version, after)
         elif after.summary != before.summary:
@@ -134,7 +144,7 @@ class Room:
                 self._files.replace(key, before.version, after)
 
     @contextmanager
-    def _sitting(self, key: str, kind: type[S], order: TableOrder) -> Iterator[S]:
+    def _session(self, key: str, kind: type[S], request: TableRequest) -> Iterator[S]:
         """The table as its file has it, held for one request and then saved.
 
         The copy in memory only spares playing the moves again. It is dropped once it differs from
@@ -143,39 +153,41 @@ class Room:
         self._files.check(key)
         with self._locks[key]:
             before = self._files.read(key)
-            if order.version is not None:
-                before.check_version(order.version)
-            sitting = self._open.pop(key, None)
-            if sitting and sitting.saved.version == before.version:
-                sitting.saved.summary = before.summary
+            if request.version is not None:
+                before.check_version(request.version)
+            session = self._open.pop(key, None)
+            if session and session.saved.version == before.version:
+                session.saved.summary = before.summary
             else:
-                sitting = self._loaded(before.model_copy(deep=True))
+                session = self._load_session(before.model_copy(deep=True))
             try:
-                if not isinstance(sitting, kind):
+                if not isinstance(session, kind):
                     raise InputError("that cannot be done at this kind of table")
-                yield sitting
-                self._save(key, before, sitting.saved)
+                yield session
+                self._save(key, before, session.saved)
             except BaseException:
-                if sitting.saved.version == before.version:
-                    self._keep_open(key, sitting)
+                if session.saved.version == before.version:
+                    self._keep_open(key, session)
                 raise
-            self._keep_open(key, sitting)
+            self._keep_open(key, session)
 
-    def _keep_open(self, key: str, sitting: Sitting) -> None:
-        self._open[key] = sitting
+    def _keep_open(self, key: str, session: Session) -> None:
+        self._open[key] = session
         for oldest in list(self._open)[:-_MOST_OPEN]:
             self._open.pop(oldest, None)
 
-    def _changing(self, key: str, kind: type[S], order: TableOrder) -> AbstractContextManager[S]:
+    def _changing(
+        self, key: str, kind: type[S], request: TableRequest
+    ) -> AbstractContextManager[S]:
         """As `_sitting`, but the page must say which version it means to change."""
-        _version_in(order)
-        return self._sitting(key, kind, order)
+        _version_in(request)
+        return self._session(key, kind, request)
 
     @staticmethod
-    def _state(sitting: Sitting) -> Json:
-        setup, saved = sitting.setup, sitting.saved
+    def _state(session: Session) -> Json:
+        setup, saved = session.setup, session.saved
         rules = {k: str(v).lower() for k, v in changed_rules(setup.game, setup.settings).items()}
-        return sitting.state() | {
+        return session.state() | {
             "kind": saved.kind,
             "version": saved.version,
             "choice": {"game": setup.game.name, "players": setup.players, "rules": rules},
@@ -186,107 +198,107 @@ class Room:
             "pack": catalogue.pack_of(setup),
         }
 
-    def state(self, key: str, order: Moves) -> Json:
-        with self._sitting(key, Sitting, order) as sitting:
-            return self._state(sitting)
+    def state(self, key: str, request: MovesRequest) -> Json:
+        with self._session(key, Session, request) as session:
+            return self._state(session)
 
-    def play(self, key: str, order: Moves) -> Json:
-        with self._changing(key, BotTable, order) as table:
-            draft = _drafted(table.hand(), table.hand().now, order)
+    def play(self, key: str, request: MovesRequest) -> Json:
+        with self._changing(key, BotTable, request) as table:
+            draft = _draft_from_request(table.hand(), table.hand().now, request)
             if not draft.is_complete:
                 raise InputError("that move is not finished")
             table.play(draft)
             return self._state(table)
 
-    def advance(self, key: str, order: Moves) -> Json:
-        with self._changing(key, BotTable, order) as table:
+    def advance(self, key: str, request: MovesRequest) -> Json:
+        with self._changing(key, BotTable, request) as table:
             return {"frames": table.advance(), "state": self._state(table)}
 
-    def undo(self, key: str, order: Moves) -> Json:
-        with self._changing(key, BotTable, order) as table:
+    def undo(self, key: str, request: MovesRequest) -> Json:
+        with self._changing(key, BotTable, request) as table:
             table.undo()
             return self._state(table)
 
-    def deal(self, key: str, order: Moves) -> Json:
-        with self._changing(key, BotTable, order) as table:
+    def deal(self, key: str, request: MovesRequest) -> Json:
+        with self._changing(key, BotTable, request) as table:
             table.deal()
             return self._state(table)
 
-    def enter(self, key: str, order: Entries) -> Json:
-        with self._changing(key, RealTable, order) as table:
-            table.enter(order.deal, order.entries, order.is_over)
+    def enter(self, key: str, request: EntriesRequest) -> Json:
+        with self._changing(key, RealTable, request) as table:
+            table.enter(request.deal, request.entries, request.is_over)
             return self._state(table)
 
-    def sit(self, key: str, order: Seat) -> Json:
-        with self._changing(key, OpenedRecord, order) as record:
-            record.sit(order.seat)
+    def sit(self, key: str, request: SeatRequest) -> Json:
+        with self._changing(key, OpenedRecord, request) as record:
+            record.sit(request.seat)
             return self._state(record)
 
-    def delete(self, key: str, order: Moves) -> Json:
+    def delete(self, key: str, request: MovesRequest) -> Json:
         self._files.check(key)
         with self._locks[key]:
-            self._files.delete(key, _version_in(order))
+            self._files.delete(key, _version_in(request))
             self._open.pop(key, None)
         return {}
 
     def _moment(
-        self, key: str, order: Moves, coached: bool = True
-    ) -> tuple[Sitting, Following, int]:
+        self, key: str, request: MovesRequest, coached: bool = True
+    ) -> tuple[Session, SeatReplay, int]:
         """A copy, so that the table is free while the coach thinks."""
-        with self._sitting(key, Sitting, order) as sitting:
-            hand = sitting.hand(order.hand).frozen()
-        if (step := hand.now if order.step is None else order.step) > hand.now:
+        with self._session(key, Session, request) as session:
+            hand = session.hand(request.hand).snapshot()
+        if (step := hand.now if request.step is None else request.step) > hand.now:
             raise StaleError("the hand has not come so far")
         if coached:
-            self._warmer.coach(hand.setup)
-        return sitting, hand, step
+            self._compiler.coach(hand.setup)
+        return session, hand, step
 
-    def pick(self, key: str, order: Moves) -> Json:
-        _, hand, step = self._moment(key, order, coached=False)
-        draft = _drafted(hand, step, order)
+    def pick(self, key: str, request: MovesRequest) -> Json:
+        _, hand, step = self._moment(key, request, coached=False)
+        draft = _draft_from_request(hand, step, request)
         while draft.line and len(draft.legal) == 1:
             draft.add(draft.legal[0])
-        return draft.shown()
+        return draft.to_json()
 
-    def hint(self, key: str, order: Moves) -> Json:
-        return coach.hint(*self._moment(key, order)[1:])
+    def hint(self, key: str, request: MovesRequest) -> Json:
+        return coach.hint(*self._moment(key, request)[1:])
 
-    def judge(self, key: str, order: Moves) -> Json:
+    def judge(self, key: str, request: MovesRequest) -> Json:
         """The steps given; or with none, those that were played."""
-        sitting, hand, step = self._moment(key, order)
+        session, hand, step = self._moment(key, request)
         draft = (
-            _drafted(hand, step, order)
-            if order.steps
+            _draft_from_request(hand, step, request)
+            if request.steps
             else Draft(hand, step).follow(hand.history.moves[step:])
         )
         if not draft.line:
             raise InputError("there is no move to judge")
-        return coach.judgement(hand, step, sitting.price(hand, step, draft))
+        return coach.judgement(hand, step, session.price(hand, step, draft))
 
-    def review(self, key: str, order: Moves) -> Json:
-        with self._sitting(key, Sitting, order) as sitting:
-            return {**sitting.review(order.hand or 0), "state": self._state(sitting)}
+    def review(self, key: str, request: MovesRequest) -> Json:
+        with self._session(key, Session, request) as session:
+            return {**session.review(request.hand or 0), "state": self._state(session)}
 
-    def reckon(self, key: str, order: Moves) -> Json:
-        sitting, hand, _ = self._moment(key, order)
-        prices = [sitting.known_price(hand, *one) for one in coach.decisions(hand).items()]
+    def reckon(self, key: str, request: MovesRequest) -> Json:
+        session, hand, _ = self._moment(key, request)
+        prices = [session.known_price(hand, *one) for one in coach.decisions(hand).items()]
         if None in prices:
             raise InputError("each decision must be judged first")
         return coach.reckoning(hand, [one for one in prices if one])
 
-    def record(self, key: str, order: Moves) -> Json:
-        with self._sitting(key, Sitting, order) as sitting:
-            return {"text": sitting.record(order.hand), "name": f"{sitting.saved.game}-hand.toml"}
+    def record(self, key: str, request: MovesRequest) -> Json:
+        with self._session(key, Session, request) as session:
+            return {"text": session.record(request.hand), "name": f"{session.saved.game}-hand.toml"}
 
 
-def _version_in(order: TableOrder) -> str:
-    if order.version is None:
+def _version_in(request: TableRequest) -> str:
+    if request.version is None:
         raise InputError("a change must give the version of the table that it is for: reload")
-    return order.version
+    return request.version
 
 
-def _drafted(hand: Following, step: int, order: Moves) -> Draft:
+def _draft_from_request(hand: SeatReplay, step: int, request: MovesRequest) -> Draft:
     draft = Draft(hand, step)
-    for text in order.steps:
+    for text in request.steps:
         draft.read(text)
     return draft

@@ -35,7 +35,7 @@ class Entry(BaseModel):
     text: Line
 
 
-class Saved(BaseModel):
+class SavedTable(BaseModel):
     """The seed is never sent to the page, since it tells every card."""
 
     format: Literal[1] = 1
@@ -102,9 +102,9 @@ class SavedTables:
         if not self._path(key).exists():
             raise MissingTableError(_MISSING)
 
-    def read(self, key: str) -> Saved:
+    def read(self, key: str) -> SavedTable:
         try:
-            return Saved.model_validate_json(self._path(key).read_bytes())
+            return SavedTable.model_validate_json(self._path(key).read_bytes())
         except FileNotFoundError:
             raise MissingTableError(_MISSING) from None
         except (OSError, ValidationError):
@@ -128,11 +128,11 @@ class SavedTables:
                 "folder that can be written"
             ) from None
 
-    def _write(self, key: str, saved: Saved) -> None:
+    def _write(self, key: str, saved: SavedTable) -> None:
         saved.time = time.time()
         write_atomically(self._path(key), saved.model_dump_json().encode())
 
-    def add(self, saved: Saved) -> str:
+    def add(self, saved: SavedTable) -> str:
         """Save a new table, and return its key."""
         key = secrets.token_hex(8)
         with self._changing():
@@ -141,7 +141,7 @@ class SavedTables:
             self._write(key, saved)
         return key
 
-    def replace(self, key: str, version: str, saved: Saved) -> None:
+    def replace(self, key: str, version: str, saved: SavedTable) -> None:
         with self._changing():
             self.read(key).check_version(version)
             self._write(key, saved)
@@ -151,7 +151,7 @@ class SavedTables:
             self.read(key).check_version(version)
             self._path(key).unlink(missing_ok=True)
 
-    def all(self) -> dict[str, Saved]:
+    def all(self) -> dict[str, SavedTable]:
         """Those that can be read, the latest first."""
         found = {}
         for path in self.folder.glob("*.json"):

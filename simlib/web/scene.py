@@ -92,7 +92,7 @@ class SeenMove(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Moment:
+class TableView:
     setup: Setup
     view: View
     past: Sequence[SeenMove]
@@ -127,7 +127,7 @@ class Moment:
     def stack(self, label: str, size: int, moves: Sequence[str] = ()) -> Zone:
         return Zone(label, "stack", [Card(None)] * min(int(size), 1), so_many(size, "card"), moves)
 
-    def scored(self) -> list[Any]:
+    def score_items(self) -> list[Any]:
         """The items of the game's `score` for the viewer's hand, where that can be scored."""
         try:
             return list(

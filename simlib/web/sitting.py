@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from simlib.advice.pricing import Price
+from simlib.advice.pricing import LineCost
 from simlib.core.setup import Setup
 from simlib.engine.history import History
 from simlib.engine.record_format import record_of
@@ -12,8 +12,8 @@ from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
 from simlib.web import coach
 from simlib.web.draft import Draft
-from simlib.web.following import Following, Json
-from simlib.web.saved import Saved
+from simlib.web.following import Json, SeatReplay
+from simlib.web.saved import SavedTable
 
 
 def as_toml(record: Json) -> str:
@@ -28,12 +28,12 @@ def as_toml(record: Json) -> str:
     return "".join(f"{key} = {written(value)}\n" for key, value in record.items())
 
 
-class Sitting:
-    def __init__(self, setup: Setup, saved: Saved) -> None:
+class Session:
+    def __init__(self, setup: Setup, saved: SavedTable) -> None:
         self.setup, self.saved = setup, saved
-        self._prices: dict[tuple[object, ...], Price] = {}
+        self._prices: dict[tuple[object, ...], LineCost] = {}
 
-    def hand(self, number: int | None = None) -> Following:
+    def hand(self, number: int | None = None) -> SeatReplay:
         """By default the one on show."""
         raise NotImplementedError
 
@@ -41,19 +41,19 @@ class Sitting:
         """All that the page needs to show this table."""
         raise NotImplementedError
 
-    def finished_hand(self, number: int) -> Following:
+    def finished_hand(self, number: int) -> SeatReplay:
         if not (hand := self.hand(number)).is_over:
             raise InputError("a hand can be reviewed once it is over")
         return hand
 
     @staticmethod
-    def _key(hand: Following, step: int, draft: Draft) -> tuple[object, ...]:
+    def _key(hand: SeatReplay, step: int, draft: Draft) -> tuple[object, ...]:
         return hand.view(step).tobytes(), *(move.name for move in hand.past[:step]), draft.line
 
-    def known_price(self, hand: Following, step: int, draft: Draft) -> Price | None:
+    def known_price(self, hand: SeatReplay, step: int, draft: Draft) -> LineCost | None:
         return self._prices.get(self._key(hand, step, draft))
 
-    def price(self, hand: Following, step: int, draft: Draft) -> Price:
+    def price(self, hand: SeatReplay, step: int, draft: Draft) -> LineCost:
         """It is kept, for the review to add up."""
         found = self.known_price(hand, step, draft) or coach.price_of(hand, step, draft)
         self._prices[self._key(hand, step, draft)] = found
@@ -61,7 +61,8 @@ class Sitting:
 
     def review(self, number: int) -> Json:
         hand = self.finished_hand(number)
-        steps, can_turn_up = range(hand.now + 1), hand.is_whole and hand.is_over
+        steps = range(hand.now + 1)
+        can_turn_up = hand.is_whole and hand.is_over
         return {
             "frames": [hand.frame(step) for step in steps],
             "face_up": [hand.frame(step, True)["scene"]["seats"] for step in steps if can_turn_up],
@@ -82,26 +83,24 @@ class Sitting:
         return as_toml(record)
 
 
-class OpenedRecord(Sitting):
-    def __init__(self, setup: Setup, saved: Saved) -> None:
+class OpenedRecord(Session):
+    def __init__(self, setup: Setup, saved: SavedTable) -> None:
         super().__init__(setup, saved)
         recorded = read_record(setup, TomlDocument(saved.record, "the record"))
         self._history: History = recorded.history
-        self._is_whole, self._hand = (
-            recorded.is_whole,
-            Following(recorded.history, saved.seat, recorded.is_whole),
-        )
+        self._is_whole = recorded.is_whole
+        self._hand = SeatReplay(recorded.history, saved.seat, recorded.is_whole)
 
-    def hand(self, number: int | None = None) -> Following:
+    def hand(self, number: int | None = None) -> SeatReplay:
         return self._hand
 
-    def finished_hand(self, number: int) -> Following:
+    def finished_hand(self, number: int) -> SeatReplay:
         return self._hand
 
     def sit(self, seat: int) -> None:
         if not self._is_whole or seat >= self.setup.players:
             raise InputError("this record does not have that seat's cards")
-        self.saved.seat, self._hand = seat, Following(self._history, seat)
+        self.saved.seat, self._hand = seat, SeatReplay(self._history, seat)
 
     def state(self) -> Json:
         return {"seat": self.saved.seat, "seats": self.setup.players if self._is_whole else 0}

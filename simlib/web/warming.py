@@ -17,7 +17,7 @@ from simlib.runs.progress import without_progress
 from simlib.strategies.spec import read_strategy
 from simlib.web import coach
 from simlib.web.draft import Draft
-from simlib.web.following import Following
+from simlib.web.following import SeatReplay
 
 _HANDS, _LONGEST = 3, 400  # moves in each
 
@@ -26,35 +26,37 @@ class CompilingError(Exception):
     """Not yet. The message says what is being compiled."""
 
 
-def _played(setup: Setup, strategy: str | None, unit: int, in_match: bool = False) -> Following:
-    table = Table._dealt(setup, 0, unit, in_match)
+def _play_sample_hand(
+    setup: Setup, strategy: str | None, unit: int, in_match: bool = False
+) -> SeatReplay:
+    table = Table._deal_new(setup, 0, unit, in_match)
     for _ in range(_LONGEST):
         if table.over or len(table._hands) > 1:
             break
         table.play(table.choose(strategy))
     table._stepper.facts()
-    return Following(table._hands[0], 0)
+    return SeatReplay(table._hands[0], 0)
 
 
 def _table(setup: Setup) -> None:
     for unit in range(_HANDS):
-        hand = _played(setup, "random", unit, in_match=True)
+        hand = _play_sample_hand(setup, "random", unit, in_match=True)
         for step in range(hand.now + 1):
             hand.frame(step)
             if hand.turn(step) == hand.seat:
-                Draft(hand, step).shown()
+                Draft(hand, step).to_json()
         hand.scoring()
-    Table._dealt(setup, 0, 0, True).scores  # noqa: B018 (it is for the compiling)
+    Table._deal_new(setup, 0, 0, True).scores  # noqa: B018 (it is for the compiling)
 
 
 def _opponent(strategy: str, setup: Setup) -> None:
     read_strategy(setup.game, strategy).mind(setup.game)
-    Table._dealt(setup, 0, 0, False).choose(strategy)
+    Table._deal_new(setup, 0, 0, False).choose(strategy)
 
 
 def _coach(setup: Setup) -> None:
     """The first decision and the last, since a game may solve its endings."""
-    hand = _played(setup, None, 0)
+    hand = _play_sample_hand(setup, None, 0)
     found = list(coach.decisions(hand).items())
     for step, draft in [*found[:2], *found[-2:]]:
         coach.hint(hand, step)
@@ -62,7 +64,7 @@ def _coach(setup: Setup) -> None:
 
 
 def _reader(setup: Setup) -> None:
-    table = Table._dealt(setup, 0, 0, False)
+    table = Table._deal_new(setup, 0, 0, False)
     for _ in range(2):
         table.play(table.choose("random"))
     sheet = Sheet(TomlDocument(table.record(0)), {}, "", setup.pack, setup.players, 0, 0)
@@ -79,14 +81,14 @@ def _is_exiting() -> bool:
     return False
 
 
-class Warmer:
+class BackgroundCompiler:
     """Each piece of code is compiled once, one piece at a time."""
 
     def __init__(self) -> None:
         self._done: dict[tuple[object, ...], threading.Event] = {}
         self._lock, self._one_at_a_time = threading.Lock(), threading.Lock()
 
-    def _started(self, setup: Setup, what: str, work: Callable[[Setup], object]) -> threading.Event:
+    def _start(self, setup: Setup, what: str, work: Callable[[Setup], object]) -> threading.Event:
         def run() -> None:
             try:
                 # Whatever fails here fails again in the request that needs it, which can say so.
@@ -105,7 +107,7 @@ class Warmer:
             return self._done[key]
 
     def _need(self, setup: Setup, what: str, work: Callable[[Setup], object], words: str) -> None:
-        if not self._started(setup, what, work).wait(0.2):
+        if not self._start(setup, what, work).wait(0.2):
             raise CompilingError(words)
 
     def table(self, setup: Setup) -> None:
@@ -122,4 +124,4 @@ class Warmer:
 
     def begin_coach(self, setup: Setup) -> None:
         if setup.game.advice:
-            self._started(setup, "coach", _coach)
+            self._start(setup, "coach", _coach)

@@ -7,7 +7,7 @@ import pytest
 
 import simlib
 from simlib import rulebook
-from simlib.balancing.measures import MEASURES, measured
+from simlib.balancing.measures import MEASURES, measure_survey
 from simlib.core.setup import Setup
 from simlib.runs.job import Job
 from simlib.runs.jobs.survey import Survey
@@ -29,7 +29,9 @@ def survey_of(game, players, rules, seed=1):
 
 
 def figures(survey, n, workers=1):
-    return measured(survey, n, Pool(workers).tally(survey, range(n), lambda done: None)).figures
+    return measure_survey(
+        survey, n, Pool(workers).tally(survey, range(n), lambda done: None)
+    ).figures
 
 
 def edge(rows, who):

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from simlib.core.facts import Outcome
-from simlib.runs.job import Job, joined
+from simlib.runs.job import Job, join_rows
 from simlib.runs.work import Halt
 from simlib.strategies.spec import read_strategy
 
@@ -119,5 +119,5 @@ def prospect_errors(setup, totals, matches=3000):
 
     experts = (read_strategy(setup.game, "expert"),) * players
     job = Midway(setup.game.name, setup.settings, experts, seed=1000, in_match=True)
-    rows = joined(list(job.play(range(matches), Halt()))).matches
+    rows = join_rows(list(job.play(range(matches), Halt()))).matches
     return estimates - np.roll((rows["outcome"] == Outcome.WIN).mean(axis=0), 1)

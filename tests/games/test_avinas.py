@@ -331,14 +331,14 @@ def imagined_deals(table, seat, count):
     """Rows of the four hands as dealt, and the face-down cards."""
     states = np.zeros(count, table.state.dtype)
     public, private = table.state.public, table.state.private[seat]
-    kernel = contract.bound(GAME, imagine)
+    kernel = contract.specialise(GAME, imagine)
     for key, state in enumerate(states):
         assert kernel(public, private, key, state)
     hands, face_down = states["private"]["hand"], states["private"]["face_down"]
     return hands | face_down | states["public"]["played"], face_down.sum(axis=1)
 
 
-def witness(table, seat, calls):
+def observer(table, seat, calls):
     dealt = np.reshape([PACK.names[card] for card in table.drawn], (4, 8)).tolist()
     return oracle.Witness(
         seat, dealt, calls, "cdhs"[table.state.public.trump], table.setup.settings["bid"]
@@ -369,7 +369,7 @@ def test_imagined_deals_are_as_frequent_as_enumeration_says(bid):
     for seed in range(16):
         table, calls = late_position(seed, bid)
         seat = seed // 4
-        watched = witness(table, seat, calls)
+        watched = observer(table, seat, calls)
         deals = watched.every_deal()
         expected = 4000 * watched.weights(deals)
         counts = Counter(map(tuple, imagined_deals(table, seat, 4000)[0].tolist()))
@@ -392,7 +392,7 @@ def test_imagined_deals_are_as_frequent_as_enumeration_says(bid):
 )
 def test_early_imagined_deals_agree_with_rejection(hands, moves, seat, bid):
     table = stacked(hands, bid=bid)
-    watched = witness(table, seat, play(table, moves))
+    watched = observer(table, seat, play(table, moves))
     deals = watched.random_deals(300_000)
     weights = watched.weights(deals)
     found, face_down = imagined_deals(table, seat, 8000)
@@ -410,5 +410,5 @@ def test_early_imagined_deals_agree_with_rejection(hands, moves, seat, bid):
 def test_a_view_that_no_deal_fits_is_refused():
     state = stacked(NO_SEVENS, "bid 5", false_bids=False).state
     state.public.bids[0] = 8  # though he has shown two suits
-    kernel = contract.bound(GAME, imagine)
+    kernel = contract.specialise(GAME, imagine)
     assert not kernel(state.public, state.private[1], 1, clone(state))

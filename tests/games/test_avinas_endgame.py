@@ -19,7 +19,7 @@ from simlib.strategies.spec import read_strategy
 
 
 def value(state):
-    return contract.bound(GAME, outlook)(clone(state), 0)
+    return contract.specialise(GAME, outlook)(clone(state), 0)
 
 
 def minimax(state):
@@ -66,7 +66,7 @@ def test_the_ending_is_worth_what_brute_force_says(kind, in_match):
         state = ending(seed, kind, in_match, 20 + seed % 4)
         assert endgame.applies(state.public)
         best = minimax(state)
-        contract.bound(GAME, endgame.finish)(state)
+        contract.specialise(GAME, endgame.finish)(state)
         assert state.public.turn == OVER
         assert value(state) == pytest.approx(best)
         found.add(best)
@@ -79,7 +79,7 @@ def test_the_longest_endings_are_worth_the_best_of_their_moves(kind, cards):
         state = clone(state)
         for move in moves:
             GAME.play.play(state, move)
-        contract.bound(GAME, endgame.finish)(state)
+        contract.specialise(GAME, endgame.finish)(state)
         return value(state)
 
     for seed in range(20):

@@ -10,7 +10,7 @@ from simlib.core.packs import STANDARD
 from simlib.core.setup import Setup, read_rules
 from simlib.engine.positions import read_position
 from simlib.engine.stepper import Stepper
-from simlib.engine.view import imagined
+from simlib.engine.view import imagine_state
 from simlib.inputs.toml import TomlDocument
 from simlib.rulebook.fizzbin import helpers
 from simlib.rulebook.fizzbin.game import GAME
@@ -33,7 +33,7 @@ def view_of(entries, players=4, **rules):
 
 def table_at(entries, strategy="expert", players=4, **rules):
     table = Stepper(Setup.of(GAME, rules, players), [mind(strategy)] * players)
-    table.state = imagined(GAME, view_of(entries, players, **rules), 1)
+    table.state = imagine_state(GAME, view_of(entries, players, **rules), 1)
     return table
 
 

@@ -428,7 +428,7 @@ def test_no_card_that_would_peg_is_passed_over(options):
                 assert all(may >> one & 1 for one in fits if points_for(one, trail, count, rules))
                 card = rng.choice(fits[: rng.choice([5, 13])])  # low cards make the long runs
                 trail, count = (
-                    scoring.extended(trail, card),
+                    scoring.extend_trail(trail, card),
                     count + scoring.card_value(card, rules),
                 )
 

@@ -15,7 +15,7 @@ from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.engine.positions import read_position
 from simlib.engine.stepper import Stepper
-from simlib.engine.view import imagined
+from simlib.engine.view import imagine_state
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
 from simlib.lab import conform
@@ -116,7 +116,7 @@ def test_a_mistyped_position_is_refused_or_can_be_played_out(game, players, rule
         except InputError:
             continue
         accepted += 1
-        table.state = imagined(setup.game, view, seed)
+        table.state = imagine_state(setup.game, view, seed)
         while not table.over:
             conform.check_cards(setup, table.state)
             table.play(table.choose())
@@ -142,7 +142,7 @@ def test_what_is_left_out_has_a_natural_default(entries, turn, phase):
 
 def test_an_unknown_discard_is_imagined():
     setup, view = setup_of(), view_of({"hand": "7c 4d Jh", "up": "4s"})
-    states = [imagined(setup.game, view, key) for key in range(20)]
+    states = [imagine_state(setup.game, view, key) for key in range(20)]
     for state in states:
         conform.check_cards(setup, state)
         assert int(state.hidden.scribble).bit_count() == 3

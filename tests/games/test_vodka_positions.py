@@ -14,7 +14,7 @@ from simlib.core.setup import Setup
 from simlib.engine.minds import RANDOM, mind_for
 from simlib.engine.positions import read_position
 from simlib.engine.stepper import Stepper
-from simlib.engine.view import imagined
+from simlib.engine.view import imagine_state
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
 from simlib.lab import conform
@@ -109,7 +109,7 @@ def test_a_miswritten_position_is_refused_or_can_be_played(rules, players):
             continue
         outcomes["read"] += 1
         table = Stepper(setup, [mind_for(GAME, GAME.strategies["expert"])] * players)
-        table.state = imagined(GAME, view, 1)
+        table.state = imagine_state(GAME, view, 1)
         while not table.over and table.state.public.turns < view.public.turns + 8:
             conform.check_cards(setup, table.state)
             table.play(table.choose())
@@ -119,7 +119,7 @@ def test_a_miswritten_position_is_refused_or_can_be_played(rules, players):
 def test_a_reshuffle_tells_what_the_opponent_holds():
     theirs, talon = REST[:10], REST[10:]
     entries = {"hand": HAND, "pile": PILE, "turns": 12, "talon": STANDARD.write(talon)}
-    state = imagined(GAME, read(entries), 1)
+    state = imagine_state(GAME, read(entries), 1)
     assert members(state.private[1].hand) == theirs
     assert members(state.hidden.talon) == talon
 
@@ -131,7 +131,7 @@ def test_imagined_hands_are_those_that_fit_and_equally_likely():
     view = read({**entries, "talon": STANDARD.write(talon)})
     hands = {mask_of([*known, card]) for card in talon}
     fitting = {hand for hand in hands if not is_vodka(hand, view.public.rules)}
-    found = Counter(int(imagined(GAME, view, key).private[1].hand) for key in range(1000))
+    found = Counter(int(imagine_state(GAME, view, key).private[1].hand) for key in range(1000))
     assert set(found) == fitting != hands
     assert stats.chisquare(list(found.values())).pvalue > 0.001
 
@@ -140,7 +140,7 @@ def test_unlikely_hands_can_still_be_imagined():
     rules = {"hand_size": 5, "run_length": 5, "flush_size": 6}  # nearly every hand is a Vodka
     view = read({"hand": "2c 3d 4s 6h 6s", "pile": PILE, "seat": 3}, rules, 4)
     for key in range(20):
-        hands = imagined(GAME, view, key).private["hand"][:3]
+        hands = imagine_state(GAME, view, key).private["hand"][:3]
         assert not any(is_vodka(hand, view.public.rules) for hand in hands)
 
 

@@ -12,7 +12,7 @@ from simlib.core.setup import Setup
 from simlib.engine.minds import RANDOM, mind_for
 from simlib.engine.positions import read_position
 from simlib.engine.stepper import Stepper
-from simlib.engine.view import imagined
+from simlib.engine.view import imagine_state
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
 from simlib.lab import conform
@@ -45,7 +45,7 @@ def view_of(entries, players=2, **settings):
 def turn_of(entries, settings=None, **parameters):
     """The names of expert's moves, from a position to the end of its turn or a draw."""
     table = Stepper(Setup.of(GAME, settings), [mind_for(GAME, EXPERT, parameters)] * 2)
-    table.state = imagined(GAME, view_of(entries, **settings or {}), 1)
+    table.state = imagine_state(GAME, view_of(entries, **settings or {}), 1)
     names = []
     while not names or names[-1].split()[0] not in ("draw", "discard"):
         names.append(table.name(move := table.choose()))
@@ -71,7 +71,7 @@ def notes(table, seat):
     }
 
 
-def knowledge(public, private):
+def information_set(public, private):
     same = "chain melds fits wanted laying card hand_size known rewards stock_size phase turn"
     fields = [public[name].tolist() for name in same.split()]
     return fields, private.lines.tolist(), unseen(public, private), GAME.play.legal(public, private)
@@ -88,7 +88,7 @@ def test_any_moment_can_be_written_down_and_read_back():
                 seat = rng.choice([table.turn, rng.randrange(setup.players)])
                 entries = notes(table, seat) | ({"turns": int(public.turns)} if seed % 2 else {})
                 view = read_position(setup, TomlDocument.of(entries))
-                assert knowledge(*view) == knowledge(public, table.state.private[seat])
+                assert information_set(*view) == information_set(public, table.state.private[seat])
                 assert view.public.turns <= public.turns
                 phases.add((public.phase, seat == table.turn))
             table.play(table.choose())
@@ -107,7 +107,9 @@ def test_a_damaged_position_is_refused_or_can_be_played_out():
             entries, key = dict(rng.choice(moments)), rng.choice(list(moments[0]))
             entries[key] = rng.choice(moments)[key]
             try:
-                table.state = imagined(GAME, read_position(setup, TomlDocument.of(entries)), seed)
+                table.state = imagine_state(
+                    GAME, read_position(setup, TomlDocument.of(entries)), seed
+                )
             except InputError:
                 refused += 1
                 continue

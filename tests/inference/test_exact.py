@@ -10,10 +10,10 @@ import simlib
 from simlib import rulebook
 from simlib.core.records import clone
 from simlib.core.setup import Setup
-from simlib.engine.evidence import Evidence
+from simlib.engine.evidence import DealSampler
 from simlib.engine.history import History, cards_held, cards_seen
 from simlib.engine.inferring import SLIP
-from simlib.engine.observer import Witness
+from simlib.engine.observer import Observer
 from simlib.engine.record_format import record_of
 from simlib.engine.stepper import Stepper
 from simlib.engine.view import View
@@ -107,9 +107,9 @@ def test_evidence_is_the_same_whatever_the_unseen_cards_were():
     for _ in range(40):
         t.play(t.choose())
     twins = [simlib.table(position=t.record(2), seed=seed) for seed in (1, 2)]
-    one, other = (Evidence.of_observer(Witness(twin._now.hands[0], 2)) for twin in twins)
+    one, other = (DealSampler.of_observer(Observer(twin._now.hands[0], 2)) for twin in twins)
     assert twins[0].record()["hands"] != twins[1].record()["hands"]
-    assert (one.clues.tobytes(), one.steps.tobytes()) == (
-        other.clues.tobytes(),
+    assert (one.constraints.tobytes(), one.steps.tobytes()) == (
+        other.constraints.tobytes(),
         other.steps.tobytes(),
     )

@@ -1,3 +1,5 @@
+"""Marks that the tests of several packages share."""
+
 import pytest
 
 from simlib import rulebook

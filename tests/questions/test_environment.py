@@ -103,7 +103,7 @@ def obvious_numbers(game, view):
             found.update(said_by(name, spec, value, seat, players, cards, size))
 
     for part in ("public", "standing", "private"):
-        for field, spec in getattr(layout, part).documented().items():
+        for field, spec in getattr(layout, part).documented_fields().items():
             if spec.holds.kind == Kind.NOTHING_NEW:
                 continue
             value = (
@@ -139,7 +139,10 @@ def test_an_observation_is_the_players_view_and_no_more(game):
 @pytest.mark.parametrize("name", rulebook.GAMES)
 def test_the_built_in_games_declare_every_field(name):
     layout = rulebook.find(name).layout
-    specs = [*layout.public.documented().values(), *layout.private.documented().values()]
+    specs = [
+        *layout.public.documented_fields().values(),
+        *layout.private.documented_fields().values(),
+    ]
     assert Kind.UNDECLARED not in {spec.holds.kind for spec in specs}
 
 

@@ -199,7 +199,7 @@ def test_a_folder_that_is_not_free_is_left_alone(tmp_path, documents):
         batch(tmp_path, HEAD + PILES, out=out / "results.csv")
     (out / "results.csv").unlink()
     with (
-        BatchFolder(out).held(),
+        BatchFolder(out).lock(),
         pytest.raises(simlib.InputError, match="in use by another process"),
     ):
         batch(tmp_path, HEAD + PILES)

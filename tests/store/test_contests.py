@@ -148,7 +148,7 @@ def test_work_under_other_rules_is_kept_apart(tmp_path):
         for rules in ({}, {"runs": "consecutive"})
     ]
     request, pool = resuming.StoredRequest("compare", jobs[0], [first, second]), Pool(1)
-    with resuming.opened(folder := Folder(tmp_path), request, pool) as stored:
+    with resuming.open_for_writing(folder := Folder(tmp_path), request, pool) as stored:
         kept = ResumablePool(folder, stored, request.code.digest, pool)
         through, direct = (
             [one.tally(Duel(job, first), range(200), int).tolist() for job in jobs]

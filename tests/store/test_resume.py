@@ -108,7 +108,7 @@ def test_a_folder_that_holds_something_else_is_left_alone(tmp_path):
 def test_a_second_process_is_refused(tmp_path):
     run(tmp_path)
     before = contents(tmp_path)
-    with Folder(tmp_path).held():
+    with Folder(tmp_path).lock():
         code, _, err = cli.python("-m", "simlib", *command(400, tmp_path))
         assert simlib.load(tmp_path).n == 300
     assert code == 2 and "in use by another process" in err and contents(tmp_path) == before

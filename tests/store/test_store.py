@@ -54,7 +54,7 @@ def test_other_tools_read_a_tables_folder(tmp_path):
 def test_cards_are_spelt_in_both_words():
     masks = pd.DataFrame([[0, 0], [5, 0], [-(2**63), 2**13 + 1], [0, 0]]).to_numpy()
     expected = [[], [0, 2], [63, 64, 77], []]
-    spelt = frames._written(masks, TAROT.names).to_pylist()
+    spelt = frames._card_names_column(masks, TAROT.names).to_pylist()
     assert spelt == [" ".join(TAROT.names[card] for card in cards) for cards in expected]
 
 

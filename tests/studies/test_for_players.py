@@ -11,10 +11,10 @@ from simlib.charts.cards import INKS
 from simlib.charts.kinds import Dots, Series
 from simlib.reporting import pages
 from simlib.reporting.document import Answer, Crib, Digest
-from simlib.reporting.side_by_side import as_prepared
+from simlib.reporting.side_by_side import prepare_in_parallel
 from simlib.results.card_faces import face
 from simlib.studies import registry, wording
-from simlib.studies.cache import _shelf, finding_of, is_kept
+from simlib.studies.cache import _cache_entry, finding_of, is_cached
 from simlib.studies.stronger_play import with_master
 from simlib.studies.study import Finding, Tip, asks, drawable
 
@@ -45,7 +45,9 @@ def test_round_figures(exact, round_):
     [("vodka", "vodka-odds"), ("fizzbin", "royal-odds"), ("scribblage", "call-value")],
 )
 def test_page_one_has_a_few_findings_with_the_headline_first(game, first):
-    findings = [(one, Finding("It is 1.234 (1.2 to 1.3).")) for one in registry.listed(game)]
+    findings = [
+        (one, Finding("It is 1.234 (1.2 to 1.3).")) for one in registry.applicable_studies(game)
+    ]
     groups = block(pages.game_report(registry.context_for(game), findings), Digest).groups
     assert groups["For players"][0][0].target == f"#study-{first}"
     assert len(groups["For players"]) + len(groups["For designers"]) in (5, 6) and groups["A check"]
@@ -187,9 +189,9 @@ def test_games_side_by_side_give_the_findings_of_one_process():
     ]
     work = [(one, [registry.studies_of(one.game)["seats"]]) for one in contexts]
     for context, (study,) in work:
-        _shelf(study, context)[0].unlink(missing_ok=True)
-    with as_prepared(work) as prepared:
+        _cache_entry(study, context)[0].unlink(missing_ok=True)
+    with prepare_in_parallel(work) as prepared:
         assert sorted(one.game for one in prepared) == sorted(GAMES[:2])
     for context, (study,) in work:
-        assert is_kept(study, context)
+        assert is_cached(study, context)
         assert finding_of(study, context).answer == study.run(context).answer

@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 from simlib import rulebook
 from simlib.core.records import new
 from simlib.engine import examples, layers
-from simlib.strategies.trained import addresses_in, aligned, size_for, tables_in
+from simlib.strategies.trained import addresses_in, aligned_zeros, size_for, tables_in
 from tests import cli
 
 GAME = rulebook.find("avinas")
 
 
 def network(dice):
-    flat = aligned(1, size_for(GAME))[0]
+    flat = aligned_zeros(1, size_for(GAME))[0]
     flat[:] = dice.normal(0, 0.1, len(flat))
     return flat
 
@@ -44,8 +44,8 @@ def compiled_score(seed):
     )
     view = numbers(dice, tables["view_rows"], dice.integers(200))
     own, move = numbers(dice, tables["move_rows"], dice.integers(20)), int(dice.integers(128))
-    layers.see_view(addresses, *listed(view), seen)
-    score = layers.score_move(addresses, seen, move, *listed(own), new(layers.MOVE_UNITS))
+    layers.forward_view(addresses, *listed(view), seen)
+    score = layers.forward_move(addresses, seen, move, *listed(own), new(layers.MOVE_UNITS))
     return score, obvious_score(tables, view, move, own)
 
 
@@ -67,7 +67,10 @@ def test_scores_are_the_same_to_the_bit_on_a_processor_with_narrow_vectors():
 @settings(max_examples=5)
 @given(st.integers(0, 10**6))
 def test_slopes(seed):
-    flat, slopes = network(dice := np.random.default_rng(seed)), aligned(1, size_for(GAME))[0]
+    flat, gradients = (
+        network(dice := np.random.default_rng(seed)),
+        aligned_zeros(1, size_for(GAME))[0],
+    )
     tables, example = tables_in(GAME, flat), new(examples.EXAMPLE)
     parts = [
         numbers(dice, tables["view_rows"], 40),
@@ -77,7 +80,7 @@ def test_slopes(seed):
     example.places, example.amounts, _ = listed(joined)
     example.tried, example.ends[:4] = 3, np.cumsum([len(part[0]) for part in parts])
     example.moves[:3], example.values[:3] = (3, 60, 100), dice.normal(size=3)
-    examples.add_slopes(addresses_in(GAME, flat), addresses_in(GAME, slopes), example)
+    examples.add_gradients(addresses_in(GAME, flat), addresses_in(GAME, gradients), example)
 
     def scores(weights):
         own = tables_in(GAME, weights)
@@ -96,4 +99,4 @@ def test_slopes(seed):
         step = np.zeros(len(flat))
         tables_in(GAME, step)[name][:] = dice.normal(0, 1e-7, tables[name].shape)
         change = (loss(flat + step) - loss(flat - step)) / 2
-        assert slopes @ step == pytest.approx(change, rel=0.01, abs=1e-11), name
+        assert gradients @ step == pytest.approx(change, rel=0.01, abs=1e-11), name

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import simlib
-from simlib.strategies.weights_file import packed, read_weights
+from simlib.strategies.weights_file import pack_archive, read_weights
 from simlib.training.files import TrainingFiles
 from simlib.training.rounds import Training
 from tests import cli
@@ -78,8 +78,8 @@ def test_its_command_makes_it_again_with_any_workers(game):
 def test_it_resumes_to_the_same_weights(game, monkeypatch):
     unbroken, save, rounds = train(game, "unbroken.npz"), TrainingFiles.save, []
 
-    def interrupted(files, course, saved):
-        save(files, course, saved)
+    def interrupted(files, config, saved):
+        save(files, config, saved)
         rounds.append(len(saved.curve) - 1)
         if len(rounds) == 4:
             raise KeyboardInterrupt
@@ -174,7 +174,7 @@ def test_a_file_that_does_not_say_its_minutes_is_not_taken_for_any(game, quick):
     weights = read_weights("mine.npz")
     about = weights.about.model_dump()
     del about["result"]["request"]["minutes"]
-    Path("mine.npz").write_bytes(packed(about, weights.tables))
+    Path("mine.npz").write_bytes(pack_archive(about, weights.tables))
     with pytest.raises(simlib.InputError, match="with hands 320, not minutes 60"):
         train(game, hands=None, minutes=60)
 

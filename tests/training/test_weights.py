@@ -23,7 +23,7 @@ from simlib.core.setup import Setup
 from simlib.engine.stepper import Stepper
 from simlib.rulebook.winnow.solver import Solver
 from simlib.strategies.spec import read_strategy
-from simlib.strategies.weights_file import master_of, packed, read_weights, unpacked
+from simlib.strategies.weights_file import master_of, pack_archive, read_weights, unpack_archive
 from tests import cli
 from tests.store.kit import assert_same_rows, refused
 
@@ -38,9 +38,9 @@ def mine(tmp_path, monkeypatch):
 
 
 def rewrite(path, change=lambda about, tables: None):
-    about, tables = unpacked(path.name, path.read_bytes())
+    about, tables = unpack_archive(path.name, path.read_bytes())
     change(about, tables)
-    path.write_bytes(packed(about, tables))
+    path.write_bytes(pack_archive(about, tables))
 
 
 def run(strategy, **changes):
@@ -244,7 +244,7 @@ def test_a_member_that_lies_about_its_size_is_never_unpacked(method, start):
 
 
 def test_nor_is_a_description_or_a_directory_that_would_swell_in_memory():
-    assert peak_memory_of_refusing(packed({"game": [[]] * 10**6}, {})) < BOMB / 10
+    assert peak_memory_of_refusing(pack_archive({"game": [[]] * 10**6}, {})) < BOMB / 10
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         for number in range(20_000):
             archive.writestr(str(number), b"")

@@ -10,7 +10,7 @@ import time
 
 from simlib import rulebook
 from simlib.web import orders
-from simlib.web.room import Room
+from simlib.web.room import SessionManager
 from simlib.web.saved import SavedTables
 from simlib.web.warming import CompilingError
 
@@ -112,8 +112,8 @@ class Server(Client):
 
 class Direct(Client):
     def __init__(self, folder, seed=1):
-        games = {name: rulebook.named(name) for name in rulebook.names()}
-        self.room = Room(games, SavedTables(folder), None, seed)
+        games = {name: rulebook.find_by_name(name) for name in rulebook.names()}
+        self.room = SessionManager(games, SavedTables(folder), None, seed)
 
     def once(self, path, order):
         *rest, action = path.split("/")
@@ -123,10 +123,12 @@ class Direct(Client):
             elif action == "lobby":
                 answer = self.room.lobby()
             elif rest:
-                kind = {"enter": orders.Entries, "sit": orders.Seat}.get(action, orders.Moves)
+                kind = {"enter": orders.EntriesRequest, "sit": orders.SeatRequest}.get(
+                    action, orders.MovesRequest
+                )
                 answer = getattr(self.room, action)(rest[1], kind(**order))
             else:
-                answer = self.room.new_table(orders.NewTable(**order))
+                answer = self.room.new_table(orders.NewTableRequest(**order))
         except CompilingError:
             return {"compiling": True}
         return json.loads(json.dumps(answer, allow_nan=False))

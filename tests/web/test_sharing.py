@@ -14,7 +14,7 @@ import pytest
 from simlib.inputs.errors import InputError
 from simlib.web import saved
 from simlib.web.bot_table import BotTable
-from simlib.web.saved import MissingTableError, Saved, SavedTables, StaleError
+from simlib.web.saved import MissingTableError, SavedTable, SavedTables, StaleError
 from tests.web.kit import (
     DEAL,
     ENTRIES,
@@ -260,7 +260,7 @@ def test_a_server_that_is_saving_keeps_others_out_until_it_dies(tmp_path, monkey
     monkeypatch.setattr(saved, "_LOCK_SECONDS", 0)
     monkeypatch.setattr(saved, "MOST_TABLES", 2)
     tables = SavedTables(tmp_path)
-    table = Saved(**WRITTEN_BY_0_2_0)
+    table = SavedTable(**WRITTEN_BY_0_2_0)
     key = tables.add(table)
     command = [sys.executable, "-c", STUCK_WHILE_SAVING, str(tmp_path), key]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as stuck:

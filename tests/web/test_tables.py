@@ -9,7 +9,7 @@ import pytest
 import simlib
 from simlib import rulebook
 from simlib.inputs.errors import InputError
-from simlib.web.following import Following
+from simlib.web.following import SeatReplay
 from tests import cli
 from tests.web.kit import Direct, finish_hand, move_at_random, to_my_turn
 from tests.web.truth import Onlooker
@@ -94,7 +94,7 @@ def test_a_review_adds_up_and_its_record_is_read_by_the_command_line(room, tmp_p
 @pytest.mark.parametrize("game", rulebook.GAMES)
 def test_every_scene_has_real_cards_and_hands_of_the_true_size(game):
     for seed in range(20):
-        hand = Following(played_by_experts(game, seed)._hands[0], 0)
+        hand = SeatReplay(played_by_experts(game, seed)._hands[0], 0)
         for step in range(hand.now + 1):
             scene, face_up = hand.scene(step), hand.scene(step, face_up=True)
             zones = [*chain(*scene.rows), *chain(*(seat.zones for seat in scene.seats))]

@@ -3,7 +3,7 @@
 import re
 
 from simlib.engine.move_words import with_card_unseen
-from simlib.engine.observer import Witness
+from simlib.engine.observer import Observer
 
 
 def words_in(value):
@@ -21,7 +21,7 @@ class Onlooker:
     def __init__(self, table, seat):
         history, self.seat = table._hands[0], seat
         game, pack = history.setup.game, history.setup.pack
-        self.seen = {slot: pack.names[card] for slot, card in Witness(history, seat).seen}
+        self.seen = {slot: pack.names[card] for slot, card in Observer(history, seat).seen}
         self.moves = []
         for before, move, _ in history:
             mover, name = int(before.public.turn), game.narration.move_name(before.public, move)

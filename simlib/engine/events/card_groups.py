@@ -22,7 +22,7 @@ class _Vocabulary(NamedTuple):
     kinds: str  # for an error to list
 
 
-def _named(names: Sequence[str], members: Iterable[Iterable[int]]) -> Groups:
+def _groups_by_name(names: Sequence[str], members: Iterable[Iterable[int]]) -> Groups:
     """Each of `names` has a group's spellings, with spaces between. Words also get plurals."""
     groups = {}
     for spellings, cards in zip(names, map(frozenset, members), strict=True):
@@ -40,11 +40,11 @@ def _both(first: Groups, link: str, second: Groups) -> Groups:
 def _standard() -> _Vocabulary:
     words = (*_PIPS[:9], "ten t", "jack knave", "queen", "king")
     names = [f"{sign} {word}" for sign, word in zip(RANKS, words, strict=True)]
-    ranks = _named(names, (range(4 * rank, 4 * rank + 4) for rank in range(13)))
-    ranks |= _named([_COURTS], [range(40, 52)])
+    ranks = _groups_by_name(names, (range(4 * rank, 4 * rank + 4) for rank in range(13)))
+    ranks |= _groups_by_name([_COURTS], [range(40, 52)])
     signs = ("club ♣ ♧", "diamond ♦ ♢", "heart ♥ ♡", "spade ♠ ♤")
-    suits = _named(signs, (range(suit, 52, 4) for suit in range(4)))
-    colours = _named(["red", "black"], [suits["♦"] | suits["♥"], suits["♣"] | suits["♠"]])
+    suits = _groups_by_name(signs, (range(suit, 52, 4) for suit in range(4)))
+    colours = _groups_by_name(["red", "black"], [suits["♦"] | suits["♥"], suits["♣"] | suits["♠"]])
     return _Vocabulary(
         ranks | suits | colours | _both(colours, "-", ranks) | _both(ranks, "-of-", suits),
         "ranks (7, J, sevens), suits (hearts), colours (red) or cards (10h)",
@@ -53,7 +53,9 @@ def _standard() -> _Vocabulary:
 
 def _triple_topper() -> _Vocabulary:
     def by(step: int, names: Sequence[str]) -> Groups:
-        return _named(names, ([c for c in range(125) if c // step % 5 == v] for v in range(5)))
+        return _groups_by_name(
+            names, ([c for c in range(125) if c // step % 5 == v] for v in range(5))
+        )
 
     numbers = by(25, [*(f"{n} {word}" for n, word in enumerate(_ONE_TO_TEN[:4], 1)), "? q"])
     colours, suits = by(5, [*COLOURS.values()]), by(1, [*SHAPES.values()])
@@ -67,12 +69,12 @@ def _triple_topper() -> _Vocabulary:
 def _tarot() -> _Vocabulary:
     names = [f"{sign} {word}" for sign, word in zip(RANKS, _PIPS, strict=False)]
     names += ["j knave jack page", "c knight cavalier", "q queen", "k king"]
-    ranks = _named(names, (range(rank, 56, 14) for rank in range(14)))
-    ranks |= _named([_COURTS], [[card for card in range(56) if card % 14 >= 10]])
+    ranks = _groups_by_name(names, (range(rank, 56, 14) for rank in range(14)))
+    ranks |= _groups_by_name([_COURTS], [[card for card in range(56) if card % 14 >= 10]])
     words = ("cup", "coin", "sword", "baton")
-    suits = _named(words, (range(first, first + 14) for first in range(0, 56, 14)))
+    suits = _groups_by_name(words, (range(first, first + 14) for first in range(0, 56, 14)))
     return _Vocabulary(
-        ranks | suits | _named(["trump"], [range(56, 78)]) | _both(ranks, "-of-", suits),
+        ranks | suits | _groups_by_name(["trump"], [range(56, 78)]) | _both(ranks, "-of-", suits),
         "ranks (7, C, knights), suits (cups), trumps or cards (10cu, T21)",
     )
 

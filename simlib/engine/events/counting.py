@@ -57,7 +57,8 @@ def count_hands(
 ) -> int | None:
     """How many hands of `holding` and `drawn` of the `rest` fit; None if that takes too long."""
     sums = list(dict.fromkeys(test.sum for test in tests_in(formula)))
-    progress, later = _Progress(sums, drawn), list(rest)
+    progress = _Progress(sums, drawn)
+    later = list(rest)
 
     def less_holding(test: AtLeast) -> Formula:
         least = test.least - int(test.sum.by_card[list(holding)].sum())
@@ -68,7 +69,8 @@ def count_hands(
     for cards in _classes(sums, rest):
         later = [card for card in later if card not in cards]
         progress.move_to(cards[0], later)
-        before, ways = ways, Counter()
+        before = ways
+        ways = Counter()
         for left, number in before.items():
             for taken in range(len(cards) + 1):
                 if not (more := number * comb(len(cards), taken) << _DIGIT * taken & digits):

@@ -38,9 +38,9 @@ class Event:
     warnings: Sequence[str] = ()
 
 
-def _compared(left: Sum, sign: str, right: Sum) -> Formula:
+def _comparison(left: Sum, sign: str, right: Sum) -> Formula:
     if sign in ("==", "!="):
-        equal = join(True, [_compared(left, ">=", right), _compared(left, "<=", right)])
+        equal = join(True, [_comparison(left, ">=", right), _comparison(left, "<=", right)])
         return equal if sign == "==" else opposite(equal)
     more, less = (left, right) if sign[0] == ">" else (right, left)
     return at_least(more + less * -1, 0 if sign.endswith("=") else 1)
@@ -50,7 +50,9 @@ class _Reader:
     """A method for each rule of the grammar gives a Sum for a number, and else a Formula."""
 
     def __init__(self, text: str, game: Game, pack: Pack) -> None:
-        self.text, self.pack, self.outcomes = text, pack, list(game.odds.outcomes)
+        self.text = text
+        self.pack = pack
+        self.outcomes = list(game.odds.outcomes)
         # Outcomes that are all numbers can be compared, under these names.
         numbered = all(re.fullmatch(r"-?[0-9]{1,6}", one) for one in self.outcomes)
         self.scores = ["points", "outcome"] if game.odds.shows else ["outcome"] * numbered
@@ -107,13 +109,14 @@ class _Reader:
         return opposite(found) if len(nots) % 2 else found
 
     def _comparison(self, node: Any) -> Formula:
-        sides, tests = list(map(self._amount, node.children[::2])), []
+        sides = list(map(self._amount, node.children[::2]))
+        tests = []
         for (left, right), token in zip(pairwise(sides), node.children[1::2], strict=True):
             sign = _SIGNS.get(token, str(token))
             if sign == "!=" and len(sides) > 2:
                 reason = "a chain with != can be read in two ways: join its parts with 'and'"
                 raise syntax.error_at(self.text, token.start_pos, reason)
-            tests.append(_compared(left, sign, right))
+            tests.append(_comparison(left, sign, right))
         return join(True, tests)
 
     def _total(self, node: Any) -> Sum:
@@ -147,7 +150,9 @@ class _Reader:
 
     def _count(self, node: Any) -> Sum:
         (listed,) = node.children
-        place, items, cards = listed.start_pos, re.split("[,，、]", listed), set[int]()
+        place = listed.start_pos
+        items = re.split("[,，、]", listed)
+        cards = set[int]()
         for item in items:
             with self._at(place + len(item) - len(item.lstrip())):
                 cards |= read_group(self.pack, item.strip())

@@ -66,7 +66,8 @@ class Question:
     @property
     def cases(self) -> int:
         """How many there are before any condition: hands, each with every up card in a show."""
-        cards, drawn = len(self._rest), self.deal.size - len(self.deal.holding)
+        cards = len(self._rest)
+        drawn = self.deal.size - len(self.deal.holding)
         ups = cards - drawn if self.game.odds.shows and self.is_classed else 1
         return comb(cards, drawn) * ups
 
@@ -82,7 +83,7 @@ class Question:
         asked = dict.fromkeys(with_outcome(self.given.formula, one) for one in outcomes)
         return all(self._hands(formula) == 0 for formula in asked)
 
-    def counted(self) -> Sequence[int] | None:
+    def count_exactly(self) -> Sequence[int] | None:
         """The cases in each row, if it asks only about counts or only about outcomes."""
         event, given = ((one or Event()).formula for one in (self.event, self.given))
         if self.has_function:

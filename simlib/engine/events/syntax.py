@@ -67,7 +67,7 @@ def _check_size(text: str) -> None:
             raise error_at(text, bracket.start(), f"brackets can be at most {DEEPEST} deep")
 
 
-def _expected(terminals: set[str], before: str, groups: str) -> str:
+def _describe_expected(terminals: set[str], before: str, groups: str) -> str:
     if "CARDS" in terminals:
         return f"a comma list of {groups}"
     if "NUMBER" in terminals:
@@ -91,6 +91,7 @@ def parse(text: str, groups: str) -> Any:
         place = len(text) if error.token.type == "$END" else error.token.start_pos
         terminals = set(error.expected)
     except UnexpectedCharacters as error:
-        place, terminals = error.pos_in_stream, set(error.allowed)
-    expected = _expected(terminals, text[:place], groups)
+        place = error.pos_in_stream
+        terminals = set(error.allowed)
+    expected = _describe_expected(terminals, text[:place], groups)
     raise error_at(text, place, f"expected {expected}. An event is like {EXAMPLE}")

@@ -53,7 +53,7 @@ def may_hold(public: Public, seat: int, out: int) -> int:
 
 
 @inlined
-def _feared(public: Public, seat: int, out: int, mind: Mind) -> int:
+def _threats(public: Public, seat: int, out: int, mind: Mind) -> int:
     return may_hold(public, seat, out) if keeps(mind, Habit.WATCH) else out
 
 
@@ -66,12 +66,14 @@ def _spare(public: Public, hand: int, cards: int, per_point: int, mind: Mind) ->
     """
     if not bits.without_lowest(cards):
         return bits.lowest(cards)
-    out, hoard = outstanding(public, hand), setting(mind, Habit.HOARD)
+    out = outstanding(public, hand)
+    hoard = setting(mind, Habit.HOARD)
     trumps = bits.size(hand & public.trumps)
     winner = _SURE_WINNER if 2 * trumps >= bits.size(out & public.trumps) else _WINNER
     best, most = 0, -1e9
     while cards:
-        card, cards = bits.lowest(cards), bits.without_lowest(cards)
+        card = bits.lowest(cards)
+        cards = bits.without_lowest(cards)
         fellows = fellows_of(card, public.trump)
         above = bits.size(beaters_of(card, public.trump) & fellows & out)
         if bits.has(public.trumps, card):
@@ -92,10 +94,12 @@ def _per_point(public: Public) -> int:
 
 @kernel
 def follow(public: Public, private: Private, cards: int, mind: Mind) -> int:
-    hand, next_seat, points = private.hand, after(private.seat), _per_point(public)
+    hand = private.hand
+    next_seat = after(private.seat)
+    points = _per_point(public)
     out = outstanding(public, hand)
     # Only the next player can be an opponent who has yet to play.
-    his = 0 if next_seat == public.leader else _feared(public, next_seat, out, mind)
+    his = 0 if next_seat == public.leader else _threats(public, next_seat, out, mind)
     danger = his & public.follow if his & public.follow else his & public.trumps
     ours = public.winning == partner_of(private.seat)
     if ours and not danger & public.beaters:
@@ -126,9 +130,11 @@ def duck(public: Public, private: Private, cards: int) -> int:
 
 @kernel
 def lead(public: Public, private: Private, cards: int, mind: Mind) -> int:
-    hand, trumps, out = private.hand, public.trumps, outstanding(public, private.hand)
-    left = _feared(public, private.seat + 1, out, mind)
-    right = _feared(public, private.seat + 3, out, mind)
+    hand = private.hand
+    trumps = public.trumps
+    out = outstanding(public, private.hand)
+    left = _threats(public, private.seat + 1, out, mind)
+    right = _threats(public, private.seat + 3, out, mind)
     rivals, plain = left | right, cards & ~trumps
     top = masters(cards & trumps, rivals, public.trump)
     drawing = rivals & trumps != 0 or not keeps(mind, Habit.DRAW)

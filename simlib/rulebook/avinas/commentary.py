@@ -19,7 +19,8 @@ def _table(public: Public) -> str:
     text = f"{game}. Seat {public.declarer} declares in {SUIT_NAMES[public.trump]}"
     text += ("", ", with a knock", ", with a knock and a knock back")[public.knocks]
     if public.tricks_played:
-        tricks, points = several(public.tricks_played, "trick"), public.points
+        tricks = several(public.tricks_played, "trick")
+        points = public.points
         text += f". After {tricks} the declarers have {points[side]} to {points[1 - side]}"
     return f"{text}. In this trick: {written(public.trick)}." if public.trick else f"{text}."
 

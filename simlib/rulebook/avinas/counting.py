@@ -75,7 +75,9 @@ def _strays(census: Census, lot: int) -> int:
 @kernel
 def _list_splits(census: Census, lot: int, given: tuple[int, int, int]) -> None:
     cards, least, claim = census.lots[lot], census.least[lot], census.claim[lot]
-    size, strays, length = bits.size(cards), _strays(census, cards), 0
+    size = bits.size(cards)
+    strays = _strays(census, cards)
+    length = 0
     most = census.room[0] - given[0], census.room[1] - given[1], census.room[2] - given[2]
     for split in range(SPLITS):
         census.ways[lot, split] = 0
@@ -140,7 +142,8 @@ def _count_lots(census: Census, shared: int) -> int:
     given = (a, b, bits.size(census.shared) - a - b)
     for lot in range(4):
         _list_splits(census, lot, given)
-    target, total = _target(census, shared), 0
+    target = _target(census, shared)
+    total = 0
     _tabulate_tail(census, target)
     for place in range(census.lengths[0]):
         first = census.splits[0, place]
@@ -159,7 +162,8 @@ def _count_lots(census: Census, shared: int) -> int:
 @kernel
 def count_deals(census: Census) -> int:
     """How many deals fit."""
-    size, total = bits.size(census.shared), 0
+    size = bits.size(census.shared)
+    total = 0
     for split in range(SPLITS):
         census.by_shared[split] = 0
     for first in range(min(size, census.room[0]) + 1):

@@ -77,7 +77,8 @@ def begin(public: Public, holder: int, suit: int) -> None:
     for seat in range(SEATS):
         public.face_up[0] |= public.shown[seat]
         public.bids[seat] = NOT_YET
-    public.sevens, public.hider = bits.size(public.face_up[0] & SEVENS), NOBODY
+    public.sevens = bits.size(public.face_up[0] & SEVENS)
+    public.hider = NOBODY
     if public.sevens:
         name_trumps(public, suit)
         public.declarer = public.turn = holder

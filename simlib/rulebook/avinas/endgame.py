@@ -156,7 +156,8 @@ def _solve(search: _Search) -> None:
 @kernel
 def finish(state: State) -> int:
     """Play the rest of the hand as well as both sides can."""
-    public, search = state.public, blank(_SEARCH)
+    public = state.public
+    search = blank(_SEARCH)
     root = search.path[0]
     if public.turn != OVER:
         for depth in range(_MOVES + 1):

@@ -58,8 +58,10 @@ def _opponents_cards(public: Public, private: Private) -> int:
 @kernel
 def knock_count(public: Public, private: Private) -> int:
     """Trumps, with those that no opponent can beat counted twice, less 2 for each plain loser."""
-    rivals, trumps = _opponents_cards(public, private), private.hand & public.trumps
-    top, plain = masters(trumps, rivals, public.trump), private.hand ^ trumps
+    rivals = _opponents_cards(public, private)
+    trumps = private.hand & public.trumps
+    top = masters(trumps, rivals, public.trump)
+    plain = private.hand ^ trumps
     losers = plain ^ masters(plain, rivals & ~public.trumps, public.trump)
     return bits.size(trumps) + bits.size(top) - 2 * bits.size(losers)
 
@@ -67,7 +69,8 @@ def knock_count(public: Public, private: Private) -> int:
 @kernel
 def guard_count(public: Public, private: Private) -> int:
     """Trumps held, less the opponents' possible trumps above the best of them."""
-    rivals, trumps = _opponents_cards(public, private), private.hand & public.trumps
+    rivals = _opponents_cards(public, private)
+    trumps = private.hand & public.trumps
     best = bits.lowest(masters(trumps, trumps, public.trump)) if trumps else 0
     above = beaters_of(best, public.trump) if trumps else public.trumps
     return bits.size(trumps) - bits.size(above & rivals)

@@ -114,7 +114,8 @@ def _plain_suits(hand: int, out: int, trump: int, led: int) -> tuple[int, int, i
 def _in_order(cards: int, trump: int, suits: tuple[int, int, int]) -> int:
     ordered = 0
     while cards:
-        card, cards = bits.lowest(cards), bits.without_lowest(cards)
+        card = bits.lowest(cards)
+        cards = bits.without_lowest(cards)
         rank, later = _RANKS[trump, card], (card & 3 == suits[1]) + 2 * (card & 3 == suits[2])
         ordered |= 1 << rank + _PLAIN * later * (rank >= _TRUMPS)
     return ordered
@@ -132,7 +133,8 @@ def _seats_that_may_hold(public: Public, seat: int, others: int, cards: int) -> 
 @kernel
 def _note_card(public: Public, private: Private, card: int, out: int, notes: Notes) -> None:
     seat, trump, hand = private.seat, public.trump, private.hand
-    suit, rank = fellows_of(card, trump), _RANKS[trump, card]
+    suit = fellows_of(card, trump)
+    rank = _RANKS[trump, card]
     higher = suit & beaters_of(card, trump)
     notes.rank[card], notes.plain_rank[card] = min(rank, _TRUMPS) + 1, max(rank - _TRUMPS + 1, 0)
     notes.points[card], notes.takes[card] = card_points(1 << card), public.beaters >> card & 1
@@ -154,7 +156,8 @@ def _note_card(public: Public, private: Private, card: int, out: int, notes: Not
 @kernel
 def _note_match(public: Public, seat: int, notes: Notes) -> None:
     own, other = public.standing[seat].pips, public.standing[after(seat)].pips
-    ahead, rules = rams_ahead(public, seat), public.rules
+    ahead = rams_ahead(public, seat)
+    rules = public.rules
     notes.ram_lead, now = ahead, winning_chance(own, other, ahead, rules)
     for place, (mine, theirs, rams) in enumerate(
         ((2, 0, 0), (6, 0, 0), (0, 2, 0), (0, 0, 2), (0, 0, -2))
@@ -169,12 +172,16 @@ def _note_match(public: Public, seat: int, notes: Notes) -> None:
 
 @kernel
 def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int:
-    seat, hand, out = private.seat, private.hand, outstanding(public, private.hand)
-    trump, side = public.trump, side_of(private.seat)
+    seat = private.seat
+    hand = private.hand
+    out = outstanding(public, private.hand)
+    trump = public.trump
+    side = side_of(private.seat)
     if trump == NO_TRUMP:
         trump = strongest_suit(public, hand, 0)
         notes.strength = strength(hand, trump)
-    trumps, suits = trumps_of(trump), _plain_suits(hand, out, trump, public.follow)
+    trumps = trumps_of(trump)
+    suits = _plain_suits(hand, out, trump, public.follow)
     notes.own, notes.out = _in_order(hand, trump, suits), _in_order(out, trump, suits)
     notes.on_table, notes.at_stake = (
         _in_order(public.trick, trump, suits),
@@ -206,7 +213,8 @@ def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int
     if public.in_match:
         _note_match(public, seat, notes)
     while not wide.is_empty(moves):
-        move, moves = wide.lowest(moves), wide.without_lowest(moves)
+        move = wide.lowest(moves)
+        moves = wide.without_lowest(moves)
         if move < Move.PASS:
             _note_card(public, private, move, out, notes)
         elif move >= Move.NAME:

@@ -34,7 +34,8 @@ def _table(throwing: bool) -> np.ndarray:
     wins[LAST_PIP:, :LAST_PIP] = (leads > 0)[:, None]
     wins[0, LAST_PIP:] = np.arange(len(Shutout)) == Shutout.TWELVE_LOSES
     wins[LAST_PIP:, 0] = np.arange(len(Shutout)) == Shutout.NONE_LOSES
-    rises, times_each = np.array(list(PIPS)), list(PIPS.values())
+    rises = np.array(list(PIPS))
+    times_each = list(PIPS.values())
     for own in reversed(range(LAST_PIP)):
         for other in reversed(range(LAST_PIP)):
             next_scores = wins[own + rises, other] + wins[own, other + rises]

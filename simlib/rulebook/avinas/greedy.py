@@ -45,7 +45,8 @@ def weakest(cards: int, trump: int, per_point: int) -> int:
     """The card that most others beat, with `per_point` added for each point that it is worth."""
     best, most = 0, -(1 << 30)
     while cards:
-        card, cards = bits.lowest(cards), bits.without_lowest(cards)
+        card = bits.lowest(cards)
+        cards = bits.without_lowest(cards)
         merit = bits.size(beaters_of(card, trump)) + per_point * points_of(card)
         if merit > most:
             best, most = card, merit

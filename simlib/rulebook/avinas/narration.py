@@ -46,7 +46,7 @@ def move_name(public: Public, move: int) -> str:
     return _words(public, move)[0]
 
 
-def _written(cards: int, trump: int = NO_TRUMP) -> str:
+def _write_by_suit(cards: int, trump: int = NO_TRUMP) -> str:
     """High to low, with the trumps first; with none named, suit by suit."""
     order = [card for suit in suits_in_order(max(trump, 0)) for card in suit]
     if trump == NO_TRUMP:
@@ -65,11 +65,11 @@ def opening(state: State) -> list[str]:
         rams, pips = public.standing[side].rams, public.standing[side].pips
         lines.append(f"{_side(side)} have {several(rams, 'ram')} and {several(pips, 'pip')}")
     for seat in range(SEATS):
-        line = f"{who(seat)} holds {_written(state.private[seat].hand, public.trump)}"
+        line = f"{who(seat)} holds {_write_by_suit(state.private[seat].hand, public.trump)}"
         if public.shown[seat]:
-            line += f"; shows {_written(public.shown[seat])}"
+            line += f"; shows {_write_by_suit(public.shown[seat])}"
         if seat == DEALERS_PARTNER and state.private[DEALER].glimpsed:
-            line += f"; only the dealer sees {_written(state.private[DEALER].glimpsed)}"
+            line += f"; only the dealer sees {_write_by_suit(state.private[DEALER].glimpsed)}"
         lines.append(line)
     if not public.sevens:
         return [*lines, "No seven is shown, so the players bid."]
@@ -83,7 +83,7 @@ def _trick(before: State, after: State) -> list[str]:
     points = public.points[side] - before.public.points[side]
     declarers = public.declarer % 2
     return [
-        *([f"  The face-down card is turned: {_written(turned)}"] if turned else []),
+        *([f"  The face-down card is turned: {_write_by_suit(turned)}"] if turned else []),
         f"  {who(public.leader)} wins trick {public.tricks_played}, worth {points} "
         f"(declarers {public.points[declarers]}, defenders {public.points[1 - declarers]})",
     ]
@@ -94,7 +94,8 @@ def _ending(public: Public) -> list[str]:
         return [f"The hand is unfinished after {public.turns} turns."]
     if public.ending == Ending.PASSED:
         return ["Everybody has passed, and the deal moves on."]
-    side, losers = public.declarer % 2, int(public.score[0] > 0)
+    side = public.declarer % 2
+    losers = int(public.score[0] > 0)
     if public.trump == NO_TRUMP:
         how = "lose at once"
     elif public.knocks:

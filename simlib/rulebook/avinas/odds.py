@@ -29,8 +29,10 @@ def outcome(rules: Rules, hand: Wide, up: int, crib: int) -> int:
 
 def count(rules: Rules, deal: Deal) -> list[int]:
     pack = CARDS & ~bits.mask_of([*deal.holding, *deal.dead])
-    sevens, others = (pack & SEVENS).bit_count(), (pack & ~SEVENS).bit_count()
-    held, drawn = (bits.mask_of(deal.holding) & SEVENS).bit_count(), deal.size - len(deal.holding)
+    sevens = (pack & SEVENS).bit_count()
+    others = (pack & ~SEVENS).bit_count()
+    held = (bits.mask_of(deal.holding) & SEVENS).bit_count()
+    drawn = deal.size - len(deal.holding)
     cases = [0] * len(OUTCOMES)
     for more in range(min(sevens, drawn) + 1):
         cases[held + more] = comb(sevens, more) * comb(others, drawn - more)

@@ -36,7 +36,7 @@ def _other(seat: int, place: int) -> int:
 
 
 @inlined
-def _known(state: State, seat: int, other: int) -> int:
+def _known_cards(state: State, seat: int, other: int) -> int:
     """The cards that `seat` knows were dealt to another."""
     glimpsed = state.private[seat].glimpsed if other == DEALERS_PARTNER else 0
     return state.public.shown[other] | state.public.played[other] | glimpsed
@@ -56,7 +56,7 @@ def _survey(state: State, seat: int, census: Census) -> int:
     census.trumps = public.trumps
     for place in range(OTHERS):
         other = _other(seat, place)
-        known = _known(state, seat, other)
+        known = _known_cards(state, seat, other)
         census.room[place], census.lacks[place] = HAND_SIZE - bits.size(known), public.lacks[other]
         contradicted = known & ~unseen | known & ~public.played[other] & public.lacks[other]
         if contradicted or census.room[place] < 0:
@@ -72,7 +72,8 @@ def _open_bids(state: State, seat: int, unseen: int) -> tuple[int, int]:
     public, doubtful, false = state.public, 0, 0
     for place in range(OTHERS):
         other = _other(seat, place)
-        bid, known = public.bids[other], _known(state, seat, other)
+        bid = public.bids[other]
+        known = _known_cards(state, seat, other)
         named = other == public.declarer and public.trump != NO_TRUMP
         if bid > 0 and not named and bid > longest(known, public.rules):
             if bid > longest(known | unseen & ~public.lacks[other], public.rules):
@@ -96,7 +97,7 @@ def _count(state: State, seat: int, unseen: int, believed: int, census: Census) 
         census.lots[suit] = cards = cards & unseen & ~census.shared
         for place in range(OTHERS):
             other = _other(seat, place)
-            seen = bits.size(_known(state, seat, other) & biddable(suit, rules))
+            seen = bits.size(_known_cards(state, seat, other) & biddable(suit, rules))
             census.claim[suit, place] = public.bids[other] - seen
             proved = other == public.declarer and suit == public.trump
             census.least[suit, place] = census.claim[suit, place] if proved else 0
@@ -118,7 +119,7 @@ def _pairs_without_sevens(cards: int, hidden: int) -> int:
 
 
 @inlined
-def _signalled(signal: int) -> int:
+def _cards_for_signal(signal: int) -> int:
     """The cards that a signal allows."""
     if signal == Signal.NONE:
         return CARDS
@@ -131,13 +132,15 @@ def _likelihood(state: State, seat: int, unseen: int) -> float:
     public, chance = state.public, 1.0
     for other in (DEALERS_PARTNER, DEALER):
         if seat != DEALER and seat != other:
-            hidden, known = 2 - bits.size(public.shown[other]), _known(state, seat, other)
+            hidden = 2 - bits.size(public.shown[other])
+            known = _known_cards(state, seat, other)
             chance *= _pairs_without_sevens(known | state.private[other].hand, hidden)
             chance /= _pairs_without_sevens(known, hidden)
     signal = state.private[seat].signal
     if signal:
-        leader, allowed = public.leader, _signalled(signal) & ~public.trumps
-        possible = (unseen | _known(state, seat, leader) & ~public.played[leader]) & allowed
+        leader = public.leader
+        allowed = _cards_for_signal(signal) & ~public.trumps
+        possible = (unseen | _known_cards(state, seat, leader) & ~public.played[leader]) & allowed
         most = min(max(bits.size(possible), 1), HAND_SIZE - 1)
         chance *= bits.size(state.private[leader].hand & allowed) / most
     return chance
@@ -154,7 +157,7 @@ def _try_deals(
         fits = True
         for place in range(OTHERS):
             other = _other(seat, place)
-            dealt = census.hands[place] | _known(state, seat, other)
+            dealt = census.hands[place] | _known_cards(state, seat, other)
             state.private[other].hand = dealt & ~public.played[other]
             if bits.has(checked, place):
                 fits &= longest(dealt, public.rules) >= public.bids[other]
@@ -165,7 +168,8 @@ def _try_deals(
 
 @kernel
 def _deal_unseen(state: State, seat: int) -> bool:
-    rules, census = state.public.rules, blank(CENSUS)
+    rules = state.public.rules
+    census = blank(CENSUS)
     unseen = _survey(state, seat, census)
     if unseen < 0:
         return False
@@ -174,7 +178,8 @@ def _deal_unseen(state: State, seat: int) -> bool:
         return False
     if doubtful:
         # Most bids are true of most deals, so a few tries often save the longer count.
-        deals, tries = _count(state, seat, unseen, 0, census), 24 if rules.bid == Bid.TRUMPS else 2
+        deals = _count(state, seat, unseen, 0, census)
+        tries = 24 if rules.bid == Bid.TRUMPS else 2
         if _try_deals(state, seat, unseen, census, deals, doubtful, tries):
             return True
     for believed in _BELIEFS:
@@ -199,7 +204,7 @@ def imagine(state: State, seat: int) -> bool:
     if _is_face_down(public):
         leader = state.private[public.leader]
         if seat != public.leader:
-            allowed = leader.hand & _signalled(state.private[seat].signal)
+            allowed = leader.hand & _cards_for_signal(state.private[seat].signal)
             leader.face_down = draw_many(chance, allowed, 1)
             leader.hand ^= leader.face_down
         state.private[partner_of(public.leader)].signal = signal_for(leader.face_down)

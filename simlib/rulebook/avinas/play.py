@@ -87,7 +87,8 @@ def play(state: State, move: int) -> None:
 
 @inlined
 def _knock_or_pass(public: Public, move: int) -> None:
-    seat, first_defender = public.turn, after(public.declarer)
+    seat = public.turn
+    first_defender = after(public.declarer)
     knocked = int(move == Move.KNOCK)
     public.knocks += knocked
     public.knockers |= knocked << seat
@@ -133,7 +134,8 @@ def _play_card(state: State, card: int) -> None:
     wins = -(public.beaters >> card & 1)
     public.winning ^= (public.winning ^ seat) & wins
     public.beaters ^= (public.beaters ^ beaters_of(card, trump)) & wins
-    public.turn, public.phase = after(seat), Phase.FOLLOW
+    public.turn = after(seat)
+    public.phase = Phase.FOLLOW
     if public.turn == public.leader:
         _end_trick(state)
 
@@ -151,7 +153,8 @@ def _lead_face_down(state: State, card: int) -> None:
     state.private[partner_of(seat)].signal = signal_for(1 << card)
     # The others hold at least ten trumps and must play them, so the hidden card never matters.
     public.winning, public.beaters = seat, public.trumps
-    public.turn, public.phase = after(seat), Phase.FOLLOW
+    public.turn = after(seat)
+    public.phase = Phase.FOLLOW
 
 
 @inlined
@@ -202,10 +205,14 @@ def held(state: State, seat: int) -> Wide:
 @kernel
 def result(state: State, seat: int, facts: Facts) -> None:
     seat &= 3  # as in `_play_card`
-    public, private, side = state.public, state.private[seat], side_of(seat)
+    public = state.public
+    private = state.private[seat]
+    side = side_of(seat)
     declared, finished = public.declarer != NOBODY, public.ending == Ending.PLAYED
-    declarer, declaring = public.declarer == seat, declared & (side_of(public.declarer) == side)
-    knocked, penalty = bits.has(public.knockers, seat), max(-public.score[seat], 0)
+    declarer = public.declarer == seat
+    declaring = declared & (side_of(public.declarer) == side)
+    knocked = bits.has(public.knockers, seat)
+    penalty = max(-public.score[seat], 0)
     made = finished & (declaring == (penalty == 0))
     facts.kind = Kind.SEVENS.value if public.sevens else Kind.NO_SEVENS.value
     facts.sevens = public.sevens

@@ -100,7 +100,10 @@ class _Replay:
     """The hand so far. The reader's own moves are checked last, once his hand as dealt is known."""
 
     def __init__(self, state: State, sheet: Sheet, hand: int) -> None:
-        self.state, self.public, self.sheet, self.hand = state, state.public, sheet, hand
+        self.state = state
+        self.public = state.public
+        self.sheet = sheet
+        self.hand = hand
         self.moves: list[tuple[int, int]] = []
         self.own: list[tuple[str, Public, int]] = []
 
@@ -113,7 +116,8 @@ class _Replay:
             raise self.sheet.refuse(key, f"the hand is over after these {key}: give fewer")
 
     def call(self, written: object) -> None:
-        public, name = self.public, _call_name(written)
+        public = self.public
+        name = _call_name(written)
         if public.phase < Phase.KNOCK:
             raise self.sheet.refuse("calls", f"{written!r} comes after the last call")
         anybody = clone(self.state.private[0])
@@ -137,7 +141,9 @@ class _Replay:
             raise sheet.refuse("calls", reason)
 
     def card(self, card: int) -> None:
-        public, seat, name = self.public, int(self.public.turn), PACK.names[card]
+        public = self.public
+        seat = int(self.public.turn)
+        name = PACK.names[card]
         holders = [int(shown) for shown in public.shown]
         holders[DEALERS_PARTNER] |= int(self.state.private[self.sheet.seat].glimpsed)
         holders[self.sheet.seat] |= self.hand
@@ -197,7 +203,9 @@ class _Replay:
             private.hand &= ~(1 << move) if move < Move.PASS else CARDS
 
 
-def _replayed(state: State, sheet: Sheet, hand: int, tricks: Tricks, shown: dict[int, int]) -> Past:
+def _replay_tricks(
+    state: State, sheet: Sheet, hand: int, tricks: Tricks, shown: dict[int, int]
+) -> Past:
     """Go on from the deal, which `state` holds."""
     replay = _Replay(state, sheet, hand)
     replay.calls()
@@ -215,20 +223,21 @@ def _with_shown_cards(state: State, sheet: Sheet, hand: int, tricks: Tricks) -> 
     state.public.shown[:], state.public.turn = showing.shown, 0
     state.private[sheet.seat].glimpsed = showing.glimpsed
     dealing.begin(state.public, showing.holder, showing.suit)
-    return _replayed(state, sheet, hand, tricks, shown)
+    return _replay_tricks(state, sheet, hand, tricks, shown)
 
 
 def _with_declarer(
     state: State, sheet: Sheet, hand: int, tricks: Tricks, declarer: int, trump: int
 ) -> Past:
     """A sevens game in which only the last seven, which names trumps, is remembered."""
-    public, seven = state.public, bits.members(SEVENS & of_suit(trump))[0]
+    public = state.public
+    seven = bits.members(SEVENS & of_suit(trump))[0]
     if hand >> seven & 1 and declarer != sheet.seat:
         raise sheet.refuse("declarer", f"you hold {PACK.names[seven]}, so you are the declarer")
     public.shown[declarer], public.turn = 1 << seven, 0
     dealing.begin(public, declarer, trump)
     public.sevens = sheet.number("sevens", 1, 1, SEATS)
-    return _replayed(state, sheet, hand, tricks, {declarer * HAND_SIZE + HAND_SIZE - 1: seven})
+    return _replay_tricks(state, sheet, hand, tricks, {declarer * HAND_SIZE + HAND_SIZE - 1: seven})
 
 
 def _with_trump(state: State, sheet: Sheet, hand: int, tricks: Tricks) -> Past:
@@ -241,7 +250,7 @@ def _with_trump(state: State, sheet: Sheet, hand: int, tricks: Tricks) -> Past:
         dealing.begin(state.public, 0, 0)
         if not bids:
             raise sheet.refuse("calls", "with no seven shown, give the bids in calls")
-        past = _replayed(state, _with_suit_named(sheet, trump), hand, tricks, {})
+        past = _replay_tricks(state, _with_suit_named(sheet, trump), hand, tricks, {})
         if state.public.trump not in (trump, NO_TRUMP):
             raise sheet.refuse("trump", f"the calls name {SUIT_NAMES[state.public.trump]}")
         return past
@@ -265,7 +274,8 @@ def _with_trump(state: State, sheet: Sheet, hand: int, tricks: Tricks) -> Past:
 
 def _with_suit_named(sheet: Sheet, trump: int) -> Sheet:
     """With the bidding finished by passes and the naming of trumps, unless `calls` has that."""
-    calls, document = sheet.items("calls"), sheet.document
+    calls = sheet.items("calls")
+    document = sheet.document
     if len(calls) <= SEATS:
         calls = [*calls, *["pass"] * (SEATS - len(calls)), f"name {SUIT_NAMES[trump]}"]
     return replace(sheet, document=replace(document, entries={**document.entries, "calls": calls}))

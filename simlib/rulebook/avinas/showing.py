@@ -23,7 +23,7 @@ class Showing(NamedTuple):
     suit: int
 
 
-def _written(sheet: Sheet) -> list[int]:
+def _read_shown_cards(sheet: Sheet) -> list[int]:
     entry = sheet.document.entries["shown"]
     text = " ".join(map(str, entry)) if isinstance(entry, list) else str(entry)
     cards: list[int] = []
@@ -58,7 +58,10 @@ def _fault(layout: list[int], seat: int, hand: int, played: int) -> str:
 
 
 def _showing(layout: list[int]) -> Showing:
-    shown, glimpsed, holder, suit = [0] * SEATS, 0, 0, 0
+    shown = [0] * SEATS
+    glimpsed = 0
+    holder = 0
+    suit = 0
     for place, card in enumerate(layout):
         if card == NO_CARD:
             continue
@@ -83,7 +86,7 @@ def _by_slot(layout: list[int]) -> dict[int, int]:
 
 def read_showing(sheet: Sheet, hand: int, played: int) -> tuple[Showing, dict[int, int]]:
     """With where each card came in the deal. `played` is every card in the tricks."""
-    layouts = list(_layouts(_written(sheet)))
+    layouts = list(_layouts(_read_shown_cards(sheet)))
     if not layouts:
         reason = f"4 to 8 cards are shown, two each by seats 0 and 2: {_ORDER}"
         raise sheet.refuse("shown", reason)

@@ -25,7 +25,8 @@ def _trick(cards: list[int], trump: object) -> Valuation:
         raise InputError(f"a trick has 4 cards, but {PACK.write(cards)!r} has {len(cards)}")
     if trump is None:
         raise InputError("a trick needs trump, the trump suit: c, d, h or s")
-    suit, best = read_suit(trump), cards[0]
+    suit = read_suit(trump)
+    best = cards[0]
     for card in cards[1:]:
         if scoring.beaters_of(best, suit) >> card & 1:
             best = card

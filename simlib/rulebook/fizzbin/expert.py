@@ -42,8 +42,10 @@ _GOOD_APPEALS = 4 << 4 * Rank.SEVEN | 3 << 4 * Rank.ACE | 2 << 4 * Rank.JACK  # 
 @inlined
 def _card_to_take(public: Public, hand: int, tops: int, mind: Mind) -> int:
     """One of `tops`, or -1 to draw from the stack."""
-    rules, paired = public.rules, of_ranks(ranks_with(hand, 2))
-    lucky, colour = lucky_cards(rules), three_quarter_cards(rules)
+    rules = public.rules
+    paired = of_ranks(ranks_with(hand, 2))
+    lucky = lucky_cards(rules)
+    colour = three_quarter_cards(rules)
     # Most often nothing tempts it, and that is quick to see.
     if not (tops & royal_cards(rules) | ranks_with(hand, 3) | may_chase(hand, 1, rules, mind)):
         return waiting_card(public, hand, tops, mind) if may_wait(mind) else NO_CARD

@@ -52,9 +52,11 @@ def worst_card(hand: int, choices: int, rules: Rules) -> int:
     for cards in (sets & ~useful, sets, pairs & ~useful, pairs & lucky_cards(rules), ~useful):
         if cards & choices:
             return bits.highest(cards & choices)
-    worst, rest = bits.lowest(choices), bits.without_lowest(choices)
+    worst = bits.lowest(choices)
+    rest = bits.without_lowest(choices)
     while rest:
-        card, rest = bits.lowest(rest), bits.without_lowest(rest)
+        card = bits.lowest(rest)
+        rest = bits.without_lowest(rest)
         if promise(hand ^ 1 << card, rules) > promise(hand ^ 1 << worst, rules):
             worst = card
     return worst
@@ -74,7 +76,8 @@ def after_taking(hand: int, card: int, taken: int, rules: Rules) -> int:
 def best_draw(public: Public, hand: int) -> int:
     """A pile is taken only for a gain in promise, so players cannot pass cards round for ever."""
     rules = public.rules
-    best, now = Move.STACK.value, promise(hand, rules)
+    best = Move.STACK.value
+    now = promise(hand, rules)
     most = now
     for pile in range(public.players):
         card = top_card(public, pile)

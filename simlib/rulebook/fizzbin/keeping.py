@@ -58,7 +58,8 @@ def is_chasing(public: Public, hand: int, mind: Mind) -> bool:
 @inlined
 def _idle_jacks(public: Public, hand: int, mind: Mind) -> int:
     """Jacks are the worst pair: no class counts a third, and there may be time to do better."""
-    jacks, early = of_rank(Rank.JACK), public.stack_size >= habit(mind, SEVENS) * public.players
+    jacks = of_rank(Rank.JACK)
+    early = public.stack_size >= habit(mind, SEVENS) * public.players
     if bits.size(good_pairs(hand)) == 3 or (early and hand & of_rank(Rank.SEVEN) & mates(hand)):
         return jacks
     return jacks & mates(hand)
@@ -73,7 +74,8 @@ def discard(public: Public, hand: int, choices: int, mind: Mind) -> int:
         coloured = hand & three_quarter_cards(rules)
         others = choices & ~(coloured & ~of_ranks(ranks_with(coloured, 2)))
         choices = others if others else choices
-    useless, paired = ~royal_cards(rules), of_ranks(ranks_with(hand, 2))
+    useless = ~royal_cards(rules)
+    paired = of_ranks(ranks_with(hand, 2))
     spare = 0 if habit(mind, HOARD) else lucky_cards(rules) & paired
     for cards in (spare, useless & paired, useless, _idle_jacks(public, hand, mind)):
         if cards & choices:
@@ -99,9 +101,11 @@ def _merit(hand: int, aim: int, rules: Rules) -> int:
 @kernel
 def best_gain(public: Public, hand: int, offers: int, aim: int, mind: Mind) -> int:
     """The offer that does the hand most good; -1 if none does, so no card goes round for ever."""
-    best, most = NO_CARD, _merit(hand, aim, public.rules)
+    best = NO_CARD
+    most = _merit(hand, aim, public.rules)
     while offers:
-        card, offers = bits.lowest(offers), bits.without_lowest(offers)
+        card = bits.lowest(offers)
+        offers = bits.without_lowest(offers)
         merit = _merit(after_taking(public, hand, card, mind), aim, public.rules)
         if merit > most:
             best, most = card, merit

@@ -1,9 +1,9 @@
 """Fizzbin in the table's words."""
 
 from simlib.authoring import NO_CARD, OVER, STANDARD, Ending, bits, who, written
-from simlib.rulebook.fizzbin.outlook import shown
+from simlib.rulebook.fizzbin.outlook import public_cards
 from simlib.rulebook.fizzbin.state import NOBODY, Move, Phase, Private, Public, State
-from simlib.rulebook.fizzbin.valuation import described
+from simlib.rulebook.fizzbin.valuation import describe_hand
 
 
 def _pile_name(move: int) -> str:
@@ -82,7 +82,7 @@ def _showdown(state: State) -> list[str]:
     if (bonus := public.rules.kronk_bonus) and public.kronk != NOBODY:
         lines.append(f"{who(public.kronk)} gets {bonus} from each of the others, for the Kronk")
     for seat in range(public.players):
-        found = described(state.private[seat].hand, public.rules)
+        found = describe_hand(state.private[seat].hand, public.rules)
         points = public.score[seat]
         lines.append(f"{who(seat)} shows {_holding(state, seat)}: {found}, and scores {points}")
     return lines
@@ -101,7 +101,7 @@ def places(state: State) -> list[int]:
 
 
 def seen(public: Public, private: Private) -> set[int]:
-    return set(bits.members(shown(public) | private.hand))
+    return set(bits.members(public_cards(public) | private.hand))
 
 
 def is_secret(public: Public, move: int) -> bool:

@@ -43,13 +43,15 @@ def count(rules: Rules, deal: Deal) -> list[int]:
 
     One example of each kind is kept, for the scorer to class at the end.
     """
-    lucky, three_quarters = lucky_cards(rules), three_quarter_cards(rules)
+    lucky = lucky_cards(rules)
+    three_quarters = three_quarter_cards(rules)
     # A kind is the number of cards, lucky ranks, ranks of three-quarters and good pairs.
     ways: Counter[tuple[int, ...]] = Counter({(0, 0, 0, 0): 1})
     examples = dict.fromkeys(ways, 0)
     for rank in range(13):
         before, earlier = ways, examples
-        ways, examples = Counter(), {}
+        ways = Counter()
+        examples = {}
         for cards in _choices(rank, deal):
             pair = (cards & GOOD_CARDS).bit_count() == 2
             step = cards.bit_count(), cards & lucky != 0, cards & three_quarters != 0, pair

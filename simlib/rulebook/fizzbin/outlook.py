@@ -8,7 +8,7 @@ from simlib.rulebook.fizzbin.state import Public, State
 
 
 @kernel
-def shown(public: Public) -> int:
+def public_cards(public: Public) -> int:
     """Every card that the whole table has seen."""
     cards = 0 if public.loose == NO_CARD else 1 << public.loose
     for place in range(public.players):
@@ -34,7 +34,7 @@ def _give(state: State, seat: int, kind: int, count: int) -> bool:
 def imagine(state: State, seat: int) -> bool:
     """Cards of a known kind go first. Any choice of them leaves the rest equally many ways."""
     public = state.public
-    state.hidden.stack = FULL_PACK & ~(shown(public) | state.private[seat].hand)
+    state.hidden.stack = FULL_PACK & ~(public_cards(public) | state.private[seat].hand)
     fits = True
     for other in range(public.players):
         if other != seat:

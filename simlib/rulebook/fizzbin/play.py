@@ -209,7 +209,9 @@ def _put_on_pile(state: State, pile: int) -> None:
 def _end_turn(state: State) -> None:
     public = state.public
     public.turns += 1
-    public.turn, public.phase, public.taken = right_of(public, public.turn), Phase.DRAW, 0
+    public.turn = right_of(public, public.turn)
+    public.phase = Phase.DRAW
+    public.taken = 0
     if public.turns >= public.rules.max_turns:
         public.ending = Ending.CAPPED
         _show_down(state)

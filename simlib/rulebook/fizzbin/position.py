@@ -79,7 +79,8 @@ def _read_turn(public: Public, sheet: Sheet, phase: str) -> None:
     waiting = public.phase in (Phase.GIVE_BACK, Phase.PLACE)
     if waiting:
         sheet.need("loose")
-    loose, unlucky = sheet.cards("loose"), unlucky_cards(public.rules)
+    loose = sheet.cards("loose")
+    unlucky = unlucky_cards(public.rules)
     if len(loose) != waiting:
         count = "one card is" if waiting else "no card is"
         raise sheet.refuse("loose", f"in phase {phase} {count} loose, not {len(loose)}")
@@ -96,7 +97,8 @@ def _read_turn(public: Public, sheet: Sheet, phase: str) -> None:
 
 
 def _read_hands(public: Public, sheet: Sheet, hand: int, phase: str) -> None:
-    rules, taken = public.rules, int(public.taken)
+    rules = public.rules
+    taken = int(public.taken)
     usual = [cards_dealt(rules, sheet.players, seat) for seat in range(sheet.players)]
     luck = max((taken & ~PLAIN).bit_count(), phase == "draw-again")
     usual[sheet.turn] += luck + (phase == "discard")
@@ -137,7 +139,8 @@ def _read_hands(public: Public, sheet: Sheet, hand: int, phase: str) -> None:
 
 def _read_stack(public: Public, sheet: Sheet, phase: str) -> None:
     """The stack and the count of turns: either stands in for the other."""
-    players, full = sheet.players, first_stack(public.rules, sheet.players)
+    players = sheet.players
+    full = first_stack(public.rules, sheet.players)
     left = int(52 - public.hand_size.sum() - public.pile_size.sum() - (public.loose != NO_CARD))
     if left < 0:
         raise sheet.refuse("sizes", "the hands and the piles hold more than 52 cards")
@@ -163,7 +166,9 @@ def _read_stack(public: Public, sheet: Sheet, phase: str) -> None:
 
 def _check_draws(public: Public, sheet: Sheet, phase: str) -> None:
     """A turn takes one card from the stack at most, apart from lucky ones."""
-    turns, stack, players = int(public.turns), int(public.stack_size), sheet.players
+    turns = int(public.turns)
+    stack = int(public.stack_size)
+    players = sheet.players
     gone, begun = first_stack(public.rules, players) - stack, turns + (phase != "draw")
     if gone > (most := begun + _MOST_LUCK if begun else 0):
         reason = f"at most {most} cards can have gone from the stack after {turns} turns"
@@ -181,12 +186,14 @@ def _check_draws(public: Public, sheet: Sheet, phase: str) -> None:
 def _check_seat(public: Public, sheet: Sheet, seat: int, hand: int, phase: str) -> None:
     """A hand changes only in its own turns. It shrinks by at most a card in each."""
     rules, moving = public.rules, seat == sheet.turn and phase != "draw"
-    had, dealt = turns_had(public, seat), cards_dealt(rules, sheet.players, seat)
+    had = turns_had(public, seat)
+    dealt = cards_dealt(rules, sheet.players, seat)
     fewest = max(dealt - had - (moving and phase == "place"), 0)
     fewest += moving and phase == "draw-again"
     luck = (hand & lucky_cards(rules)).bit_count() if seat == sheet.seat else _MOST_LUCK
     growth = luck + (phase in ("discard", "place")) if moving else 0
-    most, size = min(dealt + had * (_MOST_LUCK + 1) + growth, 52), public.hand_size[seat]
+    most = min(dealt + had * (_MOST_LUCK + 1) + growth, 52)
+    size = public.hand_size[seat]
     if not fewest <= size <= most:
         held = str(most) if fewest == most else f"{fewest} to {most}"
         raise sheet.refuse(
@@ -194,7 +201,8 @@ def _check_seat(public: Public, sheet: Sheet, seat: int, hand: int, phase: str) 
             f"seat {seat} can hold {held} cards after {had} turns of its own, not {size}: for "
             "a later moment, give turns or phase in a position file",
         )
-    known, shown = int(public.known[seat]), shows_second_card(rules, sheet.players, seat)
+    known = int(public.known[seat])
+    shown = shows_second_card(rules, sheet.players, seat)
     from_deal = known & unlucky_cards(rules) if had or moving else known
     if from_deal.bit_count() > shown:
         raise sheet.refuse(

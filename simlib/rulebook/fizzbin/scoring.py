@@ -71,7 +71,8 @@ def class_of(hand: int, rules: Rules) -> int:
 @inlined
 def counting_pairs(hand: int, found: int) -> int:
     """The pairs that break ties in the class `found`, as places in GOOD_ORDER."""
-    ranks, pairs = good_pairs(hand), 0
+    ranks = good_pairs(hand)
+    pairs = 0
     for place, rank in enumerate(GOOD_ORDER):
         pairs |= (ranks >> 4 * rank & 1) << place
     if found == Class.ROYAL:

@@ -11,7 +11,7 @@ def _pairs_named(hand: int, found: int) -> list[str]:
     return [f"{scoring.GOOD_ORDER[place].name.lower()}s" for place in reversed(places)]
 
 
-def described(hand: int, rules: Rules) -> str:
+def describe_hand(hand: int, rules: Rules) -> str:
     """A hand's class, with the pairs that break its ties: 'royal (sevens and aces)'."""
     found = scoring.class_of(hand, rules)
     if found in (Class.ROYAL, Class.FULL, Class.HALF):
@@ -31,7 +31,7 @@ def score(
     strengths = [scoring.strength(hand, rules) for hand in hands]
     items = [
         Item(
-            described(hand, rules),
+            describe_hand(hand, rules),
             written(hand),
             sum(scoring.duel(own, other) for other in strengths),
         )

@@ -34,7 +34,8 @@ def pile_to_dig(public: Public, hand: int, mind: Mind) -> int:
     needed = missing(hand, lucky_cards(public.rules))
     if bits.size(good_pairs(hand)) < 2:
         needed |= mates(hand) if mates(hand) else missing(hand, GOOD_CARDS)
-    best, reach = NO_PILE, 52 if _holds_out(public, hand, mind) else habit(mind, DIG)
+    best = NO_PILE
+    reach = 52 if _holds_out(public, hand, mind) else habit(mind, DIG)
     if reach == 0:
         return NO_PILE
     for pile in range(public.players):
@@ -63,7 +64,8 @@ def waiting_card(public: Public, hand: int, tops: int, mind: Mind) -> int:
         return top_card(public, pile)
     tops = tops & PLAIN if _holds_out(public, hand, mind) else 0
     while tops:
-        card, tops = bits.lowest(tops), bits.without_lowest(tops)
+        card = bits.lowest(tops)
+        tops = bits.without_lowest(tops)
         if _is_harmless(public, hand, card, mind):
             return card
     return NO_CARD

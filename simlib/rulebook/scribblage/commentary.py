@@ -44,7 +44,8 @@ def commentary(crib: str) -> Commentary:
         def theirs(fact: str) -> Callable[[np.ndarray], np.ndarray]:
             return lambda facts: facts[fact][..., rivals].mean(axis=-1)
 
-        pegs, conceded = own("play_points", seat), theirs("play_points")
+        pegs = own("play_points", seat)
+        conceded = theirs("play_points")
         shows = [
             Reason("hand", own("show_points", seat), always=discarding),
             Reason(f"{whose} {crib}", own(f"{crib}_points", dealer), always=discarding),
@@ -59,7 +60,8 @@ def commentary(crib: str) -> Commentary:
         return [Reason("pegs", pegs, always=True), Reason("concedes", conceded, always=True)]
 
     def piles(states: np.ndarray) -> dict[str, np.ndarray]:
-        hidden, discards = states["hidden"], np.bitwise_or.reduce(states["private"]["discards"], 1)
+        hidden = states["hidden"]
+        discards = np.bitwise_or.reduce(states["private"]["discards"], 1)
         return {
             crib: (discards | hidden["scribble"]) & ~hidden["thrown"],
             "thrown away": hidden["thrown"],

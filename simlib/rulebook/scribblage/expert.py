@@ -20,12 +20,12 @@ from simlib.rulebook.scribblage.outlook import seen_cards
 from simlib.rulebook.scribblage.play import dealer
 from simlib.rulebook.scribblage.scoring import (
     card_value,
-    extended,
+    extend_trail,
     fitting,
     may_peg,
     mean_with,
     next_of_its_size,
-    pegged,
+    pegging_points,
     rank_points,
     show,
 )
@@ -112,7 +112,8 @@ def _is_rich(hand: int, rules: Rules) -> bool:
     """Whether another up card should add more to this hand than to the dealer's."""
     pips = 0
     while hand:
-        pips, hand = pips + card_value(bits.lowest(hand), rules), bits.without_lowest(hand)
+        pips = pips + card_value(bits.lowest(hand), rules)
+        hand = bits.without_lowest(hand)
     return pips >= _RICH_PIPS and not rules.highest_sum
 
 
@@ -141,10 +142,12 @@ def _wants_a_call(public: Public, private: Private, mind: Mind) -> bool:
 def sequel(public: Public, private: Private, card: int, unseen: int, mind: Mind) -> float:
     """What is likely to come of playing `card`: the next player's reply, or a go."""
     rules, rest = public.rules, private.hand ^ 1 << card
-    trail, count = extended(public.trail, card), public.count + card_value(card, rules)
+    trail = extend_trail(public.trail, card)
+    count = public.count + card_value(card, rules)
     if count == LIMIT:
         return 0.0
-    rival, fits = left_of(public, private.seat), fitting(count, rules)
+    rival = left_of(public, private.seat)
+    fits = fitting(count, rules)
     while not public.hand_size[rival]:
         rival = left_of(public, rival)
     known, possible = public.revealed[rival] & ~public.played[rival], unseen & ~public.lacks[rival]
@@ -163,9 +166,11 @@ def sequel(public: Public, private: Private, card: int, unseen: int, mind: Mind)
     each *= public.hand_size[rival] - bits.size(known)
     ranks = ranks_held((possible | known) & fits & may_peg(trail, count, rules))
     while ranks:
-        reply, ranks = bits.lowest(ranks), bits.without_lowest(ranks)
-        after, total = extended(trail, reply), count + card_value(reply, rules)
-        points = pegged(after, total, rules)
+        reply = bits.lowest(ranks)
+        ranks = bits.without_lowest(ranks)
+        after = extend_trail(trail, reply)
+        total = count + card_value(reply, rules)
+        points = pegging_points(after, total, rules)
         if points:
             alike = of_rank(rank_of(reply))
             held = 1.0 if known & alike else each * bits.size(possible & alike)
@@ -177,9 +182,12 @@ def sequel(public: Public, private: Private, card: int, unseen: int, mind: Mind)
 
 @kernel
 def _best_play(public: Public, private: Private, cards: int, mind: Mind) -> int:
-    unseen, best, most = FULL_PACK ^ seen_cards(public, private), 0, -1000.0
+    unseen = FULL_PACK ^ seen_cards(public, private)
+    best = 0
+    most = -1000.0
     while cards:
-        card, cards = bits.lowest(cards), bits.without_lowest(cards)
+        card = bits.lowest(cards)
+        cards = bits.without_lowest(cards)
         points = points_for(card, public.trail, public.count, public.rules)
         if public.in_match and points >= _needs(public, private.seat) and _follows(mind, _FINISH):
             return card

@@ -30,7 +30,7 @@ from simlib.rulebook.scribblage.outlook import seen_cards
 from simlib.rulebook.scribblage.play import dealer
 from simlib.rulebook.scribblage.scoring import (
     card_value,
-    extended,
+    extend_trail,
     fitting,
     mean_show,
     rank_points,
@@ -95,7 +95,10 @@ def _needs(public: Public, seat: int) -> int:
 @kernel
 def _note_discards(public: Public, private: Private, notes: Notes) -> None:
     """Each card is judged with the best discards that it can go with."""
-    rules, hand, values, best = public.rules, private.hand, blank(_KEEPS).values, _NO_KEEP
+    rules = public.rules
+    hand = private.hand
+    values = blank(_KEEPS).values
+    best = _NO_KEEP
     weight = 1.0 if (private.seat - dealer(public)) % public.sides == 0 else -1 / (public.sides - 1)
     for card in range(PASS):
         values[card] = _NO_KEEP
@@ -104,7 +107,8 @@ def _note_discards(public: Public, private: Private, notes: Notes) -> None:
             continue
         keep = bits.deposit(places, hand)
         thrown, pips = hand ^ keep | private.discards, 0
-        kept, gift = mean_show(keep, FULL_PACK ^ keep ^ thrown, rules), gift_points(thrown, rules)
+        kept = mean_show(keep, FULL_PACK ^ keep ^ thrown, rules)
+        gift = gift_points(thrown, rules)
         best = max(best, kept + weight * gift)
         for place in range(rules.kept):
             pips += card_value(bits.nth(keep, place), rules)
@@ -123,8 +127,11 @@ def _note_discards(public: Public, private: Private, notes: Notes) -> None:
 
 @kernel
 def _note_play(public: Public, private: Private, card: int, unseen: int, notes: Notes) -> None:
-    rules, rest, habits = public.rules, private.hand ^ 1 << card, blank(_MIND)
-    trail, count = extended(public.trail, card), public.count + card_value(card, rules)
+    rules = public.rules
+    rest = private.hand ^ 1 << card
+    habits = blank(_MIND)
+    trail = extend_trail(public.trail, card)
+    count = public.count + card_value(card, rules)
     for place in range(len(_HABITS)):
         habits.parameters[place] = _HABITS[place]
     notes.pegs[card] = points_for(card, public.trail, public.count, rules)
@@ -135,13 +142,13 @@ def _note_play(public: Public, private: Private, card: int, unseen: int, notes: 
     replies = unseen & fitting(count, rules) & ~public.lacks[left_of(public, private.seat)]
     while replies:
         reply = bits.lowest(replies)
-        alike, points = (
-            bits.size(replies & of_rank(rank_of(reply))),
-            points_for(reply, trail, count, rules),
-        )
+        alike = bits.size(replies & of_rank(rank_of(reply)))
+        points = points_for(reply, trail, count, rules)
         replies &= ~of_rank(rank_of(reply))
         if points:
-            back = best_peg(rest, extended(trail, reply), count + card_value(reply, rules), rules)
+            back = best_peg(
+                rest, extend_trail(trail, reply), count + card_value(reply, rules), rules
+            )
             notes.risks[card] += alike
             notes.big_risks[card] += alike * (points >= 3)
             notes.answered[card] += alike * (back[0] > 0)
@@ -149,18 +156,18 @@ def _note_play(public: Public, private: Private, card: int, unseen: int, notes: 
 
 @kernel
 def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int:
-    seat, hand, seen, up = (
-        private.seat,
-        private.hand,
-        seen_cards(public, private),
-        public.face_up[0],
-    )
-    rival, rules = left_of(public, seat), public.rules
+    seat = private.seat
+    hand = private.hand
+    seen = seen_cards(public, private)
+    up = public.face_up[0]
+    rival = left_of(public, seat)
+    rules = public.rules
     theirs = public.played[rival] | public.revealed[rival]
     notes.held, notes.given = rank_counts(hand), rank_counts(private.discards)
     notes.seen, notes.theirs = rank_counts(seen ^ hand), rank_counts(theirs)
     notes.showing = rank_counts(theirs & ~public.played[rival])
-    notes.stuck, notes.count = bits.size(public.lacks[rival]) // 4, public.count
+    notes.stuck = bits.size(public.lacks[rival]) // 4
+    notes.count = public.count
     if public.phase == Phase.DISCARD:
         _note_discards(public, private, notes)
     else:
@@ -172,7 +179,8 @@ def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int
     notes.short = notes.far_short = own - notes.own_show
     notes.lead, cards = other - own, moves[0] & FULL_PACK
     while cards:
-        card, cards = bits.lowest(cards), bits.without_lowest(cards)
+        card = bits.lowest(cards)
+        cards = bits.without_lowest(cards)
         others = of_rank(rank_of(card)) ^ 1 << card
         notes.rank[card] = rank_of(card) + 1
         notes.alike[card], notes.unseen[card] = bits.size(hand & others), bits.size(~seen & others)

@@ -1,7 +1,13 @@
 """Scribblage and cribbage as a beginner plays them."""
 
 from simlib.authoring import Mind, Wide, bits, inlined, kernel, left_of
-from simlib.rulebook.scribblage.scoring import card_value, extended, fitting, pegged, show
+from simlib.rulebook.scribblage.scoring import (
+    card_value,
+    extend_trail,
+    fitting,
+    pegging_points,
+    show,
+)
 from simlib.rulebook.scribblage.state import PASS, Phase, Private, Public, Rules
 
 
@@ -21,7 +27,7 @@ def best_keep(hand: int, rules: Rules) -> int:
 @inlined
 def points_for(card: int, trail: int, count: int, rules: Rules) -> int:
     """What a card would peg if it were played next, without any go."""
-    return pegged(extended(trail, card), count + card_value(card, rules), rules)
+    return pegging_points(extend_trail(trail, card), count + card_value(card, rules), rules)
 
 
 @kernel
@@ -30,7 +36,8 @@ def best_peg(cards: int, trail: int, count: int, rules: Rules) -> tuple[int, int
     best = (0, -1)
     cards &= fitting(count, rules)
     while cards:
-        card, cards = bits.lowest(cards), bits.without_lowest(cards)
+        card = bits.lowest(cards)
+        cards = bits.without_lowest(cards)
         points = points_for(card, trail, count, rules)
         if points >= best[0]:
             best = (points, card)
@@ -42,8 +49,9 @@ def demand_cost(public: Public, private: Private, card: int) -> int:
     """What a card would peg the caller, less the dealer's reply if he plays next."""
     rules = public.rules
     replies = private.hand if left_of(public, public.caller) == private.seat else 0
-    trail, count = extended(public.trail, card), public.count + card_value(card, rules)
-    return pegged(trail, count, rules) - best_peg(replies, trail, count, rules)[0]
+    trail = extend_trail(public.trail, card)
+    count = public.count + card_value(card, rules)
+    return pegging_points(trail, count, rules) - best_peg(replies, trail, count, rules)[0]
 
 
 @kernel
@@ -54,7 +62,8 @@ def best_demand(public: Public, private: Private, cards: int) -> int:
         return PASS
     best, least = PASS, 1000
     while cards:
-        card, cards = bits.lowest(cards), bits.without_lowest(cards)
+        card = bits.lowest(cards)
+        cards = bits.without_lowest(cards)
         cost = demand_cost(public, private, card)
         if cost < least:
             best, least = card, cost

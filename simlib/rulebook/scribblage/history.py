@@ -48,7 +48,9 @@ def _take_hands(state: State, sheet: Sheet, calls: list[list[int]], plays: list[
 def _replay_calls(
     state: State, sheet: Sheet, up: list[int], calls: list[list[int]], moves: Moves
 ) -> None:
-    public, chance, made = state.public, state.hidden.chance, sum(map(len, calls))
+    public = state.public
+    chance = state.hidden.chance
+    made = sum(map(len, calls))
     if len(up) != 1 + made:
         more = " and one for each card in calls" if "calls" in sheet.meanings else ""
         reason = f"up must have the first card turned{more}: {1 + made} in all, not {len(up)}"
@@ -73,7 +75,8 @@ def _replay_calls(
 def _still_calling(state: State, sheet: Sheet, begun: bool, moves: Moves) -> bool:
     """Pass the call on to the seat that is to move; or, if the calls are over, right round."""
     public, leader = state.public, sheet.players - 2
-    calling, asked = sheet.switch("calling", not begun), sheet.has("calling")
+    calling = sheet.switch("calling", not begun)
+    asked = sheet.has("calling")
     if calling and begun:
         raise sheet.refuse("calling", "the calls are over once a card is demanded or played")
     if calling and not sheet.has("turn") and sheet.seat > leader and not public.revealed.any():
@@ -133,7 +136,8 @@ def _possible(state: State, sheet: Sheet, seat: int) -> tuple[int, int]:
 def _endings(state: State, sheet: Sheet, last: int) -> Iterator[State]:
     """Where the last card leads, if each seat in turn holds the lowest card that it could."""
     for place in range(1, sheet.players + 1):
-        ending, follower = clone(state), (state.public.turn + place) % sheet.players
+        ending = clone(state)
+        follower = (state.public.turn + place) % sheet.players
         if state.public.hand_size[follower] > int(state.private[follower].hand).bit_count():
             choices = _possible(state, sheet, follower)[1] & ~(1 << last)
             ending.private[follower].hand |= choices & -choices
@@ -161,7 +165,8 @@ def _settle_turn(state: State, sheet: Sheet, last: int | None) -> State:
     """The moment after the last card at which the seat that is said to move does."""
     moments = [state] if last is None else _moments(state, sheet, last)
     if sheet.has("count"):
-        count, counts = sheet.number("count", 0, 0, LIMIT), {int(m.public.count) for m in moments}
+        count = sheet.number("count", 0, 0, LIMIT)
+        counts = {int(m.public.count) for m in moments}
         if not (moments := [moment for moment in moments if moment.public.count == count]):
             possible = " or ".join(map(str, sorted(counts)))
             raise sheet.refuse("count", f"after these cards the count is {possible}, not {count}")
@@ -193,9 +198,10 @@ def _read_demands(state: State, sheet: Sheet, demanded: list[int], moves: Moves)
         )
 
 
-def replayed(state: State, sheet: Sheet, moves: Moves) -> State:
+def replay_from_cut(state: State, sheet: Sheet, moves: Moves) -> State:
     """Everything from the cut on. Each move is added to `moves`."""
-    up, plays = sheet.cards("up"), sheet.groups("played", sheet.players)
+    up = sheet.cards("up")
+    plays = sheet.groups("played", sheet.players)
     calls = sheet.groups("calls", sheet.players, place=False)
     demanded = sheet.cards("demanded", place=False)
     _take_hands(state, sheet, calls, plays)

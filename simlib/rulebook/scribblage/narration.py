@@ -3,7 +3,7 @@
 from simlib.authoring import OVER, STANDARD, Ending, bits, who, written
 from simlib.rulebook.scribblage.outlook import seen_cards
 from simlib.rulebook.scribblage.play import scribble_up
-from simlib.rulebook.scribblage.scoring import card_value, extended
+from simlib.rulebook.scribblage.scoring import card_value, extend_trail
 from simlib.rulebook.scribblage.state import LIMIT, PASS, Phase, Private, Public, Source, State
 from simlib.rulebook.scribblage.valuation import play_scores, show_items, terms
 
@@ -25,7 +25,9 @@ def opening(state: State) -> list[str]:
 
 
 def _discard(before: State, card: int, after: State) -> list[str]:
-    public, seat, words = after.public, before.public.turn, terms(after.public.rules)
+    public = after.public
+    seat = before.public.turn
+    words = terms(after.public.rules)
     lines = [f"{who(seat)} discards {STANDARD.names[card]}"]
     if public.hand_size[seat] == public.rules.kept:
         lines[0] += f", and keeps {written(after.private[seat].hand)}"
@@ -68,8 +70,9 @@ def gos(public: Public, seat: int) -> list[str]:
 
 
 def _play(before: Public, card: int, after: Public) -> list[str]:
-    seat, count = before.turn, before.count + card_value(card, before.rules)
-    scores = play_scores(extended(before.trail, card), count, before.rules)
+    seat = before.turn
+    count = before.count + card_value(card, before.rules)
+    scores = play_scores(extend_trail(before.trail, card), count, before.rules)
     pegs = " and ".join(f"{points} for {_article(name)}" for name, _, points in scores)
     lines = [f"{who(seat)} plays {STANDARD.names[card]}: {count}" + (pegs and f", pegging {pegs}")]
     gained = after.points[seat, Source.PLAY] - before.points[seat, Source.PLAY]
@@ -88,7 +91,8 @@ def _article(name: str) -> str:
 def _shows(state: State) -> list[str]:
     public, lines = state.public, []
     for place in range(public.shows):
-        crib, seat = place == public.players, min(place, public.players - 1)
+        crib = place == public.players
+        seat = min(place, public.players - 1)
         hand = state.hidden.scribble if crib else public.played[seat]
         what = f"the {terms(public.rules).crib}, {written(hand)}," if crib else written(hand)
         points = public.points[seat, Source.SCRIBBLE if crib else Source.SHOW]
@@ -100,7 +104,8 @@ def _shows(state: State) -> list[str]:
 
 
 def _ending(state: State) -> list[str]:
-    public, lines = state.public, _shows(state)
+    public = state.public
+    lines = _shows(state)
     if public.ending == Ending.CAPPED:
         lines.append(f"The hand is capped after {public.turns} turns, with no show.")
     for seat in range(public.players if public.in_match else 0):

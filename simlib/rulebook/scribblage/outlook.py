@@ -162,7 +162,9 @@ def _run_stage(public: Public, race: _Race, steepness: float) -> float:
 @kernel
 def chance_at_pace(public: Public, seat: int, pace: Pace) -> float:
     """Runs the race on, stage by stage, so that who deals and who shows first both count."""
-    race, players, sides = blank(_RACE), public.players, public.sides
+    race = blank(_RACE)
+    players = public.players
+    sides = public.sides
     dealer, going = 0, 1.0
     while going > 0.002:
         race.gain[dealer % sides] = pace.dealers_play

@@ -18,7 +18,13 @@ from simlib.authoring import (
     ranks_held,
 )
 from simlib.rulebook.scribblage.board import match_result, peg, set_next_line, settle
-from simlib.rulebook.scribblage.scoring import card_value, extended, fitting, pegged, show
+from simlib.rulebook.scribblage.scoring import (
+    card_value,
+    extend_trail,
+    fitting,
+    pegging_points,
+    show,
+)
 from simlib.rulebook.scribblage.state import (
     LIMIT,
     PASS,
@@ -194,15 +200,17 @@ def _demand(public: Public, move: int) -> None:
 @inlined
 def _play_card(state: State, card: int) -> None:
     public, rules, seat = state.public, state.public.rules, state.public.turn
-    count, trail = public.count + card_value(card, rules), extended(public.trail, card)
+    count = public.count + card_value(card, rules)
+    trail = extend_trail(public.trail, card)
     state.private[seat].hand ^= 1 << card
     public.played[seat] |= 1 << card
     public.hand_size[seat] -= 1
     public.count, public.trail, public.demanded = count, trail, 0
     public.turns += 1
-    if peg(public, seat, Source.PLAY, pegged(trail, count, rules)):
+    if peg(public, seat, Source.PLAY, pegging_points(trail, count, rules)):
         return
-    follower, phase = _next_to_play(state, seat, fitting(count, rules)), Phase.FOLLOW.value
+    follower = _next_to_play(state, seat, fitting(count, rules))
+    phase = Phase.FOLLOW.value
     if follower < 0:
         if peg(public, seat, Source.PLAY, int(count < LIMIT)):
             return
@@ -210,7 +218,8 @@ def _play_card(state: State, card: int) -> None:
             _show(state)
             return
         public.count = public.trail = 0
-        follower, phase = _next_with_cards(public, seat), Phase.LEAD.value
+        follower = _next_with_cards(public, seat)
+        phase = Phase.LEAD.value
     if public.turns < rules.max_turns:
         _give_turn(public, follower, phase)
     else:

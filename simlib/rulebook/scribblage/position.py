@@ -5,7 +5,7 @@ from typing import Any
 
 from simlib.authoring import NO_CARD, Past, Sheet, bits, clone
 from simlib.rulebook.scribblage import board, suitless
-from simlib.rulebook.scribblage.history import Moves, replayed
+from simlib.rulebook.scribblage.history import Moves, replay_from_cut
 from simlib.rulebook.scribblage.state import Public, State
 
 UP = "up"
@@ -30,7 +30,7 @@ def completed(entries: Mapping[str, Any], seat: int) -> tuple[dict[str, Any], st
         return None
     hands = [[cards] for cards in played] + [[""] for _ in range(len(played), seat + 1)]
     hands[seat] += [entries.get("hand"), entries.get("discards")]
-    if (found := suitless.suited(entries.get("up"), hands)) is None:
+    if (found := suitless.assign_suits(entries.get("up"), hands)) is None:
         return None
     cards = {"hand": found.pop(seat + 2), "discards": found.pop(seat + 2), "up": found.pop(0)}
     changed = {**cards, "played": found[: len(played)]}
@@ -75,7 +75,9 @@ def read_score(public: Public, sheet: Sheet) -> None:
 
 def _past(state: State, sheet: Sheet, hand: list[int], discards: list[int], moves: Moves) -> Past:
     """`moves` are those after the discards."""
-    public, rules, up = state.public, state.public.rules, sheet.cards("up", place=False)
+    public = state.public
+    rules = state.public.rules
+    up = sheet.cards("up", place=False)
     past = Past(hand + discards + bits.members(public.played[sheet.seat]))
     for seat in range(sheet.players):
         gone = rules.dealt - (rules.kept if up else public.hand_size[seat])
@@ -83,10 +85,8 @@ def _past(state: State, sheet: Sheet, hand: list[int], discards: list[int], move
         past.moves += [(seat, card) for card in [*known, *[NO_CARD] * gone][:gone]]
     if up:
         given = len(past.moves)  # with too few the pack adds one, and with too many one is thrown
-        past.later, past.recycled = (
-            up if given == rules.kept else [NO_CARD, *up],
-            given > rules.kept,
-        )
+        past.later = up if given == rules.kept else [NO_CARD, *up]
+        past.recycled = given > rules.kept
     past.moves += moves
     return past
 
@@ -99,7 +99,7 @@ def read(state: State, sheet: Sheet) -> None:
     board.set_next_line(state.public)
     moves: Moves = []
     if sheet.cards("up", place=False):
-        state.public = replayed(clone(state), sheet, moves).public
+        state.public = replay_from_cut(clone(state), sheet, moves).public
     else:
         _read_discarding(state, sheet, len(hand))
     gone = rules.dealt - max(len(hand), rules.kept)

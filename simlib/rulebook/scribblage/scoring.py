@@ -109,10 +109,12 @@ def _sevens_of_four(cards: int, rules: Rules) -> int:
 @kernel
 def _sevens_by_total(cards: int, highest: int, rules: Rules) -> int:
     """Counts the ways to make each total, which is quicker once there are many cards."""
-    ways, reach = blank(_TOTALS).ways, 0
+    ways = blank(_TOTALS).ways
+    reach = 0
     ways[0] = 1
     while cards:
-        value, cards = card_value(bits.lowest(cards), rules), bits.without_lowest(cards)
+        value = card_value(bits.lowest(cards), rules)
+        cards = bits.without_lowest(cards)
         reach = min(reach + value, highest)
         for total in range(reach, value - 1, -1):
             ways[total] += ways[total - value]
@@ -150,7 +152,8 @@ def pairs(cards: int) -> int:
 
 @inlined
 def ranks_in_runs(cards: int, rules: Rules) -> int:
-    ranks, gap = ranks_held(cards), 4 * rules.step
+    ranks = ranks_held(cards)
+    gap = 4 * rules.step
     starts = ranks & ranks >> gap & ranks >> 2 * gap
     return starts | starts << gap | starts << 2 * gap
 
@@ -173,7 +176,8 @@ def run_points(cards: int, run: int) -> int:
 
 @inlined
 def runs(cards: int, rules: Rules) -> int:
-    ranks, points = ranks_in_runs(cards, rules), 0
+    ranks = ranks_in_runs(cards, rules)
+    points = 0
     while True:  # no run scores 0 like any other, which saves a branch that cannot be predicted
         run = lowest_run(ranks, rules)
         points += run_points(cards, run)
@@ -224,7 +228,9 @@ def of_value(value: int, rules: Rules) -> int:
 
 @inlined
 def _fifteens_added(hand: int, ups: int, rules: Rules) -> int:
-    ways, counts, fifteens = _ways_to_add_up(hand, rules), rank_counts(ups), 0
+    ways = _ways_to_add_up(hand, rules)
+    counts = rank_counts(ups)
+    fifteens = 0
     for rank in range(13):
         value = rank + 1 if rank < 10 else min(rank + 1, highest_value(rules))
         fifteens += (ways >> 4 * (15 - value) & 15) * (counts >> 4 * rank & 15)
@@ -250,11 +256,17 @@ def _sevens_added(hand: int, ups: int, rules: Rules) -> int:
 
 @inlined
 def _pairs_and_runs_added(hand: int, ups: int, rules: Rules) -> int:
-    ranks, gap, before = ranks_held(hand), 4 * rules.step, runs(hand, rules)
-    under, over, points, rest = ranks >> gap, ranks << gap, 0, hand
+    ranks = ranks_held(hand)
+    gap = 4 * rules.step
+    before = runs(hand, rules)
+    under = ranks >> gap
+    over = ranks << gap
+    points = 0
+    rest = hand
     joining = (under & under >> gap | under & over | over & over << gap) & ranks_held(ups)
     while joining:
-        alike, joining = ups & 15 * (joining & -joining), bits.without_lowest(joining)
+        alike = ups & 15 * (joining & -joining)
+        joining = bits.without_lowest(joining)
         points += bits.size(alike) * (runs(hand | alike & -alike, rules) - before)
     while rest:
         points += 2 * bits.size(ups & of_rank(rank_of(bits.lowest(rest))))
@@ -263,7 +275,7 @@ def _pairs_and_runs_added(hand: int, ups: int, rules: Rules) -> int:
 
 
 @inlined
-def added_by(ups: int, hand: int, rules: Rules) -> int:
+def points_added_by(ups: int, hand: int, rules: Rules) -> int:
     """The sum of what each of `ups` would add to a kept hand's show, without scoring each."""
     total = _fifteens_added(hand, ups, rules) if rules.fifteens else _sevens_added(hand, ups, rules)
     total += _pairs_and_runs_added(hand, ups, rules) + bits.size(flush(hand, ups, 0) & ups)
@@ -272,7 +284,7 @@ def added_by(ups: int, hand: int, rules: Rules) -> int:
 
 @inlined
 def mean_with(shown: int, hand: int, unseen: int, rules: Rules) -> float:
-    return (bits.size(unseen) * shown + added_by(unseen, hand, rules)) / bits.size(unseen)
+    return (bits.size(unseen) * shown + points_added_by(unseen, hand, rules)) / bits.size(unseen)
 
 
 @kernel
@@ -289,7 +301,7 @@ def fitting(count: int, rules: Rules) -> int:
 
 
 @inlined
-def extended(trail: int, card: int) -> int:
+def extend_trail(trail: int, card: int) -> int:
     return trail << 4 | rank_of(card) + 1
 
 
@@ -327,13 +339,14 @@ def may_peg(trail: int, count: int, rules: Rules) -> int:
         cards |= of_value(short, rules) | of_value(short + 7, rules)
     if before and before != last:  # a run of n cards spans n - 1 steps
         reach = rules.step * min(bits.highest(trail) // 4 + 1, LONGEST_RUN - 1)
-        low, high = max(max(last, before) - reach, 1), min(min(last, before) + reach, 13)
+        low = max(max(last, before) - reach, 1)
+        high = min(min(last, before) + reach, 13)
         cards |= (1 << 4 * high) - 1 & -(1 << 4 * low - 4)
     return cards
 
 
 @inlined
-def pegged(trail: int, count: int, rules: Rules) -> int:
+def pegging_points(trail: int, count: int, rules: Rules) -> int:
     """What the card that made this trail and count scores, without any go."""
     points = sum_points(count, rules) + 2 * (count == LIMIT)
     return points + trailing_pairs(trail) + trailing_run(trail, rules)

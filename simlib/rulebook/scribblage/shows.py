@@ -73,7 +73,7 @@ def _scribble(public: Public, gift: int, up: int, unseen: int, turn: bool) -> fl
     return value + (without - value) / int(public.players)  # any discard may be thrown away
 
 
-def _shared(public: Public) -> str:
+def _sharing_note(public: Public) -> str:
     others = public.sides - 1
     if others == 1:
         return ""
@@ -81,7 +81,9 @@ def _shared(public: Public) -> str:
 
 
 def _discards(public: Public, private: Private, unseen: int) -> Analysis:
-    rules, hand, words = public.rules, int(private.hand), terms(public.rules)
+    rules = public.rules
+    hand = int(private.hand)
+    words = terms(public.rules)
     weight = _weight(public, private.seat, public.players - 1)
     values: dict[Line, float] = {}
     for line in combinations(bits.members(hand), hand.bit_count() - rules.kept):
@@ -95,12 +97,14 @@ def _discards(public: Public, private: Private, unseen: int) -> Analysis:
         f"The show alone, exactly: your hand {'plus' if weight > 0 else 'less'} the {words.crib}, "
         f"over every {words.up_card} and every way to fill the {words.crib}. It takes all unseen "
         f"cards as equally likely, and leaves out the play{'' if rules.fifteens else ', calls'} "
-        f"and the match score.{_shared(public)}",
+        f"and the match score.{_sharing_note(public)}",
     )
 
 
 def _all_shows(public: Public, private: Private, unseen: int, turn: bool) -> float:
-    seat, up, value = private.seat, int(public.face_up[0]), 0.0
+    seat = private.seat
+    up = int(public.face_up[0])
+    value = 0.0
     for other in range(public.players):
         known = int(private.hand if other == seat else public.revealed[other])
         points = expected_show(known, up, unseen, turn, False, public.rules)
@@ -120,7 +124,7 @@ def _calls(public: Public, private: Private, unseen: int) -> Analysis:
         "The show alone, exactly: your side's shows less the others', the scribble included, "
         "with one more up card after a call. It takes all unseen cards as equally likely, though "
         "players keep their best, and leaves out the play, demands, further calls and the match "
-        f"score.{_shared(public)}",
+        f"score.{_sharing_note(public)}",
     )
 
 

@@ -8,7 +8,7 @@ from simlib.authoring import RANKS, STANDARD, InputError, Rank, ranks_alone
 NOTE = "No suits were given, so flushes and the jack's point are left out."
 
 
-def suited(up: object, hands: Sequence[Sequence[object]]) -> list[str] | None:
+def assign_suits(up: object, hands: Sequence[Sequence[object]]) -> list[str] | None:
     """Suits that make no flush and no jack's point; None unless every card lacks its suit.
 
     Each of `hands` is one seat's cards, in parts. It gives `up`, and then every part.
@@ -28,7 +28,8 @@ def suited(up: object, hands: Sequence[Sequence[object]]) -> list[str] | None:
         rank = cards[at[0]][at[1]]
         return at[0] > 0, rank != Rank.JACK, -counts[rank]
 
-    taken, held = set[int](), Counter[tuple[int, int]]()
+    taken = set[int]()
+    held = Counter[tuple[int, int]]()
     for part, place in sorted(places, key=order):
         rank, seat = cards[part][place], parts[part][0]
         costs = {  # the up cards keep to one suit, which the jacks avoid

@@ -47,9 +47,11 @@ def _sums(cards: int, rules: Rules) -> list[Item]:
 
 
 def _runs(cards: int, rules: Rules) -> list[Item]:
-    items, ranks = [], scoring.ranks_in_runs(cards, rules)
+    items = []
+    ranks = scoring.ranks_in_runs(cards, rules)
     while run := scoring.lowest_run(ranks, rules):
-        points, length = scoring.run_points(cards, run), run.bit_count()
+        points = scoring.run_points(cards, run)
+        length = run.bit_count()
         name = "run" if points == length else f"{points // length} runs"
         items.append(Item(f"{name} of {length}", written(cards & run * 15), points))
         ranks ^= run
@@ -72,7 +74,8 @@ def show_items(hand: int, up: int, crib: bool, rules: Rules) -> list[Item]:
 def play_scores(trail: int, count: int, rules: Rules) -> list[tuple[str, int, int]]:
     """What the last card scores, without any go: a name, how many cards back it goes, points."""
     length = -(-int(trail).bit_length() // 4)
-    pairs, run = scoring.trailing_pairs(trail), scoring.trailing_run(trail, rules)
+    pairs = scoring.trailing_pairs(trail)
+    run = scoring.trailing_run(trail, rules)
     scores = [
         (f"count of {count}", length, scoring.sum_points(count, rules) + 2 * (count == LIMIT))
     ]
@@ -86,7 +89,8 @@ def _play(rules: Rules, cards: list[int]) -> Valuation:
         raise InputError("play needs the cards of one count, in the order played, like '9c 7d 5h'")
     trail = count = 0
     for card in cards:
-        trail, count = scoring.extended(trail, card), count + scoring.card_value(card, rules)
+        trail = scoring.extend_trail(trail, card)
+        count = count + scoring.card_value(card, rules)
         if count > LIMIT:
             raise InputError(
                 f"{STANDARD.names[card]!r} takes the count to {count}: it may not pass {LIMIT}"
@@ -96,7 +100,7 @@ def _play(rules: Rules, cards: list[int]) -> Valuation:
         for name, back, points in play_scores(trail, count, rules)
     ]
     nothing = Item("no score", STANDARD.names[cards[-1]], 0)
-    return Valuation(items or [nothing], scoring.pegged(trail, count, rules))
+    return Valuation(items or [nothing], scoring.pegging_points(trail, count, rules))
 
 
 def _show(rules: Rules, cards: list[int], turned: list[int], crib: bool) -> Valuation:
@@ -137,7 +141,7 @@ def score(
         if value not in (True, False):
             raise InputError(f"{name} must be true or false, not {value!r}")
     cards, up = (list(one) if isinstance(one, Iterator) else one for one in (cards, up))
-    if made_up := suitless.suited(up, [[cards]]):
+    if made_up := suitless.assign_suits(up, [[cards]]):
         whole = score(rules, made_up[1], up=made_up[0], crib=crib, play=play)
         return _without_suits(whole, rules)
     hand, turned = STANDARD.read_apart(cards, up)

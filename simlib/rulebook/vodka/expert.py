@@ -56,7 +56,8 @@ def _follows(mind: Mind, rule: int) -> bool:
 
 @kernel
 def _take(public: Public, hand: int, moves: Wide, mind: Mind) -> int:
-    rules, size = public.rules, bits.size(hand)
+    rules = public.rules
+    size = bits.size(hand)
     may_grow = wide.has(moves, Move.WHOLE_PILE) and size < largest_vodka(rules)
     may_grow &= _follows(mind, SWEEP)
     pile = top_of_pile(public, public.pile_size) if may_grow else 0
@@ -83,7 +84,8 @@ def _tightest(public: Public, hand: int, vodka: int) -> int:
     """Swap cards one for one while that leaves the others less to lay off."""
     rules = public.rules
     theirs = ~(hand | top_of_pile(public, public.pile_size))
-    least, untried = value(fitting(vodka, rules) & theirs), vodka
+    least = value(fitting(vodka, rules) & theirs)
+    untried = vodka
     while untried and least:
         rest = vodka ^ 1 << bits.lowest(untried)
         untried = bits.without_lowest(untried)
@@ -100,7 +102,9 @@ def _tightest(public: Public, hand: int, vodka: int) -> int:
 
 @inlined
 def _merit(public: Public, hand: int, card: int, offered: int, mind: Mind) -> float:
-    rest, rank, suit = hand ^ 1 << card, of_rank(rank_of(card)), of_suit(suit_of(card))
+    rest = hand ^ 1 << card
+    rank = of_rank(rank_of(card))
+    suit = of_suit(suit_of(card))
     paid = rest if public.rules.counting == Counting.ALL else offending(rest, public.rules)
     return (
         mind.parameters[SUITS] * bits.size(rest & suit)
@@ -114,8 +118,10 @@ def _foremost(cards: int, merits: Array) -> int:
     """The highest card of those with the most merit."""
     best, most = 0, -np.inf
     while cards:
-        card, cards = bits.lowest(cards), bits.without_lowest(cards)
-        best, most = card if merits[card] >= most else best, max(most, merits[card])
+        card = bits.lowest(cards)
+        cards = bits.without_lowest(cards)
+        best = card if merits[card] >= most else best
+        most = max(most, merits[card])
     return best
 
 
@@ -125,9 +131,11 @@ def _best_discard(public: Public, hand: int, size: int, mind: Mind) -> int:
     core = size - shortfall(hand, size, rules)
     offered = public.known[left_of(public, public.turn)] | top_of_pile(public, public.pile_size)
     offered *= rules.whole_pile != WholePile.NEVER
-    merits, untried = blank(_MERITS).of, hand
+    merits = blank(_MERITS).of
+    untried = hand
     while untried:
-        card, untried = bits.lowest(untried), bits.without_lowest(untried)
+        card = bits.lowest(untried)
+        untried = bits.without_lowest(untried)
         merits[card] = _merit(public, hand, card, offered, mind)
     untried = hand
     while untried:  # the best first, since the test is dear
@@ -143,7 +151,8 @@ def expert(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     hand, rules = private.hand, public.rules
     if public.phase == Phase.TAKE:
         return _take(public, hand, moves, mind)
-    size, vodka = bits.size(hand) - public.owed, mind.plan[0]
+    size = bits.size(hand) - public.owed
+    vodka = mind.plan[0]
     if vodka & ~hand or bits.size(vodka) != size:
         vodka = vodka_in(hand, size, rules)
         if vodka and _follows(mind, SHUT) and rules.layoff != Layoff.NONE:

@@ -8,7 +8,9 @@ from simlib.rulebook.vodka.state import Move, Phase, Private, Public, Rules
 @kernel
 def worst_card(hand: int, rules: Rules) -> int:
     """The highest of the cards whose loss would do the most to break up combinations."""
-    runs, sets, flushes = in_runs(hand, rules), in_sets(hand), in_flushes(hand, rules)
+    runs = in_runs(hand, rules)
+    sets = in_sets(hand)
+    flushes = in_flushes(hand, rules)
     breaks = runs & ~of_ranks(ranks_with(hand, 2))  # a run outlives one card of a pair
     middles = breaks & of_ranks(ranks_with(runs, 1) << 4 & ranks_with(runs, 1) >> 4)
     for cards in (flushes & (middles | sets), flushes & runs, middles | sets, flushes, runs):

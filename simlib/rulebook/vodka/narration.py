@@ -1,7 +1,7 @@
 """Vodka in the table's words."""
 
 from simlib.authoring import FULL_PACK, NO_CARD, OVER, STANDARD, bits, who, written
-from simlib.rulebook.vodka.scoring import counted
+from simlib.rulebook.vodka.scoring import penalty_cards
 from simlib.rulebook.vodka.state import Move, Phase, Private, Public, State
 
 _TAKES = {
@@ -62,7 +62,7 @@ def _ending(state: State) -> list[str]:
     for seat in range(public.players):
         if seat != public.declarer:
             laid = public.laid_off[seat]
-            paid = counted(state.private[seat].hand ^ laid, public.rules)
+            paid = penalty_cards(state.private[seat].hand ^ laid, public.rules)
             lays = f"lays off {written(laid)}" if laid else "lays off nothing"
             cost = f"{public.counts[seat]} for {written(paid)}" if paid else "nothing"
             lines.append(f"{who(seat)} {lays}, and pays {cost}")

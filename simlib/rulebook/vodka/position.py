@@ -40,7 +40,8 @@ def _most_growth(public: Public, seat: int) -> int:
 
 
 def _read_pile(public: Public, sheet: Sheet) -> int:
-    pile, rules = sheet.cards("pile"), public.rules
+    pile = sheet.cards("pile")
+    rules = public.rules
     covered = rules.pile - 1 if rules.pile_view == PileView.TOP else 0
     gone = sheet.has("talon") or public.owed > 2
     face_down = sheet.number("face_down", 0 if gone else covered, 0, covered)
@@ -72,7 +73,8 @@ def _fewest_held(public: Public, seat: int) -> int:
 
 def _usual_sizes(public: Public, sheet: Sheet, held: int) -> list[int]:
     """Cards that the pile has lost are in the hands of those who took it."""
-    rules, seats = public.rules, range(sheet.players)
+    rules = public.rules
+    seats = range(sheet.players)
     sizes = [held if seat == sheet.seat else _fewest_held(public, seat) for seat in seats]
     lost = rules.pile + sheet.players * rules.hand_size - public.pile_size - sum(sizes)
     takers = [seat for seat in seats if seat != sheet.seat and _most_growth(public, seat)]
@@ -95,7 +97,8 @@ def _read_hands(public: Public, sheet: Sheet, hand: int) -> None:
             sheet.place("known", known)
         elif public.known[seat] & ~hand:
             raise sheet.refuse("known", "your own known cards must be in your hand")
-        turns, fewest = _turns_begun(public, seat), _fewest_held(public, seat)
+        turns = _turns_begun(public, seat)
+        fewest = _fewest_held(public, seat)
         most = public.rules.hand_size + (public.owed if seat == sheet.turn else 0)
         most += _most_growth(public, seat)
         if not fewest <= sizes[seat] <= most:
@@ -151,7 +154,8 @@ def read(state: State, sheet: Sheet) -> None:
     sheet.need("hand", "pile")
     read_score(public, sheet)
     public.owed = sheet.number("owed", 0, 0, 47)
-    public.phase, public.declarer = Phase.DISCARD if public.owed else Phase.TAKE, -1
+    public.phase = Phase.DISCARD if public.owed else Phase.TAKE
+    public.declarer = -1
     public.turns = sheet.number("turns", sheet.turn, 0, public.rules.max_turns - 1)
     if public.turns % sheet.players != sheet.turn:
         reason = f"after {public.turns} turns seat {public.turns % sheet.players} is to move"

@@ -142,7 +142,7 @@ def excess(hand: int, rules: Rules) -> int:
 
 
 @kernel
-def counted(hand: int, rules: Rules) -> int:
+def penalty_cards(hand: int, rules: Rules) -> int:
     """The cards that an opponent pays for."""
     if rules.counting == Counting.ALL:
         return hand
@@ -153,7 +153,7 @@ def counted(hand: int, rules: Rules) -> int:
 def count(hand: int, rules: Rules) -> int:
     if rules.counting == Counting.EXCESS:  # the sum is quicker to find than the cards
         return value(hand) - dearest_value(hand, rules)
-    return value(counted(hand, rules))
+    return value(penalty_cards(hand, rules))
 
 
 @kernel
@@ -162,10 +162,12 @@ def _fewest_to_lay_off(hand: int, choices: int, floor: int, rules: Rules) -> int
     if rules.counting != Counting.EXCESS:
         return 1
     # Whatever no Vodka has room for is laid off or paid for, and at `floor` no choice is paid for.
-    surplus, payable = shortfall(hand, bits.size(hand), rules), hand & ~choices
+    surplus = shortfall(hand, bits.size(hand), rules)
+    payable = hand & ~choices
     while payable and card_value(bits.lowest(payable)) <= floor:
         floor -= card_value(bits.lowest(payable))
-        surplus, payable = surplus - 1, bits.without_lowest(payable)
+        surplus = surplus - 1
+        payable = bits.without_lowest(payable)
     return max(surplus, 1)
 
 
@@ -181,7 +183,8 @@ def best_layoff(hand: int, vodka: int, rules: Rules) -> int:
     if rules.counting != Counting.ALL:
         useful &= offending(hand, rules)
     cumulative = rules.layoff == Layoff.CUMULATIVE
-    best, best_count = 0, count(hand, rules)
+    best = 0
+    best_count = count(hand, rules)
     laid, above = 0, useful
     while True:
         choices = above & fitting(vodka | laid, rules) if cumulative else above

@@ -30,8 +30,12 @@ def _room(cards: int, rules: Rules) -> int:
     others. By the max-flow min-cut theorem, the least such limit can be reached. Two a rank binds
     only with one suit full, or none.
     """
-    c, d, h, s = cards & CLUBS, cards >> 1 & CLUBS, cards >> 2 & CLUBS, cards >> 3 & CLUBS
-    size, full = bits.size(cards), rules.flush_size - 1
+    c = cards & CLUBS
+    d = cards >> 1 & CLUBS
+    h = cards >> 2 & CLUBS
+    s = cards >> 3 & CLUBS
+    size = bits.size(cards)
+    full = rules.flush_size - 1
     by_suits = thirds = saved = 0
     for suit, others in ((c, d & h & s), (d, c & h & s), (h, c & d & s), (s, c & d & h)):
         by_suits += min(bits.size(suit), full)
@@ -55,10 +59,13 @@ def _without_runs(cards: int, least: int, enough: int, scale: int, rules: Rules)
 
     0 if that cannot be `least`. Each rank of the lowest run is tried in turn, from its top down.
     """
-    held, dropped, best = run_ranks(cards, rules), 0, 0
+    held = run_ranks(cards, rules)
+    dropped = 0
+    best = 0
     while True:
         kept = cards & of_ranks((held ^ dropped) & ~(dropped >> HIGH_ACE))
-        weight, starts = _weight(kept, scale, rules), run_starts(held ^ dropped, rules.run_length)
+        weight = _weight(kept, scale, rules)
+        starts = run_starts(held ^ dropped, rules.run_length)
         enough = enough if dropped else min(enough, weight)  # giving up ranks never adds weight
         if weight >= least and starts:
             dropped |= 1 << bits.lowest(starts) + 4 * (rules.run_length - 1)
@@ -76,9 +83,10 @@ def _without_runs(cards: int, least: int, enough: int, scale: int, rules: Rules)
 
 
 @inlined
-def _trimmed(kept: int, weight: int, scale: int, rules: Rules) -> int:
+def _trim(kept: int, weight: int, scale: int, rules: Rules) -> int:
     """Drop every card that `weight` can be reached without, which leaves no set or flush."""
-    untried, fewest = kept, weight if scale == _BY_NUMBER else 0
+    untried = kept
+    fewest = weight if scale == _BY_NUMBER else 0
     while untried and bits.size(kept) > fewest:
         card = 1 << bits.highest(untried)
         untried ^= card
@@ -101,7 +109,7 @@ def shortfall(cards: int, size: int, rules: Rules) -> int:
 @kernel
 def vodka_in(cards: int, size: int, rules: Rules) -> int:
     """The mask of some `size` of `cards` that are a Vodka, or 0 if none are."""
-    return _trimmed(_without_runs(cards, size, size, _BY_NUMBER, rules), size, _BY_NUMBER, rules)
+    return _trim(_without_runs(cards, size, size, _BY_NUMBER, rules), size, _BY_NUMBER, rules)
 
 
 @kernel
@@ -113,4 +121,4 @@ def dearest_value(cards: int, rules: Rules) -> int:
 @kernel
 def dearest_vodka(cards: int, rules: Rules) -> int:
     kept = _without_runs(cards, 1, _ANY_WEIGHT, _BY_VALUE, rules)
-    return _trimmed(kept, _weight(kept, _BY_VALUE, rules), _BY_VALUE, rules)
+    return _trim(kept, _weight(kept, _BY_VALUE, rules), _BY_VALUE, rules)

@@ -37,7 +37,8 @@ def _read_lots(public: Public, sheet: Sheet, hand: int) -> list[int]:
 
 def _read_drawn(public: Public, sheet: Sheet, lots: list[int], hand: int) -> list[list[int]]:
     """For each reshuffle, how many of its cards each seat holds."""
-    seats, written = range(sheet.players), sheet.items("drawn")
+    seats = range(sheet.players)
+    written = sheet.items("drawn")
     parts = _by_reshuffle(sheet, "drawn", isinstance(written[0], list)) if written else []
     if sheet.has("drawn") and len(parts) != len(lots):
         reason = f"drawn needs a list for each reshuffle in talon: {len(lots)}, not {len(parts)}"

@@ -10,7 +10,8 @@ SMALLEST, LARGEST = 5, 47  # the smallest deal, and all that is left beside it
 def combinations(hand: int, rules: Rules) -> list[tuple[str, int]]:
     """Each run, set and flush in a hand, with its cards."""
     found: list[tuple[str, int]] = []
-    runs, sets = scoring.ranks_in_runs(hand, rules), scoring.in_sets(hand)
+    runs = scoring.ranks_in_runs(hand, rules)
+    sets = scoring.in_sets(hand)
     run = 0
     for rank in range(15):  # past the high ace
         if runs >> 4 * rank & 1:
@@ -48,7 +49,7 @@ def score(rules: Rules, cards: Written, *, against: list[Written] | None = None)
             items.append(Item("laid off", written(laid), 0))
             hand ^= laid
     items += [Item(kind, written(spoilt), 0) for kind, spoilt in combinations(hand, rules)]
-    paid = scoring.counted(hand, rules)
+    paid = scoring.penalty_cards(hand, rules)
     reason = {Counting.OFFENDING: "offending", Counting.EXCESS: "excess", Counting.ALL: "held"}
     item = f"{reason[Counting(rules.counting)]} cards" if paid else "nothing to pay"
     items.append(Item(item, written(paid), scoring.value(paid)))

@@ -5,7 +5,7 @@ harvest: nearly every card can be laid in the end, so the points go to whoever g
 """
 
 from simlib.authoring import Mind, Parameter, Strategy, Wide, inlined, kernel, left_of, wide
-from simlib.rulebook.vodkapolis.laying import Weights, best_addition, best_meld, stranded
+from simlib.rulebook.vodkapolis.laying import Weights, best_addition, best_meld, count_stranded
 from simlib.rulebook.vodkapolis.melds import (
     cards_on,
     is_on,
@@ -65,17 +65,20 @@ _WILD_OUTS, _PLAIN_OUTS = 18, 2.5  # about how many cards would make a meld of o
 @kernel
 def _take(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     """A take is worth its cards, less a burden for each more that it leaves stranded."""
-    rules, wanted = public.rules, wide.load(public.wanted)
-    hand, counted = wide.load(private.hand), tally(private)
+    rules = public.rules
+    wanted = wide.load(public.wanted)
+    hand = wide.load(private.hand)
+    counted = tally(private)
     burden = mind.parameters[_BURDEN] * is_race(rules)
-    before = stranded(hand, counted[2], wanted, rules)
+    before = count_stranded(hand, counted[2], wanted, rules)
     best, most = Move.STOCK.value, mind.parameters[_BARGAIN] * (rules.variant == Variant.WILD)
     deepest = min(mind.parameters[_DEEPEST], mind.parameters[_REACH] if is_race(rules) else CARDS)
     for depth in range(1, min(int(deepest), public.chain_size) + 1):
         card = public.chain[public.chain_size - depth]
-        hand, counted = wide.add(hand, card), tally_with(counted, card, rules)
+        hand = wide.add(hand, card)
+        counted = tally_with(counted, card, rules)
         if wide.has(moves, card):
-            worth = depth - burden * (stranded(hand, counted[2], wanted, rules) - before)
+            worth = depth - burden * (count_stranded(hand, counted[2], wanted, rules) - before)
             if worth > most:
                 best, most = card, worth
     return best
@@ -92,24 +95,28 @@ def _holds_back(public: Public, private: Private, mind: Mind) -> bool:
     for seat in range(public.players):
         if seat != private.seat and public.hand_size[seat] <= mind.parameters[_ALARM]:
             return False
-    return stranded(wide.load(private.hand), tally(private)[2], wide.load(public.wanted), rules) > 1
+    return (
+        count_stranded(wide.load(private.hand), tally(private)[2], wide.load(public.wanted), rules)
+        > 1
+    )
 
 
 @kernel
 def _discard(public: Public, private: Private, mind: Mind) -> int:
-    rules, hand, live = public.rules, wide.load(private.hand), unseen(public, private)
+    rules = public.rules
+    hand = wide.load(private.hand)
+    live = unseen(public, private)
     _, twice, thrice = tally(private)
     layable = wide.union(wide.load(public.wanted), cards_on(thrice, rules))
 
     # What the next player could meld a discard with: the chain, and what he is known to hold.
-    exposed, known = (
-        (wide.EMPTY, wide.EMPTY, wide.EMPTY),
-        wide.load(public.known[left_of(public, private.seat)]),
-    )
+    exposed = (wide.EMPTY, wide.EMPTY, wide.EMPTY)
+    known = wide.load(public.known[left_of(public, private.seat)])
     for place in range(public.chain_size):
         exposed = tally_with(exposed, public.chain[place], rules)
     while not wide.is_empty(known):
-        exposed, known = tally_with(exposed, wide.lowest(known), rules), wide.without_lowest(known)
+        exposed = tally_with(exposed, wide.lowest(known), rules)
+        known = wide.without_lowest(known)
 
     outs = _WILD_OUTS if rules.variant == Variant.WILD else _PLAIN_OUTS
     pairs = mind.parameters[_PAIRS] * is_race(rules)
@@ -117,7 +124,8 @@ def _discard(public: Public, private: Private, mind: Mind) -> int:
     caution = mind.parameters[_CAUTION]
     best, least = 0, 0.0
     for tried in range(wide.size(hand)):
-        card, hand = wide.lowest(hand), wide.without_lowest(hand)
+        card = wide.lowest(hand)
+        hand = wide.without_lowest(hand)
         lines = lines_through(card, rules)
         own = wide.size(wide.common(live, cards_on(wide.common(lines, twice), rules)))
         his = wide.size(wide.common(live, cards_on(wide.common(lines, exposed[0]), rules)))
@@ -138,7 +146,8 @@ def _weights(mind: Mind, only_triples: bool) -> Weights:
 @kernel
 def _triple_to_lay(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     """MELD or ADD if either earns the bonus, and otherwise a discard."""
-    rules, weights = public.rules, _weights(mind, True)
+    rules = public.rules
+    weights = _weights(mind, True)
     if rules.variant == Variant.WILD:
         if wide.has(moves, Move.MELD) and is_triple(best_meld(public, private, weights), rules):
             return Move.MELD.value

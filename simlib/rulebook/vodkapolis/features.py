@@ -20,7 +20,7 @@ from simlib.authoring import (
     left_of,
     wide,
 )
-from simlib.rulebook.vodkapolis.laying import best_addition, best_meld, stranded
+from simlib.rulebook.vodkapolis.laying import best_addition, best_meld, count_stranded
 from simlib.rulebook.vodkapolis.melds import (
     Tally,
     cards_on,
@@ -86,15 +86,18 @@ class Notes(Record):
 @kernel
 def _tally_of(counted: Tally, cards: Wide, rules: Rules) -> Tally:
     while not wide.is_empty(cards):
-        counted, cards = tally_with(counted, wide.lowest(cards), rules), wide.without_lowest(cards)
+        counted = tally_with(counted, wide.lowest(cards), rules)
+        cards = wide.without_lowest(cards)
     return counted
 
 
 @kernel
 def _put(public: Public, private: Private, cards: Wide, place: int) -> int:
     """Lay cards on a copy of the table. Gives what they earn."""
-    rules, meld = public.rules, wide.union(wide.load(public.melds[place]), cards)
-    leaving, wanted = wide.common(cards, wide.load(private.hand)), wide.EMPTY
+    rules = public.rules
+    meld = wide.union(wide.load(public.melds[place]), cards)
+    leaving = wide.common(cards, wide.load(private.hand))
+    wanted = wide.EMPTY
     while not wide.is_empty(leaving):
         lose(private, wide.lowest(leaving), rules)
         leaving = wide.without_lowest(leaving)
@@ -135,7 +138,8 @@ def _outs(public: Public, private: Private, live: Wide) -> int:
 @kernel
 def _lay(public: Public, private: Private, move: int) -> tuple[Wide, int]:
     """The cards that a move begins to lay, as `expert` would go on, and their meld's place."""
-    phase, bound = public.phase, wide.single(public.card) if public.card >= 0 else wide.EMPTY
+    phase = public.phase
+    bound = wide.single(public.card) if public.card >= 0 else wide.EMPTY
     if phase == Phase.PLACE:
         return bound, move
     if phase == Phase.ADD or move == Move.ADD:
@@ -188,14 +192,25 @@ def _note_move(public: Public, private: Private, move: int, live: Wide, notes: N
 
 @kernel
 def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int:
-    rules, hand, live = public.rules, wide.load(private.hand), unseen(public, private)
-    seat, rival, wanted = private.seat, left_of(public, private.seat), wide.load(public.wanted)
-    known, chain, thrice = wide.load(public.known[rival]), wide.EMPTY, tally(private)[2]
+    rules = public.rules
+    hand = wide.load(private.hand)
+    live = unseen(public, private)
+    seat = private.seat
+    rival = left_of(public, private.seat)
+    wanted = wide.load(public.wanted)
+    known = wide.load(public.known[rival])
+    chain = wide.EMPTY
+    thrice = tally(private)[2]
     for place in range(public.chain_size):
         chain = wide.add(chain, public.chain[place])
     theirs = _tally_of((wide.EMPTY, wide.EMPTY, wide.EMPTY), known, rules)
-    exposed, table, own = _tally_of(theirs, chain, rules), blank(public), blank(private)
-    notes.stranded, notes.wilds = stranded(hand, thrice, wanted, rules), wild_values(hand, rules)
+    exposed = _tally_of(theirs, chain, rules)
+    table = blank(public)
+    own = blank(private)
+    notes.stranded, notes.wilds = (
+        count_stranded(hand, thrice, wanted, rules),
+        wild_values(hand, rules),
+    )
     notes.penalty, notes.outs = penalty(hand, rules) // POINTS, _outs(public, private, live)
     notes.openings = wide.size(wide.common(live, wanted))
     notes.their_wilds, notes.their_known = wide.size(wilds(known, rules)), wide.size(known)
@@ -204,7 +219,8 @@ def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int
     notes.ahead = (public.rewards[seat] - public.rewards[rival]) // POINTS
     notes.lead = public.standing[seat].total - public.standing[rival].total
     while not wide.is_empty(moves):
-        move, moves = wide.lowest(moves), wide.without_lowest(moves)
+        move = wide.lowest(moves)
+        moves = wide.without_lowest(moves)
         copy(table, public)
         copy(own, private)
         _note_move(table, own, move, live, notes)

@@ -22,7 +22,8 @@ def dearest(cards: Wide, rules: Rules) -> int:
     """The card with the highest penalty, and the lowest of equals."""
     best, most = 0, 0
     while not wide.is_empty(cards):
-        card, cards = wide.lowest(cards), wide.without_lowest(cards)
+        card = wide.lowest(cards)
+        cards = wide.without_lowest(cards)
         cost = penalty(wide.single(card), rules)
         if cost > most:
             best, most = card, cost
@@ -40,7 +41,8 @@ def richest_card(laying: Wide, cards: Wide, rules: Rules) -> int:
     """The card that makes a new meld, as far as it goes, worth the most."""
     best, most = 0, 0
     while not wide.is_empty(cards):
-        card, cards = wide.lowest(cards), wide.without_lowest(cards)
+        card = wide.lowest(cards)
+        cards = wide.without_lowest(cards)
         meld = wide.add(laying, card)
         earned = reward(meld, meld, rules)
         if earned > most:
@@ -53,7 +55,8 @@ def richest_place(public: Public, card: int, places: Wide) -> int:
     """The meld on which a card earns the most."""
     best, most = 0, 0
     while not wide.is_empty(places):
-        place, places = wide.lowest(places), wide.without_lowest(places)
+        place = wide.lowest(places)
+        places = wide.without_lowest(places)
         meld = wide.add(wide.load(public.melds[place]), card)
         earned = reward(wide.single(card), meld, public.rules)
         if earned > most:

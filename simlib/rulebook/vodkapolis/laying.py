@@ -23,7 +23,7 @@ _TIE_BREAK = 0.001  # for each point earned
 
 
 @inlined
-def stranded(hand: Wide, thrice: Wide, wanted: Wide, rules: Rules) -> int:
+def count_stranded(hand: Wide, thrice: Wide, wanted: Wide, rules: Rules) -> int:
     """How many cards are neither `wanted` nor on a line that the hand holds `thrice`."""
     if wide.size(hand) > NEW_MELD:
         wanted = wide.union(wanted, cards_on(thrice, rules))
@@ -73,22 +73,27 @@ def _next_cards(given: Wide, free: Wide, lines: Wide, rules: Rules) -> Wide:
 @kernel
 def best_meld(public: Public, private: Private, weights: Weights) -> Wide:
     """The best new meld that includes the cards already being laid."""
-    rules, laying, wanted = public.rules, wide.load(public.laying), wide.load(public.wanted)
+    rules = public.rules
+    laying = wide.load(public.laying)
+    wanted = wide.load(public.wanted)
     best, most, tried = wide.EMPTY, _WORST, 0
     free = wide.load(private.hand)
     firsts = _next_cards(laying, free, tally(private)[2], rules)
     while not wide.is_empty(firsts) and tried < MOST_TRIED:
-        first, firsts = wide.lowest(firsts), wide.without_lowest(firsts)
+        first = wide.lowest(firsts)
+        firsts = wide.without_lowest(firsts)
         free = later = wide.remove(free, first)
         seconds = _next_cards(wide.without_lowest(laying), free, lines_through(first, rules), rules)
         while not wide.is_empty(seconds) and tried < MOST_TRIED:
-            second, seconds = wide.lowest(seconds), wide.without_lowest(seconds)
+            second = wide.lowest(seconds)
+            seconds = wide.without_lowest(seconds)
             later = wide.remove(later, second)
             lines = wide.common(lines_through(first, rules), lines_through(second, rules))
             thirds = wide.common(later, cards_on(lines, rules))
             pair = _leaving(_leaving(_NONE, first, private, rules), second, private, rules)
             while not wide.is_empty(thirds):
-                third, thirds = wide.lowest(thirds), wide.without_lowest(thirds)
+                third = wide.lowest(thirds)
+                thirds = wide.without_lowest(thirds)
                 meld = wide.add(wide.add(wide.single(first), second), third)
                 shared = wide.common(lines, lines_through(third, rules))
                 gone = tally_with(pair, third, rules)
@@ -109,14 +114,17 @@ def best_addition(
         fits = wide.common(cards, wide.load(public.fits[place]))
         if wide.is_empty(fits):
             continue
-        meld, wanted = wide.load(public.melds[place]), wide.EMPTY
+        meld = wide.load(public.melds[place])
+        wanted = wide.EMPTY
         for other in range(public.meld_count):
             if other != place:
                 wanted = wide.union(wanted, wide.load(public.fits[other]))
         lines = shared_lines(meld, FULL_MELD - 1, rules)
         while not wide.is_empty(fits):
-            card, fits = wide.lowest(fits), wide.without_lowest(fits)
-            grown, shared = wide.add(meld, card), wide.common(lines, lines_through(card, rules))
+            card = wide.lowest(fits)
+            fits = wide.without_lowest(fits)
+            grown = wide.add(meld, card)
+            shared = wide.common(lines, lines_through(card, rules))
             gone = _leaving(_NONE, card, private, rules)
             merit = _merit(wide.single(card), gone, grown, shared, private, wanted, rules, weights)
             if merit > most:

@@ -168,7 +168,9 @@ def set_hand(private: Private, hand: Wide, rules: Rules) -> None:
 
 @inlined
 def tally(private: Private) -> Tally:
-    ones, twos, more = wide.load(private.lines[0]), wide.load(private.lines[1]), wide.EMPTY
+    ones = wide.load(private.lines[0])
+    twos = wide.load(private.lines[1])
+    more = wide.EMPTY
     for digit in range(2, DIGITS):
         more = wide.union(more, wide.load(private.lines[digit]))
     twice = wide.union(twos, more)
@@ -178,11 +180,9 @@ def tally(private: Private) -> Tally:
 @inlined
 def thrice_without(private: Private, gone: Tally) -> Wide:
     """The lines that a hand would still hold thrice, without up to three of its cards."""
-    ones, twos, fours = (
-        wide.load(private.lines[0]),
-        wide.load(private.lines[1]),
-        wide.load(private.lines[2]),
-    )
+    ones = wide.load(private.lines[0])
+    twos = wide.load(private.lines[1])
+    fours = wide.load(private.lines[2])
     six = wide.common(fours, twos)
     for digit in range(3, DIGITS):
         six = wide.union(six, wide.load(private.lines[digit]))

@@ -19,14 +19,17 @@ from simlib.rulebook.vodkapolis.state import (
 @inlined
 def takeable(public: Public, private: Private) -> Wide:
     """The cards of the chain that could go down at once, with a card left to discard."""
-    counted, size = tally(private), wide.size(wide.load(private.hand))
-    wanted, usable = wide.load(public.wanted), wide.EMPTY
+    counted = tally(private)
+    size = wide.size(wide.load(private.hand))
+    wanted = wide.load(public.wanted)
+    usable = wide.EMPTY
     for place in range(public.chain_size - 1, -1, -1):
         card = public.chain[place & 127] & 127  # so that numba need not test for a minus sign
         melds = -int(is_on(card, counted[1], public.rules) & (size >= NEW_MELD))
         found = wide.common(wide.single(card), wide.union(wanted, (melds, melds)))
         usable = wide.union(usable, found)
-        counted, size = tally_with(counted, card, public.rules), size + 1
+        counted = tally_with(counted, card, public.rules)
+        size = size + 1
     return usable
 
 
@@ -45,10 +48,12 @@ def _melds_that_take(public: Public, card: int) -> int:
 
 @kernel
 def legal(public: Public, private: Private) -> Wide:
-    hand, rules = wide.load(private.hand), public.rules
+    hand = wide.load(private.hand)
+    rules = public.rules
     if public.phase == Phase.DRAW:
         return wide.add(takeable(public, private), Move.STOCK)
-    addable, spare = wide.common(hand, wide.load(public.wanted)), wide.size(hand) - 1
+    addable = wide.common(hand, wide.load(public.wanted))
+    spare = wide.size(hand) - 1
     if public.phase == Phase.ACT:
         may_meld = (spare >= NEW_MELD) & (tally(private)[2] != wide.EMPTY)
         return wide.union(hand, _ways_to_lay(may_meld, (spare >= 1) & (addable != wide.EMPTY)))

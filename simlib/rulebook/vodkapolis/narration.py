@@ -18,7 +18,7 @@ def move_name(public: Public, move: int) -> str:
     return f"{_VERBS[Phase(public.phase)]} {TRIPLE_TOPPER.names[move]}"
 
 
-def _written(mask: Wide) -> str:
+def _write_cards(mask: Wide) -> str:
     return TRIPLE_TOPPER.write(wide.members(mask))
 
 
@@ -31,14 +31,14 @@ def opening(state: State) -> list[str]:
     lines = []
     for seat in range(public.players):
         total = f" (on {public.standing[seat].total})" if public.in_match else ""
-        lines.append(f"{who(seat)}{total} holds {_written(state.private[seat].hand)}")
+        lines.append(f"{who(seat)}{total} holds {_write_cards(state.private[seat].hand)}")
     return [*lines, f"The chain starts with {TRIPLE_TOPPER.write(_chain(public))}"]
 
 
 def _drawing(before: State, move: int, after: State) -> str:
     seat = before.public.turn
     if move == Move.STOCK:
-        return f"{who(seat)} draws {_written(after.private[seat].hand ^ before.private[seat].hand)}"
+        return f"{who(seat)} draws {_write_cards(after.private[seat].hand ^ before.private[seat].hand)}"
     later = _chain(before.public)[after.public.chain_size + 1 :]
     rest = f", and with it {TRIPLE_TOPPER.write(later)}" if later else ""
     return f"{who(seat)} takes {TRIPLE_TOPPER.names[move]} from the chain{rest}"
@@ -50,8 +50,8 @@ def _laying(before: Public, move: int, after: Public) -> str:
     was, now = (category(wide.members(p.melds[place]), p.rules) for p in (before, after))
     note = ", a triple" if now == "triple" else ", breaking the triple" if was == "triple" else ""
     if before.phase == Phase.MELD:
-        return f"  lays {_written(after.melds[place])} as meld {place + 1}{note}, for {earned}"
-    meld = f"meld {place + 1} ({_written(before.melds[place])})"
+        return f"  lays {_write_cards(after.melds[place])} as meld {place + 1}{note}, for {earned}"
+    meld = f"meld {place + 1} ({_write_cards(before.melds[place])})"
     return f"  adds {TRIPLE_TOPPER.names[before.card]} to {meld}{note}, for {earned}"
 
 
@@ -63,7 +63,7 @@ def _ending(state: State, last: int) -> list[str]:
         lines = ["The stock has run out." if public.hand_size[last] else f"{who(last)} is out."]
     for seat in range(public.players):
         earned, cost = public.rewards[seat], public.penalties[seat]
-        paid = f"{cost} for {_written(state.private[seat].hand)}" if cost else "nothing"
+        paid = f"{cost} for {_write_cards(state.private[seat].hand)}" if cost else "nothing"
         lost = ", but may not bank the rest" if public.score[seat] < earned - cost else ""
         lines.append(f"{who(seat)} earned {earned} and pays {paid}{lost}")
     return lines
@@ -77,7 +77,7 @@ def narrate(before: State, move: int, after: State) -> list[str]:
         return [_laying(public, move, after.public)]
     if after.public.turns == public.turns:
         return []  # a step towards laying cards, which are told once they are down
-    hand = _written(after.private[seat].hand)
+    hand = _write_cards(after.private[seat].hand)
     discard = f"  discards {TRIPLE_TOPPER.names[move]}" + (f", and holds {hand}" if hand else "")
     return [discard, *(_ending(after, seat) if after.public.turn == OVER else [])]
 

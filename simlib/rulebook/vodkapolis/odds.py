@@ -12,7 +12,7 @@ from simlib.authoring import Deal, Wide, bits, inlined, kernel, wide
 from simlib.rulebook.vodkapolis.melds import ON_LINE, as_masks, has_meld
 from simlib.rulebook.vodkapolis.scoring import pack
 from simlib.rulebook.vodkapolis.state import CARDS, Rules, Variant
-from simlib.rulebook.vodkapolis.symmetry import merged
+from simlib.rulebook.vodkapolis.symmetry import merge_equivalent_hands
 
 OUTCOMES = ("meld", "no-meld")
 
@@ -38,11 +38,13 @@ def _pairs(free: Wide, clashes: np.ndarray, thirds: np.ndarray) -> int:
     found = 0
     low, high = free
     while low:
-        card, low = bits.lowest(low), bits.without_lowest(low)
+        card = bits.lowest(low)
+        low = bits.without_lowest(low)
         found += bits.size(low & ~(clashes[card, 0] | thirds[card, 0]))
         found += bits.size(high & ~(clashes[card, 1] | thirds[card, 1]))
     while high:
-        card, high = 64 + bits.lowest(high), bits.without_lowest(high)
+        card = 64 + bits.lowest(high)
+        high = bits.without_lowest(high)
         found += bits.size(high & ~(clashes[card, 1] | thirds[card, 1]))
     return found
 
@@ -60,7 +62,8 @@ def _search(thirds: np.ndarray, free: np.ndarray, clashes: np.ndarray, wanted: i
         if wide.size(cards) < wanted - depth:
             depth -= 1
             continue
-        card, cards = wide.lowest(cards), wide.without_lowest(cards)
+        card = wide.lowest(cards)
+        cards = wide.without_lowest(cards)
         wide.store(free[depth], cards)
         cards = wide.minus(cards, wide.load(clashes[depth, card]))
         if wanted - depth == 3:
@@ -102,7 +105,8 @@ class _Counter:
 
     def completions(self, hands: np.ndarray, size: int) -> list[int] | None:
         """For each hand, the ways to fill it up; None if that would take too long."""
-        wanted, free = size - hands.shape[1], self.free(hands)
+        wanted = size - hands.shape[1]
+        free = self.free(hands)
         if wanted < 2:
             return [comb(cards, wanted) for cards in free.sum(axis=1).tolist()]
         if sum(comb(cards + 1, wanted - 1) for cards in free.sum(axis=1).tolist()) > MOST_STEPS:
@@ -131,9 +135,12 @@ def _by_symmetry(rules: Rules, deal: Deal) -> int | None:
     by the number of those orders.
     """
     counter = _Counter(rules, list(pack(rules).cards))
-    held, wanted = len(deal.holding), deal.size - len(deal.holding)
+    held = len(deal.holding)
+    wanted = deal.size - len(deal.holding)
     sorted_cards = max(wanted - SEARCHED, 0)
-    hands, weights, total = np.zeros((0, held), np.int64), np.zeros(0, object), 0
+    hands = np.zeros((0, held), np.int64)
+    weights = np.zeros(0, object)
+    total = 0
     for more in range(wanted + 1):
         with_dead = [[*deal.holding, *dead] for dead in combinations(deal.dead, more)]
         starts = counter.meld_free(with_dead, held + more)
@@ -143,15 +150,17 @@ def _by_symmetry(rules: Rules, deal: Deal) -> int | None:
         if hands.size * hands.shape[1] > MOST_SORTED:
             return None
         if hands.size:
-            hands, weights = merged(hands, weights, counter.wilds)
+            hands, weights = merge_equivalent_hands(hands, weights, counter.wilds)
         if more < sorted_cards:
             rows, cards = np.nonzero(counter.free(hands))
-            hands, weights = np.column_stack([hands[rows], cards]), weights[rows]
+            hands = np.column_stack([hands[rows], cards])
+            weights = weights[rows]
         elif (found := counter.completions(hands, deal.size)) is None:
             return None
         else:
             total += sum(weights * np.array(found, object))
-            hands, weights = np.zeros((0, held + more + 1), np.int64), weights[:0]
+            hands = np.zeros((0, held + more + 1), np.int64)
+            weights = weights[:0]
     return int(total // perm(wanted, sorted_cards))
 
 

@@ -92,7 +92,9 @@ def _mover(public: Public) -> int:
 
 @inlined
 def _draw(state: State) -> None:
-    public, hidden, seat = state.public, state.hidden, _mover(state.public)
+    public = state.public
+    hidden = state.hidden
+    seat = _mover(state.public)
     card = draw_wide(hidden.chance, wide.load(hidden.stock))
     wide.store(hidden.stock, wide.remove(wide.load(hidden.stock), card))
     gain(state.private[seat], card, public.rules)
@@ -103,7 +105,8 @@ def _draw(state: State) -> None:
 
 @inlined
 def _take(state: State, card: int) -> None:
-    public, seat = state.public, _mover(state.public)
+    public = state.public
+    seat = _mover(state.public)
     taken = wide.EMPTY
     place, last = public.chain_size, NO_CARD
     while last != card:
@@ -123,7 +126,8 @@ def _take(state: State, card: int) -> None:
 
 @inlined
 def _part_with(state: State, card: int) -> None:
-    public, seat = state.public, _mover(state.public)
+    public = state.public
+    seat = _mover(state.public)
     lose(state.private[seat], card, public.rules)
     wide.store(public.known[seat], wide.remove(wide.load(public.known[seat]), card))
     public.hand_size[seat] -= 1
@@ -157,7 +161,9 @@ def set_meld(public: Public, place: int, meld: Wide) -> None:
 
 @inlined
 def _meld(state: State, card: int) -> None:
-    public, rules, seat = state.public, state.public.rules, _mover(state.public)
+    public = state.public
+    rules = state.public.rules
+    seat = _mover(state.public)
     _part_with(state, card)
     meld = wide.add(wide.load(public.laying), card)
     if wide.size(meld) < NEW_MELD:
@@ -176,10 +182,14 @@ def _meld(state: State, card: int) -> None:
 
 @inlined
 def _add(state: State, place: int) -> None:
-    public, rules, seat = state.public, state.public.rules, _mover(state.public)
-    card, meld = public.card, wide.load(public.melds[place])
+    public = state.public
+    rules = state.public.rules
+    seat = _mover(state.public)
+    card = public.card
+    meld = wide.load(public.melds[place])
     before = shared_lines(meld, FULL_MELD - 1, rules)
-    meld, shared = wide.add(meld, card), wide.common(before, lines_through(card, rules))
+    meld = wide.add(meld, card)
+    shared = wide.common(before, lines_through(card, rules))
     _part_with(state, card)
     _put_down(public, place, meld, shared)
     _note_wanted(public)
@@ -203,7 +213,8 @@ def _discard(state: State, card: int) -> None:
         public.ending = Ending.CAPPED
         _score_hand(state)
     else:
-        public.turn, public.phase = left_of(public, public.turn), Phase.DRAW
+        public.turn = left_of(public, public.turn)
+        public.phase = Phase.DRAW
 
 
 @kernel
@@ -251,7 +262,8 @@ def result(state: State, seat: int, facts: Facts) -> None:
 def settle(state: State) -> bool:
     public = state.public
     add_to_totals(public)
-    best, leaders = highest_total(public), 0
+    best = highest_total(public)
+    leaders = 0
     for seat in range(public.players):
         leaders += public.standing[seat].total == best
     return best >= public.rules.target and leaders == 1

@@ -138,7 +138,9 @@ def _has_taken(public: Public, sheet: Sheet, seat: int) -> bool:
 
 def _read_turns(public: Public, sheet: Sheet, melds: list[list[int]]) -> None:
     """Each turn either draws from the stock, or takes from the chain and lays something."""
-    seats, rules, begun = range(sheet.players), public.rules, int(public.phase != Phase.DRAW)
+    seats = range(sheet.players)
+    rules = public.rules
+    begun = int(public.phase != Phase.DRAW)
     draws = len(sheet.pack.cards) - 1 - sheet.players * rules.hand_size - public.stock_size
     takers = [seat for seat in seats if _has_taken(public, sheet, seat)]
     active = [seat for seat in seats if seat in takers or public.rewards[seat]]

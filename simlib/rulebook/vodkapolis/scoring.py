@@ -53,7 +53,7 @@ def wild_values(cards: Wide, rules: Rules) -> int:
 
 
 @inlined
-def _represented(laid: Wide, meld: Wide) -> int:
+def _count_prized_wilds(laid: Wide, meld: Wide) -> int:
     """How many wilds on the laid cards stand for 4, blue or square."""
     found = 0
     for variable in range(3):
@@ -68,7 +68,7 @@ def earnings(laid: Wide, meld: Wide, triple: bool, rules: Rules) -> int:
     """`reward`, for a caller that knows whether the meld is a triple."""
     features = _features(laid, WILD if rules.variant == Variant.HARD else PRIZED)
     if rules.wilds_score == WildsScore.REPRESENTED and rules.variant == Variant.WILD:
-        features += _represented(laid, meld)
+        features += _count_prized_wilds(laid, meld)
     return (POINTS + TRIPLE_BONUS * triple) * wide.size(laid) + POINTS * features
 
 

@@ -12,12 +12,12 @@ from simlib.rulebook.vodkapolis.melds import VALUES, WILD
 _GOLDEN = 0x9E3779B97F4A7C15 - 2**64  # 2**64 over the golden ratio, which mixes bits well
 
 
-def _scrambled(words: np.ndarray) -> np.ndarray:
+def _scramble(words: np.ndarray) -> np.ndarray:
     words = (words + 1) * _GOLDEN
     return (words ^ words >> 29) * _GOLDEN
 
 
-def _renamed(hands: np.ndarray, wilds: bool) -> np.ndarray:
+def _canonical_hands(hands: np.ndarray, wilds: bool) -> np.ndarray:
     values = VALUES[hands]  # by hand, card and variable
     wild = (values == WILD) & wilds
     same = values[:, :, None] == values[:, None]
@@ -25,8 +25,8 @@ def _renamed(hands: np.ndarray, wilds: bool) -> np.ndarray:
     # Mark each card by the marks of those that share its values, which no renaming can change.
     marks = np.ones(hands.shape, np.int64)
     for _ in range(3):
-        company = _scrambled(np.einsum("hijv,hj->hiv", same, marks) + wild * _GOLDEN)
-        marks = _scrambled(company.sum(axis=2))
+        company = _scramble(np.einsum("hijv,hj->hiv", same, marks) + wild * _GOLDEN)
+        marks = _scramble(company.sum(axis=2))
     values = np.take_along_axis(values, company.sum(axis=1).argsort()[:, None], axis=2)
     values = np.take_along_axis(values, marks.argsort()[:, :, None], axis=1)
 
@@ -38,9 +38,11 @@ def _renamed(hands: np.ndarray, wilds: bool) -> np.ndarray:
     return np.sort(np.take_along_axis(names, values, axis=1) @ (25, 5, 1))
 
 
-def merged(hands: np.ndarray, weights: np.ndarray, wilds: bool) -> tuple[np.ndarray, np.ndarray]:
+def merge_equivalent_hands(
+    hands: np.ndarray, weights: np.ndarray, wilds: bool
+) -> tuple[np.ndarray, np.ndarray]:
     """One row for each kind of hand among the rows of `hands`, and the sum of its weights."""
-    renamed = _renamed(hands, wilds)
+    renamed = _canonical_hands(hands, wilds)
     rows = renamed.astype(np.uint8).view(f"V{hands.shape[1]}").ravel()
     _, first, kinds = np.unique(rows, return_index=True, return_inverse=True)
     sums = np.zeros(len(first), object)

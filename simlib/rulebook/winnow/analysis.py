@@ -52,10 +52,12 @@ def solve(public: Public, private: Private, effort: float = 1) -> Analysis | Non
     rules = public.rules
     if rules.draw == Draw.DEALT or public.turns + 1 < min(rules.opening, last_turn(rules)):
         return None
-    solver, moves = Solver(), wide.members(play.legal(public, private))
+    solver = Solver()
+    moves = wide.members(play.legal(public, private))
     margins, reached = solver.margins(public, moves, round(NODES * min(effort, 1)))
     ranked = sorted(margins, key=lambda move: -margins[move])
-    depth, to_the_end = reached - int(public.turns), reached == last_turn(rules)
+    depth = reached - int(public.turns)
+    to_the_end = reached == last_turn(rules)
     values: dict[Line, float]
     if not public.in_match:
         values = {(move,): float(margins[move]) for move in ranked}
@@ -68,7 +70,8 @@ def solve(public: Public, private: Private, effort: float = 1) -> Analysis | Non
         return Analysis(values, method, depth)
     if not to_the_end:
         return None
-    later, pegged = _later_pegs(public, solver), reached == SEATS * PLAYS
+    later = _later_pegs(public, solver)
+    pegged = reached == SEATS * PLAYS
     chances = {
         move: _chance(public, int(np.sign(margins[move])) * pegged, later) for move in ranked
     }

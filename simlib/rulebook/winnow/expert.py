@@ -30,7 +30,8 @@ def _promise(toro: Wide, propore: Wide, cards: Wide, mind: Mind) -> float:
     toro, propore = wide.common(toro, cards), wide.common(propore, cards)
     promise = 0.0
     if mind.parameters[TORO] and not wide.is_empty(toro):
-        promise, propore = mind.parameters[TORO] * TORO_POINTS, wide.common(propore, toro)
+        promise = mind.parameters[TORO] * TORO_POINTS
+        propore = wide.common(propore, toro)
     return promise + mind.parameters[SUIT] * (not wide.is_empty(propore))
 
 
@@ -63,10 +64,8 @@ def expert(public: Public, private: Private, legal: Wide, mind: Mind) -> int:
     held, rival = pocket_of(public, private.seat), pocket_of(public, 1 - private.seat)
     moves = _in_one_word(legal)
     replies = _in_one_word(wide.minus(wide.load(public.unspent), wide.load(private.hand)))
-    now, without_aria = (
-        cards_by_points(held, rival, rules),
-        cards_by_points(rival, _HEAVIEST, rules),
-    )
+    now = cards_by_points(held, rival, rules)
+    without_aria = cards_by_points(rival, _HEAVIEST, rules)
     own_suit = KING * suit_of(held[2]) if is_suited(held[2]) else 0
     scarce = 0
     for level in without_aria:

@@ -42,7 +42,8 @@ def _run_hefts(pocket: Pocket, rules: Rules) -> int:
 @inlined
 def scoring_cards(pocket: Pocket, rival: Pocket, rules: Rules) -> tuple[Wide, Wide, Wide]:
     """The cards that would make each `Trick` if played next."""
-    kept, run = heft(pocket[1]) + heft(pocket[2]), _run_hefts(pocket, rules)
+    kept = heft(pocket[1]) + heft(pocket[2])
+    run = _run_hefts(pocket, rules)
     toro = of_hefts(run & 1 << TORO_HEFT >> kept)
     suit = _ONE_SUIT << KING * suit_of(pocket[2]) if share_a_suit(pocket[1], pocket[2]) else 0
     aria = of_hefts(-2 << pocket_heft(rival) >> kept)
@@ -53,7 +54,8 @@ def scoring_cards(pocket: Pocket, rival: Pocket, rules: Rules) -> tuple[Wide, Wi
 def cards_by_points(pocket: Pocket, rival: Pocket, rules: Rules) -> Levels:
     """The cards that would score at least 1, 2, 3 and 4 if played next."""
     toro, propore, aria = scoring_cards(pocket, rival, rules)
-    one, two = wide.union(propore, aria), wide.common(propore, aria)
+    one = wide.union(propore, aria)
+    two = wide.common(propore, aria)
     return (
         wide.union(toro, one),
         wide.union(toro, two),

@@ -44,7 +44,7 @@ def narrate(before: State, move: int, after: State) -> list[str]:
     return [line, _ending(public)] if public.turn == OVER else [line]
 
 
-def _played(public: Public) -> list[int]:
+def _cards_played(public: Public) -> list[int]:
     return [card for card in public.winnows.ravel().tolist() if card != NO_CARD]
 
 
@@ -53,13 +53,13 @@ def places(state: State) -> list[int]:
     hands = [card for private in state.private for card in wide.members(private.hand)]
     pack = [card for card in wide.members(public.unspent) if card not in hands]
     # A reusable card is only named, and stays in the pack.
-    return pack + hands + ([] if public.rules.draw == Draw.REUSABLE else _played(public))
+    return pack + hands + ([] if public.rules.draw == Draw.REUSABLE else _cards_played(public))
 
 
 def seen(public: Public, private: Private) -> set[int]:
     if public.rules.draw != Draw.DEALT:
         return set(TAROT.cards)
-    return {*_played(public), *wide.members(private.hand), int(public.due)} - {NO_CARD}
+    return {*_cards_played(public), *wide.members(private.hand), int(public.due)} - {NO_CARD}
 
 
 def is_secret(public: Public, move: int) -> bool:

@@ -58,7 +58,8 @@ def _read_hand(public: Public, sheet: Sheet) -> list[int]:
             )
         return []
     sheet.need("hand")
-    hand, made = sheet.cards("hand"), play.plays_made(public, sheet.seat)
+    hand = sheet.cards("hand")
+    made = play.plays_made(public, sheet.seat)
     if len(hand) != PLAYS - made:
         reason = f"after {made} plays of your own you hold {PLAYS - made} cards, not {len(hand)}"
         raise sheet.refuse("hand", reason)

@@ -67,10 +67,8 @@ def _last_suit(pocket: Pocket) -> int:
 @inlined
 def _tail(pocket: Pocket, rules: Rules) -> int:
     """In 11 bits, what the two cards that stay in a pocket mean for later plays."""
-    first, second = (
-        heft(pocket[1]) + (pocket[1] != NO_CARD),
-        heft(pocket[2]) + (pocket[2] != NO_CARD),
-    )
+    first = heft(pocket[1]) + (pocket[1] != NO_CARD)
+    second = heft(pocket[2]) + (pocket[2] != NO_CARD)
     suit = max(_last_suit(pocket), 0) if rules.draw == Draw.OPEN else 0
     return first << 7 | second << 3 | share_a_suit(pocket[1], pocket[2]) << 2 | suit
 
@@ -139,7 +137,8 @@ def _value(
             low, high = int(entry.low), int(entry.high)
     if low >= goal or high < goal:
         return low if low >= goal else high
-    untried, scoring = _worth_trying(own, rival, pack, rules), cards_by_points(own, rival, rules)
+    untried = _worth_trying(own, rival, pack, rules)
+    scoring = cards_by_points(own, rival, rules)
     suit = _ONE_SUIT << KING * max(_last_suit(own), 0)
     best, move = -_BEYOND, hint
     needed = goal - _MOST * ((left - 1) // 2)  # now, even if every later play scores all it can
@@ -148,7 +147,8 @@ def _value(
     while untried and best < goal:
         card = _next_to_try(untried, hint, search.killers[turn], scoring, suit)
         untried ^= 1 << card
-        pocket, rest = (own[1], own[2], card), _without(pack, card, rules)
+        pocket = (own[1], own[2], card)
+        rest = _without(pack, card, rules)
         gain = points(pocket, rival, rules)
         if left == 2:
             search.nodes -= 1
@@ -199,17 +199,23 @@ _IN_REACH = 5  # plays left with the open pack, from which `solution` looks to t
 @kernel
 def solution(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     """A best card: always with `draw=reusable`, and with the open pack once the end is near."""
-    rules, end = public.rules, min(SEATS * PLAYS, public.rules.max_turns)
+    rules = public.rules
+    end = min(SEATS * PLAYS, public.rules.max_turns)
     if rules.draw == Draw.DEALT or (rules.draw == Draw.OPEN and end - public.turns > _IN_REACH):
         return -1
-    table, search = blank(_POCKET_TABLE).entries, blank(_SEARCH)
+    table = blank(_POCKET_TABLE).entries
+    search = blank(_SEARCH)
     search.horizon, search.nodes = end, _UNLIMITED
     own, rival = pocket_of(public, public.turn), pocket_of(public, 1 - public.turn)
     pack, turn = public.unspent[0] & _TRUMP - 1 | _TRUMP, public.turns
-    cards, best, most = _worth_trying(own, rival, pack, rules), -1, -_BEYOND
+    cards = _worth_trying(own, rival, pack, rules)
+    best = -1
+    most = -_BEYOND
     while cards:
         card = _next_to_try(cards, 63, 63, cards_by_points(own, rival, rules), 0)
-        pocket, rest, cards = (own[1], own[2], card), _without(pack, card, rules), cards ^ 1 << card
+        pocket = (own[1], own[2], card)
+        rest = _without(pack, card, rules)
+        cards = cards ^ 1 << card
         gain = points(pocket, rival, rules)
         while True:  # until the reply is shown to hold this card to no more than the best
             reply = _value(rival, pocket, rest, turn + 1, gain - most, rules, table, search)
@@ -235,9 +241,11 @@ class Solver:
         It looks two plays further each time, so that both have had as many, until `nodes` run out.
         The first look is always finished, and with `draw=reusable` it goes to the end.
         """
-        search, end = new(_Search.dtype()), last_turn(public.rules)
+        search = new(_Search.dtype())
+        end = last_turn(public.rules)
         stand_ins = {move: _stand_in(public, move) for move in moves}
-        values, reached = dict.fromkeys(stand_ins.values(), 0), int(public.turns)
+        values = dict.fromkeys(stand_ins.values(), 0)
+        reached = int(public.turns)
         outright = public.rules.draw == Draw.REUSABLE
         search.nodes = _UNLIMITED if outright else max(nodes, _FIRST_LOOK)
         while reached < end:
@@ -248,6 +256,7 @@ class Solver:
             }
             if search.nodes < 0:
                 break
-            values, reached = deeper, int(search.horizon)
+            values = deeper
+            reached = int(search.horizon)
         lead = int(public.score[public.turn] - public.score[1 - public.turn])
         return {move: lead + values[card] for move, card in stand_ins.items()}, reached

@@ -25,7 +25,7 @@ class Portable:
         for module in modules:
             cloudpickle.register_pickle_by_value(module)
         try:
-            return _unpacked, (name, cloudpickle.dumps(self.value))
+            return _unpack, (name, cloudpickle.dumps(self.value))
         except Exception as error:  # pickling can raise anything
             raise InputError(
                 f"{name} cannot be sent to the cluster ({error}): write it as text, or leave out "
@@ -36,7 +36,7 @@ class Portable:
                 cloudpickle.unregister_pickle_by_value(module)
 
 
-def _unpacked(name: str, packed: bytes) -> Portable:
+def _unpack(name: str, packed: bytes) -> Portable:
     try:
         return Portable(pickle.loads(packed))
     except Exception as error:

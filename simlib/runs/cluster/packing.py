@@ -80,7 +80,7 @@ class Packer:
                 if not isinstance(value, UserStrategy):
                     return None
                 if value not in users:
-                    with value.scope.entered() if value.scope else nullcontext():
+                    with value.scope.activate() if value.scope else nullcontext():
                         users[value] = _packed_strategy(value, game)
                 return users[value]
 

@@ -65,14 +65,18 @@ class ClusterPool(Pool):
         from simlib.runs.cluster.packing import Packer
 
         super().__init__(1)
-        self.client, self._address = client, getattr(client.scheduler, "address", "")
+        self.client = client
+        self._address = getattr(client.scheduler, "address", "")
         self._order = __version__, game.name, installed_code(game)
-        self._packer, self._task, self._prepared = Packer(game.name), _task(), b""
+        self._packer = Packer(game.name)
+        self._task = _task()
+        self._prepared = b""
         self._counted = time.monotonic()
         self._empty_since: float | None = None
         wait = os.environ.get(WAIT_VARIABLE) or _USUAL_WAIT
         self._wait = real_number(f"{WAIT_VARIABLE}, in seconds,", wait, 0, 1e9)
-        self._backlog, self._further = _backlog(self.piece_seconds), 0
+        self._backlog = _backlog(self.piece_seconds)
+        self._further = 0
 
     @contextmanager
     def _explaining_loss(self) -> Iterator[None]:
@@ -93,9 +97,11 @@ class ClusterPool(Pool):
 
     def _count_workers(self) -> list[str]:
         """The workers now, since they come and go."""
-        threads, self._counted = self.client.nthreads(), time.monotonic()
+        threads = self.client.nthreads()
+        self._counted = time.monotonic()
         if threads:
-            self.workers, self._empty_since = sum(threads.values()), None
+            self.workers = sum(threads.values())
+            self._empty_since = None
         elif self._empty_since is None:
             self._empty_since = self._counted
             print(f"simlib: waiting for a worker to join {self._address}", file=sys.stderr)
@@ -123,7 +129,8 @@ class ClusterPool(Pool):
 
     @contextmanager
     def _submitter(self, work: Work) -> Iterator[Callable[..., Any]]:
-        order, self._further = (*self._order, self._packer.pack(work)), 0
+        order = (*self._order, self._packer.pack(work))
+        self._further = 0
         futures: WeakSet[Any] = WeakSet()
 
         def start(span: range, **place: object) -> Any:
@@ -191,7 +198,7 @@ def _check_certificates(address: str) -> None:
 
 
 @contextmanager
-def _connected(scheduler: Scheduler) -> Iterator[Any]:
+def _connect(scheduler: Scheduler) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
@@ -229,5 +236,5 @@ def open_pool(game: Game, workers: object, scheduler: Scheduler) -> Iterator[Poo
     if scheduler is None:
         yield local
         return
-    with _connected(scheduler) as client:
+    with _connect(scheduler) as client:
         yield ClusterPool(client, game)

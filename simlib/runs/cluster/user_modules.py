@@ -19,7 +19,7 @@ def _source_of(name: str) -> str:
     return ""
 
 
-def _imported(source: str, package: str | None) -> set[str]:
+def _imports_in(source: str, package: str | None) -> set[str]:
     names = set()
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
@@ -41,11 +41,9 @@ def user_module(name: str) -> ModuleType | None:
 
 def helpers(user: UserStrategy) -> list[ModuleType]:
     """The user's other modules that a strategy leans on."""
-    home, names = (
-        getattr(user.function, "__module__", ""),
-        getattr(user.function, "__globals__", {}),
-    )
-    waiting = _imported(user.text or _source_of(home), names.get("__package__"))
+    home = getattr(user.function, "__module__", "")
+    names = getattr(user.function, "__globals__", {})
+    waiting = _imports_in(user.text or _source_of(home), names.get("__package__"))
     # A notebook has no source to read, but what it imported is among the function's globals.
     for value in list(names.values()):
         name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
@@ -55,5 +53,5 @@ def helpers(user: UserStrategy) -> list[ModuleType]:
         name = waiting.pop()
         if name not in (*found, home, "__main__") and (module := user_module(name)):
             found[name] = module
-            waiting |= _imported(_source_of(name), module.__package__)
+            waiting |= _imports_in(_source_of(name), module.__package__)
     return [found[name] for name in sorted(found)]

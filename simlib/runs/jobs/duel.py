@@ -72,6 +72,7 @@ class Duel(Work):
             np.concatenate([rows[fact].T[:sides] for rows in batches], axis=1, dtype=np.int64)
             for fact in ("score", "outcome")
         )
-        own, others = scores[side], scores.sum(axis=0) - scores[side]
+        own = scores[side]
+        others = scores.sum(axis=0) - scores[side]
         share = shares_of_wins(outcomes)[side]
         return [own * (sides - 1) - others, share, own, others, outcomes[side] == Outcome.CAPPED]

@@ -22,7 +22,7 @@ from simlib.runs.work import Halt, Piece, Work
 
 
 @dataclass(frozen=True)
-class Judging(Work):
+class EventWork(Work):
     """The tally is the number of hands with each verdict. With no seed, it takes every case."""
 
     game_name: str
@@ -35,8 +35,10 @@ class Judging(Work):
     grain = sampler.BLOCK
 
     @classmethod
-    def of(cls, question: Question, seed: int | None) -> "Judging":
-        game, given, event = question.game, question.given or Event(), question.event or Event()
+    def of(cls, question: Question, seed: int | None) -> "EventWork":
+        game = question.game
+        given = question.given or Event()
+        event = question.event or Event()
         program = judging.program_for(given.formula, event.formula, len(game.odds.outcomes))
         parts = {GIVEN: given.function, EVENT: event.function}
         functions = {bit: Portable(one) for bit, one in parts.items() if one}
@@ -44,8 +46,10 @@ class Judging(Work):
         return cls(game.name, *asked, program, functions)
 
     def run(self, span: range, halt: Halt) -> Piece:
-        game, deal = rulebook.find(self.game_name), self.deal
-        rules, drawn = read_rules(game, self.rules), deal.size - len(deal.holding)
+        game = rulebook.find(self.game_name)
+        deal = self.deal
+        rules = read_rules(game, self.rules)
+        drawn = deal.size - len(deal.holding)
         rest = {*game.pack(rules).cards} - {*deal.holding, *deal.dead}
         shows = game.odds.shows and self.is_classed
         start = span.start // (len(rest) - drawn if shows else 1) if self.seed is None else 0
@@ -53,7 +57,7 @@ class Judging(Work):
         how = self.is_classed, shows, int(deal.crib), -1 if self.seed is None else self.seed
         counts = np.zeros(VERDICTS * len(game.odds.outcomes), np.int64)
         kept = np.zeros((len(span) if self.functions else 0, 3), np.int64)
-        judge = contract.bound(game, judging.judge)
+        judge = contract.specialise(game, judging.judge)
         judge(rules, *cards, *how, span.start, span.stop, *self.program, counts, kept)
         if len(kept):
             start_clock()

@@ -23,8 +23,8 @@ from simlib.engine import contract
 from simlib.engine.forking import (
     END_OF_LINE,
     NO_LINE,
-    ForkPoint,
-    Wanted,
+    DecisionCriteria,
+    RolloutPoint,
     deal_points,
     every_point,
     imagine_points,
@@ -33,20 +33,20 @@ from simlib.engine.forking import (
 )
 from simlib.engine.loop import Status
 from simlib.engine.minds import mind_for
-from simlib.engine.strategy_errors import plain_errors
+from simlib.engine.strategy_errors import python_errors
 from simlib.engine.view import View
 from simlib.inputs.errors import StrategyError
 from simlib.runs.work import Halt, HaltedError, Piece, Work
 
-Points = np.ndarray  # of `ForkPoint` records
+Points = np.ndarray  # of `RolloutPoint` records
 
 _BATCH = 1024  # points
-_WANTED = Wanted.dtype(test=MIND)
+_CRITERIA = DecisionCriteria.dtype(test=MIND)
 
 
 @cache
 def point_dtype(game: Game) -> np.dtype[Any]:
-    return ForkPoint.dtype(state=game.layout.state_dtype)
+    return RolloutPoint.dtype(state=game.layout.state_dtype)
 
 
 @cache
@@ -93,12 +93,15 @@ def run_kernel(
     kernel: Callable[..., int], control: Any, first: Lineup, later: Lineup, *arguments: object
 ) -> None:
     """Run a kernel in which strategies move: `first` in the first hand, and `later` after it."""
-    game, state = first.game, new(first.game.layout.state_dtype)
-    engine = contract.bound(game, kernel)
+    game = first.game
+    state = new(first.game.layout.state_dtype)
+    engine = contract.specialise(game, kernel)
     try:
-        status, error = engine(state, control, *arguments), plain_errors.take()
+        status = engine(state, control, *arguments)
+        error = python_errors.take()
     except Exception as raised:
-        status, error = None, plain_errors.take() or raised
+        status = None
+        error = python_errors.take() or raised
     if status == Status.DONE:
         return
     if status == Status.STOPPED:
@@ -123,7 +126,7 @@ class PointSource(Protocol):
 
 
 @dataclass(frozen=True)
-class Moment:
+class DecisionFilter:
     """A kind of decision: in this `phase` and for one of these `seats`, where those are given.
 
     `test` is a kernel (public, private, moves, mind) -> Fit, which finds `parameters` in its mind.
@@ -145,29 +148,36 @@ class DealtPoints:
 
     setup: Setup
     lineup: Lineup
-    moment: Moment
+    decision_filter: DecisionFilter
     seed: int
 
     @cached_property
-    def _wanted(self) -> Any:
-        wanted, moment = new(_WANTED), self.moment
-        wanted.phases = -1 if moment.phase is None else 1 << moment.phase
-        wanted.seats = -1 if moment.seats is None else bits.mask_of(moment.seats)
-        wanted.forced, wanted.tries = moment.forced, moment.tries
-        if moment.test is not None:
-            wanted.test = mind_for(self.setup.game, Strategy(moment.test, ""))
-            wanted.test.parameters[: len(moment.parameters)] = moment.parameters
-        return wanted
+    def _criteria(self) -> Any:
+        criteria = new(_CRITERIA)
+        decision_filter = self.decision_filter
+        criteria.phases = -1 if decision_filter.phase is None else 1 << decision_filter.phase
+        criteria.seats = (
+            -1 if decision_filter.seats is None else bits.mask_of(decision_filter.seats)
+        )
+        criteria.forced, criteria.tries = decision_filter.forced, decision_filter.tries
+        if decision_filter.test is not None:
+            criteria.test = mind_for(self.setup.game, Strategy(decision_filter.test, ""))
+            criteria.test.parameters[: len(decision_filter.parameters)] = decision_filter.parameters
+        return criteria
 
     def batches(self, span: range, halt: Halt) -> Iterator[Points]:
         lineup, opening = self.lineup, self.setup.blank_state().public
-        find, room = (every_point, _BATCH) if self.moment.every else (deal_points, len(span))
+        find, room = (
+            (every_point, _BATCH) if self.decision_filter.every else (deal_points, len(span))
+        )
         room = min(room, _BATCH)
         while True:
             control = halt.control(threading.get_ident())
             control.seed, control.unit, control.end = self.seed, span.start, span.stop
             points = np.empty(room, point_dtype(lineup.game))
-            run_kernel(find, control, lineup, lineup, opening, lineup.minds(), self._wanted, points)
+            run_kernel(
+                find, control, lineup, lineup, opening, lineup.minds(), self._criteria, points
+            )
             if span and control.unit == span.start:  # one hand has more points than that
                 room *= 4
                 continue
@@ -176,12 +186,12 @@ class DealtPoints:
                 return
 
 
-def reimagined(game: Game, points: Points, units: ArrayLike, seed: int) -> Points:
+def reimagine(game: Game, points: Points, units: ArrayLike, seed: int) -> Points:
     """Each point again for each number in its row of `units`, with what its seat cannot see
     dealt afresh. The copies of a point come together."""
     numbers = np.array(units, np.int64)
     copies = np.empty(numbers.shape, points.dtype)
-    contract.bound(game, imagine_points)(points, numbers, seed, copies)
+    contract.specialise(game, imagine_points)(points, numbers, seed, copies)
     return copies.ravel()
 
 
@@ -194,8 +204,9 @@ class ImaginedPoints:
     seed: int
 
     @cached_property
-    def _seen(self) -> Points:
-        points, seat = np.zeros(1, point_dtype(self.game)), self.view.private.seat
+    def _view_point(self) -> Points:
+        points = np.zeros(1, point_dtype(self.game))
+        seat = self.view.private.seat
         point = points[0]
         point.seat, point.state.public, point.state.private[seat] = seat, *self.view
         return points
@@ -203,7 +214,7 @@ class ImaginedPoints:
     def batches(self, span: range, halt: Halt) -> Iterator[Points]:
         for first in range(span.start, span.stop, _BATCH) or [span.stop]:
             units = np.arange(first, min(first + _BATCH, span.stop))
-            yield reimagined(self.game, self._seen, units[None], self.seed)
+            yield reimagine(self.game, self._view_point, units[None], self.seed)
 
 
 @dataclass(frozen=True)
@@ -218,13 +229,13 @@ class InferredPoints:
     def batches(self, span: range, halt: Halt) -> Iterator[Points]:
         for first in range(span.start, span.stop, _BATCH) or [span.stop]:
             points = np.zeros(min(_BATCH, span.stop - first), point_dtype(self.game))
-            contract.bound(self.game, world_points)(
+            contract.specialise(self.game, world_points)(
                 self.worlds, self.seat, first, self.seed, points
             )
             yield points
 
 
-def padded(lines: Sequence[Line]) -> np.ndarray:
+def pad_lines(lines: Sequence[Line]) -> np.ndarray:
     """Lines as `play_on` takes them. In the empty line, the strategy makes its own move."""
     moves = np.full((len(lines), max(1, *map(len, lines))), END_OF_LINE)
     for row, line in zip(moves, lines, strict=True):
@@ -232,7 +243,7 @@ def padded(lines: Sequence[Line]) -> np.ndarray:
     return moves
 
 
-def unpacked(masks: np.ndarray) -> np.ndarray:
+def unpack_masks(masks: np.ndarray) -> np.ndarray:
     """Two-word masks as rows of 128 ones and zeros."""
     words = np.ascontiguousarray(masks, "<i8")
     return np.unpackbits(words.view(np.uint8), axis=1, bitorder="little")
@@ -240,7 +251,7 @@ def unpacked(masks: np.ndarray) -> np.ndarray:
 
 def each_move(points: Points, most: int) -> np.ndarray:
     """For each dealt point, a line for each of its lowest `most` moves, and then NO_LINE."""
-    legal = unpacked(points["moves"])
+    legal = unpack_masks(points["moves"])
     moves = np.argsort(1 - legal, axis=1, kind="stable")[:, :most]
     return np.where(np.take_along_axis(legal, moves, axis=1), moves, NO_LINE)[:, :, None]
 
@@ -275,7 +286,7 @@ def play_on(
     later_minds = lineup.minds() if whole_match else np.zeros(0, MIND)
     finish = 0
     if endgame is not None:
-        finish = address_of(contract.bound(game, endgame.finish), game.layout.state_dtype)
+        finish = address_of(contract.specialise(game, endgame.finish), game.layout.state_dtype)
     arguments = np.ascontiguousarray(points), lines, first.minds(), later_minds, finish
     run_kernel(
         play_lines, halt.control(threading.get_ident()), first, lineup, *arguments, values, rows
@@ -288,7 +299,7 @@ Measure = Callable[[Points, PlayOn], Any]
 
 
 @dataclass(frozen=True)
-class Forking(Work):
+class RolloutWork(Work):
     """A piece's `rows` are a list of what `measure` makes of each batch of points."""
 
     source: PointSource

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simlib.engine.evidence import Evidence
+from simlib.engine.evidence import DealSampler
 from simlib.runs.work import Halt, HaltedError, Piece, Work
-from simlib.strategies.inference import Assumed, chain_of_worlds, full_warming
+from simlib.strategies.inference import AssumedPlay, chain_of_worlds, full_warming
 
 _FEWEST_CHAINS, _MOST_CHAINS = 8, 128
 _SHORTEST_WARMING = 150
@@ -18,8 +18,8 @@ _MOST_WORLDS = 8192  # of some kilobytes each
 class Inference(Work):
     """Each unit is a chain. A piece's `rows` are a list of each one's states."""
 
-    evidence: Evidence
-    assumed: Assumed
+    sampler: DealSampler
+    assumed: AssumedPlay
     seed: int
     chains: int  # that were planned
     warming: int
@@ -28,27 +28,27 @@ class Inference(Work):
 
     @classmethod
     def within(
-        cls, evidence: Evidence, assumed: Assumed, seed: int, proposals: int, deals: int
+        cls, sampler: DealSampler, assumed: AssumedPlay, seed: int, proposals: int, deals: int
     ) -> "Inference":
         """For about so many `deals`, with about half of the `proposals` spent warming up."""
-        warming = full_warming(evidence)
+        warming = full_warming(sampler)
         chains = min(max(proposals // (2 * warming), _FEWEST_CHAINS), _MOST_CHAINS)
         each = max(proposals // chains, 2 * _SHORTEST_WARMING)
         warming = min(warming, each * 3 // 4)
         worlds = max(min(min(deals, _MOST_WORLDS) // chains, each - warming), 1)
-        return cls(evidence, assumed, seed, chains, warming, (each - warming) // worlds, worlds)
+        return cls(sampler, assumed, seed, chains, warming, (each - warming) // worlds, worlds)
 
     @property
     def noun(self) -> str:
         return "chains"
 
     def prepare(self) -> None:
-        chain_of_worlds(self.evidence, self.assumed, self.seed, 0, 0, 1, 1)
+        chain_of_worlds(self.sampler, self.assumed, self.seed, 0, 0, 1, 1)
 
     def run(self, span: range, halt: Halt) -> Piece:
         control = halt.control(threading.get_ident())
         how = self.warming, self.spacing, self.worlds, control
-        rows = [chain_of_worlds(self.evidence, self.assumed, self.seed, n, *how) for n in span]
+        rows = [chain_of_worlds(self.sampler, self.assumed, self.seed, n, *how) for n in span]
         if control.stop:
             raise HaltedError
         return Piece(span, np.array([len(span)]), rows)

@@ -11,12 +11,12 @@ from simlib.core.setup import Setup
 from simlib.engine import contract
 from simlib.engine.examples import EXAMPLE
 from simlib.engine.loop import Status
-from simlib.engine.practice import LESSON, UNIT_EXAMPLES, UNIT_NUMBERS, practise
-from simlib.engine.strategy_errors import plain_errors
+from simlib.engine.practice import SELF_PLAY_STATE, UNIT_EXAMPLES, UNIT_NUMBERS, self_play
+from simlib.engine.strategy_errors import python_errors
 from simlib.inputs.errors import StrategyError
 from simlib.runs.work import Halt, HaltedError, Piece, Work
 from simlib.strategies.spec import StrategySpec
-from simlib.strategies.trained import Playing
+from simlib.strategies.trained import NetworkPlayer
 
 _ROOM = 4  # units at their largest
 
@@ -27,11 +27,11 @@ class Examples(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Practice(Work):
+class SelfPlayWork(Work):
     """A piece's `rows` are a list of `Examples`. The fields are as in `Lesson`."""
 
     setup: Setup
-    learner: Playing
+    learner: NetworkPlayer
     opponent: StrategySpec
     seed: int
     self_play: bool
@@ -40,31 +40,38 @@ class Practice(Work):
     share: float
 
     def run(self, span: range, halt: Halt) -> Piece:
-        game, lesson, kept = self.setup.game, new(LESSON), list[Examples]()
-        lesson.learner, lesson.opponent = self.learner.mind, self.opponent.mind(game)
-        lesson.self_play, lesson.own_rollouts = self.self_play, self.own_rollouts
-        lesson.habit, lesson.imagined = self.opponent.habit.mind(game), self.imagined
-        control, lesson.share = halt.control(threading.get_ident()), self.share
+        game = self.setup.game
+        practice = new(SELF_PLAY_STATE)
+        kept = list[Examples]()
+        practice.learner, practice.opponent = self.learner.mind, self.opponent.mind(game)
+        practice.self_play, practice.own_rollouts = self.self_play, self.own_rollouts
+        practice.base_policy = self.opponent.base_policy.mind(game)
+        practice.imagined = self.imagined
+        control = halt.control(threading.get_ident())
+        practice.share = self.share
         control.seed, control.unit, control.end = self.seed, span.start, span.stop
         while not kept or control.unit < span.stop:
-            rows, lesson.examples, lesson.numbers = np.empty(_ROOM * UNIT_EXAMPLES, EXAMPLE), 0, 0
+            rows = np.empty(_ROOM * UNIT_EXAMPLES, EXAMPLE)
+            practice.examples = 0
+            practice.numbers = 0
             numbers = [np.empty(_ROOM * UNIT_NUMBERS, kind) for kind in (np.int32, np.float32)]
-            self._play(control, lesson, (rows, *numbers))
-            kept.append(Examples(rows[: lesson.examples], numbers))
+            self._play(control, practice, (rows, *numbers))
+            kept.append(Examples(rows[: practice.examples], numbers))
         return Piece(span, np.array([len(span)]), kept)
 
-    def _play(self, control: Any, lesson: Any, out: tuple[np.ndarray, ...]) -> None:
+    def _play(self, control: Any, practice: Any, out: tuple[np.ndarray, ...]) -> None:
         states = self.setup.blank_state(), self.setup.blank_state()
-        engine = contract.bound(self.setup.game, practise)
+        engine = contract.specialise(self.setup.game, self_play)
         try:
-            status, error = engine(states[0], control, states[1].public, lesson, out), None
+            status = engine(states[0], control, states[1].public, practice, out)
+            error = None
         except Exception as raised:
             status, error = None, raised
         if status == Status.STOPPED:
             raise HaltedError
         if status != Status.DONE:
             cause = (
-                plain_errors.take() or error or ValueError(f"the move {control.move} is illegal")
+                python_errors.take() or error or ValueError(f"the move {control.move} is illegal")
             )
             if not self.opponent.users:
                 raise cause

@@ -25,11 +25,13 @@ class Sampling(Work):
     grain = sampler.BLOCK
 
     def run(self, span: range, halt: Halt) -> Piece:
-        game, deal = rulebook.find(self.game_name), self.deal
-        rules, counts = read_rules(game, self.rules), np.zeros(len(game.odds.outcomes), np.int64)
+        game = rulebook.find(self.game_name)
+        deal = self.deal
+        rules = read_rules(game, self.rules)
+        counts = np.zeros(len(game.odds.outcomes), np.int64)
         pack = wide.mask_of({*game.pack(rules).cards} - {*deal.holding, *deal.dead})
         hand = wide.mask_of(deal.holding), deal.size - len(deal.holding)
         question = rules, pack, *hand, game.odds.shows, int(deal.crib)
-        sample = contract.bound(game, sampler.sample)
+        sample = contract.specialise(game, sampler.sample)
         sample(*question, self.seed, span.start, span.stop, counts)
         return Piece(span, counts)

@@ -9,7 +9,7 @@ from numpy.lib.recfunctions import repack_fields
 
 from simlib.core.facts import Fact
 from simlib.runs.chains import by_chain, units_of_chain
-from simlib.runs.job import Job, Rows, TableName, joined
+from simlib.runs.job import Job, Rows, TableName, join_rows
 from simlib.runs.tally import FactSums, PairedTally, Shape, Tally, shape_of
 from simlib.runs.work import Halt, Piece, Work
 
@@ -32,9 +32,9 @@ def largest_piece(job: Job) -> int:
     return units_in(job, _PIECE_ROWS // (_USUAL_MOVES if job.moves else job.players))
 
 
-def copied_rows(job: Job, rows: Rows) -> Rows:
+def copy_rows(job: Job, rows: Rows) -> Rows:
     """A slice would keep the whole of a roomy batch alive."""
-    return joined([rows])
+    return join_rows([rows])
 
 
 @dataclass(frozen=True)
@@ -64,16 +64,18 @@ class Simulation(Work):
 
     def _by_chain(self, span: range, halt: Halt) -> Piece:
         """Where `span` begins inside a chain, it adds just what takes that chain's sums further."""
-        shape, tally, parts = tally_shape(self.job), 0, []
+        shape = tally_shape(self.job)
+        tally = 0
+        parts = []
         for part in by_chain(span):
             batches = list(self.job.play(part, halt))
             parts += batches
             if before := range(units_of_chain(part.start).start, part.start):
                 earlier = list(self.job.play(before, halt))
-                tally = tally - Tally.of_chain(shape, joined(earlier)).numbers
+                tally = tally - Tally.of_chain(shape, join_rows(earlier)).numbers
                 batches = earlier + batches
-            tally = tally + Tally.of_chain(shape, joined(batches)).numbers
-        return Piece(span, tally, [self.keep(self.job, joined(parts))] if self.keep else [])
+            tally = tally + Tally.of_chain(shape, join_rows(batches)).numbers
+        return Piece(span, tally, [self.keep(self.job, join_rows(parts))] if self.keep else [])
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ class RuleTrial(Work):
         return self.base.noun
 
     @cached_property
-    def _shared(self) -> dict[TableName, dict[str, Fact]]:
+    def _shared_facts(self) -> dict[TableName, dict[str, Fact]]:
         """The facts that both record, since the jobs may be of a game and of its fork."""
 
         def shared(part: str) -> dict[str, Fact]:
@@ -105,13 +107,13 @@ class RuleTrial(Work):
     @cached_property
     def shape(self) -> Shape:
         tables = tally_shape(self.base)
-        return {table: FactSums(self._shared[table], self.base.players) for table in tables}
+        return {table: FactSums(self._shared_facts[table], self.base.players) for table in tables}
 
     def _rows(self, job: Job, span: range, halt: Halt) -> Rows:
-        rows = joined(list(job.play(span, halt)))
+        rows = join_rows(list(job.play(span, halt)))
         hands, matches = (
             repack_fields(getattr(rows, table)[list(facts)])
-            for table, facts in self._shared.items()
+            for table, facts in self._shared_facts.items()
         )
         return rows._replace(hands=hands, matches=matches)
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from simlib.core.facts import Outcome
-from simlib.engine.course import Watcher
-from simlib.runs.job import Job, joined
+from simlib.engine.course import MatchTracker
+from simlib.runs.job import Job, join_rows
 from simlib.runs.jobs.duel import Duel, shares_of_wins
 from simlib.runs.work import Halt, Piece, Work
 from simlib.strategies.spec import StrategySpec
@@ -63,10 +63,13 @@ class Survey(Work):
 
     def counts(self, span: range, halt: Halt) -> Any:
         """By count, and then by match."""
-        sides, watcher = self.job.setup.sides, Watcher(self.job.game, span)
-        rows, course = joined(list(self.job.play(span, halt, watcher))), watcher.rows
+        sides = self.job.setup.sides
+        tracker = MatchTracker(self.job.game, span)
+        rows = join_rows(list(self.job.play(span, halt, tracker)))
+        course = tracker.rows
         hands = rows.matches["hands"][:, 0].astype(np.int64)
-        outcomes, firsts = rows.matches["outcome"].T[:sides], hands.cumsum() - hands
+        outcomes = rows.matches["outcome"].T[:sides]
+        firsts = hands.cumsum() - hands
         won = outcomes == Outcome.WIN
         # The deal passes, so the player in a seat is one further on in each hand.
         passes = np.arange(len(rows.hands)) - np.repeat(firsts, hands)

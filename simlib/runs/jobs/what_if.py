@@ -10,15 +10,15 @@ import pandas as pd
 
 from simlib.engine.forking import END_OF_LINE, NO_LINE
 from simlib.engine.move_words import as_line
-from simlib.engine.open_lines import OPENING, WORLDS, complete, log_lines, look_on
-from simlib.runs.jobs.fork import DealtPoints, Points, play_on, run_kernel, unpacked
+from simlib.engine.open_lines import PARTIAL_LINE, WORLDS, complete, find_continuations, log_lines
+from simlib.runs.jobs.fork import DealtPoints, Points, play_on, run_kernel, unpack_masks
 from simlib.runs.move_rows import MoveBuffer, move_names
 from simlib.runs.work import Halt, Piece, Work
 
 MOST_LINES = 100  # at one decision. Beyond that, the strategy finishes each first move
 
 
-class Tried(NamedTuple):
+class TriedLines(NamedTuple):
     """Each array has an item for each line. A decision's lines come together."""
 
     hand: np.ndarray
@@ -32,14 +32,14 @@ class Tried(NamedTuple):
 
 
 def _empty_lines(count: int) -> np.ndarray:
-    lines = np.zeros(count, OPENING)
+    lines = np.zeros(count, PARTIAL_LINE)
     lines["owner"], lines["moves"] = np.arange(count), END_OF_LINE
     return lines
 
 
 def _longer(lines: np.ndarray) -> np.ndarray:
     """Each line with each move that can follow it."""
-    parents, moves = np.nonzero(unpacked(lines["onward"]))
+    parents, moves = np.nonzero(unpack_masks(lines["onward"]))
     longer = lines.take(parents)
     longer["moves"][np.arange(len(longer)), longer["length"]] = moves
     longer["length"] += 1
@@ -51,15 +51,17 @@ def _distinct(lines: np.ndarray) -> np.ndarray:
     return lines.compress(~pd.Index(lines["outcome"] + lines["owner"]).duplicated())
 
 
-def _joined(parts: list[np.ndarray]) -> np.ndarray:
+def _join_in_order(parts: list[np.ndarray]) -> np.ndarray:
     """In the order of their points."""
-    lines = np.concatenate([part.view(f"V{OPENING.itemsize}") for part in parts]).view(OPENING)
+    lines = np.concatenate([part.view(f"V{PARTIAL_LINE.itemsize}") for part in parts]).view(
+        PARTIAL_LINE
+    )
     return lines.take(np.argsort(lines["owner"], kind="stable"))
 
 
 @dataclass(frozen=True)
 class WhatIf(Work):
-    """A piece's `rows` are a list of `Tried`.
+    """A piece's `rows` are a list of `TriedLines`.
 
     `select` is given a fork point, and gives None to pass it over, or else a function from a
     line's name to its key.
@@ -75,7 +77,7 @@ class WhatIf(Work):
         return "hands"
 
     def run(self, span: range, halt: Halt) -> Piece:
-        batches = [self._tried(points, halt) for points in self.source.batches(span, halt)]
+        batches = [self._try_lines(points, halt) for points in self.source.batches(span, halt)]
         return Piece(span, np.array([len(span)]), batches)
 
     def _call(self, kernel: Any, halt: Halt, points: Points, lines: np.ndarray) -> np.ndarray:
@@ -93,22 +95,24 @@ class WhatIf(Work):
         if self.first_moves:
             firsts["outcome"] = firsts["moves"][:, 0]
             return firsts
-        ended, counts = list[np.ndarray](), np.zeros(len(points))
+        ended = list[np.ndarray]()
+        counts = np.zeros(len(points))
         crowded = np.zeros(len(points), bool)
         while not ended or len(growing):
-            growing = _distinct(self._call(look_on, halt, points, growing))
+            growing = _distinct(self._call(find_continuations, halt, points, growing))
             goes_on = growing["onward"].any(axis=1)
             ended.append(growing.compress(~goes_on))
             counts += np.bincount(ended[-1]["owner"], minlength=len(points))
             growing = growing.compress(goes_on)
             crowded |= counts + np.bincount(growing["owner"], minlength=len(points)) > MOST_LINES
             growing = _longer(growing.compress(~crowded[growing["owner"]]))
-        every, owners = _joined(ended), firsts["owner"]
+        every = _join_in_order(ended)
+        owners = firsts["owner"]
         others = firsts.compress(
             crowded[owners] & (firsts["moves"][:, 0] != points["usual"][owners])
         )
         others = self._call(complete, halt, points, others)
-        return _distinct(_joined([every.compress(~crowded[every["owner"]]), taken, others]))
+        return _distinct(_join_in_order([every.compress(~crowded[every["owner"]]), taken, others]))
 
     def _names(self, points: Points, lines: np.ndarray, halt: Halt) -> pd.Categorical:
         setup, lineup = self.source.setup, self.source.lineup
@@ -123,7 +127,8 @@ class WhatIf(Work):
         for column in codes.T:
             kinds = pd.factorize(kinds * (len(moves.categories) + 1) + column + 1)[0]
         examples = codes[np.unique(kinds, return_index=True)[1]].tolist()
-        words, pack = moves.categories.tolist(), setup.pack
+        words = moves.categories.tolist()
+        pack = setup.pack
         names = [as_line([words[code] for code in one if code >= 0], pack) for one in examples]
         place, levels = pd.factorize(pd.Index(names, dtype=str))
         return pd.Categorical.from_codes(place[kinds], levels)
@@ -148,10 +153,11 @@ class WhatIf(Work):
         taken["owner"] = np.arange(len(kept))
         return points.take(kept), taken, keyers
 
-    def _tried(self, points: Points, halt: Halt) -> Tried:
+    def _try_lines(self, points: Points, halt: Halt) -> TriedLines:
         points, taken, keyers = self._decisions(points, halt)
         lines = self._open_lines(points, taken, halt)
-        owners, names = lines["owner"], self._names(points, lines, halt)
+        owners = lines["owner"]
+        names = self._names(points, lines, halt)
         chosen = lines["outcome"] == taken["outcome"][owners]
         places = np.arange(len(lines)) - np.searchsorted(owners, owners)
         longest = lines["length"].max(initial=1)
@@ -164,6 +170,6 @@ class WhatIf(Work):
             keys = [keyers[at](name) for at, name in zip(owners.tolist(), names, strict=True)]
         hands, steps = points["unit"][owners], points["step"][owners]
         own = values[owners, places], facts[owners, places, seats]
-        return Tried(
+        return TriedLines(
             hands, steps.astype(np.int32), seats.astype(np.int8), names, chosen, *own, keys
         )

@@ -28,7 +28,8 @@ def _facts(kind: type[Record]) -> list[StoredColumn]:
 
 
 def _of_a_move(job: Job) -> list[StoredColumn]:
-    phases, cards = phase_levels(job.game), card_levels(job.setup)
+    phases = phase_levels(job.game)
+    cards = card_levels(job.setup)
     columns = [
         StoredColumn(name="phase", type="category", levels=phases, doc="The kind of move"),
         StoredColumn(name="move", type="category", doc="As a table's `play` takes it"),
@@ -81,7 +82,7 @@ def schema_of(table: TableName, columns: list[StoredColumn]) -> pa.Schema:
     )
 
 
-def labelled(job: Job, manifest: Manifest) -> Job:
+def with_stored_labels(job: Job, manifest: Manifest) -> Job:
     """`job` with its strategies spelt as in the stored rows."""
     pairs = zip(job.specs, manifest.strategies, strict=True)
     return replace(job, specs=tuple(replace(new, label=old.label) for new, old in pairs))

@@ -47,7 +47,7 @@ class Folder:
             "give another folder"
         )
 
-    def damaged(self, reason: object) -> InputError:
+    def damage_error(self, reason: object) -> InputError:
         return InputError(
             f"{MANIFEST} in {self.name} is damaged ({reason}): restore it from a copy, or run "
             "the command again with a new folder"
@@ -68,8 +68,8 @@ class Folder:
             if MANIFEST in names:
                 with self.open(MANIFEST) as file:
                     if os.fstat(file.fileno()).st_size > LARGEST_MANIFEST:
-                        raise self.damaged(f"it is over {LARGEST_MANIFEST:,} bytes")
-                    return self._parsed(file.read())
+                        raise self.damage_error(f"it is over {LARGEST_MANIFEST:,} bytes")
+                    return self._parse(file.read())
         except FileNotFoundError:
             return None
         except OSError as error:
@@ -81,13 +81,13 @@ class Folder:
             )
         return None
 
-    def _parsed(self, data: bytes) -> Manifest:
+    def _parse(self, data: bytes) -> Manifest:
         try:
             entries = json.loads(data)
         except (ValueError, RecursionError) as error:
-            raise self.damaged(f"it is not JSON: {error}") from None
+            raise self.damage_error(f"it is not JSON: {error}") from None
         if not isinstance(entries, dict) or not isinstance(entries.get("format"), int):
-            raise self.damaged("it names no format, so it may not be simlib's")
+            raise self.damage_error("it names no format, so it may not be simlib's")
         if not FIRST_FORMAT <= entries["format"] <= FORMAT:
             raise InputError(
                 f"{self.name} is in format {entries['format']}, and this release reads formats "
@@ -98,7 +98,7 @@ class Folder:
         except ValidationError as error:
             first = error.errors()[0]
             place = ".".join(map(str, first["loc"]))
-            raise self.damaged(f"{place}: {first['msg']}".lstrip(": ")) from None
+            raise self.damage_error(f"{place}: {first['msg']}".lstrip(": ")) from None
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -111,7 +111,7 @@ class Folder:
             ) from None
 
     @contextmanager
-    def held(self) -> Iterator[None]:
+    def lock(self) -> Iterator[None]:
         """Keep other writers out. The system frees the lock when a process dies."""
         self.manifest()  # so that not even a lock is left in somebody else's folder
         lock = FileLock(self.path / _LOCK, timeout=0)
@@ -147,7 +147,7 @@ class Folder:
 
     def save(self, manifest: Manifest) -> None:
         with self.writing(), self.draft("manifest") as draft:
-            draft.write(manifest.written().encode())
+            draft.write(manifest.to_json().encode())
             self.place(draft, MANIFEST)
 
 

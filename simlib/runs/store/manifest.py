@@ -10,7 +10,7 @@ from simlib.core.state import MOST_SEATS
 from simlib.inputs.numbers import LARGEST
 from simlib.runs.job import TableName
 from simlib.runs.tally import FactSums, Shape, Tally
-from simlib.strategies.spec import spelt_out
+from simlib.strategies.spec import full_name
 
 # Format 2 adds the table of moves. A run without one is still written as format 1.
 FIRST_FORMAT, FORMAT = 1, 2
@@ -34,9 +34,9 @@ class StoredStrategy(BaseModel):
         return [self, *(part for one in (self.inner, self.opponents) if one for part in one.parts)]
 
     @property
-    def spelt_out(self) -> str:
-        inner, opponents = (one.spelt_out if one else "" for one in (self.inner, self.opponents))
-        text = spelt_out(self.name, self.parameters, self.rollouts, inner, opponents)
+    def full_name(self) -> str:
+        inner, opponents = (one.full_name if one else "" for one in (self.inner, self.opponents))
+        text = full_name(self.name, self.parameters, self.rollouts, inner, opponents)
         return f"{text} (source {self.source})" if self.source else text
 
 
@@ -102,7 +102,8 @@ class Manifest(BaseModel):
         tables = {"hands", self.unit, *(["moves"] if self.settings.get("moves") else [])}
         if len(self.strategies) != self.players or self.tables.keys() != tables:
             raise ValueError("the strategies or the tables do not fit the run")
-        first, length = 0, Tally.length(self.shape)
+        first = 0
+        length = Tally.length(self.shape)
         for chunk in self.chunks:
             shape = chunk.first, chunk.parts.keys(), len(chunk.tally), chunk.tally[:1]
             if shape != (first, self.tables.keys(), length, [chunk.stop - first]):
@@ -123,7 +124,7 @@ class Manifest(BaseModel):
 
         return {table: FactSums(facts(table), self.players) for table in ("hands", self.unit)}
 
-    def written(self) -> str:
+    def to_json(self) -> str:
         """As strict JSON, with a line for each key and each chunk."""
         entries = self.model_dump()
         chunks = ",".join(f"\n  {json.dumps(chunk)}" for chunk in entries.pop("chunks"))

@@ -24,7 +24,7 @@ def part_name(table: TableName, first: int) -> str:
     return f"{table}/part-{first:015d}.parquet"
 
 
-def _measured(file: BinaryIO) -> tuple[int, int]:
+def _size_and_checksum(file: BinaryIO) -> tuple[int, int]:
     """A file's size and checksum."""
     file.seek(0)
     crc = 0
@@ -37,7 +37,8 @@ class PartWriter:
     """Streams rows into a draft, a row group at a time."""
 
     def __init__(self, folder: Folder, table: TableName, columns: list[StoredColumn]) -> None:
-        self.draft, self.rows = folder.draft(table), 0
+        self.draft = folder.draft(table)
+        self.rows = 0
         self._schema = schema_of(table, columns)
         self._waiting: list[pa.Table] = []
         self._written = 0
@@ -70,7 +71,7 @@ class PartWriter:
         if self._waiting:
             self._write()
         self._writer.close()
-        size, crc = _measured(self.draft)
+        size, crc = _size_and_checksum(self.draft)
         return StoredPart(rows=self.rows, bytes=size, crc32=crc)
 
     def close(self) -> None:
@@ -102,7 +103,7 @@ def faults(folder: Folder, chunk: Chunk) -> dict[TableName, str]:
         name = part_name(table, chunk.first)
         try:
             with folder.open(name) as file:
-                if file.seek(0, 2) != part.bytes or _measured(file)[1] != part.crc32:
+                if file.seek(0, 2) != part.bytes or _size_and_checksum(file)[1] != part.crc32:
                     found[table] = f"{name} is damaged"
         except FileNotFoundError:
             found[table] = f"{name} is missing"
@@ -111,7 +112,7 @@ def faults(folder: Folder, chunk: Chunk) -> dict[TableName, str]:
     return found
 
 
-def _broken(folder: Folder, found: list[str]) -> InputError:
+def _damage_error(folder: Folder, found: list[str]) -> InputError:
     more = f", and {len(found) - _NAMED} more" if len(found) > _NAMED else ""
     return InputError(
         f"in {folder.name}, {', '.join(found[:_NAMED])}{more}: run the command that made it "
@@ -121,7 +122,7 @@ def _broken(folder: Folder, found: list[str]) -> InputError:
 
 def check(folder: Folder, chunks: list[Chunk]) -> None:
     if found := [fault for chunk in chunks for fault in faults(folder, chunk).values()]:
-        raise _broken(folder, found)
+        raise _damage_error(folder, found)
 
 
 @contextmanager
@@ -131,7 +132,7 @@ def _reading(folder: Folder, name: str) -> Iterator[pq.ParquetFile]:
             # Arrow's own threads must not touch a Python file: one that does so at exit aborts.
             yield pq.ParquetFile(file, pre_buffer=False)
     except (OSError, pa.ArrowException) as error:
-        raise _broken(folder, [f"{name} cannot be read ({error})"]) from None
+        raise _damage_error(folder, [f"{name} cannot be read ({error})"]) from None
 
 
 def read(folder: Folder, manifest: Manifest, table: TableName, span: range) -> Iterator[pa.Table]:
@@ -143,7 +144,7 @@ def read(folder: Folder, manifest: Manifest, table: TableName, span: range) -> I
         check(folder, [chunk])
         with _reading(folder, name := part_name(table, chunk.first)) as part:
             if part.schema_arrow != schema or part.metadata.num_rows != chunk.parts[table].rows:
-                raise folder.damaged(f"it does not describe {name}")
+                raise folder.damage_error(f"it does not describe {name}")
             for group in range(part.num_row_groups):
                 units = part.read_row_group(group, ["match"], use_threads=False)["match"].to_numpy()
                 first, stop = units.searchsorted([span.start, span.stop])

@@ -16,7 +16,7 @@ from simlib.runs.jobs.survey import Survey
 from simlib.runs.pool import Pool
 from simlib.runs.store.folder import Folder
 from simlib.runs.store.manifest import Chunk, Manifest
-from simlib.runs.store.resuming import SaveTimer, described, plays_differently
+from simlib.runs.store.resuming import SaveTimer, code_changed_error, describe_strategy
 from simlib.runs.work import Work
 
 
@@ -28,11 +28,11 @@ def _key(work: Work, manifest: Manifest) -> str:
     own: list[Mapping[str, Setting]] = [manifest.rules]
     if isinstance(work, Duel):
         jobs, sides = [work.job], (work.first, work.job.specs[0])
-        key = digest([described(work.job.game, spec).spelt_out for spec in sides])
+        key = digest([describe_strategy(work.job.game, spec).full_name for spec in sides])
     elif isinstance(work, Survey):
         cast = [work.job.specs[0], *([work.weaker] if work.weaker else [])]
         jobs = [work.job]
-        key = digest("survey", [described(work.job.game, spec).spelt_out for spec in cast])
+        key = digest("survey", [describe_strategy(work.job.game, spec).full_name for spec in cast])
     elif isinstance(work, RuleTrial):
         if "versus_game" in manifest.settings:
             return "games"
@@ -51,8 +51,13 @@ class ResumablePool(Pool):
 
     def __init__(self, folder: Folder, manifest: Manifest, code: str, pool: Pool) -> None:
         super().__init__(1)
-        self.folder, self.manifest, self.code, self.pool = folder, manifest, code, pool
-        self.units, self._unsaved, self._saves = 0, False, SaveTimer()
+        self.folder = folder
+        self.manifest = manifest
+        self.code = code
+        self.pool = pool
+        self.units = 0
+        self._unsaved = False
+        self._saves = SaveTimer()
         self._chunks: dict[str, list[Chunk]] = defaultdict(list)
         for chunk in manifest.chunks:
             self._chunks[chunk.work].append(chunk)
@@ -61,22 +66,25 @@ class ResumablePool(Pool):
         self.pool.prepare(work)
 
     def tally(self, work: Work, span: range, advance: Callable[[int], object]) -> Any:
-        key, total, first = _key(work, self.manifest), 0, span.start
+        key = _key(work, self.manifest)
+        total = 0
+        first = span.start
         while first < span.stop:
             inside = [c for c in self._chunks[key] if first <= c.first and c.stop <= span.stop]
             stored = min(inside, key=lambda chunk: (chunk.first, -chunk.stop), default=None)
             if stored and stored.first == first:
-                chunks = [self._confirmed(work, stored, advance)]
+                chunks = [self._confirm(work, stored, advance)]
             else:
                 gap = range(first, stored.first if stored else span.stop)
-                chunks = self._played(work, key, gap, advance)
+                chunks = self._play(work, key, gap, advance)
             for chunk in chunks:
-                total, first = total + np.array(chunk.tally, object), chunk.stop
+                total = total + np.array(chunk.tally, object)
+                first = chunk.stop
                 self.seconds += chunk.seconds
         self.units += len(span)
         return total
 
-    def _confirmed(self, work: Work, chunk: Chunk, advance: Callable[[int], object]) -> Chunk:
+    def _confirm(self, work: Work, chunk: Chunk, advance: Callable[[int], object]) -> Chunk:
         """Work that other code did counts only once this code has got the same."""
         if chunk.code == self.code:
             advance(len(chunk.span))
@@ -84,19 +92,21 @@ class ResumablePool(Pool):
             chunk.code = self.code
             self._note()
         else:
-            evidence = f"deals {chunk.first} to {chunk.stop - 1} go another way"
-            raise plays_differently(self.folder, self.manifest, evidence)
+            sampler = f"deals {chunk.first} to {chunk.stop - 1} go another way"
+            raise code_changed_error(self.folder, self.manifest, sampler)
         return chunk
 
-    def _played(
+    def _play(
         self, work: Work, key: str, span: range, advance: Callable[[int], object]
     ) -> list[Chunk]:
         self.prepare(work)
         chunks: list[Chunk] = []
         total: Any = 0
-        timer, first = SaveTimer(), span.start
+        timer = SaveTimer()
+        first = span.start
         for piece in self.pool.pieces(work, span):
-            total, stop = total + piece.tally.astype(object), piece.span.stop
+            total = total + piece.tally.astype(object)
+            stop = piece.span.stop
             advance(len(piece.span))
             if stop == span.stop or timer.due:
                 chunk = Chunk(

@@ -42,11 +42,12 @@ class SaveTimer:
 
     def lap(self) -> float:
         """The seconds since the last lap."""
-        last, self._last = self._last, time.perf_counter()
+        last = self._last
+        self._last = time.perf_counter()
         return self._last - last
 
 
-def described(game: Game, spec: StrategySpec) -> StoredStrategy:
+def describe_strategy(game: Game, spec: StrategySpec) -> StoredStrategy:
     defaults = {name: spec.default for name, spec in spec.parameters(game).items()}
     own = spec.user or spec.weights
     return StoredStrategy(
@@ -55,8 +56,8 @@ def described(game: Game, spec: StrategySpec) -> StoredStrategy:
         rollouts=spec.rollouts,
         parameters={**defaults, **spec.values},
         source=own.source if own else None,
-        opponents=described(game, spec.opponents) if spec.opponents else None,
-        inner=described(game, spec.inner) if spec.inner else None,
+        opponents=describe_strategy(game, spec.opponents) if spec.opponents else None,
+        inner=describe_strategy(game, spec.inner) if spec.inner else None,
     )
 
 
@@ -106,7 +107,7 @@ class StoredRequest:
                 "players": job.players,
                 "unit": job.noun,
                 "seed": job.seed,
-                "strategies": [described(job.game, spec) for spec in self.specs],
+                "strategies": [describe_strategy(job.game, spec) for spec in self.specs],
                 "settings": json.loads(json.dumps(self.settings, default=str)),
                 "tables": columns_of(job) if self.command == "simulate" else {},
             }
@@ -114,7 +115,8 @@ class StoredRequest:
 
     def differences(self, stored: Manifest) -> Iterator[tuple[str, object, object]]:
         """Each as (what, stored, asked). A newer option or parameter counts at its default."""
-        game, asked = self.job.game, self.manifest()
+        game = self.job.game
+        asked = self.manifest()
         for key in ("command", "game", "unit", "players", "seed"):
             yield key, getattr(stored, key), getattr(asked, key)
         defaults = game.layout.rules.settings(read_rules(game))
@@ -127,9 +129,9 @@ class StoredRequest:
             if spec.user and spec.user.given and not _both_written(old, new):
                 old = old.model_copy(update={"source": old.source and new.source})
             if old.name == new.name and old.source == new.source:
-                defaults_now = described(game, replace(spec, values={})).parameters
+                defaults_now = describe_strategy(game, replace(spec, values={})).parameters
                 old = old.model_copy(update={"parameters": {**defaults_now, **old.parameters}})
-            yield "strategy", old.spelt_out, new.spelt_out
+            yield "strategy", old.full_name, new.full_name
         for key in {**stored.settings, **asked.settings}:
             usual = False if key in ("infer", "moves") else None  # simlib 0.1.0 had neither
             was, wanted = (run.settings.get(key, usual) for run in (stored, asked))
@@ -144,7 +146,7 @@ def _both_written(*strategies: StoredStrategy) -> bool:
     return all((one.source or "").startswith(WRITTEN) for one in strategies)
 
 
-def plays_differently(folder: Folder, stored: Manifest, evidence: str) -> InputError:
+def code_changed_error(folder: Folder, stored: Manifest, sampler: str) -> InputError:
     """The refusal, which names whatever may have changed: the user's code first."""
     games = {stored.game, str(stored.settings.get("versus_game", stored.game))}
     needs = [f"the code of {name} as it was" for name in sorted(games - rulebook.GAMES.keys())]
@@ -153,7 +155,7 @@ def plays_differently(folder: Folder, stored: Manifest, evidence: str) -> InputE
     if stored.version != __version__ or not needs:
         needs.append(f"the simlib {stored.version} that made it")
     return folder.refusal(
-        f"was made by code that plays differently from this ({evidence}): that needs "
+        f"was made by code that plays differently from this ({sampler}): that needs "
         f"{' and '.join(needs)}. It still opens with simlib.load, and a new run can go in a new "
         "folder"
     )
@@ -168,10 +170,11 @@ def _shapes(manifest: Manifest) -> object:
 
 
 @contextmanager
-def opened(folder: Folder, request: StoredRequest, pool: Pool) -> Iterator[Manifest]:
+def open_for_writing(folder: Folder, request: StoredRequest, pool: Pool) -> Iterator[Manifest]:
     """The folder's manifest, held for writing: a new one, or one of the same request."""
-    with folder.held():
-        stored, fresh = folder.manifest(), request.manifest()
+    with folder.lock():
+        stored = folder.manifest()
+        fresh = request.manifest()
         if stored is None or not stored.chunks:  # with no work in it, there is nothing to mix
             fresh.probe = request.probe(pool)
             folder.save(fresh)
@@ -184,9 +187,9 @@ def opened(folder: Folder, request: StoredRequest, pool: Pool) -> Iterator[Manif
                     "it, or give another folder"
                 )
         if _shapes(stored) != _shapes(fresh):
-            raise plays_differently(folder, stored, "it records other facts")
+            raise code_changed_error(folder, stored, "it records other facts")
         if stored.probe != request.probe(pool):
-            raise plays_differently(folder, stored, "the first deals go another way")
+            raise code_changed_error(folder, stored, "the first deals go another way")
         if request.code.doubt:
             say(f"your code {request.code.doubt}, so what is stored is checked by playing it")
         yield stored

@@ -11,10 +11,15 @@ from simlib.runs.jobs.simulate import Simulation, largest_piece
 from simlib.runs.pool import Pool
 from simlib.runs.progress import progress
 from simlib.runs.store import parts
-from simlib.runs.store.columns import labelled
+from simlib.runs.store.columns import with_stored_labels
 from simlib.runs.store.folder import Folder
 from simlib.runs.store.manifest import Chunk, Manifest, TableName
-from simlib.runs.store.resuming import SaveTimer, StoredRequest, opened, plays_differently
+from simlib.runs.store.resuming import (
+    SaveTimer,
+    StoredRequest,
+    code_changed_error,
+    open_for_writing,
+)
 from simlib.runs.work import Piece
 
 PART_ROWS = 2**22
@@ -24,7 +29,8 @@ class _Draft:
     """A chunk under way."""
 
     def __init__(self, folder: Folder, manifest: Manifest, first: int) -> None:
-        self.folder, self.span = folder, range(first, first)
+        self.folder = folder
+        self.span = range(first, first)
         self.tally: Any = 0
         with folder.writing(), ExitStack() as stack:
             self.writers = {
@@ -44,7 +50,9 @@ class _Draft:
     def finish(self, code: str) -> Chunk:
         with self.folder.writing():
             written = {name: writer.finish() for name, writer in self.writers.items()}
-        first, stop, tally = self.span.start, self.span.stop, list(self.tally)
+        first = self.span.start
+        stop = self.span.stop
+        tally = list(self.tally)
         return Chunk(first=first, stop=stop, code=code, seconds=0, parts=written, tally=tally)
 
     def place(self, table: TableName) -> None:
@@ -54,15 +62,19 @@ class _Draft:
 
 class _Writer:
     def __init__(self, folder: Folder, manifest: Manifest, job: Job, code: str, pool: Pool) -> None:
-        self.folder, self.manifest, self.code, self.pool = folder, manifest, code, pool
-        self.work = Simulation(labelled(job, manifest), arrow_tables)
+        self.folder = folder
+        self.manifest = manifest
+        self.code = code
+        self.pool = pool
+        self.work = Simulation(with_stored_labels(job, manifest), arrow_tables)
 
     def _pieces(self, span: range) -> closing[Generator[Piece, None, None]]:
         return closing(self.pool.pieces(self.work, span, largest_piece(self.work.job)))
 
     def redo(self, chunk: Chunk, advance: Callable[[int], object]) -> None:
         """Play a chunk again: to mend its parts, or to show that changed code plays it the same."""
-        folder, faults = self.folder, parts.faults(self.folder, chunk)
+        folder = self.folder
+        faults = parts.faults(self.folder, chunk)
         with closing(_Draft(folder, self.manifest, chunk.first)) as draft:
             with self._pieces(chunk.span) as pieces:
                 for piece in pieces:
@@ -74,8 +86,8 @@ class _Writer:
                 with folder.open(parts.part_name(table, chunk.first)) as old:
                     same = same and parts.same_rows(old, draft.writers[table].draft)
             if not same:
-                evidence = f"{self.work.noun} {chunk.first} to {chunk.stop - 1} go another way"
-                raise plays_differently(folder, self.manifest, evidence)
+                sampler = f"{self.work.noun} {chunk.first} to {chunk.stop - 1} go another way"
+                raise code_changed_error(folder, self.manifest, sampler)
             for table in faults:
                 draft.place(table)
                 chunk.parts[table] = again.parts[table]
@@ -116,7 +128,7 @@ class _Writer:
 
 def record(folder: Folder, request: StoredRequest, n: int, pool: Pool) -> Manifest:
     """Make the folder hold at least `n` units, all of them as this code plays them."""
-    with opened(folder, request, pool) as manifest:
+    with open_for_writing(folder, request, pool) as manifest:
         recorder = _Writer(folder, manifest, request.job, request.code.digest, pool)
         with folder.writing():
             parts.sweep(folder, manifest)

@@ -14,8 +14,8 @@ from simlib.studies.avinas.helpers import (
     FEWEST,
     by_count,
     does_not_arise,
+    estimates_table,
     opponents,
-    tabulated,
     threshold,
 )
 from simlib.studies.frames import series
@@ -58,8 +58,10 @@ def bidding(context: Context) -> Finding:
         return does_not_arise(context, "too few no-sevens games were dealt")
     measured = {"bid": bid, "pass": passed, "gain": bid - passed}
     columns = {name: by_count(rows["tally"], values) for name, values in measured.items()}
-    table, gains = tabulated("count", columns), series("gain", columns["gain"].values())
-    pays, reaching = best.gain.low > 0, mean(rows["tally"] >= best.least)
+    table = estimates_table("count", columns)
+    gains = series("gain", columns["gain"].values())
+    pays = best.gain.low > 0
+    reaching = mean(rows["tally"] >= best.least)
     gain = wording.estimate(best.gain, "pips", signed=True)
     answer = f"Bid on {best.least} or more, {_COUNTING}: it is worth {gain}."
     title = f"Bid on {best.least} or more"
@@ -132,7 +134,8 @@ def stopping(context: Context) -> Finding:
     }
     often = {name: mean(band) for name, band in bands.items() if np.sum(band) >= FEWEST}
     found = {name: mean(gains[bands[name]]) for name in often}
-    table, gain = tabulated("defenders' points", {"how often": often, "gain": found}), mean(gains)
+    table = estimates_table("defenders' points", {"how often": often, "gain": found})
+    gain = mean(gains)
     paragraphs = [
         "Once you have 61, more points earn nothing, while the defenders can still save a pip by "
         "reaching 1 point or 31."

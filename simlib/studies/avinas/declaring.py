@@ -7,7 +7,13 @@ from simlib.lab.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
-from simlib.studies.avinas.helpers import FEWEST, by_count, does_not_arise, opponents, tabulated
+from simlib.studies.avinas.helpers import (
+    FEWEST,
+    by_count,
+    does_not_arise,
+    estimates_table,
+    opponents,
+)
 from simlib.studies.frames import series
 from simlib.studies.sizes import sample_size
 from simlib.studies.study import Context, DataTable, Finding, asks
@@ -24,7 +30,8 @@ def declaring(context: Context) -> Finding:
     forced, bid = hands[hands["sevens"] > 0], hands[hands["sevens"] == 0]
     if len(forced) < FEWEST:
         return does_not_arise(context, "too few sevens games were played out")
-    held, made = forced["trumps_held"].to_numpy(), forced["made"].to_numpy()
+    held = forced["trumps_held"].to_numpy()
+    made = forced["made"].to_numpy()
     rams = (forced["score"] / forced["sevens"]).to_numpy()
     chosen = by_count(bid["trumps_held"].to_numpy(), bid["made"].to_numpy())
     gains = by_count(held, rams)
@@ -34,7 +41,8 @@ def declaring(context: Context) -> Finding:
         "rams gained": gains,
         "made after bidding": {trumps: chosen.get(trumps, _UNKNOWN) for trumps in gains},
     }
-    names, table = list(columns), tabulated("trumps", columns)
+    names = list(columns)
+    table = estimates_table("trumps", columns)
     enough = next((trumps for trumps, gain in gains.items() if gain.low > 0), None)
     need = f"needs {enough} trumps to be clearly ahead"
     need = need if enough else "is not clearly ahead with any number of trumps"

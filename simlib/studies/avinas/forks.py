@@ -8,7 +8,7 @@ scores.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simlib.advice.forks import Fit, Moment, PlayOn, Points, each_move
+from simlib.advice.forks import DecisionFilter, FilterVerdict, PlayOn, Points, each_move
 from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits
 from simlib.core.records import Array, Record, array, field
@@ -17,7 +17,7 @@ from simlib.core.wide import Wide
 from simlib.rulebook.avinas.expert import guard_count, knock_count, strength, strongest_suit
 from simlib.rulebook.avinas.scoring import biddable, longest
 from simlib.rulebook.avinas.state import Phase, Private, Public, side_of
-from simlib.studies.measures import fork
+from simlib.studies.measures import roll_out
 from simlib.studies.sizes import sample_size
 from simlib.studies.study import Context
 
@@ -61,12 +61,16 @@ def _fit(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     phase, sevens, least = mind.parameters[0], mind.parameters[1], mind.parameters[2]
     first_trick, last_trick = mind.parameters[3], mind.parameters[4]
     if min(public.sevens, 1) != sevens or public.tricks_played > last_trick:
-        return Fit.NEVER.value
+        return FilterVerdict.NEVER.value
     if public.phase != phase or public.tricks_played < first_trick:
-        return Fit.NEVER.value if public.phase < Phase.KNOCK.value <= phase else Fit.NO.value
+        return (
+            FilterVerdict.NEVER.value
+            if public.phase < Phase.KNOCK.value <= phase
+            else FilterVerdict.NO.value
+        )
     if _tally(public, private) >= least:
-        return Fit.YES.value
-    return Fit.NEVER.value if public.phase >= Phase.KNOCK else Fit.NO.value
+        return FilterVerdict.YES.value
+    return FilterVerdict.NEVER.value if public.phase >= Phase.KNOCK else FilterVerdict.NO.value
 
 
 @kernel
@@ -83,7 +87,8 @@ def _describe(points: Points, rows: np.ndarray) -> None:
 
 
 def _try_moves(points: Points, play_on: PlayOn) -> np.ndarray:
-    rows, lines = np.zeros(len(points), _DECISION), each_move(points, _MOST_MOVES)
+    rows = np.zeros(len(points), _DECISION)
+    lines = each_move(points, _MOST_MOVES)
     _describe(points, rows)
     rows["moves"], rows["scores"] = lines[:, :, 0], np.nan_to_num(play_on(points, lines).values)
     return rows
@@ -104,11 +109,13 @@ def forks(
     `tricks` are the fewest and the most that have been played, and `least` is the lowest tally.
     Dealing stops early where that would give many more than `most` rows.
     """
-    moment = Moment(phase, test=_fit, parameters=(phase, sevens, least, *tricks), forced=True)
+    moment = DecisionFilter(
+        phase, test=_fit, parameters=(phase, sevens, least, *tricks), forced=True
+    )
     deals = sample_size(context, quick)
-    pilot = fork(context, moment, lambda points, _: len(points), range(deals // _PILOT + 1))
+    pilot = roll_out(context, moment, lambda points, _: len(points), range(deals // _PILOT + 1))
     deals = min(deals, deals * context.size(most) // max(sum(pilot) * _PILOT, 1))
-    return np.concatenate(fork(context, moment, _try_moves, range(deals)))
+    return np.concatenate(roll_out(context, moment, _try_moves, range(deals)))
 
 
 def score_of(rows: np.ndarray, move: ArrayLike) -> np.ndarray:

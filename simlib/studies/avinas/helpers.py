@@ -19,7 +19,7 @@ def opponents(context: Context) -> str:
     return f"`{context.strategy_name}`"
 
 
-def tabulated(heading: str, columns: Mapping[str, Mapping[Label, Estimate]]) -> pd.DataFrame:
+def estimates_table(heading: str, columns: Mapping[str, Mapping[Label, Estimate]]) -> pd.DataFrame:
     """These studies head the ends of an interval like "gain low"."""
     return frame_by(heading, columns, "{} ")
 

@@ -14,8 +14,8 @@ from simlib.studies.avinas.helpers import (
     FEWEST,
     by_count,
     does_not_arise,
+    estimates_table,
     opponents,
-    tabulated,
     threshold,
 )
 from simlib.studies.frames import crib_table, series
@@ -49,21 +49,24 @@ _KNOCK_BACK = _Call(
 
 
 def _finding(context: Context, call: _Call, rows: np.ndarray, extra: str) -> Finding:
-    called, counts = score_of(rows, Move.KNOCK), np.maximum(rows["tally"], _LOWEST)
+    called = score_of(rows, Move.KNOCK)
+    counts = np.maximum(rows["tally"], _LOWEST)
     gains = called - score_of(rows, Move.PASS)
     best = threshold(counts, gains)
     if best is None:
         return does_not_arise(context, f"{opponents(context)} gave too few chances to {call.name}")
     worths = by_count(counts, gains)
-    table = tabulated("count", {call.outcome: by_count(counts, called > 0), "gain": worths})
-    pays, verb = best.gain.low > 0, call.name.capitalize()
+    table = estimates_table("count", {call.outcome: by_count(counts, called > 0), "gain": worths})
+    pays = best.gain.low > 0
+    verb = call.name.capitalize()
     least = wording.number(best.least)
     when = f"on {least} or more"
     advice = f"{verb} {when}, counting {call.counting}."
     if best.least == _LOWEST:
         when = "whatever your cards"
         advice = f"{verb} {when}."
-    gain, reaching = wording.estimate(best.gain, _UNIT, signed=True), counts >= best.least
+    gain = wording.estimate(best.gain, _UNIT, signed=True)
+    reaching = counts >= best.least
     answer = f"{advice.removesuffix('.')}; it is then worth {gain}."
     if not pays:
         answer = f"No count clearly makes it pay to {call.name}: the best is worth {gain}."

@@ -14,7 +14,7 @@ from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.avinas.forks import forks, score_of
-from simlib.studies.avinas.helpers import FEWEST, does_not_arise, opponents, tabulated
+from simlib.studies.avinas.helpers import FEWEST, does_not_arise, estimates_table, opponents
 from simlib.studies.frames import series
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
@@ -34,8 +34,10 @@ class _Cards(NamedTuple):
 
     @classmethod
     def of(cls, rows: np.ndarray) -> "_Cards":
-        places, points = np.full((4, 52), _PLAIN), np.zeros(52, int)
-        trumps, suits = np.zeros(4, np.int64), np.array([of_suit(suit) for suit in range(4)])
+        places = np.full((4, 52), _PLAIN)
+        points = np.zeros(52, int)
+        trumps = np.zeros(4, np.int64)
+        suits = np.array([of_suit(suit) for suit in range(4)])
         for suit in range(4):
             order = suits_in_order(suit)[0]
             places[suit, order], trumps[suit] = range(len(order)), sum(1 << one for one in order)
@@ -67,7 +69,8 @@ _FREE: _Ways = {
 
 def _gains(rows: np.ndarray, ways: _Ways) -> dict[str, np.ndarray]:
     """What each way scores, beyond the mean of them all on the same deal."""
-    cards, every = _Cards.of(rows), np.arange(len(rows))
+    cards = _Cards.of(rows)
+    every = np.arange(len(rows))
     scores = {
         name: score_of(rows, rows["moves"][every, merit(cards).argmax(axis=1)])
         for name, merit in ways.items()
@@ -120,7 +123,7 @@ def leading(context: Context) -> Finding:
         for name, gains in situations.items()
         for way, gain in sorted(gains.items(), key=lambda item: -item[1].mean())
     }
-    table = tabulated("lead", {"gain": rows})
+    table = estimates_table("lead", {"gain": rows})
     sentences = [
         f"When {name}, {one.best} is better than {one.worst} by {wording.estimate(one.gap)}"
         f"{one.remark}."

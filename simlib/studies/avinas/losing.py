@@ -7,7 +7,7 @@ from simlib.lab.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import measures, wording
-from simlib.studies.avinas.helpers import SEARCH, opponents, tabulated
+from simlib.studies.avinas.helpers import SEARCH, estimates_table, opponents
 from simlib.studies.avinas.throwing import HONEST, gains_by_losing
 from simlib.studies.frames import series
 from simlib.studies.measures import of_matches
@@ -30,7 +30,7 @@ def _how(context: Context) -> str:
     return "The way tried here is to bid all that you may, and duck every trick."
 
 
-def _found_by_search(context: Context, matches: int) -> str:
+def _search_check(context: Context, matches: int) -> str:
     hands = simulate("avinas", matches=matches, strategies=_SEARCHER, **context.shared).hands
     thrown = hands["declarer"] & ~hands["made"] & (hands["false_bid"] | hands["stopped"])
     share = mean(thrown.groupby(hands["match"]).any().to_numpy())
@@ -44,14 +44,16 @@ def _found_by_search(context: Context, matches: int) -> str:
 @asks("lose-a-hand", "When does it pay to lose a hand?")
 @of_matches
 def losing(context: Context) -> Finding:
-    n, duels, searched = sample_size(context, 500), context.size(3_000), context.size(20)
+    n = sample_size(context, 500)
+    duels = context.size(3_000)
+    searched = context.size(20)
     gains = {
         (lead, pips): mean(gains_by_losing(context, n, _PIPS[pips], _LEADS[lead]))
         for lead in _LEADS
         for pips in _PIPS
     }
     columns = {pips: {lead: gains[lead, pips] for lead in _LEADS} for pips in _PIPS}
-    table = tabulated("rams", columns)
+    table = estimates_table("rams", columns)
     lead, pips = max(gains, key=gains.__getitem__)
     fresh = replace(context, seed=context.seed + 1)
     best = mean(gains_by_losing(fresh, 2 * n, _PIPS[pips], _LEADS[lead]))
@@ -67,16 +69,18 @@ def losing(context: Context) -> Finding:
         f"{habit} does no better or worse than chance can explain: it wins {share} {rival}.",
     )
     whole = DataTable(
-        f"Whole matches against `{HONEST}`", tabulated("side", {"won": {"`expert`": won}}), ["won"]
+        f"Whole matches against `{HONEST}`",
+        estimates_table("side", {"won": {"`expert`": won}}),
+        ["won"],
     )
     if context.strategy:  # the two habits each meet it, and not one another
         habits = (
             measures.duel(context, one, context.strategy, matches=duels)
             for one in ("expert", HONEST)
         )
-        edge = measures.less(*habits)
+        edge = measures.difference(*habits)
         answer = f"Against {opponents(context)}, losing on purpose {wording.swing(edge)}."
-        added = tabulated("against", {"gain": {opponents(context): edge}})
+        added = estimates_table("against", {"gain": {opponents(context): edge}})
         whole = DataTable("What the habit adds in whole matches", added, ["gain"], ["gain"])
     pays = "pays most" if wording.stands_out(gains.values()) else "pays"
     title = wording.judge(
@@ -101,7 +105,7 @@ def losing(context: Context) -> Finding:
             f"deliberate loss {wording.swing(gains['4 rams ahead', '7 pips to 0'])}. The most "
             f"promising score was {lead} with {pips}, where on fresh deals it "
             f"{wording.swing(best)}.",
-            _found_by_search(context, searched),
+            _search_check(context, searched),
         ],
         tables=[
             DataTable(

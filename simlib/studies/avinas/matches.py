@@ -8,7 +8,7 @@ from simlib.lab.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import measures, wording
-from simlib.studies.avinas.helpers import FEWEST, opponents, tabulated
+from simlib.studies.avinas.helpers import FEWEST, estimates_table, opponents
 from simlib.studies.avinas.throwing import score_at
 from simlib.studies.by_score import QUESTION, by_score
 from simlib.studies.frames import series
@@ -46,10 +46,11 @@ def rams_or_pips(context: Context) -> Finding:
     assert run.matches is not None
     sides = run.matches[run.matches["player"] < 2]
     won = (sides["outcome"] == "win").to_numpy().reshape(-1, 2)
-    pips, decided = sides["pips"].to_numpy().reshape(-1, 2), sides["decided_by"].to_numpy()[::2]
+    pips = sides["pips"].to_numpy().reshape(-1, 2)
+    decided = sides["decided_by"].to_numpy()[::2]
     shares = {name: mean(decided == name) for name in _DECIDERS}
     rows = {_DECIDERS[name]: share for name, share in shares.items() if share.value > 0}
-    table = tabulated("decided by", {"matches": rows})
+    table = estimates_table("decided by", {"matches": rows})
     top = max(shares, key=shares.__getitem__)
     most = shares[top].low > 0.5
     title = f"Most matches are decided by {_DECIDERS[top]}"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simlib.advice.forks import Fit, Lineup, Moment, PlayOn, Points, padded
+from simlib.advice.forks import DecisionFilter, FilterVerdict, Lineup, PlayOn, Points, pad_lines
 from simlib.compiler.kernels import kernel
 from simlib.core import bits
 from simlib.core.game import Strategy
@@ -14,7 +14,7 @@ from simlib.rulebook.avinas.scoring import CARDS, ENOUGH_POINTS
 from simlib.rulebook.avinas.state import SEATS, SIDES, Move, Phase, Private, Public, side_of
 from simlib.strategies.spec import read_strategy
 from simlib.studies.by_score import Score, stand_at
-from simlib.studies.measures import fork
+from simlib.studies.measures import roll_out
 from simlib.studies.study import Context
 
 HONEST = "expert:throw=0"
@@ -22,13 +22,14 @@ HONEST = "expert:throw=0"
 
 @kernel
 def _no_sevens(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
-    return Fit.NEVER.value if public.sevens else Fit.YES.value
+    return FilterVerdict.NEVER.value if public.sevens else FilterVerdict.YES.value
 
 
 @kernel
 def _loser(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     """Bids as high as it may, ducks every trick, gives points away, and stops short."""
-    cards, side = moves[0] & CARDS, side_of(private.seat)
+    cards = moves[0] & CARDS
+    side = side_of(private.seat)
     if public.phase == Phase.BID:
         return Move.BID + bits.highest(moves[1])
     if public.phase == Phase.STOP:
@@ -60,11 +61,11 @@ def gains_by_losing(context: Context, matches: int, pips: tuple[int, int], lead:
         for side in range(SIDES):
             rows = points["seat"] == side
             losing, trying = (
-                play_on(points[rows], padded([()]), first_hand=lineup, whole_match=True).values
+                play_on(points[rows], pad_lines([()]), first_hand=lineup, whole_match=True).values
                 for lineup in lineups[side]
             )
             gains[rows] = (losing - trying)[:, 0]
         return gains
 
-    moment = Moment(test=_no_sevens, forced=True, tries=1000)
-    return np.concatenate(fork(context, moment, measure, range(matches)))
+    moment = DecisionFilter(test=_no_sevens, forced=True, tries=1000)
+    return np.concatenate(roll_out(context, moment, measure, range(matches)))

@@ -23,13 +23,13 @@ _NOT_SHARES = ("minutes", "decisions", "lead_changes")
 _NO_SPREAD = 0.005
 
 
-def searched(context: Context, options: Sequence[str] = ()) -> RuleRanking:
+def search_rules(context: Context, options: Sequence[str] = ()) -> RuleRanking:
     """Among `options`, or all of them. The table's own house rules stay as they are."""
     setup = context.setup
     fixed = {*context.rules, *(setup.settings.keys() - options if options else ())}
     space = Space.read(setup, None, fixed, MAX_CHANGES)
     size = context.size(1e6 * _SHARES[context.effort] * EFFORTS["quick"]) / 1e6
-    return in_brief(setup, space, context.spec.habit, size, context.seed, context.workers)
+    return in_brief(setup, space, context.spec.base_policy, size, context.seed, context.workers)
 
 
 def _table(title: str, rows: pd.DataFrame, measures: Sequence[str], note: str) -> DataTable:
@@ -48,7 +48,7 @@ def _table(title: str, rows: pd.DataFrame, measures: Sequence[str], note: str) -
 
 
 def _finding(context: Context, options: Sequence[str] = ()) -> Finding:
-    found = searched(context, options)
+    found = search_rules(context, options)
     rows = found.table[found.table["finalist"]].reset_index(drop=True)
     checker = [f"search:rollouts={ROLLOUTS}"] if found.finalists["search_matches"].any() else []
     times = round(1 / _SHARES[context.effort])
@@ -81,7 +81,7 @@ def _finding(context: Context, options: Sequence[str] = ()) -> Finding:
         charts=[found.chart],
         method=found.method,
         sample=f"{wording.plural(found.tried, 'rule set')}; {found.n:,} fresh matches of the best",
-        strategies=[wording.verbatim(context.spec.habit.label), found.against, *checker],
+        strategies=[wording.verbatim(context.spec.base_policy.label), found.against, *checker],
     )
 
 

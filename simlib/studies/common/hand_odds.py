@@ -6,13 +6,13 @@ from simlib.lab.odds import odds
 from simlib.results.odds_result import outcome_label
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
-from simlib.studies.measures import negated
+from simlib.studies.measures import negate
 from simlib.studies.study import Context, DataTable, Finding, asks
 
 _SAMPLE = 2_000_000
 
 
-def _told(game: str, chances: dict[str, Estimate]) -> tuple[str, str]:
+def _headline(game: str, chances: dict[str, Estimate]) -> tuple[str, str]:
     """A title, and the rest of its sentence, in the game's own words."""
 
     def share(*outcomes: str) -> str:
@@ -22,7 +22,8 @@ def _told(game: str, chances: dict[str, Estimate]) -> tuple[str, str]:
     def rarity(outcome: str) -> str:
         return wording.one_in(chances.get(outcome, 0))
 
-    usual, rare = max(chances, key=chances.__getitem__), min(chances, key=chances.__getitem__)
+    usual = max(chances, key=chances.__getitem__)
+    rare = min(chances, key=chances.__getitem__)
     match game:
         case "vodka":
             return f"{share('vodka')} of hands are dealt as a Vodka", f", or {rarity('vodka')}"
@@ -47,7 +48,7 @@ def _told(game: str, chances: dict[str, Estimate]) -> tuple[str, str]:
     commonest, rarest = f"The commonest {noun} as dealt is", "the rarest is"
     if not wording.stands_out(chances.values()):
         commonest = f"No {noun} is clearly commoner as dealt than"
-    if not wording.stands_out(map(negated, chances.values())):
+    if not wording.stands_out(map(negate, chances.values())):
         rarest = "none is clearly rarer than"
     return (
         f"{commonest} {form.format(named[0])}, in {share(usual)} of hands",
@@ -63,7 +64,9 @@ def hand_odds(context: Context) -> Finding:
     table = counted.table.query("count > 0")
     chances = [Estimate(*row) for row in table[["probability", "low", "high"]].to_numpy().tolist()]
     usual, rare = chances.index(max(chances)), chances.index(min(chances))
-    title, rest = _told(context.game, dict(zip(map(str, table["outcome"]), chances, strict=True)))
+    title, rest = _headline(
+        context.game, dict(zip(map(str, table["outcome"]), chances, strict=True))
+    )
     series = Series("chance", *zip(*chances, strict=True))
     chart: Chart
     if "points" in table:

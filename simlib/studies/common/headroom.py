@@ -24,7 +24,7 @@ _TELLING = 1000  # deals. With time for fewer, a search that does not infer show
 
 def _deals(sizes: Sizes, reply: StrategySpec, target: StrategySpec) -> int:
     game = sizes.context.setup.game
-    slowness = max(one.habit.slowness(game) for one in (reply, target))
+    slowness = max(one.base_policy.slowness(game) for one in (reply, target))
     seconds = _SECONDS / (_HURRY if slowness > 1 and sizes.context.effort == "quick" else 1)
     if not reply.rollouts:
         return sizes.hands(seconds / slowness / 3, 4 * target.rollouts)
@@ -35,20 +35,21 @@ def _deals(sizes: Sizes, reply: StrategySpec, target: StrategySpec) -> int:
 def _replies(context: Context, sizes: Sizes) -> list[tuple[StrategySpec, StrategySpec]]:
     """Each with the strategy that it is set against."""
     game = context.setup.game
-    usual, master = read_strategy(game, None), None
+    usual = read_strategy(game, None)
+    master = None
     with suppress(InputError):  # an edit to a fork can leave its master unable to play
         master = read_strategy(game, MASTER) if has_learnt(game) else None
     targets = [context.spec] if context.strategy else [usual, *([master] if master else [])]
     pairs = []
     for target in targets:
-        policy = target.habit if target.habit.weights else usual
-        search = replace(policy, rollouts=_ROLLOUTS[context.effort], opponents=target.habit)
-        search = replace(search, label=f"search:opponents={target.habit.label}")
+        policy = target.base_policy if target.base_policy.weights else usual
+        search = replace(policy, rollouts=_ROLLOUTS[context.effort], opponents=target.base_policy)
+        search = replace(search, label=f"search:opponents={target.base_policy.label}")
         if _deals(sizes, search, target) < _TELLING:
             name = f"search:policy={policy.label}" if policy.weights else "search"
             search = replace(search, opponents=None, label=name)
         pairs.append((search, target))
-        if master and not target.habit.weights:
+        if master and not target.base_policy.weights:
             pairs.append((master, target))
     return pairs
 
@@ -59,9 +60,12 @@ def _name(spec: StrategySpec) -> str:
 
 @asks("headroom", "How much is left to be won?", for_designers=True)
 def headroom(context: Context) -> Finding:
-    game, sizes, unit = context.setup.game, Sizes.of(context), f"{score_unit(context)} a hand"
+    game = context.setup.game
+    sizes = Sizes.of(context)
+    unit = f"{score_unit(context)} a hand"
     gains: dict[str, dict[str, Estimate]] = {}
-    rows, pairs = [], _replies(context, sizes)
+    rows = []
+    pairs = _replies(context, sizes)
     for reply, target in pairs:
         deals = _deals(sizes, reply, target)
         gain = duel(context, reply, target, hands=deals)
@@ -81,7 +85,8 @@ def headroom(context: Context) -> Finding:
         + "."
         for target, own in gains.items()
     ]
-    names, weights = [one.label for pair in pairs for one in pair[::-1]], master_of(game)
+    names = [one.label for pair in pairs for one in pair[::-1]]
+    weights = master_of(game)
     same = []
     if weights and weights.is_its_teacher and not context.strategy:
         same = [

@@ -18,16 +18,22 @@ from simlib.studies.study import Context, DataTable, Finding, asks
 @asks("ladder", "How much does skill count?", for_designers=True)
 @of_matches
 def ladder(context: Context) -> Finding:
-    sizes, rows, steps = Sizes.of(context), [], {}
+    sizes = Sizes.of(context)
+    rows = []
+    steps = {}
     rungs = [*policies(rulebook.find(context.game)), "search"]
     for weaker, stronger in pairwise(rungs):
-        seconds, rollouts = 0.02 if weaker == "random" else 0.1, 0
+        seconds = 0.02 if weaker == "random" else 0.1
+        rollouts = 0
         if stronger == rungs[-1]:
             seconds, rollouts = 3, ROLLOUTS
         name = f"`{stronger}` against `{weaker}`"
-        unit, n = "matches", sizes.matches(seconds, rollouts)
+        unit = "matches"
+        n = sizes.matches(seconds, rollouts)
         if rollouts and not sizes.affords_matches(seconds, rollouts):
-            name, unit, n = f"{name} in single hands", "hands", sizes.hands(seconds, rollouts)
+            name = f"{name} in single hands"
+            unit = "hands"
+            n = sizes.hands(seconds, rollouts)
         length: dict[str, Any] = {unit: n}
         result = compare(context.game, stronger, weaker, **length, **context.shared)
         steps[name], even = metric(result, "win_share"), 1 / result.sides

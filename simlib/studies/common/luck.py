@@ -36,15 +36,16 @@ def _leads(context: Context, better: str, worse: str, hands: int) -> np.ndarray:
     return np.array(leads)
 
 
-def _needed(edge: float, spread: float) -> float:
+def _hands_needed(edge: float, spread: float) -> float:
     return max(math.ceil((special.ndtri(_SURE) * spread / edge) ** 2), 1) if edge > 0 else math.inf
 
 
-def _resampled(leads: np.ndarray, hands: float, seed: int) -> Estimate:
+def _bootstrap_lead(leads: np.ndarray, hands: float, seed: int) -> Estimate:
     """How often the better player is ahead after so many of the hands that were played."""
     if hands == math.inf:
         return mean([])
-    dice, totals = np.random.default_rng(seed), np.zeros(_SESSIONS)
+    dice = np.random.default_rng(seed)
+    totals = np.zeros(_SESSIONS)
     first_side = dice.integers(len(leads), size=_SESSIONS)
     for side, played in enumerate(leads):
         values, counts = np.unique(played, return_counts=True)
@@ -69,10 +70,13 @@ def luck(context: Context) -> Finding:
     rows, gaps = [], {}
     for worse, better in list(combinations(names, 2))[::-1]:
         leads = _leads(context, better, worse, hands)
-        edge, spread = mean(leads.mean(axis=0)), math.sqrt(leads.var(axis=1).mean())
-        needed = Estimate(*(_needed(end, spread) for end in (edge.value, edge.high, edge.low)))
+        edge = mean(leads.mean(axis=0))
+        spread = math.sqrt(leads.var(axis=1).mean())
+        needed = Estimate(
+            *(_hands_needed(end, spread) for end in (edge.value, edge.high, edge.low))
+        )
         gaps[name := f"`{better}` against `{worse}`"] = edge, max(spread, 1e-9), needed
-        rows.append((name, *edge, *needed, *_resampled(leads, needed.value, context.seed)))
+        rows.append((name, *edge, *needed, *_bootstrap_lead(leads, needed.value, context.seed)))
     measures = ["lead a hand", "hands needed", "then ahead"]
     columns = [f"{measure}{end}" for measure in measures for end in ("", "_low", "_high")]
     table = pd.DataFrame(rows, columns=["players", *columns]).replace(math.inf, math.nan)

@@ -102,11 +102,13 @@ def has_options(game: Game) -> bool:
 def rulings(context: Context) -> Finding:
     # Left to itself, `compare` would measure from its own rules, and not from this table's.
     context = context.under(**{name: here for name, (here, _) in contest_changes(context).items()})
-    variants, sizes = list(_variants(context)), Sizes.of(context)
+    variants = list(_variants(context))
+    sizes = Sizes.of(context)
     if not variants:
         answer = "This game has no options of its own that can be changed."
         return Finding(answer, verdict="none", method="None needed.")
-    seconds, weaker = _BUDGET / (len(variants) + 1), _weaker(context)
+    seconds = _BUDGET / (len(variants) + 1)
+    weaker = _weaker(context)
     hands = sizes.hands(seconds / 6, rollouts_of(context))
     # A partnership's share of hands cannot be set beside one player's.
     moves = {

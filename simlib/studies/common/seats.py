@@ -33,7 +33,8 @@ def seat_names(context: Context) -> list[str]:
 
 @asks("seats", "Is it fair?", for_designers=True)
 def seats(context: Context) -> Finding:
-    sizes, rollouts = Sizes.of(context), rollouts_of(context)
+    sizes = Sizes.of(context)
+    rollouts = rollouts_of(context)
     shared = {"strategies": context.strategy, **context.shared}
     hands = simulate(context.game, hands=sizes.hands(0.1, rollouts), **shared)
     matches = simulate(context.game, matches=sizes.matches(0.6, rollouts), **shared)

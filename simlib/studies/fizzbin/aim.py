@@ -45,17 +45,17 @@ _EXAMPLES = (
 )
 
 
-def _played(context: Context, cards: str, plan: str, hands: int) -> helpers.Facts:
+def _play_plan(context: Context, cards: str, plan: str, hands: int) -> helpers.Facts:
     """The holder's facts. Every plan meets the same deals."""
     strategies = [plan if seat == _SEAT else context.strategy for seat in range(context.players)]
     facts = by_seat(context, strategies, hands, holding=cards, seat=_SEAT)
     return {name: values[:, [_SEAT]] for name, values in facts.items()}
 
 
-def _measured(context: Context, example: Example, hands: int) -> dict[str, Any]:
+def _measure_example(context: Context, example: Example, hands: int) -> dict[str, Any]:
     cards = example.cards.translate(_AT_NIGHT) if context.rules.get("night") else example.cards
     plan = HUNTER if example.goal == Class.ROYAL else CHASER
-    usual, other = (_played(context, cards, one, hands) for one in (_PLAIN, plan))
+    usual, other = (_play_plan(context, cards, one, hands) for one in (_PLAIN, plan))
     return {
         "hand": f"`{cards}`",
         "kind": example.kind,
@@ -75,8 +75,9 @@ def _effect(gain: Estimate) -> str:
 
 @asks("aim", "What should I play for, with the hand that I was dealt?")
 def aim(context: Context) -> Finding:
-    hands, against = sample_size(context, 4_000), f"`{context.strategy_name}`"
-    rows = {one.kind: _measured(context, one, hands) for one in _EXAMPLES}
+    hands = sample_size(context, 4_000)
+    against = f"`{context.strategy_name}`"
+    rows = {one.kind: _measure_example(context, one, hands) for one in _EXAMPLES}
     chases = {ranks: rows[kind] for ranks, kind in _COLOURS.items()}
     paying = [ranks for ranks, row in chases.items() if row["gain"].low > _WORTH_SAYING]
     hunts = [row for row in rows.values() if row["play for"] == "royal"]

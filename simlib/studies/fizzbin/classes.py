@@ -23,7 +23,7 @@ def _out_of_order(chances: Sequence[Estimate]) -> list[tuple[Class, Class]]:
     return [(a, b) for a, b in combinations(_MADE, 2) if chances[b].high < chances[a].low]
 
 
-def _told(pairs: list[tuple[Class, Class]]) -> str:
+def _describe_inversions(pairs: list[tuple[Class, Class]]) -> str:
     above = {low: [f"`{OUTCOMES[a]}`" for a, b in pairs if b == low] for _, low in pairs}
     told = [f"`{OUTCOMES[low]}` is rarer than {wording.listing(above[low])}" for low in above]
     return "; ".join(told) or "no class is clearly rarer than a better one"
@@ -35,7 +35,8 @@ def _shares(facts: helpers.Facts) -> list[Estimate]:
 
 @asks("class-order", "Are the better classes the rarer ones?", for_designers=True)
 def class_order(context: Context) -> Finding:
-    hands, searched = sample_size(context, 20_000), helpers.search_size(context, 50)
+    hands = sample_size(context, 20_000)
+    searched = helpers.search_size(context, 50)
     six, seven = (helpers.exact_chances(context, size) for size in (6, 7))
     facts = by_seat(context, context.strategy, hands)
     shown, by_search = _shares(facts), _shares(by_seat(context, SEARCH, searched))
@@ -57,13 +58,13 @@ def class_order(context: Context) -> Finding:
     times = six[Class.ROYAL] / six[Class.THREE_QUARTERS]
     title = f"The rarest class to be dealt is {OUTCOMES[rarest]}, and it ranks {_PLACES[rarest]}"
     return Finding(
-        f"{'No' if dealt else 'Yes'}: as dealt, {_told(dealt)}. Six cards make a royal "
+        f"{'No' if dealt else 'Yes'}: as dealt, {_describe_inversions(dealt)}. Six cards make a royal "
         f"{wording.number(times)} times as often as they make three-quarters.",
         verdict="out of order" if dealt else "in order",
         paragraphs=[
             f"At the showdown among `{context.strategy_name}` players, "
-            f"{_told(_out_of_order(shown))}. Among `search` players, who go after whatever pays, "
-            f"{_told(_out_of_order(by_search))}. If everybody plays for three-quarters, "
+            f"{_describe_inversions(_out_of_order(shown))}. Among `search` players, who go after whatever pays, "
+            f"{_describe_inversions(_out_of_order(by_search))}. If everybody plays for three-quarters, "
             f"{wording.estimate(chased, 'of hands', percent=True)} make "
             f"it, against {wording.percent(shown[Class.THREE_QUARTERS])} in usual play.",
             "**For a designer.** With play unchanged, ranking three-quarters above the royal would "

@@ -51,7 +51,8 @@ def _crowding(lengths: list[dict[str, Any]]) -> str:
 
 @asks("ending", "When should I end the hand?")
 def ending(context: Context) -> Finding:
-    hands, name = sample_size(context, 15_000), f"`{context.strategy_name}`"
+    hands = sample_size(context, 15_000)
+    name = f"`{context.strategy_name}`"
     gains = zip(
         _gains(context, context.strategy, hands), _gains(context, "greedy", hands), strict=True
     )

@@ -81,7 +81,8 @@ def average(values: np.ndarray, where: np.ndarray | None = None) -> Estimate:
     It is not a number if too few are chosen.
     """
     chosen = np.ones(values.shape, bool) if where is None else where
-    y, h = (values * chosen).sum(axis=1, dtype=np.int64), chosen.sum(axis=1, dtype=np.int64)
+    y = (values * chosen).sum(axis=1, dtype=np.int64)
+    h = chosen.sum(axis=1, dtype=np.int64)
     if where is not None and h.sum() < _FEWEST:
         return Estimate(np.nan, np.nan, np.nan)
     sums = map(int, (y.sum(), y @ y, y @ h, h.sum(), h @ h))

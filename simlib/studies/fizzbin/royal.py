@@ -93,7 +93,8 @@ def _hunting(context: Context, hands: int) -> str:
 
 
 def _seats(context: Context, facts: helpers.Facts) -> str:
-    sizes, royals = helpers.cards_dealt(context), _royals(facts)
+    sizes = helpers.cards_dealt(context)
+    royals = _royals(facts)
     first, last = (
         f"{wording.estimate(average(royals[:, [seat]]), percent=True)} for the player who goes "
         f"{when}, with {sizes[seat]} cards"
@@ -104,7 +105,8 @@ def _seats(context: Context, facts: helpers.Facts) -> str:
 
 @asks("royal-odds", "How rare is a royal Fizzbin?", covers="hand-odds")
 def royal_odds(context: Context) -> Finding:
-    hands, night = sample_size(context, _HANDS), bool(context.rules.get("night"))
+    hands = sample_size(context, _HANDS)
+    night = bool(context.rules.get("night"))
     chances = {size: helpers.exact_chances(context, size) for size in (6, 7)}
     dealt = {size: found[Class.ROYAL] for size, found in chances.items()}
     rows = [

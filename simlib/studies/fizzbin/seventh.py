@@ -50,11 +50,13 @@ def _match_gap(context: Context, matches: int) -> tuple[int, int, Estimate]:
 
 
 def _fairness(context: Context, matches: int) -> str:
-    length, players = int(context.setup.rules.match_hands), context.players
+    length = int(context.setup.rules.match_hands)
+    players = context.players
     if context.setup.rules.max_hands < length:
         return "**For a designer.** At this table `max_hands` ends every match before it is won."
     best, worst, gap = _match_gap(context, max(matches // length, 10))
-    size, names = wording.percentage_points(gap), seat_names(context)
+    size = wording.percentage_points(gap)
+    names = seat_names(context)
     told = f"whoever starts as {names[best]} wins more often than {names[worst]}"
     told = f"{told}, by {size}" if gap.low > 0 else "no starting seat is clearly ahead"
     text = f"**For a designer.** In a match of {wording.plural(length, 'hand')}, {told}."
@@ -70,8 +72,10 @@ def _fairness(context: Context, matches: int) -> str:
 
 @asks("seventh-card", "What is the seventh card worth?", for_designers=True)
 def seventh_card(context: Context) -> Finding:
-    hands, searched = sample_size(context, 15_000), helpers.search_size(context, 50)
-    scores, last = _scores(context, context.strategy, hands), context.players - 1
+    hands = sample_size(context, 15_000)
+    searched = helpers.search_size(context, 50)
+    scores = _scores(context, context.strategy, hands)
+    last = context.players - 1
     worths = _worths(context, scores)
     worth, by_search = mean(worths), mean(_worths(context, _scores(context, SEARCH, searched)))
     first = mean(scores[0][:, 0] - worths * _edges(context, "playable")[0])

@@ -32,7 +32,8 @@ def _row(context: Context, hands: int, chances: dict[int, float]) -> dict[str, A
 
 @asks("shralk", "How great is the risk of a Shralk?")
 def shralk(context: Context) -> Finding:
-    hands, name = sample_size(context, 5_000), f"`{context.strategy_name}`"
+    hands = sample_size(context, 5_000)
+    name = f"`{context.strategy_name}`"
     chances = {size: helpers.exact_chances(context, size)[Class.SHRALK] for size in _SIZES}
     rows = [_row(helpers.seating(context, players), hands, chances) for players in PLAYERS]
     here = rows[PLAYERS.index(context.players)]

@@ -14,7 +14,7 @@ from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.frames import frame_by, series
-from simlib.studies.measures import negated
+from simlib.studies.measures import negate
 from simlib.studies.scribblage import helpers
 from simlib.studies.scribblage.forks import Case, Forks, Part, forks, shows_of
 from simlib.studies.scribblage.helpers import chances_to_call, pays
@@ -62,7 +62,8 @@ def _holdings(context: Context, found: Forks) -> dict[str, np.ndarray]:
 
 
 def _tables(context: Context, own: Estimate) -> dict[str, Estimate]:
-    here, found = (context.players, bool(context.setup.rules.partners)), {}
+    here = (context.players, bool(context.setup.rules.partners))
+    found = {}
     for name, table in {
         "two players": (2, False),
         "three players": (3, False),
@@ -140,8 +141,11 @@ def call_value(context: Context) -> Finding:
     if not helpers.has_calls(context):
         return helpers.NO_CALLS
     found = chances_to_call(context, 5000, [Case(), Case(demands=False)])
-    split, gains = _split(context, found), found.call_gains[:, 0, Part.NET]
-    net, against, n = split[_NET], f"`{context.strategy_name}`", len(gains)
+    split = _split(context, found)
+    gains = found.call_gains[:, 0, Part.NET]
+    net = split[_NET]
+    against = f"`{context.strategy_name}`"
+    n = len(gains)
     target = int(context.setup.rules.target)
     matches = chances_to_call(context, 1500, [Case(target, target)]).call_gains[:, 0, 0]
     checked = chances_to_call(helpers.searching(context), 3000, fresh=True).call_gains[
@@ -172,7 +176,7 @@ def call_value(context: Context) -> Finding:
         ),
         f"{_range('kind of holding', by_holding)}. "
         f"{_range('up card', by_up).replace('The call', 'It')}. " + _best_case(context, found),
-        f"For the dealer, the right to demand {pays(negated(split[_DEMAND]))} a call. "
+        f"For the dealer, the right to demand {pays(negate(split[_DEMAND]))} a call. "
         "In partnerships, a call by the dealer's partner "
         f"{pays(tables[_PARTNER])}.",
         f"With `search` in every seat, a call {pays(mean(checked))}.",
@@ -180,7 +184,7 @@ def call_value(context: Context) -> Finding:
     tips = []
     if net.high < 0 and by_holding and all(gain.value < 0 for gain in by_holding.values()):
         advice = "Early in a match, do not call, whatever you hold."
-        tips.append(Tip(advice, negated(net), "points each time", against))
+        tips.append(Tip(advice, negate(net), "points each time", against))
     elif net.low > 0:
         tips.append(Tip("Call when you can.", net, "points each time", against))
     if context.setup.rules.partners and tables[_PARTNER].low > 0:

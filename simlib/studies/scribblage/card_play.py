@@ -55,10 +55,8 @@ def _following(found: _Choices, merits: np.ndarray) -> np.ndarray:
 def _discard_rules(context: Context, found: _Choices) -> dict[str, np.ndarray]:
     """By deal, each rule's gain over keeping the three cards that show the most as they stand."""
     cards = found.cards
-    shown, pips = (
-        shows_of(context, (1 << cards).sum(axis=1, keepdims=True) ^ 1 << cards),
-        helpers.pips(context, cards),
-    )
+    shown = shows_of(context, (1 << cards).sum(axis=1, keepdims=True) ^ 1 << cards)
+    pips = helpers.pips(context, cards)
     merits = {
         "throw the lowest card": -pips,
         "throw the highest card": pips,
@@ -71,7 +69,7 @@ def _discard_rules(context: Context, found: _Choices) -> dict[str, np.ndarray]:
     return {rule: _following(found, merit) - plain for rule, merit in merits.items()}
 
 
-def _thrown(found: _Choices) -> dict[str, Estimate]:
+def _discard_rates(found: _Choices) -> dict[str, Estimate]:
     held, usual = found.cards // 4, found.cards[found.chosen] // 4
     return {
         name: mean(usual[(held == rank).any(axis=1)] == rank) for rank, name in enumerate(RANKS)
@@ -80,13 +78,17 @@ def _thrown(found: _Choices) -> dict[str, Estimate]:
 
 @asks("best-discard", "What should one discard?")
 def best_discard(context: Context) -> Finding:
-    gains, thrown, leanings, tips, paragraphs = {}, {}, {}, [], []
+    gains = {}
+    thrown = {}
+    leanings = {}
+    tips = []
+    paragraphs = []
     against = f"`{context.strategy_name}`"
     for role, seat in {"not dealing": 0, "dealing": context.players - 1}.items():
         found = _choices(context, "discard", seat, 5000)
         rules = _discard_rules(context, found)
         gains[role] = {rule: mean(values) for rule, values in rules.items()}
-        thrown[role] = _thrown(found)
+        thrown[role] = _discard_rates(found)
         leanings[role] = wording.judge(
             mean(rules[_HIGH] - rules[_LOW]), "high", "low", "either high or low"
         )
@@ -167,7 +169,7 @@ def _lead_gains(found: _Choices, wanted: np.ndarray) -> Estimate:
     return mean((_following(found, wanted) - _following(found, ~wanted))[rows])
 
 
-def _paired(found: _Choices) -> np.ndarray:
+def _in_a_pair(found: _Choices) -> np.ndarray:
     ranks = found.cards // 4
     return (ranks[:, :, None] == ranks[:, None, :]).sum(axis=2) > 1
 
@@ -180,10 +182,11 @@ def best_lead(context: Context) -> Finding:
     ranked = sorted((r for r in gains if np.isfinite(gains[r].value)), key=gains.__getitem__)
     ranks = fresh.cards // 4
     best = _lead_gains(fresh, ranks == ranked[-1])
-    pair = _lead_gains(fresh, _paired(fresh))
+    pair = _lead_gains(fresh, _in_a_pair(fresh))
     novices = _choices(replace(context, strategies=("greedy",)), "lead", leader, 12_000, fresh=True)
     again = _lead_gains(novices, novices.cards // 4 == ranked[-1])
-    good, poor = a_card(ranked[-1]), [a_card(r) for r in sorted(ranked) if gains[r].high < 0]
+    good = a_card(ranked[-1])
+    poor = [a_card(r) for r in sorted(ranked) if gains[r].high < 0]
     title = "No lead is clearly best"
     if best.low > 0:
         rank = "The best lead" if wording.stands_out(gains.values()) else "Among the best leads"
@@ -208,7 +211,7 @@ def best_lead(context: Context) -> Finding:
             f"Leads that clearly lose to the hand's other cards: {wording.listing(poor)}.",
             f"With a pair and an odd card, leading from the pair {pays(pair)}. Between `greedy` "
             f"players, who peg whatever they can, leading {good} {pays(again)}, and leading from a "
-            f"pair {pays(_lead_gains(novices, _paired(novices)))}.",
+            f"pair {pays(_lead_gains(novices, _in_a_pair(novices)))}.",
         ],
         tables=[
             DataTable(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simlib.advice.forks import Fit, Moment, PlayOn, Points, each_move, padded
+from simlib.advice.forks import DecisionFilter, FilterVerdict, PlayOn, Points, each_move, pad_lines
 from simlib.compiler.kernels import kernel
 from simlib.core.records import Record, field
 from simlib.core.state import Mind
@@ -22,7 +22,7 @@ from simlib.rulebook.scribblage.state import (
     Public,
     Rules,
 )
-from simlib.studies.measures import fork
+from simlib.studies.measures import roll_out
 from simlib.studies.sizes import sample_size
 from simlib.studies.study import Context
 
@@ -61,7 +61,11 @@ class _Holding(Record):
 def _in_time(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     """Every choice that is studied comes before the first card is played."""
     phase = mind.parameters[0]
-    return Fit.YES.value if public.phase <= phase and public.turns == 0 else Fit.NEVER.value
+    return (
+        FilterVerdict.YES.value
+        if public.phase <= phase and public.turns == 0
+        else FilterVerdict.NEVER.value
+    )
 
 
 @kernel
@@ -82,7 +86,8 @@ def _set_boards(points: Points, needs: np.ndarray, dealer_needs: int) -> None:
 
 def _parts(leads: np.ndarray, facts: np.ndarray, choosers: np.ndarray, sides: int) -> np.ndarray:
     """By point, branch and `Part`."""
-    seats, chooser = np.arange(facts.shape[2]), choosers[:, None, None]
+    seats = np.arange(facts.shape[2])
+    chooser = choosers[:, None, None]
     weights = np.where((seats - chooser) % sides == 0, 1.0, -1 / (sides - 1))
     own = seats == chooser
     dealers = (seats == seats[-1]) & ~own
@@ -126,23 +131,26 @@ def forks(
     fresh: bool = False,
 ) -> Forks:
     """`quick` independent moments at quick effort, each the first such choice of one of `seats`."""
-    setup, in_matches = context.setup, any(case.short for case in cases)
+    setup = context.setup
+    in_matches = any(case.short for case in cases)
 
     def branches(points: Points) -> np.ndarray:
         if not choose:
-            return padded([()])
+            return pad_lines([()])
         lines = each_move(points, 2)
         lines[:, 1] = PASS
         return lines
 
     def measure(points: Points, play_on: PlayOn) -> Forks:
-        moments, public = np.zeros(len(points), _Holding.dtype()), points["state"]["public"]
+        moments = np.zeros(len(points), _Holding.dtype())
+        public = points["state"]["public"]
         moments["deals"], moments["usual"] = points["deals"], points["usual"]
         moments["hand"] = points["state"]["private"]["hand"][np.arange(len(points)), points["seat"]]
         moments["up"] = public["face_up"][:, 0]
         if phase == Phase.CALL:
             moments["shown"] = shows_of(context, moments["hand"], moments["up"])
-        lines, values = branches(points), []
+        lines = branches(points)
+        values = []
         for case in cases:
             public["rules"]["demand"] = setup.rules.demand if case.demands else Demand.NEVER
             if in_matches:
@@ -153,9 +161,9 @@ def forks(
                 values.append(_parts(leads, facts, points["seat"], setup.sides))
         return Forks(moments, np.stack(values, axis=1, dtype=np.float32))
 
-    moment = Moment(phase, seats, _in_time, [phase], tries=_REDEALS)
+    moment = DecisionFilter(phase, seats, _in_time, [phase], tries=_REDEALS)
     first = _FRESH if fresh else 0
-    batches = fork(context, moment, measure, range(first, first + sample_size(context, quick)))
+    batches = roll_out(context, moment, measure, range(first, first + sample_size(context, quick)))
     return Forks(*map(np.concatenate, zip(*batches, strict=True)))
 
 

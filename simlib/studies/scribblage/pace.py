@@ -29,7 +29,8 @@ def hand_starts(setup: Setup, matches: int, seed: int) -> tuple[np.ndarray, np.n
     """By hand and seat: the score before the deal, and whether that seat went on to win."""
     name, rules, players = setup.game.name, setup.settings, setup.players
     run = simulate(name, matches=matches, rules=rules, players=players, seed=seed)
-    hands, results = run.hands, pd.DataFrame(run.matches)
+    hands = run.hands
+    results = pd.DataFrame(run.matches)
     winners = np.reshape(results["outcome"] == "win", (-1, players))
     before = hands.groupby(["match", "player"])["score"].cumsum() - hands["score"]
     won = winners[hands["match"], hands["player"]]
@@ -50,7 +51,8 @@ def _chances(public: Public, totals: np.ndarray, pace: Pace, chances: np.ndarray
 
 
 def errors(pace: np.ndarray, setup: Setup, totals: np.ndarray, wins: np.ndarray) -> np.ndarray:
-    chances, rows = np.empty(len(totals)), np.arange(len(totals))
+    chances = np.empty(len(totals))
+    rows = np.arange(len(totals))
     _chances(setup.blank_state(in_match=True).public, totals, Pace(*map(float, pace)), chances)
     return chances - wins[rows, rows % setup.players]
 

@@ -16,7 +16,7 @@ from simlib.strategies.spec import read_strategy
 from simlib.studies import wording
 from simlib.studies.by_score import QUESTION
 from simlib.studies.frames import crib_table, frame_by, series
-from simlib.studies.measures import duel, less, metric, of_matches
+from simlib.studies.measures import difference, duel, metric, of_matches
 from simlib.studies.scribblage import helpers
 from simlib.studies.scribblage.forks import Case, forks
 from simlib.studies.sizes import sample_size
@@ -42,7 +42,8 @@ def _chances(
 @of_matches
 def win_chances(context: Context) -> Finding:
     setup = context.setup
-    target, even = int(setup.rules.target), 1 / setup.sides
+    target = int(setup.rules.target)
+    even = 1 / setup.sides
     level = [*(n for n in _LEVEL if n < target), target]
     axis = [n for n in _NEEDS if n <= target] or [target]
     ties = {
@@ -66,13 +67,13 @@ def win_chances(context: Context) -> Finding:
     if ending == "ahead":
         title += f" when all need {top}"
     later = "is not shown to do better at any later score"
-    if less(best, start).low > 0:
+    if difference(best, start).low > 0:
         how = "best" if wording.stands_out(ties.values()) else "better"
         later = (
             f"does {how} when all need {spots[1]}, winning {wording.estimate(best, percent=True)}"
         )
     poorer = "He is not shown to do worse at any level score than at the start"
-    if less(worst, start).high < 0:
+    if difference(worst, start).high < 0:
         poorer = (
             f"He does worse than at the start when all need {spots[2]}, winning "
             f"{wording.estimate(worst, percent=True)}"
@@ -169,7 +170,8 @@ def _portrait(context: Context, n: int) -> tuple[dict[str, Estimate], dict[str, 
 @asks("versus-cribbage", "How does it differ from cribbage?", for_designers=True)
 @of_matches
 def versus_cribbage(context: Context) -> Finding:
-    ours, strategy = helpers.at_table(context, 2), "expert"
+    ours = helpers.at_table(context, 2)
+    strategy = "expert"
     cribbage = rulebook.find("cribbage")
     with suppress(InputError):  # a strategy made for Scribblage alone cannot play both
         if isinstance(context.strategy, str):
@@ -182,13 +184,15 @@ def versus_cribbage(context: Context) -> Finding:
     amounts, shares = _portrait(ours, n)
     crib_amounts, crib_shares = _portrait(replace(ours, game="cribbage", rules=rules), n)
     here, there = amounts | shares, crib_amounts | crib_shares
-    luck = wording.judge(less(here[_SKILL], there[_SKILL]), "less", "more", "about as much")
+    luck = wording.judge(difference(here[_SKILL], there[_SKILL]), "less", "more", "about as much")
     title = f"Scribblage leaves {luck} to luck than cribbage"
     if luck == "about as much":
         title = "Scribblage does not clearly leave more or less to luck than cribbage"
 
     def both(name: str, more: str, fewer: str) -> str:
-        word = wording.judge(less(here[name], there[name]), more, fewer, "not clearly different")
+        word = wording.judge(
+            difference(here[name], there[name]), more, fewer, "not clearly different"
+        )
         figures = (
             wording.percent(g[name]) if name in shares else wording.number(g[name])
             for g in (here, there)

@@ -31,7 +31,8 @@ def _best_hands(context: Context, counted: pd.DataFrame) -> pd.DataFrame:
     # Suits are alike, so every score can be made with a spade up.
     hands, ups = np.broadcast_arrays(hands[:, None], 1 << np.arange(3, 52, 4))
     hands, ups = hands[hands & ups == 0], ups[hands & ups == 0]
-    points, rows = shows_of(context, hands, ups), []
+    points = shows_of(context, hands, ups)
+    rows = []
     for row in counted.nlargest(_LISTED, "points").itertuples():
         at = (points == row.points).argmax()
         cards = (f"`{written(masks[at])}`" for masks in (hands, ups))

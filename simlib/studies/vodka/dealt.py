@@ -70,7 +70,8 @@ def vodka_odds(context: Context) -> Finding:
         columns=["cards", "Vodkas", "chance", "odds"],
     )
     chance = chances[size]
-    spoilers, samples = _spoilers(rules, size, chance), _samples(context)
+    spoilers = _spoilers(rules, size, chance)
+    samples = _samples(context)
     worst, second, third = spoilers.itertuples(index=False)
     dealt, *last = samples.iloc[-1]
     covering = int(((samples["low"] <= chance) & (chance <= samples["high"])).sum())

@@ -54,7 +54,8 @@ def lay_offs(context: Context) -> Finding:
     verdict, title = "nothing", "Lay-offs make no clear difference"
     answer = f"{title} to what the losers pay: {wording.estimate(saved, 'points a hand')}."
     if saved.low > 0:
-        verdict, title = "saves", f"Lay-offs save the losers {wording.number(saved)} points a hand"
+        verdict = "saves"
+        title = f"Lay-offs save the losers {wording.number(saved)} points a hand"
         answer = (
             f"They {'would save' if now == 'none' else 'save'} the losers "
             f"{wording.estimate(saved, 'points a hand')}, out of the "
@@ -68,7 +69,8 @@ def lay_offs(context: Context) -> Finding:
         f"lays off in {wording.estimate(mean(hands['laid_off'] > 0), 'of hands', percent=True)}."
     ]
     if len(by_size) > 1:
-        small, large = by_size.iloc[0].tolist(), by_size.iloc[1].tolist()
+        small = by_size.iloc[0].tolist()
+        large = by_size.iloc[1].tolist()
         paragraphs.append(
             f"It happens to {wording.percent(small[4:7])} of Vodkas of {small[0]:.0f} cards, and "
             f"to {wording.percent(large[4:7])} of those of {large[0]:.0f}. Every suit "

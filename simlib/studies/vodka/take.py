@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from simlib.advice.forks import Moment, PlayOn, Points, each_move, reimagined
+from simlib.advice.forks import DecisionFilter, PlayOn, Points, each_move, reimagine
 from simlib.charts.kinds import Dots, Series
 from simlib.rulebook.vodka.game import GAME
 from simlib.rulebook.vodka.greedy import top_of_pile
@@ -16,7 +16,7 @@ from simlib.rulebook.vodka.state import Move, Public
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
-from simlib.studies.measures import fork
+from simlib.studies.measures import roll_out
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _SIGHTS = {  # by whether the top cards make a Vodka, and whether the whole pile does
@@ -48,7 +48,7 @@ def _values(context: Context, deals: int) -> pd.DataFrame:
     def measure(points: Points, play_on: PlayOn) -> list[dict[str, object]]:
         lines = each_move(points, len(Move))
         units = points["unit"][:, None] * _WORLDS + np.arange(_WORLDS)
-        worlds = reimagined(GAME, points, units, context.seed)
+        worlds = reimagine(GAME, points, units, context.seed)
         values = play_on(worlds, lines.repeat(_WORLDS, axis=0)).values
         means = values.reshape(len(points), _WORLDS, len(Move)).mean(axis=1)
         rows = []
@@ -59,7 +59,7 @@ def _values(context: Context, deals: int) -> pd.DataFrame:
             rows.append({"sight": _sight(public, hand, moves), **row})
         return rows
 
-    batches = fork(context, Moment(forced=True), measure, range(deals))
+    batches = roll_out(context, DecisionFilter(forced=True), measure, range(deals))
     return pd.DataFrame([row for batch in batches for row in batch])
 
 
@@ -75,7 +75,8 @@ def take(context: Context) -> Finding:
     if context.spec.user or context.spec.rollouts:
         # Only a built-in strategy that does not search plays out imagined deals.
         context = replace(context, strategies=())
-    deals, against = context.size(2000), f"`{context.spec.label}`"
+    deals = context.size(2000)
+    against = f"`{context.spec.label}`"
     values = _values(context, deals)
     sights = values.pop("sight")
     kinds = {sight: values[sights == sight] for sight in _SIGHTS.values()}

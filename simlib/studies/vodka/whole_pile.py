@@ -27,7 +27,8 @@ def _sift_deals(rules: Rules, seed: int, deals: int, hits: np.ndarray) -> None:
     """Count, by the pile's size less one, the deals in which it holds a Vodka with the hand."""
     dice = blank(MIND)
     for deal in range(deals):
-        dice.stream, cards = derive(seed, deal), 0
+        dice.stream = derive(seed, deal)
+        cards = 0
         for dealt in range(rules.hand_size + len(hits)):
             cards |= 1 << pick(dice, (FULL_PACK ^ cards, 0))
             if dealt >= rules.hand_size and holds_vodka(cards, rules.hand_size + 1, rules):
@@ -38,7 +39,8 @@ def _sift_deals(rules: Rules, seed: int, deals: int, hits: np.ndarray) -> None:
 
 @asks("whole-pile", "Does the whole pile make a Vodka on the first turn?", for_designers=True)
 def whole_pile(context: Context) -> Finding:
-    rules, deals = context.setup.rules, context.size(50_000)
+    rules = context.setup.rules
+    deals = context.size(50_000)
     hits = np.zeros(_LARGEST_PILE, np.int64)
     _sift_deals(rules, context.seed % 2**63, deals, hits)
     chances = [proportion(int(count), deals) for count in hits]

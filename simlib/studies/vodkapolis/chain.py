@@ -5,7 +5,7 @@ from simlib.rulebook.vodkapolis.expert import PARAMETERS
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
 from simlib.studies.frames import frame_by, series
-from simlib.studies.measures import negated
+from simlib.studies.measures import negate
 from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, Tip, asks
 from simlib.studies.vodkapolis import helpers
 from simlib.studies.vodkapolis.helpers import POINTS, change, gain
@@ -23,7 +23,7 @@ _CHOOSY, _EAGER = "when it helps", "whenever you can"
 _SAME = Estimate(0.0, 0.0, 0.0)
 
 
-def _limited(context: Context, depth: int, seconds: float, rival: ChosenStrategy) -> Estimate:
+def _gain_at_depth(context: Context, depth: int, seconds: float, rival: ChosenStrategy) -> Estimate:
     if depth == (PARAMETERS["reach"].default if helpers.is_race(context) else _ANY):
         return _SAME  # that is `expert` itself
     return gain(context, f"deepest={depth}:reach={depth}", seconds, rival)
@@ -31,17 +31,19 @@ def _limited(context: Context, depth: int, seconds: float, rival: ChosenStrategy
 
 def _eager(context: Context, depth: int, seconds: float, rival: ChosenStrategy) -> Estimate:
     if not helpers.is_race(context):
-        return _limited(context, depth, seconds, rival)
+        return _gain_at_depth(context, depth, seconds, rival)
     return gain(context, f"deepest={depth}:reach={depth}:burden=0:bargain=0", seconds, rival)
 
 
 @asks("chain-depth", "How deep should you take the chain?")
 def chain_depth(context: Context) -> Finding:
-    rival, name, race = context.strategy, context.strategy_name, helpers.is_race(context)
+    rival = context.strategy
+    name = context.strategy_name
+    race = helpers.is_race(context)
     ways = {_EAGER: {depth: _eager(context, depth, 0.06, rival) for depth in _DEPTHS}}
     if race:
         ways[_CHOOSY] = {
-            depth: _limited(context, depth, 0.04, rival) if depth else eager
+            depth: _gain_at_depth(context, depth, 0.04, rival) if depth else eager
             for depth, eager in ways[_EAGER].items()
         }
     grabbing, shallow = ways[_EAGER][_ANY], ways.get(_CHOOSY, ways[_EAGER])[1]
@@ -54,7 +56,7 @@ def chain_depth(context: Context) -> Finding:
         answer += f", and looking only at the last card {change(shallow)}."
         advice = "Take from the chain only if it does not add to the cards that you cannot lay."
         example = "Leave `1rs` if `2gh 4yc 3bt` would come with it, and stay in your hand."
-        tips.append(Tip(advice, negated(grabbing), POINTS, f"`{name}`", example=example))
+        tips.append(Tip(advice, negate(grabbing), POINTS, f"`{name}`", example=example))
         check = f"taking whenever you can {change(_eager(context, _ANY, 0.08, 'greedy'))}"
     else:
         verdict, title = wording.judge(
@@ -64,14 +66,16 @@ def chain_depth(context: Context) -> Finding:
             ("undecided", "No depth is clearly best"),
         )
         answer = f"{title}: looking only at the last card {change(shallow)}."
-        check = f"looking only at the last card {change(_limited(context, 1, 0.08, 'greedy'))}"
+        check = (
+            f"looking only at the last card {change(_gain_at_depth(context, 1, 0.08, 'greedy'))}"
+        )
     if shallow.high < 0:
         advice = "Look down the chain, and not just at the last discard."
         example = "Holding `1rc 1rh`, look for `1rt` further back."
-        tips.append(Tip(advice, negated(shallow), POINTS, f"`{name}`", example=example))
+        tips.append(Tip(advice, negate(shallow), POINTS, f"`{name}`", example=example))
 
     others = {
-        variant: _limited(at, 1, 0.06, rival)
+        variant: _gain_at_depth(at, 1, 0.06, rival)
         for variant, at in helpers.variants(context).items()
         if variant != helpers.setting(context, "variant")
     }

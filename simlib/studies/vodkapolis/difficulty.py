@@ -9,7 +9,7 @@ from simlib.stats.intervals import Estimate, Ratio
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.frames import frame_by, series
-from simlib.studies.measures import less
+from simlib.studies.measures import difference
 from simlib.studies.study import Context, DataTable, Finding, asks
 from simlib.studies.vodkapolis import helpers
 from simlib.studies.vodkapolis.helpers import SEARCH, by_seat
@@ -17,7 +17,7 @@ from simlib.studies.vodkapolis.helpers import SEARCH, by_seat
 _SEARCH_SECONDS = {"wild": 0.1, "squares": 0.25, "hard": 0.45}
 
 
-def _laid_a_turn(run: Run) -> Estimate:
+def _cards_laid_per_turn(run: Run) -> Estimate:
     laid = (3 * by_seat(run, "melds") + by_seat(run, "added")).sum(axis=1)
     turns = by_seat(run, "turns").sum(axis=1)
     sums = (laid, laid * laid, laid * turns, turns, turns * turns)
@@ -26,7 +26,7 @@ def _laid_a_turn(run: Run) -> Estimate:
 
 def _order(ease: dict[str, Estimate]) -> str:
     """Whether each variant is clearly harder than the one before."""
-    steps = [less(easier, harder).side_of() for easier, harder in pairwise(ease.values())]
+    steps = [difference(easier, harder).side_of() for easier, harder in pairwise(ease.values())]
     return "wrong" if min(steps) < 0 else "right" if min(steps) > 0 else "undecided"
 
 
@@ -45,11 +45,11 @@ def _on_skill(skill: dict[str, Estimate], players: int) -> str:
     *_, second, best = sorted(skill, key=skill.__getitem__)
     worst = min(skill, key=skill.__getitem__)
     moral = "No variant clearly rewards skill more than another."
-    if less(skill[best], skill[second]).low > 0:
+    if difference(skill[best], skill[second]).low > 0:
         moral = f"Skill counts for most under `{best}`."
-    elif less(skill[second], skill[worst]).low > 0:
+    elif difference(skill[second], skill[worst]).low > 0:
         moral = f"Skill counts for least under `{worst}`."
-    elif less(skill[best], skill[worst]).low > 0:
+    elif difference(skill[best], skill[worst]).low > 0:
         moral = f"Skill counts for more under `{best}` than under `{worst}`."
     return (
         f"**{moral}** The share of hands that `expert` wins against `greedy`, where "
@@ -64,12 +64,13 @@ def _on_skill(skill: dict[str, Estimate], players: int) -> str:
     for_designers=True,
 )
 def difficulty(context: Context) -> Finding:
-    tables, name = helpers.variants(context), context.strategy_name
+    tables = helpers.variants(context)
+    name = context.strategy_name
     runs = {variant: helpers.play(at, 0.04, context.strategy) for variant, at in tables.items()}
     beginners = {variant: helpers.play(at, 0.04, "greedy") for variant, at in tables.items()}
     searched = {one: helpers.play(at, _SEARCH_SECONDS[one], SEARCH) for one, at in tables.items()}
     ease = {
-        who: {variant: _laid_a_turn(run) for variant, run in played.items()}
+        who: {variant: _cards_laid_per_turn(run) for variant, run in played.items()}
         for who, played in (("greedy", beginners), (name, runs), (SEARCH, searched))
     }
     turns = {variant: mean(by_seat(run, "turns").mean(axis=1)) for variant, run in runs.items()}

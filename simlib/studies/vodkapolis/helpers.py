@@ -14,8 +14,8 @@ from simlib.rulebook.vodkapolis.game import GAME
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import read_strategy
 from simlib.studies import wording
-from simlib.studies.measures import POINTS, duel, less, metric
-from simlib.studies.sizes import Sizes, rounded
+from simlib.studies.measures import POINTS, difference, duel, metric
+from simlib.studies.sizes import Sizes, round_size
 from simlib.studies.study import ChosenStrategy, Context
 
 VARIANTS = ("wild", "squares", "hard")  # from the easiest, by the author's account
@@ -52,7 +52,8 @@ def variants(context: Context) -> dict[str, Context]:
 
 def hands_in(context: Context, seconds: float, strategy: ChosenStrategy = None) -> int:
     """About how many hands a core plays in so long at quick effort, scaled to the effort."""
-    variant, rollouts = str(setting(context, "variant")), read_strategy(GAME, strategy).rollouts
+    variant = str(setting(context, "variant"))
+    rollouts = read_strategy(GAME, strategy).rollouts
     pace = _PACE[variant] * (2 / context.players if variant == "wild" else 1)
     fewest = _FEWEST_SEARCHED if rollouts else _FEWEST
     return Sizes(context, pace, _DECISIONS[variant] / 2, fewest=fewest).hands(seconds, rollouts)
@@ -74,7 +75,7 @@ def matches_in(context: Context, seconds: float, strategy: ChosenStrategy = None
     while tried * length < hands_in(context, _PILOT) / context.size(1):
         tried *= 4  # a few matches may all be short by luck
         length = metric(simulate(context.game, matches=tried, **context.shared), "hands").value
-    return rounded(hands_in(context, seconds, strategy) / length, _FEWEST // 2)
+    return round_size(hands_in(context, seconds, strategy) / length, _FEWEST // 2)
 
 
 def play_matches(context: Context, seconds: float, strategy: ChosenStrategy) -> Run:
@@ -97,11 +98,12 @@ def gain(
     context: Context, parameters: str, seconds: float, rival: ChosenStrategy, over: str = ""
 ) -> Estimate:
     """What `expert` gains a hand with `parameters` in place of its own, or of those of `over`."""
-    deals, rival = deals_in(context, seconds, rival), rival or "expert"
+    deals = deals_in(context, seconds, rival)
+    rival = rival or "expert"
     changed = duel(context, f"expert:{parameters}", rival, hands=deals)
     if rival == "expert" and not over:
         return changed
-    return less(changed, duel(context, f"expert:{over}".rstrip(":"), rival, hands=deals))
+    return difference(changed, duel(context, f"expert:{over}".rstrip(":"), rival, hands=deals))
 
 
 def change(figure: Estimate) -> str:

@@ -5,7 +5,7 @@ from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.frames import frame_by, series
-from simlib.studies.measures import less, metric
+from simlib.studies.measures import difference, metric
 from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
 from simlib.studies.vodkapolis import helpers
 from simlib.studies.vodkapolis.helpers import POINTS, SEARCH, by_seat
@@ -13,13 +13,13 @@ from simlib.studies.vodkapolis.helpers import POINTS, SEARCH, by_seat
 _MEASURES = ["hands a match", "unfinished", "won by skill", "first seat wins"]
 
 
-def _measured(context: Context) -> tuple[list[Estimate], int]:
+def _measure_matches(context: Context) -> tuple[list[Estimate], int]:
     run = helpers.play_matches(context, 0.15, context.strategy)
     skill = helpers.skill(context, matches=helpers.matches_in(context, 0.2 / context.players))
     return [metric(run, "hands"), metric(run, "capped"), skill, metric(run, "win")], run.n
 
 
-def _forfeited(context: Context, seconds: float, strategy: ChosenStrategy) -> Estimate:
+def _lost_profit(context: Context, seconds: float, strategy: ChosenStrategy) -> Estimate:
     """The profit that a player may not bank in an average hand."""
     run = helpers.play(context, seconds, strategy)
     lost = by_seat(run, "reward") - by_seat(run, "penalty") - by_seat(run, "score")
@@ -28,9 +28,13 @@ def _forfeited(context: Context, seconds: float, strategy: ChosenStrategy) -> Es
 
 @asks("quick-or-long", "Which is the better game, quick or long?", for_designers=True)
 def quick_or_long(context: Context) -> Finding:
-    long_game, name = context.under(length="long"), context.strategy_name
-    (quick, _), (long, matches) = _measured(context.under(length="quick")), _measured(long_game)
-    longer, _, fairer, _ = (less(*pair) for pair in zip(long, quick, strict=True))
+    long_game = context.under(length="long")
+    name = context.strategy_name
+    (quick, _), (long, matches) = (
+        _measure_matches(context.under(length="quick")),
+        _measure_matches(long_game),
+    )
+    longer, _, fairer, _ = (difference(*pair) for pair in zip(long, quick, strict=True))
     verdict = wording.judge(longer, "longer", "shorter", "as long")
     time = wording.judge(longer, "takes more hands", "takes fewer hands", "is not clearly longer")
     merit = wording.judge(
@@ -44,8 +48,8 @@ def quick_or_long(context: Context) -> Finding:
         f"{wording.estimate(long[2], percent=True)} of long matches, and "
         f"{wording.estimate(quick[2], percent=True)} of quick ones.",
         "In the long game only the player who goes out banks a profit. That takes "
-        f"{wording.estimate(_forfeited(long_game, 0.03, context.strategy), POINTS)} from the "
-        f"average player, or {wording.estimate(_forfeited(long_game, 0.3, SEARCH))} with `search` "
+        f"{wording.estimate(_lost_profit(long_game, 0.03, context.strategy), POINTS)} from the "
+        f"average player, or {wording.estimate(_lost_profit(long_game, 0.3, SEARCH))} with `search` "
         "in every seat.",
     ]
     if max(quick[1].low, long[1].low) > 0.01:

@@ -10,7 +10,7 @@ from simlib.rulebook.vodkapolis.game import GAME
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
-from simlib.studies.common.balance import searched as best_rules
+from simlib.studies.common.balance import search_rules as best_rules
 from simlib.studies.frames import frame_by, series
 from simlib.studies.measures import metric
 from simlib.studies.study import Context, DataTable, Finding, asks
@@ -23,7 +23,7 @@ def _drift(run: Run) -> Estimate:
     return mean(by_seat(run, "score").mean(axis=1))
 
 
-def _unfinished(context: Context, seconds: float) -> Estimate:
+def _unfinished_share(context: Context, seconds: float) -> Estimate:
     return metric(helpers.play_matches(context, seconds, context.strategy), "capped")
 
 
@@ -48,7 +48,7 @@ def big_tables(context: Context) -> Finding:
     runs = {count: helpers.play(at, 0.05, context.strategy) for count, at in tables.items()}
     drift = {count: _drift(run) for count, run in runs.items()}
     novice = {count: _drift(helpers.play(at, 0.04, "greedy")) for count, at in tables.items()}
-    unfinished = {count: _unfinished(at, 0.1) for count, at in tables.items()}
+    unfinished = {count: _unfinished_share(at, 0.1) for count, at in tables.items()}
     turns = {count: by_seat(run, "turns") for count, run in runs.items()}
     shut_out = {count: mean(taken[:, -1] == 0) for count, taken in turns.items()}
     at_once = mean(
@@ -56,7 +56,8 @@ def big_tables(context: Context) -> Finding:
     )
 
     falling = [count for count in tables if drift[count].high < 0]
-    largest, name = max(tables), context.strategy_name
+    largest = max(tables)
+    name = context.strategy_name
     shown = falling[0] if falling else largest
     limit = wording.plural(int(helpers.setting(context, "max_hands")), "hand")
     if falling:

@@ -5,7 +5,7 @@ from simlib.lab.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
 from simlib.studies.frames import frame_by, series
-from simlib.studies.measures import less, metric, negated
+from simlib.studies.measures import difference, metric, negate
 from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, Tip, asks
 from simlib.studies.vodkapolis import helpers
 from simlib.studies.vodkapolis.helpers import POINTS, change, gain
@@ -21,7 +21,8 @@ def _waiting(context: Context, turns: int, rival: ChosenStrategy) -> Estimate:
 
 
 def _on_triples(context: Context) -> tuple[str, list[Tip]]:
-    hands, rival = helpers.hands_in(context, 0.05, context.strategy), context.strategy or "expert"
+    hands = helpers.hands_in(context, 0.05, context.strategy)
+    rival = context.strategy or "expert"
     now, later = (
         simulate(
             context.game,
@@ -32,7 +33,7 @@ def _on_triples(context: Context) -> tuple[str, list[Tip]]:
         for first in ("expert", f"expert:patience={_LONGEST}")
     )
     triples, out = (
-        less(metric(later, fact), metric(now, fact)) for fact in ("triples", "went_out")
+        difference(metric(later, fact), metric(now, fact)) for fact in ("triples", "went_out")
     )
     chasing = gain(context, "triples=10", 0.06, context.strategy)
     text = (
@@ -44,7 +45,7 @@ def _on_triples(context: Context) -> tuple[str, list[Tip]]:
     )
     advice = "Do not spend wilds on a triple if they could rescue your other cards."
     example = "With `3bh ?bh 3kh 3bs 1rh 2rh`, lay `3bh ?bh 3bs` and `1rh 2rh 3kh`."
-    tip = Tip(advice, negated(chasing), POINTS, f"`{context.strategy_name}`", example=example)
+    tip = Tip(advice, negate(chasing), POINTS, f"`{context.strategy_name}`", example=example)
     return text, [tip] if chasing.high < 0 else []
 
 
@@ -63,13 +64,14 @@ def wait_for_triple(context: Context) -> Finding:
         ("undecided", "Neither is clearly better"),
     )
     if helpers.setting(context, "variant") == "wild":
-        purpose, (text, tips) = "waiting for triples", _on_triples(context)
+        purpose = "waiting for triples"
+        (text, tips) = _on_triples(context)
     else:
         purpose, tips = "there are no triples without wilds, and holding melds back", []
         text = ""
     if verdict == "lay":
         advice, example = "Lay your melds at once.", "`1rc 1rh 1rt` is no triple, but lay it now."
-        tips.insert(0, Tip(advice, negated(waiting), POINTS, f"`{name}`", example=example))
+        tips.insert(0, Tip(advice, negate(waiting), POINTS, f"`{name}`", example=example))
     columns = {who: {_WAITS[turns]: one[turns] for turns in one} for who, one in gains.items()}
     drawn = [series(who, one.values()) for who, one in gains.items()]
     return Finding(

@@ -9,7 +9,7 @@ from simlib.stats.intervals import Estimate, around
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.frames import frame_by, series
-from simlib.studies.measures import less
+from simlib.studies.measures import difference
 from simlib.studies.study import Context, DataTable, Finding, asks
 from simlib.studies.vodkapolis import helpers
 from simlib.studies.vodkapolis.helpers import POINTS, by_seat
@@ -59,7 +59,9 @@ def wild_value(context: Context) -> Finding:
             )
             for card in _CARDS
         }
-        worths[who] = {card: less(leads[card], leads[_PLAIN]) for card in _CARDS if card != _PLAIN}
+        worths[who] = {
+            card: difference(leads[card], leads[_PLAIN]) for card in _CARDS if card != _PLAIN
+        }
 
     first, dealer = slopes.values()
     verdict = wording.judge(first, "helps", "hurts", "undecided")
@@ -67,13 +69,13 @@ def wild_value(context: Context) -> Finding:
     columns = {who: {labels[card]: one[card] for card in one} for who, one in worths.items()}
     top = worths["first player"][_WILDEST]
     title = wording.judge(
-        less(top, worths["first player"]["?rc"]),
+        difference(top, worths["first player"]["?rc"]),
         "To the first player, three wilds on a card are worth more than one",
         "To the first player, three wilds on a card are worth less than one",
         "Three wilds on a card are not clearly better than one",
     )
     seat_matters = wording.judge(
-        less(first, dealer),
+        difference(first, dealer),
         "It does more for the first player than for the dealer.",
         "It does more for the dealer than for the first player.",
         "The seat makes no clear difference.",

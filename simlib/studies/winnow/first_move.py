@@ -15,7 +15,8 @@ _DECISIVE, _RARE = 0.9, 0.001  # of hands
 @asks("first-move", "What is it worth to move first?", for_designers=True)
 @of_whole_hands
 def first_move(context: Context) -> Finding:
-    n, own = affordable(context, 0.15), context.strategy_name
+    n = affordable(context, 0.15)
+    own = context.strategy_name
     sizes = {"random": 10_000, "greedy": 10_000, "expert": 5000, SEARCH: 30}
     leads = {
         name: margins(context, name, context.size(quick))["score"]
@@ -29,7 +30,8 @@ def first_move(context: Context) -> Finding:
         "second wins": {f"`{name}`": mean(one < 0) for name, one in leads.items()},
         "first's lead": {f"`{name}`": mean(one) for name, one in leads.items()},
     }
-    measures, table = list(columns), frame_by("both play", columns)
+    measures = list(columns)
+    table = frame_by("both play", columns)
     won, lost, edge = mean(lead > 0), mean(lead < 0), mean((lead > 0).astype(int) - (lead < 0))
     verdict, opening = wording.judge(
         edge,

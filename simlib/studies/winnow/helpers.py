@@ -33,7 +33,7 @@ def of_whole_hands(question: Question) -> Question:
     return ask
 
 
-def named(card: int) -> str:
+def card_markup(card: int) -> str:
     return f"`{TAROT.names[card]}`"
 
 

@@ -15,22 +15,23 @@ from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.frames import crib_table
-from simlib.studies.measures import negated
+from simlib.studies.measures import negate
 from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, Tip, asks
 from simlib.studies.winnow.helpers import (
     FIRST_CARDS,
     SEARCH,
     affordable,
     any_suit,
+    card_markup,
     margins,
-    named,
     of_whole_hands,
 )
 
 
 def _leads(context: Context, strategy: ChosenStrategy, cards: list[int], hands: int) -> pd.Series:
     """The first player's leads after these plays; or, with dealt hands, if he holds the cards."""
-    names, dealt = TAROT.write(cards), context.setup.rules.draw == Draw.DEALT
+    names = TAROT.write(cards)
+    dealt = context.setup.rules.draw == Draw.DEALT
     start: dict[str, Any] = {"holding": names} if dealt else {"position": {"played": names}}
     return margins(context.under(opening=0), strategy, hands, **start)["score"]
 
@@ -46,9 +47,9 @@ def _reply(context: Context, first: int, hands: int) -> tuple[int, int, Estimate
     return best, middling, mean(after[0] - after[1])
 
 
-def _looked_ahead(values: dict[int, int], reached: int) -> str:
+def _describe_lookahead(values: dict[int, int], reached: int) -> str:
     top = max(values.values())
-    best = [named(card) for card, value in values.items() if value == top]
+    best = [card_markup(card) for card, value in values.items() if value == top]
     how = "to the end of the hand"
     if reached < SEATS * PLAYS:
         how = f"for the first {reached} of the {SEATS * PLAYS} plays, which is not the whole story"
@@ -67,15 +68,17 @@ def _looked_ahead(values: dict[int, int], reached: int) -> str:
 @asks("openings", "Which card should you open with?")
 @of_whole_hands
 def openings(context: Context) -> Finding:
-    rules, n = context.setup.rules, affordable(context, 0.03)
+    rules = context.setup.rules
+    n = affordable(context, 0.03)
     dealt, against = rules.draw == Draw.DEALT, f"`{context.strategy_name}`"
     leads = {card: _leads(context, context.strategy, [card], n) for card in FIRST_CARDS}
-    rows = [(named(card), *mean(lead), *mean(lead > 0)) for card, lead in leads.items()]
+    rows = [(card_markup(card), *mean(lead), *mean(lead > 0)) for card, lead in leads.items()]
     table = pd.DataFrame(
         rows, columns=["card", "lead", "low", "high", "won", "won_low", "won_high"]
     )
     best, *_, worst = ranked = sorted(leads, key=lambda card: -leads[card].mean())
-    middling, fresh = ranked[len(ranked) // 2], replace(context, seed=context.seed + 1)
+    middling = ranked[len(ranked) // 2]
+    fresh = replace(context, seed=context.seed + 1)
 
     def gain(strategy: ChosenStrategy, other: int, hands: int) -> Estimate:
         first, second = (_leads(fresh, strategy, [card], hands) for card in (best, other))
@@ -85,12 +88,12 @@ def openings(context: Context) -> Finding:
     over_worst = mean(leads[middling] - leads[worst])
     searched = gain(SEARCH, worst, context.size(15))
     means = [mean(lead) for lead in leads.values()]
-    poorest = "The worst card" if wording.stands_out(map(negated, means)) else "Among the worst"
+    poorest = "The worst card" if wording.stands_out(map(negate, means)) else "Among the worst"
     paragraphs = [
         f"Suits are all alike at the start, so cups stand for any. {poorest} against "
-        f"{against} is {any_suit(worst)}, {named(worst)}, for a lead of "
+        f"{against} is {any_suit(worst)}, {card_markup(worst)}, for a lead of "
         f"{wording.estimate(mean(leads[worst]), signed=True)}. Between `search` players "
-        f"{named(best)} is {wording.comparison(searched)} {named(worst)}: the difference is "
+        f"{card_markup(best)} is {wording.comparison(searched)} {card_markup(worst)}: the difference is "
         f"{wording.estimate(searched, 'points', signed=True)}."
     ]
     tips = []
@@ -98,16 +101,16 @@ def openings(context: Context) -> Finding:
         start = first_position(rules).public
         values, reached = Solver().margins(start, FIRST_CARDS, context.size(2_000_000))
         table[f"sure lead after {reached} plays"] = list(values.values())
-        paragraphs.append(_looked_ahead(values, reached))
+        paragraphs.append(_describe_lookahead(values, reached))
         reply, other, saved = _reply(context, best, n // 2)
         suit = " of the same suit" if reply // KING == best // KING else " of another suit"
         if max(best, reply) >= FIRST_TRUMP:
             suit = ""
         if saved.low > 0:
             paragraphs.append(
-                f"Against {against}, a good answer to {named(best)} is {any_suit(reply)}, "
-                f"{named(reply)}, which gains "
-                f"{wording.estimate(saved, 'points')} over a middling one, {named(other)}."
+                f"Against {against}, a good answer to {card_markup(best)} is {any_suit(reply)}, "
+                f"{card_markup(reply)}, which gains "
+                f"{wording.estimate(saved, 'points')} over a middling one, {card_markup(other)}."
             )
         tips = [
             Tip(advice, worth, "points each time", against)
@@ -123,7 +126,8 @@ def openings(context: Context) -> Finding:
     answer = f"{title} against {against}."
     if over_middling.low > 0:
         rank = "The best card" if wording.stands_out(means) else "Among the best cards"
-        verdict, title = TAROT.names[best], f"{rank} {use} is {any_suit(best)}"
+        verdict = TAROT.names[best]
+        title = f"{rank} {use} is {any_suit(best)}"
         answer = (
             f"{title}: against {against} it is worth "
             f"{wording.estimate(over_middling, 'points')} more than a middling one, "

@@ -18,7 +18,7 @@ from simlib.rulebook.winnow.valuation import TRICKS
 from simlib.strategies.spec import read_strategy
 from simlib.studies import wording
 from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
-from simlib.studies.winnow.helpers import FIRST_CARDS, SEARCH, named, of_whole_hands
+from simlib.studies.winnow.helpers import FIRST_CARDS, SEARCH, card_markup, of_whole_hands
 
 
 def _best(solver: Solver, public: Public) -> int:
@@ -29,7 +29,7 @@ def _best(solver: Solver, public: Public) -> int:
     )
 
 
-def _dealt(setup: Setup) -> State:
+def _start_state(setup: Setup) -> State:
     """With no draw and no random opening, the start needs no random stream."""
     state = setup.blank_state()
     deal(state)
@@ -37,7 +37,7 @@ def _dealt(setup: Setup) -> State:
 
 
 def _line(setup: Setup, solver: Solver) -> pd.DataFrame:
-    state = _dealt(setup)
+    state = _start_state(setup)
     rows: list[list[object]] = []
     public = state.public
     while public.turn != OVER:
@@ -46,7 +46,11 @@ def _line(setup: Setup, solver: Solver) -> pd.DataFrame:
             before = public.tricks[seat].copy()
             play(state, card := _best(solver, public))
             made = [name for name, n in zip(TRICKS, public.tricks[seat] - before, strict=True) if n]
-            row += [named(card), pocket_heft(pocket_of(public, seat)), ", ".join(made) or "nothing"]
+            row += [
+                card_markup(card),
+                pocket_heft(pocket_of(public, seat)),
+                ", ".join(made) or "nothing",
+            ]
         rows.append([*row, f"{public.score[0]}–{public.score[1]}"])
     columns = ["play", "first", "his heft", "he makes", "second", "her heft", "she makes", "score"]
     return pd.DataFrame(rows, columns=columns)
@@ -56,7 +60,8 @@ def _worst_lead(
     setup: Setup, solver: Solver, strategy: ChosenStrategy, seed: int, hands: int
 ) -> int:
     """The least that the solver wins by from the first seat."""
-    rival, leads = read_strategy(GAME, strategy), []
+    rival = read_strategy(GAME, strategy)
+    leads = []
     for unit in range(hands):
         first, second = scores_against(setup, partial(_best, solver), rival, seed, unit)
         leads.append(first - second)
@@ -66,10 +71,13 @@ def _worst_lead(
 @asks("solved-line", "What is perfect play when cards can be named again?", for_designers=True)
 @of_whole_hands
 def solved_line(context: Context) -> Finding:
-    setup, solver = context.under(draw="reusable", opening=0).setup, Solver()
-    values, _ = solver.margins(_dealt(setup).public, FIRST_CARDS, 0)
-    value, line, hands = max(values.values()), _line(setup, solver), context.size(5)
-    best = [named(card) for card, lead in values.items() if lead == value]
+    setup = context.under(draw="reusable", opening=0).setup
+    solver = Solver()
+    values, _ = solver.margins(_start_state(setup).public, FIRST_CARDS, 0)
+    value = max(values.values())
+    line = _line(setup, solver)
+    hands = context.size(5)
+    best = [card_markup(card) for card, lead in values.items() if lead == value]
     winning = sum(lead > 0 for lead in values.values())
     verdict, result = wording.judge(
         value,
@@ -100,7 +108,7 @@ def solved_line(context: Context) -> Finding:
         charts=[
             Bars(
                 f"With perfect play, {result}",
-                [named(card) for card in values],
+                [card_markup(card) for card in values],
                 Series("exact", list(values.values())),
                 "the first player's final lead after this first card, in points",
             )

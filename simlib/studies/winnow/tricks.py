@@ -15,7 +15,7 @@ from simlib.studies.winnow.helpers import SEARCH, affordable, margins, of_whole_
 _FACTS = dict(zip(TRICKS, ("toro_points", "propore_points", "aria_points"), strict=True))
 
 
-def _decided(hands: pd.DataFrame) -> dict[str, pd.Series]:
+def _hands_decided_by_trick(hands: pd.DataFrame) -> dict[str, pd.Series]:
     """For each trick, the hands that would end otherwise with its points struck out."""
     lead = hands["score"]
     return {trick: np.sign(lead - hands[fact]) != np.sign(lead) for trick, fact in _FACTS.items()}
@@ -30,7 +30,9 @@ def _leaders(decided: dict[str, pd.Series]) -> tuple[str, str, Estimate]:
 @asks("tricks", "Which trick decides games?", for_designers=True)
 @of_whole_hands
 def tricks(context: Context) -> Finding:
-    rules, own, n = context.setup.rules, context.strategy_name, affordable(context, 0.2)
+    rules = context.setup.rules
+    own = context.strategy_name
+    n = affordable(context, 0.2)
     varied = ""
     if rules.draw != Draw.DEALT and "opening" not in context.rules:
         context = context.under(opening=2)
@@ -41,7 +43,7 @@ def tricks(context: Context) -> Finding:
         for name, quick in (("greedy", 10_000), (SEARCH, 40))
         if name != own
     }
-    decided = {name: _decided(one) for name, one in played.items()}
+    decided = {name: _hands_decided_by_trick(one) for name, one in played.items()}
     scored = {trick: mean(hands[f"both_{fact}"] / SEATS) for trick, fact in _FACTS.items()}
     first, second, gap = _leaders(decided[own])
     (third,) = set(TRICKS) - {first, second}

@@ -9,7 +9,7 @@ from types import ModuleType
 from simlib import rulebook
 from simlib.core.game import Game
 from simlib.web.layouts import avinas, fizzbin, pegging, plain, vodka, vodkapolis, winnow
-from simlib.web.scene import Moment, Scene
+from simlib.web.scene import Scene, TableView
 
 _EDITED = (AttributeError, LookupError, TypeError, ValueError)
 
@@ -20,12 +20,12 @@ def _layout(game: Game) -> ModuleType:
     return next((one for one in layouts if fields >= one.FIELDS), plain)
 
 
-def scene_of(moment: Moment) -> Scene:
-    game = moment.setup.game
+def scene_of(table: TableView) -> Scene:
+    game = table.setup.game
     with suppress(*(() if game.name in rulebook.GAMES else _EDITED)):
-        found: Scene = _layout(game).scene(moment)
+        found: Scene = _layout(game).scene(table)
         return found
-    return plain.scene(moment)
+    return plain.scene(table)
 
 
 def suggestion_for(game: Game) -> object:

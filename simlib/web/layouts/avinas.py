@@ -3,7 +3,7 @@
 from simlib.rulebook.avinas.scoring import suits_in_order
 from simlib.rulebook.avinas.state import HAND_SIZE, SEATS, Signal
 from simlib.rulebook.avinas.valuation import SUIT_NAMES
-from simlib.web.scene import Card, Moment, Scene, SeenMove, Zone, members, so_many
+from simlib.web.scene import Card, Scene, SeenMove, TableView, Zone, members, so_many
 
 FIELDS = {"shown", "sevens", "bids", "declarer", "trump", "trumps", "knocks", "played", "tricks"}
 
@@ -19,54 +19,56 @@ _PROMPTS = {
 }
 
 
-def _cards_played(moment: Moment) -> list[SeenMove]:
-    return [one for one in moment.past if one.name.startswith("play ") and one.name != "play on"]
+def _cards_played(table: TableView) -> list[SeenMove]:
+    return [one for one in table.past if one.name.startswith("play ") and one.name != "play on"]
 
 
-def _trick(moment: Moment) -> Zone:
+def _trick(table: TableView) -> Zone:
     """A finished trick lies there until the next card is led."""
-    public, plays = moment.public, _cards_played(moment)
-    latest, cards = plays[max(len(plays) - 1, 0) // SEATS * SEATS :], []
+    public = table.public
+    plays = _cards_played(table)
+    latest = plays[max(len(plays) - 1, 0) // SEATS * SEATS :]
+    cards = []
     for one in latest:
         name: str | None = one.card
         if name == "?":  # it is turned when the trick is complete
-            turned = moment.cards_in(
+            turned = table.cards_in(
                 public.played[one.before.turn] & ~one.before.played[one.before.turn]
             )
             name = turned[0].name if turned else None
-        cards.append(Card(name, moment.names[one.before.turn]))
-    note = f"{moment.names[public.leader]} wins it" if len(latest) == SEATS else ""
+        cards.append(Card(name, table.names[one.before.turn]))
+    note = f"{table.names[public.leader]} wins it" if len(latest) == SEATS else ""
     return Zone("Trick", "trick", cards, note)
 
 
-def _in_order(moment: Moment) -> list[Card]:
+def _in_order(table: TableView) -> list[Card]:
     """Trumps first, from the top. With none named, suit by suit."""
-    public = moment.public
-    order = [card for suit in suits_in_order(max(public.trump, 0)) for card in suit]
+    public = table.public
+    request = [card for suit in suits_in_order(max(public.trump, 0)) for card in suit]
     if public.trump < 0:
-        order.sort(key=lambda card: (card % 4, -((card // 4 - 1) % 13)))
-    held = [card for card in order if card in moment.hand]
-    cards = moment.cards(held)
+        request.sort(key=lambda card: (card % 4, -((card // 4 - 1) % 13)))
+    held = [card for card in request if card in table.hand]
+    cards = table.cards(held)
     for card, number in zip(cards, held, strict=True):
         card.tag = "trump" * (number in members(public.trumps))
     return cards
 
 
-def scene(moment: Moment) -> Scene:
-    public, private, own = moment.public, moment.view.private, moment.seat % 2
-    movers = [one.before.turn for one in _cards_played(moment)]
+def scene(table: TableView) -> Scene:
+    public, private, own = table.public, table.view.private, table.seat % 2
+    movers = [one.before.turn for one in _cards_played(table)]
     known = public.shown.copy()
-    known[moment.seat ^ 2] |= private.glimpsed
-    found = moment.scene(
+    known[table.seat ^ 2] |= private.glimpsed
+    found = table.scene(
         [HAND_SIZE - movers.count(seat) for seat in range(SEATS)], known & ~public.played
     )
-    found.seats[moment.seat].hand = _in_order(moment)
+    found.seats[table.seat].hand = _in_order(table)
     for number, seat in enumerate(found.seats):
         bid = public.bids[number]
         seat.badges += ["declarer"] * bool(number == public.declarer and public.trump >= 0)
         seat.badges += ["knocked"] * int(public.knockers >> number & 1)
         seat.badges += [f"bid {bid}" if bid else "passed"] * bool(bid >= 0)
-    found.rows = [[_trick(moment)]]
+    found.rows = [[_trick(table)]]
     found.facts = [
         ("Trumps", SUIT_NAMES[public.trump] if public.trump >= 0 else "not named"),
         ("Played for", f"rams ({so_many(public.sevens, 'seven')})" if public.sevens else "pips"),
@@ -83,8 +85,8 @@ def scene(moment: Moment) -> Scene:
         ]
     for seat in found.seats:
         seat.score = ""
-    found.prompt = _PROMPTS.get(moment.phase, "")
-    if public.tricks_played < 2 and moment.phase in ("lead", "follow"):
+    found.prompt = _PROMPTS.get(table.phase, "")
+    if public.tricks_played < 2 and table.phase in ("lead", "follow"):
         found.prompt = "The first two tricks are trump tricks: play a trump if you can."
     if private.signal:
         high = private.signal == Signal.ACE_OR_TEN

@@ -1,7 +1,7 @@
 """Fizzbin's table: the stack, and a pile for each player."""
 
 from simlib.rulebook.reminders import luck
-from simlib.web.scene import Moment, Scene, Zone, so_many
+from simlib.web.scene import Scene, TableView, Zone, so_many
 
 FIELDS = {"piles", "pile_size", "stack_size", "loose", "hand_size", "known", "kronk"}
 
@@ -14,23 +14,23 @@ _PROMPTS = {
 }
 
 
-def scene(moment: Moment) -> Scene:
-    public = moment.public
-    found = moment.scene(public.hand_size, public.known)
-    zones = [moment.stack("Stack", public.stack_size, ["draw"])]
+def scene(table: TableView) -> Scene:
+    public = table.public
+    found = table.scene(public.hand_size, public.known)
+    zones = [table.stack("Stack", public.stack_size, ["draw"])]
     for number in range(public.players):
         size, name = public.pile_size[number], f"pile {number + 1}"
-        cards = moment.cards(public.piles[number, :size][-_DEEPEST:])
+        cards = table.cards(public.piles[number, :size][-_DEEPEST:])
         moves = [f"take {name}", f"put on {name}"]
         zones.append(Zone(name.capitalize(), "stack", cards, so_many(size, "card"), moves))
     if public.loose >= 0:
-        zones.append(Zone("To be put down", "row", moment.cards([public.loose])))
+        zones.append(Zone("To be put down", "row", table.cards([public.loose])))
     found.rows = [zones]
-    found.facts = list(zip(("Lucky", "Unlucky"), luck(moment.setup.rules), strict=True))
+    found.facts = list(zip(("Lucky", "Unlucky"), luck(table.setup.rules), strict=True))
     if public.kronk >= 0:
         found.seats[public.kronk].badges.append("drew the Kronk")
-    found.prompt = _PROMPTS.get(moment.phase, "")
-    if moment.phase == "draw" and not public.stack_size:
+    found.prompt = _PROMPTS.get(table.phase, "")
+    if table.phase == "draw" and not public.stack_size:
         found.prompt = "The stack is empty. End the hand, or take the top card of a pile."
-    found.remark = "".join(f"Your hand is: {one.item}." for one in moment.scored())
+    found.remark = "".join(f"Your hand is: {one.item}." for one in table.score_items())
     return found

@@ -1,6 +1,6 @@
 """The table of Scribblage and of cribbage: the count, the crib and the peg board."""
 
-from simlib.web.scene import Card, Lane, Moment, Scene, Zone, members, so_many
+from simlib.web.scene import Card, Lane, Scene, TableView, Zone, members, so_many
 
 FIELDS = {"count", "trail", "latest_up", "hand_size", "played", "revealed", "caller"}
 
@@ -11,50 +11,50 @@ _PROMPTS = {
 }
 
 
-def _count(moment: Moment) -> Zone:
+def _count(table: TableView) -> Zone:
     """This count's cards, or the last one's until a card is led."""
-    plays = [one for one in moment.past if one.name.startswith("play ")]
+    plays = [one for one in table.past if one.name.startswith("play ")]
     first = max((at for at, one in enumerate(plays) if not one.before.count), default=0)
-    is_spent = not moment.public.count
-    cards = [Card(one.card, moment.names[one.before.turn], is_spent) for one in plays[first:]]
-    return Zone(f"Count: {moment.public.count}", "row", cards)
+    is_spent = not table.public.count
+    cards = [Card(one.card, table.names[one.before.turn], is_spent) for one in plays[first:]]
+    return Zone(f"Count: {table.public.count}", "row", cards)
 
 
-def scene(moment: Moment) -> Scene:
-    public, rules, names = moment.public, moment.setup.rules, moment.names
-    found = moment.scene(public.hand_size, public.revealed & ~public.played)
+def scene(table: TableView) -> Scene:
+    public, rules, names = table.public, table.setup.rules, table.names
+    found = table.scene(public.hand_size, public.revealed & ~public.played)
     crib, up = ("crib", "Starter") if rules.fifteens else ("scribble", "Up cards")
-    dealer = "your" if moment.seat == public.players - 1 else f"{names[-1]}'s"
-    given = sum(one.name.startswith("discard ") for one in moment.past)
-    own = moment.cards_in(moment.view.private.discards)
+    dealer = "your" if table.seat == public.players - 1 else f"{names[-1]}'s"
+    given = sum(one.name.startswith("discard ") for one in table.past)
+    own = table.cards_in(table.view.private.discards)
     size = rules.kept if public.latest_up >= 0 else given
     cards = [Card(None)] * int(size - len(own)) + own
     turned = sorted(members(public.face_up), key=lambda card: card != public.first_up)
     found.rows = [
-        [Zone(up, "row", moment.cards(turned)), Zone(f"{dealer} {crib}".capitalize(), "fan", cards)]
+        [Zone(up, "row", table.cards(turned)), Zone(f"{dealer} {crib}".capitalize(), "fan", cards)]
     ]
     on_table = set()
     if public.shows:  # the cards have gone back to their players
         del found.rows[0][1]
-    elif moment.phase != "discard":
-        found.rows[0].insert(1, count := _count(moment))
+    elif table.phase != "discard":
+        found.rows[0].insert(1, count := _count(table))
         on_table = {card.name for card in count.cards}
     for seat, played in zip(found.seats, public.played, strict=False):
-        if earlier := [card for card in moment.cards_in(played) if card.name not in on_table]:
+        if earlier := [card for card in table.cards_in(played) if card.name not in on_table]:
             seat.zones.append(
                 Zone("Shows", "row", earlier) if public.shows else Zone("Played", "fan", earlier)
             )
     found.target = int(rules.target)
-    for side in sorted(range(public.sides), key=lambda one: (one - moment.seat) % public.sides):
+    for side in sorted(range(public.sides), key=lambda one: (one - table.seat) % public.sides):
         before = int(public.standing[side].total)
         found.lanes.append(
             Lane(
                 " and ".join(names[side :: public.sides]), before, before + int(public.score[side])
             )
         )
-    found.prompt = _PROMPTS.get(moment.phase, f"Play a card. The count is {public.count}.")
-    if moment.phase == "discard":
-        owed = public.hand_size[moment.seat] - rules.kept
+    found.prompt = _PROMPTS.get(table.phase, f"Play a card. The count is {public.count}.")
+    if table.phase == "discard":
+        owed = public.hand_size[table.seat] - rules.kept
         found.prompt = f"Give {so_many(owed, 'card')} to {dealer} {crib}."
     elif public.demanded:
         found.prompt = "The dealer has demanded this card: play it."

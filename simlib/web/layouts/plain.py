@@ -4,31 +4,35 @@ import numpy as np
 
 from simlib.core.records import Kind
 from simlib.core.state import BasePublic
-from simlib.web.scene import Card, Moment, Scene, Zone
+from simlib.web.scene import Card, Scene, TableView, Zone
 
 _RECENT = 8  # moves
 
 
-def scene(moment: Moment) -> Scene:
-    found, public, zones = moment.scene(), moment.public, []
-    if turned := moment.cards_in(public.face_up):
+def scene(table: TableView) -> Scene:
+    found = table.scene()
+    public = table.public
+    zones = []
+    if turned := table.cards_in(public.face_up):
         zones.append(Zone("Turned up", "fan", turned))
-    for name, spec in moment.setup.game.layout.public.documented().items():
-        value, label, kind = public[name], name.replace("_", " ").capitalize(), spec.holds.kind
+    for name, spec in table.setup.game.layout.public.documented_fields().items():
+        value = public[name]
+        label = name.replace("_", " ").capitalize()
+        kind = spec.holds.kind
         if name in BasePublic.fields():
             continue
         if kind == Kind.CARDS and spec.by == "seat":
             for seat, mask in zip(found.seats, value, strict=False):
-                seat.zones.append(Zone(label, "fan", moment.cards_in(mask)))
+                seat.zones.append(Zone(label, "fan", table.cards_in(mask)))
         elif kind == Kind.CARDS and np.size(value) <= 2:
-            zones.append(Zone(label, "fan", moment.cards_in(value)))
+            zones.append(Zone(label, "fan", table.cards_in(value)))
         elif kind == Kind.CARD and not np.ndim(value):
-            zones.append(Zone(label, "row", moment.cards([value] if value >= 0 else [])))
+            zones.append(Zone(label, "row", table.cards([value] if value >= 0 else [])))
         elif kind == Kind.COUNT and not np.ndim(value):
             found.facts.append((label, str(value)))
-    names = moment.setup.pack.names
+    names = table.setup.pack.names
     played = [
-        Card(one.card, moment.names[one.before.turn]) for one in moment.past if one.card in names
+        Card(one.card, table.names[one.before.turn]) for one in table.past if one.card in names
     ]
     found.rows = [zones, [Zone("Latest cards", "row", played[-_RECENT:])]]
     for seat, points in zip(found.seats, public.score, strict=False):

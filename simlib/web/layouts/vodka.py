@@ -1,6 +1,6 @@
 """Vodka's table: the talon, and the pile spread out."""
 
-from simlib.web.scene import Moment, Scene, Zone, so_many
+from simlib.web.scene import Scene, TableView, Zone, so_many
 
 FIELDS = {"pile", "pile_size", "talon_size", "owed", "hand_size", "known", "laid_off"}
 
@@ -11,19 +11,20 @@ SUGGESTION = {
 }
 
 
-def scene(moment: Moment) -> Scene:
-    public = moment.public
-    found, pile = moment.scene(public.hand_size, public.known), public.pile[: public.pile_size]
-    spread = Zone("Pile", "fan", moment.cards(pile), "top card on the right")
-    found.rows = [[moment.stack("Talon", public.talon_size), spread]]
+def scene(table: TableView) -> Scene:
+    public = table.public
+    found = table.scene(public.hand_size, public.known)
+    pile = public.pile[: public.pile_size]
+    spread = Zone("Pile", "fan", table.cards(pile), "top card on the right")
+    found.rows = [[table.stack("Talon", public.talon_size), spread]]
     for seat, laid in zip(found.seats, public.laid_off, strict=False):
-        seat.zones += [Zone("Laid off", "fan", moment.cards_in(laid))] if laid else []
+        seat.zones += [Zone("Laid off", "fan", table.cards_in(laid))] if laid else []
     found.prompt = "Draw from the talon, or take from the top of the pile."
-    if moment.phase == "discard":
+    if table.phase == "discard":
         found.prompt = f"Choose {so_many(public.owed, 'card')} to discard."
     spoilers = [
         f"a {one.item}, {one.cards}"
-        for one in moment.scored()
+        for one in table.score_items()
         if one.item in ("run", "set", "flush")
     ]
     found.remark = (

@@ -1,6 +1,6 @@
 """Vodkapolis's table: the stock, the chain and the melds."""
 
-from simlib.web.scene import Moment, Scene, Zone
+from simlib.web.scene import Scene, TableView, Zone
 
 FIELDS = {"chain", "chain_size", "stock_size", "melds", "owners", "laying", "known", "rewards"}
 
@@ -14,26 +14,26 @@ _PROMPTS = {
 }
 
 
-def scene(moment: Moment) -> Scene:
-    public = moment.public
-    found = moment.scene(public.hand_size, public.known)
+def scene(table: TableView) -> Scene:
+    public = table.public
+    found = table.scene(public.hand_size, public.known)
     chain = Zone(
-        "Chain", "fan", moment.cards(public.chain[: public.chain_size]), "newest on the right"
+        "Chain", "fan", table.cards(public.chain[: public.chain_size]), "newest on the right"
     )
     melds = [
         Zone(
             f"Meld {at + 1}",
             "fan",
-            moment.cards_in(public.melds[at]),
-            moment.names[public.owners[at]],
+            table.cards_in(public.melds[at]),
+            table.names[public.owners[at]],
             [f"to meld {at + 1}"],
         )
         for at in range(public.meld_count)
     ]
     if public.laying.any():
-        melds.append(Zone("New meld", "fan", moment.cards_in(public.laying)))
-    found.rows = [[moment.stack("Stock", public.stock_size, ["draw"]), chain], melds]
+        melds.append(Zone("New meld", "fan", table.cards_in(public.laying)))
+    found.rows = [[table.stack("Stock", public.stock_size, ["draw"]), chain], melds]
     for seat, earned in zip(found.seats, public.rewards, strict=False):
         seat.badges += [f"earned {earned}"] * bool(earned)
-    found.prompt = _PROMPTS.get(moment.phase, "")
+    found.prompt = _PROMPTS.get(table.phase, "")
     return found

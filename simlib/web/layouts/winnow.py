@@ -4,7 +4,7 @@ from itertools import groupby
 
 from simlib.rulebook.winnow.scoring import FIRST_TRUMP, KING
 from simlib.rulebook.winnow.state import PLAYS, POCKET, Draw
-from simlib.web.scene import Moment, Scene, Zone, members, so_many
+from simlib.web.scene import Scene, TableView, Zone, members, so_many
 
 FIELDS = {"winnows", "unspent", "due", "tricks"}
 
@@ -15,12 +15,12 @@ def _heft(card: int) -> int:
     return 0 if card >= FIRST_TRUMP else card % KING + 1
 
 
-def scene(moment: Moment) -> Scene:
-    public, is_dealt = moment.public, moment.setup.rules.draw == Draw.DEALT
+def scene(table: TableView) -> Scene:
+    public, is_dealt = table.public, table.setup.rules.draw == Draw.DEALT
     winnows = [[card for card in row if card >= 0] for row in public.winnows.tolist()]
-    found = moment.scene([(PLAYS - len(row)) * is_dealt for row in winnows])
+    found = table.scene([(PLAYS - len(row)) * is_dealt for row in winnows])
     for seat, row, points in zip(found.seats, winnows, public.score, strict=False):
-        cards = moment.cards(row)
+        cards = table.cards(row)
         for card in cards[:-POCKET]:
             card.is_spent = True
         for card, number in zip(cards[-POCKET:], row[-POCKET:], strict=True):
@@ -33,12 +33,12 @@ def scene(moment: Moment) -> Scene:
         seat.score = seat.score and so_many(int(seat.score), "peg")
     if not is_dealt:
         unspent = members(public.unspent)
-        for suit, numbers in groupby(moment.setup.pack.cards, lambda card: min(card // KING, 4)):
-            cards = moment.cards(listed := list(numbers))
+        for suit, numbers in groupby(table.setup.pack.cards, lambda card: min(card // KING, 4)):
+            cards = table.cards(listed := list(numbers))
             for card, number in zip(cards, listed, strict=True):
                 card.is_spent = number not in unspent
             found.rows.append([Zone(_SUITS[suit], "strip", cards)])
     found.prompt = "Play a card from your hand." if is_dealt else "Name any card of the pack."
-    if moment.phase == "opening":
+    if table.phase == "opening":
         found.prompt = "Chance has picked this card: play it."
     return found
