@@ -13,17 +13,17 @@ test-slow: .venv/has-dev
 	$(PYTEST) -m slow
 
 test-bounds: .venv/has-dev
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n auto tests/test_conformance.py tests/test_any_input.py
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n auto tests/rulebook/test_conformance.py tests/inputs/test_any_input.py
 
 # Each command once, with every dependency at the lowest version that pyproject.toml allows.
 test-lowest: .venv/lowest/ready
-	.venv/lowest/bin/pytest -q tests/test_every_command.py
+	.venv/lowest/bin/pytest -q tests/cli/test_every_command.py
 
 test-notebooks: .venv/has-dev
-	$(BIN)/pytest -q -n auto -m notebooks tests/test_notebooks.py
+	$(BIN)/pytest -q -n auto -m notebooks tests/docs/test_notebooks.py
 
 test-forks: .venv/has-dev
-	$(BIN)/pytest -q -n auto -m forks tests/design/test_folders.py
+	$(BIN)/pytest -q -n auto -m forks tests/rulebook/test_folders.py
 
 test-page: .venv/has-dev
 	$(BIN)/pytest -q -n auto -m page tests/web

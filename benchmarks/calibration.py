@@ -16,16 +16,19 @@ import pandas as pd
 
 from simlib import rulebook
 from simlib.advice.adviser import Adviser
-from simlib.advice.whereabouts import card_locations, places_of_cards
+from simlib.advice.card_locations import card_locations, places_of_cards
 from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.core.state import AnyState
-from simlib.engine.history import History
-from simlib.engine.knowledge import InformationSet
-from simlib.engine.observer import Observer
 from simlib.engine.stepper import Stepper
+from simlib.history.hand import History
+from simlib.history.observer import Observer
+from simlib.inference.chains import chain_of_worlds, full_warming
+from simlib.inference.information_set import InformationSet
 from simlib.inputs.arguments import EFFORTS
-from simlib.runs.jobs.fork import (
+from simlib.parallel.pool import Pool
+from simlib.parallel.work import Halt
+from simlib.search.work import (
     ImaginedPoints,
     InferredPoints,
     Lineup,
@@ -33,10 +36,7 @@ from simlib.runs.jobs.fork import (
     pad_lines,
     play_on,
 )
-from simlib.runs.pool import Pool
-from simlib.runs.work import Halt
 from simlib.stats.intervals import Estimate, around
-from simlib.strategies.inference import chain_of_worlds, full_warming
 from simlib.strategies.spec import assumed_play, read_strategy
 
 # For each game: hands, and the chance that a choice is picked.

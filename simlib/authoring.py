@@ -76,8 +76,8 @@ from simlib.core.state import (
     right_of,
 )
 from simlib.core.streams import below, derive, fraction, next_word, pick
+from simlib.core.totals import add_to_totals, chance_from_totals, highest_total, match_result
 from simlib.core.wide import Wide
-from simlib.engine.race import add_to_totals, chance_from_totals, highest_total, match_result
 from simlib.inputs.errors import InputError, either
 from simlib.inputs.numbers import whole_number
 

@@ -1,1 +1,1 @@
-"""Positions and records from a real table, and what each move in them is worth."""
+"""What each move is worth: in a position, in a record, and over many deals."""

@@ -12,11 +12,13 @@ from simlib.core.commentary import Reason
 from simlib.core.facts import Outcome
 from simlib.core.game import Analysis, Line
 from simlib.core.setup import Setup
-from simlib.engine.evidence import DealSampler
-from simlib.engine.knowledge import InformationSet
-from simlib.engine.positions import advice_of
+from simlib.history.position import advice_of
+from simlib.inference.deal_sampler import DealSampler
+from simlib.inference.information_set import InformationSet
+from simlib.inference.work import Inference
 from simlib.inputs.errors import InputError, about
-from simlib.runs.jobs.fork import (
+from simlib.parallel.pool import Pool
+from simlib.search.work import (
     ImaginedPoints,
     InferredPoints,
     Lineup,
@@ -26,8 +28,6 @@ from simlib.runs.jobs.fork import (
     RolloutWork,
     pad_lines,
 )
-from simlib.runs.jobs.infer import Inference
-from simlib.runs.pool import Pool
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import clustered_mean
 from simlib.strategies.spec import StrategyArgument, StrategySpec, assumed_play, read_strategies

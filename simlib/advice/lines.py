@@ -7,9 +7,9 @@ from simlib.core import wide
 from simlib.core.game import Line
 from simlib.core.records import clone
 from simlib.core.setup import Setup
-from simlib.engine.move_words import as_line
 from simlib.engine.stepper import Stepper
 from simlib.engine.view import View, imagine_state
+from simlib.history.move_text import as_line
 from simlib.strategies.spec import StrategySpec
 
 _WORLDS = 4  # imagined deals, which must all show the seat the same for a line to go on

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from simlib.advice.adviser import Adviser, Trials
+from simlib.advice.card_locations import card_locations, likely_cards
 from simlib.advice.lines import LineFinder
 from simlib.advice.reasons import explain_difference
-from simlib.advice.whereabouts import card_locations, likely_cards
-from simlib.advice.wording import describe_position, unit_of, unseen_cards_notes
+from simlib.advice.result import Ranking
 from simlib.charts.kinds import Chart, Dots, Series
 from simlib.core.game import Analysis, Line
-from simlib.results.ranking import Ranking
+from simlib.tables.description import describe_position, unit_of, unseen_cards_notes
 
 _VALUES = ["value", "low", "high", "loss", "loss_low", "loss_high"]
 _WINS = ["win", "win_low", "win_high"]

@@ -3,19 +3,19 @@
 import pandas as pd
 
 from simlib.advice.adviser import Adviser
-from simlib.advice.pricing import price_line
-from simlib.advice.wording import unit_of
-from simlib.engine.history import History
-from simlib.engine.knowledge import InformationSet
-from simlib.engine.observer import Observer
-from simlib.engine.record_reader import ReplayedRecord
-from simlib.engine.transcript import Transcript, stepper_at_deal
+from simlib.advice.line_cost import price_line
 from simlib.engine.view import View
+from simlib.history.hand import History
+from simlib.history.observer import Observer
+from simlib.history.transcript import Transcript, stepper_at_deal
+from simlib.inference.information_set import InformationSet
+from simlib.inference.record_reader import ReplayedRecord
+from simlib.parallel.pool import Pool
+from simlib.parallel.progress import progress
 from simlib.results.display import estimate
 from simlib.results.replay import Replay
-from simlib.runs.pool import Pool
-from simlib.runs.progress import progress
 from simlib.strategies.spec import StrategySpec
+from simlib.tables.description import unit_of
 
 
 def review(

@@ -8,12 +8,12 @@ from scipy.special import ndtri
 
 from simlib.balancing.contest import STAGE, Contest, RuleSet
 from simlib.balancing.measures import Measurements
+from simlib.learning.tuning import POPULATION, tune_parameters, usual_ranges
+from simlib.parallel.progress import progress
 from simlib.results.duel_estimates import DuelEstimates
-from simlib.runs.jobs.duel import Duel
-from simlib.runs.progress import progress
+from simlib.runs.duel import Duel
 from simlib.stats.intervals import ALPHA, Estimate
 from simlib.strategies.spec import StrategySpec
-from simlib.training.tuning import POPULATION, tune_parameters, usual_ranges
 
 ROLLOUTS = 48
 # Decisions for each finalist, at standard effort.

@@ -11,8 +11,8 @@ from scipy.special import expit, logit
 from simlib.balancing.measures import LENGTHS, MEASURES, Measurements
 from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import real_number
-from simlib.inputs.text import key_of
 from simlib.stats.intervals import Estimate
+from simlib.text.words import key_of
 
 Pairs = Mapping[str, Any] | Iterable[str] | str | None  # "NAME=VALUE", alone or in a list
 

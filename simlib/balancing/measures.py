@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simlib.results.duel_estimates import DuelEstimates
-from simlib.runs.jobs.duel import WHOLE
-from simlib.runs.jobs.survey import COUNTS, Survey
+from simlib.runs.duel import WHOLE
+from simlib.runs.survey import COUNTS, Survey
 from simlib.stats.intervals import ALPHA, Estimate, Ratio, around, proportion, rate_around
 
 

@@ -12,11 +12,11 @@ from simlib.balancing.measures import Measurements
 from simlib.balancing.space import Changes, Space, as_text
 from simlib.core.setup import Setup
 from simlib.inputs.errors import InputError
+from simlib.learning.tuning import Optimiser
+from simlib.parallel.progress import progress
 from simlib.results.duel_estimates import DuelEstimates
-from simlib.runs.jobs.duel import Duel
-from simlib.runs.progress import progress
+from simlib.runs.duel import Duel
 from simlib.strategies.spec import read_strategy
-from simlib.training.tuning import Optimiser
 
 FINALISTS = 4
 _MOST_SETS = 800  # at standard effort; a larger space is left to the optimiser

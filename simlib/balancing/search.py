@@ -9,10 +9,10 @@ from simlib.balancing import race, verdict
 from simlib.balancing.contest import Contest, RuleSet
 from simlib.balancing.finals import Finalist, equally_good, play_finals, rank_finalists
 from simlib.balancing.measures import EDGES, MEASURES
+from simlib.balancing.result import AS_THEY_ARE, RuleRanking
 from simlib.balancing.space import Space, as_text
 from simlib.charts.kinds import Scatter, Series
-from simlib.results.rule_ranking import AS_THEY_ARE, RuleRanking
-from simlib.runs.jobs.survey import DEAL_SECONDS, FORCED_SECONDS
+from simlib.runs.survey import DEAL_SECONDS, FORCED_SECONDS
 from simlib.stats.intervals import Estimate
 
 _CHARTED = 150  # rule sets beside the finalists

@@ -11,8 +11,8 @@ from simlib.balancing.finals import (
     unchanged_rules,
 )
 from simlib.balancing.measures import EDGES, MEASURES
+from simlib.balancing.result import format_measure
 from simlib.balancing.space import as_text
-from simlib.results.rule_ranking import format_measure
 from simlib.stats.intervals import Estimate
 
 _FELT = 0.01  # a smaller difference between two shares is not worth a word

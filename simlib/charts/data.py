@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass
 from typing import Any, ClassVar
 
-from simlib.charts.numbers import format_with_interval
+from simlib.text.numbers import format_with_interval
 
 _SPOKEN = 8  # alt text lists up to this many values of a series, and beyond that the extremes
 

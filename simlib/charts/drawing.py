@@ -23,9 +23,9 @@ from simlib.charts import style
 from simlib.charts.cards import in_colour
 from simlib.charts.data import AlongAxis, ChartData, InGrid, InPlane, InRows, Series
 from simlib.charts.fonts import fallback_for
-from simlib.charts.numbers import decimals, format_fixed
 from simlib.charts.scales import scale
 from simlib.charts.style import INK, LINE, MARGIN, MUTED, Canvas, breadth, colour, depth, wrap
+from simlib.text.numbers import decimals, format_fixed
 
 _SIGNS = "●■◆▲▼✚"  # style.MARKERS, as text
 _SHADES = 21  # cells of one shade share a path, which keeps a big heat map small

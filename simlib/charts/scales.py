@@ -7,8 +7,8 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from simlib.charts.numbers import decimals, format_fixed
 from simlib.charts.style import breadth
+from simlib.text.numbers import decimals, format_fixed
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 

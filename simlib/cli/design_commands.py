@@ -8,7 +8,7 @@ import typer
 from simlib.cli import flags
 from simlib.cli.app import command, run
 from simlib.cli.flags import Text, Texts, argument, text
-from simlib.inputs.text import printable
+from simlib.text.words import printable
 
 _VARY = "An option to change, with its values as A,B or LOW:HIGH. Repeatable; by default, all."
 _MEASURES = (

@@ -16,7 +16,7 @@ from simlib import __version__
 from simlib.cli.app import app
 from simlib.cli.encoding import STAND_INS
 from simlib.inputs.errors import InputError
-from simlib.inputs.text import printable
+from simlib.text.words import printable
 
 BAD_INPUT, INTERRUPTED = 2, 130
 _GRACE = 0.7  # seconds

@@ -22,7 +22,7 @@ def _flag(name: str) -> str:
 def _parameter(keyword: Keyword) -> inspect.Parameter:
     name, takes, doc = keyword
     kind: Any = Texts if takes in (Takes.CARDS, Takes.HANDS) else Text
-    annotation = Annotated[kind, text(takes.value, doc)]
+    annotation: Any = Annotated[kind, text(takes.value, doc)]
     default = None
     if takes == Takes.NOTHING:
         annotation = Annotated[bool, switch(_flag(name), doc)]
@@ -39,7 +39,7 @@ class _ScoreCommand(SimlibCommand):
         ctx.obj = argparse.Namespace()
         outside = set(rulebook.names()) - set(rulebook.GAMES)
         if args and (args[0].lower() in outside or rulebook.is_folder(args[0])):
-            from simlib.lab.score import keywords_of
+            from simlib.commands.score import keywords_of
 
             parser = argparse.ArgumentParser(
                 add_help=False, allow_abbrev=False, exit_on_error=False

@@ -104,8 +104,11 @@ class Kernel:
 
     @cached_property
     def _plain_entry(self) -> Any:
-        package = self.function.__module__.split(".")[-2:][0]
-        return self.entry("engine" if package in {"core", "engine", "runs"} else package)
+        """Cached with the game whose folder it is in, or else with the engine."""
+        packages = self.function.__module__.split(".")
+        if not self._is_own:
+            return self.entry(packages[0])
+        return self.entry(packages[2] if packages[1] == "rulebook" else "engine")
 
     def __call__(self, *args: Any) -> Any:
         return self._plain_entry(*args)

@@ -29,6 +29,7 @@ def highest(mask: int) -> int:
 
 @inlined
 def has(mask: int, bit: int) -> bool:
+    """Whether the mask has this bit."""
     return (mask >> bit) & 1 != 0
 
 
@@ -46,6 +47,7 @@ def wrapping_add(a: int, b: int) -> int:
 
 @inlined
 def without_lowest(mask: int) -> int:
+    """The mask less its lowest bit."""
     return mask & instructions.add(mask, -1)
 
 

@@ -18,6 +18,8 @@ BLACK = FULL_PACK ^ RED
 
 
 class Rank(IntEnum):
+    """The ranks of the standard pack, from the ace at 0."""
+
     ACE = 0
     TWO = 1
     THREE = 2
@@ -35,11 +37,13 @@ class Rank(IntEnum):
 
 @inlined
 def rank_of(card: int) -> int:
+    """A standard card's rank, from 0 for an ace to 12 for a king."""
     return card >> 2
 
 
 @inlined
 def suit_of(card: int) -> int:
+    """A standard card's suit, from 0 to 3 for clubs, diamonds, hearts and spades."""
     return card & 3
 
 
@@ -70,6 +74,7 @@ def rank_counts(hand: int) -> int:
 
 @inlined
 def ranks_held(hand: int) -> int:
+    """A mask with the club of each rank that the hand holds in any suit."""
     halves = hand | hand >> 2
     return (halves | halves >> 1) & CLUBS
 

@@ -16,6 +16,8 @@ LOG = 512
 
 
 class Chance(Record):
+    """The deal's random stream, and the log of the cards drawn from it."""
+
     stream: int = field("The deal's random stream")
     key: int = field("Names this deal; orders its reshuffles")
     drawn: int = field("How many cards have been drawn")

@@ -42,6 +42,8 @@ class Remarks(NamedTuple):
 
 @dataclass(frozen=True)
 class Commentary:
+    """A game's own units, reasons and words, for advice and for one seat's transcript."""
+
     unit: Callable[[Any], str] = lambda public: "points"  # of a hand's worth
     standing: Callable[[Any, int], str] = _standing  # a seat's match score, as it is now
     table: Callable[[Any], str] | None = None  # what lies on it; by default, the cards turned up

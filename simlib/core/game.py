@@ -1,53 +1,6 @@
-"""The contract: what a game supplies in order to get every command.
+"""`Game`: all that a game supplies, and the small types that its parts are made of.
 
-Kernels see seats only; the engine maps them to players as the deal passes. Moves are 0 to 127,
-with a meaning that depends on the phase, and a move that is a card has the card's number. A
-compound choice is a series of small moves, each of which can always be completed. A forced move
-is played without asking.
-
-`play` is a module of these kernels:
-
-    deal(state)                     Deal a hand, through `core.chance`: each seat's cards in seat
-                                    order, and then those turned up.
-    legal(public, private) -> Wide  The moves of the seat whose turn it is; never none.
-    play(state, move)               Make a legal move. At the end of the hand, fill in
-                                    `public.score` and `public.ending`, and set the turn to OVER.
-    held(state, seat) -> Wide       The seat's cards, just after the deal and at the end.
-    result(state, seat, facts)      Fill in the game's own facts, which start at zero.
-    settle(state) -> bool           Add the hand to `public.standing`. Is the match over?
-    match_result(state, seat, facts) -> int
-                                    After `settle`: fill in `score` and the game's own match facts,
-                                    and return a merit. The side with the highest wins.
-
-`outlook` is a module of the kernels that `search` needs:
-
-    imagine(state, seat) -> bool    Given only `public`, `private[seat]` and a stream, fill in the
-                                    rest to fit them. False if no deal does.
-    worth(state, seat) -> float     What the finished hand was worth, in points.
-    prospects(state, seat) -> float After `settle`, in a match that goes on: the estimated chance
-                                    of winning it. `seat` is the seat in the hand just finished.
-
-`narration` is a module of Python functions:
-
-    move_name(public, move) -> str  The move in the table's words, such as "discard 3h".
-    opening(state) -> list[str]     The lines of a transcript that show the deal.
-    narrate(before, move, after) -> list[str]
-                                    The lines for one move, and the scoring if it ends the hand.
-                                    `who(seat)` stands for a player.
-    places(state) -> list[int]      Every card, once for each place that it is in.
-    seen(public, private) -> set[int]   The cards that the seat has seen, and can place now.
-    hinted(public, private) -> set[int] Optional: unseen cards that it can tell from the others.
-    is_secret(public, move) -> bool Whether this move is a card that the others do not see.
-
-`advice.position` is a module that reads a moment at a real table:
-
-    KEYS: dict[str, str]            The keys of a position file, with their meanings. One is "hand".
-    UP: str                         The key that `--up` fills.
-    read(state, sheet)              Fill in `public` and `private[sheet.seat]` from a `Sheet`, and
-                                    set `in_match` if it has the match score. Refuse what cannot be.
-                                    If the position tells how it came about, set `sheet.past`.
-    read_score(public, sheet)       Optional: read and check the match score alone, for a record.
-    UNSTATED: Sequence[str]         Optional: fields of the view that a position leaves open.
+`core.contract` has the functions that it must write.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -60,6 +13,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from simlib.core.commentary import Commentary
+from simlib.core.contract import Narration, OddsKernels, Outlook, Play, PositionReader
 from simlib.core.packs import Pack
 from simlib.core.records import Record
 from simlib.core.state import Layout
@@ -83,6 +37,8 @@ def who(seat: int) -> str:
 
 
 class Parameter(NamedTuple):
+    """A number that tunes a strategy, with the range that `tune` searches."""
+
     default: float
     low: float
     high: float
@@ -108,6 +64,8 @@ class Item(NamedTuple):
 
 @dataclass(frozen=True)
 class Valuation:
+    """What a game's `score` returns: the items, their total, and any class or winner."""
+
     items: Sequence[Item]
     total: int
     category: str | None = None
@@ -128,12 +86,11 @@ class Deal(NamedTuple):
 class Odds:
     """How hands as dealt fall into outcomes.
 
-    `kernels.outcome(rules, hand: Wide, up: int, crib: int) -> int` gives a sampled hand's place
-    in `outcomes`; if it is inlined and has no branches, LLVM vectorises it. `count` gives the
-    exact number of equally likely cases for each outcome, or None where that is not practical.
+    `count` gives the exact number of equally likely cases for each outcome, or None where that is
+    not practical.
     """
 
-    kernels: ModuleType
+    kernels: OddsKernels
     outcomes: Sequence[str]
     size: Callable[[Any], int]  # the default, by the rules
     sizes: range
@@ -168,7 +125,7 @@ class Advice:
     If `solve` has a third argument, that is the effort: 1 for about a second's work.
     """
 
-    position: ModuleType
+    position: PositionReader
     rollouts: int  # about a second's worth
     solve: Callable[[Any, Any], Analysis | None] | None = None
     show: Callable[[Any, Any], Analysis | None] | None = None  # the value of the show alone
@@ -200,9 +157,9 @@ class Game:
     layout: Layout
     pack: Callable[[Any], Pack]
     hand_sizes: Callable[[Any, int], Sequence[int]]  # (rules, players) -> cards dealt, by seat
-    play: ModuleType
-    outlook: ModuleType
-    narration: ModuleType
+    play: Play
+    outlook: Outlook
+    narration: Narration
     strategies: Mapping[str, Strategy]
     score: Callable[..., Valuation]  # (rules, cards, *, its own keywords)
     odds: Odds

@@ -8,6 +8,7 @@ from simlib.core import cards
 
 @inlined
 def is_card(card: int) -> bool:
+    """Whether a number is that of a card of the standard pack."""
     return 0 <= card < 52
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from simlib.core.records import Field, Record, label
 from simlib.inputs.errors import InputError, about, either, unknown
 from simlib.inputs.numbers import whole_number
-from simlib.inputs.text import key_of
+from simlib.text.words import key_of
 
 Setting = int | bool | str
 
@@ -49,28 +49,33 @@ class Option(Constant):
 
 
 def number(default: int, low: int, high: int, doc: str) -> Any:
+    """Declare an option that is a whole number from `low` to `high`."""
     return Option(doc, default=default, low=low, high=high)
 
 
 def switch(default: bool, doc: str) -> Any:
-    """Stored as 0 or 1."""
+    """Declare an option that is true or false. It is stored as 0 or 1."""
     return Option(doc, default=int(default), named=(False, True))
 
 
 def choice(values: type[IntEnum], doc: str) -> Any:
-    """One member of an enum numbered from 0. The first is the default."""
+    """Declare an option that is a member of an enum numbered from 0. The first is the default."""
     return Option(doc, named=tuple(label(member) for member in values))
 
 
 def constant(value: int, doc: str) -> Any:
+    """Declare a value in the rules that users cannot set."""
     return Constant(doc, default=value)
 
 
 def turn_limit(default: int) -> Any:
+    """Declare `max_turns` with a default of the game's own."""
     return number(default, 1, 100_000, "A hand that reaches this many turns is capped")
 
 
 class BaseRules(Record):
+    """The base of a game's house rules, with the two limits that every game has."""
+
     max_turns: int = turn_limit(1000)
     max_hands: int = number(1000, 1, 10_000, "A match that reaches this many hands is capped")
 

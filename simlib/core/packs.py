@@ -18,6 +18,8 @@ Spellings = Callable[[int], Iterable[str]]
 
 @dataclass(frozen=True)
 class Pack:
+    """The cards of a game, numbered, with their names and every way of writing them."""
+
     names: tuple[str, ...]  # by card number
     spellings: Spellings
     notation: str

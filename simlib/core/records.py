@@ -52,6 +52,7 @@ class Field:
 
 
 def field(doc: str, dtype: DTypeLike = np.int64, *, holds: Contents = UNDECLARED) -> Any:
+    """Declare a field that is one number. `holds` says what it stands for."""
     return Field(doc, dtype, holds=holds)
 
 
@@ -63,6 +64,7 @@ def array(
     holds: Contents = UNDECLARED,
     by: Axis = "",
 ) -> Any:
+    """Declare a field that is an array of a fixed shape. `by` says what its first index is."""
     return Field(doc, dtype, (shape,) if isinstance(shape, int) else shape, holds=holds, by=by)
 
 
@@ -72,6 +74,8 @@ def label(member: IntEnum) -> str:
 
 
 class Record:
+    """The base of a declared record: each `field` or `array` in the class is a NumPy field."""
+
     @classmethod
     def fields(cls) -> dict[str, Any]:
         """The declared fields, those of base classes first."""

@@ -10,7 +10,7 @@ from simlib.core.packs import Pack
 from simlib.core.records import new
 from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import whole_number
-from simlib.inputs.text import key_of
+from simlib.text.words import key_of
 
 Rules = Mapping[str, object] | None  # house rules, as users give them
 

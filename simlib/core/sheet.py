@@ -26,6 +26,8 @@ class Past:
 
 @dataclass
 class Sheet:
+    """A position file's entries, with getters that check each value and name its line."""
+
     document: TomlDocument
     meanings: Mapping[str, str]  # the game's keys
     up_key: str

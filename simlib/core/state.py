@@ -22,6 +22,8 @@ MOST_PARAMETERS = 16
 
 
 class Ending(IntEnum):
+    """How a hand ended: played out, stopped at `max_turns`, or passed out."""
+
     PLAYED = 0
     CAPPED = 1
     PASSED = 2
@@ -98,6 +100,8 @@ Hidden = TypeVar("Hidden", bound=BaseHidden)
 
 
 class BaseState(Generic[Public, Private, Hidden]):
+    """The type of a whole hand's state, for annotations: public, private by seat, and hidden."""
+
     public: Public
     private: Sequence[Private]
     hidden: Hidden

@@ -31,6 +31,7 @@ def derive(key: int, number: int) -> int:
 
 @inlined
 def next_word(owner: Any) -> int:
+    """The next random 64-bit word from the stream of a record, such as a mind."""
     owner.stream = wrapping_add(owner.stream, STEP)
     return mix(owner.stream)
 

@@ -12,47 +12,56 @@ EMPTY: Wide = (0, 0)
 
 @inlined
 def single(bit: int) -> Wide:
+    """The mask of one member."""
     word, high = 1 << (bit & 63), -(bit >> 6)
     return word & ~high, word & high
 
 
 @inlined
 def has(mask: Wide, bit: int) -> bool:
+    """Whether the mask has this member."""
     return bits.has(mask[0] if bit < 64 else mask[1], bit & 63)
 
 
 @inlined
 def is_empty(mask: Wide) -> bool:
+    """Whether the mask has no members."""
     return mask[0] | mask[1] == 0
 
 
 @inlined
 def union(a: Wide, b: Wide) -> Wide:
+    """The members of either mask."""
     return a[0] | b[0], a[1] | b[1]
 
 
 @inlined
 def common(a: Wide, b: Wide) -> Wide:
+    """The members of both masks."""
     return a[0] & b[0], a[1] & b[1]
 
 
 @inlined
 def minus(a: Wide, b: Wide) -> Wide:
+    """The members of the first mask that are not in the second."""
     return a[0] & ~b[0], a[1] & ~b[1]
 
 
 @inlined
 def add(mask: Wide, bit: int) -> Wide:
+    """The mask with one more member."""
     return union(mask, single(bit))
 
 
 @inlined
 def remove(mask: Wide, bit: int) -> Wide:
+    """The mask without this member."""
     return minus(mask, single(bit))
 
 
 @inlined
 def size(mask: Wide) -> int:
+    """How many members the mask has."""
     return bits.size(mask[0]) + bits.size(mask[1])
 
 
@@ -64,6 +73,7 @@ def lowest(mask: Wide) -> int:
 
 @inlined
 def without_lowest(mask: Wide) -> Wide:
+    """The mask less its lowest member."""
     return bits.without_lowest(mask[0]), mask[1] if mask[0] else bits.without_lowest(mask[1])
 
 
@@ -83,6 +93,7 @@ def load(words: Any) -> Wide:
 
 @inlined
 def store(words: Any, mask: Wide) -> None:
+    """Write a mask into an array of two words."""
     words[0], words[1] = mask
 
 

@@ -1,1 +1,1 @@
-"""Compiled loops that serve every game."""
+"""The compiled loop that plays any game, and the stepper that plays it from Python."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.files import read_text
-from simlib.inputs.text import key_of
+from simlib.text.words import key_of
 
 DEEPEST = 10
 LONGEST_WORD = 200  # characters, of a key or a number

@@ -7,23 +7,23 @@ from typing import Any
 
 import pandas as pd
 
+from simlib.commands.defaults import with_defaults
 from simlib.inputs.arguments import read_seed
 from simlib.inputs.errors import InputError
 from simlib.inputs.numbers import real_number
-from simlib.inputs.text import format_count
-from simlib.recipes import pages, pilot
+from simlib.parallel.pool import Pool
+from simlib.parallel.progress import progress, say
+from simlib.recipes import cost_estimate, pages
 from simlib.recipes.batch_folder import RESULTS, BatchFolder, FinishedTask
 from simlib.recipes.recipe import Recipe, read_recipe
+from simlib.recipes.results_table import FIGURE, particulars, tidy
 from simlib.recipes.task import Task, plan_tasks
-from simlib.recipes.tidy import FIGURE, particulars, tidy
 from simlib.reporting.report import prepare, write
-from simlib.results.defaults import with_defaults
 from simlib.results.display import as_csv, readable
 from simlib.results.result import Result
 from simlib.runs.cluster.pool import Scheduler
-from simlib.runs.pool import Pool
-from simlib.runs.progress import progress, say
 from simlib.runs.store.folder import Place
+from simlib.text.words import format_count
 
 Tasks = Sequence[Sequence[Task]]  # by [[run]] table
 
@@ -62,7 +62,7 @@ def _forecast(
     with progress(len(tasks), "pilots") as advance:
         for step, own in zip(recipe.steps, tasks, strict=True):
             waiting = [task for task in own if not (folder and folder.kept(task))]
-            costs = dict(zip(waiting, pilot.costs(waiting, folder, workers), strict=True))
+            costs = dict(zip(waiting, cost_estimate.costs(waiting, folder, workers), strict=True))
             for task in own:
                 seconds, size = costs.get(task, (0, 0)) or (None, None)
                 state = "to do" if task in costs else "done"
@@ -75,8 +75,9 @@ def _forecast(
     size = int(table["bytes"].sum())
     left = table[table["state"] == "to do"]
     notes = [
-        f"{len(left):,} of {format_count(len(table), 'runs')} to do: roughly {pilot.format_duration(seconds)} "
-        f"on this machine, and {pilot.format_bytes(size)}. Nothing was written."
+        f"{len(left):,} of {format_count(len(table), 'runs')} to do: roughly "
+        f"{cost_estimate.format_duration(seconds)} "
+        f"on this machine, and {cost_estimate.format_bytes(size)}. Nothing was written."
     ]
     if studies := int(left["seconds"].isna().sum()):
         notes.append(f"That leaves out the studies ({studies}), which have no short pilot.")
@@ -85,10 +86,12 @@ def _forecast(
     if folder:
         place = next(path for path in (folder.path, *folder.path.parents) if path.exists())
         if (free := shutil.disk_usage(place).free) < size:
-            notes.append(f"That will not fit: {folder.name} has {pilot.format_bytes(free)} free.")
+            notes.append(
+                f"That will not fit: {folder.name} has {cost_estimate.format_bytes(free)} free."
+            )
     shown = table[["run", "command", "game", "strategies", "point", "size", "state"]].assign(
-        time=left["seconds"].dropna().map(pilot.format_duration),
-        disk=left["bytes"].dropna().map(pilot.format_bytes),
+        time=left["seconds"].dropna().map(cost_estimate.format_duration),
+        disk=left["bytes"].dropna().map(cost_estimate.format_bytes),
     )
     shown = _varying(shown, "run", "command", "game", "size", "time", "disk")
     return Batch(table, shown, recipe.title, notes, seconds=seconds, bytes=size, **keys)
@@ -156,7 +159,8 @@ def batch(
     scaling = "" if factor == 1 else f" Counts are scaled by {factor:g}."
     notes = [f"Run {n}: {pages.answer(one)}" for n, one in enumerate(every, 1) if one.finding]
     notes += [
-        f"95% intervals in brackets. Seed {chosen}. {format_count(len(every), 'runs')}, {kept:,} kept "
+        f"95% intervals in brackets. Seed {chosen}. {format_count(len(every), 'runs')}, {kept:,} "
+        "kept "
         f"from before.{scaling}",
         f"{out} has {RESULTS} with every figure, {pages.REPORT}.html and {pages.REPORT}.pdf.",
     ]

@@ -5,19 +5,19 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from simlib.commands.advise import advise
+from simlib.commands.balance import balance
+from simlib.commands.compare import compare
+from simlib.commands.odds import odds
+from simlib.commands.replay import replay
+from simlib.commands.score import score
+from simlib.commands.simulate import simulate
+from simlib.commands.tournament import tournament
+from simlib.commands.train import train
+from simlib.commands.tune import tune
+from simlib.commands.what_if import what_if
 from simlib.core.options import Option
 from simlib.inputs.errors import InputError
-from simlib.lab.advise import advise
-from simlib.lab.balance import balance
-from simlib.lab.compare import compare
-from simlib.lab.odds import odds
-from simlib.lab.replay import replay
-from simlib.lab.score import score
-from simlib.lab.simulate import simulate
-from simlib.lab.tournament import tournament
-from simlib.lab.train import train
-from simlib.lab.tune import tune
-from simlib.lab.what_if import what_if
 from simlib.results.result import Result
 from simlib.studies.registry import study
 

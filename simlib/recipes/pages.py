@@ -9,18 +9,18 @@ import pandas as pd
 from simlib import __version__
 from simlib.charts.kinds import Chart, Dots, Lines, Series, from_json
 from simlib.core.setup import Setup
-from simlib.inputs.text import printable
+from simlib.probability.result import outcome_label
 from simlib.recipes.batch_folder import RESULTS, FinishedTask
 from simlib.recipes.keys import COUNTS, format_value
 from simlib.recipes.recipe import Recipe, RunTable
-from simlib.recipes.tidy import FIGURE, figures
+from simlib.recipes.results_table import FIGURE, figures
 from simlib.reporting import document as model
 from simlib.reporting.document import Block, Document, Link, Section
 from simlib.reporting.method import ON_INTERVALS
 from simlib.reporting.pages import finding_blocks
-from simlib.results.odds_result import outcome_label
 from simlib.studies.study import DataTable
 from simlib.studies.wording import listing, plural, verbatim
+from simlib.text.words import printable
 
 REPORT = "report"
 _MOST_ROWS, _MOST_DOTS, _MOST_SERIES, _MOST_CHARTS, _MOST_LINES = 200, 30, 6, 6, 400

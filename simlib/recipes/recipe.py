@@ -13,10 +13,10 @@ from typing import Any
 
 from simlib.inputs.errors import InputError, either, unknown
 from simlib.inputs.numbers import whole_number
-from simlib.inputs.text import key_of
 from simlib.inputs.toml import TomlDocument
 from simlib.recipes import keys
 from simlib.recipes.keys import COMMANDS, COUNTS, RULES
+from simlib.text.words import key_of
 
 MOST_TABLES, MOST_RUNS = 500, 10_000
 LONGEST_TITLE = 200

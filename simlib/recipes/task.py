@@ -6,22 +6,22 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from simlib.commands.plan import plan_of
 from simlib.compiler.fingerprint import Fingerprint, fingerprint
 from simlib.compiler.sources import digest
 from simlib.core.setup import changed_rules
 from simlib.inputs.arguments import read_seed
 from simlib.inputs.errors import InputError, about, argument_at_fault, unknown
 from simlib.inputs.numbers import count
-from simlib.inputs.text import format_count
+from simlib.parallel.progress import say
 from simlib.recipes import keys
 from simlib.recipes.files import RecipeFiles
 from simlib.recipes.recipe import Recipe, RunRequest, RunTable, Source
-from simlib.results.plan import plan_of
 from simlib.results.result import Result
-from simlib.runs.progress import say
 from simlib.runs.provenance import code_of
 from simlib.runs.store.resuming import describe_strategy
 from simlib.studies.user import UserStudy
+from simlib.text.words import format_count
 
 FEWEST = 2  # hands or matches that scaling leaves, so that there is an interval
 SIZES = (*keys.COUNTS, "generations", "until_decided", "precision")  # a folder can be extended

@@ -9,12 +9,12 @@ import pandas as pd
 from simlib import rulebook
 from simlib.core.game import Game
 from simlib.core.setup import Setup
+from simlib.learning.network.weights_file import MASTER, master_of
 from simlib.reporting import document as model
 from simlib.reporting.document import Block, Document, Link, Section
 from simlib.reporting.markdown import section_of
 from simlib.reporting.method import ON_INTERVALS, Findings, house_rules, method, on_command_line
 from simlib.rulebook.reminders import IN_TWO_SENTENCES, reminders
-from simlib.strategies.weights_file import MASTER, master_of
 from simlib.studies.registry import front_page
 from simlib.studies.stronger_play import BETTER_PLAY
 from simlib.studies.study import Context, DataTable, Finding, Study, Tip

@@ -9,12 +9,12 @@ import typst
 
 from simlib.charts.fonts import BUNDLED, fallback_for
 from simlib.charts.style import breadth, chart_style
+from simlib.parallel.progress import say
 from simlib.reporting.document import Document
 from simlib.reporting.markdown import Node
 from simlib.reporting.seal import BLANK, seal
 from simlib.reporting.spans import Span
 from simlib.reporting.tree import bare, tree
-from simlib.runs.progress import say
 
 _TEMPLATE = Path(__file__).with_name("templates") / "page.typ"
 # In points, as in the template.

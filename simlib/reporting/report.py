@@ -13,18 +13,18 @@ from pathlib import Path
 import pandas as pd
 
 from simlib import rulebook
+from simlib.commands.defaults import with_defaults
 from simlib.inputs.arguments import EFFORTS, one_of
 from simlib.inputs.errors import InputError
 from simlib.inputs.files import FileInUseError, write_atomically
 from simlib.inputs.folders import is_users_file, make_folder
+from simlib.parallel.progress import say
 from simlib.reporting import html, pages, pdf
 from simlib.reporting.document import Document, Summary
 from simlib.reporting.method import house_rules
+from simlib.reporting.parallel_studies import prepare_in_parallel, run_studies
 from simlib.reporting.seal import is_as_written
-from simlib.reporting.side_by_side import prepare_in_parallel, run_studies
-from simlib.results.defaults import with_defaults
 from simlib.results.result import Result
-from simlib.runs.progress import say
 from simlib.studies import registry
 from simlib.studies.study import Context, Study
 from simlib.studies.user import NamedStudy, UserStudy, read_study

@@ -9,7 +9,6 @@ import pandas as pd
 
 from simlib import __version__
 from simlib.charts.kinds import Chart, Image
-from simlib.charts.numbers import format_fixed
 from simlib.reporting import document as model
 from simlib.reporting import markdown
 from simlib.reporting.markdown import Node
@@ -17,6 +16,7 @@ from simlib.reporting.spans import Span, clean, spans
 from simlib.results.display import as_csv
 from simlib.studies.study import DataTable, Tip, drawable
 from simlib.studies.wording import round_places, strip_markup
+from simlib.text.numbers import format_fixed
 
 _NARROW = 8  # columns of a table that can stand beside another
 

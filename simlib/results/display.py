@@ -8,8 +8,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from simlib.charts.numbers import MINUS, format_with_interval
-from simlib.inputs.text import printable
+from simlib.text.numbers import MINUS, format_with_interval
+from simlib.text.words import printable
 
 # The signs at the end become + and - where the output's encoding lacks them.
 _FORMULA = re.compile(r"\s*[=+\-@\t\r±−–—]")

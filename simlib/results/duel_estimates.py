@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from simlib.runs.jobs.duel import MEASURES, Duel
-from simlib.runs.pool import Pool
+from simlib.parallel.pool import Pool
+from simlib.runs.duel import MEASURES, Duel
 from simlib.stats.intervals import ALPHA, Estimate, around, rate_around, variance_of_mean
 
 _RATES = ("win_share", "capped")

@@ -6,8 +6,8 @@ import pandas as pd
 
 from simlib.core.game import Game
 from simlib.core.records import Record
+from simlib.learning.network.weights_file import MASTER, master_of
 from simlib.strategies.spec import ROLLOUTS, SEARCH_DOC, default_strategy, policies
-from simlib.strategies.weights_file import MASTER, master_of
 
 _LAST_SECTION = "## Origin"
 

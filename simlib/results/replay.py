@@ -4,11 +4,11 @@ from typing import Any
 
 import pandas as pd
 
-from simlib.engine.transcript import Step, Transcript
-from simlib.inputs.text import printable
+from simlib.history.transcript import Step, Transcript
 from simlib.results.card_faces import with_faces
 from simlib.results.result import Result
 from simlib.runs.job import Job
+from simlib.text.words import printable
 
 
 class Replay(Result):

@@ -11,9 +11,9 @@ import pandas as pd
 
 from simlib import __version__
 from simlib.inputs.errors import InputError
-from simlib.inputs.text import printable
 from simlib.results.card_faces import with_faces
 from simlib.results.display import as_csv, as_text, json_ready, readable
+from simlib.text.words import printable
 
 _WITH_CARDS = ("cards", "move")  # columns
 

@@ -9,24 +9,24 @@ from typing import Any
 import pandas as pd
 
 from simlib.charts.kinds import Chart, Dots, Series
-from simlib.engine.transcript import transcribe
+from simlib.history.transcript import transcribe
 from simlib.inputs.arguments import read_player
 from simlib.inputs.errors import InputError, unknown
 from simlib.inputs.numbers import whole_number
-from simlib.inputs.text import format_count
+from simlib.parallel.free_memory import free_memory
+from simlib.parallel.pool import Pool
+from simlib.parallel.progress import progress
+from simlib.parallel.work import Halt
 from simlib.results import run_display
 from simlib.results.display import estimate, paragraph
 from simlib.results.replay import Replay
 from simlib.results.result import Result
 from simlib.results.summary import summary
 from simlib.runs.frames import hands_frame, matches_frame, moves_frame
-from simlib.runs.free_memory import free_memory
 from simlib.runs.job import Job, Rows, TableName, join_rows
-from simlib.runs.jobs.simulate import Simulation, copy_rows, largest_piece
-from simlib.runs.pool import Pool
-from simlib.runs.progress import progress
+from simlib.runs.simulation import Simulation, copy_rows, largest_piece
 from simlib.runs.tally import Tally
-from simlib.runs.work import Halt
+from simlib.text.words import format_count
 
 _COPIES = 4  # of the rows, at the peak of making a DataFrame
 _CARD_BYTES = 100  # for each row's cards as text

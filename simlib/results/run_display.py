@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from simlib.inputs.text import printable
 from simlib.results.display import as_text, estimate, in_blocks, wrap_column
 from simlib.results.summary import named_metrics
 from simlib.runs.tally import Shape
 from simlib.stats.intervals import Estimate
+from simlib.text.words import printable
 
 _NARROWEST_NAME = 20
 

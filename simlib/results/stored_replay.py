@@ -9,23 +9,23 @@ import pyarrow as pa
 from simlib import rulebook
 from simlib.core.game import Game
 from simlib.core.setup import Setup
-from simlib.engine.transcript import transcribe
+from simlib.history.transcript import transcribe
 from simlib.inputs.arguments import read_player
 from simlib.inputs.errors import InputError, unknown
 from simlib.inputs.numbers import real_number
+from simlib.learning.network.weights_file import MASTER, master_of
+from simlib.parallel.pool import Pool
+from simlib.parallel.work import Halt
 from simlib.results.replay import Replay
 from simlib.runs.frames import arrow_tables
 from simlib.runs.job import Job, Rows, fixed_cards, join_rows
-from simlib.runs.jobs.simulate import units_in
-from simlib.runs.pool import Pool
+from simlib.runs.simulation import units_in
 from simlib.runs.store import parts
 from simlib.runs.store.columns import with_stored_labels
 from simlib.runs.store.folder import Folder
 from simlib.runs.store.manifest import Manifest, StoredStrategy
 from simlib.runs.store.resuming import StoredRequest, code_changed_error, describe_strategy
-from simlib.runs.work import Halt
 from simlib.strategies.spec import StrategyArgument, StrategySpec, policies, read_strategies
-from simlib.strategies.weights_file import MASTER, master_of
 
 WITNESSES = 2000  # hands round the one asked for, which changed code must also play the same
 _SLOW_WITNESSES = 20

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from simlib.parallel.pool import Pool
 from simlib.results.replay import Replay
 from simlib.results.run import Run
 from simlib.results.stored_replay import replay_stored
 from simlib.runs.job import Job
-from simlib.runs.jobs.simulate import Simulation
-from simlib.runs.pool import Pool
+from simlib.runs.simulation import Simulation
 from simlib.runs.store import parts
 from simlib.runs.store.folder import Folder
 from simlib.runs.store.manifest import Manifest, TableName

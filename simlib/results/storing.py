@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from simlib.charts.kinds import from_json
+from simlib.parallel.pool import Pool
 from simlib.results.display import json_ready
 from simlib.results.result import Result
 from simlib.runs.cluster.pool import Scheduler, open_pool
-from simlib.runs.pool import Pool
 from simlib.runs.store.folder import Folder, Place
 from simlib.runs.store.resumable_pool import ResumablePool
 from simlib.runs.store.resuming import StoredRequest, open_for_writing

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from simlib.runs.job import Job, TableName
-from simlib.runs.jobs.simulate import tally_shape
+from simlib.runs.simulation import tally_shape
 from simlib.runs.tally import Metric, PairedTally, Shape, Tally
 from simlib.stats.intervals import ALPHA, Estimate, Ratio, around
 

@@ -1,1 +1,1 @@
-"""A job, split into chunks and played on all cores."""
+"""Many hands or matches: jobs, their tallies and rows, the store, and clusters."""

@@ -17,20 +17,20 @@ from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.core.state import MIND
 from simlib.engine import contract, openings
-from simlib.engine.course import MatchTracker
-from simlib.engine.evidence import DealSampler
-from simlib.engine.knowledge import InformationSet
 from simlib.engine.loop import DEALT, Status, play_units
+from simlib.engine.match_tracker import MatchTracker
 from simlib.engine.minds import journal_for
 from simlib.engine.stepper import Stepper
 from simlib.engine.strategy_errors import python_errors
+from simlib.inference.chains import chain_of_worlds, full_warming
+from simlib.inference.deal_sampler import DealSampler
+from simlib.inference.information_set import InformationSet
 from simlib.inputs.errors import InputError, StrategyError, about
 from simlib.inputs.numbers import whole_number
 from simlib.inputs.toml import TomlDocument
+from simlib.parallel.work import Halt, HaltedError
 from simlib.runs.chains import by_chain, units_of_chain
 from simlib.runs.move_rows import MoveBuffer, row_dtype
-from simlib.runs.work import Halt, HaltedError
-from simlib.strategies.inference import chain_of_worlds, full_warming
 from simlib.strategies.spec import StrategySpec, assumed_play
 
 _BATCH_BYTES = 4_000_000

@@ -12,7 +12,7 @@ from simlib.core.records import Field, Kind, new
 from simlib.core.setup import Setup
 from simlib.core.state import BasePublic
 from simlib.engine.move_log import MOST_COLUMNS, MOVE_LOG, MOVE_ROW
-from simlib.engine.record_format import phase_name
+from simlib.history.record_format import phase_name
 from simlib.inputs.errors import InputError
 
 SHARED_COLUMNS = ("match", "hand", "step", "player", "seat", "phase", "move", "card", "choices")

@@ -13,8 +13,15 @@ from simlib.core.game import Game
 from simlib.strategies.spec import StrategySpec
 
 _WORK = [
-    OwnModule(f"simlib.runs.{name}")
-    for name in ("jobs.duel", "jobs.sample", "jobs.simulate", "jobs.survey", "frames")
+    OwnModule(f"simlib.{name}")
+    for name in (
+        "runs.duel",
+        "runs.simulation",
+        "runs.survey",
+        "runs.frames",
+        "probability.event_work",
+        "probability.sampling_work",
+    )
 ]
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from simlib.runs.pool import Pool
-from simlib.runs.progress import progress
-from simlib.runs.work import Work
+from simlib.parallel.pool import Pool
+from simlib.parallel.progress import progress
+from simlib.parallel.work import Work
 from simlib.stats.intervals import ALPHA, Estimate
 from simlib.stats.sequential import looks
 

@@ -17,14 +17,14 @@ from simlib.core.setup import Setup
 from simlib.core.state import MIND
 from simlib.engine import contract
 from simlib.engine.minds import RANDOM, address_of_mind, mind_for
-from simlib.engine.search import search
+from simlib.inference.chains import AssumedPlay
+from simlib.inference.search_memory import address_of_inference
 from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import real_number, whole_number
-from simlib.strategies.inference import AssumedPlay
-from simlib.strategies.recall import address_of_inference
-from simlib.strategies.trained import Weights
+from simlib.learning.network.weights import Weights
+from simlib.learning.network.weights_file import MASTER, master_of, read_weights
+from simlib.search.strategy import search
 from simlib.strategies.user import UserStrategy
-from simlib.strategies.weights_file import MASTER, master_of, read_weights
 
 StrategyArgument = str | Callable[..., Any]  # how users give a strategy
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from simlib.advice.forks import DecisionFilter, PlayOn, Points, pad_lines
 from simlib.charts.kinds import Heatmap
 from simlib.stats.intervals import Estimate, rate_around
 from simlib.studies import wording
 from simlib.studies.frames import crib_table, frame_by
 from simlib.studies.measures import of_matches, roll_out
+from simlib.studies.rollouts import DecisionFilter, PlayOn, Points, pad_lines
 from simlib.studies.sizes import Sizes, rollouts_of
 from simlib.studies.study import Context, DataTable, Finding, asks
 

@@ -12,7 +12,7 @@ from simlib.compiler.fingerprint import OwnModule, fingerprint, optimiser_settin
 from simlib.compiler.sources import digest
 from simlib.core.game import Game
 from simlib.inputs.files import write_atomically
-from simlib.strategies.weights_file import master_of
+from simlib.learning.network.weights_file import master_of
 from simlib.studies.study import Context, Finding, Study
 from simlib.studies.user import UserStudy
 

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from simlib.charts.kinds import Series
-from simlib.charts.numbers import format_fixed
 from simlib.stats.intervals import Estimate
 from simlib.studies.study import DataTable
+from simlib.text.numbers import format_fixed
 
 Label = TypeVar("Label", bound=Hashable)
 

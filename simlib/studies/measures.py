@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import wraps
 from typing import Any
 
-from simlib.advice.forks import DecisionFilter, Kept, PlayOn, Points, roll_out_deals
+from simlib.commands.compare import compare
+from simlib.commands.simulate import simulate
 from simlib.core.options import Setting
-from simlib.lab.compare import compare
-from simlib.lab.simulate import simulate
 from simlib.results.result import Result
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
+from simlib.studies.rollouts import DecisionFilter, Kept, PlayOn, Points, roll_out_deals
 from simlib.studies.study import ChosenStrategy, Context, Finding
 
 # The units of a crib sheet's tips, where a game is judged by hands and where by matches.

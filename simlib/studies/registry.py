@@ -8,12 +8,11 @@ from typing import Any
 import pandas as pd
 
 from simlib import rulebook
+from simlib.commands.plan import Plan, command
 from simlib.core.setup import Setup
 from simlib.inputs.arguments import one_of, read_effort, read_seed
 from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import whole_number
-from simlib.inputs.text import key_of
-from simlib.results.plan import Plan, command
 from simlib.results.result import Result
 from simlib.strategies.spec import read_strategies, read_strategy
 from simlib.studies.cache import finding_of, reach_of
@@ -21,6 +20,7 @@ from simlib.studies.result import StudyResult
 from simlib.studies.study import SEED, Context, Study
 from simlib.studies.user import NamedStudy, UserStudy, is_users, read_study
 from simlib.studies.wording import strip_markup
+from simlib.text.words import key_of
 
 
 def own_studies(name: str) -> tuple[Study, ...]:

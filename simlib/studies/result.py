@@ -8,11 +8,11 @@ import pandas as pd
 
 from simlib import rulebook
 from simlib.core.setup import Setup
-from simlib.inputs.text import printable
 from simlib.results.display import as_text
 from simlib.results.result import Result
 from simlib.studies.study import Context, DataTable, Finding, Study, drawable
 from simlib.studies.wording import strip_markup
+from simlib.text.words import printable
 
 
 def _display_table(table: DataTable) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from simlib import rulebook
-from simlib.lab.simulate import simulate
+from simlib.commands.simulate import simulate
 from simlib.strategies.spec import read_strategy
 from simlib.studies.measures import metric
 from simlib.studies.study import Context

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from simlib.lab.advise import advise
-from simlib.lab.table import table
+from simlib.commands.advise import advise
+from simlib.commands.table import table
+from simlib.learning.network.weights_file import MASTER, has_learnt
 from simlib.results.card_faces import face
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import read_strategy
-from simlib.strategies.weights_file import MASTER, has_learnt
 from simlib.studies import wording
 from simlib.studies.cache import finding_of
 from simlib.studies.measures import contest_note

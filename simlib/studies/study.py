@@ -34,7 +34,6 @@ import pandas as pd
 from simlib import rulebook
 from simlib.charts import kinds
 from simlib.charts.kinds import Chart
-from simlib.charts.numbers import format_with_interval
 from simlib.core.game import Game
 from simlib.core.options import Setting
 from simlib.core.setup import Setup
@@ -45,6 +44,7 @@ from simlib.results.result import Result
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategySpec, read_strategy
 from simlib.studies import wording
+from simlib.text.numbers import format_with_interval
 
 SEED = 1
 _TABLES = ("tables", "crib_tables")

@@ -10,11 +10,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from simlib.commands.defaults import Defaults, use_defaults
 from simlib.inputs.errors import InputError
 from simlib.inputs.files import read_text
 from simlib.inputs.import_scope import ImportScope
 from simlib.inputs.user_code import load_function, place_of
-from simlib.results.defaults import Defaults, use_defaults
 from simlib.studies.study import Context, Finding, Study
 from simlib.studies.user_findings import normalise_finding
 from simlib.studies.wording import verbatim

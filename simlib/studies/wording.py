@@ -17,9 +17,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
-from simlib.charts.numbers import decimals, format_fixed, format_with_interval
 from simlib.results.card_faces import face
 from simlib.stats.intervals import Estimate
+from simlib.text.numbers import decimals, format_fixed, format_with_interval
 
 Choice = TypeVar("Choice")
 

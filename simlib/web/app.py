@@ -19,11 +19,17 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from simlib.inputs.errors import InputError
-from simlib.runs.progress import without_progress
-from simlib.web.orders import EntriesRequest, GameChoice, MovesRequest, NewTableRequest, SeatRequest
-from simlib.web.room import SessionManager
-from simlib.web.saved import MissingTableError, StaleError
-from simlib.web.warming import CompilingError
+from simlib.parallel.progress import without_progress
+from simlib.web.background_compiler import CompilingError
+from simlib.web.requests import (
+    EntriesRequest,
+    GameChoice,
+    MovesRequest,
+    NewTableRequest,
+    SeatRequest,
+)
+from simlib.web.saved_tables import MissingTableError, StaleError
+from simlib.web.session_manager import SessionManager
 
 LARGEST_REQUEST = 100_000  # bytes
 PAGE_HEADER = "x-simlib"  # another site's page cannot send this without asking, and is not let

@@ -1,16 +1,16 @@
 """A hand or a match against the bots."""
 
-from simlib.advice.table import Table
 from simlib.core.facts import Outcome
 from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.core.state import OVER
-from simlib.engine.transcript import stepper_at_deal
+from simlib.history.transcript import stepper_at_deal
 from simlib.inputs.errors import InputError
+from simlib.tables.table import Table
 from simlib.web.draft import Draft, is_pass
-from simlib.web.following import Json, SeatReplay
-from simlib.web.saved import SavedTable
-from simlib.web.sitting import Session
+from simlib.web.saved_tables import SavedTable
+from simlib.web.seat_replay import Json, SeatReplay
+from simlib.web.session import Session
 
 _MOST_AT_ONCE = 40  # of the bots' moves
 

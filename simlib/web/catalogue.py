@@ -9,12 +9,12 @@ from markdown_it import MarkdownIt
 from simlib.core.game import Game
 from simlib.core.packs import STANDARD, TAROT, TRIPLE_TOPPER
 from simlib.core.setup import Setup, changed_rules
-from simlib.engine.record_format import score_keys
+from simlib.history.record_format import score_keys
+from simlib.learning.network.weights_file import MASTER, has_learnt
 from simlib.rulebook.reminders import reminders
 from simlib.strategies.spec import default_strategy
-from simlib.strategies.weights_file import MASTER, has_learnt
-from simlib.web.following import Json
 from simlib.web.layouts import suggestion_for
+from simlib.web.seat_replay import Json
 
 _PACKS = {STANDARD.names: "standard", TRIPLE_TOPPER.names: "topper", TAROT.names: "tarot"}
 _LEVELS = {"greedy": "Beginner", "expert": "Expert", MASTER: "Master"}

@@ -6,18 +6,18 @@ from typing import Any
 import pandas as pd
 
 from simlib.advice.adviser import Adviser
-from simlib.advice.pricing import LineCost, price_line
+from simlib.advice.line_cost import LineCost, price_line
 from simlib.advice.ranking import rank
-from simlib.advice.wording import unit_of
-from simlib.charts.numbers import decimals, format_fixed
 from simlib.core.records import clone
 from simlib.engine import contract
-from simlib.engine.rollouts import outlook
-from simlib.runs.pool import Pool
+from simlib.parallel.pool import Pool
+from simlib.search.rollouts import outlook
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import read_strategy
+from simlib.tables.description import unit_of
+from simlib.text.numbers import decimals, format_fixed
 from simlib.web.draft import Draft
-from simlib.web.following import Json, SeatReplay
+from simlib.web.seat_replay import Json, SeatReplay
 
 _EFFORT = 0.6  # of `advise` at standard effort
 _COMPLETING = 0.15  # of that, for the best ways to finish a compound move

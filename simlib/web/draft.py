@@ -7,12 +7,12 @@ from simlib.advice.lines import LineFinder
 from simlib.core import wide
 from simlib.core.game import Line
 from simlib.core.records import clone
-from simlib.engine.move_words import Words, as_line, match_move, names_of, words_of
 from simlib.engine.view import View
+from simlib.history.move_text import Words, as_line, match_move, names_of, words_of
 from simlib.inputs.errors import InputError, either
-from simlib.web.following import Json, SeatReplay
 from simlib.web.layouts import scene_of
 from simlib.web.scene import SeenMove, TableView
+from simlib.web.seat_replay import Json, SeatReplay
 
 _LONGEST = 100  # moves
 

@@ -14,8 +14,8 @@ from simlib.inputs.arguments import read_seed
 from simlib.inputs.errors import InputError
 from simlib.inputs.numbers import whole_number
 from simlib.web.app import application
-from simlib.web.room import SessionManager
-from simlib.web.saved import SavedTables, data_folder
+from simlib.web.saved_tables import SavedTables, data_folder
+from simlib.web.session_manager import SessionManager
 
 USUAL_PORT = 8517
 _LOOPBACK = "127.0.0.1"

@@ -3,20 +3,20 @@
 from dataclasses import asdict
 from functools import cached_property
 
-from simlib.advice.live_record import LiveRecord, Possibility, Slot, moves_by_phase, slots_seen
 from simlib.core.setup import Setup
 from simlib.core.sheet import Sheet
 from simlib.core.state import OVER
-from simlib.engine import record_format
-from simlib.engine.move_words import UNSEEN_CARD, words_of
-from simlib.engine.seat_record import CardsNeededError
+from simlib.history import record_format
+from simlib.history.move_text import UNSEEN_CARD, words_of
+from simlib.inference.live_record import LiveRecord, Possibility, Slot, moves_by_phase, slots_seen
+from simlib.inference.seat_record import CardsNeededError
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
 from simlib.web.draft import is_pass
-from simlib.web.following import Json, SeatReplay
-from simlib.web.saved import Entry, SavedTable
+from simlib.web.saved_tables import Entry, SavedTable
 from simlib.web.scene import seat_names
-from simlib.web.sitting import Session
+from simlib.web.seat_replay import Json, SeatReplay
+from simlib.web.session import Session
 
 _ADVICE_ON_FILES = ": check them, and the moves before it"
 

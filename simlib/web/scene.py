@@ -10,12 +10,12 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from simlib.advice.wording import hand_of
 from simlib.core import bits, wide
 from simlib.core.setup import Setup
-from simlib.engine.record_format import phase_name
 from simlib.engine.view import View
+from simlib.history.record_format import phase_name
 from simlib.inputs.errors import InputError
+from simlib.tables.description import hand_of
 
 _POINTS = {
     2: "S N",

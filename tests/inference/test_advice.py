@@ -6,9 +6,9 @@ import pytest
 import simlib
 from simlib import InputError, rulebook
 from simlib.studies.measures import metric
-from tests import cli
+from tests import command_line
 from tests.inference.kit import midway
-from tests.store.kit import assert_same_rows
+from tests.runs.kit import assert_same_rows
 
 QUICK = {"effort": "quick", "seed": 1}
 DEALER = {"game": "cribbage", "dealer": True, "hand": "As 2h 3d 4c Qs Kh"}
@@ -140,7 +140,9 @@ def test_what_is_assumed_and_understood_is_said():
     assert "inferred from their play" in text
     assert (
         "inference is off"
-        in cli.run("advise cribbage --holding As2h3d4cQsKh --dealer --no-infer --effort quick").out
+        in command_line.run(
+            "advise cribbage --holding As2h3d4cQsKh --dealer --no-infer --effort quick"
+        ).out
     )
 
 

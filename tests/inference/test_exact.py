@@ -10,13 +10,13 @@ import simlib
 from simlib import rulebook
 from simlib.core.records import clone
 from simlib.core.setup import Setup
-from simlib.engine.evidence import DealSampler
-from simlib.engine.history import History, cards_held, cards_seen
-from simlib.engine.inferring import SLIP
-from simlib.engine.observer import Observer
-from simlib.engine.record_format import record_of
 from simlib.engine.stepper import Stepper
 from simlib.engine.view import View
+from simlib.history.hand import History, cards_held, cards_seen
+from simlib.history.observer import Observer
+from simlib.history.record_format import record_of
+from simlib.inference.deal_sampler import DealSampler
+from simlib.inference.metropolis import SLIP
 from simlib.strategies.spec import read_strategy
 
 

@@ -11,7 +11,7 @@ import simlib
 from simlib.charts.kinds import Dots, Lines
 from simlib.recipes.batch_folder import BatchFolder
 from simlib.reporting.tree import tree
-from tests import cli
+from tests import command_line
 from tests.recipes.kit import BOT, batch, files, recipe
 
 EVERY = Path(__file__).with_name("every-command.toml").read_text()
@@ -174,7 +174,7 @@ def test_files_lie_beside_the_recipe_and_their_edits_count(tmp_path, documents):
 
 def test_a_dry_run_estimates_and_writes_nothing(tmp_path, documents, monkeypatch):
     monkeypatch.setattr(
-        "simlib.recipes.pilot.SECONDS", 1e9
+        "simlib.recipes.cost_estimate.SECONDS", 1e9
     )  # so that the clock cuts no pilot short
     text = HEAD.replace("100", '"100k"') + "[[run]]\n"
     plan = batch(tmp_path, text, dry_run=True)
@@ -211,14 +211,16 @@ def test_a_folder_that_is_not_free_is_left_alone(tmp_path, documents):
 
 def test_the_command_line(tmp_path, documents, monkeypatch):
     monkeypatch.chdir(recipe(tmp_path, HEAD + "seed = 1\n" + PILES + ODDS + "seed = 9").parent)
-    ran = cli.run("batch recipe.toml --out out --seed 4 --workers 1 --json")
+    ran = command_line.run("batch recipe.toml --out out --seed 4 --workers 1 --json")
     assert "2/3: simulate vodka, pile=4 (100 hands)" in ran.err
     assert (ran.json["seed"], {row["seed"] for row in ran.json["rows"]}) == (4, {4, 9})
-    table = pd.read_csv(io.StringIO(cli.run("batch recipe.toml --out out --seed 4 --csv").out))
+    table = pd.read_csv(
+        io.StringIO(command_line.run("batch recipe.toml --out out --seed 4 --csv").out)
+    )
     assert list(table) == list(ran.json["rows"][0])
     assert json.loads(Path("out/_batch.json").read_text())["seed"] == 4
     for options, reason in (("", "give --out"), ("--out out --scale 0", "scale must be")):
-        refused = cli.run(f"batch recipe.toml {options}")
+        refused = command_line.run(f"batch recipe.toml {options}")
         assert (refused.code, refused.out) == (2, "") and reason in refused.err
 
 

@@ -13,7 +13,7 @@ import pytest
 import simlib
 from simlib.runs.job import Job
 from tests.release import cases
-from tests.store.kit import assert_same_rows, contents
+from tests.runs.kit import assert_same_rows, contents
 
 EXPECTED = json.loads((cases.FIXTURES / "expected.json").read_text())
 SIMULATIONS = cases.STORED | cases.STORED_POSITION

@@ -11,7 +11,7 @@ from simlib.charts.cards import INKS
 from simlib.charts.kinds import Dots, Series
 from simlib.reporting import pages
 from simlib.reporting.document import Answer, Crib, Digest
-from simlib.reporting.side_by_side import prepare_in_parallel
+from simlib.reporting.parallel_studies import prepare_in_parallel
 from simlib.results.card_faces import face
 from simlib.studies import registry, wording
 from simlib.studies.cache import _cache_entry, finding_of, is_cached

@@ -10,9 +10,9 @@ import pytest
 from simlib.studies.common.seats import seat_names
 from simlib.studies.registry import context_for, studies_of
 from simlib.studies.study import Context
-from tests import cli
+from tests import command_line
+from tests.runs.test_stale_results import write_topper
 from tests.studies.prose import after, column, figures_in, numbers_of
-from tests.test_stale_results import write_topper
 
 TABLES = [  # the game, the players, the house rules, and the strategy
     ("fizzbin", 2, "match_hands=1", None),
@@ -293,7 +293,7 @@ def test_a_report_on_an_outside_game_names_only_its_own_strategies(tmp_path):
         "simlib.register(topper.GAME)\n"
         "simlib.report('topper', effort='quick', out='out', workers=1)"
     )
-    ran = cli.python("-Bc", program, cwd=tmp_path)
+    ran = command_line.python("-Bc", program, cwd=tmp_path)
     assert ran.code == 0, ran.err
     for name in ("topper", "index"):
         page = (tmp_path / "out" / f"{name}.html").read_text("utf-8")

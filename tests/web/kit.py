@@ -9,10 +9,10 @@ import sys
 import time
 
 from simlib import rulebook
-from simlib.web import orders
-from simlib.web.room import SessionManager
-from simlib.web.saved import SavedTables
-from simlib.web.warming import CompilingError
+from simlib.web import requests
+from simlib.web.background_compiler import CompilingError
+from simlib.web.saved_tables import SavedTables
+from simlib.web.session_manager import SessionManager
 
 PATIENCE = 600  # seconds, for compiling
 
@@ -123,12 +123,12 @@ class Direct(Client):
             elif action == "lobby":
                 answer = self.room.lobby()
             elif rest:
-                kind = {"enter": orders.EntriesRequest, "sit": orders.SeatRequest}.get(
-                    action, orders.MovesRequest
+                kind = {"enter": requests.EntriesRequest, "sit": requests.SeatRequest}.get(
+                    action, requests.MovesRequest
                 )
                 answer = getattr(self.room, action)(rest[1], kind(**order))
             else:
-                answer = self.room.new_table(orders.NewTableRequest(**order))
+                answer = self.room.new_table(requests.NewTableRequest(**order))
         except CompilingError:
             return {"compiling": True}
         return json.loads(json.dumps(answer, allow_nan=False))

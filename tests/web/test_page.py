@@ -7,8 +7,8 @@ import pytest
 
 import simlib
 from simlib import rulebook
-from simlib.web.saved import SavedTables
-from tests.test_stale_results import write_topper
+from simlib.web.saved_tables import SavedTables
+from tests.runs.test_stale_results import write_topper
 from tests.web.kit import DEAL, ENTRIES, Server, real_table
 from tests.web.truth import Onlooker, words_in
 from tests.web.visitor import Visitor

@@ -10,7 +10,7 @@ import pytest
 
 import simlib.web
 from simlib.web.app import LARGEST_REQUEST, application
-from tests import cli
+from tests import command_line
 from tests.web.kit import Direct, Server
 
 
@@ -152,5 +152,5 @@ def test_bad_input_is_explained(server, path, order, status, reason):
 
 
 def test_a_port_in_use_is_named(server):
-    ran = cli.run(f"play --no-browser --port {server.port}")
+    ran = command_line.run(f"play --no-browser --port {server.port}")
     assert ran.code == 2 and f"cannot listen on port {server.port}" in ran.err

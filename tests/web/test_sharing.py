@@ -12,9 +12,9 @@ from threading import Barrier
 import pytest
 
 from simlib.inputs.errors import InputError
-from simlib.web import saved
+from simlib.web import saved_tables
 from simlib.web.bot_table import BotTable
-from simlib.web.saved import MissingTableError, SavedTable, SavedTables, StaleError
+from simlib.web.saved_tables import MissingTableError, SavedTable, SavedTables, StaleError
 from tests.web.kit import (
     DEAL,
     ENTRIES,
@@ -247,7 +247,7 @@ def test_of_simultaneous_changes_on_two_servers_just_one_is_made(tmp_path):
 STUCK_WHILE_SAVING = """
 import os, sys
 from pathlib import Path
-from simlib.web.saved import SavedTables
+from simlib.web.saved_tables import SavedTables
 
 os.fsync = lambda _: (print("saving", flush=True), sys.stdin.read())
 tables, key = SavedTables(Path(sys.argv[1])), sys.argv[2]
@@ -257,8 +257,8 @@ tables.replace(key, table.version, table.model_copy(update={"seat": 1}))
 
 
 def test_a_server_that_is_saving_keeps_others_out_until_it_dies(tmp_path, monkeypatch):
-    monkeypatch.setattr(saved, "_LOCK_SECONDS", 0)
-    monkeypatch.setattr(saved, "MOST_TABLES", 2)
+    monkeypatch.setattr(saved_tables, "_LOCK_SECONDS", 0)
+    monkeypatch.setattr(saved_tables, "MOST_TABLES", 2)
     tables = SavedTables(tmp_path)
     table = SavedTable(**WRITTEN_BY_0_2_0)
     key = tables.add(table)

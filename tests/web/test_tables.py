@@ -9,8 +9,8 @@ import pytest
 import simlib
 from simlib import rulebook
 from simlib.inputs.errors import InputError
-from simlib.web.following import SeatReplay
-from tests import cli
+from simlib.web.seat_replay import SeatReplay
+from tests import command_line
 from tests.web.kit import Direct, finish_hand, move_at_random, to_my_turn
 from tests.web.truth import Onlooker
 
@@ -85,7 +85,7 @@ def test_a_review_adds_up_and_its_record_is_read_by_the_command_line(room, tmp_p
     assert sums["promised"] + sums["skill"] + sums["luck"] == pytest.approx(sums["result"])
 
     (file := tmp_path / "hand.toml").write_text(room.at(key, "record", hand=0)["text"])
-    assert cli.run(f"replay --position {file.as_posix()} --effort quick").code == 0
+    assert command_line.run(f"replay --position {file.as_posix()} --effort quick").code == 0
     opened = room.ask("records", content=file.read_bytes())["key"]
     assert room.at(opened, "review")["frames"] == room.at(key, "review", hand=0)["frames"]
 

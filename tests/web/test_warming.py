@@ -9,7 +9,7 @@ EXIT_WHILE_WARMING = """
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
-from simlib.web.warming import Warmer
+from simlib.web.background_compiler import Warmer
 
 has_begun = threading.Event()
 
@@ -28,7 +28,7 @@ has_begun.wait()
 FAULT_WHILE_WARMING = """
 import threading
 from types import SimpleNamespace
-from simlib.web.warming import Warmer
+from simlib.web.background_compiler import Warmer
 
 def work(setup):
     threads.append(threading.current_thread())

@@ -2,8 +2,8 @@
 
 import re
 
-from simlib.engine.move_words import with_card_unseen
-from simlib.engine.observer import Observer
+from simlib.history.move_text import with_card_unseen
+from simlib.history.observer import Observer
 
 
 def words_in(value):

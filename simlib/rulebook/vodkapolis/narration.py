@@ -38,7 +38,8 @@ def opening(state: State) -> list[str]:
 def _drawing(before: State, move: int, after: State) -> str:
     seat = before.public.turn
     if move == Move.STOCK:
-        return f"{who(seat)} draws {_write_cards(after.private[seat].hand ^ before.private[seat].hand)}"
+        drawn = after.private[seat].hand ^ before.private[seat].hand
+        return f"{who(seat)} draws {_write_cards(drawn)}"
     later = _chain(before.public)[after.public.chain_size + 1 :]
     rest = f", and with it {TRIPLE_TOPPER.write(later)}" if later else ""
     return f"{who(seat)} takes {TRIPLE_TOPPER.names[move]} from the chain{rest}"

@@ -4,8 +4,8 @@ import pickle
 from dataclasses import dataclass
 from typing import Any
 
-from simlib.engine.events.hand_function import HandFunction
 from simlib.inputs.errors import InputError
+from simlib.inputs.hand_function import HandFunction
 from simlib.runs.cluster.user_modules import helpers, user_module
 from simlib.strategies.user import UserStrategy
 

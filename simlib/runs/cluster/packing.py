@@ -15,9 +15,9 @@ from distributed import Reschedule, get_worker
 from simlib import rulebook
 from simlib.compiler.interrupts import Stopped, stop_when
 from simlib.inputs.errors import InputError
+from simlib.parallel.work import Halt, Piece, Work
 from simlib.runs.cluster.user_modules import helpers, user_module
 from simlib.runs.provenance import installed_code
-from simlib.runs.work import Halt, Piece, Work
 from simlib.strategies.toolkit import toolkit_of
 from simlib.strategies.user import UserStrategy
 

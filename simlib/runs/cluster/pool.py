@@ -15,9 +15,9 @@ from simlib import __version__
 from simlib.core.game import Game
 from simlib.inputs.errors import InputError, StrategyError
 from simlib.inputs.numbers import real_number
-from simlib.runs.pool import Pool
+from simlib.parallel.pool import Pool
+from simlib.parallel.work import Piece, Work
 from simlib.runs.provenance import installed_code
-from simlib.runs.work import Piece, Work
 
 CONNECT_SECONDS = 10
 WAIT_VARIABLE, _USUAL_WAIT = "SIMLIB_WORKER_WAIT", 60  # seconds without any worker

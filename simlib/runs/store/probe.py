@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from simlib.parallel.work import Halt, Piece, Work
 from simlib.runs.job import Job
-from simlib.runs.work import Halt, Piece, Work
 
 
 @dataclass(frozen=True)

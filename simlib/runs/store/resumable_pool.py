@@ -10,14 +10,14 @@ from simlib import __version__
 from simlib.compiler.sources import digest
 from simlib.core.options import Setting
 from simlib.core.setup import changed_rules
-from simlib.runs.jobs.duel import Duel
-from simlib.runs.jobs.simulate import RuleTrial
-from simlib.runs.jobs.survey import Survey
-from simlib.runs.pool import Pool
+from simlib.parallel.pool import Pool
+from simlib.parallel.work import Work
+from simlib.runs.duel import Duel
+from simlib.runs.simulation import RuleTrial
 from simlib.runs.store.folder import Folder
 from simlib.runs.store.manifest import Chunk, Manifest
 from simlib.runs.store.resuming import SaveTimer, code_changed_error, describe_strategy
-from simlib.runs.work import Work
+from simlib.runs.survey import Survey
 
 
 def _key(work: Work, manifest: Manifest) -> str:

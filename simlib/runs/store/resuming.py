@@ -14,9 +14,9 @@ from simlib.compiler.sources import digest
 from simlib.core.game import Game
 from simlib.core.setup import read_rules
 from simlib.inputs.errors import InputError
+from simlib.parallel.pool import Pool
+from simlib.parallel.progress import say
 from simlib.runs.job import Job
-from simlib.runs.pool import Pool
-from simlib.runs.progress import say
 from simlib.runs.provenance import code_of
 from simlib.runs.store.columns import columns_of
 from simlib.runs.store.folder import Folder

@@ -5,11 +5,12 @@ from contextlib import ExitStack, closing
 from typing import Any
 
 from simlib import __version__
+from simlib.parallel.pool import Pool
+from simlib.parallel.progress import progress
+from simlib.parallel.work import Piece
 from simlib.runs.frames import arrow_tables
 from simlib.runs.job import Job
-from simlib.runs.jobs.simulate import Simulation, largest_piece
-from simlib.runs.pool import Pool
-from simlib.runs.progress import progress
+from simlib.runs.simulation import Simulation, largest_piece
 from simlib.runs.store import parts
 from simlib.runs.store.columns import with_stored_labels
 from simlib.runs.store.folder import Folder
@@ -20,7 +21,6 @@ from simlib.runs.store.resuming import (
     code_changed_error,
     open_for_writing,
 )
-from simlib.runs.work import Piece
 
 PART_ROWS = 2**22
 

@@ -7,8 +7,8 @@ from simlib.studies.avinas.leading import leading
 from simlib.studies.avinas.losing import losing
 from simlib.studies.avinas.matches import rams_or_pips, win_chances
 from simlib.studies.common.balance import balance, balance_as
+from simlib.studies.rules_of_thumb import Rule, rules_of_thumb
 from simlib.studies.stronger_play import with_master
-from simlib.studies.thumb import Rule, rules_of_thumb
 
 _RULES = (
     Rule(

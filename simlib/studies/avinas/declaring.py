@@ -3,7 +3,7 @@
 import math
 
 from simlib.charts.kinds import Lines
-from simlib.lab.simulate import simulate
+from simlib.commands.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording

@@ -8,7 +8,6 @@ scores.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simlib.advice.forks import DecisionFilter, FilterVerdict, PlayOn, Points, each_move
 from simlib.compiler.kernels import inlined, kernel
 from simlib.core import bits
 from simlib.core.records import Array, Record, array, field
@@ -18,6 +17,7 @@ from simlib.rulebook.avinas.expert import guard_count, knock_count, strength, st
 from simlib.rulebook.avinas.scoring import biddable, longest
 from simlib.rulebook.avinas.state import Phase, Private, Public, side_of
 from simlib.studies.measures import roll_out
+from simlib.studies.rollouts import DecisionFilter, FilterVerdict, PlayOn, Points, each_move
 from simlib.studies.sizes import sample_size
 from simlib.studies.study import Context
 

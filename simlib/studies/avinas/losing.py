@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from simlib.charts.kinds import Dots
-from simlib.lab.simulate import simulate
+from simlib.commands.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import measures, wording

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from simlib.charts.kinds import Bars
-from simlib.lab.simulate import simulate
+from simlib.commands.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import measures, wording

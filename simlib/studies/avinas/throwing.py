@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from simlib.advice.forks import DecisionFilter, FilterVerdict, Lineup, PlayOn, Points, pad_lines
 from simlib.compiler.kernels import kernel
 from simlib.core import bits
 from simlib.core.game import Strategy
@@ -15,6 +14,7 @@ from simlib.rulebook.avinas.state import SEATS, SIDES, Move, Phase, Private, Pub
 from simlib.strategies.spec import read_strategy
 from simlib.studies.by_score import Score, stand_at
 from simlib.studies.measures import roll_out
+from simlib.studies.rollouts import DecisionFilter, FilterVerdict, Lineup, PlayOn, Points, pad_lines
 from simlib.studies.study import Context
 
 HONEST = "expert:throw=0"

@@ -7,11 +7,11 @@ from functools import partial
 import pandas as pd
 
 from simlib.balancing.finals import ROLLOUTS
+from simlib.balancing.result import AS_THEY_ARE, RuleRanking
 from simlib.balancing.space import Space
+from simlib.commands.balance import MAX_CHANGES, in_brief
 from simlib.core.game import Game
 from simlib.inputs.arguments import EFFORTS
-from simlib.lab.balance import MAX_CHANGES, in_brief
-from simlib.results.rule_ranking import AS_THEY_ARE, RuleRanking
 from simlib.studies import wording
 from simlib.studies.common.rulings import has_options
 from simlib.studies.study import Context, DataTable, Finding, Study, asks

@@ -2,8 +2,8 @@
 
 from simlib import rulebook
 from simlib.charts.kinds import Bars, Chart, Columns, Series
-from simlib.lab.odds import odds
-from simlib.results.odds_result import outcome_label
+from simlib.commands.odds import odds
+from simlib.probability.result import outcome_label
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
 from simlib.studies.measures import negate

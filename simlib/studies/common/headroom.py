@@ -7,9 +7,9 @@ import pandas as pd
 
 from simlib.charts.kinds import Dots, Series
 from simlib.inputs.errors import InputError
+from simlib.learning.network.weights_file import MASTER, has_learnt, master_of
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategySpec, read_strategy
-from simlib.strategies.weights_file import MASTER, has_learnt, master_of
 from simlib.studies import wording
 from simlib.studies.measures import contest_note, duel, score_unit
 from simlib.studies.sizes import Sizes

@@ -7,7 +7,7 @@ import pandas as pd
 
 from simlib import rulebook
 from simlib.charts.kinds import Dots, Series
-from simlib.lab.compare import compare
+from simlib.commands.compare import compare
 from simlib.strategies.spec import ROLLOUTS, policies
 from simlib.studies import wording
 from simlib.studies.measures import contest_note, metric, of_matches

@@ -9,7 +9,7 @@ from scipy import special
 
 from simlib import rulebook
 from simlib.charts.kinds import Lines, Series
-from simlib.lab.simulate import simulate
+from simlib.commands.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.strategies.spec import policies

@@ -9,12 +9,12 @@ import pandas as pd
 
 from simlib import rulebook
 from simlib.charts.kinds import Dots
+from simlib.commands.compare import compare
+from simlib.commands.simulate import simulate
 from simlib.core.game import Game
 from simlib.core.options import BaseRules, Option, Setting
 from simlib.core.setup import Setup
 from simlib.inputs.errors import InputError
-from simlib.lab.compare import compare
-from simlib.lab.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import policies
 from simlib.studies import wording

@@ -1,7 +1,7 @@
 """Whether it matters where one sits."""
 
 from simlib.charts.kinds import Dots, Series
-from simlib.lab.simulate import simulate
+from simlib.commands.simulate import simulate
 from simlib.studies import wording
 from simlib.studies.frames import frame_by
 from simlib.studies.measures import cut_short, metric

@@ -9,8 +9,8 @@ from simlib.studies.fizzbin.royal import royal_odds
 from simlib.studies.fizzbin.seventh import seventh_card
 from simlib.studies.fizzbin.shralk import shralk
 from simlib.studies.fizzbin.tuesday import tuesday
+from simlib.studies.rules_of_thumb import Rule, rules_of_thumb
 from simlib.studies.stronger_play import with_master
-from simlib.studies.thumb import Rule, rules_of_thumb
 
 _RULES = (
     Rule(

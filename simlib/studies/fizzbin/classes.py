@@ -58,13 +58,16 @@ def class_order(context: Context) -> Finding:
     times = six[Class.ROYAL] / six[Class.THREE_QUARTERS]
     title = f"The rarest class to be dealt is {OUTCOMES[rarest]}, and it ranks {_PLACES[rarest]}"
     return Finding(
-        f"{'No' if dealt else 'Yes'}: as dealt, {_describe_inversions(dealt)}. Six cards make a royal "
+        f"{'No' if dealt else 'Yes'}: as dealt, {_describe_inversions(dealt)}. Six cards make a "
+        "royal "
         f"{wording.number(times)} times as often as they make three-quarters.",
         verdict="out of order" if dealt else "in order",
         paragraphs=[
             f"At the showdown among `{context.strategy_name}` players, "
-            f"{_describe_inversions(_out_of_order(shown))}. Among `search` players, who go after whatever pays, "
-            f"{_describe_inversions(_out_of_order(by_search))}. If everybody plays for three-quarters, "
+            f"{_describe_inversions(_out_of_order(shown))}. Among `search` players, who go after "
+            "whatever pays, "
+            f"{_describe_inversions(_out_of_order(by_search))}. If everybody plays for "
+            "three-quarters, "
             f"{wording.estimate(chased, 'of hands', percent=True)} make "
             f"it, against {wording.percent(shown[Class.THREE_QUARTERS])} in usual play.",
             "**For a designer.** With play unchanged, ranking three-quarters above the royal would "

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from simlib import rulebook
-from simlib.lab.odds import odds
-from simlib.lab.simulate import simulate
+from simlib.commands.odds import odds
+from simlib.commands.simulate import simulate
 from simlib.rulebook.fizzbin.play import first_stack
 from simlib.stats.intervals import Estimate, Ratio
 from simlib.studies.study import ChosenStrategy, Context

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from simlib.charts.kinds import Dots
-from simlib.lab.simulate import simulate
+from simlib.commands.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording

@@ -2,13 +2,13 @@
 
 from simlib.studies.common.balance import balance, balance_as
 from simlib.studies.common.seats import seats
+from simlib.studies.rules_of_thumb import Rule, rules_of_thumb
 from simlib.studies.scribblage.call_choice import when_to_call
 from simlib.studies.scribblage.call_value import call_value
 from simlib.studies.scribblage.card_play import best_discard, best_lead
 from simlib.studies.scribblage.race import versus_cribbage, win_chances
 from simlib.studies.scribblage.scores import best_scores
 from simlib.studies.stronger_play import with_master
-from simlib.studies.thumb import Rule, rules_of_thumb
 
 _RULES = (
     Rule(

@@ -5,9 +5,9 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from simlib.charts.kinds import Dots
+from simlib.commands.advise import advise
 from simlib.core import bits
 from simlib.core.cards import FULL_PACK, written
-from simlib.lab.advise import advise
 from simlib.rulebook.scribblage.shows import expected_show
 from simlib.rulebook.scribblage.state import Phase
 from simlib.stats.intervals import Estimate

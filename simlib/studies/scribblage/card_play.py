@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from simlib.charts.kinds import Dots
+from simlib.commands.what_if import what_if
 from simlib.core.cards import FULL_PACK
 from simlib.core.packs import RANKS as SIGNS
-from simlib.lab.what_if import what_if
 from simlib.rulebook.scribblage.shows import expected_show
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean

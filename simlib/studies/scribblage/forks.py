@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simlib.advice.forks import DecisionFilter, FilterVerdict, PlayOn, Points, each_move, pad_lines
 from simlib.compiler.kernels import kernel
 from simlib.core.records import Record, field
 from simlib.core.state import Mind
@@ -23,6 +22,14 @@ from simlib.rulebook.scribblage.state import (
     Rules,
 )
 from simlib.studies.measures import roll_out
+from simlib.studies.rollouts import (
+    DecisionFilter,
+    FilterVerdict,
+    PlayOn,
+    Points,
+    each_move,
+    pad_lines,
+)
 from simlib.studies.sizes import sample_size
 from simlib.studies.study import Context
 

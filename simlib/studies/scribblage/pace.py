@@ -10,9 +10,9 @@ import pandas as pd
 from scipy.optimize import least_squares
 
 from simlib import rulebook
+from simlib.commands.simulate import simulate
 from simlib.compiler.kernels import kernel
 from simlib.core.setup import Setup
-from simlib.lab.simulate import simulate
 from simlib.rulebook.scribblage.outlook import Pace, chance_at_pace
 from simlib.rulebook.scribblage.state import Public
 

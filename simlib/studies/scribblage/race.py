@@ -7,8 +7,8 @@ from itertools import product
 
 from simlib import rulebook
 from simlib.charts.kinds import Dots, Heatmap, Lines
+from simlib.commands.simulate import simulate
 from simlib.inputs.errors import InputError
-from simlib.lab.simulate import simulate
 from simlib.rulebook.scribblage.state import Phase
 from simlib.stats.intervals import Estimate, rate_around
 from simlib.stats.samples import mean

@@ -5,9 +5,9 @@ from itertools import combinations, groupby
 import numpy as np
 import pandas as pd
 
+from simlib.commands.odds import odds
+from simlib.commands.simulate import simulate
 from simlib.core.cards import written
-from simlib.lab.odds import odds
-from simlib.lab.simulate import simulate
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.scribblage import helpers

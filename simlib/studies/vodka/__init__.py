@@ -3,8 +3,8 @@
 from simlib.studies.by_score import by_totals
 from simlib.studies.common.balance import balance, balance_as
 from simlib.studies.common.seats import seats
+from simlib.studies.rules_of_thumb import Rule, rules_of_thumb
 from simlib.studies.stronger_play import with_master
-from simlib.studies.thumb import Rule, rules_of_thumb
 from simlib.studies.vodka.dealt import keep, vodka_odds
 from simlib.studies.vodka.lay_offs import lay_offs
 from simlib.studies.vodka.take import take

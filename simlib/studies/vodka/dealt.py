@@ -5,10 +5,10 @@ from math import comb
 import pandas as pd
 
 from simlib.charts.kinds import Bars, Lines, Series
+from simlib.commands.odds import odds
+from simlib.commands.simulate import simulate
 from simlib.core.game import Deal
 from simlib.core.packs import RANKS, STANDARD
-from simlib.lab.odds import odds
-from simlib.lab.simulate import simulate
 from simlib.rulebook.vodka.odds import count_without
 from simlib.rulebook.vodka.scoring import largest_vodka
 from simlib.rulebook.vodka.state import Rules

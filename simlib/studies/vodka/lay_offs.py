@@ -3,7 +3,7 @@
 import pandas as pd
 
 from simlib.charts.kinds import Dots, Series
-from simlib.lab.simulate import simulate
+from simlib.commands.simulate import simulate
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.sizes import Sizes, rollouts_of

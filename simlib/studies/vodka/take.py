@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from simlib.advice.forks import DecisionFilter, PlayOn, Points, each_move, reimagine
 from simlib.charts.kinds import Dots, Series
 from simlib.rulebook.vodka.game import GAME
 from simlib.rulebook.vodka.greedy import top_of_pile
@@ -17,6 +16,7 @@ from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.measures import roll_out
+from simlib.studies.rollouts import DecisionFilter, PlayOn, Points, each_move, reimagine
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _SIGHTS = {  # by whether the top cards make a Vodka, and whether the whole pile does

@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 
 from simlib.charts.kinds import Lines, Series
+from simlib.commands.simulate import simulate
 from simlib.compiler.kernels import kernel
 from simlib.compiler.memory import blank
 from simlib.core.cards import FULL_PACK
 from simlib.core.state import MIND
 from simlib.core.streams import derive, pick
-from simlib.lab.simulate import simulate
 from simlib.rulebook.vodka.scoring import largest_vodka
 from simlib.rulebook.vodka.sifting import holds_vodka
 from simlib.rulebook.vodka.state import Rules, WholePile

@@ -8,7 +8,7 @@ from simlib.studies.vodkapolis.chain import chain_depth
 from simlib.studies.vodkapolis.difficulty import difficulty
 from simlib.studies.vodkapolis.length import quick_or_long
 from simlib.studies.vodkapolis.tables import big_tables
-from simlib.studies.vodkapolis.thumb import rules_of_thumb
+from simlib.studies.vodkapolis.thumb import thumb_rules
 from simlib.studies.vodkapolis.waiting import wait_for_triple
 from simlib.studies.vodkapolis.wilds import wild_value
 
@@ -20,7 +20,7 @@ STUDIES = (
     chain_depth,
     wait_for_triple,
     quick_or_long,
-    rules_of_thumb,
+    thumb_rules,
     by_totals,
     *with_master(FRONT_PAGE),
 )

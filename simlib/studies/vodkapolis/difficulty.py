@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from simlib.charts.kinds import Dots
-from simlib.lab.odds import odds
+from simlib.commands.odds import odds
 from simlib.results.run import Run
 from simlib.stats.intervals import Estimate, Ratio
 from simlib.stats.samples import mean

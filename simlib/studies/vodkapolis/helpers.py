@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from simlib.commands.compare import compare
+from simlib.commands.simulate import simulate
 from simlib.core.options import Setting
 from simlib.inputs.errors import InputError
-from simlib.lab.compare import compare
-from simlib.lab.simulate import simulate
 from simlib.results.run import Run
 from simlib.rulebook.vodkapolis import outlook
 from simlib.rulebook.vodkapolis.game import GAME

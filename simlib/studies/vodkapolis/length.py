@@ -49,7 +49,8 @@ def quick_or_long(context: Context) -> Finding:
         f"{wording.estimate(quick[2], percent=True)} of quick ones.",
         "In the long game only the player who goes out banks a profit. That takes "
         f"{wording.estimate(_lost_profit(long_game, 0.03, context.strategy), POINTS)} from the "
-        f"average player, or {wording.estimate(_lost_profit(long_game, 0.3, SEARCH))} with `search` "
+        f"average player, or {wording.estimate(_lost_profit(long_game, 0.3, SEARCH))} with "
+        "`search` "
         "in every seat.",
     ]
     if max(quick[1].low, long[1].low) > 0.01:

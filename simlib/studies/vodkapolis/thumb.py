@@ -1,8 +1,7 @@
 """`expert`'s rules of thumb, which differ between a race and a harvest."""
 
-from simlib.studies import thumb
+from simlib.studies.rules_of_thumb import Rule, rules_of_thumb
 from simlib.studies.study import Context, Finding, asks
-from simlib.studies.thumb import Rule
 from simlib.studies.vodkapolis import helpers
 
 _ALWAYS = (
@@ -62,9 +61,9 @@ _SECONDS = 0.1  # for each rule
 
 
 @asks("rules-of-thumb", "Which rules of thumb matter most?")
-def rules_of_thumb(context: Context) -> Finding:
+def thumb_rules(context: Context) -> Finding:
     rules: tuple[Rule, ...] = _ALWAYS + (_RACE if helpers.is_race(context) else _HARVEST)
     if helpers.setting(context, "variant") == "wild":
         rules += _WILDS
     deals = max(helpers.deals_in(context, _SECONDS) // context.size(1), 1)
-    return thumb.rules_of_thumb(rules, deals).run(context)
+    return rules_of_thumb(rules, deals).run(context)

@@ -1,7 +1,7 @@
 """Whether to lay a meld at once, or hold it back."""
 
 from simlib.charts.kinds import Dots
-from simlib.lab.simulate import simulate
+from simlib.commands.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
 from simlib.studies.frames import frame_by, series

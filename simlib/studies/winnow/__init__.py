@@ -1,8 +1,8 @@
 """The questions that Winnow's report asks."""
 
 from simlib.studies.common.balance import balance, balance_as
+from simlib.studies.rules_of_thumb import Rule, rules_of_thumb
 from simlib.studies.stronger_play import with_master
-from simlib.studies.thumb import Rule, rules_of_thumb
 from simlib.studies.winnow.first_move import first_move
 from simlib.studies.winnow.openings import openings
 from simlib.studies.winnow.solved_line import solved_line

@@ -1,7 +1,7 @@
 """What it is worth to start."""
 
 from simlib.charts.kinds import Dots
-from simlib.lab.simulate import simulate
+from simlib.commands.simulate import simulate
 from simlib.stats.samples import mean
 from simlib.studies import wording
 from simlib.studies.frames import frame_by, series

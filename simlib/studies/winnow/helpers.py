@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from simlib.commands.simulate import simulate
 from simlib.core.packs import TAROT
-from simlib.lab.simulate import simulate
 from simlib.rulebook.winnow.scoring import FIRST_TRUMP, KING
 from simlib.rulebook.winnow.solver import last_turn
 from simlib.rulebook.winnow.state import PLAYS, SEATS

@@ -93,7 +93,8 @@ def openings(context: Context) -> Finding:
         f"Suits are all alike at the start, so cups stand for any. {poorest} against "
         f"{against} is {any_suit(worst)}, {card_markup(worst)}, for a lead of "
         f"{wording.estimate(mean(leads[worst]), signed=True)}. Between `search` players "
-        f"{card_markup(best)} is {wording.comparison(searched)} {card_markup(worst)}: the difference is "
+        f"{card_markup(best)} is {wording.comparison(searched)} {card_markup(worst)}: the "
+        "difference is "
         f"{wording.estimate(searched, 'points', signed=True)}."
     ]
     tips = []

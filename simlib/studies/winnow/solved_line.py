@@ -4,7 +4,6 @@ from functools import partial
 
 import pandas as pd
 
-from simlib.advice.sparring import scores_against
 from simlib.charts.kinds import Bars, Series
 from simlib.core.setup import Setup
 from simlib.core.state import OVER
@@ -19,6 +18,7 @@ from simlib.strategies.spec import read_strategy
 from simlib.studies import wording
 from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
 from simlib.studies.winnow.helpers import FIRST_CARDS, SEARCH, card_markup, of_whole_hands
+from simlib.tables.sparring import scores_against
 
 
 def _best(solver: Solver, public: Public) -> int:

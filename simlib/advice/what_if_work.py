@@ -1,0 +1,175 @@
+"""The work of `what_if`: every line at each decision, played out on the deal as it lies."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from simlib.history.move_text import as_line
+from simlib.parallel.work import Halt, Piece, Work
+from simlib.runs.move_rows import MoveBuffer, move_names
+from simlib.search.open_lines import PARTIAL_LINE, WORLDS, complete, find_continuations, log_lines
+from simlib.search.points import END_OF_LINE, NO_LINE
+from simlib.search.work import DealtPoints, Points, play_on, run_kernel, unpack_masks
+
+MOST_LINES = 100  # at one decision. Beyond that, the strategy finishes each first move
+
+
+class TriedLines(NamedTuple):
+    """Each array has an item for each line. A decision's lines come together."""
+
+    hand: np.ndarray
+    step: np.ndarray
+    seat: np.ndarray
+    move: pd.Categorical
+    chosen: np.ndarray
+    value: np.ndarray
+    facts: np.ndarray
+    keys: list[Any]
+
+
+def _empty_lines(count: int) -> np.ndarray:
+    lines = np.zeros(count, PARTIAL_LINE)
+    lines["owner"], lines["moves"] = np.arange(count), END_OF_LINE
+    return lines
+
+
+def _longer(lines: np.ndarray) -> np.ndarray:
+    """Each line with each move that can follow it."""
+    parents, moves = np.nonzero(unpack_masks(lines["onward"]))
+    longer = lines.take(parents)
+    longer["moves"][np.arange(len(longer)), longer["length"]] = moves
+    longer["length"] += 1
+    return longer
+
+
+def _distinct(lines: np.ndarray) -> np.ndarray:
+    """Of the lines that come to the same, the first."""
+    return lines.compress(~pd.Index(lines["outcome"] + lines["owner"]).duplicated())
+
+
+def _join_in_order(parts: list[np.ndarray]) -> np.ndarray:
+    """In the order of their points."""
+    lines = np.concatenate([part.view(f"V{PARTIAL_LINE.itemsize}") for part in parts]).view(
+        PARTIAL_LINE
+    )
+    return lines.take(np.argsort(lines["owner"], kind="stable"))
+
+
+@dataclass(frozen=True)
+class WhatIf(Work):
+    """A piece's `rows` are a list of `TriedLines`.
+
+    `select` is given a fork point, and gives None to pass it over, or else a function from a
+    line's name to its key.
+    """
+
+    source: DealtPoints
+    first_moves: bool
+    select: Callable[[Any], Callable[[str], Any] | None] | None = None
+    grain: int = 1
+
+    @property
+    def noun(self) -> str:
+        return "hands"
+
+    def run(self, span: range, halt: Halt) -> Piece:
+        batches = [self._try_lines(points, halt) for points in self.source.batches(span, halt)]
+        return Piece(span, np.array([len(span)]), batches)
+
+    def _call(self, kernel: Any, halt: Halt, points: Points, lines: np.ndarray) -> np.ndarray:
+        lineup = self.source.lineup
+        worlds = np.zeros(WORLDS, lineup.game.layout.state_dtype)
+        minds = [lineup.minds()] if kernel is complete else []
+        control = halt.control(threading.get_ident())
+        run_kernel(kernel, control, lineup, lineup, points, lines, worlds, *minds)
+        return lines
+
+    def _open_lines(self, points: Points, taken: np.ndarray, halt: Halt) -> np.ndarray:
+        start = _empty_lines(len(points))
+        start["onward"] = points["moves"]
+        growing = firsts = _longer(start)
+        if self.first_moves:
+            firsts["outcome"] = firsts["moves"][:, 0]
+            return firsts
+        ended = list[np.ndarray]()
+        counts = np.zeros(len(points))
+        crowded = np.zeros(len(points), bool)
+        while not ended or len(growing):
+            growing = _distinct(self._call(find_continuations, halt, points, growing))
+            goes_on = growing["onward"].any(axis=1)
+            ended.append(growing.compress(~goes_on))
+            counts += np.bincount(ended[-1]["owner"], minlength=len(points))
+            growing = growing.compress(goes_on)
+            crowded |= counts + np.bincount(growing["owner"], minlength=len(points)) > MOST_LINES
+            growing = _longer(growing.compress(~crowded[growing["owner"]]))
+        every = _join_in_order(ended)
+        owners = firsts["owner"]
+        others = firsts.compress(
+            crowded[owners] & (firsts["moves"][:, 0] != points["usual"][owners])
+        )
+        others = self._call(complete, halt, points, others)
+        return _distinct(_join_in_order([every.compress(~crowded[every["owner"]]), taken, others]))
+
+    def _names(self, points: Points, lines: np.ndarray, halt: Halt) -> pd.Categorical:
+        setup, lineup = self.source.setup, self.source.lineup
+        log = MoveBuffer(setup.game, int(lines["length"].sum()))
+        control = halt.control(threading.get_ident())
+        control.move_log = log.address
+        run_kernel(log_lines, control, lineup, lineup, points, lines)
+        moves = move_names(setup, log.rows)
+        codes = np.full((len(lines), lines["length"].max(initial=1)), -1, np.int64)
+        codes[log.rows["unit"], log.rows["step"]] = moves.codes
+        kinds = np.zeros(len(lines), np.int64)
+        for column in codes.T:
+            kinds = pd.factorize(kinds * (len(moves.categories) + 1) + column + 1)[0]
+        examples = codes[np.unique(kinds, return_index=True)[1]].tolist()
+        words = moves.categories.tolist()
+        pack = setup.pack
+        names = [as_line([words[code] for code in one if code >= 0], pack) for one in examples]
+        place, levels = pd.factorize(pd.Index(names, dtype=str))
+        return pd.Categorical.from_codes(place[kinds], levels)
+
+    def _decisions(self, points: Points, halt: Halt) -> tuple[Points, np.ndarray, list[Any]]:
+        """The points that count, the line really taken at each, and what gives each its keys."""
+        taken = _empty_lines(len(points))
+        if self.first_moves:
+            taken["outcome"], taken["length"] = points["usual"], 1
+        else:
+            self._call(complete, halt, points, taken)
+        kept, keyers, busy_until = [], [], (-1, 0)
+        moments = zip(points["unit"].tolist(), points["step"].tolist(), strict=True)
+        for place, (moment, length) in enumerate(zip(moments, taken["length"], strict=True)):
+            if moment < busy_until:  # it is inside the line of the decision before
+                continue
+            busy_until = moment[0], moment[1] + length
+            if keyer := self.select is None or self.select(points[place]):
+                kept.append(place)
+                keyers.append(keyer)
+        taken = taken.take(kept)
+        taken["owner"] = np.arange(len(kept))
+        return points.take(kept), taken, keyers
+
+    def _try_lines(self, points: Points, halt: Halt) -> TriedLines:
+        points, taken, keyers = self._decisions(points, halt)
+        lines = self._open_lines(points, taken, halt)
+        owners = lines["owner"]
+        names = self._names(points, lines, halt)
+        chosen = lines["outcome"] == taken["outcome"][owners]
+        places = np.arange(len(lines)) - np.searchsorted(owners, owners)
+        longest = lines["length"].max(initial=1)
+        grid = np.full((len(points), places.max(initial=0) + 1, longest), NO_LINE)
+        # Left to itself, the strategy plays the very hand that a run would have.
+        grid[owners, places] = np.where(chosen[:, None], END_OF_LINE, lines["moves"][:, :longest])
+        values, facts = play_on(self.source.lineup, halt, points, grid, facts=True)
+        seats, keys = points["seat"][owners], []
+        if self.select:
+            keys = [keyers[at](name) for at, name in zip(owners.tolist(), names, strict=True)]
+        hands, steps = points["unit"][owners], points["step"][owners]
+        own = values[owners, places], facts[owners, places, seats]
+        return TriedLines(
+            hands, steps.astype(np.int32), seats.astype(np.int8), names, chosen, *own, keys
+        )

@@ -1,0 +1,68 @@
+"""`advise`: every move at a real table, ranked."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from simlib.advice.adviser import Adviser, read_policy
+from simlib.advice.ranking import rank
+from simlib.advice.result import Ranking
+from simlib.commands.plan import Plan, command
+from simlib.core.packs import Written
+from simlib.core.setup import Rules
+from simlib.inference.situation import Position, read_situation, refuse_file
+from simlib.inputs.arguments import EFFORTS, one_of, read_effort, read_seed
+from simlib.inputs.errors import InputError, about
+from simlib.parallel.pool import Pool
+from simlib.strategies.spec import StrategyArgument
+
+
+@command
+def advise(
+    game: str | None = None,
+    *,
+    holding: Written | None = None,
+    up: Written | None = None,
+    seat: int | str | None = None,
+    dealer: bool = False,
+    position: Position | None = None,
+    show: bool = False,
+    infer: bool = True,
+    strategy: StrategyArgument | None = None,
+    strategies: StrategyArgument | Iterable[StrategyArgument] | None = None,
+    effort: str = "standard",
+    players: int | str | None = None,
+    rules: Rules = None,
+    seed: int | str | None = None,
+    workers: int | str | None = None,
+) -> Plan[Ranking]:
+    """Rank every first step, each with the best completion found before the next unseen card.
+
+    The moment is a `position` or a record (a file, or its entries), or an opening: `holding`, and
+    what is face `up`. Everybody plays on as `strategy`, which may be given as `strategies`. The
+    others are taken to have played so before, which tells of their cards, unless `infer` is false.
+    `show` ranks by the exact value of the show alone.
+    """
+    refuse_file(game)
+    opening = {"holding": holding, "up": up, "seat": seat, "dealer": dealer}
+    setup, document, information_set, notes = read_situation(
+        game, position, rules, players, **opening
+    )
+    if (turn := information_set.view.public.turn) != information_set.seat:
+        with about("position"):
+            raise document.error("turn", f"seat {turn} is to move, and advice is for your own turn")
+    policy = read_policy(setup, one_of(strategy=strategy, strategies=strategies))
+    level = read_effort(effort)
+    adviser = Adviser(
+        information_set, policy, EFFORTS[level], read_seed(seed), Pool(workers), bool(infer)
+    )
+    with about("show"):
+        if show and adviser.shown is None:
+            raise InputError("--show applies only to a discard or a call that is scored in a show")
+    return Plan.at(
+        setup,
+        partial(rank, adviser, bool(show), notes),
+        strategies=[policy],
+        settled={"position": document.entries, "effort": level},
+        metrics=["value", "loss", "win"],
+        headline=["value"],
+    )

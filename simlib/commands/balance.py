@@ -1,0 +1,121 @@
+"""`balance`: the combination of a game's options that best meets a designer's goals."""
+
+from collections.abc import Callable
+from functools import partial
+
+from simlib import rulebook
+from simlib.balancing.contest import Contest
+from simlib.balancing.goals import Goals, Pairs
+from simlib.balancing.measures import MEASURES
+from simlib.balancing.result import RuleRanking
+from simlib.balancing.search import search
+from simlib.balancing.space import Space
+from simlib.commands.plan import Plan, command
+from simlib.core.setup import Rules, Setup, merge_rules
+from simlib.inputs.arguments import EFFORTS, read_effort
+from simlib.inputs.errors import InputError, about
+from simlib.inputs.numbers import whole_number
+from simlib.parallel.pool import Pool
+from simlib.results.storing import run_stored
+from simlib.runs.cluster.pool import Scheduler
+from simlib.runs.job import Job
+from simlib.runs.store.folder import Place, seed_for
+from simlib.runs.store.resuming import StoredRequest
+from simlib.strategies.spec import StrategyArgument, StrategySpec, policies, read_strategy
+
+MAX_CHANGES, PACE = 2, 4
+
+
+def _below(setup: Setup, strong: StrategySpec) -> str:
+    """The next weaker of the game's own strategies; for any other, that below its strongest."""
+    names = list(policies(setup.game))
+    place = names.index(strong.name) if strong.name in names else len(names) - 1
+    return names[max(place - 1, 0)]
+
+
+def _players(
+    setup: Setup, strategy: StrategyArgument | None, against: StrategyArgument | None
+) -> list[StrategySpec]:
+    """The one that fills the table, and the weaker one by which its skill is measured."""
+    strong = read_strategy(setup.game, strategy)
+    weaker = _below(setup, strong) if against is None else against
+    found = {"strategy": strong, "against": read_strategy(setup.game, weaker, "against")}
+    for name, spec in found.items():
+        if spec.is_slow:
+            with about(name):
+                raise InputError(
+                    f"{spec.label} is too slow to play every rule set: balance checks the "
+                    "finalists with search by itself, so give master or a trained network"
+                )
+    return list(found.values())
+
+
+def _run(space: Space, contest: Callable[[Pool], Contest], pool: Pool) -> RuleRanking:
+    return search(contest(pool), space)
+
+
+def in_brief(
+    setup: Setup, space: Space, strategy: StrategySpec, size: float, seed: int, workers: object
+) -> RuleRanking:
+    """With the usual goals, and `size` times the work of standard effort."""
+    weaker = read_strategy(setup.game, _below(setup, strategy))
+    goals = Goals.read(None, None, None)
+    return search(Contest(setup, strategy, weaker, goals, PACE, seed, size, Pool(workers)), space)
+
+
+@command
+def balance(
+    game: str,
+    *,
+    vary: Pairs = None,
+    max_changes: int | str = MAX_CHANGES,
+    minutes: str | tuple[float | None, float | None] | None = None,
+    bounds: Pairs = None,
+    weights: Pairs = None,
+    pace: int | str = PACE,
+    strategy: StrategyArgument | None = None,
+    against: StrategyArgument | None = None,
+    effort: str = "standard",
+    players: int | str | None = None,
+    rules: Rules = None,
+    seed: int | str | None = None,
+    workers: int | str | None = None,
+    out: Place | None = None,
+    scheduler: Scheduler = None,
+) -> Plan[RuleRanking]:
+    """Search the game's options for rules that are fair, reward skill and do not drag.
+
+    `vary` names options, or maps each to its values; by default all vary that `rules` does not
+    set. `bounds` maps a measure to its (low, high), as `minutes` does for that one, and `weights`
+    says how much each counts. `pace` is the seconds that a decision takes. Skill is the share of
+    matches that `strategy` wins `against` a weaker one. `.changes` is the winner, as `rules`
+    takes it. `out` is a folder that keeps the work, to resume. `scheduler` is Dask's.
+    """
+    setup = Setup.of(rulebook.find(game), rules, players)
+    space = Space.read(setup, vary, merge_rules(rules), max_changes)
+    with about("vary"):
+        if vary and not space.values:
+            raise InputError("vary gives only the values that the rules have already: add another")
+    goals = Goals.read(weights, bounds, minutes)
+    level = read_effort(effort)
+    with about("pace"):
+        seconds = whole_number("pace, in seconds a decision,", pace, 1, 600)
+    strong, weak = _players(setup, strategy, against)
+    job = Job.of_one_strategy(setup, strong, seed_for(out, seed), True)
+    contest = partial(Contest, setup, strong, weak, goals, seconds, job.seed, EFFORTS[level])
+    settings = {
+        "vary": space.values,
+        "max_changes": space.most_changes,
+        "weights": goals.weights,
+        "bounds": {name: f"{low:g}:{high:g}" for name, (low, high) in goals.bounds.items()},
+        "pace": seconds,
+    }
+    request = StoredRequest("balance", job, [strong, weak], settings)
+    return Plan.at(
+        setup,
+        partial(run_stored, request, partial(_run, space, contest), out, workers, scheduler),
+        strategies=[strong, weak],
+        settled={**settings, "effort": level},
+        metrics=[*MEASURES, "merit"],
+        headline=["seat_edge", "skill", "minutes"],
+    )

@@ -1,0 +1,244 @@
+"""Checks that every game must pass, whatever its rules."""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from simlib import rulebook
+from simlib.core import wide
+from simlib.core.game import Game
+from simlib.core.records import Record, clone
+from simlib.core.setup import Setup
+from simlib.engine.stepper import Stepper
+from simlib.engine.view import View, imagine_state
+from simlib.history.transcript import transcribe
+from simlib.inputs.errors import InputError
+from simlib.learning.network.weights_file import MASTER, master_of
+from simlib.results.result import Result
+from simlib.strategies.spec import policies, read_strategy
+
+Step = tuple[int, int, int]  # the turn, the phase and the move made
+
+_SEEDS = 3  # for each table
+_SHORT_RANGE = 100
+
+
+def _require(holds: object, failure: str) -> None:
+    if not holds:
+        raise AssertionError(failure)
+
+
+def setups(game: Game) -> list[Setup]:
+    """Every player count, each named value and both ends of each short range, and some mixtures."""
+    values: dict[str, list[Any]] = {
+        name: list(option.named) or [option.low, option.high]
+        for name, option in game.layout.rules.options().items()
+        if option.named or option.high <= _SHORT_RANGE
+    }
+    wanted: list[tuple[dict[str, Any], int | None]] = [({}, players) for players in game.players]
+    wanted += [({name: value}, None) for name in values for value in values[name]]
+    wanted += [({"max_turns": 3, "max_hands": 2}, None)]
+    dice = random.Random(1)
+    for players in list(game.players) * 4:
+        wanted.append(({name: dice.choice(values[name]) for name in values}, players))
+    found: dict[tuple[str, int], Setup] = {}
+    for settings, asked in wanted:
+        for count in [asked] if asked else [game.default_players, game.players[-1]]:
+            try:
+                setup = Setup.of(game, settings, count)
+            except InputError:
+                continue
+            found.setdefault((str(setup.settings), count), setup)
+            break
+    return list(found.values())
+
+
+def minds_of(game: Game, *others: str) -> list[Any]:
+    """One mind for each of the game's own strategies, and for any `others`."""
+    return [read_strategy(game, name).mind(game) for name in (*policies(game), *others)]
+
+
+def table_for(setup: Setup, seed: int, in_match: bool = False) -> Stepper:
+    """A table of random players, of one strategy, or of a mixture, by the seed."""
+    minds = minds_of(setup.game)
+    dice = random.Random(seed)
+    chosen = [minds, minds[:1], minds[-1:]][seed % 3]
+    return Stepper(setup, [dice.choice(chosen) for _ in range(setup.players)], seed, 0, in_match)
+
+
+def view(state: Any, seat: int) -> tuple[bytes, bytes]:
+    return state.public.tobytes(), state.private[seat].tobytes()
+
+
+def check_cards(setup: Setup, state: Any) -> None:
+    places = Counter(setup.game.narration.places(state))
+    _require(places == Counter(setup.pack.cards), "a card was lost, or is in two places")
+
+
+def _check_facts(kind: type[Record], rows: Any) -> None:
+    for name, spec in kind.fields().items():
+        if values := len(spec.levels) or 2 * spec.is_flag:
+            _require(set(rows[name]) <= set(range(values)), f"the fact {name} is out of range")
+
+
+def check_odds(setup: Setup, seed: int) -> None:
+    odds = setup.game.odds
+    dice = random.Random(seed)
+    *hand, up = dice.sample(setup.pack.cards, odds.size(setup.rules) + 1)
+    outcome = odds.kernels.outcome(setup.rules, wide.mask_of(hand), up, 0)
+    _require(0 <= outcome < len(odds.outcomes), "a hand's outcome is not one of odds.outcomes")
+
+
+def check_play(setup: Setup, seed: int) -> None:
+    """Cards are conserved, there is always a legal move with a name of its own, and play ends."""
+    table = table_for(setup, seed)
+    table.deal()
+    dealt = table.drawn
+    for seat, size in enumerate(setup.game.hand_sizes(setup.rules, setup.players)):
+        hand, dealt = dealt[:size], dealt[size:]
+        held = wide.members(setup.game.play.held(table.state, seat))
+        _require(not size or held == sorted(hand), "the hands are not dealt first, in seat order")
+    for _ in range(60 * int(setup.rules.max_turns) + 100):
+        check_cards(setup, table.state)
+        if table.over:
+            _require(table.state.public.turns <= setup.rules.max_turns, "max_turns is ignored")
+            _check_facts(setup.game.layout.facts, table.facts())
+            return
+        _require(0 <= table.turn < setup.players, "the turn is nobody's")
+        _require(moves := table.legal(), "there is no legal move")
+        _require(len(set(map(table.name, moves))) == len(moves), "two moves have one name")
+        table.play(table.choose())
+    raise AssertionError("the hand did not end")
+
+
+def play_to_random_moment(
+    setup: Setup, seed: int, dice: random.Random
+) -> tuple[Stepper, list[Step]]:
+    """A table stopped at some moment of a hand, and the moves that led there."""
+    table = table_for(setup, seed)
+    table.deal()
+    states = []
+    steps = list[Step]()
+    while not table.over and len(steps) < 80:
+        states.append(clone(table.state))
+        steps.append((table.turn, int(table.state.public.phase), table.choose()))
+        table.play(steps[-1][2])
+    stop = dice.randrange(len(steps))
+    table.state = states[stop]
+    return table, steps[:stop]
+
+
+def _replay_with_swaps(table: Stepper, steps: list[Step], swap: dict[int, int]) -> Stepper | None:
+    """The same moves on the deal with cards swapped; None if the table would see a difference."""
+    other = Stepper(table.setup)
+    other.deal([swap.get(card, card) for card in table.drawn])
+    for turn, phase, move in steps:
+        if (other.turn, other.state.public.phase) != (turn, phase):
+            return None
+        if table.game.narration.is_secret(other.state.public, move):
+            move = swap.get(move, move)
+        if move not in other.legal():
+            return None
+        other.play(move)
+    same = (other.turn, other.state.public.phase) == (table.turn, table.state.public.phase)
+    return other if same else None
+
+
+def leak_test_pairs(setup: Setup, seed: int) -> list[tuple[Stepper, Stepper]]:
+    """One moment, beside the same moves on deals that differ in cards the mover has not seen."""
+    dice = random.Random(seed)
+    table, steps = play_to_random_moment(setup, seed, dice)
+    narration = setup.game.narration
+    own = View.of(table.state, table.turn)
+    seen = narration.seen(*own) | (
+        narration.hinted(*own) if hasattr(narration, "hinted") else set()
+    )
+    unseen = [card for card in setup.pack.cards if card not in seen]
+    found = []
+    for size in (len(unseen), 6, 2):
+        cards = dice.sample(unseen, min(size, len(unseen)))
+        if other := _replay_with_swaps(
+            table, steps, dict(zip(cards, cards[1:] + cards[:1], strict=True))
+        ):
+            found.append((table, other))
+    return found
+
+
+def check_no_leak(setup: Setup, seed: int, minds: Sequence[Any]) -> bool:
+    """Cards that a seat has not seen change neither its view nor its move. Was it comparable?"""
+    pairs = leak_test_pairs(setup, seed)
+    for table, other in pairs:
+        _require(view(other.state, table.turn) == view(table.state, table.turn), "the view leaks")
+        for mind in minds:
+            table.minds[:] = other.minds[:] = mind
+            _require(other.choose() == table.choose(), "the move leaks")
+    return bool(pairs)
+
+
+def imagined_state(setup: Setup, state: Any, seat: int, key: int) -> Any:
+    """A whole state that fits what `seat` knows in `state`."""
+    other = imagine_state(setup.game, View(state.public, state.private[seat]), key)
+    _require(other is not None, "imagine found no deal for a real position")
+    return other
+
+
+def check_imagination(setup: Setup, seed: int) -> None:
+    """An imagined deal leaves the view as it was, holds the whole pack, and can be played out."""
+    table, _ = play_to_random_moment(setup, seed, random.Random(seed))
+    game, seat, real = setup.game, table.turn, table.state
+    table.state = imagined_state(setup, real, seat, seed)
+    _require(view(table.state, seat) == view(real, seat), "imagine changed the view")
+    for other in range(setup.players):
+        sizes = {wide.size(game.play.held(state, other)) for state in (table.state, real)}
+        _require(len(sizes) == 1, "an imagined hand has the wrong size")
+    table.minds[:] = minds_of(game)[0]
+    while not table.over:
+        check_cards(setup, table.state)
+        table.play(table.choose())
+    _require(math.isfinite(game.outlook.worth(table.state, seat)), "worth is not a number")
+    if not game.play.settle(table.state):
+        _require(0 <= game.outlook.prospects(table.state, seat) <= 1, "prospects is not a chance")
+
+
+def check_narration(setup: Setup, seed: int) -> None:
+    short = Setup.of(setup.game, {**setup.settings, "max_hands": 2}, setup.players)
+    table = table_for(short, seed, in_match=True)
+    lines = transcribe(table).lines
+    _check_facts(setup.game.layout.match_facts, table.match_facts())
+    for line in lines:
+        _require("{" not in line and "np." not in line, f"a transcript has the line {line!r}")
+
+
+def conform(game: str) -> Result:
+    """Run the conformance test on a game. The first failure is an AssertionError that names it."""
+    found = rulebook.find(game)
+    others = ["search:rollouts=20", *([MASTER] if master_of(found) else [])]
+    minds = minds_of(found, *others)
+    tables = setups(found)
+    compared = 0
+    for seed in range(_SEEDS * len(tables)):
+        setup = tables[seed // _SEEDS]
+        try:
+            check_play(setup, seed)
+            check_odds(setup, seed)
+            compared += check_no_leak(setup, seed, minds)
+            check_imagination(setup, seed)
+            if seed % _SEEDS == 0:
+                check_narration(setup, seed // _SEEDS)
+        except AssertionError as error:
+            raise AssertionError(f"{setup.heading}, seed {seed}: {error}") from None
+    deals = _SEEDS * len(tables)
+    _require(compared > deals / 2, "too few deals could be replayed with unseen cards swapped")
+    checks = {
+        "play": deals,
+        "odds": deals,
+        "leaks": compared,
+        "imagine": deals,
+        "transcripts": len(tables),
+    }
+    table = pd.DataFrame(checks.items(), columns=["check", "passed"])
+    return Result(table, f"{found.title} conforms, at {len(tables)} tables", game=found.name)

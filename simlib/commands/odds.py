@@ -1,0 +1,190 @@
+"""`odds`: how hands fall as dealt."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from simlib import rulebook
+from simlib.commands.plan import Plan, command
+from simlib.core.game import Deal, Game
+from simlib.core.packs import Written
+from simlib.core.setup import Rules, read_rules
+from simlib.inputs.arguments import Count, read_length, read_seed
+from simlib.inputs.errors import InputError, about
+from simlib.inputs.numbers import whole_number
+from simlib.parallel.pool import Pool
+from simlib.parallel.progress import progress
+from simlib.probability.event import WrittenEvent, read_event
+from simlib.probability.event_work import EventWork, rows_of
+from simlib.probability.question import NoCasesError, Question, dealt_sizes, needs_outcome
+from simlib.probability.result import OddsResult, quote_event
+from simlib.probability.sampling_work import Sampling
+from simlib.results.result import Result
+from simlib.runs.cluster.pool import Scheduler, open_pool
+from simlib.text.words import format_count
+
+SAMPLE = 10_000_000  # where the hands cannot be counted, and no number was asked for
+MOST_LISTED = 25_000_000  # up to so many cases, an event is tried on every one
+_IN_PYTHON = 200_000, 300_000  # the same two, where each hand costs a call to a user's function
+
+
+def _usual_size(game: Game, rules: Any, is_dealt: bool) -> int:
+    """That of the game's own odds, unless a player's hand is meant and is never of that size."""
+    own = game.odds.size(rules)
+    dealt = dealt_sizes(game, rules)
+    return dealt[0] if is_dealt and dealt and own not in dealt else own
+
+
+def read_deal(
+    game: Game,
+    rules: Any,
+    size: object,
+    holding: Written | None,
+    dead: Written | None,
+    crib: bool,
+    is_classed: bool,
+) -> Deal:
+    """Only hands that the game must class are bound by its sizes, or need an up card."""
+    pack = game.pack(rules)
+    sizes = game.odds.sizes if is_classed else range(1, len(pack.cards) + 1)
+    with about("holding"):
+        held = pack.read(holding)
+    with about("dead"):
+        _, out = pack.read_apart(pack.write(held), dead)
+    with about("size"):
+        wanted = _usual_size(game, rules, not (is_classed or crib)) if size is None else size
+        cards = whole_number(f"size in {game.name}", wanted, sizes[0], sizes[-1])
+    with about("crib"):
+        if crib and not game.odds.shows:
+            raise InputError(f"--crib does not apply to {game.name}, which has no crib")
+    with about("holding"):
+        if len(held) > cards:
+            raise InputError(
+                f"holding {pack.write(held)!r} has {len(held)} cards, "
+                f"but a hand has at most {cards}"
+            )
+    with about("dead"):
+        if (spare := len(pack.cards) - cards - (game.odds.shows and is_classed)) < len(out):
+            way_out = f"at most {spare} can be dead" if spare >= 0 else "ask for fewer"
+            raise InputError(
+                f"size {cards} and {len(out)} dead cards need more than the {len(pack.cards)} "
+                f"cards of the pack: {way_out}"
+            )
+    return Deal(cards, held, out, bool(crib))
+
+
+def _table(question: Question, counts: Sequence[int], exact: bool) -> pd.DataFrame:
+    cases = sum(counts)
+    rows = []
+    by_score = question.game.odds.shows and not question.event
+    for outcome, hits in zip(question.rows, counts, strict=True):
+        if by_score and not hits:
+            continue
+        low = high = hits / cases
+        if not exact:
+            from simlib.stats.intervals import proportion  # scipy is slow to import
+
+            _, low, high = proportion(hits, cases)
+        rows.append((outcome, hits, cases, hits / cases, low, high, cases / hits if hits else None))
+    columns = ["outcome", "count", "cases", "probability", "low", "high", "one_in"]
+    table = pd.DataFrame(rows, columns=columns).astype({"one_in": float})
+    return table.assign(points=table["outcome"].astype(int)) if by_score else table
+
+
+@command
+def odds(
+    game: str,
+    *,
+    event: WrittenEvent = None,
+    given: WrittenEvent = None,
+    size: int | str | None = None,
+    holding: Written | None = None,
+    dead: Written | None = None,
+    crib: bool = False,
+    hands: Count = None,
+    rules: Rules = None,
+    seed: int | str | None = None,
+    workers: int | str | None = None,
+    scheduler: Scheduler = None,
+) -> Plan[Result]:
+    """The chance of each outcome for a hand of `size` that includes `holding` and no `dead` card.
+
+    With `event`, the rows are `event` and `not-event` instead. With `given`, only the hands that
+    fit it are counted. Each is a text, such as "count(7, J) >= 2 and not vodka", or a function
+    that takes the hand as a list, such as ["7c", "10h", "Js"], and returns True or False.
+
+    It is counted exactly where that is practical, and sampled otherwise or if `hands` is given.
+    Sampling goes to the Dask `scheduler`, if there is one.
+
+    >>> int(odds("vodka").table["count"][0])
+    377967240
+    >>> int(odds("vodka", event="count(sevens) == 4", size=5).table["count"][0])
+    48
+    """
+    found = rulebook.find(game)
+    record = read_rules(found, rules)
+    settings = found.layout.rules.settings(record)
+    asked = read_event("event", event, found, found.pack(record))
+    known = read_event("given", given, found, found.pack(record))
+    deal = read_deal(found, record, size, holding, dead, crib, needs_outcome(asked, known))
+    question = Question(found, settings, deal, asked, known)
+    chosen = read_seed(seed)
+    if question.is_plainly_impossible():
+        with about("given"):
+            raise _none_fit(question)
+    n, _ = read_length(hands, None, usually_matches=False)
+    return Plan(
+        partial(_run, question, n, chosen, Pool(workers).workers, scheduler),
+        found,
+        settings,
+        settled=deal._asdict() | ({"hands": n} if n else {}),
+        metrics=question.rows,
+        headline=question.rows[:1] if asked else question.rows,
+    )
+
+
+def _run(
+    question: Question, n: int | None, seed: int, threads: int, scheduler: Scheduler
+) -> Result:
+    began = time.perf_counter()
+    counts = question.count_exactly() if n is None else None
+    keys: dict[str, Any] = {"exact": True, "seconds": time.perf_counter() - began}
+    if counts is None:
+        sample, most_listed = _IN_PYTHON if question.has_function else (SAMPLE, MOST_LISTED)
+        if n or not question.events or question.cases > most_listed:
+            n = n or sample
+            keys.update(exact=False, seed=seed)
+        work = (
+            EventWork.of(question, seed if n else None)
+            if question.events
+            else Sampling(question.game.name, question.rules, question.deal, seed)
+        )
+        # Threads cannot speed up Python, and a user's function may not be safe in them.
+        with open_pool(question.game, 1 if question.has_function else threads, scheduler) as pool:
+            pool.prepare(work)
+            with progress(n or question.cases, "hands") as advance:
+                tally = pool.tally(work, range(n or question.cases), advance)
+        counts = rows_of(question, tally) if question.events else tally
+        keys.update(seconds=pool.seconds)
+    if not sum(counts):
+        with about("given"):
+            raise _none_fit(question, n)
+    table = _table(question, [int(hits) for hits in counts], keys["exact"])
+    return OddsResult(table, question, n or question.cases, keys)
+
+
+def _none_fit(question: Question, sampled: int | None = None) -> InputError:
+    given = quote_event(question.given)
+    deal = question.deal
+    if sampled:
+        return NoCasesError(
+            f"given {given} holds in none of the {format_count(sampled, 'hands')} sampled, so "
+            "it is impossible or too rare: ask for more hands, or fix its cards with holding and "
+            "dead"
+        )
+    limits = " with this holding and these dead cards" if deal.holding or deal.dead else ""
+    size = format_count(deal.size, "cards")
+    return InputError(f"given {given} is impossible: no hand of {size} fits it{limits}")

@@ -1,0 +1,137 @@
+"""`simulate`: many hands or matches, as estimates with intervals."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from simlib import rulebook
+from simlib.commands.plan import Plan, command
+from simlib.core.packs import Written
+from simlib.core.setup import Rules, Setup
+from simlib.inference.situation import Position, read_situation, refuse_file
+from simlib.inputs.arguments import Count, read_length
+from simlib.parallel.pool import Pool
+from simlib.parallel.progress import progress
+from simlib.results.run import Run
+from simlib.results.stored_run import StoredRun
+from simlib.results.summary import metric_names
+from simlib.runs.cluster.pool import Scheduler, open_pool
+from simlib.runs.job import Job, fixed_cards
+from simlib.runs.simulation import Simulation, copy_rows, tally_shape
+from simlib.runs.store.folder import Folder, Place, seed_for
+from simlib.runs.store.resuming import StoredRequest
+from simlib.runs.store.writer import record
+from simlib.runs.tally import Tally
+from simlib.strategies.spec import StrategyArgument, fill_seats, read_strategies, usual_length
+from simlib.tables.description import unseen_cards_notes
+
+HANDS = 100_000
+_MOVES_PER_ROW = 20  # roughly how many times as much room a hand takes with its moves
+KEPT_BYTES = 32_000_000  # beyond this, rows are made again when they are asked for
+
+
+@command
+def simulate(
+    game: str | None = None,
+    *,
+    hands: Count = None,
+    matches: Count = None,
+    strategies: StrategyArgument | Iterable[StrategyArgument] | None = None,
+    players: int | str | None = None,
+    rules: Rules = None,
+    holding: Written | None = None,
+    up: Written | None = None,
+    seat: int | str | None = None,
+    dealer: bool = False,
+    position: Position | None = None,
+    infer: bool = True,
+    cards: bool = False,
+    moves: bool = False,
+    seed: int | str | None = None,
+    workers: int | str | None = None,
+    out: Place | None = None,
+    scheduler: Scheduler = None,
+) -> Plan[Run]:
+    """Play `hands` or `matches`, with a strategy for each player.
+
+    `holding` fixes some or all of one seat's cards in the first hand. With `up` as well, or with
+    `position`, play goes on from that moment, with the unseen cards inferred from how each seat's
+    strategy would have played, unless `infer` is false. `cards` adds the cards to `.hands`,
+    and `moves` gives `.moves`, a row for each move.
+    `out` is a folder that keeps the rows, and resumes or extends the run that it holds.
+    `scheduler` is a Dask address or `Client`.
+
+    >>> simulate("vodka", hands=100, strategies=["greedy", "random"], seed=1).hands.shape[0]
+    200
+    """
+    refuse_file(game)
+    n, in_match = read_length(hands, matches, usually_matches=False)
+    if position is not None or up is not None or game is None:
+        opening = {"holding": holding, "up": up, "seat": seat, "dealer": dealer}
+        setup, document, information_set, notes = read_situation(
+            game, position, rules, players, **opening
+        )
+        start: dict[str, Any] = {"position": document.entries}
+        is_old = _stored_without_inference(out)
+        wanted = bool(infer) and not is_old
+        start["held_as_dealt"] = is_old
+        start["infer"] = wanted and not information_set.is_fresh and information_set.has_history
+        notes += unseen_cards_notes(information_set, wanted, "each seat's strategy")
+    else:
+        setup = Setup.of(rulebook.find(game), rules, players)
+        start = fixed_cards(setup, holding, seat, bool(dealer))
+        notes = []
+    given = read_strategies(setup.game, strategies)
+    specs = fill_seats(given, setup.players)
+    chosen = seed_for(out, seed)
+    job = Job(setup.game.name, setup.settings, specs, chosen, in_match, bool(cards), **start)
+    job = replace(job, moves=bool(moves))
+    n = n or usual_length(specs, HANDS)
+    return Plan.at(
+        setup,
+        partial(_run, job, n, notes, out, workers, scheduler),
+        strategies=given,
+        settled={**start, job.noun: n},
+        metrics=metric_names(job),
+        headline=["win", "score"],
+    )
+
+
+def _stored_without_inference(out: Place | None) -> bool:
+    """simlib 0.1.0 never inferred, and a run that it stored goes on as it was made."""
+    stored = None if out is None else Folder(out).manifest()
+    return bool(stored and stored.chunks and "infer" not in stored.settings)
+
+
+def _run(
+    job: Job, n: int, notes: list[str], out: Place | None, workers: object, scheduler: Scheduler
+) -> Run:
+    with open_pool(job.game, workers, scheduler) as pool:
+        if out is None:
+            return _in_memory(job, n, pool, Pool(workers))._noting(notes)
+        folder = Folder(out)
+        manifest = record(folder, StoredRequest.of_simulation(job), n, pool)
+        return StoredRun.first(n, folder, manifest, job, pool)._noting(notes)
+
+
+def _in_memory(job: Job, n: int, pool: Pool, local: Pool) -> Run:
+    hands = KEPT_BYTES // (job.game.layout.facts.dtype().itemsize * job.players)
+    if job.moves:
+        hands //= _MOVES_PER_ROW
+    work = Simulation(replace(job, moves=False))
+    if n * job.usual_hands <= hands:
+        work = Simulation(job, copy_rows)
+    pool.prepare(work)
+    tally = 0
+    kept = []
+    room = KEPT_BYTES if work.keep else -1
+    with progress(n, job.noun) as advance:
+        for piece in pool.pieces(work, range(n)):
+            tally = tally + piece.tally.astype(object)
+            room -= sum(rows.nbytes for rows in piece.rows)
+            kept += piece.rows
+            if room < 0:
+                kept.clear()
+            advance(len(piece.span))
+    return Run(job, Tally(tally_shape(job), tally, job.infer), local, kept, pool.seconds)

@@ -1,0 +1,106 @@
+"""`table`: a hand or match to step through."""
+
+from dataclasses import replace
+from itertools import count
+
+from simlib import rulebook
+from simlib.commands.defaults import with_defaults
+from simlib.core.records import clone
+from simlib.core.setup import Rules, Setup
+from simlib.core.state import OVER
+from simlib.core.streams import derive
+from simlib.engine.hands import hand_key
+from simlib.engine.stepper import Stepper
+from simlib.engine.view import imagine_state
+from simlib.history.hand import History
+from simlib.history.observer import Observer
+from simlib.inference.chains import full_warming
+from simlib.inference.information_set import InformationSet
+from simlib.inference.record_reader import is_record, read_record
+from simlib.inference.situation import Position, complete_position, refuse_file, setup_in
+from simlib.inputs.arguments import read_seed
+from simlib.inputs.errors import InputError, either
+from simlib.inputs.toml import TomlDocument, read_document
+from simlib.strategies.spec import assumed_play, read_strategy
+from simlib.tables.table import Table
+
+
+def _infer_history(information_set: InformationSet, key: int) -> History | None:
+    """A hand that could have led here, had everybody played the game's usual strategy."""
+    setup = information_set.setup
+    minds = assumed_play(setup.game, [read_strategy(setup.game, None)] * setup.players).minds
+    sampler = information_set.sampler(minds)
+    if sampler is None or (start := sampler.start(key)) is None:
+        return None
+    sampler.walk(start, minds, key, full_warming(sampler))
+    return sampler.history(setup, start)
+
+
+def _history_from_position(
+    setup: Setup, document: TomlDocument, key: int
+) -> tuple[History, bool, list[int] | None]:
+    """The hand so far, whether that goes back to the deal, and any result that the record gives."""
+    if not is_record(setup, document):
+        information_set = InformationSet.read(setup, document)
+        if history := _infer_history(information_set, key):
+            return history, True, None
+        states = (
+            imagine_state(setup.game, information_set.view, key + attempt) for attempt in count()
+        )
+        state = next(state for state in states if state is not None)
+        return History(setup, clone(state.public), state), False, None
+    recorded = read_record(setup, document)
+    history = recorded.history
+    if not recorded.is_whole and history.state.public.turn != OVER:
+        information_set = InformationSet.of_observer(setup, Observer(history, recorded.seat or 0))
+        history = _infer_history(information_set, key) or history
+    return history, True, recorded.result
+
+
+@with_defaults
+def table(
+    game: str | None = None,
+    rules: Rules = None,
+    players: int | str | None = None,
+    match: bool = False,
+    seed: int | str | None = 1,
+    *,
+    position: Position | None = None,
+) -> Table:
+    """Deal hand 0, or match 0, of `simulate` with this seed. A seed of None is a fresh one.
+
+    With `position`, which may be a record, play goes on from there, and it is a match if that has
+    the match score. Any cards that it leaves unseen are made up to fit.
+
+    >>> t = table("cribbage", seed=1)
+    >>> t.play(t.choose("expert"))
+    >>> t.turn, len(t.view(0)["hand"])
+    (0, 5)
+    """
+    refuse_file(game)
+    chosen = read_seed(seed)
+    if position is None:
+        if game is None:
+            raise InputError(f"name a game, {either(rulebook.names())}, or give a position")
+        return Table._deal_new(
+            Setup.of(rulebook.find(game), rules, players), chosen, 0, bool(match)
+        )
+    document = read_document(position)
+    setup = setup_in(document, game, rules, players)
+    key = hand_key(chosen, 0, 0) >> 1
+    history, has_past, result = _history_from_position(
+        setup, complete_position(setup, document)[0], key
+    )
+    if match and not history.opening.in_match:
+        raise InputError(
+            "a match needs the match score: add it to the position, or leave match out"
+        )
+    dealt = clone(history.dealt)
+    dealt.hidden.chance.key = dealt.hidden.chance.stream = key  # for the cards still to come
+    history = replace(history, dealt=dealt)
+    stepper = Stepper(setup, (), chosen, 0, bool(history.opening.in_match))
+    stepper.state, stepper.control.first_hand = history.state, history.opening.hand_number
+    stepper.minds["stream"] = [derive(key, -1 - player) for player in range(setup.players)]
+    if result:
+        stepper.state.public.score[: setup.players] = result
+    return Table(stepper, history, has_past, chosen)

@@ -1,0 +1,181 @@
+"""`train`: a network that learns a game under any rules, as a strategy in a file."""
+
+import os
+import shlex
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from simlib import rulebook
+from simlib.charts.kinds import Chart, Lines, Series
+from simlib.commands.plan import Plan, command
+from simlib.core.setup import Rules, Setup
+from simlib.inputs.arguments import Count, read_length, read_seed
+from simlib.inputs.errors import InputError, about
+from simlib.inputs.numbers import count, real_number
+from simlib.learning.network.weights import teacher_of
+from simlib.learning.training.files import TrainingFiles, request_of
+from simlib.learning.training.learner import TrainingConfig
+from simlib.learning.training.rounds import Training, hands_in
+from simlib.parallel.pool import Pool
+from simlib.parallel.progress import say
+from simlib.results.display import estimate
+from simlib.results.result import Result
+from simlib.results.storing import as_data, from_data
+from simlib.strategies.spec import StrategyArgument, read_strategy
+from simlib.text.words import format_count
+
+MINUTES = 10
+
+
+@command
+def train(
+    game: str,
+    *,
+    out: str | os.PathLike[str] | None = None,
+    against: StrategyArgument | None = None,
+    hands: Count = None,
+    minutes: float | str | None = None,
+    players: int | str | None = None,
+    rules: Rules = None,
+    seed: int | str | None = None,
+    workers: int | str | None = None,
+) -> Plan[Result]:
+    """Train a network on `hands`, or on as many as take about so many `minutes`; by default ten.
+
+    It starts from the game's usual strategy, and plays itself, or only the strategy `against`.
+    The file `out` is then a strategy. The same call resumes training that was cut short.
+    """
+    setup = Setup.for_contest(rulebook.find(game), rules, players)
+    opponent = read_strategy(setup.game, against, "against")
+    n, _ = read_length(hands, None, usually_matches=False)
+    with about("minutes"):
+        if n and minutes is not None:
+            raise InputError("give hands or minutes, not both")
+        length = MINUTES if minutes is None else real_number("minutes", minutes, 0.01, 100_000)
+    with about("out"):
+        files = TrainingFiles(f"{setup.game.name}.npz" if out is None else out)
+    config = TrainingConfig(
+        setup, opponent, against is None, n or 0, read_seed(seed), None if n else length
+    )
+    return Plan.at(
+        setup,
+        partial(_run, config, seed is None, files, Pool(workers)),
+        strategies=[opponent],
+        settled={"self_play": config.self_play} | ({"hands": n} if n else {}),
+        metrics=["win_share", "score_difference"],
+        headline=["win_share"],
+    )
+
+
+def _command(config: TrainingConfig, name: str) -> str:
+    setup, words = config.setup, ["simlib", "train", config.setup.game.name]
+    usual = Setup.for_contest(setup.game).settings
+    for key in setup.settings:
+        if setup.settings[key] != usual[key]:
+            words += ["--rule", f"{key}={str(setup.settings[key]).lower()}"]
+    if setup.players != setup.game.default_players:
+        words += ["--players", str(setup.players)]
+    if not config.self_play:
+        words += ["--against", config.opponent.label]
+    return shlex.join(
+        [*words, "--hands", str(config.hands), "--seed", str(config.seed), "--out", name]
+    )
+
+
+def _as_stored(config: TrainingConfig, any_seed: bool, stored: Mapping[str, Any]) -> TrainingConfig:
+    """With what the call left open taken from the stored request: the seed, hands or minutes."""
+    if any_seed:
+        config = replace(config, seed=read_seed(stored.get("seed")))
+    if config.hands:
+        return replace(config, minutes=stored.get("minutes"))
+    return replace(config, hands=count("hands", stored.get("hands", 1)))
+
+
+def _run(config: TrainingConfig, any_seed: bool, files: TrainingFiles, pool: Pool) -> Result:
+    if stored := files.request():
+        files.check(config := _as_stored(config, any_seed, stored))
+    if finished := files.finished_weights():
+        say(f"{files.label} already holds this training, so here is its result")
+        try:
+            return from_data(Result, finished.about.result)
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            raise InputError(f"{files.label!r} is damaged: {error!r}") from None
+    with files.lock():
+        began = time.perf_counter()
+        if config.minutes and not config.hands:
+            config = replace(config, hands=hands_in(config.minutes, config, pool))
+        line = _command(config, files.name)
+        weights, figures = Training(config, line, files, pool).run(files.load_checkpoint(config))
+        result = _result(config, files.label, line, figures, time.perf_counter() - began)
+        weights.about.result = as_data(result) | {"request": request_of(config)}
+        files.finish(weights)
+    return result
+
+
+def _finding(config: TrainingConfig, out: str, figures: Mapping[str, Any]) -> str:
+    teacher = teacher_of(config.setup.game)
+    gain = figures["gain"]
+    if rejected := figures["rejected_round"]:
+        return (
+            f"Round {rejected} looked best, but did worse than {teacher} on fresh deals, so {out} "
+            f"plays as {teacher} does."
+        )
+    if not figures["round"]:
+        return f"No round did better than {teacher}, so {out} plays as {teacher} does."
+    how = "Better than" if gain.side_of(0) > 0 else "Not clearly better than"
+    points = estimate(100 * gain.value, 100 * gain.low, 100 * gain.high)
+    return (
+        f"{how} {teacher}, which it started from: against {config.opponent.label}, its share of "
+        f"matches is higher by {points} percentage points. It is from round {figures['round']}."
+    )
+
+
+def _result(
+    config: TrainingConfig, out: str, line: str, figures: Mapping[str, Any], seconds: float
+) -> Result:
+    setup, curve = config.setup, figures["curve"]
+    title = f"{setup.heading}: {out}, trained on {format_count(config.hands, 'hands')}"
+
+    def chart() -> Chart:
+        shares = Series(out, curve["value"], curve["low"], curve["high"])
+        label = f"share of matches against {config.opponent.label}"
+        return Lines(
+            title,
+            curve["hands"],
+            shares,
+            "hands of training",
+            label,
+            curve["value"][0],
+            percent=True,
+        )
+
+    shares = " ".join(f"{share:.1%}" for share in curve["value"])
+    veto = ", though a clear loss there would have ruled it out" if figures["round"] else ""
+    notes = [
+        _finding(config, out, figures),
+        f"Share of matches at the start, and after each round: {shares}",
+        f"Measured on {format_count(figures['matches'], 'matches')} that had no part in the "
+        "training or "
+        f"the choice{veto}; 95% intervals in brackets. It took {seconds:.0f} s.",
+        f"To make it again: {line}",
+    ]
+    return Result(
+        figures["table"],
+        title,
+        notes,
+        chart,
+        game=setup.game.name,
+        rules=setup.settings,
+        players=setup.players,
+        seed=config.seed,
+        n=config.hands,
+        strategy=out,
+        command=line,
+        verdict="better" if figures["gain"].side_of(0) > 0 else "undecided",
+        round=figures["round"],
+        curve=curve,
+        seconds=seconds,
+    )

@@ -1,1 +1,0 @@
-"""Events of a user's own: read from text, and then counted or judged hand by hand."""

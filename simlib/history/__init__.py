@@ -1,0 +1,1 @@
+"""A hand as it was played: its moves, records, positions and transcripts."""

@@ -1,0 +1,1 @@
+"""What a seat knows, and sampling the deals that fit it."""

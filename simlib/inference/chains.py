@@ -1,0 +1,55 @@
+"""One Markov chain of the deals that fit what a seat has seen, under assumed strategies."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simlib.engine.hands import hand_key
+from simlib.engine.strategy_errors import python_errors
+from simlib.inference.constraints import PINNED
+from simlib.inference.deal_sampler import DealSampler
+from simlib.inputs.errors import StrategyError
+
+INFERRING = -7  # in place of a hand's number, in the key of a chain
+
+
+class AssumedPlay(NamedTuple):
+    """How each seat is taken to have played."""
+
+    minds: np.ndarray
+    users: Sequence[str]  # the labels of those that users wrote
+
+
+def full_warming(sampler: DealSampler) -> int:
+    """Enough proposals for a chain to forget where it began. `make calibration` checks it."""
+    hidden = (sampler.constraints.owners[: sampler.constraints.slots] != PINNED).sum()
+    return int(min(60 * hidden + 20 * len(sampler.steps), 4000))
+
+
+def chain_of_worlds(
+    sampler: DealSampler,
+    assumed: AssumedPlay,
+    seed: int,
+    chain: int,
+    warming: int,
+    spacing: int,
+    worlds: int,
+    control: Any = None,
+) -> np.ndarray:
+    """The states that one chain keeps. Chains with different numbers are independent."""
+    key = hand_key(seed, chain, INFERRING) >> 1
+    start = sampler.start(key)
+    assert start, "evidence that has a spare guess always has a start"
+    try:
+        states = sampler.walk(start, assumed.minds, key, warming, spacing, worlds, control)[0]
+        if error := python_errors.take():
+            raise error
+    except Exception as error:
+        if not assumed.users:
+            raise
+        raise StrategyError(
+            f"strategy {assumed.users[0]} failed with {type(error).__name__}: {error}, while its "
+            "earlier moves were being tried on imagined deals"
+        ) from error
+    return states

@@ -1,0 +1,221 @@
+"""A seat's clues as Python holds them, and the two searches that are made with them."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simlib.core import wide
+from simlib.core.chance import LOG
+from simlib.core.game import Game
+from simlib.core.journal import MOST_MOVES
+from simlib.core.records import clone, new
+from simlib.core.setup import Setup
+from simlib.core.state import MIND, AnyState
+from simlib.engine import contract
+from simlib.engine.loop import CONTROL
+from simlib.engine.view import View
+from simlib.history.hand import History, cards_seen, draws
+from simlib.history.observer import Observer
+from simlib.inference.constraints import (
+    ANY_CARD,
+    ANY_MOVE,
+    AT_DEAL,
+    EVERY,
+    NOBODY,
+    NOW,
+    OBSERVED_MOVE,
+    PINNED,
+    UNSEEN,
+    USUAL,
+    Constraints,
+    play_guess,
+)
+from simlib.inference.fitting import fit
+from simlib.inference.metropolis import CHAIN_STATE, run_chain
+
+FIT_TRIES = 200_000
+_CHAIN_TRIES = 6_000
+
+
+class FittedGuess(NamedTuple):
+    """A guess that fits, with the state that it leads to."""
+
+    guess: np.ndarray
+    state: AnyState
+    constraints: Constraints  # with the slots' owners filled in
+    steps: int
+
+
+@cache
+def _constraints_dtype(game: Game) -> np.dtype[Any]:
+    state = game.layout.state_dtype
+    words = (np.int64, (2, (state["public"].itemsize + state["private"].base.itemsize) // 8))
+    return Constraints.dtype(opening=state["public"], views=words, known=words)
+
+
+def observed_move(
+    seat: int | None, phases: Iterable[int] | None, move: int
+) -> tuple[int, int, int]:
+    """A `ObservedMove`. None stands for any."""
+    kinds = EVERY if phases is None else sum(1 << phase for phase in set(phases))
+    return EVERY if seat is None else 1 << seat, kinds, move
+
+
+@dataclass
+class DealSampler:
+    game: Game
+    constraints: Constraints
+    steps: np.ndarray
+    spare: np.ndarray | None = None  # a guess that fits, for a chain that cannot find its own
+
+    @classmethod
+    def before_the_deal(cls, setup: Setup, opening: Any, seat: int) -> "DealSampler":
+        """No clues yet."""
+        constraints = new(_constraints_dtype(setup.game))
+        sizes = setup.game.hand_sizes(setup.rules, setup.players)
+        constraints.opening, constraints.seat, constraints.slots = opening, seat, sum(sizes)
+        constraints.cards[:], constraints.owners[:] = ANY_CARD, NOBODY
+        constraints.owners[: constraints.slots] = np.repeat(range(setup.players), sizes)
+        constraints.movable = constraints.unseen = wide.mask_of(setup.pack.cards)
+        return cls(setup.game, constraints, np.zeros(0, OBSERVED_MOVE))
+
+    @classmethod
+    def of_observer(cls, observer: Observer) -> "DealSampler | None":
+        """For the deals that fit all that a seat has seen. None for a hand that is too long."""
+        drawn = list(draws(None, observer.state).values())
+        if len(observer.steps) > MOST_MOVES or len(drawn) > LOG:
+            return None
+        sampler = cls.before_the_deal(observer.setup, observer.opening, observer.seat)
+        sampler.require(AT_DEAL, observer.view_at_deal, ())
+        for slot, card in observer.seen:
+            sampler.pin(slot, card)
+        sampler.add(
+            [
+                observed_move(seat, [phase], UNSEEN if move is None else move)
+                for seat, phase, move in observer.steps
+            ]
+        )
+        sampler.require(NOW, observer.view, ())
+        # The table knows both: how many cards were drawn, and whether some came round again.
+        sampler.constraints.slots = len(drawn)
+        sampler.constraints.recycled = len({*drawn}) < len(drawn)
+        sampler.narrow(cards_seen(observer.game, observer.state, observer.seat))
+        return sampler
+
+    def copy(self) -> "DealSampler":
+        return DealSampler(self.game, clone(self.constraints), self.steps.copy())
+
+    def add(self, steps: Sequence[tuple[int, int, int]]) -> None:
+        self.steps = np.concatenate([self.steps, np.array(steps, OBSERVED_MOVE)])
+
+    def pin(self, slot: int, card: int) -> None:
+        self.constraints.cards[slot], self.constraints.owners[slot] = card, PINNED
+        self.constraints.slots = max(self.constraints.slots, slot + 1)
+
+    def is_pinned(self, slot: int) -> bool:
+        return bool(self.constraints.owners[slot] == PINNED)
+
+    def narrow(self, seen: Collection[int]) -> None:
+        """Tell the searches which cards are worth moving, given those that the seat can place."""
+        constraints = self.constraints
+        if not constraints.recycled:
+            constraints.movable = wide.mask_of(
+                {*wide.members(constraints.movable)} - {*constraints.cards.tolist()}
+            )
+        constraints.unseen = wide.mask_of({*wide.members(constraints.movable)} - {*seen})
+
+    def require(self, moment: int, view: View, fields: Collection[str], only: bool = False) -> None:
+        """Guesses must give this view, apart from `fields`; or `only` as far as those go."""
+        masks = []
+        for part in view:
+            named = np.zeros(part.dtype.itemsize, bool)
+            for name in {*fields} & {*part.dtype.names}:
+                kind, offset = part.dtype.fields[name][:2]
+                named[offset : offset + kind.itemsize] = True
+            masks.append(np.where(named == only, 255, 0).astype(np.uint8))
+        self.constraints.views[moment] = np.frombuffer(view.tobytes(), np.int64)
+        self.constraints.known[moment] = np.concatenate(masks).view(np.int64)
+
+    @property
+    def tells_anything(self) -> bool:
+        """Whether any card is hidden, and any move was not the seat's own."""
+        others = self.steps["seats"] != 1 << self.constraints.seat
+        hidden = self.constraints.owners[: self.constraints.slots] != PINNED
+        return bool(hidden.any() and (others.any() or (self.steps["move"] == UNSEEN).any()))
+
+    def fit(
+        self, key: int, start: np.ndarray | None = None, tries: int = FIT_TRIES
+    ) -> FittedGuess | None:
+        """`start` is a guess to begin from, which may have been made for fewer steps."""
+        guess = np.full(LOG + len(self.steps), ANY_MOVE, np.int16)
+        guess[:LOG] = ANY_CARD
+        if start is not None:
+            guess[: len(start)] = start[: len(guess)]
+        state = new(self.game.layout.state_dtype)
+        constraints = clone(self.constraints)
+        engine = contract.specialise(self.game, fit)
+        made = engine(state, constraints, self.steps, guess, guess.copy(), key, tries)
+        return None if made < 0 else FittedGuess(guess, state, constraints, made)
+
+    def moves(self, fit: FittedGuess) -> np.ndarray:
+        """With the guess's own in place of those that were not seen."""
+        seen, guessed = self.steps["move"][: fit.steps], fit.guess[LOG : LOG + fit.steps] % USUAL
+        return np.where(seen == UNSEEN, guessed, seen)
+
+    def state_after(self, fit: FittedGuess, steps: int) -> AnyState:
+        state: AnyState = new(self.game.layout.state_dtype)
+        contract.specialise(self.game, play_guess)(
+            state, fit.constraints, fit.guess, self.moves(fit)[:steps]
+        )
+        return state
+
+    def history(self, setup: Setup, fit: FittedGuess) -> History:
+        """The hand that a guess makes, with made-up cards where the seat saw none."""
+        dealt = self.state_after(fit, 0)
+        dealt.hidden.chance.stacked = fit.constraints.slots
+        return History(
+            setup, clone(fit.constraints.opening), dealt, tuple(self.moves(fit).tolist())
+        )
+
+    def start(self, key: int, last: np.ndarray | None = None) -> FittedGuess | None:
+        """Where a chain begins: near its `last` guess, or anywhere."""
+        fit = self.fit(key, last, _CHAIN_TRIES)
+        return fit or (None if self.spare is None else self.fit(key, self.spare))
+
+    def walk(
+        self,
+        start: FittedGuess,
+        minds: np.ndarray | None,
+        key: int,
+        warming: int,
+        spacing: int = 1,
+        worlds: int = 1,
+        control: Any = None,
+    ) -> tuple[np.ndarray, float]:
+        """The states that a chain keeps, and its last surprise. It moves `start.guess` along.
+
+        `minds` go by seat. With none, every guess that fits is as good as another.
+        """
+        walk = new(CHAIN_STATE)
+        states = np.zeros(worlds, self.game.layout.state_dtype)
+        walk.stream = key
+        walk.key = key + 1
+        walk.warming = warming
+        walk.spacing = spacing
+        walk.weight = minds is not None
+        minds = np.zeros(self.constraints.opening.players, MIND) if minds is None else minds.copy()
+        stop = new(CONTROL) if control is None else control
+        arguments = (
+            start.constraints,
+            self.steps,
+            start.guess,
+            start.guess.copy(),
+            minds,
+            walk,
+            stop,
+        )
+        contract.specialise(self.game, run_chain)(*arguments, states)
+        return states, float(walk.negative_log_likelihood)

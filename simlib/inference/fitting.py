@@ -1,0 +1,249 @@
+"""Finding some guess that fits the clues, from the clues alone.
+
+It replays the guess, sees where that first goes wrong, and changes a few cards with that place in
+mind. A change is kept unless the replay then goes wrong sooner. No strategy is asked.
+"""
+
+from typing import Any
+
+from simlib.compiler.kernels import inlined, kernel
+from simlib.compiler.memory import blank, copy
+from simlib.core import wide
+from simlib.core.chance import LOG
+from simlib.core.records import Array, Record, array, field
+from simlib.core.state import OVER, AnyState
+from simlib.core.streams import below, next_word, pick
+from simlib.core.wide import Wide
+from simlib.engine import contract
+from simlib.engine.hands import is_legal
+from simlib.inference.constraints import (
+    ANY_CARD,
+    ANY_MOVE,
+    AT_DEAL,
+    NOW,
+    PINNED,
+    UNSEEN,
+    USUAL,
+    Constraints,
+    deal_guess,
+    is_due,
+    is_movable,
+    swap_cards,
+    view_distance,
+)
+
+# How wrong a step can be, the worst first. Each step that is left counts for more than any.
+_STEP, _WRONG_TURN, _NOT_HELD, _ILLEGAL, _WRONG_CARD = 10_000, 9_000, 8_000, 7_000, 5_000
+_FARTHEST = _WRONG_CARD - 1  # for a view's distance
+_PATIENCE = 1500  # tries without progress, after which a step back is allowed
+_EPOCH = 48  # slots; about the most between two reshuffles
+
+
+class _Trouble(Record):
+    stream: int = field("The search's random stream")
+    card: int = field("A card that is wanted elsewhere, or -1")
+    hand: Array = array(2, "The cards of the seat that was due to move")
+    slots: int = field("Cards drawn by then")
+    steps: int = field("Steps made by then")
+
+
+_TROUBLE = _Trouble.dtype()
+
+
+@kernel
+def _misdrawn(
+    state: AnyState, constraints: Constraints, guess: Any, mover: int, trouble: _Trouble
+) -> int:
+    """Look at the new draws. Gives 0, or how far they are from those that the seat saw."""
+    chance = state.hidden.chance
+    while trouble.slots < min(chance.drawn, LOG):
+        slot = trouble.slots
+        trouble.slots += 1
+        if constraints.owners[slot] != PINNED:
+            guess[slot] = chance.log[slot]
+            constraints.owners[slot] = constraints.owners[slot] if mover < 0 else mover
+        elif chance.log[slot] != guess[slot]:
+            trouble.card = guess[slot]
+            return _WRONG_CARD + LOG - slot
+    return 0
+
+
+@kernel
+def _shortfall(
+    state: AnyState, constraints: Constraints, steps: Any, guess: Any, trouble: _Trouble
+) -> int:
+    """0 if the guess fits. What it leaves to chance is filled in."""
+    public = state.public
+    trouble.card, trouble.slots, trouble.steps = -1, 0, 0
+    wide.store(trouble.hand, wide.EMPTY)
+    deal_guess(state, constraints, guess, next_word(trouble))
+    wrong = _misdrawn(state, constraints, guess, -1, trouble)
+    wrong = wrong or min(view_distance(state, constraints, AT_DEAL), _FARTHEST)
+    if wrong:
+        return (len(steps) + 1) * _STEP + wrong
+    for number in range(len(steps)):
+        step = steps[number]
+        left = (len(steps) - number) * _STEP
+        mover = public.turn
+        if constraints.open_ended and (
+            mover in (constraints.seat, OVER) or public.turns >= constraints.turns
+        ):
+            break
+        if not is_due(public, step):
+            seat = below(trouble, public.players)
+            wide.store(trouble.hand, contract.held(state, seat))
+            return left + _WRONG_TURN
+        moves = contract.legal(public, state.private[mover])
+        move = step.move
+        if move == UNSEEN:
+            move = guess[LOG + number] % USUAL
+            if guess[LOG + number] == ANY_MOVE or not is_legal(moves, move):
+                move = pick(trouble, moves)
+            guess[LOG + number] = move
+        elif not is_legal(moves, move):
+            hand = contract.held(state, mover)
+            wide.store(trouble.hand, hand)
+            if wide.has(hand, move):
+                # He may have to follow suit, until the last card of that suit has gone.
+                return left + _ILLEGAL + wide.size(moves)
+            trouble.card = move
+            return left + _NOT_HELD
+        contract.play(state, move)
+        trouble.steps += 1
+        wrong = _misdrawn(state, constraints, guess, mover, trouble)
+        if wrong:
+            return left + wrong
+    wide.store(trouble.hand, contract.held(state, below(trouble, public.players)))
+    return min(view_distance(state, constraints, NOW), _FARTHEST)
+
+
+@inlined
+def _last_slot_of(guess: Any, card: int, slots: int) -> int:
+    slot = slots - 1
+    while slot >= 0 and guess[slot] != card:
+        slot -= 1
+    return slot
+
+
+@kernel
+def _trade(constraints: Constraints, guess: Any, one: int, other: int, trouble: _Trouble) -> None:
+    """Exchange two cards. Where cards come round again, that may be only since a reshuffle."""
+    if not (is_movable(constraints, one) and is_movable(constraints, other)):
+        return
+    first = 0
+    if constraints.recycled and below(trouble, 4):
+        first = _last_slot_of(guess, one if below(trouble, 2) else other, trouble.slots)
+        first = max(first - below(trouble, 2) * below(trouble, _EPOCH), 0)
+    swap_cards(constraints, guess, one, other, first, LOG)
+
+
+@kernel
+def _alike(trouble: _Trouble, cards: Wide) -> Wide:
+    """Some of `cards` that have something in common, such as a suit or high ranks."""
+    model = pick(trouble, cards)
+    kind = below(trouble, 6)
+    found = wide.EMPTY
+    while not wide.is_empty(cards):
+        card = wide.lowest(cards)
+        cards = wide.without_lowest(cards)
+        same_suit = (card - model) % 4 == 0
+        near = abs(card - model) < 12
+        if (same_suit, same_suit, not same_suit, card >= model, card <= model, near)[kind]:
+            found = wide.add(found, card)
+    return found
+
+
+@kernel
+def _refill(constraints: Constraints, guess: Any, hand: Wide, trouble: _Trouble) -> None:
+    """Fill a hand with cards that are alike: single trades would seldom reach a long suit."""
+    wanted = _alike(trouble, wide.load(constraints.movable))
+    spare, unwanted = wide.minus(wanted, hand), wide.minus(hand, wanted)
+    for _ in range(1 + below(trouble, min(wide.size(spare), wide.size(unwanted)) + 1)):
+        if wide.is_empty(spare) or wide.is_empty(unwanted):
+            return
+        one, other = pick(trouble, unwanted), pick(trouble, spare)
+        unwanted, spare = wide.remove(unwanted, one), wide.remove(spare, other)
+        _trade(constraints, guess, one, other, trouble)
+
+
+@kernel
+def _alter(constraints: Constraints, steps: Any, guess: Any, trouble: _Trouble) -> None:
+    movable = wide.load(constraints.movable)
+    hand = wide.common(wide.load(trouble.hand), movable)
+    way = below(trouble, 16)
+    slot, other = below(trouble, trouble.slots), below(trouble, trouble.slots)
+    step = below(trouble, min(trouble.steps + 1, len(steps)))
+    if way < 2 and len(steps) and steps[step].move == UNSEEN:
+        guess[LOG + step] = ANY_MOVE
+    elif way < 4 and constraints.owners[slot] == constraints.owners[other] != PINNED:
+        guess[slot], guess[other] = guess[other], guess[slot]
+    elif wide.is_empty(movable):
+        return
+    elif way < 6 and not wide.is_empty(hand):
+        _refill(constraints, guess, hand, trouble)
+    else:
+        one = pick(trouble, hand) if way > 7 and not wide.is_empty(hand) else guess[slot]
+        wanted = way > 9 and trouble.card >= 0 and is_movable(constraints, trouble.card)
+        _trade(constraints, guess, one, trouble.card if wanted else pick(trouble, movable), trouble)
+
+
+@kernel
+def _fill(constraints: Constraints, guess: Any, trouble: _Trouble) -> None:
+    """Put in what the seat saw, and other cards at random in the slots that are still open."""
+    spare = wide.load(constraints.movable)
+    for slot in range(LOG):
+        if constraints.owners[slot] == PINNED or not is_movable(constraints, guess[slot]):
+            guess[slot] = constraints.cards[slot]
+        spare = wide.remove(spare, guess[slot])
+    for slot in range(constraints.slots):
+        if guess[slot] == ANY_CARD and not wide.is_empty(spare):
+            guess[slot] = pick(trouble, spare)
+            spare = wide.remove(spare, guess[slot])
+
+
+@inlined
+def _overwrite(target: Any, source: Any) -> None:
+    for place in range(len(target)):
+        target[place] = source[place]
+
+
+@kernel
+def fit(
+    state: AnyState,
+    constraints: Constraints,
+    steps: Any,
+    guess: Any,
+    trial: Any,
+    key: int,
+    tries: int,
+) -> int:
+    """Alter `guess` until it fits, and leave its state in `state`. `trial` is scratch space.
+
+    Gives the steps made, or -1 for failure. It fills in the slots' owners, and their number.
+    """
+    trouble, found = blank(_TROUBLE), blank(_TROUBLE)
+    found.stream = key
+    _fill(constraints, guess, found)
+    least = _shortfall(state, constraints, steps, guess, found)
+    stuck = 0
+    copy(trouble, found)
+    for _ in range(tries):
+        if least == 0:
+            break
+        _overwrite(trial, guess)
+        trouble.stream = found.stream
+        _alter(constraints, steps, trial, trouble)
+        found.stream = trouble.stream
+        short = _shortfall(state, constraints, steps, trial, found)
+        stuck = 0 if short < least else stuck + 1
+        if short <= least or stuck > _PATIENCE:
+            _overwrite(guess, trial)
+            copy(trouble, found)
+            least = short
+            stuck = 0 if stuck > _PATIENCE else stuck
+    if least:
+        return -1
+    constraints.slots = trouble.slots
+    for slot in range(trouble.slots, LOG):
+        guess[slot] = ANY_CARD
+    return trouble.steps

@@ -1,0 +1,218 @@
+"""Deals that fit the clues, each as often as the assumed strategies would have led to it.
+
+A *chain* is a random walk among the guesses that fit, by Metropolis's rule. A guess's *surprise* is
+minus the logarithm of the chance that the others made the moves that were seen. Each is taken to
+play his strategy but for a rare slip, when he makes any legal move. So no legal history is ruled
+out, and a move that the strategy would never make tells nothing.
+"""
+
+import math
+from typing import Any
+
+from simlib.compiler.kernels import inlined, kernel
+from simlib.compiler.memory import blank, copy
+from simlib.core import wide
+from simlib.core.chance import LOG
+from simlib.core.records import Record, field
+from simlib.core.state import AnyState, Mind
+from simlib.core.streams import below, derive, fraction, pick
+from simlib.core.wide import Wide
+from simlib.engine import contract
+from simlib.engine.hands import AT_RANDOM, ask, is_forced, is_legal, reset_mind
+from simlib.inference.constraints import (
+    ANY_MOVE,
+    AT_DEAL,
+    NOW,
+    PINNED,
+    UNSEEN,
+    USUAL,
+    Constraints,
+    deal_guess,
+    is_due,
+    swap_cards,
+    view_distance,
+)
+
+SLIP = 0.01  # the chance of one, at each choice
+_SAMPLES = 8  # of a strategy that chooses by chance
+_EPOCH = 48  # slots; about the most between two reshuffles
+
+
+class ChainState(Record):
+    stream: int = field("The chain's random stream")
+    key: int = field("Names the strategies' streams, which are the same for every guess")
+    warming: int = field("Proposals before the first deal is kept")
+    spacing: int = field("Proposals from one kept deal to the next")
+    weight: float = field("How much surprise counts: 1, or 0 to wander freely", float)
+    negative_log_likelihood: float = field("That of the last guess, once the walk is over", float)
+
+
+CHAIN_STATE = ChainState.dtype()
+
+
+@kernel
+def _chance_of(mind: Mind, public: Any, private: Any, moves: Wide, move: int, key: int) -> float:
+    each = 1 / wide.size(moves)
+    if mind.address == AT_RANDOM:
+        return each
+    mind.stream = key
+    share = 1.0 if ask(mind, public, private, moves) == move else 0.0
+    if mind.stream != key:
+        for _ in range(_SAMPLES - 1):
+            reset_mind(mind, mind.stream)
+            share += ask(mind, public, private, moves) == move
+        share /= _SAMPLES
+    if share < 1:
+        reset_mind(mind, key)  # its plan was for another move
+    return (1 - SLIP) * share + SLIP * each
+
+
+@inlined
+def _drew_the_guess(state: AnyState, guess: Any, first: int) -> bool:
+    chance = state.hidden.chance
+    for slot in range(first, min(chance.drawn, LOG)):
+        if chance.log[slot] != guess[slot]:
+            return False
+    return True
+
+
+@kernel
+def _negative_log_likelihood(
+    state: AnyState,
+    constraints: Constraints,
+    steps: Any,
+    guess: Any,
+    minds: Any,
+    walk: ChainState,
+    limit: float,
+) -> float:
+    """Infinite for a guess that does not fit, and as soon as it is sure to pass `limit`."""
+    public, total, checked = state.public, 0.0, 0
+    deal_guess(state, constraints, guess, walk.key)
+    if view_distance(state, constraints, AT_DEAL):
+        return math.inf
+    for seat in range(public.players):
+        reset_mind(minds[seat], 0)
+    for number in range(len(steps)):
+        if not (_drew_the_guess(state, guess, checked) and is_due(public, steps[number])):
+            return math.inf
+        mover, move, checked = public.turn, steps[number].move, state.hidden.chance.drawn
+        private = state.private[mover]
+        mind = minds[mover]
+        key = derive(walk.key, number)
+        moves = contract.legal(public, private)
+        seen = move != UNSEEN
+        if not seen and guess[LOG + number] >= USUAL:
+            mind.stream = key
+            move = wide.lowest(moves) if is_forced(moves) else ask(mind, public, private, moves)
+            guess[LOG + number] = USUAL + move % USUAL
+        elif not seen:
+            if guess[LOG + number] == ANY_MOVE:
+                guess[LOG + number] = pick(walk, moves)
+            move = guess[LOG + number]
+            total = total + math.log((1 - SLIP) / SLIP)
+            reset_mind(mind, key)
+        if not is_legal(moves, move):
+            return math.inf
+        if seen and mover != constraints.seat and not is_forced(moves):
+            total -= math.log(_chance_of(mind, public, private, moves, move, key))
+        if total > limit:
+            return math.inf
+        contract.play(state, move)
+    fits = _drew_the_guess(state, guess, checked) and view_distance(state, constraints, NOW) == 0
+    return total if fits else math.inf
+
+
+@kernel
+def _open_slot(constraints: Constraints, guess: Any, cards: Wide, walk: ChainState) -> int:
+    """Any slot that is not pinned and holds one of `cards`, or -1."""
+    count = 0
+    for slot in range(constraints.slots):
+        count += constraints.owners[slot] != PINNED and wide.has(cards, guess[slot])
+    wanted = below(walk, count)
+    for slot in range(constraints.slots):
+        if constraints.owners[slot] != PINNED and wide.has(cards, guess[slot]):
+            if wanted == 0:
+                return slot
+            wanted -= 1
+    return -1
+
+
+@kernel
+def _propose(constraints: Constraints, steps: Any, guess: Any, walk: ChainState) -> bool:
+    """Change the guess a little, in a way that is as likely as its reverse. Was it changed?"""
+    way, step = below(walk, 16), below(walk, len(steps))
+    if way < 4 and len(steps) and steps[step].move == UNSEEN:
+        guess[LOG + step] = ANY_MOVE if guess[LOG + step] >= USUAL else USUAL
+        return True
+    if way > 12:
+        # Which of a player's cards came when, or who held one before it was seen.
+        everything = (-1, -1)
+        slot = other = _open_slot(constraints, guess, everything, walk)
+        for _ in range(8 if slot >= 0 else 0):
+            other = below(walk, constraints.slots)
+            if constraints.owners[other] == constraints.owners[slot]:
+                guess[slot], guess[other] = guess[other], guess[slot]
+                return slot != other
+    cards = wide.load(constraints.movable if way > 10 else constraints.unseen)
+    slot = _open_slot(constraints, guess, cards, walk)
+    if slot < 0:
+        return False
+    one = guess[slot]
+    other = pick(walk, cards)
+    first = 0
+    end = constraints.slots
+    if constraints.recycled and below(walk, 2):
+        first = max(slot - below(walk, _EPOCH), 0)
+        end = min(slot + 1 + below(walk, _EPOCH), end)
+    swap_cards(constraints, guess, one, other, first, end)
+    return one != other
+
+
+@kernel
+def run_chain(
+    constraints: Constraints,
+    steps: Any,
+    guess: Any,
+    trial: Any,
+    minds: Any,
+    walk: ChainState,
+    stop: Any,
+    worlds: Any,
+) -> None:
+    """Walk on from a guess that fits, and fill `worlds` with the states along the way.
+
+    Surprise counts for more and more in the warm-up, so that an unlikely start cannot trap it.
+    `trial` is scratch space, and `stop.stop` ends the walk.
+    """
+    state, current = (
+        contract.blank_state(constraints.opening),
+        contract.blank_state(constraints.opening),
+    )
+    dice = blank(walk)
+    copy(dice, walk)
+    negative_log_likelihood = _negative_log_likelihood(
+        current, constraints, steps, guess, minds, dice, math.inf
+    )
+    for proposal in range(1, walk.warming + walk.spacing * len(worlds) + 1):
+        if stop.stop:
+            return
+        for place in range(len(guess)):
+            trial[place] = guess[place]
+        if _propose(constraints, steps, trial, dice):
+            weight = walk.weight * min(0.1 + 1.2 * proposal / max(walk.warming, 1), 1.0)
+            limit = (
+                negative_log_likelihood - math.log(1 - fraction(dice)) / weight
+                if weight
+                else math.inf
+            )
+            found = _negative_log_likelihood(state, constraints, steps, trial, minds, dice, limit)
+            if found < math.inf:
+                negative_log_likelihood = found
+                copy(current, state)
+                for place in range(len(guess)):
+                    guess[place] = trial[place]
+        kept, rest = divmod(proposal - walk.warming, walk.spacing)
+        if kept > 0 and rest == 0:
+            copy(worlds[kept - 1], current)
+    walk.negative_log_likelihood = negative_log_likelihood

@@ -1,0 +1,134 @@
+"""The inferred deals that `search` keeps through a hand, and takes on at each of its choices."""
+
+import ctypes
+import threading
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from simlib.compiler.calling import address_of
+from simlib.compiler.python_calls import compiled_caller
+from simlib.core import wide
+from simlib.core.game import Game
+from simlib.core.journal import MOST_MOVES, WORLDS, journal_dtype
+from simlib.core.records import clone
+from simlib.core.setup import Setup
+from simlib.core.state import MIND
+from simlib.engine.contract import strategy_arguments
+from simlib.engine.hands import hand_key
+from simlib.engine.strategy_errors import python_errors
+from simlib.history.hand import History
+from simlib.history.observer import Observer
+from simlib.inference.chains import INFERRING
+from simlib.inference.deal_sampler import DealSampler
+
+_CHAINS_OF_SEARCH = 8
+_PROPOSALS_A_ROLLOUT = 4
+
+
+def _record_at(address: int, dtype: np.dtype[Any]) -> Any:
+    memory = (ctypes.c_char * dtype.itemsize).from_address(int(address))
+    return np.frombuffer(memoryview(memory), dtype)[0]
+
+
+def _without_search(address: int) -> Any:
+    mind = _record_at(address, MIND)
+    return _without_search(mind.policy) if mind.policy else mind
+
+
+@dataclass
+class _Memory:
+    """The chains of one seat in one hand. Each choice takes them on from the choice before."""
+
+    hand: bytes
+    observer: Observer
+    moves: list[int] = field(default_factory=list)
+    guesses: dict[int, np.ndarray] = field(default_factory=dict)
+    worlds: np.ndarray | None = None
+    has_news: bool = False  # whether others have moved since the chains were last warmed
+
+    def _infer(self, minds: np.ndarray, proposals: int) -> None:
+        sampler = DealSampler.of_observer(self.observer)
+        self.worlds = None
+        if sampler is None or not sampler.tells_anything:
+            return
+        each = max(proposals // _CHAINS_OF_SEARCH, 1)
+        kept = WORLDS // _CHAINS_OF_SEARCH
+        warming = each * 2 // 3 if self.has_news else 0
+        spacing = max(each // 3 // kept, 1)
+        found, self.has_news = [], False
+        for chain in range(_CHAINS_OF_SEARCH):
+            key = hand_key(len(self.moves), chain, INFERRING) >> 1
+            if start := sampler.start(key, self.guesses.get(chain)):
+                found.append(sampler.walk(start, minds, key, warming, spacing, kept)[0])
+                self.guesses[chain] = start.guess
+        if found:
+            self.worlds = np.stack(found, axis=1).ravel()
+
+    def catch_up(self, moves: list[int], minds: np.ndarray, proposals: int) -> None:
+        """It stops at each of the seat's choices, so the result depends on the moves alone."""
+        game, seat = self.observer.game, self.observer.seat
+        for move in moves[len(self.moves) :]:
+            self.has_news |= self.observer.state.public.turn != seat
+            self.observer.follow(move)
+            self.moves.append(move)
+            state = self.observer.state
+            if state.public.turn == seat:
+                choices = wide.members(game.play.legal(state.public, state.private[seat]))
+                if len(choices) > 1:
+                    self._infer(minds, proposals)
+
+
+class _Recall(threading.local):
+    """Fills the journal's worlds for `search`, from no more than the mover has seen."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.memories = dict[tuple[int, int, int, int], _Memory]()
+
+    def _memory(self, journal: Any, seat: int, mind: Any, moves: list[int]) -> _Memory:
+        key = (seat, mind.policy, mind.opponents, mind.rollouts)
+        hand = journal.dealt.tobytes()
+        if any(memory.hand != hand for memory in self.memories.values()):
+            self.memories.clear()
+        memory = self.memories.get(key)
+        if memory is None or memory.moves != moves[: len(memory.moves)]:
+            opening = clone(journal.opening)
+            setup = Setup(self.game, opening.rules, int(opening.players))
+            observer = Observer(History(setup, opening, clone(journal.dealt)), seat)
+            memory = self.memories[key] = _Memory(hand, observer)
+        return memory
+
+    def _fill(self, private: Any, mind: Any) -> int:
+        journal = _record_at(mind.journal, journal_dtype(self.game.layout))
+        seat = int(private.seat)
+        if not journal.is_whole or journal.length > MOST_MOVES:
+            return 0
+        minds = np.zeros(journal.opening.players, MIND)
+        minds[:], minds[seat] = _without_search(mind.opponents), _without_search(mind.policy)
+        moves = journal.moves[: journal.length].tolist()
+        memory = self._memory(journal, seat, mind, moves)
+        memory.catch_up(moves, minds, _PROPOSALS_A_ROLLOUT * int(mind.rollouts))
+        if memory.worlds is None:
+            return 0
+        journal.worlds[: len(memory.worlds)] = memory.worlds
+        return len(memory.worlds)
+
+    def __call__(self, public: int, private: int, low: int, high: int, mind: int) -> int:
+        """Gives how many worlds there are, or -1 if a plain strategy failed."""
+        own = _record_at(private, self.game.layout.state_dtype["private"].base)
+        count = self._fill(own, _record_at(mind, MIND))
+        return count if python_errors.last is None else -1
+
+
+@cache
+def _recall(game: Game) -> tuple[int, Any]:
+    code = compiled_caller(_Recall(game))
+    return address_of(code, *strategy_arguments(game)), code
+
+
+def address_of_inference(game: Game) -> int:
+    """For `Mind.infer`."""
+    return _recall(game)[0]

@@ -1,0 +1,1 @@
+"""Strategies that are learnt: networks, their training, tuned parameters, and the environment."""

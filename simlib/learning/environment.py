@@ -1,0 +1,182 @@
+"""A `Table` behind PettingZoo's interface for games in which the agents take turns."""
+
+import operator
+import pickle
+from copy import deepcopy
+from hashlib import sha256
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from simlib.core.facts import Outcome
+from simlib.core.setup import Setup
+from simlib.core.state import Ending
+from simlib.engine.stepper import Stepper
+from simlib.history.move_text import match_move, names_of, words_of
+from simlib.inputs.arguments import read_seed
+from simlib.inputs.errors import InputError, about, either
+from simlib.inputs.numbers import LARGEST
+from simlib.learning.network.encoder import Encoder, view_encoder
+from simlib.tables.pickling import pickle_of
+from simlib.tables.table import Table
+
+ACTIONS = 128
+RENDER_MODES = ("ansi", "human")
+_ENGINE_SEEDS = 2**63
+
+
+def _engine_seed(seed: Any) -> int:
+    """Any whole number from 0 up. One too wide for the engine is hashed, so every bit counts."""
+    if isinstance(seed, bool) or not isinstance(seed, int | np.integer):
+        return read_seed(seed)
+    if (number := int(seed)) < 0:
+        with about("seed"):
+            raise InputError(f"seed must be a whole number from 0 up, not {seed!r}")
+    if number < _ENGINE_SEEDS:
+        return number
+    hashed = int.from_bytes(sha256(b"%x" % number).digest())
+    return LARGEST + 1 + hashed % (_ENGINE_SEEDS - LARGEST - 1)  # never a seed of `simulate`
+
+
+class Environment(AECEnv):
+    """Agent `player_k` is player k. Episode n after `reset(seed=s)` is unit n of `simulate`."""
+
+    def __init__(self, setup: Setup, in_match: bool, render_mode: str | None) -> None:
+        super().__init__()
+        self._setup, self._in_match, self.render_mode = setup, in_match, render_mode
+        self._seed = read_seed(None)
+        self._episode = -1
+        self.metadata = {
+            "name": f"simlib_{setup.game.name}_v0",
+            "render_modes": list(RENDER_MODES),
+            "is_parallelizable": False,
+        }
+        self.possible_agents = [f"player_{player}" for player in range(setup.players)]
+        self.observation_names = list(self._encoder.names)
+        self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(0, 1, (len(self.observation_names),), np.float32),
+                action_mask=spaces.Box(0, 1, (ACTIONS,), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Environment":
+        memo[id(self._setup)] = self._setup  # it never changes
+        other: Any = object.__new__(type(self))
+        memo[id(self)] = other
+        other.__dict__.update(deepcopy(vars(self), memo))
+        return other
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_setup": pickle_of(self._setup)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state, _setup=pickle.loads(state["_setup"]))
+
+    @property
+    def _encoder(self) -> Encoder:
+        return view_encoder(self._setup.game)
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    @property
+    def table(self) -> Table:
+        """A copy of the table as it stands, for its views, records and strategies."""
+        return self._table.copy()
+
+    @property
+    def _stepper(self) -> Stepper:
+        return self._table._stepper
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        if seed is not None:
+            self._seed = _engine_seed(seed)
+            self._episode = -1
+        self._episode += 1
+        self._table = Table._deal_new(self._setup, self._seed, self._episode, self._in_match)
+        self.agents = list(self.possible_agents)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, Any] = {agent: {} for agent in self.agents}
+        self._skip_agent_selection = None
+        self._move_on()
+
+    def _legal(self) -> list[int]:
+        return [] if self._table.over else self._stepper.legal()
+
+    def observe(self, agent: str) -> dict[str, np.ndarray]:
+        player = self.possible_agents.index(agent)
+        state = self._stepper.state
+        mask = np.zeros(ACTIONS, np.int8)
+        if player == self._table.turn:
+            mask[self._legal()] = 1
+        numbers = self._encoder.dense(state.public, state.private[self._stepper.seat_of(player)])
+        return {"observation": numbers, "action_mask": mask}
+
+    def action_of(self, move: str) -> int:
+        """The action for one of the table's `.moves`."""
+        setup = self._setup
+        legal = self._legal()
+        names = names_of(setup, self._stepper.state.public, legal)
+        words = words_of(move, setup.pack)
+        if (
+            not (match := words and match_move(names, words, (), setup.pack))
+            or words[match.length :]
+        ):
+            raise InputError(f"{move!r} is not one of the legal moves, {self._table.moves}")
+        return match.move
+
+    def step(self, action: Any) -> None:
+        agent = self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:
+            self._was_dead_step(action)
+            return
+        stepper = self._stepper
+        legal = self._legal()
+        if not hasattr(action, "__index__") or operator.index(action) not in legal:
+            choices = either(f"{move} ({stepper.name(move)})" for move in legal)
+            raise InputError(f"{agent} cannot take the action {action!r}: it can take {choices}")
+        self._table._play(operator.index(action))
+        self._move_on()
+        if self.render_mode == "human":
+            self.render()
+
+    def _move_on(self) -> None:
+        stepper = self._stepper
+        self.agent_selection = self.possible_agents[self._table.turn or 0]
+        if not self._table.over:
+            return
+        if self._in_match:
+            outcomes = stepper.match_facts()["outcome"]
+            sides = self._setup.sides
+            best = np.isin(outcomes, [Outcome.WIN, Outcome.TIE, Outcome.CAPPED])
+            values = best / best[:sides].sum() - 1 / sides
+            is_capped = not stepper.finished
+        else:
+            worth = self._setup.game.outlook.worth
+            values = [worth(stepper.state, seat) for seat in range(self._setup.players)]
+            is_capped = stepper.state.public.ending == Ending.CAPPED
+        self.rewards = dict(zip(self.agents, map(float, values), strict=True))
+        (self.truncations if is_capped else self.terminations).update(
+            dict.fromkeys(self.agents, True)
+        )
+        self._accumulate_rewards()
+
+    def render(self) -> str | None:
+        """The hand as the player to move has seen it."""
+        if self.render_mode == "human":
+            print(self._table)
+        return repr(self._table) if self.render_mode == "ansi" else None
+
+    def close(self) -> None:
+        """It holds nothing that needs closing."""

@@ -1,0 +1,148 @@
+"""The arithmetic of a network that scores moves, forwards and backwards.
+
+    wide    = relu(the `view_rows` of the view's numbers)
+    middle  = relu(wide @ `context` + the `move_rows` of the move's numbers)
+    narrow  = relu(middle @ `mixing` + `bias`)
+    score   = narrow . `output` + wide . the move's row of `direct`
+
+Most inputs and half the units are 0, so each layer sums only the rows of the others.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from simlib.compiler.kernels import inlined, kernel
+from simlib.compiler.memory import address, blank, clear
+from simlib.compiler.vectors import rows_of
+from simlib.core.records import Record
+
+WIDE, MIDDLE, NARROW = 128, 64, 32
+MOVES = 128
+
+_gather_wide, _scatter_wide, _add_wide, _dot_wide = rows_of(WIDE)
+_gather_middle, _scatter_middle, _add_middle, _dot_middle = rows_of(MIDDLE)
+_gather_narrow, _scatter_narrow, _add_narrow, _dot_narrow = rows_of(NARROW)
+
+
+def table_shapes(view_numbers: int, move_numbers: int) -> dict[str, tuple[int, int]]:
+    """Of the tables, in the order in which they lie."""
+    return {
+        "view_rows": (view_numbers, WIDE),
+        "context": (WIDE, MIDDLE),
+        "move_rows": (move_numbers, MIDDLE),
+        "mixing": (MIDDLE, NARROW),
+        "bias": (1, NARROW),
+        "output": (1, NARROW),
+        "direct": (MOVES, WIDE),
+    }
+
+
+TABLES = Record.dtype(**dict.fromkeys(table_shapes(0, 0), np.int64))  # the address of each
+
+
+def _layer(width: int) -> np.dtype[Any]:
+    """The units, and a list of those that are above 0."""
+    floats = np.float32, (width,)
+    return Record.dtype(units=floats, amounts=floats, places=(np.int32, (width,)), length=np.int64)
+
+
+VIEW_UNITS = Record.dtype(wide=_layer(WIDE), context=(np.float32, (MIDDLE,)))
+MOVE_UNITS = Record.dtype(middle=_layer(MIDDLE), narrow=(np.float32, (NARROW,)))
+_MOVE_GRADIENTS = Record.dtype(middle=(np.float32, (MIDDLE,)), narrow=(np.float32, (NARROW,)))
+VIEW_GRADIENTS = Record.dtype(wide=(np.float32, (WIDE,)), context=(np.float32, (MIDDLE,)))
+
+
+@inlined
+def _rectify(layer: Any) -> None:
+    units, length = layer.units, 0
+    for place in range(len(units)):
+        units[place] = max(units[place], np.float32(0))
+    for place in range(len(units)):
+        layer.places[length & len(units) - 1] = place
+        layer.amounts[length & len(units) - 1] = units[place]
+        length += units[place] > 0
+    layer.length = length
+
+
+@kernel
+def forward_view(tables: Any, places: int, amounts: int, count: int, seen: Any) -> None:
+    clear(seen)
+    wide = seen.wide
+    _gather_wide(address(wide.units), tables.view_rows, places, amounts, count)
+    _rectify(wide)
+    listed = address(wide.places), address(wide.amounts)
+    _gather_middle(address(seen.context), tables.context, listed[0], listed[1], wide.length)
+
+
+@kernel
+def forward_move(
+    tables: Any, seen: Any, move: int, places: int, amounts: int, count: int, units: Any
+) -> float:
+    middle, narrow = units.middle, units.narrow
+    for place in range(MIDDLE):
+        middle.units[place] = seen.context[place]
+    _gather_middle(address(middle.units), tables.move_rows, places, amounts, count)
+    _rectify(middle)
+    for place in range(NARROW):
+        narrow[place] = 0
+    _add_narrow(address(narrow), tables.bias, 1.0)
+    listed = address(middle.places), address(middle.amounts)
+    _gather_narrow(address(narrow), tables.mixing, listed[0], listed[1], middle.length)
+    for place in range(NARROW):
+        narrow[place] = max(narrow[place], np.float32(0))
+    direct = _dot_wide(address(seen.wide.units), tables.direct + 4 * WIDE * move)
+    return float(_dot_narrow(address(narrow), tables.output) + direct)
+
+
+@kernel
+def backward_move(
+    tables: Any,
+    gradients: Any,
+    seen: Any,
+    move: int,
+    listed: tuple[int, int, int],
+    units: Any,
+    error: float,
+    view_gradients: Any,
+) -> None:
+    """Backpropagate `error` from one move's score, adding to `gradients` and `view_gradients`."""
+    own = blank(_MOVE_GRADIENTS)
+    middle = units.middle
+    by = np.float32(error)
+    _add_wide(gradients.direct + 4 * WIDE * move, address(seen.wide.units), by)
+    _add_wide(address(view_gradients.wide), tables.direct + 4 * WIDE * move, by)
+    _add_narrow(gradients.output, address(units.narrow), by)
+    narrow = address(own.narrow)
+    _add_narrow(narrow, tables.output, by)
+    for place in range(NARROW):
+        own.narrow[place] = own.narrow[place] if units.narrow[place] > 0 else np.float32(0)
+    _add_narrow(gradients.bias, narrow, 1.0)
+    active = address(middle.places), address(middle.amounts)
+    _scatter_narrow(narrow, gradients.mixing, active[0], active[1], middle.length)
+    for number in range(middle.length):
+        place = middle.places[number] & MIDDLE - 1
+        own.middle[place] = _dot_narrow(narrow, tables.mixing + 4 * NARROW * place)
+    _scatter_middle(address(own.middle), gradients.move_rows, listed[0], listed[1], listed[2])
+    _add_middle(address(view_gradients.context), address(own.middle), 1.0)
+
+
+@kernel
+def backward_view(
+    tables: Any, gradients: Any, seen: Any, listed: tuple[int, int, int], view_gradients: Any
+) -> None:
+    """Backpropagate through the view's layers, once every move has added to `view_gradients`."""
+    wide = seen.wide
+    context = address(view_gradients.context)
+    active = address(wide.places), address(wide.amounts)
+    _scatter_middle(context, gradients.context, active[0], active[1], wide.length)
+    for number in range(wide.length):
+        place = wide.places[number] & WIDE - 1
+        view_gradients.wide[place] += _dot_middle(context, tables.context + 4 * MIDDLE * place)
+    for place in range(WIDE):
+        view_gradients.wide[place] = (
+            view_gradients.wide[place] if wide.units[place] > 0 else np.float32(0)
+        )
+    _scatter_wide(
+        address(view_gradients.wide), gradients.view_rows, listed[0], listed[1], listed[2]
+    )

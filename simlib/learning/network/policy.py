@@ -1,0 +1,207 @@
+"""The strategy that a trained network plays, for every game.
+
+It is given the numbers of its seat's view, and of each legal move. Among those is whether its
+teacher, the game's usual strategy, would make that move. It makes the move with the best score.
+"""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from simlib.compiler.calling import call
+from simlib.compiler.kernels import inlined, kernel
+from simlib.compiler.memory import address, blank, copy, integer_at, record_at, uninitialised_record
+from simlib.core import wide
+from simlib.core.game import Game
+from simlib.core.records import Array, Kind, Record, array, field
+from simlib.core.state import MIND, MOST_PHASES, Mind
+from simlib.core.wide import Wide
+from simlib.engine.hands import ask
+from simlib.inputs.errors import InputError
+from simlib.learning.network.encoder import (
+    SPARSE_VECTOR,
+    Encoder,
+    Part,
+    Source,
+    SparseVector,
+    add_number,
+    encode,
+    locate,
+    reader_at,
+    view_parts,
+)
+from simlib.learning.network.layers import (
+    MOVE_UNITS,
+    MOVES,
+    TABLES,
+    VIEW_UNITS,
+    forward_move,
+    forward_view,
+)
+
+ENCODER_VERSION = 1  # raise it if a number ever changes its meaning, and keep the old one working
+_NOTE_WORDS = 1024
+_TAUGHT = MOST_PHASES * MOVES  # the first of a move's numbers after those that say which it is
+_IN_SETS = _TAUGHT + MOST_PHASES
+
+
+class Network(Record):
+    tables: Any
+    teacher: Mind
+    margin: float = field("How much better than the teacher's a move must score", np.float64)
+    solution: int = field("The address of the game's `solution`, or 0")
+    describe: int = field("And of the kernel that fills in its notes, or 0")
+    note_words: int = field("The size of those notes")
+    view_readers: Array = array(2, "The address of the readers of the view, and their number")
+    set_readers: Array = array(2, "Likewise those of them that hold a set of cards")
+    move_readers: Array = array(2, "And those that go by move")
+    always: int = field("The place of the view's number that is always 1")
+
+
+NETWORK = Network.dtype(tables=TABLES, teacher=MIND)
+NOTES = Record.dtype(words=(np.int64, (_NOTE_WORDS,)))
+
+
+class Inputs:
+    """The readers for a game's networks, and the names of the numbers that they give."""
+
+    def __init__(self, game: Game) -> None:
+        parts = view_parts(game)
+        features = game.features
+        self.note_words = 0
+        if features:
+            notes = features.notes.dtype()
+            parts = [part._replace(with_cards=not features.replaces_cards) for part in parts]
+            parts.append(Part(Source.NOTES, features.notes, notes, "notes"))
+            self.note_words = -(-notes.itemsize // 8)
+        if self.note_words > _NOTE_WORDS:
+            raise InputError(f"the notes of {game.name} take over {8 * _NOTE_WORDS:,} bytes")
+        view, by_move = Encoder(game, parts), Encoder(game, parts, by_move=True)
+        is_set = view.readers["kind"] == Kind.CARDS
+        self.view_readers = view.readers
+        self.set_readers = view.readers.compress(is_set)
+        self.view_names = [*view.names, "always"]
+        self.move_names = [
+            *(f"move {move} in phase {p}" for p in range(MOST_PHASES) for move in range(MOVES)),
+            *(f"the teacher's in phase {phase}" for phase in range(MOST_PHASES)),
+            *(f"in {name}" for name, kept in zip(view.fields, is_set, strict=True) if kept),
+        ]
+        self.move_readers = by_move.readers
+        self.move_readers["first"] += len(self.move_names)
+        self.move_names += by_move.names
+
+
+inputs_of = cache(Inputs)
+
+
+@kernel
+def list_view(
+    net: Network, public: Any, private: Any, moves: Wide, notes: Any, to: SparseVector
+) -> None:
+    for word in range(net.note_words):
+        notes.words[word] = 0
+    if net.describe:
+        call(net.describe, (public, private, moves, notes))
+    add_number(to, net.always, 1.0)
+    encode(net.view_readers[0], net.view_readers[1], public, private, address(notes), 0, to)
+
+
+@kernel
+def list_move(
+    net: Network, public: Any, private: Any, notes: Any, move: int, taught: int, to: SparseVector
+) -> None:
+    phase = min(max(public.phase, 0), MOST_PHASES - 1)
+    add_number(to, phase * MOVES + move, 1.0)
+    if move == taught:
+        add_number(to, _TAUGHT + phase, 1.0)
+    for number in range(net.set_readers[1]):
+        reader = reader_at(net.set_readers[0], number)
+        record, index = locate(reader, public, private, address(notes), 0)
+        if index >= 0 and move < min(reader.cards, 64 * reader.high):
+            at = record + reader.offset + index * reader.stride + 8 * (move >> 6)
+            if integer_at(at, reader.bytes) >> (move & 63) & 1:
+                add_number(to, _IN_SETS + number, 1.0)
+    encode(net.move_readers[0], net.move_readers[1], public, private, address(notes), move, to)
+
+
+@kernel
+def teachers_move(net: Network, public: Any, private: Any, moves: Wide, mind: Mind) -> int:
+    """The teacher uses the seat's own stream and plan."""
+    teacher = blank(mind)
+    copy(teacher, net.teacher)
+    teacher.stream = mind.stream
+    for word in range(len(mind.plan)):
+        teacher.plan[word] = mind.plan[word]
+    move = ask(teacher, public, private, moves)
+    mind.stream = teacher.stream
+    for word in range(len(mind.plan)):
+        mind.plan[word] = teacher.plan[word]
+    return move
+
+
+@inlined
+def forget_plan(mind: Mind) -> None:
+    for word in range(len(mind.plan)):
+        mind.plan[word] = 0
+
+
+SCORES = Record.dtype(by_move=(np.float64, (MOVES,)))
+
+
+@kernel
+def score_moves(
+    net: Network,
+    public: Any,
+    private: Any,
+    moves: Wide,
+    taught: int,
+    notes: Any,
+    listed: SparseVector,
+    scores: Any,
+) -> int:
+    """Gives the best move, and leaves the view's numbers in `listed`."""
+    seen, units = uninitialised_record(VIEW_UNITS), uninitialised_record(MOVE_UNITS)
+    listed.length = 0
+    list_view(net, public, private, moves, notes, listed)
+    places = address(listed.places)
+    amounts = address(listed.amounts)
+    first = listed.length
+    forward_view(net.tables, places, amounts, first, seen)
+    best, most = taught, -np.inf
+    while not wide.is_empty(moves):
+        move = wide.lowest(moves)
+        moves = wide.without_lowest(moves)
+        list_move(net, public, private, notes, move, taught, listed)
+        count, listed.length = listed.length - first, first
+        score = forward_move(
+            net.tables, seen, move, places + 4 * first, amounts + 4 * first, count, units
+        )
+        scores.by_move[move] = score
+        score += net.margin if move == taught else 0.0
+        if score > most:
+            best, most = move, score
+    return best
+
+
+@inlined
+def solved_move(net: Network, public: Any, private: Any, moves: Wide, mind: Mind) -> int:
+    return call(net.solution, (public, private, moves, mind)) if net.solution else -1
+
+
+@kernel
+def play_network(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
+    net = record_at(NETWORK, mind.network)
+    move = solved_move(net, public, private, moves, mind)
+    if move >= 0:
+        return move
+    taught = teachers_move(net, public, private, moves, mind)
+    scratch = (
+        uninitialised_record(NOTES),
+        uninitialised_record(SPARSE_VECTOR),
+        uninitialised_record(SCORES),
+    )
+    move = score_moves(net, public, private, moves, taught, scratch[0], scratch[1], scratch[2])
+    if move != taught:
+        forget_plan(mind)
+    return move

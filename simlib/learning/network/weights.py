@@ -1,0 +1,187 @@
+"""A trained network as a strategy: its weights, and the mind that plays them."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import sha256
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel
+
+from simlib.compiler import kernels
+from simlib.compiler.calling import address_of
+from simlib.core.game import Game
+from simlib.core.options import BaseRules, Setting
+from simlib.core.records import new
+from simlib.core.setup import Setup
+from simlib.core.state import MIND
+from simlib.engine import contract
+from simlib.engine.minds import RANDOM, mind_for
+from simlib.inputs.errors import InputError
+from simlib.learning.network.layers import TABLES, table_shapes
+from simlib.learning.network.policy import NETWORK, inputs_of, play_network
+from simlib.text.words import printable
+
+Tables = Mapping[str, np.ndarray]  # as `layers.shapes` lists them
+_LINE = 16  # floats in a line of the processor's cache
+
+
+class WeightsMetadata(BaseModel):
+    """What a weights file says of itself."""
+
+    format: int = 1
+    encoder: int
+    version: str  # of simlib
+    game: str
+    rules: dict[str, bool | int | str]
+    players: int
+    command: str  # that trains it again
+    teacher: str
+    margin: float | None  # None where it never overrules its teacher
+    view_names: list[str]  # of the `view_rows`
+    move_names: list[str]  # and of the `move_rows`
+    result: dict[str, Any] = {}  # what `train` gave
+
+
+def aligned_zeros(rows: int, size: int) -> np.ndarray:
+    """Rows of zeros that begin on a line of the cache, which halves the time to sum them."""
+    size += -size % _LINE
+    room = np.zeros(rows * size + _LINE, np.float32)
+    return room[-room.ctypes.data // 4 % _LINE :][: rows * size].reshape(rows, size)
+
+
+def shapes_for(game: Game) -> dict[str, tuple[int, int]]:
+    inputs = inputs_of(game)
+    return table_shapes(len(inputs.view_names), len(inputs.move_names))
+
+
+def size_for(game: Game) -> int:
+    return sum(rows * width for rows, width in shapes_for(game).values())
+
+
+def tables_in(game: Game, flat: np.ndarray) -> dict[str, np.ndarray]:
+    """Views of a network's numbers, which lie in one row."""
+    tables, first = {}, 0
+    for name, (rows, width) in shapes_for(game).items():
+        tables[name], first = (
+            flat[first : first + rows * width].reshape(rows, -1),
+            first + rows * width,
+        )
+    return tables
+
+
+def addresses_in(game: Game, flat: np.ndarray) -> Any:
+    addresses = new(TABLES)
+    for name, table in tables_in(game, flat).items():
+        addresses[name] = table.ctypes.data
+    return addresses
+
+
+def teacher_of(game: Game) -> str:
+    return [*game.strategies][-1] if game.strategies else "random"
+
+
+class NetworkPlayer:
+    """A `mind` for a row of numbers. It holds addresses, so this must outlive its use."""
+
+    def __init__(self, game: Game, flat: np.ndarray, teacher: str, margin: float | None) -> None:
+        inputs = inputs_of(game)
+        arguments = contract.strategy_arguments(game)
+        self._flat = flat
+        self._networks = np.zeros(1, NETWORK)
+        net = self._networks[0]
+        net.tables, net.margin = addresses_in(game, flat), np.inf if margin is None else margin
+        net.teacher = mind_for(game, game.strategies.get(teacher, RANDOM))
+        net.note_words, net.always = inputs.note_words, len(inputs.view_names) - 1
+        for name in ("view_readers", "set_readers", "move_readers"):
+            net[name] = getattr(inputs, name).ctypes.data, len(getattr(inputs, name))
+        if game.solution:
+            net.solution = address_of(kernels.entry(game.solution, game.name), *arguments)
+        if features := game.features:
+            describe = kernels.entry(features.describe, game.name)
+            net.describe = address_of(describe, *arguments[:3], features.notes.dtype())
+        self.mind = new(MIND)
+        self.mind.address = address_of(contract.specialise(game, play_network), *arguments)
+        self.mind.network = self._networks.ctypes.data
+
+
+@dataclass(eq=False)
+class Weights:
+    name: str  # `master`, or its file's
+    about: WeightsMetadata
+    tables: Tables
+    _playing: dict[Game, NetworkPlayer] = field(default_factory=dict)
+    _noted: set[str] = field(default_factory=set)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Weights, (self.name, self.about, self.tables)
+
+    @cached_property
+    def source(self) -> str:
+        """What a stored run knows it by: a hash of all that decides its moves."""
+        deciding = {"game", "encoder", "teacher", "margin", "view_names", "move_names"}
+        hashed = sha256(repr(sorted(self.about.model_dump(include=deciding).items())).encode())
+        for name in table_shapes(0, 0):
+            hashed.update(self.tables[name].astype("<f2").tobytes())
+        return hashed.hexdigest()[:16]
+
+    @property
+    def is_its_teacher(self) -> bool:
+        """Training found nothing better. A game's `solution` is still played."""
+        return self.about.margin is None
+
+    def _fingerprint_parts(self) -> tuple[str]:
+        return (self.source,)
+
+    def check(self, game: Game) -> None:
+        """Rows are matched by name, so a game may gain fields without spoiling its networks."""
+        about = self.about
+        inputs = inputs_of(game)
+        if about.game != game.name:
+            raise InputError(f"{self.name} was trained for {about.game}, and not for {game.name}")
+        lost = {*about.view_names} - {*inputs.view_names} | {*about.move_names} - {
+            *inputs.move_names
+        }
+        if about.teacher != "random" and about.teacher not in game.strategies:
+            lost = {about.teacher}
+        if lost:
+            raise InputError(
+                f"{self.name} was trained for another version of {game.name}, which had "
+                f"{min(lost)!r}: train it again"
+            )
+
+    def flat(self, game: Game) -> np.ndarray:
+        flat = aligned_zeros(1, size_for(game))[0]
+        inputs = inputs_of(game)
+        for name, table in tables_in(game, flat).items():
+            rows: Any = slice(None)
+            if names := {"view_rows": "view_names", "move_rows": "move_names"}.get(name):
+                places = {one: place for place, one in enumerate(getattr(inputs, names))}
+                rows = [places[one] for one in getattr(self.about, names)]
+            table[rows] = self.tables[name]
+        return flat
+
+    def mind(self, game: Game) -> Any:
+        if self.is_its_teacher and not game.solution:
+            return mind_for(game, game.strategies.get(self.about.teacher, RANDOM))
+        if game not in self._playing:
+            playing = NetworkPlayer(game, self.flat(game), self.about.teacher, self.about.margin)
+            self._playing.setdefault(game, playing)  # another thread may be using its own
+        return self._playing[game].mind
+
+    def note_other_rules(self, setup: Setup) -> None:
+        """Say, once, that this is not the table at which it learnt."""
+        ignored = {*BaseRules.fields(), *setup.game.contest_rules}
+        here: dict[str, Setting] = {**setup.settings, "players": setup.players}
+        there = {**self.about.rules, "players": self.about.players}
+        changed = ", ".join(
+            f"{key}={str(value).lower()}"
+            for key, value in there.items()
+            if key not in ignored and here.get(key, value) != value
+        )
+        if changed and changed not in self._noted:
+            self._noted.add(changed)
+            news = f"{self.name} was trained with {changed}, and may play worse at this table"
+            print(f"simlib: {printable(news)}", file=sys.stderr)

@@ -1,0 +1,1 @@
+"""Training a network by self-play, judging the result, and resuming."""

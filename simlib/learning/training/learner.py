@@ -1,0 +1,167 @@
+"""A network's weights while it learns, and one round of its practice."""
+
+import math
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from simlib.core.setup import Setup
+from simlib.inputs.errors import InputError
+from simlib.learning.network.weights import (
+    NetworkPlayer,
+    addresses_in,
+    aligned_zeros,
+    size_for,
+    tables_in,
+    teacher_of,
+)
+from simlib.learning.training.optimiser import train_on_examples
+from simlib.learning.training.self_play import HANDS_A_UNIT
+from simlib.learning.training.work import Examples, SelfPlayWork
+from simlib.parallel.pool import Pool
+from simlib.strategies.spec import StrategySpec
+
+ROUNDS = 10
+# In the first rounds the teacher plays the roll-outs, as it is many times as fast. They are on
+# imagined deals too, which tell far more for the time, but take no account of how others played.
+TAUGHT_ROUNDS, IMAGINED = 8, 4
+OWN_SHARE = 0.3  # of the decisions that are rolled out after those, so that a round takes as long
+RATE, DECAY = 1.2e-3, 0.1
+_PILOT = range(2**40, 2**40 + 32)  # units
+_STAGE = 2**15  # examples, between which the network that plays is brought up to date
+_FEWEST_STAGES = 8  # in a round
+_STEPS, _BATCHES = 4000, (16, 1024)  # a short run takes smaller batches, to make so many steps
+_SPREADS = {"view_rows": 0.03, "context": 0.1, "move_rows": 0.1, "mixing": 0.15, "output": 0.05}
+_NOISE_FLOOR = 1e-9
+_LEAST_STAKES = 0.3  # of the usual stakes
+REUSE = 4  # how many times each example is learnt from
+
+
+@dataclass(frozen=True)
+class TrainingConfig:
+    """All that decides how training goes."""
+
+    setup: Setup
+    opponent: StrategySpec
+    self_play: bool
+    hands: int
+    seed: int
+    minutes: float | None = None  # if `hands` is what fills that time
+
+    def units(self, number: int) -> range:
+        """Those of one round, from 0."""
+        each = max(round(self.hands / HANDS_A_UNIT / ROUNDS), 1)
+        return range(number * each, (number + 1) * each)
+
+
+class _Pilot(NamedTuple):
+    examples: float  # in a unit
+    least_stakes: float
+    spreads: np.ndarray  # by `in_match`
+
+    def scale_values(self, rows: np.ndarray) -> np.ndarray:
+        """Values in like units, so that what is learnt at one score serves at any."""
+        scales = self.spreads[rows["in_match"]] * (rows["stakes"] + self.least_stakes)
+        return rows["values"] / scales[:, None]
+
+
+def _rows(batches: list[Examples]) -> np.ndarray:
+    kind = batches[0].rows.dtype
+    return np.concatenate([one.rows.view(f"V{kind.itemsize}") for one in batches]).view(kind)
+
+
+class Learner:
+    """The rows of `state` are as `descend` takes them, and then the running mean of the weights."""
+
+    def __init__(self, config: TrainingConfig, pool: Pool) -> None:
+        self.config, self.game, self._pool = config, config.setup.game, pool
+        self.state = aligned_zeros(5, size_for(self.game))
+        self.steps = 0
+        dice = np.random.default_rng(config.seed)
+        for name, table in tables_in(self.game, self.state[0]).items():
+            table[:] = dice.normal(0, _SPREADS.get(name, 0), table.shape)
+        self.state[4] = self.state[0]
+
+    @property
+    def tables(self) -> dict[str, np.ndarray]:
+        """The running mean, as it is stored. A number that was never met counts for nothing."""
+        squares = tables_in(self.game, self.state[3])
+        return {
+            name: (table * (squares[name] > _NOISE_FLOOR**2)).astype("<f2")
+            for name, table in tables_in(self.game, self.state[4]).items()
+        }
+
+    def _practice(self, number: int) -> SelfPlayWork:
+        """With the weights as they are now."""
+        config = self.config
+        flat = aligned_zeros(1, self.state.shape[1])[0]
+        is_own = number >= TAUGHT_ROUNDS
+        flat[:] = self.state[0]
+        player = NetworkPlayer(self.game, flat, teacher_of(self.game), 0.0)
+        how = config.self_play, is_own, *((0, OWN_SHARE) if is_own else (IMAGINED, 1.0))
+        return SelfPlayWork(config.setup, player, config.opponent, config.seed, *how)
+
+    def _examples(self, work: SelfPlayWork, units: range) -> list[Examples]:
+        return [batch for piece in self._pool.pieces(work, units) for batch in piece.rows]
+
+    @cached_property
+    def _pilot(self) -> _Pilot:
+        """From the teacher's play."""
+        work = self._practice(0)
+        teacher = NetworkPlayer(
+            self.game, aligned_zeros(1, self.state.shape[1])[0], teacher_of(self.game), None
+        )
+        rows = _rows(self._examples(replace(work, learner=teacher), _PILOT))
+        if not len(rows):
+            raise InputError(
+                f"there is nothing to learn in {self.config.setup.heading}: it offers no choice, "
+                "or simlib knows the best move at each"
+            )
+        stakes = rows["stakes"][rows["in_match"] == 1]
+        least = _LEAST_STAKES * stakes.sum() / max(len(stakes), 1) or 1.0
+        pilot = _Pilot(len(rows) / len(_PILOT), least, np.ones(2))
+        squares = np.square(pilot.scale_values(rows)).sum(axis=1) / rows["tried"]
+        for kind in np.unique(rows["in_match"]):
+            pilot.spreads[kind] = math.sqrt(squares[rows["in_match"] == kind].mean()) or 1.0
+        return pilot
+
+    def _fit(self, stages: list[list[Examples]], units: range, share: float) -> None:
+        """Go once through the latest stages. `share` is how far the running mean then moves."""
+        rows = _rows([one for stage in stages for one in stage])
+        last = self.config.units(ROUNDS - 1)
+        dice = np.random.default_rng([self.config.seed, units.start])
+        rows = rows.take(dice.permutation(len(rows)))
+        rows["values"] = self._pilot.scale_values(rows)
+        size = int(np.clip(self._pilot.examples * last.stop / _STEPS, *_BATCHES))
+        rate = RATE * (1 - 0.9 * units.start / last.stop)
+        weights, gradients = (addresses_in(self.game, row) for row in self.state[:2])
+        self.steps = train_on_examples(
+            weights, gradients, self.state, rows, size, rate, DECAY, self.steps
+        )
+        self.state[4] += np.float32(share) * (self.state[0] - self.state[4])
+
+    def train_round(self, number: int, advance: Callable[[int], object]) -> None:
+        """One round. Each stage is played while the last is learnt from, whatever the workers."""
+        units = self.config.units(number)
+        length = max(min(int(_STAGE / self._pilot.examples), len(units) // _FEWEST_STAGES), 1)
+        work = self._practice(number)
+        share = min(2 * length / len(units), 1)
+        with ThreadPoolExecutor(1, "simlib") as fitter:
+            fitting: Future[None] | None = None
+            stages: list[list[Examples]] = []
+            for first in range(0, len(units), length):
+                stage = units[first : first + length]
+                stages = [self._examples(work, stage), *stages][:REUSE]
+                if fitting:
+                    fitting.result()
+                work = self._practice(number)
+                fitting = fitter.submit(self._fit, stages, stage, share)
+                if self._pool.workers == 1:
+                    fitting.result()
+                advance(len(stage) * HANDS_A_UNIT)
+            if fitting:
+                fitting.result()

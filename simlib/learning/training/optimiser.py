@@ -1,0 +1,130 @@
+"""What a network learns from, and how: decisions with the values of a few moves at each."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from simlib.compiler.kernels import kernel
+from simlib.compiler.memory import blank, uninitialised_record
+from simlib.core.records import Array, Record, array, field
+from simlib.learning.network.layers import (
+    MOVE_UNITS,
+    VIEW_GRADIENTS,
+    VIEW_UNITS,
+    backward_move,
+    backward_view,
+    forward_move,
+    forward_view,
+)
+
+MOST_TRIED = 5  # moves at one decision
+_TEMPERATURE = 0.15  # scores are in units of the usual difference between two moves' roll-outs
+_EVEN_SHARE = 0.1  # of the weight, which the moves share whatever their scores
+_FIRST_DECAY, _SECOND_DECAY = 0.9, 0.999
+
+
+class Example(Record):
+    places: int = field("The address of the places of its numbers: the view's, then each move's")
+    amounts: int = field("And of their values")
+    in_match: int = field("Whether the values are chances of winning a match", np.int32)
+    stakes: float = field(
+        "How widely those vary from one hand to another at this score", np.float32
+    )
+    tried: int = field("How many moves were tried", np.int32)
+    ends: Array = array(MOST_TRIED + 1, "Where the view's numbers end, and each move's", np.int32)
+    moves: Array = array(MOST_TRIED, "Those moves", np.int32)
+    values: Array = array(MOST_TRIED, "What each came to, beyond the mean of them", np.float32)
+
+
+EXAMPLE = Example.dtype()
+_BY_MOVE = np.float64, (MOST_TRIED,)
+_WORKINGS = Record.dtype(units=(MOVE_UNITS, (MOST_TRIED,)), scores=_BY_MOVE, weights=_BY_MOVE)
+
+
+@kernel
+def _numbers(example: Example, part: int) -> tuple[int, int, int]:
+    """Part 0 is the view."""
+    first = example.ends[part - 1] if part else 0
+    return example.places + 4 * first, example.amounts + 4 * first, example.ends[part] - first
+
+
+@kernel
+def add_gradients(tables: Any, gradients: Any, example: Example) -> None:
+    """Of the weighted squared error of the differences between the moves' scores.
+
+    The weights are mostly a softmax of the scores. That makes this the slope of the value that a
+    softmax player expects, plus its entropy, and spends the network on the close decisions.
+    """
+    seen = uninitialised_record(VIEW_UNITS)
+    view_gradients = blank(VIEW_GRADIENTS)
+    work = uninitialised_record(_WORKINGS)
+    scores = work.scores
+    weights = work.weights
+    view = _numbers(example, 0)
+    forward_view(tables, view[0], view[1], view[2], seen)
+    top, total, offset = -np.inf, 0.0, 0.0
+    for at in range(example.tried):
+        places, amounts, count = _numbers(example, at + 1)
+        move = example.moves[at]
+        scores[at] = forward_move(tables, seen, move, places, amounts, count, work.units[at])
+        top = max(top, scores[at])
+    for at in range(example.tried):
+        weights[at] = math.exp((scores[at] - top) / _TEMPERATURE)
+        total += weights[at]
+    for at in range(example.tried):
+        weights[at] = (1 - _EVEN_SHARE) * weights[at] / total + _EVEN_SHARE / example.tried
+        offset += weights[at] * (scores[at] - example.values[at])
+    for at in range(example.tried):
+        error = weights[at] * (scores[at] - example.values[at] - offset)
+        numbers = _numbers(example, at + 1)
+        backward_move(
+            tables,
+            gradients,
+            seen,
+            example.moves[at],
+            numbers,
+            work.units[at],
+            error,
+            view_gradients,
+        )
+    backward_view(tables, gradients, seen, view, view_gradients)
+
+
+@kernel
+def _adam(state: Any, rate: float, decay: float, steps: int) -> None:
+    """Kingma and Ba's step. The rows of `state` are the weights, slopes and two running means."""
+    weights = state[0]
+    gradients = state[1]
+    means = state[2]
+    squares = state[3]
+    size = np.float32(rate * math.sqrt(1 - _SECOND_DECAY**steps) / (1 - _FIRST_DECAY**steps))
+    first, second = np.float32(1 - _FIRST_DECAY), np.float32(1 - _SECOND_DECAY)
+    shrink, floor = np.float32(1 - rate * decay), np.float32(0.003)
+    tiny = np.float32(1e-12)  # keeps the means from becoming denormal, which is very slow
+    for at in range(len(weights)):
+        gradient = gradients[at] + tiny
+        means[at] += first * (gradient - means[at])
+        squares[at] += second * (gradient * gradient - squares[at])
+        weights[at] = shrink * weights[at] - size * means[at] / (np.sqrt(squares[at]) + floor)
+        gradients[at] = 0
+
+
+@kernel
+def train_on_examples(
+    tables: Any,
+    gradients: Any,
+    state: Any,
+    examples: Any,
+    batch: int,
+    rate: float,
+    decay: float,
+    steps: int,
+) -> int:
+    """Take a step after each batch of examples. Gives the number of steps made in all."""
+    for number in range(len(examples)):
+        add_gradients(tables, gradients, examples[number])
+        if (number + 1) % batch == 0 or number + 1 == len(examples):
+            steps += 1
+            _adam(state, rate, decay, steps)
+    return steps

@@ -1,0 +1,154 @@
+"""Training from start to finish: rounds, each judged and saved, and then the choice of the best."""
+
+import math
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from simlib import __version__
+from simlib.learning.network.policy import ENCODER_VERSION, inputs_of
+from simlib.learning.network.weights import Tables, Weights, WeightsMetadata, teacher_of
+from simlib.learning.training.evaluation import FINALISTS, ROUND, SECOND_VERDICT, VERDICT, Judge
+from simlib.learning.training.files import Checkpoint, TrainingFiles
+from simlib.learning.training.learner import ROUNDS, Learner, TrainingConfig
+from simlib.learning.training.self_play import HANDS_A_UNIT
+from simlib.parallel.pool import Pool
+from simlib.parallel.progress import progress, say
+from simlib.stats.intervals import Estimate
+from simlib.strategies.spec import StrategySpec, read_strategy
+
+_MARGINS = (0.0, 0.03, 0.1)  # by which a move must beat the teacher's; the first is for the rounds
+_TIMED_SECONDS = 1.5
+_JUDGING = 1.35  # how many times as long it all takes as the practice alone
+
+
+def hands_in(minutes: float, config: TrainingConfig, pool: Pool) -> int:
+    """About how many hands fill that time here, to two figures."""
+    units, seconds = 4, 0.0
+    while True:
+        learner = Learner(replace(config, hands=units * HANDS_A_UNIT * ROUNDS), pool)
+        learner.train_round(0, lambda done: None)  # to compile, and to leave off playing at random
+        began = time.perf_counter()
+        learner.train_round(1, lambda done: None)
+        seconds = time.perf_counter() - began
+        if seconds > min(_TIMED_SECONDS, minutes):
+            break
+        units = math.ceil(units * min(8, 1.2 * _TIMED_SECONDS / seconds))
+    hands = 60 * minutes / _JUDGING * units * HANDS_A_UNIT / seconds
+    return max(int(float(f"{hands:.1e}")), HANDS_A_UNIT * ROUNDS)
+
+
+def _gain(config: TrainingConfig, table: pd.DataFrame) -> Estimate:
+    """In the share of matches, over the teacher. Their shared deals only make it cautious."""
+    rows = table.query("metric == 'win_share'")[["value", "low", "high"]].to_numpy()
+    own, *teachers = (Estimate(*row) for row in rows.tolist())
+    start = teachers[0] if teachers else Estimate(*[1 / config.setup.sides] * 3)
+    gain = own.value - start.value
+    half = math.hypot(own.half_width, start.half_width)
+    return Estimate(gain, gain - half, gain + half)
+
+
+class Training:
+    def __init__(
+        self, config: TrainingConfig, command: str, files: TrainingFiles, pool: Pool
+    ) -> None:
+        self._config, self._command, self._files = config, command, files
+        self._learner = Learner(config, pool)
+        self._judge = Judge(config, pool)
+        self._game = config.setup.game
+        self._teacher = read_strategy(self._game, teacher_of(self._game))
+
+    def _weights(self, tables: Tables, margin: float | None) -> Weights:
+        setup = self._config.setup
+        inputs = inputs_of(self._game)
+        about = WeightsMetadata(
+            encoder=ENCODER_VERSION,
+            version=__version__,
+            game=self._game.name,
+            rules=setup.settings,
+            players=setup.players,
+            command=self._command,
+            teacher=self._teacher.name,
+            margin=margin,
+            view_names=inputs.view_names,
+            move_names=inputs.move_names,
+        )
+        return Weights(self._files.name, about, tables)
+
+    def _measure(self, weights: Weights, use: tuple[int, float], in_match: bool = True) -> Estimate:
+        return self._judge.measure(StrategySpec(weights.name, weights=weights), use, in_match)
+
+    def _rounds(self, saved: Checkpoint, advance: Callable[[int], object]) -> Checkpoint:
+        learner = self._learner
+        curve = list(saved.curve)
+        best = saved.best
+        learner.state[:], learner.steps = saved.state, saved.steps
+        for number in range(len(curve) - 1, ROUNDS):
+            learner.train_round(number, advance)
+            share = self._measure(self._weights(tables := learner.tables, _MARGINS[0]), ROUND)
+            if number == 0 or share.value > max(value for value, _, _ in curve[1:]):
+                best = tables
+            curve.append(share)
+            saved = Checkpoint(learner.state, learner.steps, curve, best)
+            self._files.save(self._config, saved)
+            say(
+                f"round {number + 1} of {ROUNDS}: {share.value:.1%} of matches "
+                f"({share.low:.1%} to {share.high:.1%}) against {self._config.opponent.label}"
+            )
+        return saved
+
+    def _as_teacher(self) -> Weights:
+        tables = self._learner.tables
+        return self._weights({name: 0 * abs(tables[name]) for name in tables}, None)
+
+    def _choose_best(self, saved: Checkpoint) -> tuple[Weights, int]:
+        """With its round. The best-looking round was also the luckiest, so they meet again."""
+        values = [value for value, _, _ in saved.curve]
+        last = self._learner.tables
+        rounds = {values.index(max(values[1:]), 1): saved.best, ROUNDS: last}
+        finalists = [(self._as_teacher(), 0)]
+        finalists += [
+            (self._weights(rounds[at], margin), at) for at in rounds for margin in _MARGINS
+        ]
+        return max(finalists, key=lambda finalist: self._measure(finalist[0], FINALISTS).value)
+
+    def _verdict_table(self, weights: Weights, use: tuple[int, float]) -> pd.DataFrame:
+        config, rows = self._config, []
+        specs = [StrategySpec(weights.name, label=weights.name, weights=weights)]
+        for spec in specs if config.opponent == self._teacher else [*specs, self._teacher]:
+            for metric, in_match in (("win_share", True), ("score_difference", False)):
+                figure = self._judge.measure(spec, use, in_match)
+                rows.append((spec.label, config.opponent.label, metric, *figure))
+        return pd.DataFrame(rows, columns=["strategy", "against", "metric", "value", "low", "high"])
+
+    def run(self, saved: Checkpoint | None) -> tuple[Weights, Mapping[str, Any]]:
+        """The chosen weights, and the figures of how they came about."""
+        config = self._config
+        learner = self._learner
+        a_round = len(self._config.units(0))
+        if saved is None:
+            start = self._judge.measure(self._teacher, ROUND)
+            saved = Checkpoint(learner.state, 0, [start], learner.tables)
+        left = (ROUNDS + 1 - len(saved.curve)) * a_round * HANDS_A_UNIT
+        with progress(left, "hands", "training") as advance:
+            saved = self._rounds(saved, advance)
+        say("choosing among the best rounds, and measuring the choice on fresh deals")
+        weights, number = self._choose_best(saved)
+        table = self._verdict_table(weights, VERDICT)
+        rejected = 0
+        if number and _gain(config, table).side_of(0) < 0:
+            weights, number, rejected = self._as_teacher(), 0, number
+            # The deals that decided for the teacher would flatter it.
+            table = self._verdict_table(weights, SECOND_VERDICT)
+        rows = [(at, at * a_round * HANDS_A_UNIT, *share) for at, share in enumerate(saved.curve)]
+        return weights, {
+            "table": table,
+            "gain": _gain(config, table) if number else Estimate(0.0, 0.0, 0.0),
+            "curve": pd.DataFrame(rows, columns=["round", "hands", "value", "low", "high"]),
+            "round": number,
+            "rejected_round": rejected,
+            "matches": len(self._judge.deals(VERDICT)) * config.setup.sides,
+        }

@@ -1,0 +1,256 @@
+"""A network plays hands, and at each of its decisions a few moves are rolled out.
+
+The roll-outs are on the deal as it lies, which takes most of the luck out of the differences
+between moves. The network is shown only its seat's view, so it learns their mean over the deals
+that really lead to such a view.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from simlib.compiler.kernels import kernel
+from simlib.compiler.memory import address, blank, copy, record_at, uninitialised_record
+from simlib.core import wide
+from simlib.core.records import Record, field
+from simlib.core.state import MIND, OVER, AnyState, Mind
+from simlib.core.streams import below, derive, fraction, next_word
+from simlib.core.wide import Wide
+from simlib.engine import contract
+from simlib.engine.hands import (
+    ask,
+    hand_key,
+    is_forced,
+    is_legal,
+    pass_the_deal,
+    prepare_deal,
+    reset_mind,
+)
+from simlib.engine.imagining import imagine, renew_luck
+from simlib.engine.loop import Control, Status
+from simlib.learning.network.encoder import MOST_LISTED, SPARSE_VECTOR
+from simlib.learning.network.policy import (
+    NETWORK,
+    NOTES,
+    SCORES,
+    forget_plan,
+    list_move,
+    score_moves,
+    solved_move,
+    teachers_move,
+)
+from simlib.learning.training.optimiser import MOST_TRIED, Example
+from simlib.search.rollouts import LINEUP, is_last_hand, outlook, roll_out
+
+HANDS_A_UNIT = 32
+UNIT_EXAMPLES, UNIT_NUMBERS = 2**12, 2**19  # the most that one unit gives
+_TRIAL_HANDS = 12
+_NOISE = 0.15  # added to the scores when the moves to try are picked
+_WANDERING = 0.04  # how often it makes any of those, so as to meet what it would not
+
+
+class SelfPlayState(Record):
+    learner: Mind
+    opponent: Mind
+    base_policy: Mind  # the opponent in roll-outs, where a search would be too slow
+    self_play: int = field("Whether every other unit has the learner in every seat")
+    own_rollouts: int = field("Whether the learner plays its seats in roll-outs, or its teacher")
+    imagined: int = field("On how many imagined deals the moves are tried, beside the real one")
+    share: float = field("Of its decisions, how many become examples", np.float64)
+    stakes: float = field("Of this hand, as in `Example`", np.float64)
+    stream: int = field("Its own random stream")
+    examples: int = field("How many have been written")
+    numbers: int = field("And how many of their numbers")
+
+
+SELF_PLAY_STATE = SelfPlayState.dtype(learner=MIND, opponent=MIND, base_policy=MIND)
+
+
+@kernel
+def _pick_moves(
+    practice: SelfPlayState, moves: Wide, best: int, taught: int, scores: Any, to: Example
+) -> None:
+    """The best, the teacher's, and others as likely as a softmax makes them."""
+    to.moves[0], to.moves[1], to.tried = best, taught, 1 + (best != taught)
+    moves = wide.remove(wide.remove(moves, best), taught)
+    for number in range(wide.size(moves)):
+        gumbel = -math.log(-math.log(fraction(practice) + 1e-300))
+        scores.by_move[wide.nth(moves, number)] += _NOISE * gumbel
+    while to.tried < MOST_TRIED and not wide.is_empty(moves):
+        top = wide.lowest(moves)
+        for number in range(1, wide.size(moves)):
+            move = wide.nth(moves, number)
+            top = move if scores.by_move[move] > scores.by_move[top] else top
+        to.moves[to.tried], moves = top, wide.remove(moves, top)
+        to.tried += 1
+
+
+@kernel
+def _value_moves(practice: SelfPlayState, state: AnyState, lineup: Any, example: Example) -> None:
+    world = blank(state)
+    trial = blank(state)
+    seat = state.public.turn
+    total = 0.0
+    deals = 0
+    for at in range(MOST_TRIED):
+        example.values[at] = 0
+    for number in range(1 + practice.imagined):
+        key = next_word(practice)
+        if number == 0:
+            copy(world, state)
+            renew_luck(world, key)
+        elif not imagine(state.public, state.private[seat], key, world):
+            continue
+        deals += 1
+        for at in range(example.tried):
+            copy(trial, world)
+            roll_out(trial, example.moves[at], lineup, key, 0)
+            value = outlook(trial, seat)
+            example.values[at] += value
+            total += value
+    for at in range(example.tried):
+        example.values[at] = (example.values[at] - total / example.tried) / deals
+
+
+@kernel
+def _decide(
+    practice: SelfPlayState,
+    state: AnyState,
+    moves: Wide,
+    mind: Mind,
+    lineup: Any,
+    room: Any,
+    out: Any,
+) -> int:
+    """The learner's move. It writes an example while the counts are below `room`."""
+    public, private = state.public, state.private[state.public.turn]
+    has_room = practice.examples < room[0] and practice.numbers + MOST_LISTED <= room[1]
+    if not has_room or fraction(practice) >= practice.share:
+        return ask(mind, public, private, moves)
+    net = record_at(NETWORK, mind.network)
+    (examples, places, amounts) = out
+    move = solved_move(net, public, private, moves, mind)
+    if move >= 0:
+        return move
+    notes = uninitialised_record(NOTES)
+    listed = uninitialised_record(SPARSE_VECTOR)
+    scores = uninitialised_record(SCORES)
+    taught = teachers_move(net, public, private, moves, mind)
+    example = examples[practice.examples]
+    if not is_legal(moves, taught):
+        return taught
+    move = score_moves(net, public, private, moves, taught, notes, listed, scores)
+    _pick_moves(practice, moves, move, taught, scores, example)
+    _value_moves(practice, state, lineup, example)
+    example.ends[0], example.in_match, example.stakes = (
+        listed.length,
+        public.in_match,
+        practice.stakes,
+    )
+    for at in range(example.tried):
+        list_move(net, public, private, notes, example.moves[at], taught, listed)
+        example.ends[at + 1] = listed.length
+    first = practice.numbers
+    example.places, example.amounts = address(places) + 4 * first, address(amounts) + 4 * first
+    for at in range(listed.length):
+        places[first + at], amounts[first + at] = listed.places[at], listed.amounts[at]
+    practice.examples, practice.numbers = practice.examples + 1, first + listed.length
+    if fraction(practice) < _WANDERING:
+        move = example.moves[below(practice, example.tried)]
+    if move != taught:
+        forget_plan(mind)
+    return move
+
+
+@kernel
+def _practise_hand(
+    state: AnyState, control: Control, practice: SelfPlayState, side: int, room: Any, out: Any
+) -> int:
+    """The learner has this side, or with -1 all of them."""
+    public = state.public
+    table = blank(LINEUP)
+    lineup = blank(LINEUP)
+    for seat in range(public.players):
+        learns = side < 0 or seat % public.sides == side
+        copy(table.minds[seat], practice.learner if learns else practice.opponent)
+        copy(lineup.minds[seat], practice.learner if learns else practice.base_policy)
+        if learns and not practice.own_rollouts:
+            copy(lineup.minds[seat], record_at(NETWORK, practice.learner.network).teacher)
+        reset_mind(table.minds[seat], next_word(practice))
+    while public.turn != OVER:
+        private, mind = state.private[public.turn], table.minds[public.turn]
+        moves = contract.legal(public, private)
+        if is_forced(moves):
+            move = wide.lowest(moves)
+        elif side < 0 or public.turn % public.sides == side:
+            move = _decide(practice, state, moves, mind, lineup, room, out)
+        else:
+            move = ask(mind, public, private, moves)
+        if control.stop or not is_legal(moves, move):
+            control.move = move
+            return Status.STOPPED.value if control.stop else Status.ILLEGAL.value
+        contract.play(state, move)
+    return Status.DONE.value
+
+
+@kernel
+def _stakes(state: AnyState, upcoming: Any, practice: SelfPlayState) -> float:
+    """From other deals than the one to come, so that weighing by it favours no move."""
+    lineup = blank(LINEUP)
+    total = 0.0
+    squares = 0.0
+    for seat in range(upcoming.players):
+        copy(lineup.minds[seat], record_at(NETWORK, practice.learner.network).teacher)
+    for _ in range(_TRIAL_HANDS):
+        prepare_deal(state, upcoming, next_word(practice))
+        contract.deal(state)
+        public = state.public
+        if public.turn != OVER:
+            private = state.private[public.turn]
+            reset_mind(lineup.minds[0], next_word(practice))
+            move = ask(lineup.minds[0], public, private, contract.legal(public, private))
+            roll_out(state, move, lineup, next_word(practice), 0)
+        value = outlook(state, 0)
+        total, squares = total + value, squares + value * value
+    return math.sqrt(max(squares - total * total / _TRIAL_HANDS, 0.0) / _TRIAL_HANDS)
+
+
+@kernel
+def self_play(
+    state: AnyState, control: Control, opening: Any, practice: SelfPlayState, out: Any
+) -> int:
+    """Play from `control.unit` to `control.end`, or until `out` might not hold another unit.
+
+    `out` is the examples, and the places and amounts of their numbers. A quarter of the units are
+    single hands. The others are matches, one after another.
+    """
+    upcoming = blank(opening)
+    while control.unit < control.end:
+        unit, room = (
+            control.unit,
+            (practice.examples + UNIT_EXAMPLES, practice.numbers + UNIT_NUMBERS),
+        )
+        if room[0] > len(out[0]) or room[1] > len(out[1]):
+            break
+        practice.stream = derive(hand_key(control.seed, unit, -1), 0)
+        goes_on = 0
+        side = 0
+        for hand in range(HANDS_A_UNIT):
+            if not goes_on:
+                copy(upcoming, opening)
+                upcoming.in_match, side = unit // 2 % 4 != 3, below(practice, opening.sides)
+            practice.stakes = _stakes(state, upcoming, practice) if upcoming.in_match else 1.0
+            prepare_deal(state, upcoming, hand_key(control.seed, unit, hand))
+            contract.deal(state)
+            learns = -1 if practice.self_play and unit % 2 else side
+            status = _practise_hand(state, control, practice, learns, room, out)
+            if status != Status.DONE:
+                return status
+            goes_on = upcoming.in_match
+            if goes_on and (contract.settle(state) or is_last_hand(state.public)):
+                goes_on = 0
+            pass_the_deal(upcoming, state.public)
+            side = (side + opening.sides - 1) % opening.sides
+        control.unit += 1
+    return Status.DONE.value

@@ -1,0 +1,69 @@
+"""Progress on standard error, with a rate and the time left."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from tqdm import tqdm
+
+from simlib.text.words import printable
+
+_inside = ContextVar("inside", default=False)
+_LAYOUT = (
+    "{desc}{percentage:3.0f}% {bar:20} {n_fmt}/{total_fmt}, {rate_noinv_fmt}, {remaining} left"
+)
+
+
+class _Log:
+    """Standard error where it is a file or a pipe, and so cannot redraw a line."""
+
+    def write(self, text: str) -> None:
+        if line := text.strip():
+            print(line, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress(total: int, noun: str, title: str = "") -> Iterator[Callable[[int], object]]:
+    """Gives a function to call with each amount done. Short and inner tasks show nothing."""
+    if _inside.get():
+        yield lambda done: None
+        return
+    watched = sys.stderr.isatty() or "ipykernel" in sys.modules
+    token = _inside.set(True)
+    try:
+        with tqdm(
+            total=total,
+            desc=title and f"{title} ",
+            unit=f" {noun}",
+            unit_scale=total >= 1000,
+            bar_format=_LAYOUT,
+            file=sys.stderr if watched else _Log(),
+            delay=1,
+            mininterval=0.2 if watched else 2,
+            miniters=0,
+            leave=False,
+        ) as bar:
+
+            def advance(done: int) -> None:
+                if bar.n == 0:  # the wait for the first piece may have gone on compiling
+                    bar.unpause()
+                bar.update(done)
+
+            yield advance
+    finally:
+        _inside.reset(token)
+
+
+@contextmanager
+def without_progress() -> Iterator[None]:
+    """For work that nobody at the terminal is waiting for."""
+    token = _inside.set(True)
+    try:
+        yield
+    finally:
+        _inside.reset(token)
+
+
+def say(news: str) -> None:
+    print(f"simlib: {printable(news)}", file=sys.stderr, flush=True)

@@ -1,0 +1,1 @@
+"""The odds of a dealt hand: events, exact counts and sampling."""

@@ -1,1 +1,0 @@
-"""The kinds of work that a pool can do."""

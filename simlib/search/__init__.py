@@ -1,0 +1,1 @@
+"""Roll-outs, and the strategy that searches by them."""

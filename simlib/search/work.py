@@ -1,0 +1,313 @@
+"""The work of a fork: a source makes points, and lines of play are tried from each.
+
+A whole state takes kilobytes, so points live only for one batch. A `Measure` may edit them, plays
+on from them as often as it likes, and gives what is worth keeping.
+"""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from simlib.compiler.calling import address_of
+from simlib.core import bits
+from simlib.core.game import Endgame, Game, Line, Strategy
+from simlib.core.records import new
+from simlib.core.setup import Setup
+from simlib.core.state import MIND
+from simlib.engine import contract
+from simlib.engine.loop import Status
+from simlib.engine.minds import mind_for
+from simlib.engine.strategy_errors import python_errors
+from simlib.engine.view import View
+from simlib.inputs.errors import StrategyError
+from simlib.parallel.work import Halt, HaltedError, Piece, Work
+from simlib.search.points import (
+    END_OF_LINE,
+    NO_LINE,
+    DecisionCriteria,
+    RolloutPoint,
+    deal_points,
+    every_point,
+    imagine_points,
+    play_lines,
+    world_points,
+)
+
+Points = np.ndarray  # of `RolloutPoint` records
+
+_BATCH = 1024  # points
+_CRITERIA = DecisionCriteria.dtype(test=MIND)
+
+
+@cache
+def point_dtype(game: Game) -> np.dtype[Any]:
+    return RolloutPoint.dtype(state=game.layout.state_dtype)
+
+
+@cache
+def _facts_dtype(game: Game) -> np.dtype[Any]:
+    return game.layout.facts.dtype()
+
+
+class NamedStrategy(Protocol):
+    """A strategy as a user gave it."""
+
+    @property
+    def label(self) -> str: ...
+
+    @property
+    def users(self) -> Sequence[object]:
+        """Its parts that the user wrote, which are blamed if it fails."""
+
+    def mind(self, game: Game) -> Any: ...
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """Who plays, by seat. A `Strategy` is one that has no name."""
+
+    game: Game
+    strategies: Sequence[NamedStrategy | Strategy]
+
+    @cached_property
+    def _minds(self) -> np.ndarray:
+        minds = np.zeros(len(self.strategies), MIND)
+        for seat, one in enumerate(self.strategies):
+            if isinstance(one, Strategy):
+                minds[seat] = mind_for(self.game, one)
+            else:
+                minds[seat] = one.mind(self.game)
+        return minds
+
+    def minds(self) -> np.ndarray:
+        """A copy, since play changes them."""
+        return self._minds.copy()
+
+
+def run_kernel(
+    kernel: Callable[..., int], control: Any, first: Lineup, later: Lineup, *arguments: object
+) -> None:
+    """Run a kernel in which strategies move: `first` in the first hand, and `later` after it."""
+    game = first.game
+    state = new(first.game.layout.state_dtype)
+    engine = contract.specialise(game, kernel)
+    try:
+        status = engine(state, control, *arguments)
+        error = python_errors.take()
+    except Exception as raised:
+        status = None
+        error = python_errors.take() or raised
+    if status == Status.DONE:
+        return
+    if status == Status.STOPPED:
+        raise HaltedError
+    public = state.public
+    passes = public.hand_number - control.first_hand
+    strategies = (later if passes else first).strategies
+    mover = strategies[(public.turn + passes) % len(strategies)]
+    if isinstance(mover, Strategy) or not mover.users:
+        raise error or RuntimeError(f"a built-in strategy made the illegal move {control.move}")
+    deed = f"made the illegal move {control.move}"
+    if error is not None:
+        deed = f"failed with {type(error).__name__}: {error},"
+    raise StrategyError(
+        f"strategy {mover.label} {deed} at seat {public.turn} in deal {control.unit}"
+    ) from error
+
+
+class PointSource(Protocol):
+    def batches(self, span: range, halt: Halt) -> Iterator[Points]:
+        """The points of the units in `span`, in order; one batch even if there are none."""
+
+
+@dataclass(frozen=True)
+class DecisionFilter:
+    """A kind of decision: in this `phase` and for one of these `seats`, where those are given.
+
+    `test` is a kernel (public, private, moves, mind) -> Fit, which finds `parameters` in its mind.
+    It is asked before every move, so that it can give up on a hand early.
+    """
+
+    phase: int | None = None
+    seats: Sequence[int] | None = None
+    test: Callable[..., int] | None = None
+    parameters: Sequence[float] = ()
+    forced: bool = False  # whether a decision with one legal move counts
+    tries: int = 1  # a unit is dealt up to so many times, until it has such a decision
+    every: bool = False  # whether each choice of that phase and seat counts, and not just the first
+
+
+@dataclass(frozen=True)
+class DealtPoints:
+    """Each unit is a single hand, played to such a moment. Without one it has no point."""
+
+    setup: Setup
+    lineup: Lineup
+    decision_filter: DecisionFilter
+    seed: int
+
+    @cached_property
+    def _criteria(self) -> Any:
+        criteria = new(_CRITERIA)
+        decision_filter = self.decision_filter
+        criteria.phases = -1 if decision_filter.phase is None else 1 << decision_filter.phase
+        criteria.seats = (
+            -1 if decision_filter.seats is None else bits.mask_of(decision_filter.seats)
+        )
+        criteria.forced, criteria.tries = decision_filter.forced, decision_filter.tries
+        if decision_filter.test is not None:
+            criteria.test = mind_for(self.setup.game, Strategy(decision_filter.test, ""))
+            criteria.test.parameters[: len(decision_filter.parameters)] = decision_filter.parameters
+        return criteria
+
+    def batches(self, span: range, halt: Halt) -> Iterator[Points]:
+        lineup, opening = self.lineup, self.setup.blank_state().public
+        find, room = (
+            (every_point, _BATCH) if self.decision_filter.every else (deal_points, len(span))
+        )
+        room = min(room, _BATCH)
+        while True:
+            control = halt.control(threading.get_ident())
+            control.seed, control.unit, control.end = self.seed, span.start, span.stop
+            points = np.empty(room, point_dtype(lineup.game))
+            run_kernel(
+                find, control, lineup, lineup, opening, lineup.minds(), self._criteria, points
+            )
+            if span and control.unit == span.start:  # one hand has more points than that
+                room *= 4
+                continue
+            yield points[: control.hands]
+            if not (span := range(control.unit, span.stop)):
+                return
+
+
+def reimagine(game: Game, points: Points, units: ArrayLike, seed: int) -> Points:
+    """Each point again for each number in its row of `units`, with what its seat cannot see
+    dealt afresh. The copies of a point come together."""
+    numbers = np.array(units, np.int64)
+    copies = np.empty(numbers.shape, points.dtype)
+    contract.specialise(game, imagine_points)(points, numbers, seed, copies)
+    return copies.ravel()
+
+
+@dataclass(frozen=True)
+class ImaginedPoints:
+    """Each unit is a deal that fits one seat's view."""
+
+    game: Game
+    view: View
+    seed: int
+
+    @cached_property
+    def _view_point(self) -> Points:
+        points = np.zeros(1, point_dtype(self.game))
+        seat = self.view.private.seat
+        point = points[0]
+        point.seat, point.state.public, point.state.private[seat] = seat, *self.view
+        return points
+
+    def batches(self, span: range, halt: Halt) -> Iterator[Points]:
+        for first in range(span.start, span.stop, _BATCH) or [span.stop]:
+            units = np.arange(first, min(first + _BATCH, span.stop))
+            yield reimagine(self.game, self._view_point, units[None], self.seed)
+
+
+@dataclass(frozen=True)
+class InferredPoints:
+    """Unit n is a deal of chain n % chains, with fresh luck. `worlds` go by chain."""
+
+    game: Game
+    worlds: np.ndarray
+    seat: int
+    seed: int
+
+    def batches(self, span: range, halt: Halt) -> Iterator[Points]:
+        for first in range(span.start, span.stop, _BATCH) or [span.stop]:
+            points = np.zeros(min(_BATCH, span.stop - first), point_dtype(self.game))
+            contract.specialise(self.game, world_points)(
+                self.worlds, self.seat, first, self.seed, points
+            )
+            yield points
+
+
+def pad_lines(lines: Sequence[Line]) -> np.ndarray:
+    """Lines as `play_on` takes them. In the empty line, the strategy makes its own move."""
+    moves = np.full((len(lines), max(1, *map(len, lines))), END_OF_LINE)
+    for row, line in zip(moves, lines, strict=True):
+        row[: len(line)] = line
+    return moves
+
+
+def unpack_masks(masks: np.ndarray) -> np.ndarray:
+    """Two-word masks as rows of 128 ones and zeros."""
+    words = np.ascontiguousarray(masks, "<i8")
+    return np.unpackbits(words.view(np.uint8), axis=1, bitorder="little")
+
+
+def each_move(points: Points, most: int) -> np.ndarray:
+    """For each dealt point, a line for each of its lowest `most` moves, and then NO_LINE."""
+    legal = unpack_masks(points["moves"])
+    moves = np.argsort(1 - legal, axis=1, kind="stable")[:, :most]
+    return np.where(np.take_along_axis(legal, moves, axis=1), moves, NO_LINE)[:, :, None]
+
+
+class PlayedLines(NamedTuple):
+    values: np.ndarray  # by point and line; not a number for NO_LINE
+    facts: np.ndarray  # of the first hand, by point, line and seat; no seats unless asked for
+
+
+def play_on(
+    lineup: Lineup,
+    halt: Halt,
+    points: Points,
+    lines: np.ndarray,
+    *,
+    whole_match: bool = False,
+    first_hand: Lineup | None = None,
+    endgame: Endgame | None = None,
+    facts: bool = False,
+) -> PlayedLines:
+    """Play each line from each point. `lines` go by point (if they differ), line and move.
+
+    A value is the hand's worth in points to the point's seat. In a match it is the estimated
+    chance of winning, or with `whole_match` the seat's share of the win once that is played out.
+    Another lineup may finish the `first_hand`, or an `endgame` may.
+    """
+    game, first = lineup.game, first_hand or lineup
+    lines = np.broadcast_to(lines, (len(points), *lines.shape[-2:])).astype(np.int64, order="C")
+    values = np.full(lines.shape[:2], np.nan)
+    seats = len(lineup.strategies) if facts else 0
+    rows = np.zeros((*values.shape, seats), _facts_dtype(game))
+    later_minds = lineup.minds() if whole_match else np.zeros(0, MIND)
+    finish = 0
+    if endgame is not None:
+        finish = address_of(contract.specialise(game, endgame.finish), game.layout.state_dtype)
+    arguments = np.ascontiguousarray(points), lines, first.minds(), later_minds, finish
+    run_kernel(
+        play_lines, halt.control(threading.get_ident()), first, lineup, *arguments, values, rows
+    )
+    return PlayedLines(values, rows)
+
+
+PlayOn = Callable[..., PlayedLines]  # `play_on`, less its first two arguments
+Measure = Callable[[Points, PlayOn], Any]
+
+
+@dataclass(frozen=True)
+class RolloutWork(Work):
+    """A piece's `rows` are a list of what `measure` makes of each batch of points."""
+
+    source: PointSource
+    lineup: Lineup
+    measure: Measure
+    grain: int = 1
+
+    def run(self, span: range, halt: Halt) -> Piece:
+        play = partial(play_on, self.lineup, halt)
+        kept = [self.measure(points, play) for points in self.source.batches(span, halt)]
+        return Piece(span, np.array([len(span)]), kept)

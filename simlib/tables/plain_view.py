@@ -1,0 +1,43 @@
+"""A seat's view as a dict that is ready for JSON."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from simlib.core import wide
+from simlib.core.records import Record
+from simlib.core.setup import Setup
+from simlib.engine.view import View
+from simlib.history.record_format import phase_name
+from simlib.tables.description import hand_of
+
+
+@cache
+def _names(kind: type[Record]) -> list[str]:
+    return list(kind.documented_fields())
+
+
+def _plain(record: Any, kind: Any) -> dict[str, Any]:
+    fields = dict(zip(record.dtype.names, record.item(), strict=True))
+    values = ((name, fields[name]) for name in _names(kind))
+    return {name: one if isinstance(one, int | float) else one.tolist() for name, one in values}
+
+
+def plain_view(setup: Setup, view: View, moves: Iterable[int]) -> dict[str, Any]:
+    """As in a single hand, where players and seats are the same."""
+    (public, private), game, names = view, setup.game, setup.pack.names
+    seen, held = _plain(public, game.layout.public), _plain(private, game.layout.private)
+    standing = [_plain(one, game.layout.standing) for one in public["standing"][: setup.players]]
+    return {
+        "game": game.name,
+        "player": held["seat"],
+        "seat": held["seat"],
+        "turn": seen["turn"],
+        "phase": phase_name(game, seen["phase"]),
+        "hand": [names[card] for card in hand_of(game, view)],
+        "face_up": [names[card] for card in wide.members(seen["face_up"])],
+        "moves": [game.narration.move_name(public, move) for move in moves],
+        "scores": seen["score"][: setup.players],
+        "public": {**seen, "standing": standing},
+        "private": held,
+    }

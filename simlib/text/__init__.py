@@ -1,0 +1,1 @@
+"""Numbers and words as people read them. Text is made here, last."""

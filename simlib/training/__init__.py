@@ -1,1 +1,0 @@
-"""Training a network: the rounds of practice, judging what they give, and resuming."""

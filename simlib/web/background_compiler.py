@@ -1,0 +1,127 @@
+"""Compiling in the background, so that no request has to wait for it."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+
+from simlib.core.setup import Setup
+from simlib.core.sheet import Sheet
+from simlib.history.record_format import entries_of
+from simlib.inference.live_record import LiveRecord
+from simlib.inputs.errors import InputError
+from simlib.inputs.toml import TomlDocument
+from simlib.parallel.progress import without_progress
+from simlib.strategies.spec import read_strategy
+from simlib.tables.table import Table
+from simlib.web import coach
+from simlib.web.draft import Draft
+from simlib.web.seat_replay import SeatReplay
+
+_HANDS, _LONGEST = 3, 400  # moves in each
+
+
+class CompilingError(Exception):
+    """Not yet. The message says what is being compiled."""
+
+
+def _play_sample_hand(
+    setup: Setup, strategy: str | None, unit: int, in_match: bool = False
+) -> SeatReplay:
+    table = Table._deal_new(setup, 0, unit, in_match)
+    for _ in range(_LONGEST):
+        if table.over or len(table._hands) > 1:
+            break
+        table.play(table.choose(strategy))
+    table._stepper.facts()
+    return SeatReplay(table._hands[0], 0)
+
+
+def _table(setup: Setup) -> None:
+    for unit in range(_HANDS):
+        hand = _play_sample_hand(setup, "random", unit, in_match=True)
+        for step in range(hand.now + 1):
+            hand.frame(step)
+            if hand.turn(step) == hand.seat:
+                Draft(hand, step).to_json()
+        hand.scoring()
+    Table._deal_new(setup, 0, 0, True).scores  # noqa: B018 (it is for the compiling)
+
+
+def _opponent(strategy: str, setup: Setup) -> None:
+    read_strategy(setup.game, strategy).mind(setup.game)
+    Table._deal_new(setup, 0, 0, False).choose(strategy)
+
+
+def _coach(setup: Setup) -> None:
+    """The first decision and the last, since a game may solve its endings."""
+    hand = _play_sample_hand(setup, None, 0)
+    found = list(coach.decisions(hand).items())
+    for step, draft in [*found[:2], *found[-2:]]:
+        coach.hint(hand, step)
+        coach.reckoning(hand, [coach.price_of(hand, step, draft)])
+
+
+def _reader(setup: Setup) -> None:
+    table = Table._deal_new(setup, 0, 0, False)
+    for _ in range(2):
+        table.play(table.choose("random"))
+    sheet = Sheet(TomlDocument(table.record(0)), {}, "", setup.pack, setup.players, 0, 0)
+    LiveRecord(setup, sheet, list(entries_of(sheet))).possibilities({})
+
+
+def _is_exiting() -> bool:
+    """Whether Python has closed its thread pools, as it does while the main thread still lives."""
+    try:
+        with ThreadPoolExecutor(1) as probe:
+            probe.submit(int)
+    except RuntimeError:
+        return True
+    return False
+
+
+class BackgroundCompiler:
+    """Each piece of code is compiled once, one piece at a time."""
+
+    def __init__(self) -> None:
+        self._done: dict[tuple[object, ...], threading.Event] = {}
+        self._lock, self._one_at_a_time = threading.Lock(), threading.Lock()
+
+    def _start(self, setup: Setup, what: str, work: Callable[[Setup], object]) -> threading.Event:
+        def run() -> None:
+            try:
+                # Whatever fails here fails again in the request that needs it, which can say so.
+                with self._one_at_a_time, suppress(InputError), without_progress():
+                    work(setup)
+            except Exception:
+                if not _is_exiting():  # the exit does not wait for this work, and breaks it off
+                    raise
+            finally:
+                done.set()
+
+        with self._lock:
+            if (key := (setup.game, what)) not in self._done:
+                self._done[key] = done = threading.Event()
+                threading.Thread(target=run, daemon=True).start()
+            return self._done[key]
+
+    def _need(self, setup: Setup, what: str, work: Callable[[Setup], object], words: str) -> None:
+        if not self._start(setup, what, work).wait(0.2):
+            raise CompilingError(words)
+
+    def table(self, setup: Setup) -> None:
+        self._need(setup, "table", _table, setup.game.title)
+
+    def opponent(self, setup: Setup, strategy: str) -> None:
+        self._need(setup, strategy, partial(_opponent, strategy), "your opponents")
+
+    def reader(self, setup: Setup) -> None:
+        self._need(setup, "reader", _reader, "the reader of records")
+
+    def coach(self, setup: Setup) -> None:
+        self._need(setup, "coach", _coach, "the coach")
+
+    def begin_coach(self, setup: Setup) -> None:
+        if setup.game.advice:
+            self._start(setup, "coach", _coach)

@@ -1,0 +1,109 @@
+"""A table that the page has open: what all the kinds share, and an opened record."""
+
+import json
+from typing import Any
+
+from simlib.advice.line_cost import LineCost
+from simlib.core.setup import Setup
+from simlib.history.hand import History
+from simlib.history.record_format import record_of
+from simlib.inference.record_reader import read_record
+from simlib.inputs.errors import InputError
+from simlib.inputs.toml import TomlDocument
+from simlib.web import coach
+from simlib.web.draft import Draft
+from simlib.web.saved_tables import SavedTable
+from simlib.web.seat_replay import Json, SeatReplay
+
+
+def as_toml(record: Json) -> str:
+    """A record's values are text, numbers and lists, which TOML writes as JSON does."""
+
+    def written(value: Any) -> str:
+        if isinstance(value, dict):
+            return f"{{ {', '.join(f'{key} = {written(one)}' for key, one in value.items())} }}"
+        is_long = isinstance(value, list) and len(str(value)) > 80
+        return json.dumps(value, indent=4 if is_long else None)
+
+    return "".join(f"{key} = {written(value)}\n" for key, value in record.items())
+
+
+class Session:
+    def __init__(self, setup: Setup, saved: SavedTable) -> None:
+        self.setup, self.saved = setup, saved
+        self._prices: dict[tuple[object, ...], LineCost] = {}
+
+    def hand(self, number: int | None = None) -> SeatReplay:
+        """By default the one on show."""
+        raise NotImplementedError
+
+    def state(self) -> Json:
+        """All that the page needs to show this table."""
+        raise NotImplementedError
+
+    def finished_hand(self, number: int) -> SeatReplay:
+        if not (hand := self.hand(number)).is_over:
+            raise InputError("a hand can be reviewed once it is over")
+        return hand
+
+    @staticmethod
+    def _key(hand: SeatReplay, step: int, draft: Draft) -> tuple[object, ...]:
+        return hand.view(step).tobytes(), *(move.name for move in hand.past[:step]), draft.line
+
+    def known_price(self, hand: SeatReplay, step: int, draft: Draft) -> LineCost | None:
+        return self._prices.get(self._key(hand, step, draft))
+
+    def price(self, hand: SeatReplay, step: int, draft: Draft) -> LineCost:
+        """It is kept, for the review to add up."""
+        found = self.known_price(hand, step, draft) or coach.price_of(hand, step, draft)
+        self._prices[self._key(hand, step, draft)] = found
+        return found
+
+    def review(self, number: int) -> Json:
+        hand = self.finished_hand(number)
+        steps = range(hand.now + 1)
+        can_turn_up = hand.is_whole and hand.is_over
+        return {
+            "frames": [hand.frame(step) for step in steps],
+            "face_up": [hand.frame(step, True)["scene"]["seats"] for step in steps if can_turn_up],
+            "decisions": [
+                {"step": step, "length": len(draft.line), "text": draft.text}
+                for step, draft in coach.decisions(hand).items()
+            ],
+            "scoring": hand.scoring() if hand.is_over else [],
+        }
+
+    def record(self, number: int | None = None) -> str:
+        """With every card once the hand is over, and until then only what the player has seen."""
+        hand = self.hand(number)
+        if hand.is_over and hand.is_whole:
+            return as_toml({**record_of(hand.history, None), "seat": hand.seat})
+        record = record_of(hand.history, hand.seat)
+        record.pop("result", None)  # it would be that of cards which were made up
+        return as_toml(record)
+
+
+class OpenedRecord(Session):
+    def __init__(self, setup: Setup, saved: SavedTable) -> None:
+        super().__init__(setup, saved)
+        recorded = read_record(setup, TomlDocument(saved.record, "the record"))
+        self._history: History = recorded.history
+        self._is_whole = recorded.is_whole
+        self._hand = SeatReplay(recorded.history, saved.seat, recorded.is_whole)
+
+    def hand(self, number: int | None = None) -> SeatReplay:
+        return self._hand
+
+    def finished_hand(self, number: int) -> SeatReplay:
+        return self._hand
+
+    def sit(self, seat: int) -> None:
+        if not self._is_whole or seat >= self.setup.players:
+            raise InputError("this record does not have that seat's cards")
+        self.saved.seat, self._hand = seat, SeatReplay(self._history, seat)
+
+    def state(self) -> Json:
+        return {"seat": self.saved.seat, "seats": self.setup.players if self._is_whole else 0}
+
+    def record(self, number: int | None = None) -> str:
+        return as_toml(self.saved.record)
