@@ -15,6 +15,7 @@ from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import whole_number
 from simlib.results.result import Result
 from simlib.strategies.spec import read_strategies, read_strategy
+from simlib.studies import common
 from simlib.studies.cache import finding_of, reach_of
 from simlib.studies.result import StudyResult
 from simlib.studies.study import SEED, Context, Study
@@ -23,23 +24,25 @@ from simlib.studies.wording import strip_markup
 from simlib.text.words import key_of
 
 
+def _studies_module(game: str) -> object:
+    module = f"simlib.rulebook.{game}.studies"
+    return import_module(module) if game in rulebook.GAMES and find_spec(module) else None
+
+
 def own_studies(name: str) -> tuple[Study, ...]:
-    """The studies in `simlib.studies.<name>`, if there is such a module."""
-    module = f"simlib.studies.{name}"
-    return tuple(getattr(import_module(module), "STUDIES", ())) if find_spec(module) else ()
+    """The studies in a built-in game's folder."""
+    return tuple(getattr(_studies_module(name), "STUDIES", ()))
 
 
 def front_page(game: str) -> list[str]:
     """The names of the studies on page 1 of a game's report, if it chooses any."""
-    module = f"simlib.studies.{game}"
-    chosen = getattr(import_module(module), "FRONT_PAGE", ()) if find_spec(module) else ()
-    return [one.name for one in chosen]
+    return [one.name for one in getattr(_studies_module(game), "FRONT_PAGE", ())]
 
 
 def studies_of(game: str) -> dict[str, Study]:
     """A game's studies by name, headline first."""
     found: dict[str, Study] = {}
-    for one in own_studies(game) + own_studies("common"):
+    for one in own_studies(game) + common.STUDIES:
         found.setdefault(one.name, one)
     return found
 

@@ -89,7 +89,8 @@ def awkward(context):
 
 def make_up(patch, cache):
     """Give every game the made-up studies, and an empty shelf."""
-    patch.setattr(registry, "own_studies", lambda name: (awkward,) if name == "common" else (pile,))
+    patch.setattr(registry, "own_studies", lambda game: (pile,))
+    patch.setattr("simlib.studies.common.STUDIES", (awkward,))
     patch.setattr("simlib.studies.cache.cache_folder", lambda: cache)
     # These studies count their runs, and so hold other data each time.
     patch.setattr("simlib.studies.cache.reach_of", lambda study, game: study.name)
@@ -179,14 +180,6 @@ def test_what_a_study_is_told():
     assert context.under(hand_size=9).shared["rules"] == {"pile": 3, "hand_size": 9}
     with pytest.raises(InputError, match="one strategy, not 2"):
         _ = context.strategy
-
-
-def test_studies_are_found_by_module_name(monkeypatch, tmp_path):
-    monkeypatch.undo()
-    (tmp_path / "madeup.py").write_text("STUDIES = ['a study']")
-    monkeypatch.setattr("simlib.studies.__path__", [str(tmp_path)])
-    assert registry.own_studies("madeup") == ("a study",)
-    assert registry.own_studies("absent") == ()
 
 
 def test_an_unwritable_shelf_only_costs_time(tmp_path):

@@ -77,7 +77,7 @@ def test_the_crib_sheet_has_the_tips_that_matter_in_one_unit_by_size():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_rule_of_thumb_has_an_example_in_this_games_cards(game):
-    module = import_module(f"simlib.studies.{game}" + ".thumb" * (game == "vodkapolis"))
+    module = import_module(f"simlib.rulebook.{game}.studies" + ".thumb" * (game == "vodkapolis"))
     rules = [
         rule
         for name, some in vars(module).items()
@@ -98,7 +98,7 @@ def test_the_crib_sheet_bids_on_what_the_study_says():
     counts = [re.findall(r"[Bb]id on (\d+)", one) for one in (tip.advice, found.answer, found.gist)]
     assert len(counts[0]) == 1 and counts[0] == counts[1] == counts[2]
     assert not any(
-        "bid on" in rule.advice for rule in import_module("simlib.studies.avinas")._RULES
+        "bid on" in rule.advice for rule in import_module("simlib.rulebook.avinas.studies")._RULES
     )
 
 

@@ -55,7 +55,8 @@ def seats(context):
 
 @pytest.fixture(autouse=True)
 def cheap_reports(monkeypatch, tmp_path):
-    monkeypatch.setattr(registry, "own_studies", lambda name: (seats,))
+    monkeypatch.setattr(registry, "own_studies", lambda game: ())
+    monkeypatch.setattr("simlib.studies.common.STUDIES", (seats,))
     monkeypatch.setattr("simlib.studies.cache.cache_folder", lambda: tmp_path / "cache")
     monkeypatch.chdir(tmp_path)
     Path("mine.py").write_text(STUDY)

@@ -8,7 +8,13 @@ from types import ModuleType
 
 from simlib import rulebook
 from simlib.core.game import Game
-from simlib.web.layouts import avinas, fizzbin, pegging, plain, vodka, vodkapolis, winnow
+from simlib.rulebook.avinas import scene as avinas
+from simlib.rulebook.fizzbin import scene as fizzbin
+from simlib.rulebook.scribblage import scene as scribblage
+from simlib.rulebook.vodka import scene as vodka
+from simlib.rulebook.vodkapolis import scene as vodkapolis
+from simlib.rulebook.winnow import scene as winnow
+from simlib.web.layouts import plain
 from simlib.web.scene import Scene, TableView
 
 _EDITED = (AttributeError, LookupError, TypeError, ValueError)
@@ -16,7 +22,7 @@ _EDITED = (AttributeError, LookupError, TypeError, ValueError)
 
 def _layout(game: Game) -> ModuleType:
     fields = game.layout.public.fields().keys()
-    layouts = (vodka, pegging, fizzbin, avinas, vodkapolis, winnow)
+    layouts = (vodka, scribblage, fizzbin, avinas, vodkapolis, winnow)
     return next((one for one in layouts if fields >= one.FIELDS), plain)
 
 

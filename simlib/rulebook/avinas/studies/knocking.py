@@ -1,0 +1,125 @@
+"""When to knock, and when to knock back."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from simlib.charts.kinds import Lines
+from simlib.rulebook.avinas.state import Move, Phase
+from simlib.rulebook.avinas.studies.forks import forks, score_of
+from simlib.rulebook.avinas.studies.helpers import (
+    FEWEST,
+    by_count,
+    does_not_arise,
+    estimates_table,
+    opponents,
+    threshold,
+)
+from simlib.stats.samples import mean
+from simlib.studies import wording
+from simlib.studies.frames import crib_table, series
+from simlib.studies.study import Context, DataTable, Finding, Tip, asks
+
+_UNIT = "rams for each seven shown"
+_LOWEST = -3  # lower counts are pooled with this one
+_BOLD = "expert:knock=8"
+
+
+class _Call(NamedTuple):
+    name: str
+    counting: str  # how a player works it out
+    outcome: str
+    who: str
+
+
+_KNOCK = _Call(
+    "knock",
+    "your trumps, the unbeatable ones twice, less 2 for each plain card that can be beaten in "
+    "its suit",
+    "every trick won",
+    "The declarer",
+)
+_KNOCK_BACK = _Call(
+    "knock back",
+    "your trumps, less the trumps above your best that the knockers may hold",
+    "knock beaten",
+    "The first defender to speak after a knock",
+)
+
+
+def _finding(context: Context, call: _Call, rows: np.ndarray, extra: str) -> Finding:
+    called = score_of(rows, Move.KNOCK)
+    counts = np.maximum(rows["tally"], _LOWEST)
+    gains = called - score_of(rows, Move.PASS)
+    best = threshold(counts, gains)
+    if best is None:
+        return does_not_arise(context, f"{opponents(context)} gave too few chances to {call.name}")
+    worths = by_count(counts, gains)
+    table = estimates_table("count", {call.outcome: by_count(counts, called > 0), "gain": worths})
+    pays = best.gain.low > 0
+    verb = call.name.capitalize()
+    least = wording.number(best.least)
+    when = f"on {least} or more"
+    advice = f"{verb} {when}, counting {call.counting}."
+    if best.least == _LOWEST:
+        when = "whatever your cards"
+        advice = f"{verb} {when}."
+    gain = wording.estimate(best.gain, _UNIT, signed=True)
+    reaching = counts >= best.least
+    answer = f"{advice.removesuffix('.')}; it is then worth {gain}."
+    if not pays:
+        answer = f"No count clearly makes it pay to {call.name}: the best is worth {gain}."
+    paragraphs = [] if call.counting in answer else [f"Count {call.counting}."]
+    if min((called > 0).sum(), (called <= 0).sum()) >= FEWEST:
+        paragraphs.append(
+            f"Beside a pass, to {call.name} {wording.effect(mean(gains[called > 0]), _UNIT)} when "
+            f"it comes off, and otherwise {wording.effect(mean(gains[called <= 0]), 'rams')}."
+        )
+    near = {wording.number(n): gain for n, gain in worths.items() if abs(n - best.least) <= 2}
+    if len(lower := gains[counts == best.least - 1]) > 1:
+        below = wording.effect(mean(lower), _UNIT, "is too close to call")
+        paragraphs.append(
+            f"Against {opponents(context)}, a count of {least} or more comes off "
+            f"{wording.estimate(mean(called[reaching] > 0), 'of the time', percent=True)}. On "
+            f"{wording.number(best.least - 1)}, to {call.name} {below}."
+        )
+    title = f"{verb} {when}" if pays else f"It does not clearly pay to {call.name}"
+    verdict = "always pays" if best.least == _LOWEST else "pays with a strong hand"
+    return Finding(
+        answer,
+        verdict=verdict if pays else "does not clearly pay",
+        paragraphs=[*paragraphs, extra],
+        tables=[DataTable(f"To {call.name} or pass, in {_UNIT}", table, [call.outcome], ["gain"])],
+        charts=[Lines(title, table["count"], series("gain", worths.values()), "count", _UNIT, 0)],
+        tips=[Tip(advice, best.gain, _UNIT, opponents(context))] if pays else [],
+        crib_tables=[crib_table(advice, "count", {"rams a seven": near}, 1)]
+        if pays and near
+        else [],
+        method=f"{call.who} tried both calls on each deal, and {opponents(context)} played on in "
+        "every seat. The count was chosen on half the deals and measured on the other half.",
+        sample=wording.plural(len(rows), "choice"),
+        strategies=[context.strategy_name],
+    )
+
+
+@asks("knock", "When should the declarer knock?")
+def knocking(context: Context) -> Finding:
+    rows = forks(context, 1_500_000, Phase.KNOCK, sevens=True, least=7)
+    return _finding(context, _KNOCK, rows, "Hands that count under 7 were not tried.")
+
+
+@asks("knock-back", "When should a defender knock back?")
+def knocking_back(context: Context) -> Finding:
+    rows = forks(context, 4_000_000, Phase.KNOCK_BACK, sevens=True, most=20_000)
+    bold = forks(replace(context, strategies=(_BOLD,)), 400_000, Phase.KNOCK_BACK, sevens=True)
+    extra = f"In the table, {wording.number(_LOWEST)} includes every lower count."
+    if len(bold) >= FEWEST:
+        gain = mean(score_of(bold, Move.KNOCK) - score_of(bold, Move.PASS))
+        effect = wording.effect(gain, _UNIT, "is too close to call")
+        extra = (
+            f"Against opponents who knock on a count of 8 (`{_BOLD}`), knocking back "
+            f"without even looking at your cards {effect}. {extra}"
+        )
+    finding = _finding(context, _KNOCK_BACK, rows, extra)
+    return replace(finding, strategies=[*finding.strategies, _BOLD])

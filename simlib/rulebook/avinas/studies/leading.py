@@ -1,0 +1,178 @@
+"""What to lead in a sevens game: to the first trick, and to the first free one."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from simlib.charts.kinds import Dots
+from simlib.core.cards import of_suit
+from simlib.rulebook.avinas.scoring import ACES, PACK, card_points, suits_in_order
+from simlib.rulebook.avinas.state import Phase
+from simlib.rulebook.avinas.studies.forks import forks, score_of
+from simlib.rulebook.avinas.studies.helpers import (
+    FEWEST,
+    does_not_arise,
+    estimates_table,
+    opponents,
+)
+from simlib.stats.intervals import Estimate
+from simlib.stats.samples import mean
+from simlib.studies import wording
+from simlib.studies.frames import series
+from simlib.studies.study import Context, DataTable, Finding, Tip, asks
+
+_UNIT = "rams for each seven shown"
+_SMALL = 0.2  # a fifth of what making the contract earns
+_PLAIN = 99  # the place among the trumps of a card that is not one
+
+
+class _Cards(NamedTuple):
+    """By hand and legal move."""
+
+    place: np.ndarray  # among the trumps, from 0 for the queen of clubs
+    points: np.ndarray
+    ace: np.ndarray  # a plain one
+    low: np.ndarray  # a plain card that is neither an ace nor a ten
+    length: np.ndarray  # of its printed suit in the hand, less the trumps
+
+    @classmethod
+    def of(cls, rows: np.ndarray) -> "_Cards":
+        places = np.full((4, 52), _PLAIN)
+        points = np.zeros(52, int)
+        trumps = np.zeros(4, np.int64)
+        suits = np.array([of_suit(suit) for suit in range(4)])
+        for suit in range(4):
+            order = suits_in_order(suit)[0]
+            places[suit, order], trumps[suit] = range(len(order)), sum(1 << one for one in order)
+        points[list(PACK.cards)] = [card_points(1 << card) for card in PACK.cards]
+        # A short list of moves is padded with its first, which changes no choice.
+        cards = np.where(rows["moves"] < 0, rows["moves"][:, :1], rows["moves"]).astype(np.int64)
+        place, worth = places[rows["trump"][:, None], cards], points[cards]
+        plain, held = place == _PLAIN, rows["hand"] & ~trumps[rows["trump"]]
+        length = np.bitwise_count(held[:, None] & suits[cards % 4]).astype(int)
+        return cls(place, worth, plain & (ACES >> cards & 1 == 1), plain & (worth < 10), length)
+
+
+# Each way of leading picks the card for which its function is highest.
+_Ways = dict[str, Callable[[_Cards], np.ndarray]]
+_TRUMPS: _Ways = {
+    "your highest trump": lambda cards: -cards.place,
+    "your cheapest trump": lambda cards: cards.place - 20 * cards.points - 999 * (cards.place > 13),
+}
+_FIRST: _Ways = {
+    **_TRUMPS,
+    "your trump with most points": lambda cards: 20 * cards.points + cards.place,
+}
+_FREE: _Ways = {
+    **_TRUMPS,
+    "a plain ace": lambda cards: 20 * cards.ace - cards.length,
+    "a low plain card": lambda cards: 99 * cards.low - 5 * cards.length - cards.points,
+}
+
+
+def _gains(rows: np.ndarray, ways: _Ways) -> dict[str, np.ndarray]:
+    """What each way scores, beyond the mean of them all on the same deal."""
+    cards = _Cards.of(rows)
+    every = np.arange(len(rows))
+    scores = {
+        name: score_of(rows, rows["moves"][every, merit(cards).argmax(axis=1)])
+        for name, merit in ways.items()
+    }
+    par = np.mean(list(scores.values()), axis=0)
+    return {name: score - par for name, score in scores.items()}
+
+
+class _Ranking(NamedTuple):
+    best: str
+    worst: str
+    gap: Estimate
+    remark: str  # on the second best
+
+
+def _ranking(gains: dict[str, np.ndarray]) -> _Ranking:
+    """The order of the ways on half the deals, with the gaps measured on the other half."""
+    best, second, *_, worst = sorted(gains, key=lambda name: -gains[name][::2].mean())
+    gap, margin = (mean((gains[best] - gains[other])[1::2]) for other in (worst, second))
+    remark = wording.judge(margin, "", ", and {} is better still", ", and {} does about as well")
+    return _Ranking(best, worst, gap, remark.format(second))
+
+
+def _situations(context: Context) -> dict[str, dict[str, np.ndarray]]:
+    first = forks(context, 40_000, Phase.LEAD, sevens=True)
+    first = first[first["knocks"] == 0]
+    top = _Cards.of(first).place.min(axis=1) == 0
+    free = forks(context, 60_000, Phase.LEAD, sevens=True, tricks=(2, 2))
+    cards = _Cards.of(free)
+    choice = cards.ace.any(axis=1) & cards.low.any(axis=1) & (cards.place < _PLAIN).any(axis=1)
+    free = free[choice & (free["knocks"] == 0)]
+    groups = {
+        "opening with `Qc` in hand": (first[top], _FIRST),
+        "opening without `Qc`": (first[~top], _FIRST),
+        "declaring, at trick three": (free[free["declaring"] == 1], _FREE),
+        "defending, at trick three": (free[free["declaring"] == 0], _FREE),
+    }
+    return {name: _gains(*group) for name, group in groups.items() if len(group[0]) >= FEWEST}
+
+
+@asks("lead", "What should one lead?")
+def leading(context: Context) -> Finding:
+    situations = _situations(context)
+    if not situations:
+        return does_not_arise(context, "too few sevens games were played without a knock")
+    rankings = {name: _ranking(gains) for name, gains in situations.items()}
+    clear = {name: one for name, one in rankings.items() if one.gap.low > 0}
+    rows = {
+        f"{name}: {way}": mean(gain)
+        for name, gains in situations.items()
+        for way, gain in sorted(gains.items(), key=lambda item: -item[1].mean())
+    }
+    table = estimates_table("lead", {"gain": rows})
+    sentences = [
+        f"When {name}, {one.best} is better than {one.worst} by {wording.estimate(one.gap)}"
+        f"{one.remark}."
+        if name in clear
+        else f"When {name}, no lead is clearly better than the rest."
+        for name, one in rankings.items()
+    ]
+    leads = [{"when": name, "lead": one.best, "not": one.worst} for name, one in clear.items()]
+    small = all(one.gap.high < _SMALL for one in rankings.values())
+    title = "No lead is clearly better than another"
+    answer, tips = f"{title}, in any of the cases tried.", []
+    if clear:
+        most = max(clear, key=lambda name: clear[name].gap)
+        best, worst, gap, _ = clear[most]
+        weight = "The lead matters little" if small else "The lead matters"
+        title = f"{weight}: do not lead {worst} when {most}"
+        gaps = [one.gap for one in rankings.values()]
+        alone = gap == max(gaps) and wording.stands_out(gaps)
+        mistake = "the costliest mistake" if alone else "among the costliest mistakes"
+        answer = (
+            f"{weight}: {mistake} is to lead {worst} when {most}, which gives up "
+            f"{wording.estimate(gap, _UNIT)}."
+        )
+        tips = [Tip(f"When {most}, lead {best}, not {worst}.", gap, _UNIT, opponents(context))]
+    return Finding(
+        answer,
+        verdict=("matters little" if small else "matters") if clear else "undecided",
+        paragraphs=[
+            "The first two leads must be trumps, so the third is the first free one. The figures "
+            "for it are from hands that hold a trump, a plain ace and a low plain card, and all "
+            f"are in {_UNIT}, against {opponents(context)}.",
+            " ".join(sentences),
+        ],
+        tables=[
+            DataTable(f"Each lead beside the mean of its case, in {_UNIT}", table, [], ["gain"])
+        ],
+        charts=[Dots(title, list(rows), series("gain", rows.values()), _UNIT, 0)],
+        tips=tips,
+        crib_tables=[DataTable("Leads in a sevens game", pd.DataFrame(leads))] if leads else [],
+        method="In sevens games with no knock, each lead was tried on each deal, and "
+        f"{opponents(context)} played on in every seat. A plain card came from the shortest suit. "
+        "The best lead was chosen on half the deals and measured on the other half.",
+        sample=wording.plural(
+            sum(len(next(iter(one.values()))) for one in situations.values()), "lead"
+        ),
+        strategies=[context.strategy_name],
+    )

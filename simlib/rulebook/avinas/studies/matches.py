@@ -1,0 +1,102 @@
+"""What decides a match."""
+
+import numpy as np
+import pandas as pd
+
+from simlib.charts.kinds import Bars
+from simlib.commands.simulate import simulate
+from simlib.rulebook.avinas.studies.helpers import FEWEST, estimates_table, opponents
+from simlib.rulebook.avinas.studies.throwing import score_at
+from simlib.stats.intervals import Estimate
+from simlib.stats.samples import mean
+from simlib.studies import measures, wording
+from simlib.studies.by_score import QUESTION, by_score
+from simlib.studies.frames import series
+from simlib.studies.measures import of_matches
+from simlib.studies.sizes import sample_size
+from simlib.studies.study import Context, DataTable, Finding, asks
+
+_LEADS = {"4 ahead": 4, "1 ahead": 1, "level": 0, "1 behind": -1, "4 behind": -4}
+_PIPS = ((0, 0), (4, 4), (8, 4), (4, 8), (8, 8))
+_DECIDERS = {
+    "rams": "rams",
+    "pips": "pips, with rams level",
+    "shutout": "twelve pips to none",
+    "nothing": "nothing: capped",
+}
+
+
+def _share(figure: Estimate, unit: str = "") -> str:
+    return wording.estimate(figure, unit, percent=True)
+
+
+def _after_one_hand(hands: pd.DataFrame, won: np.ndarray, penalty: str) -> Estimate | None:
+    """How often a side wins the match when it gave the other side this penalty in hand one."""
+    first = hands[(hands["hand"] == 0) & (hands["player"] < 2)]
+    loser = first[first[penalty] > 0]
+    beaten = won[loser["match"].to_numpy(), 1 - loser["player"].to_numpy()]
+    return mean(beaten) if len(beaten) >= FEWEST else None
+
+
+@asks("rams-or-pips", "Do rams or pips decide matches?", for_designers=True)
+@of_matches
+def rams_or_pips(context: Context) -> Finding:
+    n = min(sample_size(context, 6_000), 20_000)  # every hand's rows are held in memory
+    run = simulate("avinas", matches=n, strategies=context.strategy, **context.shared)
+    assert run.matches is not None
+    sides = run.matches[run.matches["player"] < 2]
+    won = (sides["outcome"] == "win").to_numpy().reshape(-1, 2)
+    pips = sides["pips"].to_numpy().reshape(-1, 2)
+    decided = sides["decided_by"].to_numpy()[::2]
+    shares = {name: mean(decided == name) for name in _DECIDERS}
+    rows = {_DECIDERS[name]: share for name, share in shares.items() if share.value > 0}
+    table = estimates_table("decided by", {"matches": rows})
+    top = max(shares, key=shares.__getitem__)
+    most = shares[top].low > 0.5
+    title = f"Most matches are decided by {_DECIDERS[top]}"
+    if top == "nothing":
+        title = "Most matches are cut short"
+    title = title if most else "No one thing clearly decides most matches"
+    more_pips = mean((won & (pips > pips[:, ::-1])).any(axis=1))
+    paragraphs = [
+        f"Pips are a penalty. Among {opponents(context)} players the winners end with more of "
+        f"them than the losers in {_share(more_pips, 'of matches')}. A match lasts "
+        f"{wording.estimate(measures.metric(run, 'hands'), 'hands')}."
+    ]
+    starts = [_after_one_hand(run.hands, won, penalty) for penalty in ("rams", "pips")]
+    if starts[0] and starts[1]:
+        worth = wording.judge(
+            starts[1], "a real help", "a handicap", "no clear help at all", even=0.5
+        )
+        paragraphs.append(
+            "A side that wins a sevens game in the first hand goes on to take "
+            f"{_share(starts[0], 'of matches')}. One that wins a no-sevens game takes "
+            f"{_share(starts[1])}, which makes that {worth}."
+        )
+    ruling = "As in the source, the side with none loses (`shutout=none_loses`)."
+    if context.setup.settings["shutout"] != "none_loses":
+        ruling = (
+            "**That rule reverses the source:** here the side with twelve loses, and "
+            "`shutout=none_loses` plays it as written."
+        )
+    return Finding(
+        f"Rams decide {_share(shares['rams'], 'of matches')}, pips {_share(shares['pips'])}, and "
+        f"the rule for twelve pips to none {_share(shares['shutout'])}. {ruling}",
+        verdict=top if most else "mixed",
+        paragraphs=paragraphs,
+        tables=[DataTable("What decided the match", table, ["matches"])],
+        charts=[Bars(title, list(rows), series("matches", rows.values()), "matches", percent=True)],
+        method=f"Whole matches, with {opponents(context)} in every seat.",
+        sample=wording.plural(n, "match"),
+        strategies=[context.strategy_name],
+    )
+
+
+@asks("win-chances", QUESTION)
+@of_matches
+def win_chances(context: Context) -> Finding:
+    grid = {
+        name: {f"{own}:{other}": score_at((own, other), lead) for own, other in _PIPS}
+        for name, lead in _LEADS.items()
+    }
+    return by_score(context, grid, "rams", "your pips and theirs", "A ram ahead, with no pips yet")

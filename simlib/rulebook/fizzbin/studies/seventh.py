@@ -1,0 +1,140 @@
+"""What it is worth to be dealt seven cards."""
+
+from typing import Any
+
+import numpy as np
+
+from simlib.charts.kinds import Dots
+from simlib.commands.simulate import simulate
+from simlib.rulebook.fizzbin.studies import helpers
+from simlib.rulebook.fizzbin.studies.helpers import SEARCH, by_seat
+from simlib.stats.intervals import Estimate
+from simlib.stats.samples import mean
+from simlib.studies import wording
+from simlib.studies.common.seats import seat_names
+from simlib.studies.frames import frame, frame_by, series
+from simlib.studies.sizes import sample_size
+from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
+
+_DEALS = {"playable": "usual deal", "kirk": "Kirk's deal"}
+
+
+def _scores(context: Context, strategy: ChosenStrategy, hands: int) -> list[np.ndarray]:
+    """Under each deal. No card is dealt face up, so that only the number of cards differs."""
+    tables = (context.under(deal=deal, tuesday=True) for deal in _DEALS)
+    return [by_seat(table, strategy, hands)["score"] for table in tables]
+
+
+def _edges(context: Context, deal: str) -> np.ndarray:
+    """By seat, how many more cards it is dealt than the others are on average."""
+    sizes = np.array(helpers.cards_dealt(context.under(deal=deal)))
+    return sizes - (sizes.sum() - sizes) / (context.players - 1)
+
+
+def _worths(context: Context, scores: list[np.ndarray]) -> np.ndarray:
+    """For each hand, the slope of the seats' changes in score on the changes in their edges.
+
+    The two deals share an order of play, and give the seventh card to different seats.
+    """
+    change = _edges(context, "kirk") - _edges(context, "playable")
+    return (scores[1] - scores[0]) @ change / (change @ change)
+
+
+def _match_gap(context: Context, matches: int) -> tuple[int, int, Estimate]:
+    """The players who do best and worst in a match, and then their gap on fresh deals."""
+    run = simulate(context.game, matches=2 * matches, strategies=context.strategy, **context.shared)
+    assert run.matches is not None
+    won = (run.matches["outcome"] == "win").to_numpy().reshape(-1, context.players).astype(int)
+    order = won[:matches].sum(axis=0).argsort()
+    return order[-1], order[0], mean(won[matches:, order[-1]] - won[matches:, order[0]])
+
+
+def _fairness(context: Context, matches: int) -> str:
+    length = int(context.setup.rules.match_hands)
+    players = context.players
+    if context.setup.rules.max_hands < length:
+        return "**For a designer.** At this table `max_hands` ends every match before it is won."
+    best, worst, gap = _match_gap(context, max(matches // length, 10))
+    size = wording.percentage_points(gap)
+    names = seat_names(context)
+    told = f"whoever starts as {names[best]} wins more often than {names[worst]}"
+    told = f"{told}, by {size}" if gap.low > 0 else "no starting seat is clearly ahead"
+    text = f"**For a designer.** In a match of {wording.plural(length, 'hand')}, {told}."
+    if length % players == 0:
+        return f"{text} Everybody has each seat equally often."
+    whole_round = context.under(match_hands=players, max_hands=players)
+    mended = _match_gap(whole_round, max(matches // players, 10))[2]
+    return (
+        f"{text} With `match_hands={players}` everybody deals once, and the gap between the "
+        f"best and worst starting seats is {wording.percentage_points(mended)}."
+    )
+
+
+@asks("seventh-card", "What is the seventh card worth?", for_designers=True)
+def seventh_card(context: Context) -> Finding:
+    hands = sample_size(context, 15_000)
+    searched = helpers.search_size(context, 50)
+    scores = _scores(context, context.strategy, hands)
+    last = context.players - 1
+    worths = _worths(context, scores)
+    worth, by_search = mean(worths), mean(_worths(context, _scores(context, SEARCH, searched)))
+    first = mean(scores[0][:, 0] - worths * _edges(context, "playable")[0])
+    rows: list[dict[str, Any]] = [
+        {
+            "seat": f"{seat} (dealer)" if seat == last else str(seat),
+            "plays": -seat % context.players + 1,
+        }
+        for seat in range(context.players)
+    ]
+    for (deal, label), points in zip(_DEALS.items(), scores, strict=True):
+        for row, size, own in zip(
+            rows, helpers.cards_dealt(context.under(deal=deal)), points.T, strict=True
+        ):
+            row |= {f"cards, {label}": size, label: mean(own)}
+    rows.sort(key=lambda row: row["plays"])
+    effect = wording.judge(worth, "is worth {}", "costs {}", "makes no clear difference")
+    title = f"The seventh card {effect.format(wording.number(wording.size(worth)) + ' points')}"
+    effect = effect.format(wording.estimate(wording.size(worth), "points a hand"))
+    agrees = "cannot say" if by_search.side_of() == 0 else "finds that it "
+    agrees += wording.judge(by_search, "helps", "hurts", "")
+    return Finding(
+        f"The seventh card {effect}, and playing first is worth "
+        f"{wording.estimate(first, signed=True)}; a hand scores from −{last} to +{last}.",
+        verdict=wording.judge(worth, "helps", "hurts", "undecided"),
+        paragraphs=[
+            "Every unlucky draw costs a card, a full Fizzbin needs four and a royal six. In the "
+            "usual deal the seventh cards go to the two seats that play first. Kirk's deal "
+            "gives one to the dealer's right-hand player alone, which lets the card be told apart "
+            f"from the order of play. A table of `search` players {agrees}: for them it is worth "
+            f"{wording.estimate(by_search, 'points', signed=True)}.",
+            _fairness(context, hands),
+        ],
+        tables=[
+            DataTable(
+                "Points a hand, by seat",
+                frame(rows),
+                signed=list(_DEALS.values()),
+                note=f"In the order of play; seat 0 is on the dealer's left. Everybody plays "
+                f"`{context.strategy_name}`.",
+            ),
+            DataTable(
+                "Points a hand, by advantage",
+                frame_by("advantage", {"worth": {"a seventh card": worth, "playing first": first}}),
+                signed=["worth"],
+            ),
+        ],
+        charts=[
+            Dots(
+                f"{title}; playing first is worth {wording.number(first, signed=True)}",
+                [f"seat {row['seat']}" for row in rows],
+                [series(label, (row[label] for row in rows)) for label in _DEALS.values()],
+                "points a hand",
+                0,
+            )
+        ],
+        method="Both deals were played with no card dealt face up. The worth is the slope of each "
+        "seat's change in score on the change in how many more cards it has than the others. The "
+        "best and worst seats of a match were picked on one sample and measured on another.",
+        sample=f"{hands:,} hands a deal, and {searched:,} of `search`",
+        strategies=[context.strategy_name, SEARCH],
+    )

@@ -1,0 +1,95 @@
+"""The best shows, and those that cannot be made."""
+
+from itertools import combinations, groupby
+
+import numpy as np
+import pandas as pd
+
+from simlib.commands.odds import odds
+from simlib.commands.simulate import simulate
+from simlib.core.cards import written
+from simlib.rulebook.scribblage.studies import helpers
+from simlib.rulebook.scribblage.studies.forks import shows_of
+from simlib.stats.samples import mean
+from simlib.studies import wording
+from simlib.studies.study import Context, DataTable, Finding, asks
+
+_LISTED = 8
+
+
+def _spans(scores: list[int], word: str) -> str:
+    """'26 or 28 to 43'."""
+    spans: list[object] = []
+    for _, group in groupby(enumerate(scores), lambda item: item[1] - item[0]):
+        run = [score for _, score in group]
+        spans += run if len(run) < 3 else [f"{run[0]} to {run[-1]}"]
+    return wording.listing(spans, word)
+
+
+def _best_hands(context: Context, counted: pd.DataFrame) -> pd.DataFrame:
+    hands = (1 << np.array(list(combinations(range(52), 3)))).sum(axis=1)
+    # Suits are alike, so every score can be made with a spade up.
+    hands, ups = np.broadcast_arrays(hands[:, None], 1 << np.arange(3, 52, 4))
+    hands, ups = hands[hands & ups == 0], ups[hands & ups == 0]
+    points = shows_of(context, hands, ups)
+    rows = []
+    for row in counted.nlargest(_LISTED, "points").itertuples():
+        at = (points == row.points).argmax()
+        cards = (f"`{written(masks[at])}`" for masks in (hands, ups))
+        rows.append((row.points, *cards, wording.one_in(row.probability)))
+    return pd.DataFrame(rows, columns=["points", "for example", "up card", "chance as dealt"])
+
+
+def _with_calls(context: Context) -> tuple[DataTable, str]:
+    n = context.size(100_000)
+    hands = simulate(context.game, hands=n, strategies="greedy", **context.shared).hands
+    dealers = hands[hands["dealer"]]
+    rows = [
+        (ups - 1, len(shows), *mean(shows), shows.max())
+        for ups, shows in dealers.groupby("up_cards")["show_points"]
+        if len(shows) >= helpers.FEWEST
+    ]
+    table = pd.DataFrame(rows, columns=["calls", "deals", "mean", "low", "high", "highest seen"])
+    sentence = (
+        f"Each further up card doubles the sets of cards that can make a sum. In {n:,} deals in "
+        f"which every call was made, the highest show in any hand was "
+        f"{hands['show_points'].max():,}."
+    )
+    return DataTable("The dealer's own show, when `greedy` makes every call", table), sentence
+
+
+@asks("best-scores", "What is the best show, and which scores cannot be made?")
+def best_scores(context: Context) -> Finding:
+    shared = {key: value for key, value in context.shared.items() if key != "players"}
+    hand, scribble = (odds(context.game, crib=crib, **shared).table for crib in (False, True))
+    best = _best_hands(context, hand)
+    top = best.iloc[0]
+    gaps, scribble_gaps = (
+        sorted(set(range(table["points"].max())) - set(table["points"]))
+        for table in (hand, scribble)
+    )
+    impossible = (
+        f"no hand can make {_spans(gaps, 'or')}" if gaps else "every lower score can be made"
+    )
+    means = [
+        wording.number((table["points"] * table["probability"]).sum()) for table in (hand, scribble)
+    ]
+    same = "the same" if gaps == scribble_gaps else _spans(scribble_gaps, "and")
+    paragraphs = [
+        f"Three cards at random average {means[0]} points as a hand, and {means[1]} as a scribble. "
+        f"The scores that a scribble cannot make are {same}."
+    ]
+    tables = [DataTable("The highest shows with one up card", best)]
+    if helpers.has_calls(context):
+        table, sentence = _with_calls(context)
+        tables, paragraphs = [*tables, table], [*paragraphs, sentence]
+    return Finding(
+        f"With one up card the best show is {top['points']}, as for {top['for example']} with "
+        f"{top['up card']} up, and {impossible}.",
+        verdict=str(top["points"]),
+        paragraphs=paragraphs,
+        tables=tables,
+        method="Every three cards were counted with every up card. Shows after calls were sampled.",
+        sample="exact with one up card",
+        strategies=["greedy"] if helpers.has_calls(context) else [],
+    )

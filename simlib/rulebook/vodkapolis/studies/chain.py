@@ -1,0 +1,116 @@
+"""How deep to take the chain."""
+
+from simlib.charts.kinds import Dots
+from simlib.rulebook.vodkapolis.expert import PARAMETERS
+from simlib.rulebook.vodkapolis.studies import helpers
+from simlib.rulebook.vodkapolis.studies.helpers import POINTS, change, gain
+from simlib.stats.intervals import Estimate
+from simlib.studies import wording
+from simlib.studies.frames import frame_by, series
+from simlib.studies.measures import negate
+from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, Tip, asks
+
+_ANY = 125
+_DEPTHS = {
+    0: "never take",
+    1: "the last card only",
+    3: "up to 3 cards",
+    6: "up to 6 cards",
+    12: "up to 12 cards",
+    _ANY: "any depth",
+}
+_CHOOSY, _EAGER = "when it helps", "whenever you can"
+_SAME = Estimate(0.0, 0.0, 0.0)
+
+
+def _gain_at_depth(context: Context, depth: int, seconds: float, rival: ChosenStrategy) -> Estimate:
+    if depth == (PARAMETERS["reach"].default if helpers.is_race(context) else _ANY):
+        return _SAME  # that is `expert` itself
+    return gain(context, f"deepest={depth}:reach={depth}", seconds, rival)
+
+
+def _eager(context: Context, depth: int, seconds: float, rival: ChosenStrategy) -> Estimate:
+    if not helpers.is_race(context):
+        return _gain_at_depth(context, depth, seconds, rival)
+    return gain(context, f"deepest={depth}:reach={depth}:burden=0:bargain=0", seconds, rival)
+
+
+@asks("chain-depth", "How deep should you take the chain?")
+def chain_depth(context: Context) -> Finding:
+    rival = context.strategy
+    name = context.strategy_name
+    race = helpers.is_race(context)
+    ways = {_EAGER: {depth: _eager(context, depth, 0.06, rival) for depth in _DEPTHS}}
+    if race:
+        ways[_CHOOSY] = {
+            depth: _gain_at_depth(context, depth, 0.04, rival) if depth else eager
+            for depth, eager in ways[_EAGER].items()
+        }
+    grabbing, shallow = ways[_EAGER][_ANY], ways.get(_CHOOSY, ways[_EAGER])[1]
+    never = ways[_EAGER][0]
+
+    tips = []
+    if grabbing.high < 0:
+        verdict, title = "choosy", "Take from the chain only when it helps you go out"
+        answer = f"{title}: taking the deepest card whenever you can {change(grabbing)}"
+        answer += f", and looking only at the last card {change(shallow)}."
+        advice = "Take from the chain only if it does not add to the cards that you cannot lay."
+        example = "Leave `1rs` if `2gh 4yc 3bt` would come with it, and stay in your hand."
+        tips.append(Tip(advice, negate(grabbing), POINTS, f"`{name}`", example=example))
+        check = f"taking whenever you can {change(_eager(context, _ANY, 0.08, 'greedy'))}"
+    else:
+        verdict, title = wording.judge(
+            shallow,
+            ("shallow", "Take only the last card of the chain"),
+            ("deep", "Look down the chain" if race else "Take the chain as deep as you can"),
+            ("undecided", "No depth is clearly best"),
+        )
+        answer = f"{title}: looking only at the last card {change(shallow)}."
+        check = (
+            f"looking only at the last card {change(_gain_at_depth(context, 1, 0.08, 'greedy'))}"
+        )
+    if shallow.high < 0:
+        advice = "Look down the chain, and not just at the last discard."
+        example = "Holding `1rc 1rh`, look for `1rt` further back."
+        tips.append(Tip(advice, negate(shallow), POINTS, f"`{name}`", example=example))
+
+    others = {
+        variant: _gain_at_depth(at, 1, 0.06, rival)
+        for variant, at in helpers.variants(context).items()
+        if variant != helpers.setting(context, "variant")
+    }
+    elsewhere = wording.listing(
+        f"{change(one)} under `{variant}`" for variant, one in others.items()
+    )
+    usual = (
+        "`expert` counts the cards that a take would leave it unable to lay. It takes up to six "
+        "cards if that count does not rise. With wilds the count must fall, or the take must bring "
+        "three cards or more."
+        if race
+        else "`expert` takes the deepest card that it can use, however much comes with it."
+    )
+    columns = {way: {_DEPTHS[depth]: one[depth] for depth in one} for way, one in ways.items()}
+    label = f"gain over expert's way, {POINTS}"
+    drawn = [series(way, one.values()) for way, one in ways.items()]
+    return Finding(
+        answer,
+        verdict=verdict,
+        paragraphs=[
+            f"{usual} Those figures are against `{name}`. Never taking at all {change(never)}. "
+            f"Against beginners (`greedy`), {check}.",
+            f"In the other variants, looking only at the last card {elsewhere}.",
+        ],
+        tables=[
+            DataTable(
+                f"Gain over `expert`'s way of taking, in {POINTS}",
+                frame_by("limit", columns),
+                signed=list(ways),
+            )
+        ],
+        charts=[Dots(title, list(_DEPTHS.values()), drawn, label, 0)],
+        tips=tips,
+        method="One player changed only how he takes from the chain, and otherwise played as "
+        "`expert`, on the same deals from every seat.",
+        sample=f"{helpers.deals_in(context, 0.04, rival):,} or more paired deals for each way",
+        strategies=list(dict.fromkeys(["expert", name, "greedy"])),
+    )

@@ -1,0 +1,137 @@
+"""The author's order of difficulty: wilds, then the Squares pack, then the full pack."""
+
+from itertools import pairwise
+
+from simlib.charts.kinds import Dots
+from simlib.commands.odds import odds
+from simlib.results.run import Run
+from simlib.rulebook.vodkapolis.studies import helpers
+from simlib.rulebook.vodkapolis.studies.helpers import SEARCH, by_seat
+from simlib.stats.intervals import Estimate, Ratio
+from simlib.stats.samples import mean
+from simlib.studies import wording
+from simlib.studies.frames import frame_by, series
+from simlib.studies.measures import difference
+from simlib.studies.study import Context, DataTable, Finding, asks
+
+_SEARCH_SECONDS = {"wild": 0.1, "squares": 0.25, "hard": 0.45}
+
+
+def _cards_laid_per_turn(run: Run) -> Estimate:
+    laid = (3 * by_seat(run, "melds") + by_seat(run, "added")).sum(axis=1)
+    turns = by_seat(run, "turns").sum(axis=1)
+    sums = (laid, laid * laid, laid * turns, turns, turns * turns)
+    return Ratio(run.n, *(int(column.sum()) for column in sums)).estimate(is_rate=False)
+
+
+def _order(ease: dict[str, Estimate]) -> str:
+    """Whether each variant is clearly harder than the one before."""
+    steps = [difference(easier, harder).side_of() for easier, harder in pairwise(ease.values())]
+    return "wrong" if min(steps) < 0 else "right" if min(steps) > 0 else "undecided"
+
+
+def _meld_dealt(context: Context) -> Estimate:
+    shared = {key: value for key, value in context.shared.items() if key != "players"}
+    table = odds(context.game, hands=context.size(100_000), **shared).table
+    return wording.figure(table[["probability", "low", "high"]].iloc[0].tolist())
+
+
+def _each(figures: dict[str, Estimate], percent: bool = False) -> str:
+    write = wording.percent if percent else wording.number
+    return wording.listing(f"{write(one)} under `{name}`" for name, one in figures.items())
+
+
+def _on_skill(skill: dict[str, Estimate], players: int) -> str:
+    *_, second, best = sorted(skill, key=skill.__getitem__)
+    worst = min(skill, key=skill.__getitem__)
+    moral = "No variant clearly rewards skill more than another."
+    if difference(skill[best], skill[second]).low > 0:
+        moral = f"Skill counts for most under `{best}`."
+    elif difference(skill[second], skill[worst]).low > 0:
+        moral = f"Skill counts for least under `{worst}`."
+    elif difference(skill[best], skill[worst]).low > 0:
+        moral = f"Skill counts for more under `{best}` than under `{worst}`."
+    return (
+        f"**{moral}** The share of hands that `expert` wins against `greedy`, where "
+        f"{1 / players:.0%} is even, is {_each(skill, percent=True)}."
+    )
+
+
+@asks(
+    "difficulty",
+    "Is the author's order of difficulty right?",
+    covers="hand-odds",
+    for_designers=True,
+)
+def difficulty(context: Context) -> Finding:
+    tables = helpers.variants(context)
+    name = context.strategy_name
+    runs = {variant: helpers.play(at, 0.04, context.strategy) for variant, at in tables.items()}
+    beginners = {variant: helpers.play(at, 0.04, "greedy") for variant, at in tables.items()}
+    searched = {one: helpers.play(at, _SEARCH_SECONDS[one], SEARCH) for one, at in tables.items()}
+    ease = {
+        who: {variant: _cards_laid_per_turn(run) for variant, run in played.items()}
+        for who, played in (("greedy", beginners), (name, runs), (SEARCH, searched))
+    }
+    turns = {variant: mean(by_seat(run, "turns").mean(axis=1)) for variant, run in runs.items()}
+    dealt = {variant: _meld_dealt(at) for variant, at in tables.items()}
+    skill = {one: helpers.skill(at, hands=helpers.deals_in(at, 0.08)) for one, at in tables.items()}
+
+    verdict = _order(ease[name])
+    title = {
+        "right": "The author's order of difficulty is right",
+        "wrong": "The author's order of difficulty does not hold",
+        "undecided": "The author's order of difficulty is not confirmed",
+    }[verdict]
+    orders = {
+        "right": "the author's order",
+        "wrong": "another order",
+        "undecided": "no clear order",
+    }
+    checks = [
+        f"`{who.partition(':')[0]}` gives {orders[_order(one)]}"
+        for who, one in ease.items()
+        if who != name
+    ]
+    columns = {
+        "cards laid a turn": ease[name],
+        "turns each": turns,
+        "dealt a meld": dealt,
+        "hands won by skill": skill,
+    }
+    table = frame_by("variant", columns).assign(variant=[f"`{one}`" for one in tables])
+    left_out = "" if "squares" in tables else " The `squares` pack is too small for this table."
+    return Finding(
+        f"{title}: the number of cards that `{name}` lays in a turn averages {_each(ease[name])}.",
+        verdict=verdict,
+        paragraphs=[
+            "The author calls the game with wilds the easiest, the 64-card Squares pack harder, "
+            "and the full pack without wilds the hardest. Here a variant is hard if cards are hard "
+            f"to lay. As checks, {wording.listing(checks)}.{left_out}",
+            f"The share of hands that hold a meld as dealt is {_each(dealt, percent=True)}. "
+            f"The turns that a player gets in a hand average {_each(turns)}.",
+            _on_skill(skill, context.players),
+        ],
+        tables=[
+            DataTable(
+                "The variants, in the author's order",
+                table,
+                percent=list(columns)[2:],
+                note="Hands won by skill are those of one `expert` among `greedy` players.",
+            )
+        ],
+        charts=[
+            Dots(
+                title,
+                list(tables),
+                [series(who, figures.values()) for who, figures in ease.items()],
+                "cards laid in an average turn",
+            )
+        ],
+        method="Each strategy filled the table under each variant, with the other rules unchanged. "
+        "The order is right if each variant lays clearly fewer cards a turn than the one before.",
+        sample=wording.listing(
+            f"{runs[one].n:,} hands of `{one}` ({searched[one].n:,} searched)" for one in tables
+        ),
+        strategies=list(dict.fromkeys([*ease, "expert"])),
+    )

@@ -1,0 +1,77 @@
+"""What it is worth to start."""
+
+from simlib.charts.kinds import Dots
+from simlib.commands.simulate import simulate
+from simlib.rulebook.winnow.studies.helpers import SEARCH, affordable, margins, of_whole_hands
+from simlib.stats.samples import mean
+from simlib.studies import wording
+from simlib.studies.frames import frame_by, series
+from simlib.studies.measures import metric
+from simlib.studies.study import Context, DataTable, Finding, Tip, asks
+
+_DECISIVE, _RARE = 0.9, 0.001  # of hands
+
+
+@asks("first-move", "What is it worth to move first?", for_designers=True)
+@of_whole_hands
+def first_move(context: Context) -> Finding:
+    n = affordable(context, 0.15)
+    own = context.strategy_name
+    sizes = {"random": 10_000, "greedy": 10_000, "expert": 5000, SEARCH: 30}
+    leads = {
+        name: margins(context, name, context.size(quick))["score"]
+        for name, quick in sizes.items()
+        if name != own
+    }
+    leads[own] = lead = margins(context, context.strategy, n)["score"]
+    leads = {name: leads[name] for name in {**sizes, own: n}}
+    columns = {
+        "first wins": {f"`{name}`": mean(one > 0) for name, one in leads.items()},
+        "second wins": {f"`{name}`": mean(one < 0) for name, one in leads.items()},
+        "first's lead": {f"`{name}`": mean(one) for name, one in leads.items()},
+    }
+    measures = list(columns)
+    table = frame_by("both play", columns)
+    won, lost, edge = mean(lead > 0), mean(lead < 0), mean((lead > 0).astype(int) - (lead < 0))
+    verdict, opening = wording.judge(
+        edge,
+        ("decisive", "Nearly everything") if won.value > _DECISIVE else ("first", "An edge"),
+        ("second", "Less than nothing"),
+        ("even", "Nothing that shows"),
+    )
+    title = {
+        "decisive": f"Between `{own}` players, whoever starts nearly always wins",
+        "first": "The first player has the better of it",
+        "second": "The second player has the better of it",
+        "even": "Neither player has a clear edge",
+    }[verdict]
+    novice, strong, searched = (mean(leads[name] > 0) for name in ("greedy", "expert", SEARCH))
+    trend = "Skill does not clearly change this"
+    if strong.low > novice.high or strong.high < novice.low:
+        trend = f"Skill favours the {'first' if strong.value > novice.value else 'second'} player"
+    matches = simulate(
+        "winnow", matches=max(n // 6, 20), strategies=context.strategy, **context.shared
+    )
+    second = f"the second {wording.estimate(lost, percent=True)}"
+    if lost.high < _RARE:
+        second = f"the second under {wording.percent(_RARE)}"
+    shares = [series(name, columns[name].values()) for name in measures[:2]]
+    tip = Tip("Given the choice, start.", mean(lead), "points each time", f"`{own}`")
+    return Finding(
+        f"{opening}: between `{own}` players the first wins {wording.estimate(won, percent=True)} "
+        f"of hands, and {second}.",
+        verdict=verdict,
+        paragraphs=[
+            f"{trend}: the first player wins {wording.percent(novice)} of hands between `greedy` "
+            f"players, {wording.percent(strong)} between `expert`s, and "
+            f"{wording.estimate(searched, percent=True)} between `search` players.",
+            f"His lead averages {wording.estimate(mean(lead), 'points', signed=True)}, and "
+            f"{wording.estimate(metric(matches, 'tie'), percent=True)} of matches end level.",
+        ],
+        tables=[DataTable("Single hands; the rest are tied", table, measures[:2], measures[2:])],
+        charts=[Dots(title, table["both play"], shares, "share of hands", percent=True)],
+        tips=[tip] if edge.low > 0 else [],
+        method="Both seats played the same strategy.",
+        sample=f"{n:,} hands, and {context.size(sizes[SEARCH]):,} of `search`",
+        strategies=list(leads),
+    )

@@ -1,0 +1,120 @@
+"""Perfect play when cards can be named again."""
+
+from functools import partial
+
+import pandas as pd
+
+from simlib.charts.kinds import Bars, Series
+from simlib.core.setup import Setup
+from simlib.core.state import OVER
+from simlib.rulebook.winnow.game import GAME
+from simlib.rulebook.winnow.helpers import points_for
+from simlib.rulebook.winnow.play import deal, play, pocket_of
+from simlib.rulebook.winnow.scoring import heft, pocket_heft
+from simlib.rulebook.winnow.solver import Solver
+from simlib.rulebook.winnow.state import SEATS, Public, State
+from simlib.rulebook.winnow.studies.helpers import FIRST_CARDS, SEARCH, card_markup, of_whole_hands
+from simlib.rulebook.winnow.valuation import TRICKS
+from simlib.strategies.spec import read_strategy
+from simlib.studies import wording
+from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
+from simlib.tables.sparring import scores_against
+
+
+def _best(solver: Solver, public: Public) -> int:
+    """Of the best cards, one that scores the most now, and then the heaviest."""
+    values, _ = solver.margins(public, FIRST_CARDS, 0)
+    return max(
+        values, key=lambda card: (values[card], points_for(public, public.turn, card), heft(card))
+    )
+
+
+def _start_state(setup: Setup) -> State:
+    """With no draw and no random opening, the start needs no random stream."""
+    state = setup.blank_state()
+    deal(state)
+    return state
+
+
+def _line(setup: Setup, solver: Solver) -> pd.DataFrame:
+    state = _start_state(setup)
+    rows: list[list[object]] = []
+    public = state.public
+    while public.turn != OVER:
+        row: list[object] = [len(rows) + 1]
+        for seat in range(SEATS):
+            before = public.tricks[seat].copy()
+            play(state, card := _best(solver, public))
+            made = [name for name, n in zip(TRICKS, public.tricks[seat] - before, strict=True) if n]
+            row += [
+                card_markup(card),
+                pocket_heft(pocket_of(public, seat)),
+                ", ".join(made) or "nothing",
+            ]
+        rows.append([*row, f"{public.score[0]}–{public.score[1]}"])
+    columns = ["play", "first", "his heft", "he makes", "second", "her heft", "she makes", "score"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def _worst_lead(
+    setup: Setup, solver: Solver, strategy: ChosenStrategy, seed: int, hands: int
+) -> int:
+    """The least that the solver wins by from the first seat."""
+    rival = read_strategy(GAME, strategy)
+    leads = []
+    for unit in range(hands):
+        first, second = scores_against(setup, partial(_best, solver), rival, seed, unit)
+        leads.append(first - second)
+    return min(leads)
+
+
+@asks("solved-line", "What is perfect play when cards can be named again?", for_designers=True)
+@of_whole_hands
+def solved_line(context: Context) -> Finding:
+    setup = context.under(draw="reusable", opening=0).setup
+    solver = Solver()
+    values, _ = solver.margins(_start_state(setup).public, FIRST_CARDS, 0)
+    value = max(values.values())
+    line = _line(setup, solver)
+    hands = context.size(5)
+    best = [card_markup(card) for card, lead in values.items() if lead == value]
+    winning = sum(lead > 0 for lead in values.values())
+    verdict, result = wording.judge(
+        value,
+        ("first", f"the first player wins by {value}"),
+        ("second", f"the second player wins by {-value}"),
+        ("tie", "the hand is tied"),
+    )
+    worst = min(
+        _worst_lead(setup, solver, rival, context.seed, hands)
+        for rival in (context.strategy, SEARCH)
+    )
+    cards = [" ".join(name.strip("`") for name in line[seat]) for seat in ("first", "second")]
+    return Finding(
+        f"With `draw=reusable` Winnow is solved: {result}, opening with "
+        f"{wording.listing(best, 'or')}.",
+        verdict=verdict,
+        paragraphs=[
+            f"In one line of perfect play he names `{cards[0]}` and she answers `{cards[1]}`, for "
+            f"{line['score'].iloc[-1]}. Nobody can take a card away here, so three cards that add "
+            "up to 27 can be named round and round. Of the "
+            f"{len(values)} hefts that he can open with, {winning} win against any defence.",
+            f"As a check, the solver took the first seat for {wording.plural(hands, 'hand')} each "
+            f"against `{context.strategy_name}` and `search`. Its worst lead was "
+            f"{wording.number(worst, signed=True)}, and it promises "
+            f"{wording.number(value, signed=True)}.",
+        ],
+        tables=[DataTable("A hand of perfect play; hefts are the pocket's", line)],
+        charts=[
+            Bars(
+                f"With perfect play, {result}",
+                [card_markup(card) for card in values],
+                Series("exact", list(values.values())),
+                "the first player's final lead after this first card, in points",
+            )
+        ],
+        method="Alpha-beta search to the end of the hand, with `draw=reusable` and no random "
+        "opening whatever this table's rules. Cups stand for any suit.",
+        sample="exact",
+        strategies=[context.strategy_name, SEARCH],
+    )
