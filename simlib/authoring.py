@@ -46,6 +46,7 @@ from simlib.core.game import (
     Valuation,
     who,
 )
+from simlib.core.moves import MoveName
 from simlib.core.options import BaseRules, choice, constant, number, switch, turn_limit
 from simlib.core.packs import (
     RANKS,
@@ -118,6 +119,7 @@ __all__ = [
     "Layout",
     "Line",
     "Mind",
+    "MoveName",
     "Odds",
     "Pack",
     "Parameter",

@@ -5,11 +5,11 @@ from typing import Any
 
 from simlib.core import wide
 from simlib.core.game import Line
+from simlib.core.moves import Move, write_line
 from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.engine.stepper import Stepper
 from simlib.engine.view import View, imagine_state
-from simlib.history.move_text import as_line
 from simlib.strategies.spec import StrategySpec
 
 _WORLDS = 4  # imagined deals, which must all show the seat the same for a line to go on
@@ -61,11 +61,14 @@ class LineFinder:
             lines += [self._complete(line[0], mind) for line in lines if len(line) > 1]
         return list(dict.fromkeys(lines))
 
+    def moves(self, line: Line) -> list[Move]:
+        state = clone(self.worlds[0])
+        moves = []
+        for number in line:
+            moves.append(self.stepper.setup.move(state.public, number))
+            self.game.play.play(state, number)
+        return moves
+
     def name(self, line: Line) -> str:
         """In the table's words: "take the pile; discard 3h 9c Kd"."""
-        state = clone(self.worlds[0])
-        names = []
-        for move in line:
-            names.append(self.game.narration.move_name(state.public, move))
-            self.game.play.play(state, move)
-        return as_line(names, self.stepper.setup.pack)
+        return write_line(self.moves(line))

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from simlib.history.move_text import as_line
+from simlib.core.moves import write_line
 from simlib.parallel.work import Halt, Piece, Work
-from simlib.runs.move_rows import MoveBuffer, move_names
+from simlib.runs.move_rows import MoveBuffer, distinct_moves
 from simlib.search.open_lines import PARTIAL_LINE, WORLDS, complete, find_continuations, log_lines
 from simlib.search.points import END_OF_LINE, NO_LINE
 from simlib.search.work import DealtPoints, Points, play_on, run_kernel, unpack_masks
@@ -120,16 +120,14 @@ class WhatIf(Work):
         control = halt.control(threading.get_ident())
         control.move_log = log.address
         run_kernel(log_lines, control, lineup, lineup, points, lines)
-        moves = move_names(setup, log.rows)
+        move_codes, moves = distinct_moves(setup, log.rows)
         codes = np.full((len(lines), lines["length"].max(initial=1)), -1, np.int64)
-        codes[log.rows["unit"], log.rows["step"]] = moves.codes
+        codes[log.rows["unit"], log.rows["step"]] = move_codes
         kinds = np.zeros(len(lines), np.int64)
         for column in codes.T:
-            kinds = pd.factorize(kinds * (len(moves.categories) + 1) + column + 1)[0]
+            kinds = pd.factorize(kinds * (len(moves) + 1) + column + 1)[0]
         examples = codes[np.unique(kinds, return_index=True)[1]].tolist()
-        words = moves.categories.tolist()
-        pack = setup.pack
-        names = [as_line([words[code] for code in one if code >= 0], pack) for one in examples]
+        names = [write_line(moves[code] for code in one if code >= 0) for one in examples]
         place, levels = pd.factorize(pd.Index(names, dtype=str))
         return pd.Categorical.from_codes(place[kinds], levels)
 

@@ -9,6 +9,7 @@ of which can always be completed. A forced move is played without asking.
 from collections.abc import Mapping
 from typing import Any, Protocol
 
+from simlib.core.moves import MoveName
 from simlib.core.sheet import Sheet
 from simlib.core.wide import Wide
 
@@ -68,8 +69,11 @@ class Narration(Protocol):
     nevertheless tell from the others.
     """
 
-    def move_name(self, public: Any, move: int, /) -> str:
-        """The move in the table's words, such as "discard 3h"."""
+    def move_name(self, public: Any, move: int, /) -> MoveName | str:
+        """The move in the table's words: `MoveName("discard", move)`, or plainly "discard 3h".
+
+        In a plain name the card comes last, and a pass is "pass" or begins with "no".
+        """
 
     def opening(self, state: Any, /) -> list[str]:
         """The lines of a transcript that show the deal."""

@@ -1,10 +1,11 @@
 """A game with its house rules and its number of players settled."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from simlib.core.game import Game
+from simlib.core.moves import Move, read_move
 from simlib.core.options import Setting
 from simlib.core.packs import Pack
 from simlib.core.records import new
@@ -79,6 +80,22 @@ class Setup:
     @property
     def sides(self) -> int:
         return self.game.sides(self.rules, self.players)
+
+    def moves(self, public: Any, numbers: Iterable[int]) -> list[Move]:
+        """The moves that these numbers stand for in a position."""
+        name = self.game.narration.move_name
+        phase = int(public.phase)
+        pack = self.pack
+        return [read_move(name(public, number), number, phase, pack) for number in numbers]
+
+    def move(self, public: Any, number: int, viewer: int | None = None) -> Move:
+        """One move. If it is a secret from the seat `viewer`, its card is left out."""
+        narration = self.game.narration
+        is_unseen = (
+            viewer is not None and viewer != public.turn and narration.is_secret(public, number)
+        )
+        name = narration.move_name(public, number)
+        return read_move(name, None if is_unseen else number, int(public.phase), self.pack)
 
     def blank_state(self, in_match: bool = False) -> Any:
         """A state with only the rules and the seats filled in."""

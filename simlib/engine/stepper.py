@@ -114,7 +114,7 @@ class Stepper:
         return wide.members(self._engine(_legal)(self.state))
 
     def name(self, move: int) -> str:
-        return str(self.game.narration.move_name(self.state.public, move))
+        return str(self.setup.move(self.state.public, move))
 
     def choose(self) -> int:
         """The move of the strategy whose turn it is."""

@@ -1,4 +1,4 @@
-"""Moves as they are written: "take the pile; discard 3h 9c Kd"."""
+"""Reads moves as a user writes them: "take the pile; discard 3h 9c Kd"."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -10,7 +10,6 @@ from simlib.core.packs import Pack
 from simlib.core.setup import Setup
 from simlib.inputs.errors import InputError
 
-UNSEEN_CARD = "?"
 _WORD = re.compile(r"\([^()]*\)|[^\s,;(]+")
 
 Words = tuple[str, ...]
@@ -35,8 +34,11 @@ def words_of(text: str, pack: Pack) -> Words:
 
 
 def names_of(setup: Setup, public: Any, moves: Iterable[int]) -> dict[int, Words]:
-    name = setup.game.narration.move_name
-    return {move: words_of(name(public, move), setup.pack) for move in moves}
+    """By number: the words that a user would write for each move."""
+    numbers = list(moves)
+    pack = setup.pack
+    named = zip(numbers, setup.moves(public, numbers), strict=True)
+    return {number: words_of(str(move), pack) for number, move in named}
 
 
 def match_move(
@@ -51,23 +53,3 @@ def match_move(
     if not alone and words[0] in pack.names:
         alone = [move for move, name in names.items() if name[-1] == words[0]]
     return MoveMatch(alone[0], names[alone[0]][:-1], 1) if len(alone) == 1 else None
-
-
-def with_card_unseen(name: str, pack: Pack) -> str:
-    """'discard ?', from 'discard 3h'."""
-    return " ".join(UNSEEN_CARD if word in pack.names else word for word in name.split())
-
-
-def as_line(names: Iterable[str], pack: Pack) -> str:
-    """One seat's moves in a row, with a verb said once for all its cards."""
-    phrases: list[str] = []
-    last_verb = None
-    for name in names:
-        verb, _, last_word = name.rpartition(" ")
-        is_card = last_word in pack.names or last_word == UNSEEN_CARD
-        if is_card and verb == last_verb:
-            phrases[-1] += f" {last_word}"
-        else:
-            phrases.append(name)
-        last_verb = verb if is_card else None
-    return "; ".join(phrases)

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simlib.core.game import Game
+from simlib.core.moves import UNSEEN_CARD, write_line
 from simlib.core.setup import Setup, changed_rules
 from simlib.core.sheet import Sheet
 from simlib.core.state import OVER
 from simlib.history.hand import History, cards_held, cards_seen, draws
-from simlib.history.move_text import UNSEEN_CARD, Words, as_line, with_card_unseen, words_of
+from simlib.history.move_text import Words, words_of
 from simlib.history.observer import Observer
 
 KEYS = {
@@ -119,7 +120,6 @@ def _score(history: History) -> dict[str, Any]:
 def _moves(history: History, seat: int | None) -> list[str]:
     """A line for each run of moves by one seat."""
     game = history.setup.game
-    pack = history.setup.pack
     made = list(history)
     turned = set()  # cards that were laid face down, and have been seen since
     if seat is not None:
@@ -128,13 +128,11 @@ def _moves(history: History, seat: int | None) -> list[str]:
     named = []
     for before, move, _ in reversed(made):
         mover = int(before.public.turn)
-        name = game.narration.move_name(before.public, move)
-        if seat not in (None, mover) and game.narration.is_secret(before.public, move):
-            name = name if move in turned else with_card_unseen(name, pack)
+        seen = history.setup.move(before.public, move, None if move in turned else seat)
         turned.discard(move)  # a card that is played later does not tell who passed it on
-        named.append((mover, name))
+        named.append((mover, seen))
     runs = groupby(reversed(named), key=lambda pair: pair[0])
-    return [f"seat {mover}: {as_line((name for _, name in run), pack)}" for mover, run in runs]
+    return [f"seat {mover}: {write_line(seen for _, seen in run)}" for mover, run in runs]
 
 
 def record_of(history: History, seat: int | None) -> dict[str, Any]:

@@ -12,7 +12,6 @@ from simlib.core.records import clone
 from simlib.core.state import OVER, Ending
 from simlib.engine.stepper import Stepper
 from simlib.history.hand import History, Transition, cards_seen, draws
-from simlib.history.move_text import with_card_unseen
 from simlib.history.observer import Observer
 
 _VERDICTS = {Outcome.WIN: "wins", Outcome.TIE: "ties"}
@@ -88,7 +87,7 @@ class Transcript:
         if before.public.turn == seat:
             told[:1] = [_without_unseen(line, known, pack) for line in lines[:1]]
         elif game.narration.is_secret(before.public, move):
-            name = with_card_unseen(game.narration.move_name(before.public, move), pack)
+            name = observer.setup.move(before.public, move, seat)
             told[:1] = [f"{who(before.public.turn)}: {name}"]
         if after.public.turn != OVER:
             return told
@@ -111,8 +110,7 @@ class Transcript:
                 self._observer, Transition(before, move, stepper.state), lines, pack
             )
             if seat != self._observer.seat:
-                secret = narration.is_secret(before.public, move)
-                name = with_card_unseen(step.move, pack) if secret else step.move
+                name = str(stepper.setup.move(before.public, move, self._observer.seat))
                 step = step._replace(move=name, choices=None)
         self.steps.append(step)
         self.tell(stepper, lines)

@@ -114,7 +114,7 @@ class LiveRecord:
         for number in reversed(range(len(made))):
             before, move, _ = made[number]
             if reader.sampler.steps["move"][number] == UNSEEN and move in turned:
-                verb = game.narration.move_name(before.public, move).rpartition(" ")[0]
+                verb = self.setup.move(before.public, move).verb
                 entries = sum(end <= number for end in self._ends[1:])
                 return TurnedCard(entries, int(before.public.turn), verb)
             turned.discard(move)
@@ -151,8 +151,7 @@ class LiveRecord:
     def _further_moves(self, one: Possibility, phase: int, usual: set[int]) -> set[int]:
         """Those that other cards in the mover's hand would allow."""
         game, pack, state = self.setup.game, self.setup.pack, one.history.state
-        words = {move: game.narration.move_name(state.public, move).split()[-1] for move in usual}
-        cards = {m for m in usual if words[m] in pack.names}
+        cards = {move for move in usual if self.setup.move(state.public, move).card}
         seen = cards_seen(game, state, self.seat)
         # There are too many unseen cards to test each. One that cannot be is refused when entered.
         from_hand = cards - seen and {*one.moves} & cards_held(game, state, one.turn)

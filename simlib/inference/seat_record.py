@@ -13,13 +13,14 @@ from typing import Any
 
 from simlib.core import wide
 from simlib.core.chance import LOG
+from simlib.core.moves import UNSEEN_CARD
 from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.core.sheet import Sheet
 from simlib.core.state import OVER, AnyState
 from simlib.engine.view import View
 from simlib.history.hand import History, Transition, after_move, cards_held
-from simlib.history.move_text import UNSEEN_CARD, MoveMatch, Words, match_move, names_of, words_of
+from simlib.history.move_text import MoveMatch, Words, match_move, names_of, words_of
 from simlib.history.observer import Visibility
 from simlib.history.record_format import Entry, RemarkChecker, entries_of, read_phase
 from simlib.inference.constraints import AT_DEAL, NOW, UNSEEN
@@ -183,7 +184,7 @@ class SeatReader:
         for move in range(128):
             with suppress(LookupError, ValueError):
                 moves.setdefault(
-                    words_of(self.game.narration.move_name(public, move), self.setup.pack), move
+                    words_of(str(self.setup.move(public, move)), self.setup.pack), move
                 )
         return {move: name for name, move in moves.items()}
 
@@ -210,7 +211,7 @@ class SeatReader:
         names = self.setup.pack.names
         if not legal or not self.visibility.is_secret(public, legal[0]):
             return None
-        verb = names_of(self.setup, public, legal[:1])[legal[0]][:-1]
+        verb = words_of(self.setup.move(public, legal[0]).verb, self.setup.pack)
         mover = int(public.turn)
         said = len(verb) if words[: len(verb)] == verb else 0
         word = "".join(words[said : said + 1])
@@ -246,7 +247,7 @@ class SeatReader:
             return "the hand is over"
         if public.turn != self.seat:
             return f"seat {public.turn} is to move, and no cards that it could hold allow that"
-        names = (self.game.narration.move_name(public, move) for move in self.legal(self.state))
+        names = map(str, self.setup.moves(public, self.legal(self.state)))
         return f"seat {public.turn} can {either(names)}"
 
     def _open_move(
@@ -340,7 +341,7 @@ class SeatReader:
         for fit in islice(self.shuffles(), tries):
             for made, mover in zip(self.history(fit), movers, strict=True):
                 if (other := made.before.public.turn) != mover:
-                    name = self.game.narration.move_name(made.before.public, made.move)
+                    name = str(self.setup.move(made.before.public, made.move))
                     raise self._unclear(
                         f"{name!r} could be the move of seat {min(mover, other)} or of seat "
                         f'{max(mover, other)}: write who made it, like "seat {mover}: {name}"'

@@ -293,7 +293,7 @@ class Job:
     ) -> StrategyError:
         game, public = self.game, state.public
         moves = wide.members(game.play.legal(public, state.private[public.turn]))
-        legal = ", ".join(f"{move} ({game.narration.move_name(public, move)})" for move in moves)
+        legal = ", ".join(f"{move} ({self.setup.move(public, move)})" for move in moves)
         hand = f"hand {control.unit}"
         if self.in_match:
             hand = f"hand {public.hand_number} of match {control.unit}"

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from simlib.core.game import Game
-from simlib.core.records import Field, Kind, new
+from simlib.core.moves import Move
+from simlib.core.records import Field, Kind
 from simlib.core.setup import Setup
 from simlib.core.state import BasePublic
 from simlib.engine.move_log import MOST_COLUMNS, MOVE_LOG, MOVE_ROW
@@ -101,19 +102,20 @@ def _example_of_each(codes: np.ndarray, count: int) -> np.ndarray:
     return examples
 
 
-def move_names(setup: Setup, rows: np.ndarray) -> pd.Categorical:
-    """The game names each kind of move once: rows are told apart only by what its names read."""
-    public, name = new(setup.game.layout.state_dtype).public, setup.game.narration.move_name
-    public.rules, public.players, public.sides = setup.rules, setup.players, setup.sides
+def distinct_moves(setup: Setup, rows: np.ndarray) -> tuple[np.ndarray, list[Move]]:
+    """A code for each row, and the move that each code stands for.
+
+    The game names each kind of move once: rows are told apart only by what its names read.
+    """
+    public = setup.blank_state().public
     codes, kinds = pd.factorize(rows["phase"].astype(np.int16) << 7 | rows["move"])
     used: set[int] = set()
     while True:
         examples = rows[_example_of_each(codes, len(kinds))]
         stand_ins = [_Row(setup, public, row) for row in examples]
-        names = [str(name(row, int(row._row["move"]))) for row in stand_ins]
+        moves = [setup.move(row, int(row._row["move"])) for row in stand_ins]
         if not (unused := {column for row in stand_ins for column in row._read} - used):
-            levels, level_of = np.unique(np.array(names, object), return_inverse=True)
-            return _categories(level_of[codes], levels.tolist())
+            return codes, moves
         for column in unused:
             values = rows["seat"] if column < 0 else rows["own"][:, column]
             codes, kinds = pd.factorize(pd.factorize(values)[0] * len(kinds) + codes)
@@ -163,9 +165,9 @@ def _own(setup: Setup, rows: np.ndarray) -> Iterator[tuple[str, Any]]:
 
 
 def move_columns(setup: Setup, rows: np.ndarray, in_match: bool, first_hand: int) -> dict[str, Any]:
-    moves = move_names(setup, rows)
+    codes, moves = distinct_moves(setup, rows)
+    names = [str(move) for move in moves]
     phases = np.ascontiguousarray(rows["phase"])
-    named = [name.rpartition(" ")[2] for name in moves.categories]
     kinds = phase_levels(setup.game)
     numbered = [] if kinds else [str(phase) for phase in range(phases.max(initial=0) + 1)]
     met = [] if kinds else sorted(map(str, np.unique(phases)))
@@ -177,8 +179,8 @@ def move_columns(setup: Setup, rows: np.ndarray, in_match: bool, first_hand: int
         "player": ((rows["seat"] + passes) % setup.players).astype(np.int8),
         "seat": rows["seat"].copy(),
         "phase": _recode(phases, kinds or numbered, kinds or met),
-        "move": moves,
-        "card": _recode(moves.codes, named, card_levels(setup)),
+        "move": _recode(codes, names, sorted(set(names))),
+        "card": _recode(codes, [move.card or "" for move in moves], card_levels(setup)),
         "choices": rows["choices"].copy(),
         **dict(_own(setup, rows)),
     }

@@ -12,6 +12,7 @@ from numba.extending import overload, register_jitable
 from simlib.compiler.memory import blank
 from simlib.core import bits, streams, wide
 from simlib.core.game import Game, Strategy
+from simlib.core.moves import read_move
 from simlib.core.setup import read_rules
 from simlib.core.state import MIND
 from simlib.engine.minds import mind_for
@@ -114,9 +115,14 @@ def toolkit_of(game: Game) -> ModuleType:
         """The cards in a mask, as text. Plain Python only."""
         return pack.write(cards(mask))
 
+    name_move = game.narration.move_name
+
+    def move_name(public: Any, move: int) -> str:
+        """A move in the table's words. Plain Python only."""
+        return str(read_move(name_move(public, move), move, int(public.phase), pack))
+
     kit = ModuleType(f"simlib.toolkit({game.name!r})", f"Helpers for strategies in {game.title}.")
-    shared = (cards, size, has, pick, chance, card, mask, write)
+    shared = (cards, size, has, pick, chance, card, mask, write, move_name)
     vars(kit).update({helper.__name__: helper for helper in shared}, **game.helpers)
     vars(kit).update({name: _wrap_built_in(game, one) for name, one in game.strategies.items()})
-    vars(kit).update(move_name=game.narration.move_name)
     return kit

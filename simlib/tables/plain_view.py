@@ -36,7 +36,7 @@ def plain_view(setup: Setup, view: View, moves: Iterable[int]) -> dict[str, Any]
         "phase": phase_name(game, seen["phase"]),
         "hand": [names[card] for card in hand_of(game, view)],
         "face_up": [names[card] for card in wide.members(seen["face_up"])],
-        "moves": [game.narration.move_name(public, move) for move in moves],
+        "moves": [str(move) for move in setup.moves(public, moves)],
         "scores": seen["score"][: setup.players],
         "public": {**seen, "standing": standing},
         "private": held,

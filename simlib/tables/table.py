@@ -9,6 +9,7 @@ from typing import Any
 
 from simlib.core.game import Game
 from simlib.core.journal import MOST_MOVES
+from simlib.core.moves import Move
 from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.core.streams import mix
@@ -96,7 +97,11 @@ class Table:
     @property
     def moves(self) -> list[str]:
         """The legal moves."""
-        return [] if self.over else [self._stepper.name(move) for move in self._stepper.legal()]
+        return [str(move) for move in self._legal_moves()]
+
+    def _legal_moves(self) -> list[Move]:
+        stepper = self._stepper
+        return [] if self.over else stepper.setup.moves(stepper.state.public, stepper.legal())
 
     @property
     def scores(self) -> list[int]:

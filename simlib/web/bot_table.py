@@ -7,7 +7,7 @@ from simlib.core.state import OVER
 from simlib.history.transcript import stepper_at_deal
 from simlib.inputs.errors import InputError
 from simlib.tables.table import Table
-from simlib.web.draft import Draft, is_pass
+from simlib.web.draft import Draft
 from simlib.web.saved_tables import SavedTable
 from simlib.web.seat_replay import Json, SeatReplay
 from simlib.web.session import Session
@@ -56,8 +56,8 @@ class BotTable(Session):
             return None
         if self._table.turn != self.saved.seat:
             return self._table.choose(self.saved.opponent)
-        first, *others = self._table.moves
-        return first if is_pass(first) and not others else None
+        first, *others = self._table._legal_moves()
+        return str(first) if first.is_pass and not others else None
 
     def advance(self) -> list[Json]:
         """A frame for each such move."""
@@ -136,8 +136,8 @@ class BotTable(Session):
 
     def state(self) -> Json:
         hand = self.hand()
-        moves = self._table.moves
-        is_own = hand.turn(hand.now) == hand.seat and not (len(moves) == 1 and is_pass(moves[0]))
+        moves = self._table._legal_moves()
+        is_own = hand.turn(hand.now) == hand.seat and not (len(moves) == 1 and moves[0].is_pass)
         ending = self._ending(hand) if hand.turn(hand.now) == OVER else None
         self.saved.summary = f"Hand {self.saved.hand + 1}" if self.saved.is_match else "Under way"
         if ending and ending["is_last"]:

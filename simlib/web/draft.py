@@ -6,9 +6,10 @@ from dataclasses import asdict
 from simlib.advice.lines import LineFinder
 from simlib.core import wide
 from simlib.core.game import Line
+from simlib.core.moves import Move, write_line
 from simlib.core.records import clone
 from simlib.engine.view import View
-from simlib.history.move_text import Words, as_line, match_move, names_of, words_of
+from simlib.history.move_text import Words, match_move, names_of, words_of
 from simlib.inputs.errors import InputError, either
 from simlib.web.layouts import scene_of
 from simlib.web.scene import SeenMove, TableView
@@ -17,8 +18,9 @@ from simlib.web.seat_replay import Json, SeatReplay
 _LONGEST = 100  # moves
 
 
-def is_pass(name: str) -> bool:
-    return name == "pass" or name.startswith("no ")
+def move_json(move: Move) -> Json:
+    """A move as the page offers it: by a button, or by a click on its card."""
+    return {"name": str(move), "card": move.card}
 
 
 class Draft:
@@ -32,7 +34,7 @@ class Draft:
         self._worlds = [clone(world) for world in self.finder.worlds]
         self._views = [hand.view(step)]  # before each move
         self.line: Line = ()
-        self.names: list[str] = []
+        self.moves: list[Move] = []
         self.is_complete = self.had_choice = False
 
     @property
@@ -41,15 +43,20 @@ class Draft:
             [] if self.is_complete else wide.members(self._setup.game.play.legal(*self._views[-1]))
         )
 
-    def _name(self, move: int) -> str:
-        return str(self._setup.game.narration.move_name(self._views[-1].public, move))
+    @property
+    def legal_moves(self) -> list[Move]:
+        return self._setup.moves(self._views[-1].public, self.legal)
+
+    @property
+    def names(self) -> list[str]:
+        return [str(move) for move in self.moves]
 
     def add(self, move: int) -> None:
         self.had_choice |= len(self.legal) > 1
         self.line, turns = (*self.line, move), self._views[-1].public.turns
-        self.names.append(self._name(move))
+        self.moves.append(self._setup.move(self._views[-1].public, move))
         goes_on = self.finder.goes_on(self._worlds, move) and self._worlds[0].public.turns == turns
-        self.is_complete = not goes_on or is_pass(self.names[-1]) or len(self.line) == _LONGEST
+        self.is_complete = not goes_on or self.moves[-1].is_pass or len(self.line) == _LONGEST
         if not self.is_complete:
             self._views.append(View.of(self._worlds[0], self._seat))
 
@@ -68,47 +75,39 @@ class Draft:
             names = names_of(self._setup, self._views[-1].public, self.legal)
             if not (match := match_move(names, words, verb, self._setup.pack)):
                 raise InputError(
-                    f"{text!r} cannot be made: you can {either(map(self._name, self.legal))}"
+                    f"{text!r} cannot be made: you can {either(map(str, self.legal_moves))}"
                 )
             self.add(match.move)
             verb, words = match.verb, words[match.length :]
 
     @property
     def text(self) -> str:
-        return as_line(self.names, self._setup.pack)
-
-    def _card(self, name: str) -> str | None:
-        word = name.rpartition(" ")[2]
-        return word if word in self._setup.pack.names else None
+        return write_line(self.moves)
 
     def _raised_from(self) -> int:
         """The last cards picked stay where they were, raised, until cards have another use."""
         first = len(self._views) - 1
-        verbs = set[str]()
-        later = [*self.names[first:], *map(self._name, self.legal)]
-        while True:
-            verbs |= {name.rpartition(" ")[0] for name in later if self._card(name)}
-            later = self.names[:first][-1:]
-            if not (later and self._card(later[0]) and verbs <= {later[0].rpartition(" ")[0]}):
-                return first
+        verbs = {move.verb for move in [*self.moves[first:], *self.legal_moves] if move.card}
+        while first and (earlier := self.moves[first - 1]).card and verbs <= {earlier.verb}:
+            verbs.add(earlier.verb)
             first -= 1
+        return first
 
     def to_json(self) -> Json:
         first = self._raised_from()
         made = [
-            SeenMove(view.public, name) for view, name in zip(self._views, self.names, strict=False)
+            SeenMove(view.public, move) for view, move in zip(self._views, self.moves, strict=False)
         ]
         scene = scene_of(TableView(self._setup, self._views[first], [*self._past, *made[:first]]))
         latest = scene_of(
             TableView(self._setup, self._views[-1], [*self._past, *made[: len(self._views) - 1]])
         )
         scene.prompt, scene.remark = latest.prompt, latest.remark
-        names = map(self._name, self.legal)
         return {
             "scene": asdict(scene),
             "steps": self.names,
             "text": self.text,
-            "raised": [{"name": name, "card": self._card(name)} for name in self.names[first:]],
-            "moves": [{"name": name, "card": self._card(name)} for name in names],
+            "raised": [move_json(move) for move in self.moves[first:]],
+            "moves": [move_json(move) for move in self.legal_moves],
             "is_complete": self.is_complete,
         }

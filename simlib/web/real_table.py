@@ -3,16 +3,17 @@
 from dataclasses import asdict
 from functools import cached_property
 
+from simlib.core.moves import UNSEEN_CARD, Move
 from simlib.core.setup import Setup
 from simlib.core.sheet import Sheet
 from simlib.core.state import OVER
 from simlib.history import record_format
-from simlib.history.move_text import UNSEEN_CARD, words_of
+from simlib.history.move_text import words_of
 from simlib.inference.live_record import LiveRecord, Possibility, Slot, moves_by_phase, slots_seen
 from simlib.inference.seat_record import CardsNeededError
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
-from simlib.web.draft import is_pass
+from simlib.web.draft import move_json
 from simlib.web.saved_tables import Entry, SavedTable
 from simlib.web.scene import seat_names
 from simlib.web.seat_replay import Json, SeatReplay
@@ -164,21 +165,17 @@ class RealTable(Session):
 
     def _offers(self) -> list[Json]:
         """The moves of each seat that may be to move."""
-        offers: dict[int, dict[str, str | None]] = {}
+        offers: dict[int, dict[str, Move]] = {}
         for one in [] if self._question else self._open:
             public = one.history.state.public
-            for move in sorted(one.moves):
-                name = self.setup.game.narration.move_name(public, move)
-                card = name.rpartition(" ")[2]
-                offers.setdefault(one.turn, {})[name] = (
-                    card if card in self.setup.pack.names else None
-                )
+            for move in self.setup.moves(public, sorted(one.moves)):
+                offers.setdefault(one.turn, {})[str(move)] = move
         return [
             {
                 "seat": seat,
                 "moves": [
-                    {"name": name, "card": card}
-                    for name, card in sorted(moves.items(), key=lambda pair: not is_pass(pair[0]))
+                    move_json(move)
+                    for move in sorted(moves.values(), key=lambda move: not move.is_pass)
                 ],
             }
             for seat, moves in offers.items()

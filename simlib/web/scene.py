@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from simlib.core import bits, wide
+from simlib.core.moves import Move
 from simlib.core.setup import Setup
 from simlib.engine.view import View
 from simlib.history.record_format import phase_name
@@ -84,11 +85,7 @@ class Scene:
 
 class SeenMove(NamedTuple):
     before: Any  # the public record
-    name: str  # with ? for a card that was not seen
-
-    @property
-    def card(self) -> str:
-        return self.name.rpartition(" ")[2]
+    move: Move
 
 
 @dataclass(frozen=True)

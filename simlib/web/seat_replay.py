@@ -52,7 +52,8 @@ class SeatReplay:
     def catch_up(self, history: History) -> None:
         for move in history.moves[len(self.past) :]:
             self._transcript.play(self._stepper, move)
-            self.past.append(SeenMove(self.states[-1].public, self._transcript.steps[-1].move))
+            public = self.states[-1].public
+            self.past.append(SeenMove(public, self.setup.move(public, move, self.seat)))
             self.states.append(clone(self._stepper.state))
             self.lines.append(self._told())
         self.history = history

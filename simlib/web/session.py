@@ -48,7 +48,7 @@ class Session:
 
     @staticmethod
     def _key(hand: SeatReplay, step: int, draft: Draft) -> tuple[object, ...]:
-        return hand.view(step).tobytes(), *(move.name for move in hand.past[:step]), draft.line
+        return hand.view(step).tobytes(), *(one.move for one in hand.past[:step]), draft.line
 
     def known_price(self, hand: SeatReplay, step: int, draft: Draft) -> LineCost | None:
         return self._prices.get(self._key(hand, step, draft))

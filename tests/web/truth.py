@@ -2,7 +2,6 @@
 
 import re
 
-from simlib.history.move_text import with_card_unseen
 from simlib.history.observer import Observer
 
 
@@ -20,13 +19,12 @@ class Onlooker:
 
     def __init__(self, table, seat):
         history, self.seat = table._hands[0], seat
-        game, pack = history.setup.game, history.setup.pack
+        setup, pack = history.setup, history.setup.pack
         self.seen = {slot: pack.names[card] for slot, card in Observer(history, seat).seen}
         self.moves = []
         for before, move, _ in history:
-            mover, name = int(before.public.turn), game.narration.move_name(before.public, move)
-            is_secret = mover != seat and game.narration.is_secret(before.public, move)
-            self.moves.append((mover, with_card_unseen(name, pack) if is_secret else name, name))
+            seen, real = (str(setup.move(before.public, move, viewer)) for viewer in (seat, None))
+            self.moves.append((int(before.public.turn), seen, real))
         self.made = 0
 
     def deal(self, state):

@@ -1,6 +1,6 @@
 """Avinas in the table's words."""
 
-from simlib.authoring import OVER, Ending, bits, who
+from simlib.authoring import OVER, Ending, MoveName, bits, who
 from simlib.rulebook.avinas.scoring import ACES, PACK, SEVENS, TENS, suits_in_order
 from simlib.rulebook.avinas.state import (
     DEALER,
@@ -42,8 +42,10 @@ def _words(public: Public, move: int) -> tuple[str, str]:
     return _CALLS[Move(move)]
 
 
-def move_name(public: Public, move: int) -> str:
-    return _words(public, move)[0]
+def move_name(public: Public, move: int) -> MoveName:
+    if move < Move.PASS:
+        return MoveName("play", move)
+    return MoveName(_words(public, move)[0], is_pass=move == Move.PASS)
 
 
 def _write_by_suit(cards: int, trump: int = NO_TRUMP) -> str:

@@ -123,7 +123,7 @@ class _Replay:
         anybody = clone(self.state.private[0])
         anybody.hand = CARDS
         moves = [m for m in wide.members(play.legal(public, anybody)) if m <= Move.BID + HAND_SIZE]
-        names = {move_name(public, move): move for move in moves}
+        names = {move_name(public, move).verb: move for move in moves}
         if name not in names:
             reason = f"seat {public.turn} can {either(names)}, not {written!r}"
             raise self.sheet.refuse("calls", reason)
@@ -197,8 +197,9 @@ class _Replay:
         for key, public, move in self.own:
             moves = wide.members(play.legal(public, private))
             if move not in moves:
-                choices = either(move_name(public, other) for other in moves)
-                reason = f"you could not {move_name(public, move)}: you had to {choices}"
+                choices = either(move_name(public, other).write(PACK) for other in moves)
+                made = move_name(public, move).write(PACK)
+                reason = f"you could not {made}: you had to {choices}"
                 raise self.sheet.refuse(key, reason)
             private.hand &= ~(1 << move) if move < Move.PASS else CARDS
 

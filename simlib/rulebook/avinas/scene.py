@@ -20,7 +20,7 @@ _PROMPTS = {
 
 
 def _cards_played(table: TableView) -> list[SeenMove]:
-    return [one for one in table.past if one.name.startswith("play ") and one.name != "play on"]
+    return [one for one in table.past if one.move.card]
 
 
 def _trick(table: TableView) -> Zone:
@@ -30,8 +30,8 @@ def _trick(table: TableView) -> Zone:
     latest = plays[max(len(plays) - 1, 0) // SEATS * SEATS :]
     cards = []
     for one in latest:
-        name: str | None = one.card
-        if name == "?":  # it is turned when the trick is complete
+        name = one.move.card
+        if one.move.is_unseen:  # it is turned when the trick is complete
             turned = table.cards_in(
                 public.played[one.before.turn] & ~one.before.played[one.before.turn]
             )

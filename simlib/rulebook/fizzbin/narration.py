@@ -1,6 +1,6 @@
 """Fizzbin in the table's words."""
 
-from simlib.authoring import NO_CARD, OVER, STANDARD, Ending, bits, who, written
+from simlib.authoring import NO_CARD, OVER, STANDARD, Ending, MoveName, bits, who, written
 from simlib.rulebook.fizzbin.outlook import public_cards
 from simlib.rulebook.fizzbin.state import NOBODY, Move, Phase, Private, Public, State
 from simlib.rulebook.fizzbin.valuation import describe_hand
@@ -10,12 +10,12 @@ def _pile_name(move: int) -> str:
     return f"pile {move - Move.PILE + 1}"
 
 
-def move_name(public: Public, move: int) -> str:
+def move_name(public: Public, move: int) -> MoveName:
     if move < Move.STACK:
-        return f"discard {STANDARD.names[move]}"
+        return MoveName("discard", move)
     if move == Move.STACK:
-        return "draw" if public.stack_size else "end the hand"
-    return f"{'take' if public.phase == Phase.DRAW else 'put on'} {_pile_name(move)}"
+        return MoveName("draw" if public.stack_size else "end the hand")
+    return MoveName(f"{'take' if public.phase == Phase.DRAW else 'put on'} {_pile_name(move)}")
 
 
 def _piles(public: Public) -> list[list[int]]:

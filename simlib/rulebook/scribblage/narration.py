@@ -1,6 +1,6 @@
 """Scribblage and cribbage in the table's words."""
 
-from simlib.authoring import OVER, STANDARD, Ending, bits, who, written
+from simlib.authoring import OVER, STANDARD, Ending, MoveName, bits, who, written
 from simlib.rulebook.scribblage.outlook import seen_cards
 from simlib.rulebook.scribblage.play import scribble_up
 from simlib.rulebook.scribblage.scoring import card_value, extend_trail
@@ -10,9 +10,9 @@ from simlib.rulebook.scribblage.valuation import play_scores, show_items, terms
 _VERBS = {Phase.DISCARD: "discard", Phase.CALL: "call", Phase.DEMAND: "demand"}
 
 
-def move_name(public: Public, move: int) -> str:
+def move_name(public: Public, move: int) -> MoveName:
     verb = _VERBS.get(Phase(public.phase), "play")
-    return f"no {verb}" if move == PASS else f"{verb} {STANDARD.names[move]}"
+    return MoveName(f"no {verb}", is_pass=True) if move == PASS else MoveName(verb, move)
 
 
 def opening(state: State) -> list[str]:

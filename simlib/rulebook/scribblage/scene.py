@@ -13,10 +13,10 @@ _PROMPTS = {
 
 def _count(table: TableView) -> Zone:
     """This count's cards, or the last one's until a card is led."""
-    plays = [one for one in table.past if one.name.startswith("play ")]
+    plays = [one for one in table.past if one.move.verb == "play"]
     first = max((at for at, one in enumerate(plays) if not one.before.count), default=0)
     is_spent = not table.public.count
-    cards = [Card(one.card, table.names[one.before.turn], is_spent) for one in plays[first:]]
+    cards = [Card(one.move.card, table.names[one.before.turn], is_spent) for one in plays[first:]]
     return Zone(f"Count: {table.public.count}", "row", cards)
 
 
@@ -25,7 +25,7 @@ def scene(table: TableView) -> Scene:
     found = table.scene(public.hand_size, public.revealed & ~public.played)
     crib, up = ("crib", "Starter") if rules.fifteens else ("scribble", "Up cards")
     dealer = "your" if table.seat == public.players - 1 else f"{names[-1]}'s"
-    given = sum(one.name.startswith("discard ") for one in table.past)
+    given = sum(one.move.verb == "discard" for one in table.past)
     own = table.cards_in(table.view.private.discards)
     size = rules.kept if public.latest_up >= 0 else given
     cards = [Card(None)] * int(size - len(own)) + own

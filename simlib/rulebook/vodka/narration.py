@@ -1,6 +1,6 @@
 """Vodka in the table's words."""
 
-from simlib.authoring import FULL_PACK, NO_CARD, OVER, STANDARD, bits, who, written
+from simlib.authoring import FULL_PACK, NO_CARD, OVER, STANDARD, MoveName, bits, who, written
 from simlib.rulebook.vodka.scoring import penalty_cards
 from simlib.rulebook.vodka.state import Move, Phase, Private, Public, State
 
@@ -13,8 +13,8 @@ _TAKES = {
 }
 
 
-def move_name(public: Public, move: int) -> str:
-    return f"discard {STANDARD.names[move]}" if move < 52 else _TAKES[Move(move)]
+def move_name(public: Public, move: int) -> MoveName:
+    return MoveName("discard", move) if move < 52 else MoveName(_TAKES[Move(move)])
 
 
 def _pile(state: State) -> list[int]:

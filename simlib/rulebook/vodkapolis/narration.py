@@ -1,6 +1,6 @@
 """Vodkapolis in the table's words."""
 
-from simlib.authoring import OVER, TRIPLE_TOPPER, Ending, Wide, who, wide
+from simlib.authoring import OVER, TRIPLE_TOPPER, Ending, MoveName, Wide, who, wide
 from simlib.rulebook.vodkapolis.outlook import unseen
 from simlib.rulebook.vodkapolis.scoring import pack
 from simlib.rulebook.vodkapolis.state import Move, Phase, Private, Public, State
@@ -10,12 +10,12 @@ _CALLS = {Move.STOCK: "draw", Move.MELD: "meld", Move.ADD: "add"}
 _VERBS = {Phase.DRAW: "take", Phase.ACT: "discard", Phase.MELD: "lay", Phase.ADD: "add"}
 
 
-def move_name(public: Public, move: int) -> str:
+def move_name(public: Public, move: int) -> MoveName:
     if move >= Move.STOCK:
-        return _CALLS[Move(move)]
+        return MoveName(_CALLS[Move(move)])
     if public.phase == Phase.PLACE:
-        return f"to meld {move + 1}"
-    return f"{_VERBS[Phase(public.phase)]} {TRIPLE_TOPPER.names[move]}"
+        return MoveName(f"to meld {move + 1}")
+    return MoveName(_VERBS[Phase(public.phase)], move)
 
 
 def _write_cards(mask: Wide) -> str:

@@ -1,14 +1,14 @@
 """Winnow in the table's words."""
 
-from simlib.authoring import NO_CARD, OVER, TAROT, Ending, who, wide
+from simlib.authoring import NO_CARD, OVER, TAROT, Ending, MoveName, who, wide
 from simlib.rulebook.winnow.play import gains_peg, pocket_of
 from simlib.rulebook.winnow.scoring import pocket_heft
 from simlib.rulebook.winnow.state import SEATS, Draw, Phase, Private, Public, State
 from simlib.rulebook.winnow.valuation import TRICKS, written
 
 
-def move_name(public: Public, move: int) -> str:
-    return f"play {TAROT.names[move]}"
+def move_name(public: Public, move: int) -> MoveName:
+    return MoveName("play", move)
 
 
 def opening(state: State) -> list[str]:

@@ -30,9 +30,10 @@ def scene(table: TableView) -> Scene:
             zones.append(Zone(label, "row", table.cards([value] if value >= 0 else [])))
         elif kind == Kind.COUNT and not np.ndim(value):
             found.facts.append((label, str(value)))
-    names = table.setup.pack.names
     played = [
-        Card(one.card, table.names[one.before.turn]) for one in table.past if one.card in names
+        Card(move.card, table.names[before.turn])
+        for before, move in table.past
+        if move.card and not move.is_unseen
     ]
     found.rows = [zones, [Zone("Latest cards", "row", played[-_RECENT:])]]
     for seat, points in zip(found.seats, public.score, strict=False):

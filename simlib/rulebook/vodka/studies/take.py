@@ -55,7 +55,9 @@ def _values(context: Context, deals: int) -> pd.DataFrame:
         for point, line, leads in zip(points, lines, means, strict=True):
             public, hand = point.state.public, point.state.private[0].hand
             moves = line[line >= 0].tolist()
-            row = {move_name(public, move): lead for move, lead in zip(moves, leads, strict=False)}
+            row = {
+                move_name(public, move).verb: lead for move, lead in zip(moves, leads, strict=False)
+            }
             rows.append({"sight": _sight(public, hand, moves), **row})
         return rows
 
