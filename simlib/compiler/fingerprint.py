@@ -115,7 +115,7 @@ def optimiser_settings() -> list[str]:
 
 
 def fingerprint(*things: object) -> Fingerprint:
-    """A class of simlib's can list what matters about an object in a method `_made_of`."""
+    """A class of simlib's can list what matters about an object in a method `_fingerprint_parts`."""
     try:
         return Fingerprint(_Walk().digest(things))
     except DoubtError as doubt:
@@ -235,7 +235,7 @@ class _Walk:
 
     def _contents(self, value: Any) -> list[object]:
         kind = type(value)
-        if own_file(kind.__module__) and hasattr(kind, "_made_of"):
+        if own_file(kind.__module__) and hasattr(kind, "_fingerprint_parts"):
             return [kind.__name__, *value._fingerprint_parts()]
         if isinstance(value, Dispatcher):
             return [value.py_func, repr(value.targetoptions.get("fastmath"))]
