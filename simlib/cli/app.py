@@ -1,16 +1,24 @@
-"""The command line as a thin shell: each command passes what was given to its function."""
+"""The command line, built from the declarations. Each command calls its function and prints."""
 
+import inspect
 import os
 import sys
-from collections.abc import Callable
 from typing import Any
 
 import typer
 
 import simlib
-from simlib.cli.flags import pairs
+from simlib.cli import flags
+from simlib.cli.game_keywords import GameKeywordsCommand
 from simlib.cli.usage import SimlibCommand, SimlibGroup
+from simlib.commands.arguments import Argument, Command, Shape, switch
+from simlib.commands.declarations import COMMANDS
 from simlib.inputs.errors import InputError
+from simlib.text.words import printable
+
+_JSON = switch("json", "Print one JSON object.")
+_CSV = switch("csv", "Print the table as CSV.")
+_ALL_METRICS = switch("all_metrics", "Print every recorded fact, and not only who won.")
 
 app = typer.Typer(
     cls=SimlibGroup,
@@ -24,29 +32,41 @@ app = typer.Typer(
 )
 
 
-def command(*examples: str, kind: type[SimlibCommand] = SimlibCommand) -> Any:
-    lines = "\n".join(f"  simlib {example}" for example in examples)
-    heading = "Examples" if len(examples) > 1 else "Example"
-    return app.command(cls=kind, epilog=f"\b\n{heading}:\n{lines}")
+def _printing_flags(command: Command) -> list[Argument]:
+    """The flags that the function never sees."""
+    if not command.has_result:
+        return []
+    return [_ALL_METRICS, _JSON, _CSV] if command.name == "simulate" else [_JSON, _CSV]
 
 
-def run(
-    name: str, arguments: dict[str, Any], *first: str, show: Callable[[Any], str] = str
-) -> None:
-    """Call `simlib.<name>` with the arguments that were given, and print its result."""
-    given = {
-        key: value
-        for key, value in arguments.items()
-        if value not in (None, False, [], (), {}) or key == "infer"
-    }
-    as_json, as_csv = given.pop("json", False), given.pop("csv", False)
-    if as_json and as_csv:
-        raise InputError("give --json or --csv, not both")
-    for key, flag in (("rules", "--rule"), ("versus_rule", "--versus-rule")):
-        if key in given:
-            given[key] = pairs(flag, given[key])
-    result = getattr(simlib, name)(*first, **given)
-    text = result.to_json() if as_json else result.to_csv().rstrip("\n") if as_csv else show(result)
+def _call(command: Command, parsed: list[Any], game_keywords: dict[str, Any]) -> Any:
+    varargs = []
+    keywords = dict(game_keywords)
+    for argument, written in zip(command.arguments, parsed, strict=True):
+        if (value := flags.value_of(argument, written)) is None:
+            continue
+        if argument.shape == Shape.VARARGS:
+            varargs = value
+        elif argument.name in keywords:  # a list that is both positional and a flag
+            keywords[argument.name] += value
+        else:
+            keywords[argument.name] = value
+    try:
+        return getattr(simlib, command.name)(*varargs, **keywords)
+    except AssertionError as failure:
+        if command.name != "conform":
+            raise
+        print(f"simlib: the game does not conform: {printable(failure)}", file=sys.stderr)
+        raise typer.Exit(1) from None
+
+
+def _print_result(result: Any, json: bool, csv: bool, **text_options: bool) -> None:
+    if json:
+        text = result.to_json()
+    elif csv:
+        text = result.to_csv().rstrip("\n")
+    else:
+        text = result.to_text(**text_options) if text_options else str(result)
     try:
         print(text, flush=True)  # now, while typer is there to hush a closed pipe
     except BrokenPipeError:
@@ -54,3 +74,32 @@ def run(
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit would try again
         raise InputError(f"cannot write the result: {error.strerror}") from None
+
+
+def _add_command(command: Command) -> None:
+    # Named by place, since two arguments may fill one keyword.
+    arguments = {f"argument_{place}": one for place, one in enumerate(command.arguments)}
+    printing = {one.name: one for one in _printing_flags(command)}
+
+    def run(ctx: typer.Context, **parsed: Any) -> None:
+        if parsed.get("json") and parsed.get("csv"):
+            raise InputError("give --json or --csv, not both")
+        result = _call(command, [parsed[name] for name in arguments], ctx.obj or {})
+        if command.has_result:
+            _print_result(result, **{name: parsed[name] for name in printing})
+
+    context = inspect.signature(run).parameters["ctx"]
+    parameters = [flags.parameter(name, one) for name, one in (arguments | printing).items()]
+    vars(run)["__signature__"] = inspect.Signature([context, *parameters])  # which typer reads
+    run.__name__ = command.name
+    heading = "Examples" if len(command.examples) > 1 else "Example"
+    examples = "\n".join(f"  simlib {example}" for example in command.examples)
+    app.command(
+        cls=GameKeywordsCommand if command.has_game_keywords else SimlibCommand,
+        help=command.summary,
+        epilog=f"\b\n{heading}:\n{examples}",
+    )(run)
+
+
+for _command in COMMANDS.values():
+    _add_command(_command)

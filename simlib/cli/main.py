@@ -7,7 +7,6 @@ import socket
 import sys
 import threading
 import time
-from importlib import import_module
 from typing import Annotated
 
 import typer
@@ -21,17 +20,6 @@ from simlib.text.words import printable
 BAD_INPUT, INTERRUPTED = 2, 130
 _GRACE = 0.7  # seconds
 _interrupted = False
-
-for _group in (
-    "game",
-    "score",
-    "table",
-    "run",
-    "design",
-    "batch",
-    "report",
-):  # in the order of --help
-    import_module(f"simlib.cli.{_group}_commands")
 
 
 @app.callback(invoke_without_command=True)

@@ -134,7 +134,7 @@ def _stray(source: Source, key: str, choices: list[str], kind: str) -> InputErro
 def _option(source: Source, command: str, key: str, others: tuple[str, ...] = ()) -> str:
     if name := keys.option_for(command, key):
         return name
-    if keys.takes_any_key(command) and key not in keys.OF_THE_BATCH:
+    if COMMANDS[command].has_game_keywords and key not in keys.OF_THE_BATCH:
         return key
     raise _stray(source, key, [*keys.keys_of(command), *others], f"{command} key")
 

@@ -32,16 +32,19 @@ Codes = dict[object, Fingerprint]  # taken once for a recipe, and before any str
 class Task:
     def __init__(self, order: RunRequest, scale: float, files: RecipeFiles, codes: Codes) -> None:
         self.order, self.command = order, order.command
-        self.is_stored = "out" in keys.options(self.command) and self.command != "train"
-        usual = keys.options(self.command)
-        given = {k: value for k, value in order.given.items() if value is not usual.get(k, False)}
+        self.is_stored = "out" in keys.arguments_of(self.command) and self.command != "train"
+        given = {
+            key: value
+            for key, value in order.given.items()
+            if not keys.is_default_switch(self.command, key, value)
+        }
         with self._blaming():
             for key in keys.required_keys(self.command):
                 if key not in given:
                     where = "give it here, or under [defaults]"
                     raise InputError(f"{self.command} needs {key}: {where}")
             self.arguments = {key: files.locate(key, value) for key, value in given.items()}
-            self.plan = plan = plan_of(keys.COMMANDS[self.command], **self.arguments)
+            self.plan = plan = plan_of(keys.function_of(self.command), **self.arguments)
             self._resize(scale)
         self.is_users_study = isinstance(self.arguments.get("name"), UserStudy)
         self.game, self.players, self.specs = plan.game, plan.players, plan.strategies
@@ -113,17 +116,19 @@ class Task:
         """Where the result for this size is kept."""
         sizes = [(key, self.arguments[key]) for key in SIZES if key in self.arguments]
         labels = [spec.label for spec in self.specs]
-        code = fingerprint(keys.COMMANDS[self.command], self.plan.code)
+        code = fingerprint(keys.function_of(self.command), self.plan.code)
         return f"{self.folder}/_result-{digest(sizes, labels, code.digest)}.json"
 
     def call(self, **changes: Any) -> Result:
         """Run the command. Of `changes`, it is given those that it takes."""
-        taken = {key: value for key, value in changes.items() if key in keys.options(self.command)}
+        taken = {
+            key: value for key, value in changes.items() if key in keys.arguments_of(self.command)
+        }
         if self.command == "train":  # its weights are one file, and cannot be extended
             hands = (self.arguments | taken).get("hands", "timed")
             taken["out"] = Path(taken["out"], f"{self.game.name}-{hands}.npz")
         with self._blaming():
-            return keys.COMMANDS[self.command](**self.arguments | taken)
+            return keys.function_of(self.command)(**self.arguments | taken)
 
 
 def _tasks(table: RunTable, scale: float, files: RecipeFiles, codes: Codes) -> list[Task]:
