@@ -115,7 +115,7 @@ def optimiser_settings() -> list[str]:
 
 
 def fingerprint(*things: object) -> Fingerprint:
-    """A class of simlib's can list what matters about an object in a method `_fingerprint_parts`."""
+    """A class of simlib's can list what matters about an object in `_fingerprint_parts`."""
     try:
         return Fingerprint(_Walk().digest(things))
     except DoubtError as doubt:
