@@ -160,7 +160,7 @@ def _run(
         work = (
             EventWork.of(question, seed if n else None)
             if question.events
-            else Sampling(question.game.name, question.rules, question.deal, seed)
+            else Sampling(rulebook.reference_to(question.game), question.rules, question.deal, seed)
         )
         # Threads cannot speed up Python, and a user's function may not be safe in them.
         with open_pool(question.game, 1 if question.has_function else threads, scheduler) as pool:

@@ -85,7 +85,8 @@ def simulate(
     given = read_strategies(setup.game, strategies)
     specs = fill_seats(given, setup.players)
     chosen = seed_for(out, seed)
-    job = Job(setup.game.name, setup.settings, specs, chosen, in_match, bool(cards), **start)
+    reference = rulebook.reference_to(setup.game)
+    job = Job(reference, setup.settings, specs, chosen, in_match, bool(cards), **start)
     job = replace(job, moves=bool(moves))
     n = n or usual_length(specs, HANDS)
     return Plan.at(

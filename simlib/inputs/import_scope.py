@@ -10,7 +10,7 @@ import site
 import sys
 import sysconfig
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
@@ -47,7 +47,8 @@ class _ScopedLoader(SourceFileLoader):
 
     def get_code(self, fullname: str) -> CodeType:
         """Never from a .pyc file, which hides an edit that was made within the same second."""
-        return self.source_to_code(self.get_data(self.path), self.path)
+        kept = self.scope.sources.get(self.path)
+        return self.source_to_code(self.get_data(self.path) if kept is None else kept, self.path)
 
     def exec_module(self, module: ModuleType) -> None:
         self.scope.adopt(module)
@@ -61,9 +62,14 @@ def scope_of(module: object) -> "ImportScope | None":
 
 
 class ImportScope:
-    """The modules of one load of a user's code, which may import those in `folder`."""
+    """The modules of one load of a user's code, which may import those in `folder`.
 
-    def __init__(self, folder: Path | None) -> None:
+    `sources` has the text of files by path. A module that is imported later is run from that text,
+    whatever has happened to its file.
+    """
+
+    def __init__(self, folder: Path | None, sources: Mapping[str, bytes] | None = None) -> None:
+        self.sources = sources or {}
         self.modules: dict[str, ModuleType] = {}
         self._folders = [str(folder)] if folder else []
         self._builtins = {**vars(builtins), "__import__": self._import}

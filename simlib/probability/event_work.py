@@ -18,6 +18,7 @@ from simlib.probability import event_program, sampler
 from simlib.probability.event import Event
 from simlib.probability.event_program import EVENT, GIVEN, VERDICTS, Program
 from simlib.probability.question import Question
+from simlib.rulebook.editions import GameRef
 from simlib.runs.cluster.functions import Portable
 
 
@@ -25,7 +26,7 @@ from simlib.runs.cluster.functions import Portable
 class EventWork(Work):
     """The tally is the number of hands with each verdict. With no seed, it takes every case."""
 
-    game_name: str
+    game_ref: GameRef
     rules: Mapping[str, Setting]
     deal: Deal
     seed: int | None
@@ -43,10 +44,10 @@ class EventWork(Work):
         parts = {GIVEN: given.function, EVENT: event.function}
         functions = {bit: Portable(one) for bit, one in parts.items() if one}
         asked = question.rules, question.deal, seed, question.is_classed
-        return cls(game.name, *asked, program, functions)
+        return cls(rulebook.reference_to(game), *asked, program, functions)
 
     def run(self, span: range, halt: Halt) -> Piece:
-        game = rulebook.find(self.game_name)
+        game = rulebook.find(self.game_ref)
         deal = self.deal
         rules = read_rules(game, self.rules)
         drawn = deal.size - len(deal.holding)

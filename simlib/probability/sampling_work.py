@@ -13,20 +13,21 @@ from simlib.core.setup import read_rules
 from simlib.engine import contract
 from simlib.parallel.work import Halt, Piece, Work
 from simlib.probability import sampler
+from simlib.rulebook.editions import GameRef
 
 
 @dataclass(frozen=True)
 class Sampling(Work):
     """The tally is the number of hands with each outcome."""
 
-    game_name: str
+    game_ref: GameRef
     rules: Mapping[str, Setting]
     deal: Deal
     seed: int
     grain = sampler.BLOCK
 
     def run(self, span: range, halt: Halt) -> Piece:
-        game = rulebook.find(self.game_name)
+        game = rulebook.find(self.game_ref)
         deal = self.deal
         rules = read_rules(game, self.rules)
         counts = np.zeros(len(game.odds.outcomes), np.int64)

@@ -14,7 +14,7 @@ from simlib.studies.user import is_users, read_study
 
 
 def _pin_game(game: object) -> object:
-    return rulebook.find(game).name if rulebook.is_folder(game) else game
+    return rulebook.reference_to(rulebook.find(game)) if rulebook.is_folder(game) else game
 
 
 class RecipeFiles:

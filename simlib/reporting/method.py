@@ -8,6 +8,7 @@ from importlib.metadata import entry_points
 import pandas as pd
 
 from simlib import __version__, rulebook
+from simlib.core.game import Game
 from simlib.reporting.document import Block, Command, Section
 from simlib.studies.study import Context, DataTable, Finding, Study
 from simlib.studies.user import UserStudy
@@ -25,16 +26,16 @@ ON_INTERVALS = (
 def house_rules(context: Context) -> list[str]:
     """How this table differs from the usual one, as 'key=value'."""
     words = [f"{name}={str(value).lower()}" for name, value in context.rules.items()]
-    usual = context.players == rulebook.find(context.game).default_players
+    usual = context.players == context.setup.game.default_players
     return words if usual else [*words, f"players={context.players}"]
 
 
-def on_command_line(game: str) -> str:
+def on_command_line(game: Game) -> str:
     """How a command names the game. It cannot name one that was only registered."""
-    if folder := rulebook.folder_of(rulebook.find(game)):
+    if folder := rulebook.folder_of(game):
         return shlex.quote(f"./{folder.name}")
-    is_installed = game in rulebook.GAMES or game in entry_points(group=rulebook.ENTRY_POINTS).names
-    return game if is_installed else ""
+    installed = {*rulebook.GAMES, *entry_points(group=rulebook.ENTRY_POINTS).names}
+    return game.name if game.name in installed else ""
 
 
 def _commands(context: Context, users: Sequence[UserStudy], alone: Study) -> list[str]:
@@ -46,8 +47,8 @@ def _commands(context: Context, users: Sequence[UserStudy], alone: Study) -> lis
     added = [f"--study {shlex.quote(one.label)}" for one in users]
     name = shlex.quote(alone.label) if isinstance(alone, UserStudy) else alone.name
     return [
-        " ".join(["simlib report", on_command_line(context.game), *added, *options]),
-        " ".join(["simlib study", on_command_line(context.game), name, *options]),
+        " ".join(["simlib report", on_command_line(context.setup.game), *added, *options]),
+        " ".join(["simlib study", on_command_line(context.setup.game), name, *options]),
     ]
 
 
@@ -70,11 +71,11 @@ def _calls(context: Context, users: Sequence[UserStudy], alone: Study) -> list[s
 
 
 def _again(context: Context, users: Sequence[UserStudy], alone: Study) -> list[Block]:
-    needs = [] if on_command_line(context.game) else ["the game has been registered"]
+    needs = [] if on_command_line(context.setup.game) else ["the game has been registered"]
     needs += [f"`{one.label}` has been defined" for one in users if not one.is_in_file]
     lead = f"In Python, once {listing(needs)}, the first line" if needs else "The first command"
     sentence = f"{lead} makes this report again, and the second runs one study alone."
-    if not needs and rulebook.folder_of(rulebook.find(context.game)):
+    if not needs and rulebook.folder_of(context.setup.game):
         sentence += " Run them beside the game's folder."
     elif any(one.is_in_file for one in users):
         sentence += " Run them in the folder from which this report was asked for."

@@ -116,7 +116,7 @@ def _how_to_play(game: Game) -> str:
 
 
 def _rules(context: Context) -> list[Section]:
-    game = rulebook.find(context.game)
+    game = context.setup.game
     blocks: list[Block] = [model.Markdown(text)] if (text := _how_to_play(game)) else []
     if context.rules:
         options = game.layout.rules.options()
@@ -130,7 +130,7 @@ def _rules(context: Context) -> list[Section]:
         blocks.append(DataTable(title, frame))
     if text:
         name = game.name
-        typed = on_command_line(name)
+        typed = on_command_line(game)
         command = f"simlib rules {typed}" if typed else f'simlib.rules("{name}")'
         what = "every option and ruling" if name in rulebook.GAMES else "the game's whole page"
         blocks.append(model.Note(f"`{command}` gives {what}."))
@@ -149,7 +149,7 @@ def _study(number: int, study: Study, finding: Finding) -> Section:
 
 
 def game_report(context: Context, findings: Findings) -> Document:
-    game = rulebook.find(context.game)
+    game = context.setup.game
     in_order = sorted(
         findings, key=lambda pair: [_PLAYING, _DESIGNERS, _OWN].index(_audience(pair[0]))
     )
@@ -212,7 +212,7 @@ def index(sections: Sequence[Section]) -> Document:
         for block in section.blocks
         if isinstance(block, model.Answer)
     ]
-    games = [rulebook.find(section.name) for section in sections]
+    games = [rulebook.find_by_name(section.name) for section in sections]
     key = _players(games)
     are_ours = all(game.name in rulebook.GAMES for game in games)
     findings = Section(

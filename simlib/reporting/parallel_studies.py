@@ -86,7 +86,7 @@ class _Helpers:
 def help_with(fields: dict[str, Any], names: Sequence[str]) -> None:
     gc.set_threshold(100_000)  # compiling makes many objects, and little garbage
     context = Context(**{**fields, "strategies": ()})
-    run_studies(context, [registry.studies_of(context.game)[name] for name in names])
+    run_studies(context, [registry.studies_of(context.setup.game)[name] for name in names])
 
 
 @contextmanager

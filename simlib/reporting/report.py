@@ -14,6 +14,7 @@ import pandas as pd
 
 from simlib import rulebook
 from simlib.commands.defaults import with_defaults
+from simlib.core.game import Game
 from simlib.inputs.arguments import EFFORTS, one_of
 from simlib.inputs.errors import InputError
 from simlib.inputs.files import FileInUseError, write_atomically
@@ -115,10 +116,14 @@ def write(document: Document, folder: Path, name: str) -> list[Path]:
     return sorted(files)
 
 
-def _user_studies(given: object, games: Sequence[str]) -> list[UserStudy]:
+def _user_studies(given: object, contexts: Sequence[Context]) -> list[UserStudy]:
     """Each needs a name of its own, for its section and its CSV files."""
     several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    taken = {name: f"one of {game}'s" for game in games for name in registry.studies_of(game)}
+    taken = {
+        name: f"one of {one.game}'s"
+        for one in contexts
+        for name in registry.studies_of(one.setup.game)
+    }
     studies = [] if given is None else [read_study(one) for one in several]
     for one in studies:
         if one.name in taken:
@@ -130,8 +135,24 @@ def _user_studies(given: object, games: Sequence[str]) -> list[UserStudy]:
     return studies
 
 
-def _studies_to_report(game: str) -> list[Study]:
-    asked = registry.applicable_studies(game)
+def _games_to_report(given: Iterable[str | Iterable[str]]) -> list[Game]:
+    """By default, the built-in games that have studies of their own."""
+    groups = [
+        one if isinstance(one, Iterable) and not isinstance(one, str) else [one] for one in given
+    ]
+    games: dict[str, Game] = {}
+    for game in (rulebook.find(name) for group in groups for name in group):
+        if games.setdefault(game.name, game) is not game:
+            raise InputError(
+                f"two of these games are named {game.name!r}, and their reports would be one file: "
+                "change the name in one's Layout"
+            )
+    built_in = map(rulebook.find, rulebook.GAMES)
+    return list(games.values()) or [game for game in built_in if registry.own_studies(game)]
+
+
+def _studies_to_report(context: Context) -> list[Study]:
+    asked = registry.applicable_studies(context.setup.game)
     return [one for one in asked if all(other.covers != one.name for other in asked)]
 
 
@@ -165,22 +186,16 @@ def report(
     the game under other rules. Where `out` holds a report of higher effort, the new ones go to
     a subfolder named for their effort. The result lists the files, and its `out` is their folder.
     """
-    groups = [
-        one if isinstance(one, Iterable) and not isinstance(one, str) else [one] for one in games
-    ]
-    names = [rulebook.find(name).name for group in groups for name in group]
-    names = list(dict.fromkeys(names)) or [
-        name for name in rulebook.GAMES if registry.own_studies(name)
-    ]
     contexts = [
-        registry.context_for(name, rules, players, None, seed, workers, effort) for name in names
+        registry.context_for(
+            rulebook.reference_to(game), rules, players, None, seed, workers, effort
+        )
+        for game in _games_to_report(games)
     ]
-    lacking = [name for name in names if not registry.studies_of(name)]
-    if lacking or not names:
-        raise InputError(f"there are no studies of {listing(lacking or ['any game'])} to report")
+    names = [one.game for one in contexts]
     if "index" in names:
         raise InputError("the report on a game named 'index' would be lost to the index: rename it")
-    users = _user_studies(one_of(study=study, studies=studies), names)
+    users = _user_studies(one_of(study=study, studies=studies), contexts)
     if not isinstance(out, str | os.PathLike) or not str(out):
         raise InputError(f"out must be a folder, not {out!r}")
     folder, notes = _folder(Path(os.path.expanduser(out)), contexts)  # noqa: PTH111 (never raises)
@@ -190,10 +205,10 @@ def report(
     written: dict[str, list[Path]] = {name: [] for name in ["index", *names]}
     # These are the likeliest to fail, so they go before the long work and before any writing.
     added = {one.game: run_studies(one, users, ", your own") for one in contexts}
-    with prepare_in_parallel([(one, _studies_to_report(one.game)) for one in contexts]) as prepared:
+    with prepare_in_parallel([(one, _studies_to_report(one)) for one in contexts]) as prepared:
         for context in prepared:
             game = context.game
-            findings = [*run_studies(context, _studies_to_report(game)), *added[game]]
+            findings = [*run_studies(context, _studies_to_report(context)), *added[game]]
             written[game] = write(pages.game_report(context, findings), folder, game)
             written["index"] = _write_index(folder)  # now, so that an interruption leaves it right
     files = [path for paths in written.values() for path in paths]

@@ -110,7 +110,7 @@ def _job(
     if not isinstance(position := settings.get("position"), dict | None):
         raise folder.damage_error("its position is not a table")
     start["held_as_dealt"] = "infer" not in settings
-    fields = game.name, setup.settings, specs, manifest.seed, in_match
+    fields = rulebook.reference_to(game), setup.settings, specs, manifest.seed, in_match
     return Job(*fields, position=position, infer=bool(settings.get("infer")), **start)
 
 

@@ -1,6 +1,9 @@
 """The games: one folder and one line here for each. A game is imported when it is asked for."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from importlib import import_module
 from os import PathLike
@@ -9,23 +12,30 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from simlib.inputs.errors import InputError, about, unknown
+from simlib.rulebook.editions import Edition, GameRef
 from simlib.rulebook.keywords import SCORE_KEYWORDS, Keyword
 
 if TYPE_CHECKING:  # `simlib --help` comes here, and must not wait for numba
     from simlib.core.game import Game
 
-GAMES = {
-    "vodka": "simlib.rulebook.vodka.game",
-    "scribblage": "simlib.rulebook.scribblage.game",
-    "fizzbin": "simlib.rulebook.fizzbin.game",
-    "avinas": "simlib.rulebook.avinas.game",
-    "vodkapolis": "simlib.rulebook.vodkapolis.game",
-    "winnow": "simlib.rulebook.winnow.game",
-    "cribbage": "simlib.rulebook.cribbage.game",
-}
+GAMES = (
+    "vodka",
+    "scribblage",
+    "fizzbin",
+    "avinas",
+    "vodkapolis",
+    "winnow",
+    "cribbage",
+)
 ENTRY_POINTS = "simlib.games"  # where an installed package names its own games
 
 _registered: dict[str, "Game"] = {}
+_pinned = ContextVar["Game | None"]("pinned", default=None)
+
+
+def module_of(name: str) -> str:
+    """The module that defines a built-in game's `GAME`."""
+    return f"{__name__}.{name}.game"
 
 
 @cache
@@ -70,14 +80,41 @@ def register(game: "Game") -> "Game":
     return _registered[game.name]
 
 
+def reference_to(game: "Game") -> GameRef:
+    """What work holds in place of a game, which cannot be pickled."""
+    if game.name in GAMES:
+        return game.name
+    from simlib.rulebook.folders import edition_of
+
+    return edition_of(game) or game.name
+
+
 def folder_of(game: "Game") -> Path | None:
     """Where it was loaded from, if it was named by its folder."""
-    return getattr(game.name, "folder", None)
+    reference = reference_to(game)
+    return reference.folder if isinstance(reference, Edition) else None
+
+
+@contextmanager
+def pin(game: "Game") -> Iterator[None]:
+    """Inside, the game's name means this very game, even if its folder is edited."""
+    token = _pinned.set(game)
+    try:
+        yield
+    finally:
+        _pinned.reset(token)
+
+
+def _pinned_as(key: str) -> "Game | None":
+    game = _pinned.get()
+    return game if game and game.name == key else None
 
 
 def is_folder(name: object) -> bool:
     """Whether this is the path of a folder. The name of a game that has none comes first."""
     key = str(name).strip().lower()
+    if _pinned_as(key):
+        return False
     if key in names() and not (key in _registered and folder_of(_registered[key])):
         return False
     return isinstance(name, str | PathLike) and isdir(expanduser(name))  # noqa: PTH111, PTH112
@@ -95,15 +132,16 @@ def _from_folder(folder: Path) -> "Game":
     from simlib.rulebook.folders import load
 
     check_name((game := load(folder)).name)
-    _registered[str(game.name)] = game
+    _registered[game.name] = game
     return game
 
 
 def find(name: object) -> "Game":
-    """A game by its name, or by the path of its folder, whose code is then run."""
-    if isinstance(name, str) and hasattr(name, "edition"):  # a `FolderName`
-        game: Game = name.game  # type: ignore[attr-defined]
-        return game
+    """A game by a reference, by its name, or by the path of its folder, whose code is then run."""
+    if isinstance(name, Edition):
+        from simlib.rulebook.folders import load_edition
+
+        return load_edition(name)
     with about("game"):
         if is_folder(name):
             return _from_folder(Path(str(name)).expanduser())
@@ -115,8 +153,10 @@ def find(name: object) -> "Game":
 def find_by_name(name: object) -> "Game":
     """A game by its name alone, for a name in data that is not to run any code of its choosing."""
     key = str(name).strip().lower()
+    if pinned := _pinned_as(key):
+        return pinned
     if key in GAMES:
-        game: Game = import_module(GAMES[key]).GAME
+        game: Game = import_module(module_of(key)).GAME
         return game
     if key not in _registered and key in _entry_points():
         register(_entry_points()[key].load())

@@ -5,54 +5,22 @@ import re
 import threading
 import traceback
 from collections.abc import Iterator
-from dataclasses import replace
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from simlib.core.game import Game
 from simlib.inputs.errors import InputError
 from simlib.inputs.import_scope import ImportScope, is_library
+from simlib.rulebook.editions import Edition
 from simlib.rulebook.outside import admit
 
 MOST_FILES = 2000
-_loaded: dict[Path, Game] = {}
+_LARGE = 1_000_000  # bytes
+_games: dict[Edition, Game] = {}  # every edition that this process has loaded
+_editions: dict[Game, Edition] = {}
 _loading = threading.RLock()
-
-
-class FolderName(str):
-    """The name of a folder's game, which stands for that game just as it was loaded.
-
-    So an edit cannot reach a run that is under way, and two folders may use one name.
-    """
-
-    folder: Path
-    edition: str
-    _game: Game | None = None
-
-    def __new__(cls, name: str, folder: Path, edition: str) -> "FolderName":
-        made = super().__new__(cls, name)
-        made.folder, made.edition = folder, edition
-        return made
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return FolderName, (str(self), self.folder, self.edition)
-
-    def __deepcopy__(self, memo: object) -> "FolderName":
-        return self
-
-    @property
-    def game(self) -> Game:
-        """In another process, such as a cluster's worker, it is loaded now."""
-        if self._game is None:
-            if not self.folder.is_dir() or _edition(self.folder) != self.edition:
-                raise InputError(
-                    f"the folder of {self} is missing here, or has been edited since this work "
-                    f"began: it must be the same, at {self.folder}, on every machine"
-                )
-            self._game = load(self.folder)
-        return self._game
 
 
 def _is_part_of_game(path: Path) -> bool:
@@ -66,18 +34,25 @@ def _files_in(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in files if not name.startswith("."))
 
 
-def _edition(folder: Path) -> str:
+class _Contents(NamedTuple):
+    digest: str
+    small_files: dict[str, bytes]  # by path
+
+
+def _read_folder(folder: Path) -> _Contents:
     """A file counts by its content, since its time is too coarse, unless it is large."""
     files = list(islice(_files_in(folder), MOST_FILES + 1))
     if len(files) > MOST_FILES:
         raise InputError(f"{folder} has over {MOST_FILES:,} files: keep the game on its own")
     hashed = sha256()
+    small_files = {}
     for file in filter(Path.is_file, sorted(files)):
         about = file.stat()
         hashed.update(repr((file.relative_to(folder).parts, about.st_size)).encode())
-        is_small = about.st_size < 1_000_000
-        hashed.update(file.read_bytes() if is_small else b"%d" % about.st_mtime_ns)
-    return hashed.hexdigest()[:16]
+        if about.st_size < _LARGE:
+            small_files[str(file)] = file.read_bytes()
+        hashed.update(small_files.get(str(file), b"%d" % about.st_mtime_ns))
+    return _Contents(hashed.hexdigest()[:16], small_files)
 
 
 def _fault(folder: Path, error: BaseException) -> InputError:
@@ -90,11 +65,12 @@ def _fault(folder: Path, error: BaseException) -> InputError:
     return InputError(f"{where} cannot be run: {type(error).__name__}: {reason}")
 
 
-def _import_package(folder: Path) -> Any:
+def _import_package(folder: Path, contents: _Contents) -> Any:
     """Under the folder's name, by which its files may import each other, unless that is taken."""
     name = re.sub(r"\W", "_", folder.name)
+    sources = {path: text for path, text in contents.small_files.items() if path.endswith(".py")}
     try:
-        return ImportScope(None).run(
+        return ImportScope(None, sources).run(
             f"game_{name}" if is_library(name) else name, str(folder / "__init__.py")
         )
     except (Exception, SystemExit) as error:
@@ -110,14 +86,36 @@ def load(folder: Path) -> Game:
             "`simlib fork` writes one"
         )
     with _loading:
-        edition = _edition(folder)
-        before = _loaded.get(folder)
-        if before and isinstance(before.name, FolderName) and before.name.edition == edition:
-            return before
-        game = getattr(_import_package(folder), "GAME", None)
+        contents = _read_folder(folder)
+        for edition, known in _games.items():
+            if (edition.folder, edition.digest) == (folder, contents.digest):
+                return known
+        game = getattr(_import_package(folder, contents), "GAME", None)
         if not isinstance(game, Game):
             raise InputError(f"{folder.name}/__init__.py must define GAME, a simlib.authoring.Game")
-        name = FolderName(game.name, folder, edition)
-        name._game = admit(replace(game, layout=replace(game.layout, name=name)))
-        _loaded[folder] = name._game
-        return name._game
+        game = admit(game)
+        _editions[game] = edition = Edition(game.name, folder, contents.digest)
+        _games[edition] = game
+        return game
+
+
+def edition_of(game: Game) -> Edition | None:
+    """None unless the game was loaded from its folder."""
+    return _editions.get(game)
+
+
+def is_current(edition: Edition) -> bool:
+    """Whether the folder is still as it was."""
+    return edition.folder.is_dir() and _read_folder(edition.folder).digest == edition.digest
+
+
+def load_edition(edition: Edition) -> Game:
+    """In another process, such as a cluster's worker, the folder is loaded now."""
+    if edition not in _games and is_current(edition):
+        load(edition.folder)
+    if edition not in _games:
+        raise InputError(
+            f"the folder of {edition} is missing here, or has been edited since this work "
+            f"began: it must be the same, at {edition.folder}, on every machine"
+        )
+    return _games[edition]

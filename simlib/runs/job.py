@@ -29,6 +29,7 @@ from simlib.inputs.errors import InputError, StrategyError, about
 from simlib.inputs.numbers import whole_number
 from simlib.inputs.toml import TomlDocument
 from simlib.parallel.work import Halt, HaltedError
+from simlib.rulebook.editions import GameRef
 from simlib.runs.chains import by_chain, units_of_chain
 from simlib.runs.move_rows import MoveBuffer, row_dtype
 from simlib.strategies.spec import StrategySpec, assumed_play
@@ -83,7 +84,7 @@ class _Stage(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
-    game_name: str
+    game_ref: GameRef
     rules: Mapping[str, Setting]
     specs: tuple[StrategySpec, ...]  # by player
     seed: int
@@ -99,7 +100,8 @@ class Job:
 
     @classmethod
     def of_one_strategy(cls, setup: Setup, spec: StrategySpec, seed: int, in_match: bool) -> "Job":
-        return cls(setup.game.name, setup.settings, (spec,) * setup.players, seed, in_match)
+        game = rulebook.reference_to(setup.game)
+        return cls(game, setup.settings, (spec,) * setup.players, seed, in_match)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Job, tuple(getattr(self, field.name) for field in fields(self))
@@ -107,6 +109,10 @@ class Job:
     @property
     def game(self) -> Game:
         return self.setup.game
+
+    @property
+    def game_name(self) -> str:
+        return str(self.game_ref)
 
     @property
     def players(self) -> int:
@@ -132,7 +138,7 @@ class Job:
 
     @cached_property
     def setup(self) -> Setup:
-        return Setup.of(rulebook.find(self.game_name), self.rules, self.players)
+        return Setup.of(rulebook.find(self.game_ref), self.rules, self.players)
 
     @cached_property
     def _stage(self) -> _Stage:

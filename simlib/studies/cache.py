@@ -19,14 +19,14 @@ from simlib.studies.user import UserStudy
 
 def reach_of(study: Study, game: Game) -> object:
     """What a study can run, beside its game. It may set that beside any built-in one."""
-    return study, master_of(game), [OwnModule(module) for module in rulebook.GAMES.values()]
+    return study, master_of(game), [OwnModule(rulebook.module_of(name)) for name in rulebook.GAMES]
 
 
 def _cache_entry(study: Study, context: Context) -> tuple[Path, str] | None:
     """The study's file and the digest of its code; or None if it cannot be kept."""
     if isinstance(study, UserStudy) or not all(isinstance(one, str) for one in context.strategies):
         return None
-    game = rulebook.find(context.game)
+    game = context.setup.game
     code = fingerprint(reach_of(study, game), game, optimiser_settings())
     name = f"{study.name}-{digest(replace(context, workers=None))}.json"
     return None if code.doubt else (cache_folder() / "studies" / context.game / name, code.digest)
@@ -50,13 +50,18 @@ def is_cached(study: Study, context: Context) -> bool:
     return bool((shelf := _cache_entry(study, context)) and _load_finding(*shelf))
 
 
+def _run(study: Study, context: Context) -> Finding:
+    with rulebook.pin(context.setup.game):
+        return study.run(context)
+
+
 def finding_of(study: Study, context: Context) -> Finding:
     """The finding, from the cache if it is there. It has been through JSON either way."""
     if isinstance(study, UserStudy):
-        return study.run(context)
+        return _run(study, context)
     if (shelf := _cache_entry(study, context)) and (kept := _load_finding(*shelf)):
         return kept
-    text = study.run(context).to_json()
+    text = _run(study, context).to_json()
     if shelf:
         path, code = shelf
         with suppress(OSError):

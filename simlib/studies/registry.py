@@ -9,6 +9,7 @@ import pandas as pd
 
 from simlib import rulebook
 from simlib.commands.plan import Plan, command
+from simlib.core.game import Game
 from simlib.core.setup import Setup
 from simlib.inputs.arguments import one_of, read_effort, read_seed
 from simlib.inputs.errors import InputError, about, unknown
@@ -29,9 +30,9 @@ def _studies_module(game: str) -> object:
     return import_module(module) if game in rulebook.GAMES and find_spec(module) else None
 
 
-def own_studies(name: str) -> tuple[Study, ...]:
+def own_studies(game: Game) -> tuple[Study, ...]:
     """The studies in a built-in game's folder."""
-    return tuple(getattr(_studies_module(name), "STUDIES", ()))
+    return tuple(getattr(_studies_module(game.name), "STUDIES", ()))
 
 
 def front_page(game: str) -> list[str]:
@@ -39,7 +40,7 @@ def front_page(game: str) -> list[str]:
     return [one.name for one in getattr(_studies_module(game), "FRONT_PAGE", ())]
 
 
-def studies_of(game: str) -> dict[str, Study]:
+def studies_of(game: Game) -> dict[str, Study]:
     """A game's studies by name, headline first."""
     found: dict[str, Study] = {}
     for one in own_studies(game) + common.STUDIES:
@@ -47,18 +48,19 @@ def studies_of(game: str) -> dict[str, Study]:
     return found
 
 
-def applicable_studies(game: str) -> list[Study]:
+def applicable_studies(game: Game) -> list[Study]:
     """Those of a game's studies whose questions arise in it."""
-    found = rulebook.find(game)
-    return [one for one in studies_of(game).values() if not one.arises or one.arises(found)]
+    return [one for one in studies_of(game).values() if not one.arises or one.arises(game)]
 
 
-def _find_study(game: str, name: object) -> Study:
+def _find_study(game: Game, name: object) -> Study:
     if is_users(name):
         return read_study(name)
     studies = studies_of(game)
     if (key := str(name).strip().lower().replace("_", "-")) not in studies:
-        choices = unknown(f"{game} study", name, (one.name for one in applicable_studies(game)))
+        choices = unknown(
+            f"{game.name} study", name, (one.name for one in applicable_studies(game))
+        )
         raise InputError(f"{choices}, or give your own as my_study.py:question")
     return studies[key]
 
@@ -77,7 +79,7 @@ def context_for(
     given = {key_of(key) for key in rules or {}}
     specs = [] if strategies in (None, [], ()) else read_strategies(setup.game, strategies)
     return Context(
-        setup.game.name,
+        rulebook.reference_to(setup.game),
         {name: value for name, value in setup.settings.items() if name in given},
         setup.players,
         tuple(one if one.outside_parts else one.label for one in specs),
@@ -106,14 +108,14 @@ def study(
     """
     given = one_of(strategy=strategy, strategies=strategies)
     context = context_for(game, rules, players, given, seed, workers, effort)
-    setup = Setup.of(rulebook.find(game), context.rules, context.players)
+    setup = context.setup
     if name is None:
-        rows = [(one.name, strip_markup(one.question)) for one in applicable_studies(context.game)]
+        rows = [(one.name, strip_markup(one.question)) for one in applicable_studies(setup.game)]
         table = pd.DataFrame(rows, columns=["study", "question"])
         title = f"Studies of {setup.game.title}"
         return Plan.at(setup, lambda: Result(table, title, game=context.game))
     with about("name"):
-        chosen = _find_study(context.game, name)
+        chosen = _find_study(setup.game, name)
     key = chosen.label if isinstance(chosen, UserStudy) else chosen.name
     return Plan.at(
         setup,

@@ -6,8 +6,6 @@ from urllib.parse import quote
 
 import pandas as pd
 
-from simlib import rulebook
-from simlib.core.setup import Setup
 from simlib.results.display import as_text
 from simlib.results.result import Result
 from simlib.studies.study import Context, DataTable, Finding, Study, drawable
@@ -32,7 +30,7 @@ class StudyResult(Result):
     def __init__(self, chosen: Study, context: Context, finding: Finding) -> None:
         self.finding = finding
         self.charts = [drawable(chart) for chart in finding.charts]
-        setup = Setup.of(rulebook.find(context.game), context.rules, context.players)
+        setup = context.setup
         super().__init__(
             finding.tables[0].bare if finding.tables else pd.DataFrame(),
             chart=(lambda: self.charts[0]) if self.charts else None,

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from simlib import rulebook
 from simlib.commands.simulate import simulate
 from simlib.strategies.spec import read_strategy
 from simlib.studies.measures import metric
@@ -78,5 +77,5 @@ class Sizes(NamedTuple):
 
 def rollouts_of(context: Context) -> int:
     """What the user's strategies spend on a decision, if they search."""
-    game = rulebook.find(context.game)
+    game = context.setup.game
     return max((read_strategy(game, one).rollouts for one in context.strategies), default=0)

@@ -41,6 +41,7 @@ from simlib.inputs.arguments import EFFORTS
 from simlib.inputs.errors import InputError
 from simlib.results.display import plain
 from simlib.results.result import Result
+from simlib.rulebook.editions import GameRef
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategySpec, read_strategy
 from simlib.studies import wording
@@ -64,7 +65,7 @@ class Context:
     `strategy_name`, `shared` and `size`.
     """
 
-    game: str
+    game_ref: GameRef
     rules: Mapping[str, Setting]
     players: int
     strategies: tuple[str | StrategySpec, ...] = ()  # built-in ones by name
@@ -74,13 +75,18 @@ class Context:
     scale: float = 1  # of every sample, where a study is asked again with a slow strategy
 
     @property
+    def game(self) -> str:
+        """The game's name. While the study runs, it means the game as it was when asked about."""
+        return str(self.game_ref)
+
+    @property
     def setup(self) -> Setup:
-        return Setup.of(rulebook.find(self.game), self.rules, self.players)
+        return Setup.of(rulebook.find(self.game_ref), self.rules, self.players)
 
     @property
     def contest_setup(self) -> Setup:
         """With the rules under which `compare` plays."""
-        return Setup.for_contest(rulebook.find(self.game), self.rules, self.players)
+        return Setup.for_contest(rulebook.find(self.game_ref), self.rules, self.players)
 
     @property
     def strategy(self) -> ChosenStrategy:
@@ -92,7 +98,7 @@ class Context:
     @property
     def spec(self) -> StrategySpec:
         """`strategy`, or the game's default if the user chose none."""
-        return read_strategy(rulebook.find(self.game), self.strategy)
+        return read_strategy(rulebook.find(self.game_ref), self.strategy)
 
     @property
     def strategy_name(self) -> str:

@@ -9,10 +9,11 @@ import numpy as np
 from simlib import rulebook
 from simlib.core.game import Game
 from simlib.inputs.errors import InputError
+from simlib.rulebook.editions import GameRef
 
 
-def _game(name: str, is_from_folder: bool, state_dtype: np.dtype[Any]) -> Game:
-    game = rulebook.find(name) if is_from_folder else rulebook.find_by_name(name)
+def _game(name: GameRef, state_dtype: np.dtype[Any]) -> Game:
+    game = rulebook.find_by_name(name) if isinstance(name, str) else rulebook.find(name)
     if game.layout.state_dtype != state_dtype:
         raise InputError(
             f"this was pickled with another version of {name}, and opens only with that one"
@@ -29,7 +30,7 @@ class _Pickler(pickle.Pickler):
 
     def reducer_override(self, obj: Any) -> Any:
         if isinstance(obj, Game):
-            return _game, (obj.name, bool(rulebook.folder_of(obj)), obj.layout.state_dtype)
+            return _game, (rulebook.reference_to(obj), obj.layout.state_dtype)
         if isinstance(obj, np.void):
             return _record, (obj.tobytes(), obj.dtype)
         return NotImplemented

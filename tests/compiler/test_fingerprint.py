@@ -121,5 +121,7 @@ def test_a_file_edited_since_it_was_run_is_not_taken_for_the_running_code(tmp_pa
 
 @pytest.mark.parametrize("game", rulebook.GAMES)
 def test_nothing_built_in_is_in_doubt(game):
-    studies = [reach_of(study, rulebook.find(game)) for study in studies_of(game).values()]
+    studies = [
+        reach_of(study, rulebook.find(game)) for study in studies_of(rulebook.find(game)).values()
+    ]
     assert fingerprint(rulebook.find(game), studies).doubt == ""

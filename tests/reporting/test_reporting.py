@@ -252,13 +252,11 @@ def test_a_report_of_higher_effort_is_kept(capsys):
 
 def test_the_index_stays_right_when_one_game_is_redone():
     report("vodka")
-    other = next(game for game in [*rulebook.GAMES, "twin"] if game != "vodka")
+    other = "winnow"
     page = Path("reports/vodka.html").read_text("utf-8")
     twin = page.replace('"game": "vodka"', f'"game": "{other}"').replace("pile gains", "pile wins")
     Path(f"reports/{other}.html").write_text(twin, "utf-8")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(rulebook.GAMES, other, rulebook.GAMES.get(other, ""))
-        report("vodka", seed=7)
+    report("vodka", seed=7)
     index = Path("reports/index.html").read_text("utf-8")
     assert sorted(re.findall(r"seed (\d)", index)) == ["1", "7"]
     assert "pile gains" in index and "pile wins" in index

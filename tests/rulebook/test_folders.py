@@ -12,6 +12,7 @@ import pytest
 import simlib
 from benchmarks.store import dask
 from simlib import rulebook
+from simlib.findings import Finding
 from simlib.rulebook.folders import MOST_FILES
 from simlib.runs.provenance import code_of, installed_code
 from tests import command_line
@@ -178,8 +179,32 @@ def test_an_edit_is_noticed_and_cannot_reach_an_earlier_result(mine):
     assert str(unstored.replay(0)) == text and unstored.rules["opening"] == 0
     with pytest.raises(simlib.InputError, match="holds a run with rule opening 0, not 3"):
         simlib.simulate(mine, out="run", **SMALL)
+    assert type(unstored.game) is str
+
+
+def test_a_reference_means_one_edition_in_any_process(mine, monkeypatch):
+    game = rulebook.find(mine)
+    reference = pickle.loads(pickle.dumps(rulebook.reference_to(game)))
+    with monkeypatch.context() as elsewhere:
+        elsewhere.setattr("simlib.rulebook.folders._games", {})
+        assert rulebook.find(reference).title == "My Winnow"
+    deal_by_default()
+    assert rulebook.find(reference) is game is not rulebook.find(mine)
+    monkeypatch.setattr("simlib.rulebook.folders._games", {})
     with pytest.raises(simlib.InputError, match="edited since"):
-        rulebook.find(pickle.loads(pickle.dumps(unstored.game)))
+        rulebook.find(reference)
+
+
+def test_a_study_keeps_to_the_edition_and_the_folder_that_it_was_asked_about(mine):
+    simlib.fork("winnow", "other/my_winnow")
+    edit("other/my_winnow/state.py", "opening: int = number(0,", "opening: int = number(2,")
+
+    def opening(context):
+        edit("other/my_winnow/state.py", "opening: int = number(2,", "opening: int = number(3,")
+        rulebook.find(mine)
+        return Finding(f"It is {simlib.rules(context.game).rules['opening']}.")
+
+    assert simlib.study("other/my_winnow", opening).answer == "It is 2."
 
 
 def test_a_fork_is_compared_with_its_original_on_the_same_deals(mine):

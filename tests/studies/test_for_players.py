@@ -7,6 +7,7 @@ from importlib import import_module
 import pytest
 
 import simlib
+from simlib import rulebook
 from simlib.charts.cards import INKS
 from simlib.charts.kinds import Dots, Series
 from simlib.reporting import pages
@@ -46,7 +47,8 @@ def test_round_figures(exact, round_):
 )
 def test_page_one_has_a_few_findings_with_the_headline_first(game, first):
     findings = [
-        (one, Finding("It is 1.234 (1.2 to 1.3).")) for one in registry.applicable_studies(game)
+        (one, Finding("It is 1.234 (1.2 to 1.3)."))
+        for one in registry.applicable_studies(rulebook.find(game))
     ]
     groups = block(pages.game_report(registry.context_for(game), findings), Digest).groups
     assert groups["For players"][0][0].target == f"#study-{first}"
@@ -55,7 +57,12 @@ def test_page_one_has_a_few_findings_with_the_headline_first(game, first):
 
 
 def test_page_one_has_the_gist_and_the_study_the_whole_answer():
-    findings = [(registry.studies_of("vodka")["take"], Finding("At length.", gist="About 2.34."))]
+    findings = [
+        (
+            registry.studies_of(rulebook.find("vodka"))["take"],
+            Finding("At length.", gist="About 2.34."),
+        )
+    ]
     report = pages.game_report(registry.context_for("vodka"), findings)
     assert block(report, Digest).groups["For players"][0][1] == "About 2.3."
     assert block(report, Answer).text == "At length."
@@ -65,7 +72,7 @@ def test_the_crib_sheet_has_the_tips_that_matter_in_one_unit_by_size():
     def tips(*worths, unit="points a hand"):
         return Finding("A.", tips=[Tip(f"{one}", one, unit, "`expert`") for one in worths])
 
-    studies = registry.studies_of("vodka")
+    studies = registry.studies_of(rulebook.find("vodka"))
     findings = [
         (studies["take"], tips(48, unit="points each time")),
         (studies["keep"], tips(3)),
@@ -92,7 +99,10 @@ def test_every_rule_of_thumb_has_an_example_in_this_games_cards(game):
 
 
 def test_the_crib_sheet_bids_on_what_the_study_says():
-    studies, context = registry.studies_of("avinas"), registry.context_for("avinas", effort="quick")
+    studies, context = (
+        registry.studies_of(rulebook.find("avinas")),
+        registry.context_for("avinas", effort="quick"),
+    )
     found = studies["bid"].run(context)
     (tip,) = found.tips
     counts = [re.findall(r"[Bb]id on (\d+)", one) for one in (tip.advice, found.answer, found.gist)]
@@ -187,7 +197,7 @@ def test_games_side_by_side_give_the_findings_of_one_process():
     contexts = [
         registry.context_for(game, effort="quick", seed=17, workers=2) for game in GAMES[:2]
     ]
-    work = [(one, [registry.studies_of(one.game)["seats"]]) for one in contexts]
+    work = [(one, [registry.studies_of(rulebook.find(one.game))["seats"]]) for one in contexts]
     for context, (study,) in work:
         _cache_entry(study, context)[0].unlink(missing_ok=True)
     with prepare_in_parallel(work) as prepared:

@@ -7,6 +7,7 @@ from unittest.mock import patch
 
 import pytest
 
+from simlib import rulebook
 from simlib.studies.common.seats import seat_names
 from simlib.studies.registry import context_for, studies_of
 from simlib.studies.study import Context
@@ -39,7 +40,7 @@ FOR_SLOW = [TABLES[place] for place in (0, 3, 5, 9, 12, 14, 15)]
 CASES = [
     (table, name)
     for table in TABLES
-    for name in studies_of(table[0])
+    for name in studies_of(rulebook.find(table[0]))
     if name not in NAMES_FOR_BALANCE and (name not in SLOW or table in FOR_SLOW)
 ]
 STRATEGY = re.compile(r"`(random|greedy|expert|master|search)\b")
@@ -56,7 +57,7 @@ def asked(table, name, small=True):
     context = context_for(game, rules, players, strategy, 1, 1, "quick")
     context = SmallContext(**vars(context)) if small else context
     with patch("simlib.strategies.spec.ROLLOUTS", 2):
-        return context, studies_of(game)[name].run(context)
+        return context, studies_of(rulebook.find(game))[name].run(context)
 
 
 def sentences(finding):

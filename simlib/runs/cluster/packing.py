@@ -16,6 +16,7 @@ from simlib import rulebook
 from simlib.compiler.interrupts import Stopped, stop_when
 from simlib.inputs.errors import InputError
 from simlib.parallel.work import Halt, Piece, Work
+from simlib.rulebook.editions import GameRef
 from simlib.runs.cluster.user_modules import helpers, user_module
 from simlib.runs.provenance import installed_code
 from simlib.strategies.toolkit import toolkit_of
@@ -24,12 +25,12 @@ from simlib.strategies.user import UserStrategy
 _unpacking = threading.Lock()  # or each of a worker's threads would compile for itself
 
 
-def _tool(game: str, name: str) -> Any:
+def _tool(game: GameRef, name: str) -> Any:
     kit = toolkit_of(rulebook.find(game))
     return getattr(kit, name) if name else kit
 
 
-def _by_value(user: UserStrategy, game: str) -> bytes:
+def _by_value(user: UserStrategy, game: GameRef) -> bytes:
     """All but the toolkit, whose copies numba would not know, and which each worker has."""
     kit = _tool(game, "")
     tools = {id(tool): name for name, tool in vars(kit).items() if isinstance(tool, FunctionType)}
@@ -45,7 +46,7 @@ def _by_value(user: UserStrategy, game: str) -> bytes:
     return packed.getvalue()
 
 
-def _packed_strategy(user: UserStrategy, game: str) -> bytes:
+def _packed_strategy(user: UserStrategy, game: GameRef) -> bytes:
     """A lone file goes as its text; anything else by value, since workers lack the user's files."""
     modules = helpers(user)
     if user.given is None and not modules:
@@ -68,7 +69,7 @@ def _packed_strategy(user: UserStrategy, game: str) -> bytes:
 class Packer:
     """Packs each strategy once, so that workers know it again by its bytes."""
 
-    def __init__(self, game: str) -> None:
+    def __init__(self, game: GameRef) -> None:
         self._game = game
         self._packed: dict[UserStrategy, bytes] = {}
 
@@ -112,7 +113,9 @@ def _work(parcel: bytes) -> Work:
     return work
 
 
-def perform(game: str, code: str, parcel: bytes, span: range) -> tuple[Piece, float] | InputError:
+def perform(
+    game: GameRef, code: str, parcel: bytes, span: range
+) -> tuple[Piece, float] | InputError:
     """A piece and its seconds. A refusal is returned, since Dask would log it as a crash."""
     worker = get_worker()
     task = worker.state.tasks[worker.get_current_task()]

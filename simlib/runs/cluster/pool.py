@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakSet
 
-from simlib import __version__
+from simlib import __version__, rulebook
 from simlib.core.game import Game
 from simlib.inputs.errors import InputError, StrategyError
 from simlib.inputs.numbers import real_number
@@ -67,8 +67,9 @@ class ClusterPool(Pool):
         super().__init__(1)
         self.client = client
         self._address = getattr(client.scheduler, "address", "")
-        self._order = __version__, game.name, installed_code(game)
-        self._packer = Packer(game.name)
+        reference = rulebook.reference_to(game)
+        self._order = __version__, reference, installed_code(game)
+        self._packer = Packer(reference)
         self._task = _task()
         self._prepared = b""
         self._counted = time.monotonic()

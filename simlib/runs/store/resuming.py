@@ -149,7 +149,7 @@ def _both_written(*strategies: StoredStrategy) -> bool:
 def code_changed_error(folder: Folder, stored: Manifest, sampler: str) -> InputError:
     """The refusal, which names whatever may have changed: the user's code first."""
     games = {stored.game, str(stored.settings.get("versus_game", stored.game))}
-    needs = [f"the code of {name} as it was" for name in sorted(games - rulebook.GAMES.keys())]
+    needs = [f"the code of {name} as it was" for name in sorted(games - {*rulebook.GAMES})]
     if any(part.source for strategy in stored.strategies for part in strategy.parts):
         needs.append("your strategy as it was, with the same data and all its chance from `mind`")
     if stored.version != __version__ or not needs:

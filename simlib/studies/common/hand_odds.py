@@ -74,7 +74,7 @@ def hand_odds(context: Context) -> Finding:
             title, table["points"], series, "points in the show", "chance", percent=True
         )
     else:
-        labels = [outcome_label(rulebook.find(context.game), name) for name in table["outcome"]]
+        labels = [outcome_label(context.setup.game, name) for name in table["outcome"]]
         lopsided = chances[rare].value < 0.001
         chart = Bars(title, labels, series, "chance", percent=True, log=lopsided)
     shown = table[["outcome", "count", "probability", "low", "high", "one_in"]]

@@ -5,7 +5,6 @@ from typing import Any
 
 import pandas as pd
 
-from simlib import rulebook
 from simlib.charts.kinds import Dots, Series
 from simlib.commands.compare import compare
 from simlib.strategies.spec import ROLLOUTS, policies
@@ -21,7 +20,7 @@ def ladder(context: Context) -> Finding:
     sizes = Sizes.of(context)
     rows = []
     steps = {}
-    rungs = [*policies(rulebook.find(context.game)), "search"]
+    rungs = [*policies(context.setup.game), "search"]
     for weaker, stronger in pairwise(rungs):
         seconds = 0.02 if weaker == "random" else 0.1
         rollouts = 0

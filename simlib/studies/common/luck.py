@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from simlib import rulebook
 from simlib.charts.kinds import Lines, Series
 from simlib.commands.simulate import simulate
 from simlib.stats.intervals import Estimate
@@ -61,7 +60,7 @@ def _bootstrap_lead(leads: np.ndarray, hands: float, seed: int) -> Estimate:
     for_designers=True,
 )
 def luck(context: Context) -> Finding:
-    names = list(policies(rulebook.find(context.game)))
+    names = list(policies(context.setup.game))
     if len(names) < 2:
         answer = "The question does not arise: this game has no strategy to set against `random`."
         return Finding(answer, verdict="does not arise", method="Nothing was played.")

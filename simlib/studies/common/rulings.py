@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from simlib import rulebook
 from simlib.charts.kinds import Dots
 from simlib.commands.compare import compare
 from simlib.commands.simulate import simulate
@@ -47,7 +46,7 @@ def _other_values(name: str, option: Option, now: Setting) -> list[Setting]:
 
 
 def _variants(context: Context) -> Iterator[Variant]:
-    game = rulebook.find(context.game)
+    game = context.setup.game
     settings = context.contest_setup.settings
     for name, option in game.layout.rules.options().items():
         for value in (
@@ -78,7 +77,7 @@ def _first_seat(variant: Variant, strategy: ChosenStrategy, hands: int, fresh: i
 
 def _weaker(context: Context) -> str | None:
     """The strategy against which skill is measured: the one below the game's strongest, if any."""
-    *others, _ = policies(rulebook.find(context.game))
+    *others, _ = policies(context.setup.game)
     return others[-1] if others else "random" if context.strategies else None
 
 

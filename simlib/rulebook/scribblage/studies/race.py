@@ -182,7 +182,7 @@ def versus_cribbage(context: Context) -> Finding:
     }
     n = sample_size(ours, 2000)
     amounts, shares = _portrait(ours, n)
-    crib_amounts, crib_shares = _portrait(replace(ours, game="cribbage", rules=rules), n)
+    crib_amounts, crib_shares = _portrait(replace(ours, game_ref="cribbage", rules=rules), n)
     here, there = amounts | shares, crib_amounts | crib_shares
     luck = wording.judge(difference(here[_SKILL], there[_SKILL]), "less", "more", "about as much")
     title = f"Scribblage leaves {luck} to luck than cribbage"
