@@ -79,8 +79,9 @@ from simlib.core.state import (
 from simlib.core.streams import below, derive, fraction, next_word, pick
 from simlib.core.totals import add_to_totals, chance_from_totals, highest_total, match_result
 from simlib.core.wide import Wide
-from simlib.inputs.errors import InputError, either
+from simlib.inputs.errors import InputError
 from simlib.inputs.numbers import whole_number
+from simlib.text.words import either, plural
 
 __all__ = [
     "BLACK",
@@ -172,6 +173,7 @@ __all__ = [
     "of_suit",
     "own",
     "pick",
+    "plural",
     "rank_counts",
     "rank_of",
     "ranks_alone",

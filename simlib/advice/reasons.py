@@ -9,6 +9,8 @@ from simlib.core.commentary import Reason, own
 from simlib.core.game import Game
 from simlib.engine.view import View
 from simlib.stats.intervals import Estimate
+from simlib.text.held_figures import write_value
+from simlib.text.numbers import HYPHEN, Figure
 
 _MOST_TOLD = 2  # beside those that are always told
 
@@ -35,10 +37,15 @@ def reasons_for(game: Game, view: View) -> Sequence[Reason]:
 
 def _format_comparison(reason: Reason, one: float, other: float) -> str:
     """With the fewest decimals that tell them apart."""
-    forms = ("z.0%", "z.1%") if reason.is_rate else ("z.1f", "z.2f")
-    pairs = [(format(one, form), format(other, form)) for form in forms]
-    first, second = next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
-    return f"{reason.words} {first}" + ("" if first == second else f" against {second}")
+    first, second = (
+        Figure.of(float(value), percent=reason.is_rate, minus=HYPHEN) for value in (one, other)
+    )
+    fewest = 0 if reason.is_rate else 1
+    for places in (fewest, fewest + 1):
+        mine, theirs = (write_value(figure.with_places(places)) for figure in (first, second))
+        if mine != theirs:
+            return f"{reason.words} {mine} against {theirs}"
+    return f"{reason.words} {write_value(first.with_places(fewest))}"
 
 
 def explain_difference(

@@ -7,6 +7,7 @@ import pandas as pd
 
 from simlib.results.display import wrap_column
 from simlib.results.result import Result
+from simlib.text.numbers import HYPHEN, Figure, format_fixed
 
 _MOST_ROWS = 16  # a cribbage discard's fifteen all fit
 _MOVE_WIDTH = 40
@@ -18,7 +19,7 @@ _WINS = ["win", "win_low", "win_high"]
 
 
 def _percent(value: float, low: float, high: float) -> str:
-    return f"{value:.0%}" if low == high else f"{value:.0%} ({100 * low:.0f} to {100 * high:.0f})"
+    return Figure.of(value, low, high, percent=True, minus=HYPHEN).with_places(0).compact
 
 
 def _together(moves: list[str]) -> str:
@@ -35,7 +36,7 @@ class Ranking(Result):
     def _display_table(self) -> pd.DataFrame:
         shown = super()._display_table()
         if "show" in shown:
-            shown["show"] = [f"{points:z.2f}" for points in self.table["show"]]
+            shown["show"] = [format_fixed(points, 2, minus=HYPHEN) for points in self.table["show"]]
         if "win" in shown:
             shown["win"] = [_percent(*row) for row in self.table[_WINS].itertuples(index=False)]
         if len(shown) <= _MOST_ROWS:

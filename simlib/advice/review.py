@@ -12,10 +12,10 @@ from simlib.inference.information_set import InformationSet
 from simlib.inference.record_reader import ReplayedRecord
 from simlib.parallel.pool import Pool
 from simlib.parallel.progress import progress
-from simlib.results.display import estimate
 from simlib.results.replay import Replay
 from simlib.strategies.spec import StrategySpec
 from simlib.tables.description import unit_of
+from simlib.text.numbers import format_estimate
 
 
 def review(
@@ -47,7 +47,9 @@ def review(
                 (best,), loss, *_ = price_line(adviser, [(one,) for one in legal], (move,))
                 rows.append((seat, name, stepper.name(best), *loss))
                 if loss.low > 0:
-                    remarks = [f"    ? {name} loses {estimate(*loss)} to {stepper.name(best)}"]
+                    remarks = [
+                        f"    ? {name} loses {format_estimate(*loss)} to {stepper.name(best)}"
+                    ]
             transcript.play(stepper, move)
             transcript.tell(stepper, remarks)
             for observer in observers.values():

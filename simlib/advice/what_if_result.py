@@ -19,7 +19,7 @@ from simlib.results.result import Result
 from simlib.runs.frames import fact_columns
 from simlib.search.work import DecisionFilter
 from simlib.stats.samples import means_by_group
-from simlib.text.words import format_count
+from simlib.text.words import plural
 
 _SHOWN = 30  # groups, in print and in a chart
 _LONGEST_SIDE = 32  # of a heat map
@@ -137,8 +137,8 @@ class WhatIfResult(Result):
         ]
         super().__init__(
             _summary(self.rows, self._by, question.measure).reset_index(drop=True),
-            f"{setup.heading}: {format_count(met, f'{kind}decisions')}{whose} in "
-            f"{format_count(question.hands, 'hands')}",
+            f"{setup.heading}: {plural(met, f'{kind}decision')}{whose} in "
+            f"{plural(question.hands, 'hand')}",
             notes if met else ["No such decision had a choice of moves."],
             self._picture,
             game=setup.game.name,
@@ -202,4 +202,5 @@ class WhatIfResult(Result):
     def __repr__(self) -> str:
         width = shutil.get_terminal_size().columns
         heading, notes = paragraph([self._title], width), paragraph(self._notes, width)
-        return "\n\n".join(filter(None, [heading, as_text(self._display_table()), notes]))
+        table = as_text(self._display_table(), self._number_columns())
+        return "\n\n".join(filter(None, [heading, table, notes]))

@@ -1,49 +1,59 @@
 """The result of `balance`, which is short to read however many rule sets there are."""
 
 import textwrap
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pandas as pd
 
 from simlib.results.result import Result
-from simlib.text.numbers import decimals, format_fixed
+from simlib.text.numbers import Figure
 
 AS_THEY_ARE = "the rules as they are"
 _SHOWN = {"seat_edge": True, "hand_edge": True, "skill": True, "minutes": False}  # as a share?
+_ENDS = ("", "_low", "_high")
 _WIDTH = 100
 
 
-def format_measure(value: float, low: float, high: float, is_share: bool) -> tuple[str, str]:
-    """A figure and its interval, to one decimal place at most."""
-    value, low, high = (number * (100 if is_share else 1) for number in (value, low, high))
-    places = min(decimals(value, low, high), 1)
-    middle, *ends = (format_fixed(number, places) + "%" * is_share for number in (value, low, high))
-    return middle, " to ".join(ends)
+def round_measure(estimate: Iterable[float], is_share: bool) -> Figure:
+    """To one decimal place at most."""
+    return Figure.of(*estimate, percent=is_share).with_most_places(1)
+
+
+def changes_in(cell: str) -> list[str]:
+    """The rules in a cell of the column `changes`, which has them as `--rule` takes them."""
+    return cell.split(",") if cell else []
 
 
 class RuleRanking(Result):
     """`.table` has every rule set and measure. In print there are the finalists' main ones."""
+
+    names_an_edge = False  # whether `gist`, or failing that `answer`, speaks of a seat's edge
 
     @property
     def chart(self) -> Any:
         """The trade-off, as a study takes it."""
         return self._chart and self._chart()
 
+    def _finalists(self) -> Iterator[tuple[list[str], dict[str, str]]]:
+        """Each one's changes, and its main measures as text."""
+        for row in self.table[self.table["finalist"]].to_dict("records"):
+            measures = {
+                name: round_measure((row[name + end] for end in _ENDS), is_share).compact
+                for name, is_share in _SHOWN.items()
+            }
+            yield changes_in(row["changes"]) or [AS_THEY_ARE], measures
+
     def _display_table(self) -> pd.DataFrame:
-        rows = self.table[self.table["finalist"]]
-        shown = {"changes": [text.replace(",", ", ") or AS_THEY_ARE for text in rows["changes"]]}
-        for name, is_share in _SHOWN.items():
-            figures = rows[[name, f"{name}_low", f"{name}_high"]].to_numpy().tolist()
-            cells = (format_measure(value, low, high, is_share) for value, low, high in figures)
-            shown[name] = [f"{value} ({ends.replace('%', '')})" for value, ends in cells]
-        return pd.DataFrame(shown)
+        return pd.DataFrame(
+            {"changes": ", ".join(changes), **measures} for changes, measures in self._finalists()
+        )
 
     def _terminal_table(self) -> pd.DataFrame:
         """With a line for each change."""
         lines = []
-        for row in self._display_table().to_dict("records"):
-            first, *rest = row["changes"].split(", ")
-            lines += [{**row, "changes": first}, *({"changes": f"+ {one}"} for one in rest)]
+        for (first, *rest), measures in self._finalists():
+            lines += [{"changes": first, **measures}, *({"changes": f"+ {one}"} for one in rest)]
         return pd.DataFrame(lines).fillna("")
 
     def _below(self) -> list[str]:

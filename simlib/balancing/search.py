@@ -14,13 +14,10 @@ from simlib.balancing.space import Space, as_text
 from simlib.charts.kinds import Scatter, Series
 from simlib.runs.survey import DEAL_SECONDS, FORCED_SECONDS
 from simlib.stats.intervals import Estimate
+from simlib.text.words import plural, rule_texts
 
 _CHARTED = 150  # rule sets beside the finalists
 _NONE = Estimate(*[float("nan")] * 3)
-
-
-def _so_many(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _spread(name: str, figure: Estimate) -> dict[str, float]:
@@ -71,7 +68,7 @@ def _chart(
     others = [one.found.figures for one in listed if one not in chosen][:_CHARTED]
     groups = [[rules.found.figures] for rules in chosen]
     names = [
-        f"{as_text(one.changes).replace(',', ', ') or AS_THEY_ARE} "
+        f"{', '.join(rule_texts(one.changes)) or AS_THEY_ARE} "
         f"({one.dropped or format(one.found.figures['minutes'].value, ',.0f') + ' minutes'})"
         for one in chosen
     ]
@@ -106,22 +103,22 @@ def search(contest: Contest, space: Space) -> RuleRanking:
     is_whole = race.is_enumerated(space, contest.size)
     how = "Every rule set was tried" if is_whole else f"CMA-ES chose among {space.size:,} rule sets"
     method = (
-        f"{how}, with at most {_so_many(space.most_changes, 'change')}, and the better ones played "
+        f"{how}, with at most {plural(space.most_changes, 'change')}, and the better ones played "
         "more matches. The finalists were measured on fresh deals, each with "
         f"`{contest.strategy.label}` tuned for it where that clearly helped. Skill is that "
         f"player's share of matches against `{contest.weaker.label}`. Minutes allow {contest.pace} "
         f"s for a decision, {FORCED_SECONDS} s for a forced move and {DEAL_SECONDS} s for a deal."
     )
     headline = {
-        "change": f"The best change found is {as_text(best.rules.changes).replace(',', ', ')}",
+        "change": f"The best change found is {', '.join(rule_texts(best.rules.changes))}",
         "none": "No change is clearly better",
         "unmet": "No rule set meets the goals",
     }[word]
     notes = [answer, verdict.check(best), method]
     chart = _chart(contest, order, listed, headline)
-    return RuleRanking(
+    ranking = RuleRanking(
         pd.DataFrame([_row(contest, one, one in chosen) for one in listed]),
-        f"{base.heading}: {_so_many(len(contest.tried), 'rule set')}, best first",
+        f"{base.heading}: {plural(len(contest.tried), 'rule set')}, best first",
         [*filter(None, notes), f"95% intervals in brackets. Seed {contest.seed}."],
         lambda: chart,
         game=base.game.name,
@@ -145,3 +142,5 @@ def search(contest: Contest, space: Space) -> RuleRanking:
         finalists=pd.DataFrame(map(_search_check_row, order)),
         dropped=pd.DataFrame(dropped, columns=["changes", "reason"]),
     )
+    ranking.names_an_edge = verdict.names_an_edge(contest, order)
+    return ranking

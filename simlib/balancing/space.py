@@ -10,6 +10,7 @@ from simlib.core.options import BaseRules, Option, Setting
 from simlib.core.setup import Setup
 from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import whole_number
+from simlib.text.words import rule_texts
 
 Change = tuple[str, Setting]
 Changes = tuple[Change, ...]  # in the order of the game's options
@@ -20,7 +21,7 @@ _SHORT_RANGE = 15
 
 def as_text(changes: Iterable[Change]) -> str:
     """As `--rule` takes them."""
-    return ",".join(f"{name}={str(value).lower()}" for name, value in changes)
+    return ",".join(rule_texts(changes))
 
 
 def _usual_values(option: Option, now: Any) -> Sequence[Setting]:

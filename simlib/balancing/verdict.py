@@ -1,6 +1,6 @@
 """What the best rules gain and cost, in sentences. Rules and strategies are in backticks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from simlib.balancing.contest import Contest
 from simlib.balancing.finals import (
@@ -11,9 +11,11 @@ from simlib.balancing.finals import (
     unchanged_rules,
 )
 from simlib.balancing.measures import EDGES, MEASURES
-from simlib.balancing.result import format_measure
+from simlib.balancing.result import round_measure
 from simlib.balancing.space import as_text
 from simlib.stats.intervals import Estimate
+from simlib.text.held_figures import write_figure, write_value
+from simlib.text.words import either, listing
 
 _FELT = 0.01  # a smaller difference between two shares is not worth a word
 _FELT_RATIO = 0.08  # nor between two other figures, as a part of the first
@@ -22,19 +24,19 @@ _UNTOLD = ("decisions", "lead_changes", "choices")  # unless they are among the 
 
 
 def figure(name: str, estimate: Estimate, whole: bool = False) -> str:
-    value, interval = format_measure(*estimate, MEASURES[name].is_share)
-    return f"{value} ({interval})" if whole else value
+    rounded = round_measure(estimate, MEASURES[name].is_share)
+    return write_figure(rounded) if whole else write_value(rounded)
 
 
-def _join_with_and(parts: Sequence[str]) -> str:
-    return ", ".join(parts[:-1]) + ", and " * (len(parts) > 1) + "".join(parts[-1:])
+def _clauses(parts: Iterable[str]) -> str:
+    return listing(parts, comma=True)
 
 
 def _effects(
     contest: Contest, before: Mapping[str, Estimate], after: Mapping[str, Estimate]
-) -> tuple[list[str], list[str]]:
-    """The gains, and the costs."""
-    effects: tuple[list[str], list[str]] = [], []
+) -> tuple[dict[str, str], dict[str, str]]:
+    """The gains and the costs in words, by measure."""
+    effects: tuple[dict[str, str], dict[str, str]] = {}, {}
     for name, measure in MEASURES.items():
         old, new, weight = before[name], after[name], contest.goals.weights[name]
         way = is_clearly_above(new, old) - is_clearly_above(old, new)
@@ -48,7 +50,7 @@ def _effects(
                 is_gain = is_gain or (not low <= old.value <= high and low <= new.value <= high)
             verb = "raises" if way > 0 else "cuts"
             change = f"from {figure(name, old)} to {figure(name, new)}"
-            effects[not is_gain].append(f"{verb} {measure.words} {change}")
+            effects[not is_gain][name] = f"{verb} {measure.words} {change}"
     return effects
 
 
@@ -57,12 +59,28 @@ def _trouble(contest: Contest, one: Finalist) -> str:
         f"{MEASURES[name].words} is {figure(name, one.rules.found.figures[name])}, out of bounds"
         for name in contest.goals.missed_bounds(one.rules.found)
     ]
-    return one.rules.dropped or _join_with_and(missed)
+    return one.rules.dropped or (_clauses(missed) if missed else "")
 
 
 def _or_else(contest: Contest, order: Sequence[Finalist]) -> list[str]:
     names = [f"`{as_text(one.rules.changes)}`" for one in equally_good(contest, order)[:2]]
-    return [f"{' or '.join(names)} does about as well."] if names else []
+    return [f"{either(names)} does about as well."] if names else []
+
+
+def _main_effects(contest: Contest, order: Sequence[Finalist]) -> dict[str, str]:
+    """The best rules' first gain and first cost, or nothing if no gain is worth a word."""
+    before = unchanged_rules(order).rules.found.figures
+    gains, costs = _effects(contest, before, order[0].rules.found.figures)
+    return dict([*gains.items()][:1] + [*costs.items()][:1]) if gains else {}
+
+
+def names_an_edge(contest: Contest, order: Sequence[Finalist]) -> bool:
+    """Whether `gist`, or the verdict where there is none, speaks of a seat's edge."""
+    best = order[0]
+    if not _trouble(contest, best):
+        return any(name in EDGES for name in _main_effects(contest, order))
+    faulty = unchanged_rules(order) if best.rules.dropped else best
+    return any(name in EDGES for name in contest.goals.missed_bounds(faulty.rules.found))
 
 
 def gist(contest: Contest, order: Sequence[Finalist]) -> str:
@@ -79,8 +97,8 @@ def gist(contest: Contest, order: Sequence[Finalist]) -> str:
         doc = options[name].doc
         meaning = f" ({doc[:1].lower()}{doc[1:]})" * (len(doc) <= _SHORT)
         changes.append(f"`{as_text(((name, value),))}`{meaning}")
-    gains, costs = _effects(contest, base.rules.found.figures, best.rules.found.figures)
-    effects = ", but ".join([*gains[:1], *costs[:1]]) if gains else "gains a little in several ways"
+    effects = ", but ".join(_main_effects(contest, order).values())
+    effects = effects or "gains a little in several ways"
     return " ".join([f"Try {' with '.join(changes)}. That {effects}.", *_or_else(contest, order)])
 
 
@@ -105,15 +123,15 @@ def verdict(contest: Contest, order: Sequence[Finalist]) -> tuple[str, str]:
         lead = (
             f"None of {others} tried is clearly better" if tried else "There is no option to vary"
         )
-        return "none", f"{lead}. As the rules are, {_join_with_and(facts)}."
+        return "none", f"{lead}. As the rules are, {_clauses(facts)}."
     gains, costs = _effects(contest, base.rules.found.figures, best.rules.found.figures)
     sentences = [f"As the rules are, {flaw}." for flaw in [_trouble(contest, base)] if flaw]
     sentences.append(f"The best change found is {name}.")
     sentences.append(
-        f"It {_join_with_and(gains)}." if gains else "It gains a little in several measures."
+        f"It {_clauses(gains.values())}." if gains else "It gains a little in several measures."
     )
     sentences.append(
-        f"The cost is that it {_join_with_and(costs)}." if costs else "It has no clear cost."
+        f"The cost is that it {_clauses(costs.values())}." if costs else "It has no clear cost."
     )
     return "change", " ".join([*sentences, *_or_else(contest, order)])
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass
 from typing import Any, ClassVar
 
-from simlib.text.numbers import format_with_interval
+from simlib.text.numbers import Figure
 
 _SPOKEN = 8  # alt text lists up to this many values of a series, and beyond that the extremes
 
@@ -53,7 +53,7 @@ class Series:
         """One value, rounded to what its interval supports."""
         value = self.values[place]
         bounds = () if self.low is None else (self.low[place], self.high[place])
-        return "" if value is None else format_with_interval(value, *bounds, percent=percent)[0]
+        return "" if value is None else Figure.of(value, *bounds, percent=percent).text
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ class AlongAxis(ChartData):
         self._settle(self.series, len(self.x))
 
     def _description(self) -> str:
-        values = self._speak(self.series, [f"at {format_with_interval(x)[0]}" for x in self.x])
+        values = self._speak(self.series, [f"at {Figure.of(x).text}" for x in self.x])
         return f"{type(self).__name__} showing {self.value_label} by {self.x_label}. {values}"
 
 

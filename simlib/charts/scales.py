@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from simlib.charts.style import breadth
-from simlib.text.numbers import decimals, format_fixed
+from simlib.text.numbers import decimals, format_fixed, round_to_digits
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -77,14 +78,15 @@ def _labels(ticks: list[float], percent: bool, log: bool) -> list[str]:
     unit = "%" if percent else ""
     if log or max(map(abs, shown), default=0) >= 1e6:
         return [_short(number) + unit for number in shown]
-    places = decimals(float(f"{shown[1] - shown[0]:.1g}")) if len(shown) > 1 else 2
+    places = decimals(round_to_digits(shown[1] - shown[0], 1)) if len(shown) > 1 else 2
     return [format_fixed(number, places) + unit for number in shown]
 
 
 def _short(number: float) -> str:
     if number > 0 and not 1e-5 < number < 1e12:
-        first, _, power = f"{number:.0e}".partition("e")
-        return f"{first}×10".removeprefix("1×") + str(int(power)).translate(_RAISED)
+        rounded = Decimal(f"{number:.0e}")
+        (first,) = rounded.as_tuple().digits
+        return (f"{first}×10" if first > 1 else "10") + str(rounded.adjusted()).translate(_RAISED)
     for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
         if abs(number) >= size:
             return _short(number / size) + suffix

@@ -5,7 +5,8 @@ from typing import Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from simlib.inputs.errors import InputError, either, unknown
+from simlib.inputs.errors import InputError, unknown
+from simlib.text.words import either
 
 _UsageError: Any = typer.BadParameter.__base__  # click's, or that of typer's own copy of click
 _WORDS_FOR_UP = ("--starter", "--cut", "--pile", "--chain")

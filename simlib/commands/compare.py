@@ -13,7 +13,6 @@ from simlib.inputs.arguments import Count, read_length
 from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import real_number
 from simlib.parallel.pool import Pool
-from simlib.results.display import estimate
 from simlib.results.duel_estimates import DuelEstimates, decisive_measure
 from simlib.results.result import Result
 from simlib.results.storing import run_stored
@@ -29,7 +28,8 @@ from simlib.runs.store.resuming import StoredRequest
 from simlib.runs.tally import PairedTally
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategyArgument, StrategySpec, read_strategy, usual_length
-from simlib.text.words import format_count
+from simlib.text.numbers import format_estimate
+from simlib.text.words import plural, singular_of
 
 MATCHES = 5_000
 CEILING = 500_000  # of matches, for a run that may stop early
@@ -162,12 +162,11 @@ def _between_strategies(job: Job, first: StrategySpec, goal: Goal, pool: Pool) -
     decisive = paired.estimate(alpha=reached.alpha)
     side = decisive.side_of(paired.even)
     better = {1: f"{first.label} is better", -1: f"{second.label} is better"}.get(side, "Undecided")
-    sentence = (
-        f"{better}: {paired.decisive} is {estimate(*decisive)}, and {paired.even:.3g} is even."
-    )
+    figure = format_estimate(*decisive)
+    sentence = f"{better}: {paired.decisive} is {figure}, and {paired.even:.3g} is even."
     title = (
         f"{job.setup.heading}: {first.label} against {second.label}, "
-        f"{format_count(reached.n, job.noun)} from each of {duel.sides} sides"
+        f"{plural(reached.n, singular_of(job.noun))} from each of {duel.sides} sides"
     )
 
     def chart() -> Chart:
@@ -205,7 +204,7 @@ def _between_rules(base: Job, changed: Job, goal: Goal, pool: Pool) -> Result:
     changes[:0] = [] if changed.game is base.game else [changed.game.title]
     title = (
         f"{base.setup.heading}: what {', '.join(changes) or 'the same rules'} changes for "
-        f"{base.specs[0].label}, over {format_count(reached.n, base.noun)}"
+        f"{base.specs[0].label}, over {plural(reached.n, singular_of(base.noun))}"
     )
 
     def chart() -> Chart:

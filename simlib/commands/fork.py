@@ -10,11 +10,12 @@ import pandas as pd
 
 from simlib import rulebook
 from simlib.core.game import Game
-from simlib.inputs.errors import InputError, either
+from simlib.inputs.errors import InputError
 from simlib.inputs.files import sync_folder, write_atomically
 from simlib.inputs.folders import make_folder
 from simlib.learning.network.weights_file import MASTER, master_of, pack_archive
 from simlib.results.result import Result
+from simlib.text.words import either
 
 _BUILT_IN = re.compile(r"^from simlib\.rulebook\.(\w+)\.?", re.MULTILINE)
 _PACKAGE = '''"""{title}: a fork of {original}. simlib runs this code when given its folder."""

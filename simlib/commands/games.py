@@ -3,11 +3,11 @@
 import pandas as pd
 
 from simlib import rulebook
-from simlib.inputs.errors import either
 from simlib.results.display import wrap_column
 from simlib.results.game_page import player_counts
 from simlib.results.result import Result
 from simlib.strategies.spec import strategy_names
+from simlib.text.words import either
 
 _SUMMARY_WIDTH = 58  # so that a line fits in 80 columns
 

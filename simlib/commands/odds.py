@@ -24,7 +24,7 @@ from simlib.probability.result import OddsResult, quote_event
 from simlib.probability.sampling_work import Sampling
 from simlib.results.result import Result
 from simlib.runs.cluster.pool import Scheduler, open_pool
-from simlib.text.words import format_count
+from simlib.text.words import plural
 
 SAMPLE = 10_000_000  # where the hands cannot be counted, and no number was asked for
 MOST_LISTED = 25_000_000  # up to so many cases, an event is tried on every one
@@ -181,10 +181,10 @@ def _none_fit(question: Question, sampled: int | None = None) -> InputError:
     deal = question.deal
     if sampled:
         return NoCasesError(
-            f"given {given} holds in none of the {format_count(sampled, 'hands')} sampled, so "
+            f"given {given} holds in none of the {plural(sampled, 'hand')} sampled, so "
             "it is impossible or too rare: ask for more hands, or fix its cards with holding and "
             "dead"
         )
     limits = " with this holding and these dead cards" if deal.holding or deal.dead else ""
-    size = format_count(deal.size, "cards")
+    size = plural(deal.size, "card")
     return InputError(f"given {given} is impossible: no hand of {size} fits it{limits}")

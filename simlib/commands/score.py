@@ -11,9 +11,10 @@ from simlib.commands.plan import Plan, command
 from simlib.core.game import Game, Item
 from simlib.core.packs import Pack, Written, ranks_alone
 from simlib.core.setup import Rules, read_rules
-from simlib.inputs.errors import InputError, about, either
+from simlib.inputs.errors import InputError, about
 from simlib.results.result import Result
 from simlib.rulebook.keywords import Takes
+from simlib.text.words import either
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -19,10 +19,11 @@ from simlib.inference.information_set import InformationSet
 from simlib.inference.record_reader import is_record, read_record
 from simlib.inference.situation import Position, complete_position, refuse_file, setup_in
 from simlib.inputs.arguments import read_seed
-from simlib.inputs.errors import InputError, either
+from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument, read_document
 from simlib.strategies.spec import assumed_play, read_strategy
 from simlib.tables.table import Table
+from simlib.text.words import either
 
 
 def _infer_history(information_set: InformationSet, key: int) -> History | None:

@@ -31,7 +31,7 @@ from simlib.strategies.spec import (
     read_strategies,
     usual_length,
 )
-from simlib.text.words import format_count
+from simlib.text.words import plural, singular_of
 
 MATCHES = 2_500
 _APART = 10**15  # each pair has its own stretch of deals, so that the pairs are independent
@@ -100,7 +100,7 @@ def _play(job: Job, specs: list[StrategySpec], n: int, pool: Pool) -> Standings:
     )
     rated.insert(0, "strategy", labels)
     rated = rated.sort_values("rating", ascending=False, ignore_index=True)
-    title = f"{setup.heading}: {format_count(n, job.noun)} from each side, for each pair"
+    title = f"{setup.heading}: {plural(n, singular_of(job.noun))} from each side, for each pair"
 
     def chart() -> Chart:
         series = Series("rating", rated["rating"], rated["low"], rated["high"])

@@ -21,11 +21,11 @@ from simlib.learning.training.learner import TrainingConfig
 from simlib.learning.training.rounds import Training, hands_in
 from simlib.parallel.pool import Pool
 from simlib.parallel.progress import say
-from simlib.results.display import estimate
 from simlib.results.result import Result
 from simlib.results.storing import as_data, from_data
 from simlib.strategies.spec import StrategyArgument, read_strategy
-from simlib.text.words import format_count
+from simlib.text.numbers import format_estimate
+from simlib.text.words import plural
 
 MINUTES = 10
 
@@ -126,7 +126,7 @@ def _finding(config: TrainingConfig, out: str, figures: Mapping[str, Any]) -> st
     if not figures["round"]:
         return f"No round did better than {teacher}, so {out} plays as {teacher} does."
     how = "Better than" if gain.side_of(0) > 0 else "Not clearly better than"
-    points = estimate(100 * gain.value, 100 * gain.low, 100 * gain.high)
+    points = format_estimate(100 * gain.value, 100 * gain.low, 100 * gain.high)
     return (
         f"{how} {teacher}, which it started from: against {config.opponent.label}, its share of "
         f"matches is higher by {points} percentage points. It is from round {figures['round']}."
@@ -137,7 +137,7 @@ def _result(
     config: TrainingConfig, out: str, line: str, figures: Mapping[str, Any], seconds: float
 ) -> Result:
     setup, curve = config.setup, figures["curve"]
-    title = f"{setup.heading}: {out}, trained on {format_count(config.hands, 'hands')}"
+    title = f"{setup.heading}: {out}, trained on {plural(config.hands, 'hand')}"
 
     def chart() -> Chart:
         shares = Series(out, curve["value"], curve["low"], curve["high"])
@@ -157,7 +157,7 @@ def _result(
     notes = [
         _finding(config, out, figures),
         f"Share of matches at the start, and after each round: {shares}",
-        f"Measured on {format_count(figures['matches'], 'matches')} that had no part in the "
+        f"Measured on {plural(figures['matches'], 'match')} that had no part in the "
         "training or "
         f"the choice{veto}; 95% intervals in brackets. It took {seconds:.0f} s.",
         f"To make it again: {line}",

@@ -15,7 +15,6 @@ from simlib.inputs.numbers import real_number, whole_number
 from simlib.learning.tuning import POPULATION, Range, tune_parameters, usual_ranges
 from simlib.parallel.pool import Pool
 from simlib.parallel.progress import progress
-from simlib.results.display import estimate
 from simlib.results.duel_estimates import DuelEstimates, decisive_measure
 from simlib.results.result import Result
 from simlib.results.storing import run_stored
@@ -25,7 +24,8 @@ from simlib.runs.job import Job
 from simlib.runs.store.folder import Place, seed_for
 from simlib.runs.store.resuming import StoredRequest
 from simlib.strategies.spec import StrategyArgument, StrategySpec, read_strategy, usual_length
-from simlib.text.words import format_count
+from simlib.text.numbers import format_estimate
+from simlib.text.words import plural, singular_of
 
 MATCHES = 1_000
 FINAL_ROUNDS = 10  # times as many deals for the last measurement
@@ -143,8 +143,8 @@ def _search(
         final.table(),
         title,
         [
-            f"On {format_count(final.n, job.noun)} not used before, the result {outcome} "
-            f"{rival.label}: {final.decisive} is {estimate(*gain)}. Seed {chosen}.",
+            f"On {plural(final.n, singular_of(job.noun))} not used before, the result {outcome} "
+            f"{rival.label}: {final.decisive} is {format_estimate(*gain)}. Seed {chosen}.",
             _how_to_play(winner),
         ],
         chart,

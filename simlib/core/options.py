@@ -6,9 +6,9 @@ from enum import IntEnum
 from typing import Any
 
 from simlib.core.records import Field, Record, label
-from simlib.inputs.errors import InputError, about, either, unknown
+from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import whole_number
-from simlib.text.words import key_of
+from simlib.text.words import either, key_of
 
 Setting = int | bool | str
 

@@ -8,9 +8,10 @@ from typing import Any
 from simlib.core.options import Option
 from simlib.core.packs import Pack, Written
 from simlib.core.state import BasePublic
-from simlib.inputs.errors import InputError, either
+from simlib.inputs.errors import InputError
 from simlib.inputs.numbers import whole_number
 from simlib.inputs.toml import TomlDocument
+from simlib.text.words import either
 
 
 @dataclass

@@ -10,7 +10,7 @@ from simlib.engine.stepper import Stepper
 from simlib.history.hand import History, after_move
 from simlib.history.move_text import Words, match_move, names_of
 from simlib.history.record_format import KEYS, Entry, RemarkChecker, entries_of
-from simlib.inputs.errors import either
+from simlib.text.words import either
 
 
 class _Reader:

@@ -25,7 +25,8 @@ from simlib.history.observer import Visibility
 from simlib.history.record_format import Entry, RemarkChecker, entries_of, read_phase
 from simlib.inference.constraints import AT_DEAL, NOW, UNSEEN
 from simlib.inference.deal_sampler import FIT_TRIES, DealSampler, FittedGuess, observed_move
-from simlib.inputs.errors import InputError, either
+from simlib.inputs.errors import InputError
+from simlib.text.words import either
 
 _MOST_MOVES = 5000
 _PHASES = 12  # that are tried for a move's name

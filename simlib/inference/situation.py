@@ -15,8 +15,9 @@ from simlib.core.sheet import Sheet
 from simlib.history.position import advice_of, read_seat
 from simlib.inference.information_set import InformationSet
 from simlib.inference.record_reader import is_record
-from simlib.inputs.errors import InputError, about, either, unknown
+from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.toml import TomlDocument, read_document
+from simlib.text.words import either
 
 Position = str | PathLike[str] | Mapping[str, Any]  # a file, or its entries
 

@@ -3,8 +3,9 @@
 import secrets
 from typing import Any, NamedTuple
 
-from simlib.inputs.errors import InputError, about, either
+from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import count, whole_number
+from simlib.text.words import either
 
 Count = int | float | str | None  # such as 1000000, 1e6 or "1M"
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+from simlib.text.words import either
+
 
 class InputError(ValueError):
     """Bad input. The message names the cause and what would be accepted."""
@@ -30,12 +32,6 @@ def about(*names: str) -> Iterator[None]:
 
 def argument_at_fault(error: InputError) -> tuple[str, ...]:
     return error._argument
-
-
-def either(choices: Iterable[object]) -> str:
-    """'a, b or c'."""
-    *rest, last = [str(choice) for choice in choices]
-    return f"{', '.join(rest)} or {last}" if rest else last
 
 
 def unknown(kind: str, token: object, choices: Iterable[str]) -> InputError:

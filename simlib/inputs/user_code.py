@@ -6,8 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from simlib.inputs.errors import InputError, either, unknown
+from simlib.inputs.errors import InputError, unknown
 from simlib.inputs.import_scope import ImportScope
+from simlib.text.words import either
 
 
 def hash_of(text: str) -> str:

@@ -16,11 +16,12 @@ from simlib.core.state import Ending
 from simlib.engine.stepper import Stepper
 from simlib.history.move_text import match_move, names_of, words_of
 from simlib.inputs.arguments import read_seed
-from simlib.inputs.errors import InputError, about, either
+from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import LARGEST
 from simlib.learning.network.encoder import Encoder, view_encoder
 from simlib.tables.pickling import pickle_of
 from simlib.tables.table import Table
+from simlib.text.words import either
 
 ACTIONS = 128
 RENDER_MODES = ("ansi", "human")

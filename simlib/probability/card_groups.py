@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from simlib.core.packs import COLOURS, RANKS, SHAPES, STANDARD, TAROT, TRIPLE_TOPPER, Pack
 from simlib.inputs.errors import InputError
+from simlib.text.words import plural_of
 
 Groups = dict[str, frozenset[int]]
 
@@ -29,7 +30,7 @@ def _groups_by_name(names: Sequence[str], members: Iterable[Iterable[int]]) -> G
         for name in spellings.lower().split():
             groups[name] = cards
             if len(name) > 2:
-                groups[name + ("es" if name.endswith("x") else "s")] = cards
+                groups[plural_of(name)] = cards
     return groups
 
 

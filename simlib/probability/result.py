@@ -20,7 +20,7 @@ from simlib.probability.event import Event
 from simlib.probability.question import ROWS, Question, dealt_sizes
 from simlib.results.display import as_text, paragraph
 from simlib.results.result import Result
-from simlib.text.words import format_count
+from simlib.text.words import plural
 
 _LONGEST_SHOWN = 120  # characters of an event, in a heading or an error
 _FEW_CASES = 100
@@ -28,7 +28,7 @@ _FEW_CASES = 100
 
 def outcome_label(game: Game, outcome: str) -> str:
     if game.odds.shows and outcome not in ROWS:
-        return format_count(int(outcome), "points")
+        return plural(int(outcome), "point")
     return str(getattr(game.odds.kernels, "ODDS_LABELS", {}).get(outcome, outcome))
 
 
@@ -41,7 +41,7 @@ def quote_event(event: Event | None) -> str:
 def _subject(question: Question) -> str:
     game = question.game
     deal = question.deal
-    cards = format_count(question.deal.size, "cards")
+    cards = plural(question.deal.size, "card")
     own = getattr(game.odds.kernels, "ODDS_HEADING", "what a hand of {cards} holds as dealt")
     if question.event is None:
         return str(own.format(cards=cards))
@@ -93,11 +93,7 @@ def _method(question: Question, cases: int, tried: int, keys: Mapping[str, Any])
     else:
         yield f"Sampled with seed {keys['seed']}; 95% intervals in brackets."
     if question.given:
-        whole = (
-            format_count(tried, "cases")
-            if keys["exact"]
-            else f"{format_count(tried, 'hands')} sampled"
-        )
+        whole = plural(tried, "case") if keys["exact"] else f"{plural(tried, 'hand')} sampled"
         yield f"The condition holds in {cases:,} of the {whole}, and only those are counted."
         if not keys["exact"] and cases < _FEW_CASES:
             yield "That is too few to tell much: ask for more with --hands."
@@ -141,4 +137,5 @@ class OddsResult(Result):
     def __repr__(self) -> str:
         width = shutil.get_terminal_size().columns
         heading, notes = paragraph([self._title], width), paragraph(self._notes, width)
-        return "\n\n".join([heading, as_text(self._display_table()), notes])
+        table = as_text(self._display_table(), self._number_columns())
+        return "\n\n".join([heading, table, notes])

@@ -19,11 +19,12 @@ from simlib.recipes.recipe import Recipe, read_recipe
 from simlib.recipes.results_table import FIGURE, particulars, tidy
 from simlib.recipes.task import Task, plan_tasks
 from simlib.reporting.report import prepare, write
-from simlib.results.display import as_csv, readable
+from simlib.results.display import as_csv, number_columns, readable
 from simlib.results.result import Result
 from simlib.runs.cluster.pool import Scheduler
 from simlib.runs.store.folder import Place
-from simlib.text.words import format_count
+from simlib.text.numbers import format_bytes, format_duration
+from simlib.text.words import plural
 
 Tasks = Sequence[Sequence[Task]]  # by [[run]] table
 
@@ -42,6 +43,9 @@ class Batch(Result):
 
     def _display_table(self) -> pd.DataFrame:
         return readable(self._brief)
+
+    def _number_columns(self) -> list[str]:
+        return number_columns(self._brief)
 
 
 def _settle_seed(
@@ -75,9 +79,8 @@ def _forecast(
     size = int(table["bytes"].sum())
     left = table[table["state"] == "to do"]
     notes = [
-        f"{len(left):,} of {format_count(len(table), 'runs')} to do: roughly "
-        f"{cost_estimate.format_duration(seconds)} "
-        f"on this machine, and {cost_estimate.format_bytes(size)}. Nothing was written."
+        f"{len(left):,} of {plural(len(table), 'run')} to do: roughly {format_duration(seconds)} "
+        f"on this machine, and {format_bytes(size)}. Nothing was written."
     ]
     if studies := int(left["seconds"].isna().sum()):
         notes.append(f"That leaves out the studies ({studies}), which have no short pilot.")
@@ -86,12 +89,10 @@ def _forecast(
     if folder:
         place = next(path for path in (folder.path, *folder.path.parents) if path.exists())
         if (free := shutil.disk_usage(place).free) < size:
-            notes.append(
-                f"That will not fit: {folder.name} has {cost_estimate.format_bytes(free)} free."
-            )
+            notes.append(f"That will not fit: {folder.name} has {format_bytes(free)} free.")
     shown = table[["run", "command", "game", "strategies", "point", "size", "state"]].assign(
-        time=left["seconds"].dropna().map(cost_estimate.format_duration),
-        disk=left["bytes"].dropna().map(cost_estimate.format_bytes),
+        time=left["seconds"].dropna().map(format_duration),
+        disk=left["bytes"].dropna().map(format_bytes),
     )
     shown = _varying(shown, "run", "command", "game", "size", "time", "disk")
     return Batch(table, shown, recipe.title, notes, seconds=seconds, bytes=size, **keys)
@@ -101,7 +102,7 @@ def _carry_out(tasks: Tasks, folder: BatchFolder, **how: Any) -> list[list[Finis
     every = [task for own in tasks for task in own]
     done = {task: outcome for task in every if (outcome := folder.kept(task))}
     if done:
-        say(f"{len(done):,} of {format_count(len(every), 'runs')} already done")
+        say(f"{len(done):,} of {plural(len(every), 'run')} already done")
     for task in every:
         if task not in done:
             say(f"{len(done) + 1}/{len(every)}: {task.name}" + (task.size and f" ({task.size})"))
@@ -159,9 +160,8 @@ def batch(
     scaling = "" if factor == 1 else f" Counts are scaled by {factor:g}."
     notes = [f"Run {n}: {pages.answer(one)}" for n, one in enumerate(every, 1) if one.finding]
     notes += [
-        f"95% intervals in brackets. Seed {chosen}. {format_count(len(every), 'runs')}, {kept:,} "
-        "kept "
-        f"from before.{scaling}",
+        f"95% intervals in brackets. Seed {chosen}. {plural(len(every), 'run')}, "
+        f"{kept:,} kept from before.{scaling}",
         f"{out} has {RESULTS} with every figure, {pages.REPORT}.html and {pages.REPORT}.pdf.",
     ]
     shown = _headlines(table, every)

@@ -106,15 +106,3 @@ def costs(tasks: Sequence[Task], batch: BatchFolder | None, workers: object) -> 
         seconds, size = rate.seconds * work, rate.fixed + rate.bytes * work
         found.append(Cost(max(seconds - spent.seconds, 0), max(size - spent.bytes, 0)))
     return found
-
-
-def format_duration(seconds: float) -> str:
-    units = (("days", 86_400), ("h", 3600), ("min", 60), ("s", 1))
-    name, length = next((unit for unit in units if seconds >= 2 * unit[1]), units[-1])
-    return f"{float(f'{seconds / length:.2g}'):,g} {name}" if seconds >= 0.1 else "under 0.1 s"
-
-
-def format_bytes(size: float) -> str:
-    units = (("TB", 1e12), ("GB", 1e9), ("MB", 1e6), ("kB", 1e3))
-    name, length = next((unit for unit in units if size >= unit[1]), units[-1])
-    return f"{float(f'{size / length:.2g}'):,g} {name}"

@@ -11,7 +11,7 @@ from simlib.charts.kinds import Chart, Dots, Lines, Series, from_json
 from simlib.core.setup import Setup
 from simlib.probability.result import outcome_label
 from simlib.recipes.batch_folder import RESULTS, FinishedTask
-from simlib.recipes.keys import COUNTS, format_value
+from simlib.recipes.keys import COUNTS
 from simlib.recipes.recipe import Recipe, RunTable
 from simlib.recipes.results_table import FIGURE, figures
 from simlib.reporting import document as model
@@ -19,8 +19,8 @@ from simlib.reporting.document import Block, Document, Link, Section
 from simlib.reporting.method import ON_INTERVALS
 from simlib.reporting.pages import finding_blocks
 from simlib.studies.study import DataTable
-from simlib.studies.wording import listing, plural, verbatim
-from simlib.text.words import printable
+from simlib.text.markup import verbatim
+from simlib.text.words import either, listing, plural, printable
 
 REPORT = "report"
 _MOST_ROWS, _MOST_DOTS, _MOST_SERIES, _MOST_CHARTS, _MOST_LINES = 200, 30, 6, 6, 400
@@ -50,7 +50,7 @@ def _paragraphs(text: str) -> list[Block]:
     return [verbatim(" ".join(part.split())) for part in text.split("\n\n") if part.strip()]
 
 
-def _listing(text: str) -> list[Block]:
+def _code_block(text: str) -> list[Block]:
     lines = text.strip().split("\n")
     shown = model.Command("\n".join(lines[:_MOST_LINES]))
     cut = model.Note(f"These are the first {_MOST_LINES} lines.")
@@ -77,7 +77,7 @@ def _alone(step: RunTable, outcome: FinishedTask) -> list[Block]:
     table = result.table
     blocks: list[Block] = [model.Answer(_safe(sentence))] if sentence else []
     if command == "replay":
-        return _listing(result.transcript)
+        return _code_block(result.transcript)
     if step.metrics:
         table = figures(outcome)
         table = table[table["metric"].isin(step.metrics)]
@@ -109,7 +109,7 @@ def _sweep_chart(
 ) -> Chart | None:
     """Lines if the points lie along a scale, or else dots if they are few."""
     points = [outcome.task.order.point for outcome in outcomes]
-    axes = [key.removeprefix("rules.") for key in points[0]]
+    axes = list(outcomes[0].task.order.shown_point)
     percent = _is_rate(outcomes[0], metric)
     evens = {_even(outcome, metric) for outcome in outcomes}
     even = evens.pop() if len(evens) == 1 else None
@@ -171,19 +171,16 @@ def _users_findings(outcomes: Sequence[FinishedTask]) -> list[Block]:
 
 
 def _sweep(outcomes: Sequence[FinishedTask]) -> list[Block]:
-    points = pd.DataFrame(
-        {
-            key.removeprefix("rules."): format_value(value)
-            for key, value in one.task.order.point.items()
-        }
-        for one in outcomes
-    )
+    points = pd.DataFrame(one.task.order.shown_point for one in outcomes)
     if outcomes[0].finding:
         answers = points.assign(answer=[answer(one) for one in outcomes])
         return [_table("The answers", answers), *_users_findings(outcomes)]
-    rows = pd.concat(figures(one).assign(place=place) for place, one in enumerate(outcomes))
-    if outcomes[0].task.command == "simulate" and "strategies" in points:  # which name them already
-        rows["subject"] = rows["subject"].str.partition(",")[0]
+    # Where the points name the strategies, the subjects need not.
+    is_named = outcomes[0].task.command == "simulate" and "strategies" in points
+    rows = pd.concat(
+        figures(one, without=["strategy"] if is_named else []).assign(place=place)
+        for place, one in enumerate(outcomes)
+    )
     present = set(rows["metric"])
     metrics = [
         m for m in dict.fromkeys(m for o in outcomes for m in o.task.headline) if m in present
@@ -196,8 +193,8 @@ def _sweep(outcomes: Sequence[FinishedTask]) -> list[Block]:
     for metric in metrics:
         own = rows[rows["metric"] == metric].reset_index(drop=True)
         blocks += _across(outcomes, points, metric, own)
-    sizes = listing(dict.fromkeys(filter(None, (one.task.size for one in outcomes))), "or")
-    asked = "" if sizes == "none" else f"Each run asked for {sizes}. "
+    sizes = dict.fromkeys(filter(None, (one.task.size for one in outcomes)))
+    asked = f"Each run asked for {either(sizes)}. " if sizes else ""
     return [*blocks, model.Note(f"{asked}`{RESULTS}` has every figure of every run.")]
 
 
@@ -232,7 +229,7 @@ def batch_report(
         sections.insert(0, Section("summary", "Summary", opening))
     method: list[Block] = [
         f"simlib {__version__} made this report from the recipe below. {ON_INTERVALS}",
-        *_listing(recipe.document.text),
+        *_code_block(recipe.document.text),
     ]
     runs = plural(sum(map(len, outcomes)), "run")
     return Document(

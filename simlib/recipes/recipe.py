@@ -11,12 +11,12 @@ from os.path import exists, expanduser
 from pathlib import Path
 from typing import Any
 
-from simlib.inputs.errors import InputError, either, unknown
+from simlib.inputs.errors import InputError, unknown
 from simlib.inputs.numbers import whole_number
 from simlib.inputs.toml import TomlDocument
 from simlib.recipes import keys
 from simlib.recipes.keys import COMMANDS, COUNTS, RULES
-from simlib.text.words import key_of
+from simlib.text.words import either, key_of
 
 MOST_TABLES, MOST_RUNS = 500, 10_000
 LONGEST_TITLE = 200
@@ -80,9 +80,14 @@ class RunRequest:
     source: Source
 
     @property
+    def shown_point(self) -> dict[str, str]:
+        """`point` for people to read, with a house rule under its bare name."""
+        point = self.point.items()
+        return {key.removeprefix("rules."): keys.format_value(value) for key, value in point}
+
+    @property
     def label(self) -> str:
-        named = {key.removeprefix("rules."): value for key, value in self.point.items()}
-        return "; ".join(f"{key}={keys.format_value(value)}" for key, value in named.items())
+        return "; ".join(f"{key}={value}" for key, value in self.shown_point.items())
 
     def about(self, *names: str) -> Any:
         """Put the line of a key, and the point of the sweep, on any InputError from inside."""

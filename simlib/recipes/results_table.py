@@ -11,27 +11,23 @@ from simlib.recipes.batch_folder import FinishedTask
 from simlib.recipes.keys import format_value
 from simlib.recipes.recipe import RunTable
 from simlib.recipes.task import Task
+from simlib.results.display import is_interval
 
 FIGURE = ["subject", "metric", "value", "low", "high"]
 _WHO = ("player", "seat", "hand")  # numbers that name, and do not measure
 _NOTHING = math.nan, math.nan
 
 
-def _is_interval(names: Sequence[object]) -> bool:
-    low, high = map(str, [*names, "", ""][:2])
-    return low.endswith("low") and high == low.removesuffix("low") + "high"
-
-
 def _melt(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
     """Words make the subject. Each column of numbers is a metric, with the interval after it."""
     names, numbers = list(table), list(table.select_dtypes("number"))
     # The first column names the rows, unless it is alone or has an interval.
-    who = _WHO if len(names) == 1 or _is_interval(names[1:3]) else (*_WHO, names[0])
+    who = _WHO if len(names) == 1 or is_interval(*names[1:3]) else (*_WHO, names[0])
     labels = [n for n in names if n != "metric" and (n not in numbers or n in who)]
     rest = [name for name in names if name in numbers and name not in labels]
     groups = []
     while rest:
-        width = 3 if _is_interval(rest[1:3]) else 1
+        width = 3 if is_interval(*rest[1:3]) else 1
         groups.append(rest[:width])
         rest = rest[width:]
     for row in table.to_dict("records"):
@@ -45,9 +41,10 @@ def _melt(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
             yield ", ".join(words), metric, row.get(name, math.nan), *interval
 
 
-def figures(outcome: FinishedTask) -> pd.DataFrame:
+def figures(outcome: FinishedTask, without: Sequence[str] = ()) -> pd.DataFrame:
+    """A row for each figure of a run, leaving out the columns of its table in `without`."""
     result, command = outcome.result, outcome.task.command
-    table = result.table
+    table = result.table.drop(columns=list(without))
     rows = list[tuple[Any, ...]]()
     if command == "odds":
         chances = table[["outcome", "probability", "low", "high"]].itertuples(index=False)

@@ -21,7 +21,7 @@ from simlib.results.result import Result
 from simlib.runs.provenance import code_of
 from simlib.runs.store.resuming import describe_strategy
 from simlib.studies.user import UserStudy
-from simlib.text.words import format_count
+from simlib.text.words import plural, singular_of
 
 FEWEST = 2  # hands or matches that scaling leaves, so that there is an interval
 SIZES = (*keys.COUNTS, "generations", "until_decided", "precision")  # a folder can be extended
@@ -92,7 +92,7 @@ class Task:
     @property
     def size(self) -> str:
         if self.unit:
-            return format_count(self.arguments[self.unit], self.unit)
+            return plural(self.arguments[self.unit], singular_of(self.unit))
         return f"{self.arguments['effort']} effort" if "effort" in self.arguments else ""
 
     @property

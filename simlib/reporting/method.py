@@ -12,7 +12,8 @@ from simlib.core.game import Game
 from simlib.reporting.document import Block, Command, Section
 from simlib.studies.study import Context, DataTable, Finding, Study
 from simlib.studies.user import UserStudy
-from simlib.studies.wording import listing, verbatim
+from simlib.text.markup import verbatim
+from simlib.text.words import listing, rule_texts
 
 Findings = Sequence[tuple[Study, Finding]]
 
@@ -23,11 +24,15 @@ ON_INTERVALS = (
 )
 
 
+def _unusual_players(context: Context) -> list[int]:
+    usual = context.setup.game.default_players
+    return [] if context.players == usual else [context.players]
+
+
 def house_rules(context: Context) -> list[str]:
     """How this table differs from the usual one, as 'key=value'."""
-    words = [f"{name}={str(value).lower()}" for name, value in context.rules.items()]
-    usual = context.players == context.setup.game.default_players
-    return words if usual else [*words, f"players={context.players}"]
+    players = [f"players={count}" for count in _unusual_players(context)]
+    return [*rule_texts(context.rules.items()), *players]
 
 
 def on_command_line(game: Game) -> str:
@@ -39,10 +44,8 @@ def on_command_line(game: Game) -> str:
 
 
 def _commands(context: Context, users: Sequence[UserStudy], alone: Study) -> list[str]:
-    options = [
-        f"--{word.replace('=', ' ')}" if word.startswith("players=") else f"--rule {word}"
-        for word in house_rules(context)
-    ]
+    options = [f"--rule {rule}" for rule in rule_texts(context.rules.items())]
+    options += [f"--players {count}" for count in _unusual_players(context)]
     options.append(f"--effort {context.effort} --seed {context.seed}")
     added = [f"--study {shlex.quote(one.label)}" for one in users]
     name = shlex.quote(alone.label) if isinstance(alone, UserStudy) else alone.name

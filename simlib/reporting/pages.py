@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -19,10 +20,11 @@ from simlib.studies.registry import front_page
 from simlib.studies.stronger_play import BETTER_PLAY
 from simlib.studies.study import Context, DataTable, Finding, Study, Tip
 from simlib.studies.user import UserStudy
-from simlib.studies.wording import in_round_figures, listing, plural
+from simlib.text.words import listing, plural, rule_texts
 
 _PLAYING, _DESIGNERS, _CHECK, _OWN = "For players", "For designers", "A check", "Your own"
 _MATTERS, _MOST_TIPS = 0.03, 7  # a tip's share of the largest
+_ON_ROUNDING = "Figures here are rounded: each study has them with their intervals."
 _PLAYERS = {
     "random": "makes any legal move",
     "greedy": "plays as a beginner would",
@@ -38,7 +40,7 @@ def _players(games: Sequence[Game]) -> str:
     names = dict.fromkeys(["random", *(name for game in built_in for name in game.strategies)])
     names |= dict.fromkeys(MASTER for game in games if master_of(game))
     told = [f"`{name}` " + _PLAYERS.get(name, "is this game's own") for name in [*names, "search"]]
-    sentences = [f"The players are programs: {', '.join(told[:-1])}, and {told[-1]}."]
+    sentences = [f"The players are programs: {listing(told, comma=True)}."]
     sentences += [
         f"{game.title} has its own `{name}`" + (f": “{one.doc}”" if one.doc else ".")
         for game in games
@@ -49,7 +51,7 @@ def _players(games: Sequence[Game]) -> str:
 
 
 def _byline(context: Context) -> str:
-    rules = listing(f"`{word}`" for word in house_rules(context) if not word.startswith("players="))
+    rules = listing(f"`{rule}`" for rule in rule_texts(context.rules.items()))
     table = f"house rules {rules}" if context.rules else "standard rules"
     return f"{plural(context.players, 'player')} · {table} · {context.effort} effort"
 
@@ -92,16 +94,16 @@ def _front_page(context: Context, findings: Findings) -> Section:
     ]
     places = {name: place for place, name in enumerate([*chosen, BETTER_PLAY])}
     groups: dict[str, list[tuple[Link, str]]] = {_PLAYING: [], _DESIGNERS: [], _CHECK: [], _OWN: []}
+    notes = [_players([game]), _ON_ROUNDING]
     for one, found in sorted(findings, key=lambda pair: places.get(pair[0].name, len(places))):
         link = Link(one.question, f"#study-{one.name}")
         if isinstance(one, UserStudy):
-            groups[_OWN].append((link, found.gist or found.answer))
+            groups[_OWN].append((link, found.front_page_text))
         elif one.name in places or not chosen:
             group = _CHECK if one.name == BETTER_PLAY else _audience(one)
-            groups[group].append((link, in_round_figures(found.gist or found.answer)))
-    key = f"{_players([game])} Figures here are rounded: each study has them with their intervals."
-    if any("edge" in answer for _, answer in groups[_DESIGNERS]):
-        key += " A seat's edge is its share of wins above an even share."
+            groups[group].append((link, found.front_page_text))
+            notes += filter(None, [found.footnote])
+    key = " ".join(dict.fromkeys(notes))
     blocks: list[Block] = [IN_TWO_SENTENCES[game.name]] if game.name in IN_TWO_SENTENCES else []
     return Section("findings", "Findings", [*blocks, model.Digest(groups), model.Note(key)])
 
@@ -188,7 +190,12 @@ def game_report(context: Context, findings: Findings) -> Document:
     )
 
 
-def index_section(summary: model.Summary) -> Section:
+class Headline(NamedTuple):
+    section: Section
+    in_brief: str
+
+
+def read_headline(summary: model.Summary) -> Headline:
     """A game's headline, from the summary that its report carries."""
     game, title = summary["game"], summary["title"]
     finding = Finding.from_json(summary["finding"])
@@ -199,18 +206,15 @@ def index_section(summary: model.Summary) -> Section:
         model.Note(f"**Method.** {finding.method} ({summary['byline']})"),
         model.Links([Link(f"The {title} report", f"{game}.html"), Link("PDF", f"{game}.pdf")]),
     ]
-    return Section(game, summary["question"], blocks, kicker=title, new_page=True)
+    section = Section(game, summary["question"], blocks, kicker=title, new_page=True)
+    return Headline(section, finding.front_page_text)
 
 
-def index(sections: Sequence[Section]) -> Document:
+def index(headlines: Sequence[Headline]) -> Document:
+    sections = [headline.section for headline in headlines]
     digest = [
-        (
-            Link(f"{section.kicker} · {section.title}", f"#{section.name}"),
-            in_round_figures(block.text),
-        )
-        for section in sections
-        for block in section.blocks
-        if isinstance(block, model.Answer)
+        (Link(f"{section.kicker} · {section.title}", f"#{section.name}"), in_brief)
+        for section, in_brief in headlines
     ]
     games = [rulebook.find_by_name(section.name) for section in sections]
     key = _players(games)

@@ -9,9 +9,10 @@ import json
 import subprocess
 import sys
 import threading
+import warnings
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -21,15 +22,14 @@ from simlib import rulebook
 from simlib.learning.network.weights_file import has_learnt
 from simlib.parallel.free_memory import free_memory
 from simlib.parallel.pool import Pool
-from simlib.parallel.progress import say
+from simlib.parallel.progress import say, without_progress
 from simlib.reporting.method import Findings
 from simlib.studies import registry
 from simlib.studies.cache import can_cache, finding_of, is_cached
 from simlib.studies.study import Context, Study
-from simlib.studies.wording import strip_markup
+from simlib.text.markup import strip_markup
 
 _BYTES_EACH = 1_500_000_000
-_NEWS = "simlib: "
 _PROGRAM = f"""
 import json, sys
 home, *order = json.loads(sys.argv[1])
@@ -64,16 +64,16 @@ class _Helpers:
             if self._is_stopped:
                 return context
             helper = subprocess.Popen(
-                [sys.executable, "-P", "-X", "utf8", "-c", _PROGRAM, json.dumps(order)],
+                [sys.executable, "-P", "-u", "-X", "utf8", "-c", _PROGRAM, json.dumps(order)],
                 stdin=subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
                 encoding="utf-8",
             )
             self._running.append(helper)
         with helper:
-            for line in helper.stderr or ():
-                if line.startswith(_NEWS):
-                    say(line.removeprefix(_NEWS).rstrip())
+            for news in helper.stdout or ():
+                print(news, end="", file=sys.stderr, flush=True)
         return context
 
     def stop(self) -> None:
@@ -84,9 +84,11 @@ class _Helpers:
 
 
 def help_with(fields: dict[str, Any], names: Sequence[str]) -> None:
+    """A helper's work. Its news goes to standard output, and a traceback goes nowhere."""
     gc.set_threshold(100_000)  # compiling makes many objects, and little garbage
     context = Context(**{**fields, "strategies": ()})
-    run_studies(context, [registry.studies_of(context.setup.game)[name] for name in names])
+    with redirect_stderr(sys.stdout), without_progress(), warnings.catch_warnings(action="ignore"):
+        run_studies(context, [registry.studies_of(context.setup.game)[name] for name in names])
 
 
 @contextmanager

@@ -29,7 +29,7 @@ from simlib.results.result import Result
 from simlib.studies import registry
 from simlib.studies.study import Context, Study
 from simlib.studies.user import NamedStudy, UserStudy, read_study
-from simlib.studies.wording import listing
+from simlib.text.words import listing
 
 OUT = "reports"
 
@@ -46,7 +46,7 @@ def _summary(folder: Path, game: str) -> Summary | None:
     with suppress(ValueError, LookupError, TypeError):
         if (summary := html.summary_in(_page(folder / f"{game}.html"))) is None:
             return None
-        pages.index_section(summary)
+        pages.read_headline(summary)
         if summary["effort"] in EFFORTS and summary["game"] == game and "house_rules" in summary:
             return summary
     return None
@@ -157,13 +157,13 @@ def _studies_to_report(context: Context) -> list[Study]:
 
 
 def _write_index(folder: Path) -> list[Path]:
-    sections = []
+    headlines = []
     for game in rulebook.names():
         if summary := _summary(folder, game):
-            sections.append(pages.index_section(summary))
+            headlines.append(pages.read_headline(summary))
         elif (page := folder / f"{game}.html").exists():
             say(f"{page} cannot be read, so the index leaves it out until it is made again")
-    return write(pages.index(sections), folder, "index")
+    return write(pages.index(headlines), folder, "index")
 
 
 @with_defaults

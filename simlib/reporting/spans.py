@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from simlib.results.card_faces import face
-from simlib.studies.wording import runs
+from simlib.text.markup import runs
 
 Span = dict[str, Any]
 

@@ -1,6 +1,5 @@
 """A document as plain data, with all its text parsed and rounded, for the two templates."""
 
-import math
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -15,8 +14,8 @@ from simlib.reporting.markdown import Node
 from simlib.reporting.spans import Span, clean, spans
 from simlib.results.display import as_csv
 from simlib.studies.study import DataTable, Tip, drawable
-from simlib.studies.wording import round_places, strip_markup
-from simlib.text.numbers import format_fixed
+from simlib.text.markup import strip_markup
+from simlib.text.numbers import format_gain
 
 _NARROW = 8  # columns of a table that can stand beside another
 
@@ -64,22 +63,17 @@ def _link(link: model.Link) -> Node:
 
 
 def _tip(tip: Tip) -> Node:
-    """In round figures, with the margin of error rounded up to match."""
-    value, margin = (
-        one * (100 if tip.percent else 1) for one in (tip.worth.value, tip.worth.half_width)
-    )
-    places = round_places(value)
-    rounded = math.ceil(margin * 10**places) / 10**places if math.isfinite(margin) else margin
+    worth, margin = format_gain(tip.worth.value, tip.worth.half_width, tip.percent)
     return {
         "advice": spans(tip.advice),
         "example": spans(tip.example),
-        "worth": format_fixed(value, places, signed=True) + "%" * tip.percent,
-        "margin": f"±{format_fixed(rounded, places)}" if margin else "exact",
+        "worth": worth,
+        "margin": margin,
     }
 
 
 def _is_wide(columns: list[Node]) -> bool:
-    return len(columns) > _NARROW or not all(one["is_figures"] for one in columns[1:])
+    return len(columns) > _NARROW or not all(one["numeric"] for one in columns[1:])
 
 
 def _crib(crib: model.Crib) -> Node:
@@ -109,7 +103,6 @@ def _table(whole: DataTable) -> Node:
             {
                 "heading": spans(name),
                 "numeric": numeric,
-                "is_figures": all(re.fullmatch(r"[\d.,%+−–]+", text) for text, _ in cells),
                 "cells": [{"spans": spans(text), "interval": ends} for text, ends in cells],
             }
             for name, numeric, cells in table.columns()

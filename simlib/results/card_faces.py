@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from simlib.charts.cards import INKS
 from simlib.core.packs import COLOURS, SHAPES, STANDARD, SUIT_SIGNS, TAROT, TRIPLE_TOPPER
+from simlib.text.markup import runs
 
 _SUITS = {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades"}
 _SHAPE_SIGNS = dict(zip(SHAPES, "●♥▲■✿", strict=True))
@@ -62,3 +63,14 @@ def _card_html(word: re.Match[str]) -> str:
 def with_faces(text: str) -> str:
     """`text` as HTML for a notebook, with each card in it drawn."""
     return re.sub(r"[\w?]+", _card_html, escape(text))
+
+
+def _with_suit_signs(text: str) -> str:
+    faces = [one for word in text.split() if (one := face(word))]
+    is_cards = len(faces) == len(text.split())
+    return " ".join(one.text + one.letters + one.sign for one in faces) if is_cards else text
+
+
+def with_signs(prose: str) -> str:
+    """Prose as bare text for a chart, with cards as K♠ and 3b♥."""
+    return "".join(_with_suit_signs(text) if ticked else text for text, ticked, _ in runs(prose))

@@ -3,19 +3,20 @@
 import math
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
-from simlib.text.numbers import MINUS, format_with_interval
+from simlib.text.numbers import format_estimate, format_exact
 from simlib.text.words import printable
 
+GAP = "  "  # between columns
 # The signs at the end become + and - where the output's encoding lacks them.
 _FORMULA = re.compile(r"\s*[=+\-@\t\r±−–—]")
 # Less than `printable` spells out, since some scripts need their joiners.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
-_NUMBER = re.compile(r"[-+]?\d[\d,.]*%?( \(.*\))?|")
 
 
 def plain(value: object) -> str:
@@ -26,16 +27,19 @@ def plain(value: object) -> str:
     if isinstance(value, int):
         return f"{value:,}"
     if isinstance(value, float):
-        return f"{value:,.0f}" if 1e4 <= abs(value) < 1e18 else f"{value:.5g}"
+        return format_exact(value)
     return str(value)
 
 
-def estimate(value: float, low: float, high: float, percent: bool = False) -> str:
-    """'4.21 (4.10 to 4.32)', or only the value where it is exact."""
-    if not 0 < high - low < math.inf:
-        return plain(float(value)) if low == high else f"{plain(float(value))} (no interval)"
-    middle, ends = format_with_interval(value, low, high, percent=percent)
-    return f"{middle} ({ends})".replace(MINUS, "-")
+def is_interval(low: object = "", high: object = "", *_: object) -> bool:
+    """Whether columns of these names hold the interval of the column before them."""
+    return str(low).endswith("low") and high == str(low).removesuffix("low") + "high"
+
+
+def number_columns(table: pd.DataFrame) -> list[str]:
+    """Those that hold nothing but numbers and gaps, whatever their dtype."""
+    kinds = ("integer", "floating", "mixed-integer-float")
+    return [name for name in table if infer_dtype(table[name].dropna().tolist()) in kinds]
 
 
 def readable(table: pd.DataFrame) -> pd.DataFrame:
@@ -43,10 +47,10 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
     shown = {name: [plain(cell) for cell in table[name].tolist()] for name in table}
     names = list(table.columns)
     for place, name in enumerate(names[1:-1], 1):
-        if str(name).endswith("low") and names[place + 1] == name.removesuffix("low") + "high":
+        if is_interval(name, names[place + 1]):
             value, low, high = names[place - 1 : place + 2]
             rows = zip(table[value], table[low], table[high], strict=True)
-            shown[value] = ["" if pd.isna(row[0]) else estimate(*row) for row in rows]
+            shown[value] = ["" if pd.isna(row[0]) else format_estimate(*row) for row in rows]
             del shown[low], shown[high]
     return pd.DataFrame(shown)
 
@@ -60,17 +64,22 @@ def wrap_column(shown: pd.DataFrame, column: str, width: int) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=shown.columns).fillna("")
 
 
-def as_text(shown: pd.DataFrame) -> str:
-    """A table of text in columns: numbers to the right, and words to the left."""
+def width_of(shown: pd.DataFrame) -> int:
+    """How many characters `as_text` needs for a line."""
+    widths = [max(len(printable(cell)) for cell in [name, *shown[name]]) for name in shown]
+    return sum(widths) + len(GAP) * (len(widths) - 1)
+
+
+def as_text(shown: pd.DataFrame, numbers: Collection[str] = ()) -> str:
+    """A table of text in columns. Those named in `numbers` are set to the right."""
     if not len(shown):
         return ""
     columns = []
     for name in shown:
-        cells = [printable(cell) for cell in [name, *shown[name]]]
-        width = max(map(len, cells))
-        numbers = all(_NUMBER.fullmatch(cell) for cell in cells[1:])
-        columns.append([cell.rjust(width) if numbers else cell.ljust(width) for cell in cells])
-    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+        align = str.rjust if name in numbers else str.ljust
+        width = width_of(shown[[name]])
+        columns.append([align(printable(cell), width) for cell in [name, *shown[name]]])
+    return "\n".join(GAP.join(row).rstrip() for row in zip(*columns, strict=True))
 
 
 def in_blocks(shown: pd.DataFrame, width: int) -> list[pd.DataFrame]:
@@ -78,8 +87,7 @@ def in_blocks(shown: pd.DataFrame, width: int) -> list[pd.DataFrame]:
     first, *rest = shown.columns
     blocks = [[first]]
     for name in rest:
-        lines = as_text(shown[[*blocks[-1], name]]).splitlines()
-        if len(blocks[-1]) > 1 and max(map(len, lines)) > width:
+        if len(blocks[-1]) > 1 and width_of(shown[[*blocks[-1], name]]) > width:
             blocks.append([first])
         blocks[-1].append(name)
     return [shown[names] for names in blocks]

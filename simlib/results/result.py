@@ -12,7 +12,7 @@ import pandas as pd
 from simlib import __version__
 from simlib.inputs.errors import InputError
 from simlib.results.card_faces import with_faces
-from simlib.results.display import as_csv, as_text, json_ready, readable
+from simlib.results.display import as_csv, as_text, json_ready, number_columns, readable
 from simlib.text.words import printable
 
 _WITH_CARDS = ("cards", "move")  # columns
@@ -77,6 +77,10 @@ class Result:
         """The same, laid out for a terminal."""
         return self._display_table()
 
+    def _number_columns(self) -> list[str]:
+        """The columns that a terminal sets to the right."""
+        return number_columns(self.table)
+
     def _above(self) -> list[str]:
         """The lines before the table: the title first."""
         return [self._title]
@@ -87,7 +91,7 @@ class Result:
 
     def __repr__(self) -> str:
         above, below = ("\n".join(map(printable, one)) for one in (self._above(), self._below()))
-        parts = [above, as_text(self._terminal_table()), below]
+        parts = [above, as_text(self._terminal_table(), self._number_columns()), below]
         return "\n\n".join(part for part in parts if part)
 
     def _repr_html_(self) -> str:

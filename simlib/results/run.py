@@ -18,7 +18,7 @@ from simlib.parallel.pool import Pool
 from simlib.parallel.progress import progress
 from simlib.parallel.work import Halt
 from simlib.results import run_display
-from simlib.results.display import estimate, paragraph
+from simlib.results.display import paragraph
 from simlib.results.replay import Replay
 from simlib.results.result import Result
 from simlib.results.summary import summary
@@ -26,7 +26,8 @@ from simlib.runs.frames import hands_frame, matches_frame, moves_frame
 from simlib.runs.job import Job, Rows, TableName, join_rows
 from simlib.runs.simulation import Simulation, copy_rows, largest_piece
 from simlib.runs.tally import Tally
-from simlib.text.words import format_count
+from simlib.text.numbers import format_estimate
+from simlib.text.words import plural, singular_of
 
 _COPIES = 4  # of the rows, at the peak of making a DataFrame
 _CARD_BYTES = 100  # for each row's cards as text
@@ -63,7 +64,7 @@ class Run(Result):
         unit = list(tally.shape)[-1]
         super().__init__(
             summary(tally, labels),
-            f"{heading}: {format_count(tally.units, unit)}",
+            f"{heading}: {plural(tally.units, singular_of(unit))}",
             [f"95% intervals in brackets. Seed {seed}; {seconds:.2f} s."],
             self._wins,
             **keys,
@@ -194,7 +195,7 @@ class Run(Result):
             parts.append(run_display.every_metric_text(figures, width))
         else:
             if self.unit == "matches":
-                notes.insert(0, f"Mean hands in a match: {estimate(*figures['hands'][0])}.")
+                notes.insert(0, f"Mean hands in a match: {format_estimate(*figures['hands'][0])}.")
             notes.append(f"All {len(figures)} metrics: --all-metrics, --csv, --json or .table.")
         if "moves" in self._tables:
             notes.append("Every move is in .moves, and with --out in the folder's moves/.")

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from simlib.results.display import as_text, estimate, in_blocks, wrap_column
+from simlib.results.display import GAP, as_text, in_blocks, width_of, wrap_column
 from simlib.results.summary import named_metrics
 from simlib.runs.tally import Shape
 from simlib.stats.intervals import Estimate
+from simlib.text.numbers import format_estimate
 from simlib.text.words import printable
 
 _NARROWEST_NAME = 20
@@ -63,7 +64,9 @@ def headline(figures: Figures, labels: Sequence[str], shape: Shape) -> pd.DataFr
 
     def cells(metric: str, percent: bool) -> list[str]:
         return [
-            _join_partners(estimate(*figures[metric][player], percent=percent) for player in side)
+            _join_partners(
+                format_estimate(*figures[metric][player], percent=percent) for player in side
+            )
             for side in sides
         ]
 
@@ -78,17 +81,19 @@ def headline(figures: Figures, labels: Sequence[str], shape: Shape) -> pd.DataFr
 def headline_text(shown: pd.DataFrame, width: int) -> str:
     """Long names of strategies are wrapped, so that the wins stay beside them."""
     who, _, won = shown.columns[:3]
-    taken = len(as_text(shown[[who, won]]).partition("\n")[0]) + 2
+    numbers = {"player", *shown.columns[2:]}
+    taken = width_of(shown[[who, won]]) + len(GAP)
     first, *rest = in_blocks(
         wrap_column(shown, "strategy", max(width - taken, _NARROWEST_NAME)), width
     )
-    return "\n\n".join([as_text(first), *(as_text(one[one[who] != ""]) for one in rest)])
+    blocks = [first, *(one[one[who] != ""] for one in rest)]
+    return "\n\n".join(as_text(block, numbers) for block in blocks)
 
 
 def every_metric_text(figures: Figures, width: int) -> str:
     shown = pd.DataFrame(
         {"metric": metric}
-        | {f"player {player}": estimate(*one) for player, one in enumerate(estimates)}
+        | {f"player {player}": format_estimate(*one) for player, one in enumerate(estimates)}
         for metric, estimates in figures.items()
     )
-    return "\n\n".join(map(as_text, in_blocks(shown, width)))
+    return "\n\n".join(as_text(block, list(shown)[1:]) for block in in_blocks(shown, width))

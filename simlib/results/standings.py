@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from simlib.results.display import estimate
 from simlib.results.result import Result
+from simlib.text.numbers import format_estimate
 
 
 class Standings(Result):
@@ -18,7 +18,12 @@ class Standings(Result):
 
     def _display_table(self) -> pd.DataFrame:
         shown = super()._display_table()
-        shares = {(a, b): estimate(*share) for a, b, *share in self.pairs.itertuples(index=False)}
+        shares = {
+            (a, b): format_estimate(*share) for a, b, *share in self.pairs.itertuples(index=False)
+        }
         for other in self.table["strategy"]:
             shown[f"v {other}"] = [shares.get((one, other), "") for one in self.table["strategy"]]
         return shown
+
+    def _number_columns(self) -> list[str]:
+        return [*super()._number_columns(), *(f"v {other}" for other in self.table["strategy"])]

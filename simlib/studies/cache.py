@@ -52,7 +52,7 @@ def is_cached(study: Study, context: Context) -> bool:
 
 def _run(study: Study, context: Context) -> Finding:
     with rulebook.pin(context.setup.game):
-        return study.run(context)
+        return study.find(context)
 
 
 def finding_of(study: Study, context: Context) -> Finding:

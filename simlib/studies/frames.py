@@ -9,7 +9,6 @@ import pandas as pd
 from simlib.charts.kinds import Series
 from simlib.stats.intervals import Estimate
 from simlib.studies.study import DataTable
-from simlib.text.numbers import format_fixed
 
 Label = TypeVar("Label", bound=Hashable)
 
@@ -57,10 +56,11 @@ def crib_table(
 ) -> DataTable:
     """Round figures, by row and then by column: to so many places, or else as percentages."""
 
-    def cell(figure: Any) -> str:
+    def cell(figure: Any) -> float:
         value = float(figure.value if isinstance(figure, Estimate) else figure)
-        return format_fixed(100 * value, 0) if places is None else format_fixed(value, places)
+        return round(100 * value, 0) if places is None else round(value, places)
 
     heads = list(next(iter(rows.values())))
     cells = [[name, *(cell(row[head]) for head in heads)] for name, row in rows.items()]
-    return DataTable(title, pd.DataFrame(cells, columns=[corner, *map(str, heads)]))
+    frame = pd.DataFrame(cells, columns=[corner, *map(str, heads)])
+    return DataTable(title, frame, places=places or 0)

@@ -21,7 +21,7 @@ from simlib.studies.cache import finding_of, reach_of
 from simlib.studies.result import StudyResult
 from simlib.studies.study import SEED, Context, Study
 from simlib.studies.user import NamedStudy, UserStudy, is_users, read_study
-from simlib.studies.wording import strip_markup
+from simlib.text.markup import strip_markup
 from simlib.text.words import key_of
 
 

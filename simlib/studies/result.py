@@ -1,7 +1,7 @@
 """The result of `study`."""
 
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import pandas as pd
@@ -9,19 +9,23 @@ import pandas as pd
 from simlib.results.display import as_text
 from simlib.results.result import Result
 from simlib.studies.study import Context, DataTable, Finding, Study, drawable
-from simlib.studies.wording import strip_markup
+from simlib.text.markup import strip_markup
 from simlib.text.words import printable
 
 
-def _display_table(table: DataTable) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            strip_markup(name): [
-                strip_markup(text) + (ends and f" ({ends})") for text, ends in cells
-            ]
-            for name, _, cells in table.columns()
-        }
-    )
+class _ShownTable(NamedTuple):
+    cells: pd.DataFrame
+    numbers: list[str]  # the columns that hold them
+
+
+def _display_table(table: DataTable) -> _ShownTable:
+    columns = table.columns()
+    shown = {
+        strip_markup(name): [strip_markup(text) + (ends and f" ({ends})") for text, ends in cells]
+        for name, _, cells in columns
+    }
+    numbers = [strip_markup(column.name) for column in columns if column.numeric]
+    return _ShownTable(pd.DataFrame(shown), numbers)
 
 
 class StudyResult(Result):
@@ -58,11 +62,11 @@ class StudyResult(Result):
             parts += [strip_markup(table.title), _display_table(table), strip_markup(table.note)]
         method = self.method and f"Method: {self.method} "
         parts += [*self.tips, f"{method}Seed {self.seed}, {self.effort} effort."]
-        return [part for part in parts if len(part)]
+        return [part for part in parts if len(part if isinstance(part, str) else part.cells)]
 
     def __repr__(self) -> str:
         parts = [self.question, self.answer, *self._parts()]
-        return "\n\n".join(printable(p) if isinstance(p, str) else as_text(p) for p in parts)
+        return "\n\n".join(printable(p) if isinstance(p, str) else as_text(*p) for p in parts)
 
     def _repr_html_(self) -> str:
         parts = [f"<h4>{escape(self.question)}</h4><p><b>{escape(self.answer)}</b></p>"]
@@ -71,7 +75,7 @@ class StudyResult(Result):
             for chart in self.charts
         ]
         parts += [
-            f"<p>{escape(part)}</p>" if isinstance(part, str) else part.to_html(index=False)
+            f"<p>{escape(part)}</p>" if isinstance(part, str) else part.cells.to_html(index=False)
             for part in self._parts()
         ]
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'

@@ -18,10 +18,10 @@ from simlib.studies import wording
 from simlib.studies.cache import finding_of
 from simlib.studies.measures import contest_note
 from simlib.studies.study import Context, DataTable, Finding, Study, asks
+from simlib.text.words import singular_of
 
 BETTER_PLAY = "better-play"
 _OF_EXPERT = ("rules-of-thumb", "balance")  # one measures `expert`; `search` checks the other
-_UNSURE = re.compile(r"undecided|not clearly|does not arise|either|^(mixed|never|even)$")
 _HOLDS = "holds"
 _SHIFTS = "holds, with other advice"
 _CHANGES = "changes"
@@ -34,7 +34,7 @@ def _standing(usual: Finding, stronger: Finding) -> str:
     if usual.verdict == stronger.verdict:
         advice = {tip.advice for tip in usual.tips}
         return _HOLDS if advice.issuperset(tip.advice for tip in stronger.tips) else _SHIFTS
-    return _OPEN if _UNSURE.search(stronger.verdict) else _CHANGES
+    return _OPEN if stronger.is_open or stronger.verdict == "undecided" else _CHANGES
 
 
 def _better_play(context: Context, studies: Sequence[Study]) -> Finding:
@@ -148,13 +148,13 @@ def _with_cards(text: str) -> str:
 
 def _gain(one: _Priced) -> str:
     unit = one.advice.unit
-    return wording.estimate(one.gain, unit.removesuffix("s") if set(one.gain) == {1} else unit)
+    return wording.estimate(one.gain, singular_of(unit) if set(one.gain) == {1} else unit)
 
 
 def _describe_example(number: int, one: _Priced) -> str:
     past = " · ".join(one.difference.record["moves"])
     own, usual = one.lines
-    reason = one.advice.table.set_index("move")["why"][usual].replace(" -", " −")
+    reason = one.advice.table.set_index("move")["why"][usual]
     return _with_cards(
         f"**Position {number}.** {one.advice.position} "
         + (f"So far: {past}. " if past else "")

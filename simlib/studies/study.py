@@ -39,13 +39,16 @@ from simlib.core.options import Setting
 from simlib.core.setup import Setup
 from simlib.inputs.arguments import EFFORTS
 from simlib.inputs.errors import InputError
-from simlib.results.display import plain
+from simlib.results.card_faces import with_signs
+from simlib.results.display import is_interval, plain
 from simlib.results.result import Result
 from simlib.rulebook.editions import GameRef
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategySpec, read_strategy
 from simlib.studies import wording
-from simlib.text.numbers import format_with_interval
+from simlib.text.held_figures import holding_figures, in_full, in_round_figures
+from simlib.text.markup import strip_markup
+from simlib.text.numbers import Figure, format_fixed
 
 SEED = 1
 _TABLES = ("tables", "crib_tables")
@@ -144,6 +147,7 @@ class DataTable:
     percent: Sequence[str] = ()
     signed: Sequence[str] = ()
     note: str = ""
+    places: int | None = None  # of every float, in a table of round figures
 
     def __post_init__(self) -> None:
         frame = self.frame.table if isinstance(self.frame, Result) else self.frame
@@ -179,8 +183,7 @@ class DataTable:
         found = []
         while names:
             group = [name := names.pop(0)]
-            low, high = map(str, [*names, "", ""][:2])
-            if low.endswith("low") and high == low.removesuffix("low") + "high":
+            if is_interval(*names):
                 group, names = group + names[:2], names[2:]
             rows = list(zip(*(self.frame[one].tolist() for one in group), strict=True))
             numeric = all(_is_number(row[0]) or pd.isna(row[0]) for row in rows)
@@ -191,14 +194,15 @@ class DataTable:
     def _cell(self, name: str, value: Any, *ends: Any) -> tuple[str, str]:
         if isinstance(value, bool):
             return "yes" if value else "no", ""
+        if isinstance(value, float) and self.places is not None:
+            return format_fixed(value, self.places), ""
         if not _is_number(value):
             return plain(value), ""
         percent, signed = name in self.percent, name in self.signed
         if isinstance(value, int) and not (ends or percent or signed) and value >= 0:
             return plain(value), ""  # a count may be too large for a float
-        return format_with_interval(
-            value, *filter(_is_number, ends), percent=percent, signed=signed
-        )
+        figure = Figure.of(value, *filter(_is_number, ends), percent=percent, signed=signed)
+        return figure.text, figure.interval
 
 
 def _is_number(cell: object) -> bool:
@@ -206,7 +210,7 @@ def _is_number(cell: object) -> bool:
 
 
 def _bare(cell: object) -> object:
-    return wording.strip_markup(cell) if isinstance(cell, str) else cell
+    return strip_markup(cell) if isinstance(cell, str) else cell
 
 
 @dataclass(frozen=True)
@@ -248,6 +252,13 @@ class Finding:
     crib_tables: Sequence[DataTable] = ()  # small ones for the crib sheet, without intervals
     sample: str = ""  # "200,000 paired deals", or "exact"
     strategies: Sequence[str] = ()  # those that played
+    is_open: bool = False  # the sample settled nothing, which a verdict of "undecided" implies
+    footnote: str = ""  # explains a word of `gist` or `answer`, at the foot of page 1
+    rough_gist: str = ""  # `gist` or `answer` in round figures, which `Study.find` fills in
+
+    @property
+    def front_page_text(self) -> str:
+        return self.rough_gist or self.gist or self.answer
 
     def to_json(self) -> str:
         stored = {one.name: getattr(self, one.name) for one in fields(self)}
@@ -292,7 +303,7 @@ def map_chart_text(chart: Chart, change: Callable[[str], str]) -> Chart:
 
 def drawable(chart: Chart) -> Chart:
     """A chart whose text is prose, with the marks taken out."""
-    return map_chart_text(chart, wording.with_signs)
+    return map_chart_text(chart, with_signs)
 
 
 @dataclass(frozen=True)
@@ -304,6 +315,14 @@ class Study:
     # Of a game for which it does not arise, it is neither listed nor reported.
     arises: Callable[[Game], bool] | None = None
     for_designers: bool = False
+
+    def find(self, context: Context) -> Finding:
+        """Run the study, and write out its figures: in full, and for page 1 in round figures."""
+        with holding_figures():
+            finding = self.run(context)
+        finding = replace(finding, rough_gist=in_round_figures(finding.gist or finding.answer))
+        unescaped = json.dumps(json.loads(finding.to_json()), ensure_ascii=False)
+        return Finding.from_json(in_full(unescaped))
 
 
 def asks(

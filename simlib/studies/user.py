@@ -17,7 +17,7 @@ from simlib.inputs.import_scope import ImportScope
 from simlib.inputs.user_code import load_function, place_of
 from simlib.studies.study import Context, Finding, Study
 from simlib.studies.user_findings import normalise_finding
-from simlib.studies.wording import verbatim
+from simlib.text.markup import verbatim
 
 NamedStudy = str | Callable[[Context], Finding]  # how users give a study
 
@@ -33,6 +33,10 @@ class UserStudy(Study):
     label: str  # `my_study.py:question`, or the function's name if it was given as a function
     is_in_file: bool
     place: str  # "my_study.py, line 3"
+
+    def find(self, context: Context) -> Finding:
+        """Its figures are plain text, and are shown as it wrote them."""
+        return self.run(context)
 
 
 def _unwrap_partial(function: Callable[..., Any]) -> Any:

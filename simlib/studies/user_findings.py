@@ -18,7 +18,7 @@ from simlib.inputs.errors import InputError
 from simlib.results.result import Result
 from simlib.stats.intervals import Estimate
 from simlib.studies.study import DataTable, Finding, Tip, drawable, map_chart_text
-from simlib.studies.wording import verbatim
+from simlib.text.markup import verbatim
 
 _MOST_CELLS = 1_000_000  # a page carries each of its tables whole, as CSV
 _SHARES = ("probability", "win_share")  # columns of results

@@ -22,13 +22,13 @@ from simlib.history.move_text import Words, match_move, names_of, words_of
 from simlib.history.record_format import record_of
 from simlib.history.transcript import Transcript, stepper_at_deal
 from simlib.inputs.arguments import read_player
-from simlib.inputs.errors import InputError, StrategyError, either
+from simlib.inputs.errors import InputError, StrategyError
 from simlib.inputs.numbers import whole_number
 from simlib.results.card_faces import with_faces
 from simlib.strategies.spec import StrategyArgument, StrategySpec, read_strategy
 from simlib.tables.pickling import pickle_of
 from simlib.tables.plain_view import plain_view
-from simlib.text.words import printable
+from simlib.text.words import either, printable
 
 _LONGEST_LINE = 1000  # characters
 _LINES_SHOWN = 14

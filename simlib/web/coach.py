@@ -1,6 +1,6 @@
 """Hints, warnings and reviews. Each is worked out from what the player could see at the time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -15,7 +15,7 @@ from simlib.search.rollouts import outlook
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import read_strategy
 from simlib.tables.description import unit_of
-from simlib.text.numbers import decimals, format_fixed
+from simlib.text.numbers import Figure
 from simlib.web.draft import Draft
 from simlib.web.seat_replay import Json, SeatReplay
 
@@ -45,14 +45,12 @@ class Scale:
         return cls(bool(view.public.in_match), unit_of(hand.setup.game, view))
 
     def figure(self, estimate: Any, signed: bool = False) -> Json:
-        value, low, high = (float(end) * (100 if self.is_chance else 1) for end in estimate)
-        places = max(min(decimals(value, low, high), 2 - self.is_chance), 0)
-        sign = "%" * self.is_chance
-        ends = f"{format_fixed(low, places)} to {format_fixed(high, places)}" if low < high else ""
+        figure = Figure.of(*map(float, estimate), percent=self.is_chance)
+        figure = figure.with_places(min(max(figure.places, 0), 1 if self.is_chance else 2))
         return {
-            "text": format_fixed(value, places, signed) + sign,
-            "interval": ends,
-            "value": value,
+            "text": replace(figure, signed=signed).text,
+            "interval": figure.bare_interval,
+            "value": figure.value,
         }
 
     @property

@@ -10,7 +10,8 @@ from simlib.core.moves import Move, write_line
 from simlib.core.records import clone
 from simlib.engine.view import View
 from simlib.history.move_text import Words, match_move, names_of, words_of
-from simlib.inputs.errors import InputError, either
+from simlib.inputs.errors import InputError
+from simlib.text.words import either
 from simlib.web.layouts import scene_of
 from simlib.web.scene import SeenMove, TableView
 from simlib.web.seat_replay import Json, SeatReplay

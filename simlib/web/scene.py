@@ -17,6 +17,7 @@ from simlib.engine.view import View
 from simlib.history.record_format import phase_name
 from simlib.inputs.errors import InputError
 from simlib.tables.description import hand_of
+from simlib.text.words import plural
 
 _POINTS = {
     2: "S N",
@@ -122,7 +123,7 @@ class TableView:
         return self.cards(members(mask))
 
     def stack(self, label: str, size: int, moves: Sequence[str] = ()) -> Zone:
-        return Zone(label, "stack", [Card(None)] * min(int(size), 1), so_many(size, "card"), moves)
+        return Zone(label, "stack", [Card(None)] * min(int(size), 1), plural(size, "card"), moves)
 
     def score_items(self) -> list[Any]:
         """The items of the game's `score` for the viewer's hand, where that can be scored."""
@@ -151,7 +152,3 @@ class TableView:
 
 def members(mask: Any) -> list[int]:
     return wide.members(mask) if np.ndim(mask) else bits.members(mask)
-
-
-def so_many(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * int(count != 1)}"

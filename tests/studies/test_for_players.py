@@ -14,7 +14,7 @@ from simlib.reporting import pages
 from simlib.reporting.document import Answer, Crib, Digest
 from simlib.reporting.parallel_studies import prepare_in_parallel
 from simlib.results.card_faces import face
-from simlib.studies import registry, wording
+from simlib.studies import registry
 from simlib.studies.cache import _cache_entry, finding_of, is_cached
 from simlib.studies.stronger_play import with_master
 from simlib.studies.study import Finding, Tip, asks, drawable
@@ -24,21 +24,6 @@ GAMES = ["vodka", "scribblage", "fizzbin", "avinas", "vodkapolis", "winnow"]
 
 def block(document, kind):
     return next(one for part in document.sections for one in part.blocks if isinstance(one, kind))
-
-
-@pytest.mark.parametrize(
-    ("exact", "round_"),
-    [
-        ("in 88.87% (88.78% to 88.95%) of deals", "in 89% of deals"),
-        ("1 in 41.9, or 1 in 11,782", "1 in 42, or 1 in 11,782"),
-        ("−5.54 points a hand (−6.01 to −5.02).", "−5.5 points a hand."),
-        ("costs 0.0091 points (0.0084 to 0.0097)", "costs 0.009 points"),
-        ("99.17% and 0.007%, or under 0.1%", "over 99% and under 0.1%, or under 0.1%"),
-        ("`expert:bid=6.55` (too close to call)", "`expert:bid=6.55` (too close to call)"),
-    ],
-)
-def test_round_figures(exact, round_):
-    assert wording.in_round_figures(exact) == round_
 
 
 @pytest.mark.parametrize(
@@ -148,7 +133,8 @@ def test_a_finding_that_master_reverses_is_named(monkeypatch):
             verdict = with_master if context.strategy else "yes"
             tips = [Tip(f"Bid on {6 - bool(context.strategy)}.", 1, "", "")] * (name == "Shifted")
             played = ["expert"] * (name != "Counted")
-            return Finding("A.", verdict=verdict, tips=tips, strategies=played)
+            is_open = verdict == "mixed"
+            return Finding("A.", verdict=verdict, tips=tips, strategies=played, is_open=is_open)
 
         return study
 
@@ -157,6 +143,7 @@ def test_a_finding_that_master_reverses_is_named(monkeypatch):
         "Same": "yes",
         "Other": "no",
         "Unsure": "undecided",
+        "Open": "mixed",
         "Counted": "no",
         "Shifted": "yes",
     }
@@ -166,9 +153,10 @@ def test_a_finding_that_master_reverses_is_named(monkeypatch):
         "holds",
         "changes",
         "too close to call",
+        "too close to call",
         "holds, with other advice",
     ]
-    assert "2 of the 4 findings" in found.answer and "advice shifts for “Shifted”" in found.answer
+    assert "2 of the 5 findings" in found.answer and "advice shifts for “Shifted”" in found.answer
     assert found.verdict == "changes" and "The answer changes for “Other”" in found.answer
     assert check.run(registry.context_for("vodka")).verdict == "no better play"
 

@@ -4,8 +4,10 @@ import math
 import pandas as pd
 import pytest
 
+from simlib.results.card_faces import with_signs
 from simlib.studies import wording
 from simlib.studies.study import DataTable
+from simlib.text import markup
 
 
 def test_the_docstring_is_true():
@@ -61,12 +63,12 @@ def test_lists_and_plurals():
 
 def test_a_users_text_holds_no_marks():
     theirs = "`Ks` **2** \\"
-    runs = list(wording.runs(f"**`Ks`** and {wording.verbatim(theirs)}"))
+    runs = list(markup.runs(f"**`Ks`** and {wording.verbatim(theirs)}"))
     assert runs == [("Ks", True, True), (f" and {theirs}", False, False)]
 
 
 def test_cards_in_a_chart_get_their_signs():
-    assert wording.with_signs("`Ks 10h` As `search`") == "K♠ 10♥ As search"
+    assert with_signs("`Ks 10h` As `search`") == "K♠ 10♥ As search"
 
 
 def test_a_table_folds_its_intervals():

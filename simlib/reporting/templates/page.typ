@@ -121,7 +121,7 @@
     block(below: 0.7em, strong(prose(one.title)))
     table(
       columns: one.columns.enumerate().map(((place, column)) => if place == 0 or cramped(column) { auto } else { 1fr }),
-      align: (x, _) => if one.columns.at(x).is_figures { right } else { left },
+      align: (x, _) => if one.columns.at(x).numeric { right } else { left },
       inset: (x: if one.is_wide { 0.6em } else { 0.35em }, y: 0.45em),
       stroke: (x: none, top: none, bottom: line),
       fill: (_, y) => if y == 0 { cream },

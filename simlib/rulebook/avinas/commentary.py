@@ -1,17 +1,17 @@
 """Avinas, as advice tells of it."""
 
-from simlib.authoring import Commentary, Reason, own, written
+from simlib.authoring import Commentary, Reason, own, plural, written
 from simlib.rulebook.avinas.state import NO_TRUMP, NOBODY, Phase, Public, side_of
-from simlib.rulebook.avinas.valuation import SUIT_NAMES, several
+from simlib.rulebook.avinas.valuation import SUIT_NAMES
 
 
 def _standing(public: Public, seat: int) -> str:
     rams, pips = public.standing[seat].rams, public.standing[seat].pips
-    return f"{several(rams, 'ram')} and {several(pips, 'pip')}"
+    return f"{plural(rams, 'ram')} and {plural(pips, 'pip')}"
 
 
 def _table(public: Public) -> str:
-    game = f"{several(public.sevens, 'seven')} shown" if public.sevens else "No seven was shown"
+    game = f"{plural(public.sevens, 'seven')} shown" if public.sevens else "No seven was shown"
     if public.trump == NO_TRUMP:
         bid = f"seat {public.declarer} has bid {public.high_bid}"
         return f"{game}, and {'nobody has bid' if public.declarer == NOBODY else bid}."
@@ -19,7 +19,7 @@ def _table(public: Public) -> str:
     text = f"{game}. Seat {public.declarer} declares in {SUIT_NAMES[public.trump]}"
     text += ("", ", with a knock", ", with a knock and a knock back")[public.knocks]
     if public.tricks_played:
-        tricks = several(public.tricks_played, "trick")
+        tricks = plural(public.tricks_played, "trick")
         points = public.points
         text += f". After {tricks} the declarers have {points[side]} to {points[1 - side]}"
     return f"{text}. In this trick: {written(public.trick)}." if public.trick else f"{text}."

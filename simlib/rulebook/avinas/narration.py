@@ -1,6 +1,6 @@
 """Avinas in the table's words."""
 
-from simlib.authoring import OVER, Ending, MoveName, bits, who
+from simlib.authoring import OVER, Ending, MoveName, bits, plural, who
 from simlib.rulebook.avinas.scoring import ACES, PACK, SEVENS, TENS, suits_in_order
 from simlib.rulebook.avinas.state import (
     DEALER,
@@ -15,7 +15,7 @@ from simlib.rulebook.avinas.state import (
     Signal,
     State,
 )
-from simlib.rulebook.avinas.valuation import SUIT_NAMES, several
+from simlib.rulebook.avinas.valuation import SUIT_NAMES
 
 _CALLS = {
     Move.PASS: ("pass", "passes"),
@@ -65,7 +65,7 @@ def opening(state: State) -> list[str]:
     lines = []
     for side in range(2 if public.in_match else 0):
         rams, pips = public.standing[side].rams, public.standing[side].pips
-        lines.append(f"{_side(side)} have {several(rams, 'ram')} and {several(pips, 'pip')}")
+        lines.append(f"{_side(side)} have {plural(rams, 'ram')} and {plural(pips, 'pip')}")
     for seat in range(SEATS):
         line = f"{who(seat)} holds {_write_by_suit(state.private[seat].hand, public.trump)}"
         if public.shown[seat]:
@@ -76,7 +76,7 @@ def opening(state: State) -> list[str]:
     if not public.sevens:
         return [*lines, "No seven is shown, so the players bid."]
     declares = f"{who(public.declarer)} declares, with {SUIT_NAMES[public.trump]} as trumps"
-    return [*lines, f"{several(public.sevens, 'seven')} shown: {declares}."]
+    return [*lines, f"{plural(public.sevens, 'seven')} shown: {declares}."]
 
 
 def _trick(before: State, after: State) -> list[str]:
@@ -104,7 +104,7 @@ def _ending(public: Public) -> list[str]:
         how = "win every trick" if public.tricks[side] == HAND_SIZE else "fail in their knock"
     else:
         how = f"{'fail' if side == losers else 'succeed'} with {public.points[side]} points"
-    penalty = several(-public.score[losers], "ram" if public.sevens else "pip")
+    penalty = plural(-public.score[losers], "ram" if public.sevens else "pip")
     return [f"The declarers {how}. {_side(losers)} take {penalty}."]
 
 

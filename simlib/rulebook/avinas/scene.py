@@ -1,9 +1,10 @@
 """Avinas's table: the trick, the trumps and the contract."""
 
+from simlib.authoring import plural
 from simlib.rulebook.avinas.scoring import suits_in_order
 from simlib.rulebook.avinas.state import HAND_SIZE, SEATS, Signal
 from simlib.rulebook.avinas.valuation import SUIT_NAMES
-from simlib.web.scene import Card, Scene, SeenMove, TableView, Zone, members, so_many
+from simlib.web.scene import Card, Scene, SeenMove, TableView, Zone, members
 
 FIELDS = {"shown", "sevens", "bids", "declarer", "trump", "trumps", "knocks", "played", "tricks"}
 
@@ -71,9 +72,9 @@ def scene(table: TableView) -> Scene:
     found.rows = [[_trick(table)]]
     found.facts = [
         ("Trumps", SUIT_NAMES[public.trump] if public.trump >= 0 else "not named"),
-        ("Played for", f"rams ({so_many(public.sevens, 'seven')})" if public.sevens else "pips"),
-        ("Your side", f"{public.points[own]} in {so_many(public.tricks[own], 'trick')}"),
-        ("Theirs", f"{public.points[1 - own]} in {so_many(public.tricks[1 - own], 'trick')}"),
+        ("Played for", f"rams ({plural(public.sevens, 'seven')})" if public.sevens else "pips"),
+        ("Your side", f"{public.points[own]} in {plural(public.tricks[own], 'trick')}"),
+        ("Theirs", f"{public.points[1 - own]} in {plural(public.tricks[1 - own], 'trick')}"),
     ]
     if public.trump >= 0:
         need = "every trick" if public.knocks else "61 points"

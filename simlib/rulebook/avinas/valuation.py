@@ -1,15 +1,11 @@
 """A trick's points and winner, and a finished hand's rams or pips."""
 
-from simlib.authoring import SUIT_SIGNS, InputError, Item, Valuation, Written, whole_number
+from simlib.authoring import SUIT_SIGNS, InputError, Item, Valuation, Written, plural, whole_number
 from simlib.rulebook.avinas import scoring
 from simlib.rulebook.avinas.scoring import ALL_POINTS, ENOUGH_POINTS, PACK
 from simlib.rulebook.avinas.state import HAND_SIZE, SEATS, Rules
 
 SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
-
-
-def several(number: int, thing: str) -> str:
-    return f"{number} {thing}" + ("" if number == 1 else "s")
 
 
 def read_suit(text: object) -> int:
@@ -47,7 +43,7 @@ def _rams(points: int, sevens: int, knocks: int, tricks: int | None) -> Valuatio
         raise InputError("a knock can fail with all 120 points: give tricks too, from 0 to 8")
     made = tricks == HAND_SIZE if knocks else points >= ENOUGH_POINTS
     contract = "every trick" if knocks else f"{ENOUGH_POINTS} points"
-    reason = f"{contract} {'made' if made else 'not made'}, {several(sevens, 'seven')} shown"
+    reason = f"{contract} {'made' if made else 'not made'}, {plural(sevens, 'seven')} shown"
     items = [Item(f"rams to {_losers(made)}: {reason}", "", scoring.rams_for(made, sevens, 0))]
     for before, item in enumerate(["doubled by the knock", "doubled by the knock back"][:knocks]):
         items.append(Item(item, "", scoring.rams_for(made, sevens, before)))

@@ -1,7 +1,8 @@
 """Fizzbin's table: the stack, and a pile for each player."""
 
+from simlib.authoring import plural
 from simlib.rulebook.reminders import luck
-from simlib.web.scene import Scene, TableView, Zone, so_many
+from simlib.web.scene import Scene, TableView, Zone
 
 FIELDS = {"piles", "pile_size", "stack_size", "loose", "hand_size", "known", "kronk"}
 
@@ -22,7 +23,7 @@ def scene(table: TableView) -> Scene:
         size, name = public.pile_size[number], f"pile {number + 1}"
         cards = table.cards(public.piles[number, :size][-_DEEPEST:])
         moves = [f"take {name}", f"put on {name}"]
-        zones.append(Zone(name.capitalize(), "stack", cards, so_many(size, "card"), moves))
+        zones.append(Zone(name.capitalize(), "stack", cards, plural(size, "card"), moves))
     if public.loose >= 0:
         zones.append(Zone("To be put down", "row", table.cards([public.loose])))
     found.rows = [zones]

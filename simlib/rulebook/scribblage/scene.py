@@ -1,6 +1,7 @@
 """The table of Scribblage and of cribbage: the count, the crib and the peg board."""
 
-from simlib.web.scene import Card, Lane, Scene, TableView, Zone, members, so_many
+from simlib.authoring import plural
+from simlib.web.scene import Card, Lane, Scene, TableView, Zone, members
 
 FIELDS = {"count", "trail", "latest_up", "hand_size", "played", "revealed", "caller"}
 
@@ -55,7 +56,7 @@ def scene(table: TableView) -> Scene:
     found.prompt = _PROMPTS.get(table.phase, f"Play a card. The count is {public.count}.")
     if table.phase == "discard":
         owed = public.hand_size[table.seat] - rules.kept
-        found.prompt = f"Give {so_many(owed, 'card')} to {dealer} {crib}."
+        found.prompt = f"Give {plural(owed, 'card')} to {dealer} {crib}."
     elif public.demanded:
         found.prompt = "The dealer has demanded this card: play it."
     return found

@@ -1,6 +1,7 @@
 """Vodka's table: the talon, and the pile spread out."""
 
-from simlib.web.scene import Scene, TableView, Zone, so_many
+from simlib.authoring import plural
+from simlib.web.scene import Scene, TableView, Zone
 
 FIELDS = {"pile", "pile_size", "talon_size", "owed", "hand_size", "known", "laid_off"}
 
@@ -21,7 +22,7 @@ def scene(table: TableView) -> Scene:
         seat.zones += [Zone("Laid off", "fan", table.cards_in(laid))] if laid else []
     found.prompt = "Draw from the talon, or take from the top of the pile."
     if table.phase == "discard":
-        found.prompt = f"Choose {so_many(public.owed, 'card')} to discard."
+        found.prompt = f"Choose {plural(public.owed, 'card')} to discard."
     spoilers = [
         f"a {one.item}, {one.cards}"
         for one in table.score_items()

@@ -2,9 +2,10 @@
 
 from itertools import groupby
 
+from simlib.authoring import plural
 from simlib.rulebook.winnow.scoring import FIRST_TRUMP, KING
 from simlib.rulebook.winnow.state import PLAYS, POCKET, Draw
-from simlib.web.scene import Scene, TableView, Zone, members, so_many
+from simlib.web.scene import Scene, TableView, Zone, members
 
 FIELDS = {"winnows", "unspent", "due", "tricks"}
 
@@ -28,9 +29,9 @@ def scene(table: TableView) -> Scene:
         seat.zones.append(
             Zone("Winnow", "row", cards, f"pocket's heft {sum(map(_heft, row[-POCKET:]))}")
         )
-        seat.badges.append(so_many(points, "point"))
+        seat.badges.append(plural(points, "point"))
         seat.badges = [one for one in seat.badges if one != "dealer"]  # there is no deal
-        seat.score = seat.score and so_many(int(seat.score), "peg")
+        seat.score = seat.score and plural(int(seat.score), "peg")
     if not is_dealt:
         unspent = members(public.unspent)
         for suit, numbers in groupby(table.setup.pack.cards, lambda card: min(card // KING, 4)):

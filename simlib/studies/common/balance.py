@@ -7,7 +7,7 @@ from functools import partial
 import pandas as pd
 
 from simlib.balancing.finals import ROLLOUTS
-from simlib.balancing.result import AS_THEY_ARE, RuleRanking
+from simlib.balancing.result import AS_THEY_ARE, RuleRanking, changes_in
 from simlib.balancing.space import Space
 from simlib.commands.balance import MAX_CHANGES, in_brief
 from simlib.core.game import Game
@@ -21,6 +21,7 @@ _MAIN = ("seat_edge", "hand_edge", "skill", "minutes")
 _FURTHER = ("decisions", "comebacks", "lead_changes", "choices", "unfinished", "tied")
 _NOT_SHARES = ("minutes", "decisions", "lead_changes")
 _NO_SPREAD = 0.005
+_ON_EDGES = "A seat's edge is its share of wins above an even share."
 
 
 def search_rules(context: Context, options: Sequence[str] = ()) -> RuleRanking:
@@ -35,8 +36,7 @@ def search_rules(context: Context, options: Sequence[str] = ()) -> RuleRanking:
 def _table(title: str, rows: pd.DataFrame, measures: Sequence[str], note: str) -> DataTable:
     columns = [f"{name}{end}" for name in measures for end in ("", "_low", "_high")]
     rules = [
-        ", ".join(f"`{one}`" for one in text.split(",")) if text else AS_THEY_ARE
-        for text in rows["changes"]
+        ", ".join(f"`{one}`" for one in changes_in(cell)) or AS_THEY_ARE for cell in rows["changes"]
     ]
     frame = pd.concat([pd.Series(rules, name="changes"), rows[columns]], axis=1)
     for name in set(measures) & set(_NOT_SHARES):
@@ -57,6 +57,7 @@ def _finding(context: Context, options: Sequence[str] = ()) -> Finding:
         found.answer,
         verdict=found.verdict,
         gist=found.gist,
+        footnote=_ON_EDGES if found.names_an_edge else "",
         paragraphs=[
             "The best rules are the fairest that reward skill, with the fewest changes. Rules that "
             f"make a match longer get no credit for what length alone would give. {command}",

@@ -16,6 +16,7 @@ from simlib.studies import wording
 from simlib.studies.measures import contest_note, score_unit
 from simlib.studies.sizes import Sizes
 from simlib.studies.study import Context, DataTable, Finding, asks
+from simlib.text.numbers import round_to_digits
 
 _SURE = 0.95
 _SESSIONS = 2_000
@@ -67,25 +68,27 @@ def luck(context: Context) -> Finding:
     hands = min(Sizes.of(context).hands(0.15), _MOST_ROWS // context.players)
     unit = score_unit(context)
     rows, gaps = [], {}
-    for worse, better in list(combinations(names, 2))[::-1]:
+    pairs = list(combinations(names, 2))[::-1]
+    for worse, better in pairs:
         leads = _leads(context, better, worse, hands)
         edge = mean(leads.mean(axis=0))
         spread = math.sqrt(leads.var(axis=1).mean())
         needed = Estimate(
             *(_hands_needed(end, spread) for end in (edge.value, edge.high, edge.low))
         )
-        gaps[name := f"`{better}` against `{worse}`"] = edge, max(spread, 1e-9), needed
+        name = f"`{better}` against `{worse}`"
+        gaps[name] = edge, max(spread, 1e-9), needed
         rows.append((name, *edge, *needed, *_bootstrap_lead(leads, needed.value, context.seed)))
     measures = ["lead a hand", "hands needed", "then ahead"]
     columns = [f"{measure}{end}" for measure in measures for end in ("", "_low", "_high")]
     table = pd.DataFrame(rows, columns=["players", *columns]).replace(math.inf, math.nan)
 
-    name, (edge, _, needed) = next(iter(gaps.items()))
-    better, worse = name.split(" against ")
+    edge, _, needed = next(iter(gaps.values()))
+    worse, better = (f"`{name}`" for name in pairs[0])
     title = f"{better} has no clear lead over {worse} in {unit}"
     answer = f"{title}, so this sample cannot say how long it would take to show."
     if edge.low > 0:
-        length = wording.plural(float(f"{needed.value:.2g}"), "hand")
+        length = wording.plural(round_to_digits(needed.value, 2), "hand")
         title = f"After about {length}, {better} is ahead of {worse} {_SURE:.0%} of the time"
         answer = f"{title}, gaining {wording.estimate(edge, f'{unit} a hand')}."
     longest = max([20, *(2 * gap[2].value for gap in gaps.values() if gap[0].low > 0)])

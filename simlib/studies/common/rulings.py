@@ -124,17 +124,19 @@ def rulings(context: Context) -> Finding:
     columns = [f"{measure}{end}" for measure in measures for end in ("", "_low", "_high")]
     table = pd.DataFrame(rows, columns=["rule", *columns]).astype(dict.fromkeys(columns, float))
 
+    resized = [one.label for one in variants if one.context.players != context.players]
+    same_table = table[~table["rule"].isin(resized)]
     felt = [label for label, move in moves.items() if wording.size(move).low > _FELT]
     wider: list[str] = []
     narrower: list[str] = []
     paragraphs = []
     if weaker:
-        skill, wider, narrower = _shifts(table, measures[3], lambda share: _FELT)
+        skill, wider, narrower = _shifts(same_table, measures[3], lambda share: _FELT)
         paragraphs.append(
             f"`{context.strategy_name}` wins {wording.percent(skill)} of matches against "
             f"`{weaker}`. That share {_effects(grows=wider, shrinks=narrower)}."
         )
-    length, longer, shorter = _shifts(table, "hands a match", lambda hands: _LONGER * hands)
+    length, longer, shorter = _shifts(same_table, "hands a match", lambda hands: _LONGER * hands)
     moved = {*felt, *wider, *narrower, *longer, *shorter}
     readings = wording.plural(len(variants), "change")
     title = (
@@ -216,8 +218,7 @@ def _shifts(
     table: pd.DataFrame, measure: str, margin: Callable[[float], float]
 ) -> tuple[Estimate, list[str], list[str]]:
     """The measure as played here, and the rules that put it clearly above and below that."""
-    same_table = table[~table["rule"].str.endswith(" players")].set_index("rule")
-    levels = same_table[[measure, f"{measure}_low", f"{measure}_high"]]
+    levels = table.set_index("rule")[[measure, f"{measure}_low", f"{measure}_high"]]
     (_, base), *others = ((rule, Estimate(*row)) for rule, *row in levels.itertuples())
     above = [rule for rule, level in others if level.low > base.high + margin(base.value)]
     below = [rule for rule, level in others if level.high < base.low - margin(base.value)]

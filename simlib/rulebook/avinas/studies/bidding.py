@@ -106,6 +106,7 @@ def bidding(context: Context) -> Finding:
     return Finding(
         answer,
         verdict="pays with a strong hand" if pays else "does not clearly pay",
+        is_open=not pays,
         gist=gist,
         paragraphs=paragraphs,
         tables=[

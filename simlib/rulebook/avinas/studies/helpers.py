@@ -56,6 +56,7 @@ def does_not_arise(context: Context, reason: str) -> Finding:
     return Finding(
         f"The question does not arise at this table: {reason}.",
         verdict="does not arise",
+        is_open=True,
         method="Nothing could be measured.",
         strategies=[context.strategy_name],
     )

@@ -61,13 +61,14 @@ def _finding(context: Context, call: _Call, rows: np.ndarray, extra: str) -> Fin
     verb = call.name.capitalize()
     least = wording.number(best.least)
     when = f"on {least} or more"
-    advice = f"{verb} {when}, counting {call.counting}."
+    order = f"{verb} {when}, counting {call.counting}"
     if best.least == _LOWEST:
         when = "whatever your cards"
-        advice = f"{verb} {when}."
+        order = f"{verb} {when}"
+    advice = f"{order}."
     gain = wording.estimate(best.gain, _UNIT, signed=True)
     reaching = counts >= best.least
-    answer = f"{advice.removesuffix('.')}; it is then worth {gain}."
+    answer = f"{order}; it is then worth {gain}."
     if not pays:
         answer = f"No count clearly makes it pay to {call.name}: the best is worth {gain}."
     paragraphs = [] if call.counting in answer else [f"Count {call.counting}."]
@@ -89,6 +90,7 @@ def _finding(context: Context, call: _Call, rows: np.ndarray, extra: str) -> Fin
     return Finding(
         answer,
         verdict=verdict if pays else "does not clearly pay",
+        is_open=not pays,
         paragraphs=[*paragraphs, extra],
         tables=[DataTable(f"To {call.name} or pass, in {_UNIT}", table, [call.outcome], ["gain"])],
         charts=[Lines(title, table["count"], series("gain", worths.values()), "count", _UNIT, 0)],

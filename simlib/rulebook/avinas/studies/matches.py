@@ -83,6 +83,7 @@ def rams_or_pips(context: Context) -> Finding:
         f"Rams decide {_share(shares['rams'], 'of matches')}, pips {_share(shares['pips'])}, and "
         f"the rule for twelve pips to none {_share(shares['shutout'])}. {ruling}",
         verdict=top if most else "mixed",
+        is_open=not most,
         paragraphs=paragraphs,
         tables=[DataTable("What decided the match", table, ["matches"])],
         charts=[Bars(title, list(rows), series("matches", rows.values()), "matches", percent=True)],

@@ -75,6 +75,7 @@ def when_to_call(context: Context) -> Finding:
     return Finding(
         f"{title}: against `{context.strategy_name}`, {told}.",
         verdict=verdict,
+        is_open=not again.low > 0,
         paragraphs=paragraphs,
         tables=[DataTable(f"A call's {label}", table, [*columns], [*columns])],
         charts=[

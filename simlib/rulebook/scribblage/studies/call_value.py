@@ -132,7 +132,7 @@ def _main_reason(split: dict[str, Estimate]) -> str:
     own, dealers = split[_OWN], -split[_DEALERS].value - split[_SCRIBBLE].value
     if not (split[_NET].high < 0 < own.low and dealers > own.value):
         return ""
-    ratio = f"{dealers / own.value:.1f} times as much"
+    ratio = f"{wording.number(dealers / own.value, places=1)} times as much"
     return f", since the dealer's hand and scribble gain {ratio} as your hand"
 
 

@@ -20,6 +20,7 @@ from simlib.studies.frames import crib_table, frame_by, series
 from simlib.studies.sizes import sample_size
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
+_EITHER = "either high or low"
 _PLAIN = "keep the best show"
 _LOW, _HIGH = (f"{_PLAIN}, and of equal throws make the {end}" for end in ("lowest", "highest"))
 _OWN = "the strategy's own choice"
@@ -89,9 +90,7 @@ def best_discard(context: Context) -> Finding:
         rules = _discard_rules(context, found)
         gains[role] = {rule: mean(values) for rule, values in rules.items()}
         thrown[role] = _discard_rates(found)
-        leanings[role] = wording.judge(
-            mean(rules[_HIGH] - rules[_LOW]), "high", "low", "either high or low"
-        )
+        leanings[role] = wording.judge(mean(rules[_HIGH] - rules[_LOW]), "high", "low", _EITHER)
         best = max((rule for rule in rules if rule != _OWN), key=gains[role].__getitem__)
         fresh = _discard_rules(context, _choices(context, "discard", seat, 4000, fresh=True))
         gain, rest = mean(fresh[best]), mean(fresh[_OWN] - fresh[best])
@@ -124,6 +123,7 @@ def best_discard(context: Context) -> Finding:
     return Finding(
         f"{title}, when the cards that you could keep show the same.",
         verdict=", ".join(leanings.values()),
+        is_open=_EITHER in leanings.values(),
         paragraphs=paragraphs,
         tables=[
             DataTable(

@@ -18,7 +18,7 @@ from simlib.studies.frames import crib_table
 from simlib.studies.sizes import Sizes, rollouts_of
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
-_SPOILERS = {"runs": "a run", "flushes": "a flush", "sets": "a set"}
+_SPOILERS = {"runs": "run", "flushes": "flush", "sets": "set"}
 _COUPLES = {
     "a pair of aces": "Ac Ad",
     "a pair of sevens": "7c 7d",
@@ -41,11 +41,11 @@ def _chance(rules: Rules, size: int, holding: str = "", **counted: bool) -> floa
 def _spoilers(rules: Rules, size: int, vodka: float) -> pd.DataFrame:
     rows = [
         (
-            name,
+            f"a {noun}",
             1 - _chance(rules, size, "", **{other: other == kind for other in _SPOILERS}),
             _chance(rules, size, "", **{kind: False}) - vodka,
         )
-        for kind, name in _SPOILERS.items()
+        for kind, noun in _SPOILERS.items()
     ]
     table = pd.DataFrame(rows, columns=["combination", "hands with one", "spoilt by it alone"])
     return table.sort_values("hands with one", ascending=False, ignore_index=True)
@@ -86,7 +86,7 @@ def vodka_odds(context: Context) -> Finding:
         f"A hand of {size} is dealt as a Vodka {wording.percent(chance)} of the time, or "
         f"{wording.one_in(chance)}, and what most often spoils it is {worst[0]}, which "
         f"{wording.percent(worst[1])} of hands hold.",
-        verdict=worst[0].removeprefix("a "),
+        verdict=next(noun for noun in _SPOILERS.values() if f"a {noun}" == worst[0]),
         paragraphs=[
             f"Exactly {counts[size]:,} of the {comb(52, size):,} hands are Vodkas. {growth}",
             f"After {worst[0]}, the commonest fault is {second[0]}, in "

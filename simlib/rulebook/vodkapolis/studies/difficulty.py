@@ -89,7 +89,7 @@ def difficulty(context: Context) -> Finding:
         "undecided": "no clear order",
     }
     checks = [
-        f"`{who.partition(':')[0]}` gives {orders[_order(one)]}"
+        f"`{'search' if who == SEARCH else who}` gives {orders[_order(one)]}"
         for who, one in ease.items()
         if who != name
     ]

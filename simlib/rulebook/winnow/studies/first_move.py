@@ -61,6 +61,7 @@ def first_move(context: Context) -> Finding:
         f"{opening}: between `{own}` players the first wins {wording.estimate(won, percent=True)} "
         f"of hands, and {second}.",
         verdict=verdict,
+        is_open=not edge.side_of(0),
         paragraphs=[
             f"{trend}: the first player wins {wording.percent(novice)} of hands between `greedy` "
             f"players, {wording.percent(strong)} between `expert`s, and "
