@@ -46,8 +46,11 @@ def runnable(page):
     return any(kind in ("console", "python") for kind, _, _ in blocks)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("page", list(filter(runnable, PAGES)), ids=named)
+def slow_unless_readme(page):
+    return pytest.param(page, marks=[] if page.name == "README.md" else pytest.mark.slow)
+
+
+@pytest.mark.parametrize("page", list(map(slow_unless_readme, filter(runnable, PAGES))), ids=named)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "analyses", tmp_path / "analyses")

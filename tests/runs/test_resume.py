@@ -30,8 +30,6 @@ from tests.runs.kit import (
     watching,
 )
 
-pytestmark = pytest.mark.slow
-
 posix = pytest.mark.skipif(os.name != "posix", reason="it needs signals and limits")
 HASTY = """
 import sys, time
@@ -84,6 +82,7 @@ def test_another_run_is_refused(tmp_path, change, reason):
         run(tmp_path, **change)
 
 
+@pytest.mark.slow
 def test_a_users_strategy_is_known_by_its_source(tmp_path):
     for name in ("bot.py", "moved.py"):
         (tmp_path / name).write_text(BOT)
@@ -105,6 +104,7 @@ def test_a_folder_that_holds_something_else_is_left_alone(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["thesis.txt"]
 
 
+@pytest.mark.slow
 def test_a_second_process_is_refused(tmp_path):
     run(tmp_path)
     before = contents(tmp_path)
@@ -158,6 +158,7 @@ def test_a_disk_that_fills_at_any_write(tmp_path, failing):
     pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "hands"), result.hands)
 
 
+@pytest.mark.slow
 @posix
 def test_a_real_limit_on_writing(tmp_path):
     run(tmp_path, strategies="random", seed=1)
@@ -170,6 +171,7 @@ def test_a_real_limit_on_writing(tmp_path):
     assert checksums(run(tmp_path, **settings)) == checksums(run(**settings))
 
 
+@pytest.mark.slow
 @posix
 def test_kills_and_ctrl_c_change_nothing(tmp_path):
     dice, arguments = random.Random(3), ["-c", HASTY, *command(10**7, tmp_path)]
@@ -195,6 +197,7 @@ def test_ctrl_c_keeps_the_chunk_under_way(tmp_path, monkeypatch):
     assert simlib.load(tmp_path).n >= 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("addition", "same"), [("# A comment.", True), ("UNUSED = 1", False)])
 def test_a_release_that_plays_the_same_resumes(tmp_path, addition, same):
     run(out := tmp_path / "run", strategies="random", seed=1)
@@ -259,6 +262,7 @@ def test_other_cards_are_noticed_though_the_rows_are_the_same(tmp_path, monkeypa
             attempt()
 
 
+@pytest.mark.slow
 def test_a_change_in_a_users_other_module_is_checked(tmp_path, monkeypatch):
     (tmp_path / "bot.py").write_text("from whims import WHIM\n" + BOT.replace("< whim", "< WHIM"))
     monkeypatch.setattr(sys, "dont_write_bytecode", True)

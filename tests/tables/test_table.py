@@ -83,10 +83,9 @@ def test_a_record_gives_back_the_view_and_holds_nothing_more(game, rules, player
     t, dice = simlib.table(game, rules, players, match, seed=3), random.Random(1)
     for _ in range(4):
         for _ in range(dice.randrange(1, 14)):
-            if not t.over:
-                t.play(t.choose(dice.choice(["random", "greedy"])))
-        if t.over:
-            break
+            t.play(t.choose(dice.choice(["random", "greedy"])))
+            if t.over:  # a finished hand has no view to give back, so stay a move short of it
+                t.undo()
         record = json.loads(json.dumps(t.record(player := dice.randrange(t.players))))
         seat, view = record["seat"], json.loads(json.dumps(t.view(player)))
         twins = [simlib.table(position=one, seed=n) for n, one in enumerate([t.record(), record])]
@@ -104,10 +103,16 @@ def test_nothing_that_a_player_is_shown_has_anothers_hidden_card(game):
     for _ in range(3):
         if t.turn == 0:
             t.play(t.choose("random"))
-    shown = [t.view(0), t.record(0), t.transcript(0), simlib.table(game, HIDING.get(game), seed=2)]
-    assert hidden and not hidden & cards_in(game, shown[:3])
+    assert hidden and not hidden & cards_in(game, [t.view(0), t.record(0), t.transcript(0)])
     assert hidden <= cards_in(game, t.transcript()) and hidden <= cards_in(game, t.record())
-    assert not hidden & cards_in(game, shown[3]) or shown[3].turn != 0
+
+
+@pytest.mark.parametrize("game", rulebook.GAMES)
+def test_a_printed_table_has_the_movers_cards_and_not_the_next_players(game):
+    t = simlib.table(game, HIDING.get(game), seed=2)
+    own, theirs = ({*t.view(player % t.players)["hand"]} for player in (t.turn, t.turn + 1))
+    hidden = theirs - {*t.view(t.turn)["face_up"]}
+    assert own <= cards_in(game, t) and hidden and not hidden & cards_in(game, t)
     assert "title=" in t._repr_html_()
 
 

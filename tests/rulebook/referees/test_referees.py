@@ -16,8 +16,6 @@ from tests.rulebook.referees.vodka import Vodka
 from tests.rulebook.referees.vodkapolis import Vodkapolis
 from tests.rulebook.referees.winnow import Winnow
 
-pytestmark = pytest.mark.slow
-
 REFEREES = {
     referee.__name__.lower(): referee
     for referee in (Vodka, Scribblage, Cribbage, Fizzbin, Avinas, Vodkapolis, Winnow)
@@ -29,6 +27,13 @@ def test_the_options_and_their_defaults_are_the_referees(name):
     assert Setup.of(rulebook.find(name)).settings == REFEREES[name].DEFAULTS
 
 
+@pytest.mark.parametrize("name", rulebook.GAMES)
+def test_the_referee_agrees_under_the_usual_rules(name):
+    met = Sample(hands=20, matches=2).follow(rulebook.find(name), REFEREES[name])
+    assert met.total() > 20
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("name", rulebook.GAMES)
 def test_the_referee_agrees_and_meets_every_branch(name):
     game, referee, met = rulebook.find(name), REFEREES[name], Counter()
