@@ -100,7 +100,8 @@ def test_the_finalists_strategy_is_tuned_for_its_rules():
     tuned = found.finalists.set_index("changes")["strategy"]["hand_size=12"]
     again = simlib.compare("vodka", tuned, "expert", rules={"hand_size": 12}, matches=3000, seed=9)
     assert again.verdict == "first"
-    assert found.verdict == "none" or "cuts the better player's share" in found.answer
+    assert (found.verdict, found.changes) == ("change", {"hand_size": 12})
+    assert "The cost is that it cuts the better player's share" in found.answer
     assert (found.finalists["search_matches"] > 0).all()
 
 
