@@ -1,5 +1,7 @@
 """The names that a game may rely on: simlib's own use no others. See docs/adding-a-game.md."""
 
+from typing import TYPE_CHECKING, Any
+
 from simlib.compiler.kernels import inlined, kernel
 from simlib.compiler.memory import blank, copy
 from simlib.core import bits, helpers, holds, wide
@@ -42,10 +44,12 @@ from simlib.core.game import (
     Line,
     Odds,
     Parameter,
+    Reminders,
     Strategy,
     Valuation,
     who,
 )
+from simlib.core.lazy import Lazy
 from simlib.core.moves import MoveName
 from simlib.core.options import BaseRules, choice, constant, number, switch, turn_limit
 from simlib.core.packs import (
@@ -83,6 +87,19 @@ from simlib.inputs.errors import InputError
 from simlib.inputs.numbers import whole_number
 from simlib.text.words import either, plural
 
+if TYPE_CHECKING:
+    from simlib.core.scene import PegLane, Scene, SeenMove, ShownCard, TableView, Zone
+else:
+
+    def __getattr__(name: str) -> Any:
+        """The types of a scene are imported on first use, since only the browser needs them."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from simlib.core import scene
+
+        return getattr(scene, name)
+
+
 __all__ = [
     "BLACK",
     "CLUBS",
@@ -118,6 +135,7 @@ __all__ = [
     "InputError",
     "Item",
     "Layout",
+    "Lazy",
     "Line",
     "Mind",
     "MoveName",
@@ -125,15 +143,22 @@ __all__ = [
     "Pack",
     "Parameter",
     "Past",
+    "PegLane",
     "Rank",
     "Reason",
     "Record",
     "Remarks",
+    "Reminders",
+    "Scene",
+    "SeenMove",
     "Sheet",
+    "ShownCard",
     "Strategy",
+    "TableView",
     "Valuation",
     "Wide",
     "Written",
+    "Zone",
     "add_to_totals",
     "amount",
     "array",

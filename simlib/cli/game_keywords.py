@@ -9,6 +9,12 @@ from simlib.commands.arguments import flag_for
 from simlib.inputs.errors import InputError
 from simlib.rulebook.keywords import Takes
 
+_HOW: dict[Takes, dict[str, Any]] = {
+    Takes.NOTHING: {"action": "store_true"},
+    Takes.CARDS: {"action": "append"},
+    Takes.HANDS: {"action": "append", "nargs": 1},
+}
+
 
 class GameKeywordsCommand(SimlibCommand):
     """Leaves the game's own keywords that were given in `ctx.obj`."""
@@ -25,9 +31,9 @@ class GameKeywordsCommand(SimlibCommand):
                 argument_default=argparse.SUPPRESS,
             )
             for name, takes in keywords_of(rulebook.find(args[0])).items():
-                if name not in rulebook.score_keywords():
-                    action = "store_true" if takes == Takes.NOTHING else "store"
-                    parser.add_argument(flag_for(name), action=action)
+                usual = rulebook.score_keywords().get(name)
+                if not usual or usual.takes != takes:
+                    parser.add_argument(flag_for(name), **_HOW.get(takes, {}))
             try:
                 given, args = parser.parse_known_args(args)
             except argparse.ArgumentError as error:

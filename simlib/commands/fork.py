@@ -48,7 +48,7 @@ def _code(folder: Path, home: str = "") -> dict[str, str]:
         borrowed.add(found[1])
         return f"from .{found[1]}" + "." * found[0].endswith(".")
 
-    for file in sorted(set(folder.glob("*.py")) - {folder / "scene.py"}):
+    for file in sorted(folder.glob("*.py")):
         files[home + file.name] = _BUILT_IN.sub(relative, file.read_text("utf-8"))
     for name in sorted(borrowed):
         files |= _code(folder.with_name(name), f"{home}{name}/")

@@ -13,7 +13,7 @@ from simlib.core.packs import Pack, Written, ranks_alone
 from simlib.core.setup import Rules, read_rules
 from simlib.inputs.errors import InputError, about
 from simlib.results.result import Result
-from simlib.rulebook.keywords import Takes
+from simlib.rulebook.keywords import Takes, read_keywords
 from simlib.text.words import either
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -29,14 +29,17 @@ def _hands(pack: Pack, against: Written | Iterable[Written] | None) -> list[Any]
 
 
 def keywords_of(game: Game) -> dict[str, Takes]:
-    """Those of the game's `score`. One that no built-in game declares is a switch or a value."""
-    declared = rulebook.score_keywords()
+    """Those of the game's `score`.
+
+    One that it does not declare is as in the built-in games, or else a switch or a value.
+    """
+    declared = rulebook.score_keywords() | read_keywords(game.score_keywords)
     own = list(inspect.signature(game.score).parameters.values())[2:]
     found = {one.name: Takes.NOTHING if one.default is False else Takes.VALUE for one in own}
     return {name: declared[name].takes if name in declared else found[name] for name in found}
 
 
-def _read_keywords(game: Game, pack: Pack, keywords: Mapping[str, Any]) -> dict[str, Any]:
+def _read_given(game: Game, pack: Pack, keywords: Mapping[str, Any]) -> dict[str, Any]:
     accepted = keywords_of(game)
     given = {}
     kinds = {name: keyword.takes for name, keyword in rulebook.score_keywords().items()} | accepted
@@ -79,7 +82,7 @@ def score(
     """
     found = rulebook.find(game)
     record = read_rules(found, rules)
-    given = _read_keywords(found, found.pack(record), keywords)
+    given = _read_given(found, found.pack(record), keywords)
     with about("cards"):
         valuation = found.score(record, cards, **given)
     extras = {"category": valuation.category, "winner": valuation.winner}

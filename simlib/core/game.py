@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from simlib.core.commentary import Commentary
 from simlib.core.contract import Narration, OddsKernels, Outlook, Play, PositionReader
+from simlib.core.lazy import Lazy
 from simlib.core.packs import Pack
 from simlib.core.records import Record
 from simlib.core.state import Layout
@@ -29,6 +30,7 @@ _WORDS = (
     *("advice.position.KEYS", "advice.position.UP", "advice.position.UNSTATED"),
     *("advice.position.read", "advice.position.read_score", "advice.position.completed"),
 )
+_NOT_PLAY = ("scene", "reminders", "studies")
 
 
 def who(seat: int) -> str:
@@ -145,6 +147,17 @@ class Features:
     replaces_cards: bool = False  # whether the view's own fields of cards are then left out
 
 
+@dataclass(frozen=True)
+class Reminders:
+    """A game's rules in a few fixed words, for the browser and for its report."""
+
+    # From the rules: each term, and what to remember of it. Cards are in backticks.
+    lines: Callable[[Any], Sequence[tuple[str, str]]] = lambda rules: ()
+    in_brief: str = ""  # the game in two sentences
+    suggested_rules: Mapping[str, str] = field(default_factory=dict)  # that the browser offers
+    why_suggested: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Game:
     """A game. The functions that take `rules` get the rules record."""
@@ -174,6 +187,13 @@ class Game:
     features: Features | None = None
     # A kernel like a strategy's, which gives the best move where that is known, and otherwise -1.
     solution: Callable[..., int] | None = None
+    # For keywords of `score`: what each takes ("nothing", "value", "suit", "cards" or "hands"),
+    # and what it means.
+    score_keywords: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    # These three have no say in play, and so are no part of the game's fingerprint.
+    scene: Callable[[Any], Any] | Lazy | None = None  # (TableView) -> Scene, for the browser
+    reminders: Reminders | Lazy | None = None
+    studies: object = None  # a `simlib.game_studies.GameStudies`, or a `Lazy` one
 
     @property
     def name(self) -> str:
@@ -200,5 +220,5 @@ class Game:
         if self.advice:
             parts.append(self.advice)
         for part in parts:
-            values = (getattr(part, one.name) for one in fields(part))
+            values = (getattr(part, one.name) for one in fields(part) if one.name not in _NOT_PLAY)
             yield [one for one in values if not isinstance(one, ModuleType | Path | Odds | Advice)]

@@ -15,7 +15,7 @@ from simlib.reporting import document as model
 from simlib.reporting.document import Block, Document, Link, Section
 from simlib.reporting.markdown import section_of
 from simlib.reporting.method import ON_INTERVALS, Findings, house_rules, method, on_command_line
-from simlib.rulebook.reminders import IN_TWO_SENTENCES, reminders
+from simlib.rulebook.parts import reminder_lines, reminders_of
 from simlib.studies.registry import front_page
 from simlib.studies.stronger_play import BETTER_PLAY
 from simlib.studies.study import Context, DataTable, Finding, Study, Tip
@@ -76,7 +76,10 @@ def _crib_sheet(context: Context, findings: Findings) -> list[Section]:
     )
     if context.rules:
         note += " The examples follow the standard rules."
-    blocks: list[Block] = [model.Note(note), model.Crib(tips, reminders(context.setup), tables)]
+    blocks: list[Block] = [
+        model.Note(note),
+        model.Crib(tips, reminder_lines(context.setup), tables),
+    ]
     sheet = Section(
         "crib-sheet", "Crib sheet", blocks, kicker=context.setup.game.title, own_page=True
     )
@@ -104,7 +107,7 @@ def _front_page(context: Context, findings: Findings) -> Section:
             groups[group].append((link, found.front_page_text))
             notes += filter(None, [found.footnote])
     key = " ".join(dict.fromkeys(notes))
-    blocks: list[Block] = [IN_TWO_SENTENCES[game.name]] if game.name in IN_TWO_SENTENCES else []
+    blocks: list[Block] = [in_brief] if (in_brief := reminders_of(game).in_brief) else []
     return Section("findings", "Findings", [*blocks, model.Digest(groups), model.Note(key)])
 
 

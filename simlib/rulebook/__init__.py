@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from simlib.inputs.errors import InputError, about, unknown
 from simlib.rulebook.editions import Edition, GameRef
-from simlib.rulebook.keywords import SCORE_KEYWORDS, Keyword
+from simlib.rulebook.keywords import Keyword, read_keywords
 
 if TYPE_CHECKING:  # `simlib --help` comes here, and must not wait for numba
     from simlib.core.game import Game
@@ -53,8 +53,12 @@ def names() -> list[str]:
 def score_keywords() -> dict[str, Keyword]:
     """Those of the built-in games, each with what it means in every game that has it."""
     found: dict[str, Keyword] = {}
-    for name, keywords in SCORE_KEYWORDS.items():
-        for keyword in keywords:
+    for name in GAMES:
+        if not (Path(__file__).with_name(name) / "keywords.py").is_file():
+            continue
+        for keyword in read_keywords(
+            import_module(f"{__name__}.{name}.keywords").KEYWORDS
+        ).values():
             before = f"{found[keyword.name].doc} " if keyword.name in found else ""
             found[keyword.name] = keyword._replace(doc=f"{before}{name.title()}: {keyword.doc}")
     return found

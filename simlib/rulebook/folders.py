@@ -55,14 +55,19 @@ def _read_folder(folder: Path) -> _Contents:
     return _Contents(hashed.hexdigest()[:16], small_files)
 
 
-def _fault(folder: Path, error: BaseException) -> InputError:
+def place_in(folder: Path, error: BaseException) -> str:
+    """'my_game/play.py, line 3': the folder's last line on the way to the error, if it has one."""
     places = [(one.filename, one.lineno) for one in traceback.extract_tb(error.__traceback__)]
     if isinstance(error, SyntaxError):
         places.append((error.filename or "", error.lineno))
     own = [(Path(file), line) for file, line in places if Path(file).is_relative_to(folder)]
-    where = f"{own[-1][0].relative_to(folder.parent)}, line {own[-1][1]}" if own else folder.name
-    reason = error.msg if isinstance(error, SyntaxError) else error
-    return InputError(f"{where} cannot be run: {type(error).__name__}: {reason}")
+    return f"{own[-1][0].relative_to(folder.parent)}, line {own[-1][1]}" if own else folder.name
+
+
+def describe_error(error: BaseException) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    return f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"
 
 
 def _import_package(folder: Path, contents: _Contents) -> Any:
@@ -74,7 +79,8 @@ def _import_package(folder: Path, contents: _Contents) -> Any:
             f"game_{name}" if is_library(name) else name, str(folder / "__init__.py")
         )
     except (Exception, SystemExit) as error:
-        raise _fault(folder, error) from error
+        place = place_in(folder, error)
+        raise InputError(f"{place} cannot be run: {describe_error(error)}") from error
 
 
 def load(folder: Path) -> Game:

@@ -1,7 +1,11 @@
-"""The keywords of the games' `score`, declared apart so that `--help` need not load a game."""
+"""The keywords of a game's `score`, which are also its flags and its keys in a recipe."""
 
+from collections.abc import Mapping
 from enum import Enum
 from typing import NamedTuple
+
+from simlib.inputs.errors import InputError
+from simlib.text.words import either
 
 
 class Takes(Enum):
@@ -18,22 +22,17 @@ class Keyword(NamedTuple):
     doc: str
 
 
-SCORE_KEYWORDS = {
-    "vodka": [Keyword("against", Takes.HANDS, "the declarer's hand.")],
-    "scribblage": [
-        Keyword("up", Takes.CARDS, "the up cards, or the starter at cribbage."),
-        Keyword("crib", Takes.NOTHING, "the cards are the scribble, or the crib."),
-        Keyword("play", Takes.NOTHING, "score the last card of this count."),
-    ],
-    "fizzbin": [Keyword("against", Takes.HANDS, "another player's hand; repeatable.")],
-    "avinas": [
-        Keyword("trump", Takes.SUIT, "the trump suit of a trick."),
-        Keyword("points", Takes.VALUE, "the declarers' card points."),
-        Keyword("sevens", Takes.VALUE, "sevens shown in the deal."),
-        Keyword("knocks", Takes.VALUE, "1 for a knock, 2 with a knock back."),
-        Keyword("tricks", Takes.VALUE, "tricks that the declarers took."),
-        Keyword("defender_points", Takes.VALUE, "the defenders' points, after a stop."),
-    ],
-    "vodkapolis": [Keyword("penalty", Takes.NOTHING, "the cards were left in hand.")],
-    "winnow": [Keyword("against", Takes.HANDS, "the opponent's winnow.")],
-}
+def read_keywords(declared: Mapping[str, tuple[str, str]]) -> dict[str, Keyword]:
+    """A game's `score_keywords`, checked."""
+    kinds = {takes.name.lower(): takes for takes in Takes}
+    keywords = {}
+    for name, declaration in declared.items():
+        match declaration:
+            case (str(kind), str(doc)) if kind in kinds:
+                keywords[name] = Keyword(name, kinds[kind], doc)
+            case _:
+                raise InputError(
+                    f"score keyword {name!r} must be a pair, of what it takes ({either(kinds)}) "
+                    f"and what it means, not {declaration!r}"
+                )
+    return keywords

@@ -1,11 +1,14 @@
 """Games from outside simlib, made safe for the engine."""
 
 from dataclasses import fields, replace
+from typing import Any
 
 from simlib.compiler.fingerprint import fingerprint
 from simlib.core.game import Game
+from simlib.core.lazy import Lazy
 from simlib.core.state import MOST_PARAMETERS, MOST_SEATS, Layout, RevisedLayout
 from simlib.inputs.errors import InputError
+from simlib.rulebook.keywords import read_keywords
 
 
 def _check_room(game: Game) -> None:
@@ -24,9 +27,16 @@ def _check_room(game: Game) -> None:
             )
 
 
+def _if_own(part: Any) -> Any:
+    """A changed copy of a built-in game does not keep its words, which may no longer be true."""
+    return None if isinstance(part, Lazy) and part.is_simlibs else part
+
+
 def admit(game: Game) -> Game:
     """`game` with record types of its own, so that it never runs another game's code."""
     _check_room(game)
+    read_keywords(game.score_keywords)
+    game = replace(game, reminders=_if_own(game.reminders), studies=_if_own(game.studies))
     records = [getattr(game.layout, one.name) for one in fields(Layout)]
     revision = fingerprint(game._kernels, [one.choose for one in game.strategies.values()])
     return replace(game, layout=RevisedLayout(*records, revision.digest))  # type: ignore[call-arg]

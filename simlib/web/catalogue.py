@@ -11,9 +11,9 @@ from simlib.core.packs import STANDARD, TAROT, TRIPLE_TOPPER
 from simlib.core.setup import Setup, changed_rules
 from simlib.history.record_format import score_keys
 from simlib.learning.network.weights_file import MASTER, has_learnt
-from simlib.rulebook.reminders import reminders
+from simlib.parallel.progress import say
+from simlib.rulebook.parts import PartError, reminder_lines, reminders_of
 from simlib.strategies.spec import default_strategy
-from simlib.web.layouts import suggestion_for
 from simlib.web.seat_replay import Json
 
 _PACKS = {STANDARD.names: "standard", TRIPLE_TOPPER.names: "topper", TAROT.names: "tarot"}
@@ -37,6 +37,25 @@ def match_scores(game: Game) -> list[str]:
     """The keys under which a real table's match score is given."""
     known = game.advice.position.KEYS if game.advice else ()
     return [key for key in score_keys(game).values() if key in known]
+
+
+def _suggestion(game: Game) -> Json | None:
+    """House rules to offer, with the reason."""
+    try:
+        found = reminders_of(game)
+    except PartError as error:
+        say(f"{error}. The page does without them")
+        return None
+    rules = dict(found.suggested_rules)
+    return {"reason": found.why_suggested, "rules": rules} if rules else None
+
+
+def _reference(setup: Setup) -> list[tuple[str, str]]:
+    try:
+        return [(term, text.replace("`", "")) for term, text in reminder_lines(setup)]
+    except PartError as error:
+        say(f"{error}. The page does without them")
+        return []
 
 
 def describe_game(game: Game) -> Json:
@@ -67,7 +86,7 @@ def describe_game(game: Game) -> Json:
         "opponents": list(opponents(game).items()),
         "usual_opponent": default_strategy(game),
         "has_coach": game.advice is not None,
-        "suggestion": suggestion_for(game),
+        "suggestion": _suggestion(game),
         "scores": match_scores(game),
     }
 
@@ -85,6 +104,6 @@ def rules_page(setup: Setup) -> Json:
     changed: Mapping[str, object] = changed_rules(game, setup.settings)
     return {
         "html": parser.disable(["link", "image", "autolink"]).render(text),
-        "reference": [(term, text.replace("`", "")) for term, text in reminders(setup)],
+        "reference": _reference(setup),
         "house_rules": [(f"{k}={str(v).lower()}", options[k].doc) for k, v in changed.items()],
     }

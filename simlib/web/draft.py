@@ -8,12 +8,12 @@ from simlib.core import wide
 from simlib.core.game import Line
 from simlib.core.moves import Move, write_line
 from simlib.core.records import clone
+from simlib.core.scene import SeenMove
 from simlib.engine.view import View
 from simlib.history.move_text import Words, match_move, names_of, words_of
 from simlib.inputs.errors import InputError
 from simlib.text.words import either
-from simlib.web.layouts import scene_of
-from simlib.web.scene import SeenMove, TableView
+from simlib.web.scenes import scene_of, table_view
 from simlib.web.seat_replay import Json, SeatReplay
 
 _LONGEST = 100  # moves
@@ -99,9 +99,9 @@ class Draft:
         made = [
             SeenMove(view.public, move) for view, move in zip(self._views, self.moves, strict=False)
         ]
-        scene = scene_of(TableView(self._setup, self._views[first], [*self._past, *made[:first]]))
+        scene = scene_of(table_view(self._setup, self._views[first], [*self._past, *made[:first]]))
         latest = scene_of(
-            TableView(self._setup, self._views[-1], [*self._past, *made[: len(self._views) - 1]])
+            table_view(self._setup, self._views[-1], [*self._past, *made[: len(self._views) - 1]])
         )
         scene.prompt, scene.remark = latest.prompt, latest.remark
         return {

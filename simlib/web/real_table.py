@@ -4,6 +4,7 @@ from dataclasses import asdict
 from functools import cached_property
 
 from simlib.core.moves import UNSEEN_CARD, Move
+from simlib.core.scene import seat_names
 from simlib.core.setup import Setup
 from simlib.core.sheet import Sheet
 from simlib.core.state import OVER
@@ -15,7 +16,6 @@ from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
 from simlib.web.draft import move_json
 from simlib.web.saved_tables import Entry, SavedTable
-from simlib.web.scene import seat_names
 from simlib.web.seat_replay import Json, SeatReplay
 from simlib.web.session import Session
 

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from simlib.core.records import clone
+from simlib.core.scene import Scene, SeenMove, seat_names
 from simlib.core.state import OVER, AnyState
 from simlib.engine.view import View
 from simlib.history.hand import History
@@ -13,8 +14,7 @@ from simlib.history.observer import Observer
 from simlib.history.transcript import Transcript, stepper_at_deal
 from simlib.inference.information_set import InformationSet
 from simlib.tables.description import hand_of
-from simlib.web.layouts import scene_of
-from simlib.web.scene import Scene, SeenMove, TableView, seat_names
+from simlib.web.scenes import scene_of, table_view
 
 Json = dict[str, Any]
 
@@ -89,7 +89,7 @@ class SeatReplay:
         """The others' hands are turned up only once a hand with real cards is over."""
         if self.turn(step) == OVER and not self.is_whole and step:
             step -= 1  # the table at the end would show cards that were made up
-        table = TableView(self.setup, self.view(step), self.past[:step])
+        table = table_view(self.setup, self.view(step), self.past[:step])
         scene = scene_of(table)
         if self.is_over and self.is_whole and (face_up or step == self.now):
             for seat, shown in enumerate(scene.seats):

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from simlib.authoring import Advice, Game, Odds, Strategy
+from simlib.authoring import Advice, Game, Lazy, Odds, Strategy
 from simlib.rulebook.avinas import helpers, narration, odds, outlook, play, position, valuation
 from simlib.rulebook.avinas.commentary import COMMENTARY
 from simlib.rulebook.avinas.endgame import ENDGAME
 from simlib.rulebook.avinas.expert import EXPERT
 from simlib.rulebook.avinas.features import FEATURES
 from simlib.rulebook.avinas.greedy import greedy
+from simlib.rulebook.avinas.keywords import KEYWORDS
 from simlib.rulebook.avinas.scoring import PACK
 from simlib.rulebook.avinas.state import HAND_SIZE, LAYOUT, SEATS, SIDES
 
@@ -47,4 +48,7 @@ GAME = Game(
         "declarer": "declarer",
         "leader": "leader",
     },
+    score_keywords=KEYWORDS,
+    scene=Lazy(__name__, "scene:scene"),
+    reminders=Lazy(__name__, "reminders:REMINDERS"),
 )

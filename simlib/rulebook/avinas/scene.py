@@ -1,12 +1,9 @@
 """Avinas's table: the trick, the trumps and the contract."""
 
-from simlib.authoring import plural
+from simlib.authoring import Scene, SeenMove, ShownCard, TableView, Zone, bits, plural
 from simlib.rulebook.avinas.scoring import suits_in_order
 from simlib.rulebook.avinas.state import HAND_SIZE, SEATS, Signal
 from simlib.rulebook.avinas.valuation import SUIT_NAMES
-from simlib.web.scene import Card, Scene, SeenMove, TableView, Zone, members
-
-FIELDS = {"shown", "sevens", "bids", "declarer", "trump", "trumps", "knocks", "played", "tricks"}
 
 _PROMPTS = {
     "follow": "Play a card. Follow suit if you can.",
@@ -37,30 +34,31 @@ def _trick(table: TableView) -> Zone:
                 public.played[one.before.turn] & ~one.before.played[one.before.turn]
             )
             name = turned[0].name if turned else None
-        cards.append(Card(name, table.names[one.before.turn]))
+        cards.append(ShownCard(name, table.names[one.before.turn]))
     note = f"{table.names[public.leader]} wins it" if len(latest) == SEATS else ""
     return Zone("Trick", "trick", cards, note)
 
 
-def _in_order(table: TableView) -> list[Card]:
+def _in_order(table: TableView) -> list[ShownCard]:
     """Trumps first, from the top. With none named, suit by suit."""
     public = table.public
-    request = [card for suit in suits_in_order(max(public.trump, 0)) for card in suit]
+    order = [card for suit in suits_in_order(max(public.trump, 0)) for card in suit]
     if public.trump < 0:
-        request.sort(key=lambda card: (card % 4, -((card // 4 - 1) % 13)))
-    held = [card for card in request if card in table.hand]
+        order.sort(key=lambda card: (card % 4, -((card // 4 - 1) % 13)))
+    held = [card for card in order if card in table.hand]
     cards = table.cards(held)
     for card, number in zip(cards, held, strict=True):
-        card.tag = "trump" * (number in members(public.trumps))
+        card.tag = "trump" * (number in bits.members(public.trumps))
     return cards
 
 
 def scene(table: TableView) -> Scene:
-    public, private, own = table.public, table.view.private, table.seat % 2
+    public, private = table.public, table.private
+    own = table.seat % 2
     movers = [one.before.turn for one in _cards_played(table)]
     known = public.shown.copy()
     known[table.seat ^ 2] |= private.glimpsed
-    found = table.scene(
+    found = table.seat_players(
         [HAND_SIZE - movers.count(seat) for seat in range(SEATS)], known & ~public.played
     )
     found.seats[table.seat].hand = _in_order(table)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from simlib.authoring import Advice, Strategy
+from simlib.authoring import Advice, Lazy, Strategy
 from simlib.rulebook.cribbage import play, position
 from simlib.rulebook.cribbage.state import LAYOUT
 from simlib.rulebook.scribblage import shows
@@ -42,4 +42,5 @@ GAME = replace(
     advice=Advice(position, rollouts=200_000, show=shows.analyse),
     helpers={name: helper for name, helper in SCRIBBLAGE.helpers.items() if name != "Move"},
     commentary=commentary("crib"),
+    reminders=Lazy(__name__, "reminders:REMINDERS"),
 )

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from simlib.authoring import STANDARD, Advice, Game, Odds, Strategy
+from simlib.authoring import STANDARD, Advice, Game, Lazy, Odds, Strategy
 from simlib.rulebook.fizzbin import helpers, narration, odds, outlook, play, position, valuation
 from simlib.rulebook.fizzbin.commentary import COMMENTARY
 from simlib.rulebook.fizzbin.expert import EXPERT
 from simlib.rulebook.fizzbin.greedy import greedy
+from simlib.rulebook.fizzbin.keywords import KEYWORDS
 from simlib.rulebook.fizzbin.state import LAYOUT, SEATS, Rules
 
 
@@ -42,4 +43,7 @@ GAME = Game(
     helpers=helpers.HELPERS,
     commentary=COMMENTARY,
     move_columns={"turn": "turns", "stack_size": "stack_size"},
+    score_keywords=KEYWORDS,
+    scene=Lazy(__name__, "scene:scene"),
+    reminders=Lazy(__name__, "reminders:REMINDERS"),
 )

@@ -1,10 +1,7 @@
 """Fizzbin's table: the stack, and a pile for each player."""
 
-from simlib.authoring import plural
-from simlib.rulebook.reminders import luck
-from simlib.web.scene import Scene, TableView, Zone
-
-FIELDS = {"piles", "pile_size", "stack_size", "loose", "hand_size", "known", "kronk"}
+from simlib.authoring import Scene, TableView, Zone, plural
+from simlib.rulebook.fizzbin.reminders import luck
 
 _DEEPEST = 3  # cards that are shown of a pile
 _PROMPTS = {
@@ -17,7 +14,7 @@ _PROMPTS = {
 
 def scene(table: TableView) -> Scene:
     public = table.public
-    found = table.scene(public.hand_size, public.known)
+    found = table.seat_players(public.hand_size, public.known)
     zones = [table.stack("Stack", public.stack_size, ["draw"])]
     for number in range(public.players):
         size, name = public.pile_size[number], f"pile {number + 1}"

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from simlib.authoring import STANDARD, Advice, Game, InputError, Odds, Strategy
+from simlib.authoring import STANDARD, Advice, Game, InputError, Lazy, Odds, Strategy
 from simlib.rulebook.scribblage import (
     helpers,
     narration,
@@ -17,6 +17,7 @@ from simlib.rulebook.scribblage.commentary import commentary
 from simlib.rulebook.scribblage.expert import EXPERT
 from simlib.rulebook.scribblage.features import FEATURES
 from simlib.rulebook.scribblage.greedy import greedy
+from simlib.rulebook.scribblage.keywords import KEYWORDS
 from simlib.rulebook.scribblage.state import LAYOUT, Rules
 
 
@@ -62,4 +63,7 @@ GAME = Game(
     commentary=commentary("scribble"),
     features=FEATURES,
     move_columns={"count": "count", "up": "latest_up"},
+    score_keywords=KEYWORDS,
+    scene=Lazy(__name__, "scene:scene"),
+    reminders=Lazy(__name__, "reminders:REMINDERS"),
 )

@@ -1,9 +1,6 @@
 """The table of Scribblage and of cribbage: the count, the crib and the peg board."""
 
-from simlib.authoring import plural
-from simlib.web.scene import Card, Lane, Scene, TableView, Zone, members
-
-FIELDS = {"count", "trail", "latest_up", "hand_size", "played", "revealed", "caller"}
+from simlib.authoring import PegLane, Scene, ShownCard, TableView, Zone, plural, wide
 
 _PROMPTS = {
     "call": "Call Scribblage with a card that matches an up card, or pass.",
@@ -17,20 +14,22 @@ def _count(table: TableView) -> Zone:
     plays = [one for one in table.past if one.move.verb == "play"]
     first = max((at for at, one in enumerate(plays) if not one.before.count), default=0)
     is_spent = not table.public.count
-    cards = [Card(one.move.card, table.names[one.before.turn], is_spent) for one in plays[first:]]
+    cards = [
+        ShownCard(one.move.card, table.names[one.before.turn], is_spent) for one in plays[first:]
+    ]
     return Zone(f"Count: {table.public.count}", "row", cards)
 
 
 def scene(table: TableView) -> Scene:
     public, rules, names = table.public, table.setup.rules, table.names
-    found = table.scene(public.hand_size, public.revealed & ~public.played)
+    found = table.seat_players(public.hand_size, public.revealed & ~public.played)
     crib, up = ("crib", "Starter") if rules.fifteens else ("scribble", "Up cards")
     dealer = "your" if table.seat == public.players - 1 else f"{names[-1]}'s"
     given = sum(one.move.verb == "discard" for one in table.past)
-    own = table.cards_in(table.view.private.discards)
+    own = table.cards_in(table.private.discards)
     size = rules.kept if public.latest_up >= 0 else given
-    cards = [Card(None)] * int(size - len(own)) + own
-    turned = sorted(members(public.face_up), key=lambda card: card != public.first_up)
+    cards = [ShownCard(None)] * int(size - len(own)) + own
+    turned = sorted(wide.members(public.face_up), key=lambda card: card != public.first_up)
     found.rows = [
         [Zone(up, "row", table.cards(turned)), Zone(f"{dealer} {crib}".capitalize(), "fan", cards)]
     ]
@@ -49,7 +48,7 @@ def scene(table: TableView) -> Scene:
     for side in sorted(range(public.sides), key=lambda one: (one - table.seat) % public.sides):
         before = int(public.standing[side].total)
         found.lanes.append(
-            Lane(
+            PegLane(
                 " and ".join(names[side :: public.sides]), before, before + int(public.score[side])
             )
         )

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from simlib.authoring import STANDARD, Advice, Game, InputError, Odds, Strategy
+from simlib.authoring import STANDARD, Advice, Game, InputError, Lazy, Odds, Strategy
 from simlib.rulebook.vodka import helpers, narration, odds, outlook, play, position, valuation
 from simlib.rulebook.vodka.commentary import COMMENTARY
 from simlib.rulebook.vodka.expert import EXPERT
 from simlib.rulebook.vodka.greedy import greedy
+from simlib.rulebook.vodka.keywords import KEYWORDS
 from simlib.rulebook.vodka.state import LAYOUT, Rules
 
 
@@ -46,4 +47,7 @@ GAME = Game(
     helpers=helpers.HELPERS,
     commentary=COMMENTARY,
     move_columns={"turn": "turns", "pile_size": "pile_size", "talon_size": "talon_size"},
+    score_keywords=KEYWORDS,
+    scene=Lazy(__name__, "scene:scene"),
+    reminders=Lazy(__name__, "reminders:REMINDERS"),
 )

@@ -1,20 +1,11 @@
 """Vodka's table: the talon, and the pile spread out."""
 
-from simlib.authoring import plural
-from simlib.web.scene import Scene, TableView, Zone
-
-FIELDS = {"pile", "pile_size", "talon_size", "owed", "hand_size", "known", "laid_off"}
-
-# What `simlib balance vodka` finds, since a newcomer who deals might never get a turn.
-SUGGESTION = {
-    "reason": "As written, the first player usually wins at once.",
-    "rules": {"pile": "4", "pile_view": "top"},
-}
+from simlib.authoring import Scene, TableView, Zone, plural
 
 
 def scene(table: TableView) -> Scene:
     public = table.public
-    found = table.scene(public.hand_size, public.known)
+    found = table.seat_players(public.hand_size, public.known)
     pile = public.pile[: public.pile_size]
     spread = Zone("Pile", "fan", table.cards(pile), "top card on the right")
     found.rows = [[table.stack("Talon", public.talon_size), spread]]

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from simlib.authoring import Advice, Game, InputError, Odds, Strategy
+from simlib.authoring import Advice, Game, InputError, Lazy, Odds, Strategy
 from simlib.rulebook.vodkapolis import helpers, narration, odds, outlook, play, position, valuation
 from simlib.rulebook.vodkapolis.commentary import COMMENTARY
 from simlib.rulebook.vodkapolis.expert import EXPERT
 from simlib.rulebook.vodkapolis.features import FEATURES
 from simlib.rulebook.vodkapolis.greedy import DEEPEST, greedy
+from simlib.rulebook.vodkapolis.keywords import KEYWORDS
 from simlib.rulebook.vodkapolis.scoring import pack
 from simlib.rulebook.vodkapolis.state import LAYOUT, SEATS, Rules
 
@@ -57,4 +58,7 @@ GAME = Game(
         "stock_size": "stock_size",
         "melds": "meld_count",
     },
+    score_keywords=KEYWORDS,
+    scene=Lazy(__name__, "scene:scene"),
+    reminders=Lazy(__name__, "reminders:REMINDERS"),
 )

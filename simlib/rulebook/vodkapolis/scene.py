@@ -1,8 +1,6 @@
 """Vodkapolis's table: the stock, the chain and the melds."""
 
-from simlib.web.scene import Scene, TableView, Zone
-
-FIELDS = {"chain", "chain_size", "stock_size", "melds", "owners", "laying", "known", "rewards"}
+from simlib.authoring import Scene, TableView, Zone
 
 _PROMPTS = {
     "draw": "Draw from the stock, or take a card of the chain that can go down at once.",
@@ -16,7 +14,7 @@ _PROMPTS = {
 
 def scene(table: TableView) -> Scene:
     public = table.public
-    found = table.scene(public.hand_size, public.known)
+    found = table.seat_players(public.hand_size, public.known)
     chain = Zone(
         "Chain", "fan", table.cards(public.chain[: public.chain_size]), "newest on the right"
     )

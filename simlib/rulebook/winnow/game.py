@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from simlib.authoring import TAROT, Advice, Game, Odds, Strategy
+from simlib.authoring import TAROT, Advice, Game, Lazy, Odds, Strategy
 from simlib.rulebook.winnow import helpers, narration, odds, outlook, play, position, valuation
 from simlib.rulebook.winnow.analysis import solve
 from simlib.rulebook.winnow.commentary import COMMENTARY
 from simlib.rulebook.winnow.expert import EXPERT
 from simlib.rulebook.winnow.greedy import greedy
+from simlib.rulebook.winnow.keywords import KEYWORDS
 from simlib.rulebook.winnow.solver import solution
 from simlib.rulebook.winnow.state import LAYOUT, PLAYS, POCKET, SEATS, Draw
 
@@ -37,4 +38,7 @@ GAME = Game(
     commentary=COMMENTARY,
     solution=solution,
     move_columns={"turn": "turns"},
+    score_keywords=KEYWORDS,
+    scene=Lazy(__name__, "scene:scene"),
+    reminders=Lazy(__name__, "reminders:REMINDERS"),
 )

@@ -2,12 +2,9 @@
 
 from itertools import groupby
 
-from simlib.authoring import plural
+from simlib.authoring import Scene, TableView, Zone, plural, wide
 from simlib.rulebook.winnow.scoring import FIRST_TRUMP, KING
 from simlib.rulebook.winnow.state import PLAYS, POCKET, Draw
-from simlib.web.scene import Scene, TableView, Zone, members
-
-FIELDS = {"winnows", "unspent", "due", "tricks"}
 
 _SUITS = ("Cups", "Coins", "Swords", "Batons", "Trumps")
 
@@ -17,9 +14,10 @@ def _heft(card: int) -> int:
 
 
 def scene(table: TableView) -> Scene:
-    public, is_dealt = table.public, table.setup.rules.draw == Draw.DEALT
+    public = table.public
+    is_dealt = table.setup.rules.draw == Draw.DEALT
     winnows = [[card for card in row if card >= 0] for row in public.winnows.tolist()]
-    found = table.scene([(PLAYS - len(row)) * is_dealt for row in winnows])
+    found = table.seat_players([(PLAYS - len(row)) * is_dealt for row in winnows])
     for seat, row, points in zip(found.seats, winnows, public.score, strict=False):
         cards = table.cards(row)
         for card in cards[:-POCKET]:
@@ -33,7 +31,7 @@ def scene(table: TableView) -> Scene:
         seat.badges = [one for one in seat.badges if one != "dealer"]  # there is no deal
         seat.score = seat.score and plural(int(seat.score), "peg")
     if not is_dealt:
-        unspent = members(public.unspent)
+        unspent = wide.members(public.unspent)
         for suit, numbers in groupby(table.setup.pack.cards, lambda card: min(card // KING, 4)):
             cards = table.cards(listed := list(numbers))
             for card, number in zip(cards, listed, strict=True):

@@ -1,4 +1,4 @@
-// What the server sends. `scene.py` and the `state` methods are the other half.
+// What the server sends. `core/scene.py` and the `state` methods are the other half.
 
 type Pack = { kind: "standard" | "topper" | "tarot" | "plain"; names: string[] };
 type Card = { name: string | null; tag: string; is_spent: boolean };

@@ -1,7 +1,7 @@
 """What a table looks like from one seat, in the few shapes that the page can draw.
 
-A layout is handed only a view and the moves that the seat saw, so it cannot show a hidden card.
-`static/js/types.d.ts` has the same shapes.
+A game's `scene` is handed only what the seat has seen, so it cannot show a hidden card.
+`web/static/js/types.d.ts` has the same shapes.
 """
 
 from collections.abc import Iterable, Sequence
@@ -11,12 +11,10 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from simlib.core import bits, wide
+from simlib.core.game import Item
 from simlib.core.moves import Move
 from simlib.core.setup import Setup
-from simlib.engine.view import View
-from simlib.history.record_format import phase_name
 from simlib.inputs.errors import InputError
-from simlib.tables.description import hand_of
 from simlib.text.words import plural
 
 _POINTS = {
@@ -38,7 +36,9 @@ def seat_names(players: int, viewer: int) -> list[str]:
 
 
 @dataclass
-class Card:
+class ShownCard:
+    """A card on the table."""
+
     name: str | None  # None if it is face down
     tag: str = ""  # a word or number under it
     is_spent: bool = False
@@ -50,15 +50,17 @@ class Zone:
 
     label: str
     shape: Literal["stack", "fan", "row", "strip", "trick"]
-    cards: list[Card]
+    cards: list[ShownCard]
     note: str = ""
     moves: Sequence[str] = ()
 
 
 @dataclass
-class Seat:
+class ShownSeat:
+    """A player's place at the table."""
+
     name: str
-    hand: list[Card]
+    hand: list[ShownCard]
     badges: list[str]
     score: str = ""
     is_to_move: bool = False
@@ -66,7 +68,9 @@ class Seat:
 
 
 @dataclass
-class Lane:
+class PegLane:
+    """A side's lane on a peg board, with its score before this hand and now."""
+
     name: str
     before: int
     now: int
@@ -74,58 +78,60 @@ class Lane:
 
 @dataclass
 class Scene:
-    seats: list[Seat]  # by seat
+    """A table as the page draws it. `TableView.seat_players` begins one."""
+
+    seats: list[ShownSeat]  # by seat
     viewer: int
     rows: list[list[Zone]] = field(default_factory=list)  # in the middle
     facts: list[tuple[str, str]] = field(default_factory=list)
-    lanes: list[Lane] = field(default_factory=list)  # of a peg board
+    lanes: list[PegLane] = field(default_factory=list)  # of a peg board
     target: int = 0  # its last hole
     prompt: str = ""  # what the viewer is asked to do, if it is his turn
     remark: str = ""  # on his own cards
 
 
 class SeenMove(NamedTuple):
+    """A move of this hand, as the viewer saw it."""
+
     before: Any  # the public record
     move: Move
 
 
 @dataclass(frozen=True)
 class TableView:
-    setup: Setup
-    view: View
+    """All that one seat can see, which a game's `scene` is given."""
+
+    setup: Setup  # has the `game`, `rules`, `players` and `pack`
+    public: Any
+    private: Any
+    hand: list[int]  # the cards that the seat still holds
+    phase: str  # its name
     past: Sequence[SeenMove]
 
     @property
-    def public(self) -> Any:
-        return self.view.public
-
-    @property
     def seat(self) -> int:
-        return int(self.view.private.seat)
+        """The viewer's."""
+        return int(self.private.seat)
 
     @property
     def names(self) -> list[str]:
+        """What the page calls each seat."""
         return seat_names(self.setup.players, self.seat)
 
-    @property
-    def phase(self) -> str:
-        return phase_name(self.setup.game, int(self.public.phase))
-
-    @property
-    def hand(self) -> list[int]:
-        return hand_of(self.setup.game, self.view)
-
-    def cards(self, numbers: Iterable[int]) -> list[Card]:
+    def cards(self, numbers: Iterable[int]) -> list[ShownCard]:
         """A number below 0 is a card that is face down."""
-        return [Card(self.setup.pack.names[one] if one >= 0 else None) for one in numbers]
+        return [ShownCard(self.setup.pack.names[one] if one >= 0 else None) for one in numbers]
 
-    def cards_in(self, mask: Any) -> list[Card]:
-        return self.cards(members(mask))
+    def cards_in(self, mask: Any) -> list[ShownCard]:
+        """The cards of a mask, of one word or two."""
+        return self.cards(wide.members(mask) if np.ndim(mask) else bits.members(mask))
 
     def stack(self, label: str, size: int, moves: Sequence[str] = ()) -> Zone:
-        return Zone(label, "stack", [Card(None)] * min(int(size), 1), plural(size, "card"), moves)
+        """So many cards, face down."""
+        top = [ShownCard(None)] * min(int(size), 1)
+        return Zone(label, "stack", top, plural(size, "card"), moves)
 
-    def score_items(self) -> list[Any]:
+    def score_items(self) -> list[Item]:
         """The items of the game's `score` for the viewer's hand, where that can be scored."""
         try:
             return list(
@@ -134,21 +140,18 @@ class TableView:
         except InputError:
             return []
 
-    def scene(self, sizes: Sequence[int] = (), known: Sequence[Any] = ()) -> Scene:
-        """The seats, with so many cards each, of which the table knows some."""
-        public, seats = self.public, []
+    def seat_players(self, sizes: Sequence[int] = (), known: Sequence[Any] = ()) -> Scene:
+        """A scene with only the seats: each has so many cards, and a mask of those `known`."""
+        public = self.public
+        seats = []
         for seat, name in enumerate(self.names):
             hand = self.cards_in(known[seat]) if len(known) else []
-            hand += [Card(None)] * (int(sizes[seat]) - len(hand) if len(sizes) else 0)
+            hand += [ShownCard(None)] * (int(sizes[seat]) - len(hand) if len(sizes) else 0)
             badges = ["dealer"] * (seat == self.setup.players - 1)
             badges += ["partner"] * (
                 seat != self.seat and (seat - self.seat) % self.setup.sides == 0
             )
             score = self.setup.game.commentary.standing(public, seat) if public.in_match else ""
             own = self.cards(self.hand) if seat == self.seat else hand
-            seats.append(Seat(name, own, badges, score, bool(public.turn == seat)))
+            seats.append(ShownSeat(name, own, badges, score, bool(public.turn == seat)))
         return Scene(seats, self.seat)
-
-
-def members(mask: Any) -> list[int]:
-    return wide.members(mask) if np.ndim(mask) else bits.members(mask)

@@ -3,14 +3,14 @@
 import numpy as np
 
 from simlib.core.records import Kind
+from simlib.core.scene import Scene, ShownCard, TableView, Zone
 from simlib.core.state import BasePublic
-from simlib.web.scene import Card, Scene, TableView, Zone
 
 _RECENT = 8  # moves
 
 
-def scene(table: TableView) -> Scene:
-    found = table.scene()
+def plain_scene(table: TableView) -> Scene:
+    found = table.seat_players()
     public = table.public
     zones = []
     if turned := table.cards_in(public.face_up):
@@ -31,7 +31,7 @@ def scene(table: TableView) -> Scene:
         elif kind == Kind.COUNT and not np.ndim(value):
             found.facts.append((label, str(value)))
     played = [
-        Card(move.card, table.names[before.turn])
+        ShownCard(move.card, table.names[before.turn])
         for before, move in table.past
         if move.card and not move.is_unseen
     ]

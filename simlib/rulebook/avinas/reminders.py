@@ -1,0 +1,25 @@
+"""The rules in a few fixed words. A change to the rules needs a change here too."""
+
+from simlib.authoring import Reminders
+from simlib.rulebook.avinas.state import Rules
+
+
+def _lines(rules: Rules) -> list[tuple[str, str]]:
+    return [
+        ("The aim", "Avoid penalties. The declarers need 61 of the 120 card points."),
+        ("Trumps, from the top", "`Qc`, the trump 7, `Qs Qh Qd Jc Js Jh Jd`, then A, 10, K, 9, 8."),
+        ("Other suits", "A, 10, K, 9, 8, 7. They have no queen or jack."),
+        ("Card points", "Ace 11, ten 10, king 4, queen 3, jack 2."),
+        ("With a seven shown", "The losers take rams: 1 a seven as defenders, 2 as declarers."),
+        ("A knock", "It promises every trick, and doubles the rams. A knock back redoubles."),
+        ("With none", "Bid the length of a suit. The losers take 1 to 6 pips."),
+        ("The match", "It ends at 12 pips. If both sides have pips, the side with rams loses."),
+    ]
+
+
+REMINDERS = Reminders(
+    _lines,
+    in_brief="Two partnerships play for tricks, and the declarers need 61 of the 120 card points, "
+    "or every trick if they knock. The losers take rams if the deal showed a seven, and "
+    "otherwise pips: pips end the match, and then the side with rams loses.",
+)

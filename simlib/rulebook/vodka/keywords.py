@@ -1,0 +1,5 @@
+"""What each keyword of `score` takes, and means. It imports nothing, since `--help` reads it."""
+
+KEYWORDS = {
+    "against": ("hands", "the declarer's hand."),
+}

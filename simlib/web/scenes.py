@@ -1,0 +1,32 @@
+"""Drawing a table: by the game's own scene, or else by the plain one."""
+
+from collections.abc import Sequence
+
+from simlib.core.game import Game
+from simlib.core.scene import Scene, SeenMove, TableView
+from simlib.core.setup import Setup
+from simlib.engine.view import View
+from simlib.history.record_format import phase_name
+from simlib.parallel.progress import say
+from simlib.rulebook.parts import PartError, check_type, explain_failure, load_part
+from simlib.tables.description import hand_of
+from simlib.web.plain_scene import plain_scene
+
+_broken: set[Game] = set()  # users' games whose own scene has failed
+
+
+def table_view(setup: Setup, view: View, past: Sequence[SeenMove]) -> TableView:
+    phase = phase_name(setup.game, int(view.public.phase))
+    return TableView(setup, view.public, view.private, hand_of(setup.game, view), phase, past)
+
+
+def scene_of(table: TableView) -> Scene:
+    game = table.setup.game
+    if game.scene and game not in _broken:
+        try:
+            with explain_failure(game, f"the scene of {game.name}"):
+                return check_type(load_part(game.scene)(table), Scene)
+        except PartError as error:
+            _broken.add(game)
+            say(f"{error}. The plain table is shown instead")
+    return plain_scene(table)
