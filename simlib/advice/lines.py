@@ -1,74 +1,58 @@
-"""Lines of play: a move, with what the same seat does next before it learns anything new."""
+"""The lines that advice compares: each first move, with good ways to finish it."""
 
-from itertools import islice
-from typing import Any
-
-from simlib.core import wide
+from simlib.advice.adviser import Adviser
 from simlib.core.game import Line
-from simlib.core.moves import Move, write_line
-from simlib.core.records import clone
+from simlib.core.moves import write_line
 from simlib.core.setup import Setup
 from simlib.engine.stepper import Stepper
-from simlib.engine.view import View, imagine_state
+from simlib.engine.strategy_errors import Culprit, blaming
+from simlib.engine.view import View
+from simlib.history.draft import Draft
 from simlib.strategies.spec import StrategySpec
 
-_WORLDS = 4  # imagined deals, which must all show the seat the same for a line to go on
-_LONGEST = 60
 _FEWEST_ROLLOUTS = 40  # for a search to be worth making
 
 
-class LineFinder:
-    def __init__(self, setup: Setup, view: View, seed: int) -> None:
-        self.game = setup.game
-        self.view = view
-        self.seat = int(view.private.seat)
-        self.stepper = Stepper(setup, seed=seed)
-        states = (imagine_state(self.game, view, seed + key) for key in range(100 * _WORLDS))
-        self.worlds = list(islice((state for state in states if state is not None), _WORLDS))
-        self.seed, self.choices = seed, 0
+def _finish_lines(
+    adviser: Adviser, first_moves: list[int], strategy: StrategySpec
+) -> tuple[list[Line], int]:
+    """Let `strategy` finish the line of each first move. Also gives how many choices it made."""
+    setup = adviser.information_set.setup
+    stepper = Stepper(setup, seed=adviser.seed)
+    mind = strategy.mind(setup.game)
+    culprit = Culprit(strategy.label, bool(strategy.users), "while it finished a compound move")
+    lines = []
+    for move in first_moves:
+        draft = Draft(setup, adviser.view).follow([move])
+        stepper.state = draft.state
+        while not draft.is_complete:
+            stepper.minds[:] = mind
+            stepper.minds["stream"] = adviser.seed + len(draft.line)
+            with blaming(lambda: culprit, stepper.control):
+                draft.add(stepper.choose())
+        lines.append(draft.line)
+    return lines, int(stepper.control.decisions)
 
-    @property
-    def first_steps(self) -> list[int]:
-        return wide.members(self.game.play.legal(*self.view))
 
-    def goes_on(self, worlds: list[Any], move: int) -> bool:
-        """Make the move in each of `worlds`. Does the seat move again, knowing no more?"""
-        drawn = worlds[0].hidden.chance.drawn
-        for state in worlds:
-            self.game.play.play(state, move)
-        views = {(state.public.tobytes(), state.private[self.seat].tobytes()) for state in worlds}
-        nothing_new = len(views) == 1 and worlds[0].hidden.chance.drawn == drawn
-        return nothing_new and worlds[0].public.turn == self.seat
+def candidate_lines(adviser: Adviser, share: float) -> list[Line]:
+    """For each first move, the line that the policy makes of it, and the one that a search does.
 
-    def _complete(self, move: int, mind: Any) -> Line:
-        line = [move]
-        worlds = [clone(state) for state in self.worlds]
-        self.stepper.state = worlds[0]
-        while self.goes_on(worlds, line[-1]) and len(line) < _LONGEST:
-            self.stepper.minds[:] = mind
-            self.stepper.minds["stream"] = self.seed + len(line)
-            self.choices += len(self.stepper.legal()) > 1
-            line.append(self.stepper.choose())
-        return tuple(line)
+    The searches take this `share` of the effort.
+    """
+    policy = adviser.policy
+    first_moves = Draft(adviser.information_set.setup, adviser.view).legal
+    lines, choices = _finish_lines(adviser, first_moves, policy.base_policy)
+    if choices and (rollouts := int(adviser.rollouts * share) // choices) >= _FEWEST_ROLLOUTS:
+        compound = [line[0] for line in lines if len(line) > 1]
+        lines += _finish_lines(adviser, compound, policy.searching(rollouts))[0]
+    return list(dict.fromkeys(lines))
 
-    def candidates(self, policy: StrategySpec, rollouts: int) -> list[Line]:
-        """For each first step, the policy's completion, and the one that a search finds."""
-        mind = policy.base_policy.mind(self.game)
-        self.choices = 0
-        lines = [self._complete(move, mind) for move in self.first_steps]
-        if self.choices and (each := rollouts // self.choices) >= _FEWEST_ROLLOUTS:
-            mind = policy.searching(each).mind(self.game)
-            lines += [self._complete(line[0], mind) for line in lines if len(line) > 1]
-        return list(dict.fromkeys(lines))
 
-    def moves(self, line: Line) -> list[Move]:
-        state = clone(self.worlds[0])
-        moves = []
-        for number in line:
-            moves.append(self.stepper.setup.move(state.public, number))
-            self.game.play.play(state, number)
-        return moves
-
-    def name(self, line: Line) -> str:
-        """In the table's words: "take the pile; discard 3h 9c Kd"."""
-        return write_line(self.moves(line))
+def name_line(setup: Setup, view: View, line: Line) -> str:
+    """The text of every move of the line, since a game's solver may give one that runs on."""
+    state = Draft(setup, view).state
+    moves = []
+    for number in line:
+        moves.append(setup.move(state.public, number))
+        setup.game.play.play(state, number)
+    return write_line(moves)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from simlib.advice.adviser import Adviser, Trials
 from simlib.advice.card_locations import card_locations, likely_cards
-from simlib.advice.lines import LineFinder
+from simlib.advice.lines import candidate_lines, name_line
 from simlib.advice.reasons import explain_difference
 from simlib.advice.result import Ranking
 from simlib.charts.kinds import Chart, Dots, Series
@@ -75,7 +75,6 @@ class _Ranker:
 
     def __init__(self, adviser: Adviser) -> None:
         self.adviser = adviser
-        self.finder = LineFinder(adviser.information_set.setup, adviser.view, adviser.seed)
         self.notes: list[str] = []
         self.keys: dict[str, Any] = {"exact": False}
         self.worlds: np.ndarray | None = None
@@ -117,7 +116,7 @@ class _Ranker:
         if shown:
             lines = list(shown.values)
         else:
-            found = self.finder.candidates(adviser.policy, int(adviser.rollouts * _COMPLETING))
+            found = candidate_lines(adviser, _COMPLETING)
             lines = _best_for_each_step(adviser, found)
         trials = self._trials(lines, _MEASURING)
         table = _from_trials(adviser, trials)
@@ -148,7 +147,7 @@ def rank(adviser: Adviser, show: bool, notes: Sequence[str] = ()) -> Ranking:
     lines, table = (
         ranker.rank_by_analysis(analysis, show) if analysis else ranker.rank_by_sampling()
     )
-    table.insert(0, "move", [ranker.finder.name(line) for line in lines])
+    table.insert(0, "move", [name_line(information_set.setup, view, line) for line in lines])
     table = table.sort_values("value", ascending=False, kind="stable", ignore_index=True)
     places = card_locations(information_set, ranker.worlds, adviser.seed)
     if told := likely_cards(places, game.commentary.pack):

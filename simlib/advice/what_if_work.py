@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from simlib.core.moves import write_line
+from simlib.engine.lines import new_line_context
 from simlib.parallel.work import Halt, Piece, Work
 from simlib.runs.move_rows import MoveBuffer, distinct_moves
-from simlib.search.open_lines import PARTIAL_LINE, WORLDS, complete, find_continuations, log_lines
+from simlib.search.open_lines import PARTIAL_LINE, complete_lines, find_continuations, log_lines
 from simlib.search.points import END_OF_LINE, NO_LINE
 from simlib.search.work import DealtPoints, Points, play_on, run_kernel, unpack_masks
 
@@ -63,7 +64,7 @@ def _join_in_order(parts: list[np.ndarray]) -> np.ndarray:
 class WhatIf(Work):
     """A piece's `rows` are a list of `TriedLines`.
 
-    `select` is given a fork point, and gives None to pass it over, or else a function from a
+    `select` is given a roll-out point, and gives None to pass it over, or else a function from a
     line's name to its key.
     """
 
@@ -82,10 +83,10 @@ class WhatIf(Work):
 
     def _call(self, kernel: Any, halt: Halt, points: Points, lines: np.ndarray) -> np.ndarray:
         lineup = self.source.lineup
-        worlds = np.zeros(WORLDS, lineup.game.layout.state_dtype)
-        minds = [lineup.minds()] if kernel is complete else []
+        context = new_line_context(lineup.game)
+        minds = [lineup.minds()] if kernel is complete_lines else []
         control = halt.control(threading.get_ident())
-        run_kernel(kernel, control, lineup, lineup, points, lines, worlds, *minds)
+        run_kernel(kernel, control, lineup, lineup, points, lines, context, *minds)
         return lines
 
     def _open_lines(self, points: Points, taken: np.ndarray, halt: Halt) -> np.ndarray:
@@ -111,7 +112,7 @@ class WhatIf(Work):
         others = firsts.compress(
             crowded[owners] & (firsts["moves"][:, 0] != points["usual"][owners])
         )
-        others = self._call(complete, halt, points, others)
+        others = self._call(complete_lines, halt, points, others)
         return _distinct(_join_in_order([every.compress(~crowded[every["owner"]]), taken, others]))
 
     def _names(self, points: Points, lines: np.ndarray, halt: Halt) -> pd.Categorical:
@@ -137,7 +138,7 @@ class WhatIf(Work):
         if self.first_moves:
             taken["outcome"], taken["length"] = points["usual"], 1
         else:
-            self._call(complete, halt, points, taken)
+            self._call(complete_lines, halt, points, taken)
         kept, keyers, busy_until = [], [], (-1, 0)
         moments = zip(points["unit"].tolist(), points["step"].tolist(), strict=True)
         for place, (moment, length) in enumerate(zip(moments, taken["length"], strict=True)):

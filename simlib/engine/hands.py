@@ -2,22 +2,12 @@
 
 from typing import Any
 
-from simlib.compiler.calling import call
 from simlib.compiler.kernels import inlined, kernel
 from simlib.compiler.memory import blank, clear, copy
-from simlib.core import wide
 from simlib.core.facts import Outcome
 from simlib.core.state import AnyState, Ending, Mind
-from simlib.core.streams import derive, pick
-from simlib.core.wide import Wide
+from simlib.core.streams import derive
 from simlib.engine import contract
-
-AT_RANDOM = 0  # in place of an address: so small a strategy is not worth a call
-
-
-@inlined
-def at_random(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
-    return pick(mind, moves)
 
 
 @inlined
@@ -62,24 +52,7 @@ def pass_the_deal(opening: Any, public: Any) -> None:
 
 
 @inlined
-def is_forced(moves: Wide) -> bool:
-    return wide.size(moves) == 1
-
-
-@inlined
-def is_legal(moves: Wide, move: int) -> bool:
-    return 0 <= move < 128 and wide.has(moves, move)
-
-
-@inlined
-def ask(mind: Mind, public: Any, private: Any, moves: Wide) -> int:
-    if mind.address == AT_RANDOM:
-        return at_random(public, private, moves, mind)
-    return call(mind.address, (public, private, moves, mind))
-
-
-@inlined
-def place_among(merits: Any, sides: int, seat: int) -> int:
+def outcome_among(merits: Any, sides: int, seat: int) -> int:
     """A win is the strictly highest merit, and a tie a shared highest."""
     better = equal = 0
     for side in range(sides):
@@ -91,7 +64,7 @@ def place_among(merits: Any, sides: int, seat: int) -> int:
 @inlined
 def hand_outcome(public: Any, seat: int) -> int:
     if public.ending == Ending.PLAYED:
-        return place_among(public.score, public.sides, seat)
+        return outcome_among(public.score, public.sides, seat)
     return Outcome.CAPPED.value if public.ending == Ending.CAPPED else Outcome.PASSED.value
 
 
@@ -115,5 +88,5 @@ def record_match(state: AnyState, finished: bool, first_hand: int, rows: Any) ->
         facts.hands = passes + 1
         merits[seat] = contract.match_result(state, seat, facts)
     for seat in range(public.players):
-        outcome = place_among(merits, public.sides, seat) if finished else Outcome.CAPPED.value
+        outcome = outcome_among(merits, public.sides, seat) if finished else Outcome.CAPPED.value
         rows[(seat + passes) % public.players].outcome = outcome

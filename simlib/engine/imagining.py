@@ -21,7 +21,7 @@ def imagine(public: Any, private: Any, key: int, state: AnyState) -> bool:
 
 
 @kernel
-def imagine_surely(public: Any, private: Any, key: int, state: AnyState) -> None:
+def imagine_with_retries(public: Any, private: Any, key: int, state: AnyState) -> None:
     """`imagine`, for a view that some deal is known to fit."""
     for attempt in range(_TRIES):
         if imagine(public, private, derive(key, attempt), state):
@@ -30,7 +30,7 @@ def imagine_surely(public: Any, private: Any, key: int, state: AnyState) -> None
 
 
 @inlined
-def renew_luck(state: AnyState, key: int) -> None:
+def reseed_chance(state: AnyState, key: int) -> None:
     """Let the cards still to come in an inferred deal come by the stream that `key` names."""
     chance = state.hidden.chance
     chance.stacked, chance.key, chance.stream = 0, key, key

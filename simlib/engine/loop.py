@@ -1,21 +1,17 @@
 """The bulk loop: many hands or matches of any game, into arrays of rows."""
 
-from enum import IntEnum
 from typing import Any
 
 from simlib.compiler.calling import call
 from simlib.compiler.kernels import inlined, kernel
 from simlib.compiler.memory import blank, copy, record_at
 from simlib.core import wide
-from simlib.core.records import Record, field
 from simlib.core.state import OVER, AnyState
 from simlib.core.streams import derive
 from simlib.engine import contract
+from simlib.engine.control import Control
 from simlib.engine.hands import (
-    ask,
     hand_key,
-    is_forced,
-    is_legal,
     pass_the_deal,
     prepare_deal,
     record_hand,
@@ -23,38 +19,9 @@ from simlib.engine.hands import (
     reset_mind,
 )
 from simlib.engine.move_log import MOVE_LOG, log_move
+from simlib.engine.step import choose_move
 
 DEALT, FACE_UP, HELD = range(3)  # the masks kept for each row when cards are asked for
-
-
-class Status(IntEnum):
-    DONE = 0
-    STOPPED = 1
-    ILLEGAL = 2
-
-
-class Control(Record):
-    """The orders for one chunk, and how far it got."""
-
-    seed: int = field("The run's seed")
-    salt: int = field("Gives the strategies other random streams on the same deals")
-    opener: int = field("The address of what sets up a fixed first hand, or 0 to deal it")
-    first_hand: int = field("The number of that hand in its match")
-    unit: int = field("The hand or match being played")
-    end: int = field("Stop before this unit")
-    stop: int = field("Set by another thread to give up")
-    hands: int = field("Rows of hands written")
-    decisions: int = field("Moves chosen from two or more")
-    forced: int = field("Moves that were the only one")
-    move: int = field("The illegal move, if there was one")
-    journal: int = field("The address of a `Journal` to keep, or 0")
-    move_log: int = field("The address of a `MoveLog` to keep, or 0")
-    watcher: int = field("The address of what to call after each hand of a match, or 0")
-    finished: int = field("For the watcher: whether that hand ended the match")
-    course: int = field("The address of what that keeps")
-
-
-CONTROL = Control.dtype()
 
 
 @inlined
@@ -85,7 +52,7 @@ def begin_hand(state: AnyState, upcoming: Any, start: Any, minds: Any, control: 
 
 
 @kernel
-def note_move(public: Any, address: int, move: int) -> None:
+def add_to_journal(public: Any, address: int, move: int) -> None:
     journal = contract.journal_at(public, address)
     if journal.length < len(journal.moves):
         journal.moves[journal.length] = move
@@ -93,38 +60,29 @@ def note_move(public: Any, address: int, move: int) -> None:
 
 
 @kernel
-def _note(public: Any, control: Control, move: int, choices: int) -> None:
+def _record_move(public: Any, control: Control, move: int, choices: int) -> None:
     if control.journal:
-        note_move(public, control.journal, move)
+        add_to_journal(public, control.journal, move)
     if control.move_log:
         log_move(control.move_log, public, control.unit, move, choices)
 
 
 @kernel
-def play_hand(state: AnyState, minds: Any, first_player: int, control: Control) -> int:
+def play_hand(state: AnyState, minds: Any, first_player: int, control: Control) -> None:
     public = state.public
     while public.turn != OVER:
         private = state.private[public.turn]
         moves = contract.legal(public, private)
-        if is_forced(moves):
-            move = wide.lowest(moves)
-            control.forced += 1
-        else:
-            player = public.turn + first_player
-            mind = minds[player if player < public.players else player - public.players]
-            move = ask(mind, public, private, moves)
-            control.decisions += 1
-            if control.stop or not is_legal(moves, move):
-                control.move = move
-                return Status.STOPPED.value if control.stop else Status.ILLEGAL.value
+        player = public.turn + first_player
+        mind = minds[player if player < public.players else player - public.players]
+        move = choose_move(control, mind, public, private, moves)
         if control.journal | control.move_log:
-            _note(public, control, move, wide.size(moves))
+            _record_move(public, control, move, wide.size(moves))
         contract.play(state, move)
-    return Status.DONE.value
 
 
 @kernel
-def _note_cards(state: AnyState, first_player: int, cards: Any, moment: int) -> None:
+def _record_cards(state: AnyState, first_player: int, cards: Any, moment: int) -> None:
     player = first_player
     for seat in range(state.public.players):
         wide.store(cards[player, moment], contract.held(state, seat))
@@ -142,7 +100,7 @@ def play_units(
     hands: Any,
     matches: Any,
     cards: Any,
-) -> int:
+) -> None:
     """Play from `control.unit` to `control.end`, or until the outputs might not hold another.
 
     `opening` is the public record before the first deal. The outputs have a row for each player;
@@ -158,12 +116,10 @@ def play_units(
         while True:
             begin_hand(state, upcoming, start, minds, control)
             if len(cards):
-                _note_cards(state, first_player, cards[control.hands], DEALT)
-            status = play_hand(state, minds, first_player, control)
-            if status != Status.DONE:
-                return status
+                _record_cards(state, first_player, cards[control.hands], DEALT)
+            play_hand(state, minds, first_player, control)
             if len(cards):
-                _note_cards(state, first_player, cards[control.hands], HELD)
+                _record_cards(state, first_player, cards[control.hands], HELD)
             player = first_player
             for seat in range(players):
                 record_hand(state, seat, hands[control.hands, player])
@@ -186,4 +142,3 @@ def play_units(
             log = record_at(MOVE_LOG, control.move_log)
             if 2 * log.length > log.room:
                 break
-    return Status.DONE.value

@@ -16,7 +16,7 @@ from simlib.core.options import BaseRules
 from simlib.core.records import Array, Record, array, field
 from simlib.core.state import MOST_SEATS, AnyState
 from simlib.engine import contract
-from simlib.engine.loop import CONTROL, Control
+from simlib.engine.control import CONTROL, Control
 
 _LEVEL = 1e-9  # chances that differ by less are the same
 _NOBODY = -1
@@ -29,7 +29,7 @@ class MatchProgress(Record):
     behind: int = field("The sides that were behind after half of the hands, as a mask")
 
 
-class _Watch(Record):
+class _TrackerState(Record):
     rows: int = field("The address of a `MatchProgress` for each match")
     first: int = field("The number of the first of them")
     leader: int = field("The side that was last ahead alone")
@@ -41,16 +41,16 @@ class _Standings(Record):
 
 
 MATCH_PROGRESS = MatchProgress.dtype()
-_WATCH = _Watch.dtype()
+_TRACKER_STATE = _TrackerState.dtype()
 _STANDINGS = _Standings.dtype()
 _ROW_BYTES = MATCH_PROGRESS.itemsize
 
 
 @kernel
-def _note_hand(state: AnyState, control: Control) -> int:
+def _track_hand(state: AnyState, control: Control) -> int:
     """Sides are those of the players, and not of their seats in this hand."""
     public = state.public
-    watch = record_at(_WATCH, control.course)
+    watch = record_at(_TRACKER_STATE, control.watcher_state)
     row = record_at(MATCH_PROGRESS, watch.rows + _ROW_BYTES * (control.unit - watch.first))
     row.decisions += control.decisions
     row.forced += control.forced
@@ -84,10 +84,11 @@ class MatchTracker:
     """Fills in `rows`, one for each match of `span`. It takes over the count of decisions."""
 
     def __init__(self, game: Game, span: range) -> None:
-        self.rows, self._watch = np.zeros(len(span), MATCH_PROGRESS), np.zeros(1, _WATCH)
+        self.rows, self._watch = np.zeros(len(span), MATCH_PROGRESS), np.zeros(1, _TRACKER_STATE)
         self._watch["rows"], self._watch["first"] = self.rows.ctypes.data, span.start
-        note = contract.specialise(game, _note_hand)
+        note = contract.specialise(game, _track_hand)
         self._address = address_of(note, game.layout.state_dtype, CONTROL)
 
     def attach(self, control: Any) -> None:
-        control.watcher, control.course = self._address, self._watch.ctypes.data
+        control.watcher = self._address
+        control.watcher_state = self._watch.ctypes.data

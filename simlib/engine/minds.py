@@ -12,10 +12,10 @@ from simlib.core.journal import journal_dtype
 from simlib.core.records import new
 from simlib.core.state import MIND, Mind
 from simlib.engine.contract import strategy_arguments
-from simlib.engine.hands import AT_RANDOM, at_random
-from simlib.engine.loop import Control
+from simlib.engine.control import Control
+from simlib.engine.step import AT_RANDOM, random_move
 
-RANDOM = Strategy(at_random, "Picks any legal move, all equally likely.")
+RANDOM = Strategy(random_move, "Picks any legal move, all equally likely.")
 
 
 def mind_for(game: Game, strategy: Strategy, values: Mapping[str, float] | None = None) -> Any:

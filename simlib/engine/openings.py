@@ -16,7 +16,7 @@ from simlib.core.setup import Setup
 from simlib.core.state import MIND, AnyState
 from simlib.core.streams import derive, pick
 from simlib.engine import contract
-from simlib.engine.imagining import imagine_surely, renew_luck
+from simlib.engine.imagining import imagine_with_retries, reseed_chance
 
 _STACKING = -100  # the stream under a hand's key that stacks its pack
 
@@ -45,7 +45,7 @@ def blank_start(game: Game) -> Any:
 
 
 @kernel
-def _deal_around(state: AnyState, start: Start) -> int:
+def _deal_with_holding(state: AnyState, start: Start) -> int:
     chance = state.hidden.chance
     dice = blank(MIND)
     dice.stream = derive(chance.key, _STACKING)
@@ -64,17 +64,17 @@ def _deal_around(state: AnyState, start: Start) -> int:
 
 
 @kernel
-def _resume(state: AnyState, start: Start) -> int:
-    imagine_surely(start.public, start.private, state.hidden.chance.key, state)
+def _imagine_from_view(state: AnyState, start: Start) -> int:
+    imagine_with_retries(start.public, start.private, state.hidden.chance.key, state)
     return 0
 
 
 @kernel
-def _take_world(state: AnyState, start: Start) -> int:
+def _copy_next_world(state: AnyState, start: Start) -> int:
     key, in_match = state.hidden.chance.key, state.public.in_match
     copy(state, record_at(state, start.world))
     state.public.in_match = in_match
-    renew_luck(state, key)
+    reseed_chance(state, key)
     start.world += 8 * words_in(state)
     return 0
 
@@ -90,18 +90,18 @@ def with_holding(setup: Setup, cards: Sequence[int], seat: int) -> tuple[int, An
     sizes = setup.game.hand_sizes(setup.rules, setup.players)
     start.holding, start.pack = wide.mask_of(cards), wide.mask_of({*setup.pack.cards} - {*cards})
     start.first, start.length, start.total = sum(sizes[:seat]), sizes[seat], sum(sizes)
-    return _address(setup.game, _deal_around), start
+    return _address(setup.game, _deal_with_holding), start
 
 
 def from_view(game: Game, public: Any, private: Any) -> tuple[int, Any]:
     """The opener and its start, for hands that go on from what one seat sees."""
     start = blank_start(game)
     start.public, start.private = public, private
-    return _address(game, _resume), start
+    return _address(game, _imagine_from_view), start
 
 
 def from_worlds(game: Game, worlds: np.ndarray) -> tuple[int, Any]:
     """Likewise, for hands that go on from each of these states in turn. Keep them alive."""
     start = blank_start(game)
     start.world = worlds.ctypes.data
-    return _address(game, _take_world), start
+    return _address(game, _copy_next_world), start

@@ -14,10 +14,12 @@ from simlib.core.setup import Setup
 from simlib.core.state import MIND, OVER, AnyState, Mind
 from simlib.core.wide import Wide
 from simlib.engine import contract
-from simlib.engine.hands import ask, pass_the_deal, prepare_deal, record_hand, record_match
-from simlib.engine.loop import CONTROL, begin_hand, note_move
+from simlib.engine.control import CONTROL, Control
+from simlib.engine.hands import pass_the_deal, prepare_deal, record_hand, record_match
+from simlib.engine.loop import add_to_journal, begin_hand
 from simlib.engine.minds import journal_for
 from simlib.engine.openings import blank_start
+from simlib.engine.step import choose_move
 
 
 @kernel
@@ -26,8 +28,9 @@ def _legal(state: AnyState) -> Wide:
 
 
 @kernel
-def _ask(state: AnyState, moves: Wide, mind: Mind) -> int:
-    return ask(mind, state.public, state.private[state.public.turn], moves)
+def _choose(state: AnyState, mind: Mind, control: Control) -> int:
+    private = state.private[state.public.turn]
+    return choose_move(control, mind, state.public, private, _legal(state))
 
 
 @kernel
@@ -118,16 +121,14 @@ class Stepper:
 
     def choose(self) -> int:
         """The move of the strategy whose turn it is."""
-        moves = self._engine(_legal)(self.state)
-        if len(choices := wide.members(moves)) == 1:
-            return choices[0]
-        return int(self._engine(_ask)(self.state, moves, self.minds[self.player_at(self.turn)]))
+        mind = self.minds[self.player_at(self.turn)]
+        return int(self._engine(_choose)(self.state, mind, self.control))
 
     def play(self, move: int) -> None:
         if self.over or move not in self.legal():
             raise ValueError(f"move {move} is not legal here")
         if self.control.journal:
-            self._engine(note_move)(self.state.public, self.control.journal, move)
+            self._engine(add_to_journal)(self.state.public, self.control.journal, move)
         self.game.play.play(self.state, move)
 
     def facts(self) -> Any:

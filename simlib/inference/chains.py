@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simlib.engine.hands import hand_key
-from simlib.engine.strategy_errors import python_errors
+from simlib.engine.strategy_errors import Culprit, blaming
 from simlib.inference.constraints import PINNED
 from simlib.inference.deal_sampler import DealSampler
-from simlib.inputs.errors import StrategyError
 
 INFERRING = -7  # in place of a hand's number, in the key of a chain
 
@@ -41,15 +40,7 @@ def chain_of_worlds(
     key = hand_key(seed, chain, INFERRING) >> 1
     start = sampler.start(key)
     assert start, "evidence that has a spare guess always has a start"
-    try:
-        states = sampler.walk(start, assumed.minds, key, warming, spacing, worlds, control)[0]
-        if error := python_errors.take():
-            raise error
-    except Exception as error:
-        if not assumed.users:
-            raise
-        raise StrategyError(
-            f"strategy {assumed.users[0]} failed with {type(error).__name__}: {error}, while its "
-            "earlier moves were being tried on imagined deals"
-        ) from error
-    return states
+    label = assumed.users[0] if assumed.users else ""
+    where = "while its earlier moves were being tried on imagined deals"
+    with blaming(lambda: Culprit(label, bool(assumed.users), where)):
+        return sampler.walk(start, assumed.minds, key, warming, spacing, worlds, control)[0]

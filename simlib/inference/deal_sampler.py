@@ -15,7 +15,7 @@ from simlib.core.records import clone, new
 from simlib.core.setup import Setup
 from simlib.core.state import MIND, AnyState
 from simlib.engine import contract
-from simlib.engine.loop import CONTROL
+from simlib.engine.control import CONTROL
 from simlib.engine.view import View
 from simlib.history.hand import History, cards_seen, draws
 from simlib.history.observer import Observer

@@ -15,7 +15,7 @@ from simlib.core.state import OVER, AnyState
 from simlib.core.streams import below, next_word, pick
 from simlib.core.wide import Wide
 from simlib.engine import contract
-from simlib.engine.hands import is_legal
+from simlib.engine.step import is_legal
 from simlib.inference.constraints import (
     ANY_CARD,
     ANY_MOVE,

@@ -18,7 +18,8 @@ from simlib.core.state import AnyState, Mind
 from simlib.core.streams import below, derive, fraction, pick
 from simlib.core.wide import Wide
 from simlib.engine import contract
-from simlib.engine.hands import AT_RANDOM, ask, is_forced, is_legal, reset_mind
+from simlib.engine.hands import reset_mind
+from simlib.engine.step import AT_RANDOM, ask, is_forced, is_legal
 from simlib.inference.constraints import (
     ANY_MOVE,
     AT_DEAL,

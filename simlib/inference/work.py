@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from simlib.engine.control import HaltedError
 from simlib.inference.chains import AssumedPlay, chain_of_worlds, full_warming
 from simlib.inference.deal_sampler import DealSampler
-from simlib.parallel.work import Halt, HaltedError, Piece, Work
+from simlib.parallel.work import Halt, Piece, Work
 
 _FEWEST_CHAINS, _MOST_CHAINS = 8, 128
 _SHORTEST_WARMING = 150

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from simlib.core.records import new
-from simlib.engine.loop import CONTROL
+from simlib.engine.control import CONTROL
 
 
 class Halt:
@@ -25,10 +25,6 @@ class Halt:
         self.raised = True
         for control in list(self._controls.values()):
             control.stop = True
-
-
-class HaltedError(Exception):
-    """The work was told to stop."""
 
 
 @dataclass(frozen=True)

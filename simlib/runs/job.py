@@ -17,18 +17,19 @@ from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.core.state import MIND
 from simlib.engine import contract, openings
-from simlib.engine.loop import DEALT, Status, play_units
+from simlib.engine.control import HaltedError
+from simlib.engine.loop import DEALT, play_units
 from simlib.engine.match_tracker import MatchTracker
 from simlib.engine.minds import journal_for
 from simlib.engine.stepper import Stepper
-from simlib.engine.strategy_errors import python_errors
+from simlib.engine.strategy_errors import Culprit, blaming
 from simlib.inference.chains import chain_of_worlds, full_warming
 from simlib.inference.deal_sampler import DealSampler
 from simlib.inference.information_set import InformationSet
-from simlib.inputs.errors import InputError, StrategyError, about
+from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import whole_number
 from simlib.inputs.toml import TomlDocument
-from simlib.parallel.work import Halt, HaltedError
+from simlib.parallel.work import Halt
 from simlib.rulebook.editions import GameRef
 from simlib.runs.chains import by_chain, units_of_chain
 from simlib.runs.move_rows import MoveBuffer, row_dtype
@@ -245,20 +246,8 @@ class Job:
             log = MoveBuffer(self.game, room) if self.moves else None
             control.move_log = log.address if log else 0
             arguments = state, stage.opening, start, minds, control, hands, matches, cards
-            try:
-                status = engine(*arguments)
-            except Exception as error:
-                if not self._player(state).users:
-                    raise
-                cause = python_errors.take() or error
-                raise self._strategy_error(state, control, cause) from cause
-            if status == Status.STOPPED:
-                raise HaltedError
-            if status == Status.ILLEGAL:
-                failure = python_errors.take()
-                if failure and not self._player(state).users:
-                    raise failure
-                raise self._strategy_error(state, control, failure) from failure
+            with blaming(lambda: self._find_culprit(state, control), control):
+                engine(*arguments)
             if log and log.overflowed:
                 yield from self._play(span, halt, 2 * log.length)
                 return
@@ -290,26 +279,16 @@ class Job:
             masks[units, seat, cards >> 6] |= 1 << (cards & 63)
         rows.cards[firsts, :, DEALT] = masks
 
-    def _player(self, state: Any) -> StrategySpec:
-        passes = state.public.hand_number - self.first_hand
-        return self.specs[(state.public.turn + passes) % self.players]
-
-    def _strategy_error(
-        self, state: Any, control: Any, error: BaseException | None
-    ) -> StrategyError:
+    def _find_culprit(self, state: Any, control: Any) -> Culprit:
         game, public = self.game, state.public
+        spec = self.specs[(public.turn + public.hand_number - self.first_hand) % self.players]
         moves = wide.members(game.play.legal(public, state.private[public.turn]))
         legal = ", ".join(f"{move} ({self.setup.move(public, move)})" for move in moves)
         hand = f"hand {control.unit}"
         if self.in_match:
             hand = f"hand {public.hand_number} of match {control.unit}"
-        deed = f"made the illegal move {control.move}"
-        if error is not None:
-            deed = f"failed with {type(error).__name__}: {error},"
-        return StrategyError(
-            f"strategy {self._player(state).label} {deed} at seat {public.turn} in {hand}, "
-            f"with seed {self.seed}. The legal moves were {legal}"
-        )
+        where = f"at seat {public.turn} in {hand}, with seed {self.seed}"
+        return Culprit(spec.label, bool(spec.users), f"{where}. The legal moves were {legal}")
 
 
 def fixed_cards(

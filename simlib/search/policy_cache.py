@@ -1,7 +1,7 @@
 """A policy's answers, kept so that it is asked only once about a view.
 
-Until a searcher's turn ends he has often seen nothing new, so the rest of that turn goes the same
-way on every imagined deal. It is also where the dear choices are, such as what to meld.
+Until its turn ends, the searching seat has often seen nothing new, so the rest of that turn goes
+the same way on every imagined deal. It is also where the dear choices are, such as what to meld.
 """
 
 from typing import Any
@@ -10,8 +10,8 @@ from simlib.compiler.kernels import inlined, kernel
 from simlib.core.records import Array, Record, array, field
 from simlib.core.state import MIND, Mind
 from simlib.core.wide import Wide
-from simlib.engine.hands import ask
 from simlib.engine.hashing import hash_record
+from simlib.engine.step import ask
 
 STEPS = 12  # of a turn, that are kept
 _WORDS = MIND["plan"].shape[0]
@@ -29,13 +29,13 @@ ANSWERS = Record.dtype(by_step=(_Answer.dtype(), (STEPS,)))  # after one first m
 
 
 @inlined
-def is_worth_asking(last: _Answer) -> bool:
+def is_worth_caching(last: _Answer) -> bool:
     """Not if the question changes from deal to deal, as it does after a draw."""
     return last.misses < 2
 
 
 @kernel
-def ask_once(last: _Answer, mind: Mind, public: Any, private: Any, moves: Wide) -> int:
+def ask_cached(last: _Answer, mind: Mind, public: Any, private: Any, moves: Wide) -> int:
     """`ask`, unless `last` answers the same question. An answer that took luck is not kept."""
     view = hash_record(private, hash_record(public, 1))
     stream = mind.stream

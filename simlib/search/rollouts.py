@@ -3,14 +3,15 @@
 from typing import Any
 
 from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import record_at
-from simlib.core import wide
+from simlib.compiler.memory import blank, record_at
 from simlib.core.records import Record
 from simlib.core.state import MIND, MOST_SEATS, OVER, AnyState
 from simlib.core.streams import derive
 from simlib.engine import contract
-from simlib.engine.hands import ask, is_forced, is_legal, reset_mind
-from simlib.search.policy_cache import ANSWERS, STEPS, ask_once, is_worth_asking
+from simlib.engine.control import CONTROL
+from simlib.engine.hands import reset_mind
+from simlib.engine.step import check_move, choose_move, is_forced
+from simlib.search.policy_cache import ANSWERS, STEPS, ask_cached, is_worth_caching
 
 LINEUP = Record.dtype(minds=(MIND, (MOST_SEATS,)))  # who plays the seats of a roll-out
 
@@ -36,7 +37,7 @@ def share_of_win(state: AnyState, seat: int) -> float:
 
 
 @kernel
-def outlook(state: AnyState, seat: int) -> float:
+def hand_value(state: AnyState, seat: int) -> float:
     """A finished hand's worth: in points, or in a match as the chance of winning it."""
     public = state.public
     if not public.in_match:
@@ -54,6 +55,7 @@ def roll_out(state: AnyState, move: int, lineup: Any, key: int, answers: int) ->
     """
     public = state.public
     mover = public.turn
+    control = blank(CONTROL)  # nobody reads it, so the compiler drops it
     step = 0 if answers else STEPS
     kept = record_at(ANSWERS, answers).by_step
     for seat in range(public.players):
@@ -65,14 +67,11 @@ def roll_out(state: AnyState, move: int, lineup: Any, key: int, answers: int) ->
         seat = public.turn & (MOST_SEATS - 1)  # so that numba need not test for a minus sign
         private, mind = state.private[seat], lineup.minds[seat]
         moves = contract.legal(public, private)
-        if is_forced(moves):
-            move = wide.lowest(moves)
-            continue
-        if step < STEPS and seat == mover and is_worth_asking(kept[step]):
-            move = ask_once(kept[step], mind, public, private, moves)
-            step = step + 1
-        else:
-            move = ask(mind, public, private, moves)
+        if step < STEPS and not is_forced(moves):
+            if seat == mover and is_worth_caching(kept[step]):
+                move = ask_cached(kept[step], mind, public, private, moves)
+                check_move(control, moves, move)
+                step += 1
+                continue
             step = STEPS
-        if not is_legal(moves, move):
-            raise RuntimeError("the policy of a roll-out made an illegal move")
+        move = choose_move(control, mind, public, private, moves)

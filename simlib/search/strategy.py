@@ -22,10 +22,11 @@ from simlib.core.state import Mind
 from simlib.core.streams import next_word
 from simlib.core.wide import Wide
 from simlib.engine import contract
-from simlib.engine.hands import ask, reset_mind
-from simlib.engine.imagining import imagine, renew_luck
+from simlib.engine.hands import reset_mind
+from simlib.engine.imagining import imagine, reseed_chance
+from simlib.engine.step import ask, is_legal
 from simlib.search.policy_cache import ANSWERS
-from simlib.search.rollouts import LINEUP, outlook, roll_out
+from simlib.search.rollouts import LINEUP, hand_value, roll_out
 
 CLEARLY_BETTER = 1.0  # in standard errors
 HOPELESS = 2.0
@@ -45,7 +46,7 @@ _MEMORY = Record.dtype(by_move=(ANSWERS, (_LINES,)))
 
 
 @inlined
-def _score(race: _Race, move: int, errors: float) -> float:
+def _gain_bound(race: _Race, move: int, errors: float) -> float:
     """A move's total gain, plus so many standard errors."""
     gain = race.gain[move]
     spread = (race.squares[move] - gain * gain / race.deals) * race.deals / max(race.deals - 1, 1)
@@ -53,7 +54,7 @@ def _score(race: _Race, move: int, errors: float) -> float:
 
 
 @kernel
-def _best(race: _Race, rivals: Wide) -> int:
+def _best_move(race: _Race, rivals: Wide) -> int:
     best = wide.lowest(rivals)
     while not wide.is_empty(rivals):
         move = wide.lowest(rivals)
@@ -68,15 +69,15 @@ def _survivors(race: _Race, rivals: Wide, count: int) -> Wide:
     """The best `count` of `rivals`, less those that have no hope of beating the policy's move."""
     kept = wide.EMPTY
     for _ in range(min(count, wide.size(rivals))):
-        move = _best(race, rivals)
+        move = _best_move(race, rivals)
         rivals = wide.remove(rivals, move)
-        if race.deals < ENOUGH_TO_JUDGE or _score(race, move, HOPELESS) > 0:
+        if race.deals < ENOUGH_TO_JUDGE or _gain_bound(race, move, HOPELESS) > 0:
             kept = wide.add(kept, move)
     return kept
 
 
 @kernel
-def _share_out(memory: Any, race: _Race, moves: Wide) -> None:
+def _assign_answer_caches(memory: Any, race: _Race, moves: Wide) -> None:
     for place in range(wide.size(moves)):
         answers = memory.by_move[place % _LINES]
         clear(answers)
@@ -96,9 +97,11 @@ def search(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
         return inferred
     reset_mind(lineup.minds[seat], next_word(mind))
     usual = ask(lineup.minds[seat], public, private, moves)
+    if not is_legal(moves, usual):
+        return usual  # for the caller to refuse
     rivals = wide.remove(moves, usual)
     budget = mind.rollouts
-    _share_out(uninitialised_record(_MEMORY), race, moves)
+    _assign_answer_caches(uninitialised_record(_MEMORY), race, moves)
     rounds = max(bits.highest(2 * wide.size(rivals) - 1) + 1, 3)
     while rounds and not wide.is_empty(rivals):
         field_size = wide.size(rivals) + 1
@@ -106,14 +109,14 @@ def search(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
             key = next_word(mind)
             if inferred:
                 copy(world, contract.journal_at(public, mind.journal).worlds[race.deals % inferred])
-                renew_luck(world, key)
+                reseed_chance(world, key)
             elif not imagine(public, private, key, world):
                 continue
             move, rest, par = usual, rivals, 0.0
             for _ in range(field_size):
                 copy(trial, world)
                 roll_out(trial, move, lineup, key, race.answers[move])
-                value = outlook(trial, seat)
+                value = hand_value(trial, seat)
                 par = value if move == usual else par
                 race.gain[move] += value - par
                 race.squares[move] += (value - par) ** 2
@@ -126,5 +129,5 @@ def search(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
     mind.work += mind.rollouts - budget
     if wide.is_empty(rivals) or race.deals < 2:
         return usual
-    best = _best(race, rivals)
-    return best if _score(race, best, -CLEARLY_BETTER) > 1e-9 else usual
+    best = _best_move(race, rivals)
+    return best if _gain_bound(race, best, -CLEARLY_BETTER) > 1e-9 else usual

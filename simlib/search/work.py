@@ -1,4 +1,4 @@
-"""The work of a fork: a source makes points, and lines of play are tried from each.
+"""Roll-outs as work for a pool: a source makes points, and lines of play are tried from each.
 
 A whole state takes kilobytes, so points live only for one batch. A `Measure` may edit them, plays
 on from them as often as it likes, and gives what is worth keeping.
@@ -20,22 +20,20 @@ from simlib.core.records import new
 from simlib.core.setup import Setup
 from simlib.core.state import MIND
 from simlib.engine import contract
-from simlib.engine.loop import Status
 from simlib.engine.minds import mind_for
-from simlib.engine.strategy_errors import python_errors
+from simlib.engine.strategy_errors import Culprit, blaming
 from simlib.engine.view import View
-from simlib.inputs.errors import StrategyError
-from simlib.parallel.work import Halt, HaltedError, Piece, Work
+from simlib.parallel.work import Halt, Piece, Work
 from simlib.search.points import (
     END_OF_LINE,
     NO_LINE,
     DecisionCriteria,
     RolloutPoint,
-    deal_points,
-    every_point,
-    imagine_points,
+    fill_imagined_points,
+    fill_inferred_points,
+    find_all_decisions,
+    find_first_decisions,
     play_lines,
-    world_points,
 )
 
 Points = np.ndarray  # of `RolloutPoint` records
@@ -90,34 +88,23 @@ class Lineup:
 
 
 def run_kernel(
-    kernel: Callable[..., int], control: Any, first: Lineup, later: Lineup, *arguments: object
+    kernel: Callable[..., None], control: Any, first: Lineup, later: Lineup, *arguments: object
 ) -> None:
     """Run a kernel in which strategies move: `first` in the first hand, and `later` after it."""
-    game = first.game
     state = new(first.game.layout.state_dtype)
-    engine = contract.specialise(game, kernel)
-    try:
-        status = engine(state, control, *arguments)
-        error = python_errors.take()
-    except Exception as raised:
-        status = None
-        error = python_errors.take() or raised
-    if status == Status.DONE:
-        return
-    if status == Status.STOPPED:
-        raise HaltedError
-    public = state.public
-    passes = public.hand_number - control.first_hand
-    strategies = (later if passes else first).strategies
-    mover = strategies[(public.turn + passes) % len(strategies)]
-    if isinstance(mover, Strategy) or not mover.users:
-        raise error or RuntimeError(f"a built-in strategy made the illegal move {control.move}")
-    deed = f"made the illegal move {control.move}"
-    if error is not None:
-        deed = f"failed with {type(error).__name__}: {error},"
-    raise StrategyError(
-        f"strategy {mover.label} {deed} at seat {public.turn} in deal {control.unit}"
-    ) from error
+
+    def find_culprit() -> Culprit:
+        public = state.public
+        passes = public.hand_number - control.first_hand
+        strategies = (later if passes else first).strategies
+        mover = strategies[(public.turn + passes) % len(strategies)]
+        where = f"at seat {public.turn} in deal {control.unit}"
+        if isinstance(mover, Strategy):
+            return Culprit(mover.choose.__name__, False, where)
+        return Culprit(mover.label, bool(mover.users), where)
+
+    with blaming(find_culprit, control):
+        contract.specialise(first.game, kernel)(state, control, *arguments)
 
 
 class PointSource(Protocol):
@@ -129,8 +116,8 @@ class PointSource(Protocol):
 class DecisionFilter:
     """A kind of decision: in this `phase` and for one of these `seats`, where those are given.
 
-    `test` is a kernel (public, private, moves, mind) -> Fit, which finds `parameters` in its mind.
-    It is asked before every move, so that it can give up on a hand early.
+    `test` is a kernel (public, private, moves, mind) -> FilterVerdict, which finds `parameters` in
+    its mind. It is asked before every move, so that it can give up on a hand early.
     """
 
     phase: int | None = None
@@ -167,10 +154,9 @@ class DealtPoints:
 
     def batches(self, span: range, halt: Halt) -> Iterator[Points]:
         lineup, opening = self.lineup, self.setup.blank_state().public
-        find, room = (
-            (every_point, _BATCH) if self.decision_filter.every else (deal_points, len(span))
-        )
-        room = min(room, _BATCH)
+        every = self.decision_filter.every
+        find = find_all_decisions if every else find_first_decisions
+        room = _BATCH if every else min(len(span), _BATCH)
         while True:
             control = halt.control(threading.get_ident())
             control.seed, control.unit, control.end = self.seed, span.start, span.stop
@@ -191,7 +177,7 @@ def reimagine(game: Game, points: Points, units: ArrayLike, seed: int) -> Points
     dealt afresh. The copies of a point come together."""
     numbers = np.array(units, np.int64)
     copies = np.empty(numbers.shape, points.dtype)
-    contract.specialise(game, imagine_points)(points, numbers, seed, copies)
+    contract.specialise(game, fill_imagined_points)(points, numbers, seed, copies)
     return copies.ravel()
 
 
@@ -229,7 +215,7 @@ class InferredPoints:
     def batches(self, span: range, halt: Halt) -> Iterator[Points]:
         for first in range(span.start, span.stop, _BATCH) or [span.stop]:
             points = np.zeros(min(_BATCH, span.stop - first), point_dtype(self.game))
-            contract.specialise(self.game, world_points)(
+            contract.specialise(self.game, fill_inferred_points)(
                 self.worlds, self.seat, first, self.seed, points
             )
             yield points

@@ -15,14 +15,14 @@ from simlib.core.setup import Setup
 from simlib.core.streams import mix
 from simlib.engine.minds import journal_for
 from simlib.engine.stepper import Stepper
-from simlib.engine.strategy_errors import python_errors
+from simlib.engine.strategy_errors import Culprit, blaming
 from simlib.engine.view import View
 from simlib.history.hand import History
 from simlib.history.move_text import Words, match_move, names_of, words_of
 from simlib.history.record_format import record_of
 from simlib.history.transcript import Transcript, stepper_at_deal
 from simlib.inputs.arguments import read_player
-from simlib.inputs.errors import InputError, StrategyError
+from simlib.inputs.errors import InputError
 from simlib.inputs.numbers import whole_number
 from simlib.results.card_faces import with_faces
 from simlib.strategies.spec import StrategyArgument, StrategySpec, read_strategy
@@ -173,19 +173,8 @@ class Table:
             journal["opening"], journal["dealt"] = history.opening, history.dealt
             journal["moves"][0, : len(moves)], journal["length"] = moves, len(history.moves)
             journal["is_whole"] = self._has_past or len(self._now.hands) > 1
-        try:
+        with blaming(lambda: Culprit(spec.label, bool(spec.users)), stepper.control):
             move = stepper.choose()
-            if error := python_errors.take():
-                raise error
-        except Exception as error:
-            if not spec.users:
-                raise
-            cause = python_errors.take() or error
-            raise StrategyError(
-                f"strategy {spec.label} failed with {type(cause).__name__}: {cause}"
-            ) from cause
-        if move not in stepper.legal():
-            raise StrategyError(f"strategy {spec.label} made the illegal move {move}")
         mind = stepper.minds[player]
         own.stream, own.plan = mind["stream"], mind["plan"]
         self._now.chosen[move] = own

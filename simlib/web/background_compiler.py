@@ -8,6 +8,7 @@ from functools import partial
 
 from simlib.core.setup import Setup
 from simlib.core.sheet import Sheet
+from simlib.history.draft import Draft
 from simlib.history.record_format import entries_of
 from simlib.inference.live_record import LiveRecord
 from simlib.inputs.errors import InputError
@@ -16,7 +17,7 @@ from simlib.parallel.progress import without_progress
 from simlib.strategies.spec import read_strategy
 from simlib.tables.table import Table
 from simlib.web import coach
-from simlib.web.draft import Draft
+from simlib.web.draft import draft_json
 from simlib.web.seat_replay import SeatReplay
 
 _HANDS, _LONGEST = 3, 400  # moves in each
@@ -44,7 +45,7 @@ def _table(setup: Setup) -> None:
         for step in range(hand.now + 1):
             hand.frame(step)
             if hand.turn(step) == hand.seat:
-                Draft(hand, step).to_json()
+                draft_json(Draft(hand.setup, hand.view(step)), hand.past[:step])
         hand.scoring()
     Table._deal_new(setup, 0, 0, True).scores  # noqa: B018 (it is for the compiling)
 

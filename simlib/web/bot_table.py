@@ -4,10 +4,11 @@ from simlib.core.facts import Outcome
 from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.core.state import OVER
+from simlib.history.draft import Draft
 from simlib.history.transcript import stepper_at_deal
 from simlib.inputs.errors import InputError
 from simlib.tables.table import Table
-from simlib.web.draft import Draft
+from simlib.web.draft import draft_json
 from simlib.web.saved_tables import SavedTable
 from simlib.web.seat_replay import Json, SeatReplay
 from simlib.web.session import Session
@@ -147,7 +148,9 @@ class BotTable(Session):
             "step": hand.now,
             "frame": hand.frame(hand.now),
             "log": [line for lines in hand.lines for line in lines],
-            "draft": Draft(hand, hand.now).to_json() if is_own else None,
+            "draft": draft_json(Draft(hand.setup, hand.view(hand.now)), hand.past)
+            if is_own
+            else None,
             "ending": ending,
             "can_undo": self._can_undo,
         }

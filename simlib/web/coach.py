@@ -7,16 +7,17 @@ import pandas as pd
 
 from simlib.advice.adviser import Adviser
 from simlib.advice.line_cost import LineCost, price_line
+from simlib.advice.lines import candidate_lines
 from simlib.advice.ranking import rank
 from simlib.core.records import clone
 from simlib.engine import contract
+from simlib.history.draft import Draft
 from simlib.parallel.pool import Pool
-from simlib.search.rollouts import outlook
+from simlib.search.rollouts import hand_value
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import read_strategy
 from simlib.tables.description import unit_of
 from simlib.text.numbers import Figure
-from simlib.web.draft import Draft
 from simlib.web.seat_replay import Json, SeatReplay
 
 _EFFORT = 0.6  # of `advise` at standard effort
@@ -76,12 +77,12 @@ def _whereabouts(hand: SeatReplay, table: pd.DataFrame) -> list[Json]:
 
 
 def hint(hand: SeatReplay, step: int) -> Json:
-    Draft(hand, step)  # which refuses another's turn
+    Draft(hand.setup, hand.view(step))  # which refuses another's turn
     advice = rank(_adviser(hand, step), False)
     scale = Scale.of(hand)
     rows = dict[str, Json]()
     for row in advice.table.itertuples():
-        (draft := Draft(hand, step)).read(row.move)
+        (draft := Draft(hand.setup, hand.view(step))).read(row.move)
         found = {
             "text": draft.text,
             "steps": draft.names,
@@ -104,19 +105,16 @@ def hint(hand: SeatReplay, step: int) -> Json:
 
 def price_of(hand: SeatReplay, step: int, draft: Draft) -> LineCost:
     adviser = _adviser(hand, step)
-    if adviser.shown:
-        lines = list(adviser.shown.values)
-    else:
-        lines = draft.finder.candidates(adviser.policy, int(adviser.rollouts * _COMPLETING))
+    lines = list(adviser.shown.values) if adviser.shown else candidate_lines(adviser, _COMPLETING)
     # The same cards in another order are the same move.
-    rivals = [Draft(hand, step).follow(line).line for line in lines]
+    rivals = [Draft(hand.setup, hand.view(step)).follow(line).line for line in lines]
     return price_line(
         adviser, [one for one in rivals if sorted(one) != sorted(draft.line)], draft.line
     )
 
 
 def judgement(hand: SeatReplay, step: int, found: LineCost) -> Json:
-    best = Draft(hand, step).follow(found.best)
+    best = Draft(hand.setup, hand.view(step)).follow(found.best)
     scale = Scale.of(hand)
     return {
         "verdict": "mistake" if found.is_mistake else "close" if found.loss.value else "best",
@@ -136,7 +134,7 @@ def decisions(hand: SeatReplay) -> dict[int, Draft]:
     while step < hand.now:
         draft = None
         if hand.turn(step) == hand.seat:
-            draft = Draft(hand, step).follow(hand.history.moves[step:])
+            draft = Draft(hand.setup, hand.view(step)).follow(hand.history.moves[step:])
             found |= {step: draft} if draft.had_choice else {}
         step += len(draft.line) if draft else 1
     return found
@@ -155,7 +153,9 @@ def reckoning(hand: SeatReplay, prices: list[LineCost]) -> Json:
         return found
     first = prices[0]
     promised = Estimate(*(end + first.loss.value for end in first.value))
-    result = float(contract.specialise(hand.setup.game, outlook)(clone(hand.states[-1]), hand.seat))
+    result = float(
+        contract.specialise(hand.setup.game, hand_value)(clone(hand.states[-1]), hand.seat)
+    )
     luck, margin = result - promised.value + total, (margin**2 + promised.half_width**2) ** 0.5
     return found | {
         "promised": scale.figure(promised, not scale.is_chance),

@@ -5,13 +5,13 @@ from typing import Any
 
 from simlib.advice.line_cost import LineCost
 from simlib.core.setup import Setup
+from simlib.history.draft import Draft
 from simlib.history.hand import History
 from simlib.history.record_format import record_of
 from simlib.inference.record_reader import read_record
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
 from simlib.web import coach
-from simlib.web.draft import Draft
 from simlib.web.saved_tables import SavedTable
 from simlib.web.seat_replay import Json, SeatReplay
 

@@ -12,6 +12,7 @@ from typing import TypeVar
 from simlib.core.game import Game
 from simlib.core.setup import Setup, changed_rules
 from simlib.core.sheet import Sheet
+from simlib.history.draft import Draft
 from simlib.history.record_format import read_opening
 from simlib.inference.record_reader import is_record, read_record
 from simlib.inference.situation import setup_in
@@ -21,7 +22,7 @@ from simlib.inputs.toml import TomlDocument
 from simlib.web import catalogue, coach
 from simlib.web.background_compiler import BackgroundCompiler
 from simlib.web.bot_table import BotTable
-from simlib.web.draft import Draft
+from simlib.web.draft import draft_json
 from simlib.web.real_table import RealTable
 from simlib.web.requests import (
     EntriesRequest,
@@ -258,7 +259,7 @@ class SessionManager:
         draft = _draft_from_request(hand, step, request)
         while draft.line and len(draft.legal) == 1:
             draft.add(draft.legal[0])
-        return draft.to_json()
+        return draft_json(draft, hand.past[:step])
 
     def hint(self, key: str, request: MovesRequest) -> Json:
         return coach.hint(*self._moment(key, request)[1:])
@@ -269,7 +270,7 @@ class SessionManager:
         draft = (
             _draft_from_request(hand, step, request)
             if request.steps
-            else Draft(hand, step).follow(hand.history.moves[step:])
+            else Draft(hand.setup, hand.view(step)).follow(hand.history.moves[step:])
         )
         if not draft.line:
             raise InputError("there is no move to judge")
@@ -298,7 +299,7 @@ def _version_in(request: TableRequest) -> str:
 
 
 def _draft_from_request(hand: SeatReplay, step: int, request: MovesRequest) -> Draft:
-    draft = Draft(hand, step)
+    draft = Draft(hand.setup, hand.view(step))
     for text in request.steps:
         draft.read(text)
     return draft

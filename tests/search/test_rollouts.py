@@ -11,12 +11,13 @@ from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.core.streams import derive
 from simlib.engine import contract
+from simlib.engine.control import HaltedError
 from simlib.engine.hands import pass_the_deal, prepare_deal
 from simlib.engine.stepper import Stepper
 from simlib.engine.view import View, imagine_state
 from simlib.inputs.errors import StrategyError
 from simlib.parallel.pool import Pool
-from simlib.parallel.work import Halt, HaltedError
+from simlib.parallel.work import Halt
 from simlib.rulebook.avinas.state import Phase
 from simlib.search.points import NO_LINE
 from simlib.search.work import DealtPoints, ImaginedPoints, RolloutWork, play_on

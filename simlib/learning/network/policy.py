@@ -17,7 +17,7 @@ from simlib.core.game import Game
 from simlib.core.records import Array, Kind, Record, array, field
 from simlib.core.state import MIND, MOST_PHASES, Mind
 from simlib.core.wide import Wide
-from simlib.engine.hands import ask
+from simlib.engine.step import ask
 from simlib.inputs.errors import InputError
 from simlib.learning.network.encoder import (
     SPARSE_VECTOR,

@@ -18,17 +18,15 @@ from simlib.core.state import MIND, OVER, AnyState, Mind
 from simlib.core.streams import below, derive, fraction, next_word
 from simlib.core.wide import Wide
 from simlib.engine import contract
+from simlib.engine.control import Control
 from simlib.engine.hands import (
-    ask,
     hand_key,
-    is_forced,
-    is_legal,
     pass_the_deal,
     prepare_deal,
     reset_mind,
 )
-from simlib.engine.imagining import imagine, renew_luck
-from simlib.engine.loop import Control, Status
+from simlib.engine.imagining import imagine, reseed_chance
+from simlib.engine.step import ask, check_move, choose_move, is_forced, is_legal
 from simlib.learning.network.encoder import MOST_LISTED, SPARSE_VECTOR
 from simlib.learning.network.policy import (
     NETWORK,
@@ -41,7 +39,7 @@ from simlib.learning.network.policy import (
     teachers_move,
 )
 from simlib.learning.training.optimiser import MOST_TRIED, Example
-from simlib.search.rollouts import LINEUP, is_last_hand, outlook, roll_out
+from simlib.search.rollouts import LINEUP, hand_value, is_last_hand, roll_out
 
 HANDS_A_UNIT = 32
 UNIT_EXAMPLES, UNIT_NUMBERS = 2**12, 2**19  # the most that one unit gives
@@ -72,7 +70,8 @@ def _pick_moves(
     practice: SelfPlayState, moves: Wide, best: int, taught: int, scores: Any, to: Example
 ) -> None:
     """The best, the teacher's, and others as likely as a softmax makes them."""
-    to.moves[0], to.moves[1], to.tried = best, taught, 1 + (best != taught)
+    to.moves[0], to.moves[1] = best, taught
+    to.tried = 1 + (best != taught)
     moves = wide.remove(wide.remove(moves, best), taught)
     for number in range(wide.size(moves)):
         gumbel = -math.log(-math.log(fraction(practice) + 1e-300))
@@ -99,14 +98,14 @@ def _value_moves(practice: SelfPlayState, state: AnyState, lineup: Any, example:
         key = next_word(practice)
         if number == 0:
             copy(world, state)
-            renew_luck(world, key)
+            reseed_chance(world, key)
         elif not imagine(state.public, state.private[seat], key, world):
             continue
         deals += 1
         for at in range(example.tried):
             copy(trial, world)
             roll_out(trial, example.moves[at], lineup, key, 0)
-            value = outlook(trial, seat)
+            value = hand_value(trial, seat)
             example.values[at] += value
             total += value
     for at in range(example.tried):
@@ -114,7 +113,7 @@ def _value_moves(practice: SelfPlayState, state: AnyState, lineup: Any, example:
 
 
 @kernel
-def _decide(
+def _learners_move(
     practice: SelfPlayState,
     state: AnyState,
     moves: Wide,
@@ -129,7 +128,7 @@ def _decide(
     if not has_room or fraction(practice) >= practice.share:
         return ask(mind, public, private, moves)
     net = record_at(NETWORK, mind.network)
-    (examples, places, amounts) = out
+    examples, places, amounts = out
     move = solved_move(net, public, private, moves, mind)
     if move >= 0:
         return move
@@ -143,11 +142,9 @@ def _decide(
     move = score_moves(net, public, private, moves, taught, notes, listed, scores)
     _pick_moves(practice, moves, move, taught, scores, example)
     _value_moves(practice, state, lineup, example)
-    example.ends[0], example.in_match, example.stakes = (
-        listed.length,
-        public.in_match,
-        practice.stakes,
-    )
+    example.ends[0] = listed.length
+    example.in_match = public.in_match
+    example.stakes = practice.stakes
     for at in range(example.tried):
         list_move(net, public, private, notes, example.moves[at], taught, listed)
         example.ends[at + 1] = listed.length
@@ -166,7 +163,7 @@ def _decide(
 @kernel
 def _practise_hand(
     state: AnyState, control: Control, practice: SelfPlayState, side: int, room: Any, out: Any
-) -> int:
+) -> None:
     """The learner has this side, or with -1 all of them."""
     public = state.public
     table = blank(LINEUP)
@@ -181,22 +178,22 @@ def _practise_hand(
     while public.turn != OVER:
         private, mind = state.private[public.turn], table.minds[public.turn]
         moves = contract.legal(public, private)
-        if is_forced(moves):
-            move = wide.lowest(moves)
-        elif side < 0 or public.turn % public.sides == side:
-            move = _decide(practice, state, moves, mind, lineup, room, out)
+        if (side < 0 or public.turn % public.sides == side) and not is_forced(moves):
+            move = _learners_move(practice, state, moves, mind, lineup, room, out)
+            check_move(control, moves, move)
         else:
-            move = ask(mind, public, private, moves)
-        if control.stop or not is_legal(moves, move):
-            control.move = move
-            return Status.STOPPED.value if control.stop else Status.ILLEGAL.value
+            move = choose_move(control, mind, public, private, moves)
         contract.play(state, move)
-    return Status.DONE.value
 
 
 @kernel
-def _stakes(state: AnyState, upcoming: Any, practice: SelfPlayState) -> float:
-    """From other deals than the one to come, so that weighing by it favours no move."""
+def _estimate_stakes(
+    state: AnyState, control: Control, upcoming: Any, practice: SelfPlayState
+) -> float:
+    """How far a hand moves the chance of winning the match, as a standard deviation.
+
+    It is taken from other deals than the one to come, so that weighing by it favours no move.
+    """
     lineup = blank(LINEUP)
     total = 0.0
     squares = 0.0
@@ -209,9 +206,10 @@ def _stakes(state: AnyState, upcoming: Any, practice: SelfPlayState) -> float:
         if public.turn != OVER:
             private = state.private[public.turn]
             reset_mind(lineup.minds[0], next_word(practice))
-            move = ask(lineup.minds[0], public, private, contract.legal(public, private))
+            moves = contract.legal(public, private)
+            move = choose_move(control, lineup.minds[0], public, private, moves)
             roll_out(state, move, lineup, next_word(practice), 0)
-        value = outlook(state, 0)
+        value = hand_value(state, 0)
         total, squares = total + value, squares + value * value
     return math.sqrt(max(squares - total * total / _TRIAL_HANDS, 0.0) / _TRIAL_HANDS)
 
@@ -219,7 +217,7 @@ def _stakes(state: AnyState, upcoming: Any, practice: SelfPlayState) -> float:
 @kernel
 def self_play(
     state: AnyState, control: Control, opening: Any, practice: SelfPlayState, out: Any
-) -> int:
+) -> None:
     """Play from `control.unit` to `control.end`, or until `out` might not hold another unit.
 
     `out` is the examples, and the places and amounts of their numbers. A quarter of the units are
@@ -227,10 +225,8 @@ def self_play(
     """
     upcoming = blank(opening)
     while control.unit < control.end:
-        unit, room = (
-            control.unit,
-            (practice.examples + UNIT_EXAMPLES, practice.numbers + UNIT_NUMBERS),
-        )
+        unit = control.unit
+        room = practice.examples + UNIT_EXAMPLES, practice.numbers + UNIT_NUMBERS
         if room[0] > len(out[0]) or room[1] > len(out[1]):
             break
         practice.stream = derive(hand_key(control.seed, unit, -1), 0)
@@ -239,18 +235,18 @@ def self_play(
         for hand in range(HANDS_A_UNIT):
             if not goes_on:
                 copy(upcoming, opening)
-                upcoming.in_match, side = unit // 2 % 4 != 3, below(practice, opening.sides)
-            practice.stakes = _stakes(state, upcoming, practice) if upcoming.in_match else 1.0
+                upcoming.in_match = unit // 2 % 4 != 3
+                side = below(practice, opening.sides)
+            practice.stakes = (
+                _estimate_stakes(state, control, upcoming, practice) if upcoming.in_match else 1.0
+            )
             prepare_deal(state, upcoming, hand_key(control.seed, unit, hand))
             contract.deal(state)
             learns = -1 if practice.self_play and unit % 2 else side
-            status = _practise_hand(state, control, practice, learns, room, out)
-            if status != Status.DONE:
-                return status
+            _practise_hand(state, control, practice, learns, room, out)
             goes_on = upcoming.in_match
             if goes_on and (contract.settle(state) or is_last_hand(state.public)):
                 goes_on = 0
             pass_the_deal(upcoming, state.public)
             side = (side + opening.sides - 1) % opening.sides
         control.unit += 1
-    return Status.DONE.value

@@ -9,9 +9,7 @@ import numpy as np
 from simlib.core.records import new
 from simlib.core.setup import Setup
 from simlib.engine import contract
-from simlib.engine.loop import Status
-from simlib.engine.strategy_errors import python_errors
-from simlib.inputs.errors import StrategyError
+from simlib.engine.strategy_errors import Culprit, blaming
 from simlib.learning.network.weights import NetworkPlayer
 from simlib.learning.training.optimiser import EXAMPLE
 from simlib.learning.training.self_play import (
@@ -20,7 +18,7 @@ from simlib.learning.training.self_play import (
     UNIT_NUMBERS,
     self_play,
 )
-from simlib.parallel.work import Halt, HaltedError, Piece, Work
+from simlib.parallel.work import Halt, Piece, Work
 from simlib.strategies.spec import StrategySpec
 
 _ROOM = 4  # units at their largest
@@ -33,7 +31,7 @@ class Examples(NamedTuple):
 
 @dataclass(frozen=True)
 class SelfPlayWork(Work):
-    """A piece's `rows` are a list of `Examples`. The fields are as in `Lesson`."""
+    """A piece's `rows` are a list of `Examples`. The fields are as in `SelfPlayState`."""
 
     setup: Setup
     learner: NetworkPlayer
@@ -65,22 +63,9 @@ class SelfPlayWork(Work):
         return Piece(span, np.array([len(span)]), kept)
 
     def _play(self, control: Any, practice: Any, out: tuple[np.ndarray, ...]) -> None:
-        states = self.setup.blank_state(), self.setup.blank_state()
-        engine = contract.specialise(self.setup.game, self_play)
-        try:
-            status = engine(states[0], control, states[1].public, practice, out)
-            error = None
-        except Exception as raised:
-            status, error = None, raised
-        if status == Status.STOPPED:
-            raise HaltedError
-        if status != Status.DONE:
-            cause = (
-                python_errors.take() or error or ValueError(f"the move {control.move} is illegal")
-            )
-            if not self.opponent.users:
-                raise cause
-            raise StrategyError(
-                f"strategy {self.opponent.label} failed with {type(cause).__name__}: {cause}, "
-                "while a network was trained against it"
-            ) from cause
+        state = self.setup.blank_state()
+        opening = self.setup.blank_state().public
+        where = "while a network was trained against it"
+        culprit = Culprit(self.opponent.label, bool(self.opponent.users), where)
+        with blaming(lambda: culprit, control):
+            contract.specialise(self.setup.game, self_play)(state, control, opening, practice, out)

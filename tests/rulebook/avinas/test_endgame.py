@@ -14,12 +14,12 @@ from simlib.engine.stepper import Stepper
 from simlib.rulebook.avinas import endgame
 from simlib.rulebook.avinas.game import GAME
 from simlib.rulebook.avinas.state import Move, Phase
-from simlib.search.rollouts import outlook
+from simlib.search.rollouts import hand_value
 from simlib.strategies.spec import read_strategy
 
 
 def value(state):
-    return contract.specialise(GAME, outlook)(clone(state), 0)
+    return contract.specialise(GAME, hand_value)(clone(state), 0)
 
 
 def minimax(state):

@@ -1,0 +1,66 @@
+"""The step of every loop that plays: ask a strategy for its move, and check it.
+
+Run such a loop inside `strategy_errors.blaming`, which words what these kernels raise.
+"""
+
+from typing import Any
+
+from simlib.compiler.calling import call
+from simlib.compiler.kernels import inlined
+from simlib.core import wide
+from simlib.core.state import Mind
+from simlib.core.streams import pick
+from simlib.core.wide import Wide
+from simlib.engine.control import Control, HaltedError
+
+AT_RANDOM = 0  # in place of an address: so small a strategy is not worth a call
+
+
+class IllegalMoveError(ValueError):
+    """The move is in `Control.move`, since a kernel can raise only a fixed message."""
+
+
+@inlined
+def random_move(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
+    return pick(mind, moves)
+
+
+@inlined
+def is_forced(moves: Wide) -> bool:
+    return wide.size(moves) == 1
+
+
+@inlined
+def is_legal(moves: Wide, move: int) -> bool:
+    return 0 <= move < 128 and wide.has(moves, move)
+
+
+@inlined
+def ask(mind: Mind, public: Any, private: Any, moves: Wide) -> int:
+    """The strategy's answer, unchecked."""
+    if mind.address == AT_RANDOM:
+        return random_move(public, private, moves, mind)
+    return call(mind.address, (public, private, moves, mind))
+
+
+@inlined
+def check_move(control: Control, moves: Wide, move: int) -> None:
+    """Raise if the move is illegal, or if the work was stopped while it was being chosen."""
+    if control.stop:
+        raise HaltedError
+    if not is_legal(moves, move):
+        control.was_illegal = 1
+        control.move = move
+        raise IllegalMoveError("a strategy made an illegal move")
+
+
+@inlined
+def choose_move(control: Control, mind: Mind, public: Any, private: Any, moves: Wide) -> int:
+    """The only legal move, or else the strategy's choice, checked."""
+    if is_forced(moves):
+        control.forced += 1
+        return wide.lowest(moves)
+    move = ask(mind, public, private, moves)
+    control.decisions += 1
+    check_move(control, moves, move)
+    return move
