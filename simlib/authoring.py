@@ -32,6 +32,7 @@ from simlib.core.chance import (
     logged,
 )
 from simlib.core.commentary import Commentary, Reason, Remarks, own
+from simlib.core.events import Event, who
 from simlib.core.facts import BaseFacts, BaseMatchFacts, amount, category, flag
 from simlib.core.game import (
     Advice,
@@ -47,7 +48,6 @@ from simlib.core.game import (
     Reminders,
     Strategy,
     Valuation,
-    who,
 )
 from simlib.core.lazy import Lazy
 from simlib.core.moves import MoveName
@@ -130,6 +130,7 @@ __all__ = [
     "Deal",
     "Endgame",
     "Ending",
+    "Event",
     "Features",
     "Game",
     "InputError",

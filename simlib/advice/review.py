@@ -51,7 +51,7 @@ def review(
                         f"    ? {name} loses {format_estimate(*loss)} to {stepper.name(best)}"
                     ]
             transcript.play(stepper, move)
-            transcript.tell(stepper, remarks)
+            transcript.add_lines(remarks)
             for observer in observers.values():
                 observer.follow(move)
             advance(1)

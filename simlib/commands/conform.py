@@ -10,11 +10,15 @@ import pandas as pd
 
 from simlib import rulebook
 from simlib.core import wide
+from simlib.core.events import Event, read_events
 from simlib.core.game import Game
+from simlib.core.packs import Pack
 from simlib.core.records import Record, clone
 from simlib.core.setup import Setup
 from simlib.engine.stepper import Stepper
 from simlib.engine.view import View, imagine_state
+from simlib.history.hand import Transition
+from simlib.history.narrator import deal_events, move_events
 from simlib.history.transcript import transcribe
 from simlib.inputs.errors import InputError
 from simlib.learning.network.weights_file import MASTER, master_of
@@ -204,7 +208,24 @@ def check_imagination(setup: Setup, seed: int) -> None:
         _require(0 <= game.outlook.prospects(table.state, seat) <= 1, "prospects is not a chance")
 
 
+def check_events(events: list[Event], pack: Pack) -> None:
+    """A card that is written into an event's text could not be hidden from anybody."""
+    for event in events:
+        texts = [event.words, *(one for one in event.details.values() if isinstance(one, str))]
+        _require(
+            not any(one.card_groups["cards"] for one in read_events(texts, pack)),
+            f"the event {event.words!r} has a card in its text: give it by number, in `cards`",
+        )
+
+
 def check_narration(setup: Setup, seed: int) -> None:
+    table = table_for(setup, seed)
+    table.deal()
+    check_events(deal_events(setup, table.state), setup.pack)
+    while not table.over:
+        before = clone(table.state)
+        table.play(move := table.choose())
+        check_events(move_events(setup, Transition(before, move, table.state)), setup.pack)
     short = Setup.of(setup.game, {**setup.settings, "max_hands": 2}, setup.players)
     table = table_for(short, seed, in_match=True)
     lines = transcribe(table).lines

@@ -6,9 +6,10 @@ and a move that is a card has the card's number. A compound choice is a series o
 of which can always be completed. A forced move is played without asking.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
+from simlib.core.events import Event
 from simlib.core.moves import MoveName
 from simlib.core.sheet import Sheet
 from simlib.core.wide import Wide
@@ -65,6 +66,9 @@ class OddsKernels(Protocol):
 class Narration(Protocol):
     """The Python functions that tell a hand in words.
 
+    In place of an `Event`, a game may give a plain line, with `who(seat)` for a player and cards by
+    their names. Either way it tells of every card: simlib hides those that a player did not see.
+
     A game may add `hinted(public, private) -> set[int]`: the unseen cards that the seat can
     nevertheless tell from the others.
     """
@@ -75,11 +79,11 @@ class Narration(Protocol):
         In a plain name the card comes last, and a pass is "pass" or begins with "no".
         """
 
-    def opening(self, state: Any, /) -> list[str]:
-        """The lines of a transcript that show the deal."""
+    def opening(self, state: Any, /) -> Sequence[Event | str]:
+        """The events of the deal."""
 
-    def narrate(self, before: Any, move: int, after: Any, /) -> list[str]:
-        """The lines for one move, and the scoring if it ends the hand. `who` names a player."""
+    def narrate(self, before: Any, move: int, after: Any, /) -> Sequence[Event | str]:
+        """The events of one move: first the move itself, and last any scoring of the hand."""
 
     def places(self, state: Any, /) -> list[int]:
         """Every card, once for each place that it is in."""

@@ -33,11 +33,6 @@ _WORDS = (
 _NOT_PLAY = ("scene", "reminders", "studies")
 
 
-def who(seat: int) -> str:
-    """Stands for a seat's player in narration; the transcript fills in the name."""
-    return f"{{seat {seat}}}"
-
-
 class Parameter(NamedTuple):
     """A number that tunes a strategy, with the range that `tune` searches."""
 

@@ -1,25 +1,34 @@
 """One hand as one seat has seen it, a frame for each move."""
 
-import re
 from copy import copy
 from dataclasses import asdict
 from typing import Any
 
-from simlib.core.records import clone
+from simlib.core.events import HAND, SECRET, Event, by_line, write_events
 from simlib.core.scene import Scene, SeenMove, seat_names
 from simlib.core.state import OVER, AnyState
 from simlib.engine.view import View
-from simlib.history.hand import History
+from simlib.history.hand import History, Transition, after_move
+from simlib.history.narrator import SeatNarrator, dealer_event, move_events
 from simlib.history.observer import Observer
-from simlib.history.transcript import Transcript, stepper_at_deal
 from simlib.inference.information_set import InformationSet
 from simlib.tables.description import hand_of
 from simlib.web.scenes import scene_of, table_view
 
 Json = dict[str, Any]
 
-_SHOWN_ON_THE_TABLE = re.compile(r", and (holds|keeps) .*")
-_SECRET = re.compile(r": (\w+) \?$")
+
+def _without_hands(events: list[Event]) -> list[Event]:
+    """The table shows what each seat holds, so the story does not."""
+    lines = [line for line in by_line(events) if line[0].what != HAND]
+    return [event for line in lines for event in line if event.what != HAND]
+
+
+def _in_full_words(event: Event) -> Event:
+    """'North discards a card, face down', where a transcript has 'discard ?'."""
+    if event.what == SECRET and (move := event.details["move"]).card and move.verb.isalpha():
+        return Event(SECRET, "{seat} {verb}s a card, face down", seat=event.seat, verb=move.verb)
+    return event
 
 
 class SeatReplay:
@@ -29,21 +38,16 @@ class SeatReplay:
         self.setup, self.seat, self.is_whole = history.setup, seat, is_whole
         self.history = History(history.setup, history.opening, history.dealt)
         self.names = seat_names(self.setup.players, seat)
-        self._stepper = stepper_at_deal(history)
-        self._transcript = Transcript(seat, not is_whole)
-        self._transcript.open_hand(self._stepper)
+        self._narrator = SeatNarrator(history, seat, made_up=not is_whole)
         self.states: list[AnyState] = [history.dealt]  # before each move, and after the last
         self.past: list[SeenMove] = []
-        self.lines = [[line for line in self._told() if " holds " not in line]]  # likewise
+        deal = [dealer_event(history.dealt), *self._narrator.deal_events()]
+        self.lines = [self._write(deal)]  # those that lead to each state
         self.catch_up(history)
 
-    def _named(self, line: str) -> str:
-        return re.sub(r"(?:Player |\{seat )(\d)\}?", lambda found: self.names[int(found[1])], line)
-
-    def _told(self) -> list[str]:
-        lines, self._transcript.lines = self._transcript.lines, []
-        told = (_SHOWN_ON_THE_TABLE.sub("", self._named(line.removeprefix("  "))) for line in lines)
-        return [_SECRET.sub(r" \1s a card, face down", line) for line in told]
+    def _write(self, events: list[Event]) -> list[str]:
+        told = map(_in_full_words, _without_hands(events))
+        return write_events(told, self.names, self.setup.pack)
 
     def leads_to(self, history: History) -> bool:
         made = self.history.moves
@@ -51,11 +55,13 @@ class SeatReplay:
 
     def catch_up(self, history: History) -> None:
         for move in history.moves[len(self.past) :]:
-            self._transcript.play(self._stepper, move)
-            public = self.states[-1].public
-            self.past.append(SeenMove(public, self.setup.move(public, move, self.seat)))
-            self.states.append(clone(self._stepper.state))
-            self.lines.append(self._told())
+            before = self.states[-1]
+            after = after_move(self.setup.game, before, move)
+            self.past.append(
+                SeenMove(before.public, self.setup.move(before.public, move, self.seat))
+            )
+            self.states.append(after)
+            self.lines.append(self._write(self._narrator.follow(Transition(before, move, after))))
         self.history = history
 
     def snapshot(self) -> "SeatReplay":
@@ -107,7 +113,5 @@ class SeatReplay:
         """The last move, and the scores item by item, with every card named."""
         if not (self.is_whole and self.past):
             return self.lines[-1]
-        told = self.setup.game.narration.narrate(
-            self.states[-2], self.history.moves[-1], self.states[-1]
-        )
-        return [_SHOWN_ON_THE_TABLE.sub("", self._named(line)) for line in told]
+        last = Transition(self.states[-2], self.history.moves[-1], self.states[-1])
+        return self._write(move_events(self.setup, last))

@@ -1,7 +1,9 @@
 """Avinas in the table's words."""
 
-from simlib.authoring import OVER, Ending, MoveName, bits, plural, who
-from simlib.rulebook.avinas.scoring import ACES, PACK, SEVENS, TENS, suits_in_order
+from collections.abc import Iterator
+
+from simlib.authoring import OVER, Ending, Event, MoveName, bits, plural
+from simlib.rulebook.avinas.scoring import ACES, SEVENS, TENS, suits_in_order
 from simlib.rulebook.avinas.state import (
     DEALER,
     DEALERS_PARTNER,
@@ -27,11 +29,8 @@ _CALLS = {
 }
 
 
-def _words(public: Public, move: int) -> tuple[str, str]:
-    """A move's name, and how it is told."""
-    if move < Move.PASS:
-        card = PACK.names[move]
-        return f"play {card}", f"{'plays' if public.phase == Phase.FOLLOW else 'leads'} {card}"
+def _call_words(public: Public, move: int) -> tuple[str, str]:
+    """A call's name, and how it is told."""
     if move > Move.BID:
         return f"bid {move - Move.BID}", f"bids {move - Move.BID}"
     if move >= Move.NAME:
@@ -45,57 +44,89 @@ def _words(public: Public, move: int) -> tuple[str, str]:
 def move_name(public: Public, move: int) -> MoveName:
     if move < Move.PASS:
         return MoveName("play", move)
-    return MoveName(_words(public, move)[0], is_pass=move == Move.PASS)
+    return MoveName(_call_words(public, move)[0], is_pass=move == Move.PASS)
 
 
-def _write_by_suit(cards: int, trump: int = NO_TRUMP) -> str:
+def _by_suit(cards: int, trump: int = NO_TRUMP) -> list[int]:
     """High to low, with the trumps first; with none named, suit by suit."""
     order = [card for suit in suits_in_order(max(trump, 0)) for card in suit]
     if trump == NO_TRUMP:
         order.sort(key=lambda card: (card % 4, -((card // 4 - 1) % 13)))
-    return PACK.write(card for card in order if cards >> card & 1)
+    return [card for card in order if cards >> card & 1]
 
 
-def _side(seat: int) -> str:
-    return f"{who(seat % 2)} and {who(seat % 2 + 2)}"
+def _standing(public: Public, side: int) -> Event:
+    return Event(
+        "standing",
+        "{seat} and {other} have {rams} and {pips}",
+        seat=side,
+        other=side + 2,
+        rams=plural(public.standing[side].rams, "ram"),
+        pips=plural(public.standing[side].pips, "pip"),
+    )
 
 
-def opening(state: State) -> list[str]:
+def _hand(state: State, seat: int) -> Iterator[Event]:
+    hand = _by_suit(state.private[seat].hand, state.public.trump)
+    yield Event("hand", "{seat} holds {cards}", seat=seat, cards=hand)
+    if shown := _by_suit(state.public.shown[seat]):
+        yield Event("show", "; shows {cards}", seat=seat, cards=shown, joins=True)
+    if seat == DEALERS_PARTNER and (glimpsed := _by_suit(state.private[DEALER].glimpsed)):
+        words = "; only the dealer sees {cards}"
+        yield Event("glimpse", words, seat=DEALER, cards=glimpsed, joins=True)
+
+
+def opening(state: State) -> list[Event]:
     public = state.public
-    lines = []
-    for side in range(2 if public.in_match else 0):
-        rams, pips = public.standing[side].rams, public.standing[side].pips
-        lines.append(f"{_side(side)} have {plural(rams, 'ram')} and {plural(pips, 'pip')}")
+    events = [_standing(public, side) for side in range(2 if public.in_match else 0)]
     for seat in range(SEATS):
-        line = f"{who(seat)} holds {_write_by_suit(state.private[seat].hand, public.trump)}"
-        if public.shown[seat]:
-            line += f"; shows {_write_by_suit(public.shown[seat])}"
-        if seat == DEALERS_PARTNER and state.private[DEALER].glimpsed:
-            line += f"; only the dealer sees {_write_by_suit(state.private[DEALER].glimpsed)}"
-        lines.append(line)
+        events += _hand(state, seat)
     if not public.sevens:
-        return [*lines, "No seven is shown, so the players bid."]
-    declares = f"{who(public.declarer)} declares, with {SUIT_NAMES[public.trump]} as trumps"
-    return [*lines, f"{plural(public.sevens, 'seven')} shown: {declares}."]
+        return [*events, Event("bidding", "No seven is shown, so the players bid.")]
+    declaration = Event(
+        "declare",
+        "{sevens} shown: {seat} declares, with {suit} as trumps.",
+        seat=public.declarer,
+        sevens=plural(public.sevens, "seven"),
+        suit=SUIT_NAMES[public.trump],
+    )
+    return [*events, declaration]
 
 
-def _trick(before: State, after: State) -> list[str]:
-    public, side = after.public, after.public.leader % 2
-    turned = before.private[before.public.leader].face_down
-    points = public.points[side] - before.public.points[side]
+def _play(before: Public, card: int, after: State) -> Event:
+    seat = before.turn
+    words = "  {seat} plays {cards}" if before.phase == Phase.FOLLOW else "{seat} leads {cards}"
+    if before.phase == Phase.FACE_DOWN:
+        is_high = after.private[seat ^ 2].signal == Signal.ACE_OR_TEN
+        words += " face down, and signals " + ("an ace or ten" if is_high else "a low card")
+    elif before.phase == Phase.LEAD and after.public.lacks[seat] != before.lacks[seat]:
+        words += ", having no trump; the others must still play trumps"
+    return Event("play", words, seat=seat, cards=[card])
+
+
+def _trick(before: State, after: State) -> Iterator[Event]:
+    public = after.public
+    side = public.leader % 2
     declarers = public.declarer % 2
-    return [
-        *([f"  The face-down card is turned: {_write_by_suit(turned)}"] if turned else []),
-        f"  {who(public.leader)} wins trick {public.tricks_played}, worth {points} "
-        f"(declarers {public.points[declarers]}, defenders {public.points[1 - declarers]})",
-    ]
+    if turned := _by_suit(before.private[before.public.leader].face_down):
+        yield Event("turn up", "  The face-down card is turned: {cards}", cards=turned)
+    yield Event(
+        "trick",
+        "  {seat} wins trick {number}, worth {points} "
+        "(declarers {declarers}, defenders {defenders})",
+        seat=public.leader,
+        points=public.points[side] - before.public.points[side],
+        number=public.tricks_played,
+        declarers=public.points[declarers],
+        defenders=public.points[1 - declarers],
+    )
 
 
-def _ending(public: Public) -> list[str]:
+def _ending(public: Public) -> Event:
     if public.ending == Ending.CAPPED:
-        return [f"The hand is unfinished after {public.turns} turns."]
+        return Event("end", "The hand is unfinished after {turns} turns.", turns=public.turns)
     if public.ending == Ending.PASSED:
-        return ["Everybody has passed, and the deal moves on."]
+        return Event("end", "Everybody has passed, and the deal moves on.")
     side = public.declarer % 2
     losers = int(public.score[0] > 0)
     if public.trump == NO_TRUMP:
@@ -104,23 +135,28 @@ def _ending(public: Public) -> list[str]:
         how = "win every trick" if public.tricks[side] == HAND_SIZE else "fail in their knock"
     else:
         how = f"{'fail' if side == losers else 'succeed'} with {public.points[side]} points"
-    penalty = plural(-public.score[losers], "ram" if public.sevens else "pip")
-    return [f"The declarers {how}. {_side(losers)} take {penalty}."]
+    return Event(
+        "end",
+        "The declarers {how}. {seat} and {other} take {penalty}.",
+        seat=losers,
+        other=losers + 2,
+        points=public.score[losers],
+        how=how,
+        penalty=plural(-public.score[losers], "ram" if public.sevens else "pip"),
+    )
 
 
-def narrate(before: State, move: int, after: State) -> list[str]:
-    seat, phase = before.public.turn, before.public.phase
-    lacked = before.public.lacks[seat]
-    line = f"{'  ' if phase == Phase.FOLLOW else ''}{who(seat)} {_words(before.public, move)[1]}"
-    if phase == Phase.FACE_DOWN:
-        high = after.private[seat ^ 2].signal == Signal.ACE_OR_TEN
-        line += f" face down, and signals {'an ace or ten' if high else 'a low card'}"
-    elif phase == Phase.LEAD and move < Move.PASS and after.public.lacks[seat] != lacked:
-        line += ", having no trump; the others must still play trumps"
-    lines = [line]
-    if after.public.tricks_played > before.public.tricks_played:
-        lines += _trick(before, after)
-    return lines + (_ending(after.public) if after.public.turn == OVER else [])
+def narrate(before: State, move: int, after: State) -> list[Event]:
+    public = before.public
+    if move < Move.PASS:
+        events = [_play(public, move, after)]
+    else:
+        events = [Event("call", "{seat} " + _call_words(public, move)[1], seat=public.turn)]
+    if after.public.tricks_played > public.tricks_played:
+        events += _trick(before, after)
+    if after.public.turn == OVER:
+        events.append(_ending(after.public))
+    return events
 
 
 def places(state: State) -> list[int]:

@@ -1,6 +1,8 @@
 """Fizzbin in the table's words."""
 
-from simlib.authoring import NO_CARD, OVER, STANDARD, Ending, MoveName, bits, who, written
+from collections.abc import Iterator
+
+from simlib.authoring import NO_CARD, OVER, Ending, Event, MoveName, bits
 from simlib.rulebook.fizzbin.outlook import public_cards
 from simlib.rulebook.fizzbin.state import NOBODY, Move, Phase, Private, Public, State
 from simlib.rulebook.fizzbin.valuation import describe_hand
@@ -22,74 +24,96 @@ def _piles(public: Public) -> list[list[int]]:
     return [public.piles[pile, : public.pile_size[pile]].tolist() for pile in range(public.players)]
 
 
-def _holding(state: State, seat: int) -> str:
-    return written(state.private[seat].hand) or "no cards"
-
-
-def opening(state: State) -> list[str]:
+def _hand(state: State, seat: int) -> Event:
     public = state.public
-    lucky, unlucky = "kings and twos", "queens and fours"
+    words = "{seat} (on {total}) holds {cards}" if public.in_match else "{seat} holds {cards}"
+    cards = bits.members(state.private[seat].hand)
+    return Event("hand", words, seat=seat, cards=cards, total=public.standing[seat].total)
+
+
+def _time_of_day(public: Public) -> Event:
     if public.rules.night:
-        lucky, unlucky = unlucky, lucky
-    time = "night" if public.rules.night else "day"
-    lines = [f"It is {time}: {lucky} are lucky, {unlucky} unlucky"]
+        return Event("time", "It is night: queens and fours are lucky, kings and twos unlucky")
+    return Event("time", "It is day: kings and twos are lucky, queens and fours unlucky")
+
+
+def opening(state: State) -> list[Event]:
+    public = state.public
+    events = [_time_of_day(public)]
     for seat in range(public.players):
-        total = f" (on {public.standing[seat].total})" if public.in_match else ""
-        up = f", with {written(public.known[seat])} face up" if public.known[seat] else ""
-        lines.append(f"{who(seat)}{total} holds {_holding(state, seat)}{up}")
-    piles = ", ".join(STANDARD.write(pile) or "empty" for pile in _piles(public))
-    return [*lines, f"Piles 1 to {public.players}: {piles}. The stack has {public.stack_size}"]
+        events.append(_hand(state, seat))
+        if up := bits.members(public.known[seat]):
+            events.append(Event("show", ", with {cards} face up", seat=seat, cards=up, joins=True))
+    events.append(Event("piles", "Piles 1 to {count}", count=public.players))
+    for place, pile in enumerate(_piles(public)):
+        words = (", " if place else ": ") + ("{cards}" if pile else "empty")
+        events.append(Event("pile", words, cards=pile, joins=True))
+    return [*events, Event("stack", ". The stack has {count}", count=public.stack_size, joins=True)]
 
 
-def _draw(before: State, move: int, after: State) -> list[str]:
+def _draw(before: State, move: int, after: State) -> Event:
     seat = before.public.turn
     if move == Move.STACK and not before.public.stack_size:
-        return [f"{who(seat)} draws from the empty stack, which ends the hand."]
+        return Event("end", "{seat} draws from the empty stack, which ends the hand.", seat=seat)
     if after.public.phase == Phase.GIVE_BACK:
-        card, luck = STANDARD.names[after.public.loose], ": unlucky"
+        cards = [after.public.loose]
+        luck = ": unlucky"
     else:
-        card = written(after.private[seat].hand ^ before.private[seat].hand)
+        cards = bits.members(after.private[seat].hand ^ before.private[seat].hand)
         again = after.public.lucky_draws[seat] > before.public.lucky_draws[seat]
         luck = ": lucky" if again else ""
     if move != Move.STACK:
-        return [f"{who(seat)} takes {card} from {_pile_name(move)}{luck}"]
+        words = "{seat} takes {cards} from {pile}" + luck
+        return Event("take", words, seat=seat, cards=cards, pile=_pile_name(move))
     left = after.public.stack_size
-    source = f" from the stack ({left} left)" if left else ", the Kronk"
-    return [f"{who(seat)} draws {card}{source}{luck}"]
+    source = " from the stack ({left} left)" if left else ", the Kronk"
+    return Event("draw", "{seat} draws {cards}" + source + luck, seat=seat, cards=cards, left=left)
 
 
-def _move(before: State, move: int, after: State) -> list[str]:
+def _move(before: State, move: int, after: State) -> list[Event]:
     public = before.public
+    seat = public.turn
     if public.phase == Phase.DISCARD:
         return []  # told with its pile
-    holds = f"and holds {_holding(after, public.turn)}"
-    if public.phase == Phase.PLACE:
-        return [f"  discards {STANDARD.names[public.loose]} on {_pile_name(move)}, {holds}"]
+    hand = bits.members(after.private[seat].hand)
+    holds = Event("hand", ", and holds {cards}", seat=seat, cards=hand, joins=True)
     if public.phase == Phase.DRAW:
-        lines = _draw(before, move, after)
+        deed = _draw(before, move, after)
     else:
-        lines = [f"  puts {STANDARD.names[public.loose]} on {_pile_name(move)}"]
-    if after.public.turns > public.turns and after.public.ender != public.turn:
-        lines.append(f"  has no card that may be discarded, {holds}")
-    return lines
+        verb = "discard" if public.phase == Phase.PLACE else "put"
+        words = f"  {verb}s " + "{cards} on {pile}"
+        deed = Event(verb, words, seat=seat, cards=[public.loose], pile=_pile_name(move))
+    if public.phase == Phase.PLACE:
+        return [deed, holds]
+    if after.public.turns > public.turns and after.public.ender != seat:
+        return [deed, Event("no discard", "  has no card that may be discarded", seat=seat), holds]
+    return [deed]
 
 
-def _showdown(state: State) -> list[str]:
+def _showdown(state: State) -> Iterator[Event]:
     public = state.public
-    lines = []
     if public.ending == Ending.CAPPED:
-        lines.append(f"The hand is capped at {public.turns} turns.")
+        yield Event("end", "The hand is capped at {turns} turns.", turns=public.turns)
     if (bonus := public.rules.kronk_bonus) and public.kronk != NOBODY:
-        lines.append(f"{who(public.kronk)} gets {bonus} from each of the others, for the Kronk")
+        words = "{seat} gets {points} from each of the others, for the Kronk"
+        yield Event("bonus", words, seat=public.kronk, points=bonus)
     for seat in range(public.players):
-        found = describe_hand(state.private[seat].hand, public.rules)
-        points = public.score[seat]
-        lines.append(f"{who(seat)} shows {_holding(state, seat)}: {found}, and scores {points}")
-    return lines
+        hand = state.private[seat].hand
+        yield Event(
+            "score",
+            "{seat} shows {cards}: {kind}, and scores {points}",
+            seat=seat,
+            cards=bits.members(hand),
+            points=public.score[seat],
+            kind=describe_hand(hand, public.rules),
+        )
 
 
-def narrate(before: State, move: int, after: State) -> list[str]:
-    return _move(before, move, after) + (_showdown(after) if after.public.turn == OVER else [])
+def narrate(before: State, move: int, after: State) -> list[Event]:
+    events = _move(before, move, after)
+    if after.public.turn == OVER:
+        events += _showdown(after)
+    return events
 
 
 def places(state: State) -> list[int]:

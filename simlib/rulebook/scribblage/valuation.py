@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from simlib.authoring import STANDARD, SUITS, InputError, Item, Valuation, Written, bits, written
+from simlib.authoring import STANDARD, SUITS, InputError, Item, Valuation, Written, bits
 from simlib.rulebook.scribblage import scoring, suitless
 from simlib.rulebook.scribblage.state import LIMIT, Rules, ScribbleUp
 
@@ -27,7 +27,15 @@ def terms(rules: Rules) -> Terms:
     return Terms("scribble", "his scribs", "his scrib", "up card")
 
 
-def _sums(cards: int, rules: Rules) -> list[Item]:
+class ShowScore(NamedTuple):
+    """One thing that scores in a show."""
+
+    name: str
+    cards: Sequence[int]
+    points: int
+
+
+def _sums(cards: int, rules: Rules) -> list[ShowScore]:
     values = {card: scoring.card_value(card, rules) for card in bits.members(cards)}
     subsets = defaultdict(list)
     for size in range(1 if rules.lone_seven else 2, len(values) + 1):
@@ -39,36 +47,36 @@ def _sums(cards: int, rules: Rules) -> list[Item]:
         if not points or 0 < rules.highest_sum < total:
             continue
         if len(ways) <= _LISTED_WAYS:
-            items += [Item(f"sum of {total}", STANDARD.write(way), points) for way in ways]
+            items += [ShowScore(f"sum of {total}", way, points) for way in ways]
         else:
-            used = STANDARD.write(sorted(set().union(*ways)))
-            items.append(Item(f"{len(ways)} sums of {total}", used, points * len(ways)))
+            used = sorted(set().union(*ways))
+            items.append(ShowScore(f"{len(ways)} sums of {total}", used, points * len(ways)))
     return items
 
 
-def _runs(cards: int, rules: Rules) -> list[Item]:
+def _runs(cards: int, rules: Rules) -> list[ShowScore]:
     items = []
     ranks = scoring.ranks_in_runs(cards, rules)
     while run := scoring.lowest_run(ranks, rules):
         points = scoring.run_points(cards, run)
         length = run.bit_count()
         name = "run" if points == length else f"{points // length} runs"
-        items.append(Item(f"{name} of {length}", written(cards & run * 15), points))
+        items.append(ShowScore(f"{name} of {length}", bits.members(cards & run * 15), points))
         ranks ^= run
     return items
 
 
-def show_items(hand: int, up: int, crib: bool, rules: Rules) -> list[Item]:
+def show_scores(hand: int, up: int, crib: bool, rules: Rules) -> list[ShowScore]:
     items = _sums(hand | up, rules)
     for rank in range(13):
         alike = (hand | up) & 15 << 4 * rank
         if points := scoring.pairs(alike):
-            items.append(Item(_OF_A_KIND[points], written(alike), points))
+            items.append(ShowScore(_OF_A_KIND[points], bits.members(alike), points))
     items += _runs(hand | up, rules)
     if flush := scoring.flush(hand, up, int(crib)):
-        items.append(Item("flush", written(flush), flush.bit_count()))
+        items.append(ShowScore("flush", bits.members(flush), flush.bit_count()))
     jacks = bits.members(scoring.matching_jacks(hand, up))
-    return items + [Item(terms(rules).jack_held, STANDARD.names[jack], 1) for jack in jacks]
+    return items + [ShowScore(terms(rules).jack_held, [jack], 1) for jack in jacks]
 
 
 def play_scores(trail: int, count: int, rules: Rules) -> list[tuple[str, int, int]]:
@@ -116,7 +124,8 @@ def _show(rules: Rules, cards: list[int], turned: list[int], crib: bool) -> Valu
         raise InputError(f"--up must be {wanted}, but {given}")
     counted = turned[:1] if crib and rules.scribble_up == ScribbleUp.FIRST else turned
     hand, up = bits.mask_of(cards), bits.mask_of(counted)
-    items = show_items(hand, up, crib, rules) or [Item("no score", written(hand), 0)]
+    scores = show_scores(hand, up, crib, rules) or [ShowScore("no score", sorted(cards), 0)]
+    items = [Item(one.name, STANDARD.write(one.cards), one.points) for one in scores]
     return Valuation(items, scoring.show(hand, up, int(crib), rules))
 
 

@@ -1,6 +1,8 @@
 """Vodka in the table's words."""
 
-from simlib.authoring import FULL_PACK, NO_CARD, OVER, STANDARD, MoveName, bits, who, written
+from collections.abc import Iterator
+
+from simlib.authoring import FULL_PACK, NO_CARD, OVER, Event, MoveName, bits
 from simlib.rulebook.vodka.scoring import penalty_cards
 from simlib.rulebook.vodka.state import Move, Phase, Private, Public, State
 
@@ -24,62 +26,80 @@ def _pile(state: State) -> list[int]:
     ]
 
 
-def opening(state: State) -> list[str]:
+def _hand(state: State, seat: int) -> Event:
     public = state.public
-    lines = []
-    for seat in range(public.players):
-        total = f" (on {public.standing[seat].total})" if public.in_match else ""
-        lines.append(f"{who(seat)}{total} holds {written(state.private[seat].hand)}")
-    pile = " ".join(
-        "??" if c == NO_CARD else STANDARD.names[c] for c in public.pile[: public.pile_size]
-    )
-    return [*lines, f"The pile, top card last: {pile}"]
+    words = "{seat} (on {total}) holds {cards}" if public.in_match else "{seat} holds {cards}"
+    cards = bits.members(state.private[seat].hand)
+    return Event("hand", words, seat=seat, cards=cards, total=public.standing[seat].total)
 
 
-def _move(before: State, move: int, after: State) -> str:
+def opening(state: State) -> list[Event]:
+    public = state.public
+    hands = [_hand(state, seat) for seat in range(public.players)]
+    pile = public.pile[: public.pile_size]
+    return [*hands, Event("pile", "The pile, top card last: {cards}", cards=pile)]
+
+
+def _discard(before: State, card: int, after: State) -> Iterator[Event]:
     seat = before.public.turn
-    hand = after.private[seat].hand
-    if before.public.phase == Phase.DISCARD:
-        kept = f", and holds {written(hand)}" if before.public.owed == 1 else ""
-        return f"  discards {STANDARD.names[move]}{kept}"
-    taken = written(hand ^ before.private[seat].hand)
+    yield Event("discard", "  discards {cards}", seat=seat, cards=[card])
+    if before.public.owed == 1:
+        hand = bits.members(after.private[seat].hand)
+        yield Event("hand", ", and holds {cards}", seat=seat, cards=hand, joins=True)
+
+
+def _take(before: State, move: int, after: State) -> Event:
+    seat = before.public.turn
+    taken = bits.members(after.private[seat].hand ^ before.private[seat].hand)
     if move == Move.WHOLE_PILE:
-        return f"{who(seat)} takes the whole pile: {taken}"
+        return Event("take", "{seat} takes the whole pile: {cards}", seat=seat, cards=taken)
     if move in (Move.TALON_ONE, Move.TALON_TWO):
-        return f"{who(seat)} draws {taken} from the talon"
-    return f"{who(seat)} takes {taken} from the pile"
+        return Event("draw", "{seat} draws {cards} from the talon", seat=seat, cards=taken)
+    return Event("take", "{seat} takes {cards} from the pile", seat=seat, cards=taken)
 
 
-def _ending(state: State) -> list[str]:
+def _no_vodka(public: Public) -> Event:
+    if public.turns >= public.rules.max_turns:
+        return Event("end", "Nobody has a Vodka after {turns} turns.", turns=public.turns)
+    if public.talon_size + public.pile_size == 0:
+        return Event("end", "There is no card left to take.")
+    return Event("end", "Every hand is too big to be a Vodka.")
+
+
+def _payment(state: State, seat: int) -> Iterator[Event]:
     public = state.public
-    if public.declarer < 0:
-        if public.turns >= public.rules.max_turns:
-            return [f"Nobody has a Vodka after {public.turns} turns."]
-        if public.talon_size + public.pile_size == 0:
-            return ["There is no card left to take."]
-        return ["Every hand is too big to be a Vodka."]
-    lines = [f"{who(public.declarer)} declares Vodka."]
+    laid = public.laid_off[seat]
+    words = "{seat} lays off {cards}" if laid else "{seat} lays off nothing"
+    yield Event("lay off", words, seat=seat, cards=bits.members(laid))
+    paid = bits.members(penalty_cards(state.private[seat].hand ^ laid, public.rules))
+    words = ", and pays {points} for {cards}" if paid else ", and pays nothing"
+    yield Event("pay", words, seat=seat, cards=paid, points=public.counts[seat], joins=True)
+
+
+def _vodka(state: State) -> Iterator[Event]:
+    public = state.public
+    declarer = public.declarer
+    yield Event("end", "{seat} declares Vodka.", seat=declarer)
     for seat in range(public.players):
-        if seat != public.declarer:
-            laid = public.laid_off[seat]
-            paid = penalty_cards(state.private[seat].hand ^ laid, public.rules)
-            lays = f"lays off {written(laid)}" if laid else "lays off nothing"
-            cost = f"{public.counts[seat]} for {written(paid)}" if paid else "nothing"
-            lines.append(f"{who(seat)} {lays}, and pays {cost}")
-    total = public.score[public.declarer]
-    return [
-        *lines,
-        f"{who(public.declarer)} scores {total}, with the bonus of {public.rules.bonus}",
-    ]
+        if seat != declarer:
+            yield from _payment(state, seat)
+    words = "{seat} scores {points}, with the bonus of {bonus}"
+    points = public.score[declarer]
+    yield Event("score", words, seat=declarer, points=points, bonus=public.rules.bonus)
 
 
-def narrate(before: State, move: int, after: State) -> list[str]:
-    lines = [_move(before, move, after)]
-    if after.public.shuffles > before.public.shuffles:
-        lines.append(
-            f"The talon is empty: {after.public.talon_size} cards of the pile make a new one"
-        )
-    return lines + (_ending(after) if after.public.turn == OVER else [])
+def narrate(before: State, move: int, after: State) -> list[Event]:
+    public = after.public
+    if before.public.phase == Phase.DISCARD:
+        events = list(_discard(before, move, after))
+    else:
+        events = [_take(before, move, after)]
+    if public.shuffles > before.public.shuffles:
+        words = "The talon is empty: {count} cards of the pile make a new one"
+        events.append(Event("shuffle", words, count=public.talon_size))
+    if public.turn == OVER:
+        events += [_no_vodka(public)] if public.declarer < 0 else _vodka(after)
+    return events
 
 
 def places(state: State) -> list[int]:

@@ -1,6 +1,8 @@
 """Vodkapolis in the table's words."""
 
-from simlib.authoring import OVER, TRIPLE_TOPPER, Ending, MoveName, Wide, who, wide
+from collections.abc import Iterator
+
+from simlib.authoring import OVER, Ending, Event, MoveName, wide
 from simlib.rulebook.vodkapolis.outlook import unseen
 from simlib.rulebook.vodkapolis.scoring import pack
 from simlib.rulebook.vodkapolis.state import Move, Phase, Private, Public, State
@@ -18,69 +20,89 @@ def move_name(public: Public, move: int) -> MoveName:
     return MoveName(_VERBS[Phase(public.phase)], move)
 
 
-def _write_cards(mask: Wide) -> str:
-    return TRIPLE_TOPPER.write(wide.members(mask))
-
-
 def _chain(public: Public) -> list[int]:
     return list(public.chain[: public.chain_size].tolist())
 
 
-def opening(state: State) -> list[str]:
+def _hand(state: State, seat: int) -> Event:
     public = state.public
-    lines = []
-    for seat in range(public.players):
-        total = f" (on {public.standing[seat].total})" if public.in_match else ""
-        lines.append(f"{who(seat)}{total} holds {_write_cards(state.private[seat].hand)}")
-    return [*lines, f"The chain starts with {TRIPLE_TOPPER.write(_chain(public))}"]
+    words = "{seat} (on {total}) holds {cards}" if public.in_match else "{seat} holds {cards}"
+    cards = wide.members(state.private[seat].hand)
+    return Event("hand", words, seat=seat, cards=cards, total=public.standing[seat].total)
 
 
-def _drawing(before: State, move: int, after: State) -> str:
+def opening(state: State) -> list[Event]:
+    hands = [_hand(state, seat) for seat in range(state.public.players)]
+    return [*hands, Event("chain", "The chain starts with {cards}", cards=_chain(state.public))]
+
+
+def _draw(before: State, move: int, after: State) -> Iterator[Event]:
     seat = before.public.turn
     if move == Move.STOCK:
-        drawn = after.private[seat].hand ^ before.private[seat].hand
-        return f"{who(seat)} draws {_write_cards(drawn)}"
-    later = _chain(before.public)[after.public.chain_size + 1 :]
-    rest = f", and with it {TRIPLE_TOPPER.write(later)}" if later else ""
-    return f"{who(seat)} takes {TRIPLE_TOPPER.names[move]} from the chain{rest}"
+        drawn = wide.members(after.private[seat].hand ^ before.private[seat].hand)
+        yield Event("draw", "{seat} draws {cards}", seat=seat, cards=drawn)
+        return
+    yield Event("take", "{seat} takes {cards} from the chain", seat=seat, cards=[move])
+    if later := _chain(before.public)[after.public.chain_size + 1 :]:
+        yield Event("take", ", and with it {cards}", seat=seat, cards=later, joins=True)
 
 
-def _laying(before: Public, move: int, after: Public) -> str:
+def _lay(before: Public, move: int, after: Public) -> Iterator[Event]:
+    seat = before.turn
     place = move if before.phase == Phase.PLACE else before.meld_count
-    earned = after.rewards[before.turn] - before.rewards[before.turn]
-    was, now = (category(wide.members(p.melds[place]), p.rules) for p in (before, after))
-    note = ", a triple" if now == "triple" else ", breaking the triple" if was == "triple" else ""
+    old_meld = wide.members(before.melds[place])
+    new_meld = wide.members(after.melds[place])
     if before.phase == Phase.MELD:
-        return f"  lays {_write_cards(after.melds[place])} as meld {place + 1}{note}, for {earned}"
-    meld = f"meld {place + 1} ({_write_cards(before.melds[place])})"
-    return f"  adds {TRIPLE_TOPPER.names[before.card]} to {meld}{note}, for {earned}"
+        words = "  lays {cards} as meld {number}"
+        yield Event("meld", words, seat=seat, cards=new_meld, number=place + 1)
+    else:
+        words = "  adds {cards} to meld {number} ({meld})"
+        yield Event("add", words, seat=seat, cards=[before.card], number=place + 1, meld=old_meld)
+    words = ", for {points}"
+    if category(new_meld, after.rules) == "triple":
+        words = ", a triple" + words
+    elif category(old_meld, before.rules) == "triple":
+        words = ", breaking the triple" + words
+    earned = after.rewards[seat] - before.rewards[seat]
+    yield Event("score", words, seat=seat, points=earned, joins=True)
 
 
-def _ending(state: State, last: int) -> list[str]:
+def _discard(seat: int, card: int, after: State) -> Iterator[Event]:
+    yield Event("discard", "  discards {cards}", seat=seat, cards=[card])
+    if hand := wide.members(after.private[seat].hand):
+        yield Event("hand", ", and holds {cards}", seat=seat, cards=hand, joins=True)
+
+
+def _ending(state: State, last: int) -> Iterator[Event]:
     public = state.public
     if public.ending == Ending.CAPPED:
-        lines = [f"Nobody is out after {public.turns} turns."]
+        yield Event("end", "Nobody is out after {turns} turns.", turns=public.turns)
+    elif public.hand_size[last]:
+        yield Event("end", "The stock has run out.")
     else:
-        lines = ["The stock has run out." if public.hand_size[last] else f"{who(last)} is out."]
+        yield Event("end", "{seat} is out.", seat=last)
     for seat in range(public.players):
-        earned, cost = public.rewards[seat], public.penalties[seat]
-        paid = f"{cost} for {_write_cards(state.private[seat].hand)}" if cost else "nothing"
-        lost = ", but may not bank the rest" if public.score[seat] < earned - cost else ""
-        lines.append(f"{who(seat)} earned {earned} and pays {paid}{lost}")
-    return lines
+        earned = public.rewards[seat]
+        cost = public.penalties[seat]
+        words = "{seat} earned {earned} and pays " + ("{points} for {cards}" if cost else "nothing")
+        if public.score[seat] < earned - cost:
+            words += ", but may not bank the rest"
+        paid = wide.members(state.private[seat].hand) if cost else []
+        yield Event("pay", words, seat=seat, cards=paid, points=cost, earned=earned)
 
 
-def narrate(before: State, move: int, after: State) -> list[str]:
-    public, seat = before.public, before.public.turn
+def narrate(before: State, move: int, after: State) -> list[Event]:
+    public = before.public
     if public.phase == Phase.DRAW:
-        return [_drawing(before, move, after)]
+        return list(_draw(before, move, after))
     if after.public.phase == Phase.ACT and public.phase != Phase.ACT:
-        return [_laying(public, move, after.public)]
+        return list(_lay(public, move, after.public))
     if after.public.turns == public.turns:
         return []  # a step towards laying cards, which are told once they are down
-    hand = _write_cards(after.private[seat].hand)
-    discard = f"  discards {TRIPLE_TOPPER.names[move]}" + (f", and holds {hand}" if hand else "")
-    return [discard, *(_ending(after, seat) if after.public.turn == OVER else [])]
+    events = list(_discard(public.turn, move, after))
+    if after.public.turn == OVER:
+        events += _ending(after, public.turn)
+    return events
 
 
 def places(state: State) -> list[int]:

@@ -1,47 +1,72 @@
 """Winnow in the table's words."""
 
-from simlib.authoring import NO_CARD, OVER, TAROT, Ending, MoveName, who, wide
+from collections.abc import Iterator
+
+from simlib.authoring import NO_CARD, OVER, TAROT, Ending, Event, MoveName, wide
 from simlib.rulebook.winnow.play import gains_peg, pocket_of
 from simlib.rulebook.winnow.scoring import pocket_heft
 from simlib.rulebook.winnow.state import SEATS, Draw, Phase, Private, Public, State
-from simlib.rulebook.winnow.valuation import TRICKS, written
+from simlib.rulebook.winnow.valuation import TRICKS
 
 
 def move_name(public: Public, move: int) -> MoveName:
     return MoveName("play", move)
 
 
-def opening(state: State) -> list[str]:
+def opening(state: State) -> list[Event]:
     public = state.public
     if public.rules.draw == Draw.DEALT:
-        hands = [TAROT.write(wide.members(private.hand)) for private in state.private]
-        lines = [f"{who(seat)} holds {hand}" for seat, hand in enumerate(hands)]
+        events = [
+            Event("hand", "{seat} holds {cards}", seat=seat, cards=wide.members(private.hand))
+            for seat, private in enumerate(state.private)
+        ]
     else:
         often = "once" if public.rules.draw == Draw.OPEN else "any number of times"
-        lines = [f"The pack lies open, and each card can be played {often}"]
-    if public.in_match:
-        pegs = ", ".join(f"{who(seat)} has {public.standing[seat].total}" for seat in range(SEATS))
-        lines.append(f"Pegs: {pegs}")
-    return lines
+        words = "The pack lies open, and each card can be played {often}"
+        events = [Event("pack", words, often=often)]
+    for seat in range(SEATS if public.in_match else 0):
+        words = ", {seat} has {total}" if seat else "Pegs: {seat} has {total}"
+        total = public.standing[seat].total
+        events.append(Event("standing", words, seat=seat, total=total, joins=seat > 0))
+    return events
 
 
-def _ending(public: Public) -> str:
+def _play(before: Public, card: int, after: Public) -> Iterator[Event]:
+    seat = before.turn
+    chance = " at random" if before.phase == Phase.OPENING else ""
+    yield Event("play", "{seat} plays {cards}" + chance, seat=seat, cards=[card])
+    pocket = pocket_of(after, seat)
+    cards = [one for one in pocket if one != NO_CARD]
+    words = ": pocket {cards}, heft {heft}"
+    yield Event("pocket", words, seat=seat, cards=cards, heft=pocket_heft(pocket), joins=True)
+    gains = after.tricks[seat] - before.tricks[seat]
+    if made := [f"{name} {points}" for name, points in zip(TRICKS, gains, strict=True) if points]:
+        yield Event(
+            "score",
+            ". {tricks} (now {total})",
+            seat=seat,
+            points=gains.sum(),
+            tricks=", ".join(made),
+            total=after.score[seat],
+            joins=True,
+        )
+
+
+def _ending(public: Public) -> Event:
     if public.ending == Ending.CAPPED:
-        return f"The hand is capped at {public.turns} turns, and nobody gains a peg."
-    winners = [who(seat) for seat in range(SEATS) if gains_peg(public, seat)]
-    return f"{winners[0] if winners else 'Nobody'} gains a peg."
+        words = "The hand is capped at {turns} turns, and nobody gains a peg."
+        return Event("end", words, turns=public.turns)
+    for seat in range(SEATS):
+        if gains_peg(public, seat):
+            return Event("end", "{seat} gains a peg.", seat=seat)
+    return Event("end", "Nobody gains a peg.")
 
 
-def narrate(before: State, move: int, after: State) -> list[str]:
-    public, seat = after.public, before.public.turn
-    pocket = pocket_of(public, seat)
-    chance = " at random" if before.public.phase == Phase.OPENING else ""
-    line = f"{who(seat)} plays {TAROT.names[move]}{chance}: "
-    line += f"pocket {written(pocket)}, heft {pocket_heft(pocket)}"
-    gains = zip(TRICKS, public.tricks[seat] - before.public.tricks[seat], strict=True)
-    if made := [f"{name} {points}" for name, points in gains if points]:
-        line += f". {', '.join(made)} (now {public.score[seat]})"
-    return [line, _ending(public)] if public.turn == OVER else [line]
+def narrate(before: State, move: int, after: State) -> list[Event]:
+    events = list(_play(before.public, move, after.public))
+    if after.public.turn == OVER:
+        events.append(_ending(after.public))
+    return events
 
 
 def _cards_played(public: Public) -> list[int]:
