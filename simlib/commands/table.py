@@ -14,9 +14,10 @@ from simlib.engine.stepper import Stepper
 from simlib.engine.view import imagine_state
 from simlib.history.hand import History
 from simlib.history.observer import Observer
+from simlib.history.record_file import is_record
 from simlib.inference.chains import full_warming
 from simlib.inference.information_set import InformationSet
-from simlib.inference.record_reader import is_record, read_record
+from simlib.inference.record_reader import read_record
 from simlib.inference.situation import Position, complete_position, refuse_file, setup_in
 from simlib.inputs.arguments import read_seed
 from simlib.inputs.errors import InputError

@@ -15,9 +15,10 @@ from simlib.engine.view import View
 from simlib.history.hand import cards_held
 from simlib.history.observer import Observer
 from simlib.history.position import read_position_and_past
+from simlib.history.record_file import is_record
 from simlib.inference.constraints import NOW, UNSEEN
 from simlib.inference.deal_sampler import DealSampler, FittedGuess, observed_move
-from simlib.inference.record_reader import is_record, read_record
+from simlib.inference.record_reader import read_record
 from simlib.inputs.toml import TomlDocument
 
 _MOVES_A_TURN = 24  # at most, in a first round that is worked out from its end

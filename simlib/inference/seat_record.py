@@ -1,369 +1,192 @@
-"""Reading one seat's record, in which the cards that it did not see are left out.
+"""Playing through one seat's record, which leaves out the cards that the seat did not see.
 
-The reader keeps a whole deal that fits what it has read so far, and has the engine find another
-whenever the next move does not suit it. So the record is checked by the game's own rules, and the
-reader knows nothing of any game. The cards that it makes up are never shown.
+It may leave out secret moves and forced ones too, and need not say who made each move.
 """
 
-import re
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import accumulate, islice
-from typing import Any
+from itertools import islice
 
-from simlib.core import wide
-from simlib.core.chance import LOG
 from simlib.core.moves import UNSEEN_CARD
-from simlib.core.records import clone
-from simlib.core.setup import Setup
-from simlib.core.sheet import Sheet
-from simlib.core.state import OVER, AnyState
+from simlib.core.state import OVER
 from simlib.engine.view import View
-from simlib.history.hand import History, Transition, after_move, cards_held
+from simlib.history.hand import History, cards_held, cards_seen
 from simlib.history.move_text import MoveMatch, Words, match_move, names_of, words_of
-from simlib.history.observer import Visibility
-from simlib.history.record_format import Entry, RemarkChecker, entries_of, read_phase
-from simlib.inference.constraints import AT_DEAL, NOW, UNSEEN
-from simlib.inference.deal_sampler import FIT_TRIES, DealSampler, FittedGuess, observed_move
-from simlib.inputs.errors import InputError
-from simlib.text.words import either
+from simlib.history.record import HandRecord
+from simlib.history.record_errors import (
+    Due,
+    ImpossibleMove,
+    RecordError,
+    Stage,
+    UnclearEnding,
+    UnclearMover,
+    UnusedCards,
+    WrongTurn,
+    at_moment,
+)
+from simlib.history.remarks import RemarkChecker
+from simlib.inference.constraints import UNSEEN
+from simlib.inference.deal_sampler import FIT_TRIES
+from simlib.inference.move_readings import all_readings, match_any_move, phases_of
+from simlib.inference.working_deal import WorkingDeal
 
-_MOST_MOVES = 5000
-_PHASES = 12  # that are tried for a move's name
 _QUICK_TRIES = 3000
-_REDEALS = 200  # in search of a deal that shows no more than the record does
-_OTHER_READINGS, _OTHER_READINGS_UNLABELLED, _SHUFFLING = 12, 80, 150
-_GAP = re.compile(rf"(?<![^\s,]){re.escape(UNSEEN_CARD)}(?![^\s,])")
-
-
-def has_gaps(written: object) -> bool:
-    """Whether a hand, or any of a list, has a lone ? for a card that was not seen."""
-    if isinstance(written, list):
-        return any(map(has_gaps, written))
-    return bool(_GAP.search(str(written)))
-
-
-def _with_gaps(sheet: Sheet, key: str, written: object) -> list[int | None]:
-    text = " ".join(map(str, written)) if isinstance(written, list) else str(written)
-    cards: list[int | None] = []
-    with sheet.about(key):
-        for part in _GAP.split(text):
-            cards += [*sheet.pack.read(part, repeats=True), None]
-    return cards[:-1]
-
-
-class CardsNeededError(InputError):
-    """The record leaves out cards that the seat saw come."""
-
-    count = 1
+_OTHER_DEALS = 12  # that are searched for another way to read the record
+_OTHER_DEALS_UNLABELLED = 80  # the same, if an entry does not say who moved
 
 
 class SeatReader:
-    def __init__(self, setup: Setup, sheet: Sheet, opening: Any) -> None:
-        self.setup = setup
-        self.game = setup.game
-        self.sheet = sheet
-        self.seat = sheet.seat
-        self.sampler = DealSampler.before_the_deal(setup, opening, self.seat)
-        self.sampler.constraints.recycled = True  # for all that is known yet
-        self.visibility, self.remarks = (
-            Visibility(self.game, self.seat),
-            RemarkChecker(self.game, sheet),
-        )
-        written = _with_gaps(sheet, "cards", sheet.document.entries.get("cards", ""))
-        self.cards = [card for card in written if card is not None]  # those still to come
-        self._pin_hands()
-        self.fit = self._deal()
+    """Makes a record's entries, one by one, in a working deal. It raises `RecordError`."""
 
-    @property
-    def state(self) -> AnyState:
-        return self.fit.state
+    def __init__(self, record: HandRecord) -> None:
+        self._record = record
+        self._setup = record.setup
+        self._remarks = RemarkChecker(record.setup.game)
+        with at_moment(Stage.DEAL):
+            self.deal = WorkingDeal(record)
 
-    def history(self, fit: FittedGuess | None = None) -> History:
-        return self.sampler.history(self.setup, fit or self.fit)
+    def read_entry(self, index: int) -> None:
+        """Make the entry's moves, and any before them that were left out."""
+        entry = self._record.entries[index]
+        words = entry.words(self._setup.pack)
+        verb: Words = ()
+        with at_moment(index):
+            while words:
+                if self._remarks.is_remark(words[0]):
+                    self._remarks.note(words[0], index, self.deal.moves_made)
+                    words = words[1:]
+                elif self.is_secret_move_due():
+                    words = self.make_secret_move(words, entry.seat)
+                elif match := self._make_open_move(words, verb, entry.seat):
+                    verb = match.verb
+                    words = words[match.length :]
 
-    def _pin_hands(self) -> None:
-        sheet = self.sheet
-        sizes = self.game.hand_sizes(self.setup.rules, self.setup.players)
-        written = sheet.items("hands", sheet.players) or [""] * sheet.players
-        for seat, first in enumerate([0, *accumulate(sizes)][:-1]):
-            key = "hands"
-            cards = _with_gaps(sheet, "hands", written[seat])
-            if seat == self.seat and sizes[seat] and (sheet.has("hand") or not cards):
-                sheet.need("hand")
-                own = _with_gaps(sheet, key := "hand", sheet.document.entries["hand"])
-                if any(card is not None for card in cards) and cards != own:
-                    raise sheet.refuse("hands", "hand and hands differ: leave yours out of hands")
-                cards = own
-            known = {place: card for place, card in enumerate(cards) if card is not None}
-            if len(cards) > sizes[seat] or (seat == self.seat and len(known) < sizes[seat]):
-                count = len(known) if seat == self.seat else len(cards)
-                raise sheet.refuse(key, f"seat {seat} is dealt {sizes[seat]} cards, not {count}")
-            sheet.place(key, list(known.values()))
-            for place, card in known.items():
-                self.sampler.pin(first + place, card)
+    def is_secret_move_due(self) -> bool:
+        """Whether another seat is to make a move whose card this one will not see."""
+        legal = self.deal.legal_moves()
+        return bool(legal) and self.deal.visibility.is_secret(self.deal.state.public, legal[0])
 
-    def _deal(self) -> FittedGuess:
-        """A deal that shows the seat just what the record says."""
-        in_hands = int(self.sampler.constraints.slots)
-        for key in range(_REDEALS):
-            self.fit = self._refit(key, None, "the deal")
-            shown = self.visibility.at_deal(self.history().dealt)
-            unwritten = [slot for slot in shown if not self.sampler.is_pinned(slot)]
-            if all(slot >= in_hands for slot in unwritten):
-                self._pin(unwritten, "the deal")
-                self.sampler.require(AT_DEAL, View.of(self.state, self.seat), ())
-                return self._refit(key, self.fit, "the deal")
-        raise self.sheet.refuse(
-            "hands",
-            "some cards of the others' hands are shown in the deal: give them in hands, each in "
-            'its place, like "? ? ? Kc"',
-        )
+    def make_secret_move(self, words: Words = (), seat: int | None = None) -> Words:
+        """Make it whether or not `words` begin with it, and return those that are left."""
+        public = self.deal.state.public
+        move, length = self._match_secret_move(words, seat)
+        if not self.deal.try_move(int(public.turn), [int(public.phase)], move, FIT_TRIES):
+            raise self._impossible_move(None if move == UNSEEN else move, seat)
+        return words[length:]
 
-    def _refit(self, key: int, start: FittedGuess | None, moment: str) -> FittedGuess:
-        if fit := self.sampler.fit(key, start.guess if start else None):
-            return fit
-        reason = f"no deal brings these cards at {moment}: check them, and the moves before it"
-        raise self.sheet.refuse("cards", reason)
+    def _match_secret_move(self, words: Words, seat: int | None) -> tuple[int, int]:
+        """Its card or UNSEEN, and how many of the words tell of it."""
+        deal = self.deal
+        pack = self._setup.pack
+        mover = int(deal.state.public.turn)
+        if seat not in (None, mover):
+            return UNSEEN, 0
+        verb = words_of(self._setup.move(deal.state.public, deal.legal_moves()[0]).verb, pack)
+        length = len(verb) if words[: len(verb)] == verb else 0
+        word = words[length] if length < len(words) else ""
+        if word in pack.names:
+            card = pack.names.index(word)
+            if card in cards_held(self._setup.game, deal.state, deal.seat):
+                return UNSEEN, 0  # the words are the seat's own move, which comes later
+            if length or seat == mover or deal.last_mover() == mover:
+                return card, length + 1
+        return UNSEEN, length + (word == UNSEEN_CARD)
 
-    def _pin(self, slots: list[int], moment: str) -> None:
-        """Give the next of the record's cards to the slots that the seat now sees."""
-        if not slots:
-            return
-        if (short := len(slots) - len(self.cards)) > 0:
-            reason = f"{moment} needs {short} more in cards: each that you saw come, in order"
-            error = CardsNeededError(str(self.sheet.refuse("cards", reason)))
-            error.count = short
-            raise error
-        if max(slots) >= LOG:
-            raise self.sheet.refuse("cards", f"a record has at most {LOG} cards drawn")
-        for slot in slots:
-            self.sampler.pin(slot, self.cards.pop(0))
-        self.fit = self._refit(0, self.fit, moment)
-
-    def recent_transition(self, back: int) -> Transition:
-        """The last move, or one so many before it."""
-        number = len(self.sampler.steps) - 1 - back
-        before = self.sampler.state_after(self.fit, number)
-        move = int(self.sampler.moves(self.fit)[number])
-        return Transition(before, move, after_move(self.game, before, move))
-
-    def _look(self, moment: str, back: int, surely: bool = False) -> None:
-        """Whether another's draw was seen can hang on the card, which only his next move tells."""
-        if len(self.sampler.steps) <= back:
-            return
-        made = self.recent_transition(back)
-        shown = self.visibility.at_move(made, self.sampler.is_pinned)
-        if surely and made.before.public.turn != self.seat:
-            face_up = wide.members(made.after.public.face_up)
-            shown = {slot: card for slot, card in shown.items() if card in face_up}
-        self._pin(list(shown), moment)
-
-    def _try(self, next_step: tuple[int, int, int], tries: int, moment: str) -> bool:
-        longer = self.sampler.copy()
-        longer.add([next_step])
-        if not (fit := longer.fit(len(longer.steps), self.fit.guess, tries)):
-            return False
-        if len(longer.steps) > _MOST_MOVES:
-            raise self.sheet.refuse("moves", f"a record has at most {_MOST_MOVES:,} moves")
-        self.sampler, self.fit = longer, fit
-        self._look(moment, 1)
-        self._look(moment, 0, surely=True)
-        return True
-
-    def legal(self, state: AnyState) -> list[int]:
-        public = state.public
-        if public.turn == OVER:
-            return []
-        return wide.members(self.game.play.legal(public, state.private[public.turn]))
-
-    def _all_names(self, phase: int) -> dict[int, Words]:
-        """Of every move in a phase, since another seat's legal ones depend on its cards."""
-        public = clone(self.state.public)
-        moves = dict[Words, int]()
-        public.phase = phase
-        for move in range(128):
-            with suppress(LookupError, ValueError):
-                moves.setdefault(
-                    words_of(str(self.setup.move(public, move)), self.setup.pack), move
-                )
-        return {move: name for name, move in moves.items()}
-
-    def _readings(self, words: Words, verb: Words) -> dict[MoveMatch, list[int]]:
-        """What the words could mean, each with its phases: the present one's first."""
-        found: dict[tuple[int, int], tuple[MoveMatch, list[int]]] = {}
-        for phase in dict.fromkeys([int(self.state.public.phase), *range(_PHASES)]):
-            if match := match_move(self._all_names(phase), words, verb, self.setup.pack):
-                found.setdefault((match.move, match.length), (match, []))[1].append(phase)
-        return dict(found.values())
-
-    def shuffles(self) -> Iterator[FittedGuess]:
-        """Other deals that fit the record as far as it has been read."""
-        fit = self.fit._replace(guess=self.fit.guess.copy())
-        for key in range(_REDEALS):
-            self.sampler.walk(fit, None, key, _SHUFFLING)
-            if again := self.sampler.fit(key, fit.guess, 0):
-                yield again
-
-    def secret(self, words: Words, seat: int | None, moment: str) -> int | None:
-        """Make another seat's secret move, if one is due. Gives the words that it took."""
-        public = self.state.public
-        legal = self.legal(self.state)
-        names = self.setup.pack.names
-        if not legal or not self.visibility.is_secret(public, legal[0]):
-            return None
-        verb = words_of(self.setup.move(public, legal[0]).verb, self.setup.pack)
-        mover = int(public.turn)
-        said = len(verb) if words[: len(verb)] == verb else 0
-        word = "".join(words[said : said + 1])
-        move = UNSEEN
-        taken = 0
-        own = word in names and names.index(word) in cards_held(self.game, self.state, self.seat)
-        if seat in (None, mover) and not own:
-            went_on = (
-                len(self.sampler.steps) and self.recent_transition(0).before.public.turn == mover
-            )
-            if word in names and (said or seat == mover or went_on):
-                move = names.index(word)
-            taken = said + 1 if word == UNSEEN_CARD or move != UNSEEN else said
-        if not self._try(observed_move(mover, [int(public.phase)], move), FIT_TRIES, moment):
-            raise self.sheet.refuse("moves", f"{moment} cannot be made: {self._why_not()}")
-        return taken
-
-    def _play_forced_move(self, moment: str) -> bool:
-        """Make a move that was left out: one that could have been the only one, such as a pass."""
-        own = self.state.public.turn == self.seat
-        for fit in [self.fit] if own else [self.fit, *islice(self.shuffles(), _OTHER_READINGS)]:
-            public = fit.state.public
-            legal = self.legal(fit.state)
-            seen = self.game.narration.seen(public, fit.state.private[self.seat])
-            if len(legal) == 1 and (legal[0] in seen or legal[0] not in self.setup.pack.cards):
-                forced = observed_move(int(public.turn), [int(public.phase)], legal[0])
-                return self._try(forced, FIT_TRIES, moment)
-        return False
-
-    def _why_not(self) -> str:
-        public = self.state.public
-        if public.turn == OVER:
-            return "the hand is over"
-        if public.turn != self.seat:
-            return f"seat {public.turn} is to move, and no cards that it could hold allow that"
-        names = map(str, self.setup.moves(public, self.legal(self.state)))
-        return f"seat {public.turn} can {either(names)}"
-
-    def _open_move(
-        self, words: Words, verb: Words, seat: int | None, moment: str
-    ) -> MoveMatch | None:
-        """Make the move that the words begin with; or, giving None, one that was left out."""
-        public, pack = self.state.public, self.setup.pack
-        legal = names_of(self.setup, public, self.legal(self.state))
+    def _make_open_move(self, words: Words, verb: Words, seat: int | None) -> MoveMatch | None:
+        """Make the move that the words begin with; or a forced one before it, and return None."""
+        setup = self._setup
+        deal = self.deal
+        public = deal.state.public
         # Nearly always it suits this deal, or is a card that this deal has put in another place.
-        match = match_move(legal, words, verb, pack)
-        match = match or match_move(self._all_names(int(public.phase)), words, verb, pack)
+        match = match_move(names_of(setup, public, deal.legal_moves()), words, verb, setup.pack)
+        match = match or match_any_move(setup, public, words, verb)
         if match and seat in (None, public.turn):
-            phases = self._phases_of(match, words, verb)
-            if self._try(observed_move(seat, phases, match.move), _QUICK_TRIES, moment):
+            phases = phases_of(setup, public, match, words, verb)
+            if deal.try_move(seat, phases, match.move, _QUICK_TRIES):
                 return match
-        readings = self._readings(words, verb)
+        readings = all_readings(setup, public, words, verb)
         for tries in (_QUICK_TRIES, FIT_TRIES):
             for reading, phases in readings.items():
-                if self._try(observed_move(seat, phases, reading.move), tries, moment):
+                if deal.try_move(seat, phases, reading.move, tries):
                     return reading
-            if tries == _QUICK_TRIES and self._play_forced_move(moment):
+            if tries == _QUICK_TRIES and self._make_forced_move():
                 return None
-        raise self.sheet.refuse("moves", f"{moment} cannot be made: {self._why_not()}")
+        last_word = words[next(iter(readings)).length - 1] if readings else words[-1]
+        names = setup.pack.names
+        raise self._impossible_move(names.index(last_word) if last_word in names else None, seat)
 
-    def _phases_of(self, match: MoveMatch, words: Words, verb: Words) -> list[int]:
-        """All in which the words would be this move. Later moves may show that it was another."""
-        public = clone(self.state.public)
-        phases = []
-        for phase in {int(public.phase), *range(_PHASES)}:
-            public.phase = phase
-            with suppress(LookupError, ValueError):
-                names = names_of(self.setup, public, [match.move])
-                if (same := match_move(names, words, verb, self.setup.pack)) and same[2] == match[
-                    2
-                ]:
-                    phases.append(phase)
-        return phases
+    def _make_forced_move(self) -> bool:
+        """Make a move that could have been the only one, such as a pass, if there is one."""
+        deal = self.deal
+        fits = [deal.fit]
+        if deal.state.public.turn != deal.seat:
+            fits += islice(deal.other_fits(), _OTHER_DEALS)
+        for fit in fits:
+            legal = deal.legal_moves(fit)
+            unseen = {*self._setup.pack.cards} - cards_seen(self._setup.game, fit.state, deal.seat)
+            if len(legal) == 1 and legal[0] not in unseen:
+                public = fit.state.public
+                return deal.try_move(int(public.turn), [int(public.phase)], legal[0], FIT_TRIES)
+        return False
 
-    def read(self, entry: Entry) -> None:
-        place, seat, words = entry
-        verb: Words = ()
-        while words:
-            if self.remarks.note(words[0], place, len(self.sampler.steps)):
-                words = words[1:]
-            elif (taken := self.secret(words, seat, place)) is not None:
-                words = words[taken:]
-            elif match := self._open_move(words, verb, seat, place):
-                verb, words = match.verb, words[match.length :]
+    def _due(self) -> Due:
+        public = self.deal.state.public
+        if public.turn not in (OVER, self.deal.seat):
+            return Due(int(public.turn), None)
+        return Due(int(public.turn), self._setup.moves(public, self.deal.legal_moves()))
 
-    def ending_at(self, turn: int, phase: int | None) -> DealSampler:
-        """The clues so far, and that it is now this seat's turn."""
-        ending = self.sampler.copy()
-        view = View.of(self.state, self.seat)
-        view.public.turn, view.public.phase = turn, phase or 0
-        ending.require(NOW, view, ["turn"] if phase is None else ["turn", "phase"], only=True)
-        return ending
+    def _impossible_move(self, card: int | None, seat: int | None) -> RecordError:
+        game = self._setup.game
+        state = self.deal.state
+        mover = int(state.public.turn) if seat is None else seat
+        held = set() if mover == OVER else cards_held(game, state, mover)
+        is_known_to_hold = card in held & cards_seen(game, state, self.deal.seat)
+        return RecordError(ImpossibleMove(self._due(), None if is_known_to_hold else card))
 
-    def _end_at(self, turn: int, phase: int | None, tries: int) -> bool:
-        ending = self.ending_at(turn, phase)
-        if fit := ending.fit(0, self.fit.guess, tries):
-            self.sampler, self.fit = ending, fit
-        return fit is not None
+    def _reach_last_turn(self) -> None:
+        """Make the moves left off the end, up to the record's turn, or by default the seat's."""
+        record = self._record
+        deal = self.deal
+        stated = OVER if record.result is not None else record.turn
+        turn = deal.seat if stated is None else stated
+        tries = _QUICK_TRIES if stated is None else FIT_TRIES // 10
+        while not deal.try_to_stop(turn, record.phase, tries):
+            if self.is_secret_move_due():
+                self.make_secret_move()
+            elif deal.state.public.turn == deal.seat or not self._make_forced_move():
+                if stated is not None:
+                    raise RecordError(WrongTurn(stated, self._due()))
+                return
 
-    def finish(self) -> None:
-        """Settle whose turn it is, with any moves that were left off the end."""
-        sheet, moment = self.sheet, "the last move"
-        is_said = sheet.has("turn") or sheet.has("result")
-        turn = OVER if sheet.has("result") else sheet.turn
-        phase = read_phase(self.game, sheet) if sheet.has("phase") else None
-        while not self._end_at(turn, phase, FIT_TRIES // 10 if is_said else _QUICK_TRIES):
-            if self.secret((), None, moment) is not None:
-                continue
-            if self.state.public.turn == self.seat or not self._play_forced_move(moment):
-                if is_said:
-                    due = "the hand is not over" if turn == OVER else self._why_not()
-                    key = "result" if turn == OVER else "turn"
-                    raise sheet.refuse(key, f"that cannot be, after these moves: {due}")
-                break
-        self._look(moment, 0)
-        if self.cards:
-            unused = self.setup.pack.write(self.cards)
-            raise sheet.refuse(
-                "cards", f"these moves do not show you {unused}: list only what you saw"
-            )
-
-    def only_reading(self, tries: int) -> History:
+    def _check_unambiguous(self, history: History) -> None:
         """Refuse a record that could tell of two different hands."""
-        history = self.history()
-        movers = [made.before.public.turn for made in history]
-        view = View.of(self.state, self.seat).tobytes()
-        for fit in islice(self.shuffles(), tries):
-            for made, mover in zip(self.history(fit), movers, strict=True):
-                if (other := made.before.public.turn) != mover:
-                    name = str(self.setup.move(made.before.public, made.move))
-                    raise self._unclear(
-                        f"{name!r} could be the move of seat {min(mover, other)} or of seat "
-                        f'{max(mover, other)}: write who made it, like "seat {mover}: {name}"'
-                    )
-            over = OVER == self.state.public.turn == fit.state.public.turn
-            if not over and View.of(fit.state, self.seat).tobytes() != view:
-                raise self._unclear(
-                    "it could end in two ways: give turn and phase, or the next move"
-                )
+        deal = self.deal
+        is_labelled = all(entry.seat is not None for entry in self._record.entries)
+        count = _OTHER_DEALS if is_labelled else _OTHER_DEALS_UNLABELLED
+        movers = [int(made.before.public.turn) for made in history]
+        view = View.of(deal.state, deal.seat).tobytes()
+        for fit in islice(deal.other_fits(), count):
+            for (before, number, _), mover in zip(deal.history(fit), movers, strict=True):
+                if before.public.turn != mover:
+                    move = self._setup.move(before.public, number)
+                    raise RecordError(UnclearMover(move, mover, int(before.public.turn)))
+            is_over = OVER == deal.state.public.turn == fit.state.public.turn
+            if not is_over and View.of(fit.state, deal.seat).tobytes() != view:
+                raise RecordError(UnclearEnding())
+
+    def finish(self) -> History:
+        """After the last entry: settle how the hand stands, and check the record as a whole."""
+        self._reach_last_turn()
+        self.deal.pin_last_cards()
+        if self.deal.cards_to_come:
+            raise RecordError(UnusedCards(self.deal.cards_to_come))
+        history = self.deal.history()
+        self._check_unambiguous(history)
+        self._remarks.check(history)
         return history
 
-    def _unclear(self, reason: str) -> InputError:
-        return self.sheet.refuse("moves", f"the record is not clear, since {reason}")
 
-
-def read_seat_record(setup: Setup, sheet: Sheet, opening: Any) -> History:
+def replay_seat_record(record: HandRecord) -> History:
     """A hand that looks to the seat just as its record says. The unseen cards are made up."""
-    reader = SeatReader(setup, sheet, opening)
-    for entry in (entries := list(entries_of(sheet))):
-        reader.read(entry)
-    reader.finish()
-    is_labelled = all(entry.seat is not None for entry in entries)
-    tries = _OTHER_READINGS if is_labelled else _OTHER_READINGS_UNLABELLED
-    return reader.remarks.check(reader.only_reading(tries))
+    reader = SeatReader(record)
+    for index in range(len(record.entries)):
+        reader.read_entry(index)
+    return reader.finish()

@@ -13,8 +13,8 @@ from simlib.core.packs import ranks_alone
 from simlib.core.setup import Rules, Setup, merge_rules, read_rules
 from simlib.core.sheet import Sheet
 from simlib.history.position import advice_of, read_seat
+from simlib.history.record_file import is_record
 from simlib.inference.information_set import InformationSet
-from simlib.inference.record_reader import is_record
 from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.toml import TomlDocument, read_document
 from simlib.text.words import either

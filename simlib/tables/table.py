@@ -19,7 +19,8 @@ from simlib.engine.strategy_errors import Culprit, blaming
 from simlib.engine.view import View
 from simlib.history.hand import History
 from simlib.history.move_text import Words, match_move, names_of, words_of
-from simlib.history.record_format import record_of
+from simlib.history.record_format import as_dict
+from simlib.history.recording import record_of
 from simlib.history.transcript import Transcript, stepper_at_deal
 from simlib.inputs.arguments import read_player
 from simlib.inputs.errors import InputError
@@ -237,7 +238,8 @@ class Table:
         who = read_player(player, self.players)
         number = len(hands) - 1 if hand is None else whole_number("hand", hand, 0, len(hands) - 1)
         self._check_past(number)
-        return record_of(hands[number], None if who is None else (who - number) % self.players)
+        seat = None if who is None else (who - number) % self.players
+        return as_dict(record_of(hands[number], seat))
 
     def _lines(self, teller: int | None, first: int = 0) -> list[str]:
         transcript = Transcript(teller)

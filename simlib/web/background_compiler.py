@@ -7,12 +7,10 @@ from contextlib import suppress
 from functools import partial
 
 from simlib.core.setup import Setup
-from simlib.core.sheet import Sheet
 from simlib.history.draft import Draft
-from simlib.history.record_format import entries_of
+from simlib.history.recording import record_of
 from simlib.inference.live_record import LiveRecord
 from simlib.inputs.errors import InputError
-from simlib.inputs.toml import TomlDocument
 from simlib.parallel.progress import without_progress
 from simlib.strategies.spec import read_strategy
 from simlib.tables.table import Table
@@ -68,8 +66,7 @@ def _reader(setup: Setup) -> None:
     table = Table._deal_new(setup, 0, 0, False)
     for _ in range(2):
         table.play(table.choose("random"))
-    sheet = Sheet(TomlDocument(table.record(0)), {}, "", setup.pack, setup.players, 0, 0)
-    LiveRecord(setup, sheet, list(entries_of(sheet))).possibilities({})
+    LiveRecord(record_of(table._hands[0], 0)).possibilities({})
 
 
 def _is_exiting() -> bool:

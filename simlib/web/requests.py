@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from simlib.web.saved_tables import MOST_ENTRIES, Entry, Line, Small, Word
+from simlib.web.saved_tables import MOST_ENTRIES, Click, Line, Small, Word
 
 
 class ApiRequest(BaseModel):
@@ -41,7 +41,7 @@ class MovesRequest(TableRequest):
 
 class EntriesRequest(TableRequest):
     deal: Annotated[dict[Small, Word], Field(max_length=200)]
-    entries: Annotated[list[Entry], Field(max_length=MOST_ENTRIES)]
+    entries: Annotated[list[Click], Field(max_length=MOST_ENTRIES)]
     is_over: bool = False
 
 

@@ -28,7 +28,7 @@ Line = Annotated[str, Field(max_length=400)]
 Small = Annotated[int, Field(ge=0, le=100_000)]
 
 
-class Entry(BaseModel):
+class Click(BaseModel):
     """At a real table: a seat's move, or with no seat, a card that came."""
 
     seat: Annotated[int, Field(ge=0, le=7)] | None = None
@@ -56,7 +56,7 @@ class SavedTable(BaseModel):
     # At a real table:
     scores: dict[str, list[int]] = {}
     deal: dict[int, str] = {}  # by slot
-    entries: list[Entry] = []
+    entries: list[Click] = []
     is_over: bool = False
     # An opened record:
     record: dict[str, Any] = {}

@@ -1,31 +1,18 @@
 """A table that the page has open: what all the kinds share, and an opened record."""
 
-import json
-from typing import Any
+from dataclasses import replace
 
 from simlib.advice.line_cost import LineCost
 from simlib.core.setup import Setup
 from simlib.history.draft import Draft
-from simlib.history.hand import History
-from simlib.history.record_format import record_of
+from simlib.history.record_format import as_dict, as_toml
+from simlib.history.recording import record_of
 from simlib.inference.record_reader import read_record
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
 from simlib.web import coach
 from simlib.web.saved_tables import SavedTable
 from simlib.web.seat_replay import Json, SeatReplay
-
-
-def as_toml(record: Json) -> str:
-    """A record's values are text, numbers and lists, which TOML writes as JSON does."""
-
-    def written(value: Any) -> str:
-        if isinstance(value, dict):
-            return f"{{ {', '.join(f'{key} = {written(one)}' for key, one in value.items())} }}"
-        is_long = isinstance(value, list) and len(str(value)) > 80
-        return json.dumps(value, indent=4 if is_long else None)
-
-    return "".join(f"{key} = {written(value)}\n" for key, value in record.items())
 
 
 class Session:
@@ -77,17 +64,17 @@ class Session:
         """With every card once the hand is over, and until then only what the player has seen."""
         hand = self.hand(number)
         if hand.is_over and hand.is_whole:
-            return as_toml({**record_of(hand.history, None), "seat": hand.seat})
-        record = record_of(hand.history, hand.seat)
-        record.pop("result", None)  # it would be that of cards which were made up
-        return as_toml(record)
+            record = replace(record_of(hand.history, None), seat=hand.seat)
+        else:  # any result would be that of cards which were made up
+            record = replace(record_of(hand.history, hand.seat), result=None)
+        return as_toml(as_dict(record))
 
 
 class OpenedRecord(Session):
     def __init__(self, setup: Setup, saved: SavedTable) -> None:
         super().__init__(setup, saved)
         recorded = read_record(setup, TomlDocument(saved.record, "the record"))
-        self._history: History = recorded.history
+        self._history = recorded.history
         self._is_whole = recorded.is_whole
         self._hand = SeatReplay(recorded.history, saved.seat, recorded.is_whole)
 

@@ -11,10 +11,10 @@ from typing import TypeVar
 
 from simlib.core.game import Game
 from simlib.core.setup import Setup, changed_rules
-from simlib.core.sheet import Sheet
 from simlib.history.draft import Draft
-from simlib.history.record_format import read_opening
-from simlib.inference.record_reader import is_record, read_record
+from simlib.history.match_score import match_score_from
+from simlib.history.record_file import is_record
+from simlib.inference.record_reader import read_record
 from simlib.inference.situation import setup_in
 from simlib.inputs.errors import InputError, unknown
 from simlib.inputs.files import text_in
@@ -94,8 +94,7 @@ class SessionManager:
             raise unknown("score", key, catalogue.match_scores(setup.game))
         if request.seat is not None and request.seat >= setup.players:
             raise InputError(f"there is no seat {request.seat} at a table of {setup.players}")
-        document = TomlDocument(request.scores)
-        read_opening(setup, Sheet(document, {}, "", setup.pack, setup.players, 0, 0))
+        match_score_from(setup, 0, request.scores)  # which refuses a score that cannot be
         seed = next(self._seeds) if self._seeds else secrets.randbits(52)
         seat = secrets.randbelow(setup.players) if not self._seeds else seed % setup.players
         fields = request.model_dump(include={"kind", "is_match", "opponent", "scores"})

@@ -14,7 +14,8 @@ from simlib.engine.stepper import Stepper
 from simlib.engine.view import View
 from simlib.history.hand import History, cards_held, cards_seen
 from simlib.history.observer import Observer
-from simlib.history.record_format import record_of
+from simlib.history.record_format import as_dict
+from simlib.history.recording import record_of
 from simlib.inference.deal_sampler import DealSampler
 from simlib.inference.metropolis import SLIP
 from simlib.strategies.spec import read_strategy
@@ -58,7 +59,7 @@ def assert_same_whereabouts(history, seat, deals):
         for other in range(setup.players if weight else 0):
             for card in cards_held(game, stepper.state, other) & unseen:
                 weights[names[card], f"seat {other}"] += weight
-    table = simlib.advise(position=record_of(history, seat), seed=1).whereabouts
+    table = simlib.advise(position=as_dict(record_of(history, seat)), seed=1).whereabouts
     table = table[table["place"].str.startswith("seat")]
     exact = np.array([weights[key] for key in zip(table.card, table.place, strict=True)])
     exact /= weights["all"]

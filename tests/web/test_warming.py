@@ -4,12 +4,12 @@ import subprocess
 import sys
 
 # Python closes its pools for the exit, and then waits for their workers. One worker here holds
-# the exit at that point until the warmer's thread has met a closed pool, and ended.
+# the exit at that point until the compiler's thread has met a closed pool, and ended.
 EXIT_WHILE_WARMING = """
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
-from simlib.web.background_compiler import Warmer
+from simlib.web.background_compiler import BackgroundCompiler
 
 has_begun = threading.Event()
 
@@ -21,21 +21,21 @@ def work(setup):
     while True:
         pool.submit(int).result()
 
-Warmer()._started(SimpleNamespace(game=None), "work", work)
+BackgroundCompiler()._start(SimpleNamespace(game=None), "work", work)
 has_begun.wait()
 """
 
 FAULT_WHILE_WARMING = """
 import threading
 from types import SimpleNamespace
-from simlib.web.background_compiler import Warmer
+from simlib.web.background_compiler import BackgroundCompiler
 
 def work(setup):
     threads.append(threading.current_thread())
     raise RuntimeError("a real fault")
 
 threads = []
-Warmer()._started(SimpleNamespace(game=None), "work", work).wait()
+BackgroundCompiler()._start(SimpleNamespace(game=None), "work", work).wait()
 threads[0].join()
 """
 

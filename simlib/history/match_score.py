@@ -1,0 +1,39 @@
+"""Reading the match score before a deal, within the limits that the game sets."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from simlib.core.setup import Setup
+from simlib.core.sheet import Sheet
+from simlib.history.record import MatchScore
+from simlib.history.record_format import score_keys
+from simlib.inputs.toml import TomlDocument
+
+MOST_POINTS = 1_000_000
+
+
+def read_match_score(setup: Setup, sheet: Sheet) -> MatchScore | None:
+    """None if the sheet has no key of the score."""
+    game = setup.game
+    public = setup.blank_state().public
+    reader = game.advice.position if game.advice else None
+    read_score = getattr(reader, "read_score", None)
+    for field, key in score_keys(game).items():
+        if reader is None or read_score is None or key not in reader.KEYS:
+            cells = public.standing[field][: setup.players]
+            numbers = sheet.numbers(key, [0] * cells.size, -MOST_POINTS, MOST_POINTS)
+            cells[...] = np.reshape(numbers, cells.shape)
+    public.hand_number = sheet.number("hands_played", 0, 0, setup.rules.max_hands - 1)
+    if read_score:
+        read_score(public, sheet)
+    public.in_match = any(map(sheet.has, [*score_keys(game).values(), "hands_played"]))
+    return MatchScore.of(public)
+
+
+def match_score_from(
+    setup: Setup, seat: int, numbers: Mapping[str, Sequence[int]]
+) -> MatchScore | None:
+    """From numbers by key, as `seat` gives them. A game's `read_score` takes only a sheet."""
+    sheet = Sheet(TomlDocument(numbers), {}, "", setup.pack, setup.players, seat, seat)
+    return read_match_score(setup, sheet)

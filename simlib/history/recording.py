@@ -1,0 +1,59 @@
+"""Making the record of a hand that has been played, from the whole table or from one seat."""
+
+from itertools import accumulate, groupby, pairwise
+
+from simlib.core.state import OVER
+from simlib.history.hand import History, cards_held, cards_seen, draws
+from simlib.history.observer import Observer
+from simlib.history.record import Entry, HandRecord, MatchScore
+
+
+def _cards_by_slot(history: History, seat: int | None) -> dict[int, int]:
+    """Those that `seat` saw come by chance, in the order that it saw them."""
+    if seat is not None:
+        return dict(Observer(history, seat).seen)
+    cards = draws(None, history.dealt)
+    for before, _, after in history:
+        cards |= draws(before, after)
+    return cards
+
+
+def _entries(history: History, seat: int | None) -> list[Entry]:
+    """One for each run of moves by a seat."""
+    setup = history.setup
+    revealed = set()  # cards that were laid face down, and have been seen since
+    if seat is not None:
+        state = history.state
+        revealed = cards_seen(setup.game, state, seat) - cards_held(setup.game, state, seat)
+    backwards = []
+    for before, number, _ in reversed(list(history)):
+        move = setup.move(before.public, number, None if number in revealed else seat)
+        revealed.discard(number)  # a card that is played later does not tell who passed it on
+        backwards.append((int(before.public.turn), move))
+    runs = groupby(reversed(backwards), key=lambda pair: pair[0])
+    return [Entry(mover, tuple(move for _, move in run)) for mover, run in runs]
+
+
+def record_of(history: History, seat: int | None) -> HandRecord:
+    """All that `seat` has seen happen; or with None, the whole deal."""
+    setup = history.setup
+    public = history.state.public
+    is_over = public.turn == OVER
+    cards = _cards_by_slot(history, seat)
+    ends = [0, *accumulate(setup.game.hand_sizes(setup.rules, setup.players))]
+    hands = [[cards.pop(slot, None) for slot in range(*span)] for span in pairwise(ends)]
+    # The phase and the result are given only where they can depend on unseen cards.
+    needs_phase = not is_over and seat not in (None, public.turn)
+    needs_result = is_over and seat is not None
+    return HandRecord(
+        setup=setup,
+        seat=seat,
+        is_whole=seat is None,
+        score=MatchScore.of(history.opening),
+        hands=hands,
+        cards=list(cards.values()),
+        entries=_entries(history, seat),
+        turn=None if is_over else int(public.turn),
+        phase=int(public.phase) if needs_phase else None,
+        result=public.score[: setup.players].tolist() if needs_result else None,
+    )

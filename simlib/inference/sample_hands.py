@@ -1,0 +1,65 @@
+"""What some sample hands show of a game: which cards a seat sees dealt, and which moves occur."""
+
+from collections import defaultdict
+from itertools import accumulate
+from random import Random
+from typing import NamedTuple
+
+from simlib.core.setup import Setup
+from simlib.engine.stepper import Stepper
+from simlib.history.observer import Visibility
+
+_DEALS = 60
+_HANDS = 40
+_MOST_MOVES = 150  # in each hand
+
+
+class Slot(NamedTuple):
+    """A card of the deal that the seat may see."""
+
+    number: int
+    holder: int | None  # None for a card that is turned up
+    place: int  # among that holder's
+    is_always_seen: bool
+    is_shown: bool  # whether the others may see it, so that its place matters
+
+
+def _deal(setup: Setup, unit: int) -> Stepper:
+    stepper = Stepper(setup, unit=unit)
+    stepper.deal()
+    return stepper
+
+
+def slots_seen(setup: Setup, seat: int) -> list[Slot]:
+    """All that the seat sees in any of the sample deals."""
+    ends = [0, *accumulate(setup.game.hand_sizes(setup.rules, setup.players))]
+    visibilities = [Visibility(setup.game, one) for one in range(setup.players)]
+    seen_by_deal = []
+    seen_by_others = set[int]()
+    for unit in range(_DEALS):
+        state = _deal(setup, unit).state
+        seen = [set(visibility.at_deal(state)) for visibility in visibilities]
+        seen_by_deal.append(seen.pop(seat))
+        seen_by_others.update(*seen)
+    slots = []
+    for number in sorted(set().union(*seen_by_deal)):
+        holder = next((one for one in range(setup.players) if number < ends[one + 1]), None)
+        place = number - ends[-1 if holder is None else holder]
+        is_always_seen = all(number in seen for seen in seen_by_deal)
+        slots.append(Slot(number, holder, place, is_always_seen, number in seen_by_others))
+    return slots
+
+
+def moves_by_phase(setup: Setup) -> dict[int, set[int]]:
+    """All that were ever legal in some hands of random play."""
+    found = defaultdict(set)
+    dice = Random(0)
+    for unit in range(_HANDS):
+        stepper = _deal(setup, unit)
+        for _ in range(_MOST_MOVES):
+            if stepper.over:
+                break
+            legal = stepper.legal()
+            found[int(stepper.state.public.phase)].update(legal)
+            setup.game.play.play(stepper.state, dice.choice(legal))
+    return found
