@@ -1,4 +1,4 @@
-"""The slate: rams, pips, and how a match ends."""
+"""The score of a match: rams, pips, and how it ends."""
 
 from simlib.authoring import inlined, kernel
 from simlib.rulebook.avinas.scoring import (
@@ -23,6 +23,7 @@ def rams_ahead(public: Public, seat: int) -> int:
 
 @inlined
 def match_verdict(public: Public, seat: int) -> tuple[int, bool]:
+    """What decides the match, if anything does yet, and whether the seat's side wins."""
     pips, other_pips = public.standing[seat].pips, public.standing[after(seat)].pips
     return verdict(pips, other_pips, rams_ahead(public, seat), public.rules.shutout)
 

@@ -16,7 +16,7 @@ from simlib.rulebook.avinas.state import Private, Public, after, partner_of, sid
 
 
 class Habit(IntEnum):
-    """The places of `expert`'s parameters."""
+    """The index of each of `expert`'s parameters."""
 
     THROW = 0
     REACH = 1
@@ -42,7 +42,7 @@ def setting(mind: Mind, habit: int) -> float:
 
 @inlined
 def keeps(mind: Mind, habit: int) -> bool:
-    """For a rule that is simply on or off."""
+    """Whether a parameter that is simply on or off is on."""
     return setting(mind, habit) >= 0.5
 
 
@@ -54,12 +54,13 @@ def may_hold(public: Public, seat: int, out: int) -> int:
 
 @inlined
 def _threats(public: Public, seat: int, out: int, mind: Mind) -> int:
+    """The cards to fear from a seat: those that it may hold, or with `watch` off all still out."""
     return may_hold(public, seat, out) if keeps(mind, Habit.WATCH) else out
 
 
 @kernel
 def _spare(public: Public, hand: int, cards: int, per_point: int, mind: Mind) -> int:
-    """The card best parted with, where each of its points is worth `per_point` to the side.
+    """The card of `cards` to give up, where each of its points is worth `per_point` to the side.
 
     A trump is worth keeping, and more so the fewer that beat it. So is a plain winner, above all
     beside enough trumps to draw the rest. Short suits go first.
@@ -88,7 +89,7 @@ def _spare(public: Public, hand: int, cards: int, per_point: int, mind: Mind) ->
 
 @inlined
 def _per_point(public: Public) -> int:
-    """After a knock only tricks count."""
+    """What a card point is worth: 1, or 0 after a knock, when only tricks count."""
     return int(public.knocks == 0)
 
 
@@ -121,7 +122,7 @@ def follow(public: Public, private: Private, cards: int, mind: Mind) -> int:
 
 @kernel
 def duck(public: Public, private: Private, cards: int) -> int:
-    """To lose: points on the opponents' tricks, and otherwise the cheapest card."""
+    """The card for losing on purpose: points on the opponents' trick, or else the cheapest."""
     losers = cards & ~public.beaters
     if losers and side_of(public.winning) != side_of(private.seat):
         return richest(losers, public.trump)

@@ -1,4 +1,4 @@
-"""Avinas, as advice tells of it."""
+"""What advice says about an Avinas position, and the reasons that it gives for a move."""
 
 from simlib.authoring import Commentary, Reason, own, plural, written
 from simlib.rulebook.avinas.state import NO_TRUMP, NOBODY, Phase, Public, side_of

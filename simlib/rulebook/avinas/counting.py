@@ -28,7 +28,10 @@ _CHOOSE = np.array([[comb(n, k) for k in range(25)] for n in range(25)], np.int6
 
 
 class Census(Record):
-    """What is known of three hands, then the counts. A claim is true if any one lot meets it."""
+    """The constraints on three hands, and the counts of the deals that meet them.
+
+    A seat's claim, which is its bid, is true if any one lot meets it.
+    """
 
     room: Array = array(OTHERS, "How many unseen cards each seat holds")
     lacks: Array = array(OTHERS, "The cards that each seat cannot hold")
@@ -74,6 +77,7 @@ def _strays(census: Census, lot: int) -> int:
 
 @kernel
 def _list_splits(census: Census, lot: int, given: tuple[int, int, int]) -> None:
+    """List a lot's possible splits, with the ways to deal each and the claims that it meets."""
     cards, least, claim = census.lots[lot], census.least[lot], census.claim[lot]
     size = bits.size(cards)
     strays = _strays(census, cards)
@@ -104,6 +108,7 @@ def _list_splits(census: Census, lot: int, given: tuple[int, int, int]) -> None:
 
 @inlined
 def _tabulate_tail(census: Census, target: int) -> None:
+    """Count the ways to deal the last two lots, by the claims met and the summed split."""
     tail, ways, meets = census.tail, census.ways, census.meets
     for met in range(census.claimants + 1):
         for split in range(SPLITS):
@@ -132,6 +137,7 @@ def _completions(census: Census, unmet: int, left: int, second: int) -> int:
 
 @inlined
 def _target(census: Census, shared: int) -> int:
+    """The split that the lots must add up to, given that of the shared cards."""
     return 10 * census.room[0] + census.room[1] - shared
 
 
@@ -161,7 +167,7 @@ def _count_lots(census: Census, shared: int) -> int:
 
 @kernel
 def count_deals(census: Census) -> int:
-    """How many deals fit."""
+    """Count the deals that meet the constraints."""
     size = bits.size(census.shared)
     total = 0
     for split in range(SPLITS):
@@ -183,6 +189,7 @@ def _ticket(chance: Chance, total: int) -> int:
 
 @inlined
 def _holder(weights: Array, ticket: int) -> int:
+    """The index at which the running sum of `weights` first passes `ticket`."""
     place = 0
     while ticket >= weights[place]:
         ticket -= weights[place]
@@ -192,6 +199,7 @@ def _holder(weights: Array, ticket: int) -> int:
 
 @kernel
 def _hand_out(census: Census, chance: Chance, cards: int, first: int, second: int) -> None:
+    """Deal `first` and `second` of `cards` at random to two seats, and the rest to the third."""
     to_first = draw_many(chance, cards, first)
     to_second = draw_many(chance, cards ^ to_first, second)
     census.hands[0] |= to_first

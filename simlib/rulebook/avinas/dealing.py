@@ -26,7 +26,7 @@ _PACK_SIZE = SEATS * HAND_SIZE
 
 @inlined
 def _packet(chance: Chance, pack: int, size: int, stacked: bool) -> tuple[int, int]:
-    """What is left of a pack of `size` after four cards, and the last of them as a mask.
+    """Deal four cards from a pack of `size`. Return the rest, and the fourth card as a mask.
 
     This is `chance.draw` four times, but faster: from one random word (bias: 2**-38), and with
     no draw waiting for the pack to be counted again, or for the card before it to be logged.
@@ -45,7 +45,10 @@ def _packet(chance: Chance, pack: int, size: int, stacked: bool) -> tuple[int, i
 
 @inlined
 def _deal_hands(state: State, stacked: bool) -> int:
-    """Gives the last seven shown: its round, seat and suit in one number, the latest highest."""
+    """Deal all four hands, and return the last seven shown, or -1.
+
+    Its round, seat and suit are packed in one number, so that the latest is the highest.
+    """
     public, chance = state.public, state.hidden.chance
     pack, last_seven = CARDS, -1
     for seat in range(SEATS):
@@ -73,7 +76,10 @@ def deal(state: State) -> None:
 
 @inlined
 def begin(public: Public, holder: int, suit: int) -> None:
-    """Open the hand, given `public.shown`, and whose the last seven is if one is shown."""
+    """Start the knocks or the bidding, given `public.shown`.
+
+    If a seven was shown, `holder` has the last one and `suit` is its suit.
+    """
     for seat in range(SEATS):
         public.face_up[0] |= public.shown[seat]
         public.bids[seat] = NOT_YET

@@ -56,7 +56,7 @@ _SEARCH = _Search.dtype(path=(_Node.dtype(state=LAYOUT.state_dtype), (_MOVES + 1
 
 @kernel
 def _value(state: State, score: int) -> float:
-    """To seat 0, of ending the hand with `score`: that, or the chance of winning the match."""
+    """The value to seat 0 of ending the hand with `score`: that score, or the match's chance."""
     if not state.public.in_match:
         return float(score)
     ended = blank(state)
@@ -77,7 +77,7 @@ def _score(public: Public, made: bool, losers_points: int) -> int:
 
 @kernel
 def _list_values(search: _Search, state: State) -> None:
-    """Value each way that the hand can end. The extremes are the first window."""
+    """Value each way that the hand can end, and set the root's window to the extremes."""
     root = search.path[0]
     root.alpha, root.beta = np.inf, -np.inf
     for made in (False, True):
@@ -100,7 +100,7 @@ def _certain_score(public: Public) -> int:
 
 @inlined
 def _enter(node: _Node) -> None:
-    """Ready a node, with `greedy`'s card first, since a good first move prunes the most."""
+    """List a node's moves, with `greedy`'s first, since a good first move prunes the most."""
     public = node.state.public
     private = node.state.private[public.turn & 3]
     moves = legal(public, private)[0]
@@ -114,7 +114,7 @@ def _enter(node: _Node) -> None:
 
 @inlined
 def _hear(node: _Node, child: _Node) -> None:
-    """Take in the value of the move just searched, and choose the next."""
+    """Update a node with the value of the child just searched, and choose its next move."""
     lowest = side_of(node.state.public.turn)
     if child.best < node.best if lowest else child.best > node.best:
         node.best, node.length = child.best, child.length + 1
@@ -131,6 +131,7 @@ def _hear(node: _Node, child: _Node) -> None:
 
 @kernel
 def _solve(search: _Search) -> None:
+    """Run alpha-beta from the root, with `search.path` as its stack."""
     depth = 0
     _enter(search.path[0])
     while depth or search.path[0].untried:
@@ -174,7 +175,7 @@ def finish(state: State) -> int:
 
 
 def applies(public: Public) -> bool:
-    """In the last tricks, unless `max_turns` could cut them short."""
+    """Whether few enough tricks are left to solve, and `max_turns` cannot cut them short."""
     late = HAND_SIZE - public.tricks_played <= TRICKS - (public.sevens == 0)
     return bool(late and public.turns + _MOVES <= public.rules.max_turns)
 

@@ -1,4 +1,4 @@
-"""Avinas by rules of thumb: the calls, and when to lose on purpose."""
+"""The strategy `expert`, which plays Avinas by rules of thumb: its calls, and losing on purpose."""
 
 from simlib.authoring import Mind, Parameter, Strategy, Wide, bits, inlined, kernel, wide
 from simlib.rulebook.avinas.board import rams_ahead
@@ -32,14 +32,17 @@ _PLAYED_OUT_PIPS = 4  # what a declarer who must play every trick can hope to lo
 
 @inlined
 def strength(hand: int, suit: int) -> int:
-    """With a suit as trumps: 2 for a queen or the trump seven, 1 for another trump or an ace."""
+    """A hand's strength with `suit` as trumps.
+
+    It counts 2 for a queen or the trump seven, and 1 for another trump or an ace.
+    """
     trumps = hand & trumps_of(suit)
     return bits.size(trumps | hand & ACES) + bits.size(trumps & (QUEENS | SEVENS))
 
 
 @kernel
 def strongest_suit(public: Public, hand: int, length: int) -> int:
-    """Of the suits in which `length` would be a true bid; -1 if there is none."""
+    """The strongest suit in which `length` would be a true bid; -1 if there is none."""
     best, most = -1, -1
     for suit in range(4):
         held = bits.size(hand & biddable(suit, public.rules))
@@ -57,7 +60,7 @@ def _opponents_cards(public: Public, private: Private) -> int:
 
 @kernel
 def knock_count(public: Public, private: Private) -> int:
-    """Trumps, with those that no opponent can beat counted twice, less 2 for each plain loser."""
+    """A hand's strength for a knock: trumps, the unbeatable ones twice, less 2 a plain loser."""
     rivals = _opponents_cards(public, private)
     trumps = private.hand & public.trumps
     top = masters(trumps, rivals, public.trump)
@@ -68,7 +71,7 @@ def knock_count(public: Public, private: Private) -> int:
 
 @kernel
 def guard_count(public: Public, private: Private) -> int:
-    """Trumps held, less the opponents' possible trumps above the best of them."""
+    """The number of trumps held, less the opponents' possible trumps above the best of them."""
     rivals = _opponents_cards(public, private)
     trumps = private.hand & public.trumps
     best = bits.lowest(masters(trumps, trumps, public.trump)) if trumps else 0

@@ -1,4 +1,4 @@
-"""What a network is told of Avinas. Cards go by their rank in play, whatever the trumps."""
+"""A network's inputs for Avinas. Cards are given by their rank in play, whatever the trumps."""
 
 from typing import Any
 
@@ -39,7 +39,7 @@ _TRUMPS, _PLAIN = 14, 6  # cards in a suit
 
 
 def _ranks() -> np.ndarray:
-    """By trump suit and card: its place among the trumps, or after them, in its plain suit."""
+    """Each card's rank in play, by trump suit and card: the trumps, and then plain cards."""
     ranks = np.zeros((4, 52), np.int64)
     for trump in range(4):
         for number, suit in enumerate(suits_in_order(trump)):
@@ -94,7 +94,7 @@ class Notes(Record):
 
 @kernel
 def _plain_suits(hand: int, out: int, trump: int, led: int) -> tuple[int, int, int]:
-    """The suit led first, and then the longest in the hand, and with the most out."""
+    """The plain suits in order: the one led, then by length in the hand, then by cards out."""
     plain = ~trumps_of(trump)
     first = second = third = 0
     for suit in range(4):
@@ -112,6 +112,7 @@ def _plain_suits(hand: int, out: int, trump: int, led: int) -> tuple[int, int, i
 
 @kernel
 def _in_order(cards: int, trump: int, suits: tuple[int, int, int]) -> int:
+    """`cards` as a mask in order of rank: the trumps, and then each of the plain `suits`."""
     ordered = 0
     while cards:
         card = bits.lowest(cards)
@@ -123,7 +124,7 @@ def _in_order(cards: int, trump: int, suits: tuple[int, int, int]) -> int:
 
 @inlined
 def _seats_that_may_hold(public: Public, seat: int, others: int, cards: int) -> int:
-    """Of the next so many seats, as a mask."""
+    """Which of the next `others` seats may hold any of `cards`, as a mask."""
     found = 0
     for place in range(others):
         found |= (may_hold(public, seat + place + 1, cards) != 0) << place
@@ -155,6 +156,7 @@ def _note_card(public: Public, private: Private, card: int, out: int, notes: Not
 
 @kernel
 def _note_match(public: Public, seat: int, notes: Notes) -> None:
+    """Fill in the lead in rams, and how five typical results would change the match's chance."""
     own, other = public.standing[seat].pips, public.standing[after(seat)].pips
     ahead = rams_ahead(public, seat)
     rules = public.rules

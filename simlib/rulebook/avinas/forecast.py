@@ -18,7 +18,7 @@ MOST_RAMS = 32  # a longer lead is as safe as this one
 
 
 def _table(throwing: bool) -> np.ndarray:
-    """By own pips, the other side's pips, the lead in rams and `shutout`."""
+    """The chance of the match, by own pips, the other side's, the lead in rams and `shutout`."""
     leads = np.arange(-MOST_RAMS, MOST_RAMS + 1)
     hands = 2 * (sum(RAMS.values()) + sum(PIPS.values()))
     step = np.zeros((len(leads), len(leads)))
@@ -53,7 +53,7 @@ _WINS = np.array([_table(throwing=False), _table(throwing=True)])
 
 @inlined
 def winning_chance(pips: int, other_pips: int, rams_ahead: int, rules: Rules) -> float:
-    """For a match that goes on, so that neither side has twelve pips."""
+    """A side's chance of winning a match in which neither side has twelve pips yet."""
     lead = min(max(rams_ahead, -MOST_RAMS), MOST_RAMS)
     throwing = rules.false_bids | rules.stopping  # an early stop costs nearly as many
     return float(_WINS[throwing, pips, other_pips, lead + MOST_RAMS, rules.shutout])

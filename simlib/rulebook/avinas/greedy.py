@@ -1,4 +1,4 @@
-"""Avinas as a beginner plays it."""
+"""The strategy `greedy`, which plays Avinas as a beginner does."""
 
 from simlib.authoring import Mind, Wide, bits, inlined, kernel, wide
 from simlib.rulebook.avinas.scoring import (
@@ -55,11 +55,13 @@ def weakest(cards: int, trump: int, per_point: int) -> int:
 
 @inlined
 def cheapest(cards: int, trump: int) -> int:
+    """A weak card that gives away few points."""
     return weakest(cards, trump, -2)
 
 
 @inlined
 def richest(cards: int, trump: int) -> int:
+    """A weak card that is worth many points."""
     return weakest(cards, trump, 4)
 
 

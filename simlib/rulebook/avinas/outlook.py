@@ -1,4 +1,4 @@
-"""Avinas as one seat can picture it.
+"""What `search` needs: a deal of the unseen cards, and the value of a result.
 
 Known cards, voids and bids are met by counting. Two clues only make some deals likelier than
 others: that the cards which the dealer looked at and hid are not sevens, and the signal. For
@@ -31,7 +31,7 @@ _TRIES = 500  # so many deals are turned down only if none gives the signal
 
 @inlined
 def _other(seat: int, place: int) -> int:
-    """The other three seats, clockwise, by place from 0."""
+    """The seat at `place`, from 0 to 2, clockwise after `seat`."""
     return (seat + 1 + place) & 3
 
 
@@ -50,7 +50,10 @@ def _is_face_down(public: Public) -> bool:
 
 @kernel
 def _survey(state: State, seat: int, census: Census) -> int:
-    """Note the others' room and voids. Gives the unseen cards, or -1 if the view is impossible."""
+    """Record how many unseen cards each other seat holds, and its voids.
+
+    Returns the unseen cards, or -1 if the view is impossible.
+    """
     public, private = state.public, state.private[seat]
     unseen, room = CARDS & ~(private.hand | private.face_down | public.played[seat]), 0
     census.trumps = public.trumps
@@ -68,7 +71,10 @@ def _survey(state: State, seat: int, census: Census) -> int:
 
 @kernel
 def _open_bids(state: State, seat: int, unseen: int) -> tuple[int, int]:
-    """The places whose bids, in no named suit, may be true or false; and those surely false."""
+    """Two masks of the other seats: those whose bids may be false, and those whose bids must be.
+
+    A bid whose suit has been named is in neither.
+    """
     public, doubtful, false = state.public, 0, 0
     for place in range(OTHERS):
         other = _other(seat, place)
@@ -85,7 +91,7 @@ def _open_bids(state: State, seat: int, unseen: int) -> tuple[int, int]:
 
 @kernel
 def _count(state: State, seat: int, unseen: int, believed: int, census: Census) -> int:
-    """Sort the unseen cards into lots, and count the deals in which these places bid truly."""
+    """Sort the unseen cards into lots, and count the deals with the `believed` bids true."""
     public, rules = state.public, state.public.rules
     named = 0 if public.sevens or public.trump == NO_TRUMP else biddable(public.trump, rules)
     census.claimants = believed
@@ -113,7 +119,7 @@ def _count(state: State, seat: int, unseen: int, believed: int, census: Census) 
 
 @inlined
 def _pairs_without_sevens(cards: int, hidden: int) -> int:
-    """In proportion: the ways for `hidden` cards of a hand to be looked at and not be sevens."""
+    """A number proportional to the ways that `hidden` cards of a hand can all be non-sevens."""
     others = HAND_SIZE - bits.size(cards & SEVENS)
     return 1 if hidden == 0 else others if hidden == 1 else others * (others - 1)
 
@@ -150,7 +156,10 @@ def _likelihood(state: State, seat: int, unseen: int) -> float:
 def _try_deals(
     state: State, seat: int, unseen: int, census: Census, deals: int, checked: int, tries: int
 ) -> bool:
-    """Draw counted deals until one is kept. In it the `checked` places must have bid truly."""
+    """Draw deals until one is accepted, and say whether one was within `tries`.
+
+    The bids of the `checked` seats must be true in it.
+    """
     public, chance = state.public, state.hidden.chance
     for _ in range(tries if deals else 0):
         draw_deal(census, chance, deals)

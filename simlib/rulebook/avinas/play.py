@@ -142,6 +142,7 @@ def _play_card(state: State, card: int) -> None:
 
 @inlined
 def signal_for(face_down: int) -> int:
+    """The `Signal` that tells a partner about the card led face down."""
     return Signal.ACE_OR_TEN.value if face_down & (ACES | TENS) else Signal.LOW.value
 
 
@@ -180,6 +181,7 @@ def _end_trick(state: State) -> None:
 
 @inlined
 def is_made(public: Public) -> bool:
+    """Whether the declarers have made their contract."""
     side = side_of(public.declarer)
     if public.knocks:
         return public.tricks[side] == HAND_SIZE

@@ -1,4 +1,4 @@
-"""A moment of Avinas, as a player writes it down. It is read by playing the moves again."""
+"""Reading and checking a written Avinas position, by playing its moves again."""
 
 import re
 from dataclasses import replace
@@ -57,7 +57,7 @@ Tricks = list[tuple[bool, list[int]]]  # whether each was led face down, and its
 
 
 def _by_side(sheet: Sheet, key: str, most: int) -> list[int]:
-    """Your side's and the other's. A record may give a number for each seat instead."""
+    """Read a number for your side and one for the other. A record may give one for each seat."""
     if len(sheet.items(key)) != SEATS:
         return sheet.numbers(key, [0, 0], 0, most)
     numbers = sheet.numbers(key, [0] * SEATS, 0, most)
@@ -88,7 +88,7 @@ def _read_trick(sheet: Sheet, written: object) -> tuple[bool, list[int]]:
 
 
 def _call_name(written: object) -> str:
-    """As `move_name` has it, from "Bid 5" or 5, and from "name hearts" or "h"."""
+    """A call as `move_name` spells it, from "Bid 5" or 5, and from "name hearts" or "h"."""
     words = " ".join(str(written).lower().split())
     try:
         return f"name {SUIT_NAMES[read_suit(words.removeprefix('name '))]}"
@@ -97,7 +97,10 @@ def _call_name(written: object) -> str:
 
 
 class _Replay:
-    """The hand so far. The reader's own moves are checked last, once his hand as dealt is known."""
+    """Plays a position's calls and tricks, and refuses any that cannot be.
+
+    The reader's own moves are checked last, once his hand as dealt is known.
+    """
 
     def __init__(self, state: State, sheet: Sheet, hand: int) -> None:
         self.state = state
@@ -207,7 +210,7 @@ class _Replay:
 def _replay_tricks(
     state: State, sheet: Sheet, hand: int, tricks: Tricks, shown: dict[int, int]
 ) -> Past:
-    """Go on from the deal, which `state` holds."""
+    """Replay the calls and the tricks from the deal, which `state` holds."""
     replay = _Replay(state, sheet, hand)
     replay.calls()
     replay.tricks(tricks)
@@ -230,7 +233,7 @@ def _with_shown_cards(state: State, sheet: Sheet, hand: int, tricks: Tricks) -> 
 def _with_declarer(
     state: State, sheet: Sheet, hand: int, tricks: Tricks, declarer: int, trump: int
 ) -> Past:
-    """A sevens game in which only the last seven, which names trumps, is remembered."""
+    """Replay a sevens game of which only the last seven, which names trumps, is remembered."""
     public = state.public
     seven = bits.members(SEVENS & of_suit(trump))[0]
     if hand >> seven & 1 and declarer != sheet.seat:
@@ -242,7 +245,7 @@ def _with_declarer(
 
 
 def _with_trump(state: State, sheet: Sheet, hand: int, tricks: Tricks) -> Past:
-    """Where the shown cards have been forgotten."""
+    """Replay a hand whose shown cards are forgotten, working out the declarer if need be."""
     with sheet.about("trump"):
         trump = read_suit(sheet.document.entries["trump"])
     bids = [call for call in map(_call_name, sheet.items("calls")) if call.startswith("bid")]
@@ -274,7 +277,7 @@ def _with_trump(state: State, sheet: Sheet, hand: int, tricks: Tricks) -> Past:
 
 
 def _with_suit_named(sheet: Sheet, trump: int) -> Sheet:
-    """With the bidding finished by passes and the naming of trumps, unless `calls` has that."""
+    """The sheet with its bidding finished by passes and the naming of trumps, if it is not."""
     calls = sheet.items("calls")
     document = sheet.document
     if len(calls) <= SEATS:

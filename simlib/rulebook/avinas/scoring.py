@@ -38,7 +38,7 @@ def _tables() -> tuple[np.ndarray, np.ndarray]:
 
 
 def _victims(beaters: np.ndarray) -> np.ndarray:
-    """By trump, byte of a mask of cards, and its value: the cards that any of them beats."""
+    """A table of the cards that a mask beats, by trump, byte of the mask and that byte's value."""
     eights = np.arange(256) << 8 * np.arange(7)[:, None]
     return (eights[..., None] & beaters[:, None, None] != 0) @ (1 << np.arange(52))
 
@@ -94,7 +94,7 @@ def biddable(suit: int, rules: Rules) -> int:
 
 @inlined
 def longest(hand: int, rules: Rules) -> int:
-    """The highest true bid."""
+    """The most cards that the hand can count towards a bid in any one suit."""
     most = 0
     for suit in range(4):
         most = max(most, bits.size(hand & biddable(suit, rules)))
@@ -103,13 +103,13 @@ def longest(hand: int, rules: Rules) -> int:
 
 @inlined
 def rams_for(made: bool, sevens: int, knocks: int) -> int:
-    """What the losers of a sevens game take."""
+    """The rams that the losers of a sevens game take."""
     return (sevens if made else 2 * sevens) << knocks
 
 
 @inlined
 def pips_for(made: bool, losers_points: int) -> int:
-    """What the losers of a no-sevens game take."""
+    """The pips that the losers of a no-sevens game take."""
     steps = 1 + int(losers_points <= 30) + int(losers_points == 0)
     return steps if made else 2 * steps
 

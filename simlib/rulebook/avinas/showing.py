@@ -1,4 +1,4 @@
-"""Whose the shown cards are, from the order in which a player saw them dealt."""
+"""Working out whose the shown cards are, from the order in which a player saw them dealt."""
 
 import re
 from collections.abc import Iterator
@@ -44,6 +44,7 @@ def _layouts(cards: list[int]) -> Iterator[list[int]]:
 
 
 def _fault(layout: list[int], seat: int, hand: int, played: int) -> str:
+    """Why a layout cannot be what `seat` saw, or "" if it can."""
     for place, card in enumerate(layout):
         if card == NO_CARD:
             continue
@@ -85,7 +86,10 @@ def _by_slot(layout: list[int]) -> dict[int, int]:
 
 
 def read_showing(sheet: Sheet, hand: int, played: int) -> tuple[Showing, dict[int, int]]:
-    """With where each card came in the deal. `played` is every card in the tricks."""
+    """Read who showed which cards, and each card's place in the deal.
+
+    `played` is every card in the tricks.
+    """
     layouts = list(_layouts(_read_shown_cards(sheet)))
     if not layouts:
         reason = f"4 to 8 cards are shown, two each by seats 0 and 2: {_ORDER}"

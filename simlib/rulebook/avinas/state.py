@@ -230,5 +230,5 @@ def partner_of(seat: int) -> int:
 
 @inlined
 def after(seat: int) -> int:
-    """`left_of` for a table that always has four."""
+    """The next seat clockwise: `left_of` for a table that always has four."""
     return (seat + 1) & 3

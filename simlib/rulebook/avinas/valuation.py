@@ -1,4 +1,4 @@
-"""A trick's points and winner, and a finished hand's rams or pips."""
+"""The `score` command: a trick's points and winner, or a finished hand's rams or pips."""
 
 from simlib.authoring import SUIT_SIGNS, InputError, Item, Valuation, Written, plural, whole_number
 from simlib.rulebook.avinas import scoring
@@ -68,7 +68,10 @@ def score(
     tricks: object = None,
     defender_points: object = None,
 ) -> Valuation:
-    """`points` and `tricks` are the declarers'. A hand's total is the losers' rams or pips."""
+    """Score a trick, or a finished hand, whose total is the losers' rams or pips.
+
+    `points` and `tricks` are the declarers'.
+    """
     trick = PACK.read(cards)
     if trick or trump is not None:
         if any(value is not None for value in (points, sevens, knocks, tricks, defender_points)):

@@ -1,4 +1,4 @@
-"""A moment of cribbage: Scribblage's reader, without calls and demands."""
+"""Reading a written cribbage position: Scribblage's reader, without calls and demands."""
 
 from simlib.rulebook.scribblage import position as scribblage
 from simlib.rulebook.scribblage.position import UNSTATED, UP, completed, read, read_score

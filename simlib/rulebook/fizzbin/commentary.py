@@ -1,4 +1,4 @@
-"""Fizzbin, as advice tells of it."""
+"""What advice says about a Fizzbin position, and the reasons that it gives for a move."""
 
 from simlib.authoring import STANDARD, Commentary, Reason
 from simlib.rulebook.fizzbin.state import Class, Public

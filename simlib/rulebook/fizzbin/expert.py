@@ -1,4 +1,4 @@
-"""Fizzbin by rules of thumb. Each move is read off the table, so there is no plan to keep."""
+"""The strategy `expert`, which plays Fizzbin by rules of thumb and keeps no plan between moves."""
 
 from simlib.authoring import (
     FULL_PACK,
@@ -41,7 +41,7 @@ _GOOD_APPEALS = 4 << 4 * Rank.SEVEN | 3 << 4 * Rank.ACE | 2 << 4 * Rank.JACK  # 
 
 @inlined
 def _card_to_take(public: Public, hand: int, tops: int, mind: Mind) -> int:
-    """One of `tops`, or -1 to draw from the stack."""
+    """The card to take from the piles' `tops`, or -1 to draw from the stack."""
     rules = public.rules
     paired = of_ranks(ranks_with(hand, 2))
     lucky = lucky_cards(rules)

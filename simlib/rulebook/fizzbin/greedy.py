@@ -1,4 +1,4 @@
-"""Fizzbin as a beginner plays it."""
+"""The strategy `greedy`, which plays Fizzbin as a beginner does."""
 
 from simlib.authoring import (
     NO_CARD,
@@ -34,7 +34,7 @@ def royal_cards(rules: Rules) -> int:
 
 @kernel
 def promise(hand: int, rules: Rules) -> int:
-    """Orders hands by their strength, and then by their steps towards a royal."""
+    """A number that orders hands by their strength, and then by their steps towards a royal."""
     surplus = bits.size(ranks_with(hand, 3)) + bits.size(ranks_with(hand, 4))
     ranks = ranks_held(hand)
     steps = bits.size(ranks & GOOD_RANKS)
@@ -44,7 +44,10 @@ def promise(hand: int, rules: Rules) -> int:
 
 @kernel
 def worst_card(hand: int, choices: int, rules: Rules) -> int:
-    """Of `choices`: a card of a Shralk, of a useless pair, of no use, or else the least missed."""
+    """The card of `choices` to discard.
+
+    In order: a card of a Shralk, of a useless pair, of no use, or else the one least missed.
+    """
     useful = royal_cards(rules)
     if ranks_held(hand & three_quarter_cards(rules)) == THREE_QUARTER_RANKS:
         useful |= three_quarter_cards(rules)
@@ -74,7 +77,10 @@ def after_taking(hand: int, card: int, taken: int, rules: Rules) -> int:
 
 @inlined
 def best_draw(public: Public, hand: int) -> int:
-    """A pile is taken only for a gain in promise, so players cannot pass cards round for ever."""
+    """The pile whose top card most improves the hand, or else the stack.
+
+    A pile is taken only for a strict gain, so players cannot pass cards round for ever.
+    """
     rules = public.rules
     best = Move.STACK.value
     now = promise(hand, rules)
@@ -92,7 +98,7 @@ def best_draw(public: Public, hand: int) -> int:
 
 @inlined
 def best_pile(public: Public, mind: Mind) -> int:
-    """Cover a card that somebody else may want, or else use any pile."""
+    """The pile to put a card on: one whose top card others may want, or else a random one."""
     for pile in range(public.players):
         card = top_card(public, pile)
         if card != NO_CARD and bits.has(royal_cards(public.rules), card):

@@ -34,5 +34,5 @@ GRAB, PAIR, LONE, HOARD, SEVENS, COVER, MEND, CHASE, DIG, HOLD_OUT, PATIENCE = r
 
 @inlined
 def habit(mind: Mind, parameter: int) -> int:
-    """A parameter, to the nearest whole number."""
+    """The value of a parameter, rounded to a whole number."""
     return int(mind.parameters[parameter] + 0.5)

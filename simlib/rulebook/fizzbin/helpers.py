@@ -1,4 +1,4 @@
-"""What users' strategies may call. Unlike the game's own kernels, these take any integer."""
+"""Kernels that users' strategies may call. Unlike the game's own, they accept any integer."""
 
 from simlib.authoring import FULL_PACK, NO_CARD, bits, helpers, kernel, of_rank
 from simlib.rulebook.fizzbin import play, scoring

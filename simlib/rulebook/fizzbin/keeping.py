@@ -1,4 +1,4 @@
-"""Which cards `expert` wants, and which it lets go."""
+"""Which cards `expert` takes from the piles, and which it discards."""
 
 from simlib.authoring import (
     NO_CARD,
@@ -28,26 +28,29 @@ from simlib.rulebook.fizzbin.state import Class, Public, Rules
 
 @inlined
 def missing(hand: int, kind: int) -> int:
-    """The cards of a kind in whose ranks the hand has none of that kind."""
+    """The cards of the mask `kind` whose ranks the hand does not yet hold from `kind`."""
     return kind & ~of_ranks(ranks_held(hand & kind))
 
 
 @inlined
 def mates(hand: int) -> int:
-    """The ranks, as cards, in which one more would make a good pair."""
+    """The cards of each rank in which one more would give the hand a good pair."""
     return GOOD_CARDS & of_ranks(ranks_held(hand) & ~ranks_with(hand, 2))
 
 
 @inlined
 def may_chase(hand: int, more: int, rules: Rules, mind: Mind) -> bool:
-    """A quick test that a hand with so many more cards of the colour must pass, to be chasing."""
+    """Whether the hand could pass `is_chasing` with `more` cards of the colour: a quick filter."""
     coloured = bits.size(hand & three_quarter_cards(rules)) + more
     return (coloured >= 6) | (coloured - bits.size(hand & royal_cards(rules)) >= habit(mind, CHASE))
 
 
 @inlined
 def is_chasing(public: Public, hand: int, mind: Mind) -> bool:
-    """Whether a hand that has yet to discard plays for three-quarters. It needs room and time."""
+    """Whether a hand that has yet to discard should play for three-quarters.
+
+    That takes enough cards in the hand, and enough left in the stack.
+    """
     ranks = bits.size(ranks_held(hand & three_quarter_cards(public.rules)))
     lead = ranks if ranks == 6 else ranks - bits.size(hand & royal_cards(public.rules))
     if lead < habit(mind, CHASE) or class_of(hand, public.rules) <= Class.FULL:
@@ -57,7 +60,10 @@ def is_chasing(public: Public, hand: int, mind: Mind) -> bool:
 
 @inlined
 def _idle_jacks(public: Public, hand: int, mind: Mind) -> int:
-    """Jacks are the worst pair: no class counts a third, and there may be time to do better."""
+    """The jacks that may be discarded.
+
+    Jacks are the worst pair: no class counts a third pair, and there may be time to do better.
+    """
     jacks = of_rank(Rank.JACK)
     early = public.stack_size >= habit(mind, SEVENS) * public.players
     if bits.size(good_pairs(hand)) == 3 or (early and hand & of_rank(Rank.SEVEN) & mates(hand)):
@@ -93,14 +99,17 @@ def after_taking(public: Public, hand: int, card: int, mind: Mind) -> int:
 
 @inlined
 def _merit(hand: int, aim: int, rules: Rules) -> int:
-    """Orders hands by their strength, then by their cards of `aim`, and then by their sevens."""
+    """A number that orders hands by strength, then by their cards of `aim`, then by sevens."""
     sevens = bits.size(hand & aim & of_rank(Rank.SEVEN))
     return 256 * strength(hand, rules) + 8 * bits.size(hand & aim) + sevens
 
 
 @kernel
 def best_gain(public: Public, hand: int, offers: int, aim: int, mind: Mind) -> int:
-    """The offer that does the hand most good; -1 if none does, so no card goes round for ever."""
+    """The card of `offers` that most improves the hand.
+
+    Gives -1 if none does, so that no card goes round for ever.
+    """
     best = NO_CARD
     most = _merit(hand, aim, public.rules)
     while offers:

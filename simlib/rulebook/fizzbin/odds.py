@@ -39,7 +39,7 @@ def _choices(rank: int, deal: Deal) -> list[int]:
 
 
 def count(rules: Rules, deal: Deal) -> list[int]:
-    """Goes up the ranks, merging part-hands that are alike in all that decides a class.
+    """Count the hands of each class, rank by rank, merging partial hands that are alike.
 
     One example of each kind is kept, for the scorer to class at the end.
     """

@@ -1,4 +1,4 @@
-"""Fizzbin as one seat can picture it."""
+"""What `search` needs: a deal of the unseen cards, and the value of a result."""
 
 import math
 
@@ -32,7 +32,10 @@ def _give(state: State, seat: int, kind: int, count: int) -> bool:
 
 @kernel
 def imagine(state: State, seat: int) -> bool:
-    """Cards of a known kind go first. Any choice of them leaves the rest equally many ways."""
+    """Deal the cards that `seat` cannot see, with every fitting deal equally likely.
+
+    Cards of a known kind go first, since any choice of them leaves the rest equally many ways.
+    """
     public = state.public
     state.hidden.stack = FULL_PACK & ~(public_cards(public) | state.private[seat].hand)
     fits = True

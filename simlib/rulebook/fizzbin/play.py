@@ -97,7 +97,7 @@ def deal(state: State) -> None:
 
 @inlined
 def top_card(public: Public, pile: int) -> int:
-    """-1 if the pile is empty."""
+    """The top card of a pile, or -1 if it is empty."""
     return public.piles[pile, max(public.pile_size[pile] - 1, 0)]
 
 
@@ -151,6 +151,7 @@ def _lift_from_stack(state: State) -> int:
 
 @inlined
 def _receive(state: State, card: int, from_pile: bool) -> None:
+    """Give the mover the card that he drew, and go on as it is unlucky, lucky or plain."""
     public, seat = state.public, state.public.turn
     if bits.has(unlucky_cards(public.rules), card):
         public.unlucky_draws[seat] += 1

@@ -1,4 +1,4 @@
-"""A moment of Fizzbin, as a player writes it down."""
+"""Reading and checking a Fizzbin position that a player has written down."""
 
 from itertools import accumulate
 
@@ -74,7 +74,7 @@ def _read_piles(public: Public, sheet: Sheet) -> None:
 
 
 def _read_turn(public: Public, sheet: Sheet, phase: str) -> None:
-    """What the player to move has done so far."""
+    """Read what the player to move has done so far in this turn."""
     public.phase, public.loose = _PHASES[phase], NO_CARD
     waiting = public.phase in (Phase.GIVE_BACK, Phase.PLACE)
     if waiting:
@@ -138,7 +138,7 @@ def _read_hands(public: Public, sheet: Sheet, hand: int, phase: str) -> None:
 
 
 def _read_stack(public: Public, sheet: Sheet, phase: str) -> None:
-    """The stack and the count of turns: either stands in for the other."""
+    """Read the stack's size and the number of turns, and estimate either from the other."""
     players = sheet.players
     full = first_stack(public.rules, sheet.players)
     left = int(52 - public.hand_size.sum() - public.pile_size.sum() - (public.loose != NO_CARD))
@@ -165,7 +165,10 @@ def _read_stack(public: Public, sheet: Sheet, phase: str) -> None:
 
 
 def _check_draws(public: Public, sheet: Sheet, phase: str) -> None:
-    """A turn takes one card from the stack at most, apart from lucky ones."""
+    """Check the stack against the turns, and read who drew the Kronk.
+
+    A turn takes at most one card from the stack, apart from lucky ones.
+    """
     turns = int(public.turns)
     stack = int(public.stack_size)
     players = sheet.players
@@ -184,7 +187,10 @@ def _check_draws(public: Public, sheet: Sheet, phase: str) -> None:
 
 
 def _check_seat(public: Public, sheet: Sheet, seat: int, hand: int, phase: str) -> None:
-    """A hand changes only in its own turns. It shrinks by at most a card in each."""
+    """Check that a seat's hand size and known cards fit the turns that it has had.
+
+    A hand changes only in its own turns, and shrinks by at most a card in each.
+    """
     rules, moving = public.rules, seat == sheet.turn and phase != "draw"
     had = turns_had(public, seat)
     dealt = cards_dealt(rules, sheet.players, seat)

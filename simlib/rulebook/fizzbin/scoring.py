@@ -53,7 +53,7 @@ def good_pairs(hand: int) -> int:
 
 @inlined
 def class_of(hand: int, rules: Rules) -> int:
-    """Each line overrules those above it, which needs no branch.
+    """The hand's `Class`. Each test overrules those above it, so that no branch is needed.
 
     The odds sampler runs this on every hand, so all its tests share two masks.
     """
@@ -82,12 +82,12 @@ def counting_pairs(hand: int, found: int) -> int:
 
 @kernel
 def strength(hand: int, rules: Rules) -> int:
-    """The higher wins a showdown."""
+    """A number for comparing hands: the higher wins a showdown."""
     found = class_of(hand, rules)
     return (Class.SHRALK - found) << len(GOOD_ORDER) | counting_pairs(hand, found)
 
 
 @inlined
 def duel(own: int, other: int) -> int:
-    """The point that a hand of one strength wins from, or loses to, another."""
+    """1, 0 or -1 as a hand of strength `own` beats, ties or loses to `other`."""
     return int(own > other) - int(own < other)

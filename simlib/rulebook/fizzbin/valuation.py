@@ -1,4 +1,4 @@
-"""A Fizzbin hand's class, and a showdown."""
+"""The `score` command: a Fizzbin hand's class, and a showdown."""
 
 from simlib.authoring import STANDARD, InputError, Item, Valuation, Written, bits, written
 from simlib.rulebook.fizzbin import scoring
@@ -22,7 +22,7 @@ def describe_hand(hand: int, rules: Rules) -> str:
 def score(
     rules: Rules, cards: Written | None, *, against: list[Written] | None = None
 ) -> Valuation:
-    """One line a hand, in the order given. A hand can be played down to no cards at all."""
+    """Score a showdown, with a line for each hand in the order given. A hand may be empty."""
     if cards is None:
         raise InputError("give the hand to score, like 'Ks 2h 7c 7d Ah As'")
     if against and len(against) >= SEATS:

@@ -1,4 +1,4 @@
-"""Digging in the piles, and putting off the end. `expert` does neither unless it is told to."""
+"""How `expert` digs in the piles and puts off the end. By default it does neither."""
 
 from simlib.authoring import NO_CARD, Mind, bits, inlined, kernel
 from simlib.rulebook.fizzbin.habits import DIG, HOLD_OUT, PATIENCE, habit
@@ -24,6 +24,7 @@ def may_wait(mind: Mind) -> bool:
 
 @inlined
 def _holds_out(public: Public, hand: int, mind: Mind) -> bool:
+    """Whether the stack is empty and the hand is still below the class that `hold_out` asks."""
     height = Class.SHRALK - class_of(hand, public.rules)
     return public.stack_size == 0 and height < habit(mind, HOLD_OUT)
 
@@ -49,6 +50,7 @@ def pile_to_dig(public: Public, hand: int, mind: Mind) -> int:
 
 @inlined
 def _is_harmless(public: Public, hand: int, card: int, mind: Mind) -> bool:
+    """Whether taking `card` and discarding leaves the hand no weaker."""
     then = after_taking(public, hand, card, mind)
     return strength(then, public.rules) >= strength(hand, public.rules)
 

@@ -10,13 +10,14 @@ _NEVER = 1 << 40  # a single hand ignores the target
 
 @inlined
 def _line_after(points: int, rules: Rules) -> int:
+    """The first corner beyond `points`, or the target if that comes first."""
     corner = STREET * (1 + (points >= STREET) + (points >= 2 * STREET))
     return min(corner, rules.target) if points < LAST_CORNER else rules.target
 
 
 @inlined
 def set_next_line(public: Public) -> None:
-    """Keep the one total that needs watching, so that pegging costs one comparison."""
+    """Store the next corner or target to be reached, so that pegging costs one comparison."""
     best = 0
     for seat in range(public.players):
         best = max(best, public.standing[seat].total + public.score[seat])
@@ -25,7 +26,7 @@ def set_next_line(public: Public) -> None:
 
 @inlined
 def peg(public: Public, seat: int, source: int, points: int) -> bool:
-    """Score for a seat and his partner. Has that won the match, and so ended the hand?"""
+    """Score for a seat and his partner, and say whether that wins the match and ends the hand."""
     public.points[seat, source] += points
     public.score[seat] += points
     if public.rules.partners:
@@ -36,6 +37,7 @@ def peg(public: Public, seat: int, source: int, points: int) -> bool:
 
 @kernel
 def _cross_lines(public: Public, seat: int, total: int) -> bool:
+    """Credit each corner that `total` has reached, and end the hand if it reaches the target."""
     while public.next_line <= total:
         line = public.next_line
         if line <= LAST_CORNER and line % STREET == 0:

@@ -1,4 +1,4 @@
-"""Scribblage and cribbage, as advice tells of them."""
+"""What advice says about a Scribblage or cribbage position, and its reasons for a move."""
 
 from collections.abc import Callable
 
@@ -24,6 +24,7 @@ def _table(public: Public) -> str:
 
 
 def _fault(word: str, before: Public, card: int, after: Public) -> str:
+    """Why a written "go" or count does not fit the card just played, or "" if it does."""
     if before.phase not in (Phase.LEAD, Phase.FOLLOW):
         return "no card has just been played"
     count = before.count + card_value(card, before.rules)
@@ -34,7 +35,7 @@ def _fault(word: str, before: Public, card: int, after: Public) -> str:
 
 
 def commentary(crib: str) -> Commentary:
-    """`crib` is the game's word for it."""
+    """The commentary for a game whose word for the dealer's extra hand is `crib`."""
 
     def reasons(public: Public, seat: int) -> list[Reason]:
         dealer, discarding = public.players - 1, public.phase == Phase.DISCARD

@@ -1,4 +1,4 @@
-"""Scribblage and cribbage by rules of thumb."""
+"""The strategy `expert`, which plays Scribblage and cribbage by rules of thumb."""
 
 from simlib.authoring import (
     FULL_PACK,
@@ -140,7 +140,7 @@ def _wants_a_call(public: Public, private: Private, mind: Mind) -> bool:
 
 @kernel
 def sequel(public: Public, private: Private, card: int, unseen: int, mind: Mind) -> float:
-    """What is likely to come of playing `card`: the next player's reply, or a go."""
+    """The expected value of what follows `card`: the next player's reply, or a go."""
     rules, rest = public.rules, private.hand ^ 1 << card
     trail = extend_trail(public.trail, card)
     count = public.count + card_value(card, rules)

@@ -1,4 +1,4 @@
-"""What a network is told of Scribblage and cribbage: ranks, the board, and what cards score."""
+"""A network's inputs for Scribblage and cribbage: ranks, the board, and what cards score."""
 
 from typing import Any
 
@@ -94,7 +94,7 @@ def _needs(public: Public, seat: int) -> int:
 
 @kernel
 def _note_discards(public: Public, private: Private, notes: Notes) -> None:
-    """Each card is judged with the best discards that it can go with."""
+    """Fill in the notes for each card as a discard, with the best other discards beside it."""
     rules = public.rules
     hand = private.hand
     values = blank(_KEEPS).values

@@ -1,4 +1,4 @@
-"""Scribblage and cribbage as a beginner plays them."""
+"""The strategy `greedy`, which plays Scribblage and cribbage as a beginner does."""
 
 from simlib.authoring import Mind, Wide, bits, inlined, kernel, left_of
 from simlib.rulebook.scribblage.scoring import (
@@ -56,7 +56,7 @@ def demand_cost(public: Public, private: Private, card: int) -> int:
 
 @kernel
 def best_demand(public: Public, private: Private, cards: int) -> int:
-    """The card that costs the dealer least."""
+    """The card of `cards` that costs the dealer least to demand, or PASS."""
     caller = public.caller
     if caller % public.sides == private.seat % public.sides or public.hand_size[caller] == 1:
         return PASS

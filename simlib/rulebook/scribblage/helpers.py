@@ -1,4 +1,4 @@
-"""What users' strategies may call. Unlike the game's own kernels, these take any integer."""
+"""Kernels that users' strategies may call. Unlike the game's own, they accept any integer."""
 
 from simlib.authoring import FULL_PACK, bits, helpers, inlined, kernel
 from simlib.rulebook.scribblage import greedy, scoring

@@ -1,4 +1,4 @@
-"""What a position says has happened since the discards, replayed through the game's kernels.
+"""Replaying a position's calls and play through the game's own kernels.
 
 Each other seat holds just the cards that it is known to have. That gives the count, the pegs and
 who has said go, with no second set of rules.
@@ -73,7 +73,10 @@ def _replay_calls(
 
 
 def _still_calling(state: State, sheet: Sheet, begun: bool, moves: Moves) -> bool:
-    """Pass the call on to the seat that is to move; or, if the calls are over, right round."""
+    """Pass for each seat up to the one that is to move, and say whether it can still call.
+
+    If the calls are over, every seat passes.
+    """
     public, leader = state.public, sheet.players - 2
     calling = sheet.switch("calling", not begun)
     asked = sheet.has("calling")
@@ -93,7 +96,7 @@ def _still_calling(state: State, sheet: Sheet, begun: bool, moves: Moves) -> boo
 
 
 def _answer_demand(state: State, card: int, moves: Moves) -> None:
-    """The dealer demands `card` if that is his choice to make, and otherwise nothing."""
+    """If the dealer may demand now, demand `card` if that is legal, and otherwise pass."""
     if state.public.phase == Phase.DEMAND:
         _make(state, card if _legal(state) >> card & 1 else PASS, moves)
 
@@ -134,7 +137,10 @@ def _possible(state: State, sheet: Sheet, seat: int) -> tuple[int, int]:
 
 
 def _endings(state: State, sheet: Sheet, last: int) -> Iterator[State]:
-    """Where the last card leads, if each seat in turn holds the lowest card that it could."""
+    """The states that the last card can lead to.
+
+    Each seat in turn is given the lowest card that it could hold, and then none is.
+    """
     for place in range(1, sheet.players + 1):
         ending = clone(state)
         follower = (state.public.turn + place) % sheet.players
@@ -148,7 +154,7 @@ def _endings(state: State, sheet: Sheet, last: int) -> Iterator[State]:
 
 
 def _moments(state: State, sheet: Sheet, last: int) -> list[State]:
-    """The endings that some deal fits, those with fewer gos first."""
+    """The states after the last card that some deal fits, those with fewer gos first."""
     moments, reason = [], "the play is over, and nobody has a move to make"
     for ending in _endings(state, sheet, last):
         room = [_possible(ending, sheet, seat) for seat in range(sheet.players)]
@@ -162,7 +168,7 @@ def _moments(state: State, sheet: Sheet, last: int) -> list[State]:
 
 
 def _settle_turn(state: State, sheet: Sheet, last: int | None) -> State:
-    """The moment after the last card at which the seat that is said to move does."""
+    """The state after the last card that agrees with the position's count and seat to move."""
     moments = [state] if last is None else _moments(state, sheet, last)
     if sheet.has("count"):
         count = sheet.number("count", 0, 0, LIMIT)
@@ -199,7 +205,7 @@ def _read_demands(state: State, sheet: Sheet, demanded: list[int], moves: Moves)
 
 
 def replay_from_cut(state: State, sheet: Sheet, moves: Moves) -> State:
-    """Everything from the cut on. Each move is added to `moves`."""
+    """Replay the cut, the calls and the play, and append each move to `moves`."""
     up = sheet.cards("up")
     plays = sheet.groups("played", sheet.players)
     calls = sheet.groups("calls", sheet.players, place=False)

@@ -16,7 +16,7 @@ ODDS_NOTE = "The cards fall at random: nobody has chosen a discard, and pegging 
 
 
 def outcomes(best: int) -> tuple[str, ...]:
-    """Every score up to the best, so that a score is its own place. Some cannot occur."""
+    """Every score up to `best`, even those that cannot occur, so that a score is its own index."""
     return tuple(str(points) for points in range(best + 1))
 
 

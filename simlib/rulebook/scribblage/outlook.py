@@ -1,4 +1,4 @@
-"""Scribblage and cribbage as one seat can picture them."""
+"""What `search` needs: a deal of the unseen cards, and the value of a result."""
 
 import math
 from typing import NamedTuple
@@ -74,8 +74,11 @@ def seen_cards(public: Public, private: Private) -> int:
 
 @kernel
 def _deal_hands(state: State, seat: int) -> bool:
-    """Each go rules out the lowest cards, so the seats' choices are nested. Dealing the narrowest
-    first leaves the next as many ways whatever was dealt, and so every deal is equally likely."""
+    """Deal the other seats' unknown cards, and say whether that was possible.
+
+    Each go rules out the lowest cards, so the seats' choices are nested. Dealing the narrowest
+    first leaves the next as many ways whatever was dealt, and so every deal is equally likely.
+    """
     public, hidden = state.public, state.hidden
     hidden.pack = FULL_PACK ^ seen_cards(public, state.private[seat])
     waiting = (1 << public.players) - 1 ^ 1 << seat
@@ -97,7 +100,7 @@ def _deal_hands(state: State, seat: int) -> bool:
 
 @kernel
 def _deal_discards(state: State) -> None:
-    """Everybody's, since a position need not say what its own seat discarded."""
+    """Deal every seat's unknown discards, since a position need not give even its own."""
     public, hidden = state.public, state.hidden
     for seat in range(public.players):
         private = state.private[seat]
@@ -136,7 +139,7 @@ def _pace(public: Public) -> Pace:
 
 @kernel
 def _run_stage(public: Public, race: _Race, steepness: float) -> float:
-    """Let each side score its `gain`, all at once. Gives the chance that the match goes on."""
+    """Let each side score its `gain` at once, and return the chance that the match goes on."""
     for side in range(public.sides):
         race.step[side] = 0.0
         if race.gain[side]:
@@ -161,7 +164,10 @@ def _run_stage(public: Public, race: _Race, steepness: float) -> float:
 
 @kernel
 def chance_at_pace(public: Public, seat: int, pace: Pace) -> float:
-    """Runs the race on, stage by stage, so that who deals and who shows first both count."""
+    """A seat's chance of the match if every hand scores at `pace`.
+
+    The race is run stage by stage, so that who deals and who shows first both count.
+    """
     race = blank(_RACE)
     players = public.players
     sides = public.sides

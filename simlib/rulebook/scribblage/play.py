@@ -126,7 +126,10 @@ def _discard(state: State, card: int) -> None:
 
 @inlined
 def make_scribble(state: State) -> None:
-    """Gather the discards, and add or lose a card. No up card comes first, so no call alters it."""
+    """Gather the discards, and add a card from the pack or throw one away to make up the size.
+
+    This comes before any card is turned up, so no call alters it.
+    """
     hidden, scribble = state.hidden, 0
     for seat in range(state.public.players):
         scribble |= state.private[seat].discards
@@ -148,6 +151,7 @@ def _turn_up(state: State) -> None:
 
 @inlined
 def cut(state: State) -> None:
+    """Turn the first up card, score it if it is a jack, and start the calls or the play."""
     public = state.public
     _turn_up(state)
     public.first_up = public.latest_up
@@ -160,7 +164,7 @@ def cut(state: State) -> None:
 
 @kernel
 def _call(state: State, move: int) -> None:
-    """Everybody is asked, match or no match, so that a pass gives nothing away."""
+    """Make a call or pass. Even a seat that cannot call is asked, so a pass gives nothing away."""
     public = state.public
     if move == PASS:
         public.turn = public.turn + 1 if public.turn < dealers_right(public) else 0
@@ -175,7 +179,7 @@ def _call(state: State, move: int) -> None:
 
 @inlined
 def _give_turn(public: Public, seat: int, phase: int) -> None:
-    """`seat` is to play, once the dealer has had any chance to demand a card."""
+    """Give `seat` the turn, after the dealer has had any chance to demand a card."""
     public.turn, public.phase = seat, phase
     if public.revealed[seat] and _on_show(public, seat) and _may_demand(public):
         public.caller, public.turn, public.phase = seat, dealer(public), Phase.DEMAND
@@ -273,6 +277,7 @@ def held(state: State, seat: int) -> Wide:
 
 @inlined
 def pegging_result(public: Public, seat: int, facts: PeggingFacts) -> None:
+    """Fill in the facts that Scribblage and cribbage share."""
     facts.dealer = seat == dealer(public)
     facts.play_points = public.points[seat, Source.PLAY.value]
     facts.show_points = public.points[seat, Source.SHOW.value]

@@ -1,4 +1,4 @@
-"""A moment of Scribblage or cribbage, as a player writes it down."""
+"""Reading and checking a Scribblage or cribbage position that a player has written down."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -24,7 +24,7 @@ KEYS = {
 
 
 def completed(entries: Mapping[str, Any], seat: int) -> tuple[dict[str, Any], str] | None:
-    """For a position with no suits: entries that have some, and a note that says so."""
+    """The entries with made-up suits, and a note that says so; None if they have suits already."""
     played = entries.get("played", [])
     if not isinstance(played, list):
         return None
@@ -74,7 +74,7 @@ def read_score(public: Public, sheet: Sheet) -> None:
 
 
 def _past(state: State, sheet: Sheet, hand: list[int], discards: list[int], moves: Moves) -> Past:
-    """`moves` are those after the discards."""
+    """How the position came about: the discards, and then `moves`."""
     public = state.public
     rules = state.public.rules
     up = sheet.cards("up", place=False)

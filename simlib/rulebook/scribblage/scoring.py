@@ -31,7 +31,7 @@ _TOTALS = Record.dtype(ways=(np.int32, (_HIGHEST_SUM + 1,)))
 
 @inlined
 def next_of_its_size(places: int) -> int:
-    """Gosper's step: the next larger mask with as many bits."""
+    """The next larger mask with as many bits set (Gosper's hack)."""
     carried = places + (places & -places)
     return carried | (places ^ carried) >> bits.lowest(places) + 2
 
@@ -69,7 +69,7 @@ def _seventh(total: int) -> int:
 
 @inlined
 def _ways_to_add_up(cards: int, rules: Rules) -> int:
-    """Nibble n counts the subsets that add up to n, which for five cards is at most 10."""
+    """The number of subsets with each sum: nibble n for sum n, at most 10 with five cards."""
     ways = 1
     while cards:
         ways = bits.wrapping_add(ways, ways << 4 * card_value(bits.lowest(cards), rules))
@@ -84,7 +84,10 @@ def _fifteens(cards: int, rules: Rules) -> int:
 
 @inlined
 def _sevens_by_subset(cards: int, highest: int, rules: Rules) -> int:
-    """Visits the subsets in Gray code order, in which one card comes or goes at each step."""
+    """The points for multiples of 7, by visiting every subset.
+
+    The order is Gray code, in which one card comes or goes at each step.
+    """
     points = total = 0
     for subset in range(1, 1 << bits.size(cards)):
         place = bits.lowest(subset)
@@ -96,7 +99,7 @@ def _sevens_by_subset(cards: int, highest: int, rules: Rules) -> int:
 
 @inlined
 def _sevens_of_four(cards: int, rules: Rules) -> int:
-    """The usual show, with no loop left once it is compiled."""
+    """The points for multiples of 7 in the usual four cards, with no loop left once compiled."""
     a, b = card_value(bits.nth(cards, 0), rules), card_value(bits.nth(cards, 1), rules)
     c, d = card_value(bits.nth(cards, 2), rules), card_value(bits.nth(cards, 3), rules)
     points = 0
@@ -108,7 +111,7 @@ def _sevens_of_four(cards: int, rules: Rules) -> int:
 
 @kernel
 def _sevens_by_total(cards: int, highest: int, rules: Rules) -> int:
-    """Counts the ways to make each total, which is quicker once there are many cards."""
+    """The points for multiples of 7, from the ways to make each total: quicker with many cards."""
     ways = blank(_TOTALS).ways
     reach = 0
     ways[0] = 1
@@ -140,11 +143,13 @@ def _sevens(cards: int, rules: Rules) -> int:
 
 @inlined
 def sums(cards: int, rules: Rules) -> int:
+    """The show's points for sums: fifteens in cribbage, and multiples of 7 in Scribblage."""
     return _fifteens(cards, rules) if rules.fifteens else _sevens(cards, rules)
 
 
 @inlined
 def pairs(cards: int) -> int:
+    """The show's points for pairs."""
     neighbours = bits.size(cards & cards >> 1 & CLUBS * 7)
     apart = bits.size(cards & cards >> 2 & CLUBS * 3) + bits.size(cards & cards >> 3 & CLUBS)
     return 2 * (neighbours + apart)
@@ -168,7 +173,7 @@ def lowest_run(ranks: int, rules: Rules) -> int:
 
 @inlined
 def run_points(cards: int, run: int) -> int:
-    """A run's length, for each way of choosing its cards."""
+    """The points for one run: its length, times the ways to choose its cards."""
     counts = rank_counts(cards)
     doublings = bits.size(run & counts >> 1 & ~counts) + 2 * bits.size(run & counts >> 2)
     return bits.size(run) * _POWERS_OF_THREE[bits.size(run & counts >> 1 & counts)] << doublings
@@ -176,6 +181,7 @@ def run_points(cards: int, run: int) -> int:
 
 @inlined
 def runs(cards: int, rules: Rules) -> int:
+    """The show's points for runs."""
     ranks = ranks_in_runs(cards, rules)
     points = 0
     while True:  # no run scores 0 like any other, which saves a branch that cannot be predicted
@@ -239,7 +245,10 @@ def _fifteens_added(hand: int, ups: int, rules: Rules) -> int:
 
 @inlined
 def _sevens_added(hand: int, ups: int, rules: Rules) -> int:
-    """Each subset of the hand is brought to a multiple of 7 by only two values."""
+    """The points for multiples of 7 that each of `ups` would add to the hand, summed.
+
+    Only two values bring a given subset of the hand to a multiple of 7.
+    """
     highest = rules.highest_sum if rules.highest_sum else _HIGHEST_SUM
     points = total = 0
     for subset in range(1, (1 << bits.size(hand)) + 1):
@@ -284,6 +293,7 @@ def points_added_by(ups: int, hand: int, rules: Rules) -> int:
 
 @inlined
 def mean_with(shown: int, hand: int, unseen: int, rules: Rules) -> float:
+    """`mean_show`, for a caller that knows what the hand shows with no up card."""
     return (bits.size(unseen) * shown + points_added_by(unseen, hand, rules)) / bits.size(unseen)
 
 
@@ -302,6 +312,7 @@ def fitting(count: int, rules: Rules) -> int:
 
 @inlined
 def extend_trail(trail: int, card: int) -> int:
+    """The trail, which holds this count's ranks in four bits each, with `card` played on it."""
     return trail << 4 | rank_of(card) + 1
 
 

@@ -102,6 +102,7 @@ def _discards(public: Public, private: Private, unseen: int) -> Analysis:
 
 
 def _all_shows(public: Public, private: Private, unseen: int, turn: bool) -> float:
+    """The seat's expected lead from all the shows, with one more up card if `turn`."""
     seat = private.seat
     up = int(public.face_up[0])
     value = 0.0

@@ -1,4 +1,4 @@
-"""Hands written as cribbage players write them, with no suits."""
+"""Making up suits for cards that are written by rank alone, as cribbage players write them."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ NOTE = "No suits were given, so flushes and the jack's point are left out."
 
 
 def assign_suits(up: object, hands: Sequence[Sequence[object]]) -> list[str] | None:
-    """Suits that make no flush and no jack's point; None unless every card lacks its suit.
+    """Give the cards suits that make no flush and no jack's point; None if any has a suit.
 
     Each of `hands` is one seat's cards, in parts. It gives `up`, and then every part.
     """

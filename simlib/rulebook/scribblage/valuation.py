@@ -1,4 +1,4 @@
-"""A show, or a card in the play, item by item."""
+"""The `score` command: a show, or a card in the play, item by item."""
 
 import re
 from collections import defaultdict
@@ -15,6 +15,8 @@ _OF_A_KIND = {2: "pair", 6: "three of a kind", 12: "four of a kind"}  # by point
 
 
 class Terms(NamedTuple):
+    """A game's own words for what Scribblage and cribbage name differently."""
+
     crib: str
     jack_cut: str
     jack_held: str
@@ -80,7 +82,7 @@ def show_scores(hand: int, up: int, crib: bool, rules: Rules) -> list[ShowScore]
 
 
 def play_scores(trail: int, count: int, rules: Rules) -> list[tuple[str, int, int]]:
-    """What the last card scores, without any go: a name, how many cards back it goes, points."""
+    """The last card's scores, without any go: each as a name, the cards it spans, and points."""
     length = -(-int(trail).bit_length() // 4)
     pairs = scoring.trailing_pairs(trail)
     run = scoring.trailing_run(trail, rules)
@@ -130,6 +132,7 @@ def _show(rules: Rules, cards: list[int], turned: list[int], crib: bool) -> Valu
 
 
 def _without_suits(whole: Valuation, rules: Rules) -> Valuation:
+    """The valuation with its made-up suits, and anything that they scored, taken out."""
     items = [
         item._replace(cards=re.sub(f"[{SUITS}]", "", item.cards))
         for item in whole.items

@@ -1,4 +1,4 @@
-"""Vodka, as advice tells of it."""
+"""What advice says about a Vodka position, and the reasons that it gives for a move."""
 
 import numpy as np
 

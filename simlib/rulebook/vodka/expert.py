@@ -1,4 +1,7 @@
-"""Vodka by rules of thumb. A hand is so many cards *short* if it needs that many new ones."""
+"""The strategy `expert`, which plays Vodka by rules of thumb.
+
+A hand is so many cards *short* if it needs that many new ones.
+"""
 
 import numpy as np
 
@@ -81,7 +84,7 @@ def _take(public: Public, hand: int, moves: Wide, mind: Mind) -> int:
 
 @kernel
 def _tightest(public: Public, hand: int, vodka: int) -> int:
-    """Swap cards one for one while that leaves the others less to lay off."""
+    """Improve `vodka` by swapping cards with the hand while that leaves others less to lay off."""
     rules = public.rules
     theirs = ~(hand | top_of_pile(public, public.pile_size))
     least = value(fitting(vodka, rules) & theirs)

@@ -1,4 +1,4 @@
-"""Vodka as a beginner plays it."""
+"""The strategy `greedy`, which plays Vodka as a beginner does."""
 
 from simlib.authoring import NO_CARD, Mind, Wide, bits, inlined, kernel, of_ranks, ranks_with, wide
 from simlib.rulebook.vodka.scoring import in_flushes, in_runs, in_sets, is_vodka, offending
@@ -21,6 +21,7 @@ def worst_card(hand: int, rules: Rules) -> int:
 
 @kernel
 def after_discards(hand: int, discards: int, rules: Rules) -> int:
+    """The hand after discarding its worst card so many times."""
     for _ in range(discards):
         hand ^= 1 << worst_card(hand, rules)
     return hand

@@ -1,4 +1,4 @@
-"""For users' strategies. All accept any integer."""
+"""Kernels that users' strategies may call. They accept any integer."""
 
 from simlib.authoring import helpers
 from simlib.rulebook.vodka.greedy import top_of_pile

@@ -1,4 +1,4 @@
-"""Vodka as one seat can picture it."""
+"""What `search` needs: a deal of the unseen cards, and the value of a result."""
 
 from simlib.authoring import (
     NO_CARD,
@@ -20,7 +20,10 @@ _TYPICAL_COUNT = 45
 
 @kernel
 def _deal_hand(state: State, seat: int, unseen: int, tries: int) -> bool:
-    """Whoever has had a turn and not declared holds no Vodka. Was such a hand dealt?"""
+    """Deal a seat's unseen cards, and say whether a possible hand came up within `tries`.
+
+    Whoever has had a turn and not declared cannot hold a Vodka.
+    """
     public = state.public
     may_be_vodka = public.turns <= seat or (seat == public.turn and public.owed > 0)
     for _ in range(tries):

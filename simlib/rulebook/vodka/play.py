@@ -190,7 +190,7 @@ def _reshuffle(state: State) -> None:
 
 @inlined
 def _age_lots(public: Public) -> None:
-    """Make room for a new lot. The two oldest merge."""
+    """Make room in `lots` for a new reshuffle, by merging the two oldest."""
     for lot in range(LOTS - 1, 0, -1):
         public.lots[lot] |= public.lots[lot - 1]
         public.lots[lot - 1] = 0

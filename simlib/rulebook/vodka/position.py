@@ -1,4 +1,4 @@
-"""A moment of Vodka, as a player writes it down."""
+"""Reading and checking a Vodka position that a player has written down."""
 
 from simlib.authoring import NO_CARD, Sheet, bits
 from simlib.rulebook.vodka.play import may_take_whole_pile
@@ -32,7 +32,7 @@ def _turns_begun(public: Public, seat: int) -> int:
 
 
 def _most_growth(public: Public, seat: int) -> int:
-    """A hand grows by one card for each whole pile that it takes."""
+    """The most cards that a seat's hand can have gained: one for each whole pile taken."""
     if public.rules.whole_pile == WholePile.NEVER:
         return 0
     barred = public.rules.whole_pile == WholePile.AFTER_FIRST_ROUND
@@ -72,7 +72,10 @@ def _fewest_held(public: Public, seat: int) -> int:
 
 
 def _usual_sizes(public: Public, sheet: Sheet, held: int) -> list[int]:
-    """Cards that the pile has lost are in the hands of those who took it."""
+    """The hand sizes to assume if none are given.
+
+    Cards that the pile has lost are in the hands of those who took it.
+    """
     rules = public.rules
     seats = range(sheet.players)
     sizes = [held if seat == sheet.seat else _fewest_held(public, seat) for seat in seats]

@@ -1,4 +1,4 @@
-"""What spoils a Vodka, and what a spoilt hand costs."""
+"""Runs, sets and flushes, what they cost an opponent, and his best lay-off."""
 
 from simlib.authoring import (
     CLUBS,
@@ -60,7 +60,7 @@ def largest_vodka(rules: Rules) -> int:
 
 @inlined
 def ranks_in_runs(hand: int, rules: Rules) -> int:
-    """An ace that ends a run is at HIGH_ACE."""
+    """The ranks that are in a run. An ace that ends one is at HIGH_ACE."""
     starts = run_starts(run_ranks(hand, rules), rules.run_length)
     ranks = starts | starts << 4 | starts << 8
     return ranks | ranks << 4 * (rules.run_length - 3)
@@ -68,6 +68,7 @@ def ranks_in_runs(hand: int, rules: Rules) -> int:
 
 @inlined
 def _aces_low(ranks: int, rules: Rules) -> int:
+    """`ranks` with a high ace moved back to the ace's own place."""
     return (ranks | ranks >> HIGH_ACE & rules.aces_high) & CLUBS
 
 
@@ -102,7 +103,10 @@ def offending(hand: int, rules: Rules) -> int:
 
 @inlined
 def _ranks_that_make_a_run(ranks: int, length: int) -> int:
-    """Bit 4r of `below2` is set if the two ranks below r are held, and so on."""
+    """The ranks that would complete a run of `length` with `ranks`.
+
+    Bit 4r of `below2` is set if the two ranks below r are held, and so on.
+    """
     below1, above1 = ranks << 4, ranks >> 4
     below2, above2 = below1 & ranks << 8, above1 & ranks >> 8
     if length == 3:
@@ -151,6 +155,7 @@ def penalty_cards(hand: int, rules: Rules) -> int:
 
 @kernel
 def count(hand: int, rules: Rules) -> int:
+    """The points that an opponent pays for this hand."""
     if rules.counting == Counting.EXCESS:  # the sum is quicker to find than the cards
         return value(hand) - dearest_value(hand, rules)
     return value(penalty_cards(hand, rules))

@@ -1,4 +1,4 @@
-"""Finding the Vodkas hidden in a heap of cards, such as a hand with the whole pile."""
+"""Finding the largest or most valuable Vodka among some cards, such as a hand and the pile."""
 
 from simlib.authoring import CLUBS, bits, inlined, kernel, of_ranks, ranks_held
 from simlib.rulebook.vodka.state import Rules
@@ -18,6 +18,7 @@ def run_ranks(cards: int, rules: Rules) -> int:
 
 @inlined
 def run_starts(ranks: int, length: int) -> int:
+    """The ranks at which a run of `length` begins."""
     starts = ranks & ranks >> 4 & ranks >> 8
     return starts & starts >> 4 * (length - 3)
 
@@ -46,7 +47,10 @@ def _room(cards: int, rules: Rules) -> int:
 
 @inlined
 def _weight(cards: int, scale: int, rules: Rules) -> int:
-    """The most that they can weigh. Keeping all one can of the high ranks never costs room."""
+    """The greatest weight of a subset with no set or flush.
+
+    Keeping as many as possible of the high ranks never makes the subset smaller.
+    """
     total = _room(cards, rules)
     for rank in range(1, scale):
         total += _room(cards & -1 << 4 * rank, rules)
@@ -55,7 +59,7 @@ def _weight(cards: int, scale: int, rules: Rules) -> int:
 
 @kernel
 def _without_runs(cards: int, least: int, enough: int, scale: int, rules: Rules) -> int:
-    """Give up whole ranks until no run is left, so as to leave the most weight, or `enough`.
+    """`cards` less whole ranks, so that no run is left and the weight is greatest, or `enough`.
 
     0 if that cannot be `least`. Each rank of the lowest run is tried in turn, from its top down.
     """
@@ -120,5 +124,6 @@ def dearest_value(cards: int, rules: Rules) -> int:
 
 @kernel
 def dearest_vodka(cards: int, rules: Rules) -> int:
+    """The Vodka among `cards` that adds up to the most."""
     kept = _without_runs(cards, 1, _ANY_WEIGHT, _BY_VALUE, rules)
     return _trim(kept, _weight(kept, _BY_VALUE, rules), _BY_VALUE, rules)

@@ -1,4 +1,4 @@
-"""A Vodka hand's count, item by item."""
+"""The `score` command: a Vodka hand's count, item by item."""
 
 from simlib.authoring import STANDARD, InputError, Item, Valuation, Written, bits, written
 from simlib.rulebook.vodka import scoring

@@ -1,4 +1,4 @@
-"""Vodkapolis, as advice tells of it."""
+"""What advice says about a Vodkapolis position, and the reasons that it gives for a move."""
 
 import numpy as np
 

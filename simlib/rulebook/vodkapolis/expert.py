@@ -1,4 +1,4 @@
-"""Vodkapolis by rules of thumb.
+"""The strategy `expert`, which plays Vodkapolis by rules of thumb.
 
 It is two games. With wilds, or under `length=long`, a hand is a race to go out. Otherwise it is a
 harvest: nearly every card can be laid in the end, so the points go to whoever gathers the most.
@@ -64,7 +64,10 @@ _WILD_OUTS, _PLAIN_OUTS = 18, 2.5  # about how many cards would make a meld of o
 
 @kernel
 def _take(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
-    """A take is worth its cards, less a burden for each more that it leaves stranded."""
+    """The card to take from the chain, or the stock.
+
+    A take is worth its number of cards, less `burden` for each extra card that it leaves stranded.
+    """
     rules = public.rules
     wanted = wide.load(public.wanted)
     hand = wide.load(private.hand)
@@ -86,7 +89,7 @@ def _take(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
 
 @kernel
 def _holds_back(public: Public, private: Private, mind: Mind) -> bool:
-    """Whether to lay only triples. Never when it might go out, or get no other turn."""
+    """Whether to lay only triples for now. Never if it might go out, or get no other turn."""
     rules = public.rules
     turns = int(mind.parameters[_PATIENCE if is_race(rules) else _HOARDING])
     last_round = public.stock_size < public.players

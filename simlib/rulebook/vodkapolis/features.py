@@ -1,4 +1,4 @@
-"""What a network is told of Vodkapolis: how near each hand is to going out, and what a move does.
+"""A network's inputs for Vodkapolis: how near each hand is to going out, and what a move does.
 
 No card is told by name, since the 125 are alike in all but their wilds and their points.
 """
@@ -93,7 +93,7 @@ def _tally_of(counted: Tally, cards: Wide, rules: Rules) -> Tally:
 
 @kernel
 def _put(public: Public, private: Private, cards: Wide, place: int) -> int:
-    """Lay cards on a copy of the table. Gives what they earn."""
+    """Lay cards on a copy of the table, and return what they earn."""
     rules = public.rules
     meld = wide.union(wide.load(public.melds[place]), cards)
     leaving = wide.common(cards, wide.load(private.hand))
@@ -113,7 +113,7 @@ def _put(public: Public, private: Private, cards: Wide, place: int) -> int:
 
 @kernel
 def _lay_all(public: Public, private: Private) -> int:
-    """Melds first, and always with a card to spare. Gives what it earns."""
+    """Lay all that can be laid, new melds first, keeping a discard. Return what that earns."""
     earned = 0
     while 1 < wide.size(wide.load(private.hand)) <= _MOST_PLANNED:
         hand = wide.load(private.hand)
@@ -131,6 +131,7 @@ def _lay_all(public: Public, private: Private) -> int:
 
 @inlined
 def _outs(public: Public, private: Private, live: Wide) -> int:
+    """How many of the unseen cards `live` the hand could lay."""
     usable = wide.union(wide.load(public.wanted), cards_on(tally(private)[1], public.rules))
     return wide.size(wide.common(live, usable))
 
@@ -158,7 +159,7 @@ def _lay(public: Public, private: Private, move: int) -> tuple[Wide, int]:
 
 @kernel
 def _note_move(public: Public, private: Private, move: int, live: Wide, notes: Notes) -> None:
-    """`public` and `private` are copies, which it changes."""
+    """Fill in the notes for one move by making it. `public` and `private` must be copies."""
     rules, cards, earned = public.rules, wide.EMPTY, 0
     if public.phase == Phase.ACT and move < Move.STOCK:
         cards = wide.single(move)

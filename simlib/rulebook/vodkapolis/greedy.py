@@ -1,4 +1,4 @@
-"""Vodkapolis as a beginner plays it."""
+"""The strategy `greedy`, which plays Vodkapolis as a beginner does."""
 
 from simlib.authoring import Mind, Wide, inlined, kernel, wide
 from simlib.rulebook.vodkapolis.melds import cards_on, tally

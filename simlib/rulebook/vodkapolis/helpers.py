@@ -1,4 +1,4 @@
-"""Kernels for users' strategies. They take any integer, and give 0 or -1 for what is no card."""
+"""Kernels that users' strategies may call. Any integer that is no card gives 0 or -1."""
 
 from simlib.authoring import helpers, inlined, kernel, wide
 from simlib.rulebook.vodkapolis.melds import is_meld, is_on, lines_through

@@ -1,4 +1,4 @@
-"""Choosing what to lay, by what it would leave in the hand."""
+"""Choosing the best meld or addition, by what it would leave in the hand."""
 
 from simlib.authoring import Wide, inlined, kernel, wide
 from simlib.rulebook.vodkapolis.melds import (
@@ -41,7 +41,7 @@ def _merit(
     rules: Rules,
     weights: Weights,
 ) -> float:
-    """Of laying some cards to make `meld`, while the other melds want `wanted`.
+    """The merit of laying `laid` to make `meld`, while the other melds would take `wanted`.
 
     `gone` counts those of them that are still in the hand.
     """
@@ -58,7 +58,7 @@ def _merit(
 
 @inlined
 def _leaving(gone: Tally, card: int, private: Private, rules: Rules) -> Tally:
-    """A card that is already being laid has left the hand."""
+    """`gone` with `card` added, unless it is already being laid and so has left the hand."""
     return tally_with(gone, card, rules) if wide.has(wide.load(private.hand), card) else gone
 
 

@@ -102,7 +102,10 @@ def is_meld(cards: Wide, rules: Rules) -> bool:
 
 @inlined
 def makes_triple(shared: Wide) -> bool:
-    """For cards that share these lines. Any two kinds fix all three variables between them."""
+    """Whether cards that share these lines are a triple.
+
+    Lines of any two kinds fix all three variables between them.
+    """
     return (shared[0] & _FIRST_KIND != 0) & (shared[0] >> 25 & _FIRST_KIND != 0)
 
 
@@ -120,6 +123,7 @@ def fitting(meld: Wide, shared: Wide, rules: Rules) -> Wide:
 
 @inlined
 def tally_with(counted: Tally, card: int, rules: Rules) -> Tally:
+    """`counted` with one more card."""
     once, twice, thrice = counted
     lines = lines_through(card, rules)
     return (
@@ -131,7 +135,7 @@ def tally_with(counted: Tally, card: int, rules: Rules) -> Tally:
 
 @inlined
 def gain(private: Private, card: int, rules: Rules) -> None:
-    """Put a card in a hand."""
+    """Put a card in a hand, and update its count of each line."""
     wide.store(private.hand, wide.add(wide.load(private.hand), card))
     carry = lines_through(card, rules)
     for digit in range(DIGITS):
@@ -144,7 +148,7 @@ def gain(private: Private, card: int, rules: Rules) -> None:
 
 @inlined
 def lose(private: Private, card: int, rules: Rules) -> None:
-    """Take a card out of a hand."""
+    """Take a card out of a hand, and update its count of each line."""
     wide.store(private.hand, wide.remove(wide.load(private.hand), card))
     borrow = lines_through(card, rules)
     for digit in range(DIGITS):
@@ -168,6 +172,7 @@ def set_hand(private: Private, hand: Wide, rules: Rules) -> None:
 
 @inlined
 def tally(private: Private) -> Tally:
+    """The lines on which a hand has at least one, two and three cards."""
     ones = wide.load(private.lines[0])
     twos = wide.load(private.lines[1])
     more = wide.EMPTY
@@ -198,7 +203,7 @@ def is_on(card: int, lines: Wide, rules: Rules) -> bool:
 
 @inlined
 def has_meld(hand: Wide, rules: Rules) -> bool:
-    """By a mask test for each line, with no branch, so that it vectorises."""
+    """Whether a hand holds a meld. It tests every line with no branch, so that it vectorises."""
     found = 0
     for line in range(LINES):
         found |= wide.size(wide.common(hand, cards_on_line(line, rules))) >= NEW_MELD

@@ -40,6 +40,7 @@ def _ways_to_lay(may_meld: bool, may_add: bool) -> Wide:
 
 @inlined
 def _melds_that_take(public: Public, card: int) -> int:
+    """The places of the melds that `card` fits, as a mask."""
     melds = 0
     for meld in range(public.meld_count):
         melds |= (public.fits[meld, card >> 6] >> (card & 63) & 1) << meld

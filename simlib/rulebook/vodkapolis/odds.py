@@ -123,13 +123,16 @@ class _Counter:
 
 
 def _by_search(rules: Rules, deal: Deal) -> int | None:
+    """Count the hands with no meld by search alone; None if that would take too long."""
     counter = _Counter(rules, [card for card in pack(rules).cards if card not in deal.dead])
     found = counter.completions(counter.meld_free([deal.holding], len(deal.holding)), deal.size)
     return None if found is None else sum(found)
 
 
 def _by_symmetry(rules: Rules, deal: Deal) -> int | None:
-    """Dead cards would spoil the symmetry, so hands that hold them go by inclusion and exclusion.
+    """Count the hands with no meld, merging equivalent ones; None if that would take too long.
+
+    Dead cards would spoil the symmetry, so hands that hold them go by inclusion and exclusion.
 
     A hand is reached once for each order of the cards sorted into kinds, so all counts are scaled
     by the number of those orders.

@@ -1,4 +1,4 @@
-"""Vodkapolis as one seat can picture it."""
+"""What `search` needs: a deal of the unseen cards, and the value of a result."""
 
 from simlib.authoring import (
     OVER,

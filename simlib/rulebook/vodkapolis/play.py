@@ -126,6 +126,7 @@ def _take(state: State, card: int) -> None:
 
 @inlined
 def _part_with(state: State, card: int) -> None:
+    """Take a card from the mover's hand, to be laid or discarded."""
     public = state.public
     seat = _mover(state.public)
     lose(state.private[seat], card, public.rules)
@@ -136,7 +137,7 @@ def _part_with(state: State, card: int) -> None:
 
 @inlined
 def _put_down(public: Public, place: int, meld: Wide, shared: Wide) -> Wide:
-    """Gives the cards that the meld would now take."""
+    """Store a meld at `place`, and return the cards that would now fit it."""
     fits = fitting(meld, shared, public.rules)
     wide.store(public.melds[place], meld)
     wide.store(public.fits[place], fits)
@@ -161,6 +162,7 @@ def set_meld(public: Public, place: int, meld: Wide) -> None:
 
 @inlined
 def _meld(state: State, card: int) -> None:
+    """Lay the next card of a new meld, and score the meld once it has three."""
     public = state.public
     rules = state.public.rules
     seat = _mover(state.public)

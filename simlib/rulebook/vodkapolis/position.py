@@ -1,4 +1,4 @@
-"""A moment of Vodkapolis, as a player writes it down."""
+"""Reading and checking a Vodkapolis position that a player has written down."""
 
 from itertools import permutations
 
@@ -93,7 +93,7 @@ def _read_step(public: Public, sheet: Sheet, has_drawn: bool) -> None:
 
 
 def _usual_sizes(public: Public, sheet: Sheet) -> list[int]:
-    """The hands of seats that have only drawn and discarded, but for what is being laid now."""
+    """The hand sizes if every seat has only drawn and discarded, less any cards being laid now."""
     sizes = [int(public.rules.hand_size)] * sheet.players
     sizes[sheet.turn] += int(public.phase != Phase.DRAW) - len(wide.members(public.laying))
     return sizes
@@ -129,7 +129,7 @@ def _read_hands(public: Public, sheet: Sheet, hand: list[int]) -> None:
 
 
 def _has_taken(public: Public, sheet: Sheet, seat: int) -> bool:
-    """Whether the seat's hand shows that it has been to the chain."""
+    """Whether the seat's hand shows that it has taken from the chain."""
     known = {*wide.members(public.known[seat])} - {
         public.card if public.phase == Phase.PLACE else -1
     }
@@ -137,7 +137,10 @@ def _has_taken(public: Public, sheet: Sheet, seat: int) -> bool:
 
 
 def _read_turns(public: Public, sheet: Sheet, melds: list[list[int]]) -> None:
-    """Each turn either draws from the stock, or takes from the chain and lays something."""
+    """Read the number of turns, and check it against the cards.
+
+    Each turn either draws from the stock, or takes from the chain and lays something.
+    """
     seats = range(sheet.players)
     rules = public.rules
     begun = int(public.phase != Phase.DRAW)

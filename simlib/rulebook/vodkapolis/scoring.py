@@ -80,6 +80,7 @@ def reward(laid: Wide, meld: Wide, rules: Rules) -> int:
 
 @kernel
 def penalty(cards: Wide, rules: Rules) -> int:
+    """What cards cost if they are left in the hand."""
     features = _features(cards, WILD)
     if rules.variant != Variant.HARD:
         features += _features(cards, PRIZED)

@@ -1,4 +1,4 @@
-"""Merging hands that are the same but for names.
+"""Merging hands that are equivalent by symmetry, so that the odds count each kind once.
 
 Melds do not change when the three variables trade places, or when a variable's values do, wilds
 apart. Each hand is renamed by one such symmetry, chosen so that like hands nearly always come out
@@ -18,6 +18,7 @@ def _scramble(words: np.ndarray) -> np.ndarray:
 
 
 def _canonical_hands(hands: np.ndarray, wilds: bool) -> np.ndarray:
+    """Each hand with its variables and values renamed to a standard order."""
     values = VALUES[hands]  # by hand, card and variable
     wild = (values == WILD) & wilds
     same = values[:, :, None] == values[:, None]

@@ -1,4 +1,4 @@
-"""A meld's reward or a hand's penalty, item by item."""
+"""The `score` command: a meld's reward or a hand's penalty, item by item."""
 
 from simlib.authoring import TRIPLE_TOPPER, InputError, Item, Valuation, Written, wide
 from simlib.rulebook.vodkapolis import melds, scoring
@@ -12,7 +12,7 @@ def category(cards: list[int], rules: Rules) -> str:
 
 
 def _rewards(cards: list[int], rules: Rules) -> list[Item]:
-    """The first three go down together, and the rest are added one at a time."""
+    """What each card of a meld earns, if the first three go down together and the rest singly."""
     items = []
     for down in range(NEW_MELD, len(cards) + 1):
         meld = wide.mask_of(cards[:down])

@@ -1,4 +1,4 @@
-"""What the solver's margins mean for `advise`: points in a hand, or the chance of a match."""
+"""Exact advice from the solver: each move's lead in the hand, or its chance of the match."""
 
 import numpy as np
 
@@ -34,7 +34,10 @@ def _later_pegs(public: Public, solver: Solver) -> int | None:
 
 
 def _chance(public: Public, peg: int, later_pegs: int | None) -> tuple[float, bool]:
-    """The mover's chance of the match if he gains, shares or loses this hand. Is it exact?"""
+    """The mover's chance of the match, and whether it is exact.
+
+    `peg` is 1, 0 or -1 as he wins, ties or loses this hand.
+    """
     rules, seat = public.rules, public.turn
     if rules.max_hands < rules.match_hands:
         return 1 / SEATS, True  # the match will be capped
@@ -48,7 +51,10 @@ def _chance(public: Public, peg: int, later_pegs: int | None) -> tuple[float, bo
 
 
 def solve(public: Public, private: Private, effort: float = 1) -> Analysis | None:
-    """None where chance is still to come, or in a match if the hand's end is out of sight."""
+    """Value each legal move with the solver.
+
+    Gives None if chance is still to come, or in a match if the search cannot reach the hand's end.
+    """
     rules = public.rules
     if rules.draw == Draw.DEALT or public.turns + 1 < min(rules.opening, last_turn(rules)):
         return None

@@ -1,4 +1,4 @@
-"""Winnow, as advice tells of it."""
+"""What advice says about a Winnow position, and the reasons that it gives for a move."""
 
 from simlib.authoring import Commentary, Reason, own
 from simlib.rulebook.winnow.play import pocket_of

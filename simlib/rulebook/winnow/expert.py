@@ -1,4 +1,4 @@
-"""Winnow by rules of thumb."""
+"""The strategy `expert`, which plays Winnow by rules of thumb."""
 
 from simlib.authoring import Mind, Parameter, Strategy, Wide, bits, inlined, kernel, pick, wide
 from simlib.rulebook.winnow.greedy import (
@@ -26,7 +26,10 @@ _HEAVIEST = (KING - 1,) * 3  # three kings, which nothing outweighs
 
 @inlined
 def _promise(toro: Wide, propore: Wide, cards: Wide, mind: Mind) -> float:
-    """What it counts that these would make those tricks at the next play, one of `cards`."""
+    """The value of having set up Il Toro or Il Propore for the next play.
+
+    `toro` and `propore` are the cards that would make each trick, and `cards` those still playable.
+    """
     toro, propore = wide.common(toro, cards), wide.common(propore, cards)
     promise = 0.0
     if mind.parameters[TORO] and not wide.is_empty(toro):
@@ -37,7 +40,7 @@ def _promise(toro: Wide, propore: Wide, cards: Wide, mind: Mind) -> float:
 
 @inlined
 def _threat(without_aria: Levels, with_aria: Levels, replies: Wide, mind: Mind) -> float:
-    """What the opponent's best reply counts."""
+    """The weighted points of the opponent's best reply."""
     runs = highest_level(without_aria, replies)
     aria = highest_level(with_aria, replies) - runs
     return mind.parameters[BLOCK] * runs + mind.parameters[OUTWEIGH] * aria
@@ -45,13 +48,16 @@ def _threat(without_aria: Levels, with_aria: Levels, replies: Wide, mind: Mind) 
 
 @inlined
 def _last_of(cards: Wide) -> int:
-    """The suited card, if any, without which there would be none of these."""
+    """The mask of `cards` if they are just one suited card, and otherwise 0."""
     return cards[0] & -int(wide.size(cards) == 1)
 
 
 @inlined
 def _in_one_word(cards: Wide) -> Wide:
-    """Trumps are all alike, so two can stand for many. That halves the work on each mask."""
+    """`cards` with at most two trumps, so that they fit one word and mask work is halved.
+
+    Trumps are all alike, so two can stand for many.
+    """
     suited = cards[0] & _SUITED
     trumps = min(wide.size(cards) - bits.size(suited), 2)
     return suited | (1 << trumps) - 1 << FIRST_TRUMP, 0
@@ -59,7 +65,10 @@ def _in_one_word(cards: Wide) -> Wide:
 
 @kernel
 def expert(public: Public, private: Private, legal: Wide, mind: Mind) -> int:
-    """Cards of one heft are weighed together, apart from those that suit or scarcity sets apart."""
+    """Play the card with the best sum of points now, tricks set up and replies denied.
+
+    Cards of one heft are valued together, unless their suit or their scarcity sets them apart.
+    """
     rules, to_come = public.rules, SEATS * PLAYS - public.turns - 1
     held, rival = pocket_of(public, private.seat), pocket_of(public, 1 - private.seat)
     moves = _in_one_word(legal)

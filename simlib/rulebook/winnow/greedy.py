@@ -1,4 +1,7 @@
-"""Winnow as a beginner plays it. Masks of hefts have bit h for heft h."""
+"""The strategy `greedy`, which plays the card that scores the most at once.
+
+A mask of hefts has bit h for heft h.
+"""
 
 from simlib.authoring import NO_CARD, TAROT, Mind, Wide, bits, inlined, kernel, pick, wide
 from simlib.rulebook.winnow.play import pocket_of
@@ -77,6 +80,7 @@ def most_points(pocket: Pocket, rival: Pocket, cards: Wide, rules: Rules) -> int
 
 @inlined
 def highest_level(levels: Levels, cards: Wide) -> int:
+    """The most points that any of `cards` would score, given `cards_by_points`."""
     one, two, three, four = levels
     return _meet(one, cards) + _meet(two, cards) + _meet(three, cards) + _meet(four, cards)
 

@@ -1,4 +1,4 @@
-"""For users' strategies: Winnow's kernels, in forms that accept any integer."""
+"""Kernels that users' strategies may call. Unlike the game's own, they accept any integer."""
 
 from simlib.authoring import helpers, kernel
 from simlib.rulebook.winnow import play, scoring

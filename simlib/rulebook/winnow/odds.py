@@ -28,7 +28,7 @@ def outcome(rules: Rules, hand: Wide, up: int, crib: int) -> int:
 
 @kernel
 def _tally(rules: Rules, cards: np.ndarray, holding: Wide, counts: np.ndarray) -> None:
-    """Add every three of `cards` that include `holding`."""
+    """Add to `counts` the outcome of every three of `cards` that include `holding`."""
     for third in range(len(cards)):
         for second in range(third):
             two = wide.add(wide.single(cards[third]), cards[second])

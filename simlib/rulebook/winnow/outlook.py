@@ -1,4 +1,7 @@
-"""Winnow as one seat can picture it. Only `draw=dealt` hides anything."""
+"""What `search` needs: a deal of the unseen cards, and the value of a result.
+
+Only `draw=dealt` hides any cards.
+"""
 
 from simlib.authoring import chance_from_totals, draw_many_wide, kernel, lead, wide
 from simlib.rulebook.winnow.play import plays_made

@@ -1,4 +1,4 @@
-"""A moment of Winnow, as a player writes it down."""
+"""Reading and checking a Winnow position that a player has written down."""
 
 from simlib.authoring import NO_CARD, TAROT, Past, Sheet, wide
 from simlib.rulebook.winnow import play

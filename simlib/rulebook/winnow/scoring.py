@@ -18,7 +18,7 @@ def is_suited(card: int) -> bool:
 
 @inlined
 def suit_of(card: int) -> int:
-    """For a suited card. It is `card // 14`, in a form that vectorises."""
+    """The suit of a suited card: `card // 14`, in a form that vectorises."""
     return card * 37 >> 9
 
 
@@ -59,7 +59,7 @@ def is_propore(pocket: Pocket, rules: Rules) -> bool:
 
 @inlined
 def trick_points(pocket: Pocket, rival: Pocket, rules: Rules) -> tuple[int, int, int]:
-    """What a play scores, by `Trick`."""
+    """The points that a play scores for each `Trick`."""
     aria = pocket_heft(pocket) > pocket_heft(rival)
     return TORO_POINTS * is_toro(pocket, rules), int(is_propore(pocket, rules)), int(aria)
 

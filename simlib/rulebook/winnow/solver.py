@@ -66,7 +66,7 @@ def _last_suit(pocket: Pocket) -> int:
 
 @inlined
 def _tail(pocket: Pocket, rules: Rules) -> int:
-    """In 11 bits, what the two cards that stay in a pocket mean for later plays."""
+    """An 11-bit key for all that matters later about the two cards that stay in a pocket."""
     first = heft(pocket[1]) + (pocket[1] != NO_CARD)
     second = heft(pocket[2]) + (pocket[2] != NO_CARD)
     suit = max(_last_suit(pocket), 0) if rules.draw == Draw.OPEN else 0
@@ -75,7 +75,7 @@ def _tail(pocket: Pocket, rules: Rules) -> int:
 
 @inlined
 def _twin(suit: int, own: Pocket, rival: Pocket, pack: int) -> int:
-    """The first suit that is like this one: with the same cards left, and followed by nobody."""
+    """The first suit equivalent to `suit`: it has the same cards left, and nobody follows it."""
     if suit != _last_suit(own) and suit != _last_suit(rival):
         for other in range(suit):
             same = (pack >> KING * other ^ pack >> KING * suit) & _ONE_SUIT == 0
@@ -86,6 +86,7 @@ def _twin(suit: int, own: Pocket, rival: Pocket, pack: int) -> int:
 
 @inlined
 def _worth_trying(own: Pocket, rival: Pocket, pack: int, rules: Rules) -> int:
+    """The cards to search, with only one of each group of equivalent suits."""
     if rules.draw == Draw.REUSABLE:  # leaving one's suit can gain nothing
         return _ONE_SUIT << KING * max(_last_suit(own), 0) | _TRUMP
     cards = pack
@@ -102,7 +103,7 @@ def _without(pack: int, card: int, rules: Rules) -> int:
 
 @inlined
 def _next_to_try(cards: int, hint: int, killer: int, scoring: tuple[Wide, ...], suit: int) -> int:
-    """What was best before; else what scores most, follows suit and is heavy."""
+    """The next card to search: an earlier best, or else a high-scoring, heavy one in suit."""
     if bits.has(cards, hint):
         return hint
     for better in scoring:
@@ -123,7 +124,7 @@ def _value(
     table: np.ndarray,
     search: _Search,
 ) -> int:
-    """A bound on the value: from below if it reaches `goal`, and otherwise from above."""
+    """A bound on the position's value: a lower one if it reaches `goal`, else an upper one."""
     left = search.horizon - turn
     search.nodes -= 1
     if left <= 1 or search.nodes < 0:
@@ -169,7 +170,7 @@ def _value(
 
 @kernel
 def _value_of(public: Public, card: int, guess: int, table: np.ndarray, search: _Search) -> int:
-    """What playing `card` is worth, closed in on from `guess` (Plaat's MTD(f))."""
+    """The exact value of playing `card`, found from `guess` by Plaat's MTD(f)."""
     held, rival = pocket_of(public, public.turn), pocket_of(public, 1 - public.turn)
     pocket, rules = (held[1], held[2], card), public.rules
     pack = _without(public.unspent[0] & _TRUMP - 1 | _TRUMP, card, rules)
@@ -184,7 +185,7 @@ def _value_of(public: Public, card: int, guess: int, table: np.ndarray, search: 
 
 @kernel
 def _stand_in(public: Public, card: int) -> int:
-    """The first card that is as good as this one for the same reasons."""
+    """The first card that is equivalent to `card`, so that only one of them is searched."""
     if not is_suited(card):
         return FIRST_TRUMP
     own, rival = pocket_of(public, public.turn), pocket_of(public, 1 - public.turn)
@@ -198,7 +199,10 @@ _IN_REACH = 5  # plays left with the open pack, from which `solution` looks to t
 
 @kernel
 def solution(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
-    """A best card: always with `draw=reusable`, and with the open pack once the end is near."""
+    """A best card, or -1 if the position is out of reach.
+
+    It is always in reach with `draw=reusable`, and with the open pack once the end is near.
+    """
     rules = public.rules
     end = min(SEATS * PLAYS, public.rules.max_turns)
     if rules.draw == Draw.DEALT or (rules.draw == Draw.OPEN and end - public.turns > _IN_REACH):
@@ -230,7 +234,7 @@ def last_turn(rules: Rules) -> int:
 
 
 class Solver:
-    """For one set of rules, with `draw` open or reusable. It remembers what it has worked out."""
+    """A solver for one set of rules, with `draw` open or reusable. It caches what it finds."""
 
     def __init__(self, entries: int = 2**21) -> None:
         self._table = np.zeros(entries, _Entry.dtype())

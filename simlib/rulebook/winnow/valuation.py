@@ -1,4 +1,4 @@
-"""What the last play of a winnow scores, trick by trick."""
+"""The `score` command: what the last play of a winnow scores, trick by trick."""
 
 from simlib.authoring import NO_CARD, TAROT, InputError, Item, Valuation, Written
 from simlib.rulebook.winnow.scoring import Pocket, pocket_heft, trick_points
@@ -23,7 +23,10 @@ def _pocket(winnow: list[int], least: int) -> Pocket:
 def score(
     rules: Rules, cards: Written | None, *, against: list[Written] | None = None
 ) -> Valuation:
-    """Each winnow is in the order played. Without `against`, the opponent's is empty."""
+    """Score the last play of `cards` against the opponent's winnow, which is empty if not given.
+
+    Each winnow is in the order played.
+    """
     if against and len(against) > 1:
         raise InputError(f"against takes one winnow, the opponent's, not {len(against)}")
     texts = cards, against[0] if against else None
