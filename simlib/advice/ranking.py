@@ -15,6 +15,8 @@ from simlib.advice.result import Ranking
 from simlib.charts.kinds import Chart, Dots, Series
 from simlib.core.game import Analysis, Line
 from simlib.tables.description import describe_position, unit_of, unseen_cards_notes
+from simlib.text.held_figures import write_value
+from simlib.text.numbers import HYPHEN, Figure
 
 _VALUES = ["value", "low", "high", "loss", "loss_low", "loss_high"]
 _WINS = ["win", "win_low", "win_high"]
@@ -59,12 +61,22 @@ def _from_trials(adviser: Adviser, trials: Trials) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=_VALUES).join(_wins(trials)).assign(why=reasons)
 
 
-def _from_analysis(analysis: Analysis, wins: pd.DataFrame, words: str, form: str) -> pd.DataFrame:
+def _from_analysis(
+    analysis: Analysis,
+    wins: pd.DataFrame,
+    words: str,
+    places: int | None = None,
+    percent: bool = False,
+) -> pd.DataFrame:
+    def write(value: float) -> str:
+        figure = Figure.of(float(value), percent=percent, minus=HYPHEN)
+        return write_value(figure if places is None else figure.with_places(places))
+
     values = np.array(list(analysis.values.values()), float)
     columns = [values] * 3 + [values.max() - values] * 3
     reasons = [
-        f"{words} {values[line]:{form}}"
-        + (" either way" if values[line] == values[rival] else f" against {values[rival]:{form}}")
+        f"{words} {write(values[line])}"
+        + (" either way" if values[line] == values[rival] else f" against {write(values[rival])}")
         for line, rival in enumerate(_rivals(values))
     ]
     return pd.DataFrame(dict(zip(_VALUES, columns, strict=True))).join(wins).assign(why=reasons)
@@ -106,10 +118,11 @@ class _Ranker:
             won = [float(value > 0) for value in analysis.values.values()]
             wins = pd.DataFrame(np.transpose([won] * len(_WINS)), columns=_WINS)
         if is_show:
-            return lines, _from_analysis(analysis, wins, "the show is worth", "z.2f")
+            return lines, _from_analysis(analysis, wins, "the show is worth", places=2)
         if in_match:
-            return lines, _from_analysis(analysis, wins, "with best play, wins the match", ".0%")
-        return lines, _from_analysis(analysis, wins, "with best play, leads by", "zg")
+            words = "with best play, wins the match"
+            return lines, _from_analysis(analysis, wins, words, places=0, percent=True)
+        return lines, _from_analysis(analysis, wins, "with best play, leads by")
 
     def rank_by_sampling(self) -> tuple[list[Line], pd.DataFrame]:
         adviser, shown = self.adviser, self.adviser.shown

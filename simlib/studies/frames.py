@@ -1,5 +1,6 @@
 """Estimates laid out for a table or a chart."""
 
+import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -58,7 +59,8 @@ def crib_table(
 
     def cell(figure: Any) -> float:
         value = float(figure.value if isinstance(figure, Estimate) else figure)
-        return round(100 * value, 0) if places is None else round(value, places)
+        value *= 100 if places is None else 1
+        return round(value, places or None) if math.isfinite(value) else value
 
     heads = list(next(iter(rows.values())))
     cells = [[name, *(cell(row[head]) for head in heads)] for name, row in rows.items()]

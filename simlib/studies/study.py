@@ -147,7 +147,7 @@ class DataTable:
     percent: Sequence[str] = ()
     signed: Sequence[str] = ()
     note: str = ""
-    places: int | None = None  # of every float, in a table of round figures
+    places: int | None = None  # of every number, in a table of round figures
 
     def __post_init__(self) -> None:
         frame = self.frame.table if isinstance(self.frame, Result) else self.frame
@@ -186,7 +186,7 @@ class DataTable:
             if is_interval(*names):
                 group, names = group + names[:2], names[2:]
             rows = list(zip(*(self.frame[one].tolist() for one in group), strict=True))
-            numeric = all(_is_number(row[0]) or pd.isna(row[0]) for row in rows)
+            numeric = all(_belongs_among_numbers(row[0]) for row in rows)
             cells = [self._cell(name, *row) for row in rows]
             found.append(Column(str(name).replace("_", " "), numeric, cells))
         return found
@@ -194,7 +194,7 @@ class DataTable:
     def _cell(self, name: str, value: Any, *ends: Any) -> tuple[str, str]:
         if isinstance(value, bool):
             return "yes" if value else "no", ""
-        if isinstance(value, float) and self.places is not None:
+        if isinstance(value, int | float) and self.places is not None:
             return format_fixed(value, self.places), ""
         if not _is_number(value):
             return plain(value), ""
@@ -207,6 +207,11 @@ class DataTable:
 
 def _is_number(cell: object) -> bool:
     return isinstance(cell, int | float) and not isinstance(cell, bool) and cell == cell
+
+
+def _belongs_among_numbers(cell: Any) -> bool:
+    """A number, a gap, or a label that is a numeral, as the outcome "12" is."""
+    return cell.isdecimal() if isinstance(cell, str) else _is_number(cell) or pd.isna(cell)
 
 
 def _bare(cell: object) -> object:

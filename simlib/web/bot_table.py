@@ -8,6 +8,7 @@ from simlib.history.draft import Draft
 from simlib.history.transcript import stepper_at_deal
 from simlib.inputs.errors import InputError
 from simlib.tables.table import Table
+from simlib.text.words import listing
 from simlib.web.draft import draft_json
 from simlib.web.saved_tables import SavedTable
 from simlib.web.seat_replay import Json, SeatReplay
@@ -108,13 +109,14 @@ class BotTable(Session):
             noun = "match"
             outcomes = [by_player[stepper.player_at(seat)] for seat in range(players)]
         public.score[:] = 0  # the standings have it now
-        winners = " and ".join(
+        winners = [
             name for name, one in zip(hand.names, outcomes, strict=True) if one == Outcome.WIN
-        )
+        ]
+        verb = "wins" if len(winners) == 1 else "win"
         headline = {
             Outcome.WIN: f"You win the {noun}",
             Outcome.TIE: f"The {noun} is tied",
-            Outcome.LOSS: f"{winners} win{'s' * (' ' not in winners)} the {noun}"
+            Outcome.LOSS: f"{listing(winners)} {verb} the {noun}"
             if winners
             else f"You lose the {noun}",
         }.get(Outcome(outcomes[hand.seat]), f"Nobody wins the {noun}")

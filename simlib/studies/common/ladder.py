@@ -1,6 +1,6 @@
 """How much better play is worth."""
 
-from itertools import chain, pairwise, repeat
+from itertools import pairwise
 from typing import Any
 
 import pandas as pd
@@ -13,6 +13,8 @@ from simlib.studies.measures import contest_note, metric, of_matches
 from simlib.studies.sizes import Sizes
 from simlib.studies.study import Context, DataTable, Finding, asks
 
+_DOUBTS = {0: " (too close to call)", -1: " (worse than even)", 1: ""}
+
 
 @asks("ladder", "How much does skill count?", for_designers=True)
 @of_matches
@@ -21,34 +23,32 @@ def ladder(context: Context) -> Finding:
     rows = []
     steps = {}
     rungs = [*policies(context.setup.game), "search"]
+    told: list[str] = []
     for weaker, stronger in pairwise(rungs):
         seconds = 0.02 if weaker == "random" else 0.1
         rollouts = 0
         if stronger == rungs[-1]:
             seconds, rollouts = 3, ROLLOUTS
-        name = f"`{stronger}` against `{weaker}`"
+        opponent = f"against `{weaker}`"
         unit = "matches"
         n = sizes.matches(seconds, rollouts)
         if rollouts and not sizes.affords_matches(seconds, rollouts):
-            name = f"{name} in single hands"
+            opponent += " in single hands"
             unit = "hands"
             n = sizes.hands(seconds, rollouts)
         length: dict[str, Any] = {unit: n}
         result = compare(context.game, stronger, weaker, **length, **context.shared)
-        steps[name], even = metric(result, "win_share"), 1 / result.sides
+        name = f"`{stronger}` {opponent}"
+        steps[name] = share = metric(result, "win_share")
+        even = 1 / result.sides
+        amount = wording.percent(share) + ("" if told else f" of {unit}")
+        told.append(f"`{stronger}` wins {amount} {opponent}{_DOUBTS[share.side_of(even)]}")
         rows.append((name, *steps[name], n * result.sides, unit))
     table = pd.DataFrame(rows, columns=["step", "won", "low", "high", "out of", "unit"])
     played = table.groupby("unit", sort=False)["out of"].sum()
     sides = [share.side_of(even) for share in steps.values()]
     verb = "pays" if 1 in (sides.count(1), len(sides)) else "pay"
     title = f"{wording.so_many(sides.count(1), len(sides), 'step')} up in skill clearly {verb}"
-    doubts = {0: " (too close to call)", -1: " (worse than even)", 1: ""}
-    told = [
-        name.replace(" against", f" wins {wording.percent(share)}{unit} against") + doubts[side]
-        for (name, share), side, unit in zip(
-            steps.items(), sides, chain([f" of {table['unit'][0]}"], repeat("")), strict=False
-        )
-    ]
     series = Series("matches won", *zip(*steps.values(), strict=True))
     return Finding(
         f"{title}: {wording.listing(told)}, where {wording.percent(even)} is even.",

@@ -27,6 +27,8 @@ from simlib.studies.frames import crib_table
 from simlib.studies.measures import negate
 from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, Tip, asks
 
+_RANKS = ("A", *map(str, range(2, 11)), "J", "C", "Q", "K")
+
 
 def _leads(context: Context, strategy: ChosenStrategy, cards: list[int], hands: int) -> pd.Series:
     """The first player's leads after these plays; or, with dealt hands, if he holds the cards."""
@@ -135,7 +137,7 @@ def openings(context: Context) -> Finding:
             f"{any_suit(middling)}."
         )
     by_card = {
-        TAROT.names[card].removesuffix("cu").replace("T0", "trump"): one
+        "trump" if card >= FIRST_TRUMP else _RANKS[card]: one
         for card, one in zip(leads, means, strict=True)
     }
     series = Series("", table["lead"], table["low"], table["high"])
