@@ -25,6 +25,8 @@ _MISS = 10  # merit for each unit that a bound is missed by
 
 @dataclass(eq=False)
 class RuleSet:
+    """A candidate: some changes to the rules, and what has been measured of them so far."""
+
     changes: Changes
     setup: Setup
     found: Measurements  # on the latest or largest sample
@@ -35,6 +37,8 @@ class RuleSet:
 
 @dataclass
 class Contest:
+    """The settings of one search for better rules, and every rule set that it has `tried`."""
+
     base: Setup
     strategy: StrategySpec
     weaker: StrategySpec
@@ -49,12 +53,12 @@ class Contest:
         return Job.of_one_strategy(setup, strategy or self.strategy, self.seed, True)
 
     def survey(self, job: Job, decisions: float, weaker: bool = True) -> Survey:
-        """`decisions` are about those of a match."""
+        """The work that measures `job`, whose matches have about so many `decisions`."""
         grain = max(int(_PIECE / self.cost(job, decisions, weaker)), 1)
         return Survey(job, self.weaker if weaker else None, self.pace, grain)
 
     def cost(self, job: Job, decisions: float, weaker: bool = True) -> float:
-        """Of one match of a survey."""
+        """The rough cost of one match of a survey, in decisions of a built-in strategy."""
         spec = job.specs[0]
         slowness = spec.base_policy.slowness(job.game) * (spec.rollouts or 1)
         if job.game.advice and job.game.advice.rollouts < _SLOW_GAME:
@@ -78,7 +82,7 @@ class Contest:
         return self.goals.merit(rules.found, len(rules.changes))
 
     def standing(self, rules: RuleSet, hope: float = 0) -> float:
-        """Merit, less what missing the bounds costs. `hope` adds so much of its margin."""
+        """Merit, less a penalty for missed bounds, plus `hope` times its interval's half-width."""
         if rules.dropped:
             return -math.inf
         merit = self.merit(rules)

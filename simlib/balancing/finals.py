@@ -27,6 +27,8 @@ _SLACK = 0.05  # by which `search` must clearly find an edge larger, to overrule
 
 @dataclass(frozen=True)
 class Finalist:
+    """A rule set in the finals, the strategy tuned for it, and its measures under `search`."""
+
     rules: RuleSet
     strategy: StrategySpec
     searched: Measurements | None  # None where the rules make no game, or a match is too long
@@ -57,6 +59,7 @@ def _retune(contest: Contest, rules: RuleSet) -> StrategySpec:
 
 
 def _final(contest: Contest, rules: RuleSet) -> Finalist:
+    """Tune the strategy for a rule set, measure it on fresh deals, and check it with `search`."""
     spec = contest.strategy if rules.dropped else _retune(contest, rules)
     job = contest.job(rules.setup, spec)
     decisions = rules.found.figures["decisions"].value
@@ -77,7 +80,7 @@ def _final(contest: Contest, rules: RuleSet) -> Finalist:
 
 
 def play_finals(contest: Contest, chosen: list[RuleSet]) -> list[Finalist]:
-    """`chosen` has the rules as they are first."""
+    """Measure each of `chosen` afresh. The first must be the unchanged rules."""
     found = []
     with progress(len(chosen), "finalists", "confirming") as advance:
         for rules in chosen:
@@ -89,13 +92,17 @@ def play_finals(contest: Contest, chosen: list[RuleSet]) -> list[Finalist]:
 
 
 def is_clearly_above(first: Estimate, second: Estimate, tries: int = 1) -> bool:
-    """As if they were independent, and allowing for `first` being the best of so many."""
+    """Whether `first` is significantly above `second`, taking them as independent.
+
+    It allows for `first` being the best of so many `tries`.
+    """
     widening = ndtri(1 - ALPHA / 2 / tries) / ndtri(1 - ALPHA / 2)
     margin = math.hypot(first.value - first.low, second.high - second.value)
     return bool(first.value - second.value > widening * margin)
 
 
 def _faults(contest: Contest, one: Finalist) -> tuple[bool, bool, bool]:
+    """Whether it was dropped, misses a bound, and is a change that `search` objects to."""
     missed = contest.goals.missed_bounds(one.rules.found)
     return bool(one.rules.dropped), bool(missed), bool(one.objection and one.rules.changes)
 
@@ -108,7 +115,7 @@ def _is_level(contest: Contest, top: Finalist, one: Finalist, tries: int) -> boo
 
 
 def rank_finalists(contest: Contest, found: list[Finalist]) -> list[Finalist]:
-    """Best first. More changes come before fewer only if they are clearly better."""
+    """Sort the finalists, best first. More changes come before fewer only if clearly better."""
     order = sorted(found, key=lambda one: (_faults(contest, one), -contest.standing(one.rules)))
     level = [one for one in order[1:] if _is_level(contest, order[0], one, len(order) - 1)]
     best = min([order[0], *level], key=lambda one: len(one.rules.changes))
@@ -121,7 +128,7 @@ def unchanged_rules(found: Sequence[Finalist]) -> Finalist:
 
 
 def equally_good(contest: Contest, order: Sequence[Finalist]) -> list[Finalist]:
-    """Those about as good as the best, which another seed may put first.
+    """The finalists that are about as good as the best, which another seed may put first.
 
     Each is clearly better than the rules as they are, and more than an addition to another.
     """

@@ -22,7 +22,10 @@ _NEARLY_CERTAIN = 0.995  # so that a share of 1 has odds
 
 
 def named_values(given: Pairs, argument: str, example: str) -> dict[str, Any]:
-    """A name without a value has None. A comma parts two names, or two values of one."""
+    """Read "NAME=VALUE" pairs into a dict, with None for a name that has no value.
+
+    A comma parts two names, or two values of one.
+    """
     if given is None or isinstance(given, Mapping):
         return {key_of(name): value for name, value in (given or {}).items()}
     if not isinstance(given, Iterable):
@@ -61,6 +64,8 @@ def _bound(name: str, given: Any) -> tuple[float, float]:
 
 @dataclass(frozen=True)
 class Goals:
+    """The weight that the user gives to each measure, and the bounds that it must keep to."""
+
     weights: Mapping[str, float]  # of each measure, and of `changes`
     bounds: Mapping[str, tuple[float, float]]
     usual_minutes: float = math.inf  # of a match under the rules as they are
@@ -96,7 +101,10 @@ class Goals:
         return high if high < math.inf else max(low, self.usual_minutes)
 
     def _merit(self, values: Mapping[str, float], sides: int) -> float:
-        """A match k times as long has about 1/√k of the edge, and √k times skill's log-odds."""
+        """The weighted sum of the measures, with what a long match gains by its length taken off.
+
+        A match k times as long has about 1/√k of the edge, and √k times skill's log-odds.
+        """
         stretch = math.sqrt(max(values["minutes"] / self.free_minutes, 1))
         share = min(max(values["skill"], 1 - _NEARLY_CERTAIN), _NEARLY_CERTAIN)
         odds = (logit(share) - logit(1 / sides)) / stretch  # as between two sides
@@ -113,7 +121,7 @@ class Goals:
         )
 
     def merit(self, found: Measurements, changes: int) -> Estimate:
-        """Its margin is made of each measure's, taken as independent."""
+        """A rule set's merit, with an interval that takes the measures as independent."""
         values = {name: figure.value for name, figure in found.figures.items()}
         merit = self._merit(values, found.sides)
         margins = []
@@ -125,7 +133,7 @@ class Goals:
         return Estimate(merit, merit - half, merit + half)
 
     def missed_bounds(self, found: Measurements) -> dict[str, float]:
-        """How far outside each bound that it misses: in share, or else in doublings."""
+        """How far each measure is outside its bounds, if it is: as a share, or in doublings."""
         misses = {}
         for name, (low, high) in self.bounds.items():
             value = found.figures[name].value

@@ -38,6 +38,8 @@ _UNKNOWN = Estimate(np.nan, np.nan, np.nan)
 
 
 class Measurements(NamedTuple):
+    """Every measure of one rule set, on one sample of matches."""
+
     figures: Mapping[str, Estimate]
     matches: int
     sides: int
@@ -45,7 +47,7 @@ class Measurements(NamedTuple):
     capped_hands: Estimate
 
     def fault(self, clearly: bool = True) -> str:
-        """Why these rules make no game, if they do not. A small sample needs to show it clearly."""
+        """Why these rules are unplayable, or "". With `clearly`, an interval must show it."""
         low, high = (1, 2) if clearly else (0, 0)
         if self.capped_hands[low] > 0.5:
             return "most hands do not finish"
@@ -57,11 +59,15 @@ class Measurements(NamedTuple):
 
 
 def _edge(shares: list[Estimate]) -> Estimate:
-    """The highest share, above an even one. Their intervals hold together, so this one holds."""
+    """How far the highest share is above an even one.
+
+    The shares' intervals hold all at once, so this one holds too.
+    """
     return Estimate(*(max(max(ends) - 1 / len(shares), 0.0) for ends in zip(*shares, strict=True)))
 
 
 def measure_survey(survey: Survey, n: int, tally: Any) -> Measurements:
+    """Work out every measure from a survey's tally of `n` matches."""
     sides = survey.job.setup.sides
     width = len(COUNTS) + 2 * sides
     sums, squares, by_hands, by_moves = np.reshape(tally[: 4 * width], (4, width)).tolist()

@@ -20,7 +20,7 @@ from simlib.strategies.spec import read_strategy
 
 FINALISTS = 4
 _MOST_SETS = 800  # at standard effort; a larger space is left to the optimiser
-_FIRST_WORK = 60_000  # decisions for each rule set, likewise
+_FIRST_WORK = 60_000  # decisions for each rule set, at standard effort
 _LEAST_ROUND = 32_000_000  # and for all of them, in a round
 _PILOT = range(4)
 _PILOT_HANDS = 25
@@ -38,7 +38,7 @@ def is_enumerated(space: Space, size: float) -> bool:
 
 
 def _pilot(contest: Contest, setup: Setup) -> Measurements:
-    """Short matches come first, since one whose hands never finish can take a second."""
+    """Measure a few matches, capped short at first, as one that never ends can take a second."""
     short = contest.job_capped_at(setup, _PILOT_HANDS)
     found = contest.measure(contest.survey(short, 0, weaker=False), _PILOT)
     if not found.figures["unfinished"].value or found.capped_hands.low > 0.5:
@@ -47,7 +47,7 @@ def _pilot(contest: Contest, setup: Setup) -> Measurements:
 
 
 def _look_at(contest: Contest, changes: Changes) -> RuleSet | None:
-    """None if the game refuses these rules."""
+    """Measure a rule set on a first small sample, once. None if the game refuses the rules."""
     if changes in contest.tried:
         return contest.tried[changes]
     base = contest.base
@@ -63,7 +63,10 @@ def _look_at(contest: Contest, changes: Changes) -> RuleSet | None:
 
 
 def _settle_usual_length(contest: Contest) -> None:
-    """That of the rules as they are; or if those make no game, of the middling rules that do."""
+    """Give the goals the usual length of a match.
+
+    It is that under the unchanged rules, or if those are unplayable, the median of the playable.
+    """
     sound = [one for one in contest.tried.values() if not one.dropped]
     usual = [one for one in sound if not one.changes] or sound
     if usual:
@@ -73,7 +76,7 @@ def _settle_usual_length(contest: Contest) -> None:
 
 
 def _optimise(contest: Contest, space: Space, most: int, advance: Callable[[int], object]) -> None:
-    """Every single change, and then those mixtures of them that CMA-ES asks for."""
+    """Screen every single change, and then the mixtures of them that CMA-ES asks for."""
 
     def standing(changes: Changes) -> float:
         known = len(contest.tried)
@@ -94,7 +97,7 @@ def _optimise(contest: Contest, space: Space, most: int, advance: Callable[[int]
 
 
 def _drop_idle(alive: list[RuleSet]) -> None:
-    """A change that leaves every match as it was would only crowd out the other rule sets."""
+    """Drop each rule set that plays just as a simpler one does, lest it crowd out others."""
     simplest: dict[tuple[int, ...], RuleSet] = {}
     for rules in sorted(alive, key=lambda one: len(one.changes)):
         twin = simplest.setdefault((rules.raced, *rules.tally), rules)
@@ -103,7 +106,10 @@ def _drop_idle(alive: list[RuleSet]) -> None:
 
 
 def _suits_the_weaker(contest: Contest, rules: RuleSet) -> bool:
-    """A rule that turns the aim of the game round would seem to reward skill beyond measure."""
+    """Drop a rule set in which the weaker player loses to random play. Gives whether it stays.
+
+    A rule that turns the aim of the game round would seem to reward skill beyond measure.
+    """
     chance = read_strategy(rules.setup.game, "random")
     if contest.weaker != chance:
         duel = Duel(contest.job(rules.setup, chance), contest.weaker)
@@ -114,14 +120,17 @@ def _suits_the_weaker(contest: Contest, rules: RuleSet) -> bool:
 
 
 def _survivors(ranked: list[RuleSet], count: int) -> list[RuleSet]:
-    """Half of the places are for single changes, which one idea's variations would crowd out."""
+    """The best `count` rule sets, with half of the places kept for single changes.
+
+    One idea's variations would otherwise crowd them out.
+    """
     singles = [one for one in ranked if len(one.changes) == 1][: count // 2]
     others = [one for one in ranked if one not in singles][: count - len(singles)]
     return sorted(singles + others, key=ranked.index)
 
 
 def _best_part(contest: Contest, leader: RuleSet, work: float) -> RuleSet | None:
-    """The leader without one of its changes, which may be there by luck."""
+    """The best of the rule sets that lack one of the leader's changes, which may be luck."""
     fewer = filter(None, combinations(leader.changes, len(leader.changes) - 1))
     parts = [one for one in (_look_at(contest, changes) for changes in fewer) if one]
     for rules in parts:
@@ -131,7 +140,7 @@ def _best_part(contest: Contest, leader: RuleSet, work: float) -> RuleSet | None
 
 
 def finalists(contest: Contest, space: Space) -> list[RuleSet]:
-    """The best few, and the rules as they are, whatever their standing."""
+    """Race the rule sets. Gives the unchanged rules, however they did, and then the best few."""
     is_small = is_enumerated(space, contest.size)
     total = space.size if is_small else max(_most_sets(contest.size), 2 * len(space.singles))
     with progress(total, "rule sets", "looking") as advance:

@@ -16,7 +16,7 @@ _WIDTH = 100
 
 
 def round_measure(estimate: Iterable[float], is_share: bool) -> Figure:
-    """To one decimal place at most."""
+    """Round an estimate for display, to one decimal place at most."""
     return Figure.of(*estimate, percent=is_share).with_most_places(1)
 
 
@@ -26,17 +26,17 @@ def changes_in(cell: str) -> list[str]:
 
 
 class RuleRanking(Result):
-    """`.table` has every rule set and measure. In print there are the finalists' main ones."""
+    """The rule sets, best first. `.table` has them all, and print shows the finalists."""
 
     names_an_edge = False  # whether `gist`, or failing that `answer`, speaks of a seat's edge
 
     @property
     def chart(self) -> Any:
-        """The trade-off, as a study takes it."""
+        """The chart of skill against a seat's edge, for a study to show."""
         return self._chart and self._chart()
 
     def _finalists(self) -> Iterator[tuple[list[str], dict[str, str]]]:
-        """Each one's changes, and its main measures as text."""
+        """Yield each finalist's changes, and its main measures as text."""
         for row in self.table[self.table["finalist"]].to_dict("records"):
             measures = {
                 name: round_measure((row[name + end] for end in _ENDS), is_share).compact
@@ -50,7 +50,7 @@ class RuleRanking(Result):
         )
 
     def _terminal_table(self) -> pd.DataFrame:
-        """With a line for each change."""
+        """The table of finalists, with a line for each change."""
         lines = []
         for (first, *rest), measures in self._finalists():
             lines += [{"changes": first, **measures}, *({"changes": f"+ {one}"} for one in rest)]

@@ -42,7 +42,7 @@ def _search_check_row(one: Finalist) -> dict[str, Any]:
 
 
 def _in_order(contest: Contest, order: Sequence[Finalist]) -> list[RuleSet]:
-    """The others follow the finalists, by what is sure of them, since their samples are smaller."""
+    """The finalists, and then the other rule sets by their lower bounds, as samples are small."""
     first = [one.rules for one in order if not (one.rules.dropped and one.rules.changes)]
     last = [first.pop()] if len(first) > 1 and not first[-1].changes else []
     rest = [one for one in contest.tried.values() if not one.dropped and one not in first + last]
@@ -57,7 +57,7 @@ def _in_order(contest: Contest, order: Sequence[Finalist]) -> list[RuleSet]:
 def _chart(
     contest: Contest, order: Sequence[Finalist], listed: Sequence[RuleSet], title: str
 ) -> Scatter:
-    """Skill against whichever edge differs more among the finalists, as the goals weigh it."""
+    """Plot skill against whichever edge differs more among the finalists, by the goals' weights."""
 
     def spread(name: str) -> float:
         values = [one.rules.found.figures[name].value for one in order]
@@ -93,6 +93,7 @@ def _chart(
 
 
 def search(contest: Contest, space: Space) -> RuleRanking:
+    """Race the rule sets, play the finals, and rank them all."""
     order = rank_finalists(contest, play_finals(contest, race.finalists(contest, space)))
     best = order[0]
     base = contest.base

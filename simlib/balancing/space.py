@@ -20,7 +20,7 @@ _SHORT_RANGE = 15
 
 
 def as_text(changes: Iterable[Change]) -> str:
-    """As `--rule` takes them."""
+    """Write changes as `--rule` takes them."""
     return ",".join(rule_texts(changes))
 
 
@@ -51,12 +51,14 @@ def _given_values(name: str, option: Option, given: Any) -> list[Setting]:
 
 @dataclass(frozen=True)
 class Space:
+    """All the rule sets that change at most `most_changes` options to any of their `values`."""
+
     values: Mapping[str, Sequence[Setting]]  # for each option, those other than the table's own
     most_changes: int
 
     @classmethod
     def read(cls, setup: Setup, vary: Pairs, fixed: Iterable[str], most_changes: object) -> "Space":
-        """By default all of the game's own options vary, apart from those that are `fixed`."""
+        """Read `vary`. By default all of the game's own options vary, but those `fixed`."""
         options = setup.game.layout.rules.options()
         now = setup.settings
         values = {}
@@ -78,7 +80,7 @@ class Space:
 
     @property
     def size(self) -> int:
-        """With the rules as they are, and with any sets that the game refuses."""
+        """The number of rule sets, counting the unchanged rules and any that the game refuses."""
         ways = [1] + [0] * self.most_changes  # by the number of changes
         for values in self.values.values():
             ways[1:] = [ways[k + 1] + ways[k] * len(values) for k in range(self.most_changes)]
@@ -86,17 +88,21 @@ class Space:
 
     @property
     def singles(self) -> list[Change]:
+        """Every change of one option."""
         return [(name, value) for name, values in self.values.items() for value in values]
 
     def __iter__(self) -> Iterator[Changes]:
-        """Those with the fewest changes first."""
+        """Yield every rule set, those with the fewest changes first."""
         for count in range(self.most_changes + 1):
             for names in combinations(self.values, count):
                 for values in product(*(self.values[name] for name in names)):
                     yield tuple(zip(names, values, strict=True))
 
     def at(self, point: Sequence[float]) -> Changes:
-        """From a number for each single change: the highest above a half, one an option."""
+        """The rule set for a point of the optimiser, which has a number for each single change.
+
+        It takes the highest numbers above a half, and at most one for each option.
+        """
         chosen: dict[str, Setting] = {}
         for height, (name, value) in sorted(
             zip(point, self.singles, strict=True), key=lambda pair: -pair[0]

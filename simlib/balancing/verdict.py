@@ -24,6 +24,7 @@ _UNTOLD = ("decisions", "lead_changes", "choices")  # unless they are among the 
 
 
 def figure(name: str, estimate: Estimate, whole: bool = False) -> str:
+    """A measure's value as text, with its interval if `whole`."""
     rounded = round_measure(estimate, MEASURES[name].is_share)
     return write_figure(rounded) if whole else write_value(rounded)
 
@@ -55,6 +56,7 @@ def _effects(
 
 
 def _trouble(contest: Contest, one: Finalist) -> str:
+    """Why a finalist was dropped, or which bounds it misses; "" if neither."""
     missed = [
         f"{MEASURES[name].words} is {figure(name, one.rules.found.figures[name])}, out of bounds"
         for name in contest.goals.missed_bounds(one.rules.found)
@@ -63,6 +65,7 @@ def _trouble(contest: Contest, one: Finalist) -> str:
 
 
 def _or_else(contest: Contest, order: Sequence[Finalist]) -> list[str]:
+    """A sentence that names up to two finalists as good as the best, if there are any."""
     names = [f"`{as_text(one.rules.changes)}`" for one in equally_good(contest, order)[:2]]
     return [f"{either(names)} does about as well."] if names else []
 
@@ -137,7 +140,7 @@ def verdict(contest: Contest, order: Sequence[Finalist]) -> tuple[str, str]:
 
 
 def check(best: Finalist) -> str:
-    """What stronger play says of the best."""
+    """A sentence on how the best rules fared when `search` played them."""
     if best.searched is None:
         return (
             ""

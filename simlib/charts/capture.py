@@ -22,7 +22,7 @@ def figure_of(drawn: object) -> Figure | None:
 
 
 def capture_figure(figure: Figure, untitled: str) -> Image:
-    """The figure is closed, or pandas would draw its next plot over this one."""
+    """Turn a figure into an `Image`, and close it, or pandas would draw its next plot over it."""
     dpi = min(_DPI, _MOST_PIXELS / max(figure.get_size_inches()))
     file = io.BytesIO()
     try:

@@ -20,6 +20,7 @@ def _numbers(values: Iterable[Any]) -> tuple[float | None, ...]:
 
 
 def _keep(owner: object, **fields: object) -> None:
+    """Set fields of a frozen dataclass."""
     for name, value in fields.items():
         object.__setattr__(owner, name, value)
 
@@ -58,6 +59,8 @@ class Series:
 
 @dataclass(frozen=True)
 class ChartData:
+    """What every chart has: a title, alt text and a form in JSON."""
+
     title: str
     _: KW_ONLY
     percent: bool = False
@@ -140,7 +143,7 @@ class AlongAxis(ChartData):
 
 @dataclass(frozen=True)
 class InPlane(ChartData):
-    """Points at `x` and `series`, which go in pairs, before a faint `crowd` of (x, y)."""
+    """Scatter's data: points from pairs of `x` and `series`, over a faint `crowd` of (x, y)."""
 
     x: SomeSeries
     series: SomeSeries
@@ -166,7 +169,7 @@ class InPlane(ChartData):
 
 @dataclass(frozen=True)
 class InGrid(ChartData):
-    """`values[row][column]` as colours, which run two ways from `centre` if it is given."""
+    """Heatmap's data: `values[row][column]`. Colours diverge from `centre` if it is given."""
 
     rows: Labels
     columns: Labels

@@ -46,7 +46,10 @@ def draw(chart: ChartData, width: float) -> Figure:
 
 
 def figure(chart: ChartData, width: float) -> Figure:
-    """Unlike an SVG, this is shown in the fonts of the machine that drew it."""
+    """Draw a chart, and warn of letters that no font here has.
+
+    Unlike an SVG, a figure is shown in the fonts of the machine that drew it.
+    """
     drawn = draw(chart, width)
     fallback = fallback_for("".join(text.get_text() for text in drawn.findobj(Text)))
     if fallback.missing:
@@ -60,6 +63,7 @@ def svg(chart: ChartData, width: float) -> str:
 
 
 def image(png: str, width: float, height: float) -> Figure:
+    """A figure that shows a PNG file, given in base 64."""
     drawn = style.Picture(figsize=(width, height))
     axes = drawn.add_axes((0, 0, 1, 1))
     axes.imshow(imread(io.BytesIO(base64.b64decode(png))))
@@ -91,7 +95,7 @@ def _marker(number: int) -> str:
 def _strokes(
     places: np.ndarray, low: np.ndarray, high: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Every interval as one broken line: its places, and its values."""
+    """The coordinates of one broken line that draws every interval: across it, and along it."""
     wide = low < high
     gaps = np.full(wide.sum(), np.nan)
     across = np.column_stack([places[wide], places[wide], gaps])
@@ -106,7 +110,7 @@ def _boxes(
     top: ArrayLike,
     fill: ColorType,
 ) -> None:
-    """Rectangles of one colour, as one path."""
+    """Draw rectangles of one colour, as one path."""
     sides = np.column_stack(np.broadcast_arrays(left, right, bottom, top))
     corners = [[(x0, y0), (x1, y0), (x1, y1), (x0, y1)] for x0, x1, y0, y1 in sides]
     points = np.array(corners, dtype=float).reshape(-1, 4, 2)[np.isfinite(sides).all(axis=1)]

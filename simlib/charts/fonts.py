@@ -25,6 +25,8 @@ class Font(NamedTuple):
 
 
 class Fallback(NamedTuple):
+    """The system fonts to use for a text, beyond the bundled one."""
+
     fonts: tuple[Font, ...]
     missing: str  # the letters that no font has
 
@@ -48,6 +50,7 @@ def system_fonts() -> list[str]:
 
 
 def _offers(wanted: frozenset[str]) -> list[Font]:
+    """Each usable system font, with those of the `wanted` letters that it has."""
     fonts = []
     for path in system_fonts():
         with suppress(OSError, RuntimeError):  # FreeType cannot read it
@@ -61,7 +64,7 @@ def _offers(wanted: frozenset[str]) -> list[Font]:
 
 @lru_cache(maxsize=1024)
 def _covering(wanted: frozenset[str]) -> Fallback:
-    """Few fonts, so that a word is not set in a mixture."""
+    """Cover the `wanted` letters with few fonts, so that a word is not set in a mixture."""
     offers = _offers(wanted) if wanted else []
     chosen: list[Font] = []
     while useful := [font for font in offers if font.letters & wanted]:
@@ -81,12 +84,12 @@ def fallback_for(text: str) -> Fallback:
 
 @cache
 def _register(path: str) -> None:
-    """matplotlib's own list may date from before the font was installed."""
+    """Add a font to matplotlib's list, which may date from before it was installed."""
     font_manager.fontManager.addfont(path)
 
 
 def families_for(text: str) -> list[str]:
-    """Those in which matplotlib should look for each letter, in order."""
+    """The font families in which matplotlib should look for each letter, in order."""
     fonts = fallback_for(text).fonts
     for font in fonts:
         _register(font.path)

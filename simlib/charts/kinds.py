@@ -31,6 +31,8 @@ WIDTH = 6.6  # inches
 
 
 class Chart(ChartData):
+    """A chart's data, which can be drawn as a matplotlib figure or as SVG."""
+
     def figure(self, width: float = WIDTH) -> "Figure":
         from simlib.charts.drawing import figure
 
@@ -66,7 +68,7 @@ class Columns(AlongAxis, Chart):
 
 
 class Scatter(InPlane, Chart):
-    """A trade-off between two estimates."""
+    """Points with intervals both ways, for a trade-off between two estimates."""
 
 
 class Heatmap(InGrid, Chart):
@@ -95,7 +97,7 @@ class Image(Chart):
         return image(self.png, width, width * self.down / self.across)
 
     def svg(self, width: float = WIDTH) -> str:
-        """Shrunk to fit, but never enlarged."""
+        """The image in an SVG, shrunk to fit but never enlarged."""
         across, down = 72 * width, 72 * self.down * min(1, width / self.across)
         return (
             '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '

@@ -15,6 +15,8 @@ _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Scale(NamedTuple):
+    """An axis's ends, ticks and labels."""
+
     low: float
     high: float
     ticks: list[float]

@@ -119,7 +119,7 @@ class Canvas:
         self._places.append((artist, left, self.top + size, 0, 0))
 
     def key(self, names: Sequence[str], signs: Sequence[str]) -> None:
-        """Name the series, if there are several."""
+        """Add a legend, if there are several series."""
         if len(names) < 2:
             return
         left = MARGIN
@@ -145,6 +145,7 @@ class Canvas:
         return axes
 
     def finish(self) -> Figure:
+        """Fix the figure's height, put everything in its place, and give the figure."""
         width, height = self.width, self.top + MARGIN
         self.figure.set_figheight(height / 72)
         for artist, left, bottom, across, down in self._places:

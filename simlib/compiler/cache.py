@@ -35,7 +35,7 @@ def cache_folder() -> Path:
 
 
 def announce(scope: str) -> None:
-    """Say, once, why there is a wait."""
+    """Tell the user, once for each scope, that the wait is for compiling."""
     if scope not in _announced:
         _announced.add(scope)
         print(f"simlib: compiling {scope}; later runs reuse it", file=sys.stderr, flush=True)
@@ -49,7 +49,10 @@ class DiskCache(NullCache):
         self.scope, self.name, self.code = scope, name, code
 
     def _path(self, signature: Any, codegen: Any) -> Path | None:
-        """None where the code is in doubt. Files of one variant are versions of each other."""
+        """The cache file for a signature, or None if the code cannot be fingerprinted.
+
+        Files of one variant are versions of each other.
+        """
         code = fingerprint(self.code)
         if code.doubt:
             return None

@@ -14,7 +14,10 @@ TWO_WORDS = types.UniTuple(types.int64, 2)
 
 @lru_cache(256)
 def address_of(dispatcher: Any, *arguments: Any) -> int:
-    """Compile `dispatcher` to give an int64. Each argument is a record's dtype, or TWO_WORDS."""
+    """Compile `dispatcher` to return an int64, and give the address of its code.
+
+    Each argument is a record's dtype, or TWO_WORDS.
+    """
     kinds = tuple(numba.from_dtype(one) if isinstance(one, np.dtype) else one for one in arguments)
     dispatcher.compile(types.int64(*kinds))
     result = dispatcher.overloads[kinds]

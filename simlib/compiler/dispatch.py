@@ -14,7 +14,7 @@ from simlib.compiler.memory import emit_record_at, on_stack
 
 
 def dispatch_by_type(name: str, choose: Callable[[np.dtype[Any]], Any]) -> Callable[..., Any]:
-    """Stands for the kernel that `choose` gives for the dtype of the first argument."""
+    """A stub that compiles to the kernel that `choose` gives for its first argument's dtype."""
 
     def stub(*args: Any) -> Any:
         raise TypeError(f"{name} can only be called from a kernel")
@@ -31,7 +31,10 @@ def dispatch_by_type(name: str, choose: Callable[[np.dtype[Any]], Any]) -> Calla
 
 
 def blank_by_type(name: str, choose: Callable[[np.dtype[Any]], np.dtype[Any]]) -> Any:
-    """Makes a zeroed record of the dtype that `choose` gives. It lives until the caller returns."""
+    """An intrinsic that makes a zeroed record, of the dtype that `choose` gives.
+
+    `choose` gets the dtype of the argument. The record lives until the caller returns.
+    """
 
     def typed(typing_context: Any, given: Any) -> Any:
         record = numba.from_dtype(choose(as_dtype(given)))
@@ -42,7 +45,7 @@ def blank_by_type(name: str, choose: Callable[[np.dtype[Any]], np.dtype[Any]]) -
 
 
 def record_at_by_type(name: str, choose: Callable[[np.dtype[Any]], np.dtype[Any]]) -> Any:
-    """Likewise finds the record at the address in its second argument."""
+    """An intrinsic `(given, address)` for the record there, of the dtype that `choose` gives."""
 
     def typed(typing_context: Any, given: Any, address: Any) -> Any:
         record = numba.from_dtype(choose(as_dtype(given)))

@@ -1,4 +1,4 @@
-"""One answer to "what made this result?", for compiled code, stored runs, batches and studies.
+"""Hashes of code and its data, which key compiled code, stored runs, batches and studies.
 
 simlib's own code is known by its source. Everything else is followed as it stands in memory: a
 function, the functions that it calls, and the data that they hold. So weights that a strategy
@@ -99,6 +99,8 @@ _NAME_LOADS = {"LOAD_GLOBAL", "LOAD_NAME", "LOAD_DEREF", "LOAD_CLASSDEREF"}
 
 
 class Fingerprint(NamedTuple):
+    """A hash of code and data, and the reason why it cannot be trusted, if there is one."""
+
     digest: str
     doubt: str = ""  # finishes the sentence "It ..."
 
@@ -115,7 +117,10 @@ def optimiser_settings() -> list[str]:
 
 
 def fingerprint(*things: object) -> Fingerprint:
-    """A class of simlib's can list what matters about an object in `_fingerprint_parts`."""
+    """Hash `things` and all that they reach.
+
+    A class of simlib's can list what matters about an object in `_fingerprint_parts`.
+    """
     try:
         return Fingerprint(_Walk().digest(things))
     except DoubtError as doubt:
@@ -139,6 +144,7 @@ def _library(module: object) -> str | None:
 
 
 def _pure_name(module: object, name: str) -> str:
+    """The qualified name of a library's function. Raises DoubtError unless it is pure."""
     root = _library(module)
     if root not in _PURE or _OPEN_ENDED & {name, *str(module).split(".")}:
         raise DoubtError(f"uses {name} from {root or module}")
@@ -146,7 +152,7 @@ def _pure_name(module: object, name: str) -> str:
 
 
 def _references(function: FunctionType, skips_doubts: bool) -> dict[str, object]:
-    """What a function's free names stand for. `np.sqrt` is followed to the function."""
+    """The values of a function's free names. `np.sqrt` is followed to the function."""
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
     try:
         found = {name: cell.cell_contents for name, cell in cells}
@@ -177,7 +183,7 @@ def _references(function: FunctionType, skips_doubts: bool) -> dict[str, object]
 
 
 def _class_members(kind: type) -> Iterator[tuple[str, object]]:
-    """What its author wrote, without what Python, `dataclass` and `NamedTuple` add."""
+    """The members that a class's author wrote, not those of `dataclass` or `NamedTuple`."""
     for name, member in vars(kind).items():
         if name.startswith("__annotate"):  # Python 3.14 keeps annotations as a function
             continue
@@ -199,6 +205,8 @@ def _descriptor_home(member: object) -> str | None:
 
 
 class _Walk:
+    """Hashes an object by walking all that it refers to."""
+
     def __init__(self, skips_doubts: bool = False) -> None:
         self._skips_doubts = skips_doubts
         self._met: dict[int, tuple[int, object]] = {}  # each is kept, so that no id is used again
@@ -290,7 +298,7 @@ class _Walk:
 
     @cached_property
     def _overloads(self) -> dict[int, list[object]]:
-        """By function: what numba has been told to compile in its place."""
+        """What numba has been told to compile in place of each function, by its id."""
         found: dict[int, list[object]] = {}
         for template in builtin_registry.functions:
             written = getattr(template, "_overload_func", None)

@@ -60,7 +60,7 @@ def _on_stack_mark(context: Any, builder: Any, name: str, returns: Any, *values:
 
 @intrinsic
 def mark_stack(typing_context: Any) -> Any:
-    """Measure recursion from here. Call it before any function that `guarded` gave."""
+    """Measure recursion from here. Call it before any function from `compile_with_guards`."""
 
     def codegen(context: Any, builder: Any, signature: Any, args: Any) -> None:
         here = builder.inttoptr(_stack_position(builder), _POINTER)

@@ -23,7 +23,7 @@ _conditions: dict[int, Callable[[], bool]] = {}  # by thread
 
 
 class Stopped(BaseException):
-    """Like KeyboardInterrupt, it passes through `except Exception`."""
+    """Raised in a user's function to stop it. It passes through `except Exception`."""
 
 
 @contextmanager
@@ -37,7 +37,10 @@ def stop_when(condition: Callable[[], bool]) -> Iterator[None]:
 
 
 def poll() -> None:
-    """In the main thread, running any Python at all is what raises KeyboardInterrupt."""
+    """Raise Stopped if this thread's condition holds.
+
+    In the main thread, running any Python at all also raises a pending KeyboardInterrupt.
+    """
     condition = _conditions.get(threading.get_ident())
     if condition and condition():
         raise Stopped
@@ -76,5 +79,5 @@ def _clock_of(process: int) -> None:
 
 
 def start_clock() -> None:
-    """Once a process, since a forked one inherits no threads."""
+    """Start the background clock, once a process, since a forked one inherits no threads."""
     _clock_of(os.getpid())

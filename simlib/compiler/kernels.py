@@ -63,9 +63,10 @@ class Kernel:
         return self.function, self.options["forceinline"]
 
     def as_it_stands(self) -> Callable[..., Any]:
-        """numba freezes the data that a function reads, and links code by name.
+        """The function to compile, named after the current state of its code and data.
 
-        So each state of a user's function is compiled apart, under a name of its own.
+        numba freezes the data that a function reads, and links code by name. So each state of a
+        user's function is compiled apart, under a name of its own.
         """
         function = self.function
         if self._is_own:
@@ -104,7 +105,7 @@ class Kernel:
 
     @cached_property
     def _plain_entry(self) -> Any:
-        """Cached with the game whose folder it is in, or else with the engine."""
+        """The dispatcher for a direct call, cached with its game, or else with the engine."""
         packages = self.function.__module__.split(".")
         if not self._is_own:
             return self.entry(packages[0])

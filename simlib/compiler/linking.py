@@ -24,6 +24,8 @@ class _Unassembled(JITCodeLibrary):
 
 
 class ForLinking(Compiler):
+    """A numba pipeline that makes LLVM code for callers to link in, and no machine code."""
+
     def compile_extra(self, function: Any) -> Any:
         context = self.state.targetctx
         self.state.library = _Unassembled(context.codegen(), function.__qualname__)

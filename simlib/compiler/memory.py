@@ -15,7 +15,10 @@ def _bytes(builder: Any, pointer: Any) -> Any:
 
 
 def _room_for(builder: Any, record: Any) -> Any:
-    """Not `alloca_once`: LLVM takes minutes over the way that it zeroes a large record."""
+    """Emit stack space for a record.
+
+    Not by `alloca_once`: LLVM takes minutes over the way that it zeroes a large record.
+    """
     with builder.goto_entry_block():
         return builder.alloca(ir.ArrayType(_WORD, -(-record.size // 8)))
 
@@ -36,7 +39,7 @@ def blank(typing_context: Any, kind: Any) -> Any:
 
 @intrinsic
 def uninitialised_record(typing_context: Any, kind: Any) -> Any:
-    """Like `blank`, given a dtype, but it holds whatever was there before."""
+    """A record of this dtype on the stack, like `blank`, but not zeroed."""
 
     def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         place = _room_for(builder, kind.dtype)
@@ -102,7 +105,7 @@ def record_at(typing_context: Any, like: Any, address: Any) -> Any:
 
 @intrinsic
 def address(typing_context: Any, holder: Any) -> Any:
-    """Where a record, or an array's first item, lies."""
+    """The address of a record, or of an array's first item."""
 
     def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         if isinstance(holder, types.Array):

@@ -16,7 +16,7 @@ _WORD = ir.IntType(64)
 
 
 def emit_python_call(context: Any, builder: Any, function: object, words: list[Any]) -> Any:
-    """Emit `function(*words)`, for its whole number (0 for None) and whether it raised.
+    """Emit `function(*words)`. Gives its integer result (0 for None) and whether it raised.
 
     The caller keeps `function` alive. If an exception is pending already, it is not called.
     """

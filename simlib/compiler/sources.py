@@ -43,7 +43,7 @@ def own_file(module: str) -> Path | None:
 
 @cache
 def _own_module(module: str) -> tuple[str, set[str]]:
-    """Its digest, and the modules of simlib that it imports at its top level."""
+    """The digest of one of simlib's modules, and those that it imports at its top level."""
     file = own_file(module)
     if file is None or _STARTED < file.stat().st_mtime <= time.time():
         raise DoubtError(f"uses {module}, which has changed since Python started")
@@ -75,7 +75,7 @@ def code_objects(code: CodeType) -> Iterator[CodeType]:
 
 
 def bytecode(code: CodeType) -> list[object]:
-    """What runs, in a form that holds only for this version of Python."""
+    """A function's bytecode, names and constants, comparable only in this version of Python."""
     return [
         (one.co_code, one.co_names, one.co_varnames, one.co_freevars, _constants(one))
         for one in code_objects(code)

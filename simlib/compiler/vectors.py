@@ -18,7 +18,10 @@ _ADDRESS = types.int64
 
 
 class RowArithmetic(NamedTuple):
-    """A table is rows one after another. `places` are int32, and `amounts` float32."""
+    """Intrinsics for rows of one width.
+
+    A table is rows one after another. `places` are int32, and `amounts` float32.
+    """
 
     gather: Any  # (row, table, places, amounts, count): add to the row each place's, so scaled
     scatter: Any  # (row, table, places, amounts, count): add the row to each place's, so scaled
@@ -27,7 +30,7 @@ class RowArithmetic(NamedTuple):
 
 
 def rows_of(width: int) -> RowArithmetic:
-    """`width` is a power of two."""
+    """Make the intrinsics for rows of `width` floats, which must be a power of two."""
     vector = ir.VectorType(_FLOAT, width)
 
     def load(builder: Any, place: Any, kind: Any = vector) -> Any:

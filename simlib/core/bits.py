@@ -53,7 +53,7 @@ def without_lowest(mask: int) -> int:
 
 @inlined
 def deposit(bits: int, mask: int) -> int:
-    """The members of `mask` whose places in it, from the lowest, are set in `bits`."""
+    """Spread the low bits of `bits` over the set bits of `mask`, as x86's PDEP does."""
     return instructions.deposit(bits, mask)
 
 

@@ -27,7 +27,7 @@ class Chance(Record):
 
 @inlined
 def logged(chance: Chance, pack: Wide, card: int) -> int:
-    """Note `card` as drawn from `pack`; or give the stacked card in its place."""
+    """Log `card` as drawn from `pack` and return it, or the stacked card in its place."""
     place = chance.drawn & (LOG - 1)
     if chance.drawn < chance.stacked and wide.has(pack, chance.log[place]):
         card = chance.log[place]
@@ -38,19 +38,19 @@ def logged(chance: Chance, pack: Wide, card: int) -> int:
 
 @inlined
 def draw(chance: Chance, pack: int) -> int:
-    """A card of a one-word pack. The caller takes it out."""
+    """Draw a card from a one-word pack. The caller takes it out."""
     return logged(chance, (pack, 0), bits.nth(pack, below(chance, bits.size(pack))))
 
 
 @inlined
 def draw_wide(chance: Chance, pack: Wide) -> int:
-    """A card of a two-word pack. The caller takes it out."""
+    """Draw a card from a two-word pack. The caller takes it out."""
     return logged(chance, pack, pick(chance, pack))
 
 
 @kernel
 def draw_many(chance: Chance, pack: int, count: int) -> int:
-    """The mask of `count` cards of a one-word pack."""
+    """Draw `count` cards from a one-word pack, as a mask."""
     rest = pack
     for _ in range(count):
         rest ^= 1 << draw(chance, rest)
@@ -59,7 +59,7 @@ def draw_many(chance: Chance, pack: int, count: int) -> int:
 
 @kernel
 def draw_many_wide(chance: Chance, pack: Wide, count: int) -> Wide:
-    """The mask of `count` cards of a two-word pack."""
+    """Draw `count` cards from a two-word pack, as a mask."""
     rest = pack
     for _ in range(count):
         rest = wide.remove(rest, draw_wide(chance, rest))

@@ -17,7 +17,7 @@ class Reason(NamedTuple):
 
 
 def own(fact: str, seat: int) -> Callable[[np.ndarray], np.ndarray]:
-    """The measure that is one seat's fact."""
+    """A `Reason.measure` that reads one fact of one seat."""
     return lambda facts: facts[fact][..., seat]
 
 

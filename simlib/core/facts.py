@@ -11,26 +11,30 @@ from simlib.core.records import Field, Record, label
 
 @dataclass(frozen=True)
 class Fact(Field):
+    """The declaration of a column of results: an amount, a flag, or a category with `levels`."""
+
     is_flag: bool = False
     levels: tuple[str, ...] = ()
 
 
 def amount(doc: str) -> Any:
-    """A number, summarised by its mean."""
+    """Declare a fact that is a number, summarised by its mean."""
     return Fact(doc, np.int32)
 
 
 def flag(doc: str) -> Any:
-    """True or false, summarised by its rate."""
+    """Declare a fact that is true or false, summarised by its rate."""
     return Fact(doc, np.int32, is_flag=True)
 
 
 def category(levels: type[IntEnum], doc: str) -> Any:
-    """A member of an enum numbered from 0, summarised by the rate of each."""
+    """Declare a fact that is a member of an enum numbered from 0, summarised by each one's rate."""
     return Fact(doc, np.int32, levels=tuple(label(level).replace("_", "-") for level in levels))
 
 
 class Outcome(IntEnum):
+    """How a hand or a match ended for one player."""
+
     LOSS = 0
     WIN = 1
     TIE = 2

@@ -196,11 +196,14 @@ class Game:
 
     @cached_property
     def _kernels(self) -> tuple[Callable[..., Any], ...]:
-        """Those that the engine calls."""
+        """The kernels that the engine calls."""
         return self._functions(_KERNELS)
 
     def _functions(self, paths: Iterable[str]) -> tuple[Callable[..., Any], ...]:
-        """A game under construction may lack some, and still serve the commands that need none."""
+        """The functions at these attribute paths, leaving out any that the game lacks.
+
+        A game under construction can then still serve the commands that do not need them.
+        """
         found = []
         for path in paths:
             with suppress(AttributeError):
@@ -208,7 +211,7 @@ class Game:
         return tuple(found)
 
     def _fingerprint_parts(self) -> Iterator[object]:
-        """For its fingerprint: the contract's functions, in place of the modules that hold them."""
+        """What its fingerprint covers: the contract's functions, not the modules they are in."""
         yield from self._kernels
         yield from self._functions(_WORDS)
         parts: list[Any] = [self, self.odds]

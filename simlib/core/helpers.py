@@ -1,4 +1,4 @@
-"""What the games of the standard pack all lend to users' strategies. These take any integer."""
+"""Helpers in the toolkit of every game with the standard pack. They take any integer."""
 
 from typing import Any
 
@@ -25,5 +25,5 @@ def suit_of(card: int) -> int:
 
 
 def by_name(*helpers: Any) -> dict[str, object]:
-    """Enums and kernels as `Game.helpers` wants them."""
+    """Key enums and kernels by their names, for `Game.helpers`."""
     return {helper.__name__: helper for helper in helpers}

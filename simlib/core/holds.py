@@ -45,7 +45,7 @@ def count(high: int, low: int = 0) -> Contents:
 
 
 def category(levels: int | type[IntEnum] | tuple[str, ...], low: int = 0) -> Contents:
-    """One of so many levels, or of these, numbered from `low`."""
+    """One of a number of levels, or of the given names or enum members, numbered from `low`."""
     if isinstance(levels, int):
         return Contents(Kind.CATEGORY, low, low + levels - 1)
     names = tuple(one if isinstance(one, str) else label(one).replace("_", "-") for one in levels)
@@ -58,5 +58,5 @@ def digits(bits: int, places: int) -> Contents:
 
 
 def nothing_new() -> Contents:
-    """What follows from other fields, and is left out."""
+    """A value that follows from other fields, and so is not encoded."""
     return Contents(Kind.NOTHING_NEW)

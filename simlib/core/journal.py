@@ -9,10 +9,12 @@ from simlib.core.records import Array, Record, array, field
 from simlib.core.state import AnyState, Layout
 
 MOST_MOVES = 600  # nothing is inferred from a longer hand
-WORLDS = 128
+WORLDS = 128  # a world is a whole state that fits all that a seat has seen
 
 
 class Journal(Record):
+    """The deal and the moves of the hand in play, and room for the deals inferred from them."""
+
     opening: Any  # the public record before the deal
     dealt: AnyState
     worlds: Array  # whole states that were inferred for the seat that is to move

@@ -21,17 +21,18 @@ _OF = re.compile(r"(?<=\w)\s++of\s++(?=\w)", re.IGNORECASE)
 
 
 def in_one_word(text: str) -> str:
-    """With "nine of hearts" as "nine-of-hearts"."""
+    """Turn "nine of hearts" into "nine-of-hearts", so that it is one word."""
     return _OF.sub("-of-", text)
 
 
 def words(text: str | Iterable[object] | None) -> list[str]:
+    """Split a text, or a list of texts, at spaces, commas, brackets and quotes."""
     whole = text if isinstance(text, str) else " ".join(map(str, () if text is None else text))
     return _WORD.findall(in_one_word(whole))
 
 
 def readings(word: str, spellings: Mapping[str, int]) -> list[tuple[int, ...]]:
-    """None, the only one, or two of several."""
+    """The ways to read a word as a run of cards. It stops at two, which show ambiguity."""
     text = word.translate(_FOLD)
     if text in spellings:
         return [(spellings[text],)]

@@ -31,6 +31,7 @@ class Option(Constant):
     named: tuple[Setting, ...] = ()
 
     def encode(self, name: str, value: object) -> int:
+        """The number that is stored for a value as a user wrote it. Refuses a bad one."""
         if not self.named:
             return whole_number(f"option {name}", value, self.low, self.high)
         text = str(value).strip().lower()

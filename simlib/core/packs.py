@@ -33,6 +33,7 @@ class Pack:
         return replace(self, cards=tuple(cards), title=title)
 
     def write(self, cards: Iterable[int]) -> str:
+        """The cards' names, with spaces between."""
         return " ".join(self.names[card] for card in cards)
 
     def read(self, text: Written | None, repeats: bool = False) -> list[int]:
@@ -52,7 +53,7 @@ class Pack:
         return cards
 
     def read_apart(self, *texts: Written | None) -> list[list[int]]:
-        """Several groups of cards that may not share one."""
+        """Read several groups of cards, and refuse a card that is in two of them."""
         groups = [self.read(text) for text in texts]
         self.read([self.write(group) for group in groups])
         return groups

@@ -15,6 +15,8 @@ Array = Any  # a fixed-size array inside a record
 
 
 class Kind(IntEnum):
+    """What the numbers in a field stand for. See `core.holds`."""
+
     UNDECLARED = 0
     NOTHING_NEW = 1
     CARD = 2
@@ -43,6 +45,8 @@ Axis = Literal["", "seat", "side", "move"]  # what an array's first index stands
 
 @dataclass(frozen=True)
 class Field:
+    """The declaration of one field of a record."""
+
     doc: str
     dtype: DTypeLike = np.int64
     shape: tuple[int, ...] = ()

@@ -30,7 +30,7 @@ _WORDS = {"S": "south", "W": "west", "N": "north", "E": "east"}
 
 
 def seat_names(players: int, viewer: int) -> list[str]:
-    """By seat: the points of the compass, with the viewer in the south."""
+    """Each seat's name: a point of the compass, with the viewer in the south."""
     names = ["".join(map(_WORDS.__getitem__, one)).title() for one in _POINTS[players].split()]
     return [names[(seat - viewer) % players] for seat in range(players)]
 
@@ -110,7 +110,7 @@ class TableView:
 
     @property
     def seat(self) -> int:
-        """The viewer's."""
+        """The viewer's seat."""
         return int(self.private.seat)
 
     @property
@@ -119,7 +119,7 @@ class TableView:
         return seat_names(self.setup.players, self.seat)
 
     def cards(self, numbers: Iterable[int]) -> list[ShownCard]:
-        """A number below 0 is a card that is face down."""
+        """The cards with these numbers. A number below 0 is a card that is face down."""
         return [ShownCard(self.setup.pack.names[one] if one >= 0 else None) for one in numbers]
 
     def cards_in(self, mask: Any) -> list[ShownCard]:
@@ -127,7 +127,7 @@ class TableView:
         return self.cards(wide.members(mask) if np.ndim(mask) else bits.members(mask))
 
     def stack(self, label: str, size: int, moves: Sequence[str] = ()) -> Zone:
-        """So many cards, face down."""
+        """A zone with a face-down stack of `size` cards."""
         top = [ShownCard(None)] * min(int(size), 1)
         return Zone(label, "stack", top, plural(size, "card"), moves)
 
@@ -141,7 +141,7 @@ class TableView:
             return []
 
     def seat_players(self, sizes: Sequence[int] = (), known: Sequence[Any] = ()) -> Scene:
-        """A scene with only the seats: each has so many cards, and a mask of those `known`."""
+        """A scene with only the seats. By seat, `sizes` count the cards and `known` mask some."""
         public = self.public
         seats = []
         for seat, name in enumerate(self.names):

@@ -17,7 +17,7 @@ Rules = Mapping[str, object] | None  # house rules, as users give them
 
 
 def merge_rules(*layers: Rules) -> dict[str, object]:
-    """Each set of rules over those before it, however their keys are spelt."""
+    """Merge sets of rules, the later over the earlier, however their keys are spelt."""
     for rules in layers:
         if rules is not None and not isinstance(rules, Mapping):
             raise InputError(f"rules must be a mapping like {{'max_hands': 50}}, not {rules!r}")
@@ -39,19 +39,22 @@ def changed_rules(game: Game, settings: Mapping[str, Setting]) -> dict[str, Sett
 
 
 def house_rules(game: Game, settings: Mapping[str, Setting]) -> str:
-    """' (night=true)' for the rules that are not the defaults, or nothing."""
+    """Text like ' (night=true)' for the rules that are not the defaults; empty if all are."""
     changed = [f"{k}={str(v).lower()}" for k, v in changed_rules(game, settings).items()]
     return f" ({', '.join(changed)})" if changed else ""
 
 
 @dataclass(frozen=True, eq=False)
 class Setup:
+    """A game, its rules record and its number of players."""
+
     game: Game
     rules: Any
     players: int
 
     @classmethod
     def of(cls, game: Game, settings: Rules = None, players: object = None) -> "Setup":
+        """Read and check the house rules and the number of players, as a user gives them."""
         rules = read_rules(game, settings)
         wanted = game.default_players if players is None else players
         counts = game.players
@@ -62,7 +65,7 @@ class Setup:
 
     @classmethod
     def for_contest(cls, game: Game, settings: Rules = None, players: object = None) -> "Setup":
-        """With the rules that the game asks for when strategies are compared."""
+        """Like `of`, with the game's `contest_rules` as defaults, for comparing strategies."""
         return cls.of(game, merge_rules(game.contest_rules, settings), players)
 
     @property

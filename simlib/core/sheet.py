@@ -16,7 +16,7 @@ from simlib.text.words import either
 
 @dataclass
 class Past:
-    """How a position came about, where it tells. NO_CARD stands for a card or move not seen."""
+    """The deal and the moves that led to a position. NO_CARD stands for one not seen."""
 
     own: list[int] = field(default_factory=list)  # the cards dealt to the seat, in any order
     shown: dict[int, int] = field(default_factory=dict)  # cards of the hands, by place in the deal
@@ -47,7 +47,7 @@ class Sheet:
         return self.document.error(key, reason)
 
     def need(self, *keys: str) -> None:
-        """Ask for what the player can see, and has left out."""
+        """Refuse a position that lacks any of these keys, and say how to give it."""
         for key in keys:
             if not self.has(key):
                 flag = {"hand": "--holding", self.up_key: "--up"}.get(key)
@@ -86,7 +86,7 @@ class Sheet:
         return self.place(key, cards) if place else cards
 
     def cards(self, key: str, place: bool = True) -> list[int]:
-        """Cards in order. Without `place` they may repeat, or also lie elsewhere."""
+        """The cards under `key`, in order. Without `place` they may repeat, or lie elsewhere."""
         return self._read(key, self.document.entries.get(key), place)
 
     def groups(self, key: str, count: int | None = None, place: bool = True) -> list[list[int]]:
@@ -99,13 +99,13 @@ class Sheet:
             return whole_number(key, self.document.entries.get(key, default), low, high)
 
     def numbers(self, key: str, defaults: Sequence[int], low: int, high: int) -> list[int]:
-        """As many numbers as there are `defaults`."""
+        """A list of whole numbers, as long as `defaults`, which it gives if the key is missing."""
         written = self.items(key, len(defaults)) or defaults
         with self.about(key):
             return [whole_number(f"each of {key}", value, low, high) for value in written]
 
     def choice(self, key: str, choices: Sequence[str], default: int = 0) -> int:
-        """The place of the value among `choices`."""
+        """The index of the value among `choices`."""
         value = self.document.entries.get(key, choices[default])
         if (word := str(value).lower()) not in choices:
             raise self.refuse(key, f"{key} must be {either(choices)}, not {value!r}")
@@ -117,7 +117,7 @@ class Sheet:
             return bool(Option("", named=(False, True)).encode(key, value))
 
     def totals(self, public: BasePublic, low: int, high: int) -> None:
-        """For standings with a `total`: read the match score, by seat, from "scores"."""
+        """Read the match score from "scores" into each seat's `standing.total`."""
         public.in_match = self.has("scores")
         for seat, total in enumerate(self.numbers("scores", [0] * self.players, low, high)):
             public.standing[seat].total = total

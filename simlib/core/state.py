@@ -112,7 +112,7 @@ AnyState = BaseState[Any, Any, Any]
 
 @dataclass(frozen=True)
 class Layout:
-    """A game's records."""
+    """The record classes of a game, and the dtypes that are made from them."""
 
     name: str
     seats: int
@@ -126,7 +126,7 @@ class Layout:
 
     @property
     def mark(self) -> str:
-        """Kernels are chosen by the type of the rules, so each game's has a field of this name."""
+        """The name of a field that only this game's rules have, as kernels are chosen by type."""
         return f"is_{self.name}"
 
     @cached_property
@@ -145,7 +145,7 @@ class Layout:
 
 @dataclass(frozen=True)
 class RevisedLayout(Layout):
-    """For a game that can be edited and registered again: each revision has types of its own."""
+    """The layout of a game that can be edited and registered again, with new types each time."""
 
     revision: str  # the fingerprint of its kernels
 

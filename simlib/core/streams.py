@@ -18,6 +18,7 @@ _SECOND = 0x94D049BB133111EB - 2**64
 
 @inlined
 def mix(word: int) -> int:
+    """Scramble a word, with SplitMix64's output function."""
     word = (word ^ shift_down(word, 30)) * _FIRST
     word = (word ^ shift_down(word, 27)) * _SECOND
     return word ^ shift_down(word, 31)

@@ -35,7 +35,7 @@ def match_result(state: AnyState, seat: int, facts: BaseMatchFacts) -> int:
 
 @kernel
 def chance_from_totals(public: Any, seat: int, hands_left: float, spread: float) -> float:
-    """For standings with a `total`, where the highest wins after about `hands_left` more.
+    """Estimate a seat's chance of the highest `total` after about `hands_left` more hands.
 
     `spread` is the standard deviation of the difference between two sides' scores in one hand.
     """

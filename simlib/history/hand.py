@@ -13,12 +13,15 @@ from simlib.core.state import AnyState
 
 
 class Transition(NamedTuple):
+    """A move, with the states before and after it."""
+
     before: AnyState
     move: int
     after: AnyState
 
 
 def after_move(game: Game, state: AnyState, move: int) -> AnyState:
+    """A copy of the state, with the move made."""
     after: AnyState = clone(state)
     game.play.play(after, move)
     return after
@@ -42,7 +45,10 @@ def draws(before: AnyState | None, after: AnyState) -> dict[int, int]:
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """Chance is part of the state, so making the same moves again gives the same cards."""
+    """A deal and the moves made since. Iterating replays them, as transitions.
+
+    Chance is part of the state, so making the same moves again gives the same cards.
+    """
 
     setup: Setup
     opening: Any  # the public record before the deal
@@ -50,6 +56,7 @@ class History:
     moves: tuple[int, ...] = ()
 
     def then(self, move: int) -> "History":
+        """This history with one more move."""
         return replace(self, moves=(*self.moves, move))
 
     def __iter__(self) -> Iterator[Transition]:

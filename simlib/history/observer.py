@@ -33,11 +33,12 @@ class Visibility:
         return public.turn != self.seat and self.game.narration.is_secret(public, move)
 
     def at_deal(self, dealt: AnyState) -> dict[int, int]:
+        """The cards that the seat sees in the deal, by slot."""
         seen = cards_seen(self.game, dealt, self.seat)
         return {slot: card for slot, card in draws(None, dealt).items() if card in seen}
 
     def at_move(self, made: Transition, is_known: Callable[[int], bool]) -> dict[int, int]:
-        """The slots whose cards this move shows, leaving out those that are already known."""
+        """The cards that this move shows to the seat, by slot, but for slots already known."""
         before, move, after = made
         first, end, gained = contract.specialise(self.game, _changes)(before, after, self.seat)
         if not self.is_secret(before.public, move):
@@ -56,7 +57,10 @@ class Visibility:
         return {slot: shown[slot] for slot in sorted(shown) if not is_known(slot % LOG)}
 
     def _is_noticed(self, made: Transition, slot: int, came: int) -> bool:
-        """A card that the seat had seen before is seen to come only if another would show."""
+        """Whether the seat can tell that the card `came` was drawn in this slot.
+
+        If it had seen that card before, it can tell only if another card would change its view.
+        """
         before, move, after = made
         if came not in cards_seen(self.game, before, self.seat):
             return True
@@ -73,6 +77,8 @@ class Visibility:
 
 
 class SeenStep(NamedTuple):
+    """One move, as the observer saw it."""
+
     seat: int
     phase: int
     move: int | None  # None for a card that was not seen
@@ -101,6 +107,7 @@ class Observer:
         self._known_slots.update(shown)
 
     def follow(self, move: int) -> None:
+        """Make a move, and note what the seat sees of it."""
         made = Transition(self.state, move, after_move(self.game, self.state, move))
         public = made.before.public
         self.state = made.after

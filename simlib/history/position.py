@@ -1,4 +1,4 @@
-"""From a position as written to the view of one seat."""
+"""Reading a position file into the view of one seat."""
 
 from simlib.core.game import Advice, Game
 from simlib.core.setup import Setup
@@ -11,13 +11,14 @@ COMMON_KEYS = ("game", "players", "rules", "seat", "dealer", "turn")
 
 
 def advice_of(game: Game) -> Advice:
+    """The game's `Advice`. Refuses a game that has none."""
     if game.advice is None:
         raise InputError(f"{game.name} has no reader of positions")
     return game.advice
 
 
 def read_seat(sheet: Sheet) -> None:
-    """From the keys "seat" and "dealer"."""
+    """Set `sheet.seat` from the keys "seat" and "dealer"."""
     dealer = sheet.switch("dealer")
     last = sheet.players - 1
     sheet.seat = sheet.number("seat", last if dealer else 0, 0, last)
@@ -26,6 +27,7 @@ def read_seat(sheet: Sheet) -> None:
 
 
 def read_position_and_past(setup: Setup, document: TomlDocument) -> tuple[View, Past | None]:
+    """The view in a position file, and how it came about if the file tells."""
     reader = advice_of(setup.game).position
     document.allow([*COMMON_KEYS, *reader.KEYS])
     sheet = Sheet(document, reader.KEYS, reader.UP, setup.pack, setup.players, 0, 0)

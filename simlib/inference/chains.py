@@ -36,7 +36,7 @@ def chain_of_worlds(
     worlds: int,
     control: Any = None,
 ) -> np.ndarray:
-    """The states that one chain keeps. Chains with different numbers are independent."""
+    """Run one chain, and give its sampled states. Those with other numbers are independent."""
     key = hand_key(seed, chain, INFERRING) >> 1
     start = sampler.start(key)
     assert start, "evidence that has a spare guess always has a start"

@@ -29,6 +29,8 @@ AT_DEAL, NOW = 0, 1
 
 
 class ObservedMove(Record):
+    """What a seat saw of one move."""
+
     seats: int = field("Who may have moved, as a mask")
     phases: int = field("In which phases, as a mask")
     move: int = field("The move, or UNSEEN")
@@ -38,10 +40,12 @@ OBSERVED_MOVE = ObservedMove.dtype()
 
 
 class Constraints(Record):
+    """What a guess must agree with: the cards that a seat saw, and its views of the table."""
+
     opening: Any  # the public record before the deal
     views: Array  # the words of the seat's view, AT_DEAL and NOW
     known: Array  # the bits of those that a guess must reproduce
-    seat: int = field("Whose clues these are")
+    seat: int = field("The seat that saw all this")
     slots: int = field("How many cards have been drawn, as far as is known")
     cards: Array = array(LOG, "By slot, the card that the seat saw or holds there", np.int8)
     owners: Array = array(LOG, "By slot, who drew it; PINNED if its card may not move", np.int8)
@@ -54,6 +58,7 @@ class Constraints(Record):
 
 @kernel
 def deal_guess(state: AnyState, constraints: Constraints, guess: Any, key: int) -> None:
+    """Stack the pack with a guess's cards, and deal it into `state`."""
     prepare_deal(state, constraints.opening, key)
     chance = state.hidden.chance
     chance.stacked = LOG
@@ -72,7 +77,7 @@ def play_guess(state: AnyState, constraints: Constraints, guess: Any, moves: Any
 
 @kernel
 def view_distance(state: AnyState, constraints: Constraints, moment: int) -> int:
-    """In how many of its known bits the seat's view differs from the one at that moment."""
+    """The number of known bits in which the seat's view differs from that at `moment`."""
     public, private = state.public, state.private[constraints.seat]
     view = constraints.views[moment]
     known = constraints.known[moment]

@@ -1,4 +1,4 @@
-"""A seat's clues as Python holds them, and the two searches that are made with them."""
+"""Finding and sampling the deals that fit what one seat has seen, by way of the kernels."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -59,13 +59,15 @@ def _constraints_dtype(game: Game) -> np.dtype[Any]:
 def observed_move(
     seat: int | None, phases: Iterable[int] | None, move: int
 ) -> tuple[int, int, int]:
-    """A `ObservedMove`. None stands for any."""
+    """The fields of an `ObservedMove`. None stands for any seat, or any phase."""
     kinds = EVERY if phases is None else sum(1 << phase for phase in set(phases))
     return EVERY if seat is None else 1 << seat, kinds, move
 
 
 @dataclass
 class DealSampler:
+    """A seat's constraints and observed moves. `fit` finds a deal, and `walk` samples more."""
+
     game: Game
     constraints: Constraints
     steps: np.ndarray
@@ -73,7 +75,7 @@ class DealSampler:
 
     @classmethod
     def before_the_deal(cls, setup: Setup, opening: Any, seat: int) -> "DealSampler":
-        """No clues yet."""
+        """A sampler with no constraints yet."""
         constraints = new(_constraints_dtype(setup.game))
         sizes = setup.game.hand_sizes(setup.rules, setup.players)
         constraints.opening, constraints.seat, constraints.slots = opening, seat, sum(sizes)
@@ -84,7 +86,7 @@ class DealSampler:
 
     @classmethod
     def of_observer(cls, observer: Observer) -> "DealSampler | None":
-        """For the deals that fit all that a seat has seen. None for a hand that is too long."""
+        """A sampler for all that a seat has seen, or None if the hand is too long."""
         drawn = list(draws(None, observer.state).values())
         if len(observer.steps) > MOST_MOVES or len(drawn) > LOG:
             return None
@@ -112,6 +114,7 @@ class DealSampler:
         self.steps = np.concatenate([self.steps, np.array(steps, OBSERVED_MOVE)])
 
     def pin(self, slot: int, card: int) -> None:
+        """Fix the card in a slot."""
         self.constraints.cards[slot], self.constraints.owners[slot] = card, PINNED
         self.constraints.slots = max(self.constraints.slots, slot + 1)
 
@@ -128,7 +131,7 @@ class DealSampler:
         constraints.unseen = wide.mask_of({*wide.members(constraints.movable)} - {*seen})
 
     def require(self, moment: int, view: View, fields: Collection[str], only: bool = False) -> None:
-        """Guesses must give this view, apart from `fields`; or `only` as far as those go."""
+        """Require guesses to give this view at `moment`: all but `fields`, or `only` those."""
         masks = []
         for part in view:
             named = np.zeros(part.dtype.itemsize, bool)
@@ -149,7 +152,10 @@ class DealSampler:
     def fit(
         self, key: int, start: np.ndarray | None = None, tries: int = FIT_TRIES
     ) -> FittedGuess | None:
-        """`start` is a guess to begin from, which may have been made for fewer steps."""
+        """Search for a guess that fits, and give None if so many `tries` find none.
+
+        `start` is a guess to begin from, which may have been made for fewer steps.
+        """
         guess = np.full(LOG + len(self.steps), ANY_MOVE, np.int16)
         guess[:LOG] = ANY_CARD
         if start is not None:
@@ -161,7 +167,7 @@ class DealSampler:
         return None if made < 0 else FittedGuess(guess, state, constraints, made)
 
     def moves(self, fit: FittedGuess) -> np.ndarray:
-        """With the guess's own in place of those that were not seen."""
+        """The hand's moves, with the guess's own in place of those that were not seen."""
         seen, guessed = self.steps["move"][: fit.steps], fit.guess[LOG : LOG + fit.steps] % USUAL
         return np.where(seen == UNSEEN, guessed, seen)
 
@@ -181,7 +187,7 @@ class DealSampler:
         )
 
     def start(self, key: int, last: np.ndarray | None = None) -> FittedGuess | None:
-        """Where a chain begins: near its `last` guess, or anywhere."""
+        """A guess for a chain to begin at: near its `last` guess, or anywhere."""
         fit = self.fit(key, last, _CHAIN_TRIES)
         return fit or (None if self.spare is None else self.fit(key, self.spare))
 
@@ -195,9 +201,10 @@ class DealSampler:
         worlds: int = 1,
         control: Any = None,
     ) -> tuple[np.ndarray, float]:
-        """The states that a chain keeps, and its last surprise. It moves `start.guess` along.
+        """Run a chain from `start`, whose guess it changes in place.
 
-        `minds` go by seat. With none, every guess that fits is as good as another.
+        Gives the sampled states, and the last one's negative log-likelihood. `minds` go by seat.
+        With none, every guess that fits is as likely as another.
         """
         walk = new(CHAIN_STATE)
         states = np.zeros(worlds, self.game.layout.state_dtype)

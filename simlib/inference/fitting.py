@@ -1,4 +1,4 @@
-"""Finding some guess that fits the clues, from the clues alone.
+"""A local search for any one guess that fits the constraints.
 
 It replays the guess, sees where that first goes wrong, and changes a few cards with that place in
 mind. A change is kept unless the replay then goes wrong sooner. No strategy is asked.
@@ -40,6 +40,8 @@ _EPOCH = 48  # slots; about the most between two reshuffles
 
 
 class _Trouble(Record):
+    """Where the replay of a guess first went wrong, which guides the next change to it."""
+
     stream: int = field("The search's random stream")
     card: int = field("A card that is wanted elsewhere, or -1")
     hand: Array = array(2, "The cards of the seat that was due to move")
@@ -54,7 +56,7 @@ _TROUBLE = _Trouble.dtype()
 def _misdrawn(
     state: AnyState, constraints: Constraints, guess: Any, mover: int, trouble: _Trouble
 ) -> int:
-    """Look at the new draws. Gives 0, or how far they are from those that the seat saw."""
+    """Note the new draws in the guess. Gives 0, or a penalty if one is not the card seen."""
     chance = state.hidden.chance
     while trouble.slots < min(chance.drawn, LOG):
         slot = trouble.slots
@@ -72,7 +74,10 @@ def _misdrawn(
 def _shortfall(
     state: AnyState, constraints: Constraints, steps: Any, guess: Any, trouble: _Trouble
 ) -> int:
-    """0 if the guess fits. What it leaves to chance is filled in."""
+    """Replay a guess, and give a penalty that is larger the sooner it goes wrong; 0 if it fits.
+
+    What the guess leaves to chance is filled in.
+    """
     public = state.public
     trouble.card, trouble.slots, trouble.steps = -1, 0, 0
     wide.store(trouble.hand, wide.EMPTY)
@@ -168,6 +173,7 @@ def _refill(constraints: Constraints, guess: Any, hand: Wide, trouble: _Trouble)
 
 @kernel
 def _alter(constraints: Constraints, steps: Any, guess: Any, trouble: _Trouble) -> None:
+    """Make one random change to a guess, most often at the place where it went wrong."""
     movable = wide.load(constraints.movable)
     hand = wide.common(wide.load(trouble.hand), movable)
     way = below(trouble, 16)

@@ -41,7 +41,7 @@ class InformationSet:
 
     @classmethod
     def read(cls, setup: Setup, document: TomlDocument) -> "InformationSet":
-        """A whole deal that names no seat is seen by the one that is to move."""
+        """Read a position or a record. A whole deal that names no seat is seen by the mover."""
         if not is_record(setup, document):
             view, past = read_position_and_past(setup, document)
             return cls(setup, view, past=past)
@@ -69,7 +69,7 @@ class InformationSet:
         return bool(self.view.public.turns == 0 and self.view.public.turn == self.seat)
 
     def _base_sampler(self, own: list[int]) -> DealSampler:
-        """Clues that lead to the view, with the seat's own cards in any order."""
+        """A sampler whose guesses must give the view, with the seat's `own` cards in any order."""
         setup, public = self.setup, self.view.public
         opening = setup.blank_state(bool(public.in_match)).public
         opening.standing, opening.hand_number = public.standing, public.hand_number
@@ -109,7 +109,7 @@ class InformationSet:
 
     @cached_property
     def _first_rounds(self) -> list[tuple[DealSampler, FittedGuess]]:
-        """Ways in which the seats before could have left the table as it is."""
+        """Guess ways in which the earlier seats' first turns could have led to this view."""
         setup, public = self.setup, self.view.public
         state = setup.blank_state()
         state.public, state.private[self.seat] = self.view
@@ -150,7 +150,7 @@ class InformationSet:
         return bool(self._fitting_sampler if self.is_recorded or self.past else self._first_rounds)
 
     def sampler(self, minds: np.ndarray) -> DealSampler | None:
-        """What to infer from, if it has a history. `minds` go by seat.
+        """The sampler to infer with, or None if there is no history. `minds` go by seat.
 
         Where a first round could have gone several ways, it takes the one that suits them best.
         """

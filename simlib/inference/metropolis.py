@@ -1,9 +1,9 @@
-"""Deals that fit the clues, each as often as the assumed strategies would have led to it.
+"""Sampling the deals that fit, each as often as the assumed strategies would have led to it.
 
-A *chain* is a random walk among the guesses that fit, by Metropolis's rule. A guess's *surprise* is
-minus the logarithm of the chance that the others made the moves that were seen. Each is taken to
-play his strategy but for a rare slip, when he makes any legal move. So no legal history is ruled
-out, and a move that the strategy would never make tells nothing.
+A *chain* is a random walk among the guesses that fit, by Metropolis's rule. A guess's likelihood is
+the chance that the others made the moves that were seen. Each is taken to play his strategy but for
+a rare slip, when he makes any legal move. So no legal history is ruled out, and a move that the
+strategy would never make tells nothing.
 """
 
 import math
@@ -40,12 +40,14 @@ _EPOCH = 48  # slots; about the most between two reshuffles
 
 
 class ChainState(Record):
+    """The settings and the random stream of one chain."""
+
     stream: int = field("The chain's random stream")
     key: int = field("Names the strategies' streams, which are the same for every guess")
     warming: int = field("Proposals before the first deal is kept")
     spacing: int = field("Proposals from one kept deal to the next")
-    weight: float = field("How much surprise counts: 1, or 0 to wander freely", float)
-    negative_log_likelihood: float = field("That of the last guess, once the walk is over", float)
+    weight: float = field("How much the likelihood counts: 1, or 0 to wander freely", float)
+    negative_log_likelihood: float = field("Of the last guess, once the chain has ended", float)
 
 
 CHAIN_STATE = ChainState.dtype()
@@ -53,6 +55,7 @@ CHAIN_STATE = ChainState.dtype()
 
 @kernel
 def _chance_of(mind: Mind, public: Any, private: Any, moves: Wide, move: int, key: int) -> float:
+    """The chance that a strategy makes `move`, allowing for a slip."""
     each = 1 / wide.size(moves)
     if mind.address == AT_RANDOM:
         return each
@@ -87,7 +90,10 @@ def _negative_log_likelihood(
     walk: ChainState,
     limit: float,
 ) -> float:
-    """Infinite for a guess that does not fit, and as soon as it is sure to pass `limit`."""
+    """Replay a guess, and give the negative log-likelihood of the others' moves.
+
+    It is infinite for a guess that does not fit, and as soon as it is sure to pass `limit`.
+    """
     public, total, checked = state.public, 0.0, 0
     deal_guess(state, constraints, guess, walk.key)
     if view_distance(state, constraints, AT_DEAL):
@@ -141,7 +147,7 @@ def _open_slot(constraints: Constraints, guess: Any, cards: Wide, walk: ChainSta
 
 @kernel
 def _propose(constraints: Constraints, steps: Any, guess: Any, walk: ChainState) -> bool:
-    """Change the guess a little, in a way that is as likely as its reverse. Was it changed?"""
+    """Change the guess a little, in a way as likely as its reverse. Gives whether it changed."""
     way, step = below(walk, 16), below(walk, len(steps))
     if way < 4 and len(steps) and steps[step].move == UNSEEN:
         guess[LOG + step] = ANY_MOVE if guess[LOG + step] >= USUAL else USUAL
@@ -183,8 +189,8 @@ def run_chain(
 ) -> None:
     """Walk on from a guess that fits, and fill `worlds` with the states along the way.
 
-    Surprise counts for more and more in the warm-up, so that an unlikely start cannot trap it.
-    `trial` is scratch space, and `stop.stop` ends the walk.
+    The likelihood counts for more and more during the burn-in, so that an unlikely start cannot
+    trap the chain. `trial` is scratch space, and `stop.stop` ends the walk.
     """
     state, current = (
         contract.blank_state(constraints.opening),

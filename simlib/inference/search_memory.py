@@ -1,4 +1,4 @@
-"""The inferred deals that `search` keeps through a hand, and takes on at each of its choices."""
+"""The inferred deals that `search` keeps through a hand, and updates at each of its choices."""
 
 import ctypes
 import threading
@@ -40,7 +40,7 @@ def _without_search(address: int) -> Any:
 
 @dataclass
 class _Memory:
-    """The chains of one seat in one hand. Each choice takes them on from the choice before."""
+    """The chains of one seat in one hand. At each choice they go on from where they stopped."""
 
     hand: bytes
     observer: Observer
@@ -68,7 +68,10 @@ class _Memory:
             self.worlds = np.stack(found, axis=1).ravel()
 
     def catch_up(self, moves: list[int], minds: np.ndarray, proposals: int) -> None:
-        """It stops at each of the seat's choices, so the result depends on the moves alone."""
+        """Follow the new moves, inferring at each of the seat's choices.
+
+        So the result depends on the moves alone, and not on when this is called.
+        """
         game, seat = self.observer.game, self.observer.seat
         for move in moves[len(self.moves) :]:
             self.has_news |= self.observer.state.public.turn != seat
@@ -82,7 +85,7 @@ class _Memory:
 
 
 class _Recall(threading.local):
-    """Fills the journal's worlds for `search`, from no more than the mover has seen."""
+    """Fills the journal with inferred deals for `search`, from only what the mover has seen."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -117,7 +120,7 @@ class _Recall(threading.local):
         return len(memory.worlds)
 
     def __call__(self, public: int, private: int, low: int, high: int, mind: int) -> int:
-        """Gives how many worlds there are, or -1 if a plain strategy failed."""
+        """Give the number of inferred deals, or -1 if a strategy in plain Python failed."""
         own = _record_at(private, self.game.layout.state_dtype["private"].base)
         count = self._fill(own, _record_at(mind, MIND))
         return count if python_errors.last is None else -1
@@ -125,10 +128,11 @@ class _Recall(threading.local):
 
 @cache
 def _recall(game: Game) -> tuple[int, Any]:
+    """The callback's address, and its code, which the cache keeps alive."""
     code = compiled_caller(_Recall(game))
     return address_of(code, *strategy_arguments(game)), code
 
 
 def address_of_inference(game: Game) -> int:
-    """For `Mind.infer`."""
+    """The address of the compiled callback that goes in `Mind.infer`."""
     return _recall(game)[0]

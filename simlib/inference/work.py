@@ -1,4 +1,4 @@
-"""The work of inference: independent chains of deals that fit one seat's evidence."""
+"""The work of inference: independent chains of deals that fit what one seat has seen."""
 
 import threading
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ _MOST_WORLDS = 8192  # of some kilobytes each
 
 @dataclass(frozen=True)
 class Inference(Work):
-    """Each unit is a chain. A piece's `rows` are a list of each one's states."""
+    """Runs a chain for each unit. A piece's `rows` are a list of each chain's states."""
 
     sampler: DealSampler
     assumed: AssumedPlay
@@ -31,7 +31,7 @@ class Inference(Work):
     def within(
         cls, sampler: DealSampler, assumed: AssumedPlay, seed: int, proposals: int, deals: int
     ) -> "Inference":
-        """For about so many `deals`, with about half of the `proposals` spent warming up."""
+        """Plan chains for about so many `deals`, with about half of the `proposals` as burn-in."""
         warming = full_warming(sampler)
         chains = min(max(proposals // (2 * warming), _FEWEST_CHAINS), _MOST_CHAINS)
         each = max(proposals // chains, 2 * _SHORTEST_WARMING)

@@ -29,7 +29,7 @@ _ENGINE_SEEDS = 2**63
 
 
 def _engine_seed(seed: Any) -> int:
-    """Any whole number from 0 up. One too wide for the engine is hashed, so every bit counts."""
+    """The engine's seed for any whole number from 0 up. One too wide for it is hashed."""
     if isinstance(seed, bool) or not isinstance(seed, int | np.integer):
         return read_seed(seed)
     if (number := int(seed)) < 0:
@@ -42,7 +42,10 @@ def _engine_seed(seed: Any) -> int:
 
 
 class Environment(AECEnv):
-    """Agent `player_k` is player k. Episode n after `reset(seed=s)` is unit n of `simulate`."""
+    """A game as a PettingZoo AEC environment.
+
+    Agent `player_k` is player k. Episode n after `reset(seed=s)` is unit n of `simulate`.
+    """
 
     def __init__(self, setup: Setup, in_match: bool, render_mode: str | None) -> None:
         super().__init__()
@@ -153,6 +156,7 @@ class Environment(AECEnv):
             self.render()
 
     def _move_on(self) -> None:
+        """Select the next agent, and at the end of the episode give the rewards."""
         stepper = self._stepper
         self.agent_selection = self.possible_agents[self._table.turn or 0]
         if not self._table.over:

@@ -19,13 +19,15 @@ _FIRST_STEP = 0.2  # of each range
 
 
 class Range(NamedTuple):
+    """Where the search for one parameter starts, and its bounds."""
+
     start: float
     low: float
     high: float
 
 
 class Optimiser:
-    """Looks for the highest value over points whose coordinates run from 0 to 1."""
+    """Maximises by CMA-ES, over points whose coordinates run from 0 to 1."""
 
     def __init__(self, start: Sequence[float], seed: int, step: float, population: int) -> None:
         with warnings.catch_warnings(action="ignore"):  # it looks for pyplot
@@ -50,7 +52,7 @@ class Optimiser:
 
 
 def usual_ranges(spec: StrategySpec, game: Game) -> dict[str, Range]:
-    """A user's parameters declare no ends, and so are searched round their starts."""
+    """The range to search for each parameter. A user's have no bounds, so lie round the start."""
     ranges = {}
     for name, parameter in spec.parameters(game).items():
         start = spec.values.get(name, parameter.default)
@@ -68,9 +70,10 @@ def tune_parameters(
     pool: Pool,
     advance: Callable[[int], object],
 ) -> tuple[StrategySpec, list[Estimate]]:
-    """What does best against `job`'s strategy, and the middle result of each generation.
+    """Find the parameters that do best against `job`'s strategy.
 
-    `deals` are those of each generation.
+    `deals` has the deals for each generation. Gives the tuned strategy, and each generation's
+    median result.
     """
     start, low, high = np.array(list(ranges.values()), float).T
     optimiser = Optimiser((start - low) / (high - low), job.seed, _FIRST_STEP, POPULATION)

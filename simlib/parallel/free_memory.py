@@ -14,6 +14,7 @@ _GROUP_FILES = (  # the limit, the statistics, and the entry for what cannot be 
 
 
 def _margins() -> Iterator[int]:
+    """The bytes left under each limit: the machine's, a container's and the process's."""
     yield psutil.virtual_memory().available
     for limit, statistics, entry in _GROUP_FILES:  # a container's, which psutil does not see
         with suppress(OSError, ValueError, KeyError):

@@ -30,7 +30,7 @@ def _run_and_time(work: Work, span: range, halt: Halt) -> tuple[Piece, float]:
 
 
 class Pool:
-    """Does work, and counts the `seconds` spent on it."""
+    """Runs work on this machine's threads, and counts the `seconds` spent on it."""
 
     piece_seconds = PIECE_SECONDS
 
@@ -69,7 +69,10 @@ class Pool:
     def pieces(
         self, work: Work, span: range, most: float = math.inf
     ) -> Generator[Piece, None, None]:
-        """All of `span`, in order. Each is sized by how fast the last ones went, up to `most`."""
+        """Run all of `span`, and yield its pieces in order.
+
+        Each is sized by how fast the last ones went, up to `most` units.
+        """
         self.prepare(work)
         began = time.perf_counter()
         first = span.start
@@ -94,7 +97,7 @@ class Pool:
             self.seconds += time.perf_counter() - began
 
     def rows(self, work: Work, span: range) -> list[Any]:
-        """Each piece's rows, in order, with progress shown."""
+        """Run `span` with progress shown, and give each piece's rows, in order."""
         self.prepare(work)
         found = []
         with progress(len(span), work.noun) as advance:
@@ -104,7 +107,7 @@ class Pool:
         return found
 
     def tally(self, work: Work, span: range, advance: Callable[[int], object]) -> Any:
-        """The sum of the pieces' tallies, in Python's integers, which cannot overflow."""
+        """Run `span`, and sum the pieces' tallies in Python's integers, which cannot overflow."""
         total = 0
         for piece in self.pieces(work, span):
             total = total + piece.tally.astype(object)

@@ -25,7 +25,10 @@ class _Log:
 
 @contextmanager
 def progress(total: int, noun: str, title: str = "") -> Iterator[Callable[[int], object]]:
-    """Gives a function to call with each amount done. Short and inner tasks show nothing."""
+    """Show a progress bar, and give a function to call with each amount done.
+
+    Short tasks, and those inside another, show nothing.
+    """
     if _inside.get():
         yield lambda done: None
         return
@@ -57,7 +60,7 @@ def progress(total: int, noun: str, title: str = "") -> Iterator[Callable[[int],
 
 @contextmanager
 def without_progress() -> Iterator[None]:
-    """For work that nobody at the terminal is waiting for."""
+    """Hide progress bars, for work that nobody at the terminal is waiting for."""
     token = _inside.set(True)
     try:
         yield
@@ -66,4 +69,5 @@ def without_progress() -> Iterator[None]:
 
 
 def say(news: str) -> None:
+    """Print a line of news on standard error."""
     print(f"simlib: {printable(news)}", file=sys.stderr, flush=True)

@@ -16,7 +16,7 @@ class Halt:
         self.raised = False
 
     def control(self, thread: int) -> Any:
-        """New orders for the engine, which replace that thread's last."""
+        """A new control record for a thread's engine, which replaces that thread's last."""
         self._controls[thread] = control = new(CONTROL)
         control.stop = self.raised
         return control
@@ -29,7 +29,7 @@ class Halt:
 
 @dataclass(frozen=True)
 class Piece:
-    """What came of the units in `span`."""
+    """The result of running the units in `span`."""
 
     span: range
     tally: Any  # a flat array of integers, so that the order of adding cannot matter
@@ -37,7 +37,7 @@ class Piece:
 
 
 class Work(ABC):
-    """Numbered units, each of which depends on its number alone. It must pickle small."""
+    """A task made of numbered units, each depending on its number alone. It must pickle small."""
 
     grain = 1  # spans start at multiples of this
 
@@ -51,7 +51,7 @@ class Work(ABC):
         self.run(range(0), Halt())
 
     def end_of_piece(self, first: int, units: int) -> int:
-        """Where a piece of about so many `units` had best end."""
+        """Where to end a piece that starts at `first` and should have about so many `units`."""
         return first + max(units // self.grain, 1) * self.grain
 
     @abstractmethod

@@ -24,7 +24,7 @@ class _Vocabulary(NamedTuple):
 
 
 def _groups_by_name(names: Sequence[str], members: Iterable[Iterable[int]]) -> Groups:
-    """Each of `names` has a group's spellings, with spaces between. Words also get plurals."""
+    """Map every spelling, and its plural, to its cards. Spaces part the spellings in a name."""
     groups = {}
     for spellings, cards in zip(names, map(frozenset, members), strict=True):
         for name in spellings.lower().split():
@@ -35,6 +35,7 @@ def _groups_by_name(names: Sequence[str], members: Iterable[Iterable[int]]) -> G
 
 
 def _both(first: Groups, link: str, second: Groups) -> Groups:
+    """Groups such as "red-jacks": the cards in one group of `first` and one of `second`."""
     return {f"{a}{link}{b}": first[a] & second[b] for a, b in product(first, second)}
 
 
@@ -82,7 +83,7 @@ def _tarot() -> _Vocabulary:
 
 @cache
 def _vocabulary(names: tuple[str, ...]) -> _Vocabulary:
-    """A pack is known by its cards' names, which any part of it keeps."""
+    """The vocabulary of the pack with these card names, which any part of a pack keeps."""
     makers = {STANDARD.names: _standard, TRIPLE_TOPPER.names: _triple_topper, TAROT.names: _tarot}
     return makers[names]() if names in makers else _Vocabulary({}, f"cards ({names[0]})")
 

@@ -16,7 +16,7 @@ _DIGIT = 128
 
 
 class _Progress:
-    """What each sum gains from a card of the class in hand, and can still gain after it."""
+    """What each sum gains from a card of the current class, and can still gain after it."""
 
     def __init__(self, sums: Sequence[Sum], drawn: int) -> None:
         self.sums, self.drawn, self.steps = sums, drawn, 0
@@ -44,7 +44,10 @@ class _Progress:
 
 
 def _classes(sums: Sequence[Sum], cards: Sequence[int]) -> list[list[int]]:
-    """Those of the smallest sums come first, so that their tests are settled early."""
+    """Group the cards that no sum tells apart.
+
+    Those of the smallest sums come first, so that their tests are settled early.
+    """
     columns = sorted((total.by_card.tolist() for total in sums), key=lambda w: -w.count(0))
     classes = defaultdict(list)
     for card in cards:

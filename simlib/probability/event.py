@@ -1,4 +1,4 @@
-"""What the text of an event means in one game."""
+"""Reading the text of an event into a formula, for one game."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -27,7 +27,7 @@ _SIGNS = {"=": "==", "≠": "!=", "<>": "!=", "≤": "<=", "≥": ">="}
 
 @dataclass(frozen=True, eq=False)
 class Event:
-    """A hand is in it if both `formula` and `function` hold."""
+    """A condition on a hand, which is met if both `formula` and `function` hold."""
 
     text: str = ""
     formula: Formula = ALWAYS
@@ -47,7 +47,11 @@ def _comparison(left: Sum, sign: str, right: Sum) -> Formula:
 
 
 class _Reader:
-    """A method for each rule of the grammar gives a Sum for a number, and else a Formula."""
+    """Turns a parse tree into an `Event`.
+
+    Each rule of the grammar has a method of its name, which gives a Sum for a number, and otherwise
+    a Formula.
+    """
 
     def __init__(self, text: str, game: Game, pack: Pack) -> None:
         self.text = text
@@ -194,7 +198,7 @@ class _Reader:
 
 
 def read_event(argument: str, written: object, game: Game, pack: Pack) -> Event | None:
-    """`argument` is "event" or "given"."""
+    """Read an event from a text or a function. `argument` is "event" or "given", for errors."""
     if written is None:
         return None
     with about(argument):

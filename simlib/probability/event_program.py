@@ -33,6 +33,8 @@ _STACKS = _Stacks.dtype()
 
 
 class Program(NamedTuple):
+    """An event and its condition, as instructions for the stack machine in this module."""
+
     steps: np.ndarray  # rows of an operation, a number, and the two words of a mask
     by_outcome: np.ndarray  # the rows that _ADD_OUTCOME names
 
@@ -64,7 +66,7 @@ def program_for(given: Formula, event: Formula, outcomes: int) -> Program:
 
 
 def nth_choice(number: int, count: int) -> np.ndarray:
-    """The places of that choice of `count` cards, in the order in which `_list_block` goes."""
+    """The places of the numbered combination of `count` cards, in `_list_block`'s order."""
     places = np.zeros(count, np.int64)
     for nth in range(count, 0, -1):
         place = nth - 1
@@ -87,7 +89,7 @@ def _next_choice(places: Any) -> None:
 def _list_block(
     block: Block, places: Any, pack: Wide, holding: Wide, shows: bool, first: int, lanes: int
 ) -> None:
-    """The next cases in order: each hand in turn, with every up card if `shows`."""
+    """Fill a block with the next cases in order: each hand, with every up card if `shows`."""
     ups = wide.size(pack) - len(places) if shows else 1
     up = first % ups
     for lane in range(lanes):

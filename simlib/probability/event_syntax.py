@@ -9,7 +9,7 @@ from simlib.inputs.errors import InputError
 LONGEST, DEEPEST = 4000, 32  # characters, and brackets inside brackets
 EXAMPLE = "count(7) >= 2 and count(J) >= 1"
 
-# Numbers and conditions share one grammar, so that `meaning` can say which was expected.
+# Numbers and conditions share one grammar, so that `event` can say which was expected.
 _GRAMMAR = r"""
 ?start: either
 ?either: both (_OR both)*
@@ -42,7 +42,7 @@ CARDS: /[^()<>=\s][^()<>=]*/
 
 
 def error_at(text: str, place: int, reason: object) -> InputError:
-    """It points by column and by quoting, since an error is printed on one line."""
+    """An error that points into `text` by column and by quoting, as it is printed on one line."""
     line, column = text.count("\n", 0, place) + 1, place - text.rfind("\n", 0, place)
     where = f"line {line}, column {column}" if "\n" in text.strip() else f"column {column}"
     rest = text[place:].strip()
@@ -81,7 +81,7 @@ def _describe_expected(terminals: set[str], before: str, groups: str) -> str:
 
 
 def parse(text: str, groups: str) -> Any:
-    """lark's tree. `groups` says what may be counted, for an error."""
+    """Parse an event into lark's tree. `groups` says what may be counted, for an error."""
     from lark import UnexpectedCharacters, UnexpectedToken
 
     _check_size(text)

@@ -24,7 +24,7 @@ from simlib.runs.cluster.functions import Portable
 
 @dataclass(frozen=True)
 class EventWork(Work):
-    """The tally is the number of hands with each verdict. With no seed, it takes every case."""
+    """Tallies hands by their verdict. It samples them, or with no seed takes every case."""
 
     game_ref: GameRef
     rules: Mapping[str, Setting]
@@ -84,7 +84,7 @@ class EventWork(Work):
 
 
 def rows_of(question: Question, tally: Sequence[int]) -> list[int]:
-    """The cases in each of the question's rows."""
+    """The number of cases in each of the question's rows, from a tally of verdicts."""
     by_outcome = np.reshape(tally, (-1, VERDICTS))
     hits, misses = by_outcome[:, GIVEN | EVENT], by_outcome[:, GIVEN]
     return [hits.sum(), misses.sum()] if question.event else list(hits)

@@ -31,11 +31,15 @@ class Sum:
 
 
 class AtLeast(NamedTuple):
+    """The test `sum >= least`."""
+
     sum: Sum
     least: int
 
 
 class Joined(NamedTuple):
+    """Formulas joined by `and`, or by `or`."""
+
     every: bool  # whether all the parts must hold, or only one
     parts: tuple["Formula", ...]
 
@@ -45,6 +49,7 @@ ALWAYS, NEVER = Joined(True, ()), Joined(False, ())
 
 
 def at_least(total: Sum, least: int) -> Formula:
+    """The test `total >= least`, or ALWAYS or NEVER if the total is constant."""
     if total.constant is not None:
         return ALWAYS if total.constant >= least else NEVER
     shared = int(total.by_outcome[0])  # moved across, so that a sum of counts has only zeros there
@@ -52,7 +57,7 @@ def at_least(total: Sum, least: int) -> Formula:
 
 
 def join(every: bool, parts: Iterable[Formula]) -> Formula:
-    """The parts joined, without any that is settled or repeated."""
+    """Join parts by `and` if `every`, or else by `or`, dropping the constant and the repeated."""
     kept: list[Formula] = []
     for part in parts:
         if isinstance(part, AtLeast):
@@ -82,14 +87,14 @@ def tests_in(formula: Formula) -> Iterator[AtLeast]:
 
 
 def rewritten(formula: Formula, change: Callable[[AtLeast], Formula]) -> Formula:
-    """With each test changed."""
+    """The formula with `change` applied to each of its tests."""
     if isinstance(formula, AtLeast):
         return change(formula)
     return join(formula.every, (rewritten(part, change) for part in formula.parts))
 
 
 def with_outcome(formula: Formula, outcome: int) -> Formula:
-    """What is still asked of the cards, in a hand that is known to have this outcome."""
+    """Simplify a formula for a hand that is known to have this outcome."""
 
     def change(test: AtLeast) -> Formula:
         if not test.sum.by_outcome.any():

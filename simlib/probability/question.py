@@ -33,6 +33,8 @@ def needs_outcome(event: Event | None, given: Event | None) -> bool:
 
 @dataclass(frozen=True)
 class Question:
+    """What `odds` was asked: the chance of `event`, or of each outcome, `given` a condition."""
+
     game: Game
     rules: Mapping[str, Setting]
     deal: Deal
@@ -49,6 +51,7 @@ class Question:
 
     @property
     def is_classed(self) -> bool:
+        """Whether the game must work out each hand's outcome."""
         return needs_outcome(self.event, self.given)
 
     @property
@@ -65,7 +68,7 @@ class Question:
 
     @property
     def cases(self) -> int:
-        """How many there are before any condition: hands, each with every up card in a show."""
+        """The number of hands before any condition, each with every up card in a show."""
         cards = len(self._rest)
         drawn = self.deal.size - len(self.deal.holding)
         ups = cards - drawn if self.game.odds.shows and self.is_classed else 1
@@ -84,7 +87,10 @@ class Question:
         return all(self._hands(formula) == 0 for formula in asked)
 
     def count_exactly(self) -> Sequence[int] | None:
-        """The cases in each row, if it asks only about counts or only about outcomes."""
+        """Count the cases in each row without dealing, or give None if that cannot be done.
+
+        The question must be only about counts of cards, or only about outcomes.
+        """
         event, given = ((one or Event()).formula for one in (self.event, self.given))
         if self.has_function:
             return None

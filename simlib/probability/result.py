@@ -72,7 +72,7 @@ def _heading(question: Question) -> str:
 
 
 def _meanings(question: Question) -> Iterator[str]:
-    """What the reader must know of the words in the question."""
+    """Notes that explain the words in the question."""
     game, events = question.game, question.events
     for event in events:
         yield from event.warnings
@@ -100,9 +100,10 @@ def _method(question: Question, cases: int, tried: int, keys: Mapping[str, Any])
 
 
 class OddsResult(Result):
-    """`.table` has the outcomes' fixed names, and print and the chart have their labels.
+    """The table of chances that `odds` returns.
 
-    `tried` is the number of cases before any condition.
+    `.table` has the outcomes' fixed names, and print and the chart have their labels. `tried` is
+    the number of cases before any condition.
     """
 
     def __init__(

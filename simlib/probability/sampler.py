@@ -20,6 +20,8 @@ _COUNTER = 10  # bits that can count a block; a word holds six such counters
 
 
 class Block(Record):
+    """A batch of dealt hands, as an array for each field."""
+
     low: Array = array(BLOCK, "Each hand's low word")
     high: Array = array(BLOCK, "Each hand's high word")
     up: Array = array(BLOCK, "Each hand's up card")
@@ -59,7 +61,10 @@ def _two_more(hand: int, fraction: int, last: int) -> tuple[int, int]:
 
 @kernel
 def _deal_narrow(block: Block, key: int, pack_size: int, count: int) -> None:
-    """Up to six cards from each random word. No set of six is off by a millionth of its chance."""
+    """Deal a block from a pack of at most 64 cards, with up to six from each random word.
+
+    No set of six is off by a millionth of its chance.
+    """
     hands, last = block.low, pack_size - count
     for lane in range(BLOCK):
         hands[lane] = 0
@@ -122,7 +127,7 @@ def _turn_up(block: Block, key: int, pack: Wide) -> None:
 def deal_block(
     block: Block, pack: Wide, holding: Wide, count: int, shows: bool, seed: int, first: int
 ) -> None:
-    """The hands from number `first`: each is `holding` and `count` cards of `pack`."""
+    """Deal the hands from number `first`: each is `holding` and `count` cards of `pack`."""
     key = derive(derive(0, seed), first)
     pack_size = wide.size(pack)
     if pack_size <= 64:

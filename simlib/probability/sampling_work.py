@@ -18,7 +18,7 @@ from simlib.rulebook.editions import GameRef
 
 @dataclass(frozen=True)
 class Sampling(Work):
-    """The tally is the number of hands with each outcome."""
+    """Samples hands, and tallies how many have each outcome."""
 
     game_ref: GameRef
     rules: Mapping[str, Setting]

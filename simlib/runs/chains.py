@@ -11,19 +11,19 @@ _LONGEST = 256  # units
 
 
 def units_of_chain(unit: int) -> range:
-    """All that share this unit's chain."""
+    """All the units that share this unit's chain."""
     length = min(1 << max((unit // _EACH_LENGTH).bit_length() - 1, 0), _LONGEST)
     return range(first := unit - unit % length, first + length)
 
 
 def by_chain(span: range) -> Iterator[range]:
-    """`span`, cut wherever a chain ends."""
+    """Cut `span` wherever a chain ends."""
     first = span.start
     while first < span.stop:
         yield range(first, first := min(units_of_chain(first).stop, span.stop))
 
 
 def chains_among(units: int) -> int:
-    """How many chains serve so many units from the first."""
+    """How many chains serve the first so many units of a run."""
     short = min(units, _EACH_LENGTH * _LONGEST)
     return len(list(by_chain(range(short)))) + -(-(units - short) // _LONGEST)

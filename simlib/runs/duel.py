@@ -17,14 +17,14 @@ _BATCH = 16384
 
 
 def shares_of_wins(outcomes: Any) -> Any:
-    """Out of WHOLE, from outcomes by side."""
+    """Each side's share of the win, out of WHOLE, from the outcomes by side."""
     sharing = outcomes != Outcome.LOSS  # everybody, where nobody won
     return sharing * (WHOLE // sharing.sum(axis=0))
 
 
 @dataclass(frozen=True)
 class Duel(Work):
-    """`job` has the second strategy in every seat.
+    """Plays `first` on each side in turn against `job`, which has the second in every seat.
 
     The tally is by measure: the sum and the sum of squares of each deal's total, and then of each
     rotation alone, which tell what unpaired deals would have given.

@@ -25,6 +25,7 @@ def _players(job: Job, rows: int) -> tuple[Any, Any]:
 
 
 def fact_columns(kind: type[Record], rows: Any) -> dict[str, Any]:
+    """A column for each fact, with flags as booleans and categories by name."""
     columns = {}
     for name, spec in kind.fields().items():
         values = rows[name].ravel()
@@ -36,7 +37,10 @@ def fact_columns(kind: type[Record], rows: Any) -> dict[str, Any]:
 
 @kernel
 def _spell(masks: Any, names: Any, ends: Any, text: Any) -> None:
-    """`names` has a row of letters for each card, padded with zeros."""
+    """Write each mask's card names into `text`, and where each row ends into `ends`.
+
+    `names` has a row of letters for each card, padded with zeros.
+    """
     at = 0
     for row in range(len(masks)):
         cards = wide.load(masks[row])
@@ -120,6 +124,6 @@ def moves_frame(job: Job, rows: Rows) -> pd.DataFrame:
 
 
 def arrow_tables(job: Job, rows: Rows) -> dict[TableName, pa.Table]:
-    """The same rows, ready for Parquet."""
+    """Each of the job's tables in Arrow, ready for Parquet."""
     columns = {"hands": _hands, "matches": _matches, "moves": _moves}
     return {name: pa.table(columns[name](job, rows)) for name in job.tables}

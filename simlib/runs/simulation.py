@@ -28,18 +28,21 @@ def units_in(job: Job, hands: int) -> int:
 
 
 def largest_piece(job: Job) -> int:
-    """In units, where pieces carry their rows, so that those under way take little memory."""
+    """The most units for a piece that carries its rows, so that pieces take little memory."""
     return units_in(job, _PIECE_ROWS // (_USUAL_MOVES if job.moves else job.players))
 
 
 def copy_rows(job: Job, rows: Rows) -> Rows:
-    """A slice would keep the whole of a roomy batch alive."""
+    """Copy rows out of their batch, since a slice would keep the whole batch alive."""
     return join_rows([rows])
 
 
 @dataclass(frozen=True)
 class Simulation(Work):
-    """The tally is a `Tally`. A piece's `rows` are a list of what `keep` makes of each batch."""
+    """Plays a job, and sums it into a `Tally`.
+
+    A piece's `rows` are a list of what `keep` makes of each batch.
+    """
 
     job: Job
     keep: Callable[[Job, Rows], Any] | None = None
@@ -63,7 +66,10 @@ class Simulation(Work):
         return Piece(span, tally, kept)
 
     def _by_chain(self, span: range, halt: Halt) -> Piece:
-        """Where `span` begins inside a chain, it adds just what takes that chain's sums further."""
+        """Run `span`, with each chain of inferred deals tallied as one unit.
+
+        Where `span` begins inside a chain, it adds just what takes that chain's sums further.
+        """
         shape = tally_shape(self.job)
         tally = 0
         parts = []
@@ -80,7 +86,7 @@ class Simulation(Work):
 
 @dataclass(frozen=True)
 class RuleTrial(Work):
-    """Two jobs on the same deals. The tally is a `PairedTally`."""
+    """Plays two jobs on the same deals, and sums them into a `PairedTally`."""
 
     base: Job
     changed: Job

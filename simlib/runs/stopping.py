@@ -11,6 +11,8 @@ from simlib.stats.sequential import looks
 
 
 class Goal(NamedTuple):
+    """When to stop: at `ceiling` units, or sooner once decided or precise enough."""
+
     ceiling: int
     until_decided: bool = False
     precision: float | None = None
@@ -21,6 +23,8 @@ class Goal(NamedTuple):
 
 
 class StoppingPoint(NamedTuple):
+    """Where a run stopped, its tally, and whether it `met` its goal."""
+
     n: int
     tally: Any
     alpha: float  # the risk that the last look's intervals may take

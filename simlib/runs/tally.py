@@ -18,6 +18,8 @@ _STRETCH = 64  # rows that stay in the fastest cache between two passes
 
 
 class Metric(NamedTuple):
+    """One mean or rate that a run reports for one player."""
+
     player: int
     fact: str
     level: str | None  # for a category
@@ -58,7 +60,7 @@ def _add_up(rows: Any, lengths: Any, spread: Any, sums: Any, moments: Any) -> No
 
 @kernel
 def _add_lone_rows(rows: Any, spread: Any, moments: Any) -> None:
-    """The same where each row is a unit, which needs a third of the work."""
+    """Sum rows into `moments` where each is a unit, with a third of the work of `_add_up`."""
     columns, width = rows.shape[1], moments.shape[1]
     totals, squares, products = moments[0], moments[1], moments[2]
     for first in range(0, len(rows), _STRETCH):
@@ -82,7 +84,7 @@ def _add_lone_rows(rows: Any, spread: Any, moments: Any) -> None:
 
 
 class FactSums:
-    """Where each fact of a table is added up. A unit's last sum is its number of rows."""
+    """The layout of one table's facts in a row of sums. A unit's last sum counts its rows."""
 
     def __init__(self, facts: Mapping[str, Fact], players: int) -> None:
         self.columns = width = players * len(facts)
@@ -122,6 +124,7 @@ Shape = Mapping[TableName, FactSums]  # for the hands and then, in a run of matc
 
 @cache
 def shape_of(layout: Layout, players: int, in_match: bool) -> Shape:
+    """The layout of the sums for each table of a run."""
     hands = FactSums(layout.facts.fields(), players)
     if not in_match:
         return {"hands": hands}
@@ -129,7 +132,7 @@ def shape_of(layout: Layout, players: int, in_match: bool) -> Shape:
 
 
 def _by_table(shape: Shape, numbers: Any) -> dict[TableName, Any]:
-    """Three rows of sums for each table, from a flat list."""
+    """Split a flat list of numbers into three rows of sums for each table."""
     ends = np.cumsum([3 * sums.width for sums in shape.values()])
     parts = np.split(np.array(numbers, object), ends)
     return {table: part.reshape(3, -1) for table, part in zip(shape, parts, strict=False)}
@@ -137,7 +140,7 @@ def _by_table(shape: Shape, numbers: Any) -> dict[TableName, Any]:
 
 @dataclass(frozen=True)
 class Tally:
-    """The meaning of `numbers`, which pools add up and folders store as a flat list."""
+    """Reads a run's sums from `numbers`, the flat list that pools add up and folders store."""
 
     shape: Shape
     numbers: Any
@@ -154,7 +157,7 @@ class Tally:
 
     @classmethod
     def of_chain(cls, shape: Shape, rows: Rows) -> "Tally":
-        """For rows that are correlated, and so count as one in an interval."""
+        """The tally of rows that are correlated, and so count as one unit in an interval."""
         tables = {"hands": rows.hands, "matches": rows.matches}
         moments = [
             sums.add_up(tables[name], [len(tables[name])])[0] for name, sums in shape.items()
@@ -196,7 +199,7 @@ def _sum_tables(shape: Shape, rows: Rows, each: bool = False) -> Iterator[tuple[
 
 @dataclass(frozen=True)
 class PairedTally:
-    """Of the same deals played two ways: a tally for each, and then their cross products."""
+    """The sums for the same deals played two ways: a tally for each, then cross products."""
 
     shape: Shape
     numbers: Any
@@ -218,7 +221,7 @@ class PairedTally:
 
     @cached_property
     def sides(self) -> tuple[Tally, Tally]:
-        """The base, and the changed."""
+        """The tallies of the base rules and of the changed rules."""
         return Tally(self.shape, self._parts[0]), Tally(self.shape, self._parts[1])
 
     def covariance(self, table: TableName, metric: Metric) -> float:

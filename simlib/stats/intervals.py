@@ -10,6 +10,8 @@ FEW_HITS = 10  # below this, Wilson's interval covers too seldom
 
 
 class Estimate(NamedTuple):
+    """A value, and the ends of its confidence interval."""
+
     value: float
     low: float
     high: float
@@ -24,7 +26,7 @@ class Estimate(NamedTuple):
 
 
 def proportion(hits: float, trials: float, alpha: float = ALPHA) -> Estimate:
-    """Wilson's interval, or Clopper and Pearson's where hits or misses are few."""
+    """A rate with Wilson's interval, or Clopper and Pearson's where hits or misses are few."""
     rate, misses = hits / trials, trials - hits
     if min(hits, misses) < FEW_HITS:
         low = special.betaincinv(hits, misses + 1, alpha / 2) if hits > 0 else 0.0
@@ -51,7 +53,10 @@ def around(value: float, variance: float, n: int, alpha: float = ALPHA) -> Estim
 
 
 def rate_around(rate: float, variance: float, n: int, alpha: float = ALPHA) -> Estimate:
-    """For a rate whose trials come in `n` clusters: as many trials as would vary this much."""
+    """The interval of a rate whose trials come in `n` clusters.
+
+    It is that of as many independent trials as would give this `variance`.
+    """
     if variance > 0 and 0 < rate < 1:
         trials = rate * (1 - rate) / variance * (n - 1) / n
         return proportion(rate * trials, trials, alpha)._replace(value=rate)
@@ -62,12 +67,12 @@ def rate_around(rate: float, variance: float, n: int, alpha: float = ALPHA) -> E
 
 
 def variance_of_mean(total: int, squares: int, n: int) -> float:
-    """In Python's integers, so that nothing cancels."""
+    """The variance of a mean from its sums, in Python's integers so that nothing cancels."""
     return (n * squares - total * total) / (n * n * (n - 1)) if n > 1 else 0.0
 
 
 class Ratio(NamedTuple):
-    """Sums over `n` units, such as matches, of an amount y and a size h, such as their hands."""
+    """The sums for a ratio y / h over `n` units, such as points over hands in `n` matches."""
 
     n: int
     y: int
@@ -89,7 +94,7 @@ class Ratio(NamedTuple):
 
 
 def covariance(a: Ratio, b: Ratio, ya_yb: int, ya_hb: int, yb_ha: int, ha_hb: int) -> float:
-    """Of two ratios over the same units, by the delta method, from the sums of cross products."""
+    """The covariance of two ratios over the same units, by the delta method."""
     if a.n < 2:
         return 0.0
     residuals = ya_yb * a.h * b.h - ya_hb * a.h * b.y - yb_ha * b.h * a.y + ha_hb * a.y * b.y

@@ -14,7 +14,10 @@ _RESAMPLES = 1000
 
 
 class Meeting(NamedTuple):
-    """`first` took one side and `second` the rest; `trials` is the effective number of games."""
+    """The `share` of wins of `first` on one side, against `second` on all the others.
+
+    `trials` is the effective number of games.
+    """
 
     first: int
     second: int

@@ -1,4 +1,4 @@
-"""Intervals for values that are all at hand."""
+"""Means with 95% intervals, from arrays of values."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,7 +20,7 @@ def mean(values: ArrayLike) -> Estimate:
 
 
 def clustered_mean(values: np.ndarray, clusters: int) -> Estimate:
-    """Likewise, where value n is of cluster n % clusters, and only the clusters are independent."""
+    """The mean where value n is in cluster n % clusters, and only clusters are independent."""
     if clusters == len(values):
         return mean(values)
     means = values.reshape(-1, clusters).mean(axis=0)

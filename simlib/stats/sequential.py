@@ -11,7 +11,7 @@ _PATIENCE = 5
 
 
 def looks(ceiling: int) -> Iterator[tuple[int, float]]:
-    """Each sample size at which to look, with the error that may be risked there.
+    """Yield each sample size at which to test, with the alpha that may be spent there.
 
     The risks of all looks add up to less than ALPHA whatever the ceiling, so the intervals all
     hold at once, and stopping at any of them is safe.

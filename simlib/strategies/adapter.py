@@ -35,6 +35,8 @@ _checked = numba.njit(boundscheck=True)
 
 
 class Adapter(NamedTuple):
+    """A user's function in the form that the engine calls."""
+
     mind: Any
     code: Any  # kept, since the mind has only its address
     is_compiled: bool
@@ -43,6 +45,7 @@ class Adapter(NamedTuple):
 def adapt(
     game: Game, name: str, function: Callable[..., Any], parameters: Mapping[str, Parameter]
 ) -> Adapter:
+    """Compile a user's function, or failing that say why, and wrap it as plain Python."""
     mind = new(MIND)
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -46,6 +46,7 @@ FILE_STRATEGY = re.compile(
 
 
 def load_file(path: str, function: str) -> UserStrategy | Weights:
+    """Load a function from a `.py` file, or a trained network from an `.npz`."""
     if not path.lower().endswith(".npz"):
         return UserStrategy.of_file(path, function)
     if function:
@@ -59,7 +60,7 @@ def policies(game: Game) -> dict[str, Strategy]:
 
 
 def strategy_names(game: Game) -> list[str]:
-    """All that can be named, the weakest first."""
+    """The names of a game's built-in strategies, the weakest first."""
     return [*policies(game), *([MASTER] if master_of(game) else []), "search"]
 
 
@@ -92,7 +93,7 @@ class StrategySpec:
 
     @property
     def full_name(self) -> str:
-        """In a form that `--strategy` accepts."""
+        """The name with every setting, in a form that `--strategy` accepts."""
         inner, opponents = (one and one.full_name for one in (self.inner, self.opponents))
         return full_name(self.name, self.values, self.rollouts, inner or "", opponents or "")
 
@@ -102,18 +103,18 @@ class StrategySpec:
 
     @property
     def policy(self) -> "StrategySpec":
-        """What a search plays its own seat as."""
+        """The strategy that plays a search's own seat in roll-outs."""
         plain = StrategySpec(self.name, self.values, user=self.user, weights=self.weights)
         return self.inner or replace(plain, label=plain.full_name)
 
     @property
     def base_policy(self) -> "StrategySpec":
-        """What it plays without searching. A search seldom leaves that, and is too slow to ask."""
+        """The strategy under any searches. A search seldom leaves it, and is too slow to ask."""
         return self.policy.base_policy if self.rollouts else self
 
     @property
     def parts(self) -> list["StrategySpec"]:
-        """It, and the strategies inside it."""
+        """This strategy, and all those nested in it."""
         return [self, *(part for one in (self.inner, self.opponents) if one for part in one.parts)]
 
     @property
@@ -126,7 +127,7 @@ class StrategySpec:
 
     @property
     def outside_parts(self) -> list[UserStrategy | Weights]:
-        """What decides its moves, and is not simlib's code."""
+        """The users' functions and the networks in it, which are not simlib's code."""
         return [*self.users, *self.networks]
 
     def note_other_rules(self, setup: Setup) -> None:
@@ -143,10 +144,11 @@ class StrategySpec:
         return 1 if self.user is None or self.user.adapter(game).is_compiled else 30
 
     def searching(self, rollouts: int) -> "StrategySpec":
-        """A plain search with this as its policy."""
+        """A plain search, with this strategy's base policy as its policy."""
         return replace(self.base_policy, rollouts=rollouts)
 
     def mind(self, game: Game) -> Any:
+        """The `Mind` record by which the engine plays this strategy."""
         if not self.rollouts:
             if self.weights:
                 return self.weights.mind(game)
@@ -180,7 +182,7 @@ def full_name(
 
 
 def assumed_play(game: Game, specs: Sequence[StrategySpec]) -> AssumedPlay:
-    """For inference, with a strategy for each seat."""
+    """The model of play that inference uses, from a strategy for each seat."""
     minds = np.zeros(len(specs), MIND)
     for seat, spec in enumerate(specs):
         minds[seat] = spec.base_policy.mind(game)
@@ -212,7 +214,10 @@ def _settings(written: str, label: str) -> dict[str, str]:
 
 
 def _of_function(function: Callable[..., Any]) -> StrategySpec:
-    """`partial(function, risk=0.2)` is how Python sets parameters, and it can still be compiled."""
+    """The spec for a Python function.
+
+    `partial(function, risk=0.2)` is how Python sets parameters, and it can still be compiled.
+    """
     if isinstance(function, partial) and not function.args:
         values = function.keywords
         with suppress(InputError):
@@ -226,7 +231,7 @@ def _of_function(function: Callable[..., Any]) -> StrategySpec:
 
 
 def read_strategy(game: Game, given: Given, argument: str = "strategy") -> StrategySpec:
-    """None is the game's default."""
+    """Read a strategy from any form in which it can be given. None is the game's default."""
     with about(argument):
         if isinstance(given, StrategySpec):
             return given
@@ -250,7 +255,7 @@ def _with_settings(
 
 
 def _parts_of_search(label: str) -> dict[str, str]:
-    """What follows each of its own keys; under "", what comes before the first."""
+    """Map each key of `search` to the text after it, and "" to the text before the first."""
     parts = {}
     key = ""
     first = len("search")
@@ -269,7 +274,7 @@ def _parts_of_search(label: str) -> dict[str, str]:
 
 
 def _search(game: Game, label: str, load: Loader) -> StrategySpec:
-    """Parameters after `opponents` are theirs, and all others are the policy's."""
+    """Read a `search:...` label. Parameters after `opponents` are theirs, others the policy's."""
 
     def part(key: str) -> StrategySpec:
         text = parts[key]
@@ -312,7 +317,7 @@ def _parse_label(game: Game, label: str, load: Loader) -> StrategySpec:
 def read_strategies(
     game: Game, given: StrategyArgument | Iterable[StrategyArgument] | None
 ) -> list[StrategySpec]:
-    """A strategy, a comma list of them, or a list of either."""
+    """Read a strategy, a comma list of them, or a list of either."""
     listed = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     singles = [
         one for item in listed for one in (split_names(item) if isinstance(item, str) else [item])
@@ -321,12 +326,12 @@ def read_strategies(
 
 
 def split_names(text: str) -> list[str]:
-    """At commas, except those in a count such as 1,000."""
+    """Split a list of strategies at commas, except those in a count such as 1,000."""
     return re.split(r",(?!\d{3}(?:$|[,:\s]))", text)
 
 
 def fill_seats(specs: list[StrategySpec], players: int) -> tuple[StrategySpec, ...]:
-    """One for each player. A short list goes round again."""
+    """A strategy for each player. A short list is repeated."""
     if len(specs) > players:
         with about("strategies"):
             raise InputError(
@@ -337,7 +342,7 @@ def fill_seats(specs: list[StrategySpec], players: int) -> tuple[StrategySpec, .
 
 
 def usual_length(specs: Iterable[StrategySpec], quick: int) -> int:
-    """A default length: `quick` units, or a fiftieth of it where somebody searches.
+    """How many units to run by default: `quick`, or a fiftieth of it if somebody searches.
 
     With a search inside a search, one hand can take minutes.
     """

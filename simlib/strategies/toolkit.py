@@ -98,6 +98,7 @@ def _wrap_built_in(game: Game, strategy: Strategy) -> Callable[..., int]:
 
 @cache
 def toolkit_of(game: Game) -> ModuleType:
+    """The module of helpers that `simlib.toolkit` gives for a game."""
     pack = game.pack(read_rules(game))
 
     def card(text: str) -> int:

@@ -23,7 +23,7 @@ _ANY_VALUE = 1e12
 
 @dataclass(eq=False)
 class UserStrategy:
-    """A function, or the text of a file that defines it, so that it can go to another machine."""
+    """A user's function, or the text of a file that defines it, which can go to other machines."""
 
     name: str
     path: str = ""
@@ -87,7 +87,7 @@ class UserStrategy:
 
     @cached_property
     def source(self) -> str:
-        """What a stored run knows it by: a hash of its file, or of the function as written."""
+        """Its identity in a stored run: a hash of its file, or of the function as written."""
         if self.given is None:
             return hash_of(self.text)
         code = getattr(self.given, "__code__", None)

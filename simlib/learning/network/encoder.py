@@ -27,12 +27,16 @@ _SMALL = 64  # an undeclared value is given by its bits, and also named if it is
 
 
 class Source(IntEnum):
+    """The record that a value is read from."""
+
     PUBLIC = 0
     PRIVATE = 1
     NOTES = 2  # a game's own features
 
 
 class By(IntEnum):
+    """What the first index of a field's array stands for."""
+
     NOTHING = 0
     SEAT = 1
     SIDE = 2
@@ -40,6 +44,8 @@ class By(IntEnum):
 
 
 class Reader(Record):
+    """Where one value lies in a view, and how to turn it into the network's inputs."""
+
     source: int = field("The record that it reads, a `Source`")
     offset: int = field("Where the value lies in it")
     bytes: int = field("The value's size")
@@ -48,21 +54,21 @@ class Reader(Record):
     stride: int = field("Bytes from one seat, side or move to the next")
     kind: int = field("What it holds, a `Kind`")
     low: int = field("As in `Contents`")
-    high: int = field("Likewise; for a card, the highest in the pack")
+    high: int = field("As in `Contents`; for a card, the highest in the pack")
     length: int = field("A pile's room")
     cards: int = field("How many cards the pack has names for")
     size_offset: int = field("Where a pile's size lies, or -1")
-    size_bytes: int = field("And its size")
-    size_stride: int = field("And its stride")
+    size_bytes: int = field("The bytes that the size takes")
+    size_stride: int = field("Bytes from the size of one pile to that of the next")
     first: int = field("The place of its first number")
 
 
 class SparseVector(Record):
-    """The numbers that are not 0."""
+    """A vector, as a list of its entries that are not 0."""
 
     length: int = field("How many there are")
     places: Array = array(MOST_LISTED, "Which they are", np.int32)
-    amounts: Array = array(MOST_LISTED, "And their values", np.float32)
+    amounts: Array = array(MOST_LISTED, "Their values", np.float32)
 
 
 READER = Reader.dtype()
@@ -86,7 +92,7 @@ def _add_bits(listed: SparseVector, first: int, mask: int, count: int) -> None:
 
 @kernel
 def _add_pile(listed: SparseVector, reader: Reader, at: int, size: int) -> None:
-    """Which cards are in it, and then which lies at each depth."""
+    """Add the inputs for a pile: which cards are in it, and then which lies at each depth."""
     if size < 0:
         size = 0
         while size < reader.length and integer_at(at + size * reader.bytes, reader.bytes) >= 0:
@@ -158,7 +164,7 @@ def reader_at(readers: int, number: int) -> Reader:
 def encode(
     readers: int, count: int, public: Any, private: Any, notes: int, move: int, listed: SparseVector
 ) -> None:
-    """Add to `listed` what so many readers find. `readers` and `notes` are addresses."""
+    """Add to `listed` the inputs from `count` readers. `readers` and `notes` are addresses."""
     for number in range(count):
         reader = reader_at(readers, number)
         record, index = locate(reader, public, private, notes, move)
@@ -183,7 +189,7 @@ def encode(
 
 
 class Part(NamedTuple):
-    """A record to be read. Those of `standing` lie in `public`, one for each seat."""
+    """A record to be encoded. Those of `standing` lie in `public`, one for each seat."""
 
     source: Source
     kind: type[Record]
@@ -195,7 +201,7 @@ class Part(NamedTuple):
 
 
 def _labels(spec: Field, cards: Sequence[str], seats: int, is_lone: bool) -> list[str]:
-    """One for each of a value's numbers."""
+    """A label for each of the inputs that one value of a field becomes."""
     kind, low, high, names, _ = spec.holds
     others = [f"you+{place}" if place else "you" for place in range(seats)]
     match kind:
@@ -219,9 +225,9 @@ def _labels(spec: Field, cards: Sequence[str], seats: int, is_lone: bool) -> lis
 
 
 class Encoder:
-    """`readers` for the fields of `parts`, and the `names` of the numbers that they give.
+    """The `readers` for the fields of `parts`, and the `names` of the inputs that they give.
 
-    It has those that go by move, or else all the others.
+    With `by_move` it covers the fields that are indexed by move, and otherwise all the others.
     """
 
     def __init__(self, game: Game, parts: Sequence[Part], by_move: bool = False) -> None:
@@ -242,7 +248,7 @@ class Encoder:
             self.readers[number] = reader
 
     def _check(self, part: Part, name: str, spec: Field) -> None:
-        """Kernels check no bounds."""
+        """Refuse a field whose declaration does not fit its shape, as kernels check no bounds."""
         (kind, low, high, _, size), shape, fault = spec.holds, spec.shape, ""
         needed = {"seat": self._game.players[-1], "side": 2, "move": 128}.get(spec.by, 0)
         sizes = part.kind.fields().get(size)
@@ -297,7 +303,7 @@ class Encoder:
             yield reader
 
     def dense(self, public: Any, private: Any) -> np.ndarray:
-        """Every number of a view."""
+        """Encode a view as a dense vector."""
         listed = new(SPARSE_VECTOR)
         numbers = np.zeros(len(self.names), np.float32)
         readers = self.readers.ctypes.data, len(self.readers)
@@ -307,6 +313,7 @@ class Encoder:
 
 
 def view_parts(game: Game) -> list[Part]:
+    """The records that make up a seat's view."""
     layout, state = game.layout, game.layout.state_dtype
     public, standing = state["public"], state["public"]["standing"].base
     fields: Any = public.fields

@@ -26,7 +26,7 @@ _gather_narrow, _scatter_narrow, _add_narrow, _dot_narrow = rows_of(NARROW)
 
 
 def table_shapes(view_numbers: int, move_numbers: int) -> dict[str, tuple[int, int]]:
-    """Of the tables, in the order in which they lie."""
+    """The shape of each table of weights, in the order in which they lie in memory."""
     return {
         "view_rows": (view_numbers, WIDE),
         "context": (WIDE, MIDDLE),
@@ -42,7 +42,7 @@ TABLES = Record.dtype(**dict.fromkeys(table_shapes(0, 0), np.int64))  # the addr
 
 
 def _layer(width: int) -> np.dtype[Any]:
-    """The units, and a list of those that are above 0."""
+    """The dtype of a layer: its units, and a sparse list of those that are above 0."""
     floats = np.float32, (width,)
     return Record.dtype(units=floats, amounts=floats, places=(np.int32, (width,)), length=np.int64)
 
@@ -55,6 +55,7 @@ VIEW_GRADIENTS = Record.dtype(wide=(np.float32, (WIDE,)), context=(np.float32, (
 
 @inlined
 def _rectify(layer: Any) -> None:
+    """Apply ReLU to a layer's units, and list those that are above 0."""
     units, length = layer.units, 0
     for place in range(len(units)):
         units[place] = max(units[place], np.float32(0))
@@ -67,6 +68,7 @@ def _rectify(layer: Any) -> None:
 
 @kernel
 def forward_view(tables: Any, places: int, amounts: int, count: int, seen: Any) -> None:
+    """Compute into `seen` the layers that depend on the view alone, from its sparse input."""
     clear(seen)
     wide = seen.wide
     _gather_wide(address(wide.units), tables.view_rows, places, amounts, count)
@@ -79,6 +81,7 @@ def forward_view(tables: Any, places: int, amounts: int, count: int, seen: Any) 
 def forward_move(
     tables: Any, seen: Any, move: int, places: int, amounts: int, count: int, units: Any
 ) -> float:
+    """The score of one move, from its sparse input. The activations are left in `units`."""
     middle, narrow = units.middle, units.narrow
     for place in range(MIDDLE):
         middle.units[place] = seen.context[place]

@@ -47,15 +47,17 @@ _IN_SETS = _TAUGHT + MOST_PHASES
 
 
 class Network(Record):
+    """What the kernels need to play a network: its weights, its teacher and its readers."""
+
     tables: Any
     teacher: Mind
     margin: float = field("How much better than the teacher's a move must score", np.float64)
     solution: int = field("The address of the game's `solution`, or 0")
-    describe: int = field("And of the kernel that fills in its notes, or 0")
+    describe: int = field("The address of the kernel that fills in its notes, or 0")
     note_words: int = field("The size of those notes")
     view_readers: Array = array(2, "The address of the readers of the view, and their number")
-    set_readers: Array = array(2, "Likewise those of them that hold a set of cards")
-    move_readers: Array = array(2, "And those that go by move")
+    set_readers: Array = array(2, "The same for the readers of sets of cards")
+    move_readers: Array = array(2, "The same for the readers of arrays indexed by move")
     always: int = field("The place of the view's number that is always 1")
 
 
@@ -99,6 +101,7 @@ inputs_of = cache(Inputs)
 def list_view(
     net: Network, public: Any, private: Any, moves: Wide, notes: Any, to: SparseVector
 ) -> None:
+    """Fill in the game's `notes`, and add the view's inputs to `to`."""
     for word in range(net.note_words):
         notes.words[word] = 0
     if net.describe:
@@ -111,6 +114,7 @@ def list_view(
 def list_move(
     net: Network, public: Any, private: Any, notes: Any, move: int, taught: int, to: SparseVector
 ) -> None:
+    """Add one move's inputs to `to`. `taught` is the teacher's move."""
     phase = min(max(public.phase, 0), MOST_PHASES - 1)
     add_number(to, phase * MOVES + move, 1.0)
     if move == taught:
@@ -127,7 +131,7 @@ def list_move(
 
 @kernel
 def teachers_move(net: Network, public: Any, private: Any, moves: Wide, mind: Mind) -> int:
-    """The teacher uses the seat's own stream and plan."""
+    """The move that the teacher would make, with the seat's own stream and plan."""
     teacher = blank(mind)
     copy(teacher, net.teacher)
     teacher.stream = mind.stream
@@ -160,7 +164,7 @@ def score_moves(
     listed: SparseVector,
     scores: Any,
 ) -> int:
-    """Gives the best move, and leaves the view's numbers in `listed`."""
+    """Fill in `scores` and give the best move. The view's inputs are left in `listed`."""
     seen, units = uninitialised_record(VIEW_UNITS), uninitialised_record(MOVE_UNITS)
     listed.length = 0
     list_view(net, public, private, moves, notes, listed)
@@ -186,6 +190,7 @@ def score_moves(
 
 @inlined
 def solved_move(net: Network, public: Any, private: Any, moves: Wide, mind: Mind) -> int:
+    """The move that the game's `solution` gives, or -1 if there is none."""
     return call(net.solution, (public, private, moves, mind)) if net.solution else -1
 
 

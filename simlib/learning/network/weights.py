@@ -24,12 +24,12 @@ from simlib.learning.network.layers import TABLES, table_shapes
 from simlib.learning.network.policy import NETWORK, inputs_of, play_network
 from simlib.text.words import printable
 
-Tables = Mapping[str, np.ndarray]  # as `layers.shapes` lists them
+Tables = Mapping[str, np.ndarray]  # as `layers.table_shapes` lists them
 _LINE = 16  # floats in a line of the processor's cache
 
 
 class WeightsMetadata(BaseModel):
-    """What a weights file says of itself."""
+    """The description that is stored in a weights file beside the tables."""
 
     format: int = 1
     encoder: int
@@ -62,7 +62,7 @@ def size_for(game: Game) -> int:
 
 
 def tables_in(game: Game, flat: np.ndarray) -> dict[str, np.ndarray]:
-    """Views of a network's numbers, which lie in one row."""
+    """Split a flat array of weights into its tables, as views."""
     tables, first = {}, 0
     for name, (rows, width) in shapes_for(game).items():
         tables[name], first = (
@@ -73,6 +73,7 @@ def tables_in(game: Game, flat: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def addresses_in(game: Game, flat: np.ndarray) -> Any:
+    """A record with the address of each table in a flat array of weights."""
     addresses = new(TABLES)
     for name, table in tables_in(game, flat).items():
         addresses[name] = table.ctypes.data
@@ -80,11 +81,12 @@ def addresses_in(game: Game, flat: np.ndarray) -> Any:
 
 
 def teacher_of(game: Game) -> str:
+    """The name of the strategy that a game's networks learn from: its strongest built-in one."""
     return [*game.strategies][-1] if game.strategies else "random"
 
 
 class NetworkPlayer:
-    """A `mind` for a row of numbers. It holds addresses, so this must outlive its use."""
+    """Owns a `mind` that plays a flat array of weights. It must outlive any use of that mind."""
 
     def __init__(self, game: Game, flat: np.ndarray, teacher: str, margin: float | None) -> None:
         inputs = inputs_of(game)
@@ -109,6 +111,8 @@ class NetworkPlayer:
 
 @dataclass(eq=False)
 class Weights:
+    """A trained network: its tables of weights, and their description."""
+
     name: str  # `master`, or its file's
     about: WeightsMetadata
     tables: Tables
@@ -120,7 +124,7 @@ class Weights:
 
     @cached_property
     def source(self) -> str:
-        """What a stored run knows it by: a hash of all that decides its moves."""
+        """Its identity in a stored run: a hash of all that decides its moves."""
         deciding = {"game", "encoder", "teacher", "margin", "view_names", "move_names"}
         hashed = sha256(repr(sorted(self.about.model_dump(include=deciding).items())).encode())
         for name in table_shapes(0, 0):
@@ -129,14 +133,17 @@ class Weights:
 
     @property
     def is_its_teacher(self) -> bool:
-        """Training found nothing better. A game's `solution` is still played."""
+        """Whether training found nothing better. A game's `solution` is still played."""
         return self.about.margin is None
 
     def _fingerprint_parts(self) -> tuple[str]:
         return (self.source,)
 
     def check(self, game: Game) -> None:
-        """Rows are matched by name, so a game may gain fields without spoiling its networks."""
+        """Refuse a game that these weights do not fit.
+
+        Rows are matched by name, so a game may gain fields without spoiling its networks.
+        """
         about = self.about
         inputs = inputs_of(game)
         if about.game != game.name:
@@ -153,6 +160,7 @@ class Weights:
             )
 
     def flat(self, game: Game) -> np.ndarray:
+        """The weights in one array, in the order of the game's present inputs."""
         flat = aligned_zeros(1, size_for(game))[0]
         inputs = inputs_of(game)
         for name, table in tables_in(game, flat).items():
@@ -172,7 +180,7 @@ class Weights:
         return self._playing[game].mind
 
     def note_other_rules(self, setup: Setup) -> None:
-        """Say, once, that this is not the table at which it learnt."""
+        """Warn, once, if it was trained with other rules or another number of players."""
         ignored = {*BaseRules.fields(), *setup.game.contest_rules}
         here: dict[str, Setting] = {**setup.settings, "players": setup.players}
         there = {**self.about.rules, "players": self.about.players}

@@ -27,7 +27,7 @@ _MEMBER_MARK = b"PK\x01\x02"  # begins each entry in the directory of a zip file
 
 
 def pack_archive(about: Mapping[str, object], arrays: Mapping[str, np.ndarray]) -> bytes:
-    """The same bytes each time, which `np.savez` does not give, since it notes the date."""
+    """The bytes of an `.npz` file, the same each time, whereas `np.savez` notes the date."""
     text = np.frombuffer(json.dumps(about, allow_nan=False).encode(), np.uint8)
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         for name, array in {"about": text, **arrays}.items():
@@ -43,6 +43,7 @@ def _damage_error(name: str, reason: object) -> InputError:
 
 
 def read_bytes(path: str | Path) -> bytes:
+    """Read a whole file, and refuse one of over LARGEST bytes."""
     try:
         with Path(path).expanduser().open("rb") as file:
             size = os.fstat(file.fileno()).st_size  # 0 for a pipe, which may never end
@@ -57,7 +58,7 @@ def read_bytes(path: str | Path) -> bytes:
 
 
 def _read_array(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> np.ndarray:
-    """It takes no more memory than the member's stated size, even if that is a lie."""
+    """Read one array, in no more memory than the member's stated size, even if that is a lie."""
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise ValueError("it is not compressed by deflate")  # the others unpack without a bound
     with archive.open(member) as file:
@@ -71,6 +72,7 @@ def _read_array(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> np.ndarray
 
 
 def unpack_archive(name: str, content: bytes) -> tuple[dict[str, object], dict[str, np.ndarray]]:
+    """The description and the arrays in an `.npz` file. Refuses one too large or damaged."""
     try:
         if content.count(_MEMBER_MARK) > _MOST_MEMBERS:
             raise ValueError(f"it holds over {_MOST_MEMBERS} arrays")
@@ -112,7 +114,7 @@ def _parse_weights(name: str, content: bytes) -> Weights:
 
 
 def read_weights(path: str | Path, name: str = "") -> Weights:
-    """The file is read each time, so that a new one is never taken for the old."""
+    """Load a weights file. It is read each time, so that a new one is never taken for the old."""
     return _parse_weights(name or Path(path).name, read_bytes(path))
 
 

@@ -27,6 +27,8 @@ from simlib.stats.intervals import Estimate
 
 
 class Checkpoint(NamedTuple):
+    """Training as it stands after a round, with the best round's tables."""
+
     state: np.ndarray
     steps: int
     curve: Sequence[Estimate]  # the start, and each round so far
@@ -34,7 +36,7 @@ class Checkpoint(NamedTuple):
 
 
 def request_of(config: TrainingConfig) -> dict[str, Any]:
-    """All that must be the same for a file to hold this course's work."""
+    """The settings that must be the same for a file to hold this training's work."""
     setup, opponent = config.setup, config.opponent
     code = fingerprint(
         code_of(setup.game, [opponent]).digest, OwnModule("simlib.learning.training.rounds")
@@ -62,6 +64,8 @@ def _difference(key: str, stored: dict[str, Any], asked: object) -> str:
 
 
 class TrainingFiles:
+    """The weights file that `train` writes, with its checkpoint and its lock."""
+
     def __init__(self, out: object) -> None:
         if not isinstance(out, str | os.PathLike) or not str(out).lower().endswith(".npz"):
             raise InputError(f"out must be a file for the weights, like mine.npz, not {out!r}")
@@ -73,7 +77,7 @@ class TrainingFiles:
         return read_weights(self._path) if os.path.lexists(self._path) else None
 
     def request(self) -> dict[str, Any]:
-        """That of the work which is there; empty if there is none."""
+        """The settings of the training that is stored here; empty if there is none."""
         if weights := self.finished_weights():
             return dict(weights.about.result.get("request", {"game": None}))
         return self._partial_request()
@@ -87,7 +91,7 @@ class TrainingFiles:
         return request if isinstance(request, dict) and request else {"game": None}
 
     def check(self, config: TrainingConfig) -> None:
-        """Refuse if the work which is there is not this course's."""
+        """Refuse if the files hold training with other settings."""
         there = self._path if self.finished_weights() else self._partial
         stored = self.request()
         for key, value in request_of(config).items() if stored else ():
@@ -151,7 +155,7 @@ class TrainingFiles:
             )
 
     def finish(self, weights: Weights) -> None:
-        """The checkpoint goes only once the weights are on the disk."""
+        """Write the weights, and only then delete the checkpoint."""
         with self._writing():
             if os.path.lexists(self._path):
                 raise InputError(

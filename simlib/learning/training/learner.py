@@ -1,4 +1,4 @@
-"""A network's weights while it learns, and one round of its practice."""
+"""A network's weights while it learns, and one round of self-play and fitting."""
 
 import math
 from collections.abc import Callable
@@ -53,18 +53,20 @@ class TrainingConfig:
     minutes: float | None = None  # if `hands` is what fills that time
 
     def units(self, number: int) -> range:
-        """Those of one round, from 0."""
+        """The units of self-play in the round with this number, from 0."""
         each = max(round(self.hands / HANDS_A_UNIT / ROUNDS), 1)
         return range(number * each, (number + 1) * each)
 
 
 class _Pilot(NamedTuple):
+    """What a short trial run shows: the number of examples, and the scale of their values."""
+
     examples: float  # in a unit
     least_stakes: float
     spreads: np.ndarray  # by `in_match`
 
     def scale_values(self, rows: np.ndarray) -> np.ndarray:
-        """Values in like units, so that what is learnt at one score serves at any."""
+        """Normalise the examples' values, so that what is learnt at one score serves at any."""
         scales = self.spreads[rows["in_match"]] * (rows["stakes"] + self.least_stakes)
         return rows["values"] / scales[:, None]
 
@@ -75,7 +77,11 @@ def _rows(batches: list[Examples]) -> np.ndarray:
 
 
 class Learner:
-    """The rows of `state` are as `descend` takes them, and then the running mean of the weights."""
+    """A network in training.
+
+    The rows of `state` are the four that `train_on_examples` takes, and then the running mean of
+    the weights.
+    """
 
     def __init__(self, config: TrainingConfig, pool: Pool) -> None:
         self.config, self.game, self._pool = config, config.setup.game, pool
@@ -88,7 +94,7 @@ class Learner:
 
     @property
     def tables(self) -> dict[str, np.ndarray]:
-        """The running mean, as it is stored. A number that was never met counts for nothing."""
+        """The running mean of the weights, as it is stored, with zeros for inputs never seen."""
         squares = tables_in(self.game, self.state[3])
         return {
             name: (table * (squares[name] > _NOISE_FLOOR**2)).astype("<f2")
@@ -96,7 +102,7 @@ class Learner:
         }
 
     def _practice(self, number: int) -> SelfPlayWork:
-        """With the weights as they are now."""
+        """The self-play for a round, with a copy of the weights as they are now."""
         config = self.config
         flat = aligned_zeros(1, self.state.shape[1])[0]
         is_own = number >= TAUGHT_ROUNDS
@@ -110,7 +116,7 @@ class Learner:
 
     @cached_property
     def _pilot(self) -> _Pilot:
-        """From the teacher's play."""
+        """Measure a short trial run in which the teacher plays."""
         work = self._practice(0)
         teacher = NetworkPlayer(
             self.game, aligned_zeros(1, self.state.shape[1])[0], teacher_of(self.game), None
@@ -130,7 +136,7 @@ class Learner:
         return pilot
 
     def _fit(self, stages: list[list[Examples]], units: range, share: float) -> None:
-        """Go once through the latest stages. `share` is how far the running mean then moves."""
+        """Train for one pass over the latest stages, then move the running mean by `share`."""
         rows = _rows([one for stage in stages for one in stage])
         last = self.config.units(ROUNDS - 1)
         dice = np.random.default_rng([self.config.seed, units.start])
@@ -145,7 +151,10 @@ class Learner:
         self.state[4] += np.float32(share) * (self.state[0] - self.state[4])
 
     def train_round(self, number: int, advance: Callable[[int], object]) -> None:
-        """One round. Each stage is played while the last is learnt from, whatever the workers."""
+        """Train for one round, in stages.
+
+        Each stage is played while the last is learnt from, whatever the number of workers.
+        """
         units = self.config.units(number)
         length = max(min(int(_STAGE / self._pilot.examples), len(units) // _FEWEST_STAGES), 1)
         work = self._practice(number)

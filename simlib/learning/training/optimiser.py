@@ -1,4 +1,4 @@
-"""What a network learns from, and how: decisions with the values of a few moves at each."""
+"""Training examples, the gradient of their loss, and the Adam optimiser."""
 
 import math
 from typing import Any
@@ -25,8 +25,10 @@ _FIRST_DECAY, _SECOND_DECAY = 0.9, 0.999
 
 
 class Example(Record):
+    """One decision to learn from: its inputs, and the roll-out values of a few of its moves."""
+
     places: int = field("The address of the places of its numbers: the view's, then each move's")
-    amounts: int = field("And of their values")
+    amounts: int = field("The address of their values")
     in_match: int = field("Whether the values are chances of winning a match", np.int32)
     stakes: float = field(
         "How widely those vary from one hand to another at this score", np.float32
@@ -44,16 +46,16 @@ _WORKINGS = Record.dtype(units=(MOVE_UNITS, (MOST_TRIED,)), scores=_BY_MOVE, wei
 
 @kernel
 def _numbers(example: Example, part: int) -> tuple[int, int, int]:
-    """Part 0 is the view."""
+    """The addresses and the length of one sparse input: 0 is the view, and then each move."""
     first = example.ends[part - 1] if part else 0
     return example.places + 4 * first, example.amounts + 4 * first, example.ends[part] - first
 
 
 @kernel
 def add_gradients(tables: Any, gradients: Any, example: Example) -> None:
-    """Of the weighted squared error of the differences between the moves' scores.
+    """Add the gradient of the weighted squared error of the differences between moves' scores.
 
-    The weights are mostly a softmax of the scores. That makes this the slope of the value that a
+    The weights are mostly a softmax of the scores. That makes this the gradient of the value that a
     softmax player expects, plus its entropy, and spends the network on the close decisions.
     """
     seen = uninitialised_record(VIEW_UNITS)
@@ -93,7 +95,10 @@ def add_gradients(tables: Any, gradients: Any, example: Example) -> None:
 
 @kernel
 def _adam(state: Any, rate: float, decay: float, steps: int) -> None:
-    """Kingma and Ba's step. The rows of `state` are the weights, slopes and two running means."""
+    """Take a step of Adam (Kingma and Ba) with weight decay, and zero the gradients.
+
+    The rows of `state` are the weights, the gradients, and their first and second moments.
+    """
     weights = state[0]
     gradients = state[1]
     means = state[2]

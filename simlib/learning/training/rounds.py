@@ -26,7 +26,7 @@ _JUDGING = 1.35  # how many times as long it all takes as the practice alone
 
 
 def hands_in(minutes: float, config: TrainingConfig, pool: Pool) -> int:
-    """About how many hands fill that time here, to two figures."""
+    """Time a short trial, and estimate how many hands fill `minutes` here, to two figures."""
     units, seconds = 4, 0.0
     while True:
         learner = Learner(replace(config, hands=units * HANDS_A_UNIT * ROUNDS), pool)
@@ -42,7 +42,10 @@ def hands_in(minutes: float, config: TrainingConfig, pool: Pool) -> int:
 
 
 def _gain(config: TrainingConfig, table: pd.DataFrame) -> Estimate:
-    """In the share of matches, over the teacher. Their shared deals only make it cautious."""
+    """The network's share of matches less the teacher's.
+
+    The interval takes them as independent, which their shared deals only make cautious.
+    """
     rows = table.query("metric == 'win_share'")[["value", "low", "high"]].to_numpy()
     own, *teachers = (Estimate(*row) for row in rows.tolist())
     start = teachers[0] if teachers else Estimate(*[1 / config.setup.sides] * 3)
@@ -52,6 +55,8 @@ def _gain(config: TrainingConfig, table: pd.DataFrame) -> Estimate:
 
 
 class Training:
+    """One run of `train`, which can resume from a checkpoint."""
+
     def __init__(
         self, config: TrainingConfig, command: str, files: TrainingFiles, pool: Pool
     ) -> None:
@@ -101,11 +106,15 @@ class Training:
         return saved
 
     def _as_teacher(self) -> Weights:
+        """Weights that never overrule the teacher."""
         tables = self._learner.tables
         return self._weights({name: 0 * abs(tables[name]) for name in tables}, None)
 
     def _choose_best(self, saved: Checkpoint) -> tuple[Weights, int]:
-        """With its round. The best-looking round was also the luckiest, so they meet again."""
+        """The best weights, and their round.
+
+        The best-looking round was also the luckiest, so the finalists are measured on fresh deals.
+        """
         values = [value for value, _, _ in saved.curve]
         last = self._learner.tables
         rounds = {values.index(max(values[1:]), 1): saved.best, ROUNDS: last}
@@ -125,7 +134,7 @@ class Training:
         return pd.DataFrame(rows, columns=["strategy", "against", "metric", "value", "low", "high"])
 
     def run(self, saved: Checkpoint | None) -> tuple[Weights, Mapping[str, Any]]:
-        """The chosen weights, and the figures of how they came about."""
+        """Train to the end. Gives the chosen weights, and the figures for the result."""
         config = self._config
         learner = self._learner
         a_round = len(self._config.units(0))

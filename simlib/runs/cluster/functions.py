@@ -12,6 +12,8 @@ from simlib.strategies.user import UserStrategy
 
 @dataclass(frozen=True)
 class Portable:
+    """A function of the hand that pickles by value, with the user's modules that it needs."""
+
     value: HandFunction
 
     def __reduce__(self) -> tuple[Any, ...]:

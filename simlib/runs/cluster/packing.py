@@ -31,7 +31,7 @@ def _tool(game: GameRef, name: str) -> Any:
 
 
 def _by_value(user: UserStrategy, game: GameRef) -> bytes:
-    """All but the toolkit, whose copies numba would not know, and which each worker has."""
+    """Pickle a strategy by value, but for the toolkit, whose copies numba would not know."""
     kit = _tool(game, "")
     tools = {id(tool): name for name, tool in vars(kit).items() if isinstance(tool, FunctionType)}
     tools[id(kit)] = ""
@@ -47,7 +47,7 @@ def _by_value(user: UserStrategy, game: GameRef) -> bytes:
 
 
 def _packed_strategy(user: UserStrategy, game: GameRef) -> bytes:
-    """A lone file goes as its text; anything else by value, since workers lack the user's files."""
+    """Pickle a lone file as its text, and all else by value, as workers lack the user's files."""
     modules = helpers(user)
     if user.given is None and not modules:
         return pickle.dumps(user)
@@ -116,7 +116,10 @@ def _work(parcel: bytes) -> Work:
 def perform(
     game: GameRef, code: str, parcel: bytes, span: range
 ) -> tuple[Piece, float] | InputError:
-    """A piece and its seconds. A refusal is returned, since Dask would log it as a crash."""
+    """On a worker, run one piece, and give it with its seconds.
+
+    An InputError is returned and not raised, since Dask would log it as a crash.
+    """
     worker = get_worker()
     task = worker.state.tasks[worker.get_current_task()]
     try:

@@ -29,7 +29,7 @@ Scheduler = Any  # an address, or a `distributed.Client`
 
 
 def _task() -> Callable[..., Any]:
-    """What workers run. Being nested it travels by value, and so needs no simlib to start."""
+    """The function that workers run. It is nested, to travel by value and start without simlib."""
 
     def simlib_piece(version: str, *order: Any) -> tuple[str, Any]:
         from distributed import get_worker
@@ -50,7 +50,10 @@ def _task() -> Callable[..., Any]:
 
 
 def _backlog(piece_seconds: float) -> int:
-    """Pieces a thread. An adaptive cluster grows until its tasks would take its target duration."""
+    """How many pieces to queue for each thread.
+
+    An adaptive cluster grows until its tasks would take its target duration.
+    """
     import dask
     from dask.utils import parse_timedelta
 
@@ -59,6 +62,8 @@ def _backlog(piece_seconds: float) -> int:
 
 
 class ClusterPool(Pool):
+    """Runs work on the workers of a Dask client."""
+
     piece_seconds = 0.3  # a task costs Dask some milliseconds
 
     def __init__(self, client: Any, game: Game) -> None:
@@ -81,6 +86,7 @@ class ClusterPool(Pool):
 
     @contextmanager
     def _explaining_loss(self) -> Iterator[None]:
+        """Turn the loss of the workers or of the scheduler into an InputError."""
         from distributed import KilledWorker
 
         resume = "With --out, the same command resumes"
@@ -97,7 +103,7 @@ class ClusterPool(Pool):
             raise InputError(f"lost the Dask scheduler at {self._address}. {resume}") from None
 
     def _count_workers(self) -> list[str]:
-        """The workers now, since they come and go."""
+        """Count the workers again, as they come and go, and give their addresses."""
         threads = self.client.nthreads()
         self._counted = time.monotonic()
         if threads:
@@ -149,7 +155,7 @@ class ClusterPool(Pool):
                 future.release()
 
     def _pieces_ahead(self, waiting: deque[Any]) -> int:
-        """A backlog builds up, so that an adaptive cluster grows; but not while results pile up."""
+        """Build up a backlog, so that an adaptive cluster grows, but not while results pile up."""
         least = super()._pieces_ahead(waiting)
         piling_up = len(waiting) >= least and waiting[least - 1].done()
         step = -1 if piling_up else 1

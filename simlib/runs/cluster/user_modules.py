@@ -40,7 +40,7 @@ def user_module(name: str) -> ModuleType | None:
 
 
 def helpers(user: UserStrategy) -> list[ModuleType]:
-    """The user's other modules that a strategy leans on."""
+    """The user's other modules that a strategy imports, directly or not."""
     home = getattr(user.function, "__module__", "")
     names = getattr(user.function, "__globals__", {})
     waiting = _imports_in(user.text or _source_of(home), names.get("__package__"))
