@@ -16,7 +16,7 @@ import pandas as pd
 
 from simlib import rulebook
 from simlib.advice.adviser import Adviser
-from simlib.advice.card_locations import card_locations, places_of_cards
+from simlib.advice.card_locations import card_locations, locations_table, places_of_cards
 from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.core.state import AnyState
@@ -124,12 +124,11 @@ def log_losses(name: str, others: str, hands: range) -> pd.DataFrame:
             adviser = Adviser(
                 information_set, read_strategy(game, "expert"), EFFORTS["quick"], hand, Pool(1)
             )
-            table = card_locations(information_set, adviser.worlds(0.6, 1000), hand)
+            locations = card_locations(information_set, adviser.worlds(0.6, 1000), hand)
+            table = locations_table(locations)
             places = places_of_cards(game, np.array([state], state.dtype), information_set.seat)
-            cards = table["card"].map(information_set.setup.pack.names.index)
-            true = table[
-                [bool(places[at][0, c]) for at, c in zip(table["place"], cards, strict=True)]
-            ]
+            number_of = information_set.setup.pack.names.index
+            true = table.loc[[bool(places[one.place][0, number_of(one.card)]) for one in locations]]
             # A place that it leaves out is taken as 1 in 10,000.
             missed = table["card"].nunique() - len(true)
             losses = (

@@ -1,6 +1,8 @@
 """Where each unseen card probably is."""
 
-from typing import Any
+from collections.abc import Iterable, Sequence
+from heapq import nlargest
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,6 +23,32 @@ _MOST_TOLD = 4
 _TELLING = 0.1  # how much likelier than at random
 
 
+class Place(NamedTuple):
+    """Where an unseen card can be: in a seat's hand, or else in a pile."""
+
+    seat: int | None = None
+    pile: str = ""  # the game's name for it
+    is_pack: bool = False  # the pile of all the cards that are nowhere else
+
+    def __str__(self) -> str:
+        return self.pile if self.seat is None else f"seat {self.seat}"
+
+
+class CardLocation(NamedTuple):
+    """The chance that a card is in a place."""
+
+    card: str
+    place: Place
+    probability: float
+    low: float
+    high: float
+    at_random: float  # what it would be if the play told nothing
+
+    @property
+    def gain(self) -> float:
+        return self.probability - self.at_random
+
+
 @kernel
 def _note_hands(states: Any, hands: Any) -> None:
     for row in range(len(states)):
@@ -35,30 +63,32 @@ def _by_card(masks: np.ndarray) -> np.ndarray:
     return np.unpackbits(words.view(np.uint8), axis=1, bitorder="little")
 
 
-def places_of_cards(game: Game, states: np.ndarray, seat: int) -> dict[str, np.ndarray]:
+def places_of_cards(game: Game, states: np.ndarray, seat: int) -> dict[Place, np.ndarray]:
     """For each place that `seat` cannot see into: by state and card, whether the card is there."""
-    states, players = np.ascontiguousarray(states), int(states[0]["public"]["players"])
+    states = np.ascontiguousarray(states)
+    players = int(states[0]["public"]["players"])
     hands = np.zeros((len(states), players, 2), np.int64)
     contract.specialise(game, _note_hands)(states, hands)
-    masks = {f"seat {other}": hands[:, other] for other in range(players) if other != seat}
-    places = {
-        name: _by_card(one) for name, one in (masks | {**game.commentary.piles(states)}).items()
-    }
-    return places | {game.commentary.pack: 1 - np.max(list(places.values()), axis=0)}
+    masks = {Place(seat=other): hands[:, other] for other in range(players) if other != seat}
+    masks |= {Place(pile=name): mask for name, mask in game.commentary.piles(states).items()}
+    places = {place: _by_card(mask) for place, mask in masks.items()}
+    nowhere_else = 1 - np.max(list(places.values()), axis=0)
+    return places | {Place(pile=game.commentary.pack, is_pack=True): nowhere_else}
 
 
 def card_locations(
     information_set: InformationSet, worlds: np.ndarray | None, seed: int
-) -> pd.DataFrame:
+) -> list[CardLocation]:
     """From inferred `worlds`, by chain, or else from random deals that fit the view.
 
     What the chains say is drawn towards the random deals, as far as it could be their noise.
     """
-    game, pack, seat = information_set.setup.game, information_set.setup.pack, information_set.seat
+    game = information_set.setup.game
+    pack = information_set.setup.pack
+    seat = information_set.seat
     unseen = [card for card in pack.cards if card not in information_set.seen]
-    columns = ["card", "place", "probability", "low", "high", "at_random"]
     if not unseen:
-        return pd.DataFrame(columns=columns).astype(dict.fromkeys(columns[2:], float))
+        return []
     batches = ImaginedPoints(game, information_set.view, seed).batches(range(_RANDOM_DEALS), Halt())
     places = places_of_cards(game, np.concatenate([points["state"] for points in batches]), seat)
     shares = np.stack(list(places.values()), axis=2)[:, unseen]  # by deal, card and place
@@ -74,21 +104,38 @@ def card_locations(
         trust = float(np.clip(1 - variances.sum() / signal, 0, _MOST_TRUST))
     chances = at_random + trust * (means - at_random)
     half = special.stdtrit(len(shares) - 1, 1 - ALPHA / 2) * np.sqrt(variances)
-    low = np.minimum(means - half, chances)
-    high = np.maximum(means + half, chances)
-    cards, names = np.meshgrid([pack.names[card] for card in unseen], list(places), indexing="ij")
-    cells = (cards, names, chances, low.clip(0, 1), high.clip(0, 1), at_random)
-    table = pd.DataFrame({name: cell.ravel() for name, cell in zip(columns, cells, strict=True)})
-    return table[table["probability"] > 0].reset_index(drop=True)
+    low = np.minimum(means - half, chances).clip(0, 1)
+    high = np.maximum(means + half, chances).clip(0, 1)
+    figures = np.stack([chances, low, high, at_random], axis=2).tolist()
+    locations = [
+        CardLocation(pack.names[card], place, *figures[row][column])
+        for row, card in enumerate(unseen)
+        for column, place in enumerate(places)
+    ]
+    return [one for one in locations if one.probability > 0]
 
 
-def likely_cards(table: pd.DataFrame, pack: str) -> list[str]:
-    """The cards that the play most clearly puts somewhere."""
-    gains = table.assign(gain=table["probability"] - table["at_random"])
-    clear = gains[(gains["gain"] > _TELLING) & (gains["low"] > gains["at_random"])]
-    clear = clear[clear["place"] != pack]
+def locations_table(locations: Sequence[CardLocation]) -> pd.DataFrame:
+    """The `whereabouts` of `advise`, in which a place is text."""
+    rows = [(card, str(place), *figures) for card, place, *figures in locations]
+    table = pd.DataFrame(rows, columns=CardLocation._fields)
+    return table.astype(dict.fromkeys(CardLocation._fields[2:], float))
+
+
+def telling_locations(locations: Iterable[CardLocation], least_gain: float) -> list[CardLocation]:
+    """Those outside the pack that the play makes clearly likelier than they are at random."""
     return [
-        f"{row.card} {'with' if row.place.startswith('seat') else 'in the'} {row.place} "
-        f"{row.probability:.0%} ({row.at_random:.0%} at random)"
-        for row in clear.nlargest(_MOST_TOLD, "gain").itertuples()
+        one
+        for one in locations
+        if one.gain > least_gain and one.low > one.at_random and not one.place.is_pack
+    ]
+
+
+def likely_cards(locations: Iterable[CardLocation]) -> list[str]:
+    """In words, the cards that the play most clearly puts somewhere."""
+    clearest = nlargest(_MOST_TOLD, telling_locations(locations, _TELLING), lambda one: one.gain)
+    return [
+        f"{one.card} {'in the' if one.place.seat is None else 'with'} {one.place} "
+        f"{one.probability:.0%} ({one.at_random:.0%} at random)"
+        for one in clearest
     ]

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from simlib.advice.adviser import Adviser, Trials
-from simlib.advice.card_locations import card_locations, likely_cards
+from simlib.advice.card_locations import card_locations, likely_cards, locations_table
 from simlib.advice.lines import candidate_lines, name_line
 from simlib.advice.reasons import explain_difference
 from simlib.advice.result import Ranking
@@ -162,8 +162,8 @@ def rank(adviser: Adviser, show: bool, notes: Sequence[str] = ()) -> Ranking:
     )
     table.insert(0, "move", [name_line(information_set.setup, view, line) for line in lines])
     table = table.sort_values("value", ascending=False, kind="stable", ignore_index=True)
-    places = card_locations(information_set, ranker.worlds, adviser.seed)
-    if told := likely_cards(places, game.commentary.pack):
+    locations = card_locations(information_set, ranker.worlds, adviser.seed)
+    if told := likely_cards(locations):
         ranker.notes.insert(0, f"Likely: {'; '.join(told)}.")
     unit = "points in the show alone" if show else unit_of(game, view)
     title = f"{information_set.setup.heading}: seat {information_set.seat} to move. Values: {unit}"
@@ -174,7 +174,7 @@ def rank(adviser: Adviser, show: bool, notes: Sequence[str] = ()) -> Ranking:
         series = Series("value", table["value"], table["low"], table["high"])
         return Dots(f"Best: {table['move'][0]}", table["move"], series, unit)
 
-    return Ranking(
+    ranking = Ranking(
         table,
         title,
         [*notes, *ranker.notes],
@@ -185,6 +185,8 @@ def rank(adviser: Adviser, show: bool, notes: Sequence[str] = ()) -> Ranking:
         unit=unit,
         position=" ".join(describe_position(information_set)),
         inferred=ranker.worlds is not None,
-        whereabouts=places,
+        whereabouts=locations_table(locations),
         seconds=time.perf_counter() - began,
     )
+    ranking._locations = locations
+    return ranking

@@ -1,10 +1,12 @@
 """The result of `advise`, which is short to read however many moves there are."""
 
 import textwrap
+from collections.abc import Sequence
 from itertools import groupby
 
 import pandas as pd
 
+from simlib.advice.card_locations import CardLocation
 from simlib.results.display import wrap_column
 from simlib.results.result import Result
 from simlib.text.numbers import HYPHEN, Figure, format_fixed
@@ -32,6 +34,8 @@ def _together(moves: list[str]) -> str:
 
 class Ranking(Result):
     """`.table` has every move. In print a long list is cut short, and equal moves share a row."""
+
+    _locations: Sequence[CardLocation] = ()  # from which `whereabouts` was made
 
     def _display_table(self) -> pd.DataFrame:
         shown = super()._display_table()

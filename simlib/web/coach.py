@@ -1,11 +1,12 @@
 """Hints, warnings and reviews. Each is worked out from what the player could see at the time."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from heapq import nlargest
 from typing import Any
 
-import pandas as pd
-
 from simlib.advice.adviser import Adviser
+from simlib.advice.card_locations import CardLocation, telling_locations
 from simlib.advice.line_cost import LineCost, price_line
 from simlib.advice.lines import candidate_lines
 from simlib.advice.ranking import rank
@@ -61,18 +62,18 @@ class Scale:
         )
 
 
-def _whereabouts(hand: SeatReplay, table: pd.DataFrame) -> list[Json]:
+def _whereabouts(hand: SeatReplay, locations: Sequence[CardLocation]) -> list[Json]:
     """For each place, the cards that the play makes likeliest."""
-    telling = table[table["probability"] - table["at_random"] > _TELLING]
-    telling = telling[
-        (telling["low"] > telling["at_random"])
-        & (telling["place"] != hand.setup.game.commentary.pack)
-    ]
+    telling = telling_locations(locations, _TELLING)
     places = []
-    for place, rows in telling.groupby("place"):
-        name = hand.names[int(place[5:])] if place.startswith("seat ") else place.capitalize()
-        best = rows.nlargest(_MOST_CARDS, "probability")[["card", "probability", "at_random"]]
-        places.append({"place": name, "cards": best.to_dict("records")})
+    for place in sorted({one.place for one in telling}, key=str):
+        here = [one for one in telling if one.place == place]
+        cards = [
+            {"card": one.card, "probability": one.probability, "at_random": one.at_random}
+            for one in nlargest(_MOST_CARDS, here, lambda one: one.probability)
+        ]
+        name = place.pile.capitalize() if place.seat is None else hand.names[place.seat]
+        places.append({"place": name, "cards": cards})
     return places
 
 
@@ -98,8 +99,8 @@ def hint(hand: SeatReplay, step: int) -> Json:
         "moves": list(rows.values()),
         "more": len(advice.table) - len(rows),
         "unit": scale.words,
-        "is_hidden": bool(len(advice.whereabouts)),
-        "whereabouts": _whereabouts(hand, advice.whereabouts),
+        "is_hidden": bool(advice._locations),
+        "whereabouts": _whereabouts(hand, advice._locations),
     }
 
 
