@@ -9,7 +9,7 @@ from simlib.advice.result import Ranking
 from simlib.commands.plan import Plan, command
 from simlib.core.packs import Written
 from simlib.core.setup import Rules
-from simlib.inference.situation import Position, read_situation, refuse_file
+from simlib.inference.situation import Position, read_situation, refuse_position_file
 from simlib.inputs.arguments import EFFORTS, one_of, read_effort, read_seed
 from simlib.inputs.errors import InputError, about
 from simlib.parallel.pool import Pool
@@ -42,7 +42,7 @@ def advise(
     others are taken to have played so before, which tells of their cards, unless `infer` is false.
     `show` ranks by the exact value of the show alone.
     """
-    refuse_file(game)
+    refuse_position_file(game)
     opening = {"holding": holding, "up": up, "seat": seat, "dealer": dealer}
     setup, document, information_set, notes = read_situation(
         game, position, rules, players, **opening

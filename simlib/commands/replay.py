@@ -9,8 +9,9 @@ from simlib.advice.adviser import read_policy
 from simlib.advice.review import review
 from simlib.commands.plan import Plan, command
 from simlib.core.setup import Rules
+from simlib.history.position_setup import read_setup
 from simlib.inference.record_reader import read_record
-from simlib.inference.situation import Position, refuse_file, setup_in
+from simlib.inference.situation import Position, refuse_position_file
 from simlib.inputs.arguments import EFFORTS, read_effort, read_player, read_seed
 from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import whole_number
@@ -75,7 +76,7 @@ def replay(
     """
     if position is None:
         if run is None or n is None:
-            refuse_file(run)
+            refuse_position_file(run)
             raise InputError(
                 "give a stored run and a number, as in `replay runs/vodka 1234`, or --position FILE"
             )
@@ -86,7 +87,7 @@ def replay(
         with about("position"):
             raise InputError("give a stored run or --position, not both")
     document = read_document(position)
-    setup = setup_in(document, game, rules, None)
+    setup = read_setup(document, game, rules, None)
     policy = read_policy(setup, strategies)
     level = read_effort(effort)
     with about("position"):

@@ -9,7 +9,7 @@ from simlib import rulebook
 from simlib.commands.plan import Plan, command
 from simlib.core.packs import Written
 from simlib.core.setup import Rules, Setup
-from simlib.inference.situation import Position, read_situation, refuse_file
+from simlib.inference.situation import Position, read_situation, refuse_position_file
 from simlib.inputs.arguments import Count, read_length
 from simlib.parallel.pool import Pool
 from simlib.parallel.progress import progress
@@ -65,7 +65,7 @@ def simulate(
     >>> simulate("vodka", hands=100, strategies=["greedy", "random"], seed=1).hands.shape[0]
     200
     """
-    refuse_file(game)
+    refuse_position_file(game)
     n, in_match = read_length(hands, matches, usually_matches=False)
     if position is not None or up is not None or game is None:
         opening = {"holding": holding, "up": up, "seat": seat, "dealer": dealer}

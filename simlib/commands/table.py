@@ -14,11 +14,12 @@ from simlib.engine.stepper import Stepper
 from simlib.engine.view import imagine_state
 from simlib.history.hand import History
 from simlib.history.observer import Observer
+from simlib.history.position_setup import read_setup
 from simlib.history.record_file import is_record
 from simlib.inference.chains import full_warming
 from simlib.inference.information_set import InformationSet
 from simlib.inference.record_reader import read_record
-from simlib.inference.situation import Position, complete_position, refuse_file, setup_in
+from simlib.inference.situation import Position, complete_position, refuse_position_file
 from simlib.inputs.arguments import read_seed
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument, read_document
@@ -79,7 +80,7 @@ def table(
     >>> t.turn, len(t.view(0)["hand"])
     (0, 5)
     """
-    refuse_file(game)
+    refuse_position_file(game)
     chosen = read_seed(seed)
     if position is None:
         if game is None:
@@ -88,7 +89,7 @@ def table(
             Setup.of(rulebook.find(game), rules, players), chosen, 0, bool(match)
         )
     document = read_document(position)
-    setup = setup_in(document, game, rules, players)
+    setup = read_setup(document, game, rules, players)
     key = hand_key(chosen, 0, 0) >> 1
     history, has_past, result = _history_from_position(
         setup, complete_position(setup, document)[0], key

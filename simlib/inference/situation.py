@@ -1,21 +1,19 @@
-"""A moment at a table, from a position file or from `holding` and `up`."""
+"""The moment that a command is asked about: a position, a record, or `holding` and `up`."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
-from pathlib import PureWindowsPath
 from typing import Any, NamedTuple
 
 from simlib import rulebook
-from simlib.core.game import Game
 from simlib.core.packs import ranks_alone
-from simlib.core.setup import Rules, Setup, merge_rules, read_rules
+from simlib.core.setup import Rules, Setup
 from simlib.core.sheet import Sheet
 from simlib.history.position import advice_of, read_seat
+from simlib.history.position_setup import read_setup
 from simlib.history.record_file import is_record
 from simlib.inference.information_set import InformationSet
-from simlib.inputs.errors import InputError, about, unknown
+from simlib.inputs.errors import InputError, about
 from simlib.inputs.toml import TomlDocument, read_document
 from simlib.text.words import either
 
@@ -29,77 +27,51 @@ class Situation(NamedTuple):
     notes: list[str]  # on how it was read
 
 
-def refuse_file(given: object) -> None:
-    """For an argument where people put a position file by mistake."""
+def refuse_position_file(given: object) -> None:
+    """Refuse a position file that is given by mistake for a game or a run."""
     if str(given).lower().endswith(".toml"):
         raise InputError(f"{str(given)!r} looks like a position file: give it as --position")
 
 
-@contextmanager
-def _in_file(document: TomlDocument, key: str) -> Iterator[None]:
-    with about("position"):
-        try:
-            yield
-        except InputError as error:
-            raise document.error(key, error) from None
-
-
-def _game_in(document: TomlDocument, given: Game | None) -> Game:
-    """A position is data, so it can name a game but never a folder, whose code would be run."""
-    if "game" not in document.entries:
-        if given is None:
-            example = next(iter(rulebook.GAMES))
-            raise InputError(f'the game is missing: add a line like game = "{example}"')
-        return given
-    stated = document.entries["game"]
-    name = str(stated).strip().lower()
-    if given is None:
-        if name not in rulebook.names():
-            raise InputError(
-                f"{unknown('game', stated, rulebook.names())}. A position never runs a game's "
-                "folder: for a game of your own, give its folder as the command's game"
-            )
-        return rulebook.find_by_name(stated)
-    folder = rulebook.folder_of(given)
-    is_its_folder = folder and PureWindowsPath(name).name in (folder.name.lower(), "")
-    if name != given.name and (name in rulebook.GAMES or not is_its_folder):
-        raise InputError(f"this is a position of {stated}, not of {given.name}")
-    return given
-
-
-def setup_in(document: TomlDocument, game: str | None, rules: Rules, players: object) -> Setup:
-    """What the file says about the table, with the arguments where it is silent."""
-    entries = document.entries
-    given = None if game is None else rulebook.find(game)
-    with _in_file(document, "game"):
-        found = _game_in(document, given)
-    with _in_file(document, "rules"):
-        written = merge_rules(entries.get("rules"))
-    for key, value in written.items():
-        with _in_file(document, key):
-            read_rules(found, {key: value})
-    # The arguments' own faults are not the file's.
-    read_rules(found, settings := merge_rules(written, rules))
-    asked = None if players is None else Setup.of(found, settings, players).players
-    with _in_file(document, "players"):
-        setup = Setup.of(found, settings, entries.get("players", players))
-        if asked not in (None, setup.players):
-            raise InputError(f"this is a position for {setup.players} players, not {players}")
-    return setup
-
-
-def _completer(setup: Setup) -> Any:
+def _game_completer(setup: Setup) -> Any:
+    """The game's function that fills in a position, such as one in ranks alone, if it has one."""
     return getattr(setup.game.advice and setup.game.advice.position, "completed", None)
 
 
 def complete_position(setup: Setup, document: TomlDocument) -> tuple[TomlDocument, list[str]]:
-    """With whatever the game lets a position leave out made up, and a note if anything was."""
-    if not (complete := _completer(setup)) or is_record(setup, document):
+    """Make up whatever the game lets a position leave out, with a note if anything was."""
+    complete = _game_completer(setup)
+    if not complete or is_record(setup, document):
         return document, []
-    read_seat(sheet := Sheet(document, {}, "", setup.pack, setup.players, 0, 0))
+    sheet = Sheet(document, {}, "", setup.pack, setup.players, 0, 0)
+    read_seat(sheet)
     with sheet.about("hand"):
-        found = complete(document.entries, sheet.seat)
-    return (replace(document, entries=found[0]), [found[1]]) if found else (document, [])
+        completed = complete(document.entries, sheet.seat)
+    if not completed:
+        return document, []
+    entries, note = completed
+    return replace(document, entries=entries), [note]
+
+
+def _check_cards(setup: Setup, written: Any) -> Any:
+    """The cards in their usual spelling, or ranks alone as they are, if the game allows those."""
+    if isinstance(written, Iterator):
+        written = list(written)
+    if _game_completer(setup) and ranks_alone(written):
+        return written
+    return setup.pack.write(setup.pack.read(written, repeats=True))
+
+
+def _position_from_arguments(setup: Setup, arguments: Mapping[str, Any]) -> TomlDocument:
+    card_keys = {"holding": "hand", "up": advice_of(setup.game).position.UP}
+    entries = {}
+    for name, value in arguments.items():
+        if name in card_keys:
+            with about(name):
+                entries[card_keys[name]] = _check_cards(setup, value)
+        else:
+            entries[name] = value
+    return TomlDocument(entries)
 
 
 def read_situation(
@@ -111,28 +83,21 @@ def read_situation(
 ) -> Situation:
     """From a `position`, or from an `opening`: holding, up, seat and dealer."""
     given = {name: value for name, value in opening.items() if value is not None}
-    if not given.get("dealer", True):
+    if not given.get("dealer", True):  # a flag that is off says nothing
         del given["dealer"]
     if position is not None:
-        for name in given:
+        if name := next(iter(given), None):
             with about(name):
                 raise InputError(
                     f"give a position or {name}, not both: put it in the position file"
                 )
         document = read_document(position)
-        setup = setup_in(document, game, rules, players)
+        setup = read_setup(document, game, rules, players)
     elif game is None:
         raise InputError(f"name a game, {either(rulebook.names())}, or give --position FILE")
     else:
         setup = Setup.of(rulebook.find(game), rules, players)
-        keys = {"holding": "hand", "up": advice_of(setup.game).position.UP}
-        for name in keys.keys() & given.keys():
-            with about(name):
-                if isinstance(given[name], Iterator):
-                    given[name] = list(given[name])
-                if not (_completer(setup) and ranks_alone(given[name])):
-                    given[name] = setup.pack.write(setup.pack.read(given[name], repeats=True))
-        document = TomlDocument({keys.get(name, name): value for name, value in given.items()})
+        document = _position_from_arguments(setup, given)
     with about("holding" if position is None else "position"):
         document, notes = complete_position(setup, document)
         return Situation(setup, document, InformationSet.read(setup, document), notes)

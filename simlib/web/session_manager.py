@@ -13,9 +13,9 @@ from simlib.core.game import Game
 from simlib.core.setup import Setup, changed_rules
 from simlib.history.draft import Draft
 from simlib.history.match_score import match_score_from
+from simlib.history.position_setup import read_setup
 from simlib.history.record_file import is_record
 from simlib.inference.record_reader import read_record
-from simlib.inference.situation import setup_in
 from simlib.inputs.errors import InputError, unknown
 from simlib.inputs.files import text_in
 from simlib.inputs.toml import TomlDocument
@@ -107,7 +107,7 @@ class SessionManager:
         # A record may name a game's folder, which is code. Here it can name only what is on offer.
         game = self._setup(str(document.entries.get("game", "")).lower(), {}, None).game
         document = replace(document, entries={**document.entries, "game": game.name})
-        setup = setup_in(document, game.name, None, None)
+        setup = read_setup(document, game.name, None, None)
         moves = document.entries.get("moves")
         if not is_record(setup, document):
             raise InputError(

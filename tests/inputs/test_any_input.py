@@ -19,7 +19,7 @@ from simlib.core.setup import read_rules
 from simlib.engine.stepper import Stepper
 from simlib.engine.view import imagine_state
 from simlib.history.position import read_position
-from simlib.inference.situation import setup_in
+from simlib.history.position_setup import read_setup
 from simlib.inputs.files import read_text
 from simlib.inputs.numbers import count, whole_number
 from simlib.inputs.toml import TomlDocument, read_document
@@ -231,7 +231,7 @@ def test_a_position_is_refused_or_can_be_played_out(name):
     def check(entries):
         try:
             document = read_document(entries)
-            setup = setup_in(document, name, None, None)
+            setup = read_setup(document, name, None, None)
             view = read_position(setup, document)
         except InputError:
             return
