@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import tempfile
+from collections.abc import Collection
 from pathlib import Path
 
 import pandas as pd
@@ -17,14 +18,14 @@ from simlib.learning.network.weights_file import MASTER, master_of, pack_archive
 from simlib.results.result import Result
 from simlib.text.words import either
 
-_BUILT_IN = re.compile(r"^from simlib\.rulebook\.(\w+)\.?", re.MULTILINE)
+_BUILT_IN = re.compile(r"^from simlib\.rulebook\.(\w+)(\.?)", re.MULTILINE)
 _PACKAGE = '''"""{title}: a fork of {original}. simlib runs this code when given its folder."""
 
 from .game import GAME
 
 __all__ = ["GAME"]
 '''
-_JOBS = {
+_PLAY = {
     "state.py": "Options, moves, the state and the recorded facts",
     "play.py": "The flow of a hand and of a match",
     "scoring.py": "What cards are worth",
@@ -33,26 +34,45 @@ _JOBS = {
     "expert.py": "The strategy `expert`",
     f"{MASTER}.npz": "The strategy `master`, as trained on the original",
     "narration.py": "Transcripts",
+    "scene.py": "The table in the browser",
+}
+_WORDS = {
     "rules.md": "The rules in words, for `rules` and `report`",
+    "reminders.py": "The rules in brief, for the browser and the crib sheet",
+    "studies/__init__.py": "The report's studies, and its rules of thumb",
 }
 
 
-def _code(folder: Path, home: str = "") -> dict[str, str]:
-    """A game's files, with relative imports, and under them those of any game that it borrows."""
-    files = {}
-    borrowed = set()
+def _relative_imports(code: str, game: str, depth: int) -> str:
+    """For a file that is `depth` folders down. Another game's files will be in a subfolder."""
 
     def relative(found: re.Match[str]) -> str:
-        if found[1] == folder.name:
-            return "from ."
-        borrowed.add(found[1])
-        return f"from .{found[1]}" + "." * found[0].endswith(".")
+        subfolder = "" if found[1] == game else found[1] + found[2]
+        return f"from {'.' * (depth + 1)}{subfolder}"
 
-    for file in sorted(folder.glob("*.py")):
-        files[home + file.name] = _BUILT_IN.sub(relative, file.read_text("utf-8"))
-    for name in sorted(borrowed):
-        files |= _code(folder.with_name(name), f"{home}{name}/")
+    return _BUILT_IN.sub(relative, code)
+
+
+def _code(folder: Path, is_borrowed: bool = False) -> dict[str, str]:
+    """A game's Python files, and under them those of any game that it borrows, but its studies."""
+    files = {}
+    lenders = set()
+    for file in sorted(folder.rglob("*.py")):
+        path = file.relative_to(folder)
+        if not (is_borrowed and path.parts[0] == "studies"):
+            code = file.read_text("utf-8")
+            lenders |= {found[1] for found in _BUILT_IN.finditer(code)} - {folder.name}
+            files[path.as_posix()] = _relative_imports(code, folder.name, len(path.parts) - 1)
+    for name in sorted(lenders):
+        borrowed = _code(folder.with_name(name), is_borrowed=True)
+        files |= {f"{name}/{file}": code for file, code in borrowed.items()}
     return files
+
+
+def _main_files(files: Collection[str]) -> list[tuple[str, str]]:
+    """Each with its job. Those of play may be among the borrowed ones."""
+    play = [(file, job) for key, job in _PLAY.items() for file in files if Path(file).name == key]
+    return play + [(file, job) for file, job in _WORDS.items() if file in files]
 
 
 def _files(game: Game, name: str, path: str) -> dict[str, bytes]:
@@ -125,12 +145,13 @@ def fork(game: str, folder: str | os.PathLike[str]) -> Result:
     except (OSError, ValueError, RuntimeError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"cannot write to {str(folder)!r}: {reason}") from None
-    main = [(file, job) for key, job in _JOBS.items() for file in files if Path(file).name == key]
+    main = _main_files(files)
     return Result(
         pd.DataFrame([(file, job.replace("`", "")) for file, job in main], columns=["file", "job"]),
         f"{found.title} is now also {name}, in {len(files)} files. The main ones:",
         [
             "A game's folder is code, and simlib runs it: name only a folder that you trust.",
+            "Its words do not follow its code: where you change a rule, change them too.",
             "Edit it, and then:",
             f"  simlib conform {path}",
             f"  simlib compare {found.name} --versus-game {path}",

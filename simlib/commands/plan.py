@@ -35,6 +35,7 @@ class Plan(Generic[R]):
     metrics: Sequence[str] = ()  # that the result will have
     headline: Sequence[str] = ()  # those that a batch shows unless its recipe chooses
     is_seeded: bool = True
+    can_be_kept: bool = True  # by a batch: not if `run` may read any file
     code: object = None  # what `run` reaches, beside the game, the strategies and its own imports
 
     @classmethod

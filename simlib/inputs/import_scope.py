@@ -71,6 +71,7 @@ class ImportScope:
     def __init__(self, folder: Path | None, sources: Mapping[str, bytes] | None = None) -> None:
         self.sources = sources or {}
         self.modules: dict[str, ModuleType] = {}
+        self.imported: set[str] = set()  # the top-level names that its modules have asked for
         self._folders = [str(folder)] if folder else []
         self._builtins = {**vars(builtins), "__import__": self._import}
         importlib.invalidate_caches()
@@ -124,6 +125,8 @@ class ImportScope:
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
         """Stands for `__import__`. A strategy may import as it plays, in any thread."""
+        if not level:
+            self.imported.add(name.partition(".")[0])
         known = None if level else self.modules.get(name)
         if known and all(hasattr(known, member) for member in fromlist or ()):
             return known if fromlist else self.modules[name.partition(".")[0]]

@@ -130,7 +130,7 @@ class BatchFolder(Folder):
 
     def kept(self, task: Task) -> FinishedTask | None:
         """A result that is missing or damaged is only made again, as a user's study always is."""
-        if task.is_users_study:
+        if not task.plan.can_be_kept:
             return None
         with suppress(OSError, ValueError, LookupError, TypeError), self.open(task.file) as file:
             stored = json.load(file)

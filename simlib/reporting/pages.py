@@ -16,7 +16,7 @@ from simlib.reporting.document import Block, Document, Link, Section
 from simlib.reporting.markdown import section_of
 from simlib.reporting.method import ON_INTERVALS, Findings, house_rules, method, on_command_line
 from simlib.rulebook.parts import reminder_lines, reminders_of
-from simlib.studies.registry import front_page
+from simlib.studies.of_game import game_studies, has_users_studies
 from simlib.studies.stronger_play import BETTER_PLAY
 from simlib.studies.study import Context, DataTable, Finding, Study, Tip
 from simlib.studies.user import UserStudy
@@ -56,6 +56,16 @@ def _byline(context: Context) -> str:
     return f"{plural(context.players, 'player')} · {table} · {context.effort} effort"
 
 
+def _fixed_text_note(game: Game) -> str:
+    """A fork's words begin as its original's, and only its author can keep them true."""
+    if game.name in rulebook.GAMES or not (game.reminders or has_users_studies(game)):
+        return ""
+    return (
+        " Reminders, advice and examples are worded in the game's own files, and do not follow "
+        "edits to its code."
+    )
+
+
 def _tips_that_matter(findings: Findings) -> list[Tip]:
     """Only tips in the unit of the rules of thumb can be set beside one another."""
     thumb_first = sorted(findings, key=lambda pair: pair[0].name != "rules-of-thumb")
@@ -77,7 +87,7 @@ def _crib_sheet(context: Context, findings: Findings) -> list[Section]:
     if context.rules:
         note += " The examples follow the standard rules."
     blocks: list[Block] = [
-        model.Note(note),
+        model.Note(note + _fixed_text_note(context.setup.game)),
         model.Crib(tips, reminder_lines(context.setup), tables),
     ]
     sheet = Section(
@@ -92,9 +102,8 @@ def _audience(study: Study) -> str:
 
 def _front_page(context: Context, findings: Findings) -> Section:
     game = context.setup.game
-    chosen = [
-        name for name in front_page(game.name) if any(one.name == name for one, _ in findings)
-    ]
+    reported = {one.name for one, _ in findings}
+    chosen = [name for name in game_studies(game).front_page if name in reported]
     places = {name: place for place, name in enumerate([*chosen, BETTER_PLAY])}
     groups: dict[str, list[tuple[Link, str]]] = {_PLAYING: [], _DESIGNERS: [], _CHECK: [], _OWN: []}
     notes = [_players([game]), _ON_ROUNDING]
@@ -106,7 +115,7 @@ def _front_page(context: Context, findings: Findings) -> Section:
             group = _CHECK if one.name == BETTER_PLAY else _audience(one)
             groups[group].append((link, found.front_page_text))
             notes += filter(None, [found.footnote])
-    key = " ".join(dict.fromkeys(notes))
+    key = " ".join(dict.fromkeys(notes)) + _fixed_text_note(game)
     blocks: list[Block] = [in_brief] if (in_brief := reminders_of(game).in_brief) else []
     return Section("findings", "Findings", [*blocks, model.Digest(groups), model.Note(key)])
 

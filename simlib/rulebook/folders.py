@@ -20,6 +20,7 @@ MOST_FILES = 2000
 _LARGE = 1_000_000  # bytes
 _games: dict[Edition, Game] = {}  # every edition that this process has loaded
 _editions: dict[Game, Edition] = {}
+_scopes: dict[Edition, ImportScope] = {}
 _loading = threading.RLock()
 
 
@@ -36,7 +37,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
 
 class _Contents(NamedTuple):
     digest: str
-    small_files: dict[str, bytes]  # by path
+    sources: dict[str, bytes]  # the Python files, by path
 
 
 def _read_folder(folder: Path) -> _Contents:
@@ -45,14 +46,16 @@ def _read_folder(folder: Path) -> _Contents:
     if len(files) > MOST_FILES:
         raise InputError(f"{folder} has over {MOST_FILES:,} files: keep the game on its own")
     hashed = sha256()
-    small_files = {}
+    sources = {}
     for file in filter(Path.is_file, sorted(files)):
         about = file.stat()
         hashed.update(repr((file.relative_to(folder).parts, about.st_size)).encode())
-        if about.st_size < _LARGE:
-            small_files[str(file)] = file.read_bytes()
-        hashed.update(small_files.get(str(file), b"%d" % about.st_mtime_ns))
-    return _Contents(hashed.hexdigest()[:16], small_files)
+        is_code = file.suffix == ".py"
+        is_read = is_code or about.st_size < _LARGE
+        hashed.update(content := file.read_bytes() if is_read else b"%d" % about.st_mtime_ns)
+        if is_code:
+            sources[str(file)] = content
+    return _Contents(hashed.hexdigest()[:16], sources)
 
 
 def place_in(folder: Path, error: BaseException) -> str:
@@ -70,14 +73,11 @@ def describe_error(error: BaseException) -> str:
     return f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"
 
 
-def _import_package(folder: Path, contents: _Contents) -> Any:
+def _import_package(folder: Path, scope: ImportScope) -> Any:
     """Under the folder's name, by which its files may import each other, unless that is taken."""
     name = re.sub(r"\W", "_", folder.name)
-    sources = {path: text for path, text in contents.small_files.items() if path.endswith(".py")}
     try:
-        return ImportScope(None, sources).run(
-            f"game_{name}" if is_library(name) else name, str(folder / "__init__.py")
-        )
+        return scope.run(f"game_{name}" if is_library(name) else name, str(folder / "__init__.py"))
     except (Exception, SystemExit) as error:
         place = place_in(folder, error)
         raise InputError(f"{place} cannot be run: {describe_error(error)}") from error
@@ -96,12 +96,14 @@ def load(folder: Path) -> Game:
         for edition, known in _games.items():
             if (edition.folder, edition.digest) == (folder, contents.digest):
                 return known
-        game = getattr(_import_package(folder, contents), "GAME", None)
+        scope = ImportScope(None, contents.sources)
+        game = getattr(_import_package(folder, scope), "GAME", None)
         if not isinstance(game, Game):
             raise InputError(f"{folder.name}/__init__.py must define GAME, a simlib.authoring.Game")
         game = admit(game)
         _editions[game] = edition = Edition(game.name, folder, contents.digest)
         _games[edition] = game
+        _scopes[edition] = scope
         return game
 
 
@@ -113,6 +115,19 @@ def edition_of(game: Game) -> Edition | None:
 def is_current(edition: Edition) -> bool:
     """Whether the folder is still as it was."""
     return edition.folder.is_dir() and _read_folder(edition.folder).digest == edition.digest
+
+
+def is_in_edition(file: Path, folder: Path) -> bool:
+    """Whether an edit to this file in the folder makes a new edition."""
+    between = [path for path in file.parents if folder in path.parents]
+    is_behind_link = any(path.is_symlink() for path in between)  # which is not followed
+    return not is_behind_link and all(map(_is_part_of_game, [file, *between]))
+
+
+def imports_other_code(edition: Edition) -> bool:
+    """Whether it has imported a module that is neither in its folder nor installed."""
+    scope = _scopes[edition]
+    return not all(name in scope.modules or is_library(name) for name in list(scope.imported))
 
 
 def load_edition(edition: Edition) -> Game:

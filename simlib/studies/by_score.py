@@ -8,18 +8,20 @@ from simlib.charts.kinds import Heatmap
 from simlib.stats.intervals import Estimate, rate_around
 from simlib.studies import wording
 from simlib.studies.frames import crib_table, frame_by
-from simlib.studies.measures import of_matches, roll_out
+from simlib.studies.measures import roll_out, warn_of_unfinished
 from simlib.studies.rollouts import DecisionFilter, PlayOn, Points, pad_lines
 from simlib.studies.sizes import Sizes, rollouts_of
 from simlib.studies.study import Context, DataTable, Finding, asks
 
-QUESTION = "What is the chance of winning from each score?"
 Score = Mapping[str, tuple[int, int]]  # for each field of the standing: yours, and the others'
 _STEPS, _SECONDS = 5, 0.02  # for each score, at quick effort
 
 
-def stand_at(points: Points, score: Score, sides: int, first: bool = False) -> None:
-    """Put these hands into a match at this score. You are `first`, or else each side in turn."""
+def set_match_score(points: Points, score: Score, sides: int, first: bool = False) -> None:
+    """Put these hands into a match at this score. You are `first`, or else each side in turn.
+
+    For each field of the standing, `score` has your number and the others'.
+    """
     points["seat"] = 0 if first else points["unit"] % sides
     public = points["state"]["public"]
     is_rival = (np.arange(public["standing"].shape[1]) - points["seat"][:, None]) % sides > 0
@@ -34,7 +36,7 @@ def _chances(
     def measure(points: Points, play_on: PlayOn) -> np.ndarray:
         won = np.empty((len(points), len(scores)))
         for place, score in enumerate(scores):
-            stand_at(points, score, context.setup.sides, first)
+            set_match_score(points, score, context.setup.sides, first)
             won[:, place] = play_on(points, pad_lines([()]), whole_match=True).values[:, 0]
         return won
 
@@ -42,7 +44,7 @@ def _chances(
     return [rate_around(won.mean(), won.var(ddof=1) / len(won), len(won)) for won in shares.T]
 
 
-def by_score(
+def chances_by_score(
     context: Context,
     grid: Mapping[str, Mapping[str, Score]],
     down: str,
@@ -50,7 +52,11 @@ def by_score(
     example: str,
     first: bool = False,
 ) -> Finding:
-    """`example` tells of the score in the second row and the first column."""
+    """The finding of how often a match is won from each score of a grid, by row and column.
+
+    `down` and `across` say what those are, and `example` tells of the score in the second row and
+    the first column. A score is as for `set_match_score`.
+    """
     matches = Sizes.of(context).matches(_SECONDS, rollouts_of(context))
     found = iter(
         _chances(context, [one for row in grid.values() for one in row.values()], matches, first)
@@ -91,12 +97,12 @@ def by_score(
     )
 
 
-@asks("win-chances", QUESTION)
-@of_matches
-def by_totals(context: Context) -> Finding:
-    """For a race to a target."""
+@asks("win-chances", "What is the chance of winning from each score?")
+@warn_of_unfinished
+def win_chances_in_race(context: Context) -> Finding:
+    """The study `win-chances`, for a game that is a race to the option `target`."""
     target = int(context.setup.rules.target)
     totals = sorted({target // _STEPS * step for step in range(_STEPS)})
     grid = {str(own): {str(other): {"total": (own, other)} for other in totals} for own in totals}
     example = f"With {totals[min(1, len(totals) - 1)]} points to none and the first turn"
-    return by_score(context, grid, "your total", "their total", example, first=True)
+    return chances_by_score(context, grid, "your total", "their total", example, first=True)

@@ -37,7 +37,7 @@ def frame(rows: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
 def frame_by(
     heading: str, columns: Mapping[str, Mapping[Label, Estimate]], prefix: str = "{}_"
 ) -> pd.DataFrame:
-    """The same from columns of estimates by label, with the labels under `heading`.
+    """As `frame`, but from columns of estimates by label, with the labels under `heading`.
 
     `prefix` comes before `low` and `high`, with {} for the name of the column.
     """
@@ -49,6 +49,7 @@ def frame_by(
 
 
 def series(name: str, estimates: Iterable[Estimate]) -> Series:
+    """Estimates as one series of a chart."""
     return Series(name, *_ends(estimates))
 
 

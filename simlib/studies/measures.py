@@ -16,7 +16,7 @@ from simlib.studies.rollouts import DecisionFilter, Kept, PlayOn, Points, roll_o
 from simlib.studies.study import ChosenStrategy, Context, Finding
 
 # The units of a crib sheet's tips, where a game is judged by hands and where by matches.
-POINTS, MATCHES = "points a hand", "in the share of matches won"
+POINTS_A_HAND, SHARE_OF_MATCHES = "points a hand", "in the share of matches won"
 _PILOT = 20  # matches
 
 
@@ -42,15 +42,16 @@ def roll_out(
     measure: Callable[[Points, PlayOn], Kept],
     deals: range,
 ) -> list[Kept]:
-    """`roll_out_deals` at this table."""
+    """Deal hands until each comes to such a decision, and give `measure` batches of those points.
+
+    It may edit them, and calls `play_on(points, lines)` to learn what each line of play comes to.
+    The list has what it returns for each batch. What it makes of one point must not depend on
+    the others, since where batches end depends on timing.
+    """
     seed, workers = context.seed, context.workers
     return roll_out_deals(
         context.setup, context.spec, decision_filter, measure, deals, seed, workers
     )
-
-
-def score_unit(context: Context) -> str:
-    return "rams and pips" if context.game == "avinas" else "points"
 
 
 def difference(first: Estimate, second: Estimate) -> Estimate:
@@ -61,6 +62,7 @@ def difference(first: Estimate, second: Estimate) -> Estimate:
 
 
 def negate(figure: Estimate) -> Estimate:
+    """The figure with its sign changed, and its interval to match."""
     return Estimate(-figure.value, -figure.high, -figure.low)
 
 
@@ -72,8 +74,8 @@ def cut_short(matches: Result) -> str:
     return "max_turns" if stalled else ""
 
 
-def of_matches(question: Callable[[Context], Finding]) -> Callable[[Context], Finding]:
-    """For an answer in shares of matches, which are not wins where matches do not finish."""
+def warn_of_unfinished(question: Callable[[Context], Finding]) -> Callable[[Context], Finding]:
+    """Decorates a study in shares of matches: its answer says so if most never finish."""
 
     @wraps(question)
     def ask(context: Context) -> Finding:

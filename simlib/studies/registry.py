@@ -1,8 +1,6 @@
 """Finding a game's studies, and `study`, which runs one."""
 
 from collections.abc import Mapping
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import pandas as pd
@@ -14,30 +12,34 @@ from simlib.core.setup import Setup
 from simlib.inputs.arguments import one_of, read_effort, read_seed
 from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import whole_number
+from simlib.learning.network.weights_file import master_of
 from simlib.results.result import Result
+from simlib.rulebook.parts import explain_failure
 from simlib.strategies.spec import read_strategies, read_strategy
 from simlib.studies import common
 from simlib.studies.cache import finding_of, reach_of
+from simlib.studies.common.balance import balance_as
+from simlib.studies.of_game import game_studies, has_users_studies
 from simlib.studies.result import StudyResult
+from simlib.studies.stronger_play import with_master
 from simlib.studies.study import SEED, Context, Study
 from simlib.studies.user import NamedStudy, UserStudy, is_users, read_study
 from simlib.text.markup import strip_markup
 from simlib.text.words import key_of
 
 
-def _studies_module(game: str) -> object:
-    module = f"simlib.rulebook.{game}.studies"
-    return import_module(module) if game in rulebook.GAMES and find_spec(module) else None
-
-
 def own_studies(game: Game) -> tuple[Study, ...]:
-    """The studies in a built-in game's folder."""
-    return tuple(getattr(_studies_module(game.name), "STUDIES", ()))
-
-
-def front_page(game: str) -> list[str]:
-    """The names of the studies on page 1 of a game's report, if it chooses any."""
-    return [one.name for one in getattr(_studies_module(game), "FRONT_PAGE", ())]
+    """Those that the game has beyond the shared ones."""
+    own = game_studies(game)
+    known = {one.name: one for one in (*common.STUDIES, *own.studies)}
+    with explain_failure(game, f"the studies of {game.name}"):
+        for name in own.front_page:
+            if name not in known:
+                raise unknown("study in front_page", name, known)
+    front_page = [known[name] for name in own.front_page]
+    checks = with_master(front_page) if front_page and master_of(game) else ()
+    aliases = [balance_as(name, *options) for name, options in own.balance_names.items()]
+    return *own.studies, *checks, *aliases
 
 
 def studies_of(game: Game) -> dict[str, Study]:
@@ -123,5 +125,6 @@ def study(
         strategies=[read_strategy(setup.game, one) for one in context.strategies],
         # A study may take the rules that were spelt out, even at their defaults, as fixed.
         settled={"name": key, "effort": context.effort, "fixed": sorted(context.rules)},
+        can_be_kept=not isinstance(chosen, UserStudy) and not has_users_studies(setup.game),
         code=None if isinstance(chosen, UserStudy) else reach_of(chosen, setup.game),
     )

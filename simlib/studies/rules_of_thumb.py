@@ -7,20 +7,22 @@ import pandas as pd
 
 from simlib.charts.kinds import Dots, Series
 from simlib.studies import wording
-from simlib.studies.measures import MATCHES, POINTS, contest_note, duel, negate
+from simlib.studies.measures import POINTS_A_HAND, SHARE_OF_MATCHES, contest_note, duel, negate
 from simlib.studies.study import Context, DataTable, Finding, Study, Tip, asks
 
 
-class Rule(NamedTuple):
+class RuleOfThumb(NamedTuple):
+    """One of `expert`'s rules, as advice to a player."""
+
     advice: str
     without: str  # the parameters that switch it off, like "caution=0"
     example: str  # under the standard rules
 
 
-def rules_of_thumb(rules: Sequence[Rule], deals: int, unit: str = "hands") -> Study:
+def rules_of_thumb(rules: Sequence[RuleOfThumb], deals: int, unit: str = "hands") -> Study:
     """The study of what each of `expert`'s rules is worth, over `deals` at quick effort."""
     by_matches = unit == "matches"
-    gain = MATCHES if by_matches else POINTS
+    gain = SHARE_OF_MATCHES if by_matches else POINTS_A_HAND
 
     @asks("rules-of-thumb", "Which rules of thumb matter most?")
     def study(context: Context) -> Finding:

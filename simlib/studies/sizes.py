@@ -5,35 +5,28 @@ from typing import NamedTuple
 from simlib.commands.simulate import simulate
 from simlib.strategies.spec import read_strategy
 from simlib.studies.measures import metric
+from simlib.studies.of_game import game_studies
 from simlib.studies.study import Context
 
 _PILOTS = (10, 60)  # matches
-# Roughly how many decisions `expert` makes in a second on one core.
-_PACES = {
-    "vodka": 3e6,
-    "scribblage": 1e6,
-    "fizzbin": 2e7,
-    "avinas": 1e7,
-    "vodkapolis": 4e6,
-    "winnow": 1e6,
-    "cribbage": 1e6,
-}
 _FEWEST = 20
-# For games whose studies give their own sizes: how many hands' work each of `search`'s roll-outs
-# adds to a hand, and the smallest sample.
-_SEARCHING = {"avinas": (10, 10), "fizzbin": (60, 30), "scribblage": (0.49, 30)}
 
 
 def round_size(size: float, fewest: int) -> int:
-    """To two figures."""
+    """A sample size to two figures, and at least `fewest`."""
     return max(int(float(f"{size:.1e}")), fewest)
 
 
 def sample_size(context: Context, quick: float) -> int:
-    """From its size at quick effort; smaller if the user's strategy searches."""
-    searches, fewest = _SEARCHING[context.game]
-    sizes = Sizes(context, pace=quick, searches_a_hand=searches, fewest=fewest)
+    """A sample size from its size at quick effort; smaller if the chosen strategy searches."""
+    own = game_studies(context.setup.game)
+    sizes = Sizes(context, pace=quick, searches_a_hand=own.search_cost, fewest=own.fewest)
     return sizes.hands(seconds=1, rollouts=rollouts_of(context))
+
+
+def affordable_hands(context: Context, seconds: float) -> int:
+    """About how many hands the chosen strategy plays in so long at quick effort, on one core."""
+    return Sizes.of(context).hands(seconds, rollouts_of(context))
 
 
 class Sizes(NamedTuple):
@@ -48,7 +41,7 @@ class Sizes(NamedTuple):
     @classmethod
     def of(cls, context: Context) -> "Sizes":
         """From a pilot, which is longer where that is cheap: a few matches may never end."""
-        pace = _PACES.get(context.game, min(_PACES.values()))
+        pace = game_studies(context.setup.game).decisions_a_second
         for matches in _PILOTS:
             pilot = simulate(context.game, matches=matches, **context.shared)
             length = metric(pilot, "hands").value

@@ -17,10 +17,9 @@
             strategies=[context.strategy_name],
         )
 
-A game's studies are the tuple `STUDIES` in `simlib.studies.<game>`, headline first, and then those
-in `simlib.studies.common` whose names it has not used. `FRONT_PAGE` beside it has those on page 1.
-All text in a Finding is prose, cells and charts included: see `wording`. Import helper modules at
-the top of a study's module, where the shelf of finished studies looks for changes.
+A game lists its own in a `GameStudies`, and gets those of `common` too. All text in a Finding is
+prose, cells and charts included: see `wording`. Import helper modules at the top of a study's
+module, where the cache of finished studies looks for changes.
 """
 
 import json
@@ -65,7 +64,8 @@ class Context:
     """What a study is asked about. `rules` holds only the house rules.
 
     Users may rely on `game`, `rules`, `players`, `seed`, `workers`, `effort`, `strategy`,
-    `strategy_name`, `shared` and `size`.
+    `strategy_name`, `shared` and `size`; and a game's studies on `setup`, `spec`, `played_by` and
+    `under` too.
     """
 
     game_ref: GameRef
@@ -84,6 +84,7 @@ class Context:
 
     @property
     def setup(self) -> Setup:
+        """Has the `game` itself, the `rules` record, their `settings`, the `pack` and `sides`."""
         return Setup.of(rulebook.find(self.game_ref), self.rules, self.players)
 
     @property
@@ -118,6 +119,10 @@ class Context:
         """A sample size for this effort, from its size at `quick`."""
         usual = round(quick * (EFFORTS[self.effort] / EFFORTS["quick"]))
         return max(round(usual * self.scale), min(usual, _FEWEST))
+
+    def played_by(self, strategy: ChosenStrategy) -> "Context":
+        """The same table with another strategy, or for None with the default."""
+        return replace(self, strategies=() if strategy is None else (strategy,))
 
     def under(self, **rules: Setting) -> "Context":
         """The same table, with these further house rules."""
@@ -325,6 +330,8 @@ class Study:
         """Run the study, and write out its figures: in full, and for page 1 in round figures."""
         with holding_figures():
             finding = self.run(context)
+        if not isinstance(finding, Finding):
+            raise TypeError(f"a study returns a Finding, not {type(finding).__name__}")
         finding = replace(finding, rough_gist=in_round_figures(finding.gist or finding.answer))
         unescaped = json.dumps(json.loads(finding.to_json()), ensure_ascii=False)
         return Finding.from_json(in_full(unescaped))
@@ -337,5 +344,8 @@ def asks(
     arises: Callable[[Game], bool] | None = None,
     for_designers: bool = False,
 ) -> Callable[[Callable[[Context], Finding]], Study]:
-    """Make a function a study."""
+    """Make a function from a `Context` to a `Finding` into one of a game's studies.
+
+    A report leaves out the shared study that this `covers`, and this one unless `arises(game)`.
+    """
     return lambda run: Study(name, question, run, covers, arises, for_designers)

@@ -18,11 +18,28 @@ from typing import Any, TypeVar
 
 from simlib.stats.intervals import Estimate
 from simlib.text.held_figures import write_figure, write_value
-from simlib.text.markup import verbatim as verbatim
+from simlib.text.markup import verbatim
 from simlib.text.numbers import Figure, decimals
-from simlib.text.words import listing as listing
-from simlib.text.words import plural as plural
-from simlib.text.words import plural_of
+from simlib.text.words import listing, plural, plural_of
+
+# Those that `simlib.game_studies` promises.
+__all__ = [
+    "comparison",
+    "effect",
+    "estimate",
+    "figure",
+    "judge",
+    "listing",
+    "number",
+    "one_in",
+    "percent",
+    "percentage_points",
+    "plural",
+    "size",
+    "stands_out",
+    "swing",
+    "verbatim",
+]
 
 Choice = TypeVar("Choice")
 

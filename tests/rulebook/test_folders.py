@@ -46,7 +46,7 @@ def deal_by_default():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", rulebook.GAMES)
-def test_an_unedited_fork_gives_the_same_rows_and_imports_only_authoring(game):
+def test_an_unedited_fork_gives_the_same_rows_and_imports_only_public_names(game):
     assert simlib.fork(game, f"my_{game}").game == f"my_{game}"
     ours, theirs = (
         simlib.simulate(one, matches=30, strategies="expert,greedy", cards=True, moves=True, seed=1)
@@ -57,7 +57,8 @@ def test_an_unedited_fork_gives_the_same_rows_and_imports_only_authoring(game):
     assert theirs.game == f"my_{game}"
     nodes = [n for file in Path().rglob("*.py") for n in ast.walk(ast.parse(file.read_bytes()))]
     modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level}
-    assert {one for one in modules if one.startswith("simlib")} == {"simlib.authoring"}
+    public = {"simlib", "simlib.authoring", "simlib.findings", "simlib.game_studies"}
+    assert set() < {one for one in modules if one.startswith("simlib")} <= public
     assert not list(Path().rglob("__pycache__"))
 
 
@@ -309,7 +310,7 @@ def test_bad_input_loses_nothing(mine, line, message):
 
 def test_a_fork_works_after_it_is_moved_or_saved_on_windows(mine):
     shutil.move(mine, "Other Place")
-    for file in Path("Other Place").glob("*.py"):
+    for file in Path("Other Place").rglob("*.py"):
         file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
     rows = simlib.simulate("Other Place", **SMALL).hands
     pd.testing.assert_frame_equal(rows, simlib.simulate("winnow", **SMALL).hands)

@@ -11,6 +11,7 @@ from simlib.inputs.errors import InputError
 SHAPE = {
     *("state.py", "scoring.py", "play.py", "outlook.py", "greedy.py", "expert.py", "odds.py"),
     *("valuation.py", "position.py", "narration.py", "helpers.py", "game.py"),
+    *("keywords.py", "reminders.py", "scene.py", "studies"),
     *("rules.md", "position.toml", "deal.toml"),
 }
 

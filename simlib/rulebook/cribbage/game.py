@@ -43,4 +43,5 @@ GAME = replace(
     helpers={name: helper for name, helper in SCRIBBLAGE.helpers.items() if name != "Move"},
     commentary=commentary("crib"),
     reminders=Lazy(__name__, "reminders:REMINDERS"),
+    studies=None,
 )

@@ -28,7 +28,7 @@ _TRIES = 2000
 
 class Pace(NamedTuple):
     """Typical points in a hand: not means, but a least-squares fit of `chance_at_pace` to matches
-    between experts. `python -m simlib.rulebook.scribblage.studies.pace` makes it."""
+    between experts. `python -m tests.rulebook.scribblage.pace` makes it."""
 
     leaders_play: float
     play: float  # that of anybody else but the dealer

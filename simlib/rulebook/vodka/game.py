@@ -50,4 +50,5 @@ GAME = Game(
     score_keywords=KEYWORDS,
     scene=Lazy(__name__, "scene:scene"),
     reminders=Lazy(__name__, "reminders:REMINDERS"),
+    studies=Lazy(__name__, "studies:STUDIES"),
 )

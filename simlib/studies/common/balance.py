@@ -8,7 +8,7 @@ import pandas as pd
 
 from simlib.balancing.finals import ROLLOUTS
 from simlib.balancing.result import AS_THEY_ARE, RuleRanking, changes_in
-from simlib.balancing.space import Space
+from simlib.balancing.space import Space, as_text
 from simlib.commands.balance import MAX_CHANGES, in_brief
 from simlib.core.game import Game
 from simlib.inputs.arguments import EFFORTS
@@ -24,13 +24,22 @@ _NO_SPREAD = 0.005
 _ON_EDGES = "A seat's edge is its share of wins above an even share."
 
 
-def search_rules(context: Context, options: Sequence[str] = ()) -> RuleRanking:
+def _search_rules(context: Context, options: Sequence[str] = ()) -> RuleRanking:
     """Among `options`, or all of them. The table's own house rules stay as they are."""
     setup = context.setup
     fixed = {*context.rules, *(setup.settings.keys() - options if options else ())}
     space = Space.read(setup, None, fixed, MAX_CHANGES)
     size = context.size(1e6 * _SHARES[context.effort] * EFFORTS["quick"]) / 1e6
     return in_brief(setup, space, context.spec.base_policy, size, context.seed, context.workers)
+
+
+def simplest_cures(context: Context) -> list[str]:
+    """The best changes to this table's rules, like 'pile=4,target=50'; none if it needs none."""
+    found = _search_rules(context)
+    if found.verdict != "change":
+        return []
+    simplest = [one for one in (found.changes, *found.as_good) if len(one) <= len(found.changes)]
+    return [as_text(one.items()) for one in simplest]
 
 
 def _table(title: str, rows: pd.DataFrame, measures: Sequence[str], note: str) -> DataTable:
@@ -48,7 +57,7 @@ def _table(title: str, rows: pd.DataFrame, measures: Sequence[str], note: str) -
 
 
 def _finding(context: Context, options: Sequence[str] = ()) -> Finding:
-    found = search_rules(context, options)
+    found = _search_rules(context, options)
     rows = found.table[found.table["finalist"]].reset_index(drop=True)
     checker = [f"search:rollouts={ROLLOUTS}"] if found.finalists["search_matches"].any() else []
     times = round(1 / _SHARES[context.effort])

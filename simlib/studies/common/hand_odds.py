@@ -3,56 +3,38 @@
 from simlib import rulebook
 from simlib.charts.kinds import Bars, Chart, Columns, Series
 from simlib.commands.odds import odds
+from simlib.core.game import Game
 from simlib.probability.result import outcome_label
 from simlib.stats.intervals import Estimate
 from simlib.studies import wording
 from simlib.studies.measures import negate
+from simlib.studies.of_game import game_studies
 from simlib.studies.study import Context, DataTable, Finding, asks
 
 _SAMPLE = 2_000_000
 
 
-def _headline(game: str, chances: dict[str, Estimate]) -> tuple[str, str]:
-    """A title, and the rest of its sentence, in the game's own words."""
-
-    def share(*outcomes: str) -> str:
-        found = [chances[name] for name in outcomes if name in chances]
-        return wording.percent([sum(ends) for ends in zip(*found, strict=True)] or 0)
-
-    def rarity(outcome: str) -> str:
-        return wording.one_in(chances.get(outcome, 0))
-
+def _headline(game: Game, chances: dict[str, Estimate]) -> tuple[str, str]:
+    """A title, and the rest of its sentence. `chances` has only the outcomes that occur."""
+    if own := game_studies(game).odds_headline:
+        return own(dict.fromkeys(game.odds.outcomes, Estimate(0, 0, 0)) | chances)
     usual = max(chances, key=chances.__getitem__)
     rare = min(chances, key=chances.__getitem__)
-    match game:
-        case "vodka":
-            return f"{share('vodka')} of hands are dealt as a Vodka", f", or {rarity('vodka')}"
-        case "vodkapolis":
-            return f"{share('meld')} of hands are dealt with a meld in them", ""
-        case "avinas":
-            return (
-                f"{share(*'1234')} of deals show a seven, and are played for rams",
-                f"; the rest go to the bidding, for pips. The chance of all four is {rarity('4')}",
-            )
-        case "winnow":
-            return (
-                f"Three cards at random make Il Toro {share('toro', 'both')} of the time",
-                f", Il Propore {share('propore', 'both')}, and both at once {share('both')}",
-            )
-    found = rulebook.find(game)
-    noun, form = ("show", "{} points") if found.odds.shows else ("class", "`{}`")
+    noun, form = ("show", "{} points") if game.odds.shows else ("class", "`{}`")
     named = usual, rare
-    if game not in rulebook.GAMES and not found.odds.shows:
+    if game.name not in rulebook.GAMES and not game.odds.shows:
         noun, form = "outcome", "“{}”"
-        named = outcome_label(found, usual), outcome_label(found, rare)
+        named = outcome_label(game, usual), outcome_label(game, rare)
     commonest, rarest = f"The commonest {noun} as dealt is", "the rarest is"
     if not wording.stands_out(chances.values()):
         commonest = f"No {noun} is clearly commoner as dealt than"
     if not wording.stands_out(map(negate, chances.values())):
         rarest = "none is clearly rarer than"
+    share = wording.percent(chances[usual])
+    rarity = wording.one_in(chances[rare])
     return (
-        f"{commonest} {form.format(named[0])}, in {share(usual)} of hands",
-        f"; {rarest} {form.format(named[1])}, at {rarity(rare)}" if rare != usual else "",
+        f"{commonest} {form.format(named[0])}, in {share} of hands",
+        f"; {rarest} {form.format(named[1])}, at {rarity}" if rare != usual else "",
     )
 
 
@@ -65,7 +47,7 @@ def hand_odds(context: Context) -> Finding:
     chances = [Estimate(*row) for row in table[["probability", "low", "high"]].to_numpy().tolist()]
     usual, rare = chances.index(max(chances)), chances.index(min(chances))
     title, rest = _headline(
-        context.game, dict(zip(map(str, table["outcome"]), chances, strict=True))
+        context.setup.game, dict(zip(map(str, table["outcome"]), chances, strict=True))
     )
     series = Series("chance", *zip(*chances, strict=True))
     chart: Chart

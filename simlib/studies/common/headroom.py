@@ -11,7 +11,8 @@ from simlib.learning.network.weights_file import MASTER, has_learnt, master_of
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategySpec, read_strategy
 from simlib.studies import wording
-from simlib.studies.measures import contest_note, duel, score_unit
+from simlib.studies.measures import contest_note, duel
+from simlib.studies.of_game import game_studies
 from simlib.studies.sizes import Sizes
 from simlib.studies.study import Context, DataTable, Finding, asks
 
@@ -62,7 +63,7 @@ def _name(spec: StrategySpec) -> str:
 def headroom(context: Context) -> Finding:
     game = context.setup.game
     sizes = Sizes.of(context)
-    unit = f"{score_unit(context)} a hand"
+    unit = f"{game_studies(context.setup.game).score_unit} a hand"
     gains: dict[str, dict[str, Estimate]] = {}
     rows = []
     pairs = _replies(context, sizes)

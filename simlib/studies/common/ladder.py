@@ -9,7 +9,7 @@ from simlib.charts.kinds import Dots, Series
 from simlib.commands.compare import compare
 from simlib.strategies.spec import ROLLOUTS, policies
 from simlib.studies import wording
-from simlib.studies.measures import contest_note, metric, of_matches
+from simlib.studies.measures import contest_note, metric, warn_of_unfinished
 from simlib.studies.sizes import Sizes
 from simlib.studies.study import Context, DataTable, Finding, asks
 
@@ -17,7 +17,7 @@ _DOUBTS = {0: " (too close to call)", -1: " (worse than even)", 1: ""}
 
 
 @asks("ladder", "How much does skill count?", for_designers=True)
-@of_matches
+@warn_of_unfinished
 def ladder(context: Context) -> Finding:
     sizes = Sizes.of(context)
     rows = []

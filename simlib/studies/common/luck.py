@@ -13,7 +13,8 @@ from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.strategies.spec import policies
 from simlib.studies import wording
-from simlib.studies.measures import contest_note, score_unit
+from simlib.studies.measures import contest_note
+from simlib.studies.of_game import game_studies
 from simlib.studies.sizes import Sizes
 from simlib.studies.study import Context, DataTable, Finding, asks
 from simlib.text.numbers import round_to_digits
@@ -66,7 +67,7 @@ def luck(context: Context) -> Finding:
         answer = "The question does not arise: this game has no strategy to set against `random`."
         return Finding(answer, verdict="does not arise", method="Nothing was played.")
     hands = min(Sizes.of(context).hands(0.15), _MOST_ROWS // context.players)
-    unit = score_unit(context)
+    unit = game_studies(context.setup.game).score_unit
     rows, gaps = [], {}
     pairs = list(combinations(names, 2))[::-1]
     for worse, better in pairs:

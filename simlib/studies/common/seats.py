@@ -5,16 +5,14 @@ from simlib.commands.simulate import simulate
 from simlib.studies import wording
 from simlib.studies.frames import frame_by
 from simlib.studies.measures import cut_short, metric
+from simlib.studies.of_game import game_studies
 from simlib.studies.sizes import Sizes, rollouts_of
 from simlib.studies.study import Context, DataTable, Finding, asks
 
 _FAIR = 0.02  # the gap in matches won, between the best seat and the worst, that nobody would feel
-_NO_DEALER = {"winnow": ("the first player", "the second player")}
 
 
 def _seat_name(context: Context, seat: int, sides: int) -> str:
-    if context.game in _NO_DEALER:
-        return _NO_DEALER[context.game][seat]
     if sides < context.players:
         return "the dealer's side" if seat == sides - 1 else "the non-dealing side"
     if seat == sides - 1:
@@ -28,6 +26,8 @@ def _seat_name(context: Context, seat: int, sides: int) -> str:
 def seat_names(context: Context) -> list[str]:
     """What the table calls each side, from seat 0."""
     sides = context.setup.sides
+    if len(own := game_studies(context.setup.game).seat_names) == sides:
+        return list(own)
     return [_seat_name(context, seat, sides) for seat in range(sides)]
 
 

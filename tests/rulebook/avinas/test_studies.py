@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 import simlib
+from simlib import rulebook
 from simlib.rulebook.avinas.state import Move, Phase
-from simlib.rulebook.avinas.studies import STUDIES
 from simlib.rulebook.avinas.studies.forks import forks, score_of
-from simlib.studies.registry import context_for
+from simlib.studies.registry import context_for, own_studies
 
+STUDIES = own_studies(rulebook.find("avinas"))
 MENDED = {"false_bids": False, "stopping": False}
 VERDICTS = {
     "lose-a-hand": "pays",

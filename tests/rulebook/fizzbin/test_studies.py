@@ -3,11 +3,13 @@ from functools import cache
 import numpy as np
 import pytest
 
+from simlib import rulebook
 from simlib.rulebook.fizzbin.state import Class
-from simlib.rulebook.fizzbin.studies import STUDIES, helpers
-from simlib.studies.registry import context_for
+from simlib.rulebook.fizzbin.studies import helpers
+from simlib.studies.registry import context_for, own_studies
 from simlib.studies.study import Finding
 
+STUDIES = own_studies(rulebook.find("fizzbin"))
 BY_NAME = {study.name: study for study in STUDIES}
 VERDICTS = {
     "royal-odds": "common",

@@ -8,11 +8,14 @@ from simlib import rulebook
 from simlib.core.setup import Setup
 from simlib.rulebook.scribblage.outlook import PACES
 from simlib.rulebook.scribblage.state import Phase
-from simlib.rulebook.scribblage.studies import STUDIES, helpers, pace
+from simlib.rulebook.scribblage.studies import helpers
 from simlib.rulebook.scribblage.studies.forks import Case, Part, forks
 from simlib.stats.samples import mean
+from simlib.studies.registry import own_studies
 from simlib.studies.study import Context, Finding
+from tests.rulebook.scribblage import pace
 
+STUDIES = own_studies(rulebook.find("scribblage"))
 BY_NAME = {study.name: study for study in STUDIES}
 QUICK = Context("scribblage", {}, 2, seed=2, workers=1, effort="quick")
 

@@ -2,9 +2,10 @@
 
 import pytest
 
-from simlib.rulebook.vodka.studies import STUDIES
-from simlib.studies.registry import context_for
+from simlib import rulebook
+from simlib.studies.registry import context_for, own_studies
 
+STUDIES = own_studies(rulebook.find("vodka"))
 BY_NAME = {study.name: study for study in STUDIES}
 
 

@@ -2,13 +2,13 @@
 
 import pytest
 
-from simlib.rulebook.vodkapolis import studies
+from simlib import rulebook
 from simlib.rulebook.vodkapolis.studies.difficulty import _order
 from simlib.stats.intervals import Estimate
-from simlib.studies.registry import context_for
+from simlib.studies.registry import context_for, own_studies
 from simlib.studies.study import Finding
 
-STUDIES = {study.name: study for study in studies.STUDIES}
+STUDIES = {study.name: study for study in own_studies(rulebook.find("vodkapolis"))}
 VERDICTS = {
     "difficulty": "right",
     "big-tables": "falls from 4",

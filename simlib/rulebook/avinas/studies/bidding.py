@@ -2,7 +2,15 @@
 
 import numpy as np
 
-from simlib.charts.kinds import Dots, Lines
+from simlib.findings import Context, DataTable, Dots, Finding, Lines, Tip, mean
+from simlib.game_studies import (
+    SHARE_OF_MATCHES,
+    Estimate,
+    asks,
+    duel,
+    series,
+    wording,
+)
 from simlib.rulebook.avinas.expert import EXPERT
 from simlib.rulebook.avinas.scoring import ENOUGH_POINTS
 from simlib.rulebook.avinas.state import HAND_SIZE, Move, Phase
@@ -15,11 +23,6 @@ from simlib.rulebook.avinas.studies.helpers import (
     opponents,
     threshold,
 )
-from simlib.stats.intervals import Estimate
-from simlib.stats.samples import mean
-from simlib.studies import measures, wording
-from simlib.studies.frames import series
-from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _NEVER, _MATCHES = "expert:bid=30", 1_500
 _COUNTING = "counting queens and the trump seven 2 and other trumps and aces 1"
@@ -28,7 +31,7 @@ _STANDS = {"none": (0, 0), "1 to 20": (1, 20), "21 to 30": (21, 30), "31 or more
 
 def _in_matches(context: Context, change: str) -> Estimate:
     """How `expert` fares in matches with a parameter changed."""
-    return measures.duel(context, f"expert:{change}", "expert", matches=context.size(_MATCHES))
+    return duel(context, f"expert:{change}", "expert", matches=context.size(_MATCHES))
 
 
 def _share(edge: Estimate) -> str:
@@ -44,7 +47,7 @@ def _for_the_match(context: Context, for_the_hand: int) -> tuple[int, Estimate, 
         edge = _in_matches(context, f"bid={for_the_hand}")
         told += f" Against it, a side that bids on {for_the_hand} {_share(edge)}."
         count = for_the_hand if edge.low > 0 else count
-    worth = measures.duel(context, f"expert:bid={count}", _NEVER, matches=context.size(_MATCHES))
+    worth = duel(context, f"expert:bid={count}", _NEVER, matches=context.size(_MATCHES))
     told += f" Against a side that never bids to win, one that bids on {count} {_share(worth)}."
     return count, worth, told
 
@@ -85,7 +88,7 @@ def bidding(context: Context) -> Finding:
     gist = ""
     if not context.strategy:  # only `expert` can be told what to bid on for a whole match
         count, worth, told = _for_the_match(context, best.least)
-        unit = measures.MATCHES
+        unit = SHARE_OF_MATCHES
         paragraphs.append(told)
         if pays and count != best.least:
             answer = (

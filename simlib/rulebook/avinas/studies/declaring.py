@@ -2,8 +2,9 @@
 
 import math
 
-from simlib.charts.kinds import Lines
-from simlib.commands.simulate import simulate
+from simlib import simulate
+from simlib.findings import Context, DataTable, Finding, Lines, mean
+from simlib.game_studies import Estimate, asks, sample_size, series, wording
 from simlib.rulebook.avinas.studies.helpers import (
     FEWEST,
     by_count,
@@ -11,12 +12,6 @@ from simlib.rulebook.avinas.studies.helpers import (
     estimates_table,
     opponents,
 )
-from simlib.stats.intervals import Estimate
-from simlib.stats.samples import mean
-from simlib.studies import wording
-from simlib.studies.frames import series
-from simlib.studies.sizes import sample_size
-from simlib.studies.study import Context, DataTable, Finding, asks
 
 _EVEN = 2 / 3  # failure costs twice what success earns
 _UNKNOWN = Estimate(math.nan, math.nan, math.nan)
@@ -25,7 +20,7 @@ _UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 @asks("declarer", "How often does the declarer make it?")
 def declaring(context: Context) -> Finding:
     n = min(sample_size(context, 60_000), 250_000)  # every hand's rows are held in memory
-    hands = simulate("avinas", hands=n, strategies=context.strategy, **context.shared).hands
+    hands = simulate(context.game, hands=n, strategies=context.strategy, **context.shared).hands
     hands = hands[hands["declarer"] & ~hands["false_bid"] & (hands["outcome"] != "capped")]
     forced, bid = hands[hands["sevens"] > 0], hands[hands["sevens"] == 0]
     if len(forced) < FEWEST:

@@ -8,18 +8,20 @@ scores.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.core import bits
-from simlib.core.records import Array, Record, array, field
-from simlib.core.state import Mind
-from simlib.core.wide import Wide
+from simlib.authoring import Array, Mind, Record, Wide, array, bits, field, inlined, kernel
+from simlib.findings import Context
+from simlib.game_studies import (
+    DecisionFilter,
+    FilterVerdict,
+    PlayOn,
+    Points,
+    each_move,
+    roll_out,
+    sample_size,
+)
 from simlib.rulebook.avinas.expert import guard_count, knock_count, strength, strongest_suit
 from simlib.rulebook.avinas.scoring import biddable, longest
 from simlib.rulebook.avinas.state import Phase, Private, Public, side_of
-from simlib.studies.measures import roll_out
-from simlib.studies.rollouts import DecisionFilter, FilterVerdict, PlayOn, Points, each_move
-from simlib.studies.sizes import sample_size
-from simlib.studies.study import Context
 
 _PILOT = 100  # one deal in so many tells how common a moment is
 _MOST_MOVES = 9  # a pass and eight bids

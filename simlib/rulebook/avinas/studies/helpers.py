@@ -1,15 +1,13 @@
 """What the studies of Avinas share."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from simlib.stats.intervals import Estimate
-from simlib.stats.samples import mean
-from simlib.studies.frames import Label, frame_by
-from simlib.studies.study import Context, Finding
+from simlib.findings import Context, Finding, mean
+from simlib.game_studies import Estimate, frame_by
 
 SEARCH = "search:rollouts=100"
 FEWEST = 10  # cases, for a row of a table
@@ -19,7 +17,7 @@ def opponents(context: Context) -> str:
     return f"`{context.strategy_name}`"
 
 
-def estimates_table(heading: str, columns: Mapping[str, Mapping[Label, Estimate]]) -> pd.DataFrame:
+def estimates_table(heading: str, columns: Mapping[str, Mapping[Any, Estimate]]) -> pd.DataFrame:
     """These studies head the ends of an interval like "gain low"."""
     return frame_by(heading, columns, "{} ")
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simlib.charts.kinds import Lines
+from simlib.findings import Context, DataTable, Finding, Lines, Tip, mean
+from simlib.game_studies import asks, crib_table, series, wording
 from simlib.rulebook.avinas.state import Move, Phase
 from simlib.rulebook.avinas.studies.forks import forks, score_of
 from simlib.rulebook.avinas.studies.helpers import (
@@ -16,10 +17,6 @@ from simlib.rulebook.avinas.studies.helpers import (
     opponents,
     threshold,
 )
-from simlib.stats.samples import mean
-from simlib.studies import wording
-from simlib.studies.frames import crib_table, series
-from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _UNIT = "rams for each seven shown"
 _LOWEST = -3  # lower counts are pooled with this one

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from simlib.charts.kinds import Dots
-from simlib.core.cards import of_suit
+from simlib.authoring import of_suit
+from simlib.findings import Context, DataTable, Dots, Finding, Tip, mean
+from simlib.game_studies import Estimate, asks, series, wording
 from simlib.rulebook.avinas.scoring import ACES, PACK, card_points, suits_in_order
 from simlib.rulebook.avinas.state import Phase
 from simlib.rulebook.avinas.studies.forks import forks, score_of
@@ -17,11 +18,6 @@ from simlib.rulebook.avinas.studies.helpers import (
     estimates_table,
     opponents,
 )
-from simlib.stats.intervals import Estimate
-from simlib.stats.samples import mean
-from simlib.studies import wording
-from simlib.studies.frames import series
-from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _UNIT = "rams for each seven shown"
 _SMALL = 0.2  # a fifth of what making the contract earns

@@ -2,17 +2,20 @@
 
 from dataclasses import replace
 
-from simlib.charts.kinds import Dots
-from simlib.commands.simulate import simulate
+from simlib import simulate
+from simlib.findings import Context, DataTable, Dots, Finding, mean
+from simlib.game_studies import (
+    Estimate,
+    asks,
+    difference,
+    duel,
+    sample_size,
+    series,
+    warn_of_unfinished,
+    wording,
+)
 from simlib.rulebook.avinas.studies.helpers import SEARCH, estimates_table, opponents
 from simlib.rulebook.avinas.studies.throwing import HONEST, gains_by_losing
-from simlib.stats.intervals import Estimate
-from simlib.stats.samples import mean
-from simlib.studies import measures, wording
-from simlib.studies.frames import series
-from simlib.studies.measures import of_matches
-from simlib.studies.sizes import sample_size
-from simlib.studies.study import Context, DataTable, Finding, asks
 
 _LEADS = {"4 rams behind": -4, "1 ram behind": -1, "level": 0, "1 ram ahead": 1, "4 rams ahead": 4}
 _PIPS = {f"{own} pips to {other}": (own, other) for own, other in ((0, 4), (3, 4), (7, 4), (7, 0))}
@@ -31,7 +34,7 @@ def _how(context: Context) -> str:
 
 
 def _search_check(context: Context, matches: int) -> str:
-    hands = simulate("avinas", matches=matches, strategies=_SEARCHER, **context.shared).hands
+    hands = simulate(context.game, matches=matches, strategies=_SEARCHER, **context.shared).hands
     thrown = hands["declarer"] & ~hands["made"] & (hands["false_bid"] | hands["stopped"])
     share = mean(thrown.groupby(hands["match"]).any().to_numpy())
     return (
@@ -42,7 +45,7 @@ def _search_check(context: Context, matches: int) -> str:
 
 
 @asks("lose-a-hand", "When does it pay to lose a hand?")
-@of_matches
+@warn_of_unfinished
 def losing(context: Context) -> Finding:
     n = sample_size(context, 500)
     duels = context.size(3_000)
@@ -57,7 +60,7 @@ def losing(context: Context) -> Finding:
     lead, pips = max(gains, key=gains.__getitem__)
     fresh = replace(context, seed=context.seed + 1)
     best = mean(gains_by_losing(fresh, 2 * n, _PIPS[pips], _LEADS[lead]))
-    edge = measures.duel(context, "expert", HONEST, matches=duels)
+    edge = duel(context, "expert", HONEST, matches=duels)
     won = Estimate(*(end + 0.5 for end in edge))
     share = wording.estimate(won, "of its matches", percent=True)
     habit = "A side that loses no-sevens games on purpose, when the score calls for it,"
@@ -74,11 +77,8 @@ def losing(context: Context) -> Finding:
         ["won"],
     )
     if context.strategy:  # the two habits each meet it, and not one another
-        habits = (
-            measures.duel(context, one, context.strategy, matches=duels)
-            for one in ("expert", HONEST)
-        )
-        edge = measures.difference(*habits)
+        habits = (duel(context, one, context.strategy, matches=duels) for one in ("expert", HONEST))
+        edge = difference(*habits)
         answer = f"Against {opponents(context)}, losing on purpose {wording.swing(edge)}."
         added = estimates_table("against", {"gain": {opponents(context): edge}})
         whole = DataTable("What the habit adds in whole matches", added, ["gain"], ["gain"])

@@ -3,18 +3,20 @@
 import numpy as np
 import pandas as pd
 
-from simlib.charts.kinds import Bars
-from simlib.commands.simulate import simulate
+from simlib import simulate
+from simlib.findings import Bars, Context, DataTable, Finding, mean
+from simlib.game_studies import (
+    Estimate,
+    asks,
+    chances_by_score,
+    metric,
+    sample_size,
+    series,
+    warn_of_unfinished,
+    wording,
+)
 from simlib.rulebook.avinas.studies.helpers import FEWEST, estimates_table, opponents
 from simlib.rulebook.avinas.studies.throwing import score_at
-from simlib.stats.intervals import Estimate
-from simlib.stats.samples import mean
-from simlib.studies import measures, wording
-from simlib.studies.by_score import QUESTION, by_score
-from simlib.studies.frames import series
-from simlib.studies.measures import of_matches
-from simlib.studies.sizes import sample_size
-from simlib.studies.study import Context, DataTable, Finding, asks
 
 _LEADS = {"4 ahead": 4, "1 ahead": 1, "level": 0, "1 behind": -1, "4 behind": -4}
 _PIPS = ((0, 0), (4, 4), (8, 4), (4, 8), (8, 8))
@@ -39,10 +41,10 @@ def _after_one_hand(hands: pd.DataFrame, won: np.ndarray, penalty: str) -> Estim
 
 
 @asks("rams-or-pips", "Do rams or pips decide matches?", for_designers=True)
-@of_matches
+@warn_of_unfinished
 def rams_or_pips(context: Context) -> Finding:
     n = min(sample_size(context, 6_000), 20_000)  # every hand's rows are held in memory
-    run = simulate("avinas", matches=n, strategies=context.strategy, **context.shared)
+    run = simulate(context.game, matches=n, strategies=context.strategy, **context.shared)
     assert run.matches is not None
     sides = run.matches[run.matches["player"] < 2]
     won = (sides["outcome"] == "win").to_numpy().reshape(-1, 2)
@@ -61,7 +63,7 @@ def rams_or_pips(context: Context) -> Finding:
     paragraphs = [
         f"Pips are a penalty. Among {opponents(context)} players the winners end with more of "
         f"them than the losers in {_share(more_pips, 'of matches')}. A match lasts "
-        f"{wording.estimate(measures.metric(run, 'hands'), 'hands')}."
+        f"{wording.estimate(metric(run, 'hands'), 'hands')}."
     ]
     starts = [_after_one_hand(run.hands, won, penalty) for penalty in ("rams", "pips")]
     if starts[0] and starts[1]:
@@ -93,11 +95,13 @@ def rams_or_pips(context: Context) -> Finding:
     )
 
 
-@asks("win-chances", QUESTION)
-@of_matches
+@asks("win-chances", "What is the chance of winning from each score?")
+@warn_of_unfinished
 def win_chances(context: Context) -> Finding:
     grid = {
         name: {f"{own}:{other}": score_at((own, other), lead) for own, other in _PIPS}
         for name, lead in _LEADS.items()
     }
-    return by_score(context, grid, "rams", "your pips and theirs", "A ram ahead, with no pips yet")
+    return chances_by_score(
+        context, grid, "rams", "your pips and theirs", "A ram ahead, with no pips yet"
+    )

@@ -2,20 +2,21 @@
 
 import numpy as np
 
-from simlib.compiler.kernels import kernel
-from simlib.core import bits
-from simlib.core.game import Strategy
-from simlib.core.state import Mind
-from simlib.core.wide import Wide
+from simlib.authoring import Mind, Strategy, Wide, bits, kernel
+from simlib.findings import Context
+from simlib.game_studies import (
+    DecisionFilter,
+    FilterVerdict,
+    Lineup,
+    PlayOn,
+    Points,
+    pad_lines,
+    roll_out,
+    set_match_score,
+)
 from simlib.rulebook.avinas.cardplay import duck
-from simlib.rulebook.avinas.game import GAME
 from simlib.rulebook.avinas.scoring import CARDS, ENOUGH_POINTS
 from simlib.rulebook.avinas.state import SEATS, SIDES, Move, Phase, Private, Public, side_of
-from simlib.strategies.spec import read_strategy
-from simlib.studies.by_score import Score, stand_at
-from simlib.studies.measures import roll_out
-from simlib.studies.rollouts import DecisionFilter, FilterVerdict, Lineup, PlayOn, Points, pad_lines
-from simlib.studies.study import Context
 
 HONEST = "expert:throw=0"
 
@@ -39,24 +40,25 @@ def _loser(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     return duck(public, private, cards)
 
 
-def score_at(pips: tuple[int, int], lead: int) -> Score:
+def score_at(pips: tuple[int, int], lead: int) -> dict[str, tuple[int, int]]:
     """To lead is to have no rams while the others have some."""
     return {"pips": pips, "rams": (max(-lead, 0), max(lead, 0))}
 
 
 def gains_by_losing(context: Context, matches: int, pips: tuple[int, int], lead: int) -> np.ndarray:
     """For each pair of matches from this score: 1 if only the deliberate loss won it, and so on."""
-    ways = Strategy(_loser, ""), read_strategy(GAME, HONEST)
+    game = context.setup.game
+    ways = Strategy(_loser, ""), context.played_by(HONEST).spec
     lineups = [
         [
-            Lineup(GAME, [way if side_of(seat) == side else context.spec for seat in range(SEATS)])
+            Lineup(game, [way if side_of(seat) == side else context.spec for seat in range(SEATS)])
             for way in ways
         ]
         for side in range(SIDES)
     ]
 
     def measure(points: Points, play_on: PlayOn) -> np.ndarray:
-        stand_at(points, score_at(pips, lead), SIDES)
+        set_match_score(points, score_at(pips, lead), SIDES)
         gains = np.empty(len(points))
         for side in range(SIDES):
             rows = points["seat"] == side

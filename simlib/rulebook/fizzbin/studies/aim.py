@@ -2,16 +2,20 @@
 
 from typing import Any, NamedTuple
 
-from simlib.charts.kinds import Dots
+from simlib.findings import Context, DataTable, Dots, Finding, Tip
+from simlib.game_studies import (
+    Estimate,
+    asks,
+    crib_table,
+    frame,
+    sample_size,
+    series,
+    wording,
+)
 from simlib.rulebook.fizzbin.odds import OUTCOMES
 from simlib.rulebook.fizzbin.state import Class
 from simlib.rulebook.fizzbin.studies import helpers
 from simlib.rulebook.fizzbin.studies.helpers import CHASER, HUNTER, average, by_seat
-from simlib.stats.intervals import Estimate
-from simlib.studies import wording
-from simlib.studies.frames import crib_table, frame, series
-from simlib.studies.sizes import sample_size
-from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _SEAT = 1
 _PLAIN = "expert:chase=6"  # collects lucky cards and good pairs, whatever it was dealt

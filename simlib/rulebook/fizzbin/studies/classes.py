@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from simlib.charts.kinds import Dots, Series
+from simlib.findings import Context, DataTable, Dots, Finding, Series
+from simlib.game_studies import (
+    Estimate,
+    asks,
+    frame,
+    sample_size,
+    series,
+    wording,
+)
 from simlib.rulebook.fizzbin.odds import OUTCOMES
 from simlib.rulebook.fizzbin.state import Class
 from simlib.rulebook.fizzbin.studies import helpers
 from simlib.rulebook.fizzbin.studies.helpers import CHASER, SEARCH, average, by_seat
-from simlib.stats.intervals import Estimate
-from simlib.studies import wording
-from simlib.studies.frames import frame, series
-from simlib.studies.sizes import sample_size
-from simlib.studies.study import Context, DataTable, Finding, asks
 
 _PLACES = ("first", "only second", "only third", "only fourth")
 _MADE = (Class.ROYAL, Class.FULL, Class.THREE_QUARTERS, Class.HALF)

@@ -2,23 +2,26 @@
 
 from typing import Any
 
-from simlib.charts.kinds import Dots
+from simlib.findings import Context, DataTable, Dots, Finding, Tip
+from simlib.game_studies import (
+    POINTS_A_HAND,
+    Estimate,
+    asks,
+    frame,
+    sample_size,
+    series,
+    wording,
+)
 from simlib.rulebook.fizzbin.odds import OUTCOMES
 from simlib.rulebook.fizzbin.state import Class
 from simlib.rulebook.fizzbin.studies import helpers
 from simlib.rulebook.fizzbin.studies.helpers import PLAYERS, average, by_seat, from_every_seat
-from simlib.stats.intervals import Estimate
-from simlib.studies import wording
-from simlib.studies.frames import frame, series
-from simlib.studies.measures import POINTS
-from simlib.studies.sizes import sample_size
-from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, Tip, asks
 
 _GOALS = (Class.HALF, Class.FULL, Class.ROYAL)
 _WORTH_SAYING = 0.002  # points a hand
 
 
-def _gains(context: Context, others: ChosenStrategy, hands: int) -> list[Estimate]:
+def _gains(context: Context, others: Any, hands: int) -> list[Estimate]:
     """What holding out for each goal gains over ending at once, on the same deals."""
     plans = ["expert", *(f"expert:hold_out={Class.SHRALK - goal}" for goal in _GOALS)]
     prompt, *waiting = (from_every_seat(context, plan, others, hands)["score"] for plan in plans)
@@ -72,7 +75,9 @@ def ending(context: Context) -> Finding:
     advice = "When the stack is empty and no top card helps you, end the hand."
     example = "With `7c 7d`, and only `5s 9h` on the piles, choose the empty stack."
     tips = (
-        [Tip(advice, wording.size(royal), POINTS, name, example=example)] if royal.high < 0 else []
+        [Tip(advice, wording.size(royal), POINTS_A_HAND, name, example=example)]
+        if royal.high < 0
+        else []
     )
     if paying:
         goal, gain = paying[0]["hold out for"], paying[0]["against usual play"]
@@ -80,7 +85,13 @@ def ending(context: Context) -> Finding:
         answer = f"{title}: that gains {wording.estimate(gain, 'points a hand')}."
         example = "With nothing but `3c 5s 6c 8s 9c 10s`, take from a pile."
         tips = [
-            Tip(f"Do not end the hand with less than {goal}.", gain, POINTS, name, example=example)
+            Tip(
+                f"Do not end the hand with less than {goal}.",
+                gain,
+                POINTS_A_HAND,
+                name,
+                example=example,
+            )
         ]
     return Finding(
         answer,

@@ -11,14 +11,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from simlib import rulebook
-from simlib.commands.odds import odds
-from simlib.commands.simulate import simulate
+from simlib import odds, simulate
+from simlib.findings import Context
+from simlib.game_studies import Estimate, Ratio
+from simlib.rulebook.fizzbin.game import GAME
 from simlib.rulebook.fizzbin.play import first_stack
-from simlib.stats.intervals import Estimate, Ratio
-from simlib.studies.study import ChosenStrategy, Context
 
-PLAYERS = rulebook.find("fizzbin").players
+PLAYERS = GAME.players
 SEARCH = "search:rollouts=100"
 HUNTER = "expert:hoard=0:hold_out=5"  # keeps only what a royal needs, and waits for one
 CHASER = "expert:chase=0"  # plays for three-quarters from almost any start
@@ -54,17 +53,13 @@ def _arrays(rows: pd.DataFrame, width: int) -> Facts:
     return {name: column.to_numpy().reshape(-1, width) for name, column in columns.items()}
 
 
-def by_seat(
-    context: Context, strategies: ChosenStrategy | list[ChosenStrategy], hands: int, **fixed: Any
-) -> Facts:
+def by_seat(context: Context, strategies: Any, hands: int, **fixed: Any) -> Facts:
     """Each fact by hand and seat. Classes are numbered as in `Class`."""
     run = simulate(context.game, hands=hands, strategies=strategies, **fixed, **context.shared)
     return _arrays(run.hands, context.players)
 
 
-def from_every_seat(
-    context: Context, own: ChosenStrategy, others: ChosenStrategy, hands: int
-) -> Facts:
+def from_every_seat(context: Context, own: Any, others: Any, hands: int) -> Facts:
     """The facts of one player, who takes each seat in turn, by round of deals."""
     players = context.players
     whole_round = context.under(match_hands=players, max_hands=players)

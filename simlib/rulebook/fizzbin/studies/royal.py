@@ -6,16 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from simlib.charts.kinds import Lines, Series
+from simlib.findings import Context, DataTable, Finding, Lines, Series
+from simlib.game_studies import (
+    Estimate,
+    asks,
+    frame,
+    sample_size,
+    series,
+    wording,
+)
 from simlib.rulebook.fizzbin.odds import OUTCOMES
 from simlib.rulebook.fizzbin.state import Class
 from simlib.rulebook.fizzbin.studies import helpers
 from simlib.rulebook.fizzbin.studies.helpers import HUNTER, PLAYERS, average, by_seat
-from simlib.stats.intervals import Estimate
-from simlib.studies import wording
-from simlib.studies.frames import frame, series
-from simlib.studies.sizes import sample_size
-from simlib.studies.study import Context, DataTable, Finding, asks
 
 _HANDS = 3_000
 _AT_THIS_TABLE = 5  # times as many

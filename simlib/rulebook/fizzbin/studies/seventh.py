@@ -4,22 +4,25 @@ from typing import Any
 
 import numpy as np
 
-from simlib.charts.kinds import Dots
-from simlib.commands.simulate import simulate
+from simlib import simulate
+from simlib.findings import Context, DataTable, Dots, Finding, mean
+from simlib.game_studies import (
+    Estimate,
+    asks,
+    frame,
+    frame_by,
+    sample_size,
+    seat_names,
+    series,
+    wording,
+)
 from simlib.rulebook.fizzbin.studies import helpers
 from simlib.rulebook.fizzbin.studies.helpers import SEARCH, by_seat
-from simlib.stats.intervals import Estimate
-from simlib.stats.samples import mean
-from simlib.studies import wording
-from simlib.studies.common.seats import seat_names
-from simlib.studies.frames import frame, frame_by, series
-from simlib.studies.sizes import sample_size
-from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
 
 _DEALS = {"playable": "usual deal", "kirk": "Kirk's deal"}
 
 
-def _scores(context: Context, strategy: ChosenStrategy, hands: int) -> list[np.ndarray]:
+def _scores(context: Context, strategy: Any, hands: int) -> list[np.ndarray]:
     """Under each deal. No card is dealt face up, so that only the number of cards differs."""
     tables = (context.under(deal=deal, tuesday=True) for deal in _DEALS)
     return [by_seat(table, strategy, hands)["score"] for table in tables]

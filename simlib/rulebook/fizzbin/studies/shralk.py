@@ -3,14 +3,11 @@
 import math
 from typing import Any
 
-from simlib.charts.kinds import Lines, Series
+from simlib.findings import Context, DataTable, Finding, Lines, Series
+from simlib.game_studies import asks, frame, sample_size, series, wording
 from simlib.rulebook.fizzbin.state import Class
 from simlib.rulebook.fizzbin.studies import helpers
 from simlib.rulebook.fizzbin.studies.helpers import PLAYERS, average, by_seat
-from simlib.studies import wording
-from simlib.studies.frames import frame, series
-from simlib.studies.sizes import sample_size
-from simlib.studies.study import Context, DataTable, Finding, asks
 
 _CARELESS = "expert:mend=0"
 _SIZES = range(6, 11)

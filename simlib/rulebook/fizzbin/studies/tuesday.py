@@ -2,20 +2,16 @@
 
 from typing import Any
 
-from simlib.charts.kinds import Dots
+from simlib.findings import Context, DataTable, Dots, Finding, mean
+from simlib.game_studies import asks, frame, sample_size, series, wording
 from simlib.rulebook.fizzbin.studies import helpers
 from simlib.rulebook.fizzbin.studies.helpers import SEARCH, by_seat
-from simlib.stats.samples import mean
-from simlib.studies import wording
-from simlib.studies.frames import frame, series
-from simlib.studies.sizes import sample_size
-from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
 
 _SEAT = 1
 _FELT = 0.1  # points a hand
 
 
-def _row(context: Context, label: str, watcher: ChosenStrategy, hands: int) -> dict[str, Any]:
+def _row(context: Context, label: str, watcher: Any, hands: int) -> dict[str, Any]:
     strategies = [watcher if seat == _SEAT else context.strategy for seat in range(context.players)]
     weekday, hidden = (
         by_seat(context.under(tuesday=day), strategies, hands)["score"][:, _SEAT]

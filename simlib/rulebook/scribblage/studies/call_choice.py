@@ -4,14 +4,11 @@ from itertools import product
 
 import numpy as np
 
-from simlib.charts.kinds import Heatmap
+from simlib.findings import Context, DataTable, Finding, Heatmap, mean
+from simlib.game_studies import asks, frame_by, wording
 from simlib.rulebook.scribblage.studies import helpers
 from simlib.rulebook.scribblage.studies.forks import Case
 from simlib.rulebook.scribblage.studies.helpers import chances_to_call
-from simlib.stats.samples import mean
-from simlib.studies import wording
-from simlib.studies.frames import frame_by
-from simlib.studies.study import Context, DataTable, Finding, asks
 
 _SHORT, _DEALER_NEEDS = (2, 5, 10, 15, 25), (5, 10, 15, 20, 25, 30, 40, 60)
 

@@ -4,21 +4,15 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from simlib.charts.kinds import Dots
-from simlib.commands.advise import advise
-from simlib.core import bits
-from simlib.core.cards import FULL_PACK, written
+from simlib import advise
+from simlib.authoring import FULL_PACK, bits, written
+from simlib.findings import Context, DataTable, Dots, Finding, Tip, mean
+from simlib.game_studies import Estimate, asks, frame_by, negate, series, wording
 from simlib.rulebook.scribblage.shows import expected_show
 from simlib.rulebook.scribblage.state import Phase
 from simlib.rulebook.scribblage.studies import helpers
 from simlib.rulebook.scribblage.studies.forks import Case, Forks, Part, forks, shows_of
 from simlib.rulebook.scribblage.studies.helpers import chances_to_call, pays
-from simlib.stats.intervals import Estimate
-from simlib.stats.samples import mean
-from simlib.studies import wording
-from simlib.studies.frames import frame_by, series
-from simlib.studies.measures import negate
-from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _OWN, _DEALERS = "the caller's hand", "the dealer's hand"
 _REST, _SCRIBBLE = "the other hands", "the scribble"

@@ -5,20 +5,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simlib.charts.kinds import Dots
-from simlib.commands.what_if import what_if
-from simlib.core.cards import FULL_PACK
-from simlib.core.packs import RANKS as SIGNS
+from simlib import what_if
+from simlib.authoring import FULL_PACK
+from simlib.authoring import RANKS as SIGNS
+from simlib.findings import Context, DataTable, Dots, Finding, Tip, mean
+from simlib.game_studies import (
+    Estimate,
+    asks,
+    crib_table,
+    frame_by,
+    sample_size,
+    series,
+    wording,
+)
 from simlib.rulebook.scribblage.shows import expected_show
 from simlib.rulebook.scribblage.studies import helpers
 from simlib.rulebook.scribblage.studies.forks import shows_of
 from simlib.rulebook.scribblage.studies.helpers import RANKS, a_card, pays
-from simlib.stats.intervals import Estimate
-from simlib.stats.samples import mean
-from simlib.studies import wording
-from simlib.studies.frames import crib_table, frame_by, series
-from simlib.studies.sizes import sample_size
-from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _EITHER = "either high or low"
 _PLAIN = "keep the best show"

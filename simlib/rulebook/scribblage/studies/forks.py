@@ -7,10 +7,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simlib.compiler.kernels import kernel
-from simlib.core.records import Record, field
-from simlib.core.state import Mind
-from simlib.core.wide import Wide
+from simlib.authoring import Mind, Record, Wide, field, kernel
+from simlib.findings import Context
+from simlib.game_studies import (
+    DecisionFilter,
+    FilterVerdict,
+    PlayOn,
+    Points,
+    each_move,
+    pad_lines,
+    roll_out,
+    sample_size,
+)
 from simlib.rulebook.scribblage import board, play
 from simlib.rulebook.scribblage.scoring import show
 from simlib.rulebook.scribblage.state import (
@@ -21,17 +29,6 @@ from simlib.rulebook.scribblage.state import (
     Public,
     Rules,
 )
-from simlib.studies.measures import roll_out
-from simlib.studies.rollouts import (
-    DecisionFilter,
-    FilterVerdict,
-    PlayOn,
-    Points,
-    each_move,
-    pad_lines,
-)
-from simlib.studies.sizes import sample_size
-from simlib.studies.study import Context
 
 _REDEALS = 1000  # in search of the choice
 _FRESH = 1 << 40  # the numbers of deals that no first look uses

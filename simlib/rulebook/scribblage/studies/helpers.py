@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from simlib.findings import Context, Finding
+from simlib.game_studies import Estimate, wording
 from simlib.rulebook.scribblage.scoring import highest_value
 from simlib.rulebook.scribblage.state import Call, Phase
 from simlib.rulebook.scribblage.studies.forks import Case, Forks, forks
-from simlib.stats.intervals import Estimate
-from simlib.studies import wording
-from simlib.studies.study import Context, Finding
 
 RANKS: tuple[str, ...] = (
     "ace",

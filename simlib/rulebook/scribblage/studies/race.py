@@ -5,22 +5,26 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
-from simlib import rulebook
-from simlib.charts.kinds import Dots, Heatmap, Lines
-from simlib.commands.simulate import simulate
-from simlib.inputs.errors import InputError
+from simlib import simulate
+from simlib.authoring import InputError
+from simlib.findings import Context, DataTable, Dots, Finding, Heatmap, Lines, mean
+from simlib.game_studies import (
+    Estimate,
+    asks,
+    crib_table,
+    difference,
+    duel,
+    frame_by,
+    metric,
+    rate_around,
+    sample_size,
+    series,
+    warn_of_unfinished,
+    wording,
+)
 from simlib.rulebook.scribblage.state import Phase
 from simlib.rulebook.scribblage.studies import helpers
 from simlib.rulebook.scribblage.studies.forks import Case, forks
-from simlib.stats.intervals import Estimate, rate_around
-from simlib.stats.samples import mean
-from simlib.strategies.spec import read_strategy
-from simlib.studies import wording
-from simlib.studies.by_score import QUESTION
-from simlib.studies.frames import crib_table, frame_by, series
-from simlib.studies.measures import difference, duel, metric, of_matches
-from simlib.studies.sizes import sample_size
-from simlib.studies.study import Context, DataTable, Finding, asks
 
 _LEVEL = (3, 6, 9, 12, 16, 20, 25, 30, 35, 40, 50, 60, 90)
 _NEEDS, _LEADS = (10, 20, 30, 45, 60, 80, 100), (-20, -10, 0, 10, 20)
@@ -38,8 +42,8 @@ def _chances(
     }
 
 
-@asks("win-chances", QUESTION)
-@of_matches
+@asks("win-chances", "What is the chance of winning from each score?")
+@warn_of_unfinished
 def win_chances(context: Context) -> Finding:
     setup = context.setup
     target = int(setup.rules.target)
@@ -159,7 +163,7 @@ def _portrait(context: Context, n: int) -> tuple[dict[str, Estimate], dict[str, 
     }
     shares = {
         _FIRST: metric(matches, "win", 1),
-        _SKUNK: mean(matches.matches.groupby("match")["skunk"].any()),  # type: ignore[union-attr]
+        _SKUNK: mean(matches.matches.groupby("match")["skunk"].any()),
         _SKILL: Estimate(
             *(end + 0.5 for end in duel(context, "expert", "random", matches=context.size(1000)))
         ),
@@ -168,26 +172,25 @@ def _portrait(context: Context, n: int) -> tuple[dict[str, Estimate], dict[str, 
 
 
 @asks("versus-cribbage", "How does it differ from cribbage?", for_designers=True)
-@of_matches
+@warn_of_unfinished
 def versus_cribbage(context: Context) -> Finding:
     ours = helpers.at_table(context, 2)
     strategy = "expert"
-    cribbage = rulebook.find("cribbage")
+    cribbage = replace(ours, game_ref="cribbage", rules={})
     with suppress(InputError):  # a strategy made for Scribblage alone cannot play both
         if isinstance(context.strategy, str):
-            strategy = read_strategy(cribbage, context.strategy).label
-    ours = replace(ours, strategies=(strategy,))
-    rules = {
-        key: value for key, value in context.rules.items() if key in cribbage.layout.rules.options()
-    }
+            strategy = cribbage.spec.label
+    ours = ours.played_by(strategy)
+    rules = {key: value for key, value in context.rules.items() if key in cribbage.setup.settings}
     n = sample_size(ours, 2000)
     amounts, shares = _portrait(ours, n)
-    crib_amounts, crib_shares = _portrait(replace(ours, game_ref="cribbage", rules=rules), n)
+    crib_amounts, crib_shares = _portrait(cribbage.played_by(strategy).under(**rules), n)
     here, there = amounts | shares, crib_amounts | crib_shares
     luck = wording.judge(difference(here[_SKILL], there[_SKILL]), "less", "more", "about as much")
-    title = f"Scribblage leaves {luck} to luck than cribbage"
+    game = wording.verbatim(context.setup.game.title)
+    title = f"{game} leaves {luck} to luck than cribbage"
     if luck == "about as much":
-        title = "Scribblage does not clearly leave more or less to luck than cribbage"
+        title = f"{game} does not clearly leave more or less to luck than cribbage"
 
     def both(name: str, more: str, fewer: str) -> str:
         word = wording.judge(
@@ -212,20 +215,18 @@ def versus_cribbage(context: Context) -> Finding:
             f"{both(_SKUNK, 'higher', 'lower')}."
         ],
         tables=[
-            DataTable(
-                "Averages", frame_by("measure", {"Scribblage": amounts, "cribbage": crib_amounts})
-            ),
+            DataTable("Averages", frame_by("measure", {game: amounts, "cribbage": crib_amounts})),
             DataTable(
                 "Shares of matches",
-                frame_by("in which", {"Scribblage": shares, "cribbage": crib_shares}),
-                ["Scribblage", "cribbage"],
+                frame_by("in which", {game: shares, "cribbage": crib_shares}),
+                [game, "cribbage"],
             ),
         ],
         charts=[
             Dots(
                 title,
                 list(shares),
-                [series("Scribblage", shares.values()), series("cribbage", crib_shares.values())],
+                [series(game, shares.values()), series("cribbage", crib_shares.values())],
                 "share of matches",
                 percent=True,
             )

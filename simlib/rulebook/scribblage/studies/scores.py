@@ -5,14 +5,12 @@ from itertools import combinations, groupby
 import numpy as np
 import pandas as pd
 
-from simlib.commands.odds import odds
-from simlib.commands.simulate import simulate
-from simlib.core.cards import written
+from simlib import odds, simulate
+from simlib.authoring import written
+from simlib.findings import Context, DataTable, Finding, mean
+from simlib.game_studies import asks, wording
 from simlib.rulebook.scribblage.studies import helpers
 from simlib.rulebook.scribblage.studies.forks import shows_of
-from simlib.stats.samples import mean
-from simlib.studies import wording
-from simlib.studies.study import Context, DataTable, Finding, asks
 
 _LISTED = 8
 

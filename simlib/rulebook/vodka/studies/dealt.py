@@ -4,19 +4,13 @@ from math import comb
 
 import pandas as pd
 
-from simlib.charts.kinds import Bars, Lines, Series
-from simlib.commands.odds import odds
-from simlib.commands.simulate import simulate
-from simlib.core.game import Deal
-from simlib.core.packs import RANKS, STANDARD
+from simlib import odds, simulate
+from simlib.authoring import RANKS, STANDARD, Deal
+from simlib.findings import Bars, Context, DataTable, Finding, Lines, Series, Tip, mean
+from simlib.game_studies import affordable_hands, asks, crib_table, wording
 from simlib.rulebook.vodka.odds import count_without
 from simlib.rulebook.vodka.scoring import largest_vodka
 from simlib.rulebook.vodka.state import Rules
-from simlib.stats.samples import mean
-from simlib.studies import wording
-from simlib.studies.frames import crib_table
-from simlib.studies.sizes import Sizes, rollouts_of
-from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _SPOILERS = {"runs": "run", "flushes": "flush", "sets": "set"}
 _COUPLES = {
@@ -54,7 +48,7 @@ def _spoilers(rules: Rules, size: int, vodka: float) -> pd.DataFrame:
 def _samples(context: Context) -> pd.DataFrame:
     shared = {name: value for name, value in context.shared.items() if name != "players"}
     sizes = [10**power for power in range(2, len(str(context.size(10**7))))]
-    rows = [odds("vodka", hands=hands, **shared).table.iloc[0] for hands in sizes]
+    rows = [odds(context.game, hands=hands, **shared).table.iloc[0] for hands in sizes]
     table = pd.DataFrame(rows, index=range(len(rows)))[["cases", "probability", "low", "high"]]
     return table.rename(columns={"cases": "hands dealt", "probability": "Vodkas"})
 
@@ -141,11 +135,11 @@ def keep(context: Context) -> Finding:
     )
     exact = {name: _chance(rules, size, cards) for name, cards in _COUPLES.items()}
     names = sorted(exact, key=lambda name: -exact[name])
-    n = Sizes.of(context).hands(0.05, rollouts_of(context))
+    n = affordable_hands(context, 0.05)
     shared = {"hands": n, "strategies": context.strategy, **context.shared}
     scores = {}
     for name in names:
-        hands = simulate("vodka", holding=_COUPLES[name], **shared).hands
+        hands = simulate(context.game, holding=_COUPLES[name], **shared).hands
         scores[name] = hands.query("player == 0")["outcome"].eq("win").to_numpy()
     gain = mean(scores[names[0]].astype(int) - scores[names[-1]])
     rows = [(name, f"`{_COUPLES[name]}`", exact[name], *mean(scores[name])) for name in names]

@@ -1,22 +1,21 @@
 """What laying off saves the losers."""
 
+from typing import Any
+
 import pandas as pd
 
-from simlib.charts.kinds import Dots, Series
-from simlib.commands.simulate import simulate
-from simlib.stats.samples import mean
-from simlib.studies import wording
-from simlib.studies.sizes import Sizes, rollouts_of
-from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
+from simlib import simulate
+from simlib.findings import Context, DataTable, Dots, Finding, Series, mean
+from simlib.game_studies import affordable_hands, asks, wording
 
 _SEARCH = "search:rollouts=100"
 _FEWEST = 30  # hands, for a size of Vodka to get a row
 
 
-def _hands(context: Context, strategy: ChosenStrategy, layoff: str, n: int) -> pd.DataFrame:
+def _hands(context: Context, strategy: Any, layoff: str, n: int) -> pd.DataFrame:
     """A row for each hand: what the losers paid and laid off, and the size of the Vodka."""
     shared = context.under(layoff=layoff).shared
-    rows = simulate("vodka", hands=n, strategies=strategy, **shared).hands
+    rows = simulate(context.game, hands=n, strategies=strategy, **shared).hands
     rows = rows.assign(vodka=rows["final_size"] * rows["declared"])
     return rows.groupby("hand")[["paid", "laid_off", "vodka"]].sum()
 
@@ -25,7 +24,7 @@ def _hands(context: Context, strategy: ChosenStrategy, layoff: str, n: int) -> p
 def lay_offs(context: Context) -> Finding:
     now = context.setup.settings["layoff"]
     rule = "cumulative" if now == "none" else str(now)
-    n = Sizes.of(context).hands(0.1, rollouts_of(context))
+    n = affordable_hands(context, 0.1)
     played = {
         layoff: _hands(context, context.strategy, layoff, n)
         for layoff in ("none", "cumulative", "separate")

@@ -6,18 +6,22 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from simlib.charts.kinds import Dots, Series
-from simlib.rulebook.vodka.game import GAME
+from simlib.findings import Context, DataTable, Dots, Finding, Series, Tip, mean
+from simlib.game_studies import (
+    DecisionFilter,
+    Estimate,
+    PlayOn,
+    Points,
+    asks,
+    each_move,
+    reimagine,
+    roll_out,
+    wording,
+)
 from simlib.rulebook.vodka.greedy import top_of_pile
 from simlib.rulebook.vodka.narration import move_name
 from simlib.rulebook.vodka.sifting import holds_vodka
 from simlib.rulebook.vodka.state import Move, Public
-from simlib.stats.intervals import Estimate
-from simlib.stats.samples import mean
-from simlib.studies import wording
-from simlib.studies.measures import roll_out
-from simlib.studies.rollouts import DecisionFilter, PlayOn, Points, each_move, reimagine
-from simlib.studies.study import Context, DataTable, Finding, Tip, asks
 
 _SIGHTS = {  # by whether the top cards make a Vodka, and whether the whole pile does
     (False, True): "only the whole pile makes a Vodka",
@@ -48,7 +52,7 @@ def _values(context: Context, deals: int) -> pd.DataFrame:
     def measure(points: Points, play_on: PlayOn) -> list[dict[str, object]]:
         lines = each_move(points, len(Move))
         units = points["unit"][:, None] * _WORLDS + np.arange(_WORLDS)
-        worlds = reimagine(GAME, points, units, context.seed)
+        worlds = reimagine(context.setup.game, points, units, context.seed)
         values = play_on(worlds, lines.repeat(_WORLDS, axis=0)).values
         means = values.reshape(len(points), _WORLDS, len(Move)).mean(axis=1)
         rows = []

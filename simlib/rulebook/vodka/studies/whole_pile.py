@@ -3,21 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from simlib.charts.kinds import Lines, Series
-from simlib.commands.simulate import simulate
-from simlib.compiler.kernels import kernel
-from simlib.compiler.memory import blank
-from simlib.core.cards import FULL_PACK
-from simlib.core.state import MIND
-from simlib.core.streams import derive, pick
+from simlib import simulate
+from simlib.authoring import FULL_PACK, Mind, blank, derive, kernel, pick
+from simlib.findings import Context, DataTable, Finding, Lines, Series
+from simlib.game_studies import asks, metric, proportion, wording
 from simlib.rulebook.vodka.scoring import largest_vodka
 from simlib.rulebook.vodka.sifting import holds_vodka
 from simlib.rulebook.vodka.state import Rules, WholePile
-from simlib.stats.intervals import proportion
-from simlib.studies import wording
-from simlib.studies.measures import metric
-from simlib.studies.study import Context, DataTable, Finding, asks
 
+_MIND = Mind.dtype()
 _LARGEST_PILE = 12
 _NEARLY_NINE_IN_TEN = 0.85
 
@@ -25,7 +19,7 @@ _NEARLY_NINE_IN_TEN = 0.85
 @kernel
 def _sift_deals(rules: Rules, seed: int, deals: int, hits: np.ndarray) -> None:
     """Count, by the pile's size less one, the deals in which it holds a Vodka with the hand."""
-    dice = blank(MIND)
+    dice = blank(_MIND)
     for deal in range(deals):
         dice.stream = derive(seed, deal)
         cards = 0
@@ -51,7 +45,9 @@ def whole_pile(context: Context) -> Finding:
     if context.strategy is not None and context.strategy not in list(hands):
         hands[context.strategy] = 100
     for strategy, quick in hands.items():
-        run = simulate("vodka", hands=context.size(quick), strategies=strategy, **context.shared)
+        run = simulate(
+            context.game, hands=context.size(quick), strategies=strategy, **context.shared
+        )
         name = f"`{wording.verbatim(run.table['strategy'][0])}`"
         rows.append((name, *metric(run, "first_turn_vodka"), *metric(run, "win")))
     columns = ["everybody plays", "out at once", "low", "high", "hands won", "won_low", "won_high"]

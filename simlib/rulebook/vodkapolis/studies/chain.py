@@ -1,14 +1,12 @@
 """How deep to take the chain."""
 
-from simlib.charts.kinds import Dots
+from typing import Any
+
+from simlib.findings import Context, DataTable, Dots, Finding, Tip
+from simlib.game_studies import Estimate, asks, frame_by, negate, series, wording
 from simlib.rulebook.vodkapolis.expert import PARAMETERS
 from simlib.rulebook.vodkapolis.studies import helpers
-from simlib.rulebook.vodkapolis.studies.helpers import POINTS, change, gain
-from simlib.stats.intervals import Estimate
-from simlib.studies import wording
-from simlib.studies.frames import frame_by, series
-from simlib.studies.measures import negate
-from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, Tip, asks
+from simlib.rulebook.vodkapolis.studies.helpers import POINTS_A_HAND, change, gain
 
 _ANY = 125
 _DEPTHS = {
@@ -23,13 +21,13 @@ _CHOOSY, _EAGER = "when it helps", "whenever you can"
 _SAME = Estimate(0.0, 0.0, 0.0)
 
 
-def _gain_at_depth(context: Context, depth: int, seconds: float, rival: ChosenStrategy) -> Estimate:
+def _gain_at_depth(context: Context, depth: int, seconds: float, rival: Any) -> Estimate:
     if depth == (PARAMETERS["reach"].default if helpers.is_race(context) else _ANY):
         return _SAME  # that is `expert` itself
     return gain(context, f"deepest={depth}:reach={depth}", seconds, rival)
 
 
-def _eager(context: Context, depth: int, seconds: float, rival: ChosenStrategy) -> Estimate:
+def _eager(context: Context, depth: int, seconds: float, rival: Any) -> Estimate:
     if not helpers.is_race(context):
         return _gain_at_depth(context, depth, seconds, rival)
     return gain(context, f"deepest={depth}:reach={depth}:burden=0:bargain=0", seconds, rival)
@@ -56,7 +54,7 @@ def chain_depth(context: Context) -> Finding:
         answer += f", and looking only at the last card {change(shallow)}."
         advice = "Take from the chain only if it does not add to the cards that you cannot lay."
         example = "Leave `1rs` if `2gh 4yc 3bt` would come with it, and stay in your hand."
-        tips.append(Tip(advice, negate(grabbing), POINTS, f"`{name}`", example=example))
+        tips.append(Tip(advice, negate(grabbing), POINTS_A_HAND, f"`{name}`", example=example))
         check = f"taking whenever you can {change(_eager(context, _ANY, 0.08, 'greedy'))}"
     else:
         verdict, title = wording.judge(
@@ -72,7 +70,7 @@ def chain_depth(context: Context) -> Finding:
     if shallow.high < 0:
         advice = "Look down the chain, and not just at the last discard."
         example = "Holding `1rc 1rh`, look for `1rt` further back."
-        tips.append(Tip(advice, negate(shallow), POINTS, f"`{name}`", example=example))
+        tips.append(Tip(advice, negate(shallow), POINTS_A_HAND, f"`{name}`", example=example))
 
     others = {
         variant: _gain_at_depth(at, 1, 0.06, rival)
@@ -90,7 +88,7 @@ def chain_depth(context: Context) -> Finding:
         else "`expert` takes the deepest card that it can use, however much comes with it."
     )
     columns = {way: {_DEPTHS[depth]: one[depth] for depth in one} for way, one in ways.items()}
-    label = f"gain over expert's way, {POINTS}"
+    label = f"gain over expert's way, {POINTS_A_HAND}"
     drawn = [series(way, one.values()) for way, one in ways.items()]
     return Finding(
         answer,
@@ -102,7 +100,7 @@ def chain_depth(context: Context) -> Finding:
         ],
         tables=[
             DataTable(
-                f"Gain over `expert`'s way of taking, in {POINTS}",
+                f"Gain over `expert`'s way of taking, in {POINTS_A_HAND}",
                 frame_by("limit", columns),
                 signed=list(ways),
             )

@@ -2,22 +2,24 @@
 
 from itertools import pairwise
 
-from simlib.charts.kinds import Dots
-from simlib.commands.odds import odds
-from simlib.results.run import Run
+from simlib import Result, odds
+from simlib.findings import Context, DataTable, Dots, Finding, mean
+from simlib.game_studies import (
+    Estimate,
+    Ratio,
+    asks,
+    difference,
+    frame_by,
+    series,
+    wording,
+)
 from simlib.rulebook.vodkapolis.studies import helpers
 from simlib.rulebook.vodkapolis.studies.helpers import SEARCH, by_seat
-from simlib.stats.intervals import Estimate, Ratio
-from simlib.stats.samples import mean
-from simlib.studies import wording
-from simlib.studies.frames import frame_by, series
-from simlib.studies.measures import difference
-from simlib.studies.study import Context, DataTable, Finding, asks
 
 _SEARCH_SECONDS = {"wild": 0.1, "squares": 0.25, "hard": 0.45}
 
 
-def _cards_laid_per_turn(run: Run) -> Estimate:
+def _cards_laid_per_turn(run: Result) -> Estimate:
     laid = (3 * by_seat(run, "melds") + by_seat(run, "added")).sum(axis=1)
     turns = by_seat(run, "turns").sum(axis=1)
     sums = (laid, laid * laid, laid * turns, turns, turns * turns)

@@ -4,19 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from simlib.commands.compare import compare
-from simlib.commands.simulate import simulate
-from simlib.core.options import Setting
-from simlib.inputs.errors import InputError
-from simlib.results.run import Run
+from simlib import Result, compare, simulate
+from simlib.authoring import InputError
+from simlib.findings import Context
+from simlib.game_studies import (
+    POINTS_A_HAND,
+    Estimate,
+    difference,
+    duel,
+    metric,
+    round_size,
+    wording,
+)
 from simlib.rulebook.vodkapolis import outlook
-from simlib.rulebook.vodkapolis.game import GAME
-from simlib.stats.intervals import Estimate
-from simlib.strategies.spec import read_strategy
-from simlib.studies import wording
-from simlib.studies.measures import POINTS, difference, duel, metric
-from simlib.studies.sizes import Sizes, round_size
-from simlib.studies.study import ChosenStrategy, Context
 
 VARIANTS = ("wild", "squares", "hard")  # from the easiest, by the author's account
 SEARCH = "search:rollouts=60"
@@ -27,7 +27,7 @@ _FEWEST, _FEWEST_SEARCHED = 20, 3
 _PILOT = 0.02  # seconds
 
 
-def setting(context: Context, name: str) -> Setting:
+def setting(context: Context, name: str) -> Any:
     return context.setup.settings[name]
 
 
@@ -50,26 +50,27 @@ def variants(context: Context) -> dict[str, Context]:
     return {variant: table for variant, table in tables.items() if can_deal(table)}
 
 
-def hands_in(context: Context, seconds: float, strategy: ChosenStrategy = None) -> int:
+def hands_in(context: Context, seconds: float, strategy: Any = None) -> int:
     """About how many hands a core plays in so long at quick effort, scaled to the effort."""
     variant = str(setting(context, "variant"))
-    rollouts = read_strategy(GAME, strategy).rollouts
+    rollouts = context.played_by(strategy).spec.rollouts
     pace = _PACE[variant] * (2 / context.players if variant == "wild" else 1)
     fewest = _FEWEST_SEARCHED if rollouts else _FEWEST
-    return Sizes(context, pace, _DECISIONS[variant] / 2, fewest=fewest).hands(seconds, rollouts)
+    searches_a_hand = _DECISIONS[variant] / 2
+    return round_size(context.size(seconds * pace / (1 + rollouts * searches_a_hand)), fewest)
 
 
-def deals_in(context: Context, seconds: float, strategy: ChosenStrategy = None) -> int:
+def deals_in(context: Context, seconds: float, strategy: Any = None) -> int:
     """The same for deals that are played from every seat."""
     return hands_in(context, seconds / context.players, strategy)
 
 
-def play(context: Context, seconds: float, strategy: ChosenStrategy, **cards: Any) -> Run:
+def play(context: Context, seconds: float, strategy: Any, **cards: Any) -> Result:
     hands = hands_in(context, seconds, strategy)
     return simulate(context.game, hands=hands, strategies=strategy, **cards, **context.shared)
 
 
-def matches_in(context: Context, seconds: float, strategy: ChosenStrategy = None) -> int:
+def matches_in(context: Context, seconds: float, strategy: Any = None) -> int:
     """The same for matches, which may last a few hands or a thousand."""
     tried, length = 1, 0.0
     while tried * length < hands_in(context, _PILOT) / context.size(1):
@@ -78,12 +79,12 @@ def matches_in(context: Context, seconds: float, strategy: ChosenStrategy = None
     return round_size(hands_in(context, seconds, strategy) / length, _FEWEST // 2)
 
 
-def play_matches(context: Context, seconds: float, strategy: ChosenStrategy) -> Run:
+def play_matches(context: Context, seconds: float, strategy: Any) -> Result:
     matches = matches_in(context, seconds, strategy)
     return simulate(context.game, matches=matches, strategies=strategy, **context.shared)
 
 
-def by_seat(run: Run, fact: str) -> np.ndarray:
+def by_seat(run: Result, fact: str) -> np.ndarray:
     """An array by hand and seat, from a run of single hands."""
     return run.hands[fact].to_numpy().reshape(run.n, -1)
 
@@ -94,9 +95,7 @@ def skill(context: Context, **length: int) -> Estimate:
     return metric(compare(context.game, "expert", "greedy", **shared), "win_share")
 
 
-def gain(
-    context: Context, parameters: str, seconds: float, rival: ChosenStrategy, over: str = ""
-) -> Estimate:
+def gain(context: Context, parameters: str, seconds: float, rival: Any, over: str = "") -> Estimate:
     """What `expert` gains a hand with `parameters` in place of its own, or of those of `over`."""
     deals = deals_in(context, seconds, rival)
     rival = rival or "expert"
@@ -108,4 +107,4 @@ def gain(
 
 def change(figure: Estimate) -> str:
     """'costs 3.1 points a hand (2.8 to 3.4)', as the predicate of a sentence."""
-    return wording.effect(figure, POINTS)
+    return wording.effect(figure, POINTS_A_HAND)

@@ -1,14 +1,19 @@
 """The quick game against the long one."""
 
-from simlib.charts.kinds import Bars
+from typing import Any
+
+from simlib.findings import Bars, Context, DataTable, Finding, mean
+from simlib.game_studies import (
+    Estimate,
+    asks,
+    difference,
+    frame_by,
+    metric,
+    series,
+    wording,
+)
 from simlib.rulebook.vodkapolis.studies import helpers
-from simlib.rulebook.vodkapolis.studies.helpers import POINTS, SEARCH, by_seat
-from simlib.stats.intervals import Estimate
-from simlib.stats.samples import mean
-from simlib.studies import wording
-from simlib.studies.frames import frame_by, series
-from simlib.studies.measures import difference, metric
-from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
+from simlib.rulebook.vodkapolis.studies.helpers import POINTS_A_HAND, SEARCH, by_seat
 
 _MEASURES = ["hands a match", "unfinished", "won by skill", "first seat wins"]
 
@@ -19,7 +24,7 @@ def _measure_matches(context: Context) -> tuple[list[Estimate], int]:
     return [metric(run, "hands"), metric(run, "capped"), skill, metric(run, "win")], run.n
 
 
-def _lost_profit(context: Context, seconds: float, strategy: ChosenStrategy) -> Estimate:
+def _lost_profit(context: Context, seconds: float, strategy: Any) -> Estimate:
     """The profit that a player may not bank in an average hand."""
     run = helpers.play(context, seconds, strategy)
     lost = by_seat(run, "reward") - by_seat(run, "penalty") - by_seat(run, "score")
@@ -48,9 +53,9 @@ def quick_or_long(context: Context) -> Finding:
         f"{wording.estimate(long[2], percent=True)} of long matches, and "
         f"{wording.estimate(quick[2], percent=True)} of quick ones.",
         "In the long game only the player who goes out banks a profit. That takes "
-        f"{wording.estimate(_lost_profit(long_game, 0.03, context.strategy), POINTS)} from the "
-        f"average player, or {wording.estimate(_lost_profit(long_game, 0.3, SEARCH))} with "
-        "`search` "
+        f"{wording.estimate(_lost_profit(long_game, 0.03, context.strategy), POINTS_A_HAND)} "
+        "from the average player, or "
+        f"{wording.estimate(_lost_profit(long_game, 0.3, SEARCH))} with `search` "
         "in every seat.",
     ]
     if max(quick[1].low, long[1].low) > 0.01:

@@ -2,23 +2,24 @@
 
 from dataclasses import replace
 
-from simlib.balancing.measures import MOST_UNFINISHED
-from simlib.balancing.space import as_text
-from simlib.charts.kinds import Lines
-from simlib.results.run import Run
-from simlib.rulebook.vodkapolis.game import GAME
+from simlib import Result
+from simlib.findings import Context, DataTable, Finding, Lines, mean
+from simlib.game_studies import (
+    Estimate,
+    asks,
+    frame_by,
+    metric,
+    series,
+    simplest_cures,
+    wording,
+)
 from simlib.rulebook.vodkapolis.studies import helpers
-from simlib.rulebook.vodkapolis.studies.helpers import POINTS, SEARCH, by_seat
-from simlib.stats.intervals import Estimate
-from simlib.stats.samples import mean
-from simlib.studies import wording
-from simlib.studies.common.balance import search_rules as best_rules
-from simlib.studies.frames import frame_by, series
-from simlib.studies.measures import metric
-from simlib.studies.study import Context, DataTable, Finding, asks
+from simlib.rulebook.vodkapolis.studies.helpers import POINTS_A_HAND, SEARCH, by_seat
+
+_MOST_UNFINISHED = 0.05  # the share of matches that `balance` puts up with
 
 
-def _drift(run: Run) -> Estimate:
+def _drift(run: Result) -> Estimate:
     """What the average player scores in a hand."""
     return mean(by_seat(run, "score").mean(axis=1))
 
@@ -33,17 +34,13 @@ def _trend(drift: Estimate) -> str:
 
 def _cure(broken: Context) -> str:
     """What `balance` finds for a table at which scores fall."""
-    found = best_rules(broken)
-    if found.verdict != "change":
-        return ""
-    simplest = [one for one in (found.changes, *found.as_good) if len(one) <= len(found.changes)]
-    cures = sorted(f"`{as_text(one.items())}`" for one in simplest)
-    return f" Playing {wording.listing(cures, 'or')} mends that table."
+    cures = sorted(f"`{cure}`" for cure in simplest_cures(broken))
+    return f" Playing {wording.listing(cures, 'or')} mends that table." if cures else ""
 
 
 @asks("big-tables", "Does a big table ever finish a match?", for_designers=True)
 def big_tables(context: Context) -> Finding:
-    tables = {count: replace(context, players=count) for count in GAME.players}
+    tables = {count: replace(context, players=count) for count in context.setup.game.players}
     tables = {count: at for count, at in tables.items() if helpers.can_deal(at)}
     runs = {count: helpers.play(at, 0.05, context.strategy) for count, at in tables.items()}
     drift = {count: _drift(run) for count, run in runs.items()}
@@ -70,7 +67,7 @@ def big_tables(context: Context) -> Finding:
         title = "Scores do not clearly fall at any table"
     answer = (
         f"{title}: with {shown}, each averages "
-        f"{wording.estimate(drift[shown], POINTS, signed=True)}, and "
+        f"{wording.estimate(drift[shown], POINTS_A_HAND, signed=True)}, and "
         f"{wording.estimate(unfinished[shown], percent=True)} of matches have no winner "
         f"after {limit}."
     )
@@ -82,13 +79,13 @@ def big_tables(context: Context) -> Finding:
         f"{wording.estimate(shut_out[largest], percent=True)} of hands end before the dealer has "
         f"had a turn.{caught}",
         f"At a table of {shown}, beginners (`greedy`) average "
-        f"{wording.estimate(novice[shown], POINTS, signed=True)}. With `search` in every seat, "
-        f"scores {_trend(searched)}, at {wording.estimate(searched, signed=True)}.",
+        f"{wording.estimate(novice[shown], POINTS_A_HAND, signed=True)}. With `search` in every "
+        f"seat, scores {_trend(searched)}, at {wording.estimate(searched, signed=True)}.",
     ]
     rates = {"matches unfinished": unfinished, "dealer gets no turn": shut_out}
-    by_size = frame_by("players", {POINTS: drift, **rates})
-    found = [DataTable("By size of table", by_size, list(rates), [POINTS])]
-    if falling and unfinished[shown].low > MOST_UNFINISHED and not context.spec.weights:
+    by_size = frame_by("players", {POINTS_A_HAND: drift, **rates})
+    found = [DataTable("By size of table", by_size, list(rates), [POINTS_A_HAND])]
+    if falling and unfinished[shown].low > _MOST_UNFINISHED and not context.spec.weights:
         answer += _cure(tables[shown])
     drawn = [series(who, one.values()) for who, one in {"greedy": novice, name: drift}.items()]
     return Finding(
@@ -96,7 +93,7 @@ def big_tables(context: Context) -> Finding:
         verdict=f"falls from {shown}" if falling else "never falls",
         paragraphs=paragraphs,
         tables=found,
-        charts=[Lines(title, list(tables), drawn, "players", f"average score, {POINTS}", 0)],
+        charts=[Lines(title, list(tables), drawn, "players", f"average score, {POINTS_A_HAND}", 0)],
         method=f"Everybody played `{name}`. A match is unfinished if it reaches `max_hands`. "
         "Any house rule is the best that "
         "`balance` finds for that table.",

@@ -1,20 +1,27 @@
 """Whether to lay a meld at once, or hold it back."""
 
-from simlib.charts.kinds import Dots
-from simlib.commands.simulate import simulate
+from typing import Any
+
+from simlib import simulate
+from simlib.findings import Context, DataTable, Dots, Finding, Tip
+from simlib.game_studies import (
+    Estimate,
+    asks,
+    difference,
+    frame_by,
+    metric,
+    negate,
+    series,
+    wording,
+)
 from simlib.rulebook.vodkapolis.studies import helpers
-from simlib.rulebook.vodkapolis.studies.helpers import POINTS, change, gain
-from simlib.stats.intervals import Estimate
-from simlib.studies import wording
-from simlib.studies.frames import frame_by, series
-from simlib.studies.measures import difference, metric, negate
-from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, Tip, asks
+from simlib.rulebook.vodkapolis.studies.helpers import POINTS_A_HAND, change, gain
 
 _WAITS = {1: "wait one turn", 3: "wait three turns", 100: "wait as long as is safe"}
 _LONGEST = max(_WAITS)
 
 
-def _waiting(context: Context, turns: int, rival: ChosenStrategy) -> Estimate:
+def _waiting(context: Context, turns: int, rival: Any) -> Estimate:
     """What waiting gains over laying at once."""
     usual = "" if helpers.is_race(context) else "hoarding=0"
     return gain(context, f"patience={turns}:hoarding={turns}", 0.06, rival, over=usual)
@@ -45,7 +52,7 @@ def _on_triples(context: Context) -> tuple[str, list[Tip]]:
     )
     advice = "Do not spend wilds on a triple if they could rescue your other cards."
     example = "With `3bh ?bh 3kh 3bs 1rh 2rh`, lay `3bh ?bh 3bs` and `1rh 2rh 3kh`."
-    tip = Tip(advice, negate(chasing), POINTS, f"`{context.strategy_name}`", example=example)
+    tip = Tip(advice, negate(chasing), POINTS_A_HAND, f"`{context.strategy_name}`", example=example)
     return text, [tip] if chasing.high < 0 else []
 
 
@@ -71,7 +78,7 @@ def wait_for_triple(context: Context) -> Finding:
         text = ""
     if verdict == "lay":
         advice, example = "Lay your melds at once.", "`1rc 1rh 1rt` is no triple, but lay it now."
-        tips.insert(0, Tip(advice, negate(waiting), POINTS, f"`{name}`", example=example))
+        tips.insert(0, Tip(advice, negate(waiting), POINTS_A_HAND, f"`{name}`", example=example))
     columns = {who: {_WAITS[turns]: one[turns] for turns in one} for who, one in gains.items()}
     drawn = [series(who, one.values()) for who, one in gains.items()]
     return Finding(
@@ -80,13 +87,15 @@ def wait_for_triple(context: Context) -> Finding:
         paragraphs=[f"{text} Against beginners (`greedy`), waiting {change(novices)}.".strip()],
         tables=[
             DataTable(
-                f"Gain over laying at once, in {POINTS}",
+                f"Gain over laying at once, in {POINTS_A_HAND}",
                 frame_by("plan", columns),
                 signed=list(gains),
             )
         ],
         charts=[
-            Dots(title, list(_WAITS.values()), drawn, f"gain over laying at once, {POINTS}", 0)
+            Dots(
+                title, list(_WAITS.values()), drawn, f"gain over laying at once, {POINTS_A_HAND}", 0
+            )
         ],
         tips=tips,
         method="A player who waits lays only triples and cards taken from the chain. He gives up "

@@ -3,27 +3,30 @@
 import numpy as np
 from scipy.stats import linregress
 
-from simlib.charts.kinds import Dots
-from simlib.results.run import Run
+from simlib import Result
+from simlib.findings import Context, DataTable, Dots, Finding, mean
+from simlib.game_studies import (
+    Estimate,
+    around,
+    asks,
+    difference,
+    frame_by,
+    series,
+    wording,
+)
 from simlib.rulebook.vodkapolis.studies import helpers
-from simlib.rulebook.vodkapolis.studies.helpers import POINTS, by_seat
-from simlib.stats.intervals import Estimate, around
-from simlib.stats.samples import mean
-from simlib.studies import wording
-from simlib.studies.frames import frame_by, series
-from simlib.studies.measures import difference
-from simlib.studies.study import Context, DataTable, Finding, asks
+from simlib.rulebook.vodkapolis.studies.helpers import POINTS_A_HAND, by_seat
 
 _CARDS = {"1rc": "no wild", "?rc": "one wild", "?kc": "two wilds", "?kb": "three wilds"}
 _PLAIN, *_, _WILDEST = _CARDS
 
 
-def _lead(run: Run, seat: int) -> np.ndarray:
+def _lead(run: Result, seat: int) -> np.ndarray:
     scores = by_seat(run, "score")
     return scores[:, seat] - (scores.sum(axis=1) - scores[:, seat]) / (scores.shape[1] - 1)
 
 
-def _slope(run: Run, seat: int, values: np.ndarray) -> Estimate:
+def _slope(run: Result, seat: int, values: np.ndarray) -> Estimate:
     """The change in `values` for each wild card dealt, which chance alone decides."""
     wilds = by_seat(run, "wilds_dealt")[:, seat]
     if wilds.min() == wilds.max():
@@ -33,8 +36,10 @@ def _slope(run: Run, seat: int, values: np.ndarray) -> Estimate:
 
 
 def _worth(figure: Estimate) -> str:
-    amount = wording.estimate(wording.size(figure), POINTS)
-    unclear = f"makes no clear difference, at {wording.estimate(figure, POINTS, signed=True)},"
+    amount = wording.estimate(wording.size(figure), POINTS_A_HAND)
+    unclear = (
+        f"makes no clear difference, at {wording.estimate(figure, POINTS_A_HAND, signed=True)},"
+    )
     return wording.judge(figure, f"is worth {amount}", f"costs {amount}", unclear)
 
 
@@ -94,12 +99,12 @@ def wild_value(context: Context) -> Finding:
         ],
         tables=[
             DataTable(
-                f"A card's worth over `1rc`, in {POINTS}",
+                f"A card's worth over `1rc`, in {POINTS_A_HAND}",
                 frame_by("card", columns),
                 signed=list(seats),
             ),
             DataTable(
-                f"Each wild card as it happens to be dealt, in {POINTS}",
+                f"Each wild card as it happens to be dealt, in {POINTS_A_HAND}",
                 frame_by("seat", {"worth": slopes}),
                 signed=["worth"],
             ),
@@ -109,7 +114,7 @@ def wild_value(context: Context) -> Finding:
                 title,
                 list(labels.values()),
                 [series(who, one.values()) for who, one in worths.items()],
-                f"worth over a plain card, {POINTS}",
+                f"worth over a plain card, {POINTS_A_HAND}",
                 0,
             )
         ],

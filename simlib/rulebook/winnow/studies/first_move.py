@@ -1,13 +1,9 @@
 """What it is worth to start."""
 
-from simlib.charts.kinds import Dots
-from simlib.commands.simulate import simulate
-from simlib.rulebook.winnow.studies.helpers import SEARCH, affordable, margins, of_whole_hands
-from simlib.stats.samples import mean
-from simlib.studies import wording
-from simlib.studies.frames import frame_by, series
-from simlib.studies.measures import metric
-from simlib.studies.study import Context, DataTable, Finding, Tip, asks
+from simlib import simulate
+from simlib.findings import Context, DataTable, Dots, Finding, Tip, mean
+from simlib.game_studies import affordable_hands, asks, frame_by, metric, series, wording
+from simlib.rulebook.winnow.studies.helpers import SEARCH, margins, of_whole_hands
 
 _DECISIVE, _RARE = 0.9, 0.001  # of hands
 
@@ -15,7 +11,7 @@ _DECISIVE, _RARE = 0.9, 0.001  # of hands
 @asks("first-move", "What is it worth to move first?", for_designers=True)
 @of_whole_hands
 def first_move(context: Context) -> Finding:
-    n = affordable(context, 0.15)
+    n = affordable_hands(context, 0.15)
     own = context.strategy_name
     sizes = {"random": 10_000, "greedy": 10_000, "expert": 5000, SEARCH: 30}
     leads = {
@@ -50,7 +46,7 @@ def first_move(context: Context) -> Finding:
     if strong.low > novice.high or strong.high < novice.low:
         trend = f"Skill favours the {'first' if strong.value > novice.value else 'second'} player"
     matches = simulate(
-        "winnow", matches=max(n // 6, 20), strategies=context.strategy, **context.shared
+        context.game, matches=max(n // 6, 20), strategies=context.strategy, **context.shared
     )
     second = f"the second {wording.estimate(lost, percent=True)}"
     if lost.high < _RARE:

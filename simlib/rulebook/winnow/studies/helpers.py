@@ -6,13 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from simlib.commands.simulate import simulate
-from simlib.core.packs import TAROT
+from simlib import simulate
+from simlib.authoring import TAROT
+from simlib.findings import Context, Finding
 from simlib.rulebook.winnow.scoring import FIRST_TRUMP, KING
 from simlib.rulebook.winnow.solver import last_turn
 from simlib.rulebook.winnow.state import PLAYS, SEATS
-from simlib.studies.sizes import Sizes, rollouts_of
-from simlib.studies.study import ChosenStrategy, Context, Finding
 
 SEARCH = "search:rollouts=100"
 FIRST_CARDS = [*range(KING - 1, -1, -1), FIRST_TRUMP]  # one of each heft, the heaviest first
@@ -43,14 +42,9 @@ def any_suit(card: int) -> str:
     return "a trump" if card >= FIRST_TRUMP else courts.get(card % KING, f"a {card % KING + 1}")
 
 
-def affordable(context: Context, seconds: float) -> int:
-    """How many hands the user's strategy plays in about so long at quick effort."""
-    return Sizes.of(context).hands(seconds, rollouts_of(context))
-
-
-def margins(context: Context, strategy: ChosenStrategy, hands: int, **start: Any) -> pd.DataFrame:
+def margins(context: Context, strategy: Any, hands: int, **start: Any) -> pd.DataFrame:
     """A row for each hand: how far the first player is ahead, in all and on each trick."""
-    rows = simulate("winnow", hands=hands, strategies=strategy, **start, **context.shared).hands
+    rows = simulate(context.game, hands=hands, strategies=strategy, **start, **context.shared).hands
     points = rows.set_index("hand")[
         ["seat", "score", "toro_points", "propore_points", "aria_points"]
     ]

@@ -5,8 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from simlib.charts.kinds import Dots, Series
-from simlib.core.packs import TAROT
+from simlib.authoring import TAROT
+from simlib.findings import Context, DataTable, Dots, Finding, Series, Tip, mean
+from simlib.game_studies import Estimate, affordable_hands, asks, crib_table, negate, wording
 from simlib.rulebook.winnow.analysis import first_position
 from simlib.rulebook.winnow.scoring import FIRST_TRUMP, KING
 from simlib.rulebook.winnow.solver import Solver
@@ -14,23 +15,16 @@ from simlib.rulebook.winnow.state import PLAYS, SEATS, Draw
 from simlib.rulebook.winnow.studies.helpers import (
     FIRST_CARDS,
     SEARCH,
-    affordable,
     any_suit,
     card_markup,
     margins,
     of_whole_hands,
 )
-from simlib.stats.intervals import Estimate
-from simlib.stats.samples import mean
-from simlib.studies import wording
-from simlib.studies.frames import crib_table
-from simlib.studies.measures import negate
-from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, Tip, asks
 
 _RANKS = ("A", *map(str, range(2, 11)), "J", "C", "Q", "K")
 
 
-def _leads(context: Context, strategy: ChosenStrategy, cards: list[int], hands: int) -> pd.Series:
+def _leads(context: Context, strategy: Any, cards: list[int], hands: int) -> pd.Series:
     """The first player's leads after these plays; or, with dealt hands, if he holds the cards."""
     names = TAROT.write(cards)
     dealt = context.setup.rules.draw == Draw.DEALT
@@ -71,7 +65,7 @@ def _describe_lookahead(values: dict[int, int], reached: int) -> str:
 @of_whole_hands
 def openings(context: Context) -> Finding:
     rules = context.setup.rules
-    n = affordable(context, 0.03)
+    n = affordable_hands(context, 0.03)
     dealt, against = rules.draw == Draw.DEALT, f"`{context.strategy_name}`"
     leads = {card: _leads(context, context.strategy, [card], n) for card in FIRST_CARDS}
     rows = [(card_markup(card), *mean(lead), *mean(lead > 0)) for card, lead in leads.items()]
@@ -82,7 +76,7 @@ def openings(context: Context) -> Finding:
     middling = ranked[len(ranked) // 2]
     fresh = replace(context, seed=context.seed + 1)
 
-    def gain(strategy: ChosenStrategy, other: int, hands: int) -> Estimate:
+    def gain(strategy: Any, other: int, hands: int) -> Estimate:
         first, second = (_leads(fresh, strategy, [card], hands) for card in (best, other))
         return mean(first - second)
 

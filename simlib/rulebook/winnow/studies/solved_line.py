@@ -4,10 +4,14 @@ from functools import partial
 
 import pandas as pd
 
-from simlib.charts.kinds import Bars, Series
-from simlib.core.setup import Setup
-from simlib.core.state import OVER
-from simlib.rulebook.winnow.game import GAME
+from simlib.authoring import OVER
+from simlib.findings import Bars, Context, DataTable, Finding, Series
+from simlib.game_studies import (
+    Setup,
+    asks,
+    scores_against,
+    wording,
+)
 from simlib.rulebook.winnow.helpers import points_for
 from simlib.rulebook.winnow.play import deal, play, pocket_of
 from simlib.rulebook.winnow.scoring import heft, pocket_heft
@@ -15,10 +19,6 @@ from simlib.rulebook.winnow.solver import Solver
 from simlib.rulebook.winnow.state import SEATS, Public, State
 from simlib.rulebook.winnow.studies.helpers import FIRST_CARDS, SEARCH, card_markup, of_whole_hands
 from simlib.rulebook.winnow.valuation import TRICKS
-from simlib.strategies.spec import read_strategy
-from simlib.studies import wording
-from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
-from simlib.tables.sparring import scores_against
 
 
 def _best(solver: Solver, public: Public) -> int:
@@ -56,14 +56,13 @@ def _line(setup: Setup, solver: Solver) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns)
 
 
-def _worst_lead(
-    setup: Setup, solver: Solver, strategy: ChosenStrategy, seed: int, hands: int
-) -> int:
+def _worst_lead(table: Context, solver: Solver, hands: int) -> int:
     """The least that the solver wins by from the first seat."""
-    rival = read_strategy(GAME, strategy)
+    setup = table.setup
+    rival = table.spec
     leads = []
     for unit in range(hands):
-        first, second = scores_against(setup, partial(_best, solver), rival, seed, unit)
+        first, second = scores_against(setup, partial(_best, solver), rival, table.seed, unit)
         leads.append(first - second)
     return min(leads)
 
@@ -71,7 +70,8 @@ def _worst_lead(
 @asks("solved-line", "What is perfect play when cards can be named again?", for_designers=True)
 @of_whole_hands
 def solved_line(context: Context) -> Finding:
-    setup = context.under(draw="reusable", opening=0).setup
+    reusable = context.under(draw="reusable", opening=0)
+    setup = reusable.setup
     solver = Solver()
     values, _ = solver.margins(_start_state(setup).public, FIRST_CARDS, 0)
     value = max(values.values())
@@ -86,7 +86,7 @@ def solved_line(context: Context) -> Finding:
         ("tie", "the hand is tied"),
     )
     worst = min(
-        _worst_lead(setup, solver, rival, context.seed, hands)
+        _worst_lead(reusable.played_by(rival), solver, hands)
         for rival in (context.strategy, SEARCH)
     )
     cards = [" ".join(name.strip("`") for name in line[seat]) for seat in ("first", "second")]

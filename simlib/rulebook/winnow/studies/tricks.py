@@ -3,14 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from simlib.charts.kinds import Dots, Series
+from simlib.findings import Context, DataTable, Dots, Finding, Series, mean
+from simlib.game_studies import Estimate, affordable_hands, asks, wording
 from simlib.rulebook.winnow.state import SEATS, Draw
-from simlib.rulebook.winnow.studies.helpers import SEARCH, affordable, margins, of_whole_hands
+from simlib.rulebook.winnow.studies.helpers import SEARCH, margins, of_whole_hands
 from simlib.rulebook.winnow.valuation import TRICKS
-from simlib.stats.intervals import Estimate
-from simlib.stats.samples import mean
-from simlib.studies import wording
-from simlib.studies.study import Context, DataTable, Finding, asks
 
 _FACTS = dict(zip(TRICKS, ("toro_points", "propore_points", "aria_points"), strict=True))
 
@@ -32,7 +29,7 @@ def _leaders(decided: dict[str, pd.Series]) -> tuple[str, str, Estimate]:
 def tricks(context: Context) -> Finding:
     rules = context.setup.rules
     own = context.strategy_name
-    n = affordable(context, 0.2)
+    n = affordable_hands(context, 0.2)
     varied = ""
     if rules.draw != Draw.DEALT and "opening" not in context.rules:
         context = context.under(opening=2)

@@ -1,6 +1,6 @@
 """Fit the constants behind `prospects` to matches between experts.
 
-    python -m simlib.rulebook.scribblage.studies.pace
+    python -m tests.rulebook.scribblage.pace
 
 prints the table `PACES` of `simlib.rulebook.scribblage.outlook`. Run it when `expert` changes.
 """

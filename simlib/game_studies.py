@@ -1,0 +1,87 @@
+"""The names that a game's own studies may rely on, beside `simlib`, `findings` and `authoring`.
+
+simlib's own games use no others, so a fork takes its studies along. See docs/reports.md.
+
+Four names cannot carry a docstring:
+
+- `POINTS_A_HAND` and `SHARE_OF_MATCHES` are the units of tips. A crib sheet has only one unit.
+- `Points` is an array of decisions, as `roll_out` gives them. Each has a `state`, the `seat` to
+  move, its `moves`, and the number of its `unit`.
+- `PlayOn` is the type of `play_on(points, lines)`, whose result has `values` by point and line.
+"""
+
+from simlib.core.setup import Setup
+from simlib.stats.intervals import Estimate, Ratio, around, proportion, rate_around
+from simlib.studies import wording
+from simlib.studies.by_score import chances_by_score, set_match_score, win_chances_in_race
+from simlib.studies.common.balance import simplest_cures
+from simlib.studies.common.seats import seat_names
+from simlib.studies.frames import crib_table, frame, frame_by, series
+from simlib.studies.measures import (
+    POINTS_A_HAND,
+    SHARE_OF_MATCHES,
+    difference,
+    duel,
+    metric,
+    negate,
+    roll_out,
+    warn_of_unfinished,
+)
+from simlib.studies.of_game import GameStudies
+from simlib.studies.rollouts import (
+    DecisionFilter,
+    FilterVerdict,
+    Lineup,
+    PlayOn,
+    Points,
+    each_move,
+    pad_lines,
+    reimagine,
+)
+from simlib.studies.rules_of_thumb import RuleOfThumb, rules_of_thumb
+from simlib.studies.sizes import affordable_hands, round_size, sample_size
+from simlib.studies.study import asks
+from simlib.tables.sparring import scores_against
+
+__all__ = [
+    "POINTS_A_HAND",
+    "SHARE_OF_MATCHES",
+    "DecisionFilter",
+    "Estimate",
+    "FilterVerdict",
+    "GameStudies",
+    "Lineup",
+    "PlayOn",
+    "Points",
+    "Ratio",
+    "RuleOfThumb",
+    "Setup",
+    "affordable_hands",
+    "around",
+    "asks",
+    "chances_by_score",
+    "crib_table",
+    "difference",
+    "duel",
+    "each_move",
+    "frame",
+    "frame_by",
+    "metric",
+    "negate",
+    "pad_lines",
+    "proportion",
+    "rate_around",
+    "reimagine",
+    "roll_out",
+    "round_size",
+    "rules_of_thumb",
+    "sample_size",
+    "scores_against",
+    "seat_names",
+    "series",
+    "set_match_score",
+    "simplest_cures",
+    "warn_of_unfinished",
+    "win_chances_in_race",
+    "wording",
+]
