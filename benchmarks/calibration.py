@@ -23,7 +23,7 @@ from simlib.core.state import AnyState
 from simlib.engine.stepper import Stepper
 from simlib.history.hand import History
 from simlib.history.observer import Observer
-from simlib.inference.chains import chain_of_worlds, full_warming
+from simlib.inference.chains import full_burn_in, sample_chain
 from simlib.inference.information_set import InformationSet
 from simlib.inputs.arguments import EFFORTS
 from simlib.parallel.pool import Pool
@@ -36,7 +36,7 @@ from simlib.search.work import (
     pad_lines,
     play_on,
 )
-from simlib.stats.intervals import Estimate, around
+from simlib.stats.intervals import Estimate, t_interval
 from simlib.strategies.spec import assumed_play, read_strategy
 
 # For each game: hands, and the chance that a choice is picked.
@@ -50,7 +50,7 @@ SAMPLES = {
     "winnow": (300, 0.15),
 }
 RULES = {"winnow": {"draw": "dealt"}}  # otherwise it hides nothing
-ROLLOUTS, SPACING = 32, 8  # for each estimate of each position
+ROLLOUTS, THINNING = 32, 8  # for each estimate of each position
 
 
 def setup_of(game: str) -> Setup:
@@ -106,8 +106,8 @@ def promises(name: str, others: str, hands: range) -> pd.DataFrame:
             for chain in range(2):
                 source: PointSource = ImaginedPoints(game, information_set.view, 4 * seed + chain)
                 if sampler:
-                    how = full_warming(sampler), SPACING, ROLLOUTS
-                    worlds = chain_of_worlds(sampler, everybody, seed, chain, *how)
+                    how = full_burn_in(sampler), THINNING, ROLLOUTS
+                    worlds = sample_chain(sampler, everybody, seed, chain, *how)
                     source = InferredPoints(game, worlds[None], seat, 4 * seed + chain)
                 found.append(_value(experts, source))
             blind = _value(experts, ImaginedPoints(game, information_set.view, 4 * seed + 2))
@@ -144,7 +144,7 @@ def mean_by_hand(values: pd.Series, hands: pd.Series) -> Estimate:
     """Positions from one hand are correlated, so the hand is the unit."""
     residuals = (values - values.mean()).groupby(hands).sum()
     n = len(residuals)
-    return around(values.mean(), (residuals**2).sum() / len(values) ** 2 * n / (n - 1), n)
+    return t_interval(values.mean(), (residuals**2).sum() / len(values) ** 2 * n / (n - 1), n)
 
 
 def _cell(values: pd.Series, hands: pd.Series, digits: int) -> str:

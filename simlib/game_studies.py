@@ -11,7 +11,7 @@ Four names cannot carry a docstring:
 """
 
 from simlib.core.setup import Setup
-from simlib.stats.intervals import Estimate, Ratio, around, proportion, rate_around
+from simlib.stats.intervals import Estimate, Ratio, clustered_rate_interval, proportion, t_interval
 from simlib.studies import wording
 from simlib.studies.by_score import chances_by_score, set_match_score, win_chances_in_race
 from simlib.studies.common.balance import simplest_cures
@@ -57,9 +57,9 @@ __all__ = [
     "RuleOfThumb",
     "Setup",
     "affordable_hands",
-    "around",
     "asks",
     "chances_by_score",
+    "clustered_rate_interval",
     "crib_table",
     "difference",
     "duel",
@@ -70,7 +70,6 @@ __all__ = [
     "negate",
     "pad_lines",
     "proportion",
-    "rate_around",
     "reimagine",
     "roll_out",
     "round_size",
@@ -81,6 +80,7 @@ __all__ = [
     "series",
     "set_match_score",
     "simplest_cures",
+    "t_interval",
     "warn_of_unfinished",
     "win_chances_in_race",
     "wording",

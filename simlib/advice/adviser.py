@@ -15,7 +15,7 @@ from simlib.core.setup import Setup
 from simlib.history.position import advice_of
 from simlib.inference.deal_sampler import DealSampler
 from simlib.inference.information_set import InformationSet
-from simlib.inference.work import Inference
+from simlib.inference.work import InferenceWork
 from simlib.inputs.errors import InputError, about
 from simlib.parallel.pool import Pool
 from simlib.search.work import (
@@ -124,7 +124,7 @@ class Adviser:
         )
         proposals = int(_PROPOSALS * self.effort * share / cost)
         everybody = assumed_play(self.game, self._everybody)
-        work = Inference.within(sampler, everybody, self.seed, proposals, deals)
+        work = InferenceWork.within(sampler, everybody, self.seed, proposals, deals)
         span = range(self._chained, self._chained + work.chains)
         self._chained = self._chained + work.chains
         return np.stack([chain for piece in self.pool.rows(work, span) for chain in piece])

@@ -44,7 +44,7 @@ def candidate_lines(adviser: Adviser, share: float) -> list[Line]:
     lines, choices = _finish_lines(adviser, first_moves, policy.base_policy)
     if choices and (rollouts := int(adviser.rollouts * share) // choices) >= _FEWEST_ROLLOUTS:
         compound = [line[0] for line in lines if len(line) > 1]
-        lines += _finish_lines(adviser, compound, policy.searching(rollouts))[0]
+        lines += _finish_lines(adviser, compound, policy.with_search(rollouts))[0]
     return list(dict.fromkeys(lines))
 
 

@@ -153,7 +153,7 @@ def rank(adviser: Adviser, show: bool, notes: Sequence[str] = ()) -> Ranking:
     """`show` ranks by the show alone."""
     information_set, view, game = adviser.information_set, adviser.view, adviser.game
     ranker = _Ranker(adviser)
-    for warm in (adviser.policy, adviser.policy.searching(1)):  # so that compiling is not timed
+    for warm in (adviser.policy, adviser.policy.with_search(1)):  # so that compiling is not timed
         warm.mind(game)
     began = time.perf_counter()
     analysis = adviser.shown if show else adviser.exact_analysis()

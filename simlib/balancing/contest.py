@@ -68,7 +68,7 @@ class Contest:
     def measure(self, survey: Survey, span: range) -> Measurements:
         return measure_survey(survey, len(span), self.pool.tally(survey, span, lambda done: None))
 
-    def play_on(self, rules: RuleSet, work: float, fewest: int) -> None:
+    def extend_sample(self, rules: RuleSet, work: float, fewest: int) -> None:
         """Add to a rule set's sample. All share the same deals, as far as each has got."""
         job = self.job(rules.setup)
         decisions = rules.found.figures["decisions"].value
@@ -81,7 +81,7 @@ class Contest:
     def merit(self, rules: RuleSet) -> Estimate:
         return self.goals.merit(rules.found, len(rules.changes))
 
-    def standing(self, rules: RuleSet, hope: float = 0) -> float:
+    def penalised_merit(self, rules: RuleSet, hope: float = 0) -> float:
         """Merit, less a penalty for missed bounds, plus `hope` times its interval's half-width."""
         if rules.dropped:
             return -math.inf

@@ -8,7 +8,7 @@ from scipy.special import ndtri
 
 from simlib.balancing.contest import STAGE, Contest, RuleSet
 from simlib.balancing.measures import Measurements
-from simlib.learning.tuning import POPULATION, tune_parameters, usual_ranges
+from simlib.learning.tuning import POPULATION, default_ranges, tune_parameters
 from simlib.parallel.progress import progress
 from simlib.results.duel_estimates import DuelEstimates
 from simlib.runs.duel import Duel
@@ -49,7 +49,7 @@ def _retune(contest: Contest, rules: RuleSet) -> StrategySpec:
     job = contest.job(rules.setup)
     each = contest.cost(job, rules.found.figures["decisions"].value)
     n = int(_TUNING_WORK * contest.size / each / (_GENERATIONS * POPULATION + _CHECKS))
-    if n < _FEWEST_TO_TUNE or not (ranges := usual_ranges(spec, job.game)):
+    if n < _FEWEST_TO_TUNE or not (ranges := default_ranges(spec, job.game)):
         return spec
     deals = [range(STAGE + at * n, STAGE + (at + 1) * n) for at in range(_GENERATIONS)]
     winner, _ = tune_parameters(job, spec, ranges, deals, contest.pool, lambda done: None)
@@ -58,7 +58,7 @@ def _retune(contest: Contest, rules: RuleSet) -> StrategySpec:
     return winner if check.estimate().low > check.even else spec
 
 
-def _final(contest: Contest, rules: RuleSet) -> Finalist:
+def _play_final(contest: Contest, rules: RuleSet) -> Finalist:
     """Tune the strategy for a rule set, measure it on fresh deals, and check it with `search`."""
     spec = contest.strategy if rules.dropped else _retune(contest, rules)
     job = contest.job(rules.setup, spec)
@@ -69,7 +69,7 @@ def _final(contest: Contest, rules: RuleSet) -> Finalist:
     fresh = range(3 * STAGE, 3 * STAGE + max(int(n), _FEWEST))
     rules.found = contest.measure(contest.survey(job, decisions), fresh)
     rules.dropped = rules.found.fault(clearly=False)
-    searching = replace(job, specs=(spec.searching(ROLLOUTS),) * job.players)
+    searching = replace(job, specs=(spec.with_search(ROLLOUTS),) * job.players)
     decisions = rules.found.figures["decisions"].value
     length = max(decisions / rules.found.hands / _USUAL_HAND, 1)  # a roll-out lasts a hand
     n = int(_SEARCH_WORK * contest.size / contest.cost(searching, decisions, False) / length)
@@ -84,10 +84,10 @@ def play_finals(contest: Contest, chosen: list[RuleSet]) -> list[Finalist]:
     found = []
     with progress(len(chosen), "finalists", "confirming") as advance:
         for rules in chosen:
-            found.append(_final(contest, rules))
+            found.append(_play_final(contest, rules))
             advance(1)
     if not chosen[0].dropped:
-        contest.goals = contest.goals.beside(chosen[0].found.figures["minutes"].value)
+        contest.goals = contest.goals.with_usual_minutes(chosen[0].found.figures["minutes"].value)
     return found
 
 
@@ -107,7 +107,7 @@ def _faults(contest: Contest, one: Finalist) -> tuple[bool, bool, bool]:
     return bool(one.rules.dropped), bool(missed), bool(one.objection and one.rules.changes)
 
 
-def _is_level(contest: Contest, top: Finalist, one: Finalist, tries: int) -> bool:
+def _is_as_good(contest: Contest, top: Finalist, one: Finalist, tries: int) -> bool:
     """Whether `one` keeps to the bounds, and is not clearly worse than the best of so many."""
     faults = _faults(contest, one)
     merits = (contest.merit(top.rules), contest.merit(one.rules))
@@ -116,8 +116,10 @@ def _is_level(contest: Contest, top: Finalist, one: Finalist, tries: int) -> boo
 
 def rank_finalists(contest: Contest, found: list[Finalist]) -> list[Finalist]:
     """Sort the finalists, best first. More changes come before fewer only if clearly better."""
-    order = sorted(found, key=lambda one: (_faults(contest, one), -contest.standing(one.rules)))
-    level = [one for one in order[1:] if _is_level(contest, order[0], one, len(order) - 1)]
+    order = sorted(
+        found, key=lambda one: (_faults(contest, one), -contest.penalised_merit(one.rules))
+    )
+    level = [one for one in order[1:] if _is_as_good(contest, order[0], one, len(order) - 1)]
     best = min([order[0], *level], key=lambda one: len(one.rules.changes))
     return [best, *(one for one in order if one is not best)]
 
@@ -137,7 +139,8 @@ def equally_good(contest: Contest, order: Sequence[Finalist]) -> list[Finalist]:
     level = [
         one
         for one in order[1:]
-        if _is_level(contest, best, one, 1) and not _is_level(contest, one, base, len(order) - 1)
+        if _is_as_good(contest, best, one, 1)
+        and not _is_as_good(contest, one, base, len(order) - 1)
     ]
     ideas = [set(one.rules.changes) for one in (best, *level)]
     return [one for one in level if not any(idea < set(one.rules.changes) for idea in ideas)]

@@ -40,21 +40,23 @@ def named_values(given: Pairs, argument: str, example: str) -> dict[str, Any]:
     return found
 
 
-def _number(what: str, written: object, most: float) -> float:
+def _read_number(what: str, written: object, most: float) -> float:
     text = str(written).strip()
     if text.endswith("%"):
         return real_number(f"{what}, in percent,", text[:-1], 0, 100 * most) / 100
     return real_number(what, written, 0, most)
 
 
-def _bound(name: str, given: Any) -> tuple[float, float]:
+def _read_bounds(name: str, given: Any) -> tuple[float, float]:
     ends = given.split(":") if isinstance(given, str) else given
     example = "0.6: or :5%" if MEASURES[name].is_share else "5:15 or :15"
     if not isinstance(ends, list | tuple) or len(ends) != 2:
         raise InputError(f"the bounds of {name} must be LOW:HIGH, like {example}, not {given!r}")
     most = 1 if MEASURES[name].is_share else 1e9
     low, high = (
-        usual if end is None or not str(end).strip() else _number(f"a bound of {name}", end, most)
+        usual
+        if end is None or not str(end).strip()
+        else _read_number(f"a bound of {name}", end, most)
         for end, usual in zip(ends, (0.0, math.inf), strict=True)
     )
     if low > high or (name in LENGTHS and high == 0):
@@ -83,15 +85,15 @@ class Goals:
             for name, value in named_values(bounds, "a bound", "skill=0.7:").items():
                 if name not in MEASURES:
                     raise unknown("measure", name, MEASURES)
-                limits[name] = _bound(name, value)
+                limits[name] = _read_bounds(name, value)
         with about("minutes"):
             if minutes is not None:
                 if "minutes" in limits:
                     raise InputError("give minutes, or a bound on minutes, not both")
-                limits["minutes"] = _bound("minutes", minutes)
+                limits["minutes"] = _read_bounds("minutes", minutes)
         return cls(chosen, limits)
 
-    def beside(self, minutes: float) -> "Goals":
+    def with_usual_minutes(self, minutes: float) -> "Goals":
         return replace(self, usual_minutes=minutes)
 
     @property

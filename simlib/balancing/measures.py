@@ -8,7 +8,14 @@ import numpy as np
 from simlib.results.duel_estimates import DuelEstimates
 from simlib.runs.duel import WHOLE
 from simlib.runs.survey import COUNTS, Survey
-from simlib.stats.intervals import ALPHA, Estimate, Ratio, around, proportion, rate_around
+from simlib.stats.intervals import (
+    ALPHA,
+    Estimate,
+    Ratio,
+    clustered_rate_interval,
+    proportion,
+    t_interval,
+)
 
 
 class Measure(NamedTuple):
@@ -73,28 +80,33 @@ def measure_survey(survey: Survey, n: int, tally: Any) -> Measurements:
     sums, squares, by_hands, by_moves = np.reshape(tally[: 4 * width], (4, width)).tolist()
     place = {name: at for at, name in enumerate(COUNTS)}
 
-    def a_match(at: int) -> Ratio:
+    def per_match(at: int) -> Ratio:
         return Ratio(n, sums[at], squares[at], sums[at], n, n)
 
-    def a_hand(at: int) -> Ratio:
+    def per_hand(at: int) -> Ratio:
         return Ratio(n, sums[at], squares[at], by_hands[at], sums[0], squares[0])
 
     def mean(name: str, scale: int = 1) -> Estimate:
-        ratio = a_match(place[name])
-        return Estimate(*(max(end / scale, 0.0) for end in around(ratio.value, ratio.variance, n)))
+        ratio = per_match(place[name])
+        return Estimate(
+            *(max(end / scale, 0.0) for end in t_interval(ratio.value, ratio.variance, n))
+        )
 
     def edge(ratios: list[Ratio]) -> Estimate:
         alpha = ALPHA if sides == 2 else ALPHA / sides  # of two shares, one tells the other
         return _edge(
-            [rate_around(r.value / WHOLE, r.variance / WHOLE**2, n, alpha) for r in ratios]
+            [
+                clustered_rate_interval(r.value / WHOLE, r.variance / WHOLE**2, n, alpha)
+                for r in ratios
+            ]
         )
 
     at, won = place["decisions"], sums[place["won"]]
     choices = Ratio(n, sums[at], squares[at], by_moves[at], max(sums[1], 1), squares[1])
     duel = survey.duel
     figures = {
-        "seat_edge": edge([a_match(len(COUNTS) + side) for side in range(sides)]),
-        "hand_edge": edge([a_hand(len(COUNTS) + sides + side) for side in range(sides)]),
+        "seat_edge": edge([per_match(len(COUNTS) + side) for side in range(sides)]),
+        "hand_edge": edge([per_hand(len(COUNTS) + sides + side) for side in range(sides)]),
         "skill": DuelEstimates(duel, n, tally[4 * width :]).estimate() if duel else _UNKNOWN,
         "decisions": mean("decisions"),
         "minutes": mean("seconds", 60),
@@ -104,5 +116,5 @@ def measure_survey(survey: Survey, n: int, tally: Any) -> Measurements:
         "unfinished": proportion(sums[place["unfinished"]], n),
         "tied": proportion(sums[place["tied"]], n),
     }
-    capped = a_hand(place["capped_hands"]).estimate(is_rate=True)
+    capped = per_hand(place["capped_hands"]).estimate(is_rate=True)
     return Measurements(figures, n, sides, sums[0] / n, capped)

@@ -10,7 +10,7 @@ from simlib.balancing.contest import Contest, RuleSet
 from simlib.balancing.finals import Finalist, equally_good, play_finals, rank_finalists
 from simlib.balancing.measures import EDGES, MEASURES
 from simlib.balancing.result import AS_THEY_ARE, RuleRanking
-from simlib.balancing.space import Space, as_text
+from simlib.balancing.space import Space, changes_text
 from simlib.charts.kinds import Scatter, Series
 from simlib.runs.survey import DEAL_SECONDS, FORCED_SECONDS
 from simlib.stats.intervals import Estimate
@@ -20,28 +20,28 @@ _CHARTED = 150  # rule sets beside the finalists
 _NONE = Estimate(*[float("nan")] * 3)
 
 
-def _spread(name: str, figure: Estimate) -> dict[str, float]:
+def _estimate_columns(name: str, figure: Estimate) -> dict[str, float]:
     return dict(zip((name, f"{name}_low", f"{name}_high"), figure, strict=True))
 
 
 def _row(contest: Contest, rules: RuleSet, is_finalist: bool) -> dict[str, Any]:
-    row: dict[str, Any] = {"changes": as_text(rules.changes)}
+    row: dict[str, Any] = {"changes": changes_text(rules.changes)}
     for name, figure in {**rules.found.figures, "merit": contest.merit(rules)}.items():
-        row |= _spread(name, figure)
+        row |= _estimate_columns(name, figure)
     meets = not (rules.dropped or contest.goals.missed_bounds(rules.found))
     return row | {"matches": rules.found.matches, "finalist": is_finalist, "meets_goals": meets}
 
 
 def _search_check_row(one: Finalist) -> dict[str, Any]:
-    row = {"changes": as_text(one.rules.changes), "strategy": one.strategy.label}
+    row = {"changes": changes_text(one.rules.changes), "strategy": one.strategy.label}
     figures = one.searched.figures if one.searched else {}
     for name in (*EDGES, "unfinished"):
-        row |= _spread(f"search_{name}", figures.get(name, _NONE))  # type: ignore[arg-type]
+        row |= _estimate_columns(f"search_{name}", figures.get(name, _NONE))  # type: ignore[arg-type]
     matches = one.searched.matches if one.searched else 0
     return row | {"search_matches": matches, "objection": one.rules.dropped or one.objection}
 
 
-def _in_order(contest: Contest, order: Sequence[Finalist]) -> list[RuleSet]:
+def _table_order(contest: Contest, order: Sequence[Finalist]) -> list[RuleSet]:
     """The finalists, and then the other rule sets by their lower bounds, as samples are small."""
     first = [one.rules for one in order if not (one.rules.dropped and one.rules.changes)]
     last = [first.pop()] if len(first) > 1 and not first[-1].changes else []
@@ -49,7 +49,7 @@ def _in_order(contest: Contest, order: Sequence[Finalist]) -> list[RuleSet]:
     missed = contest.goals.missed_bounds
     rest = sorted(
         rest + last,
-        key=lambda one: (bool(one.dropped or missed(one.found)), -contest.standing(one, -1)),
+        key=lambda one: (bool(one.dropped or missed(one.found)), -contest.penalised_merit(one, -1)),
     )
     return first + rest
 
@@ -94,13 +94,15 @@ def _chart(
 
 def search(contest: Contest, space: Space) -> RuleRanking:
     """Race the rule sets, play the finals, and rank them all."""
-    order = rank_finalists(contest, play_finals(contest, race.finalists(contest, space)))
+    order = rank_finalists(contest, play_finals(contest, race.select_finalists(contest, space)))
     best = order[0]
     base = contest.base
-    listed = _in_order(contest, order)
+    listed = _table_order(contest, order)
     word, answer = verdict.verdict(contest, order)
     chosen = [one.rules for one in order]
-    dropped = [(as_text(one.changes), one.dropped) for one in contest.tried.values() if one.dropped]
+    dropped = [
+        (changes_text(one.changes), one.dropped) for one in contest.tried.values() if one.dropped
+    ]
     is_whole = race.is_enumerated(space, contest.size)
     how = "Every rule set was tried" if is_whole else f"CMA-ES chose among {space.size:,} rule sets"
     method = (
@@ -115,7 +117,7 @@ def search(contest: Contest, space: Space) -> RuleRanking:
         "none": "No change is clearly better",
         "unmet": "No rule set meets the goals",
     }[word]
-    notes = [answer, verdict.check(best), method]
+    notes = [answer, verdict.describe_search_check(best), method]
     chart = _chart(contest, order, listed, headline)
     ranking = RuleRanking(
         pd.DataFrame([_row(contest, one, one in chosen) for one in listed]),

@@ -19,12 +19,12 @@ MOST_VALUES = 50  # of one option
 _SHORT_RANGE = 15
 
 
-def as_text(changes: Iterable[Change]) -> str:
+def changes_text(changes: Iterable[Change]) -> str:
     """Write changes as `--rule` takes them."""
     return ",".join(rule_texts(changes))
 
 
-def _usual_values(option: Option, now: Any) -> Sequence[Setting]:
+def _default_values(option: Option, now: Any) -> Sequence[Setting]:
     if option.named or option.high - option.low <= _SHORT_RANGE:
         return option.named or range(option.low, option.high + 1)
     values = [(now + 1) // 2, 2 * now] if now else [1, option.high // 4, option.high // 2]
@@ -69,7 +69,7 @@ class Space:
             asked = asked or dict.fromkeys(options.keys() - {*BaseRules.fields(), *fixed})
             for name, option in options.items():
                 if name in asked:
-                    usual = _usual_values(option, now[name])
+                    usual = _default_values(option, now[name])
                     tried = (
                         usual if asked[name] is None else _given_values(name, option, asked[name])
                     )

@@ -19,6 +19,6 @@ def _colour_card(card: re.Match[str]) -> str:
     return f'<tspan fill="{INKS[colour]}">{card[0]}</tspan>'
 
 
-def in_colour(svg: str) -> str:
+def colour_cards(svg: str) -> str:
     """The SVG, with the cards in its text coloured."""
     return re.sub(r"[^<>]+(?=</text>)", lambda text: _CARD.sub(_colour_card, text[0]), svg)

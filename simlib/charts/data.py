@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from simlib.text.numbers import Figure
 
-_SPOKEN = 8  # alt text lists up to this many values of a series, and beyond that the extremes
+_MOST_IN_ALT_TEXT = 8  # values of a series; of more, it gives only the extremes
 
 Numbers = Any  # given as any iterable of numbers; kept as a tuple of floats and None
 Labels = Any  # given as any iterable; kept as a tuple of strings
@@ -19,7 +19,7 @@ def _numbers(values: Iterable[Any]) -> tuple[float | None, ...]:
     return tuple(number if math.isfinite(number) else None for number in floats)
 
 
-def _keep(owner: object, **fields: object) -> None:
+def _set_fields(owner: object, **fields: object) -> None:
     """Set fields of a frozen dataclass."""
     for name, value in fields.items():
         object.__setattr__(owner, name, value)
@@ -41,12 +41,12 @@ class Series:
         values = list(self.values)
         if self.low is None and values and all(isinstance(one, tuple) for one in values):
             values, low, high = map(list, zip(*values, strict=True))
-            _keep(self, low=low, high=high)
-        _keep(self, name=str(self.name), values=_numbers(values))
+            _set_fields(self, low=low, high=high)
+        _set_fields(self, name=str(self.name), values=_numbers(values))
         if (self.low is None) != (self.high is None):
             raise ValueError(f"series {self.name!r} needs both low and high, or neither")
         if self.low is not None:
-            _keep(self, low=_numbers(self.low), high=_numbers(self.high))
+            _set_fields(self, low=_numbers(self.low), high=_numbers(self.high))
             if not len(self.values) == len(self.low) == len(self.high):
                 raise ValueError(f"series {self.name!r} needs a low and a high for each value")
 
@@ -76,20 +76,20 @@ class ChartData:
     def _description(self) -> str:
         raise NotImplementedError
 
-    def _settle(self, series: SomeSeries, places: int) -> None:
+    def _set_series(self, series: SomeSeries, places: int) -> None:
         several = (series,) if isinstance(series, Series) else tuple(series)
         if several and not any(isinstance(one, Series) for one in several):
             several = (Series("", several),)
         if not several or any(len(one.values) != places for one in several):
             raise ValueError(f"chart {self.title!r} needs one or more series of {places} values")
-        _keep(self, series=several)
+        _set_fields(self, series=several)
 
-    def _speak(self, series: Iterable[Series], labels: Sequence[str]) -> str:
+    def _describe_series(self, series: Iterable[Series], labels: Sequence[str]) -> str:
         sentences = []
         for one in series:
             known = [place for place, value in enumerate(one.values) if value is not None]
             lead = ""
-            if len(known) > _SPOKEN:
+            if len(known) > _MOST_IN_ALT_TEXT:
                 ranked = sorted(known, key=one.values.__getitem__)
                 known, lead = [ranked[0], ranked[-1]], ", lowest and highest"
             told = "; ".join(f"{labels[at]}: {one.text(at, self.percent)}" for at in known)
@@ -109,11 +109,13 @@ class InRows(ChartData):
     log: bool = False
 
     def __post_init__(self) -> None:
-        _keep(self, labels=tuple(map(str, self.labels)), reference=_numbers([self.reference])[0])
-        self._settle(self.series, len(self.labels))
+        _set_fields(
+            self, labels=tuple(map(str, self.labels)), reference=_numbers([self.reference])[0]
+        )
+        self._set_series(self.series, len(self.labels))
 
     def _description(self) -> str:
-        values = self._speak(self.series, self.labels)
+        values = self._describe_series(self.series, self.labels)
         return f"{type(self).__name__} showing {self.value_label}. {values}"
 
 
@@ -131,13 +133,13 @@ class AlongAxis(ChartData):
     log_x: bool = False
 
     def __post_init__(self) -> None:
-        _keep(self, x=_numbers(self.x), reference=_numbers([self.reference])[0])
+        _set_fields(self, x=_numbers(self.x), reference=_numbers([self.reference])[0])
         if None in self.x:
             raise ValueError(f"chart {self.title!r} has an x that is not a finite number")
-        self._settle(self.series, len(self.x))
+        self._set_series(self.series, len(self.x))
 
     def _description(self) -> str:
-        values = self._speak(self.series, [f"at {Figure.of(x).text}" for x in self.x])
+        values = self._describe_series(self.series, [f"at {Figure.of(x).text}" for x in self.x])
         return f"{type(self).__name__} showing {self.value_label} by {self.x_label}. {values}"
 
 
@@ -153,8 +155,8 @@ class InPlane(ChartData):
     crowd_label: str = ""
 
     def __post_init__(self) -> None:
-        _keep(self, x=tuple(self.x), series=tuple(self.series))
-        _keep(self, crowd=tuple(map(_numbers, self.crowd)))
+        _set_fields(self, x=tuple(self.x), series=tuple(self.series))
+        _set_fields(self, crowd=tuple(map(_numbers, self.crowd)))
         if [len(one.values) for one in self.x] != [len(one.values) for one in self.series]:
             raise ValueError(f"chart {self.title!r} needs an x for each value")
 
@@ -181,8 +183,8 @@ class InGrid(ChartData):
 
     def __post_init__(self) -> None:
         grid = getattr(self.values, "values", self.values)  # a DataFrame iterates over its names
-        _keep(self, rows=tuple(map(str, self.rows)), columns=tuple(map(str, self.columns)))
-        _keep(self, values=tuple(map(_numbers, grid)), centre=_numbers([self.centre])[0])
+        _set_fields(self, rows=tuple(map(str, self.rows)), columns=tuple(map(str, self.columns)))
+        _set_fields(self, values=tuple(map(_numbers, grid)), centre=_numbers([self.centre])[0])
         if [len(row) for row in self.values] != [len(self.columns)] * len(self.rows):
             raise ValueError(f"chart {self.title!r} needs a value for each row and column")
 
@@ -190,4 +192,5 @@ class InGrid(ChartData):
         cells = Series("Values", [value for row in self.values for value in row])
         places = [f"{row} and {column}" for row in self.rows for column in self.columns]
         axes = f"{self.row_label} and {self.column_label}"
-        return f"Heat map showing {self.value_label} by {axes}. {self._speak([cells], places)}"
+        values = self._describe_series([cells], places)
+        return f"Heat map showing {self.value_label} by {axes}. {values}"

@@ -20,11 +20,21 @@ from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
 from simlib.charts import style
-from simlib.charts.cards import in_colour
+from simlib.charts.cards import colour_cards
 from simlib.charts.data import AlongAxis, ChartData, InGrid, InPlane, InRows, Series
 from simlib.charts.fonts import fallback_for
-from simlib.charts.scales import scale
-from simlib.charts.style import INK, LINE, MARGIN, MUTED, Canvas, breadth, colour, depth, wrap
+from simlib.charts.scales import choose_scale
+from simlib.charts.style import (
+    INK,
+    LINE,
+    MARGIN,
+    MUTED,
+    Canvas,
+    colour,
+    text_height,
+    text_width,
+    wrap,
+)
 from simlib.text.numbers import decimals, format_fixed
 
 _SIGNS = "●■◆▲▼✚"  # style.MARKERS, as text
@@ -35,13 +45,13 @@ def draw(chart: ChartData, width: float) -> Figure:
     with style.chart_style():
         canvas = Canvas(chart.title, width)
         if isinstance(chart, InRows):
-            _rows(canvas, chart)
+            _draw_rows(canvas, chart)
         elif isinstance(chart, AlongAxis):
-            _along(canvas, chart)
+            _draw_along_axis(canvas, chart)
         elif isinstance(chart, InPlane):
-            _plane(canvas, chart)
+            _draw_scatter(canvas, chart)
         elif isinstance(chart, InGrid):
-            _heatmap(canvas, chart)
+            _draw_heatmap(canvas, chart)
         return canvas.finish()
 
 
@@ -59,7 +69,7 @@ def figure(chart: ChartData, width: float) -> Figure:
 
 @lru_cache(maxsize=256)
 def svg(chart: ChartData, width: float) -> str:
-    return in_colour(style.small_svg(draw(chart, width)))
+    return colour_cards(style.small_svg(draw(chart, width)))
 
 
 def image(png: str, width: float, height: float) -> Figure:
@@ -77,7 +87,7 @@ def _arrays(series: Series) -> np.ndarray:
     return np.array([series.values, *ends], dtype=float)
 
 
-def _extent(chart: InRows | AlongAxis) -> list[float | None]:
+def _values_to_cover(chart: InRows | AlongAxis) -> list[float | None]:
     return [chart.reference, *(number for one in chart.series for number in _arrays(one).flat)]
 
 
@@ -92,7 +102,7 @@ def _marker(number: int) -> str:
     return style.MARKERS[number % len(style.MARKERS)]
 
 
-def _strokes(
+def _whiskers(
     places: np.ndarray, low: np.ndarray, high: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The coordinates of one broken line that draws every interval: across it, and along it."""
@@ -102,7 +112,7 @@ def _strokes(
     return across.ravel(), np.column_stack([low[wide], high[wide], gaps]).ravel()
 
 
-def _boxes(
+def _draw_boxes(
     axes: Axes,
     left: ArrayLike,
     right: ArrayLike,
@@ -119,19 +129,21 @@ def _boxes(
         axes.add_artist(PathPatch(path, facecolor=fill, linewidth=0))
 
 
-def _rows(canvas: Canvas, chart: InRows) -> None:
+def _draw_rows(canvas: Canvas, chart: InRows) -> None:
     bars = chart.solid
     count = len(chart.series)
     rows = len(chart.labels)
     labels = [wrap(label, canvas.width * 0.36) for label in chart.labels]
     texts = [[one.text(row, chart.percent) for row in range(rows)] for one in chart.series]
-    left = MARGIN + 8 + max(map(breadth, labels), default=0)
-    right = MARGIN + 10 + max((breadth(text) for one in texts for text in one), default=0)
+    left = MARGIN + 8 + max(map(text_width, labels), default=0)
+    right = MARGIN + 10 + max((text_width(text) for one in texts for text in one), default=0)
     room = canvas.width - left - right
-    along = scale(_extent(chart), room, percent=chart.percent, log=chart.log, from_zero=bars)
+    along = choose_scale(
+        _values_to_cover(chart), room, percent=chart.percent, log=chart.log, from_zero=bars
+    )
     step = 11.5 if count > 1 or rows > 12 else 15
     padding = (7 if count > 1 else 3) + (4 if rows <= 12 else 0)
-    heights = np.array([max(count * step, depth(label)) + padding for label in labels])
+    heights = np.array([max(count * step, text_height(label)) + padding for label in labels])
     middles = np.cumsum(heights) - heights / 2
     height = max(heights.sum(), LINE)
 
@@ -143,15 +155,15 @@ def _rows(canvas: Canvas, chart: InRows) -> None:
     axes.grid(axis="x")
     if not bars:
         tops = (middles - heights / 2)[::2]
-        _boxes(axes, along.low, along.high, tops, tops + heights[::2], "#59636e10")
+        _draw_boxes(axes, along.low, along.high, tops, tops + heights[::2], "#59636e10")
     for number, one in enumerate(chart.series):
         values, low, high = np.maximum(_arrays(one), along.low)
         y = middles + (number - (count - 1) / 2) * step
         ink = colour(number)
-        across, ends = _strokes(y, low, high)
+        across, ends = _whiskers(y, low, high)
         if bars:
             base = along.low if chart.log else 0
-            _boxes(axes, base, values, y - step * 0.44, y + step * 0.44, ink)
+            _draw_boxes(axes, base, values, y - step * 0.44, y + step * 0.44, ink)
         else:
             axes.plot(values, y, _marker(number), color=ink, markersize=4.5)
         axes.plot(ends, across, "|-", color=INK if bars else ink, linewidth=1.1, markersize=5)
@@ -171,24 +183,26 @@ def _rows(canvas: Canvas, chart: InRows) -> None:
     canvas.write(_caption(chart, "whiskers"), left if canvas.width > 360 else MARGIN)
 
 
-def _along(canvas: Canvas, chart: AlongAxis) -> None:
+def _draw_along_axis(canvas: Canvas, chart: AlongAxis) -> None:
     columns = chart.solid
     count = len(chart.series)
     order = np.argsort(chart.x, kind="stable")
     x = np.array(chart.x, dtype=float)[order]
     gap = min(np.diff(np.unique(x)), default=1)
     height = min(190, canvas.width * 0.6)
-    up = scale(
-        _extent(chart),
+    up = choose_scale(
+        _values_to_cover(chart),
         height,
         percent=chart.percent,
         log=chart.log,
         from_zero=columns,
         upright=True,
     )
-    left, right = MARGIN + 8 + up.breadth, MARGIN + 12
+    left, right = MARGIN + 8 + up.label_width, MARGIN + 12
     span = [*(x - gap * 0.3), *(x + gap * 0.3)] if columns else x
-    along = scale(span, canvas.width - left - right, log=chart.log_x, whole=not (x % 1).any())
+    along = choose_scale(
+        span, canvas.width - left - right, log=chart.log_x, whole=not (x % 1).any()
+    )
 
     canvas.key([one.name for one in chart.series], "■" if columns else _SIGNS)
     canvas.write(_caption(chart, "whiskers" if columns else "bands"))
@@ -207,8 +221,10 @@ def _along(canvas: Canvas, chart: AlongAxis) -> None:
         if columns:
             half = gap * 0.42 / count
             middles = x + (2 * number - count + 1) * half
-            _boxes(axes, middles - half, middles + half, up.low if chart.log else 0, values, ink)
-            axes.plot(*_strokes(middles, low, high), color=INK, linewidth=0.9)
+            _draw_boxes(
+                axes, middles - half, middles + half, up.low if chart.log else 0, values, ink
+            )
+            axes.plot(*_whiskers(middles, low, high), color=INK, linewidth=0.9)
         else:
             if one.low != one.high:
                 axes.fill_between(x, low, high, color=ink, alpha=0.2, linewidth=0)
@@ -221,15 +237,15 @@ def _along(canvas: Canvas, chart: AlongAxis) -> None:
     canvas.write(f"{chart.x_label} (log scale)" if chart.log_x else chart.x_label, left)
 
 
-def _plane(canvas: Canvas, chart: InPlane) -> None:
+def _draw_scatter(canvas: Canvas, chart: InPlane) -> None:
     crowd = np.array(chart.crowd, float).reshape(-1, 2).T
     height = min(190, canvas.width * 0.6)
     xs, ys = ([_arrays(one) for one in several] for several in (chart.x, chart.series))
-    up = scale(
+    up = choose_scale(
         np.hstack([crowd[1], *map(np.ravel, ys)]), height, percent=chart.percent, upright=True
     )
-    left, right = MARGIN + 8 + up.breadth, MARGIN + 12
-    along = scale(
+    left, right = MARGIN + 8 + up.label_width, MARGIN + 12
+    along = choose_scale(
         np.hstack([crowd[0], *map(np.ravel, xs)]),
         canvas.width - left - right,
         percent=chart.percent,
@@ -246,14 +262,14 @@ def _plane(canvas: Canvas, chart: InPlane) -> None:
     axes.plot(*crowd, "o", color="#b4bbc3", markersize=2.5, markeredgewidth=0)
     for number, (x, y) in reversed(list(enumerate(zip(xs, ys, strict=True)))):  # the first on top
         ink = colour(number)
-        axes.plot(*_strokes(x[0], y[1], y[2]), color=ink, linewidth=1.1)
-        axes.plot(*_strokes(y[0], x[1], x[2])[::-1], color=ink, linewidth=1.1)
+        axes.plot(*_whiskers(x[0], y[1], y[2]), color=ink, linewidth=1.1)
+        axes.plot(*_whiskers(y[0], x[1], x[2])[::-1], color=ink, linewidth=1.1)
         axes.plot(x[0], y[0], _marker(number), c=ink, ms=6.5, mec="white", mew=0.6)
     canvas.top += LINE + 9
     canvas.write(chart.x_label, left)
 
 
-def _heatmap(canvas: Canvas, chart: InGrid) -> None:
+def _draw_heatmap(canvas: Canvas, chart: InGrid) -> None:
     values = np.array(chart.values, dtype=float).reshape(len(chart.rows), len(chart.columns))
     known = values[np.isfinite(values)]
     low, high = (known.min(), known.max()) if known.size else (0, 1)
@@ -265,14 +281,16 @@ def _heatmap(canvas: Canvas, chart: InGrid) -> None:
     shade = np.clip(np.floor(Normalize(low, high)(values).data * _SHADES), 0, _SHADES - 1)
 
     rows = [wrap(label, canvas.width * 0.28) for label in chart.rows]
-    left = MARGIN + 8 + max(map(breadth, rows), default=0)
+    left = MARGIN + 8 + max(map(text_width, rows), default=0)
     across = min((canvas.width - left - MARGIN) / max(len(chart.columns), 1), 90)
-    down = min(max(max(map(depth, rows), default=0) + 2, min(across, 21)), 620 / max(len(rows), 1))
+    down = min(
+        max(max(map(text_height, rows), default=0) + 2, min(across, 21)), 620 / max(len(rows), 1)
+    )
     words = re.split(r"\s|(?<=[:=])", " ".join(chart.columns))
-    longest = max(map(breadth, words))
+    longest = max(map(text_width, words))
     turned = longest > max(across - 3, 22)
     columns = [wrap(label, 130 if turned else max(across - 3, 22)) for label in chart.columns]
-    skip = math.ceil((LINE if turned else max(map(breadth, columns), default=0) + 3) / across)
+    skip = math.ceil((LINE if turned else max(map(text_width, columns), default=0) + 3) / across)
     row_skip = math.ceil(LINE / down)
 
     canvas.write(chart.row_label)
@@ -284,7 +302,7 @@ def _heatmap(canvas: Canvas, chart: InGrid) -> None:
     half = 0.48 if across > 12 else 0.52
     for number, fill in enumerate(shades):
         y, x = np.nonzero(shade == number)
-        _boxes(axes, x - half, x + half, y - half, y + half, fill)
+        _draw_boxes(axes, x - half, x + half, y - half, y + half, fill)
     times, sign = (100, "%") if chart.percent else (1, "")
     places = decimals(middle * times, -reach * times / 40, reach * times / 40)
     places = 0 if not (known * times % 1).any() else max(places, 0)
@@ -293,20 +311,20 @@ def _heatmap(canvas: Canvas, chart: InGrid) -> None:
         for (y, x), value in np.ndenumerate(values)
         if np.isfinite(value)
     }
-    if down >= LINE and all(breadth(text, 7.5) <= across - 3 for text in cells.values()):
+    if down >= LINE and all(text_width(text, 7.5) <= across - 3 for text in cells.values()):
         for (x, y), text in cells.items():
             dark = shades[int(shade[y, x])][:3] @ [0.3, 0.6, 0.1] < 0.52
             axes.text(x, y, text, ha="center", va="center", size=7.5, c="white" if dark else INK)
-    canvas.top += 8 + max(map(breadth if turned else depth, columns), default=0)
+    canvas.top += 8 + max(map(text_width if turned else text_height, columns), default=0)
     canvas.write(chart.column_label, left)
 
     canvas.top += 8
     room = min(canvas.width - left - 20, 200)
     key = canvas.axes(left, canvas.width - left - room, 7)
-    scale([low, high], room, percent=chart.percent).apply(key, "x")
+    choose_scale([low, high], room, percent=chart.percent).apply(key, "x")
     key.set(yticks=[], ylim=(0, 1))
     edges = np.linspace(low, high, _SHADES + 1)
     for number, fill in enumerate(shades):
-        _boxes(key, edges[number], high, 0, 1, fill)
+        _draw_boxes(key, edges[number], high, 0, 1, fill)
     canvas.top += LINE + 6
     canvas.write(chart.value_label, left)

@@ -49,7 +49,7 @@ def system_fonts() -> list[str]:
     return sorted(font_manager.findSystemFonts())
 
 
-def _offers(wanted: frozenset[str]) -> list[Font]:
+def _scan_fonts(wanted: frozenset[str]) -> list[Font]:
     """Each usable system font, with those of the `wanted` letters that it has."""
     fonts = []
     for path in system_fonts():
@@ -63,9 +63,9 @@ def _offers(wanted: frozenset[str]) -> list[Font]:
 
 
 @lru_cache(maxsize=1024)
-def _covering(wanted: frozenset[str]) -> Fallback:
+def _choose_fonts(wanted: frozenset[str]) -> Fallback:
     """Cover the `wanted` letters with few fonts, so that a word is not set in a mixture."""
-    offers = _offers(wanted) if wanted else []
+    offers = _scan_fonts(wanted) if wanted else []
     chosen: list[Font] = []
     while useful := [font for font in offers if font.letters & wanted]:
         best = max(useful, key=lambda one: (len(one.letters & wanted), "Sans" in one.family))
@@ -79,7 +79,7 @@ def _is_drawn(letter: str) -> bool:
 
 
 def fallback_for(text: str) -> Fallback:
-    return _covering(frozenset(filter(_is_drawn, set(text) - _bundled_letters())))
+    return _choose_fonts(frozenset(filter(_is_drawn, set(text) - _bundled_letters())))
 
 
 @cache

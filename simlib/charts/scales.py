@@ -8,10 +8,10 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from simlib.charts.style import breadth
+from simlib.charts.style import text_width
 from simlib.text.numbers import decimals, format_fixed, round_to_digits
 
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Scale(NamedTuple):
@@ -32,11 +32,11 @@ class Scale(NamedTuple):
         axes.set(**{f"{side}lim": (self.low, self.high)})
 
     @property
-    def breadth(self) -> float:
-        return max(map(breadth, self.labels), default=0)
+    def label_width(self) -> float:
+        return max(map(text_width, self.labels), default=0)
 
 
-def scale(
+def choose_scale(
     numbers: Iterable[float | None],
     room: float,
     *,
@@ -69,27 +69,29 @@ def scale(
         else:
             ticks = list(MaxNLocator(bins, steps=[1, 2, 5, 10], integer=whole).tick_values(*ends))
         ticks = [tick for tick in ticks if ends[0] * (1 - 1e-9 * log) <= tick <= ends[1]]
-        found = Scale(ends[0], ends[1], ticks, _labels(ticks, percent, log), log)
-        if len(ticks) * (26 if upright else found.breadth * (1 + 0.3 * log) + 14) <= room:
+        found = Scale(ends[0], ends[1], ticks, _tick_labels(ticks, percent, log), log)
+        if len(ticks) * (26 if upright else found.label_width * (1 + 0.3 * log) + 14) <= room:
             break
     return found
 
 
-def _labels(ticks: list[float], percent: bool, log: bool) -> list[str]:
+def _tick_labels(ticks: list[float], percent: bool, log: bool) -> list[str]:
     shown = [tick * 100 if percent else tick for tick in ticks]
     unit = "%" if percent else ""
     if log or max(map(abs, shown), default=0) >= 1e6:
-        return [_short(number) + unit for number in shown]
+        return [_short_number(number) + unit for number in shown]
     places = decimals(round_to_digits(shown[1] - shown[0], 1)) if len(shown) > 1 else 2
     return [format_fixed(number, places) + unit for number in shown]
 
 
-def _short(number: float) -> str:
+def _short_number(number: float) -> str:
     if number > 0 and not 1e-5 < number < 1e12:
         rounded = Decimal(f"{number:.0e}")
         (first,) = rounded.as_tuple().digits
-        return (f"{first}×10" if first > 1 else "10") + str(rounded.adjusted()).translate(_RAISED)
+        return (f"{first}×10" if first > 1 else "10") + str(rounded.adjusted()).translate(
+            _SUPERSCRIPTS
+        )
     for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
         if abs(number) >= size:
-            return _short(number / size) + suffix
+            return _short_number(number / size) + suffix
     return format_fixed(number, decimals(number))

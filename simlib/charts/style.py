@@ -53,7 +53,7 @@ def chart_style() -> Iterator[None]:
 
 
 @lru_cache(maxsize=4096)
-def breadth(text: str, size: float = TEXT, bold: bool = False) -> float:
+def text_width(text: str, size: float = TEXT, bold: bool = False) -> float:
     """The width of the longest line of `text`."""
     font = FontProperties(family=families_for(text), size=size, weight="bold" if bold else "normal")
     lines = text.split("\n")
@@ -64,21 +64,21 @@ def wrap(text: str, room: float, size: float = TEXT, bold: bool = False) -> str:
     """`text` in lines that fit. A word is split only if it is too long for a line of its own."""
     lines: list[str] = []
     for word in _UNPRINTABLE.sub(" ", text).split():
-        if lines and breadth(f"{lines[-1]} {word}", size, bold) <= room:
+        if lines and text_width(f"{lines[-1]} {word}", size, bold) <= room:
             lines[-1] += f" {word}"
-        elif breadth(word, size, bold) <= room:
+        elif text_width(word, size, bold) <= room:
             lines.append(word)
         else:
             lines.append("")
             for part in re.split(r"(?<=[:=/-])", word):
-                for piece in [part] if breadth(part, size, bold) <= room else part:
-                    if breadth(lines[-1] + piece, size, bold) > room:
+                for piece in [part] if text_width(part, size, bold) <= room else part:
+                    if text_width(lines[-1] + piece, size, bold) > room:
                         lines.append("")
                     lines[-1] += piece
     return "\n".join(lines)
 
 
-def depth(text: str, size: float = TEXT) -> float:
+def text_height(text: str, size: float = TEXT) -> float:
     return (text.count("\n") + 1) * size * LEADING
 
 
@@ -125,14 +125,14 @@ class Canvas:
         left = MARGIN
         for number, name in enumerate(names):
             lines = wrap(name, self.width - 2 * MARGIN - 20).split("\n")
-            if left > MARGIN and left + 20 + breadth("\n".join(lines)) > self.width - MARGIN:
+            if left > MARGIN and left + 20 + text_width("\n".join(lines)) > self.width - MARGIN:
                 left, self.top = MARGIN, self.top + LINE
             self._line(signs[number % len(signs)], left, color=colour(number))
             for row, line in enumerate(lines):
                 if row:
                     self.top += LINE
                 self._line(line, left + 12, color=INK)
-            left += 26 + breadth("\n".join(lines))
+            left += 26 + text_width("\n".join(lines))
         self.top += LINE + 4
 
     def axes(self, left: float, right: float, height: float) -> Axes:
@@ -167,10 +167,10 @@ def small_svg(figure: Figure) -> str:
         figure.savefig(file, format="svg", metadata={"Date": None})
     text = file.getvalue()
     text = re.sub(r"<metadata>.*?</metadata>", "", text[text.index("<svg") :], flags=re.DOTALL)
-    return re.sub(r">\s*\n\s*<", "><", re.sub(r"<[^>]*>", _small_tag, text)).strip()
+    return re.sub(r">\s*\n\s*<", "><", re.sub(r"<[^>]*>", _minify_tag, text)).strip()
 
 
-def _small_tag(match: re.Match[str]) -> str:
+def _minify_tag(match: re.Match[str]) -> str:
     tag = re.sub(r'^<g id="[^"]*"', "<g", " ".join(match[0].split()))
     tag = re.sub(r' transform="rotate\(-?0 [^"]*"', "", tag)
     tag = tag.replace("'DejaVu Sans'", "'DejaVu Sans',Verdana,sans-serif").replace(": ", ":")

@@ -22,12 +22,12 @@ from simlib.runs.duel import MEASURES, Duel
 from simlib.runs.job import Job
 from simlib.runs.provenance import code_of
 from simlib.runs.simulation import RuleTrial
-from simlib.runs.stopping import Goal, StoppingPoint, run_until
+from simlib.runs.stopping import StoppingPoint, StoppingRule, run_until
 from simlib.runs.store.folder import Place, seed_for
 from simlib.runs.store.resuming import StoredRequest
 from simlib.runs.tally import PairedTally
 from simlib.stats.intervals import Estimate
-from simlib.strategies.spec import StrategyArgument, StrategySpec, read_strategy, usual_length
+from simlib.strategies.spec import StrategyArgument, StrategySpec, default_run_length, read_strategy
 from simlib.text.numbers import format_estimate
 from simlib.text.words import plural, singular_of
 
@@ -81,7 +81,7 @@ def compare(
     with about("precision"):
         width = None if precision is None else real_number("precision", precision, 1e-9, 1e9)
     usual = CEILING if until_decided or width else MATCHES
-    goal = Goal(n or usual_length(specs, usual), bool(until_decided), width)
+    goal = StoppingRule(n or default_run_length(specs, usual), bool(until_decided), width)
     job = Job.of_one_strategy(setup, specs[-1], seed_for(out, seed), in_match)
     task = partial(_between_strategies, job, specs[0], goal)
     metrics = list(MEASURES)
@@ -142,7 +142,9 @@ def _keys(job: Job, reached: StoppingPoint, pool: Pool) -> dict[str, Any]:
     }
 
 
-def _method(job: Job, goal: Goal, reached: StoppingPoint, saving: float | None) -> list[str]:
+def _method(
+    job: Job, goal: StoppingRule, reached: StoppingPoint, saving: float | None
+) -> list[str]:
     notes = [] if reached.met else ["It reached the ceiling before its goal."]
     if saving:
         notes.append(f"Unpaired deals would need {saving:.2f} times as many {job.noun}.")
@@ -150,7 +152,7 @@ def _method(job: Job, goal: Goal, reached: StoppingPoint, saving: float | None) 
     return [*notes, f"95% intervals in brackets{widened}. Seed {job.seed}."]
 
 
-def _between_strategies(job: Job, first: StrategySpec, goal: Goal, pool: Pool) -> Result:
+def _between_strategies(job: Job, first: StrategySpec, goal: StoppingRule, pool: Pool) -> Result:
     duel = Duel(job, first)
     second = job.specs[0]
 
@@ -188,7 +190,7 @@ def _between_strategies(job: Job, first: StrategySpec, goal: Goal, pool: Pool) -
     )
 
 
-def _between_rules(base: Job, changed: Job, goal: Goal, pool: Pool) -> Result:
+def _between_rules(base: Job, changed: Job, goal: StoppingRule, pool: Pool) -> Result:
     decisive = "win" if base.in_match else "score"
     trial = RuleTrial(base, changed)
 

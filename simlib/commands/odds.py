@@ -18,10 +18,10 @@ from simlib.inputs.numbers import whole_number
 from simlib.parallel.pool import Pool
 from simlib.parallel.progress import progress
 from simlib.probability.event import WrittenEvent, read_event
-from simlib.probability.event_work import EventWork, rows_of
+from simlib.probability.event_work import EventWork, cases_by_row
 from simlib.probability.question import NoCasesError, Question, dealt_sizes, needs_outcome
 from simlib.probability.result import OddsResult, quote_event
-from simlib.probability.sampling_work import Sampling
+from simlib.probability.sampling_work import SamplingWork
 from simlib.results.result import Result
 from simlib.runs.cluster.pool import Scheduler, open_pool
 from simlib.text.words import plural
@@ -160,14 +160,16 @@ def _run(
         work = (
             EventWork.of(question, seed if n else None)
             if question.events
-            else Sampling(rulebook.reference_to(question.game), question.rules, question.deal, seed)
+            else SamplingWork(
+                rulebook.reference_to(question.game), question.rules, question.deal, seed
+            )
         )
         # Threads cannot speed up Python, and a user's function may not be safe in them.
         with open_pool(question.game, 1 if question.has_function else threads, scheduler) as pool:
             pool.prepare(work)
             with progress(n or question.cases, "hands") as advance:
                 tally = pool.tally(work, range(n or question.cases), advance)
-        counts = rows_of(question, tally) if question.events else tally
+        counts = cases_by_row(question, tally) if question.events else tally
         keys.update(seconds=pool.seconds)
     if not sum(counts):
         with about("given"):

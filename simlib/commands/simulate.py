@@ -23,7 +23,7 @@ from simlib.runs.store.folder import Folder, Place, seed_for
 from simlib.runs.store.resuming import StoredRequest
 from simlib.runs.store.writer import record
 from simlib.runs.tally import Tally
-from simlib.strategies.spec import StrategyArgument, fill_seats, read_strategies, usual_length
+from simlib.strategies.spec import StrategyArgument, default_run_length, fill_seats, read_strategies
 from simlib.tables.description import unseen_cards_notes
 
 HANDS = 100_000
@@ -88,7 +88,7 @@ def simulate(
     reference = rulebook.reference_to(setup.game)
     job = Job(reference, setup.settings, specs, chosen, in_match, bool(cards), **start)
     job = replace(job, moves=bool(moves))
-    n = n or usual_length(specs, HANDS)
+    n = n or default_run_length(specs, HANDS)
     return Plan.at(
         setup,
         partial(_run, job, n, notes, out, workers, scheduler),

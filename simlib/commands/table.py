@@ -16,7 +16,7 @@ from simlib.history.hand import History
 from simlib.history.observer import Observer
 from simlib.history.position_setup import read_setup
 from simlib.history.record_file import is_record
-from simlib.inference.chains import full_warming
+from simlib.inference.chains import full_burn_in
 from simlib.inference.information_set import InformationSet
 from simlib.inference.record_reader import read_record
 from simlib.inference.situation import Position, complete_position, refuse_position_file
@@ -35,7 +35,7 @@ def _infer_history(information_set: InformationSet, key: int) -> History | None:
     sampler = information_set.sampler(minds)
     if sampler is None or (start := sampler.start(key)) is None:
         return None
-    sampler.walk(start, minds, key, full_warming(sampler))
+    sampler.walk(start, minds, key, full_burn_in(sampler))
     return sampler.history(setup, start)
 
 

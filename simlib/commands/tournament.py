@@ -23,13 +23,13 @@ from simlib.runs.duel import Duel
 from simlib.runs.job import Job
 from simlib.runs.store.folder import Place, seed_for
 from simlib.runs.store.resuming import StoredRequest
-from simlib.stats.ratings import Meeting, ratings
+from simlib.stats.ratings import PairResult, elo_ratings
 from simlib.strategies.spec import (
     StrategyArgument,
     StrategySpec,
+    default_run_length,
     policies,
     read_strategies,
-    usual_length,
 )
 from simlib.text.words import plural, singular_of
 
@@ -64,7 +64,7 @@ def tournament(
         with about("strategies"):
             raise InputError(f"a tournament needs two or more different strategies, not {labels}")
     n, in_match = read_length(hands, matches, usually_matches=True)
-    n = n or usual_length(specs, MATCHES)
+    n = n or default_run_length(specs, MATCHES)
     job = Job.of_one_strategy(setup, specs[0], seed_for(out, seed), in_match)
     request = StoredRequest("tournament", job, specs)
     task = partial(_play, job, specs, n)
@@ -91,12 +91,12 @@ def _play(job: Job, specs: list[StrategySpec], n: int, pool: Pool) -> Standings:
             start = number * _APART
             paired = DuelEstimates(duel, n, pool.tally(duel, range(start, start + n), advance))
             share, low, high = paired.estimate("win_share")
-            meetings.append(Meeting(first, second, share, paired.trials))
+            meetings.append(PairResult(first, second, share, paired.trials))
             rows.append((labels[first], labels[second], share, low, high))
             if setup.sides == 2:
                 rows.append((labels[second], labels[first], 1 - share, 1 - high, 1 - low))
     rated = pd.DataFrame(
-        ratings(meetings, len(labels), setup.sides), columns=["rating", "low", "high"]
+        elo_ratings(meetings, len(labels), setup.sides), columns=["rating", "low", "high"]
     )
     rated.insert(0, "strategy", labels)
     rated = rated.sort_values("rating", ascending=False, ignore_index=True)

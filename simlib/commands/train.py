@@ -18,7 +18,7 @@ from simlib.inputs.numbers import count, real_number
 from simlib.learning.network.weights import teacher_of
 from simlib.learning.training.files import TrainingFiles, request_of
 from simlib.learning.training.learner import TrainingConfig
-from simlib.learning.training.rounds import Training, hands_in
+from simlib.learning.training.rounds import Training, hands_for_minutes
 from simlib.parallel.pool import Pool
 from simlib.parallel.progress import say
 from simlib.results.result import Result
@@ -106,7 +106,7 @@ def _run(config: TrainingConfig, any_seed: bool, files: TrainingFiles, pool: Poo
     with files.lock():
         began = time.perf_counter()
         if config.minutes and not config.hands:
-            config = replace(config, hands=hands_in(config.minutes, config, pool))
+            config = replace(config, hands=hands_for_minutes(config.minutes, config, pool))
         line = _command(config, files.name)
         weights, figures = Training(config, line, files, pool).run(files.load_checkpoint(config))
         result = _result(config, files.label, line, figures, time.perf_counter() - began)

@@ -12,7 +12,7 @@ from simlib.core.setup import Rules, Setup
 from simlib.inputs.arguments import Count, read_length
 from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import real_number, whole_number
-from simlib.learning.tuning import POPULATION, Range, tune_parameters, usual_ranges
+from simlib.learning.tuning import POPULATION, Range, default_ranges, tune_parameters
 from simlib.parallel.pool import Pool
 from simlib.parallel.progress import progress
 from simlib.results.duel_estimates import DuelEstimates, decisive_measure
@@ -23,7 +23,7 @@ from simlib.runs.duel import MEASURES, Duel
 from simlib.runs.job import Job
 from simlib.runs.store.folder import Place, seed_for
 from simlib.runs.store.resuming import StoredRequest
-from simlib.strategies.spec import StrategyArgument, StrategySpec, read_strategy, usual_length
+from simlib.strategies.spec import StrategyArgument, StrategySpec, default_run_length, read_strategy
 from simlib.text.numbers import format_estimate
 from simlib.text.words import plural, singular_of
 
@@ -44,7 +44,7 @@ def _parse_parameters(asked: Ranges) -> Mapping[str, Any]:
 def read_ranges(spec: StrategySpec, game: Game, asked: Ranges) -> dict[str, Range]:
     """The parameters to search, each with its start and its two ends."""
     known = spec.parameters(game)
-    usual = usual_ranges(spec, game)
+    usual = default_ranges(spec, game)
     if not known:
         raise InputError(f"{spec.label} has no parameters to tune: try expert, or add some")
     ranges = {}
@@ -100,7 +100,7 @@ def tune(
     with about("generations"):
         rounds = whole_number("generations", generations, 1, 100_000)
     n, in_match = read_length(hands, matches, usually_matches=True)
-    n = n or usual_length([spec, rival], MATCHES)
+    n = n or default_run_length([spec, rival], MATCHES)
     job = Job.of_one_strategy(setup, rival, seed_for(out, seed), in_match)
     ends = {"ranges": [[name, low, high] for name, (_, low, high) in ranges.items()]}
     request = StoredRequest("tune", job, [spec, rival], ends)

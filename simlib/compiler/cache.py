@@ -34,7 +34,7 @@ def cache_folder() -> Path:
     return Path(os.environ.get("SIMLIB_CACHE_DIR") or platformdirs.user_cache_dir("simlib"))
 
 
-def announce(scope: str) -> None:
+def announce_compiling(scope: str) -> None:
     """Tell the user, once for each scope, that the wait is for compiling."""
     if scope not in _announced:
         _announced.add(scope)
@@ -67,7 +67,7 @@ class DiskCache(NullCache):
         if path := self._path(signature, target_context.codegen()):
             with suppress(Exception):  # missing or damaged: a damaged pickle can raise anything
                 return CompileResult._rebuild(target_context, *pickle.loads(path.read_bytes()))
-        announce(self.scope)
+        announce_compiling(self.scope)
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:

@@ -9,8 +9,8 @@ from numba.extending import intrinsic, overload
 from numba.np.numpy_support import as_dtype
 
 from simlib.compiler.kernels import OPTIONS
-from simlib.compiler.linking import ForLinking
-from simlib.compiler.memory import emit_record_at, on_stack
+from simlib.compiler.linking import LinkOnlyCompiler
+from simlib.compiler.memory import emit_blank_record, emit_record_at
 
 
 def dispatch_by_type(name: str, choose: Callable[[np.dtype[Any]], Any]) -> Callable[..., Any]:
@@ -20,11 +20,11 @@ def dispatch_by_type(name: str, choose: Callable[[np.dtype[Any]], Any]) -> Calla
         raise TypeError(f"{name} can only be called from a kernel")
 
     def implementation(*args: Any) -> Any:
-        return choose(as_dtype(args[0])).as_it_stands()
+        return choose(as_dtype(args[0])).snapshot()
 
     # Inlining lets LLVM keep the state in registers across the move loop, and vectorise samplers.
     options = {**OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
-    options["pipeline_class"] = ForLinking
+    options["pipeline_class"] = LinkOnlyCompiler
     del options["nopython"]
     overload(stub, jit_options=options, strict=False)(implementation)
     return stub
@@ -38,7 +38,9 @@ def blank_by_type(name: str, choose: Callable[[np.dtype[Any]], np.dtype[Any]]) -
 
     def typed(typing_context: Any, given: Any) -> Any:
         record = numba.from_dtype(choose(as_dtype(given)))
-        return record(given), lambda context, builder, *_: on_stack(context, builder, record)
+        return record(given), lambda context, builder, *_: emit_blank_record(
+            context, builder, record
+        )
 
     typed.__name__ = name
     return intrinsic(typed)

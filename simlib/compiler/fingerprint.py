@@ -137,7 +137,7 @@ def visible_digest(*things: object) -> str:
     return _Walk(skips_doubts=True).digest(things)
 
 
-def _library(module: object) -> str | None:
+def _standard_package(module: object) -> str | None:
     """The name of a module's package, if that is pure or Python's own."""
     root = str(module).partition(".")[0].lstrip("_")
     return root if root in _PURE or root in sys.stdlib_module_names else None
@@ -145,13 +145,13 @@ def _library(module: object) -> str | None:
 
 def _pure_name(module: object, name: str) -> str:
     """The qualified name of a library's function. Raises DoubtError unless it is pure."""
-    root = _library(module)
+    root = _standard_package(module)
     if root not in _PURE or _OPEN_ENDED & {name, *str(module).split(".")}:
         raise DoubtError(f"uses {name} from {root or module}")
     return f"{root}.{name}"
 
 
-def _references(function: FunctionType, skips_doubts: bool) -> dict[str, object]:
+def _free_variables(function: FunctionType, skips_doubts: bool) -> dict[str, object]:
     """The values of a function's free names. `np.sqrt` is followed to the function."""
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
     try:
@@ -174,7 +174,7 @@ def _references(function: FunctionType, skips_doubts: bool) -> dict[str, object]
                 value = scope[name]
                 while isinstance(value, ModuleType) and steps[0].opname[5:] in ("ATTR", "METHOD"):
                     attribute = steps.popleft().argval
-                    if _library(value.__name__) and not skips_doubts:
+                    if _standard_package(value.__name__) and not skips_doubts:
                         _pure_name(value.__name__, attribute)
                     name = f"{name}.{attribute}"
                     value = getattr(value, attribute, None)
@@ -193,13 +193,15 @@ def _class_members(kind: type) -> Iterator[tuple[str, object]]:
         if isinstance(member, FunctionType):
             home = member.__globals__.get("__name__", "")
             made_up = "__create_fn__" in member.__code__.co_qualname or "namedtuple_" in home
-            if not made_up and not _library(home):
+            if not made_up and not _standard_package(home):
                 yield name, member
-        elif not name.startswith(("__", "_abc")) and not _library(_descriptor_home(member)):
+        elif not name.startswith(("__", "_abc")) and not _standard_package(
+            _descriptor_module(member)
+        ):
             yield name, member
 
 
-def _descriptor_home(member: object) -> str | None:
+def _descriptor_module(member: object) -> str | None:
     is_plain_descriptor = hasattr(type(member), "__get__") and not callable(member)
     return type(member).__module__ if is_plain_descriptor else None
 
@@ -250,7 +252,7 @@ class _Walk:
         if isinstance(value, _Intrinsic):
             return [value._defn]
         if isinstance(value, ModuleType):
-            return self._of_module(value)
+            return self._module_contents(value)
         if isinstance(value, MethodType):
             return [value.__func__, value.__self__]
         if isinstance(value, BuiltinFunctionType) and not isinstance(
@@ -260,39 +262,39 @@ class _Walk:
         if isinstance(value, partial):
             return [value.func, value.args, value.keywords]
         if isinstance(value, FunctionType):
-            return self._of_function(value)
+            return self._function_contents(value)
         if isinstance(value, type):
-            return self._of_class(value)
+            return self._class_contents(value)
         if hasattr(value, "cache_info"):
             return [value.__wrapped__]
-        if callable(value) and _library(kind.__module__) and hasattr(value, "__name__"):
+        if callable(value) and _standard_package(kind.__module__) and hasattr(value, "__name__"):
             home = getattr(value, "__module__", None) or kind.__module__
             return [_pure_name(home, value.__name__)]
-        return self._of_data(value)
+        return self._data_contents(value)
 
-    def _of_module(self, module: ModuleType) -> list[object]:
+    def _module_contents(self, module: ModuleType) -> list[object]:
         if own_file(module.__name__):
             return [OwnModule(module.__name__)]
-        if _library(module.__name__):
+        if _standard_package(module.__name__):
             raise DoubtError(f"hands on the module {module.__name__}")
         return [item for item in vars(module).items() if not item[0].startswith("__")]
 
-    def _of_function(self, function: FunctionType) -> list[object]:
+    def _function_contents(self, function: FunctionType) -> list[object]:
         home = function.__globals__.get("__name__", "")
         code = function.__code__
         if own_file(home):
             held = [cell.cell_contents for cell in function.__closure__ or ()]
             return [OwnModule(home), function.__qualname__, function.__defaults__, *held]
-        if _library(home) and not hasattr(function, "__wrapped__"):
+        if _standard_package(home) and not hasattr(function, "__wrapped__"):
             return [_pure_name(home, function.__name__)]
-        if _library(home):
+        if _standard_package(home):
             return [_pure_name(home, function.__name__), function.__wrapped__]  # type: ignore[attr-defined]
         return [
             source_digest(code) or repr(bytecode(code)),
             function.__defaults__,
             function.__kwdefaults__,
             vars(function),
-            _references(function, self._skips_doubts),
+            _free_variables(function, self._skips_doubts),
             self._overloads.get(id(function)),
         ]
 
@@ -302,14 +304,14 @@ class _Walk:
         found: dict[int, list[object]] = {}
         for template in builtin_registry.functions:
             written = getattr(template, "_overload_func", None)
-            if written and not _library(written.__module__):
+            if written and not _standard_package(written.__module__):
                 found.setdefault(id(template.key), []).append(written)
         return found
 
-    def _of_class(self, kind: type) -> list[object]:
+    def _class_contents(self, kind: type) -> list[object]:
         if own_file(kind.__module__):
             return [OwnModule(kind.__module__), kind.__qualname__]
-        if _library(kind.__module__):
+        if _standard_package(kind.__module__):
             return [_pure_name(kind.__module__, kind.__name__)]
         members = [member for member in _class_members(kind) if not isinstance(member[1], kind)]
         if isinstance(kind, EnumMeta):
@@ -317,7 +319,7 @@ class _Walk:
             return [{name: one.value for name, one in kind.__members__.items()}, *methods]  # type: ignore[var-annotated]
         return [*kind.__bases__, *members]
 
-    def _of_data(self, value: Any) -> list[object]:
+    def _data_contents(self, value: Any) -> list[object]:
         kind = type(value)
         if own_file(kind.__module__) and is_dataclass(value):
             return [kind, *(getattr(value, field.name) for field in fields(value))]
@@ -340,6 +342,6 @@ class _Walk:
 def _is_plain_object(kind: type) -> bool:
     """Whether an object's attributes are all that it has: it was written in Python by a user."""
     bases = [base for base in kind.__mro__ if base.__module__ not in ("abc", "typing")][:-1]
-    return all("__module__" in vars(base) and not _library(base.__module__) for base in bases) and (
-        kind.__new__ is object.__new__
-    )
+    return all(
+        "__module__" in vars(base) and not _standard_package(base.__module__) for base in bases
+    ) and (kind.__new__ is object.__new__)

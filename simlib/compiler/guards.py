@@ -52,7 +52,7 @@ def _stack_position(builder: Any) -> Any:
     return builder.ptrtoint(cgutils.alloca_once(builder, _WORD), _WORD)
 
 
-def _on_stack_mark(context: Any, builder: Any, name: str, returns: Any, *values: Any) -> Any:
+def _emit_stack_mark_call(context: Any, builder: Any, name: str, returns: Any, *values: Any) -> Any:
     kind = ir.FunctionType(returns, [_POINTER] * (1 + len(values)))
     key = context.add_dynamic_addr(builder, _STACK_MARK.value, "the stack's mark")
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [key, *values])
@@ -64,7 +64,7 @@ def mark_stack(typing_context: Any) -> Any:
 
     def codegen(context: Any, builder: Any, signature: Any, args: Any) -> None:
         here = builder.inttoptr(_stack_position(builder), _POINTER)
-        _on_stack_mark(context, builder, "PyThread_tss_set", ir.IntType(32), here)
+        _emit_stack_mark_call(context, builder, "PyThread_tss_set", ir.IntType(32), here)
 
     return types.void(), codegen
 
@@ -80,7 +80,7 @@ class _GuardedLower(lowering.Lower):
         super().pre_lower()
         self._loops = compute_cfg_from_blocks(self.blocks).loops()
         self._may_be_long = cgutils.alloca_once_value(self.builder, cgutils.true_bit)
-        self._last_tick = cgutils.alloca_once_value(self.builder, self._tick())
+        self._last_tick = cgutils.alloca_once_value(self.builder, self._load_tick())
         # Of the functions in any circle of calls, numba types at least one so.
         if any(isinstance(kind, types.RecursiveCall) for kind in self.fndesc.typemap.values()):
             self._check_stack()
@@ -116,7 +116,7 @@ class _GuardedLower(lowering.Lower):
 
     def _check_stack(self) -> None:
         builder = self.builder
-        mark = _on_stack_mark(self.context, builder, "PyThread_tss_get", _POINTER)
+        mark = _emit_stack_mark_call(self.context, builder, "PyThread_tss_get", _POINTER)
         used = builder.sub(builder.ptrtoint(mark, _WORD), _stack_position(builder))
         with cgutils.if_unlikely(
             builder, builder.icmp_signed(">", used, _WORD(_stack_allowance()))
@@ -124,22 +124,22 @@ class _GuardedLower(lowering.Lower):
             name = self.func_ir.func_id.func_name
             self.return_exception(RecursionError, (f"{name} recursed too deeply",))
 
-    def _tick(self) -> Any:
+    def _load_tick(self) -> Any:
         builder = self.builder
         ticks = self.context.add_dynamic_addr(builder, ctypes.addressof(interrupts.ticks), "ticks")
         return builder.load_atomic(builder.bitcast(ticks, _WORD.as_pointer()), "monotonic", 8)
 
     def _check_clock(self) -> None:
         builder = self.builder
-        tick = self._tick()
+        tick = self._load_tick()
         with cgutils.if_unlikely(
             builder, builder.icmp_signed("!=", tick, builder.load(self._last_tick))
         ):
             builder.store(tick, self._last_tick)
-            with builder.if_then(builder.call(self._poll(), [])):
+            with builder.if_then(builder.call(self._poll_function(), [])):
                 self.call_conv.return_exc(builder)
 
-    def _poll(self) -> Any:
+    def _poll_function(self) -> Any:
         """A function that polls, and says whether that raised. Inlined, it would slow loops."""
         kind = ir.FunctionType(cgutils.bool_t, [])
         poll = cgutils.get_or_insert_function(self.module, kind, "simlib_poll")
@@ -194,7 +194,7 @@ def _guarded_copy(original: Any, twins: dict[Any, Any]) -> Any:
     twins[original] = twin = numba.jit(copy, pipeline_class=_GuardedCompiler, **options)
     used = {name for inner in code_objects(code) for name in inner.co_names}
 
-    def replaced(value: object) -> object:
+    def guard(value: object) -> object:
         is_sibling = isinstance(value, FunctionType) and value.__globals__ is function.__globals__
         if is_sibling or isinstance(value, Dispatcher):
             return _guarded_copy(value, twins)
@@ -207,9 +207,9 @@ def _guarded_copy(original: Any, twins: dict[Any, Any]) -> Any:
                 )
         return value
 
-    names.update({name: replaced(names[name]) for name in used & names.keys()})
+    names.update({name: guard(names[name]) for name in used & names.keys()})
     for cell in cells:
-        cell.cell_contents = replaced(cell.cell_contents)
+        cell.cell_contents = guard(cell.cell_contents)
     if is_jitted and not original._can_compile:  # its signatures were given, and may convert
         for signature in original.nopython_signatures:
             twin.compile(signature)

@@ -46,7 +46,7 @@ def poll() -> None:
         raise Stopped
 
 
-def stoppable(function: Callable[..., int], *arguments: int) -> int:
+def call_stoppably(function: Callable[..., int], *arguments: int) -> int:
     """Call a plain function, in a frame that tells the clock that it may be stopped."""
     return function(*arguments)
 
@@ -55,14 +55,14 @@ def _is_stoppable(thread: int) -> bool:
     if (innermost := sys._current_frames().get(thread)) is None:
         return False
     for frame, _ in traceback.walk_stack(innermost):
-        if frame.f_code is stoppable.__code__:
+        if frame.f_code is call_stoppably.__code__:
             return True
         if frame.f_globals.get("__name__", "").partition(".")[0] in _FRAGILE:
             return False
     return False
 
 
-def _tick() -> None:
+def _run_clock() -> None:
     while True:
         time.sleep(_TICK_SECONDS)
         ticks.value += 1
@@ -74,10 +74,10 @@ def _tick() -> None:
 
 
 @cache
-def _clock_of(process: int) -> None:
-    threading.Thread(target=_tick, name="simlib-clock", daemon=True).start()
+def _start_clock_once(process: int) -> None:
+    threading.Thread(target=_run_clock, name="simlib-clock", daemon=True).start()
 
 
 def start_clock() -> None:
     """Start the background clock, once a process, since a forked one inherits no threads."""
-    _clock_of(os.getpid())
+    _start_clock_once(os.getpid())

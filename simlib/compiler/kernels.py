@@ -11,7 +11,7 @@ from numba.core.registry import CPUDispatcher
 
 from simlib.compiler.cache import DiskCache
 from simlib.compiler.fingerprint import fingerprint
-from simlib.compiler.linking import ForLinking
+from simlib.compiler.linking import LinkOnlyCompiler
 from simlib.compiler.sources import digest, own_file
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -36,7 +36,7 @@ def _widen(kind: Any) -> Any:
     return types.unliteral(kind)
 
 
-class _Widening(CPUDispatcher):
+class _WideningDispatcher(CPUDispatcher):
     """Compiles once for int64, not again for each literal, enum and small integer passed in."""
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
@@ -62,7 +62,7 @@ class Kernel:
     def _fingerprint_parts(self) -> tuple[object, ...]:
         return self.function, self.options["forceinline"]
 
-    def as_it_stands(self) -> Callable[..., Any]:
+    def snapshot(self) -> Callable[..., Any]:
         """The function to compile, named after the current state of its code and data.
 
         numba freezes the data that a function reads, and links code by name. So each state of a
@@ -85,19 +85,21 @@ class Kernel:
 
     @property
     def _numba_type_(self) -> Any:
-        function = self.as_it_stands()
+        function = self.snapshot()
         if function.__qualname__ not in self._linked:
             # The wrapper that Python needs takes longer to compile than most kernels do.
             options = {**self.options, "no_cpython_wrapper": True}
-            self._linked[function.__qualname__] = _Widening(
-                function, targetoptions=options, pipeline_class=ForLinking
+            self._linked[function.__qualname__] = _WideningDispatcher(
+                function, targetoptions=options, pipeline_class=LinkOnlyCompiler
             )
         return types.Dispatcher(self._linked[function.__qualname__])
 
     def entry(self, scope: str, *reached: object) -> Any:
         """The dispatcher that Python calls. `reached` is what it calls, but not by name."""
         if (key := (scope, *reached)) not in self._entries:
-            dispatcher = _Widening(self.as_it_stands(), targetoptions={**OPTIONS, "nogil": True})
+            dispatcher = _WideningDispatcher(
+                self.snapshot(), targetoptions={**OPTIONS, "nogil": True}
+            )
             name = f"{self.function.__module__}.{self.function.__name__}"
             dispatcher._cache = DiskCache(scope, name, (self, *reached))
             self._entries[key] = dispatcher

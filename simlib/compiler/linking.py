@@ -10,7 +10,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 
-class _Unassembled(JITCodeLibrary):
+class _LinkOnlyLibrary(JITCodeLibrary):
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
@@ -23,12 +23,12 @@ class _Unassembled(JITCodeLibrary):
         self._finalized = True
 
 
-class ForLinking(Compiler):
+class LinkOnlyCompiler(Compiler):
     """A numba pipeline that makes LLVM code for callers to link in, and no machine code."""
 
     def compile_extra(self, function: Any) -> Any:
         context = self.state.targetctx
-        self.state.library = _Unassembled(context.codegen(), function.__qualname__)
+        self.state.library = _LinkOnlyLibrary(context.codegen(), function.__qualname__)
         self.state.flags.no_compile = True
         result = super().compile_extra(function)
         # numba knows a compiled function by its entry point, which must be a built-in method.

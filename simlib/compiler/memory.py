@@ -10,11 +10,11 @@ from numba.extending import intrinsic
 _BYTE, _WORD = ir.IntType(8), ir.IntType(64)
 
 
-def _bytes(builder: Any, pointer: Any) -> Any:
+def _byte_pointer(builder: Any, pointer: Any) -> Any:
     return builder.bitcast(pointer, _BYTE.as_pointer())
 
 
-def _room_for(builder: Any, record: Any) -> Any:
+def _allocate(builder: Any, record: Any) -> Any:
     """Emit stack space for a record.
 
     Not by `alloca_once`: LLVM takes minutes over the way that it zeroes a large record.
@@ -23,10 +23,10 @@ def _room_for(builder: Any, record: Any) -> Any:
         return builder.alloca(ir.ArrayType(_WORD, -(-record.size // 8)))
 
 
-def on_stack(context: Any, builder: Any, record: Any) -> Any:
+def emit_blank_record(context: Any, builder: Any, record: Any) -> Any:
     """Emit a zeroed record in the frame of the function being compiled."""
-    words = _room_for(builder, record)
-    cgutils.memset(builder, _bytes(builder, words), _WORD(record.size), 0)
+    words = _allocate(builder, record)
+    cgutils.memset(builder, _byte_pointer(builder, words), _WORD(record.size), 0)
     return builder.bitcast(words, context.get_value_type(record))
 
 
@@ -34,7 +34,7 @@ def on_stack(context: Any, builder: Any, record: Any) -> Any:
 def blank(typing_context: Any, kind: Any) -> Any:
     """A zeroed record, given its dtype or one like it. It lives until the caller returns."""
     record = kind.dtype if isinstance(kind, types.DType) else kind
-    return record(kind), lambda context, builder, *_: on_stack(context, builder, record)
+    return record(kind), lambda context, builder, *_: emit_blank_record(context, builder, record)
 
 
 @intrinsic
@@ -42,7 +42,7 @@ def uninitialised_record(typing_context: Any, kind: Any) -> Any:
     """A record of this dtype on the stack, like `blank`, but not zeroed."""
 
     def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        place = _room_for(builder, kind.dtype)
+        place = _allocate(builder, kind.dtype)
         place.align = 64
         return builder.bitcast(place, context.get_value_type(kind.dtype))
 
@@ -54,7 +54,7 @@ def clear(typing_context: Any, record: Any) -> Any:
     """Set every byte of a record to zero."""
 
     def codegen(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        cgutils.memset(builder, _bytes(builder, args[0]), _WORD(record.size), 0)
+        cgutils.memset(builder, _byte_pointer(builder, args[0]), _WORD(record.size), 0)
 
     return types.void(record), codegen
 
@@ -64,7 +64,7 @@ def copy(typing_context: Any, target: Any, source: Any) -> Any:
     """Copy one record over another of its type."""
 
     def codegen(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        to, origin = (_bytes(builder, arg) for arg in args)
+        to, origin = (_byte_pointer(builder, arg) for arg in args)
         cgutils.raw_memcpy(builder, to, origin, _WORD(target.size), 1)
 
     return (types.void(target, source), codegen) if target == source else None

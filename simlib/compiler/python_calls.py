@@ -10,7 +10,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from simlib.compiler.interrupts import start_clock, stoppable
+from simlib.compiler.interrupts import call_stoppably, start_clock
 
 _WORD = ir.IntType(64)
 
@@ -44,7 +44,7 @@ def compiled_caller(function: Callable[..., int]) -> Any:
     The function gets each record as its address, and a tuple of words as that many arguments.
     """
     start_clock()
-    callee = partial(stoppable, function)
+    callee = partial(call_stoppably, function)
 
     @intrinsic
     def call(typing_context: Any, arguments: Any) -> Any:

@@ -42,7 +42,7 @@ def own_file(module: str) -> Path | None:
 
 
 @cache
-def _own_module(module: str) -> tuple[str, set[str]]:
+def _scan_own_module(module: str) -> tuple[str, set[str]]:
     """The digest of one of simlib's modules, and those that it imports at its top level."""
     file = own_file(module)
     if file is None or _STARTED < file.stat().st_mtime <= time.time():
@@ -61,7 +61,7 @@ def own_code(module: str) -> str:
     found, waiting = {}, {module}
     while waiting:
         name = waiting.pop()
-        found[name], imported = _own_module(name)
+        found[name], imported = _scan_own_module(name)
         waiting |= imported - found.keys()
     return digest(sorted(found.items()))
 
@@ -90,17 +90,17 @@ def _constants(code: CodeType) -> list[str]:
     ]
 
 
-def _shape(node: object) -> object:
+def _normalise_tree(node: object) -> object:
     """A syntax tree without docstrings, or the empty fields that each Python adds."""
     if isinstance(node, list):
-        return [_shape(item) for item in node if not _says_nothing(item)]
+        return [_normalise_tree(item) for item in node if not _is_docstring(item)]
     if not isinstance(node, ast.AST):
         return node
-    fields = [(name, _shape(item)) for name, item in ast.iter_fields(node)]
+    fields = [(name, _normalise_tree(item)) for name, item in ast.iter_fields(node)]
     return type(node).__name__, [field for field in fields if field[1] not in (None, [])]
 
 
-def _says_nothing(node: object) -> bool:
+def _is_docstring(node: object) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
@@ -134,5 +134,5 @@ def source_digest(code: CodeType) -> str | None:
         for place, twin in enumerate(twins):
             if bytecode(twin) == running:
                 nodes = (n for n in ast.walk(tree) if isinstance(n, ast.FunctionDef | ast.Lambda))
-                return digest(_shape([n for n in nodes if _first_line(n) == line]), place)
+                return digest(_normalise_tree([n for n in nodes if _first_line(n) == line]), place)
     return None

@@ -29,7 +29,7 @@ class RowArithmetic(NamedTuple):
     dot: Any  # (row, other) -> float32
 
 
-def rows_of(width: int) -> RowArithmetic:
+def row_arithmetic(width: int) -> RowArithmetic:
     """Make the intrinsics for rows of `width` floats, which must be a power of two."""
     vector = ir.VectorType(_FLOAT, width)
 
@@ -39,14 +39,14 @@ def rows_of(width: int) -> RowArithmetic:
     def store(builder: Any, place: Any, value: Any) -> None:
         builder.store(value, builder.inttoptr(place, vector.as_pointer()), align=4)
 
-    def shuffled(builder: Any, row: Any, lanes: Any) -> Any:
+    def shuffle(builder: Any, row: Any, lanes: Any) -> Any:
         return builder.shuffle_vector(row, row, ir.VectorType(_PLACE, len(lanes))(list(lanes)))
 
-    def scaled(builder: Any, row: Any, amount: Any) -> Any:
+    def scale(builder: Any, row: Any, amount: Any) -> Any:
         first = builder.insert_element(vector(ir.Undefined), amount, _PLACE(0))
-        return builder.fmul(row, shuffled(builder, first, [0] * width))
+        return builder.fmul(row, shuffle(builder, first, [0] * width))
 
-    def listed(builder: Any, args: Any, number: Any) -> tuple[Any, Any]:
+    def listed_row(builder: Any, args: Any, number: Any) -> tuple[Any, Any]:
         """The address of a listed row of the table, and its amount."""
         _, table, places, amounts, _ = args
         offset = builder.mul(number, _WORD(4))
@@ -59,8 +59,8 @@ def rows_of(width: int) -> RowArithmetic:
         def codegen(context: Any, builder: Any, signature: Any, args: Any) -> None:
             total = cgutils.alloca_once_value(builder, load(builder, args[0]))
             with cgutils.for_range(builder, args[4]) as loop:
-                other, amount = listed(builder, args, loop.index)
-                term = scaled(builder, load(builder, other), amount)
+                other, amount = listed_row(builder, args, loop.index)
+                term = scale(builder, load(builder, other), amount)
                 builder.store(builder.fadd(builder.load(total), term), total)
             store(builder, args[0], builder.load(total))
 
@@ -73,8 +73,8 @@ def rows_of(width: int) -> RowArithmetic:
         def codegen(context: Any, builder: Any, signature: Any, args: Any) -> None:
             term = load(builder, args[0])
             with cgutils.for_range(builder, args[4]) as loop:
-                other, amount = listed(builder, args, loop.index)
-                total = builder.fadd(load(builder, other), scaled(builder, term, amount))
+                other, amount = listed_row(builder, args, loop.index)
+                total = builder.fadd(load(builder, other), scale(builder, term, amount))
                 store(builder, other, total)
 
         return types.void(*[_ADDRESS] * 5), codegen
@@ -82,7 +82,7 @@ def rows_of(width: int) -> RowArithmetic:
     @intrinsic
     def add(typing_context: Any, row: Any, other: Any, amount: Any) -> Any:
         def codegen(context: Any, builder: Any, signature: Any, args: Any) -> None:
-            term = scaled(builder, load(builder, args[1]), args[2])
+            term = scale(builder, load(builder, args[1]), args[2])
             store(builder, args[0], builder.fadd(load(builder, args[0]), term))
 
         return types.void(_ADDRESS, _ADDRESS, types.float32), codegen
@@ -94,7 +94,7 @@ def rows_of(width: int) -> RowArithmetic:
             half = width
             while half := half // 2:
                 halves = range(half), range(half, 2 * half)
-                terms = builder.fadd(*(shuffled(builder, terms, lanes) for lanes in halves))
+                terms = builder.fadd(*(shuffle(builder, terms, lanes) for lanes in halves))
             return builder.extract_element(terms, _PLACE(0))
 
         return types.float32(_ADDRESS, _ADDRESS), codegen

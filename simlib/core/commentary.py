@@ -21,14 +21,14 @@ def own(fact: str, seat: int) -> Callable[[np.ndarray], np.ndarray]:
     return lambda facts: facts[fact][..., seat]
 
 
-def _standing(public: Any, seat: int) -> str:
+def _default_standing(public: Any, seat: int) -> str:
     fields = public.standing[seat].dtype.names
     if "total" in fields:
         return str(public.standing[seat].total)
     return " and ".join(f"{public.standing[seat][name]} {name}" for name in fields)
 
 
-def _facts_of_the_game(public: Any, seat: int) -> Sequence[Reason] | None:
+def _default_reasons(public: Any, seat: int) -> Sequence[Reason] | None:
     return None
 
 
@@ -45,9 +45,9 @@ class Commentary:
     """A game's own units, reasons and words, for advice and for one seat's transcript."""
 
     unit: Callable[[Any], str] = lambda public: "points"  # of a hand's worth
-    standing: Callable[[Any, int], str] = _standing  # a seat's match score, as it is now
+    standing: Callable[[Any, int], str] = _default_standing  # a seat's match score, as it is now
     table: Callable[[Any], str] | None = None  # what lies on it; by default, the cards turned up
-    reasons: Callable[[Any, int], Sequence[Reason] | None] = _facts_of_the_game  # (public, seat)
+    reasons: Callable[[Any, int], Sequence[Reason] | None] = _default_reasons  # (public, seat)
     # From an array of states, the masks of the unseen cards that are in no hand and not in `pack`.
     piles: Callable[[np.ndarray], Mapping[str, np.ndarray]] = lambda states: {}
     pack: str = "pack"

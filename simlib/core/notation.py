@@ -20,15 +20,15 @@ _WORD = re.compile(r"[^\s,，、\[\](){}\"'“”‘’]+")
 _OF = re.compile(r"(?<=\w)\s++of\s++(?=\w)", re.IGNORECASE)
 
 
-def in_one_word(text: str) -> str:
+def hyphenate_card_names(text: str) -> str:
     """Turn "nine of hearts" into "nine-of-hearts", so that it is one word."""
     return _OF.sub("-of-", text)
 
 
-def words(text: str | Iterable[object] | None) -> list[str]:
+def split_words(text: str | Iterable[object] | None) -> list[str]:
     """Split a text, or a list of texts, at spaces, commas, brackets and quotes."""
     whole = text if isinstance(text, str) else " ".join(map(str, () if text is None else text))
-    return _WORD.findall(in_one_word(whole))
+    return _WORD.findall(hyphenate_card_names(whole))
 
 
 def readings(word: str, spellings: Mapping[str, int]) -> list[tuple[int, ...]]:

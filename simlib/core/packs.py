@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import permutations, product
 from typing import Any
 
-from simlib.core.notation import readings, words
+from simlib.core.notation import readings, split_words
 from simlib.inputs.errors import InputError
 
 Written = str | Iterable[str]
@@ -41,7 +41,7 @@ class Pack:
         if not isinstance(text, str | Iterable | None):
             raise InputError(f"{text!r} is not a list of cards: {self.notation}")
         cards: list[int] = []
-        for word in words(text):
+        for word in split_words(text):
             for card in self._split(word):
                 name = self.names[card]
                 shown = repr(word) if word == name else f"{name} in {word!r}"
@@ -72,19 +72,19 @@ class Pack:
         if len(found) > 1:
             raise InputError(f"{word!r} can be read in two ways: put spaces between the cards")
         if not found:
-            reason = f"{_look_alike(word)}{self.hint(word)}"
+            reason = f"{_look_alike_hint(word)}{self.hint(word)}"
             raise InputError(f"{word[:60]!r} is not a card{reason}: {self.notation}")
         return list(found.pop())
 
 
-def _look_alike(word: str) -> str:
+def _look_alike_hint(word: str) -> str:
     for letter in word:
         if not letter.isascii() and (letter.isalnum() or ord(letter) > 0xFFFF):
             return f" (it holds {unicodedata.name(letter, 'a foreign letter')})"
     return ""
 
 
-def _whole(names: Iterable[str], spellings: Spellings, how: str, *more: Any) -> Pack:
+def _full_pack(names: Iterable[str], spellings: Spellings, how: str, *more: Any) -> Pack:
     listed = tuple(names)
     return Pack(listed, spellings, how, tuple(range(len(listed))), f"{len(listed)} cards", *more)
 
@@ -116,7 +116,7 @@ def _standard_spellings(card: int) -> Iterator[str]:
         yield name + link + suit
 
 
-def _suit_first(card: int) -> Iterator[str]:
+def _suit_first_spellings(card: int) -> Iterator[str]:
     return map("".join, product(SUIT_SIGNS[card % 4], _rank_letters(card)))
 
 
@@ -124,7 +124,7 @@ def ranks_alone(text: object) -> list[int] | None:
     """The ranks of standard cards, from 0 for an ace, if all are written with no suit."""
     if not isinstance(text, str | Iterable):
         return None
-    found = [readings(word, _RANKS_WRITTEN) for word in words(text)]
+    found = [readings(word, _RANKS_WRITTEN) for word in split_words(text)]
     return [rank for (reading,) in found for rank in reading] if {*map(len, found)} <= {1} else None
 
 
@@ -135,11 +135,11 @@ def _standard_hint(word: str) -> str:
     return " (it has no suit, and suits matter here)" if ranks_alone(word) else ""
 
 
-STANDARD = _whole(
+STANDARD = _full_pack(
     (rank + suit for rank in RANKS for suit in SUITS),
     _standard_spellings,
     "write a rank (A, 2 to 10 or T, J, Q, K) and then a suit (c, d, h, s or its symbol), like 10h",
-    (_suit_first,),
+    (_suit_first_spellings,),
     _standard_hint,
 )
 
@@ -157,7 +157,7 @@ def _topper_spellings(card: int) -> Iterator[str]:
         yield from map("-".join, permutations([digit, COLOURS[colour], SHAPES[shape]]))
 
 
-TRIPLE_TOPPER = _whole(
+TRIPLE_TOPPER = _full_pack(
     _TOPPER_NAMES,
     _topper_spellings,
     "write a number (1 to 4, ? or q), a colour (r, y, g, b, k for black) and a suit "
@@ -171,7 +171,7 @@ _TAROT_NAMES = (
     *(f"T{number}" for number in range(22)),
 )
 
-TAROT = _whole(
+TAROT = _full_pack(
     _TAROT_NAMES,
     lambda card: [_TAROT_NAMES[card].lower()],
     "write a rank (A, 2 to 10, J, C, Q, K) and then a suit (cu, co, sw, ba), like 10cu, "

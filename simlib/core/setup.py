@@ -38,7 +38,7 @@ def changed_rules(game: Game, settings: Mapping[str, Setting]) -> dict[str, Sett
     return {key: value for key, value in settings.items() if value != defaults.get(key)}
 
 
-def house_rules(game: Game, settings: Mapping[str, Setting]) -> str:
+def house_rules_suffix(game: Game, settings: Mapping[str, Setting]) -> str:
     """Text like ' (night=true)' for the rules that are not the defaults; empty if all are."""
     changed = [f"{k}={str(v).lower()}" for k, v in changed_rules(game, settings).items()]
     return f" ({', '.join(changed)})" if changed else ""
@@ -70,7 +70,8 @@ class Setup:
 
     @property
     def heading(self) -> str:
-        return f"{self.game.title}{house_rules(self.game, self.settings)}, {self.players} players"
+        rules = house_rules_suffix(self.game, self.settings)
+        return f"{self.game.title}{rules}, {self.players} players"
 
     @property
     def settings(self) -> dict[str, Setting]:

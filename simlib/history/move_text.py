@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from simlib.core.notation import in_one_word
+from simlib.core.notation import hyphenate_card_names
 from simlib.core.packs import Pack
 from simlib.core.setup import Setup
 from simlib.inputs.errors import InputError
@@ -25,7 +25,7 @@ class MoveMatch(NamedTuple):
 def words_of(text: str, pack: Pack) -> Words:
     """With each card in its usual spelling."""
     words = []
-    for word in _WORD.findall(in_one_word(text)):
+    for word in _WORD.findall(hyphenate_card_names(text)):
         try:
             words += [pack.names[card] for card in pack.read(word, repeats=True)]
         except InputError:

@@ -20,27 +20,27 @@ class AssumedPlay(NamedTuple):
     users: Sequence[str]  # the labels of those that users wrote
 
 
-def full_warming(sampler: DealSampler) -> int:
+def full_burn_in(sampler: DealSampler) -> int:
     """Enough proposals for a chain to forget where it began. `make calibration` checks it."""
     hidden = (sampler.constraints.owners[: sampler.constraints.slots] != PINNED).sum()
     return int(min(60 * hidden + 20 * len(sampler.steps), 4000))
 
 
-def chain_of_worlds(
+def sample_chain(
     sampler: DealSampler,
     assumed: AssumedPlay,
     seed: int,
     chain: int,
-    warming: int,
-    spacing: int,
-    worlds: int,
+    burn_in: int,
+    thinning: int,
+    samples: int,
     control: Any = None,
 ) -> np.ndarray:
     """Run one chain, and give its sampled states. Those with other numbers are independent."""
     key = hand_key(seed, chain, INFERRING) >> 1
     start = sampler.start(key)
-    assert start, "evidence that has a spare guess always has a start"
+    assert start, "a sampler that has a spare guess always has a start"
     label = assumed.users[0] if assumed.users else ""
     where = "while its earlier moves were being tried on imagined deals"
     with blaming(lambda: Culprit(label, bool(assumed.users), where)):
-        return sampler.walk(start, assumed.minds, key, warming, spacing, worlds, control)[0]
+        return sampler.walk(start, assumed.minds, key, burn_in, thinning, samples, control)[0]

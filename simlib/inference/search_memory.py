@@ -33,13 +33,13 @@ def _record_at(address: int, dtype: np.dtype[Any]) -> Any:
     return np.frombuffer(memoryview(memory), dtype)[0]
 
 
-def _without_search(address: int) -> Any:
+def _base_policy_mind(address: int) -> Any:
     mind = _record_at(address, MIND)
-    return _without_search(mind.policy) if mind.policy else mind
+    return _base_policy_mind(mind.policy) if mind.policy else mind
 
 
 @dataclass
-class _Memory:
+class _SeatChains:
     """The chains of one seat in one hand. At each choice they go on from where they stopped."""
 
     hand: bytes
@@ -47,7 +47,7 @@ class _Memory:
     moves: list[int] = field(default_factory=list)
     guesses: dict[int, np.ndarray] = field(default_factory=dict)
     worlds: np.ndarray | None = None
-    has_news: bool = False  # whether others have moved since the chains were last warmed
+    has_news: bool = False  # whether others have moved since the last burn-in
 
     def _infer(self, minds: np.ndarray, proposals: int) -> None:
         sampler = DealSampler.of_observer(self.observer)
@@ -56,13 +56,13 @@ class _Memory:
             return
         each = max(proposals // _CHAINS_OF_SEARCH, 1)
         kept = WORLDS // _CHAINS_OF_SEARCH
-        warming = each * 2 // 3 if self.has_news else 0
-        spacing = max(each // 3 // kept, 1)
+        burn_in = each * 2 // 3 if self.has_news else 0
+        thinning = max(each // 3 // kept, 1)
         found, self.has_news = [], False
         for chain in range(_CHAINS_OF_SEARCH):
             key = hand_key(len(self.moves), chain, INFERRING) >> 1
             if start := sampler.start(key, self.guesses.get(chain)):
-                found.append(sampler.walk(start, minds, key, warming, spacing, kept)[0])
+                found.append(sampler.walk(start, minds, key, burn_in, thinning, kept)[0])
                 self.guesses[chain] = start.guess
         if found:
             self.worlds = np.stack(found, axis=1).ravel()
@@ -84,14 +84,14 @@ class _Memory:
                     self._infer(minds, proposals)
 
 
-class _Recall(threading.local):
+class _InferenceCallback(threading.local):
     """Fills the journal with inferred deals for `search`, from only what the mover has seen."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.memories = dict[tuple[int, int, int, int], _Memory]()
+        self.memories = dict[tuple[int, int, int, int], _SeatChains]()
 
-    def _memory(self, journal: Any, seat: int, mind: Any, moves: list[int]) -> _Memory:
+    def _memory(self, journal: Any, seat: int, mind: Any, moves: list[int]) -> _SeatChains:
         key = (seat, mind.policy, mind.opponents, mind.rollouts)
         hand = journal.dealt.tobytes()
         if any(memory.hand != hand for memory in self.memories.values()):
@@ -101,7 +101,7 @@ class _Recall(threading.local):
             opening = clone(journal.opening)
             setup = Setup(self.game, opening.rules, int(opening.players))
             observer = Observer(History(setup, opening, clone(journal.dealt)), seat)
-            memory = self.memories[key] = _Memory(hand, observer)
+            memory = self.memories[key] = _SeatChains(hand, observer)
         return memory
 
     def _fill(self, private: Any, mind: Any) -> int:
@@ -110,7 +110,7 @@ class _Recall(threading.local):
         if not journal.is_whole or journal.length > MOST_MOVES:
             return 0
         minds = np.zeros(journal.opening.players, MIND)
-        minds[:], minds[seat] = _without_search(mind.opponents), _without_search(mind.policy)
+        minds[:], minds[seat] = _base_policy_mind(mind.opponents), _base_policy_mind(mind.policy)
         moves = journal.moves[: journal.length].tolist()
         memory = self._memory(journal, seat, mind, moves)
         memory.catch_up(moves, minds, _PROPOSALS_A_ROLLOUT * int(mind.rollouts))
@@ -127,12 +127,12 @@ class _Recall(threading.local):
 
 
 @cache
-def _recall(game: Game) -> tuple[int, Any]:
+def _compile_callback(game: Game) -> tuple[int, Any]:
     """The callback's address, and its code, which the cache keeps alive."""
-    code = compiled_caller(_Recall(game))
+    code = compiled_caller(_InferenceCallback(game))
     return address_of(code, *strategy_arguments(game)), code
 
 
 def address_of_inference(game: Game) -> int:
     """The address of the compiled callback that goes in `Mind.infer`."""
-    return _recall(game)[0]
+    return _compile_callback(game)[0]

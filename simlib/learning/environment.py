@@ -113,7 +113,7 @@ class Environment(AECEnv):
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, Any] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
-        self._move_on()
+        self._advance()
 
     def _legal(self) -> list[int]:
         return [] if self._table.over else self._stepper.legal()
@@ -151,11 +151,11 @@ class Environment(AECEnv):
             choices = either(f"{move} ({stepper.name(move)})" for move in legal)
             raise InputError(f"{agent} cannot take the action {action!r}: it can take {choices}")
         self._table._play(operator.index(action))
-        self._move_on()
+        self._advance()
         if self.render_mode == "human":
             self.render()
 
-    def _move_on(self) -> None:
+    def _advance(self) -> None:
         """Select the next agent, and at the end of the episode give the rewards."""
         stepper = self._stepper
         self.agent_selection = self.possible_agents[self._table.turn or 0]

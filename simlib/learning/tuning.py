@@ -32,9 +32,9 @@ class Optimiser:
     def __init__(self, start: Sequence[float], seed: int, step: float, population: int) -> None:
         with warnings.catch_warnings(action="ignore"):  # it looks for pyplot
             import cma
-        dice = np.random.default_rng(seed)
+        rng = np.random.default_rng(seed)
         options = {"bounds": [0, 1], "popsize": population, "verbose": -9, "seed": np.nan}
-        options["randn"] = lambda *shape: dice.standard_normal(shape)
+        options["randn"] = lambda *shape: rng.standard_normal(shape)
         # A spare coordinate, since it cannot search only one.
         self._search = cma.CMAEvolutionStrategy([*start, 0.5], step, options)
 
@@ -51,7 +51,7 @@ class Optimiser:
         return self._search.result.xfavorite[:-1]
 
 
-def usual_ranges(spec: StrategySpec, game: Game) -> dict[str, Range]:
+def default_ranges(spec: StrategySpec, game: Game) -> dict[str, Range]:
     """The range to search for each parameter. A user's have no bounds, so lie round the start."""
     ranges = {}
     for name, parameter in spec.parameters(game).items():

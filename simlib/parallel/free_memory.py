@@ -13,7 +13,7 @@ _GROUP_FILES = (  # the limit, the statistics, and the entry for what cannot be 
 )
 
 
-def _margins() -> Iterator[int]:
+def _headrooms() -> Iterator[int]:
     """The bytes left under each limit: the machine's, a container's and the process's."""
     yield psutil.virtual_memory().available
     for limit, statistics, entry in _GROUP_FILES:  # a container's, which psutil does not see
@@ -27,4 +27,4 @@ def _margins() -> Iterator[int]:
 
 
 def free_memory() -> int:
-    return max(min(_margins()), 0)
+    return max(min(_headrooms()), 0)

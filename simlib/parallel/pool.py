@@ -19,7 +19,7 @@ from simlib.parallel.work import Halt, Piece, Work
 PIECE_SECONDS = 0.04
 
 
-def all_cores() -> int:
+def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -35,7 +35,9 @@ class Pool:
     piece_seconds = PIECE_SECONDS
 
     def __init__(self, workers: object = None) -> None:
-        self.workers = all_cores() if workers is None else whole_number("workers", workers, 1, 1024)
+        self.workers = (
+            available_cores() if workers is None else whole_number("workers", workers, 1, 1024)
+        )
         self.seconds = 0.0
 
     def prepare(self, work: Work) -> None:

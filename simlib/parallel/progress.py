@@ -15,7 +15,7 @@ _LAYOUT = (
 )
 
 
-class _Log:
+class _LineWriter:
     """Standard error where it is a file or a pipe, and so cannot redraw a line."""
 
     def write(self, text: str) -> None:
@@ -41,7 +41,7 @@ def progress(total: int, noun: str, title: str = "") -> Iterator[Callable[[int],
             unit=f" {noun}",
             unit_scale=total >= 1000,
             bar_format=_LAYOUT,
-            file=sys.stderr if watched else _Log(),
+            file=sys.stderr if watched else _LineWriter(),
             delay=1,
             mininterval=0.2 if watched else 2,
             miniters=0,

@@ -34,12 +34,12 @@ def _groups_by_name(names: Sequence[str], members: Iterable[Iterable[int]]) -> G
     return groups
 
 
-def _both(first: Groups, link: str, second: Groups) -> Groups:
+def _intersections(first: Groups, link: str, second: Groups) -> Groups:
     """Groups such as "red-jacks": the cards in one group of `first` and one of `second`."""
     return {f"{a}{link}{b}": first[a] & second[b] for a, b in product(first, second)}
 
 
-def _standard() -> _Vocabulary:
+def _standard_vocabulary() -> _Vocabulary:
     words = (*_PIPS[:9], "ten t", "jack knave", "queen", "king")
     names = [f"{sign} {word}" for sign, word in zip(RANKS, words, strict=True)]
     ranks = _groups_by_name(names, (range(4 * rank, 4 * rank + 4) for rank in range(13)))
@@ -48,12 +48,16 @@ def _standard() -> _Vocabulary:
     suits = _groups_by_name(signs, (range(suit, 52, 4) for suit in range(4)))
     colours = _groups_by_name(["red", "black"], [suits["♦"] | suits["♥"], suits["♣"] | suits["♠"]])
     return _Vocabulary(
-        ranks | suits | colours | _both(colours, "-", ranks) | _both(ranks, "-of-", suits),
+        ranks
+        | suits
+        | colours
+        | _intersections(colours, "-", ranks)
+        | _intersections(ranks, "-of-", suits),
         "ranks (7, J, sevens), suits (hearts), colours (red) or cards (10h)",
     )
 
 
-def _triple_topper() -> _Vocabulary:
+def _triple_topper_vocabulary() -> _Vocabulary:
     def by(step: int, names: Sequence[str]) -> Groups:
         return _groups_by_name(
             names, ([c for c in range(125) if c // step % 5 == v] for v in range(5))
@@ -61,14 +65,14 @@ def _triple_topper() -> _Vocabulary:
 
     numbers = by(25, [*(f"{n} {word}" for n, word in enumerate(_ONE_TO_TEN[:4], 1)), "? q"])
     colours, suits = by(5, [*COLOURS.values()]), by(1, [*SHAPES.values()])
-    pairs = _both(colours, "-", numbers | suits) | _both(numbers, "-of-", suits)
+    pairs = _intersections(colours, "-", numbers | suits) | _intersections(numbers, "-of-", suits)
     return _Vocabulary(
         numbers | colours | suits | pairs,
         "numbers (3, ?, threes), colours (blue), suits (hearts) or cards (3bh)",
     )
 
 
-def _tarot() -> _Vocabulary:
+def _tarot_vocabulary() -> _Vocabulary:
     names = [f"{sign} {word}" for sign, word in zip(RANKS, _PIPS, strict=False)]
     names += ["j knave jack page", "c knight cavalier", "q queen", "k king"]
     ranks = _groups_by_name(names, (range(rank, 56, 14) for rank in range(14)))
@@ -76,7 +80,10 @@ def _tarot() -> _Vocabulary:
     words = ("cup", "coin", "sword", "baton")
     suits = _groups_by_name(words, (range(first, first + 14) for first in range(0, 56, 14)))
     return _Vocabulary(
-        ranks | suits | _groups_by_name(["trump"], [range(56, 78)]) | _both(ranks, "-of-", suits),
+        ranks
+        | suits
+        | _groups_by_name(["trump"], [range(56, 78)])
+        | _intersections(ranks, "-of-", suits),
         "ranks (7, C, knights), suits (cups), trumps or cards (10cu, T21)",
     )
 
@@ -84,7 +91,11 @@ def _tarot() -> _Vocabulary:
 @cache
 def _vocabulary(names: tuple[str, ...]) -> _Vocabulary:
     """The vocabulary of the pack with these card names, which any part of a pack keeps."""
-    makers = {STANDARD.names: _standard, TRIPLE_TOPPER.names: _triple_topper, TAROT.names: _tarot}
+    makers = {
+        STANDARD.names: _standard_vocabulary,
+        TRIPLE_TOPPER.names: _triple_topper_vocabulary,
+        TAROT.names: _tarot_vocabulary,
+    }
     return makers[names]() if names in makers else _Vocabulary({}, f"cards ({names[0]})")
 
 

@@ -8,14 +8,14 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import comb
 
-from simlib.probability.formula import ALWAYS, NEVER, AtLeast, Formula, Sum, rewritten, tests_in
+from simlib.probability.formula import ALWAYS, NEVER, AtLeast, Formula, Sum, map_tests, tests_in
 
 MOST_STEPS = 250_000  # tests brought up to date, which is about a second's work
 # The ways to draw 0, 1, 2... cards are the digits of one integer. No count of hands overflows one.
 _DIGIT = 128
 
 
-class _Progress:
+class _SumBounds:
     """What each sum gains from a card of the current class, and can still gain after it."""
 
     def __init__(self, sums: Sequence[Sum], drawn: int) -> None:
@@ -40,10 +40,10 @@ class _Progress:
                 return NEVER
             return test if least == test.least else AtLeast(test.sum, least)
 
-        return rewritten(formula, change)
+        return map_tests(formula, change)
 
 
-def _classes(sums: Sequence[Sum], cards: Sequence[int]) -> list[list[int]]:
+def _card_classes(sums: Sequence[Sum], cards: Sequence[int]) -> list[list[int]]:
     """Group the cards that no sum tells apart.
 
     Those of the smallest sums come first, so that their tests are settled early.
@@ -60,16 +60,16 @@ def count_hands(
 ) -> int | None:
     """How many hands of `holding` and `drawn` of the `rest` fit; None if that takes too long."""
     sums = list(dict.fromkeys(test.sum for test in tests_in(formula)))
-    progress = _Progress(sums, drawn)
+    progress = _SumBounds(sums, drawn)
     later = list(rest)
 
     def less_holding(test: AtLeast) -> Formula:
         least = test.least - int(test.sum.by_card[list(holding)].sum())
         return AtLeast(test.sum, least) if rest else ALWAYS if least <= 0 else NEVER
 
-    ways = Counter({rewritten(formula, less_holding): 1})
+    ways = Counter({map_tests(formula, less_holding): 1})
     digits = (1 << _DIGIT * (drawn + 1)) - 1
-    for cards in _classes(sums, rest):
+    for cards in _card_classes(sums, rest):
         later = [card for card in later if card not in cards]
         progress.move_to(cards[0], later)
         before = ways

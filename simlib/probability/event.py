@@ -15,7 +15,7 @@ from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.hand_function import HandFunction
 from simlib.probability import event_syntax
 from simlib.probability.card_groups import kinds_of_group, plural_warning, read_group
-from simlib.probability.formula import ALWAYS, Formula, Sum, at_least, join, opposite
+from simlib.probability.formula import ALWAYS, Formula, Sum, at_least, join, negate
 from simlib.text.words import key_of
 
 LARGEST = 10**6  # of a number or a product, so that no sum can overflow a word
@@ -41,7 +41,7 @@ class Event:
 def _comparison(left: Sum, sign: str, right: Sum) -> Formula:
     if sign in ("==", "!="):
         equal = join(True, [_comparison(left, ">=", right), _comparison(left, "<=", right)])
-        return equal if sign == "==" else opposite(equal)
+        return equal if sign == "==" else negate(equal)
     more, less = (left, right) if sign[0] == ">" else (right, left)
     return at_least(more + less * -1, 0 if sign.endswith("=") else 1)
 
@@ -81,20 +81,20 @@ class _Reader:
         except InputError as error:
             raise event_syntax.error_at(self.text, place, error) from None
 
-    def _refusal(self, node: Any, reason: str) -> InputError:
+    def _error(self, node: Any, reason: str) -> InputError:
         return event_syntax.error_at(self.text, node.meta.start_pos, reason)
 
     def _condition(self, node: Any) -> Formula:
         found: Sum | Formula = getattr(self, f"_{node.data}")(node)
         if isinstance(found, Sum):
             like = f"{self.scores[0]} == 2" if self.scores else "count(...) >= 2"
-            raise self._refusal(node, f"this is a number: expected a comparison, such as {like}")
+            raise self._error(node, f"this is a number: expected a comparison, such as {like}")
         return found
 
     def _amount(self, node: Any) -> Sum:
         found = getattr(self, f"_{node.data}")(node)
         if not isinstance(found, Sum):
-            raise self._refusal(node, "this is true or false: expected a number or count(...)")
+            raise self._error(node, "this is true or false: expected a number or count(...)")
         return found
 
     def _sum(self, cards: Sequence[int] = (), by_outcome: Any = 0) -> Sum:
@@ -110,7 +110,7 @@ class _Reader:
     def _denial(self, node: Any) -> Formula:
         *nots, last = node.children
         found = self._condition(last)
-        return opposite(found) if len(nots) % 2 else found
+        return negate(found) if len(nots) % 2 else found
 
     def _comparison(self, node: Any) -> Formula:
         sides = list(map(self._amount, node.children[::2]))
@@ -138,9 +138,9 @@ class _Reader:
             elif product.constant is not None:
                 product = factor * product.constant
             else:
-                raise self._refusal(child, "expected a plain number to multiply by")
+                raise self._error(child, "expected a plain number to multiply by")
             if max(abs(product.by_card).max(), abs(product.by_outcome).max()) > LARGEST:
-                raise self._refusal(child, f"a product can be at most {LARGEST:,}")
+                raise self._error(child, f"a product can be at most {LARGEST:,}")
         return product
 
     def _signed(self, node: Any) -> Sum:
@@ -149,7 +149,7 @@ class _Reader:
     def _number(self, node: Any) -> Sum:
         (digits,) = node.children
         if "." in digits or len(digits) > 20 or int(digits) > LARGEST:
-            raise self._refusal(node, f"expected a whole number, of at most {LARGEST}")
+            raise self._error(node, f"expected a whole number, of at most {LARGEST}")
         return self._sum(by_outcome=int(digits))
 
     def _count(self, node: Any) -> Sum:
@@ -181,7 +181,7 @@ class _Reader:
     def _quoted(self, node: Any) -> Formula:
         word = node.children[0][1:-1]
         if len(found := self._outcomes_like(word)) != 1:
-            raise self._refusal(node, str(unknown("outcome", word[:40], self.outcomes)))
+            raise self._error(node, str(unknown("outcome", word[:40], self.outcomes)))
         return self._outcome(found[0])
 
     def _name(self, node: Any) -> Sum | Formula:
@@ -189,12 +189,12 @@ class _Reader:
         if len(found := self._outcomes_like(word)) == 1:
             return self._outcome(found[0])
         if key_of(word).startswith("not_") and len(found := self._outcomes_like(word[4:])) == 1:
-            return opposite(self._outcome(found[0]))  # as the row "not-vodka" leads one to write
+            return negate(self._outcome(found[0]))  # as the row "not-vodka" leads one to write
         if word.lower() in self.scores:
             self.has_outcome = True
             return self._sum(by_outcome=list(map(int, self.outcomes)))
         error = unknown("word", word[:40], [*(self.scores[:1] or self.outcomes), "count(...)"])
-        raise self._refusal(node, str(error))
+        raise self._error(node, str(error))
 
 
 def read_event(argument: str, written: object, game: Game, pack: Pack) -> Event | None:

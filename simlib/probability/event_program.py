@@ -59,13 +59,13 @@ def _steps(formula: Formula, tables: list[np.ndarray]) -> Iterator[tuple[int, ..
                 yield _AND if formula.every else _OR, 0, 0, 0
 
 
-def program_for(given: Formula, event: Formula, outcomes: int) -> Program:
+def compile_program(given: Formula, event: Formula, outcomes: int) -> Program:
     tables: list[np.ndarray] = []
     steps = np.array([*_steps(given, tables), *_steps(event, tables)], np.int64)
     return Program(steps, np.array(tables, np.int64).reshape(-1, outcomes))
 
 
-def nth_choice(number: int, count: int) -> np.ndarray:
+def nth_combination(number: int, count: int) -> np.ndarray:
     """The places of the numbered combination of `count` cards, in `_list_block`'s order."""
     places = np.zeros(count, np.int64)
     for nth in range(count, 0, -1):

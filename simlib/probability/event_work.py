@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from simlib import rulebook
-from simlib.compiler.interrupts import start_clock, stoppable
+from simlib.compiler.interrupts import call_stoppably, start_clock
 from simlib.core import wide
 from simlib.core.game import Deal
 from simlib.core.options import Setting
@@ -19,7 +19,7 @@ from simlib.probability.event import Event
 from simlib.probability.event_program import EVENT, GIVEN, VERDICTS, Program
 from simlib.probability.question import Question
 from simlib.rulebook.editions import GameRef
-from simlib.runs.cluster.functions import Portable
+from simlib.runs.cluster.functions import PortableFunction
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class EventWork(Work):
     seed: int | None
     is_classed: bool
     program: Program
-    functions: Mapping[int, Portable]  # by the bit of the verdict that each decides
+    functions: Mapping[int, PortableFunction]  # by the bit of the verdict that each decides
     grain = sampler.BLOCK
 
     @classmethod
@@ -40,9 +40,11 @@ class EventWork(Work):
         game = question.game
         given = question.given or Event()
         event = question.event or Event()
-        program = event_program.program_for(given.formula, event.formula, len(game.odds.outcomes))
+        program = event_program.compile_program(
+            given.formula, event.formula, len(game.odds.outcomes)
+        )
         parts = {GIVEN: given.function, EVENT: event.function}
-        functions = {bit: Portable(one) for bit, one in parts.items() if one}
+        functions = {bit: PortableFunction(one) for bit, one in parts.items() if one}
         asked = question.rules, question.deal, seed, question.is_classed
         return cls(rulebook.reference_to(game), *asked, program, functions)
 
@@ -57,7 +59,7 @@ class EventWork(Work):
         cards = (
             wide.mask_of(rest),
             wide.mask_of(deal.holding),
-            event_program.nth_choice(start, drawn),
+            event_program.nth_combination(start, drawn),
         )
         how = self.is_classed, shows, int(deal.crib), -1 if self.seed is None else self.seed
         counts = np.zeros(VERDICTS * len(game.odds.outcomes), np.int64)
@@ -66,7 +68,7 @@ class EventWork(Work):
         judge(rules, *cards, *how, span.start, span.stop, *self.program, counts, kept)
         if len(kept):
             start_clock()
-            stoppable(lambda: self._ask_functions(game.pack(rules), kept))
+            call_stoppably(lambda: self._ask_functions(game.pack(rules), kept))
             counts = np.bincount(kept[:, 2], minlength=len(counts))
         return Piece(span, counts)
 
@@ -83,7 +85,7 @@ class EventWork(Work):
         return 0
 
 
-def rows_of(question: Question, tally: Sequence[int]) -> list[int]:
+def cases_by_row(question: Question, tally: Sequence[int]) -> list[int]:
     """The number of cases in each of the question's rows, from a tally of verdicts."""
     by_outcome = np.reshape(tally, (-1, VERDICTS))
     hits, misses = by_outcome[:, GIVEN | EVENT], by_outcome[:, GIVEN]

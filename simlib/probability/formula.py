@@ -37,15 +37,15 @@ class AtLeast(NamedTuple):
     least: int
 
 
-class Joined(NamedTuple):
+class Junction(NamedTuple):
     """Formulas joined by `and`, or by `or`."""
 
     every: bool  # whether all the parts must hold, or only one
     parts: tuple["Formula", ...]
 
 
-Formula = AtLeast | Joined
-ALWAYS, NEVER = Joined(True, ()), Joined(False, ())
+Formula = AtLeast | Junction
+ALWAYS, NEVER = Junction(True, ()), Junction(False, ())
 
 
 def at_least(total: Sum, least: int) -> Formula:
@@ -69,13 +69,13 @@ def join(every: bool, parts: Iterable[Formula]) -> Formula:
         else:
             return part
     distinct = tuple(dict.fromkeys(kept))
-    return distinct[0] if len(distinct) == 1 else Joined(every, distinct)
+    return distinct[0] if len(distinct) == 1 else Junction(every, distinct)
 
 
-def opposite(formula: Formula) -> Formula:
+def negate(formula: Formula) -> Formula:
     if isinstance(formula, AtLeast):
         return AtLeast(formula.sum * -1, 1 - formula.least)
-    return Joined(not formula.every, tuple(map(opposite, formula.parts)))
+    return Junction(not formula.every, tuple(map(negate, formula.parts)))
 
 
 def tests_in(formula: Formula) -> Iterator[AtLeast]:
@@ -86,11 +86,11 @@ def tests_in(formula: Formula) -> Iterator[AtLeast]:
             yield from tests_in(part)
 
 
-def rewritten(formula: Formula, change: Callable[[AtLeast], Formula]) -> Formula:
+def map_tests(formula: Formula, change: Callable[[AtLeast], Formula]) -> Formula:
     """The formula with `change` applied to each of its tests."""
     if isinstance(formula, AtLeast):
         return change(formula)
-    return join(formula.every, (rewritten(part, change) for part in formula.parts))
+    return join(formula.every, (map_tests(part, change) for part in formula.parts))
 
 
 def with_outcome(formula: Formula, outcome: int) -> Formula:
@@ -102,4 +102,4 @@ def with_outcome(formula: Formula, outcome: int) -> Formula:
         known = np.full_like(test.sum.by_outcome, test.sum.by_outcome[outcome])
         return at_least(Sum(test.sum.by_card, known), test.least)
 
-    return rewritten(formula, change)
+    return map_tests(formula, change)

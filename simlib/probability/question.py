@@ -74,7 +74,7 @@ class Question:
         ups = cards - drawn if self.game.odds.shows and self.is_classed else 1
         return comb(cards, drawn) * ups
 
-    def _hands(self, formula: Formula) -> int | None:
+    def _count_hands(self, formula: Formula) -> int | None:
         holding = self.deal.holding
         return count_hands(formula, holding, self._rest, self.deal.size - len(holding))
 
@@ -84,7 +84,7 @@ class Question:
             return False
         outcomes = range(len(self.game.odds.outcomes))
         asked = dict.fromkeys(with_outcome(self.given.formula, one) for one in outcomes)
-        return all(self._hands(formula) == 0 for formula in asked)
+        return all(self._count_hands(formula) == 0 for formula in asked)
 
     def count_exactly(self) -> Sequence[int] | None:
         """Count the cases in each row without dealing, or give None if that cannot be done.
@@ -95,8 +95,8 @@ class Question:
         if self.has_function:
             return None
         if not self.is_classed:
-            cases = self._hands(given)
-            hits = None if cases is None else self._hands(join(True, [given, event]))
+            cases = self._count_hands(given)
+            hits = None if cases is None else self._count_hands(join(True, [given, event]))
             return None if cases is None or hits is None else [hits, cases - hits]
         if any(one.has_counts for one in self.events):
             return None

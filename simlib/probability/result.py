@@ -15,7 +15,7 @@ import pandas as pd
 
 from simlib.charts.kinds import Bars, Chart, Columns, Series
 from simlib.core.game import Game
-from simlib.core.setup import house_rules, read_rules
+from simlib.core.setup import house_rules_suffix, read_rules
 from simlib.probability.event import Event
 from simlib.probability.question import ROWS, Question, dealt_sizes
 from simlib.results.display import as_text, paragraph
@@ -68,10 +68,10 @@ def _heading(question: Question) -> str:
         parts.append(f"with {pack.write(deal.dead)} out of the pack")
     if deal.crib and question.is_classed:
         parts.append("scored as a crib")
-    return f"{game.title}{house_rules(game, question.rules)}: {', '.join(parts)}"
+    return f"{game.title}{house_rules_suffix(game, question.rules)}: {', '.join(parts)}"
 
 
-def _meanings(question: Question) -> Iterator[str]:
+def _term_notes(question: Question) -> Iterator[str]:
     """Notes that explain the words in the question."""
     game, events = question.game, question.events
     for event in events:
@@ -87,7 +87,9 @@ def _meanings(question: Question) -> Iterator[str]:
         yield "The card turned up scores, but is not counted as one of the hand."
 
 
-def _method(question: Question, cases: int, tried: int, keys: Mapping[str, Any]) -> Iterator[str]:
+def _method_notes(
+    question: Question, cases: int, tried: int, keys: Mapping[str, Any]
+) -> Iterator[str]:
     if keys["exact"]:
         yield "Counted exactly."
     else:
@@ -111,15 +113,18 @@ class OddsResult(Result):
     ) -> None:
         game, event, given = question.game, question.event, question.given
         self._labels = [outcome_label(game, outcome) for outcome in table["outcome"]]
-        said = [*_meanings(question), *_method(question, int(table["cases"][0]), tried, keys)]
+        said = [
+            *_term_notes(question),
+            *_method_notes(question, int(table["cases"][0]), tried, keys),
+        ]
         notes = list(filter(None, dict.fromkeys(said)))
         keys = {"game": game.name, "rules": question.rules, **keys}
         if question.events:
             keys |= {"event": event and event.text, "given": given and given.text}
             keys |= {"size": question.deal.size, "tried": tried}
-        super().__init__(table, _heading(question), notes, self._chances, **keys)
+        super().__init__(table, _heading(question), notes, self._chances_chart, **keys)
 
-    def _chances(self) -> Chart:
+    def _chances_chart(self) -> Chart:
         table, title = self.table, self._title
         chances = Series("chance", table["probability"], table["low"], table["high"])
         if "points" in table:

@@ -17,7 +17,7 @@ from simlib.rulebook.editions import GameRef
 
 
 @dataclass(frozen=True)
-class Sampling(Work):
+class SamplingWork(Work):
     """Samples hands, and tallies how many have each outcome."""
 
     game_ref: GameRef

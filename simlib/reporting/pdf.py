@@ -8,7 +8,7 @@ from typing import NamedTuple
 import typst
 
 from simlib.charts.fonts import BUNDLED, fallback_for
-from simlib.charts.style import breadth, chart_style
+from simlib.charts.style import chart_style, text_width
 from simlib.parallel.progress import say
 from simlib.reporting.document import Document
 from simlib.reporting.markdown import Node
@@ -31,15 +31,15 @@ class _Need(NamedTuple):
 def _width(parts: list[Span]) -> float:
     cards = sum(part["kind"] == "card" for part in parts)
     wider = any(part["bold"] or part["kind"] != "text" for part in parts)
-    return breadth(" ".join(bare(parts).split()), _TEXT) * (1.2 if wider else 1) + 6 * cards
+    return text_width(" ".join(bare(parts).split()), _TEXT) * (1.2 if wider else 1) + 6 * cards
 
 
 def _need(column: Node) -> _Need:
     heading = bare(column["heading"])
-    words = [breadth(word, _TEXT, True) for word in heading.split()]
+    words = [text_width(word, _TEXT, True) for word in heading.split()]
     lines = [0.0]
     for cell in column["cells"]:
-        words += [breadth(word, _TEXT) * 1.1 for word in bare(cell["spans"]).split()]
+        words += [text_width(word, _TEXT) * 1.1 for word in bare(cell["spans"]).split()]
         lines.append(_width(cell["spans"]) + column["interval_width"])
     least = max([column["interval_width"], *words])
     least = least if column["numeric"] else max(min(least, _WIDEST_WORD), min(max(lines), 70))
@@ -62,7 +62,7 @@ def _part(columns: list[Node], needs: list[_Need]) -> Node:
 def _parts(columns: list[Node]) -> list[Node]:
     """A table too wide for the page becomes several, which each repeat its first column."""
     for column in columns:
-        widest = max((breadth(cell["interval"], _SMALL) for cell in column["cells"]), default=0)
+        widest = max((text_width(cell["interval"], _SMALL) for cell in column["cells"]), default=0)
         column["interval_width"] = widest and widest + 6
     needs = [_need(column) for column in columns]
     groups = [[0]] if columns else []

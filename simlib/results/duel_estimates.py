@@ -8,7 +8,13 @@ import pandas as pd
 
 from simlib.parallel.pool import Pool
 from simlib.runs.duel import MEASURES, Duel
-from simlib.stats.intervals import ALPHA, Estimate, around, rate_around, variance_of_mean
+from simlib.stats.intervals import (
+    ALPHA,
+    Estimate,
+    clustered_rate_interval,
+    t_interval,
+    variance_of_mean,
+)
 
 _RATES = ("win_share", "capped")
 
@@ -49,7 +55,9 @@ class DuelEstimates(NamedTuple):
     def estimate(self, measure: str | None = None, alpha: float = ALPHA) -> Estimate:
         measure = measure or self.decisive
         mean, variance, _ = self._moments(measure)
-        return (rate_around if measure in _RATES else around)(mean, variance, self.n, alpha)
+        return (clustered_rate_interval if measure in _RATES else t_interval)(
+            mean, variance, self.n, alpha
+        )
 
     @property
     def saving(self) -> float | None:

@@ -8,7 +8,7 @@ import pandas as pd
 from simlib.runs.job import Job, TableName
 from simlib.runs.simulation import tally_shape
 from simlib.runs.tally import Metric, PairedTally, Shape, Tally
-from simlib.stats.intervals import ALPHA, Estimate, Ratio, around
+from simlib.stats.intervals import ALPHA, Estimate, Ratio, t_interval
 
 _OUTCOMES = ("win", "tie", "capped", "passed")
 
@@ -69,7 +69,7 @@ def differences(tally: PairedTally, alpha: float = ALPHA) -> pd.DataFrame:
         if _worth_a_row(metric, base, changed):
             apart = base.variance + changed.variance
             variance = max(apart - 2 * tally.covariance(table, metric), 0.0)
-            change = around(changed.value - base.value, variance, base.n, alpha)
+            change = t_interval(changed.value - base.value, variance, base.n, alpha)
             saving = apart / variance if variance else None
             rows.append((metric.player, name, base.value, changed.value, *change, saving))
     columns = ["player", "metric", "base", "changed", "value", "low", "high", "pairing"]

@@ -16,14 +16,14 @@ def units_of_chain(unit: int) -> range:
     return range(first := unit - unit % length, first + length)
 
 
-def by_chain(span: range) -> Iterator[range]:
+def split_by_chain(span: range) -> Iterator[range]:
     """Cut `span` wherever a chain ends."""
     first = span.start
     while first < span.stop:
         yield range(first, first := min(units_of_chain(first).stop, span.stop))
 
 
-def chains_among(units: int) -> int:
+def count_chains(units: int) -> int:
     """How many chains serve the first so many units of a run."""
     short = min(units, _EACH_LENGTH * _LONGEST)
-    return len(list(by_chain(range(short)))) + -(-(units - short) // _LONGEST)
+    return len(list(split_by_chain(range(short)))) + -(-(units - short) // _LONGEST)

@@ -16,7 +16,7 @@ from simlib.runs.move_rows import move_columns
 CARD_COLUMNS = ("cards_dealt", "cards_face_up", "cards_held")
 
 
-def _players(job: Job, rows: int) -> tuple[Any, Any]:
+def _player_columns(job: Job, rows: int) -> tuple[Any, Any]:
     labels = [spec.label for spec in job.specs]
     distinct = list(dict.fromkeys(labels))
     codes = np.tile(np.array([distinct.index(label) for label in labels], np.int8), rows)
@@ -67,7 +67,7 @@ def _card_names_column(masks: Any, names: Sequence[str]) -> pa.Array:
     )
 
 
-def _hands(job: Job, rows: Rows) -> dict[str, Any]:
+def _hand_columns(job: Job, rows: Rows) -> dict[str, Any]:
     match = hand = np.arange(rows.span.start, rows.span.stop)
     passes = np.zeros(len(rows.hands), np.int64)
     if job.in_match:
@@ -75,7 +75,7 @@ def _hands(job: Job, rows: Rows) -> dict[str, Any]:
         passes = np.arange(len(rows.hands)) - np.repeat(lengths.cumsum() - lengths, lengths)
         match = np.repeat(match, lengths)
         hand = passes + job.first_hand
-    players, strategies = _players(job, len(rows.hands))
+    players, strategies = _player_columns(job, len(rows.hands))
     seats = (np.arange(job.players) - passes[:, None]) % job.players
     columns = {
         "match": np.repeat(match, job.players),
@@ -92,8 +92,8 @@ def _hands(job: Job, rows: Rows) -> dict[str, Any]:
     return columns
 
 
-def _matches(job: Job, rows: Rows) -> dict[str, Any]:
-    players, strategies = _players(job, len(rows.matches))
+def _match_columns(job: Job, rows: Rows) -> dict[str, Any]:
+    players, strategies = _player_columns(job, len(rows.matches))
     return {
         "match": np.repeat(np.arange(rows.span.start, rows.span.stop), job.players),
         "player": players,
@@ -102,28 +102,28 @@ def _matches(job: Job, rows: Rows) -> dict[str, Any]:
     }
 
 
-def _moves(job: Job, rows: Rows) -> dict[str, Any]:
+def _move_columns(job: Job, rows: Rows) -> dict[str, Any]:
     return move_columns(job.setup, rows.moves, job.in_match, job.first_hand)
 
 
 def hands_frame(job: Job, rows: Rows) -> pd.DataFrame:
     """A row for each hand and player. A lone hand is its own match: both have its number."""
-    columns = _hands(job, rows)
+    columns = _hand_columns(job, rows)
     texts = {name: columns[name].to_pandas() for name in CARD_COLUMNS if job.cards}
     return pd.DataFrame({**columns, **texts}, copy=False)
 
 
 def matches_frame(job: Job, rows: Rows) -> pd.DataFrame:
     """A row for each match and player."""
-    return pd.DataFrame(_matches(job, rows), copy=False)
+    return pd.DataFrame(_match_columns(job, rows), copy=False)
 
 
 def moves_frame(job: Job, rows: Rows) -> pd.DataFrame:
     """A row for each move."""
-    return pd.DataFrame(_moves(job, rows), copy=False)
+    return pd.DataFrame(_move_columns(job, rows), copy=False)
 
 
 def arrow_tables(job: Job, rows: Rows) -> dict[TableName, pa.Table]:
     """Each of the job's tables in Arrow, ready for Parquet."""
-    columns = {"hands": _hands, "matches": _matches, "moves": _moves}
+    columns = {"hands": _hand_columns, "matches": _match_columns, "moves": _move_columns}
     return {name: pa.table(columns[name](job, rows)) for name in job.tables}

@@ -23,7 +23,7 @@ from simlib.engine.match_tracker import MatchTracker
 from simlib.engine.minds import journal_for
 from simlib.engine.stepper import Stepper
 from simlib.engine.strategy_errors import Culprit, blaming
-from simlib.inference.chains import chain_of_worlds, full_warming
+from simlib.inference.chains import full_burn_in, sample_chain
 from simlib.inference.deal_sampler import DealSampler
 from simlib.inference.information_set import InformationSet
 from simlib.inputs.errors import InputError, about
@@ -31,7 +31,7 @@ from simlib.inputs.numbers import whole_number
 from simlib.inputs.toml import TomlDocument
 from simlib.parallel.work import Halt
 from simlib.rulebook.editions import GameRef
-from simlib.runs.chains import by_chain, units_of_chain
+from simlib.runs.chains import split_by_chain, units_of_chain
 from simlib.runs.move_rows import MoveBuffer, row_dtype
 from simlib.strategies.spec import StrategySpec, assumed_play
 
@@ -176,8 +176,8 @@ class Job:
             return stage.opener, stage.start, None
         chain = units_of_chain(span.start).start
         length = max(span.stop - chain, 1)
-        how = full_warming(stage.sampler), _SPACING, length, control
-        worlds = chain_of_worlds(
+        how = full_burn_in(stage.sampler), _SPACING, length, control
+        worlds = sample_chain(
             stage.sampler, assumed_play(self.game, self.specs), self.seed, chain, *how
         )
         worlds = worlds[span.start - chain :]
@@ -222,7 +222,7 @@ class Job:
 
     def play(self, span: range, halt: Halt, tracker: MatchTracker | None = None) -> Iterator[Rows]:
         """The rows of `span`, in batches of a few megabytes; one batch even if it is empty."""
-        for part in (list(by_chain(span)) or [span]) if self.infer else [span]:
+        for part in (list(split_by_chain(span)) or [span]) if self.infer else [span]:
             yield from self._play(part, halt, tracker=tracker)
 
     def _play(

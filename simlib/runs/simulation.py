@@ -9,7 +9,7 @@ from numpy.lib.recfunctions import repack_fields
 
 from simlib.core.facts import Fact
 from simlib.parallel.work import Halt, Piece, Work
-from simlib.runs.chains import by_chain, units_of_chain
+from simlib.runs.chains import split_by_chain, units_of_chain
 from simlib.runs.job import Job, Rows, TableName, join_rows
 from simlib.runs.tally import FactSums, PairedTally, Shape, Tally, shape_of
 
@@ -57,7 +57,7 @@ class Simulation(Work):
 
     def run(self, span: range, halt: Halt) -> Piece:
         if self.job.infer and span:
-            return self._by_chain(span, halt)
+            return self._run_by_chain(span, halt)
         tally, kept = 0, []
         for rows in self.job.play(span, halt):
             tally = tally + Tally.of_rows(tally_shape(self.job), rows).numbers
@@ -65,7 +65,7 @@ class Simulation(Work):
                 kept.append(self.keep(self.job, rows))
         return Piece(span, tally, kept)
 
-    def _by_chain(self, span: range, halt: Halt) -> Piece:
+    def _run_by_chain(self, span: range, halt: Halt) -> Piece:
         """Run `span`, with each chain of inferred deals tallied as one unit.
 
         Where `span` begins inside a chain, it adds just what takes that chain's sums further.
@@ -73,7 +73,7 @@ class Simulation(Work):
         shape = tally_shape(self.job)
         tally = 0
         parts = []
-        for part in by_chain(span):
+        for part in split_by_chain(span):
             batches = list(self.job.play(part, halt))
             parts += batches
             if before := range(units_of_chain(part.start).start, part.start):

@@ -10,7 +10,7 @@ from simlib.stats.intervals import ALPHA, Estimate
 from simlib.stats.sequential import looks
 
 
-class Goal(NamedTuple):
+class StoppingRule(NamedTuple):
     """When to stop: at `ceiling` units, or sooner once decided or precise enough."""
 
     ceiling: int
@@ -32,7 +32,11 @@ class StoppingPoint(NamedTuple):
 
 
 def run_until(
-    work: Work, pool: Pool, goal: Goal, even: float, watch: Callable[[int, Any, float], Estimate]
+    work: Work,
+    pool: Pool,
+    goal: StoppingRule,
+    even: float,
+    watch: Callable[[int, Any, float], Estimate],
 ) -> StoppingPoint:
     """Run until the estimate that `watch(n, tally, alpha)` gives meets the goal.
 

@@ -10,7 +10,7 @@ import numpy as np
 from simlib.compiler.kernels import kernel
 from simlib.core.facts import Fact
 from simlib.core.state import Layout
-from simlib.runs.chains import chains_among
+from simlib.runs.chains import count_chains
 from simlib.runs.job import Rows, TableName
 from simlib.stats.intervals import Ratio, covariance
 
@@ -167,8 +167,8 @@ class Tally:
         )
 
     @cached_property
-    def _independent(self) -> int:
-        return chains_among(self.units) if self.by_chain else self.units
+    def _independent_units(self) -> int:
+        return count_chains(self.units) if self.by_chain else self.units
 
     @property
     def units(self) -> int:
@@ -188,7 +188,9 @@ class Tally:
 
     def ratio(self, table: TableName, metric: Metric) -> Ratio:
         moments = self._moments[table]
-        return Ratio(*map(int, (self._independent, *moments[:, metric.place], *moments[:2, -1])))
+        return Ratio(
+            *map(int, (self._independent_units, *moments[:, metric.place], *moments[:2, -1]))
+        )
 
 
 def _sum_tables(shape: Shape, rows: Rows, each: bool = False) -> Iterator[tuple[Any, Any]]:

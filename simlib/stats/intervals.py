@@ -38,7 +38,7 @@ def proportion(hits: float, trials: float, alpha: float = ALPHA) -> Estimate:
     return Estimate(rate, centre - half, centre + half)
 
 
-def around(value: float, variance: float, n: int, alpha: float = ALPHA) -> Estimate:
+def t_interval(value: float, variance: float, n: int, alpha: float = ALPHA) -> Estimate:
     """Student's interval for an estimate with this `variance`, from `n` independent units.
 
     Units that all agree do not make it exact: as many as could have been missed may be 1 off.
@@ -52,7 +52,7 @@ def around(value: float, variance: float, n: int, alpha: float = ALPHA) -> Estim
     return Estimate(value, value - half, value + half)
 
 
-def rate_around(rate: float, variance: float, n: int, alpha: float = ALPHA) -> Estimate:
+def clustered_rate_interval(rate: float, variance: float, n: int, alpha: float = ALPHA) -> Estimate:
     """The interval of a rate whose trials come in `n` clusters.
 
     It is that of as many independent trials as would give this `variance`.
@@ -90,7 +90,9 @@ class Ratio(NamedTuple):
         return covariance(self, self, self.yy, self.yh, self.yh, self.hh)
 
     def estimate(self, is_rate: bool) -> Estimate:
-        return (rate_around if is_rate else around)(self.value, self.variance, self.n)
+        return (clustered_rate_interval if is_rate else t_interval)(
+            self.value, self.variance, self.n
+        )
 
 
 def covariance(a: Ratio, b: Ratio, ya_yb: int, ya_hb: int, yb_ha: int, ha_hb: int) -> float:

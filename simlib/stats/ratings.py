@@ -13,7 +13,7 @@ ELO = 400 / math.log(10)
 _RESAMPLES = 1000
 
 
-class Meeting(NamedTuple):
+class PairResult(NamedTuple):
     """The `share` of wins of `first` on one side, against `second` on all the others.
 
     `trials` is the effective number of games.
@@ -25,7 +25,7 @@ class Meeting(NamedTuple):
     trials: float
 
 
-def ratings(meetings: Sequence[Meeting], specs: int, sides: int) -> list[Estimate]:
+def elo_ratings(meetings: Sequence[PairResult], specs: int, sides: int) -> list[Estimate]:
     """Ratings with a mean of 0, and intervals from a parametric bootstrap.
 
     Half a win is added to each side of each meeting, so that a clean sweep has a finite rating.

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from simlib.stats.intervals import ALPHA, Estimate, around, proportion, rate_around
+from simlib.stats.intervals import ALPHA, Estimate, clustered_rate_interval, proportion, t_interval
 
 
 def mean(values: ArrayLike) -> Estimate:
@@ -16,7 +16,7 @@ def mean(values: ArrayLike) -> Estimate:
     if sample.dtype == bool:
         return proportion(int(sample.sum()), n)
     variance = float(sample.var(ddof=1, dtype=float)) / n if sample.min() < sample.max() else 0.0
-    return around(float(sample.mean(dtype=float)), variance, n)
+    return t_interval(float(sample.mean(dtype=float)), variance, n)
 
 
 def clustered_mean(values: np.ndarray, clusters: int) -> Estimate:
@@ -26,10 +26,10 @@ def clustered_mean(values: np.ndarray, clusters: int) -> Estimate:
     means = values.reshape(-1, clusters).mean(axis=0)
     variance = float(means.var(ddof=1)) / clusters if means.min() < means.max() else 0.0
     if values.dtype != bool:
-        return around(float(means.mean()), variance, clusters)
+        return t_interval(float(means.mean()), variance, clusters)
     # With few clusters, Student's factor matters more than the rate's lopsidedness.
     widening = float(special.stdtrit(clusters - 1, 1 - ALPHA / 2) / special.ndtri(1 - ALPHA / 2))
-    return rate_around(float(means.mean()), variance * widening**2, clusters)
+    return clustered_rate_interval(float(means.mean()), variance * widening**2, clusters)
 
 
 def means_by_group(
@@ -51,4 +51,6 @@ def means_by_group(
     squares = np.bincount(cells // span, residuals**2, count)
     variances = squares * units / np.maximum(units - 1, 1) / sizes**2
     figures = zip(means.tolist(), variances.tolist(), units.tolist(), strict=True)
-    return np.array([(rate_around if is_rate else around)(*one) for one in figures]).reshape(-1, 3)
+    return np.array(
+        [(clustered_rate_interval if is_rate else t_interval)(*one) for one in figures]
+    ).reshape(-1, 3)

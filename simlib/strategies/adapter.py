@@ -55,7 +55,7 @@ def adapt(
     except Exception as error:  # numba refuses code with errors of many kinds
         print(
             f"simlib: {name} runs as plain Python, roughly 100 times slower than compiled and on "
-            f"one core, because numba cannot compile it: {_reason(error)}",
+            f"one core, because numba cannot compile it: {_summarise_compile_error(error)}",
             file=sys.stderr,
         )
         code = compiled_caller(_python_adapter(game, function, parameters))
@@ -63,7 +63,7 @@ def adapt(
     return Adapter(mind, code, False)
 
 
-def _reason(error: Exception) -> str:
+def _summarise_compile_error(error: Exception) -> str:
     lines = [line.strip() for line in re.sub(r"\x1b\[[\d;]*m", "", str(error)).splitlines()]
     causes = [line for line in lines if line and not line.startswith("Failed in nopython")]
     place = re.search(r'File "(?!.*adapter\.py).*", (line \d+)', str(error))
@@ -128,17 +128,17 @@ def _python_adapter(
         name: float if isinstance(p.default, float) else round for name, p in parameters.items()
     }
 
-    def copied(address: int, dtype: np.dtype[Any]) -> Any:
+    def copy_record(address: int, dtype: np.dtype[Any]) -> Any:
         return np.frombuffer(bytearray(ctypes.string_at(address, dtype.itemsize)), dtype)[0]
 
     def adapter(public: int, private: int, low: int, high: int, mind: int) -> int:
         try:
-            notes = copied(mind, MIND)
+            notes = copy_record(mind, MIND)
             moves = np.array(wide.members((low, high)))
             values = {
                 key: kinds[key](v) for key, v in zip(kinds, notes["parameters"], strict=False)
             }
-            view = copied(public, public_type), copied(private, private_type)
+            view = copy_record(public, public_type), copy_record(private, private_type)
             choice = function(*view, moves, notes, **values)
             if not hasattr(choice, "__index__") or not 0 <= choice < 128:
                 raise ValueError(f"it returned {choice!r}, which is not a move")

@@ -31,8 +31,8 @@ StrategyArgument = str | Callable[..., Any]  # how users give a strategy
 Loader = Callable[[str, str], UserStrategy | Weights]  # from a file's name and any function's
 
 ROLLOUTS = 500
-_OF_SEARCH = ("rollouts", "policy", "opponents")
-_SEARCH_MARK = re.compile(rf"[()]|:\s*({'|'.join(_OF_SEARCH)})\s*=", re.IGNORECASE)
+_SEARCH_KEYS = ("rollouts", "policy", "opponents")
+_SEARCH_MARK = re.compile(rf"[()]|:\s*({'|'.join(_SEARCH_KEYS)})\s*=", re.IGNORECASE)
 _DEEPEST_SEARCH = 3
 SEARCH_DOC = (
     "Imagines the unseen cards in ways that fit all it knows, tries each move on the same imagined "
@@ -143,7 +143,7 @@ class StrategySpec:
             return 1 if self.weights.is_its_teacher else _NETWORK_SLOWNESS
         return 1 if self.user is None or self.user.adapter(game).is_compiled else 30
 
-    def searching(self, rollouts: int) -> "StrategySpec":
+    def with_search(self, rollouts: int) -> "StrategySpec":
         """A plain search, with this strategy's base policy as its policy."""
         return replace(self.base_policy, rollouts=rollouts)
 
@@ -172,13 +172,13 @@ def full_name(
 ) -> str:
     """A strategy's name in full. `inner` and `opponents` are in full too, or empty."""
 
-    def nested(text: str) -> str:
+    def bracket(text: str) -> str:
         return f"({text})" if text.startswith("search") else text
 
     text = ":".join([name, *(f"{key}={value:.12g}" for key, value in values.items())])
     if rollouts:
-        text = f"search:rollouts={rollouts}:policy={nested(inner) or text}"
-    return f"{text}:opponents={nested(opponents)}" if opponents else text
+        text = f"search:rollouts={rollouts}:policy={bracket(inner) or text}"
+    return f"{text}:opponents={bracket(opponents)}" if opponents else text
 
 
 def assumed_play(game: Game, specs: Sequence[StrategySpec]) -> AssumedPlay:
@@ -203,7 +203,7 @@ class FileName:
 Given = StrategyArgument | StrategySpec | FileName | None
 
 
-def _settings(written: str, label: str) -> dict[str, str]:
+def _parse_settings(written: str, label: str) -> dict[str, str]:
     settings = {}
     for part in written.split(":") if written else []:
         key, equals, value = part.partition("=")
@@ -213,7 +213,7 @@ def _settings(written: str, label: str) -> dict[str, str]:
     return settings
 
 
-def _of_function(function: Callable[..., Any]) -> StrategySpec:
+def _spec_of_function(function: Callable[..., Any]) -> StrategySpec:
     """The spec for a Python function.
 
     `partial(function, risk=0.2)` is how Python sets parameters, and it can still be compiled.
@@ -236,7 +236,7 @@ def read_strategy(game: Game, given: Given, argument: str = "strategy") -> Strat
         if isinstance(given, StrategySpec):
             return given
         if callable(given):
-            return _of_function(given)
+            return _spec_of_function(given)
         load = given.load if isinstance(given, FileName) else load_file
         return _parse_label(game, default_strategy(game) if given is None else str(given), load)
 
@@ -248,13 +248,13 @@ def _with_settings(
     values = dict(spec.values)
     for key, value in settings.items():
         if key not in known:
-            own = _OF_SEARCH if spec.rollouts else ()
+            own = _SEARCH_KEYS if spec.rollouts else ()
             raise unknown(f"parameter of {label.rpartition(':' + key)[0]}", key, [*own, *known])
         values[key] = real_number(f"parameter {key}", value, known[key].low, known[key].high)
     return replace(spec, values=values, label=label)
 
 
-def _parts_of_search(label: str) -> dict[str, str]:
+def _split_search_label(label: str) -> dict[str, str]:
     """Map each key of `search` to the text after it, and "" to the text before the first."""
     parts = {}
     key = ""
@@ -273,20 +273,22 @@ def _parts_of_search(label: str) -> dict[str, str]:
     return parts | {key: label[first:].strip()}
 
 
-def _search(game: Game, label: str, load: Loader) -> StrategySpec:
+def _parse_search(game: Game, label: str, load: Loader) -> StrategySpec:
     """Read a `search:...` label. Parameters after `opponents` are theirs, others the policy's."""
 
     def part(key: str) -> StrategySpec:
         text = parts[key]
         return _parse_label(game, text[1:-1] if text[:1] + text[-1:] == "()" else text, load)
 
-    parts = {"rollouts": str(ROLLOUTS), "policy": default_strategy(game)} | _parts_of_search(label)
+    parts = {"rollouts": str(ROLLOUTS), "policy": default_strategy(game)} | _split_search_label(
+        label
+    )
     count, _, further = parts["rollouts"].partition(":")
     rollouts = whole_number("rollouts", count.strip(), 1, 1_000_000)
     policy = part("policy")
     opponents = part("opponents") if "opponents" in parts else None
     spec = StrategySpec("search", inner=policy) if policy.rollouts else policy
-    settings = _settings(parts[""].removeprefix(":"), label) | _settings(further, label)
+    settings = _parse_settings(parts[""].removeprefix(":"), label) | _parse_settings(further, label)
     spec = replace(spec, rollouts=rollouts, opponents=opponents)
     return _with_settings(game, spec, settings, label)
 
@@ -295,9 +297,9 @@ def _parse_label(game: Game, label: str, load: Loader) -> StrategySpec:
     label = label.strip() if FILE_STRATEGY.match(label) else label.strip().lower()
     name, _, rest = label.partition(":")
     if (name := name.strip().lower()) == "search":
-        return _search(game, label, load)
+        return _parse_search(game, label, load)
     if match := FILE_STRATEGY.fullmatch(label):
-        settings = _settings(match[3], label)
+        settings = _parse_settings(match[3], label)
         found = load(match[1], (match[2] or "").strip())
         if isinstance(found, Weights):
             found.check(game)
@@ -306,12 +308,12 @@ def _parse_label(game: Game, label: str, load: Loader) -> StrategySpec:
         return _with_settings(game, spec, settings, label)
     if name == MASTER and (master := master_of(game)):
         return _with_settings(
-            game, StrategySpec(name, weights=master), _settings(rest, label), label
+            game, StrategySpec(name, weights=master), _parse_settings(rest, label), label
         )
     if name not in policies(game):
         choices = unknown("strategy", name, strategy_names(game))
         raise InputError(f"{choices}, or give your own as my_bot.py:function or mine.npz")
-    return _with_settings(game, StrategySpec(name), _settings(rest, label), label)
+    return _with_settings(game, StrategySpec(name), _parse_settings(rest, label), label)
 
 
 def read_strategies(
@@ -341,7 +343,7 @@ def fill_seats(specs: list[StrategySpec], players: int) -> tuple[StrategySpec, .
     return tuple(specs[player % len(specs)] for player in range(players))
 
 
-def usual_length(specs: Iterable[StrategySpec], quick: int) -> int:
+def default_run_length(specs: Iterable[StrategySpec], quick: int) -> int:
     """How many units to run by default: `quick`, or a fiftieth of it if somebody searches.
 
     With a search inside a search, one hand can take minutes.

@@ -39,11 +39,11 @@ def cards(mask: Mask) -> Any:
 
 @overload(cards, strict=False)
 def _cards_compiled(mask: Any) -> Any:
-    def listed(mask: Mask) -> Any:
+    def list_cards(mask: Mask) -> Any:
         words = _two_words(mask)
         return np.array([wide.nth(words, n) for n in range(wide.size(words))])
 
-    return listed
+    return list_cards
 
 
 def size(mask: Mask) -> int:

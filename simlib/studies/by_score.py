@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from simlib.charts.kinds import Heatmap
-from simlib.stats.intervals import Estimate, rate_around
+from simlib.stats.intervals import Estimate, clustered_rate_interval
 from simlib.studies import wording
 from simlib.studies.frames import crib_table, frame_by
 from simlib.studies.measures import roll_out, warn_of_unfinished
@@ -41,7 +41,10 @@ def _chances(
         return won
 
     shares = np.concatenate(roll_out(context, DecisionFilter(forced=True), measure, range(matches)))
-    return [rate_around(won.mean(), won.var(ddof=1) / len(won), len(won)) for won in shares.T]
+    return [
+        clustered_rate_interval(won.mean(), won.var(ddof=1) / len(won), len(won))
+        for won in shares.T
+    ]
 
 
 def chances_by_score(

@@ -153,11 +153,11 @@ def install_font(tmp_path, monkeypatch):
         font.setupPost()
         font.save(path := str(tmp_path / "wedge.ttf"))
         installed.append(path)
-        fonts._covering.cache_clear()
+        fonts._choose_fonts.cache_clear()
 
-    fonts._covering.cache_clear()
+    fonts._choose_fonts.cache_clear()
     yield install
-    fonts._covering.cache_clear()
+    fonts._choose_fonts.cache_clear()
 
 
 def paper(title):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from simlib import rulebook
 from simlib.core.records import new
 from simlib.learning.network import layers
-from simlib.learning.network.weights import addresses_in, aligned_zeros, size_for, tables_in
+from simlib.learning.network.weights import aligned_zeros, table_addresses, tables_in, weight_count
 from simlib.learning.training import optimiser
 from tests import command_line
 
@@ -16,7 +16,7 @@ GAME = rulebook.find("avinas")
 
 
 def network(dice):
-    flat = aligned_zeros(1, size_for(GAME))[0]
+    flat = aligned_zeros(1, weight_count(GAME))[0]
     flat[:] = dice.normal(0, 0.1, len(flat))
     return flat
 
@@ -40,7 +40,7 @@ def compiled_score(seed):
     flat = network(dice := np.random.default_rng(seed))
     tables, addresses, seen = (
         tables_in(GAME, flat),
-        addresses_in(GAME, flat),
+        table_addresses(GAME, flat),
         new(layers.VIEW_UNITS),
     )
     view = numbers(dice, tables["view_rows"], dice.integers(200))
@@ -70,7 +70,7 @@ def test_scores_are_the_same_to_the_bit_on_a_processor_with_narrow_vectors():
 def test_slopes(seed):
     flat, gradients = (
         network(dice := np.random.default_rng(seed)),
-        aligned_zeros(1, size_for(GAME))[0],
+        aligned_zeros(1, weight_count(GAME))[0],
     )
     tables, example = tables_in(GAME, flat), new(optimiser.EXAMPLE)
     parts = [
@@ -81,7 +81,7 @@ def test_slopes(seed):
     example.places, example.amounts, _ = listed(joined)
     example.tried, example.ends[:4] = 3, np.cumsum([len(part[0]) for part in parts])
     example.moves[:3], example.values[:3] = (3, 60, 100), dice.normal(size=3)
-    optimiser.add_gradients(addresses_in(GAME, flat), addresses_in(GAME, gradients), example)
+    optimiser.add_gradients(table_addresses(GAME, flat), table_addresses(GAME, gradients), example)
 
     def scores(weights):
         own = tables_in(GAME, weights)

@@ -138,7 +138,7 @@ def contents():
 @pytest.fixture
 def quick(monkeypatch):
     """Any number of minutes is 320 hands."""
-    monkeypatch.setattr("simlib.commands.train.hands_in", lambda *arguments: 320)
+    monkeypatch.setattr("simlib.commands.train.hands_for_minutes", lambda *arguments: 320)
 
 
 def cut_short(monkeypatch, game, **changes):
@@ -193,7 +193,7 @@ def test_a_recipe_resumes_its_timed_training(game, quick, monkeypatch, length):
 
 @pytest.mark.parametrize("against", [None, "random"])
 def test_a_network_that_proves_worse_gives_way_to_its_teacher(game, monkeypatch, against):
-    choose = Training._chosen
+    choose = Training._choose_best
 
     def unlucky(training, saved):
         """One that prefers the moves which it has learnt to be worst."""
@@ -201,7 +201,7 @@ def test_a_network_that_proves_worse_gives_way_to_its_teacher(game, monkeypatch,
         tables |= {name: -tables[name] for name in ("output", "direct")}
         return training._weights(tables, 0.0), 7
 
-    monkeypatch.setattr(Training, "_chosen", unlucky)
+    monkeypatch.setattr(Training, "_choose_best", unlucky)
     result = train(game, against=against)
     assert (result.verdict, result.round) == ("undecided", 0)
     assert "Round 7 looked best, but did worse than greedy" in repr(result)
@@ -235,14 +235,14 @@ def test_a_users_file_beside_the_weights_is_kept(game, name):
 
 @pytest.mark.parametrize("name", ["mine.npz", "mine.npz.partial"])
 def test_a_file_that_comes_during_training_is_kept(game, monkeypatch, name):
-    rounds = Training._rounds
+    rounds = Training._train_rounds
 
     def meanwhile(*arguments):
         Path(name).write_text("mine")
         return rounds(*arguments)
 
     with monkeypatch.context() as patch, pytest.raises(simlib.InputError, match="would be lost"):
-        patch.setattr(Training, "_rounds", meanwhile)
+        patch.setattr(Training, "_train_rounds", meanwhile)
         train(game, hands=320)
     assert Path(name).rename("moved").read_text() == "mine"
     assert train(game, hands=320).n == 320

@@ -5,7 +5,7 @@ import pytest
 from scipy import special, stats
 
 from simlib.stats.intervals import ALPHA, Ratio, proportion
-from simlib.stats.ratings import ELO, Meeting, ratings
+from simlib.stats.ratings import ELO, PairResult, elo_ratings
 from simlib.stats.samples import mean
 from simlib.stats.sequential import looks
 
@@ -70,12 +70,12 @@ def test_ratings(sides):
         meetings = []
         for a, b in [(0, 1), (0, 2), (2, 1)]:
             chance = special.expit((truth[a] - truth[b]) / ELO - np.log(sides - 1))
-            meetings.append(Meeting(a, b, dice.binomial(400, chance) / 400, 400))
-        found.append(ratings(meetings, 3, sides))
+            meetings.append(PairResult(a, b, dice.binomial(400, chance) / 400, 400))
+        found.append(elo_ratings(meetings, 3, sides))
     covered = [coverage(own, truth[n]) for n, own in enumerate(zip(*found, strict=True))]
     assert 0.91 < np.mean(covered) < 0.985
 
 
 def test_a_clean_sweep_has_a_finite_rating():
-    winner, _ = ratings([Meeting(0, 1, 1.0, 100)], 2, 2)
+    winner, _ = elo_ratings([PairResult(0, 1, 1.0, 100)], 2, 2)
     assert 0 < winner.low < winner.value < winner.high < np.inf

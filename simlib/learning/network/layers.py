@@ -14,15 +14,15 @@ import numpy as np
 
 from simlib.compiler.kernels import inlined, kernel
 from simlib.compiler.memory import address, blank, clear
-from simlib.compiler.vectors import rows_of
+from simlib.compiler.vectors import row_arithmetic
 from simlib.core.records import Record
 
 WIDE, MIDDLE, NARROW = 128, 64, 32
 MOVES = 128
 
-_gather_wide, _scatter_wide, _add_wide, _dot_wide = rows_of(WIDE)
-_gather_middle, _scatter_middle, _add_middle, _dot_middle = rows_of(MIDDLE)
-_gather_narrow, _scatter_narrow, _add_narrow, _dot_narrow = rows_of(NARROW)
+_gather_wide, _scatter_wide, _add_wide, _dot_wide = row_arithmetic(WIDE)
+_gather_middle, _scatter_middle, _add_middle, _dot_middle = row_arithmetic(MIDDLE)
+_gather_narrow, _scatter_narrow, _add_narrow, _dot_narrow = row_arithmetic(NARROW)
 
 
 def table_shapes(view_numbers: int, move_numbers: int) -> dict[str, tuple[int, int]]:
@@ -41,14 +41,14 @@ def table_shapes(view_numbers: int, move_numbers: int) -> dict[str, tuple[int, i
 TABLES = Record.dtype(**dict.fromkeys(table_shapes(0, 0), np.int64))  # the address of each
 
 
-def _layer(width: int) -> np.dtype[Any]:
+def _layer_dtype(width: int) -> np.dtype[Any]:
     """The dtype of a layer: its units, and a sparse list of those that are above 0."""
     floats = np.float32, (width,)
     return Record.dtype(units=floats, amounts=floats, places=(np.int32, (width,)), length=np.int64)
 
 
-VIEW_UNITS = Record.dtype(wide=_layer(WIDE), context=(np.float32, (MIDDLE,)))
-MOVE_UNITS = Record.dtype(middle=_layer(MIDDLE), narrow=(np.float32, (NARROW,)))
+VIEW_UNITS = Record.dtype(wide=_layer_dtype(WIDE), context=(np.float32, (MIDDLE,)))
+MOVE_UNITS = Record.dtype(middle=_layer_dtype(MIDDLE), narrow=(np.float32, (NARROW,)))
 _MOVE_GRADIENTS = Record.dtype(middle=(np.float32, (MIDDLE,)), narrow=(np.float32, (NARROW,)))
 VIEW_GRADIENTS = Record.dtype(wide=(np.float32, (WIDE,)), context=(np.float32, (MIDDLE,)))
 

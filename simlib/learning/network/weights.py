@@ -57,7 +57,7 @@ def shapes_for(game: Game) -> dict[str, tuple[int, int]]:
     return table_shapes(len(inputs.view_names), len(inputs.move_names))
 
 
-def size_for(game: Game) -> int:
+def weight_count(game: Game) -> int:
     return sum(rows * width for rows, width in shapes_for(game).values())
 
 
@@ -72,7 +72,7 @@ def tables_in(game: Game, flat: np.ndarray) -> dict[str, np.ndarray]:
     return tables
 
 
-def addresses_in(game: Game, flat: np.ndarray) -> Any:
+def table_addresses(game: Game, flat: np.ndarray) -> Any:
     """A record with the address of each table in a flat array of weights."""
     addresses = new(TABLES)
     for name, table in tables_in(game, flat).items():
@@ -94,7 +94,7 @@ class NetworkPlayer:
         self._flat = flat
         self._networks = np.zeros(1, NETWORK)
         net = self._networks[0]
-        net.tables, net.margin = addresses_in(game, flat), np.inf if margin is None else margin
+        net.tables, net.margin = table_addresses(game, flat), np.inf if margin is None else margin
         net.teacher = mind_for(game, game.strategies.get(teacher, RANDOM))
         net.note_words, net.always = inputs.note_words, len(inputs.view_names) - 1
         for name in ("view_readers", "set_readers", "move_readers"):
@@ -161,7 +161,7 @@ class Weights:
 
     def flat(self, game: Game) -> np.ndarray:
         """The weights in one array, in the order of the game's present inputs."""
-        flat = aligned_zeros(1, size_for(game))[0]
+        flat = aligned_zeros(1, weight_count(game))[0]
         inputs = inputs_of(game)
         for name, table in tables_in(game, flat).items():
             rows: Any = slice(None)

@@ -18,7 +18,7 @@ _FEWEST = 30
 _PILOT = range(2**44, 2**44 + 4)
 
 
-class Judge:
+class Evaluator:
     """Plays strategies against the training's opponent, on deals kept apart for each use."""
 
     def __init__(self, config: TrainingConfig, pool: Pool) -> None:
@@ -29,13 +29,13 @@ class Judge:
         return Job.of_one_strategy(config.setup, config.opponent, config.seed, in_match)
 
     @cached_property
-    def _hands_a_match(self) -> float:
+    def _hands_per_match(self) -> float:
         return sum(len(rows.hands) for rows in self._job(True).play(_PILOT, Halt())) / len(_PILOT)
 
     def deals(self, use: tuple[int, float], in_match: bool = True) -> range:
         """The units to play for one use, such as ROUND or VERDICT."""
         hands = self._config.hands * use[1] * 2 / self._config.setup.sides
-        count = hands / self._hands_a_match if in_match else hands / 4
+        count = hands / self._hands_per_match if in_match else hands / 4
         return range(use[0], use[0] + max(round(count), _FEWEST))
 
     def measure(

@@ -53,7 +53,7 @@ def request_of(config: TrainingConfig) -> dict[str, Any]:
     }
 
 
-def _difference(key: str, stored: dict[str, Any], asked: object) -> str:
+def _describe_difference(key: str, stored: dict[str, Any], asked: object) -> str:
     if key == "code":
         return "by other code, such as another release"
     if key != "minutes":
@@ -97,7 +97,7 @@ class TrainingFiles:
         for key, value in request_of(config).items() if stored else ():
             if stored.get(key) != value:
                 raise InputError(
-                    f"{str(there)!r} holds training {_difference(key, stored, value)}, "
+                    f"{str(there)!r} holds training {_describe_difference(key, stored, value)}, "
                     "which would be lost: give another file as out, or delete that one"
                 )
 

@@ -13,11 +13,11 @@ from simlib.core.setup import Setup
 from simlib.inputs.errors import InputError
 from simlib.learning.network.weights import (
     NetworkPlayer,
-    addresses_in,
     aligned_zeros,
-    size_for,
+    table_addresses,
     tables_in,
     teacher_of,
+    weight_count,
 )
 from simlib.learning.training.optimiser import train_on_examples
 from simlib.learning.training.self_play import HANDS_A_UNIT
@@ -35,7 +35,13 @@ _PILOT = range(2**40, 2**40 + 32)  # units
 _STAGE = 2**15  # examples, between which the network that plays is brought up to date
 _FEWEST_STAGES = 8  # in a round
 _STEPS, _BATCHES = 4000, (16, 1024)  # a short run takes smaller batches, to make so many steps
-_SPREADS = {"view_rows": 0.03, "context": 0.1, "move_rows": 0.1, "mixing": 0.15, "output": 0.05}
+_INITIAL_DEVIATIONS = {
+    "view_rows": 0.03,
+    "context": 0.1,
+    "move_rows": 0.1,
+    "mixing": 0.15,
+    "output": 0.05,
+}
 _NOISE_FLOOR = 1e-9
 _LEAST_STAKES = 0.3  # of the usual stakes
 REUSE = 4  # how many times each example is learnt from
@@ -71,7 +77,7 @@ class _Pilot(NamedTuple):
         return rows["values"] / scales[:, None]
 
 
-def _rows(batches: list[Examples]) -> np.ndarray:
+def _join_examples(batches: list[Examples]) -> np.ndarray:
     kind = batches[0].rows.dtype
     return np.concatenate([one.rows.view(f"V{kind.itemsize}") for one in batches]).view(kind)
 
@@ -85,11 +91,11 @@ class Learner:
 
     def __init__(self, config: TrainingConfig, pool: Pool) -> None:
         self.config, self.game, self._pool = config, config.setup.game, pool
-        self.state = aligned_zeros(5, size_for(self.game))
+        self.state = aligned_zeros(5, weight_count(self.game))
         self.steps = 0
-        dice = np.random.default_rng(config.seed)
+        rng = np.random.default_rng(config.seed)
         for name, table in tables_in(self.game, self.state[0]).items():
-            table[:] = dice.normal(0, _SPREADS.get(name, 0), table.shape)
+            table[:] = rng.normal(0, _INITIAL_DEVIATIONS.get(name, 0), table.shape)
         self.state[4] = self.state[0]
 
     @property
@@ -101,7 +107,7 @@ class Learner:
             for name, table in tables_in(self.game, self.state[4]).items()
         }
 
-    def _practice(self, number: int) -> SelfPlayWork:
+    def _self_play_work(self, number: int) -> SelfPlayWork:
         """The self-play for a round, with a copy of the weights as they are now."""
         config = self.config
         flat = aligned_zeros(1, self.state.shape[1])[0]
@@ -117,11 +123,11 @@ class Learner:
     @cached_property
     def _pilot(self) -> _Pilot:
         """Measure a short trial run in which the teacher plays."""
-        work = self._practice(0)
+        work = self._self_play_work(0)
         teacher = NetworkPlayer(
             self.game, aligned_zeros(1, self.state.shape[1])[0], teacher_of(self.game), None
         )
-        rows = _rows(self._examples(replace(work, learner=teacher), _PILOT))
+        rows = _join_examples(self._examples(replace(work, learner=teacher), _PILOT))
         if not len(rows):
             raise InputError(
                 f"there is nothing to learn in {self.config.setup.heading}: it offers no choice, "
@@ -137,14 +143,14 @@ class Learner:
 
     def _fit(self, stages: list[list[Examples]], units: range, share: float) -> None:
         """Train for one pass over the latest stages, then move the running mean by `share`."""
-        rows = _rows([one for stage in stages for one in stage])
+        rows = _join_examples([one for stage in stages for one in stage])
         last = self.config.units(ROUNDS - 1)
-        dice = np.random.default_rng([self.config.seed, units.start])
-        rows = rows.take(dice.permutation(len(rows)))
+        rng = np.random.default_rng([self.config.seed, units.start])
+        rows = rows.take(rng.permutation(len(rows)))
         rows["values"] = self._pilot.scale_values(rows)
         size = int(np.clip(self._pilot.examples * last.stop / _STEPS, *_BATCHES))
         rate = RATE * (1 - 0.9 * units.start / last.stop)
-        weights, gradients = (addresses_in(self.game, row) for row in self.state[:2])
+        weights, gradients = (table_addresses(self.game, row) for row in self.state[:2])
         self.steps = train_on_examples(
             weights, gradients, self.state, rows, size, rate, DECAY, self.steps
         )
@@ -157,7 +163,7 @@ class Learner:
         """
         units = self.config.units(number)
         length = max(min(int(_STAGE / self._pilot.examples), len(units) // _FEWEST_STAGES), 1)
-        work = self._practice(number)
+        work = self._self_play_work(number)
         share = min(2 * length / len(units), 1)
         with ThreadPoolExecutor(1, "simlib") as fitter:
             fitting: Future[None] | None = None
@@ -167,7 +173,7 @@ class Learner:
                 stages = [self._examples(work, stage), *stages][:REUSE]
                 if fitting:
                     fitting.result()
-                work = self._practice(number)
+                work = self._self_play_work(number)
                 fitting = fitter.submit(self._fit, stages, stage, share)
                 if self._pool.workers == 1:
                     fitting.result()

@@ -11,7 +11,7 @@ import pandas as pd
 from simlib import __version__
 from simlib.learning.network.policy import ENCODER_VERSION, inputs_of
 from simlib.learning.network.weights import Tables, Weights, WeightsMetadata, teacher_of
-from simlib.learning.training.evaluation import FINALISTS, ROUND, SECOND_VERDICT, VERDICT, Judge
+from simlib.learning.training.evaluation import FINALISTS, ROUND, SECOND_VERDICT, VERDICT, Evaluator
 from simlib.learning.training.files import Checkpoint, TrainingFiles
 from simlib.learning.training.learner import ROUNDS, Learner, TrainingConfig
 from simlib.learning.training.self_play import HANDS_A_UNIT
@@ -22,10 +22,10 @@ from simlib.strategies.spec import StrategySpec, read_strategy
 
 _MARGINS = (0.0, 0.03, 0.1)  # by which a move must beat the teacher's; the first is for the rounds
 _TIMED_SECONDS = 1.5
-_JUDGING = 1.35  # how many times as long it all takes as the practice alone
+_EVALUATION_OVERHEAD = 1.35  # how many times as long it all takes as the self-play alone
 
 
-def hands_in(minutes: float, config: TrainingConfig, pool: Pool) -> int:
+def hands_for_minutes(minutes: float, config: TrainingConfig, pool: Pool) -> int:
     """Time a short trial, and estimate how many hands fill `minutes` here, to two figures."""
     units, seconds = 4, 0.0
     while True:
@@ -37,11 +37,11 @@ def hands_in(minutes: float, config: TrainingConfig, pool: Pool) -> int:
         if seconds > min(_TIMED_SECONDS, minutes):
             break
         units = math.ceil(units * min(8, 1.2 * _TIMED_SECONDS / seconds))
-    hands = 60 * minutes / _JUDGING * units * HANDS_A_UNIT / seconds
+    hands = 60 * minutes / _EVALUATION_OVERHEAD * units * HANDS_A_UNIT / seconds
     return max(int(float(f"{hands:.1e}")), HANDS_A_UNIT * ROUNDS)
 
 
-def _gain(config: TrainingConfig, table: pd.DataFrame) -> Estimate:
+def _gain_over_teacher(config: TrainingConfig, table: pd.DataFrame) -> Estimate:
     """The network's share of matches less the teacher's.
 
     The interval takes them as independent, which their shared deals only make cautious.
@@ -62,7 +62,7 @@ class Training:
     ) -> None:
         self._config, self._command, self._files = config, command, files
         self._learner = Learner(config, pool)
-        self._judge = Judge(config, pool)
+        self._judge = Evaluator(config, pool)
         self._game = config.setup.game
         self._teacher = read_strategy(self._game, teacher_of(self._game))
 
@@ -86,7 +86,7 @@ class Training:
     def _measure(self, weights: Weights, use: tuple[int, float], in_match: bool = True) -> Estimate:
         return self._judge.measure(StrategySpec(weights.name, weights=weights), use, in_match)
 
-    def _rounds(self, saved: Checkpoint, advance: Callable[[int], object]) -> Checkpoint:
+    def _train_rounds(self, saved: Checkpoint, advance: Callable[[int], object]) -> Checkpoint:
         learner = self._learner
         curve = list(saved.curve)
         best = saved.best
@@ -105,7 +105,7 @@ class Training:
             )
         return saved
 
-    def _as_teacher(self) -> Weights:
+    def _teacher_weights(self) -> Weights:
         """Weights that never overrule the teacher."""
         tables = self._learner.tables
         return self._weights({name: 0 * abs(tables[name]) for name in tables}, None)
@@ -118,7 +118,7 @@ class Training:
         values = [value for value, _, _ in saved.curve]
         last = self._learner.tables
         rounds = {values.index(max(values[1:]), 1): saved.best, ROUNDS: last}
-        finalists = [(self._as_teacher(), 0)]
+        finalists = [(self._teacher_weights(), 0)]
         finalists += [
             (self._weights(rounds[at], margin), at) for at in rounds for margin in _MARGINS
         ]
@@ -143,19 +143,19 @@ class Training:
             saved = Checkpoint(learner.state, 0, [start], learner.tables)
         left = (ROUNDS + 1 - len(saved.curve)) * a_round * HANDS_A_UNIT
         with progress(left, "hands", "training") as advance:
-            saved = self._rounds(saved, advance)
+            saved = self._train_rounds(saved, advance)
         say("choosing among the best rounds, and measuring the choice on fresh deals")
         weights, number = self._choose_best(saved)
         table = self._verdict_table(weights, VERDICT)
         rejected = 0
-        if number and _gain(config, table).side_of(0) < 0:
-            weights, number, rejected = self._as_teacher(), 0, number
+        if number and _gain_over_teacher(config, table).side_of(0) < 0:
+            weights, number, rejected = self._teacher_weights(), 0, number
             # The deals that decided for the teacher would flatter it.
             table = self._verdict_table(weights, SECOND_VERDICT)
         rows = [(at, at * a_round * HANDS_A_UNIT, *share) for at, share in enumerate(saved.curve)]
         return weights, {
             "table": table,
-            "gain": _gain(config, table) if number else Estimate(0.0, 0.0, 0.0),
+            "gain": _gain_over_teacher(config, table) if number else Estimate(0.0, 0.0, 0.0),
             "curve": pd.DataFrame(rows, columns=["round", "hands", "value", "low", "high"]),
             "round": number,
             "rejected_round": rejected,

@@ -6,12 +6,12 @@ from typing import Any
 
 from simlib.inputs.errors import InputError
 from simlib.inputs.hand_function import HandFunction
-from simlib.runs.cluster.user_modules import helpers, user_module
+from simlib.runs.cluster.user_modules import helper_modules, user_module
 from simlib.strategies.user import UserStrategy
 
 
 @dataclass(frozen=True)
-class Portable:
+class PortableFunction:
     """A function of the hand that pickles by value, with the user's modules that it needs."""
 
     value: HandFunction
@@ -22,7 +22,7 @@ class Portable:
         function, name = self.value.function, f"{self.value.argument} {self.value.name}"
         home = user_module(getattr(function, "__module__", ""))
         known = cloudpickle.list_registry_pickle_by_value()
-        needed = [home, *helpers(UserStrategy(name, given=function))]
+        needed = [home, *helper_modules(UserStrategy(name, given=function))]
         modules = [module for module in needed if module and module.__name__ not in known]
         for module in modules:
             cloudpickle.register_pickle_by_value(module)
@@ -38,9 +38,9 @@ class Portable:
                 cloudpickle.unregister_pickle_by_value(module)
 
 
-def _unpack(name: str, packed: bytes) -> Portable:
+def _unpack(name: str, packed: bytes) -> PortableFunction:
     try:
-        return Portable(pickle.loads(packed))
+        return PortableFunction(pickle.loads(packed))
     except Exception as error:
         raise InputError(
             f"{name} cannot be unpacked ({type(error).__name__}: {error}): install what it "

@@ -17,7 +17,7 @@ from simlib.compiler.interrupts import Stopped, stop_when
 from simlib.inputs.errors import InputError
 from simlib.parallel.work import Halt, Piece, Work
 from simlib.rulebook.editions import GameRef
-from simlib.runs.cluster.user_modules import helpers, user_module
+from simlib.runs.cluster.user_modules import helper_modules, user_module
 from simlib.runs.provenance import installed_code
 from simlib.strategies.toolkit import toolkit_of
 from simlib.strategies.user import UserStrategy
@@ -25,30 +25,30 @@ from simlib.strategies.user import UserStrategy
 _unpacking = threading.Lock()  # or each of a worker's threads would compile for itself
 
 
-def _tool(game: GameRef, name: str) -> Any:
+def _toolkit_member(game: GameRef, name: str) -> Any:
     kit = toolkit_of(rulebook.find(game))
     return getattr(kit, name) if name else kit
 
 
-def _by_value(user: UserStrategy, game: GameRef) -> bytes:
+def _pickle_by_value(user: UserStrategy, game: GameRef) -> bytes:
     """Pickle a strategy by value, but for the toolkit, whose copies numba would not know."""
-    kit = _tool(game, "")
+    kit = _toolkit_member(game, "")
     tools = {id(tool): name for name, tool in vars(kit).items() if isinstance(tool, FunctionType)}
     tools[id(kit)] = ""
 
     class Pickler(cloudpickle.Pickler):
         def reducer_override(self, value: Any) -> Any:
             if id(value) in tools:
-                return _tool, (game, tools[id(value)])
+                return _toolkit_member, (game, tools[id(value)])
             return super().reducer_override(value)
 
     Pickler(packed := io.BytesIO()).dump(UserStrategy(user.name, given=user.function))
     return packed.getvalue()
 
 
-def _packed_strategy(user: UserStrategy, game: GameRef) -> bytes:
+def _pack_strategy(user: UserStrategy, game: GameRef) -> bytes:
     """Pickle a lone file as its text, and all else by value, as workers lack the user's files."""
-    modules = helpers(user)
+    modules = helper_modules(user)
     if user.given is None and not modules:
         return pickle.dumps(user)
     home = user_module(getattr(user.function, "__module__", ""))
@@ -58,7 +58,7 @@ def _packed_strategy(user: UserStrategy, game: GameRef) -> bytes:
                 cloudpickle.register_pickle_by_value(module)
                 stack.callback(cloudpickle.unregister_pickle_by_value, module)
         try:
-            return _by_value(user, game)
+            return _pickle_by_value(user, game)
         except Exception as error:  # pickling can raise anything
             raise InputError(
                 f"strategy {user.name!r} cannot be sent to the cluster ({error}): put it in one "
@@ -82,7 +82,7 @@ class Packer:
                     return None
                 if value not in users:
                     with value.scope.activate() if value.scope else nullcontext():
-                        users[value] = _packed_strategy(value, game)
+                        users[value] = _pack_strategy(value, game)
                 return users[value]
 
         Pickler(parcel := io.BytesIO()).dump(work)
@@ -90,7 +90,7 @@ class Packer:
 
 
 @lru_cache(64)
-def _strategy(packed: bytes) -> UserStrategy:
+def _unpack_strategy(packed: bytes) -> UserStrategy:
     try:
         user: UserStrategy = pickle.loads(packed)
     except Exception as error:
@@ -103,17 +103,17 @@ def _strategy(packed: bytes) -> UserStrategy:
 
 class _Unpickler(pickle.Unpickler):
     def persistent_load(self, packed: bytes) -> UserStrategy:
-        return _strategy(packed)
+        return _unpack_strategy(packed)
 
 
 @lru_cache(16)
-def _work(parcel: bytes) -> Work:
+def _unpack_work(parcel: bytes) -> Work:
     work: Work = _Unpickler(io.BytesIO(parcel)).load()
     work.prepare()
     return work
 
 
-def perform(
+def run_piece(
     game: GameRef, code: str, parcel: bytes, span: range
 ) -> tuple[Piece, float] | InputError:
     """On a worker, run one piece, and give it with its seconds.
@@ -129,7 +129,7 @@ def perform(
                     f"its simlib has this version's number, but other code for {game}: install "
                     "the same on every worker, and restart them"
                 )
-            work = _work(parcel)
+            work = _unpack_work(parcel)
         began = time.perf_counter()
         with stop_when(lambda: task.state == "cancelled"):
             return work.run(span, Halt()), time.perf_counter() - began

@@ -28,7 +28,7 @@ _COUNT_SECONDS = 1  # between two counts of the workers
 Scheduler = Any  # an address, or a `distributed.Client`
 
 
-def _task() -> Callable[..., Any]:
+def _make_task() -> Callable[..., Any]:
     """The function that workers run. It is nested, to travel by value and start without simlib."""
 
     def simlib_piece(version: str, *order: Any) -> tuple[str, Any]:
@@ -42,14 +42,14 @@ def _task() -> Callable[..., Any]:
             found = "no simlib"
         if found != f"simlib {version}":
             return get_worker().address, found
-        from simlib.runs.cluster.packing import perform
+        from simlib.runs.cluster.packing import run_piece
 
-        return get_worker().address, perform(*order)
+        return get_worker().address, run_piece(*order)
 
     return simlib_piece
 
 
-def _backlog(piece_seconds: float) -> int:
+def _backlog_per_thread(piece_seconds: float) -> int:
     """How many pieces to queue for each thread.
 
     An adaptive cluster grows until its tasks would take its target duration.
@@ -75,17 +75,17 @@ class ClusterPool(Pool):
         reference = rulebook.reference_to(game)
         self._order = __version__, reference, installed_code(game)
         self._packer = Packer(reference)
-        self._task = _task()
+        self._task = _make_task()
         self._prepared = b""
         self._counted = time.monotonic()
         self._empty_since: float | None = None
         wait = os.environ.get(WAIT_VARIABLE) or _USUAL_WAIT
         self._wait = real_number(f"{WAIT_VARIABLE}, in seconds,", wait, 0, 1e9)
-        self._backlog = _backlog(self.piece_seconds)
+        self._backlog = _backlog_per_thread(self.piece_seconds)
         self._further = 0
 
     @contextmanager
-    def _explaining_loss(self) -> Iterator[None]:
+    def _explain_lost_cluster(self) -> Iterator[None]:
         """Turn the loss of the workers or of the scheduler into an InputError."""
         from distributed import KilledWorker
 
@@ -124,7 +124,7 @@ class ClusterPool(Pool):
         """Have every worker compile, which also finds any of another version before work starts."""
         if (parcel := self._packer.pack(work)) == self._prepared:
             return
-        with self._explaining_loss():
+        with self._explain_lost_cluster():
             workers = self._count_workers()
         loosely = {"allow_other_workers": True}  # or a task would wait for a dead worker for ever
         # With no workers it is still sent, since a waiting task is what starts an adaptive cluster.
@@ -141,7 +141,7 @@ class ClusterPool(Pool):
         futures: WeakSet[Any] = WeakSet()
 
         def start(span: range, **place: object) -> Any:
-            with self._explaining_loss():
+            with self._explain_lost_cluster():
                 future = self.client.submit(
                     self._task, *order, span, pure=False, priority=-span.start, **place
                 )
@@ -164,7 +164,7 @@ class ClusterPool(Pool):
 
     def _result(self, future: Any) -> tuple[Piece, float]:
         outcome = None
-        with self._explaining_loss():
+        with self._explain_lost_cluster():
             while outcome is None:
                 if time.monotonic() - self._counted > _COUNT_SECONDS:
                     self._count_workers()

@@ -39,7 +39,7 @@ def user_module(name: str) -> ModuleType | None:
     return None if is_installed(file) else module
 
 
-def helpers(user: UserStrategy) -> list[ModuleType]:
+def helper_modules(user: UserStrategy) -> list[ModuleType]:
     """The user's other modules that a strategy imports, directly or not."""
     home = getattr(user.function, "__module__", "")
     names = getattr(user.function, "__globals__", {})

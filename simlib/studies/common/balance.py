@@ -8,7 +8,7 @@ import pandas as pd
 
 from simlib.balancing.finals import ROLLOUTS
 from simlib.balancing.result import AS_THEY_ARE, RuleRanking, changes_in
-from simlib.balancing.space import Space, as_text
+from simlib.balancing.space import Space, changes_text
 from simlib.commands.balance import MAX_CHANGES, in_brief
 from simlib.core.game import Game
 from simlib.inputs.arguments import EFFORTS
@@ -39,7 +39,7 @@ def simplest_cures(context: Context) -> list[str]:
     if found.verdict != "change":
         return []
     simplest = [one for one in (found.changes, *found.as_good) if len(one) <= len(found.changes)]
-    return [as_text(one.items()) for one in simplest]
+    return [changes_text(one.items()) for one in simplest]
 
 
 def _table(title: str, rows: pd.DataFrame, measures: Sequence[str], note: str) -> DataTable:

@@ -11,12 +11,12 @@ from simlib.findings import Context, DataTable, Dots, Finding, Heatmap, Lines, m
 from simlib.game_studies import (
     Estimate,
     asks,
+    clustered_rate_interval,
     crib_table,
     difference,
     duel,
     frame_by,
     metric,
-    rate_around,
     sample_size,
     series,
     warn_of_unfinished,
@@ -37,7 +37,9 @@ def _chances(
     shares = forks(context, Phase.DISCARD, [0], quick, cases, choose=False, fresh=fresh).values
     n = len(shares)
     return {
-        case: rate_around(float(won.mean(dtype=float)), float(won.var(ddof=1, dtype=float)) / n, n)
+        case: clustered_rate_interval(
+            float(won.mean(dtype=float)), float(won.var(ddof=1, dtype=float)) / n, n
+        )
         for case, won in zip(cases, shares[:, :, 0, 0].T, strict=True)
     }
 

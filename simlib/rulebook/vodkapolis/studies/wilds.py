@@ -7,11 +7,11 @@ from simlib import Result
 from simlib.findings import Context, DataTable, Dots, Finding, mean
 from simlib.game_studies import (
     Estimate,
-    around,
     asks,
     difference,
     frame_by,
     series,
+    t_interval,
     wording,
 )
 from simlib.rulebook.vodkapolis.studies import helpers
@@ -30,9 +30,9 @@ def _slope(run: Result, seat: int, values: np.ndarray) -> Estimate:
     """The change in `values` for each wild card dealt, which chance alone decides."""
     wilds = by_seat(run, "wilds_dealt")[:, seat]
     if wilds.min() == wilds.max():
-        return around(0.0, 0.0, 1)
+        return t_interval(0.0, 0.0, 1)
     line = linregress(wilds, values.astype(float))
-    return around(float(line.slope), float(line.stderr) ** 2, run.n - 1)
+    return t_interval(float(line.slope), float(line.stderr) ** 2, run.n - 1)
 
 
 def _worth(figure: Estimate) -> str:
