@@ -142,3 +142,14 @@ def test_an_impossible_entry_is_explained_and_changes_nothing(room):
     with pytest.raises(InputError, match="already seen 7h"):
         room.change(key, "enter", deal=deal, entries=[*entries, {"seat": 0, "text": "play 7h"}])
     assert room.at(key, "state") == before
+
+
+def test_a_correction_that_repeats_a_card_is_refused_in_the_pages_words(room):
+    key = room.new_table(game="cribbage", kind="real", seat=1)
+    slots = [one["number"] for one in room.at(key, "state")["slots"]]
+    deal = dict(zip(slots, ["4d", "7h", "8s", "9c", "2c", "3h"], strict=True))
+    discard, lead = {"seat": 1, "text": "discard 2c 3h"}, {"seat": 0, "text": "play 5c"}
+    room.change(key, "enter", deal=deal, entries=[discard, {"seat": None, "text": "Kd"}, lead])
+    words = "^7h cannot have come with South's “discard 2c 3h”. You have already seen 7h elsewhere$"
+    with pytest.raises(InputError, match=words):
+        room.change(key, "enter", deal=deal, entries=[discard, {"seat": None, "text": "7h"}, lead])
