@@ -3,7 +3,7 @@
 from simlib.charts.kinds import Bars, Columns, Dots, Heatmap, Lines, Series
 from simlib.stats.samples import mean
 from simlib.studies.study import Context, DataTable, Finding, Tip
-from simlib.studies.wording import estimate, judge, one_in, percent, stands_out
+from simlib.text.wording import estimate, judge, one_in, percent, stands_out
 
 __all__ = [
     "Bars",

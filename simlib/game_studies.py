@@ -12,7 +12,6 @@ Four names cannot carry a docstring:
 
 from simlib.core.setup import Setup
 from simlib.stats.intervals import Estimate, Ratio, clustered_rate_interval, proportion, t_interval
-from simlib.studies import wording
 from simlib.studies.by_score import chances_by_score, set_match_score, win_chances_in_race
 from simlib.studies.common.balance import simplest_cures
 from simlib.studies.common.seats import seat_names
@@ -42,6 +41,7 @@ from simlib.studies.rules_of_thumb import RuleOfThumb, rules_of_thumb
 from simlib.studies.sizes import affordable_hands, round_size, sample_size
 from simlib.studies.study import asks
 from simlib.tables.sparring import scores_against
+from simlib.text import wording
 
 __all__ = [
     "POINTS_A_HAND",

@@ -6,7 +6,7 @@
     )
 
 A block is a string (a paragraph), a chart, a `studies.study.DataTable` or one of the classes here.
-Text is prose, as `studies.wording` describes it, so a user's text goes through `verbatim`. No
+Text is prose, as `text.wording` describes it, so a user's text goes through `verbatim`. No
 text is ever read as HTML or Typst.
 """
 

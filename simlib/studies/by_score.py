@@ -6,12 +6,12 @@ import numpy as np
 
 from simlib.charts.kinds import Heatmap
 from simlib.stats.intervals import Estimate, clustered_rate_interval
-from simlib.studies import wording
 from simlib.studies.frames import crib_table, frame_by
 from simlib.studies.measures import roll_out, warn_of_unfinished
 from simlib.studies.rollouts import DecisionFilter, PlayOn, Points, pad_lines
 from simlib.studies.sizes import Sizes, rollouts_of
 from simlib.studies.study import Context, DataTable, Finding, asks
+from simlib.text import wording
 
 Score = Mapping[str, tuple[int, int]]  # for each field of the standing: yours, and the others'
 _STEPS, _SECONDS = 5, 0.02  # for each score, at quick effort

@@ -11,9 +11,9 @@ from simlib.commands.simulate import simulate
 from simlib.core.options import Setting
 from simlib.results.result import Result
 from simlib.stats.intervals import Estimate
-from simlib.studies import wording
 from simlib.studies.rollouts import DecisionFilter, Kept, PlayOn, Points, roll_out_deals
 from simlib.studies.study import ChosenStrategy, Context, Finding
+from simlib.text import wording
 
 # The units of a crib sheet's tips, where a game is judged by hands and where by matches.
 POINTS_A_HAND, SHARE_OF_MATCHES = "points a hand", "in the share of matches won"

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from simlib.charts.kinds import Dots, Series
-from simlib.studies import wording
 from simlib.studies.measures import POINTS_A_HAND, SHARE_OF_MATCHES, contest_note, duel, negate
 from simlib.studies.study import Context, DataTable, Finding, Study, Tip, asks
+from simlib.text import wording
 
 
 class RuleOfThumb(NamedTuple):

@@ -14,10 +14,10 @@ from simlib.learning.network.weights_file import MASTER, has_learnt
 from simlib.results.card_faces import face
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import read_strategy
-from simlib.studies import wording
 from simlib.studies.cache import finding_of
 from simlib.studies.measures import contest_note
 from simlib.studies.study import Context, DataTable, Finding, Study, asks
+from simlib.text import wording
 from simlib.text.words import singular_of
 
 BETTER_PLAY = "better-play"

@@ -44,7 +44,7 @@ from simlib.results.result import Result
 from simlib.rulebook.editions import GameRef
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategySpec, read_strategy
-from simlib.studies import wording
+from simlib.text import wording
 from simlib.text.held_figures import holding_figures, in_full, in_round_figures
 from simlib.text.markup import strip_markup
 from simlib.text.numbers import Figure, format_fixed

@@ -24,8 +24,9 @@ from simlib.reporting.markdown import section_of
 from simlib.reporting.report import report
 from simlib.reporting.seal import is_as_written
 from simlib.reporting.spans import spans
-from simlib.studies import registry, wording
+from simlib.studies import registry
 from simlib.studies.study import DataTable, Finding, Tip, asks
+from simlib.text import wording
 
 THEIRS = '=1+1 <script>alert(1)</script> #panic("x") $x$ `Ks` **b** @ref \\ é'
 RUNS = []

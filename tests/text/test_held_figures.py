@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 from simlib import findings
-from simlib.studies import wording
 from simlib.studies.study import Context, DataTable, Finding, Tip, asks
+from simlib.text import wording
 from simlib.text.held_figures import holding_figures, in_full, in_round_figures
 
 SHARE = (0.8887, 0.8878, 0.8895)

@@ -12,9 +12,9 @@ from simlib.balancing.space import Space, changes_text
 from simlib.commands.balance import MAX_CHANGES, in_brief
 from simlib.core.game import Game
 from simlib.inputs.arguments import EFFORTS
-from simlib.studies import wording
 from simlib.studies.common.rulings import has_options
 from simlib.studies.study import Context, DataTable, Finding, Study, asks
+from simlib.text import wording
 
 _SHARES = {"quick": 0.1, "standard": 0.2, "deep": 0.2}  # of `balance`'s work at the same effort
 _MAIN = ("seat_edge", "hand_edge", "skill", "minutes")

@@ -6,10 +6,10 @@ from simlib.commands.odds import odds
 from simlib.core.game import Game
 from simlib.probability.result import outcome_label
 from simlib.stats.intervals import Estimate
-from simlib.studies import wording
 from simlib.studies.measures import negate
 from simlib.studies.of_game import game_studies
 from simlib.studies.study import Context, DataTable, Finding, asks
+from simlib.text import wording
 
 _SAMPLE = 2_000_000
 

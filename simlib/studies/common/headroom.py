@@ -10,11 +10,11 @@ from simlib.inputs.errors import InputError
 from simlib.learning.network.weights_file import MASTER, has_learnt, master_of
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategySpec, read_strategy
-from simlib.studies import wording
 from simlib.studies.measures import contest_note, duel
 from simlib.studies.of_game import game_studies
 from simlib.studies.sizes import Sizes
 from simlib.studies.study import Context, DataTable, Finding, asks
+from simlib.text import wording
 
 _ROLLOUTS = {"quick": 24, "standard": 100, "deep": 500}
 _SECONDS = 1.5  # for each reply, at quick effort

@@ -8,10 +8,10 @@ import pandas as pd
 from simlib.charts.kinds import Dots, Series
 from simlib.commands.compare import compare
 from simlib.strategies.spec import ROLLOUTS, policies
-from simlib.studies import wording
 from simlib.studies.measures import contest_note, metric, warn_of_unfinished
 from simlib.studies.sizes import Sizes
 from simlib.studies.study import Context, DataTable, Finding, asks
+from simlib.text import wording
 
 _DOUBTS = {0: " (too close to call)", -1: " (worse than even)", 1: ""}
 

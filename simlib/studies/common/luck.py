@@ -12,11 +12,11 @@ from simlib.commands.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
 from simlib.strategies.spec import policies
-from simlib.studies import wording
 from simlib.studies.measures import contest_note
 from simlib.studies.of_game import game_studies
 from simlib.studies.sizes import Sizes
 from simlib.studies.study import Context, DataTable, Finding, asks
+from simlib.text import wording
 from simlib.text.numbers import round_to_digits
 
 _SURE = 0.95

@@ -16,11 +16,11 @@ from simlib.core.setup import Setup
 from simlib.inputs.errors import InputError
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import policies
-from simlib.studies import wording
 from simlib.studies.frames import series
 from simlib.studies.measures import contest_changes, metric
 from simlib.studies.sizes import Sizes, rollouts_of
 from simlib.studies.study import ChosenStrategy, Context, DataTable, Finding, asks
+from simlib.text import wording
 
 _SHORT_RANGE = 15
 _ROLLOUTS = 50

@@ -2,12 +2,12 @@
 
 from simlib.charts.kinds import Dots, Series
 from simlib.commands.simulate import simulate
-from simlib.studies import wording
 from simlib.studies.frames import frame_by
 from simlib.studies.measures import cut_short, metric
 from simlib.studies.of_game import game_studies
 from simlib.studies.sizes import Sizes, rollouts_of
 from simlib.studies.study import Context, DataTable, Finding, asks
+from simlib.text import wording
 
 _FAIR = 0.02  # the gap in matches won, between the best seat and the worst, that nobody would feel
 

@@ -10,6 +10,9 @@ A figure is a plain number, a `(value, low, high)` such as an Estimate, or a row
 
 Prose has two marks: `backticks` for cards (`Ks 10h`, `3bh`, `10cu`) or code, and **bold**. Pass a
 user's text, such as a title or the name of a strategy, through `verbatim` to keep it as it is.
+
+In a game's own study, a figure is written out only once the study returns (see `held_figures`).
+So put it in the finding's text, and do not measure, cut or print it.
 """
 
 import math

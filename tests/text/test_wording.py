@@ -5,9 +5,8 @@ import pandas as pd
 import pytest
 
 from simlib.results.card_faces import with_signs
-from simlib.studies import wording
 from simlib.studies.study import DataTable
-from simlib.text import markup
+from simlib.text import markup, wording
 
 
 def test_the_docstring_is_true():
