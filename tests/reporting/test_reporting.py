@@ -30,7 +30,7 @@ from simlib.text import wording
 
 THEIRS = '=1+1 <script>alert(1)</script> #panic("x") $x$ `Ks` **b** @ref \\ é'
 RUNS = []
-TESTS = Path(__file__).parent
+TESTS = Path(__file__).parents[1]
 
 
 @asks("pile", "Is the whole pile worth taking?")
