@@ -10,10 +10,10 @@ from typing import Any
 from simlib.balancing.goals import Goals
 from simlib.balancing.measures import Measurements, measure_survey
 from simlib.balancing.space import Changes
+from simlib.balancing.survey import Survey
 from simlib.core.setup import Setup
 from simlib.parallel.pool import Pool
 from simlib.runs.job import Job
-from simlib.runs.survey import Survey
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategySpec
 

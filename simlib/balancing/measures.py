@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from simlib.balancing.survey import COUNTS, Survey
 from simlib.results.duel_estimates import DuelEstimates
 from simlib.runs.duel import WHOLE
-from simlib.runs.survey import COUNTS, Survey
 from simlib.stats.intervals import (
     ALPHA,
     Estimate,

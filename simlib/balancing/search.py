@@ -11,8 +11,8 @@ from simlib.balancing.finals import Finalist, equally_good, play_finals, rank_fi
 from simlib.balancing.measures import EDGES, MEASURES
 from simlib.balancing.result import AS_THEY_ARE, RuleRanking
 from simlib.balancing.space import Space, changes_text
+from simlib.balancing.survey import DEAL_SECONDS, FORCED_SECONDS
 from simlib.charts.kinds import Scatter, Series
-from simlib.runs.survey import DEAL_SECONDS, FORCED_SECONDS
 from simlib.stats.intervals import Estimate
 from simlib.text.words import plural, rule_texts
 

@@ -17,7 +17,7 @@ _WORK = [
     for name in (
         "runs.duel",
         "runs.simulation",
-        "runs.survey",
+        "balancing.survey",
         "runs.frames",
         "probability.event_work",
         "probability.sampling_work",

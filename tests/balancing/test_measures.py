@@ -8,10 +8,10 @@ import pytest
 import simlib
 from simlib import rulebook
 from simlib.balancing.measures import MEASURES, measure_survey
+from simlib.balancing.survey import Survey
 from simlib.core.setup import Setup
 from simlib.parallel.pool import Pool
 from simlib.runs.job import Job
-from simlib.runs.survey import Survey
 from simlib.strategies.spec import read_strategy
 
 TABLES = [

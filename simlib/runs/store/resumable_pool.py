@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from simlib import __version__
+from simlib.balancing.survey import Survey
 from simlib.compiler.sources import digest
 from simlib.core.options import Setting
 from simlib.core.setup import changed_rules
@@ -17,7 +18,6 @@ from simlib.runs.simulation import RuleTrial
 from simlib.runs.store.folder import Folder
 from simlib.runs.store.manifest import Chunk, Manifest
 from simlib.runs.store.resuming import SaveTimer, code_changed_error, describe_strategy
-from simlib.runs.survey import Survey
 
 
 def _key(work: Work, manifest: Manifest) -> str:
