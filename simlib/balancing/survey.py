@@ -11,6 +11,7 @@ from simlib.engine.match_tracker import MatchTracker
 from simlib.parallel.work import Halt, Piece, Work
 from simlib.runs.duel import Duel, shares_of_wins
 from simlib.runs.job import Job, join_rows
+from simlib.runs.work_keys import work_key
 from simlib.strategies.spec import StrategySpec
 
 FORCED_SECONDS, DEAL_SECONDS = 2, 30  # for a move with no choice; to shuffle, deal and score
@@ -42,6 +43,11 @@ class Survey(Work):
     @property
     def noun(self) -> str:
         return "matches"
+
+    @property
+    def key(self) -> str:
+        players = [self.job.specs[0], *([self.weaker] if self.weaker else [])]
+        return work_key(self.job, players, "survey")
 
     @cached_property
     def duel(self) -> Duel | None:

@@ -72,12 +72,9 @@ def simulate(
         setup, document, information_set, notes = read_situation(
             game, position, rules, players, **opening
         )
-        start: dict[str, Any] = {"position": document.entries}
-        is_old = _stored_without_inference(out)
-        wanted = bool(infer) and not is_old
-        start["held_as_dealt"] = is_old
-        start["infer"] = wanted and not information_set.is_fresh and information_set.has_history
-        notes += unseen_cards_notes(information_set, wanted, "each seat's strategy")
+        can_infer = information_set.has_history and not information_set.is_fresh
+        start: dict[str, Any] = {"position": document.entries, "infer": bool(infer) and can_infer}
+        notes += unseen_cards_notes(information_set, bool(infer), "each seat's strategy")
     else:
         setup = Setup.of(rulebook.find(game), rules, players)
         start = fixed_cards(setup, holding, seat, bool(dealer))
@@ -97,12 +94,6 @@ def simulate(
         metrics=metric_names(job),
         headline=["win", "score"],
     )
-
-
-def _stored_without_inference(out: Place | None) -> bool:
-    """simlib 0.1.0 never inferred, and a run that it stored goes on as it was made."""
-    stored = None if out is None else Folder(out).manifest()
-    return bool(stored and stored.chunks and "infer" not in stored.settings)
 
 
 def _run(

@@ -46,6 +46,11 @@ class Work(ABC):
         """What the units are, in the plural."""
         return "deals"
 
+    @property
+    def key(self) -> str:
+        """What tells this work from the others of a stored run, if its tally can be stored."""
+        raise TypeError(f"the tally of a {type(self).__name__} cannot be stored")
+
     def prepare(self) -> None:
         """Compile or load what `run` needs, so that it is not timed."""
         self.run(range(0), Halt())

@@ -49,7 +49,7 @@ def _hash_of(table: bytes) -> str:
 
 
 class BatchFolder(Folder):
-    def manifest(self) -> None:
+    def manifest(self, resuming: object = None) -> None:
         """There is none, but `held` asks for it to learn whether the folder is ours."""
         self.seed()
 

@@ -19,7 +19,7 @@ from simlib.recipes.files import RecipeFiles
 from simlib.recipes.recipe import Recipe, RunRequest, RunTable, Source
 from simlib.results.result import Result
 from simlib.runs.provenance import code_of
-from simlib.runs.store.resuming import describe_strategy
+from simlib.runs.store.manifest import describe_strategy
 from simlib.studies.user import UserStudy
 from simlib.text.words import plural, singular_of
 

@@ -46,9 +46,17 @@ def _summary(folder: Path, game: str) -> Summary | None:
     with suppress(ValueError, LookupError, TypeError):
         if (summary := html.summary_in(_page(folder / f"{game}.html"))) is None:
             return None
-        pages.read_headline(summary)
-        if summary["effort"] in EFFORTS and summary["game"] == game and "house_rules" in summary:
+        is_whole = "title" in summary and "house_rules" in summary
+        if is_whole and summary["effort"] in EFFORTS and summary["game"] == game:
             return summary
+    return None
+
+
+def _headline(folder: Path, game: str) -> pages.Headline | None:
+    """The game's part of the index, or None if `folder` has no report whose finding can be read."""
+    with suppress(ValueError, LookupError, TypeError):
+        if summary := _summary(folder, game):
+            return pages.read_headline(summary)
     return None
 
 
@@ -159,8 +167,8 @@ def _studies_to_report(context: Context) -> list[Study]:
 def _write_index(folder: Path) -> list[Path]:
     headlines = []
     for game in rulebook.names():
-        if summary := _summary(folder, game):
-            headlines.append(pages.read_headline(summary))
+        if headline := _headline(folder, game):
+            headlines.append(headline)
         elif (page := folder / f"{game}.html").exists():
             say(f"{page} cannot be read, so the index leaves it out until it is made again")
     return write(pages.index(headlines), folder, "index")

@@ -23,8 +23,8 @@ from simlib.runs.simulation import units_in
 from simlib.runs.store import parts
 from simlib.runs.store.columns import with_stored_labels
 from simlib.runs.store.folder import Folder
-from simlib.runs.store.manifest import Manifest, StoredStrategy
-from simlib.runs.store.resuming import StoredRequest, code_changed_error, describe_strategy
+from simlib.runs.store.manifest import Manifest, StoredStrategy, describe_strategy
+from simlib.runs.store.resuming import StoredRequest, code_changed_error
 from simlib.strategies.spec import StrategyArgument, StrategySpec, policies, read_strategies
 
 WITNESSES = 2000  # hands round the one asked for, which changed code must also play the same
@@ -109,15 +109,15 @@ def _job(
         raise code_changed_error(folder, manifest, str(error)) from None
     if not isinstance(position := settings.get("position"), dict | None):
         raise folder.damage_error("its position is not a table")
-    start["held_as_dealt"] = "infer" not in settings
     fields = rulebook.reference_to(game), setup.settings, specs, manifest.seed, in_match
     return Job(*fields, position=position, infer=bool(settings.get("infer")), **start)
 
 
 def _agrees(folder: Folder, manifest: Manifest, job: Job, rows: Rows) -> bool:
-    """In every stored column. A game may have gained others since."""
+    """Whether `rows` are as stored. A game may have gained other columns since."""
     for name, played in arrow_tables(job, rows).items():
         stored = pa.concat_tables(parts.read(folder, manifest, name, rows.span))
+        stored = stored.select([one.name for one in manifest.tables[name] if one.is_reproducible])
         if not {*stored.column_names} <= {*played.column_names}:
             return False
         if stored.to_pydict() != played.select(stored.column_names).to_pydict():
@@ -144,7 +144,7 @@ def replay_stored(
         reach = units_in(job, _SLOW_WITNESSES if slow else WITNESSES)
         first = max(min(unit - reach // 2, manifest.n - reach), 0)
         span = range(first, min(first + reach, manifest.n))
-    if request.probe(Pool(1)) != manifest.probe:
+    if not manifest.agrees_with(request.probe(Pool(1))):
         raise code_changed_error(folder, manifest, "the first deals go another way")
     rows = join_rows(list(job.play(span, Halt())))
     transcript = transcribe(job.stepper(unit), read_player(player, job.players))

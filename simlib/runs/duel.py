@@ -9,6 +9,7 @@ import numpy as np
 from simlib.core.facts import Outcome
 from simlib.parallel.work import Halt, Piece, Work
 from simlib.runs.job import Job
+from simlib.runs.work_keys import work_key
 from simlib.strategies.spec import StrategySpec
 
 WHOLE = 840  # a win, in parts that any number of sides can share
@@ -35,6 +36,10 @@ class Duel(Work):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Duel, (self.job, self.first)
+
+    @property
+    def key(self) -> str:
+        return work_key(self.job, [self.first, self.job.specs[0]])
 
     @property
     def sides(self) -> int:

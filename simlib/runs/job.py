@@ -96,7 +96,6 @@ class Job:
     position: Mapping[str, Any] | None = None  # a position file's entries, to play on from
     salt: int = 0
     infer: bool = False  # whether the position's unseen cards are inferred
-    held_as_dealt: bool = False  # simlib 0.1.0 gave a position's cards as those dealt
     moves: bool = False  # whether there is a row for each move
 
     @classmethod
@@ -255,14 +254,14 @@ class Job:
             count = control.hands
             tables = hands[:count], matches[: len(done)], cards[:count], log.rows if log else moves
             rows = Rows(done, *tables, int(control.decisions))
-            if self.cards and self.position is not None and not self.held_as_dealt:
+            if self.cards and self.position is not None:
                 self._note_deals(rows, None if worlds is None else worlds[-len(span) :])
             yield rows
             if not (span := range(done.stop, span.stop)):
                 return
 
     def _note_deals(self, rows: Rows, worlds: np.ndarray | None) -> None:
-        """A position's hands are not those dealt. Inference finds them; else they are unknown."""
+        """Put in the cards dealt before a position: as inferred, or none if they are unknown."""
         lengths = rows.matches["hands"][:, 0] if self.in_match else np.ones(len(rows.span), int)
         firsts = lengths.cumsum() - lengths
         sizes = self.game.hand_sizes(self.setup.rules, self.players)

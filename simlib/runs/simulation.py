@@ -12,6 +12,7 @@ from simlib.parallel.work import Halt, Piece, Work
 from simlib.runs.chains import split_by_chain, units_of_chain
 from simlib.runs.job import Job, Rows, TableName, join_rows
 from simlib.runs.tally import FactSums, PairedTally, Shape, Tally, shape_of
+from simlib.runs.work_keys import TRIAL
 
 _PIECE_ROWS = 2**17
 _USUAL_MOVES = 32  # in a hand
@@ -94,6 +95,10 @@ class RuleTrial(Work):
     @property
     def noun(self) -> str:
         return self.base.noun
+
+    @property
+    def key(self) -> str:
+        return TRIAL
 
     @cached_property
     def _shared_facts(self) -> dict[TableName, dict[str, Fact]]:

@@ -289,7 +289,7 @@ class Finding:
         for key in _TABLES:
             stored[key] = [
                 DataTable(**{**table, "frame": pd.DataFrame(dict(table["frame"]))})
-                for table in stored.get(key, ())  # an earlier release's report has no crib tables
+                for table in stored[key]
             ]
         return cls(**stored)
 

@@ -1,6 +1,5 @@
 """`.moves` against tables and replays, and through the store."""
 
-import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -119,8 +118,7 @@ def test_a_stored_run_keeps_resumes_mends_and_replays_them(game, tmp_path):
 
 def test_a_folder_keeps_moves_or_does_not(tmp_path):
     run(tmp_path / "with"), run(tmp_path / "without", moves=False)
-    for name, number in {"with": 2, "without": 1}.items():
-        assert json.loads((tmp_path / name / "_manifest.json").read_text())["format"] == number
+    for name in ("with", "without"):
         with refused(tmp_path / name, "holds a run with moves"):
             run(tmp_path / name, moves=name == "without")
 

@@ -85,7 +85,7 @@ def test_a_function_is_known_by_its_text_and_checked_by_its_data(tmp_path):
         run(out, 500, strategies=made(text, 1))
     with refused(out, "source.*not.*source"):
         run(out, 500, strategies=made(f"{text} + 0", 0))
-    with manifest(out) as entries:  # as simlib 0.1.0 wrote it, under any other Python
+    with manifest(out) as entries:  # not a hash of the function's text
         for stored in entries["strategies"]:
             stored["source"] = "0123456789abcdef"
         for chunk in entries["chunks"]:

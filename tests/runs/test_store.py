@@ -143,7 +143,7 @@ def test_no_link_is_followed(tmp_path, name):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ({"format": 3}, "format 3.*upgrade"),
+        ({"format": 4}, "format 4.*upgrade"),
         ({"format": None}, "names no format"),
         ({"seed": -1}, "damaged.*seed"),
         ({"players": 3}, "damaged.*do not fit"),

@@ -22,7 +22,7 @@ from simlib.learning.network.weights_file import (
 )
 from simlib.learning.training.learner import TrainingConfig
 from simlib.runs.provenance import code_of
-from simlib.runs.store.resuming import describe_strategy
+from simlib.runs.store.manifest import describe_strategy
 from simlib.stats.intervals import Estimate
 
 

@@ -15,7 +15,9 @@ from simlib.inputs.arguments import read_seed
 from simlib.inputs.errors import InputError
 from simlib.inputs.files import commit_draft
 from simlib.inputs.folders import is_users_file, make_folder
-from simlib.runs.store.manifest import FIRST_FORMAT, FORMAT, Manifest, TableName
+from simlib.runs.job import Job
+from simlib.runs.store.manifest import FORMAT, Manifest, TableName
+from simlib.runs.store.migration import OLD_FORMATS, migrate
 
 MANIFEST = "_manifest.json"
 LARGEST_MANIFEST = 500_000_000  # bytes
@@ -61,8 +63,17 @@ class Folder:
             raise OSError("it is a link, or not a plain file")
         return path.open("rb")
 
-    def manifest(self) -> Manifest | None:
-        """None where there is no folder, or an empty one."""
+    def manifest(self, resuming: Job | None = None) -> Manifest | None:
+        """In the current format; None where there is no folder, or an empty one.
+
+        Whoever may save it again must give the job that is `resuming` the run.
+        """
+        manifest = self._read_manifest()
+        if manifest and manifest.format in OLD_FORMATS:
+            migrate(manifest, resuming, self.refusal)
+        return manifest
+
+    def _read_manifest(self) -> Manifest | None:
         try:
             names = {path.name for path in self.path.iterdir()}
             if MANIFEST in names:
@@ -88,10 +99,10 @@ class Folder:
             raise self.damage_error(f"it is not JSON: {error}") from None
         if not isinstance(entries, dict) or not isinstance(entries.get("format"), int):
             raise self.damage_error("it names no format, so it may not be simlib's")
-        if not FIRST_FORMAT <= entries["format"] <= FORMAT:
+        if entries["format"] not in (*OLD_FORMATS, FORMAT):
             raise InputError(
                 f"{self.name} is in format {entries['format']}, and this release reads formats "
-                f"{FIRST_FORMAT} to {FORMAT}: upgrade simlib"
+                f"up to {FORMAT}: upgrade simlib"
             )
         try:
             return Manifest.model_validate(entries)

@@ -6,20 +6,20 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, model_validator
 
 from simlib.core.facts import Fact
+from simlib.core.game import Game
 from simlib.core.state import MOST_SEATS
 from simlib.inputs.numbers import LARGEST
 from simlib.runs.job import TableName
 from simlib.runs.tally import FactSums, Shape, Tally
-from simlib.strategies.spec import full_name
+from simlib.strategies.spec import StrategySpec, full_name
 
-# Format 2 adds the table of moves. A run without one is still written as format 1.
-FIRST_FORMAT, FORMAT = 1, 2
+FORMAT = 3
 
 Whole = Annotated[int, Field(ge=0, le=LARGEST)]
 
 
 class StoredStrategy(BaseModel):
-    """An `StrategySpec`, with every parameter resolved."""
+    """A `StrategySpec`, with every parameter resolved."""
 
     label: str
     name: str
@@ -40,12 +40,27 @@ class StoredStrategy(BaseModel):
         return f"{text} (source {self.source})" if self.source else text
 
 
+def describe_strategy(game: Game, spec: StrategySpec) -> StoredStrategy:
+    defaults = {name: spec.default for name, spec in spec.parameters(game).items()}
+    own = spec.user or spec.weights
+    return StoredStrategy(
+        label=spec.label,
+        name=own.name if own else spec.name,
+        rollouts=spec.rollouts,
+        parameters={**defaults, **spec.values},
+        source=own.source if own else None,
+        opponents=describe_strategy(game, spec.opponents) if spec.opponents else None,
+        inner=describe_strategy(game, spec.inner) if spec.inner else None,
+    )
+
+
 class StoredColumn(BaseModel):
     name: str
     type: Literal["int8", "int16", "int32", "int64", "bool", "category", "string"]
     levels: list[str] = []  # if a category has none, they are those that occur
     fact: bool = False  # whether it is in the tally
     doc: str = ""
+    is_reproducible: bool = Field(default=True, exclude=True)  # if not, replay does not check it
 
 
 class StoredPart(BaseModel):
@@ -61,7 +76,7 @@ class Chunk(BaseModel):
     stop: int
     code: str  # the hash of the code that last played them
     seconds: float
-    work: str = ""  # outside `simulate`: who met whom, under which rules
+    work: str = ""  # outside `simulate`: the `key` of the work
     parts: dict[TableName, StoredPart] = {}
     tally: list[int]
 
@@ -71,7 +86,7 @@ class Chunk(BaseModel):
 
 
 class Manifest(BaseModel):
-    format: int = FIRST_FORMAT
+    format: int = FORMAT
     version: str
     command: Literal["simulate", "compare", "tournament", "tune", "balance"]
     game: str
@@ -82,7 +97,7 @@ class Manifest(BaseModel):
     seed: Whole
     strategies: list[StoredStrategy]
     settings: dict[str, Any]  # whatever else decides the play
-    probe: str = ""
+    probe: str = ""  # a hash of how the first deals go; without one, only the chunks are checked
     asked: Whole = 0
     tables: dict[TableName, list[StoredColumn]] = {}
     result: dict[str, Any] | None = None
@@ -93,8 +108,11 @@ class Manifest(BaseModel):
         """How many units of a `simulate` run are finished."""
         return self.chunks[-1].stop if self.chunks else 0
 
+    def agrees_with(self, probe: str) -> bool:
+        return self.probe in ("", probe)
+
     @model_validator(mode="after")
-    def _holds_together(self) -> "Manifest":
+    def _check_consistency(self) -> "Manifest":
         if any(chunk.stop <= chunk.first for chunk in self.chunks):
             raise ValueError("a chunk is empty")
         if self.command != "simulate":

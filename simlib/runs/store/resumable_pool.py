@@ -1,49 +1,17 @@
 """A pool that writes down each tally it finishes, and never does the same work twice."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from simlib import __version__
-from simlib.balancing.survey import Survey
-from simlib.compiler.sources import digest
-from simlib.core.options import Setting
-from simlib.core.setup import changed_rules
 from simlib.parallel.pool import Pool
 from simlib.parallel.work import Work
-from simlib.runs.duel import Duel
-from simlib.runs.simulation import RuleTrial
 from simlib.runs.store.folder import Folder
 from simlib.runs.store.manifest import Chunk, Manifest
-from simlib.runs.store.resuming import SaveTimer, code_changed_error, describe_strategy
-
-
-def _key(work: Work, manifest: Manifest) -> str:
-    """What tells one work of a run from another: who meets whom, and under which rules.
-
-    The run's own rules go without saying, as they do in the folders of simlib 0.1.0.
-    """
-    own: list[Mapping[str, Setting]] = [manifest.rules]
-    if isinstance(work, Duel):
-        jobs, sides = [work.job], (work.first, work.job.specs[0])
-        key = digest([describe_strategy(work.job.game, spec).full_name for spec in sides])
-    elif isinstance(work, Survey):
-        cast = [work.job.specs[0], *([work.weaker] if work.weaker else [])]
-        jobs = [work.job]
-        key = digest("survey", [describe_strategy(work.job.game, spec).full_name for spec in cast])
-    elif isinstance(work, RuleTrial):
-        if "versus_game" in manifest.settings:
-            return "games"
-        jobs, key = [work.base, work.changed], "rules"
-        own.append(manifest.rules | manifest.settings.get("versus_rule", {}))
-    else:
-        raise TypeError(f"the tally of a {type(work).__name__} cannot be stored")
-    rules = [changed_rules(job.game, job.rules) for job in jobs]
-    if rules == [changed_rules(jobs[0].game, settings) for settings in own]:
-        return key
-    return f"{key}-{digest(rules)}"
+from simlib.runs.store.resuming import SaveTimer, code_changed_error
 
 
 class ResumablePool(Pool):
@@ -66,7 +34,7 @@ class ResumablePool(Pool):
         self.pool.prepare(work)
 
     def tally(self, work: Work, span: range, advance: Callable[[int], object]) -> Any:
-        key = _key(work, self.manifest)
+        key = work.key
         total = 0
         first = span.start
         while first < span.stop:
@@ -92,8 +60,8 @@ class ResumablePool(Pool):
             chunk.code = self.code
             self._note()
         else:
-            sampler = f"deals {chunk.first} to {chunk.stop - 1} go another way"
-            raise code_changed_error(self.folder, self.manifest, sampler)
+            evidence = f"deals {chunk.first} to {chunk.stop - 1} go another way"
+            raise code_changed_error(self.folder, self.manifest, evidence)
         return chunk
 
     def _play(

@@ -11,7 +11,6 @@ from typing import Any
 from simlib import __version__, rulebook
 from simlib.compiler.fingerprint import Fingerprint
 from simlib.compiler.sources import digest
-from simlib.core.game import Game
 from simlib.core.setup import read_rules
 from simlib.inputs.errors import InputError
 from simlib.parallel.pool import Pool
@@ -20,7 +19,7 @@ from simlib.runs.job import Job
 from simlib.runs.provenance import code_of
 from simlib.runs.store.columns import columns_of
 from simlib.runs.store.folder import Folder
-from simlib.runs.store.manifest import FIRST_FORMAT, FORMAT, Manifest, StoredStrategy
+from simlib.runs.store.manifest import Manifest, StoredStrategy, describe_strategy
 from simlib.runs.store.probe import Probe
 from simlib.strategies.spec import StrategySpec
 from simlib.strategies.user import WRITTEN
@@ -47,22 +46,10 @@ class SaveTimer:
         return self._last - last
 
 
-def describe_strategy(game: Game, spec: StrategySpec) -> StoredStrategy:
-    defaults = {name: spec.default for name, spec in spec.parameters(game).items()}
-    own = spec.user or spec.weights
-    return StoredStrategy(
-        label=spec.label,
-        name=own.name if own else spec.name,
-        rollouts=spec.rollouts,
-        parameters={**defaults, **spec.values},
-        source=own.source if own else None,
-        opponents=describe_strategy(game, spec.opponents) if spec.opponents else None,
-        inner=describe_strategy(game, spec.inner) if spec.inner else None,
-    )
-
-
 @dataclass(frozen=True)
 class StoredRequest:
+    """What a command asks to have played and stored."""
+
     command: str
     job: Job
     specs: Sequence[StrategySpec]  # in the command's order
@@ -71,12 +58,8 @@ class StoredRequest:
 
     @classmethod
     def of_simulation(cls, job: Job) -> "StoredRequest":
-        settings = {key: getattr(job, key) for key in ("cards", "holding", "seat", "position")}
-        if job.position is not None:
-            settings["infer"] = job.infer
-        if job.moves:
-            settings["moves"] = True
-        return cls("simulate", job, job.specs, settings)
+        keys = ("cards", "moves", "holding", "seat", "position", "infer")
+        return cls("simulate", job, job.specs, {key: getattr(job, key) for key in keys})
 
     @cached_property
     def code(self) -> Fingerprint:
@@ -98,7 +81,6 @@ class StoredRequest:
         job = self.job
         return Manifest.model_validate(
             {
-                "format": FORMAT if job.moves else FIRST_FORMAT,
                 "version": __version__,
                 "command": self.command,
                 "game": job.game_name,
@@ -114,7 +96,7 @@ class StoredRequest:
         )
 
     def differences(self, stored: Manifest) -> Iterator[tuple[str, object, object]]:
-        """Each as (what, stored, asked). A newer option or parameter counts at its default."""
+        """Each as (what, stored, asked). An option or parameter not stored is at its default."""
         game = self.job.game
         asked = self.manifest()
         for key in ("command", "game", "unit", "players", "seed"):
@@ -133,20 +115,18 @@ class StoredRequest:
                 old = old.model_copy(update={"parameters": {**defaults_now, **old.parameters}})
             yield "strategy", old.full_name, new.full_name
         for key in {**stored.settings, **asked.settings}:
-            usual = False if key in ("infer", "moves") else None  # simlib 0.1.0 had neither
-            was, wanted = (run.settings.get(key, usual) for run in (stored, asked))
-            yield key.replace("_", " "), was, wanted
+            yield key.replace("_", " "), stored.settings.get(key), asked.settings.get(key)
 
 
 def _both_written(*strategies: StoredStrategy) -> bool:
-    """Otherwise two sources of a function cannot be compared, and only playing can tell.
+    """Whether each source is a hash of a function's text. If not, only playing can compare them.
 
-    simlib 0.1.0 stored a hash of the bytecode, and a function typed at a prompt has no text.
+    A function typed at a prompt has no text, and a file's hash covers more than the function.
     """
     return all((one.source or "").startswith(WRITTEN) for one in strategies)
 
 
-def code_changed_error(folder: Folder, stored: Manifest, sampler: str) -> InputError:
+def code_changed_error(folder: Folder, stored: Manifest, evidence: str) -> InputError:
     """The refusal, which names whatever may have changed: the user's code first."""
     games = {stored.game, str(stored.settings.get("versus_game", stored.game))}
     needs = [f"the code of {name} as it was" for name in sorted(games - {*rulebook.GAMES})]
@@ -155,7 +135,7 @@ def code_changed_error(folder: Folder, stored: Manifest, sampler: str) -> InputE
     if stored.version != __version__ or not needs:
         needs.append(f"the simlib {stored.version} that made it")
     return folder.refusal(
-        f"was made by code that plays differently from this ({sampler}): that needs "
+        f"was made by code that plays differently from this ({evidence}): that needs "
         f"{' and '.join(needs)}. It still opens with simlib.load, and a new run can go in a new "
         "folder"
     )
@@ -173,7 +153,7 @@ def _shapes(manifest: Manifest) -> object:
 def open_for_writing(folder: Folder, request: StoredRequest, pool: Pool) -> Iterator[Manifest]:
     """The folder's manifest, held for writing: a new one, or one of the same request."""
     with folder.lock():
-        stored = folder.manifest()
+        stored = folder.manifest(resuming=request.job)
         fresh = request.manifest()
         if stored is None or not stored.chunks:  # with no work in it, there is nothing to mix
             fresh.probe = request.probe(pool)
@@ -188,8 +168,9 @@ def open_for_writing(folder: Folder, request: StoredRequest, pool: Pool) -> Iter
                 )
         if _shapes(stored) != _shapes(fresh):
             raise code_changed_error(folder, stored, "it records other facts")
-        if stored.probe != request.probe(pool):
+        if not stored.agrees_with(probe := request.probe(pool)):
             raise code_changed_error(folder, stored, "the first deals go another way")
+        stored.probe = probe
         if request.code.doubt:
             say(f"your code {request.code.doubt}, so what is stored is checked by playing it")
         yield stored

@@ -86,8 +86,8 @@ class _Writer:
                 with folder.open(parts.part_name(table, chunk.first)) as old:
                     same = same and parts.same_rows(old, draft.writers[table].draft)
             if not same:
-                sampler = f"{self.work.noun} {chunk.first} to {chunk.stop - 1} go another way"
-                raise code_changed_error(folder, self.manifest, sampler)
+                evidence = f"{self.work.noun} {chunk.first} to {chunk.stop - 1} go another way"
+                raise code_changed_error(folder, self.manifest, evidence)
             for table in faults:
                 draft.place(table)
                 chunk.parts[table] = again.parts[table]
@@ -129,7 +129,7 @@ class _Writer:
 def record(folder: Folder, request: StoredRequest, n: int, pool: Pool) -> Manifest:
     """Make the folder hold at least `n` units, all of them as this code plays them."""
     with open_for_writing(folder, request, pool) as manifest:
-        recorder = _Writer(folder, manifest, request.job, request.code.digest, pool)
+        writer = _Writer(folder, manifest, request.job, request.code.digest, pool)
         with folder.writing():
             parts.sweep(folder, manifest)
         doubtful = [
@@ -139,9 +139,9 @@ def record(folder: Folder, request: StoredRequest, n: int, pool: Pool) -> Manife
             units = sum(len(chunk.span) for chunk in doubtful)
             with progress(units, request.job.noun, "checking") as advance:
                 for chunk in doubtful:
-                    recorder.redo(chunk, advance)
+                    writer.redo(chunk, advance)
         if n > manifest.n:
             manifest.asked = n
             with progress(n - manifest.n, request.job.noun) as advance:
-                recorder.extend(n, advance)
+                writer.extend(n, advance)
         return manifest
