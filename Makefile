@@ -4,7 +4,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q -n auto --dist loadfile
 
 .PHONY: test test-bounds test-lowest test-notebooks check report docs bench calibration notebooks
-.PHONY: notebook-results test-slow test-forks test-page check-page
+.PHONY: notebook-results test-slow test-forks test-page check-page snapshot
 
 test: .venv/has-dev
 	$(PYTEST)
@@ -43,6 +43,9 @@ report: .venv/has-simlib
 
 docs: .venv/has-simlib
 	$(BIN)/python -m simlib.reporting.game_docs docs
+
+snapshot: .venv/has-dev
+	$(BIN)/python -m tests.release.snapshot
 
 bench: .venv/has-bench
 	$(BIN)/python -m benchmarks

@@ -340,7 +340,7 @@ def test_a_report_is_replaced_after_git_changes_its_line_ends():
 
 
 def test_the_reports_of_0_2_0_are_replaced_unless_annotated():
-    shutil.copytree(TESTS / "release" / "old_reports", "reports")
+    shutil.copytree(TESTS / "release" / "0.2.0" / "reports", "reports")
     old = Path("reports/index.pdf").read_bytes()
     assert not is_as_written(old + b"\n9999 0 obj\n<</Subtype/Text>>\nendobj\n" + old[-150:])
     report("vodka")

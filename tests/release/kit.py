@@ -1,0 +1,24 @@
+"""What the tests of past releases' fixtures share."""
+
+import json
+
+import pytest
+
+from tests.release import cases
+
+EXPECTED = {
+    release: json.loads((cases.HERE / release / "expected.json").read_text())
+    for release in cases.STORED
+}
+LATEST = EXPECTED["0.2.0"]
+
+
+def slow_if(is_slow, *values):
+    return pytest.param(*values, marks=[pytest.mark.slow] if is_slow else [])
+
+
+def released_part(found, expected):
+    """`found` as JSON would give it, without the keys that have been added since the release."""
+    if isinstance(found, dict) and isinstance(expected, dict):
+        return {key: released_part(found[key], expected[key]) for key in expected if key in found}
+    return json.loads(json.dumps(found))
