@@ -26,6 +26,7 @@ from simlib.studies.registry import context_for
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 NOT_FOR_USERS = ("architecture.md", "performance.md")
+NEVER_CALLED = ("Context", "Result", "Sheet")  # classes of which a user is only given an instance
 PLAIN_TYPES = (bool, int, float, str, tuple, type(None))
 
 
@@ -44,6 +45,12 @@ def shown(names):
     return [name for name in names if name in WORDS and not name.startswith("_")]
 
 
+def arguments_of(function):
+    """Those that a caller gives. Numba gives an intrinsic its first."""
+    declared = inspect.signature(function).parameters.values()
+    return [one for one in declared if one.name != "typing_context"]
+
+
 def signature(function):
     """Without annotations, and with only such defaults as are plain values."""
 
@@ -52,8 +59,7 @@ def signature(function):
         default = argument.default if is_plain or argument.default is argument.empty else ...
         return argument.replace(annotation=argument.empty, default=default)
 
-    declared = inspect.signature(function).parameters.values()
-    arguments = [simplify(one) for one in declared if one.name != "typing_context"]  # numba's own
+    arguments = [simplify(one) for one in arguments_of(function)]
     return str(inspect.Signature(arguments)).replace("=Ellipsis", "=...")
 
 
@@ -63,7 +69,7 @@ def describe(name, value):
         return f"{name}[{' '.join(members)}]"
     is_error = inspect.isclass(value) and issubclass(value, Exception)
     is_annotation = typing.get_origin(value) or value is typing.Any
-    if callable(value) and not (is_error or is_annotation):
+    if callable(value) and not (is_error or is_annotation or name.endswith(NEVER_CALLED)):
         return name + signature(value)
     return name
 
@@ -189,6 +195,8 @@ def describe_attributes(value, without=()):
     for name in shown(sorted(set(dir(value)) - set(without))):
         attribute = getattr(value, name)
         if inspect.ismethod(attribute):
+            if inspect.isclass(attribute.__self__):  # a constructor, which only simlib calls
+                continue
             name += signature(attribute)
         elif hasattr(attribute, "columns"):
             name += f"[{' '.join(shown(map(str, attribute.columns)))}]"

@@ -9,9 +9,21 @@ import pytest
 
 import simlib
 from simlib import authoring, rulebook
+from simlib.core.setup import Setup
 from tests import command_line
 from tests.release import cases
 from tests.release.kit import LATEST
+from tests.release.snapshot import arguments_of
+
+SCORED = {
+    "vodka": {"cards": "2c 2s 3d 5h 6s 9s Jh Kc Kd Ks"},
+    "scribblage": {"cards": "7c 7d Jh", "up": "7h 4s"},
+    "fizzbin": {"cards": "Ks 2h 7c 7d", "against": "Jc Js 4d"},
+    "avinas": {"cards": "Qc As 10s 7h", "trump": "h"},
+    "vodkapolis": {"cards": "3bh 3bs ?bc"},
+    "winnow": {"cards": "8cu 9cu 10cu", "against": "Kco"},
+    "cribbage": {"cards": "5c 5d 5h Js", "up": "5s"},
+}
 
 pytestmark = pytest.mark.parametrize("name", cases.GAMES)
 
@@ -52,7 +64,7 @@ def test_its_kernels_call_what_is_there(fork):
                 continue
             keywords = {keyword.arg: None for keyword in node.keywords}
             if None not in keywords and not any(isinstance(a, ast.Starred) for a in node.args):
-                inspect.signature(function).bind(*node.args, **keywords)
+                inspect.Signature(arguments_of(function)).bind(*node.args, **keywords)
                 calls += 1
     assert calls > 20
 
@@ -65,6 +77,11 @@ def test_its_python_side_runs(name, fork):
     page = str(simlib.rules(fork))
     assert all(word in page for word in [*game.layout.rules.options(), *game.strategies])
     assert f"my_{name}" in set(simlib.games().table["game"])
+    ours, theirs = (simlib.score(one, **SCORED[name]) for one in (name, fork))
+    assert (theirs.total, theirs.to_csv()) == (ours.total, ours.to_csv())
+
+    public = Setup.of(game, None, None).blank_state().public
+    assert simlib.toolkit(fork).move_name(public, 0) == simlib.toolkit(name).move_name(public, 0)
 
 
 @pytest.mark.forks
