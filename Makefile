@@ -23,7 +23,7 @@ test-notebooks: .venv/has-dev
 	$(BIN)/pytest -q -n auto -m notebooks tests/docs/test_notebooks.py
 
 test-forks: .venv/has-dev
-	$(BIN)/pytest -q -n auto -m forks tests/rulebook
+	$(BIN)/pytest -q -n auto -m forks tests/rulebook tests/release
 
 test-page: .venv/has-dev
 	$(BIN)/pytest -q -n auto -m page tests/web
