@@ -2,7 +2,7 @@
 
 from simlib.advice.adviser import Adviser
 from simlib.core.game import Line
-from simlib.core.moves import write_line
+from simlib.core.moves import Move
 from simlib.core.setup import Setup
 from simlib.engine.stepper import Stepper
 from simlib.engine.strategy_errors import Culprit, blaming
@@ -48,11 +48,11 @@ def candidate_lines(adviser: Adviser, share: float) -> list[Line]:
     return list(dict.fromkeys(lines))
 
 
-def name_line(setup: Setup, view: View, line: Line) -> str:
-    """The text of every move of the line, since a game's solver may give one that runs on."""
+def moves_of_line(setup: Setup, view: View, line: Line) -> list[Move]:
+    """Every move of the line, since a game's solver may give one that runs on."""
     state = Draft(setup, view).state
     moves = []
     for number in line:
         moves.append(setup.move(state.public, number))
         setup.game.play.play(state, number)
-    return write_line(moves)
+    return moves

@@ -9,11 +9,12 @@ import pandas as pd
 
 from simlib.advice.adviser import Adviser, Trials
 from simlib.advice.card_locations import card_locations, likely_cards, locations_table
-from simlib.advice.lines import candidate_lines, name_line
+from simlib.advice.lines import candidate_lines, moves_of_line
 from simlib.advice.reasons import explain_difference
 from simlib.advice.result import Ranking
 from simlib.charts.kinds import Chart, Dots, Series
 from simlib.core.game import Analysis, Line
+from simlib.core.moves import write_line
 from simlib.tables.description import describe_position, unit_of, unseen_cards_notes
 from simlib.text.held_figures import write_value
 from simlib.text.numbers import HYPHEN, Figure
@@ -160,7 +161,8 @@ def rank(adviser: Adviser, show: bool, notes: Sequence[str] = ()) -> Ranking:
     lines, table = (
         ranker.rank_by_analysis(analysis, show) if analysis else ranker.rank_by_sampling()
     )
-    table.insert(0, "move", [name_line(information_set.setup, view, line) for line in lines])
+    moves = [moves_of_line(information_set.setup, view, line) for line in lines]
+    table.insert(0, "move", [write_line(line) for line in moves])
     table = table.sort_values("value", ascending=False, kind="stable", ignore_index=True)
     locations = card_locations(information_set, ranker.worlds, adviser.seed)
     if told := likely_cards(locations):
@@ -179,6 +181,7 @@ def rank(adviser: Adviser, show: bool, notes: Sequence[str] = ()) -> Ranking:
         title,
         [*notes, *ranker.notes],
         chart,
+        lines=moves,
         game=game.name,
         rules=information_set.setup.settings,
         **ranker.keys,

@@ -1,12 +1,14 @@
 """The result of `advise`, which is short to read however many moves there are."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
+from typing import Any
 
 import pandas as pd
 
 from simlib.advice.card_locations import CardLocation
+from simlib.core.moves import Move, write_line
 from simlib.results.display import wrap_column
 from simlib.results.result import Result
 from simlib.text.numbers import HYPHEN, Figure, format_fixed
@@ -24,18 +26,23 @@ def _percent(value: float, low: float, high: float) -> str:
     return Figure.of(value, low, high, percent=True, minus=HYPHEN).with_places(0).compact
 
 
-def _together(moves: list[str]) -> str:
-    """'play 9cu, 10cu', from 'play 9cu' and 'play 10cu'."""
-    verb = moves[0].partition(" ")[0] + " "
-    if all(move.startswith(verb) and ";" not in move for move in moves):
-        return verb + ", ".join(move.removeprefix(verb) for move in moves)
-    return " | ".join(moves)
+def _together(lines: list[Sequence[Move]]) -> str:
+    """'play 9cu, 10cu', if the lines differ only in their cards."""
+    moves = [move for line in lines for move in line]
+    if not all(move.card and move.verb == moves[0].verb for move in moves):
+        return " | ".join(map(write_line, lines))
+    cards = (write_line(move._replace(verb="") for move in line) for line in lines[1:])
+    return ", ".join([write_line(lines[0]), *cards])
 
 
 class Ranking(Result):
     """`.table` has every move. In print a long list is cut short, and equal moves share a row."""
 
     _locations: Sequence[CardLocation] = ()  # from which `whereabouts` was made
+
+    def __init__(self, *parts: Any, lines: Iterable[Sequence[Move]], **keys: Any) -> None:
+        super().__init__(*parts, **keys)
+        self._lines = {write_line(line): line for line in lines}  # by their text in `.table`
 
     def _display_table(self) -> pd.DataFrame:
         shown = super()._display_table()
@@ -49,7 +56,8 @@ class Ranking(Result):
         groups = [list(rows) for _, rows in groupby(range(len(shown)), figures.__getitem__)]
         kept = groups[:_MOST_ROWS]
         short = shown.iloc[[rows[0] for rows in kept]].reset_index(drop=True)
-        short["move"] = [_together(shown["move"][rows].tolist()) for rows in kept]
+        lines = [self._lines[text] for text in self.table["move"]]
+        short["move"] = [_together([lines[row] for row in rows]) for rows in kept]
         if more := len(shown) - sum(map(len, kept)):
             short.loc[len(short)] = ""
             short.loc[len(short) - 1, "move"] = f"and {more} more: see --csv or .table"

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from simlib.commands.advise import advise
 from simlib.commands.table import table
+from simlib.core.moves import Move, write_line
+from simlib.history.record import Entry
+from simlib.history.recording import record_of
 from simlib.learning.network.weights_file import MASTER, has_learnt
 from simlib.results.card_faces import face
 from simlib.stats.intervals import Estimate
@@ -97,6 +100,7 @@ def _better_play(context: Context, studies: Sequence[Study]) -> Finding:
 
 class _Difference(NamedTuple):
     record: dict[str, Any]
+    past: Sequence[Entry]  # the record's moves
     own: str  # `master`'s move
     usual: str
 
@@ -122,7 +126,8 @@ def _differences(context: Context, hands: int) -> Iterator[_Difference]:
             if (own := playing.choose(MASTER)) != usual and record not in seen:
                 found += 1
                 seen.append(record)
-                yield _Difference(record, own, usual)
+                past = record_of(playing._hands[0], playing.turn).entries
+                yield _Difference(record, past, own, usual)
             playing.play(usual)
 
 
@@ -131,19 +136,32 @@ def _price_disagreement(
 ) -> _Priced | None:
     """None unless `advise` agrees with `master`."""
     advice = advise(position=one.record, effort=effort, seed=seed, workers=context.workers)
-    own, usual = (
-        advice.table[advice.table["move"].str.match(rf"{re.escape(move)}(?![\w?])")]
-        for move in (one.own, one.usual)
-    )
+    first_moves = advice.table["move"].map(lambda text: str(advice._lines[text][0]))
+    own, usual = (advice.table[first_moves == move] for move in (one.own, one.usual))
     if own.empty or usual.empty or own["loss"].iloc[0] > 0:
         return None
     gain = Estimate(*usual[["loss", "loss_low", "loss_high"]].iloc[0])
     return _Priced(gain, one, advice, (own["move"].iloc[0], usual["move"].iloc[0]))
 
 
-def _with_cards(text: str) -> str:
-    text = re.sub(r"\b(\w+); \1\b", r"\1", text)  # "add; add 3rc" is two moves, but one deed
-    return re.sub(r"[\w?]+", lambda word: f"`{word[0]}`" if face(word[0]) else word[0], text)
+def _mark_card(word: str) -> str:
+    """In backticks, a report draws it as a card."""
+    return f"`{word}`" if face(word) else word
+
+
+def _write_deed(moves: Sequence[Move]) -> str:
+    """A line with its cards marked. "add; add 3rc" is two moves, but is told as one."""
+    told = []
+    for move, following in zip_longest(moves, moves[1:]):
+        if move.card:
+            told.append(move._replace(card=_mark_card(move.card)))
+        elif not (following and following.card and following.verb == move.verb):
+            told.append(move)
+    return write_line(told)
+
+
+def _write_choices(one: _Priced) -> list[str]:
+    return [_write_deed(one.advice._lines[text]) for text in one.lines]
 
 
 def _gain(one: _Priced) -> str:
@@ -152,16 +170,18 @@ def _gain(one: _Priced) -> str:
 
 
 def _describe_example(number: int, one: _Priced) -> str:
-    past = " · ".join(one.difference.record["moves"])
-    own, usual = one.lines
-    reason = one.advice.table.set_index("move")["why"][usual]
-    return _with_cards(
-        f"**Position {number}.** {one.advice.position} "
+    position = re.sub(r"[\w?]+", lambda word: _mark_card(word[0]), one.advice.position)
+    past = " · ".join(
+        f"seat {seat}: {moves if isinstance(moves, str) else _write_deed(moves)}"
+        for seat, moves in one.difference.past
+    )
+    own, usual = _write_choices(one)
+    reason = one.advice.table.set_index("move")["why"][one.lines[1]]
+    return (
+        f"**Position {number}.** {position} "
         + (f"So far: {past}. " if past else "")
-        + f"**Answer:** {own}. "
-    ) + (
-        f"`expert`'s choice, {_with_cards(usual)}, gives up "
-        f"{_gain(one)}" + (f": {reason}." if reason else ".")
+        + f"**Answer:** {own}. `expert`'s choice, {usual}, gives up {_gain(one)}"
+        + (f": {reason}." if reason else ".")
     )
 
 
@@ -183,9 +203,7 @@ def master_moves(context: Context) -> Finding:
         for one in best
     )
     shown = [one for one in again if one and one.gain.low > 0][:_SHOWN]
-    rows = [
-        (number, *map(_with_cards, one.lines), *one.gain) for number, one in enumerate(shown, 1)
-    ]
+    rows = [(number, *_write_choices(one), *one.gain) for number, one in enumerate(shown, 1)]
     frame = pd.DataFrame(rows, columns=["position", MASTER, "expert", "gain", "low", "high"])
     answer = f"No position was found in which `{MASTER}`'s move is clearly better than `expert`'s."
     if shown:

@@ -11,7 +11,7 @@ from simlib.web.seat_replay import Json
 
 def move_json(move: Move) -> Json:
     """A move as the page offers it: by a button, or by a click on its card."""
-    return {"name": str(move), "card": move.card}
+    return {"name": str(move), "verb": move.verb, "card": move.card}
 
 
 def _first_raised(draft: Draft) -> int:

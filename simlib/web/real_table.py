@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import asdict, dataclass
 from functools import cached_property
 
-from simlib.core.moves import Move
+from simlib.core.moves import Move, read_move
 from simlib.core.scene import seat_names
 from simlib.core.setup import Setup
 from simlib.core.state import OVER
@@ -193,6 +193,11 @@ class RealTable(Session):
             for seat, moves in offers.items()
         ]
 
+    def _verb_before_card(self, click: Click) -> str | None:
+        """What stays of a click when its card is corrected. None if it has no card."""
+        move = read_move(click.text, 0, 0, self.setup.pack)
+        return move.verb if move.card else None
+
     def state(self) -> Json:
         hand = self._replay if self._possibilities else None
         is_own = hand and not self._question and hand.turn(hand.now) == hand.seat
@@ -203,6 +208,7 @@ class RealTable(Session):
             "slots": [self._slot(slot) for slot in self.slots],
             "deal": self.saved.deal,
             "entries": [click.model_dump() for click in self.saved.entries],
+            "entry_verbs": [self._verb_before_card(click) for click in self.saved.entries],
             "scene": asdict(hand.scene(hand.now)) if hand else None,
             "step": hand.now if hand and is_own else None,
             "question": self._question and asdict(self._question),

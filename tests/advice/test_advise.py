@@ -6,6 +6,7 @@ import pytest
 import simlib
 from simlib import rulebook
 from simlib.advice.result import Ranking
+from simlib.core.moves import Move
 from simlib.studies.measures import metric
 from tests import command_line
 
@@ -147,7 +148,8 @@ def test_equal_moves_share_a_printed_row():
 
 def test_a_long_ranking_is_cut_short_in_print():
     table = pd.DataFrame({"move": [f"bid {n}" for n in range(40)], "value": range(40, 0, -1)})
-    lines = str(Ranking(table)).splitlines()
+    bids = [[Move(n, 0, f"bid {n}", None, False)] for n in range(40)]
+    lines = str(Ranking(table, lines=bids)).splitlines()
     assert lines[-2].split() == ["bid", "15", "25"] and lines[-1].startswith("and 24 more")
 
 

@@ -19,6 +19,7 @@ from simlib.game_studies import (
     wording,
 )
 from simlib.rulebook.scribblage.shows import expected_show
+from simlib.rulebook.scribblage.state import Phase
 from simlib.rulebook.scribblage.studies import helpers
 from simlib.rulebook.scribblage.studies.forks import shows_of
 from simlib.rulebook.scribblage.studies.helpers import RANKS, a_card, pays
@@ -45,7 +46,10 @@ def _choices(context: Context, phase: str, seat: int, quick: int, fresh: bool = 
     rows = what_if(context.game, phase=phase, seat=seat, first_moves=True, **shared).rows
     is_first = rows["step"] == rows.groupby("hand")["step"].transform("min")
     rows = rows[is_first & (rows.groupby(["hand", "step"])["seat"].transform("size") == size)]
-    numbers = [setup.pack.read(move.split()[-1])[0] for move in rows["move"].cat.categories]
+    public = setup.blank_state().public
+    public.phase = Phase[phase.upper()]
+    cards = {str(move): move.number for move in setup.moves(public, setup.pack.cards)}
+    numbers = [cards[name] for name in rows["move"].cat.categories]
     columns = np.array(numbers)[rows["move"].cat.codes], rows["value"], rows["chosen"]
     return _Choices(*(np.asarray(column).reshape(-1, size) for column in columns))
 

@@ -103,7 +103,7 @@ def take(context: Context) -> Finding:
         told = f"this sample cannot choose between **{best}** and **{second}**"
         if gain.low > 0:
             told = f"**{best}**, for {wording.estimate(gain, 'points')} more than “{second}”"
-            if best != "take the pile" or second.startswith("take"):
+            if best != "take the pile" or second in ("take one", "take two"):
                 advice = f"On the first turn, when {sight}: {best}, which beats “{second}”."
                 tips.append(Tip(advice, gain, "points each time", against))
         paragraphs.append(f"When {sight}, {told}.")

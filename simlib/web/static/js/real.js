@@ -10,11 +10,6 @@ import { moveButton } from "./picking.js";
 import { header } from "./rules.js";
 import { drawScene, otherMoves } from "./scene.js";
 
-/** @param {string} move */
-function verbOf(move) {
-  return move.slice(0, move.lastIndexOf(" ") + 1);
-}
-
 export class RealScreen {
   /** @param {string} key @param {RealTable} state */
   constructor(key, state) {
@@ -84,12 +79,12 @@ export class RealScreen {
       this.correcting = null;
       this.draw();
     };
-    const hasCard = this.state.pack.names.includes(text.slice(verbOf(text).length));
+    const verb = this.state.entry_verbs[place];
     const replace = (/** @type {string} */ card) =>
-      this.enter((all) => all.with(place, { seat, text: verbOf(text) + card }));
+      this.enter((all) => all.with(place, { seat, text: `${verb} ${card}`.trim() }));
     return [
       h("p", { class: "so-far" }, "Correcting: ", this.entryWords({ seat, text })),
-      hasCard && this.askForCard("Which card was it really?", replace),
+      verb !== null && this.askForCard("Which card was it really?", replace),
       h(
         "div",
         { class: "buttons" },
@@ -106,7 +101,7 @@ export class RealScreen {
     const isOwn = seat === state.seat;
     const cards = isOwn ? [] : moves.filter((one) => one.card);
     const loose = isOwn && scene ? otherMoves(scene, moves) : moves.filter((one) => !one.card);
-    const verbs = [...new Set(cards.map((one) => verbOf(one.name).trim()))].join(" or ");
+    const verbs = [...new Set(cards.map((one) => one.verb))].join(" or ");
     const moveOf = (/** @type {string} */ card) => cards.find((one) => one.card === card)?.name;
     const open = () => {
       this.mover = seat;

@@ -29,7 +29,7 @@ type Scene = {
   remark: string;
 };
 type Frame = { scene: Scene; lines: string[] };
-type Move = { name: string; card: string | null };
+type Move = { name: string; verb: string; card: string | null };
 type Draft = {
   scene: Scene;
   steps: string[];
@@ -89,6 +89,7 @@ type RealTable = Sitting & {
   slots: Slot[];
   deal: Record<number, string>;
   entries: Entry[];
+  entry_verbs: (string | null)[];
   scene: Scene | null;
   step: number | null;
   question: { text: string; at: number; seat: number | null; verb: string } | null;
