@@ -14,6 +14,7 @@ from simlib.core.setup import Setup
 from simlib.engine.stepper import Stepper
 from simlib.inputs.errors import InputError
 from simlib.results.result import Result
+from simlib.rulebook.editions import GameRef
 
 _SEED = 1
 _TRIES = 20
@@ -29,11 +30,10 @@ def _panel(title: str, answer: Callable[[], Result]) -> str:
 
 
 class _Explorer:
-    def __init__(self, widgets: Any, game: str) -> None:
+    def __init__(self, widgets: Any, game: GameRef) -> None:
         self.widgets, self.deals = widgets, 0
-        self.game = widgets.Dropdown(
-            options=rulebook.names(), value=game, description="Game", **_WIDE
-        )
+        games = [(name, game if name == str(game) else name) for name in rulebook.names()]
+        self.game = widgets.Dropdown(options=games, value=game, description="Game", **_WIDE)
         self.cards = widgets.Text(description="Your cards", **_WIDE)
         self.up = widgets.Text(description="Face up", **_WIDE)
         self.dealer = widgets.Checkbox(description="You dealt")
@@ -111,4 +111,5 @@ def explorer(game: str | None = None) -> Any:
         import ipywidgets
     except ImportError:
         raise InputError("the explorer needs ipywidgets: pip install ipywidgets") from None
-    return _Explorer(ipywidgets, rulebook.find(game or rulebook.names()[0]).name).box
+    first = rulebook.find(game or rulebook.names()[0])
+    return _Explorer(ipywidgets, rulebook.reference_to(first)).box

@@ -26,6 +26,7 @@ from simlib.reporting.method import house_rules
 from simlib.reporting.parallel_studies import prepare_in_parallel, run_studies
 from simlib.reporting.seal import is_as_written
 from simlib.results.result import Result
+from simlib.rulebook.parts import reminder_lines
 from simlib.studies import registry
 from simlib.studies.study import Context, Study
 from simlib.studies.user import NamedStudy, UserStudy, read_study
@@ -212,6 +213,8 @@ def report(
         say(note)
     written: dict[str, list[Path]] = {name: [] for name in ["index", *names]}
     # These are the likeliest to fail, so they go before the long work and before any writing.
+    for context in contexts:
+        reminder_lines(context.setup)
     added = {one.game: run_studies(one, users, ", your own") for one in contexts}
     with prepare_in_parallel([(one, _studies_to_report(one)) for one in contexts]) as prepared:
         for context in prepared:

@@ -307,6 +307,8 @@ def _parse_label(game: Game, label: str, load: Loader) -> StrategySpec:
         spec = StrategySpec(f"{match[1]}:{found.name}", user=found)
         return _with_settings(game, spec, settings, label)
     if name == MASTER and (master := master_of(game)):
+        if not master.is_its_teacher or game.solution or master.about.teacher not in policies(game):
+            master.check(game)  # an edit to a fork may have taken away what it needs
         return _with_settings(
             game, StrategySpec(name, weights=master), _parse_settings(rest, label), label
         )

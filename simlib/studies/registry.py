@@ -12,7 +12,7 @@ from simlib.core.setup import Setup
 from simlib.inputs.arguments import one_of, read_effort, read_seed
 from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import whole_number
-from simlib.learning.network.weights_file import master_of
+from simlib.learning.network.weights_file import MASTER
 from simlib.results.result import Result
 from simlib.rulebook.parts import explain_failure
 from simlib.strategies.spec import read_strategies, read_strategy
@@ -28,6 +28,15 @@ from simlib.text.markup import strip_markup
 from simlib.text.words import key_of
 
 
+def _can_master_play(game: Game) -> bool:
+    """An edit to a fork can leave its `master` unable to."""
+    try:
+        read_strategy(game, MASTER)
+    except InputError:
+        return False
+    return True
+
+
 def own_studies(game: Game) -> tuple[Study, ...]:
     """Those that the game has beyond the shared ones."""
     own = game_studies(game)
@@ -37,7 +46,7 @@ def own_studies(game: Game) -> tuple[Study, ...]:
             if name not in known:
                 raise unknown("study in front_page", name, known)
     front_page = [known[name] for name in own.front_page]
-    checks = with_master(front_page) if front_page and master_of(game) else ()
+    checks = with_master(front_page) if front_page and _can_master_play(game) else ()
     aliases = [balance_as(name, *options) for name, options in own.balance_names.items()]
     return *own.studies, *checks, *aliases
 

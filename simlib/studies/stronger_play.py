@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from simlib import rulebook
 from simlib.commands.advise import advise
 from simlib.commands.table import table
 from simlib.core.moves import Move, write_line
@@ -42,9 +43,12 @@ def _standing(usual: Finding, stronger: Finding) -> str:
 
 def _better_play(context: Context, studies: Sequence[Study]) -> Finding:
     if not has_learnt(context.setup.game):
+        same = f"`{MASTER}` makes the same moves"
+        answer = f"Training found no better play than `expert`'s, so {same} and changes no finding."
+        if context.game not in rulebook.GAMES:  # a fork's was trained on its original
+            answer = f"{same} as `expert` here, so it changes no finding."
         return Finding(
-            f"Training found no better play than `expert`'s, so `{MASTER}` makes the same moves "
-            "and changes no finding.",
+            answer,
             verdict="no better play",
             method="Nothing was played. The ladder and `headroom` say what searching can add.",
             strategies=["expert", MASTER],

@@ -143,10 +143,12 @@ def test_a_broken_scene_gives_the_plain_table_and_one_notice(mine, capsys, old, 
     assert re.search(cause, notice)
 
 
-def test_broken_reminders_leave_the_page_working(mine, capsys):
+def test_broken_reminders_leave_the_page_working_and_stop_a_report_at_once(mine, capsys):
     edit("my_winnow/reminders.py", "rules.runs", "rules.rows")
     assert catalogue.rules_page(Setup.of(rulebook.find(mine)))["reference"] == []
     assert re.search(r"reminders.py, line \d+: .*AttributeError", capsys.readouterr().err)
+    with pytest.raises(simlib.InputError, match=r"reminders.py, line \d+"):
+        simlib.report(mine)
 
 
 @pytest.mark.parametrize(
@@ -167,6 +169,14 @@ def test_a_front_page_must_name_studies_that_there_are(mine):
     edit("my_winnow/studies/__init__.py", '"tricks"', '"trick"')
     with pytest.raises(simlib.InputError, match=r"front_page 'trick' \(did you mean 'tricks'"):
         simlib.study(mine)
+
+
+def test_a_master_that_can_no_longer_play_is_not_asked(mine):
+    assert "better-play" in study_names(mine)
+    edit("my_winnow/game.py", '"expert": EXPERT', '"clever": EXPERT')
+    assert "better-play" not in study_names(mine)
+    with pytest.raises(simlib.InputError, match="trained for another version of my_winnow"):
+        simlib.simulate(mine, strategies="master", hands=1)
 
 
 def test_a_forks_study_is_kept_until_any_file_of_its_folder_changes(mine, capsys):
