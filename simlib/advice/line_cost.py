@@ -23,7 +23,7 @@ class LineCost(NamedTuple):
     @property
     def is_mistake(self) -> bool:
         """Whether it surely lost more than a trifle."""
-        return self.loss.low > _TRIFLE * self.spread
+        return bool(self.loss.low > _TRIFLE * self.spread)
 
 
 def price_line(adviser: Adviser, lines: Sequence[Line], played: Line) -> LineCost:

@@ -1,77 +1,128 @@
-"""What each move of a record lost, judged from what its player could see."""
+"""The review of a hand: what each decision lost, judged from what its player could see.
 
-import pandas as pd
+It gives data, which `replay` and the page in the browser both show.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import NamedTuple
 
 from simlib.advice.adviser import Adviser
-from simlib.advice.line_cost import price_line
+from simlib.advice.line_cost import LineCost, price_line
+from simlib.advice.lines import candidate_lines
+from simlib.core.game import Line
+from simlib.engine import contract
 from simlib.engine.view import View
+from simlib.history.draft import Draft
 from simlib.history.hand import History
 from simlib.history.observer import Observer
-from simlib.history.transcript import Transcript, stepper_at_deal
 from simlib.inference.information_set import InformationSet
-from simlib.inference.record_reader import ReplayedRecord
 from simlib.parallel.pool import Pool
-from simlib.parallel.progress import progress
-from simlib.results.replay import Replay
+from simlib.search.rollouts import hand_value
+from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategySpec
-from simlib.tables.description import unit_of
-from simlib.text.numbers import format_estimate
+
+_COMPLETING = 0.15  # of the effort, for the best ways to finish a compound move
 
 
-def review(
-    recorded: ReplayedRecord,
-    policy: StrategySpec,
-    effort: float,
-    seed: int,
-    pool: Pool,
-    infer: bool,
-) -> Replay:
-    """Of every seat's moves, or only those of the seat whose record it is."""
-    history, setup, teller = recorded.history, recorded.history.setup, recorded.seat
-    stepper = stepper_at_deal(history)
-    transcript = Transcript(teller, not recorded.is_whole)
-    at_deal = History(setup, history.opening, history.dealt)
-    seats = range(setup.players) if teller is None else [teller]
-    observers = {seat: Observer(at_deal, seat) for seat in seats}
-    rows = []
-    transcript.open_hand(stepper)
-    with progress(len(history.moves), "moves") as advance:
-        for number, move in enumerate(history.moves):
-            seat = stepper.turn
-            legal = stepper.legal()
-            name = stepper.name(move)
-            remarks = []
-            if len(legal) > 1 and seat in observers:
-                information_set = InformationSet.of_observer(setup, observers[seat])
-                adviser = Adviser(information_set, policy, effort, seed + number, pool, infer)
-                (best,), loss, *_ = price_line(adviser, [(one,) for one in legal], (move,))
-                rows.append((seat, name, stepper.name(best), *loss))
-                if loss.low > 0:
-                    remarks = [
-                        f"    ? {name} loses {format_estimate(*loss)} to {stepper.name(best)}"
-                    ]
-            transcript.play(stepper, move)
-            transcript.add_lines(remarks)
-            for observer in observers.values():
-                observer.follow(move)
-            advance(1)
-    if stepper.over and recorded.is_whole:
-        transcript.close_hand(stepper)
-    elif recorded.result:
-        transcript.close_with(recorded.result)
-    unit = unit_of(setup.game, View.of(history.dealt, 0))
-    unseen = "inferred from their play" if infer else "taken as random"
-    method = (
-        f"A ? marks each move that clearly lost, in {unit}, judged from its player's view. The "
-        f"others' cards are {unseen}, and all play as {policy.label} where the position is not "
-        f"solved. Seed {seed}."
-    )
-    return Replay(
-        pd.DataFrame(rows, columns=["seat", "move", "best", "loss", "low", "high"]),
-        [setup.heading, "", *transcript.lines, "", method],
-        game=setup.game.name,
-        rules=setup.settings,
-        seed=seed,
-        unit=unit,
-        opponents=policy.label,
-    )
+class Decision(NamedTuple):
+    """A line that a seat played, or might play, after the moves of `history`."""
+
+    history: History
+    draft: Draft
+
+    @property
+    def step(self) -> int:
+        return len(self.history.moves)
+
+    @property
+    def seat(self) -> int:
+        return int(self.draft.views[0].private.seat)
+
+    def other_draft(self, line: Line) -> Draft:
+        """Another line from the same position."""
+        return Draft(self.history.setup, self.draft.views[0]).follow(line)
+
+
+def find_decisions(history: History, seats: Collection[int]) -> list[Decision]:
+    """The lines in which one of `seats` had a choice, in the order played."""
+    decisions = []
+    draft = None
+    for step, (before, move, _) in enumerate(history):
+        seat = int(before.public.turn)
+        if seat not in seats:
+            draft = None
+            continue
+        view = View.of(before, seat)
+        if draft is None or draft.is_complete or draft.views[-1].tobytes() != view.tobytes():
+            draft = Draft(history.setup, view)
+            decisions.append(Decision(replace(history, moves=history.moves[:step]), draft))
+        draft.add(move)
+    return [decision for decision in decisions if decision.draft.had_choice]
+
+
+def _phrases(draft: Draft) -> Counter[object]:
+    """A line without its order: "discard 3h 9c" is the same move as "discard 9c 3h"."""
+    runs = groupby(draft.moves, lambda move: move.verb)
+    return Counter(tuple(sorted(map(str, run))) for _, run in runs)
+
+
+def _is_rival(other: Draft, played: Draft) -> bool:
+    """A record may stop within a line. The ways to finish that are no rivals to it."""
+    return other.line[: len(played.line)] != played.line and _phrases(other) != _phrases(played)
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    """The defaults are those of `replay --seed 0`. No seed has anything to do with the deal's."""
+
+    policy: StrategySpec
+    effort: float = 1.0
+    seed: int = 0
+    pool: Pool = field(default_factory=Pool)
+    infer: bool = True
+
+    def adviser(self, history: History, seat: int) -> Adviser:
+        """For what the seat knows after the moves of `history`."""
+        known = InformationSet.of_observer(history.setup, Observer(history, seat))
+        seed = self.seed + len(history.moves)
+        return Adviser(known, self.policy, self.effort, seed, self.pool, self.infer)
+
+    def price(self, decision: Decision) -> LineCost:
+        adviser = self.adviser(decision.history, decision.seat)
+        shown = adviser.shown
+        lines = list(shown.values) if shown else candidate_lines(adviser, _COMPLETING)
+        others = map(decision.other_draft, lines)
+        rivals = [other.line for other in others if _is_rival(other, decision.draft)]
+        return price_line(adviser, rivals, decision.draft.line)
+
+
+class Reckoning(NamedTuple):
+    """One seat's result as a sum. Luck is what the other two parts leave unexplained."""
+
+    promised: Estimate  # by the first decision, with its best line
+    skill: Estimate  # less than nothing by all that the decisions lost
+    luck: Estimate  # which takes in the others' play
+    result: float
+
+
+def total_skill(costs: Sequence[LineCost]) -> Estimate:
+    """Minus the sum of the losses, whose errors are independent."""
+    skill = -sum(cost.loss.value for cost in costs)
+    margin = math.hypot(*(cost.loss.half_width for cost in costs))
+    return Estimate(skill, skill - margin, min(skill + margin, 0))
+
+
+def reckon(history: History, seat: int, costs: Sequence[LineCost]) -> Reckoning:
+    """For a finished hand with its real cards. `costs` are those of the seat's decisions."""
+    first = costs[0]
+    promised = Estimate(*(end + first.loss.value for end in first.value))
+    skill = total_skill(costs)
+    result = float(contract.specialise(history.setup.game, hand_value)(history.state, seat))
+    luck = result - promised.value - skill.value
+    # The first loss is in both of the other parts, so its error cancels.
+    margin = math.hypot(first.value.half_width, *(cost.loss.half_width for cost in costs[1:]))
+    return Reckoning(promised, skill, Estimate(luck, luck - margin, luck + margin), result)

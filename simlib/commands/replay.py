@@ -6,7 +6,8 @@ from functools import partial
 
 from simlib import rulebook
 from simlib.advice.adviser import read_policy
-from simlib.advice.review import review
+from simlib.advice.review import Reviewer
+from simlib.advice.review_result import review_record
 from simlib.commands.plan import Plan, command
 from simlib.core.setup import Rules
 from simlib.history.position_setup import read_setup
@@ -97,10 +98,10 @@ def replay(
             with about("player"):
                 raise InputError(f"this is seat {recorded.seat}'s record, and not seat {seat}'s")
         recorded = replace(recorded, seat=seat)
-    how = policy, EFFORTS[level], read_seed(seed), Pool(workers), bool(infer)
+    reviewer = Reviewer(policy, EFFORTS[level], read_seed(seed), Pool(workers), bool(infer))
     return Plan.at(
         setup,
-        partial(review, recorded, *how),
+        partial(review_record, recorded, reviewer),
         strategies=[policy],
         settled={"position": document.entries, "effort": level},
         metrics=["loss"],

@@ -7,7 +7,6 @@ from contextlib import suppress
 from functools import partial
 
 from simlib.core.setup import Setup
-from simlib.history.draft import Draft
 from simlib.history.recording import record_of
 from simlib.inference.live_record import LiveRecord
 from simlib.inputs.errors import InputError
@@ -43,7 +42,7 @@ def _table(setup: Setup) -> None:
         for step in range(hand.now + 1):
             hand.frame(step)
             if hand.turn(step) == hand.seat:
-                draft_json(Draft(hand.setup, hand.view(step)), hand.past[:step])
+                draft_json(hand.draft(step), hand.past[:step])
         hand.scoring()
     Table._deal_new(setup, 0, 0, True).scores  # noqa: B018 (it is for the compiling)
 
@@ -56,10 +55,10 @@ def _opponent(strategy: str, setup: Setup) -> None:
 def _coach(setup: Setup) -> None:
     """The first decision and the last, since a game may solve its endings."""
     hand = _play_sample_hand(setup, None, 0)
-    found = list(coach.decisions(hand).items())
-    for step, draft in [*found[:2], *found[-2:]]:
-        coach.hint(hand, step)
-        coach.reckoning(hand, [coach.price_of(hand, step, draft)])
+    decisions = hand.decisions()
+    for decision in [*decisions[:2], *decisions[-2:]]:
+        coach.hint(hand, decision.step)
+        coach.reckoning(hand, [coach.reviewer_for(setup).price(decision)])
 
 
 def _reader(setup: Setup) -> None:

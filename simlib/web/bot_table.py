@@ -150,9 +150,7 @@ class BotTable(Session):
             "step": hand.now,
             "frame": hand.frame(hand.now),
             "log": [line for lines in hand.lines for line in lines],
-            "draft": draft_json(Draft(hand.setup, hand.view(hand.now)), hand.past)
-            if is_own
-            else None,
+            "draft": draft_json(hand.draft(hand.now), hand.past) if is_own else None,
             "ending": ending,
             "can_undo": self._can_undo,
         }

@@ -1,37 +1,27 @@
-"""Hints, warnings and reviews. Each is worked out from what the player could see at the time."""
+"""Hints, warnings and reviews, as the page shows them. `simlib.advice` works them out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from heapq import nlargest
 from typing import Any
 
-from simlib.advice.adviser import Adviser
 from simlib.advice.card_locations import CardLocation, telling_locations
-from simlib.advice.line_cost import LineCost, price_line
-from simlib.advice.lines import candidate_lines
+from simlib.advice.line_cost import LineCost
 from simlib.advice.ranking import rank
-from simlib.core.records import clone
-from simlib.engine import contract
-from simlib.history.draft import Draft
-from simlib.parallel.pool import Pool
-from simlib.search.rollouts import hand_value
-from simlib.stats.intervals import Estimate
+from simlib.advice.review import Decision, Reviewer, reckon, total_skill
+from simlib.core.setup import Setup
 from simlib.strategies.spec import read_strategy
 from simlib.tables.description import unit_of
 from simlib.text.numbers import Figure
 from simlib.web.seat_replay import Json, SeatReplay
 
-_EFFORT = 0.6  # of `advise` at standard effort
-_COMPLETING = 0.15  # of that, for the best ways to finish a compound move
+_HINT_EFFORT = 0.6  # of `advise` at standard effort
 _MOST_MOVES, _MOST_CARDS = 6, 8  # in a hint; for each place
 _TELLING = 0.03  # how much likelier than at random
 
 
-def _adviser(hand: SeatReplay, step: int) -> Adviser:
-    """Its seed has nothing to do with the deal's."""
-    return Adviser(
-        hand.information_set(step), read_strategy(hand.setup.game, None), _EFFORT, step, Pool()
-    )
+def reviewer_for(setup: Setup) -> Reviewer:
+    return Reviewer(read_strategy(setup.game, None))
 
 
 @dataclass(frozen=True)
@@ -78,12 +68,14 @@ def _whereabouts(hand: SeatReplay, locations: Sequence[CardLocation]) -> list[Js
 
 
 def hint(hand: SeatReplay, step: int) -> Json:
-    Draft(hand.setup, hand.view(step))  # which refuses another's turn
-    advice = rank(_adviser(hand, step), False)
+    hand.draft(step)  # which refuses another's turn
+    reviewer = replace(reviewer_for(hand.setup), effort=_HINT_EFFORT)
+    advice = rank(reviewer.adviser(hand.history_before(step), hand.seat), False)
     scale = Scale.of(hand)
     rows = dict[str, Json]()
     for row in advice.table.itertuples():
-        (draft := Draft(hand.setup, hand.view(step))).read(row.move)
+        draft = hand.draft(step)
+        draft.read(row.move)
         found = {
             "text": draft.text,
             "steps": draft.names,
@@ -104,62 +96,29 @@ def hint(hand: SeatReplay, step: int) -> Json:
     }
 
 
-def price_of(hand: SeatReplay, step: int, draft: Draft) -> LineCost:
-    adviser = _adviser(hand, step)
-    lines = list(adviser.shown.values) if adviser.shown else candidate_lines(adviser, _COMPLETING)
-    # The same cards in another order are the same move.
-    rivals = [Draft(hand.setup, hand.view(step)).follow(line).line for line in lines]
-    return price_line(
-        adviser, [one for one in rivals if sorted(one) != sorted(draft.line)], draft.line
-    )
-
-
-def judgement(hand: SeatReplay, step: int, found: LineCost) -> Json:
-    best = Draft(hand.setup, hand.view(step)).follow(found.best)
+def judgement(hand: SeatReplay, decision: Decision, cost: LineCost) -> Json:
+    best = decision.other_draft(cost.best)
     scale = Scale.of(hand)
     return {
-        "verdict": "mistake" if found.is_mistake else "close" if found.loss.value else "best",
-        "loss": scale.figure(found.loss),
+        "verdict": "mistake" if cost.is_mistake else "close" if cost.loss.value else "best",
+        "loss": scale.figure(cost.loss),
         "best": best.text,
         "steps": best.names,
-        "why": found.reason,
+        "why": cost.reason,
         "loss_unit": "in the chance of winning the match" if scale.is_chance else scale.unit,
         "unit": scale.words,
     }
 
 
-def decisions(hand: SeatReplay) -> dict[int, Draft]:
-    """The seat's choices, each by the step at which it began."""
-    found = dict[int, Draft]()
-    step = 0
-    while step < hand.now:
-        draft = None
-        if hand.turn(step) == hand.seat:
-            draft = Draft(hand.setup, hand.view(step)).follow(hand.history.moves[step:])
-            found |= {step: draft} if draft.had_choice else {}
-        step += len(draft.line) if draft else 1
-    return found
-
-
-def reckoning(hand: SeatReplay, prices: list[LineCost]) -> Json:
-    """The result, as what the first decision promised, less what was given up, plus luck."""
+def reckoning(hand: SeatReplay, costs: list[LineCost]) -> Json:
+    """Only the skill, unless the hand is over and every card is known."""
     scale = Scale.of(hand)
-    total = sum(one.loss.value for one in prices)
-    margin = sum(one.loss.half_width**2 for one in prices) ** 0.5
-    found = {
-        "unit": scale.words,
-        "skill": scale.figure((-total, -total - margin, min(margin - total, 0)), True),
-    }
-    if not (prices and hand.is_over and hand.is_whole):
-        return found
-    first = prices[0]
-    promised = Estimate(*(end + first.loss.value for end in first.value))
-    result = float(
-        contract.specialise(hand.setup.game, hand_value)(clone(hand.states[-1]), hand.seat)
-    )
-    luck, margin = result - promised.value + total, (margin**2 + promised.half_width**2) ** 0.5
-    return found | {
-        "promised": scale.figure(promised, not scale.is_chance),
-        "luck": scale.figure((luck, luck - margin, luck + margin), True),
-        "result": scale.figure([result] * 3, not scale.is_chance),
+    shown = {"unit": scale.words, "skill": scale.figure(total_skill(costs), True)}
+    if not (costs and hand.is_over and hand.is_whole):
+        return shown
+    parts = reckon(hand.history, hand.seat, costs)
+    return shown | {
+        "promised": scale.figure(parts.promised, not scale.is_chance),
+        "luck": scale.figure(parts.luck, True),
+        "result": scale.figure([parts.result] * 3, not scale.is_chance),
     }

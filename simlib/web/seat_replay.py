@@ -1,17 +1,17 @@
 """One hand as one seat has seen it, a frame for each move."""
 
 from copy import copy
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
+from simlib.advice.review import Decision, find_decisions
 from simlib.core.events import HAND, SECRET, Event, by_line, write_events
 from simlib.core.scene import Scene, SeenMove, seat_names
 from simlib.core.state import OVER, AnyState
 from simlib.engine.view import View
+from simlib.history.draft import Draft
 from simlib.history.hand import History, Transition, after_move
 from simlib.history.narrator import SeatNarrator, dealer_event, move_events
-from simlib.history.observer import Observer
-from simlib.inference.information_set import InformationSet
 from simlib.tables.description import hand_of
 from simlib.web.scenes import scene_of, table_view
 
@@ -85,11 +85,15 @@ class SeatReplay:
     def view(self, step: int) -> View:
         return View.of(self.states[step], self.seat)
 
-    def information_set(self, step: int) -> InformationSet:
-        history = History(
-            self.setup, self.history.opening, self.history.dealt, self.history.moves[:step]
-        )
-        return InformationSet.of_observer(self.setup, Observer(history, self.seat))
+    def history_before(self, step: int) -> History:
+        return replace(self.history, moves=self.history.moves[:step])
+
+    def draft(self, step: int) -> Draft:
+        """An empty line for the seat to fill. It is refused at another's turn."""
+        return Draft(self.setup, self.view(step))
+
+    def decisions(self) -> list[Decision]:
+        return find_decisions(self.history, [self.seat])
 
     def scene(self, step: int, face_up: bool = False) -> Scene:
         """The others' hands are turned up only once a hand with real cards is over."""

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from simlib.advice.line_cost import LineCost
+from simlib.advice.review import Decision
 from simlib.core.setup import Setup
-from simlib.history.draft import Draft
 from simlib.history.record_format import as_dict, as_toml
 from simlib.history.recording import record_of
 from simlib.inference.record_reader import read_record
@@ -13,6 +13,12 @@ from simlib.inputs.toml import TomlDocument
 from simlib.web import coach
 from simlib.web.saved_tables import SavedTable
 from simlib.web.seat_replay import Json, SeatReplay
+
+
+def _price_key(hand: SeatReplay, decision: Decision) -> tuple[object, ...]:
+    """All that a price depends on."""
+    step = decision.step
+    return hand.view(step).tobytes(), *(one.move for one in hand.past[:step]), decision.draft.line
 
 
 class Session:
@@ -33,18 +39,19 @@ class Session:
             raise InputError("a hand can be reviewed once it is over")
         return hand
 
-    @staticmethod
-    def _key(hand: SeatReplay, step: int, draft: Draft) -> tuple[object, ...]:
-        return hand.view(step).tobytes(), *(one.move for one in hand.past[:step]), draft.line
-
-    def known_price(self, hand: SeatReplay, step: int, draft: Draft) -> LineCost | None:
-        return self._prices.get(self._key(hand, step, draft))
-
-    def price(self, hand: SeatReplay, step: int, draft: Draft) -> LineCost:
+    def price(self, hand: SeatReplay, decision: Decision) -> LineCost:
         """It is kept, for the review to add up."""
-        found = self.known_price(hand, step, draft) or coach.price_of(hand, step, draft)
-        self._prices[self._key(hand, step, draft)] = found
-        return found
+        key = _price_key(hand, decision)
+        if key not in self._prices:
+            self._prices[key] = coach.reviewer_for(self.setup).price(decision)
+        return self._prices[key]
+
+    def known_prices(self, hand: SeatReplay) -> list[LineCost]:
+        """Those of all the hand's decisions."""
+        keys = [_price_key(hand, decision) for decision in hand.decisions()]
+        if not self._prices.keys() >= set(keys):
+            raise InputError("each decision must be judged first")
+        return [self._prices[key] for key in keys]
 
     def review(self, number: int) -> Json:
         hand = self.finished_hand(number)
@@ -54,8 +61,8 @@ class Session:
             "frames": [hand.frame(step) for step in steps],
             "face_up": [hand.frame(step, True)["scene"]["seats"] for step in steps if can_turn_up],
             "decisions": [
-                {"step": step, "length": len(draft.line), "text": draft.text}
-                for step, draft in coach.decisions(hand).items()
+                {"step": one.step, "length": len(one.draft.line), "text": one.draft.text}
+                for one in hand.decisions()
             ],
             "scoring": hand.scoring() if hand.is_over else [],
         }

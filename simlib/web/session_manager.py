@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import count
 from typing import TypeVar
 
+from simlib.advice.review import Decision
 from simlib.core.game import Game
 from simlib.core.setup import Setup, changed_rules
 from simlib.history.draft import Draft
@@ -266,14 +267,13 @@ class SessionManager:
     def judge(self, key: str, request: MovesRequest) -> Json:
         """The steps given; or with none, those that were played."""
         session, hand, step = self._moment(key, request)
-        draft = (
-            _draft_from_request(hand, step, request)
-            if request.steps
-            else Draft(hand.setup, hand.view(step)).follow(hand.history.moves[step:])
-        )
+        draft = _draft_from_request(hand, step, request)
+        if not request.steps:
+            draft = next((one.draft for one in hand.decisions() if one.step == step), draft)
         if not draft.line:
             raise InputError("there is no move to judge")
-        return coach.judgement(hand, step, session.price(hand, step, draft))
+        decision = Decision(hand.history_before(step), draft)
+        return coach.judgement(hand, decision, session.price(hand, decision))
 
     def review(self, key: str, request: MovesRequest) -> Json:
         with self._session(key, Session, request) as session:
@@ -281,10 +281,7 @@ class SessionManager:
 
     def reckon(self, key: str, request: MovesRequest) -> Json:
         session, hand, _ = self._moment(key, request)
-        prices = [session.known_price(hand, *one) for one in coach.decisions(hand).items()]
-        if None in prices:
-            raise InputError("each decision must be judged first")
-        return coach.reckoning(hand, [one for one in prices if one])
+        return coach.reckoning(hand, session.known_prices(hand))
 
     def record(self, key: str, request: MovesRequest) -> Json:
         with self._session(key, Session, request) as session:
@@ -298,7 +295,7 @@ def _version_in(request: TableRequest) -> str:
 
 
 def _draft_from_request(hand: SeatReplay, step: int, request: MovesRequest) -> Draft:
-    draft = Draft(hand.setup, hand.view(step))
+    draft = hand.draft(step)
     for text in request.steps:
         draft.read(text)
     return draft

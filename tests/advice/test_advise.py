@@ -59,17 +59,17 @@ MISTAKES = {
 def test_each_example_deal_is_reviewed(game):
     review = simlib.replay(position=example(game, "deal.toml"), effort="quick", seed=1)
     move, better, loss = MISTAKES[game]
-    row = review.table[review.table["move"] == move].iloc[0]
-    assert row["best"] == better and row["low"] > 0
+    row = review.table[review.table["move"].str.startswith(move)].iloc[0]
+    assert row["best"].startswith(better) and row["mistake"]
     assert row["loss"] == pytest.approx(loss, abs=row["high"] - row["low"])
-    assert f"? {move} loses" in review.transcript and "Hand: " in review.transcript
+    assert f"? {row['move']} loses" in review.transcript and "Hand: " in review.transcript
 
 
 def test_a_reviewed_loss_agrees_with_advice():
     row = simlib.replay(position={**DEAL, "moves": ["draw one"]}, seed=1).table.iloc[0]
     advice = simlib.advise(position=OPENING, effort="quick", seed=2).table
     values = advice.set_index(advice["move"].str.partition(";")[0])["value"]
-    assert row["loss"] == pytest.approx(values[row["best"]] - values["draw one"], rel=0.15)
+    assert row["loss"] == pytest.approx(values.max() - values["draw one"], rel=0.15)
 
 
 def test_every_first_step_has_one_line_with_its_completion():
@@ -155,14 +155,8 @@ def test_a_long_ranking_is_cut_short_in_print():
 
 def test_a_review_finds_the_blunder():
     table = simlib.replay(position=DEAL, effort="quick", seed=1).table
-    assert table["move"].tolist() == [
-        "draw one",
-        "discard 3c",
-        "take two",
-        "discard Ac",
-        "discard Ad",
-    ]
-    assert table["best"][0] in ("take the pile", "take two") and table["low"][0] > 20
+    assert table["move"].tolist() == ["draw one", "discard 3c", "take two; discard Ac Ad"]
+    assert table["best"][0].startswith("take ") and table["low"][0] > 20 and table["mistake"][0]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The fork, against the same hands stepped from Python."""
+"""Roll-outs, against the same hands stepped from Python."""
 
 import numpy as np
 import pytest

@@ -67,7 +67,7 @@ def test_a_hint_is_the_same_from_only_what_the_seat_has_seen(room, game):
     assert len(hint["moves"]) > 1 and room.at(opened, "hint") == hint
 
 
-def test_a_review_adds_up_and_its_record_is_read_by_the_command_line(room, tmp_path):
+def test_a_review_finds_mistakes_and_its_record_is_read_by_the_command_line(room, tmp_path):
     key = room.new_table(game="cribbage", opponent="expert")
     with pytest.raises(InputError, match="once it is over"):
         room.at(key, "review", hand=0)
@@ -82,12 +82,28 @@ def test_a_review_adds_up_and_its_record_is_read_by_the_command_line(room, tmp_p
         assert room.at(key, "judge", step=step, steps=one["steps"])["verdict"] != "mistake"
     sums = {k: v["value"] for k, v in room.at(key, "reckon", hand=0).items() if k != "unit"}
     assert sums["skill"] == pytest.approx(-sum(one["loss"]["value"] for one in judged))
-    assert sums["promised"] + sums["skill"] + sums["luck"] == pytest.approx(sums["result"])
+    rows = room.at(key, "state")["ending"]["rows"]
+    assert sums["result"] == sum(int(row[1]) * (1 if row[0] == "You" else -1) for row in rows)
 
     (file := tmp_path / "hand.toml").write_text(room.at(key, "record", hand=0)["text"])
     assert command_line.run(f"replay --position {file.as_posix()} --effort quick").code == 0
     opened = room.ask("records", content=file.read_bytes())["key"]
     assert room.at(opened, "review")["frames"] == room.at(key, "review", hand=0)["frames"]
+
+
+@pytest.mark.parametrize("game", ["vodka", "scribblage"])
+@pytest.mark.parametrize("seat", [0, 1])
+def test_the_page_and_replay_give_one_review_of_a_record(room, game, seat):
+    file = rulebook.find(game).page.with_name("deal.toml")
+    key = room.ask("records", content=file.read_bytes())["key"]
+    room.change(key, "sit", seat=seat)
+    on_page = []
+    for decision in room.at(key, "review")["decisions"]:
+        judged = room.at(key, "judge", step=decision["step"])
+        is_mistake = judged["verdict"] == "mistake"
+        on_page.append([decision["text"], judged["best"], judged["loss"]["value"], is_mistake])
+    table = simlib.replay(position=file, player=seat, seed=0).table
+    assert on_page and on_page == table[["move", "best", "loss", "mistake"]].to_numpy().tolist()
 
 
 @pytest.mark.slow

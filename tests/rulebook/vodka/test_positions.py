@@ -187,4 +187,4 @@ def test_the_examples():
     advice = simlib.advise(position=GAME.page.with_name("position.toml"), **quick)
     assert len(advice.table) == 5 and advice.unit == "chance of winning the match"
     losses = simlib.replay(position=GAME.page.with_name("deal.toml"), **quick).table
-    assert losses["best"][0] == "take the pile" and losses["low"][0] > 0
+    assert losses["best"][0].startswith("take the pile; ") and losses["low"][0] > 0

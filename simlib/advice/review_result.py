@@ -1,0 +1,67 @@
+"""What `replay --position` shows: a record's transcript and table, with what each move lost."""
+
+import pandas as pd
+
+from simlib.advice.review import Reviewer, find_decisions
+from simlib.engine.view import View
+from simlib.history.transcript import Transcript, stepper_at_deal
+from simlib.inference.record_reader import ReplayedRecord
+from simlib.parallel.progress import progress
+from simlib.results.replay import Replay
+from simlib.tables.description import unit_of
+from simlib.text.numbers import format_estimate
+
+_COLUMNS = ["seat", "move", "best", "loss", "low", "high", "mistake"]
+
+
+def _tell(recorded: ReplayedRecord, remarks: dict[int, str]) -> list[str]:
+    """The transcript. A remark comes after as many moves as its key."""
+    stepper = stepper_at_deal(recorded.history)
+    transcript = Transcript(recorded.seat, not recorded.is_whole)
+    transcript.open_hand(stepper)
+    for made, move in enumerate(recorded.history.moves, start=1):
+        transcript.play(stepper, move)
+        if made in remarks:
+            transcript.add_lines([remarks[made]])
+    if stepper.over and recorded.is_whole:
+        transcript.close_hand(stepper)
+    elif recorded.result:
+        transcript.close_with(recorded.result)
+    return transcript.lines
+
+
+def review_record(recorded: ReplayedRecord, reviewer: Reviewer) -> Replay:
+    """Review every seat's moves, or only those of the seat whose record it is."""
+    history = recorded.history
+    setup = history.setup
+    seats = range(setup.players) if recorded.seat is None else [recorded.seat]
+    decisions = find_decisions(history, seats)
+    rows = []
+    remarks = {}
+    with progress(len(decisions), "moves") as advance:
+        for decision in decisions:
+            cost = reviewer.price(decision)
+            played = decision.draft
+            best = decision.other_draft(cost.best)
+            rows.append((decision.seat, played.text, best.text, *cost.loss, cost.is_mistake))
+            if cost.is_mistake:
+                remark = f"    ? {played.text} loses {format_estimate(*cost.loss)} to {best.text}"
+                remarks[decision.step + len(played.line)] = remark
+            advance(1)
+    unit = unit_of(setup.game, View.of(history.dealt, 0))
+    unseen = "inferred from their play" if reviewer.infer else "taken as random"
+    label = reviewer.policy.label
+    method = (
+        f"A ? marks each mistake: a move that clearly lost more than a trifle, in {unit}, judged "
+        f"from its player's view. The others' cards are {unseen}, and all play as {label} where "
+        f"the position is not solved. Seed {reviewer.seed}."
+    )
+    return Replay(
+        pd.DataFrame(rows, columns=_COLUMNS),
+        [setup.heading, "", *_tell(recorded, remarks), "", method],
+        game=setup.game.name,
+        rules=setup.settings,
+        seed=reviewer.seed,
+        unit=unit,
+        opponents=label,
+    )
