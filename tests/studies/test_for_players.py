@@ -11,13 +11,14 @@ from simlib import rulebook
 from simlib.charts.cards import INKS
 from simlib.charts.kinds import Dots, Series
 from simlib.reporting import pages
-from simlib.reporting.document import Answer, Crib, Digest
+from simlib.reporting.document import Answer, Crib, Digest, Note
 from simlib.reporting.parallel_studies import prepare_in_parallel
 from simlib.results.card_faces import face
 from simlib.studies import registry
 from simlib.studies.cache import _cache_entry, finding_of, is_cached
 from simlib.studies.stronger_play import with_master
 from simlib.studies.study import Finding, Tip, asks, drawable
+from simlib.text import wording
 
 GAMES = ["vodka", "scribblage", "fizzbin", "avinas", "vodkapolis", "winnow"]
 
@@ -42,15 +43,19 @@ def test_page_one_has_a_few_findings_with_the_headline_first(game, first):
 
 
 def test_page_one_has_the_gist_and_the_study_the_whole_answer():
-    findings = [
-        (
-            registry.studies_of(rulebook.find("vodka"))["take"],
-            Finding("At length.", gist="About 2.34."),
-        )
-    ]
-    report = pages.game_report(registry.context_for("vodka"), findings)
+    @asks("mine", "Why?")
+    def study(context):
+        gain = (2.34, 2.1, 2.58)
+        answer = f"Exactly {wording.estimate(gain)}."
+        return Finding(answer, gist=f"About {wording.estimate(gain)}.", footnote="A word.")
+
+    context = registry.context_for("cribbage")
+    report = pages.game_report(context, [(study, study.find(context))] * 2)
     assert block(report, Digest).groups["For players"][0][1] == "About 2.3."
-    assert block(report, Answer).text == "At length."
+    assert block(report, Note).text.endswith("with their intervals. A word.")
+    assert block(report, Answer).text == "Exactly 2.34 (2.10 to 2.58)."
+    index = pages.index([pages.read_headline(report.summary)])
+    assert block(index, Digest).groups[""][0][1] == "About 2.3."
 
 
 def test_the_crib_sheet_has_the_tips_that_matter_in_one_unit_by_size():
@@ -180,7 +185,7 @@ def test_cards_in_a_chart_have_their_colours():
 
 
 @pytest.mark.slow
-def test_games_side_by_side_give_the_findings_of_one_process():
+def test_games_side_by_side_give_the_findings_of_one_process(capsys):
     """The helpers put a study on the shelf, and the report takes it from there."""
     contexts = [
         registry.context_for(game, effort="quick", seed=17, workers=2) for game in GAMES[:2]
@@ -190,6 +195,9 @@ def test_games_side_by_side_give_the_findings_of_one_process():
         _cache_entry(study, context)[0].unlink(missing_ok=True)
     with prepare_in_parallel(work) as prepared:
         assert sorted(one.game for one in prepared) == sorted(GAMES[:2])
+    news = capsys.readouterr().err.splitlines()
+    assert {f"simlib: {game} 1/1: Is it fair?" for game in GAMES[:2]} <= set(news)
+    assert all(line.startswith("simlib: ") for line in news)
     for context, (study,) in work:
         assert is_cached(study, context)
         assert finding_of(study, context).answer == study.run(context).answer
