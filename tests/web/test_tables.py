@@ -82,8 +82,8 @@ def test_a_review_finds_mistakes_and_its_record_is_read_by_the_command_line(room
         assert room.at(key, "judge", step=step, steps=one["steps"])["verdict"] != "mistake"
     sums = {k: v["value"] for k, v in room.at(key, "reckon", hand=0).items() if k != "unit"}
     assert sums["skill"] == pytest.approx(-sum(one["loss"]["value"] for one in judged))
-    rows = room.at(key, "state")["ending"]["rows"]
-    assert sums["result"] == sum(int(row[1]) * (1 if row[0] == "You" else -1) for row in rows)
+    mine, theirs = (int(row[1]) for row in room.at(key, "state")["ending"]["rows"])
+    assert sums["result"] == mine - theirs
 
     (file := tmp_path / "hand.toml").write_text(room.at(key, "record", hand=0)["text"])
     assert command_line.run(f"replay --position {file.as_posix()} --effort quick").code == 0
