@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from simlib.core.moves import MoveName, read_move
 from simlib.core.notation import hyphenate_card_names
 from simlib.core.packs import Pack
 from simlib.core.setup import Setup
@@ -33,12 +34,16 @@ def words_of(text: str, pack: Pack) -> Words:
     return tuple(words)
 
 
+@lru_cache(4096)
+def _words_of_name(name: MoveName | str, pack: Pack) -> Words:
+    return words_of(str(read_move(name, 0, 0, pack)), pack)
+
+
 def names_of(setup: Setup, public: Any, moves: Iterable[int]) -> dict[int, Words]:
     """By number: the words that a user would write for each move."""
-    numbers = list(moves)
+    name = setup.game.narration.move_name
     pack = setup.pack
-    named = zip(numbers, setup.moves(public, numbers), strict=True)
-    return {number: words_of(str(move), pack) for number, move in named}
+    return {move: _words_of_name(name(public, move), pack) for move in moves}
 
 
 def match_move(

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from simlib.core.game import Game
-from simlib.core.moves import Move
+from simlib.core.moves import Move, read_move
 from simlib.core.records import Field, Kind
 from simlib.core.setup import Setup
 from simlib.core.state import BasePublic
@@ -108,13 +108,18 @@ def distinct_moves(setup: Setup, rows: np.ndarray) -> tuple[np.ndarray, list[Mov
     The game names each kind of move once: rows are told apart only by what its names read.
     """
     public = setup.blank_state().public
+    move_name = setup.game.narration.move_name
+    pack = setup.pack
     codes, kinds = pd.factorize(rows["phase"].astype(np.int16) << 7 | rows["move"])
     used: set[int] = set()
     while True:
         examples = rows[_example_of_each(codes, len(kinds))]
         stand_ins = [_Row(setup, public, row) for row in examples]
-        moves = [setup.move(row, int(row._row["move"])) for row in stand_ins]
+        numbers = examples["move"].tolist()
+        names = list(map(move_name, stand_ins, numbers))
         if not (unused := {column for row in stand_ins for column in row._read} - used):
+            named = zip(names, numbers, examples["phase"].tolist(), strict=True)
+            moves = [read_move(name, number, phase, pack) for name, number, phase in named]
             return codes, moves
         for column in unused:
             values = rows["seat"] if column < 0 else rows["own"][:, column]
@@ -166,7 +171,9 @@ def _own(setup: Setup, rows: np.ndarray) -> Iterator[tuple[str, Any]]:
 
 def move_columns(setup: Setup, rows: np.ndarray, in_match: bool, first_hand: int) -> dict[str, Any]:
     codes, moves = distinct_moves(setup, rows)
-    names = [str(move) for move in moves]
+    levels, level_of = np.unique(np.array(list(map(str, moves)), object), return_inverse=True)
+    cards = card_levels(setup)
+    card_of = pd.Index(cards).get_indexer([move.card or "" for move in moves])
     phases = np.ascontiguousarray(rows["phase"])
     kinds = phase_levels(setup.game)
     numbered = [] if kinds else [str(phase) for phase in range(phases.max(initial=0) + 1)]
@@ -179,8 +186,8 @@ def move_columns(setup: Setup, rows: np.ndarray, in_match: bool, first_hand: int
         "player": ((rows["seat"] + passes) % setup.players).astype(np.int8),
         "seat": rows["seat"].copy(),
         "phase": _recode(phases, kinds or numbered, kinds or met),
-        "move": _recode(codes, names, sorted(set(names))),
-        "card": _recode(codes, [move.card or "" for move in moves], card_levels(setup)),
+        "move": _categories(level_of.astype(np.int32)[codes], levels.tolist()),
+        "card": _categories(card_of.astype(np.int16)[codes], cards),
         "choices": rows["choices"].copy(),
         **dict(_own(setup, rows)),
     }
