@@ -40,7 +40,10 @@ def _share(edge: Estimate) -> str:
 
 
 def _for_the_match(context: Context, for_the_hand: int) -> tuple[int, Estimate, str]:
-    """The count to bid on, its worth, and why. `expert`'s stands unless it is clearly beaten."""
+    """The count to bid on in a match, its worth, and a paragraph that explains it.
+
+    It is `expert`'s own count, unless the best count for one hand clearly beats that.
+    """
     count = round(EXPERT.parameters["bid"].default)
     told = f"These are pips in one hand, and a match turns on more. `expert` bids on {count}."
     if for_the_hand != count:

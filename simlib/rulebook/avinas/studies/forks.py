@@ -1,4 +1,4 @@
-"""What each move would have scored, at one kind of moment in really dealt hands.
+"""Roll-outs of every legal move, at one kind of decision in hands as really dealt.
 
 The hidden cards are the ones that led to the moment, so a knock back is judged against the hands
 on which these opponents do knock. A move is then chosen by what the player can see, never by these
@@ -48,6 +48,7 @@ _DECISION = _Decision.dtype()
 
 @inlined
 def _tally(public: Public, private: Private) -> int:
+    """The number that a player goes by: `expert`'s count for a call, or else his side's points."""
     if public.phase == Phase.KNOCK:
         return knock_count(public, private)
     if public.phase == Phase.KNOCK_BACK:
@@ -59,7 +60,7 @@ def _tally(public: Public, private: Private) -> int:
 
 @kernel
 def _fit(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
-    """A call is of interest only to the first who may make it."""
+    """Whether this is the decision to study. A call counts only for the first who may make it."""
     phase, sevens, least = mind.parameters[0], mind.parameters[1], mind.parameters[2]
     first_trick, last_trick = mind.parameters[3], mind.parameters[4]
     if min(public.sevens, 1) != sevens or public.tricks_played > last_trick:
@@ -106,7 +107,7 @@ def forks(
     least: int = -99,
     most: int = 100_000,
 ) -> np.ndarray:
-    """A row for each hand, of `quick` at quick effort, that has such a moment.
+    """Deal `quick` hands at quick effort, and give a row for each that has such a decision.
 
     `tricks` are the fewest and the most that have been played, and `least` is the lowest tally.
     Dealing stops early where that would give many more than `most` rows.

@@ -18,7 +18,7 @@ def opponents(context: Context) -> str:
 
 
 def estimates_table(heading: str, columns: Mapping[str, Mapping[Any, Estimate]]) -> pd.DataFrame:
-    """These studies head the ends of an interval like "gain low"."""
+    """A table of estimates, whose intervals have columns such as "gain low" and "gain high"."""
     return frame_by(heading, columns, "{} ")
 
 
@@ -34,7 +34,11 @@ class Threshold(NamedTuple):
 
 
 def threshold(counts: np.ndarray, gains: np.ndarray) -> Threshold | None:
-    """The count from which a call surely gains most in half the deals, measured on the rest."""
+    """The lowest count at which to call, chosen on half the deals and measured on the rest.
+
+    It is the one whose total gain has the highest lower bound. Gives None if there are too few
+    deals.
+    """
     first, fresh = slice(0, None, 2), slice(1, None, 2)
 
     def sure_total(least: int) -> float:

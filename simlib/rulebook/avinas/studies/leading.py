@@ -25,7 +25,7 @@ _PLAIN = 99  # the place among the trumps of a card that is not one
 
 
 class _Cards(NamedTuple):
-    """By hand and legal move."""
+    """What is known of each card that could be led, as arrays by hand and legal move."""
 
     place: np.ndarray  # among the trumps, from 0 for the queen of clubs
     points: np.ndarray

@@ -28,7 +28,7 @@ def _no_sevens(public: Public, private: Private, moves: Wide, mind: Mind) -> int
 
 @kernel
 def _loser(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
-    """Bids as high as it may, ducks every trick, gives points away, and stops short."""
+    """A strategy that bids its highest, ducks every trick, gives points away, and stops short."""
     cards = moves[0] & CARDS
     side = side_of(private.seat)
     if public.phase == Phase.BID:
@@ -41,12 +41,12 @@ def _loser(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
 
 
 def score_at(pips: tuple[int, int], lead: int) -> dict[str, tuple[int, int]]:
-    """To lead is to have no rams while the others have some."""
+    """The match score with these pips and a `lead` in rams: to lead is to have the fewer."""
     return {"pips": pips, "rams": (max(-lead, 0), max(lead, 0))}
 
 
 def gains_by_losing(context: Context, matches: int, pips: tuple[int, int], lead: int) -> np.ndarray:
-    """For each pair of matches from this score: 1 if only the deliberate loss won it, and so on."""
+    """For each pair of matches from this score, the result of losing on purpose less trying."""
     game = context.setup.game
     ways = Strategy(_loser, ""), context.played_by(HONEST).spec
     lineups = [

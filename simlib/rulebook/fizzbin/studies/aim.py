@@ -50,7 +50,7 @@ _EXAMPLES = (
 
 
 def _play_plan(context: Context, cards: str, plan: str, hands: int) -> helpers.Facts:
-    """The holder's facts. Every plan meets the same deals."""
+    """The facts of the seat that holds `cards` and plays `plan`, always on the same deals."""
     strategies = [plan if seat == _SEAT else context.strategy for seat in range(context.players)]
     facts = by_seat(context, strategies, hands, holding=cards, seat=_SEAT)
     return {name: values[:, [_SEAT]] for name, values in facts.items()}

@@ -22,7 +22,7 @@ _MADE = (Class.ROYAL, Class.FULL, Class.THREE_QUARTERS, Class.HALF)
 
 
 def _out_of_order(chances: Sequence[Estimate]) -> list[tuple[Class, Class]]:
-    """Each better and worse class of which the worse is clearly the rarer."""
+    """The pairs of a better and a worse class in which the worse is clearly the rarer."""
     return [(a, b) for a, b in combinations(_MADE, 2) if chances[b].high < chances[a].low]
 
 

@@ -41,7 +41,7 @@ def seating(context: Context, players: int) -> Context:
 
 
 def search_size(context: Context, quick: int) -> int:
-    """Hands for `SEARCH`. A longer stack makes both more decisions and longer roll-outs."""
+    """How many hands `SEARCH` should play. A longer stack makes more and longer roll-outs."""
     cost = max((stack_size(context) / _USUAL_STACK) ** 2, 0.2)
     return max(round(context.size(quick) / cost), _FEWEST // 2)
 
@@ -54,13 +54,13 @@ def _arrays(rows: pd.DataFrame, width: int) -> Facts:
 
 
 def by_seat(context: Context, strategies: Any, hands: int, **fixed: Any) -> Facts:
-    """Each fact by hand and seat. Classes are numbered as in `Class`."""
+    """Play hands, and return each fact by hand and seat. Classes are numbered as in `Class`."""
     run = simulate(context.game, hands=hands, strategies=strategies, **fixed, **context.shared)
     return _arrays(run.hands, context.players)
 
 
 def from_every_seat(context: Context, own: Any, others: Any, hands: int) -> Facts:
-    """The facts of one player, who takes each seat in turn, by round of deals."""
+    """Play one player in each seat in turn, and return his facts by round of deals and hand."""
     players = context.players
     whole_round = context.under(match_hands=players, max_hands=players)
     strategies = [own, *[others] * (players - 1)]
@@ -71,7 +71,7 @@ def from_every_seat(context: Context, own: Any, others: Any, hands: int) -> Fact
 
 
 def average(values: np.ndarray, where: np.ndarray | None = None) -> Estimate:
-    """The mean of the observations `where` something holds; for true and false, their rate.
+    """The mean of `values`, or of those `where` something holds; for booleans, their rate.
 
     It is not a number if too few are chosen.
     """
@@ -85,5 +85,5 @@ def average(values: np.ndarray, where: np.ndarray | None = None) -> Estimate:
 
 
 def exact_chances(context: Context, size: int) -> list[float]:
-    """Of each class, in so many cards as dealt."""
+    """The exact chance of each class in a dealt hand of `size` cards."""
     return list(odds(context.game, size=size, rules=context.rules).table["probability"])

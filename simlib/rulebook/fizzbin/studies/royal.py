@@ -75,7 +75,7 @@ def _day_and_night(context: Context, rows: list[dict[str, Any]]) -> str:
 
 
 def _hunting(context: Context, hands: int) -> str:
-    """What one player gains and loses by playing for a royal, on the same deals."""
+    """A paragraph on what one player gains and loses by playing for a royal, on the same deals."""
     hunter, usual = (
         helpers.from_every_seat(context, own, context.strategy, hands) for own in (HUNTER, "expert")
     )

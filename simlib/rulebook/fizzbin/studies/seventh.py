@@ -23,7 +23,10 @@ _DEALS = {"playable": "usual deal", "kirk": "Kirk's deal"}
 
 
 def _scores(context: Context, strategy: Any, hands: int) -> list[np.ndarray]:
-    """Under each deal. No card is dealt face up, so that only the number of cards differs."""
+    """The scores under each way of dealing.
+
+    No card is dealt face up, so that only the number of cards differs.
+    """
     tables = (context.under(deal=deal, tuesday=True) for deal in _DEALS)
     return [by_seat(table, strategy, hands)["score"] for table in tables]
 
@@ -35,7 +38,7 @@ def _edges(context: Context, deal: str) -> np.ndarray:
 
 
 def _worths(context: Context, scores: list[np.ndarray]) -> np.ndarray:
-    """For each hand, the slope of the seats' changes in score on the changes in their edges.
+    """For each hand, the slope of the seats' changes in score on their changes in extra cards.
 
     The two deals share an order of play, and give the seventh card to different seats.
     """

@@ -73,7 +73,7 @@ def _tables(context: Context, own: Estimate) -> dict[str, Estimate]:
 
 
 def _best_case(context: Context, found: Forks) -> str:
-    """The holding whose own gain most outruns what that up card gives the others."""
+    """A sentence on the holding that gains the most from a call, beside what the others gain."""
     gains, rules = found.call_gains[:, 0], context.setup.rules
     others = gains[:, Part.NET] - gains[:, Part.OWN_HAND]
     trend = np.polyfit(helpers.pips(context, np.log2(found.moments["up"]).astype(int)), others, 1)
@@ -114,7 +114,7 @@ def _range(name: str, estimates: dict[str, Estimate]) -> str:
 
 
 def _reasons(split: dict[str, Estimate]) -> str:
-    """The parts that clearly count, as a clause; none unless they add up to the net's sign."""
+    """A clause that lists the parts that clearly count; "" unless their sum has the net's sign."""
     clear = {part: gain for part, gain in split.items() if part != _NET and gain.side_of()}
     if sum(gain.value for gain in clear.values()) * split[_NET].side_of() <= 0:
         return ""

@@ -31,7 +31,7 @@ _OWN = "the strategy's own choice"
 
 
 class _Choices(NamedTuple):
-    """By deal, and by the chooser's cards from the lowest."""
+    """Each card that could be chosen, its value, and whether it was: by deal, lowest card first."""
 
     cards: np.ndarray
     values: np.ndarray
@@ -39,7 +39,7 @@ class _Choices(NamedTuple):
 
 
 def _choices(context: Context, phase: str, seat: int, quick: int, fresh: bool = False) -> _Choices:
-    """The discards, or the leads from a whole hand."""
+    """Play out every discard, or every opening lead, of one seat."""
     setup, shared = context.setup, replace(context, seed=context.seed ^ fresh).shared
     size = int(setup.rules.dealt if phase == "discard" else setup.rules.kept)
     shared |= {"hands": sample_size(context, quick), "strategies": context.strategy}
@@ -55,7 +55,7 @@ def _choices(context: Context, phase: str, seat: int, quick: int, fresh: bool = 
 
 
 def _following(found: _Choices, merits: np.ndarray) -> np.ndarray:
-    """By deal, what comes of choosing the card with the most merit; of equals, any."""
+    """By deal, the value of choosing the card with the most merit, averaged over equals."""
     best = merits == merits.max(axis=1, keepdims=True)
     return (found.values * best).sum(axis=1) / best.sum(axis=1)
 

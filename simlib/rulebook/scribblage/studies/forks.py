@@ -1,4 +1,4 @@
-"""Deals played up to one choice, and then on from each way of making it, with the same cards."""
+"""Roll-outs of each way to make one choice, all with the same cards."""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -35,7 +35,7 @@ _FRESH = 1 << 40  # the numbers of deals that no first look uses
 
 
 class Part(IntEnum):
-    """The chooser's lead, or whether he won the match; and then where that lead came from."""
+    """The chooser's net lead, or whether he won the match, and then each source of that lead."""
 
     NET = 0
     OWN_HAND = 1
@@ -63,7 +63,7 @@ class _Holding(Record):
 
 @kernel
 def _in_time(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
-    """Every choice that is studied comes before the first card is played."""
+    """Give up on a deal once the choice to study has passed, or a card has been played."""
     phase = mind.parameters[0]
     return (
         FilterVerdict.YES.value
@@ -89,7 +89,7 @@ def _set_boards(points: Points, needs: np.ndarray, dealer_needs: int) -> None:
 
 
 def _parts(leads: np.ndarray, facts: np.ndarray, choosers: np.ndarray, sides: int) -> np.ndarray:
-    """By point, branch and `Part`."""
+    """Split each lead by where it came from, as an array by point, branch and `Part`."""
     seats = np.arange(facts.shape[2])
     chooser = choosers[:, None, None]
     weights = np.where((seats - chooser) % sides == 0, 1.0, -1 / (sides - 1))
@@ -107,8 +107,10 @@ def _parts(leads: np.ndarray, facts: np.ndarray, choosers: np.ndarray, sides: in
 
 
 class Forks(NamedTuple):
-    """`values` go by moment, case, branch and `Part`. The branches are a call and a pass;
-    or, if there is only one, the strategy's own move."""
+    """The moments of choice, and their `values` by moment, case, branch and `Part`.
+
+    The branches are a call and a pass; or, if there is only one, the strategy's own move.
+    """
 
     moments: np.ndarray
     values: np.ndarray
@@ -119,7 +121,7 @@ class Forks(NamedTuple):
 
     @property
     def cards(self) -> np.ndarray:
-        """The chooser's, by moment."""
+        """The chooser's cards at each moment."""
         held = self.moments["hand"][:, None] >> np.arange(52) & 1
         return np.nonzero(held)[1].reshape(len(held), -1)
 
@@ -134,7 +136,7 @@ def forks(
     choose: bool = True,
     fresh: bool = False,
 ) -> Forks:
-    """`quick` independent moments at quick effort, each the first such choice of one of `seats`."""
+    """Roll out the first choice in `phase` of any of `seats`, in `quick` deals at quick effort."""
     setup = context.setup
     in_matches = any(case.short for case in cases)
 

@@ -51,7 +51,7 @@ def at_table(context: Context, players: int, partners: bool = False) -> Context:
 def chances_to_call(
     context: Context, quick: int, cases: Sequence[Case] = (Case(),), fresh: bool = False
 ) -> Forks:
-    """Those of the dealer's opponents."""
+    """Roll out a call and a pass, at the first chance that an opponent of the dealer has."""
     sides, dealer = context.setup.sides, context.players - 1
     seats = [seat for seat in range(dealer) if (dealer - seat) % sides]
     return forks(context, Phase.CALL, seats, quick, cases, fresh=fresh)
@@ -66,6 +66,6 @@ def a_card(rank: int) -> str:
 
 
 def pays(gain: Estimate) -> str:
-    """'gains 1.2 points (...)', 'costs ...', or that it is too close to say."""
+    """A gain in words: 'gains 1.2 points (...)', 'costs ...', or that it is about even."""
     unclear = f"is about even, at {wording.estimate(gain, 'points', signed=True)}"
     return wording.effect(gain, "points", unclear)

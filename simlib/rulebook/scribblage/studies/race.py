@@ -149,7 +149,7 @@ _DEALER, _OTHER, _LENGTH = "the dealer's points", "the non-dealer's points", "de
 
 
 def _portrait(context: Context, n: int) -> tuple[dict[str, Estimate], dict[str, Estimate]]:
-    """A game's points a deal, and its shares of matches."""
+    """A game's mean points a deal and length of match, and its shares of matches."""
     played = {"strategies": context.strategy, **context.shared}
     hands = simulate(context.game, hands=4 * n, **played)
     matches = simulate(context.game, matches=n, **played)

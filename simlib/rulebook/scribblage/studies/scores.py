@@ -16,7 +16,7 @@ _LISTED = 8
 
 
 def _spans(scores: list[int], word: str) -> str:
-    """'26 or 28 to 43'."""
+    """Scores in words, with runs as ranges: '26 or 28 to 43'."""
     spans: list[object] = []
     for _, group in groupby(enumerate(scores), lambda item: item[1] - item[0]):
         run = [score for _, score in group]

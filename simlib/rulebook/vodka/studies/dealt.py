@@ -26,7 +26,7 @@ _COUPLES = {
 
 
 def _chance(rules: Rules, size: int, holding: str = "", **counted: bool) -> float:
-    """That a hand with these cards in it has none of the combinations that are counted."""
+    """The chance that a hand with `holding` in it has none of the combinations `counted`."""
     cards = STANDARD.read(holding)
     clean = count_without(rules, Deal(size, cards, [], False), **counted)
     return clean / comb(52 - len(cards), size - len(cards))

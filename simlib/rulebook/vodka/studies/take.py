@@ -40,6 +40,7 @@ class _Choice(NamedTuple):
 
 
 def _sight(public: Public, hand: int, moves: list[int]) -> str:
+    """Which ways of taking from the pile would make a Vodka, in words."""
     size, rules = public.rules.hand_size, public.rules
     top = holds_vodka(hand | top_of_pile(public, 2), size, rules)
     whole = holds_vodka(hand | top_of_pile(public, public.pile_size), size + 1, rules)
@@ -70,7 +71,7 @@ def _values(context: Context, deals: int) -> pd.DataFrame:
 
 
 def _choice(values: pd.DataFrame) -> _Choice:
-    """Half of the deals choose the best two moves, and the other half measure the gap."""
+    """The best two moves on half of the deals, and the gap between them on the other half."""
     ranked = values.iloc[::2].mean().sort_values(ascending=False, kind="stable").index
     best, second = ranked[0], ranked[min(1, len(ranked) - 1)]
     return _Choice(best, second, mean((values[best] - values[second]).iloc[1::2]))

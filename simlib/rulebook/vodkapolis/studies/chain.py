@@ -28,6 +28,7 @@ def _gain_at_depth(context: Context, depth: int, seconds: float, rival: Any) -> 
 
 
 def _eager(context: Context, depth: int, seconds: float, rival: Any) -> Estimate:
+    """The gain from taking whenever it can, to this depth, even if that strands cards."""
     if not helpers.is_race(context):
         return _gain_at_depth(context, depth, seconds, rival)
     return gain(context, f"deepest={depth}:reach={depth}:burden=0:bargain=0", seconds, rival)

@@ -36,7 +36,7 @@ def is_race(context: Context) -> bool:
 
 
 def can_deal(context: Context) -> bool:
-    """False if the hands would use up the pack."""
+    """Whether the pack is big enough for this table's hands."""
     try:
         _ = context.setup
     except InputError:
@@ -61,7 +61,7 @@ def hands_in(context: Context, seconds: float, strategy: Any = None) -> int:
 
 
 def deals_in(context: Context, seconds: float, strategy: Any = None) -> int:
-    """The same for deals that are played from every seat."""
+    """`hands_in`, for deals that are played once from every seat."""
     return hands_in(context, seconds / context.players, strategy)
 
 
@@ -71,7 +71,7 @@ def play(context: Context, seconds: float, strategy: Any, **cards: Any) -> Resul
 
 
 def matches_in(context: Context, seconds: float, strategy: Any = None) -> int:
-    """The same for matches, which may last a few hands or a thousand."""
+    """`hands_in`, for matches, which may last a few hands or a thousand."""
     tried, length = 1, 0.0
     while tried * length < hands_in(context, _PILOT) / context.size(1):
         tried *= 4  # a few matches may all be short by luck
@@ -85,7 +85,7 @@ def play_matches(context: Context, seconds: float, strategy: Any) -> Result:
 
 
 def by_seat(run: Result, fact: str) -> np.ndarray:
-    """An array by hand and seat, from a run of single hands."""
+    """One fact of a run of single hands, as an array by hand and seat."""
     return run.hands[fact].to_numpy().reshape(run.n, -1)
 
 
@@ -106,5 +106,5 @@ def gain(context: Context, parameters: str, seconds: float, rival: Any, over: st
 
 
 def change(figure: Estimate) -> str:
-    """'costs 3.1 points a hand (2.8 to 3.4)', as the predicate of a sentence."""
+    """A gain as the predicate of a sentence: 'costs 3.1 points a hand (2.8 to 3.4)'."""
     return wording.effect(figure, POINTS_A_HAND)

@@ -33,7 +33,7 @@ def _trend(drift: Estimate) -> str:
 
 
 def _cure(broken: Context) -> str:
-    """What `balance` finds for a table at which scores fall."""
+    """A sentence on the rule that `balance` finds for a table at which scores fall, or ""."""
     cures = sorted(f"`{cure}`" for cure in simplest_cures(broken))
     return f" Playing {wording.listing(cures, 'or')} mends that table." if cures else ""
 

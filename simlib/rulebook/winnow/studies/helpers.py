@@ -20,7 +20,7 @@ Question = Callable[[Context], Finding]
 
 
 def of_whole_hands(question: Question) -> Question:
-    """For a question that does not arise where `max_turns` caps every hand."""
+    """Decorate a study so that it says that it does not arise if `max_turns` caps every hand."""
 
     @wraps(question)
     def ask(context: Context) -> Finding:
@@ -53,5 +53,5 @@ def margins(context: Context, strategy: Any, hands: int, **start: Any) -> pd.Dat
 
 
 def share(lead: pd.Series) -> pd.Series:
-    """Of each hand, with a tie as half."""
+    """The share of each hand that a lead wins, with a tie as half."""
     return (lead > 0) + (lead == 0) / 2

@@ -30,7 +30,7 @@ def _best(solver: Solver, public: Public) -> int:
 
 
 def _start_state(setup: Setup) -> State:
-    """With no draw and no random opening, the start needs no random stream."""
+    """The state after the deal, which needs no random stream with no draw and no random opening."""
     state = setup.blank_state()
     deal(state)
     return state
