@@ -251,6 +251,16 @@ def test_a_report_of_higher_effort_is_kept(capsys):
     assert all(file.read_bytes() == content for file, content in before.items())
 
 
+def test_a_report_of_higher_effort_is_kept_though_its_finding_cannot_be_read():
+    report("vodka", effort="standard")
+    page = Path("reports/vodka.html")
+    unreadable = page.read_bytes().replace(b"crib_tables", b"other_tables")
+    assert unreadable != page.read_bytes()
+    page.write_bytes(unreadable)
+    assert Path(report("vodka", effort="quick").out) == Path("reports/quick")
+    assert page.read_bytes() == unreadable
+
+
 def test_the_index_stays_right_when_one_game_is_redone():
     report("vodka")
     other = "winnow"
