@@ -61,6 +61,9 @@ def _is_known(path: Path, folder: Path) -> bool:
     """Whether a file is one that an edition's digest covers, or one that no user edits."""
     if path.is_relative_to(folder):
         return folders.is_in_edition(path, folder)
+    # To find entry points, Python tries each entry of its path as a zip file, and reads metadata.
+    if str(path) in sys.path or path.parent.suffix in (".dist-info", ".egg-info"):
+        return True
     homes = (_SIMLIB, cache_folder().absolute(), *_SYSTEM)
     return is_installed(path) or any(map(path.is_relative_to, homes))
 

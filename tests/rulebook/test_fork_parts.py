@@ -4,12 +4,14 @@ import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
 import simlib
 from simlib import rulebook
 from simlib.commands.score import keywords_of
+from simlib.compiler.cache import cache_folder
 from simlib.core.setup import Setup
 from simlib.engine.view import View
 from simlib.rulebook.parts import reminder_lines
@@ -39,8 +41,11 @@ def note(context):
 def here(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(rulebook, "_registered", {})
-    monkeypatch.setattr("simlib.studies.cache.cache_folder", lambda: tmp_path / "cache")
-    monkeypatch.setattr("simlib.studies.of_game.cache_folder", lambda: tmp_path / "cache")
+    # An empty cache of studies, inside the real one, whose files a study may read.
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=cache_folder()) as empty:
+        monkeypatch.setattr("simlib.studies.cache.cache_folder", lambda: Path(empty))
+        yield
 
 
 @pytest.fixture
