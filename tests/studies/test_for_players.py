@@ -33,7 +33,7 @@ def block(document, kind):
 )
 def test_page_one_has_a_few_findings_with_the_headline_first(game, first):
     findings = [
-        (one, Finding("It is 1.234 (1.2 to 1.3)."))
+        (one, Finding("It is 1.234 (1.2 to 1.3).", rough_gist="It is 1.2."))
         for one in registry.applicable_studies(rulebook.find(game))
     ]
     groups = block(pages.game_report(registry.context_for(game), findings), Digest).groups

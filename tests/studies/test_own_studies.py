@@ -20,6 +20,8 @@ import simlib
 from simlib import InputError, findings
 from simlib.charts import kinds
 from simlib.findings import Bars, DataTable, Dots, Finding, Tip, estimate, mean
+from simlib.reporting import pdf
+from simlib.reporting.document import Document
 from simlib.studies import registry
 from simlib.studies.study import asks
 from tests import command_line
@@ -61,6 +63,12 @@ def cheap_reports(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     Path("mine.py").write_text(STUDY)
     BUILT_IN_RUNS.clear()
+
+
+@pytest.fixture(scope="module")
+def old_report():
+    """A PDF as simlib wrote it, which a new report may replace."""
+    return pdf.render(Document("The old one", []))
 
 
 def answering(*answer, **fields):
@@ -241,14 +249,14 @@ def test_a_users_text_stays_text():
         ("return Finding('A.', tables=pd.Series(range(10**6 + 1)))", "line 3: .*sum it up"),
     ],
 )
-def test_a_study_that_goes_wrong_is_named_and_loses_no_report(body, message):
+def test_a_study_that_goes_wrong_is_named_and_loses_no_report(body, message, old_report):
     Path("reports").mkdir()
-    Path("reports/vodka.pdf").write_text("the old one")
+    Path("reports/vodka.pdf").write_bytes(old_report)
     head = "import simlib, pandas as pd\nfrom simlib.findings import *\n"
     Path("bad.py").write_text(f"{head}def f(context):\n    {body}")
     with pytest.raises(InputError, match=f"^bad.py, {message}"):
         simlib.report("vodka", studies=["mine.py:question", "bad.py:f"])
-    assert [file.read_text() for file in Path("reports").iterdir()] == ["the old one"]
+    assert [file.read_bytes() for file in Path("reports").iterdir()] == [old_report]
     assert not BUILT_IN_RUNS
 
 
