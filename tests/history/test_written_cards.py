@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import simlib
 from simlib import InputError
 from simlib.core.packs import RANKS, STANDARD
-from simlib.rulebook.scribblage import suitless
+from simlib.rulebook.scribblage import made_up_suits
 from tests import command_line
 
 QUICK = {"effort": "quick", "seed": 1}
@@ -55,7 +55,7 @@ def test_a_show_with_no_suits(hand, up, total):
 @given(st.lists(st.sampled_from(STANDARD.cards), unique=True, min_size=5, max_size=5))
 def test_made_up_suits_score_nothing(cards):
     *hand, up = ranks = [RANKS[card // 4] for card in cards]
-    turned, held = suitless.assign_suits(up, [[hand]])
+    turned, held = made_up_suits.assign_suits(up, [[hand]])
     assert [RANKS[card // 4] for card in STANDARD.read([held, turned])] == ranks
     items = set(simlib.score("cribbage", held, up=turned).table["item"])
     assert "flush" not in items and ("his nobs" not in items or hand.count("J") == 4)

@@ -74,7 +74,9 @@ def test_the_crib_sheet_has_the_tips_that_matter_in_one_unit_by_size():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_rule_of_thumb_has_an_example_in_this_games_cards(game):
-    module = import_module(f"simlib.rulebook.{game}.studies" + ".thumb" * (game == "vodkapolis"))
+    module = import_module(
+        f"simlib.rulebook.{game}.studies" + ".rules_of_thumb" * (game == "vodkapolis")
+    )
     rules = [
         rule
         for name, some in vars(module).items()

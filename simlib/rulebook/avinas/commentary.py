@@ -5,12 +5,12 @@ from simlib.rulebook.avinas.state import NO_TRUMP, NOBODY, Phase, Public, side_o
 from simlib.rulebook.avinas.valuation import SUIT_NAMES
 
 
-def _standing(public: Public, seat: int) -> str:
+def _describe_standing(public: Public, seat: int) -> str:
     rams, pips = public.standing[seat].rams, public.standing[seat].pips
     return f"{plural(rams, 'ram')} and {plural(pips, 'pip')}"
 
 
-def _table(public: Public) -> str:
+def _describe_table(public: Public) -> str:
     game = f"{plural(public.sevens, 'seven')} shown" if public.sevens else "No seven was shown"
     if public.trump == NO_TRUMP:
         bid = f"seat {public.declarer} has bid {public.high_bid}"
@@ -42,8 +42,8 @@ def _reasons(public: Public, seat: int) -> list[Reason]:
 
 COMMENTARY = Commentary(
     unit=lambda public: "rams" if public.sevens else "pips",
-    standing=_standing,
-    table=_table,
+    standing=_describe_standing,
+    table=_describe_table,
     reasons=_reasons,
     pack="trick",  # where a face-down lead lies; every other unseen card is in a hand
 )

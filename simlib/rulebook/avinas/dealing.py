@@ -71,11 +71,11 @@ def deal(state: State) -> None:
     # Two copies, so that the usual one has no test for a stacked pack.
     stacked = state.hidden.chance.stacked
     last_seven = _deal_hands(state, True) if stacked else _deal_hands(state, False)
-    begin(state.public, last_seven >> 2 & 3, last_seven & 3)
+    begin_hand(state.public, last_seven >> 2 & 3, last_seven & 3)
 
 
 @inlined
-def begin(public: Public, holder: int, suit: int) -> None:
+def begin_hand(public: Public, holder: int, suit: int) -> None:
     """Start the knocks or the bidding, given `public.shown`.
 
     If a seven was shown, `holder` has the last one and `suit` is its suit.

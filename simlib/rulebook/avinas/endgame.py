@@ -21,8 +21,8 @@ from simlib.authoring import (
     inlined,
     kernel,
 )
-from simlib.rulebook.avinas.board import match_verdict, settle
 from simlib.rulebook.avinas.greedy import follow_card, lead_card
+from simlib.rulebook.avinas.match_score import match_verdict, settle
 from simlib.rulebook.avinas.outlook import prospects
 from simlib.rulebook.avinas.play import legal, play
 from simlib.rulebook.avinas.scoring import ALL_POINTS, ENOUGH_POINTS, pips_for, rams_for
@@ -55,7 +55,7 @@ _SEARCH = _Search.dtype(path=(_Node.dtype(state=LAYOUT.state_dtype), (_MOVES + 1
 
 
 @kernel
-def _value(state: State, score: int) -> float:
+def _result_value(state: State, score: int) -> float:
     """The value to seat 0 of ending the hand with `score`: that score, or the match's chance."""
     if not state.public.in_match:
         return float(score)
@@ -69,7 +69,7 @@ def _value(state: State, score: int) -> float:
 
 
 @inlined
-def _score(public: Public, made: bool, losers_points: int) -> int:
+def _score_for_seat_0(public: Public, made: bool, losers_points: int) -> int:
     rams = rams_for(made, public.sevens, public.knocks)
     penalty = rams if public.sevens else pips_for(made, losers_points)
     return penalty if side_of(public.declarer) != made else -penalty
@@ -82,8 +82,8 @@ def _list_values(search: _Search, state: State) -> None:
     root.alpha, root.beta = np.inf, -np.inf
     for made in (False, True):
         for losers_points in (0, 30, 31):
-            score = _score(state.public, made, losers_points)
-            search.values[_WORST + score] = value = _value(state, score)
+            score = _score_for_seat_0(state.public, made, losers_points)
+            search.values[_WORST + score] = value = _result_value(state, score)
             root.alpha, root.beta = min(root.alpha, value), max(root.beta, value)
 
 
@@ -95,11 +95,13 @@ def _certain_score(public: Public) -> int:
     side = side_of(public.declarer)
     made = public.points[side] >= ENOUGH_POINTS
     decided = made or public.points[side ^ 1] > ALL_POINTS - ENOUGH_POINTS
-    return _score(public, made, 0) if decided and public.sevens and not public.knocks else 0
+    return (
+        _score_for_seat_0(public, made, 0) if decided and public.sevens and not public.knocks else 0
+    )
 
 
 @inlined
-def _enter(node: _Node) -> None:
+def _open_node(node: _Node) -> None:
     """List a node's moves, with `greedy`'s first, since a good first move prunes the most."""
     public = node.state.public
     private = node.state.private[public.turn & 3]
@@ -113,7 +115,7 @@ def _enter(node: _Node) -> None:
 
 
 @inlined
-def _hear(node: _Node, child: _Node) -> None:
+def _back_up(node: _Node, child: _Node) -> None:
     """Update a node with the value of the child just searched, and choose its next move."""
     lowest = side_of(node.state.public.turn)
     if child.best < node.best if lowest else child.best > node.best:
@@ -133,12 +135,12 @@ def _hear(node: _Node, child: _Node) -> None:
 def _solve(search: _Search) -> None:
     """Run alpha-beta from the root, with `search.path` as its stack."""
     depth = 0
-    _enter(search.path[0])
+    _open_node(search.path[0])
     while depth or search.path[0].untried:
         node = search.path[depth]
         if not node.untried:
             depth -= 1
-            _hear(search.path[depth], node)
+            _back_up(search.path[depth], node)
             continue
         child = search.path[depth + 1]
         copy(child.state.public, node.state.public)
@@ -148,10 +150,10 @@ def _solve(search: _Search) -> None:
         score = _certain_score(child.state.public)
         if score:
             child.best, child.length = search.values[_WORST + score], 0
-            _hear(node, child)
+            _back_up(node, child)
         else:
             child.alpha, child.beta, depth = node.alpha, node.beta, depth + 1
-            _enter(child)
+            _open_node(child)
 
 
 @kernel

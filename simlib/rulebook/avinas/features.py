@@ -17,23 +17,28 @@ from simlib.authoring import (
     kernel,
     wide,
 )
-from simlib.rulebook.avinas.board import rams_ahead
-from simlib.rulebook.avinas.cardplay import may_hold
-from simlib.rulebook.avinas.expert import guard_count, knock_count, strength, strongest_suit
-from simlib.rulebook.avinas.forecast import winning_chance
-from simlib.rulebook.avinas.greedy import masters, outstanding
+from simlib.rulebook.avinas.expert import (
+    knock_back_strength,
+    knock_strength,
+    strength,
+    strongest_suit,
+)
+from simlib.rulebook.avinas.expert_play import may_hold
+from simlib.rulebook.avinas.greedy import outstanding, unbeaten_cards
+from simlib.rulebook.avinas.match_chance import winning_chance
+from simlib.rulebook.avinas.match_score import rams_ahead
 from simlib.rulebook.avinas.scoring import (
     ENOUGH_POINTS,
     LAST_PIP,
     beaters_of,
-    biddable,
+    biddable_cards,
     card_points,
-    fellows_of,
+    suit_cards_of,
     suits_in_order,
     trumps_of,
     verdict,
 )
-from simlib.rulebook.avinas.state import NO_TRUMP, Move, Phase, Private, Public, after, side_of
+from simlib.rulebook.avinas.state import NO_TRUMP, Move, Phase, Private, Public, seat_after, side_of
 
 _TRUMPS, _PLAIN = 14, 6  # cards in a suit
 
@@ -99,7 +104,7 @@ def _plain_suits(hand: int, out: int, trump: int, led: int) -> tuple[int, int, i
     first = second = third = 0
     for suit in range(4):
         if suit != trump:
-            cards = fellows_of(suit, trump) & plain  # a suit's number is that of its ace
+            cards = suit_cards_of(suit, trump) & plain  # a suit's number is that of its ace
             merit = (cards & led != 0) << 8 | bits.size(hand & cards) << 4 | bits.size(out & cards)
             key = merit + 1 << 2 | suit
             first, second, third = (
@@ -111,7 +116,7 @@ def _plain_suits(hand: int, out: int, trump: int, led: int) -> tuple[int, int, i
 
 
 @kernel
-def _in_order(cards: int, trump: int, suits: tuple[int, int, int]) -> int:
+def _mask_by_rank(cards: int, trump: int, suits: tuple[int, int, int]) -> int:
     """`cards` as a mask in order of rank: the trumps, and then each of the plain `suits`."""
     ordered = 0
     while cards:
@@ -134,7 +139,7 @@ def _seats_that_may_hold(public: Public, seat: int, others: int, cards: int) -> 
 @kernel
 def _note_card(public: Public, private: Private, card: int, out: int, notes: Notes) -> None:
     seat, trump, hand = private.seat, public.trump, private.hand
-    suit = fellows_of(card, trump)
+    suit = suit_cards_of(card, trump)
     rank = _RANKS[trump, card]
     higher = suit & beaters_of(card, trump)
     notes.rank[card], notes.plain_rank[card] = min(rank, _TRUMPS) + 1, max(rank - _TRUMPS + 1, 0)
@@ -157,7 +162,7 @@ def _note_card(public: Public, private: Private, card: int, out: int, notes: Not
 @kernel
 def _note_match(public: Public, seat: int, notes: Notes) -> None:
     """Fill in the lead in rams, and how five typical results would change the match's chance."""
-    own, other = public.standing[seat].pips, public.standing[after(seat)].pips
+    own, other = public.standing[seat].pips, public.standing[seat_after(seat)].pips
     ahead = rams_ahead(public, seat)
     rules = public.rules
     notes.ram_lead, now = ahead, winning_chance(own, other, ahead, rules)
@@ -184,17 +189,17 @@ def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int
         notes.strength = strength(hand, trump)
     trumps = trumps_of(trump)
     suits = _plain_suits(hand, out, trump, public.follow)
-    notes.own, notes.out = _in_order(hand, trump, suits), _in_order(out, trump, suits)
+    notes.own, notes.out = _mask_by_rank(hand, trump, suits), _mask_by_rank(out, trump, suits)
     notes.on_table, notes.at_stake = (
-        _in_order(public.trick, trump, suits),
+        _mask_by_rank(public.trick, trump, suits),
         card_points(public.trick),
     )
     for place in range(3):
         other = seat + place + 1 & 3
-        notes.known[place] = _in_order(public.shown[other] & out, trump, suits)
+        notes.known[place] = _mask_by_rank(public.shown[other] & out, trump, suits)
         notes.voids[place] = may_hold(public, other, out & trumps) == 0
         for number in range(3):
-            cards = out & fellows_of(suits[number], trump)
+            cards = out & suit_cards_of(suits[number], trump)
             notes.voids[place] |= (may_hold(public, other, cards) == 0) << number + 1
     if public.phase == Phase.FOLLOW:
         notes.place, notes.led = seat - public.leader & 3, 1 + (public.follow != trumps)
@@ -202,16 +207,16 @@ def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int
             public, seat, 3 - notes.place, out & public.beaters & public.follow
         )
     notes.trumps_held, notes.trumps_out = bits.size(hand & trumps), bits.size(out & trumps)
-    notes.top_trumps = bits.size(masters(hand & trumps, out, trump))
-    notes.top_plain = bits.size(masters(hand & ~trumps, out & ~trumps, trump))
+    notes.top_trumps = bits.size(unbeaten_cards(hand & trumps, out, trump))
+    notes.top_plain = bits.size(unbeaten_cards(hand & ~trumps, out & ~trumps, trump))
     notes.points_held = card_points(hand)
     for place in range(2):
         defends = side ^ place != side_of(public.declarer)
         notes.needed[place] = ENOUGH_POINTS - defends - public.points[side ^ place]
     if public.phase == Phase.KNOCK:
-        notes.call_count = knock_count(public, private)
+        notes.call_count = knock_strength(public, private)
     elif public.phase == Phase.KNOCK_BACK:
-        notes.call_count = guard_count(public, private) + 7
+        notes.call_count = knock_back_strength(public, private) + 7
     if public.in_match:
         _note_match(public, seat, notes)
     while not wide.is_empty(moves):
@@ -224,7 +229,7 @@ def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int
             suit = move - Move.NAME if bid < 0 else strongest_suit(public, hand, bid)
             notes.suit_strength[move] = strength(hand, suit) if suit >= 0 else 0
             notes.overbid[move] = (bid > 0) * (
-                8 + bid - bits.size(hand & biddable(trump, public.rules))
+                8 + bid - bits.size(hand & biddable_cards(trump, public.rules))
             )
     return 0
 

@@ -6,10 +6,10 @@ from simlib.rulebook.avinas.scoring import (
     CARDS,
     ENOUGH_POINTS,
     beaters_of,
-    longest,
+    cards_beaten_by,
+    highest_true_bid,
     points_of,
     trumps_of,
-    victims_of,
 )
 from simlib.rulebook.avinas.state import (
     SEATS,
@@ -17,8 +17,8 @@ from simlib.rulebook.avinas.state import (
     Phase,
     Private,
     Public,
-    after,
     partner_of,
+    seat_after,
     side_of,
 )
 
@@ -35,13 +35,13 @@ def outstanding(public: Public, hand: int) -> int:
 
 
 @inlined
-def masters(cards: int, rivals: int, trump: int) -> int:
+def unbeaten_cards(cards: int, rivals: int, trump: int) -> int:
     """Those of `cards` that none of `rivals` beats."""
-    return cards & ~victims_of(rivals, trump)
+    return cards & ~cards_beaten_by(rivals, trump)
 
 
 @kernel
-def weakest(cards: int, trump: int, per_point: int) -> int:
+def weakest_card(cards: int, trump: int, per_point: int) -> int:
     """The card that most others beat, with `per_point` added for each point that it is worth."""
     best, most = 0, -(1 << 30)
     while cards:
@@ -54,15 +54,15 @@ def weakest(cards: int, trump: int, per_point: int) -> int:
 
 
 @inlined
-def cheapest(cards: int, trump: int) -> int:
+def cheapest_card(cards: int, trump: int) -> int:
     """A weak card that gives away few points."""
-    return weakest(cards, trump, -2)
+    return weakest_card(cards, trump, -2)
 
 
 @inlined
-def richest(cards: int, trump: int) -> int:
+def richest_card(cards: int, trump: int) -> int:
     """A weak card that is worth many points."""
-    return weakest(cards, trump, 4)
+    return weakest_card(cards, trump, 4)
 
 
 @kernel
@@ -80,31 +80,33 @@ def best_suit(hand: int, suits: int) -> int:
 def lead_card(public: Public, private: Private, cards: int) -> int:
     rivals = outstanding(public, private.hand)
     declaring = side_of(private.seat) == side_of(public.declarer)
-    top_trumps = masters(cards & public.trumps, rivals, public.trump)
-    top_plain = masters(cards & ~public.trumps, rivals & ~public.trumps, public.trump)
+    top_trumps = unbeaten_cards(cards & public.trumps, rivals, public.trump)
+    top_plain = unbeaten_cards(cards & ~public.trumps, rivals & ~public.trumps, public.trump)
     if top_trumps and (declaring or not top_plain):
-        return weakest(top_trumps, public.trump, 0)
-    return richest(top_plain, public.trump) if top_plain else cheapest(cards, public.trump)
+        return weakest_card(top_trumps, public.trump, 0)
+    return (
+        richest_card(top_plain, public.trump) if top_plain else cheapest_card(cards, public.trump)
+    )
 
 
 @kernel
 def follow_card(public: Public, private: Private, cards: int) -> int:
-    last = after(private.seat) == public.leader
+    last = seat_after(private.seat) == public.leader
     threats = 0 if last else outstanding(public, private.hand) & public.follow & public.beaters
     if public.winning == partner_of(private.seat) and not threats:
-        return richest(cards, public.trump)
+        return richest_card(cards, public.trump)
     winners = cards & public.beaters
-    sure = masters(winners, threats, public.trump)
+    sure = unbeaten_cards(winners, threats, public.trump)
     if sure:
-        return richest(sure, public.trump)
+        return richest_card(sure, public.trump)
     if winners and public.winning != partner_of(private.seat):
-        return cheapest(winners, public.trump)
-    return cheapest(cards, public.trump)
+        return cheapest_card(winners, public.trump)
+    return cheapest_card(cards, public.trump)
 
 
 @kernel
 def should_knock(public: Public, hand: int) -> bool:
-    top = masters(hand & public.trumps, CARDS & ~hand, public.trump)
+    top = unbeaten_cards(hand & public.trumps, CARDS & ~hand, public.trump)
     if public.phase == Phase.KNOCK_BACK:
         return top != 0
     solid = hand & ~(public.trumps | ACES) == 0
@@ -121,14 +123,14 @@ def greedy(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
             return Move.FACE_DOWN.value
         return lead_card(public, private, moves[0])
     if public.phase == Phase.FACE_DOWN:
-        return cheapest(hand, public.trump)
+        return cheapest_card(hand, public.trump)
     if public.phase == Phase.STOP:
         enough = public.points[side_of(private.seat)] >= ENOUGH_POINTS
         return Move.STOP.value if enough else Move.PLAY_ON.value
     if public.phase == Phase.NAME:
         return Move.NAME + best_suit(hand, moves[0] >> Move.NAME)
     if public.phase == Phase.BID:
-        bid = Move.BID + longest(hand, public.rules)
+        bid = Move.BID + highest_true_bid(hand, public.rules)
         strong = bits.size(hand & trumps_of(best_suit(hand, 15))) >= TRUMPS_TO_BID
         return bid if strong and wide.has(moves, bid) else Move.PASS.value
     return Move.KNOCK.value if should_knock(public, hand) else Move.PASS.value

@@ -6,11 +6,25 @@ those a counted deal is kept with the chance that it gives them, which is rarely
 """
 
 from simlib.authoring import bits, blank, draw_many, fraction, inlined, kernel, of_suit
-from simlib.rulebook.avinas.board import rams_ahead
-from simlib.rulebook.avinas.counting import CENSUS, OTHERS, Census, count_deals, draw_deal
-from simlib.rulebook.avinas.forecast import winning_chance
+from simlib.rulebook.avinas.deal_sampler import (
+    DEAL_COUNTS,
+    OTHERS,
+    DealCounts,
+    count_deals,
+    draw_deal,
+)
+from simlib.rulebook.avinas.match_chance import winning_chance
+from simlib.rulebook.avinas.match_score import rams_ahead
 from simlib.rulebook.avinas.play import signal_for
-from simlib.rulebook.avinas.scoring import ACES, CARDS, HONOURS, SEVENS, TENS, biddable, longest
+from simlib.rulebook.avinas.scoring import (
+    ACES,
+    CARDS,
+    HONOURS,
+    SEVENS,
+    TENS,
+    biddable_cards,
+    highest_true_bid,
+)
 from simlib.rulebook.avinas.state import (
     DEALER,
     DEALERS_PARTNER,
@@ -21,8 +35,8 @@ from simlib.rulebook.avinas.state import (
     Public,
     Signal,
     State,
-    after,
     partner_of,
+    seat_after,
 )
 
 _BELIEFS = (7, 6, 5, 3, 4, 2, 1, 0)  # sets of bidders, the largest first
@@ -30,7 +44,7 @@ _TRIES = 500  # so many deals are turned down only if none gives the signal
 
 
 @inlined
-def _other(seat: int, place: int) -> int:
+def _other_seat(seat: int, place: int) -> int:
     """The seat at `place`, from 0 to 2, clockwise after `seat`."""
     return (seat + 1 + place) & 3
 
@@ -49,7 +63,7 @@ def _is_face_down(public: Public) -> bool:
 
 
 @kernel
-def _survey(state: State, seat: int, census: Census) -> int:
+def _set_constraints(state: State, seat: int, census: DealCounts) -> int:
     """Record how many unseen cards each other seat holds, and its voids.
 
     Returns the unseen cards, or -1 if the view is impossible.
@@ -58,7 +72,7 @@ def _survey(state: State, seat: int, census: Census) -> int:
     unseen, room = CARDS & ~(private.hand | private.face_down | public.played[seat]), 0
     census.trumps = public.trumps
     for place in range(OTHERS):
-        other = _other(seat, place)
+        other = _other_seat(seat, place)
         known = _known_cards(state, seat, other)
         census.room[place], census.lacks[place] = HAND_SIZE - bits.size(known), public.lacks[other]
         contradicted = known & ~unseen | known & ~public.played[other] & public.lacks[other]
@@ -70,19 +84,19 @@ def _survey(state: State, seat: int, census: Census) -> int:
 
 
 @kernel
-def _open_bids(state: State, seat: int, unseen: int) -> tuple[int, int]:
+def _unproven_bids(state: State, seat: int, unseen: int) -> tuple[int, int]:
     """Two masks of the other seats: those whose bids may be false, and those whose bids must be.
 
     A bid whose suit has been named is in neither.
     """
     public, doubtful, false = state.public, 0, 0
     for place in range(OTHERS):
-        other = _other(seat, place)
+        other = _other_seat(seat, place)
         bid = public.bids[other]
         known = _known_cards(state, seat, other)
         named = other == public.declarer and public.trump != NO_TRUMP
-        if bid > 0 and not named and bid > longest(known, public.rules):
-            if bid > longest(known | unseen & ~public.lacks[other], public.rules):
+        if bid > 0 and not named and bid > highest_true_bid(known, public.rules):
+            if bid > highest_true_bid(known | unseen & ~public.lacks[other], public.rules):
                 false |= 1 << place
             else:
                 doubtful |= 1 << place
@@ -90,10 +104,12 @@ def _open_bids(state: State, seat: int, unseen: int) -> tuple[int, int]:
 
 
 @kernel
-def _count(state: State, seat: int, unseen: int, believed: int, census: Census) -> int:
+def _count_fitting_deals(
+    state: State, seat: int, unseen: int, believed: int, census: DealCounts
+) -> int:
     """Sort the unseen cards into lots, and count the deals with the `believed` bids true."""
     public, rules = state.public, state.public.rules
-    named = 0 if public.sevens or public.trump == NO_TRUMP else biddable(public.trump, rules)
+    named = 0 if public.sevens or public.trump == NO_TRUMP else biddable_cards(public.trump, rules)
     census.claimants = believed
     census.shared = unseen & HONOURS if believed and rules.bid == Bid.TRUMPS else 0
     together = named if named else public.trumps  # what belongs in the trump suit's lot
@@ -102,8 +118,8 @@ def _count(state: State, seat: int, unseen: int, believed: int, census: Census) 
         cards = together if suit == public.trump else of_suit(suit) & ~together
         census.lots[suit] = cards = cards & unseen & ~census.shared
         for place in range(OTHERS):
-            other = _other(seat, place)
-            seen = bits.size(_known_cards(state, seat, other) & biddable(suit, rules))
+            other = _other_seat(seat, place)
+            seen = bits.size(_known_cards(state, seat, other) & biddable_cards(suit, rules))
             census.claim[suit, place] = public.bids[other] - seen
             proved = other == public.declarer and suit == public.trump
             census.least[suit, place] = census.claim[suit, place] if proved else 0
@@ -154,7 +170,7 @@ def _likelihood(state: State, seat: int, unseen: int) -> float:
 
 @kernel
 def _try_deals(
-    state: State, seat: int, unseen: int, census: Census, deals: int, checked: int, tries: int
+    state: State, seat: int, unseen: int, census: DealCounts, deals: int, checked: int, tries: int
 ) -> bool:
     """Draw deals until one is accepted, and say whether one was within `tries`.
 
@@ -165,11 +181,11 @@ def _try_deals(
         draw_deal(census, chance, deals)
         fits = True
         for place in range(OTHERS):
-            other = _other(seat, place)
+            other = _other_seat(seat, place)
             dealt = census.hands[place] | _known_cards(state, seat, other)
             state.private[other].hand = dealt & ~public.played[other]
             if bits.has(checked, place):
-                fits &= longest(dealt, public.rules) >= public.bids[other]
+                fits &= highest_true_bid(dealt, public.rules) >= public.bids[other]
         if fits and fraction(chance) < _likelihood(state, seat, unseen):
             return True
     return False
@@ -178,22 +194,22 @@ def _try_deals(
 @kernel
 def _deal_unseen(state: State, seat: int) -> bool:
     rules = state.public.rules
-    census = blank(CENSUS)
-    unseen = _survey(state, seat, census)
+    census = blank(DEAL_COUNTS)
+    unseen = _set_constraints(state, seat, census)
     if unseen < 0:
         return False
-    doubtful, false = _open_bids(state, seat, unseen)
+    doubtful, false = _unproven_bids(state, seat, unseen)
     if false and not rules.false_bids:
         return False
     if doubtful:
         # Most bids are true of most deals, so a few tries often save the longer count.
-        deals = _count(state, seat, unseen, 0, census)
+        deals = _count_fitting_deals(state, seat, unseen, 0, census)
         tries = 24 if rules.bid == Bid.TRUMPS else 2
         if _try_deals(state, seat, unseen, census, deals, doubtful, tries):
             return True
     for believed in _BELIEFS:
         if believed == doubtful or (rules.false_bids and not believed & ~doubtful):
-            deals = _count(state, seat, unseen, believed, census)
+            deals = _count_fitting_deals(state, seat, unseen, believed, census)
             if _try_deals(state, seat, unseen, census, deals, 0, _TRIES):
                 return True
     return False
@@ -228,5 +244,5 @@ def worth(state: State, seat: int) -> float:
 @kernel
 def prospects(state: State, seat: int) -> float:
     public = state.public
-    pips, other_pips = public.standing[seat].pips, public.standing[after(seat)].pips
+    pips, other_pips = public.standing[seat].pips, public.standing[seat_after(seat)].pips
     return winning_chance(pips, other_pips, rams_ahead(public, seat), public.rules)

@@ -1,20 +1,20 @@
 """The flow of a hand of Avinas."""
 
 from simlib.authoring import OVER, Ending, Wide, bits, inlined, kernel
-from simlib.rulebook.avinas.board import match_result, settle
 from simlib.rulebook.avinas.dealing import deal, name_trumps
+from simlib.rulebook.avinas.match_score import match_result, settle
 from simlib.rulebook.avinas.scoring import (
     ACES,
     CARDS,
     ENOUGH_POINTS,
     TENS,
     beaters_of,
-    biddable,
+    biddable_cards,
     card_points,
-    fellows_of,
-    longest,
+    highest_true_bid,
     pips_for,
     rams_for,
+    suit_cards_of,
 )
 from simlib.rulebook.avinas.state import (
     DEALER,
@@ -30,8 +30,8 @@ from simlib.rulebook.avinas.state import (
     Public,
     Signal,
     State,
-    after,
     partner_of,
+    seat_after,
     side_of,
 )
 
@@ -50,11 +50,11 @@ def legal(public: Public, private: Private) -> Wide:
     if public.phase <= Phase.KNOCK_BACK:
         return 1 << Move.PASS | 1 << Move.KNOCK, 0
     if public.phase == Phase.BID:
-        most = HAND_SIZE if public.rules.false_bids else longest(hand, public.rules)
+        most = HAND_SIZE if public.rules.false_bids else highest_true_bid(hand, public.rules)
         return 1 << Move.PASS, ((2 << most) - 1) & -(2 << public.high_bid)
     suits = 0
     for suit in range(4):
-        suits |= (bits.size(hand & biddable(suit, public.rules)) >= public.high_bid) << suit
+        suits |= (bits.size(hand & biddable_cards(suit, public.rules)) >= public.high_bid) << suit
     return suits << Move.NAME if suits else 1 << Move.ADMIT, 0
 
 
@@ -74,7 +74,7 @@ def play(state: State, move: int) -> None:
     elif public.phase == Phase.FACE_DOWN:
         _lead_face_down(state, move)
     elif move == Move.STOP or move == Move.ADMIT:
-        _finish(public)
+        _score_hand(public)
     elif move == Move.PLAY_ON:
         public.turn, public.phase = public.leader, Phase.LEAD
     else:
@@ -88,7 +88,7 @@ def play(state: State, move: int) -> None:
 @inlined
 def _knock_or_pass(public: Public, move: int) -> None:
     seat = public.turn
-    first_defender = after(public.declarer)
+    first_defender = seat_after(public.declarer)
     knocked = int(move == Move.KNOCK)
     public.knocks += knocked
     public.knockers |= knocked << seat
@@ -108,7 +108,7 @@ def _bid_or_pass(public: Public, move: int) -> None:
     public.declarer = seat if bid else public.declarer
     public.high_bid = max(public.high_bid, bid)
     if seat != DEALER:
-        public.turn = after(seat)
+        public.turn = seat_after(seat)
     elif public.high_bid:
         public.turn, public.phase = public.declarer, Phase.NAME
     else:
@@ -130,11 +130,11 @@ def _play_card(state: State, card: int) -> None:
     public.trick |= 1 << card
     # Masks, not branches: nothing predicts who follows suit or who is winning.
     public.lacks[seat] |= public.follow & (public.follow >> card & 1) - 1
-    public.follow |= fellows_of(card, trump) & -int(public.follow == 0)
+    public.follow |= suit_cards_of(card, trump) & -int(public.follow == 0)
     wins = -(public.beaters >> card & 1)
     public.winning ^= (public.winning ^ seat) & wins
     public.beaters ^= (public.beaters ^ beaters_of(card, trump)) & wins
-    public.turn = after(seat)
+    public.turn = seat_after(seat)
     public.phase = Phase.FOLLOW
     if public.turn == public.leader:
         _end_trick(state)
@@ -154,7 +154,7 @@ def _lead_face_down(state: State, card: int) -> None:
     state.private[partner_of(seat)].signal = signal_for(1 << card)
     # The others hold at least ten trumps and must play them, so the hidden card never matters.
     public.winning, public.beaters = seat, public.trumps
-    public.turn = after(seat)
+    public.turn = seat_after(seat)
     public.phase = Phase.FOLLOW
 
 
@@ -172,7 +172,7 @@ def _end_trick(state: State) -> None:
     public.follow = public.trumps if public.tricks_played == 1 else 0
     knock_failed = (public.knocks != 0) & (side_of(winner) != side_of(public.declarer))
     if knock_failed | (public.tricks_played == HAND_SIZE):
-        _finish(public)
+        _score_hand(public)
     elif public.sevens == 0 and public.rules.stopping:
         public.turn, public.phase = public.declarer, Phase.STOP
     else:
@@ -189,7 +189,7 @@ def is_made(public: Public) -> bool:
 
 
 @inlined
-def _finish(public: Public) -> None:
+def _score_hand(public: Public) -> None:
     made = is_made(public)
     losers = side_of(public.declarer) ^ made
     rams = rams_for(made, public.sevens, public.knocks)

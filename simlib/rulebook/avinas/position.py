@@ -17,8 +17,8 @@ from simlib.authoring import (
 )
 from simlib.rulebook.avinas import dealing, play
 from simlib.rulebook.avinas.narration import move_name
+from simlib.rulebook.avinas.position_shown import read_shown
 from simlib.rulebook.avinas.scoring import CARDS, LAST_PIP, PACK, SEVENS
-from simlib.rulebook.avinas.showing import read_showing
 from simlib.rulebook.avinas.state import (
     DEALERS_PARTNER,
     HAND_SIZE,
@@ -56,7 +56,7 @@ _NO_DECLARER = "these cards fit no seat as the declarer: give declarer, to be to
 Tricks = list[tuple[bool, list[int]]]  # whether each was led face down, and its cards
 
 
-def _by_side(sheet: Sheet, key: str, most: int) -> list[int]:
+def _read_by_side(sheet: Sheet, key: str, most: int) -> list[int]:
     """Read a number for your side and one for the other. A record may give one for each seat."""
     if len(sheet.items(key)) != SEATS:
         return sheet.numbers(key, [0, 0], 0, most)
@@ -68,7 +68,10 @@ def _by_side(sheet: Sheet, key: str, most: int) -> list[int]:
 
 def read_score(public: Public, sheet: Sheet) -> None:
     public.in_match = sheet.has("rams") or sheet.has("pips")
-    rams, pips = _by_side(sheet, "rams", _MOST_RAMS), _by_side(sheet, "pips", LAST_PIP - 1)
+    rams, pips = (
+        _read_by_side(sheet, "rams", _MOST_RAMS),
+        _read_by_side(sheet, "pips", LAST_PIP - 1),
+    )
     if min(rams):
         raise sheet.refuse("rams", f"rams cancel, so one side must have none, not {rams}")
     for seat in range(SEATS):
@@ -110,7 +113,7 @@ class _Replay:
         self.moves: list[tuple[int, int]] = []
         self.own: list[tuple[str, Public, int]] = []
 
-    def make(self, key: str, move: int) -> None:
+    def make_move(self, key: str, move: int) -> None:
         if self.public.turn == self.sheet.seat:
             self.own.append((key, clone(self.public), move))
         self.moves.append((int(self.public.turn), move))
@@ -118,7 +121,7 @@ class _Replay:
         if self.public.turn == OVER:
             raise self.sheet.refuse(key, f"the hand is over after these {key}: give fewer")
 
-    def call(self, written: object) -> None:
+    def make_call(self, written: object) -> None:
         public = self.public
         name = _call_name(written)
         if public.phase < Phase.KNOCK:
@@ -130,15 +133,15 @@ class _Replay:
         if name not in names:
             reason = f"seat {public.turn} can {either(names)}, not {written!r}"
             raise self.sheet.refuse("calls", reason)
-        self.make("calls", names[name])
+        self.make_move("calls", names[name])
 
     def calls(self) -> None:
         public, sheet = self.public, self.sheet
         for written in sheet.items("calls"):
-            self.call(written)
+            self.make_call(written)
         playing = bool(sheet.items("tricks"))
         while Phase.KNOCK <= public.phase <= Phase.BID and (playing or public.turn != sheet.turn):
-            self.call("pass")
+            self.make_call("pass")
         if playing and public.phase == Phase.NAME:
             reason = f'seat {public.turn} must name trumps: end the calls like "name hearts"'
             raise sheet.refuse("calls", reason)
@@ -157,19 +160,19 @@ class _Replay:
         if seat != self.sheet.seat and public.lacks[seat] >> card & 1:
             reason = f"seat {seat} cannot play {name}, having shown that it is out of that suit"
             raise self.sheet.refuse("tricks", reason)
-        self.make("tricks", card)
+        self.make_move("tricks", card)
 
-    def hidden_lead(self, cards: list[int]) -> None:
+    def lead_face_down(self, cards: list[int]) -> None:
         public, sheet = self.public, self.sheet
         if public.tricks_played != 1:
             raise sheet.refuse("tricks", "only the second trick can be led face down")
-        self.make("tricks", Move.FACE_DOWN)
+        self.make_move("tricks", Move.FACE_DOWN)
         unseen = public.turn != sheet.seat and len(cards) < SEATS
         if cards and unseen != (cards[0] == NO_CARD):
             how = "is not turned yet: write ? for it" if unseen else "is known to you: name it"
             raise sheet.refuse("tricks", f"the face-down card {how}")
         if cards and unseen:
-            self.make("tricks", PACK.cards[0])  # any card will do: the table learns nothing
+            self.make_move("tricks", PACK.cards[0])  # any card will do: the table learns nothing
             self.moves[-1] = self.moves[-1][0], NO_CARD
         elif cards:
             self.card(cards[0])
@@ -180,13 +183,13 @@ class _Replay:
             if len(cards) > SEATS or (len(cards) < SEATS and number < len(tricks)):
                 raise self.sheet.refuse("tricks", f"trick {number} needs 4 cards, not {len(cards)}")
             if public.phase == Phase.STOP:
-                self.make("tricks", Move.PLAY_ON)
+                self.make_move("tricks", Move.PLAY_ON)
             if down:
-                self.hidden_lead(cards)
+                self.lead_face_down(cards)
             for card in cards[down:]:
                 self.card(card)
         if public.phase == Phase.STOP and public.turn != self.sheet.turn:
-            self.make("tricks", Move.PLAY_ON)
+            self.make_move("tricks", Move.PLAY_ON)
 
     def check_own_moves(self) -> None:
         private = self.state.private[self.sheet.seat]
@@ -219,18 +222,18 @@ def _replay_tricks(
     return Past(own, shown, moves=replay.moves)
 
 
-def _with_shown_cards(state: State, sheet: Sheet, hand: int, tricks: Tricks) -> Past:
+def _replay_from_shown(state: State, sheet: Sheet, hand: int, tricks: Tricks) -> Past:
     for key in ("trump", "sevens", "declarer"):
         if sheet.has(key):
             raise sheet.refuse(key, f"give shown or {key}, not both: the shown cards settle it")
-    showing, shown = read_showing(sheet, hand, bits.mask_of(sheet.placed))
+    showing, shown = read_shown(sheet, hand, bits.mask_of(sheet.placed))
     state.public.shown[:], state.public.turn = showing.shown, 0
     state.private[sheet.seat].glimpsed = showing.glimpsed
-    dealing.begin(state.public, showing.holder, showing.suit)
+    dealing.begin_hand(state.public, showing.holder, showing.suit)
     return _replay_tricks(state, sheet, hand, tricks, shown)
 
 
-def _with_declarer(
+def _replay_from_declarer(
     state: State, sheet: Sheet, hand: int, tricks: Tricks, declarer: int, trump: int
 ) -> Past:
     """Replay a sevens game of which only the last seven, which names trumps, is remembered."""
@@ -239,19 +242,19 @@ def _with_declarer(
     if hand >> seven & 1 and declarer != sheet.seat:
         raise sheet.refuse("declarer", f"you hold {PACK.names[seven]}, so you are the declarer")
     public.shown[declarer], public.turn = 1 << seven, 0
-    dealing.begin(public, declarer, trump)
+    dealing.begin_hand(public, declarer, trump)
     public.sevens = sheet.number("sevens", 1, 1, SEATS)
     return _replay_tricks(state, sheet, hand, tricks, {declarer * HAND_SIZE + HAND_SIZE - 1: seven})
 
 
-def _with_trump(state: State, sheet: Sheet, hand: int, tricks: Tricks) -> Past:
+def _replay_from_trump(state: State, sheet: Sheet, hand: int, tricks: Tricks) -> Past:
     """Replay a hand whose shown cards are forgotten, working out the declarer if need be."""
     with sheet.about("trump"):
         trump = read_suit(sheet.document.entries["trump"])
     bids = [call for call in map(_call_name, sheet.items("calls")) if call.startswith("bid")]
     if not sheet.number("sevens", 0 if bids else 1, 0, SEATS):
         state.public.turn = 0
-        dealing.begin(state.public, 0, 0)
+        dealing.begin_hand(state.public, 0, 0)
         if not bids:
             raise sheet.refuse("calls", "with no seven shown, give the bids in calls")
         past = _replay_tricks(state, _with_suit_named(sheet, trump), hand, tricks, {})
@@ -263,7 +266,7 @@ def _with_trump(state: State, sheet: Sheet, hand: int, tricks: Tricks) -> Past:
     for declarer in said:
         trial = clone(state)
         try:
-            _with_declarer(trial, sheet, hand, tricks, declarer, trump)
+            _replay_from_declarer(trial, sheet, hand, tricks, declarer, trump)
         except InputError as error:
             faults.append(error)
         else:
@@ -273,7 +276,7 @@ def _with_trump(state: State, sheet: Sheet, hand: int, tricks: Tricks) -> Past:
         raise faults[0] if len(faults) == 1 else sheet.refuse("declarer", _NO_DECLARER)
     if len(declarers) > 1:
         raise sheet.refuse("trump", f"seat {either(declarers)} could have declared: give declarer")
-    return _with_declarer(state, sheet, hand, tricks, declarers[0], trump)
+    return _replay_from_declarer(state, sheet, hand, tricks, declarers[0], trump)
 
 
 def _with_suit_named(sheet: Sheet, trump: int) -> Sheet:
@@ -292,7 +295,9 @@ def read(state: State, sheet: Sheet) -> None:
     with sheet.about("hand"):
         hand = bits.mask_of(PACK.read(sheet.document.entries["hand"]))
     tricks = [_read_trick(sheet, written) for written in sheet.items("tricks")]
-    past = (_with_shown_cards if sheet.has("shown") else _with_trump)(state, sheet, hand, tricks)
+    past = (_replay_from_shown if sheet.has("shown") else _replay_from_trump)(
+        state, sheet, hand, tricks
+    )
     if private.signal:
         sheet.need("signal")
         private.signal = Signal.LOW + sheet.choice("signal", ["low", "high"])

@@ -25,7 +25,7 @@ def suits_in_order(trump: int) -> list[list[int]]:
     return [PACK.read(suit) for suit in suits]
 
 
-def _tables() -> tuple[np.ndarray, np.ndarray]:
+def _suit_and_beater_tables() -> tuple[np.ndarray, np.ndarray]:
     fellows, beaters = np.zeros((2, 4, 52), np.int64)
     for trump in range(4):
         suits = suits_in_order(trump)
@@ -37,14 +37,14 @@ def _tables() -> tuple[np.ndarray, np.ndarray]:
     return fellows, beaters
 
 
-def _victims(beaters: np.ndarray) -> np.ndarray:
+def _beaten_table(beaters: np.ndarray) -> np.ndarray:
     """A table of the cards that a mask beats, by trump, byte of the mask and that byte's value."""
     eights = np.arange(256) << 8 * np.arange(7)[:, None]
     return (eights[..., None] & beaters[:, None, None] != 0) @ (1 << np.arange(52))
 
 
-_FELLOWS, _BEATERS = _tables()
-_VICTIMS = _victims(_BEATERS)
+_FELLOWS, _BEATERS = _suit_and_beater_tables()
+_VICTIMS = _beaten_table(_BEATERS)
 
 
 @inlined
@@ -53,7 +53,7 @@ def trumps_of(trump: int) -> int:
 
 
 @inlined
-def fellows_of(card: int, trump: int) -> int:
+def suit_cards_of(card: int, trump: int) -> int:
     """The cards that follow suit to `card`."""
     return _FELLOWS[trump & 3, card]
 
@@ -65,7 +65,7 @@ def beaters_of(card: int, trump: int) -> int:
 
 
 @inlined
-def victims_of(cards: int, trump: int) -> int:
+def cards_beaten_by(cards: int, trump: int) -> int:
     """The cards that any of `cards` takes a trick from."""
     found = 0
     for byte in (0, 3, 4, 5, 6):  # the others have no card of this pack
@@ -87,17 +87,17 @@ def card_points(cards: int) -> int:
 
 
 @inlined
-def biddable(suit: int, rules: Rules) -> int:
+def biddable_cards(suit: int, rules: Rules) -> int:
     """The cards that count towards a bid in a suit."""
     return trumps_of(suit) if rules.bid == Bid.TRUMPS else of_suit(suit) & CARDS
 
 
 @inlined
-def longest(hand: int, rules: Rules) -> int:
+def highest_true_bid(hand: int, rules: Rules) -> int:
     """The most cards that the hand can count towards a bid in any one suit."""
     most = 0
     for suit in range(4):
-        most = max(most, bits.size(hand & biddable(suit, rules)))
+        most = max(most, bits.size(hand & biddable_cards(suit, rules)))
     return most
 
 

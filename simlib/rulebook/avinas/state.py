@@ -229,6 +229,6 @@ def partner_of(seat: int) -> int:
 
 
 @inlined
-def after(seat: int) -> int:
+def seat_after(seat: int) -> int:
     """The next seat clockwise: `left_of` for a table that always has four."""
     return (seat + 1) & 3

@@ -16,7 +16,7 @@ def read_suit(text: object) -> int:
     raise InputError(f"trump must be c, d, h or s, or a suit's name or symbol, not {text!r}")
 
 
-def _trick(cards: list[int], trump: object) -> Valuation:
+def _score_trick(cards: list[int], trump: object) -> Valuation:
     if len(cards) != SEATS:
         raise InputError(f"a trick has 4 cards, but {PACK.write(cards)!r} has {len(cards)}")
     if trump is None:
@@ -38,7 +38,7 @@ def _losers(made: bool) -> str:
     return "the defenders" if made else "the declarers"
 
 
-def _rams(points: int, sevens: int, knocks: int, tricks: int | None) -> Valuation:
+def _score_rams(points: int, sevens: int, knocks: int, tricks: int | None) -> Valuation:
     if knocks and tricks is None and points == ALL_POINTS:
         raise InputError("a knock can fail with all 120 points: give tricks too, from 0 to 8")
     made = tricks == HAND_SIZE if knocks else points >= ENOUGH_POINTS
@@ -50,7 +50,7 @@ def _rams(points: int, sevens: int, knocks: int, tricks: int | None) -> Valuatio
     return Valuation(items, scoring.rams_for(made, sevens, knocks))
 
 
-def _pips(points: int, defender_points: int) -> Valuation:
+def _score_pips(points: int, defender_points: int) -> Valuation:
     made = points >= ENOUGH_POINTS
     held = defender_points if made else points
     pips = scoring.pips_for(made, held)
@@ -79,7 +79,7 @@ def score(
                 "give either a trick (cards and trump) or a finished hand (points and sevens, "
                 "with any of knocks, tricks and defender_points), not both"
             )
-        return _trick(trick, trump)
+        return _score_trick(trick, trump)
     if points is None or sevens is None:
         raise InputError(
             "give a trick's four cards and trump, or a finished hand's points (0 to 120) "
@@ -98,4 +98,4 @@ def score(
         ends_early = knocked if shown else rules.stopping
         name = f"defender_points beside {won} points" + ("" if ends_early else " in a full hand")
         lost = whole_number(name, defender_points, 0 if ends_early else lost, lost)
-    return _rams(won, shown, knocked, taken) if shown else _pips(won, lost)
+    return _score_rams(won, shown, knocked, taken) if shown else _score_pips(won, lost)

@@ -6,7 +6,7 @@ from pathlib import Path
 from simlib.authoring import Advice, Lazy, Strategy
 from simlib.rulebook.cribbage import play, position
 from simlib.rulebook.cribbage.state import LAYOUT
-from simlib.rulebook.scribblage import shows
+from simlib.rulebook.scribblage import analysis
 from simlib.rulebook.scribblage.commentary import commentary
 from simlib.rulebook.scribblage.expert import PARAMETERS, expert
 from simlib.rulebook.scribblage.game import GAME as SCRIBBLAGE
@@ -39,7 +39,7 @@ GAME = replace(
         ),
     },
     odds=replace(SCRIBBLAGE.odds, outcomes=outcomes(BEST_CRIBBAGE_SHOW), sizes=range(4, 5)),
-    advice=Advice(position, rollouts=200_000, show=shows.analyse),
+    advice=Advice(position, rollouts=200_000, show=analysis.analyse),
     helpers={name: helper for name, helper in SCRIBBLAGE.helpers.items() if name != "Move"},
     commentary=commentary("crib"),
     reminders=Lazy(__name__, "reminders:REMINDERS"),

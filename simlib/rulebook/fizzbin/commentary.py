@@ -13,7 +13,7 @@ _ENDINGS = {
 }
 
 
-def _table(public: Public) -> str:
+def _describe_table(public: Public) -> str:
     piles = [public.piles[pile, : public.pile_size[pile]] for pile in range(public.players)]
     tops = ", ".join(STANDARD.write(pile[-1:]) or "none" for pile in piles)
     return f"The piles show {tops}, and the stack has {public.stack_size}."
@@ -26,4 +26,4 @@ def _reasons(public: Public, seat: int) -> list[Reason]:
     return [ending(kind) for kind in Class]
 
 
-COMMENTARY = Commentary(table=_table, reasons=_reasons, pack="stack", showdown=True)
+COMMENTARY = Commentary(table=_describe_table, reasons=_reasons, pack="stack", showdown=True)

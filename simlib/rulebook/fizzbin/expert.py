@@ -14,16 +14,25 @@ from simlib.authoring import (
     of_ranks,
     ranks_with,
 )
-from simlib.rulebook.fizzbin.greedy import royal_cards
-from simlib.rulebook.fizzbin.habits import COVER, GRAB, LONE, MEND, PAIR, PARAMETERS, habit
-from simlib.rulebook.fizzbin.keeping import (
-    best_gain,
-    discard,
+from simlib.rulebook.fizzbin.expert_discards import (
+    best_discard,
+    best_offer,
     is_chasing,
-    mates,
     may_chase,
-    missing,
+    missing_cards,
+    pairing_cards,
 )
+from simlib.rulebook.fizzbin.expert_parameters import (
+    COVER,
+    GRAB,
+    LONE,
+    MEND,
+    PAIR,
+    PARAMETERS,
+    setting,
+)
+from simlib.rulebook.fizzbin.expert_stalling import NO_PILE, may_stall, pile_to_dig, stalling_card
+from simlib.rulebook.fizzbin.greedy import royal_cards
 from simlib.rulebook.fizzbin.play import top_card
 from simlib.rulebook.fizzbin.scoring import (
     GOOD_CARDS,
@@ -34,7 +43,6 @@ from simlib.rulebook.fizzbin.scoring import (
     unlucky_cards,
 )
 from simlib.rulebook.fizzbin.state import Move, Phase, Private, Public, Rules
-from simlib.rulebook.fizzbin.waiting import NO_PILE, may_wait, pile_to_dig, waiting_card
 
 _GOOD_APPEALS = 4 << 4 * Rank.SEVEN | 3 << 4 * Rank.ACE | 2 << 4 * Rank.JACK  # a nibble a rank
 
@@ -48,31 +56,31 @@ def _card_to_take(public: Public, hand: int, tops: int, mind: Mind) -> int:
     colour = three_quarter_cards(rules)
     # Most often nothing tempts it, and that is quick to see.
     if not (tops & royal_cards(rules) | ranks_with(hand, 3) | may_chase(hand, 1, rules, mind)):
-        return waiting_card(public, hand, tops, mind) if may_wait(mind) else NO_CARD
-    for held, cards in enumerate((missing(hand, lucky), lucky & ~paired)):
-        if tops & cards and held < habit(mind, GRAB):
+        return stalling_card(public, hand, tops, mind) if may_stall(mind) else NO_CARD
+    for held, cards in enumerate((missing_cards(hand, lucky), lucky & ~paired)):
+        if tops & cards and held < setting(mind, GRAB):
             return bits.lowest(tops & cards)
     surplus = bits.size(ranks_with(hand, 3)) + bits.size(ranks_with(hand, 4))
-    if surplus * habit(mind, MEND) * public.players > public.stack_size:
-        for safe in (mates(hand), PLAIN & ~paired, unlucky_cards(rules)):
+    if surplus * setting(mind, MEND) * public.players > public.stack_size:
+        for safe in (pairing_cards(hand), PLAIN & ~paired, unlucky_cards(rules)):
             if tops & safe:
                 return bits.lowest(tops & safe)
-    gaps = tops & missing(hand, colour)
+    gaps = tops & missing_cards(hand, colour)
     chasing = gaps != 0 and is_chasing(public, hand | gaps & -gaps, mind)
-    early = public.stack_size >= habit(mind, LONE) * public.players
+    early = public.stack_size >= setting(mind, LONE) * public.players
     for offers, aim in (
         (gaps if chasing else 0, colour),
-        (tops & mates(hand) if habit(mind, PAIR) else 0, GOOD_CARDS),
-        (tops & missing(hand, GOOD_CARDS) if early else 0, GOOD_CARDS),
+        (tops & pairing_cards(hand) if setting(mind, PAIR) else 0, GOOD_CARDS),
+        (tops & missing_cards(hand, GOOD_CARDS) if early else 0, GOOD_CARDS),
     ):
-        card = best_gain(public, hand, offers, aim, mind) if offers else NO_CARD
+        card = best_offer(public, hand, offers, aim, mind) if offers else NO_CARD
         if card != NO_CARD:
             return card
-    return waiting_card(public, hand, tops, mind) if may_wait(mind) else NO_CARD
+    return stalling_card(public, hand, tops, mind) if may_stall(mind) else NO_CARD
 
 
 @inlined
-def _draw(public: Public, hand: int, mind: Mind) -> int:
+def _best_draw(public: Public, hand: int, mind: Mind) -> int:
     tops = 0
     for pile in range(public.players):
         tops |= 1 << (top_card(public, pile) & 63)
@@ -95,9 +103,9 @@ def _appeal(card: int, rules: Rules) -> int:
 
 @inlined
 def _pile_to_cover(public: Public, hand: int, mind: Mind) -> int:
-    if not habit(mind, COVER):
+    if not setting(mind, COVER):
         return below(mind, public.players)
-    digging = pile_to_dig(public, hand, mind) if may_wait(mind) else NO_PILE
+    digging = pile_to_dig(public, hand, mind) if may_stall(mind) else NO_PILE
     most = 0
     for pile in range(public.players):
         cards, size = public.piles[pile], public.pile_size[pile]  # before the bottom is NO_CARD
@@ -109,9 +117,9 @@ def _pile_to_cover(public: Public, hand: int, mind: Mind) -> int:
 @kernel
 def expert(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     if public.phase == Phase.DRAW:
-        return _draw(public, private.hand, mind)
+        return _best_draw(public, private.hand, mind)
     if public.phase == Phase.DISCARD:
-        return discard(public, private.hand, moves[0], mind)
+        return best_discard(public, private.hand, moves[0], mind)
     return Move.PILE + _pile_to_cover(public, private.hand, mind)
 
 

@@ -33,7 +33,7 @@ def royal_cards(rules: Rules) -> int:
 
 
 @kernel
-def promise(hand: int, rules: Rules) -> int:
+def hand_merit(hand: int, rules: Rules) -> int:
     """A number that orders hands by their strength, and then by their steps towards a royal."""
     surplus = bits.size(ranks_with(hand, 3)) + bits.size(ranks_with(hand, 4))
     ranks = ranks_held(hand)
@@ -60,7 +60,7 @@ def worst_card(hand: int, choices: int, rules: Rules) -> int:
     while rest:
         card = bits.lowest(rest)
         rest = bits.without_lowest(rest)
-        if promise(hand ^ 1 << card, rules) > promise(hand ^ 1 << worst, rules):
+        if hand_merit(hand ^ 1 << card, rules) > hand_merit(hand ^ 1 << worst, rules):
             worst = card
     return worst
 
@@ -83,12 +83,12 @@ def best_draw(public: Public, hand: int) -> int:
     """
     rules = public.rules
     best = Move.STACK.value
-    now = promise(hand, rules)
+    now = hand_merit(hand, rules)
     most = now
     for pile in range(public.players):
         card = top_card(public, pile)
         if card != NO_CARD:
-            then = promise(after_taking(hand, card, public.taken, rules), rules)
+            then = hand_merit(after_taking(hand, card, public.taken, rules), rules)
             if then > now and bits.has(lucky_cards(rules), card):
                 return Move.PILE + pile  # it costs no turn
             if then > most:

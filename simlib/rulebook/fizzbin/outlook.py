@@ -19,7 +19,7 @@ def public_cards(public: Public) -> int:
 
 
 @kernel
-def _give(state: State, seat: int, kind: int, count: int) -> bool:
+def _deal_from_stack(state: State, seat: int, kind: int, count: int) -> bool:
     """Move `count` cards of a kind from the stack to a seat, if it has so many."""
     hidden = state.hidden
     if not 0 <= count <= bits.size(hidden.stack & kind):
@@ -42,13 +42,15 @@ def imagine(state: State, seat: int) -> bool:
     for other in range(public.players):
         if other != seat:
             state.private[other].hand = public.known[other]
-            fits &= _give(state, other, lucky_cards(public.rules), public.blind_lucky[other])
-            fits &= _give(state, other, PLAIN, public.blind_plain[other])
+            fits &= _deal_from_stack(
+                state, other, lucky_cards(public.rules), public.blind_lucky[other]
+            )
+            fits &= _deal_from_stack(state, other, PLAIN, public.blind_plain[other])
     for other in range(public.players):
         if other != seat:
             private = state.private[other]
             missing = public.hand_size[other] - bits.size(private.hand)
-            fits &= _give(state, other, FULL_PACK, missing)
+            fits &= _deal_from_stack(state, other, FULL_PACK, missing)
             # The past is not imagined: his hand counts as dealt from here.
             private.dealt_class = class_of(private.hand, public.rules)
     # A written position may leave out covered cards of the piles. They stay out of reach.

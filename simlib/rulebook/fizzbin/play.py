@@ -17,8 +17,8 @@ from simlib.authoring import (
 from simlib.rulebook.fizzbin.scoring import (
     PLAIN,
     class_of,
-    duel,
     lucky_cards,
+    showdown_point,
     strength,
     unlucky_cards,
 )
@@ -46,7 +46,7 @@ def cards_dealt(rules: Rules, players: int, seat: int) -> int:
 
 
 @inlined
-def first_stack(rules: Rules, players: int) -> int:
+def initial_stack_size(rules: Rules, players: int) -> int:
     """How many cards the deal leaves in the stack."""
     cards = 52 - players
     for seat in range(players):
@@ -226,7 +226,7 @@ def _show_down(state: State) -> None:
         own = strength(state.private[seat].hand, public.rules)
         strengths |= own << 8 * seat
         for other in range(seat):
-            point = duel(own, strengths >> 8 * other & 255)
+            point = showdown_point(own, strengths >> 8 * other & 255)
             public.score[seat] += point
             public.score[other] -= point
     if public.rules.kronk_bonus and public.kronk != NOBODY:

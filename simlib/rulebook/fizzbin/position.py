@@ -3,7 +3,12 @@
 from itertools import accumulate
 
 from simlib.authoring import NO_CARD, Sheet, bits
-from simlib.rulebook.fizzbin.play import cards_dealt, first_stack, shows_second_card, turns_had
+from simlib.rulebook.fizzbin.play import (
+    cards_dealt,
+    initial_stack_size,
+    shows_second_card,
+    turns_had,
+)
 from simlib.rulebook.fizzbin.scoring import PLAIN, class_of, lucky_cards, unlucky_cards
 from simlib.rulebook.fizzbin.state import NOBODY, Phase, Public, State
 
@@ -140,7 +145,7 @@ def _read_hands(public: Public, sheet: Sheet, hand: int, phase: str) -> None:
 def _read_stack(public: Public, sheet: Sheet, phase: str) -> None:
     """Read the stack's size and the number of turns, and estimate either from the other."""
     players = sheet.players
-    full = first_stack(public.rules, sheet.players)
+    full = initial_stack_size(public.rules, sheet.players)
     left = int(52 - public.hand_size.sum() - public.pile_size.sum() - (public.loose != NO_CARD))
     if left < 0:
         raise sheet.refuse("sizes", "the hands and the piles hold more than 52 cards")
@@ -172,7 +177,7 @@ def _check_draws(public: Public, sheet: Sheet, phase: str) -> None:
     turns = int(public.turns)
     stack = int(public.stack_size)
     players = sheet.players
-    gone, begun = first_stack(public.rules, players) - stack, turns + (phase != "draw")
+    gone, begun = initial_stack_size(public.rules, players) - stack, turns + (phase != "draw")
     if gone > (most := begun + _MOST_LUCK if begun else 0):
         reason = f"at most {most} cards can have gone from the stack after {turns} turns"
         raise sheet.refuse("stack" if sheet.has("stack") else "piles", f"{reason}, not {gone}")

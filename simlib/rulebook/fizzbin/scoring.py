@@ -69,7 +69,7 @@ def class_of(hand: int, rules: Rules) -> int:
 
 
 @inlined
-def counting_pairs(hand: int, found: int) -> int:
+def tie_break_pairs(hand: int, found: int) -> int:
     """The pairs that break ties in the class `found`, as places in GOOD_ORDER."""
     ranks = good_pairs(hand)
     pairs = 0
@@ -84,10 +84,10 @@ def counting_pairs(hand: int, found: int) -> int:
 def strength(hand: int, rules: Rules) -> int:
     """A number for comparing hands: the higher wins a showdown."""
     found = class_of(hand, rules)
-    return (Class.SHRALK - found) << len(GOOD_ORDER) | counting_pairs(hand, found)
+    return (Class.SHRALK - found) << len(GOOD_ORDER) | tie_break_pairs(hand, found)
 
 
 @inlined
-def duel(own: int, other: int) -> int:
+def showdown_point(own: int, other: int) -> int:
     """1, 0 or -1 as a hand of strength `own` beats, ties or loses to `other`."""
     return int(own > other) - int(own < other)

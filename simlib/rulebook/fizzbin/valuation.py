@@ -6,8 +6,8 @@ from simlib.rulebook.fizzbin.odds import OUTCOMES
 from simlib.rulebook.fizzbin.state import SEATS, Class, Rules
 
 
-def _pairs_named(hand: int, found: int) -> list[str]:
-    places = bits.members(scoring.counting_pairs(hand, found))
+def _pair_names(hand: int, found: int) -> list[str]:
+    places = bits.members(scoring.tie_break_pairs(hand, found))
     return [f"{scoring.GOOD_ORDER[place].name.lower()}s" for place in reversed(places)]
 
 
@@ -15,7 +15,7 @@ def describe_hand(hand: int, rules: Rules) -> str:
     """A hand's class, with the pairs that break its ties: 'royal (sevens and aces)'."""
     found = scoring.class_of(hand, rules)
     if found in (Class.ROYAL, Class.FULL, Class.HALF):
-        return f"{OUTCOMES[found]} ({' and '.join(_pairs_named(hand, found))})"
+        return f"{OUTCOMES[found]} ({' and '.join(_pair_names(hand, found))})"
     return OUTCOMES[found]
 
 
@@ -33,7 +33,7 @@ def score(
         Item(
             describe_hand(hand, rules),
             written(hand),
-            sum(scoring.duel(own, other) for other in strengths),
+            sum(scoring.showdown_point(own, other) for other in strengths),
         )
         for hand, own in zip(hands, strengths, strict=True)
     ]

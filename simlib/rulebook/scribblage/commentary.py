@@ -11,7 +11,7 @@ from simlib.rulebook.scribblage.state import LIMIT, Phase, Public
 from simlib.rulebook.scribblage.valuation import terms
 
 
-def _table(public: Public) -> str:
+def _describe_table(public: Public) -> str:
     if public.phase == Phase.DISCARD:
         return f"The {terms(public.rules).crib} is the dealer's."
     played = [
@@ -23,7 +23,7 @@ def _table(public: Public) -> str:
     return f"Turned up: {written(public.face_up[0])}.{''.join(played)}{count}"
 
 
-def _fault(word: str, before: Public, card: int, after: Public) -> str:
+def _remark_error(word: str, before: Public, card: int, after: Public) -> str:
     """Why a written "go" or count does not fit the card just played, or "" if it does."""
     if before.phase not in (Phase.LEAD, Phase.FOLLOW):
         return "no card has just been played"
@@ -70,9 +70,9 @@ def commentary(crib: str) -> Commentary:
 
     return Commentary(
         standing=lambda public, seat: str(public.standing[seat].total + public.score[seat]),
-        table=_table,
+        table=_describe_table,
         reasons=reasons,
         piles=piles,
-        remarks=Remarks(r"go|\(\s*\d{1,3}\s*\)", _fault),
+        remarks=Remarks(r"go|\(\s*\d{1,3}\s*\)", _remark_error),
         showdown=True,
     )

@@ -21,10 +21,10 @@ from simlib.rulebook.scribblage.play import dealer
 from simlib.rulebook.scribblage.scoring import (
     card_value,
     extend_trail,
-    fitting,
-    may_peg,
-    mean_with,
-    next_of_its_size,
+    fitting_cards,
+    mean_show_from,
+    next_combination,
+    pegging_candidates,
     pegging_points,
     rank_points,
     show,
@@ -56,28 +56,28 @@ _RICH_PIPS = 28
 
 
 @inlined
-def _follows(mind: Mind, rule: int) -> bool:
+def _is_enabled(mind: Mind, rule: int) -> bool:
     return mind.parameters[rule] >= 0.5
 
 
 @inlined
-def _with_dealer(public: Public, seat: int) -> bool:
+def _is_on_dealers_side(public: Public, seat: int) -> bool:
     return seat % public.sides == dealer(public) % public.sides
 
 
 @inlined
-def _needs(public: Public, seat: int) -> int:
+def _points_needed(public: Public, seat: int) -> int:
     return public.rules.target - public.standing[seat].total - public.score[seat]
 
 
 @inlined
 def _scribble_weight(public: Public, seat: int) -> float:
     """What a point in the scribble is worth to a seat, against the mean of the other sides."""
-    return 1.0 if _with_dealer(public, seat) else -1 / (public.sides - 1)
+    return 1.0 if _is_on_dealers_side(public, seat) else -1 / (public.sides - 1)
 
 
 @inlined
-def gift_points(cards: int, rules: Rules) -> float:
+def discard_points(cards: int, rules: Rules) -> float:
     """Roughly what discards add to the scribble or crib."""
     points = float(rank_points(cards, rules))
     if rules.fifteens:
@@ -89,7 +89,7 @@ def gift_points(cards: int, rules: Rules) -> float:
 
 
 @kernel
-def _best_gift(public: Public, private: Private, mind: Mind) -> int:
+def _best_discards(public: Public, private: Private, mind: Mind) -> int:
     rules, hand = public.rules, private.hand
     unseen = FULL_PACK ^ hand ^ private.discards
     weight = mind.parameters[_GIFT] * _scribble_weight(public, private.seat)
@@ -99,16 +99,18 @@ def _best_gift(public: Public, private: Private, mind: Mind) -> int:
     while places < 1 << bits.size(hand):
         keep = bits.deposit(places, hand)
         shown = show(keep, 0, 0, rules)
-        value = shown + mind.parameters[_UP_CARD] * (mean_with(shown, keep, unseen, rules) - shown)
-        value += weight * gift_points(hand ^ keep | private.discards, rules)
+        value = shown + mind.parameters[_UP_CARD] * (
+            mean_show_from(shown, keep, unseen, rules) - shown
+        )
+        value += weight * discard_points(hand ^ keep | private.discards, rules)
         if value > most:
             best, most = hand ^ keep, value
-        places = next_of_its_size(places)
+        places = next_combination(places)
     return best
 
 
 @inlined
-def _is_rich(hand: int, rules: Rules) -> bool:
+def _gains_from_up_card(hand: int, rules: Rules) -> bool:
     """Whether another up card should add more to this hand than to the dealer's."""
     pips = 0
     while hand:
@@ -120,26 +122,28 @@ def _is_rich(hand: int, rules: Rules) -> bool:
 @kernel
 def _wants_a_call(public: Public, private: Private, mind: Mind) -> bool:
     seat = private.seat
-    if not _follows(mind, _RESTRAINT):
+    if not _is_enabled(mind, _RESTRAINT):
         return True
-    if _with_dealer(public, seat) and _follows(mind, _PARTNER):
+    if _is_on_dealers_side(public, seat) and _is_enabled(mind, _PARTNER):
         return True
-    if public.rules.scribble_up == ScribbleUp.FIRST and _is_rich(private.hand, public.rules):
+    if public.rules.scribble_up == ScribbleUp.FIRST and _gains_from_up_card(
+        private.hand, public.rules
+    ):
         return True
-    short = _needs(public, seat) - show(private.hand, public.face_up[0], 0, public.rules)
+    short = _points_needed(public, seat) - show(private.hand, public.face_up[0], 0, public.rules)
     if not public.in_match or short <= 0:
         return False
     # Each up card doubles the sums, and the dealer has two hands to anybody else's one.
     reach = mind.parameters[_DANGER] * (1 << bits.size(public.face_up[0]) - 1)
     for other in range(public.players):
-        hands = 2 if _with_dealer(public, other) else 1
-        if (other - seat) % public.sides and 2 * _needs(public, other) <= hands * reach:
+        hands = 2 if _is_on_dealers_side(public, other) else 1
+        if (other - seat) % public.sides and 2 * _points_needed(public, other) <= hands * reach:
             return True
     return False
 
 
 @kernel
-def sequel(public: Public, private: Private, card: int, unseen: int, mind: Mind) -> float:
+def reply_value(public: Public, private: Private, card: int, unseen: int, mind: Mind) -> float:
     """The expected value of what follows `card`: the next player's reply, or a go."""
     rules, rest = public.rules, private.hand ^ 1 << card
     trail = extend_trail(public.trail, card)
@@ -147,7 +151,7 @@ def sequel(public: Public, private: Private, card: int, unseen: int, mind: Mind)
     if count == LIMIT:
         return 0.0
     rival = left_of(public, private.seat)
-    fits = fitting(count, rules)
+    fits = fitting_cards(count, rules)
     while not public.hand_size[rival]:
         rival = left_of(public, rival)
     known, possible = public.revealed[rival] & ~public.played[rival], unseen & ~public.lacks[rival]
@@ -164,7 +168,7 @@ def sequel(public: Public, private: Private, card: int, unseen: int, mind: Mind)
         return value
 
     each *= public.hand_size[rival] - bits.size(known)
-    ranks = ranks_held((possible | known) & fits & may_peg(trail, count, rules))
+    ranks = ranks_held((possible | known) & fits & pegging_candidates(trail, count, rules))
     while ranks:
         reply = bits.lowest(ranks)
         ranks = bits.without_lowest(ranks)
@@ -189,9 +193,13 @@ def _best_play(public: Public, private: Private, cards: int, mind: Mind) -> int:
         card = bits.lowest(cards)
         cards = bits.without_lowest(cards)
         points = points_for(card, public.trail, public.count, public.rules)
-        if public.in_match and points >= _needs(public, private.seat) and _follows(mind, _FINISH):
+        if (
+            public.in_match
+            and points >= _points_needed(public, private.seat)
+            and _is_enabled(mind, _FINISH)
+        ):
             return card
-        value = points + sequel(public, private, card, unseen, mind)
+        value = points + reply_value(public, private, card, unseen, mind)
         value += mind.parameters[_HIGH] * card_value(card, public.rules)
         if value > most:
             best, most = card, value
@@ -210,7 +218,7 @@ def _worthwhile_demand(public: Public, private: Private, cards: int, mind: Mind)
 @kernel
 def expert(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     if public.phase == Phase.DISCARD:
-        return bits.highest(_best_gift(public, private, mind))
+        return bits.highest(_best_discards(public, private, mind))
     if public.phase == Phase.CALL:
         return bits.lowest(moves[0]) if _wants_a_call(public, private, mind) else PASS
     if public.phase == Phase.DEMAND:

@@ -24,14 +24,14 @@ from simlib.authoring import (
     rank_of,
     suit_of,
 )
-from simlib.rulebook.scribblage.expert import PARAMETERS, gift_points, sequel
+from simlib.rulebook.scribblage.expert import PARAMETERS, discard_points, reply_value
 from simlib.rulebook.scribblage.greedy import best_peg, demand_cost, points_for
 from simlib.rulebook.scribblage.outlook import seen_cards
 from simlib.rulebook.scribblage.play import dealer
 from simlib.rulebook.scribblage.scoring import (
     card_value,
     extend_trail,
-    fitting,
+    fitting_cards,
     mean_show,
     rank_points,
     show,
@@ -39,7 +39,7 @@ from simlib.rulebook.scribblage.scoring import (
 from simlib.rulebook.scribblage.state import PASS, Phase, Private, Public
 
 _RANKS = holds.digits(4, 13)
-_HABITS = np.array([parameter.default for parameter in PARAMETERS.values()], float)
+_EXPERT_DEFAULTS = np.array([parameter.default for parameter in PARAMETERS.values()], float)
 _NO_KEEP = -1000.0
 
 _MIND = Mind.dtype()
@@ -88,7 +88,7 @@ _KEEPS = Record.dtype(values=(np.float64, (PASS,)))
 
 
 @inlined
-def _needs(public: Public, seat: int) -> int:
+def _points_needed(public: Public, seat: int) -> int:
     return public.rules.target - public.standing[seat].total - public.score[seat]
 
 
@@ -108,7 +108,7 @@ def _note_discards(public: Public, private: Private, notes: Notes) -> None:
         keep = bits.deposit(places, hand)
         thrown, pips = hand ^ keep | private.discards, 0
         kept = mean_show(keep, FULL_PACK ^ keep ^ thrown, rules)
-        gift = gift_points(thrown, rules)
+        gift = discard_points(thrown, rules)
         best = max(best, kept + weight * gift)
         for place in range(rules.kept):
             pips += card_value(bits.nth(keep, place), rules)
@@ -132,14 +132,14 @@ def _note_play(public: Public, private: Private, card: int, unseen: int, notes: 
     habits = blank(_MIND)
     trail = extend_trail(public.trail, card)
     count = public.count + card_value(card, rules)
-    for place in range(len(_HABITS)):
-        habits.parameters[place] = _HABITS[place]
+    for place in range(len(_EXPERT_DEFAULTS)):
+        habits.parameters[place] = _EXPERT_DEFAULTS[place]
     notes.pegs[card] = points_for(card, public.trail, public.count, rules)
     notes.makes[card] = count
-    notes.sequel[card] = round(8 * sequel(public, private, card, unseen, habits))
-    notes.follows[card] = bits.size(rest & fitting(count, rules))
+    notes.sequel[card] = round(8 * reply_value(public, private, card, unseen, habits))
+    notes.follows[card] = bits.size(rest & fitting_cards(count, rules))
     notes.second[card] = best_peg(rest, trail, count, rules)[0]
-    replies = unseen & fitting(count, rules) & ~public.lacks[left_of(public, private.seat)]
+    replies = unseen & fitting_cards(count, rules) & ~public.lacks[left_of(public, private.seat)]
     while replies:
         reply = bits.lowest(replies)
         alike = bits.size(replies & of_rank(rank_of(reply)))
@@ -173,7 +173,11 @@ def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int
     else:
         notes.own_show = show(hand | public.played[seat], up, 0, rules)
         notes.their_show = rank_points(theirs | up, rules)
-    own, other = (_needs(public, seat), _needs(public, rival)) if public.in_match else (999, 999)
+    own, other = (
+        (_points_needed(public, seat), _points_needed(public, rival))
+        if public.in_match
+        else (999, 999)
+    )
     notes.needs[0] = notes.nearly[0] = own
     notes.needs[1] = notes.nearly[1] = other
     notes.short = notes.far_short = own - notes.own_show

@@ -4,13 +4,13 @@ from pathlib import Path
 
 from simlib.authoring import STANDARD, Advice, Game, InputError, Lazy, Odds, Strategy
 from simlib.rulebook.scribblage import (
+    analysis,
     helpers,
     narration,
     odds,
     outlook,
     play,
     position,
-    shows,
     valuation,
 )
 from simlib.rulebook.scribblage.commentary import commentary
@@ -58,7 +58,7 @@ GAME = Game(
     ),
     check=_check,
     sides=lambda rules, players: 2 if rules.partners else players,
-    advice=Advice(position, rollouts=120_000, show=shows.analyse),
+    advice=Advice(position, rollouts=120_000, show=analysis.analyse),
     helpers=helpers.HELPERS,
     commentary=commentary("scribble"),
     features=FEATURES,

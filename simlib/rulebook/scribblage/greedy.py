@@ -4,7 +4,7 @@ from simlib.authoring import Mind, Wide, bits, inlined, kernel, left_of
 from simlib.rulebook.scribblage.scoring import (
     card_value,
     extend_trail,
-    fitting,
+    fitting_cards,
     pegging_points,
     show,
 )
@@ -34,7 +34,7 @@ def points_for(card: int, trail: int, count: int, rules: Rules) -> int:
 def best_peg(cards: int, trail: int, count: int, rules: Rules) -> tuple[int, int]:
     """The most that one of `cards` would peg, and the highest card that does; (0, -1) if none."""
     best = (0, -1)
-    cards &= fitting(count, rules)
+    cards &= fitting_cards(count, rules)
     while cards:
         card = bits.lowest(cards)
         cards = bits.without_lowest(cards)

@@ -26,7 +26,7 @@ def outcome(rules: Rules, hand: Wide, up: int, crib: int) -> int:
 
 
 @kernel
-def _tally(rules: Rules, hands: np.ndarray, pack: int, crib: int, counts: np.ndarray) -> None:
+def _count_shows(rules: Rules, hands: np.ndarray, pack: int, crib: int, counts: np.ndarray) -> None:
     """Count hands that differ only in suits, with each up card. Their ranks are scored once."""
     for rank in range(13):
         spare = of_rank(rank) & ~hands[0]
@@ -49,5 +49,5 @@ def count(rules: Rules, deal: Deal) -> list[int] | None:
     for ranks in combinations_with_replacement(range(13), deal.size - len(deal.holding)):
         suited = product([holding], *(ways[rank][n] for rank, n in Counter(ranks).items()))
         if hands := list(map(sum, suited)):
-            _tally(rules, np.array(hands, np.int64), pack, int(deal.crib), counts)
+            _count_shows(rules, np.array(hands, np.int64), pack, int(deal.crib), counts)
     return list(counts.tolist())

@@ -18,7 +18,7 @@ from simlib.authoring import (
     lead,
 )
 from simlib.rulebook.scribblage.play import make_scribble
-from simlib.rulebook.scribblage.scoring import fitting
+from simlib.rulebook.scribblage.scoring import fitting_cards
 from simlib.rulebook.scribblage.state import SEATS, Call, Phase, Private, Public, State
 
 # Only a seat that pictures another's turn to follow can need a second deal: that player holds a
@@ -118,7 +118,9 @@ def imagine(state: State, seat: int) -> bool:
         if not _deal_hands(state, seat):
             return False
         following = public.phase == Phase.FOLLOW and public.turn >= 0
-        if not following or state.private[public.turn].hand & fitting(public.count, public.rules):
+        if not following or state.private[public.turn].hand & fitting_cards(
+            public.count, public.rules
+        ):
             _deal_discards(state)
             return True
     return False

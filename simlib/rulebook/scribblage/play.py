@@ -21,7 +21,7 @@ from simlib.rulebook.scribblage.board import match_result, peg, set_next_line, s
 from simlib.rulebook.scribblage.scoring import (
     card_value,
     extend_trail,
-    fitting,
+    fitting_cards,
     pegging_points,
     show,
 )
@@ -66,15 +66,15 @@ def deal(state: State) -> None:
 
 
 @inlined
-def _calls(public: Public, private: Private) -> int:
+def _callable_cards(public: Public, private: Private) -> int:
     up = public.face_up[0] if public.rules.call == Call.ANY else 1 << public.latest_up
     return private.hand & ~public.revealed[private.seat] & of_ranks(ranks_held(up))
 
 
 @inlined
-def _on_show(public: Public, seat: int) -> int:
+def _demandable_cards(public: Public, seat: int) -> int:
     """A seat's revealed cards that he could play now."""
-    return public.revealed[seat] & ~public.played[seat] & fitting(public.count, public.rules)
+    return public.revealed[seat] & ~public.played[seat] & fitting_cards(public.count, public.rules)
 
 
 @inlined
@@ -88,12 +88,14 @@ def _demands_made(public: Public) -> int:
 @kernel
 def legal(public: Public, private: Private) -> Wide:
     if public.phase == Phase.CALL:
-        return _calls(public, private) | 1 << PASS, 0
+        return _callable_cards(public, private) | 1 << PASS, 0
     if public.phase == Phase.DEMAND:
-        return _on_show(public, public.caller) | 1 << PASS, 0
+        return _demandable_cards(public, public.caller) | 1 << PASS, 0
     if public.demanded:
         return public.demanded, 0
-    return private.hand & fitting(public.count, public.rules), 0  # at a discard, every card fits
+    return private.hand & fitting_cards(
+        public.count, public.rules
+    ), 0  # at a discard, every card fits
 
 
 @kernel
@@ -181,7 +183,7 @@ def _call(state: State, move: int) -> None:
 def _give_turn(public: Public, seat: int, phase: int) -> None:
     """Give `seat` the turn, after the dealer has had any chance to demand a card."""
     public.turn, public.phase = seat, phase
-    if public.revealed[seat] and _on_show(public, seat) and _may_demand(public):
+    if public.revealed[seat] and _demandable_cards(public, seat) and _may_demand(public):
         public.caller, public.turn, public.phase = seat, dealer(public), Phase.DEMAND
 
 
@@ -213,13 +215,13 @@ def _play_card(state: State, card: int) -> None:
     public.turns += 1
     if peg(public, seat, Source.PLAY, pegging_points(trail, count, rules)):
         return
-    follower = _next_to_play(state, seat, fitting(count, rules))
+    follower = _next_to_play(state, seat, fitting_cards(count, rules))
     phase = Phase.FOLLOW.value
     if follower < 0:
         if peg(public, seat, Source.PLAY, int(count < LIMIT)):
             return
         if public.turns == public.players * rules.kept:
-            _show(state)
+            _score_shows(state)
             return
         public.count = public.trail = 0
         follower = _next_with_cards(public, seat)
@@ -257,7 +259,7 @@ def scribble_up(public: Public) -> int:
 
 
 @kernel
-def _show(state: State) -> None:
+def _score_shows(state: State) -> None:
     public, up = state.public, state.public.face_up[0]
     public.turn = OVER
     for seat in range(public.players):

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from simlib.authoring import NO_CARD, Past, Sheet, bits, clone
-from simlib.rulebook.scribblage import board, suitless
-from simlib.rulebook.scribblage.history import Moves, replay_from_cut
+from simlib.rulebook.scribblage import board, made_up_suits
+from simlib.rulebook.scribblage.position_replay import Moves, replay_from_cut
 from simlib.rulebook.scribblage.state import Public, State
 
 UP = "up"
@@ -30,11 +30,13 @@ def completed(entries: Mapping[str, Any], seat: int) -> tuple[dict[str, Any], st
         return None
     hands = [[cards] for cards in played] + [[""] for _ in range(len(played), seat + 1)]
     hands[seat] += [entries.get("hand"), entries.get("discards")]
-    if (found := suitless.assign_suits(entries.get("up"), hands)) is None:
+    if (found := made_up_suits.assign_suits(entries.get("up"), hands)) is None:
         return None
     cards = {"hand": found.pop(seat + 2), "discards": found.pop(seat + 2), "up": found.pop(0)}
     changed = {**cards, "played": found[: len(played)]}
-    note = f"{suitless.NOTE} The suits shown are made up, and cards still to come have their own."
+    note = (
+        f"{made_up_suits.NOTE} The suits shown are made up, and cards still to come have their own."
+    )
     return {key: changed.get(key, value) for key, value in entries.items()}, note
 
 
@@ -73,7 +75,9 @@ def read_score(public: Public, sheet: Sheet) -> None:
     board.set_next_line(public)
 
 
-def _past(state: State, sheet: Sheet, hand: list[int], discards: list[int], moves: Moves) -> Past:
+def _build_past(
+    state: State, sheet: Sheet, hand: list[int], discards: list[int], moves: Moves
+) -> Past:
     """How the position came about: the discards, and then `moves`."""
     public = state.public
     rules = state.public.rules
@@ -106,4 +110,4 @@ def read(state: State, sheet: Sheet) -> None:
     if len(discards) > gone:
         raise sheet.refuse("discards", f"you have discarded {gone}, not {len(discards)}")
     read_score(state.public, sheet)
-    sheet.past = _past(state, sheet, hand, discards, moves)
+    sheet.past = _build_past(state, sheet, hand, discards, moves)

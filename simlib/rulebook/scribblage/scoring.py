@@ -30,7 +30,7 @@ _TOTALS = Record.dtype(ways=(np.int32, (_HIGHEST_SUM + 1,)))
 
 
 @inlined
-def next_of_its_size(places: int) -> int:
+def next_combination(places: int) -> int:
     """The next larger mask with as many bits set (Gosper's hack)."""
     carried = places + (places & -places)
     return carried | (places ^ carried) >> bits.lowest(places) + 2
@@ -292,7 +292,7 @@ def points_added_by(ups: int, hand: int, rules: Rules) -> int:
 
 
 @inlined
-def mean_with(shown: int, hand: int, unseen: int, rules: Rules) -> float:
+def mean_show_from(shown: int, hand: int, unseen: int, rules: Rules) -> float:
     """`mean_show`, for a caller that knows what the hand shows with no up card."""
     return (bits.size(unseen) * shown + points_added_by(unseen, hand, rules)) / bits.size(unseen)
 
@@ -300,11 +300,11 @@ def mean_with(shown: int, hand: int, unseen: int, rules: Rules) -> float:
 @kernel
 def mean_show(hand: int, unseen: int, rules: Rules) -> float:
     """A kept hand's mean show, with any one of `unseen` as the up card."""
-    return mean_with(show(hand, 0, 0, rules), hand, unseen, rules)
+    return mean_show_from(show(hand, 0, 0, rules), hand, unseen, rules)
 
 
 @inlined
-def fitting(count: int, rules: Rules) -> int:
+def fitting_cards(count: int, rules: Rules) -> int:
     """The cards that would not take this count past 31."""
     room = LIMIT - count
     return FULL_PACK >> 4 * (13 - room) * (room < highest_value(rules))
@@ -339,7 +339,7 @@ def trailing_run(trail: int, rules: Rules) -> int:
 
 
 @inlined
-def may_peg(trail: int, count: int, rules: Rules) -> int:
+def pegging_candidates(trail: int, count: int, rules: Rules) -> int:
     """Every card that would peg if played next, and a few that would not."""
     last, before = trail & 15, trail >> 4 & 15
     cards = 15 << 4 * last >> 4 | of_value(LIMIT - count, rules)

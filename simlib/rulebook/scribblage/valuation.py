@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from simlib.authoring import STANDARD, SUITS, InputError, Item, Valuation, Written, bits
-from simlib.rulebook.scribblage import scoring, suitless
+from simlib.rulebook.scribblage import made_up_suits, scoring
 from simlib.rulebook.scribblage.state import LIMIT, Rules, ScribbleUp
 
 _LISTED_WAYS = 4  # a sum that can be made in more ways than this gets one line for them all
@@ -37,7 +37,7 @@ class ShowScore(NamedTuple):
     points: int
 
 
-def _sums(cards: int, rules: Rules) -> list[ShowScore]:
+def _sum_items(cards: int, rules: Rules) -> list[ShowScore]:
     values = {card: scoring.card_value(card, rules) for card in bits.members(cards)}
     subsets = defaultdict(list)
     for size in range(1 if rules.lone_seven else 2, len(values) + 1):
@@ -56,7 +56,7 @@ def _sums(cards: int, rules: Rules) -> list[ShowScore]:
     return items
 
 
-def _runs(cards: int, rules: Rules) -> list[ShowScore]:
+def _run_items(cards: int, rules: Rules) -> list[ShowScore]:
     items = []
     ranks = scoring.ranks_in_runs(cards, rules)
     while run := scoring.lowest_run(ranks, rules):
@@ -69,12 +69,12 @@ def _runs(cards: int, rules: Rules) -> list[ShowScore]:
 
 
 def show_scores(hand: int, up: int, crib: bool, rules: Rules) -> list[ShowScore]:
-    items = _sums(hand | up, rules)
+    items = _sum_items(hand | up, rules)
     for rank in range(13):
         alike = (hand | up) & 15 << 4 * rank
         if points := scoring.pairs(alike):
             items.append(ShowScore(_OF_A_KIND[points], bits.members(alike), points))
-    items += _runs(hand | up, rules)
+    items += _run_items(hand | up, rules)
     if flush := scoring.flush(hand, up, int(crib)):
         items.append(ShowScore("flush", bits.members(flush), flush.bit_count()))
     jacks = bits.members(scoring.matching_jacks(hand, up))
@@ -94,7 +94,7 @@ def play_scores(trail: int, count: int, rules: Rules) -> list[tuple[str, int, in
     return [score for score in [*scores, (f"run of {run}", run, run)] if score[2]]
 
 
-def _play(rules: Rules, cards: list[int]) -> Valuation:
+def _score_play(rules: Rules, cards: list[int]) -> Valuation:
     if not cards:
         raise InputError("play needs the cards of one count, in the order played, like '9c 7d 5h'")
     trail = count = 0
@@ -113,7 +113,7 @@ def _play(rules: Rules, cards: list[int]) -> Valuation:
     return Valuation(items or [nothing], scoring.pegging_points(trail, count, rules))
 
 
-def _show(rules: Rules, cards: list[int], turned: list[int], crib: bool) -> Valuation:
+def _score_show(rules: Rules, cards: list[int], turned: list[int], crib: bool) -> Valuation:
     if len(cards) != rules.kept:
         raise InputError(
             f"a {terms(rules).crib if crib else 'hand'} in the show has {rules.kept} cards, "
@@ -138,7 +138,7 @@ def _without_suits(whole: Valuation, rules: Rules) -> Valuation:
         for item in whole.items
         if item.item not in ("flush", terms(rules).jack_held)
     ]
-    return Valuation(items, sum(item.points for item in items), note=suitless.NOTE)
+    return Valuation(items, sum(item.points for item in items), note=made_up_suits.NOTE)
 
 
 def score(
@@ -153,11 +153,11 @@ def score(
         if value not in (True, False):
             raise InputError(f"{name} must be true or false, not {value!r}")
     cards, up = (list(one) if isinstance(one, Iterator) else one for one in (cards, up))
-    if made_up := suitless.assign_suits(up, [[cards]]):
+    if made_up := made_up_suits.assign_suits(up, [[cards]]):
         whole = score(rules, made_up[1], up=made_up[0], crib=crib, play=play)
         return _without_suits(whole, rules)
     hand, turned = STANDARD.read_apart(cards, up)
     if play and (turned or crib):
         other = "up" if turned else "crib"
         raise InputError(f"{other} belongs to the show: give either {other} or play, not both")
-    return _play(rules, hand) if play else _show(rules, hand, turned, crib)
+    return _score_play(rules, hand) if play else _score_show(rules, hand, turned, crib)

@@ -6,7 +6,7 @@ from simlib.authoring import NO_CARD, STANDARD, Commentary, Reason, own
 from simlib.rulebook.vodka.state import Public
 
 
-def _table(public: Public) -> str:
+def _describe_table(public: Public) -> str:
     pile = [STANDARD.names[c] if c != NO_CARD else "?" for c in public.pile[: public.pile_size]]
     return f"The pile, top card last: {' '.join(pile) or 'empty'}."
 
@@ -19,10 +19,12 @@ def _reasons(public: Public, seat: int) -> list[Reason]:
     ]
 
 
-def _piles(states: np.ndarray) -> dict[str, np.ndarray]:
+def _face_down_piles(states: np.ndarray) -> dict[str, np.ndarray]:
     cards = states["hidden"]["pile"].astype(np.int64)
     face_down = states["public"]["pile"][:, : cards.shape[1]] == NO_CARD
     return {"pile": (face_down << cards).sum(axis=1)}
 
 
-COMMENTARY = Commentary(table=_table, reasons=_reasons, piles=_piles, pack="talon", showdown=True)
+COMMENTARY = Commentary(
+    table=_describe_table, reasons=_reasons, piles=_face_down_piles, pack="talon", showdown=True
+)

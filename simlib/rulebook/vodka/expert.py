@@ -25,8 +25,8 @@ from simlib.authoring import (
     wide,
 )
 from simlib.rulebook.vodka.greedy import top_of_pile
-from simlib.rulebook.vodka.scoring import fitting, largest_vodka, offending, value
-from simlib.rulebook.vodka.sifting import holds_vodka, shortfall, vodka_in
+from simlib.rulebook.vodka.largest_subset import holds_vodka, shortfall, vodka_in
+from simlib.rulebook.vodka.scoring import fitting_cards, largest_vodka, offending, value
 from simlib.rulebook.vodka.state import Counting, Layoff, Move, Phase, Private, Public, WholePile
 
 PARAMETERS = {
@@ -53,16 +53,16 @@ _MERITS = _Merits.dtype()
 
 
 @inlined
-def _follows(mind: Mind, rule: int) -> bool:
+def _is_enabled(mind: Mind, rule: int) -> bool:
     return mind.parameters[rule] >= 0.5
 
 
 @kernel
-def _take(public: Public, hand: int, moves: Wide, mind: Mind) -> int:
+def _best_take(public: Public, hand: int, moves: Wide, mind: Mind) -> int:
     rules = public.rules
     size = bits.size(hand)
     may_grow = wide.has(moves, Move.WHOLE_PILE) and size < largest_vodka(rules)
-    may_grow &= _follows(mind, SWEEP)
+    may_grow &= _is_enabled(mind, SWEEP)
     pile = top_of_pile(public, public.pile_size) if may_grow else 0
     if may_grow and holds_vodka(hand | pile, size + 1, rules):
         return Move.WHOLE_PILE.value
@@ -75,7 +75,7 @@ def _take(public: Public, hand: int, moves: Wide, mind: Mind) -> int:
             return Move.PILE_ONE + cards - 1
         if left < nearest:
             best, nearest = Move.PILE_ONE + cards - 1, left
-    if may_grow and short and _follows(mind, GRAB):
+    if may_grow and short and _is_enabled(mind, GRAB):
         hope = mind.parameters[BLIND] * (public.pile_size - bits.size(pile))
         if shortfall(hand | pile, size + 1, rules) - hope < short:
             return Move.WHOLE_PILE.value
@@ -83,20 +83,20 @@ def _take(public: Public, hand: int, moves: Wide, mind: Mind) -> int:
 
 
 @kernel
-def _tightest(public: Public, hand: int, vodka: int) -> int:
+def _minimise_layoffs(public: Public, hand: int, vodka: int) -> int:
     """Improve `vodka` by swapping cards with the hand while that leaves others less to lay off."""
     rules = public.rules
     theirs = ~(hand | top_of_pile(public, public.pile_size))
-    least = value(fitting(vodka, rules) & theirs)
+    least = value(fitting_cards(vodka, rules) & theirs)
     untried = vodka
     while untried and least:
         rest = vodka ^ 1 << bits.lowest(untried)
         untried = bits.without_lowest(untried)
-        swaps = fitting(rest, rules) & hand & ~vodka
+        swaps = fitting_cards(rest, rules) & hand & ~vodka
         while swaps:
             other = rest | 1 << bits.lowest(swaps)
             swaps = bits.without_lowest(swaps)
-            opening = value(fitting(other, rules) & theirs)
+            opening = value(fitting_cards(other, rules) & theirs)
             if opening < least:
                 vodka = untried = other
                 least = opening
@@ -104,7 +104,7 @@ def _tightest(public: Public, hand: int, vodka: int) -> int:
 
 
 @inlined
-def _merit(public: Public, hand: int, card: int, offered: int, mind: Mind) -> float:
+def _discard_merit(public: Public, hand: int, card: int, offered: int, mind: Mind) -> float:
     rest = hand ^ 1 << card
     rank = of_rank(rank_of(card))
     suit = of_suit(suit_of(card))
@@ -117,7 +117,7 @@ def _merit(public: Public, hand: int, card: int, offered: int, mind: Mind) -> fl
 
 
 @inlined
-def _foremost(cards: int, merits: Array) -> int:
+def _best_by_merit(cards: int, merits: Array) -> int:
     """The highest card of those with the most merit."""
     best, most = 0, -np.inf
     while cards:
@@ -139,11 +139,11 @@ def _best_discard(public: Public, hand: int, size: int, mind: Mind) -> int:
     while untried:
         card = bits.lowest(untried)
         untried = bits.without_lowest(untried)
-        merits[card] = _merit(public, hand, card, offered, mind)
+        merits[card] = _discard_merit(public, hand, card, offered, mind)
     untried = hand
     while untried:  # the best first, since the test is dear
-        card = _foremost(untried, merits)
-        if not _follows(mind, CORE) or holds_vodka(hand ^ 1 << card, core, rules):
+        card = _best_by_merit(untried, merits)
+        if not _is_enabled(mind, CORE) or holds_vodka(hand ^ 1 << card, core, rules):
             return card
         untried ^= 1 << card
     return -1
@@ -153,13 +153,13 @@ def _best_discard(public: Public, hand: int, size: int, mind: Mind) -> int:
 def expert(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     hand, rules = private.hand, public.rules
     if public.phase == Phase.TAKE:
-        return _take(public, hand, moves, mind)
+        return _best_take(public, hand, moves, mind)
     size = bits.size(hand) - public.owed
     vodka = mind.plan[0]
     if vodka & ~hand or bits.size(vodka) != size:
         vodka = vodka_in(hand, size, rules)
-        if vodka and _follows(mind, SHUT) and rules.layoff != Layoff.NONE:
-            vodka = _tightest(public, hand, vodka)
+        if vodka and _is_enabled(mind, SHUT) and rules.layoff != Layoff.NONE:
+            vodka = _minimise_layoffs(public, hand, vodka)
         mind.plan[0] = vodka
     return bits.highest(hand ^ vodka) if vodka else _best_discard(public, hand, size, mind)
 

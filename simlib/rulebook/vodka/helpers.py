@@ -2,8 +2,8 @@
 
 from simlib.authoring import helpers
 from simlib.rulebook.vodka.greedy import top_of_pile
+from simlib.rulebook.vodka.largest_subset import shortfall, vodka_in
 from simlib.rulebook.vodka.scoring import is_vodka, offending, value
-from simlib.rulebook.vodka.sifting import shortfall, vodka_in
 from simlib.rulebook.vodka.state import Move, Phase
 
 HELPERS = helpers.by_name(

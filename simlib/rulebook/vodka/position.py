@@ -2,9 +2,9 @@
 
 from simlib.authoring import NO_CARD, Sheet, bits
 from simlib.rulebook.vodka.play import may_take_whole_pile
+from simlib.rulebook.vodka.position_reshuffles import read_unseen
 from simlib.rulebook.vodka.scoring import is_vodka, largest_vodka
 from simlib.rulebook.vodka.state import Phase, PileView, Public, State, WholePile
-from simlib.rulebook.vodka.unseen import read_unseen
 
 UP = "pile"
 UNSTATED = ("piles_taken",)
@@ -71,7 +71,7 @@ def _fewest_held(public: Public, seat: int) -> int:
     return int(public.rules.hand_size + owed + (owed > 2))
 
 
-def _usual_sizes(public: Public, sheet: Sheet, held: int) -> list[int]:
+def _default_sizes(public: Public, sheet: Sheet, held: int) -> list[int]:
     """The hand sizes to assume if none are given.
 
     Cards that the pile has lost are in the hands of those who took it.
@@ -90,7 +90,7 @@ def _usual_sizes(public: Public, sheet: Sheet, held: int) -> list[int]:
 
 def _read_hands(public: Public, sheet: Sheet, hand: int) -> None:
     held = hand.bit_count()
-    usual = [0] * sheet.players if sheet.has("sizes") else _usual_sizes(public, sheet, held)
+    usual = [0] * sheet.players if sheet.has("sizes") else _default_sizes(public, sheet, held)
     sizes = sheet.numbers("sizes", usual, 0, 52) if sheet.has("sizes") else usual
     if sizes[sheet.seat] != held:
         raise sheet.refuse("sizes", f"your hand has {held} cards, not {sizes[sheet.seat]}")

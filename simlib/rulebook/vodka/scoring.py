@@ -12,7 +12,7 @@ from simlib.authoring import (
     rank_of,
     ranks_with,
 )
-from simlib.rulebook.vodka.sifting import (
+from simlib.rulebook.vodka.largest_subset import (
     HIGH_ACE,
     dearest_value,
     dearest_vodka,
@@ -118,7 +118,7 @@ def _ranks_that_make_a_run(ranks: int, length: int) -> int:
 
 
 @inlined
-def fitting(vodka: int, rules: Rules) -> int:
+def fitting_cards(vodka: int, rules: Rules) -> int:
     """The cards of which any one could join a Vodka and leave it one."""
     running = _ranks_that_make_a_run(run_ranks(vodka, rules), rules.run_length)
     ranks = _aces_low(running, rules) | ranks_with(vodka, 2)
@@ -184,7 +184,7 @@ def best_layoff(hand: int, vodka: int, rules: Rules) -> int:
     """
     if rules.layoff == Layoff.NONE:
         return 0
-    useful = fitting(vodka, rules) & hand
+    useful = fitting_cards(vodka, rules) & hand
     if rules.counting != Counting.ALL:
         useful &= offending(hand, rules)
     cumulative = rules.layoff == Layoff.CUMULATIVE
@@ -192,7 +192,7 @@ def best_layoff(hand: int, vodka: int, rules: Rules) -> int:
     best_count = count(hand, rules)
     laid, above = 0, useful
     while True:
-        choices = above & fitting(vodka | laid, rules) if cumulative else above
+        choices = above & fitting_cards(vodka | laid, rules) if cumulative else above
         # Laying off more never raises the count, so this is the least that the branch can reach.
         floor = count(hand & ~(laid | choices), rules) if choices else best_count + 1
         more = _fewest_to_lay_off(hand ^ laid, choices, floor, rules) if floor == best_count else 1

@@ -6,7 +6,7 @@ from simlib.authoring import TRIPLE_TOPPER, Commentary, Reason, own
 from simlib.rulebook.vodkapolis.state import Public
 
 
-def _table(public: Public) -> str:
+def _describe_table(public: Public) -> str:
     chain = TRIPLE_TOPPER.write(public.chain[: public.chain_size]) or "empty"
     return f"The chain, latest card last: {chain}. Melds on the table: {public.meld_count}."
 
@@ -20,4 +20,4 @@ def _reasons(public: Public, seat: int) -> list[Reason]:
     ]
 
 
-COMMENTARY = Commentary(table=_table, reasons=_reasons, pack="stock", showdown=True)
+COMMENTARY = Commentary(table=_describe_table, reasons=_reasons, pack="stock", showdown=True)

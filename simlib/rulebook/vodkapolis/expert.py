@@ -5,16 +5,16 @@ harvest: nearly every card can be laid in the end, so the points go to whoever g
 """
 
 from simlib.authoring import Mind, Parameter, Strategy, Wide, inlined, kernel, left_of, wide
-from simlib.rulebook.vodkapolis.laying import Weights, best_addition, best_meld, count_stranded
+from simlib.rulebook.vodkapolis.meld_choice import Weights, best_addition, best_meld, count_stranded
 from simlib.rulebook.vodkapolis.melds import (
     cards_on,
-    is_on,
+    is_on_lines,
     is_triple,
     lines_through,
     tally,
     tally_with,
 )
-from simlib.rulebook.vodkapolis.outlook import is_race, unseen
+from simlib.rulebook.vodkapolis.outlook import is_race, unseen_cards
 from simlib.rulebook.vodkapolis.scoring import POINTS, penalty
 from simlib.rulebook.vodkapolis.state import (
     CARDS,
@@ -63,7 +63,7 @@ _WILD_OUTS, _PLAIN_OUTS = 18, 2.5  # about how many cards would make a meld of o
 
 
 @kernel
-def _take(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
+def _best_take(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     """The card to take from the chain, or the stock.
 
     A take is worth its number of cards, less `burden` for each extra card that it leaves stranded.
@@ -105,10 +105,10 @@ def _holds_back(public: Public, private: Private, mind: Mind) -> bool:
 
 
 @kernel
-def _discard(public: Public, private: Private, mind: Mind) -> int:
+def _best_discard(public: Public, private: Private, mind: Mind) -> int:
     rules = public.rules
     hand = wide.load(private.hand)
-    live = unseen(public, private)
+    live = unseen_cards(public, private)
     _, twice, thrice = tally(private)
     layable = wide.union(wide.load(public.wanted), cards_on(thrice, rules))
 
@@ -133,7 +133,7 @@ def _discard(public: Public, private: Private, mind: Mind) -> int:
         own = wide.size(wide.common(live, cards_on(wide.common(lines, twice), rules)))
         his = wide.size(wide.common(live, cards_on(wide.common(lines, exposed[0]), rules)))
         keep = _OVERRIDING * wide.has(layable, card) + pairs * own / outs
-        keep += caution * (his / outs + 2 * is_on(card, exposed[1], rules))
+        keep += caution * (his / outs + 2 * is_on_lines(card, exposed[1], rules))
         keep -= dear * penalty(wide.single(card), rules) / POINTS
         if tried == 0 or keep < least:
             best, least = card, keep
@@ -158,13 +158,13 @@ def _triple_to_lay(public: Public, private: Private, moves: Wide, mind: Mind) ->
             card, place = best_addition(public, private, wide.load(private.hand), weights)
             if is_triple(wide.add(wide.load(public.melds[place]), card), rules):
                 return Move.ADD.value
-    return _discard(public, private, mind)
+    return _best_discard(public, private, mind)
 
 
 @kernel
 def expert(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     if public.phase == Phase.DRAW:
-        return _take(public, private, moves, mind)
+        return _best_take(public, private, moves, mind)
     if public.phase == Phase.USE:
         return Move.MELD.value if wide.has(moves, Move.MELD) else Move.ADD.value
     holding = _holds_back(public, private, mind)
@@ -173,7 +173,7 @@ def expert(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
             return _triple_to_lay(public, private, moves, mind)
         if wide.has(moves, Move.MELD):
             return Move.MELD.value
-        return Move.ADD.value if wide.has(moves, Move.ADD) else _discard(public, private, mind)
+        return Move.ADD.value if wide.has(moves, Move.ADD) else _best_discard(public, private, mind)
     weights = _weights(mind, holding)
     if public.phase == Phase.ADD:
         return best_addition(public, private, moves, weights)[0]

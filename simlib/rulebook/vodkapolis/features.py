@@ -20,22 +20,22 @@ from simlib.authoring import (
     left_of,
     wide,
 )
-from simlib.rulebook.vodkapolis.laying import best_addition, best_meld, count_stranded
+from simlib.rulebook.vodkapolis.meld_choice import best_addition, best_meld, count_stranded
 from simlib.rulebook.vodkapolis.melds import (
     Tally,
+    add_to_hand,
     cards_on,
-    fitting,
-    gain,
-    is_on,
+    fitting_cards,
+    is_on_lines,
     is_triple,
     lines_through,
-    lose,
+    remove_from_hand,
     shared_lines,
     tally,
     tally_with,
 )
-from simlib.rulebook.vodkapolis.outlook import unseen
-from simlib.rulebook.vodkapolis.scoring import POINTS, penalty, reward, wild_values, wilds
+from simlib.rulebook.vodkapolis.outlook import unseen_cards
+from simlib.rulebook.vodkapolis.scoring import POINTS, count_wilds, penalty, reward, wilds
 from simlib.rulebook.vodkapolis.state import (
     FULL_MELD,
     NEW_MELD,
@@ -84,7 +84,7 @@ class Notes(Record):
 
 
 @kernel
-def _tally_of(counted: Tally, cards: Wide, rules: Rules) -> Tally:
+def _tally_with_all(counted: Tally, cards: Wide, rules: Rules) -> Tally:
     while not wide.is_empty(cards):
         counted = tally_with(counted, wide.lowest(cards), rules)
         cards = wide.without_lowest(cards)
@@ -92,17 +92,17 @@ def _tally_of(counted: Tally, cards: Wide, rules: Rules) -> Tally:
 
 
 @kernel
-def _put(public: Public, private: Private, cards: Wide, place: int) -> int:
+def _lay_cards(public: Public, private: Private, cards: Wide, place: int) -> int:
     """Lay cards on a copy of the table, and return what they earn."""
     rules = public.rules
     meld = wide.union(wide.load(public.melds[place]), cards)
     leaving = wide.common(cards, wide.load(private.hand))
     wanted = wide.EMPTY
     while not wide.is_empty(leaving):
-        lose(private, wide.lowest(leaving), rules)
+        remove_from_hand(private, wide.lowest(leaving), rules)
         leaving = wide.without_lowest(leaving)
     wide.store(public.melds[place], meld)
-    wide.store(public.fits[place], fitting(meld, shared_lines(meld, FULL_MELD, rules), rules))
+    wide.store(public.fits[place], fitting_cards(meld, shared_lines(meld, FULL_MELD, rules), rules))
     public.meld_count = max(public.meld_count, place + 1)
     for other in range(public.meld_count):
         wanted = wide.union(wanted, wide.load(public.fits[other]))
@@ -120,24 +120,24 @@ def _lay_all(public: Public, private: Private) -> int:
         addable = wide.common(hand, wide.load(public.wanted))
         if wide.size(hand) > NEW_MELD and not wide.is_empty(tally(private)[2]):
             meld = best_meld(public, private, _PLAIN_LAYING)
-            earned += _put(public, private, meld, public.meld_count)
+            earned += _lay_cards(public, private, meld, public.meld_count)
         elif wide.is_empty(addable):
             break
         else:
             card, place = best_addition(public, private, addable, _PLAIN_LAYING)
-            earned += _put(public, private, wide.single(card), place)
+            earned += _lay_cards(public, private, wide.single(card), place)
     return earned
 
 
 @inlined
-def _outs(public: Public, private: Private, live: Wide) -> int:
+def _count_outs(public: Public, private: Private, live: Wide) -> int:
     """How many of the unseen cards `live` the hand could lay."""
     usable = wide.union(wide.load(public.wanted), cards_on(tally(private)[1], public.rules))
     return wide.size(wide.common(live, usable))
 
 
 @kernel
-def _lay(public: Public, private: Private, move: int) -> tuple[Wide, int]:
+def _planned_lay(public: Public, private: Private, move: int) -> tuple[Wide, int]:
     """The cards that a move begins to lay, as `expert` would go on, and their meld's place."""
     phase = public.phase
     bound = wide.single(public.card) if public.card >= 0 else wide.EMPTY
@@ -151,7 +151,7 @@ def _lay(public: Public, private: Private, move: int) -> tuple[Wide, int]:
     bound = wide.single(move) if phase == Phase.MELD else bound
     laying = wide.union(wide.load(public.laying), bound)
     if not wide.is_empty(bound):
-        lose(private, wide.lowest(bound), public.rules)
+        remove_from_hand(private, wide.lowest(bound), public.rules)
     wide.store(public.laying, laying)
     is_whole = wide.size(laying) == NEW_MELD
     return laying if is_whole else best_meld(public, private, _PLAIN_LAYING), public.meld_count
@@ -163,22 +163,22 @@ def _note_move(public: Public, private: Private, move: int, live: Wide, notes: N
     rules, cards, earned = public.rules, wide.EMPTY, 0
     if public.phase == Phase.ACT and move < Move.STOCK:
         cards = wide.single(move)
-        lose(private, move, rules)
+        remove_from_hand(private, move, rules)
     elif public.phase == Phase.DRAW:
         place = public.chain_size
         while move != Move.STOCK and not wide.has(cards, move):
             place -= 1
             cards = wide.add(cards, public.chain[place])
-            gain(private, public.chain[place], rules)
+            add_to_hand(private, public.chain[place], rules)
         earned = _lay_all(public, private)
     else:
-        cards, place = _lay(public, private, move)
-        earned = _put(public, private, cards, place)
+        cards, place = _planned_lay(public, private, move)
+        earned = _lay_cards(public, private, cards, place)
         notes.earns[move] = earned // POINTS
         notes.triple[move] = is_triple(wide.load(public.melds[place]), rules)
         earned += _lay_all(public, private)
     hand = wide.load(private.hand)
-    notes.cards[move], notes.card_wilds[move] = wide.size(cards), wild_values(cards, rules)
+    notes.cards[move], notes.card_wilds[move] = wide.size(cards), count_wilds(cards, rules)
     notes.card_cost[move], notes.then_earned[move] = (
         penalty(cards, rules) // POINTS,
         earned // POINTS,
@@ -187,7 +187,7 @@ def _note_move(public: Public, private: Private, move: int, live: Wide, notes: N
         wide.size(hand) + 1,
         penalty(hand, rules) // POINTS,
     )
-    notes.then_outs[move] = _outs(public, private, live)
+    notes.then_outs[move] = _count_outs(public, private, live)
     notes.then_openings[move] = wide.size(wide.common(live, wide.load(public.wanted)))
 
 
@@ -195,7 +195,7 @@ def _note_move(public: Public, private: Private, move: int, live: Wide, notes: N
 def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int:
     rules = public.rules
     hand = wide.load(private.hand)
-    live = unseen(public, private)
+    live = unseen_cards(public, private)
     seat = private.seat
     rival = left_of(public, private.seat)
     wanted = wide.load(public.wanted)
@@ -204,15 +204,15 @@ def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int
     thrice = tally(private)[2]
     for place in range(public.chain_size):
         chain = wide.add(chain, public.chain[place])
-    theirs = _tally_of((wide.EMPTY, wide.EMPTY, wide.EMPTY), known, rules)
-    exposed = _tally_of(theirs, chain, rules)
+    theirs = _tally_with_all((wide.EMPTY, wide.EMPTY, wide.EMPTY), known, rules)
+    exposed = _tally_with_all(theirs, chain, rules)
     table = blank(public)
     own = blank(private)
     notes.stranded, notes.wilds = (
         count_stranded(hand, thrice, wanted, rules),
-        wild_values(hand, rules),
+        count_wilds(hand, rules),
     )
-    notes.penalty, notes.outs = penalty(hand, rules) // POINTS, _outs(public, private, live)
+    notes.penalty, notes.outs = penalty(hand, rules) // POINTS, _count_outs(public, private, live)
     notes.openings = wide.size(wide.common(live, wanted))
     notes.their_wilds, notes.their_known = wide.size(wilds(known, rules)), wide.size(known)
     takeable = wide.union(wanted, cards_on(exposed[2], rules))
@@ -227,10 +227,10 @@ def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int
         _note_move(table, own, move, live, notes)
         if public.phase == Phase.ACT and move < Move.STOCK:
             lines = lines_through(move, rules)
-            notes.layable[move] = wide.has(wanted, move) + 2 * is_on(move, thrice, rules)
+            notes.layable[move] = wide.has(wanted, move) + 2 * is_on_lines(move, thrice, rules)
             partners = cards_on(wide.common(lines, exposed[0]), rules)
             notes.exposure[move] = wide.size(wide.common(live, partners))
-            notes.exposed[move] = is_on(move, theirs[1], rules)
+            notes.exposed[move] = is_on_lines(move, theirs[1], rules)
             opened = cards_on(wide.common(lines, exposed[1]), rules)
             notes.opens[move] = wide.size(wide.common(chain, opened))
     return 0

@@ -18,7 +18,7 @@ def nearest_take(public: Public, moves: Wide, deepest: int) -> int:
 
 
 @kernel
-def dearest(cards: Wide, rules: Rules) -> int:
+def costliest_card(cards: Wide, rules: Rules) -> int:
     """The card with the highest penalty, and the lowest of equals."""
     best, most = 0, 0
     while not wide.is_empty(cards):
@@ -37,7 +37,7 @@ def loose_cards(private: Private, rules: Rules) -> Wide:
 
 
 @kernel
-def richest_card(laying: Wide, cards: Wide, rules: Rules) -> int:
+def best_meld_card(laying: Wide, cards: Wide, rules: Rules) -> int:
     """The card that makes a new meld, as far as it goes, worth the most."""
     best, most = 0, 0
     while not wide.is_empty(cards):
@@ -51,7 +51,7 @@ def richest_card(laying: Wide, cards: Wide, rules: Rules) -> int:
 
 
 @kernel
-def richest_place(public: Public, card: int, places: Wide) -> int:
+def best_place(public: Public, card: int, places: Wide) -> int:
     """The meld on which a card earns the most."""
     best, most = 0, 0
     while not wide.is_empty(places):
@@ -70,14 +70,14 @@ def greedy(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     if public.phase == Phase.DRAW:
         return nearest_take(public, moves, DEEPEST)
     if public.phase == Phase.MELD:
-        return richest_card(wide.load(public.laying), moves, rules)
+        return best_meld_card(wide.load(public.laying), moves, rules)
     if public.phase == Phase.ADD:
-        return dearest(moves, rules)
+        return costliest_card(moves, rules)
     if public.phase == Phase.PLACE:
-        return richest_place(public, public.card, moves)
+        return best_place(public, public.card, moves)
     if wide.has(moves, Move.MELD):
         return Move.MELD.value
     if wide.has(moves, Move.ADD):
         return Move.ADD.value
     loose = loose_cards(private, rules)
-    return dearest(moves if wide.is_empty(loose) else loose, rules)
+    return costliest_card(moves if wide.is_empty(loose) else loose, rules)

@@ -1,7 +1,7 @@
 """Kernels that users' strategies may call. Any integer that is no card gives 0 or -1."""
 
 from simlib.authoring import helpers, inlined, kernel, wide
-from simlib.rulebook.vodkapolis.melds import is_meld, is_on, lines_through
+from simlib.rulebook.vodkapolis.melds import is_meld, is_on_lines, lines_through
 from simlib.rulebook.vodkapolis.scoring import penalty, reward
 from simlib.rulebook.vodkapolis.state import CARDS, MOST_MELDS, Move, Phase, Public, Rules
 
@@ -34,7 +34,7 @@ def is_pair(first: int, second: int, rules: Rules) -> bool:
     """Whether two different cards match in two variables, so that a third could make a meld."""
     if not (_is_card(first) and _is_card(second)) or first == second:
         return False
-    return is_on(first, lines_through(second, rules), rules)
+    return is_on_lines(first, lines_through(second, rules), rules)
 
 
 @kernel

@@ -115,7 +115,7 @@ def is_triple(meld: Wide, rules: Rules) -> bool:
 
 
 @inlined
-def fitting(meld: Wide, shared: Wide, rules: Rules) -> Wide:
+def fitting_cards(meld: Wide, shared: Wide, rules: Rules) -> Wide:
     """The cards of which any one could be added to a meld, whose cards share these lines."""
     room = -int(wide.size(meld) < FULL_MELD)
     return wide.common(wide.minus(cards_on(shared, rules), meld), (room, room))
@@ -134,7 +134,7 @@ def tally_with(counted: Tally, card: int, rules: Rules) -> Tally:
 
 
 @inlined
-def gain(private: Private, card: int, rules: Rules) -> None:
+def add_to_hand(private: Private, card: int, rules: Rules) -> None:
     """Put a card in a hand, and update its count of each line."""
     wide.store(private.hand, wide.add(wide.load(private.hand), card))
     carry = lines_through(card, rules)
@@ -147,7 +147,7 @@ def gain(private: Private, card: int, rules: Rules) -> None:
 
 
 @inlined
-def lose(private: Private, card: int, rules: Rules) -> None:
+def remove_from_hand(private: Private, card: int, rules: Rules) -> None:
     """Take a card out of a hand, and update its count of each line."""
     wide.store(private.hand, wide.remove(wide.load(private.hand), card))
     borrow = lines_through(card, rules)
@@ -166,7 +166,7 @@ def set_hand(private: Private, hand: Wide, rules: Rules) -> None:
     for digit in range(DIGITS):
         wide.store(private.lines[digit], wide.EMPTY)
     while not wide.is_empty(hand):
-        gain(private, wide.lowest(hand), rules)
+        add_to_hand(private, wide.lowest(hand), rules)
         hand = wide.without_lowest(hand)
 
 
@@ -197,7 +197,7 @@ def thrice_without(private: Private, gone: Tally) -> Wide:
 
 
 @inlined
-def is_on(card: int, lines: Wide, rules: Rules) -> bool:
+def is_on_lines(card: int, lines: Wide, rules: Rules) -> bool:
     return not wide.is_empty(wide.common(lines, lines_through(card, rules)))
 
 

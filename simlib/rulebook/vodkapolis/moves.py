@@ -3,7 +3,7 @@
 from simlib.authoring import Wide, inlined, kernel, wide
 from simlib.rulebook.vodkapolis.melds import (
     continuations,
-    is_on,
+    is_on_lines,
     tally,
     tally_with,
 )
@@ -17,7 +17,7 @@ from simlib.rulebook.vodkapolis.state import (
 
 
 @inlined
-def takeable(public: Public, private: Private) -> Wide:
+def takeable_cards(public: Public, private: Private) -> Wide:
     """The cards of the chain that could go down at once, with a card left to discard."""
     counted = tally(private)
     size = wide.size(wide.load(private.hand))
@@ -25,7 +25,7 @@ def takeable(public: Public, private: Private) -> Wide:
     usable = wide.EMPTY
     for place in range(public.chain_size - 1, -1, -1):
         card = public.chain[place & 127] & 127  # so that numba need not test for a minus sign
-        melds = -int(is_on(card, counted[1], public.rules) & (size >= NEW_MELD))
+        melds = -int(is_on_lines(card, counted[1], public.rules) & (size >= NEW_MELD))
         found = wide.common(wide.single(card), wide.union(wanted, (melds, melds)))
         usable = wide.union(usable, found)
         counted = tally_with(counted, card, public.rules)
@@ -52,14 +52,14 @@ def legal(public: Public, private: Private) -> Wide:
     hand = wide.load(private.hand)
     rules = public.rules
     if public.phase == Phase.DRAW:
-        return wide.add(takeable(public, private), Move.STOCK)
+        return wide.add(takeable_cards(public, private), Move.STOCK)
     addable = wide.common(hand, wide.load(public.wanted))
     spare = wide.size(hand) - 1
     if public.phase == Phase.ACT:
         may_meld = (spare >= NEW_MELD) & (tally(private)[2] != wide.EMPTY)
         return wide.union(hand, _ways_to_lay(may_meld, (spare >= 1) & (addable != wide.EMPTY)))
     if public.phase == Phase.USE:
-        melds = is_on(public.card, tally(private)[2], rules)
+        melds = is_on_lines(public.card, tally(private)[2], rules)
         return _ways_to_lay((spare >= NEW_MELD) & melds, wide.has(addable, public.card))
     if public.phase == Phase.MELD:
         return continuations(wide.load(public.laying), private, rules)

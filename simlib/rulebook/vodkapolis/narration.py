@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from simlib.authoring import OVER, Ending, Event, MoveName, wide
-from simlib.rulebook.vodkapolis.outlook import unseen
+from simlib.rulebook.vodkapolis.outlook import unseen_cards
 from simlib.rulebook.vodkapolis.scoring import pack
 from simlib.rulebook.vodkapolis.state import Move, Phase, Private, Public, State
 from simlib.rulebook.vodkapolis.valuation import category
@@ -113,7 +113,7 @@ def places(state: State) -> list[int]:
 
 
 def seen(public: Public, private: Private) -> set[int]:
-    return set(pack(public.rules).cards) - set(wide.members(unseen(public, private)))
+    return set(pack(public.rules).cards) - set(wide.members(unseen_cards(public, private)))
 
 
 def is_secret(public: Public, move: int) -> bool:

@@ -33,7 +33,7 @@ def outcome(rules: Rules, hand: Wide, up: int, crib: int) -> int:
 
 
 @inlined
-def _pairs(free: Wide, clashes: np.ndarray, thirds: np.ndarray) -> int:
+def _count_pairs(free: Wide, clashes: np.ndarray, thirds: np.ndarray) -> int:
     """How many pairs of free cards are ruled out by neither table."""
     found = 0
     low, high = free
@@ -50,7 +50,9 @@ def _pairs(free: Wide, clashes: np.ndarray, thirds: np.ndarray) -> int:
 
 
 @kernel
-def _search(thirds: np.ndarray, free: np.ndarray, clashes: np.ndarray, wanted: int) -> int:
+def _count_completions(
+    thirds: np.ndarray, free: np.ndarray, clashes: np.ndarray, wanted: int
+) -> int:
     """The ways to add three or more cards to a hand, in rising order, and make no meld.
 
     By depth, `free` has the cards still to try, and `clashes` the cards that would make a meld with
@@ -67,7 +69,7 @@ def _search(thirds: np.ndarray, free: np.ndarray, clashes: np.ndarray, wanted: i
         wide.store(free[depth], cards)
         cards = wide.minus(cards, wide.load(clashes[depth, card]))
         if wanted - depth == 3:
-            found += _pairs(cards, clashes[depth], thirds[card])
+            found += _count_pairs(cards, clashes[depth], thirds[card])
         else:
             for other in range(card + 1, CARDS):
                 before, more = wide.load(clashes[depth, other]), wide.load(thirds[card, other])
@@ -77,7 +79,7 @@ def _search(thirds: np.ndarray, free: np.ndarray, clashes: np.ndarray, wanted: i
     return found
 
 
-class _Counter:
+class _MeldFreeCounter:
     """Counts hands with no meld, from one pack."""
 
     def __init__(self, rules: Rules, cards: list[int]) -> None:
@@ -116,20 +118,20 @@ class _Counter:
         for hand, cards in zip(hands, as_masks(free), strict=True):
             untried[0], clashes[0] = cards, np.bitwise_or.reduce(self.thirds[hand])
             if wanted == 2:
-                found.append(_pairs(tuple(cards), clashes[0], clashes[0]))
+                found.append(_count_pairs(tuple(cards), clashes[0], clashes[0]))
             else:
-                found.append(_search(self.thirds, untried, clashes, wanted))
+                found.append(_count_completions(self.thirds, untried, clashes, wanted))
         return found
 
 
-def _by_search(rules: Rules, deal: Deal) -> int | None:
+def _count_by_search(rules: Rules, deal: Deal) -> int | None:
     """Count the hands with no meld by search alone; None if that would take too long."""
-    counter = _Counter(rules, [card for card in pack(rules).cards if card not in deal.dead])
+    counter = _MeldFreeCounter(rules, [card for card in pack(rules).cards if card not in deal.dead])
     found = counter.completions(counter.meld_free([deal.holding], len(deal.holding)), deal.size)
     return None if found is None else sum(found)
 
 
-def _by_symmetry(rules: Rules, deal: Deal) -> int | None:
+def _count_by_symmetry(rules: Rules, deal: Deal) -> int | None:
     """Count the hands with no meld, merging equivalent ones; None if that would take too long.
 
     Dead cards would spoil the symmetry, so hands that hold them go by inclusion and exclusion.
@@ -137,7 +139,7 @@ def _by_symmetry(rules: Rules, deal: Deal) -> int | None:
     A hand is reached once for each order of the cards sorted into kinds, so all counts are scaled
     by the number of those orders.
     """
-    counter = _Counter(rules, list(pack(rules).cards))
+    counter = _MeldFreeCounter(rules, list(pack(rules).cards))
     held = len(deal.holding)
     wanted = deal.size - len(deal.holding)
     sorted_cards = max(wanted - SEARCHED, 0)
@@ -168,9 +170,9 @@ def _by_symmetry(rules: Rules, deal: Deal) -> int | None:
 
 
 def count(rules: Rules, deal: Deal) -> list[int] | None:
-    meld_free = _by_symmetry(rules, deal) if len(deal.dead) <= MOST_DEAD else None
+    meld_free = _count_by_symmetry(rules, deal) if len(deal.dead) <= MOST_DEAD else None
     if meld_free is None:
-        meld_free = _by_search(rules, deal)
+        meld_free = _count_by_search(rules, deal)
     if meld_free is None:
         return None
     left = len(pack(rules).cards) - len(deal.holding) - len(deal.dead)

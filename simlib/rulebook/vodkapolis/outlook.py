@@ -30,7 +30,7 @@ def is_race(rules: Rules) -> bool:
 
 
 @kernel
-def unseen(public: Public, private: Private) -> Wide:
+def unseen_cards(public: Public, private: Private) -> Wide:
     """The cards that, for all this seat knows, may be in the stock."""
     seen = wide.union(wide.load(private.hand), wide.load(public.laying))
     for place in range(public.chain_size):
@@ -58,7 +58,7 @@ def _deal_unseen(state: State, seat: int, stock: Wide) -> None:
 @kernel
 def imagine(state: State, seat: int) -> bool:
     public = state.public
-    cards = unseen(public, state.private[seat])
+    cards = unseen_cards(public, state.private[seat])
     blind = 0
     for other in range(public.players):
         if other != seat:

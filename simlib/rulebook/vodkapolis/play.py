@@ -17,11 +17,11 @@ from simlib.authoring import (
     wide,
 )
 from simlib.rulebook.vodkapolis.melds import (
-    fitting,
-    gain,
+    add_to_hand,
+    fitting_cards,
     lines_through,
-    lose,
     makes_triple,
+    remove_from_hand,
     set_hand,
     shared_lines,
 )
@@ -70,18 +70,18 @@ def play(state: State, move: int) -> None:
     elif move == Move.MELD:
         public.phase = Phase.MELD
         if public.card != NO_CARD:
-            _meld(state, public.card)
+            _play_meld_card(state, public.card)
     elif move == Move.ADD:
         public.phase = Phase.ADD if public.card == NO_CARD else Phase.PLACE
     elif public.phase == Phase.ACT:
         _discard(state, move)
     elif public.phase == Phase.MELD:
-        _meld(state, move)
+        _play_meld_card(state, move)
     elif public.phase == Phase.ADD:
         public.known[public.turn, move >> 6] |= 1 << (move & 63)
         public.card, public.phase = move, Phase.PLACE
     else:
-        _add(state, move)
+        _add_to_meld(state, move)
 
 
 @inlined
@@ -97,7 +97,7 @@ def _draw(state: State) -> None:
     seat = _mover(state.public)
     card = draw_wide(hidden.chance, wide.load(hidden.stock))
     wide.store(hidden.stock, wide.remove(wide.load(hidden.stock), card))
-    gain(state.private[seat], card, public.rules)
+    add_to_hand(state.private[seat], card, public.rules)
     public.stock_size -= 1
     public.hand_size[seat] += 1
     public.phase = Phase.ACT
@@ -113,7 +113,7 @@ def _take(state: State, card: int) -> None:
         place = (place - 1) & 127
         last, public.chain[place] = public.chain[place], 0
         taken = wide.add(taken, last)
-        gain(state.private[seat], last, public.rules)
+        add_to_hand(state.private[seat], last, public.rules)
     public.chain_size = place
     wide.store(public.known[seat], wide.union(wide.load(public.known[seat]), taken))
     depth = wide.size(taken)
@@ -125,27 +125,27 @@ def _take(state: State, card: int) -> None:
 
 
 @inlined
-def _part_with(state: State, card: int) -> None:
+def _release_card(state: State, card: int) -> None:
     """Take a card from the mover's hand, to be laid or discarded."""
     public = state.public
     seat = _mover(state.public)
-    lose(state.private[seat], card, public.rules)
+    remove_from_hand(state.private[seat], card, public.rules)
     wide.store(public.known[seat], wide.remove(wide.load(public.known[seat]), card))
     public.hand_size[seat] -= 1
     public.card = NO_CARD
 
 
 @inlined
-def _put_down(public: Public, place: int, meld: Wide, shared: Wide) -> Wide:
+def _store_meld(public: Public, place: int, meld: Wide, shared: Wide) -> Wide:
     """Store a meld at `place`, and return the cards that would now fit it."""
-    fits = fitting(meld, shared, public.rules)
+    fits = fitting_cards(meld, shared, public.rules)
     wide.store(public.melds[place], meld)
     wide.store(public.fits[place], fits)
     return fits
 
 
 @inlined
-def _note_wanted(public: Public) -> None:
+def _update_wanted(public: Public) -> None:
     wanted = wide.EMPTY
     for place in range(public.meld_count):
         wanted = wide.union(wanted, wide.load(public.fits[place]))
@@ -155,24 +155,24 @@ def _note_wanted(public: Public) -> None:
 @kernel
 def set_meld(public: Public, place: int, meld: Wide) -> None:
     """Put a meld on the table, new or grown, and bring `fits` and `wanted` up to date."""
-    _put_down(public, place, meld, shared_lines(meld, FULL_MELD, public.rules))
+    _store_meld(public, place, meld, shared_lines(meld, FULL_MELD, public.rules))
     public.meld_count = max(public.meld_count, place + 1)
-    _note_wanted(public)
+    _update_wanted(public)
 
 
 @inlined
-def _meld(state: State, card: int) -> None:
+def _play_meld_card(state: State, card: int) -> None:
     """Lay the next card of a new meld, and score the meld once it has three."""
     public = state.public
     rules = state.public.rules
     seat = _mover(state.public)
-    _part_with(state, card)
+    _release_card(state, card)
     meld = wide.add(wide.load(public.laying), card)
     if wide.size(meld) < NEW_MELD:
         wide.store(public.laying, meld)
         return
     shared = shared_lines(meld, NEW_MELD, rules)
-    fits = _put_down(public, public.meld_count, meld, shared)
+    fits = _store_meld(public, public.meld_count, meld, shared)
     wide.store(public.wanted, wide.union(wide.load(public.wanted), fits))
     wide.store(public.laying, wide.EMPTY)
     public.owners[public.meld_count] = seat
@@ -183,7 +183,7 @@ def _meld(state: State, card: int) -> None:
 
 
 @inlined
-def _add(state: State, place: int) -> None:
+def _add_to_meld(state: State, place: int) -> None:
     public = state.public
     rules = state.public.rules
     seat = _mover(state.public)
@@ -192,9 +192,9 @@ def _add(state: State, place: int) -> None:
     before = shared_lines(meld, FULL_MELD - 1, rules)
     meld = wide.add(meld, card)
     shared = wide.common(before, lines_through(card, rules))
-    _part_with(state, card)
-    _put_down(public, place, meld, shared)
-    _note_wanted(public)
+    _release_card(state, card)
+    _store_meld(public, place, meld, shared)
+    _update_wanted(public)
     public.rewards[seat] += earnings(wide.single(card), meld, makes_triple(shared), rules)
     public.added[seat] += 1
     public.added_to_others[seat] += public.owners[place] != seat
@@ -205,7 +205,7 @@ def _add(state: State, place: int) -> None:
 @inlined
 def _discard(state: State, card: int) -> None:
     public = state.public
-    _part_with(state, card)
+    _release_card(state, card)
     public.chain[public.chain_size] = card
     public.chain_size += 1
     public.turns += 1

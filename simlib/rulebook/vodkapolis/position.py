@@ -80,7 +80,7 @@ def _read_rewards(public: Public, sheet: Sheet, melds: list[list[int]]) -> None:
     public.rewards[: sheet.players] = rewards
 
 
-def _read_step(public: Public, sheet: Sheet, has_drawn: bool) -> None:
+def _read_phase(public: Public, sheet: Sheet, has_drawn: bool) -> None:
     laying, card = sheet.cards("laying"), sheet.cards("card", place=False)
     usual = Phase.MELD if laying else Phase.USE if card else Phase.ACT if has_drawn else Phase.DRAW
     public.phase = phase = sheet.choice("phase", _PHASES, usual)
@@ -92,7 +92,7 @@ def _read_step(public: Public, sheet: Sheet, has_drawn: bool) -> None:
     public.card = card[0] if card else NO_CARD
 
 
-def _usual_sizes(public: Public, sheet: Sheet) -> list[int]:
+def _default_sizes(public: Public, sheet: Sheet) -> list[int]:
     """The hand sizes if every seat has only drawn and discarded, less any cards being laid now."""
     sizes = [int(public.rules.hand_size)] * sheet.players
     sizes[sheet.turn] += int(public.phase != Phase.DRAW) - len(wide.members(public.laying))
@@ -100,7 +100,7 @@ def _usual_sizes(public: Public, sheet: Sheet) -> list[int]:
 
 
 def _read_hands(public: Public, sheet: Sheet, hand: list[int]) -> None:
-    usual = _usual_sizes(public, sheet)
+    usual = _default_sizes(public, sheet)
     written = [len(hand) if seat == sheet.seat else size for seat, size in enumerate(usual)]
     if not hand:
         raise sheet.refuse("hand", "with no cards you are out, and the hand is over")
@@ -133,7 +133,7 @@ def _has_taken(public: Public, sheet: Sheet, seat: int) -> bool:
     known = {*wide.members(public.known[seat])} - {
         public.card if public.phase == Phase.PLACE else -1
     }
-    return bool(known) or public.hand_size[seat] > _usual_sizes(public, sheet)[seat]
+    return bool(known) or public.hand_size[seat] > _default_sizes(public, sheet)[seat]
 
 
 def _read_turns(public: Public, sheet: Sheet, melds: list[list[int]]) -> None:
@@ -204,7 +204,7 @@ def read(state: State, sheet: Sheet) -> None:
     melds = _read_melds(public, sheet)
     _read_rewards(public, sheet, melds)
     one_more = len(hand) == public.rules.hand_size + 1
-    _read_step(public, sheet, one_more and not melds and sheet.turn == sheet.seat)
+    _read_phase(public, sheet, one_more and not melds and sheet.turn == sheet.seat)
     _read_hands(public, sheet, hand)
     down = sum(map(len, [chain, *melds, wide.members(public.laying)]))
     public.stock_size = len(sheet.pack.cards) - down - public.hand_size.sum()

@@ -38,7 +38,7 @@ def _with_value(cards: Wide, variable: int, value: int) -> Wide:
 
 
 @inlined
-def _features(cards: Wide, value: int) -> int:
+def _count_value(cards: Wide, value: int) -> int:
     """How often a value is printed on the cards, in any variable."""
     found = 0
     for variable in range(3):
@@ -47,9 +47,9 @@ def _features(cards: Wide, value: int) -> int:
 
 
 @inlined
-def wild_values(cards: Wide, rules: Rules) -> int:
+def count_wilds(cards: Wide, rules: Rules) -> int:
     """How many wilds are printed on the cards."""
-    return _features(cards, WILD) if rules.variant == Variant.WILD else 0
+    return _count_value(cards, WILD) if rules.variant == Variant.WILD else 0
 
 
 @inlined
@@ -66,7 +66,7 @@ def _count_prized_wilds(laid: Wide, meld: Wide) -> int:
 @inlined
 def earnings(laid: Wide, meld: Wide, triple: bool, rules: Rules) -> int:
     """`reward`, for a caller that knows whether the meld is a triple."""
-    features = _features(laid, WILD if rules.variant == Variant.HARD else PRIZED)
+    features = _count_value(laid, WILD if rules.variant == Variant.HARD else PRIZED)
     if rules.wilds_score == WildsScore.REPRESENTED and rules.variant == Variant.WILD:
         features += _count_prized_wilds(laid, meld)
     return (POINTS + TRIPLE_BONUS * triple) * wide.size(laid) + POINTS * features
@@ -81,7 +81,7 @@ def reward(laid: Wide, meld: Wide, rules: Rules) -> int:
 @kernel
 def penalty(cards: Wide, rules: Rules) -> int:
     """What cards cost if they are left in the hand."""
-    features = _features(cards, WILD)
+    features = _count_value(cards, WILD)
     if rules.variant != Variant.HARD:
-        features += _features(cards, PRIZED)
+        features += _count_value(cards, PRIZED)
     return POINTS * (wide.size(cards) + features)

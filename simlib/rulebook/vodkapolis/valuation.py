@@ -11,7 +11,7 @@ def category(cards: list[int], rules: Rules) -> str:
     return "triple" if melds.is_triple(wide.mask_of(cards), rules) else "meld"
 
 
-def _rewards(cards: list[int], rules: Rules) -> list[Item]:
+def _reward_items(cards: list[int], rules: Rules) -> list[Item]:
     """What each card of a meld earns, if the first three go down together and the rest singly."""
     items = []
     for down in range(NEW_MELD, len(cards) + 1):
@@ -28,7 +28,7 @@ def _rewards(cards: list[int], rules: Rules) -> list[Item]:
 
 def meld_total(cards: list[int], rules: Rules) -> int:
     """What a meld has earned in all, if its cards went down in this order."""
-    return sum(item.points for item in _rewards(cards, rules))
+    return sum(item.points for item in _reward_items(cards, rules))
 
 
 def score(rules: Rules, cards: Written | None, *, penalty: bool = False) -> Valuation:
@@ -44,7 +44,7 @@ def score(rules: Rules, cards: Written | None, *, penalty: bool = False) -> Valu
             for card in listed
         ]
     elif kind != "not-a-meld":
-        items = _rewards(listed, rules)
+        items = _reward_items(listed, rules)
     elif NEW_MELD <= len(listed) <= FULL_MELD:
         items = [Item("no match in two variables", TRIPLE_TOPPER.write(listed), 0)]
     else:

@@ -33,7 +33,7 @@ def _later_pegs(public: Public, solver: Solver) -> int | None:
     return int(np.sign(max(margins.values()))) * (1 if public.turn else -1)
 
 
-def _chance(public: Public, peg: int, later_pegs: int | None) -> tuple[float, bool]:
+def _match_chance(public: Public, peg: int, later_pegs: int | None) -> tuple[float, bool]:
     """The mover's chance of the match, and whether it is exact.
 
     `peg` is 1, 0 or -1 as he wins, ties or loses this hand.
@@ -79,7 +79,7 @@ def solve(public: Public, private: Private, effort: float = 1) -> Analysis | Non
     later = _later_pegs(public, solver)
     pegged = reached == SEATS * PLAYS
     chances = {
-        move: _chance(public, int(np.sign(margins[move])) * pegged, later) for move in ranked
+        move: _match_chance(public, int(np.sign(margins[move])) * pegged, later) for move in ranked
     }
     values = {(move,): chance for move, (chance, _) in chances.items()}
     order = "A tied match counts as half, and equal moves are in order of their lead in this hand."

@@ -3,13 +3,17 @@
 from simlib.authoring import Commentary, Reason, own
 from simlib.rulebook.winnow.play import pocket_of
 from simlib.rulebook.winnow.state import SEATS, Public
-from simlib.rulebook.winnow.valuation import written
+from simlib.rulebook.winnow.valuation import pocket_text
 
 
-def _table(public: Public) -> str:
+def _describe_table(public: Public) -> str:
     pockets = (
         f"seat {seat} has {public.score[seat]}, with "
-        + (f"pocket {cards}" if (cards := written(pocket_of(public, seat))) else "an empty pocket")
+        + (
+            f"pocket {cards}"
+            if (cards := pocket_text(pocket_of(public, seat)))
+            else "an empty pocket"
+        )
         for seat in range(SEATS)
     )
     return f"At play {public.turns + 1}, {'; '.join(pockets)}."
@@ -24,4 +28,4 @@ def _reasons(public: Public, seat: int) -> list[Reason]:
     ]
 
 
-COMMENTARY = Commentary(table=_table, reasons=_reasons)
+COMMENTARY = Commentary(table=_describe_table, reasons=_reasons)

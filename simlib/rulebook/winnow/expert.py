@@ -25,7 +25,7 @@ _HEAVIEST = (KING - 1,) * 3  # three kings, which nothing outweighs
 
 
 @inlined
-def _promise(toro: Wide, propore: Wide, cards: Wide, mind: Mind) -> float:
+def _setup_value(toro: Wide, propore: Wide, cards: Wide, mind: Mind) -> float:
     """The value of having set up Il Toro or Il Propore for the next play.
 
     `toro` and `propore` are the cards that would make each trick, and `cards` those still playable.
@@ -39,7 +39,7 @@ def _promise(toro: Wide, propore: Wide, cards: Wide, mind: Mind) -> float:
 
 
 @inlined
-def _threat(without_aria: Levels, with_aria: Levels, replies: Wide, mind: Mind) -> float:
+def _reply_value(without_aria: Levels, with_aria: Levels, replies: Wide, mind: Mind) -> float:
     """The weighted points of the opponent's best reply."""
     runs = highest_level(without_aria, replies)
     aria = highest_level(with_aria, replies) - runs
@@ -47,13 +47,13 @@ def _threat(without_aria: Levels, with_aria: Levels, replies: Wide, mind: Mind) 
 
 
 @inlined
-def _last_of(cards: Wide) -> int:
+def _sole_card(cards: Wide) -> int:
     """The mask of `cards` if they are just one suited card, and otherwise 0."""
     return cards[0] & -int(wide.size(cards) == 1)
 
 
 @inlined
-def _in_one_word(cards: Wide) -> Wide:
+def _with_two_trumps(cards: Wide) -> Wide:
     """`cards` with at most two trumps, so that they fit one word and mask work is halved.
 
     Trumps are all alike, so two can stand for many.
@@ -71,14 +71,14 @@ def expert(public: Public, private: Private, legal: Wide, mind: Mind) -> int:
     """
     rules, to_come = public.rules, SEATS * PLAYS - public.turns - 1
     held, rival = pocket_of(public, private.seat), pocket_of(public, 1 - private.seat)
-    moves = _in_one_word(legal)
-    replies = _in_one_word(wide.minus(wide.load(public.unspent), wide.load(private.hand)))
+    moves = _with_two_trumps(legal)
+    replies = _with_two_trumps(wide.minus(wide.load(public.unspent), wide.load(private.hand)))
     now = cards_by_points(held, rival, rules)
     without_aria = cards_by_points(rival, _HEAVIEST, rules)
     own_suit = KING * suit_of(held[2]) if is_suited(held[2]) else 0
     scarce = 0
     for level in without_aria:
-        scarce |= _last_of(wide.common(level, replies))
+        scarce |= _sole_card(wide.common(level, replies))
     best, best_merit, rest = wide.EMPTY, -1e9, moves
     while not wide.is_empty(rest):
         weight = heft(wide.lowest(rest))
@@ -88,9 +88,9 @@ def expert(public: Public, private: Private, legal: Wide, mind: Mind) -> int:
         pocket = held[1], held[2], in_suit
         with_aria = cards_by_points(rival, pocket, rules)
         toro, propore, _ = scoring_cards(pocket, pocket, rules)
-        apart = 1 << in_suit | scarce | _last_of(wide.common(toro, moves))
+        apart = 1 << in_suit | scarce | _sole_card(wide.common(toro, moves))
         for level in with_aria:
-            apart |= _last_of(wide.common(level, replies))
+            apart |= _sole_card(wide.common(level, replies))
         while not wide.is_empty(untried):
             card = wide.lowest(untried)
             alike = untried
@@ -100,10 +100,10 @@ def expert(public: Public, private: Private, legal: Wide, mind: Mind) -> int:
             spent = wide.EMPTY if rules.draw == Draw.REUSABLE else wide.single(card)
             merit = float(highest_level(now, wide.single(card)))
             if to_come >= 1:
-                merit -= _threat(without_aria, with_aria, wide.minus(replies, spent), mind)
+                merit -= _reply_value(without_aria, with_aria, wide.minus(replies, spent), mind)
             if to_come >= 2:
                 suited = propore if card == in_suit else wide.EMPTY
-                merit += _promise(toro, suited, wide.minus(moves, spent), mind)
+                merit += _setup_value(toro, suited, wide.minus(moves, spent), mind)
             if merit > best_merit:
                 best, best_merit = alike, merit
             elif merit == best_merit:

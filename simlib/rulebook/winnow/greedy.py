@@ -68,7 +68,7 @@ def cards_by_points(pocket: Pocket, rival: Pocket, rules: Rules) -> Levels:
 
 
 @inlined
-def _meet(some: Wide, others: Wide) -> int:
+def _overlaps(some: Wide, others: Wide) -> int:
     return int(not wide.is_empty(wide.common(some, others)))
 
 
@@ -82,11 +82,16 @@ def most_points(pocket: Pocket, rival: Pocket, cards: Wide, rules: Rules) -> int
 def highest_level(levels: Levels, cards: Wide) -> int:
     """The most points that any of `cards` would score, given `cards_by_points`."""
     one, two, three, four = levels
-    return _meet(one, cards) + _meet(two, cards) + _meet(three, cards) + _meet(four, cards)
+    return (
+        _overlaps(one, cards)
+        + _overlaps(two, cards)
+        + _overlaps(three, cards)
+        + _overlaps(four, cards)
+    )
 
 
 @inlined
-def best_now(public: Public, seat: int, moves: Wide) -> Wide:
+def top_scoring_moves(public: Public, seat: int, moves: Wide) -> Wide:
     """Those of `moves` that score the most at once."""
     pocket, rival = pocket_of(public, seat), pocket_of(public, 1 - seat)
     for scoring in cards_by_points(pocket, rival, public.rules):
@@ -97,4 +102,4 @@ def best_now(public: Public, seat: int, moves: Wide) -> Wide:
 
 @kernel
 def greedy(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
-    return pick(mind, best_now(public, private.seat, moves))
+    return pick(mind, top_scoring_moves(public, private.seat, moves))

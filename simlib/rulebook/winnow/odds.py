@@ -27,7 +27,7 @@ def outcome(rules: Rules, hand: Wide, up: int, crib: int) -> int:
 
 
 @kernel
-def _tally(rules: Rules, cards: np.ndarray, holding: Wide, counts: np.ndarray) -> None:
+def _count_pockets(rules: Rules, cards: np.ndarray, holding: Wide, counts: np.ndarray) -> None:
     """Add to `counts` the outcome of every three of `cards` that include `holding`."""
     for third in range(len(cards)):
         for second in range(third):
@@ -41,5 +41,5 @@ def _tally(rules: Rules, cards: np.ndarray, holding: Wide, counts: np.ndarray) -
 def count(rules: Rules, deal: Deal) -> list[int]:
     cards = np.array([card for card in TAROT.cards if card not in deal.dead], np.int64)
     counts = np.zeros(len(OUTCOMES), np.int64)
-    _tally(rules, cards, wide.mask_of(deal.holding), counts)
+    _count_pockets(rules, cards, wide.mask_of(deal.holding), counts)
     return list(counts.tolist())

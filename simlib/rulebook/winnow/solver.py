@@ -65,7 +65,7 @@ def _last_suit(pocket: Pocket) -> int:
 
 
 @inlined
-def _tail(pocket: Pocket, rules: Rules) -> int:
+def _pocket_key(pocket: Pocket, rules: Rules) -> int:
     """An 11-bit key for all that matters later about the two cards that stay in a pocket."""
     first = heft(pocket[1]) + (pocket[1] != NO_CARD)
     second = heft(pocket[2]) + (pocket[2] != NO_CARD)
@@ -74,7 +74,7 @@ def _tail(pocket: Pocket, rules: Rules) -> int:
 
 
 @inlined
-def _twin(suit: int, own: Pocket, rival: Pocket, pack: int) -> int:
+def _equivalent_suit(suit: int, own: Pocket, rival: Pocket, pack: int) -> int:
     """The first suit equivalent to `suit`: it has the same cards left, and nobody follows it."""
     if suit != _last_suit(own) and suit != _last_suit(rival):
         for other in range(suit):
@@ -85,19 +85,19 @@ def _twin(suit: int, own: Pocket, rival: Pocket, pack: int) -> int:
 
 
 @inlined
-def _worth_trying(own: Pocket, rival: Pocket, pack: int, rules: Rules) -> int:
+def _candidate_cards(own: Pocket, rival: Pocket, pack: int, rules: Rules) -> int:
     """The cards to search, with only one of each group of equivalent suits."""
     if rules.draw == Draw.REUSABLE:  # leaving one's suit can gain nothing
         return _ONE_SUIT << KING * max(_last_suit(own), 0) | _TRUMP
     cards = pack
     for suit in range(1, 4):
-        if _twin(suit, own, rival, pack) != suit:
+        if _equivalent_suit(suit, own, rival, pack) != suit:
             cards &= ~(_ONE_SUIT << KING * suit)
     return cards
 
 
 @inlined
-def _without(pack: int, card: int, rules: Rules) -> int:
+def _pack_after(pack: int, card: int, rules: Rules) -> int:
     return pack & ~(1 << card) | _TRUMP if rules.draw == Draw.OPEN else pack
 
 
@@ -114,7 +114,7 @@ def _next_to_try(cards: int, hint: int, killer: int, scoring: tuple[Wide, ...], 
 
 
 @kernel
-def _value(
+def _alpha_beta(
     own: Pocket,
     rival: Pocket,
     pack: int,
@@ -129,7 +129,12 @@ def _value(
     search.nodes -= 1
     if left <= 1 or search.nodes < 0:
         return most_points(own, rival, (pack, 0), rules) if left == 1 else 0
-    key = (turn + 1) << 26 | heft(rival[0]) << 22 | _tail(own, rules) << 11 | _tail(rival, rules)
+    key = (
+        (turn + 1) << 26
+        | heft(rival[0]) << 22
+        | _pocket_key(own, rules) << 11
+        | _pocket_key(rival, rules)
+    )
     entry = table[derive(pack, key) & len(table) - 1]
     low, high, hint = -_MOST * (left // 2), _MOST * ((left + 1) // 2), 63
     if left > 2 and entry.key == key and entry.pack == pack:
@@ -138,7 +143,7 @@ def _value(
             low, high = int(entry.low), int(entry.high)
     if low >= goal or high < goal:
         return low if low >= goal else high
-    untried = _worth_trying(own, rival, pack, rules)
+    untried = _candidate_cards(own, rival, pack, rules)
     scoring = cards_by_points(own, rival, rules)
     suit = _ONE_SUIT << KING * max(_last_suit(own), 0)
     best, move = -_BEYOND, hint
@@ -149,13 +154,15 @@ def _value(
         card = _next_to_try(untried, hint, search.killers[turn], scoring, suit)
         untried ^= 1 << card
         pocket = (own[1], own[2], card)
-        rest = _without(pack, card, rules)
+        rest = _pack_after(pack, card, rules)
         gain = points(pocket, rival, rules)
         if left == 2:
             search.nodes -= 1
             reply = most_points(rival, pocket, (rest, 0), rules)
         else:
-            reply = _value(rival, pocket, rest, turn + 1, gain - goal + 1, rules, table, search)
+            reply = _alpha_beta(
+                rival, pocket, rest, turn + 1, gain - goal + 1, rules, table, search
+            )
         if gain - reply > best:
             best, move = gain - reply, card
     if best >= goal:
@@ -169,27 +176,27 @@ def _value(
 
 
 @kernel
-def _value_of(public: Public, card: int, guess: int, table: np.ndarray, search: _Search) -> int:
+def _move_value(public: Public, card: int, guess: int, table: np.ndarray, search: _Search) -> int:
     """The exact value of playing `card`, found from `guess` by Plaat's MTD(f)."""
     held, rival = pocket_of(public, public.turn), pocket_of(public, 1 - public.turn)
     pocket, rules = (held[1], held[2], card), public.rules
-    pack = _without(public.unspent[0] & _TRUMP - 1 | _TRUMP, card, rules)
+    pack = _pack_after(public.unspent[0] & _TRUMP - 1 | _TRUMP, card, rules)
     gain = points(pocket, rival, rules)
     low, high, reply = -_BEYOND, _BEYOND, gain - guess
     while low < high and search.nodes >= 0:
         goal = max(reply, low + 1)
-        reply = _value(rival, pocket, pack, public.turns + 1, goal, rules, table, search)
+        reply = _alpha_beta(rival, pocket, pack, public.turns + 1, goal, rules, table, search)
         low, high = (reply, high) if reply >= goal else (low, reply)
     return gain - reply
 
 
 @kernel
-def _stand_in(public: Public, card: int) -> int:
+def _equivalent_card(public: Public, card: int) -> int:
     """The first card that is equivalent to `card`, so that only one of them is searched."""
     if not is_suited(card):
         return FIRST_TRUMP
     own, rival = pocket_of(public, public.turn), pocket_of(public, 1 - public.turn)
-    return KING * _twin(suit_of(card), own, rival, public.unspent[0]) + heft(card) - 1
+    return KING * _equivalent_suit(suit_of(card), own, rival, public.unspent[0]) + heft(card) - 1
 
 
 _POCKET_TABLE = Record.dtype(entries=(_Entry.dtype(), (2**14,)))
@@ -212,17 +219,17 @@ def solution(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     search.horizon, search.nodes = end, _UNLIMITED
     own, rival = pocket_of(public, public.turn), pocket_of(public, 1 - public.turn)
     pack, turn = public.unspent[0] & _TRUMP - 1 | _TRUMP, public.turns
-    cards = _worth_trying(own, rival, pack, rules)
+    cards = _candidate_cards(own, rival, pack, rules)
     best = -1
     most = -_BEYOND
     while cards:
         card = _next_to_try(cards, 63, 63, cards_by_points(own, rival, rules), 0)
         pocket = (own[1], own[2], card)
-        rest = _without(pack, card, rules)
+        rest = _pack_after(pack, card, rules)
         cards = cards ^ 1 << card
         gain = points(pocket, rival, rules)
         while True:  # until the reply is shown to hold this card to no more than the best
-            reply = _value(rival, pocket, rest, turn + 1, gain - most, rules, table, search)
+            reply = _alpha_beta(rival, pocket, rest, turn + 1, gain - most, rules, table, search)
             if reply >= gain - most:
                 break
             best, most = card, gain - reply
@@ -247,7 +254,7 @@ class Solver:
         """
         search = new(_Search.dtype())
         end = last_turn(public.rules)
-        stand_ins = {move: _stand_in(public, move) for move in moves}
+        stand_ins = {move: _equivalent_card(public, move) for move in moves}
         values = dict.fromkeys(stand_ins.values(), 0)
         reached = int(public.turns)
         outright = public.rules.draw == Draw.REUSABLE
@@ -255,7 +262,7 @@ class Solver:
         while reached < end:
             search.horizon = end if outright else min(reached + 2 - reached % 2, end)
             deeper = {
-                card: _value_of(public, card, guess, self._table, search)
+                card: _move_value(public, card, guess, self._table, search)
                 for card, guess in values.items()
             }
             if search.nodes < 0:

@@ -7,7 +7,7 @@ from simlib.rulebook.winnow.state import PLAYS, POCKET, Draw, Rules
 TRICKS = ("Il Toro", "Il Propore", "L'Aria")
 
 
-def written(pocket: Pocket) -> str:
+def pocket_text(pocket: Pocket) -> str:
     return TAROT.write(card for card in pocket if card != NO_CARD)
 
 
@@ -38,5 +38,5 @@ def score(
     hefts = f"heft {pocket_heft(pocket)} against {pocket_heft(rival)}"
     names = (*TRICKS[:-1], f"{TRICKS[-1]} ({hefts})")
     made = trick_points(pocket, rival, rules)
-    items = [Item(name, written(pocket), n) for name, n in zip(names, made, strict=True) if n]
-    return Valuation(items or [Item(f"no trick ({hefts})", written(pocket), 0)], sum(made))
+    items = [Item(name, pocket_text(pocket), n) for name, n in zip(names, made, strict=True) if n]
+    return Valuation(items or [Item(f"no trick ({hefts})", pocket_text(pocket), 0)], sum(made))

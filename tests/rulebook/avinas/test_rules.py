@@ -17,7 +17,7 @@ from simlib.engine import contract
 from simlib.engine.imagining import imagine
 from simlib.engine.stepper import Stepper
 from simlib.inputs.errors import InputError
-from simlib.rulebook.avinas import forecast
+from simlib.rulebook.avinas import match_chance
 from simlib.rulebook.avinas.game import GAME
 from simlib.rulebook.avinas.scoring import PACK
 from simlib.rulebook.avinas.state import Contract, Decider, Phase, Signal
@@ -268,8 +268,10 @@ def test_every_way_that_a_match_ends(pips, rams, shutout, decider, winner):
 @pytest.mark.parametrize("shutout", ["twelve_loses", "none_loses"])
 def test_prospects_match_the_chain_played_out_by_the_rules(shutout):
     rng, sign = random.Random(1), (1, -1)
-    penalties = [(1, rams) for rams in forecast.RAMS] + [(0, pips) for pips in forecast.PIPS]
-    weights = [*forecast.RAMS.values(), *forecast.PIPS.values()]
+    penalties = [(1, rams) for rams in match_chance.RAMS] + [
+        (0, pips) for pips in match_chance.PIPS
+    ]
+    weights = [*match_chance.RAMS.values(), *match_chance.PIPS.values()]
     for start, ahead in (((0, 0), 0), ((9, 0), 4), ((0, 11), -6), ((7, 10), 2)):
         wins = 0
         for _ in range(2000):
@@ -296,7 +298,7 @@ def test_it_can_pay_to_lose_a_hand():
 
 def test_the_forecast_has_experts_penalties():
     hands = simlib.simulate("avinas", hands=100_000, seed=1, workers=1).hands
-    for name, table in (("rams", forecast.RAMS), ("pips", forecast.PIPS)):
+    for name, table in (("rams", match_chance.RAMS), ("pips", match_chance.PIPS)):
         found = np.bincount(hands[name], minlength=33)[1:] / 200
         assert found == pytest.approx([table.get(size, 0) for size in range(1, 33)], abs=6)
 

@@ -6,7 +6,7 @@ import pytest
 import simlib
 from simlib import rulebook
 from simlib.rulebook.avinas.state import Move, Phase
-from simlib.rulebook.avinas.studies.forks import forks, score_of
+from simlib.rulebook.avinas.studies.rollouts import score_of, try_decisions
 from simlib.studies.registry import context_for, own_studies
 
 STUDIES = own_studies(rulebook.find("avinas"))
@@ -56,9 +56,9 @@ def test_a_slow_strategy_gets_a_small_sample():
 
 
 def test_forks_score_the_move_that_was_made_as_a_run_does():
-    rows = forks(context(), 2_000, Phase.KNOCK, sevens=True)
+    rows = try_decisions(context(), 2_000, Phase.KNOCK, sevens=True)
     strategy = "expert:knock=17"
-    quiet = forks(context(strategies=strategy), 2_000, Phase.KNOCK, sevens=True)
+    quiet = try_decisions(context(strategies=strategy), 2_000, Phase.KNOCK, sevens=True)
     hands = simlib.simulate("avinas", hands=2_000, strategies=strategy, seed=1).hands
     declarers = hands.query("declarer and sevens > 0")
     assert np.array_equal(score_of(quiet, Move.PASS), declarers["score"] / declarers["sevens"])

@@ -71,7 +71,7 @@ def test_the_night_has_its_own_examples():
 
 
 def test_a_lone_player_takes_every_seat():
-    facts = helpers.from_every_seat(table(max_turns=1), "expert", "greedy", 40)
+    facts = helpers.play_from_every_seat(table(max_turns=1), "expert", "greedy", 40)
     assert facts["turns"].tolist() == [[1, 0, 0, 0]] * 10
 
 

@@ -19,7 +19,7 @@ from simlib.engine.view import imagine_state
 from simlib.history.position import read_position
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
-from simlib.rulebook.scribblage import shows
+from simlib.rulebook.scribblage import analysis
 from simlib.rulebook.scribblage.state import PASS, Phase
 from simlib.strategies.spec import read_strategy
 from tests.rulebook.scribblage import oracle as oracle
@@ -214,7 +214,7 @@ def test_the_show_value_of_a_discard_agrees_with_brute_force(game, players, rule
     view = view_of({"hand": STANDARD.write(hand), "seat": seat}, game, players, rules)
     public, private, unseen = with_few_unseen(view, "3h 5c 5d 7d 8h Js Kh Kd")
     rest = (oracle.CRIBBAGE, 4) if cribbage else (rules, 3)
-    values = shows.analyse(public, private).values
+    values = analysis.analyse(public, private).values
     assert len(values) == (15 if cribbage else 4)
     for line, value in values.items():
         crib = mean_show(line, [], unseen, 1, True, *rest)
@@ -228,7 +228,7 @@ def test_the_show_value_of_a_discard_agrees_with_brute_force(game, players, rule
 def test_the_show_value_of_a_call_agrees_with_brute_force(discards):
     view = view_of({"hand": "7c 4d Jh", "up": "4h", "discards": discards})
     public, private, unseen = with_few_unseen(view, "3h 5c 5d 7d 8h Js Kh Kd")
-    values = shows.analyse(public, private).values
+    values = analysis.analyse(public, private).values
     for move, turn in [(STANDARD.read("4d")[0], 1), (PASS, 0)]:
         own, dealers, scribble = (
             mean_show(STANDARD.read(cards), STANDARD.read("4h"), unseen, turn, crib, {}, 3)

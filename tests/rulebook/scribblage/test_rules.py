@@ -421,8 +421,8 @@ def test_no_card_that_would_peg_is_passed_over(options):
         for _ in range(200):
             trail = count = 0
             while count < 31:
-                may = scoring.may_peg(trail, count, rules) if count else -1
-                fits = bits.members(scoring.fitting(count, rules))[::4]
+                may = scoring.pegging_candidates(trail, count, rules) if count else -1
+                fits = bits.members(scoring.fitting_cards(count, rules))[::4]
                 if not fits:
                     break
                 assert all(may >> one & 1 for one in fits if points_for(one, trail, count, rules))

@@ -1,4 +1,4 @@
-"""Sifting Vodkas from a heap, and the strategy that relies on it."""
+"""Finding the Vodkas among some cards, and the strategy that relies on it."""
 
 import random
 from itertools import combinations
@@ -10,7 +10,7 @@ from simlib.core.bits import mask_of, members
 from simlib.core.setup import Setup
 from simlib.engine.minds import mind_for
 from simlib.engine.stepper import Stepper
-from simlib.rulebook.vodka import sifting
+from simlib.rulebook.vodka import largest_subset
 from simlib.rulebook.vodka.game import GAME
 from simlib.rulebook.vodka.state import Move
 from tests.rulebook.vodka import oracle as oracle
@@ -29,8 +29,10 @@ def test_sifting_finds_the_largest_vodka(shape):
             subsets = (set(some) for size in sizes for some in combinations(cards, size))
             assert most == max(len(one) for one in subsets if oracle.is_vodka(one, setup.settings))
         for size in range(1, most + 3):
-            assert sifting.shortfall(mask_of(cards), size, setup.rules) == max(size - most, 0)
-            found = set(members(sifting.vodka_in(mask_of(cards), size, setup.rules)))
+            assert largest_subset.shortfall(mask_of(cards), size, setup.rules) == max(
+                size - most, 0
+            )
+            found = set(members(largest_subset.vodka_in(mask_of(cards), size, setup.rules)))
             assert len(found) == size * (size <= most)
             assert found <= cards and oracle.is_vodka(found, setup.settings)
 
@@ -44,7 +46,7 @@ def test_expert_declares_whenever_it_can_even_after_a_strangers_discard(rules):
         table.deal()
         public, own = table.state.public, table.state.private[0]
         size = own.hand.item().bit_count() + 1
-        if sifting.holds_vodka(own.hand | public.face_up[0], size, setup.rules):
+        if largest_subset.holds_vodka(own.hand | public.face_up[0], size, setup.rules):
             assert table.choose() == Move.WHOLE_PILE
         table.play(Move.WHOLE_PILE.value)
         table.choose()  # it makes a plan, which the discard may spoil

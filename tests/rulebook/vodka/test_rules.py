@@ -65,7 +65,9 @@ def test_fitting_matches_the_oracle(shape):
     for size in [*range(21)] * 5:
         vodka = random_vodka(rng, size, settings)
         assert scoring.is_vodka(mask_of(vodka), rules)
-        assert scoring.fitting(mask_of(vodka), rules) == mask_of(oracle.fitting(vodka, settings))
+        assert scoring.fitting_cards(mask_of(vodka), rules) == mask_of(
+            oracle.fitting(vodka, settings)
+        )
 
 
 @pytest.mark.slow
@@ -139,7 +141,7 @@ def test_a_high_ace_ends_a_run_and_turns_no_corner():
 
 def test_a_layoff_changes_what_fits():
     rules, vodka = rules_of()[0], mask_of(STANDARD.read(DECLARER))
-    fits = STANDARD.write(members(scoring.fitting(vodka, rules)))
+    fits = STANDARD.write(members(scoring.fitting_cards(vodka, rules)))
     assert fits == "Ac Ad 2c 2d 4c 5d 7c 7d 10d Qc Qd Kc Kd"
     for layoff, laid in [("cumulative", "Kc"), ("separate", "Kc Kd")]:
         rules = rules_of(layoff=layoff, counting="all")[0]

@@ -304,7 +304,11 @@ def test_counting_by_symmetry_matches_plain_search(variant):
         holding = read("1rc 2rc 2gh 4bh")[:held]
         others = [card for card in setup.pack.cards if card not in holding]
         deal = Deal(size, holding, rng.sample(others, dead), False)
-        assert odds._by_symmetry(setup.rules, deal) == odds._by_search(setup.rules, deal) > 0
+        assert (
+            odds._count_by_symmetry(setup.rules, deal)
+            == odds._count_by_search(setup.rules, deal)
+            > 0
+        )
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

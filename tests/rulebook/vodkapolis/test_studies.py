@@ -3,7 +3,7 @@
 import pytest
 
 from simlib import rulebook
-from simlib.rulebook.vodkapolis.studies.difficulty import _order
+from simlib.rulebook.vodkapolis.studies.difficulty import _judge_order
 from simlib.stats.intervals import Estimate
 from simlib.studies.registry import context_for, own_studies
 from simlib.studies.study import Finding
@@ -59,4 +59,4 @@ def test_a_table_too_big_for_the_squares_pack_leaves_it_out():
     ("rates", "verdict"), [((3, 2, 1), "right"), ((3, 1, 2), "wrong"), ((3, 1.1, 1), "undecided")]
 )
 def test_the_order_of_difficulty_needs_every_step_clear(rates, verdict):
-    assert _order({rate: Estimate(rate, rate - 0.1, rate + 0.1) for rate in rates}) == verdict
+    assert _judge_order({rate: Estimate(rate, rate - 0.1, rate + 0.1) for rate in rates}) == verdict

@@ -15,7 +15,7 @@ from simlib.core.setup import Setup, read_rules
 from simlib.engine.stepper import Stepper
 from simlib.inputs.errors import InputError
 from simlib.rulebook.winnow.game import GAME
-from simlib.rulebook.winnow.greedy import best_now
+from simlib.rulebook.winnow.greedy import top_scoring_moves
 from simlib.strategies.spec import read_strategy
 from tests.rulebook.winnow import oracle as oracle
 
@@ -131,7 +131,7 @@ def test_play_and_greedy_follow_the_oracle(draw, runs):
                 assert set(legal) == playable
             gains = {card: sum(oracle.tricks([*own, card], other, runs)) for card in legal}
             most = max(gains.values())
-            best = best_now(table.state.public, seat, wide.mask_of(table.legal()))
+            best = top_scoring_moves(table.state.public, seat, wide.mask_of(table.legal()))
             assert names(wide.members(best)) == [card for card in legal if gains[card] == most]
             table.play(move := table.choose())
             own.append(TAROT.names[move])

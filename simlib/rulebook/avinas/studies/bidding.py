@@ -14,15 +14,15 @@ from simlib.game_studies import (
 from simlib.rulebook.avinas.expert import EXPERT
 from simlib.rulebook.avinas.scoring import ENOUGH_POINTS
 from simlib.rulebook.avinas.state import HAND_SIZE, Move, Phase
-from simlib.rulebook.avinas.studies.forks import forks, score_of
 from simlib.rulebook.avinas.studies.helpers import (
     FEWEST,
-    by_count,
+    best_threshold,
     does_not_arise,
     estimates_table,
+    mean_by_count,
     opponents,
-    threshold,
 )
+from simlib.rulebook.avinas.studies.rollouts import score_of, try_decisions
 
 _NEVER, _MATCHES = "expert:bid=30", 1_500
 _COUNTING = "counting queens and the trump seven 2 and other trumps and aces 1"
@@ -34,12 +34,12 @@ def _in_matches(context: Context, change: str) -> Estimate:
     return duel(context, f"expert:{change}", "expert", matches=context.size(_MATCHES))
 
 
-def _share(edge: Estimate) -> str:
+def _win_clause(edge: Estimate) -> str:
     share = wording.estimate([0.5 + end for end in edge], "of its matches", percent=True)
     return f"wins {share}, which is {wording.comparison(edge)} even"
 
 
-def _for_the_match(context: Context, for_the_hand: int) -> tuple[int, Estimate, str]:
+def _match_threshold(context: Context, for_the_hand: int) -> tuple[int, Estimate, str]:
     """The count to bid on in a match, its worth, and a paragraph that explains it.
 
     It is `expert`'s own count, unless the best count for one hand clearly beats that.
@@ -48,22 +48,24 @@ def _for_the_match(context: Context, for_the_hand: int) -> tuple[int, Estimate, 
     told = f"These are pips in one hand, and a match turns on more. `expert` bids on {count}."
     if for_the_hand != count:
         edge = _in_matches(context, f"bid={for_the_hand}")
-        told += f" Against it, a side that bids on {for_the_hand} {_share(edge)}."
+        told += f" Against it, a side that bids on {for_the_hand} {_win_clause(edge)}."
         count = for_the_hand if edge.low > 0 else count
     worth = duel(context, f"expert:bid={count}", _NEVER, matches=context.size(_MATCHES))
-    told += f" Against a side that never bids to win, one that bids on {count} {_share(worth)}."
+    told += (
+        f" Against a side that never bids to win, one that bids on {count} {_win_clause(worth)}."
+    )
     return count, worth, told
 
 
 @asks("bid", "When should one bid?")
 def bidding(context: Context) -> Finding:
-    rows = forks(context, 60_000, Phase.BID, sevens=False)
+    rows = try_decisions(context, 60_000, Phase.BID, sevens=False)
     passed, bid = score_of(rows, Move.PASS), score_of(rows, Move.BID + rows["length"].astype(int))
-    best = threshold(rows["tally"], bid - passed)
+    best = best_threshold(rows["tally"], bid - passed)
     if best is None:
         return does_not_arise(context, "too few no-sevens games were dealt")
     measured = {"bid": bid, "pass": passed, "gain": bid - passed}
-    columns = {name: by_count(rows["tally"], values) for name, values in measured.items()}
+    columns = {name: mean_by_count(rows["tally"], values) for name, values in measured.items()}
     table = estimates_table("count", columns)
     gains = series("gain", columns["gain"].values())
     pays = best.gain.low > 0
@@ -90,7 +92,7 @@ def bidding(context: Context) -> Finding:
     count, worth, unit = best.least, best.gain, "pips each time"
     gist = ""
     if not context.strategy:  # only `expert` can be told what to bid on for a whole match
-        count, worth, told = _for_the_match(context, best.least)
+        count, worth, told = _match_threshold(context, best.least)
         unit = SHARE_OF_MATCHES
         paragraphs.append(told)
         if pays and count != best.least:
@@ -131,7 +133,9 @@ def bidding(context: Context) -> Finding:
 def stopping(context: Context) -> Finding:
     if not context.setup.rules.stopping:
         return does_not_arise(context, "the declarer may not stop")
-    rows = forks(context, 60_000, Phase.STOP, sevens=False, tricks=(1, 7), least=ENOUGH_POINTS)
+    rows = try_decisions(
+        context, 60_000, Phase.STOP, sevens=False, tricks=(1, 7), least=ENOUGH_POINTS
+    )
     if len(rows) < FEWEST:
         return does_not_arise(context, "too few declarers reached 61 with a trick to spare")
     gains = score_of(rows, Move.STOP) - score_of(rows, Move.PLAY_ON)
@@ -147,15 +151,14 @@ def stopping(context: Context) -> Finding:
         "Once you have 61, more points earn nothing, while the defenders can still save a pip by "
         "reaching 1 point or 31."
     ]
-    midway = forks(context, 15_000, Phase.STOP, sevens=False, tricks=(4, 4))
+    midway = try_decisions(context, 15_000, Phase.STOP, sevens=False, tricks=(4, 4))
     midway = midway[midway["tally"] < ENOUGH_POINTS]
     if len(midway) >= FEWEST:
         early = mean(score_of(midway, Move.STOP) - score_of(midway, Move.PLAY_ON))
         effect = wording.effect(early, "pips")
         paragraphs[0] += f" Giving up after four tricks, when short of 61, {effect}."
-    paragraphs.append(
-        f"Against `expert`, a side that never stops at 61 {_share(_in_matches(context, 'stop=0'))}."
-    )
+    never = _win_clause(_in_matches(context, "stop=0"))
+    paragraphs.append(f"Against `expert`, a side that never stops at 61 {never}.")
     title = wording.judge(
         gain,
         "Stop as soon as you have 61",

@@ -7,9 +7,9 @@ from simlib.findings import Context, DataTable, Finding, Lines, mean
 from simlib.game_studies import Estimate, asks, sample_size, series, wording
 from simlib.rulebook.avinas.studies.helpers import (
     FEWEST,
-    by_count,
     does_not_arise,
     estimates_table,
+    mean_by_count,
     opponents,
 )
 
@@ -28,11 +28,11 @@ def declaring(context: Context) -> Finding:
     held = forced["trumps_held"].to_numpy()
     made = forced["made"].to_numpy()
     rams = (forced["score"] / forced["sevens"]).to_numpy()
-    chosen = by_count(bid["trumps_held"].to_numpy(), bid["made"].to_numpy())
-    gains = by_count(held, rams)
+    chosen = mean_by_count(bid["trumps_held"].to_numpy(), bid["made"].to_numpy())
+    gains = mean_by_count(held, rams)
     columns = {
         "how often": {trumps: mean(held == trumps) for trumps in gains},
-        "made with a seven": by_count(held, made),
+        "made with a seven": mean_by_count(held, made),
         "rams gained": gains,
         "made after bidding": {trumps: chosen.get(trumps, _UNKNOWN) for trumps in gains},
     }

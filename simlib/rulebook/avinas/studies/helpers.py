@@ -22,7 +22,7 @@ def estimates_table(heading: str, columns: Mapping[str, Mapping[Any, Estimate]])
     return frame_by(heading, columns, "{} ")
 
 
-def by_count(counts: np.ndarray, values: np.ndarray) -> dict[int, Estimate]:
+def mean_by_count(counts: np.ndarray, values: np.ndarray) -> dict[int, Estimate]:
     """The mean value for each count that came up often enough."""
     found, times = np.unique(counts, return_counts=True)
     return {count: mean(values[counts == count]) for count in found[times >= FEWEST].tolist()}
@@ -33,7 +33,7 @@ class Threshold(NamedTuple):
     gain: Estimate  # on the hands that reach it
 
 
-def threshold(counts: np.ndarray, gains: np.ndarray) -> Threshold | None:
+def best_threshold(counts: np.ndarray, gains: np.ndarray) -> Threshold | None:
     """The lowest count at which to call, chosen on half the deals and measured on the rest.
 
     It is the one whose total gain has the highest lower bound. Gives None if there are too few

@@ -8,15 +8,15 @@ import numpy as np
 from simlib.findings import Context, DataTable, Finding, Lines, Tip, mean
 from simlib.game_studies import asks, crib_table, series, wording
 from simlib.rulebook.avinas.state import Move, Phase
-from simlib.rulebook.avinas.studies.forks import forks, score_of
 from simlib.rulebook.avinas.studies.helpers import (
     FEWEST,
-    by_count,
+    best_threshold,
     does_not_arise,
     estimates_table,
+    mean_by_count,
     opponents,
-    threshold,
 )
+from simlib.rulebook.avinas.studies.rollouts import score_of, try_decisions
 
 _UNIT = "rams for each seven shown"
 _LOWEST = -3  # lower counts are pooled with this one
@@ -45,15 +45,17 @@ _KNOCK_BACK = _Call(
 )
 
 
-def _finding(context: Context, call: _Call, rows: np.ndarray, extra: str) -> Finding:
+def _call_finding(context: Context, call: _Call, rows: np.ndarray, extra: str) -> Finding:
     called = score_of(rows, Move.KNOCK)
     counts = np.maximum(rows["tally"], _LOWEST)
     gains = called - score_of(rows, Move.PASS)
-    best = threshold(counts, gains)
+    best = best_threshold(counts, gains)
     if best is None:
         return does_not_arise(context, f"{opponents(context)} gave too few chances to {call.name}")
-    worths = by_count(counts, gains)
-    table = estimates_table("count", {call.outcome: by_count(counts, called > 0), "gain": worths})
+    worths = mean_by_count(counts, gains)
+    table = estimates_table(
+        "count", {call.outcome: mean_by_count(counts, called > 0), "gain": worths}
+    )
     pays = best.gain.low > 0
     verb = call.name.capitalize()
     least = wording.number(best.least)
@@ -104,14 +106,16 @@ def _finding(context: Context, call: _Call, rows: np.ndarray, extra: str) -> Fin
 
 @asks("knock", "When should the declarer knock?")
 def knocking(context: Context) -> Finding:
-    rows = forks(context, 1_500_000, Phase.KNOCK, sevens=True, least=7)
-    return _finding(context, _KNOCK, rows, "Hands that count under 7 were not tried.")
+    rows = try_decisions(context, 1_500_000, Phase.KNOCK, sevens=True, least=7)
+    return _call_finding(context, _KNOCK, rows, "Hands that count under 7 were not tried.")
 
 
 @asks("knock-back", "When should a defender knock back?")
 def knocking_back(context: Context) -> Finding:
-    rows = forks(context, 4_000_000, Phase.KNOCK_BACK, sevens=True, most=20_000)
-    bold = forks(replace(context, strategies=(_BOLD,)), 400_000, Phase.KNOCK_BACK, sevens=True)
+    rows = try_decisions(context, 4_000_000, Phase.KNOCK_BACK, sevens=True, most=20_000)
+    bold = try_decisions(
+        replace(context, strategies=(_BOLD,)), 400_000, Phase.KNOCK_BACK, sevens=True
+    )
     extra = f"In the table, {wording.number(_LOWEST)} includes every lower count."
     if len(bold) >= FEWEST:
         gain = mean(score_of(bold, Move.KNOCK) - score_of(bold, Move.PASS))
@@ -120,5 +124,5 @@ def knocking_back(context: Context) -> Finding:
             f"Against opponents who knock on a count of 8 (`{_BOLD}`), knocking back "
             f"without even looking at your cards {effect}. {extra}"
         )
-    finding = _finding(context, _KNOCK_BACK, rows, extra)
+    finding = _call_finding(context, _KNOCK_BACK, rows, extra)
     return replace(finding, strategies=[*finding.strategies, _BOLD])

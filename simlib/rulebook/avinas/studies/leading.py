@@ -11,13 +11,13 @@ from simlib.findings import Context, DataTable, Dots, Finding, Tip, mean
 from simlib.game_studies import Estimate, asks, series, wording
 from simlib.rulebook.avinas.scoring import ACES, PACK, card_points, suits_in_order
 from simlib.rulebook.avinas.state import Phase
-from simlib.rulebook.avinas.studies.forks import forks, score_of
 from simlib.rulebook.avinas.studies.helpers import (
     FEWEST,
     does_not_arise,
     estimates_table,
     opponents,
 )
+from simlib.rulebook.avinas.studies.rollouts import score_of, try_decisions
 
 _UNIT = "rams for each seven shown"
 _SMALL = 0.2  # a fifth of what making the contract earns
@@ -87,7 +87,7 @@ class _Ranking(NamedTuple):
     remark: str  # on the second best
 
 
-def _ranking(gains: dict[str, np.ndarray]) -> _Ranking:
+def _rank_ways(gains: dict[str, np.ndarray]) -> _Ranking:
     """The order of the ways on half the deals, with the gaps measured on the other half."""
     best, second, *_, worst = sorted(gains, key=lambda name: -gains[name][::2].mean())
     gap, margin = (mean((gains[best] - gains[other])[1::2]) for other in (worst, second))
@@ -95,11 +95,11 @@ def _ranking(gains: dict[str, np.ndarray]) -> _Ranking:
     return _Ranking(best, worst, gap, remark.format(second))
 
 
-def _situations(context: Context) -> dict[str, dict[str, np.ndarray]]:
-    first = forks(context, 40_000, Phase.LEAD, sevens=True)
+def _gains_by_situation(context: Context) -> dict[str, dict[str, np.ndarray]]:
+    first = try_decisions(context, 40_000, Phase.LEAD, sevens=True)
     first = first[first["knocks"] == 0]
     top = _Cards.of(first).place.min(axis=1) == 0
-    free = forks(context, 60_000, Phase.LEAD, sevens=True, tricks=(2, 2))
+    free = try_decisions(context, 60_000, Phase.LEAD, sevens=True, tricks=(2, 2))
     cards = _Cards.of(free)
     choice = cards.ace.any(axis=1) & cards.low.any(axis=1) & (cards.place < _PLAIN).any(axis=1)
     free = free[choice & (free["knocks"] == 0)]
@@ -114,10 +114,10 @@ def _situations(context: Context) -> dict[str, dict[str, np.ndarray]]:
 
 @asks("lead", "What should one lead?")
 def leading(context: Context) -> Finding:
-    situations = _situations(context)
+    situations = _gains_by_situation(context)
     if not situations:
         return does_not_arise(context, "too few sevens games were played without a knock")
-    rankings = {name: _ranking(gains) for name, gains in situations.items()}
+    rankings = {name: _rank_ways(gains) for name, gains in situations.items()}
     clear = {name: one for name, one in rankings.items() if one.gap.low > 0}
     rows = {
         f"{name}: {way}": mean(gain)

@@ -14,15 +14,15 @@ from simlib.game_studies import (
     warn_of_unfinished,
     wording,
 )
+from simlib.rulebook.avinas.studies.deliberate_loss import HONEST, gains_by_losing
 from simlib.rulebook.avinas.studies.helpers import SEARCH, estimates_table, opponents
-from simlib.rulebook.avinas.studies.throwing import HONEST, gains_by_losing
 
 _LEADS = {"4 rams behind": -4, "1 ram behind": -1, "level": 0, "1 ram ahead": 1, "4 rams ahead": 4}
 _PIPS = {f"{own} pips to {other}": (own, other) for own, other in ((0, 4), (3, 4), (7, 4), (7, 0))}
 _SEARCHER = f"{SEARCH}:throw=0"
 
 
-def _how(context: Context) -> str:
+def _describe_way_to_lose(context: Context) -> str:
     rules = context.setup.rules
     if rules.false_bids:
         return (
@@ -33,7 +33,7 @@ def _how(context: Context) -> str:
     return "The way tried here is to bid all that you may, and duck every trick."
 
 
-def _search_check(context: Context, matches: int) -> str:
+def _describe_search_check(context: Context, matches: int) -> str:
     hands = simulate(context.game, matches=matches, strategies=_SEARCHER, **context.shared).hands
     thrown = hands["declarer"] & ~hands["made"] & (hands["false_bid"] | hands["stopped"])
     share = mean(thrown.groupby(hands["match"]).any().to_numpy())
@@ -96,7 +96,8 @@ def losing(context: Context) -> Finding:
         verdict=wording.judge(edge, "pays", "costs", "undecided"),
         paragraphs=[
             "Pips end the match, but unless a side has none, it is the side with rams that loses. "
-            f"So your own pips can be a way to stop while you are ahead. {_how(context)}",
+            "So your own pips can be a way to stop while you are ahead. "
+            f"{_describe_way_to_lose(context)}",
             f"Say that you have 7 pips and they have 4, against {opponents(context)}. One ram "
             f"ahead, losing the next no-sevens game on purpose {wording.swing(ahead)}. One ram "
             f"behind, it {wording.swing(behind)}. With only 3 pips and one ram behind, it "
@@ -105,7 +106,7 @@ def losing(context: Context) -> Finding:
             f"deliberate loss {wording.swing(gains['4 rams ahead', '7 pips to 0'])}. The most "
             f"promising score was {lead} with {pips}, where on fresh deals it "
             f"{wording.swing(best)}.",
-            _search_check(context, searched),
+            _describe_search_check(context, searched),
         ],
         tables=[
             DataTable(

@@ -15,8 +15,8 @@ from simlib.game_studies import (
     warn_of_unfinished,
     wording,
 )
+from simlib.rulebook.avinas.studies.deliberate_loss import score_at
 from simlib.rulebook.avinas.studies.helpers import FEWEST, estimates_table, opponents
-from simlib.rulebook.avinas.studies.throwing import score_at
 
 _LEADS = {"4 ahead": 4, "1 ahead": 1, "level": 0, "1 behind": -1, "4 behind": -4}
 _PIPS = ((0, 0), (4, 4), (8, 4), (4, 8), (8, 8))
@@ -32,7 +32,7 @@ def _share(figure: Estimate, unit: str = "") -> str:
     return wording.estimate(figure, unit, percent=True)
 
 
-def _after_one_hand(hands: pd.DataFrame, won: np.ndarray, penalty: str) -> Estimate | None:
+def _win_rate_after_penalty(hands: pd.DataFrame, won: np.ndarray, penalty: str) -> Estimate | None:
     """How often a side wins the match when it gave the other side this penalty in hand one."""
     first = hands[(hands["hand"] == 0) & (hands["player"] < 2)]
     loser = first[first[penalty] > 0]
@@ -65,7 +65,7 @@ def rams_or_pips(context: Context) -> Finding:
         f"them than the losers in {_share(more_pips, 'of matches')}. A match lasts "
         f"{wording.estimate(metric(run, 'hands'), 'hands')}."
     ]
-    starts = [_after_one_hand(run.hands, won, penalty) for penalty in ("rams", "pips")]
+    starts = [_win_rate_after_penalty(run.hands, won, penalty) for penalty in ("rams", "pips")]
     if starts[0] and starts[1]:
         worth = wording.judge(
             starts[1], "a real help", "a handicap", "no clear help at all", even=0.5

@@ -5,7 +5,7 @@ from simlib.rulebook.fizzbin.studies.aim import aim
 from simlib.rulebook.fizzbin.studies.classes import class_order
 from simlib.rulebook.fizzbin.studies.ending import ending
 from simlib.rulebook.fizzbin.studies.royal import royal_odds
-from simlib.rulebook.fizzbin.studies.seventh import seventh_card
+from simlib.rulebook.fizzbin.studies.seventh_card import seventh_card
 from simlib.rulebook.fizzbin.studies.shralk import shralk
 from simlib.rulebook.fizzbin.studies.tuesday import tuesday
 

@@ -15,7 +15,7 @@ from simlib.game_studies import (
 from simlib.rulebook.fizzbin.odds import OUTCOMES
 from simlib.rulebook.fizzbin.state import Class
 from simlib.rulebook.fizzbin.studies import helpers
-from simlib.rulebook.fizzbin.studies.helpers import CHASER, HUNTER, average, by_seat
+from simlib.rulebook.fizzbin.studies.helpers import CHASER, HUNTER, average, play_by_seat
 
 _SEAT = 1
 _PLAIN = "expert:chase=6"  # collects lucky cards and good pairs, whatever it was dealt
@@ -52,7 +52,7 @@ _EXAMPLES = (
 def _play_plan(context: Context, cards: str, plan: str, hands: int) -> helpers.Facts:
     """The facts of the seat that holds `cards` and plays `plan`, always on the same deals."""
     strategies = [plan if seat == _SEAT else context.strategy for seat in range(context.players)]
-    facts = by_seat(context, strategies, hands, holding=cards, seat=_SEAT)
+    facts = play_by_seat(context, strategies, hands, holding=cards, seat=_SEAT)
     return {name: values[:, [_SEAT]] for name, values in facts.items()}
 
 
@@ -73,7 +73,7 @@ def _measure_example(context: Context, example: Example, hands: int) -> dict[str
     }
 
 
-def _effect(gain: Estimate) -> str:
+def _describe_gain(gain: Estimate) -> str:
     return wording.effect(gain, "points", "changes nothing clearly")
 
 
@@ -94,7 +94,7 @@ def aim(context: Context) -> Finding:
         dealt, gain = f"{ranks} of its six {colour} ranks and nothing else", chases[ranks]["gain"]
         answer = (
             "Collect lucky cards and good pairs, but play for three-quarters if you are dealt "
-            f"{dealt}: that {_effect(gain)}."
+            f"{dealt}: that {_describe_gain(gain)}."
         )
         tips = [Tip(f"Play for three-quarters if dealt {dealt}.", gain, _THEN, against)]
     if paired.high < 0:
@@ -109,7 +109,7 @@ def aim(context: Context) -> Finding:
     }
     chased = [
         f"from {ranks} ranks it succeeds in {wording.percent(row['makes it'])} of hands and "
-        f"{_effect(row['gain'])}"
+        f"{_describe_gain(row['gain'])}"
         for ranks, row in chases.items()
     ]
     ranked = sorted(rows.values(), key=lambda row: row["points"], reverse=True)
@@ -132,7 +132,7 @@ def aim(context: Context) -> Finding:
             f"{over_nothing[_GOOD_PAIR]}, and the two lucky cards {over_nothing[_LUCK]}.",
             f"Three-quarters needs six {colour} cards, and a hand that collects them has no room "
             f"for anything else. Against {against}, {'; '.join(chased)}. With four ranks "
-            f"and a pair of sevens, the same plan {_effect(paired)}.",
+            f"and a pair of sevens, the same plan {_describe_gain(paired)}.",
             f"Of the other {len(hunts)} hands, {len(hunted) or 'none'} clearly "
             f"{'gains' if len(hunted) < 2 else 'gain'} by an all-out hunt for a royal"
             + (f": {'; '.join(hunted)}." if hunted else "."),

@@ -15,7 +15,7 @@ from simlib.game_studies import (
 from simlib.rulebook.fizzbin.odds import OUTCOMES
 from simlib.rulebook.fizzbin.state import Class
 from simlib.rulebook.fizzbin.studies import helpers
-from simlib.rulebook.fizzbin.studies.helpers import CHASER, SEARCH, average, by_seat
+from simlib.rulebook.fizzbin.studies.helpers import CHASER, SEARCH, average, play_by_seat
 
 _PLACES = ("first", "only second", "only third", "only fourth")
 _MADE = (Class.ROYAL, Class.FULL, Class.THREE_QUARTERS, Class.HALF)
@@ -32,7 +32,7 @@ def _describe_inversions(pairs: list[tuple[Class, Class]]) -> str:
     return "; ".join(told) or "no class is clearly rarer than a better one"
 
 
-def _shares(facts: helpers.Facts) -> list[Estimate]:
+def _class_shares(facts: helpers.Facts) -> list[Estimate]:
     return [average(facts["final_class"] == found) for found in Class]
 
 
@@ -41,9 +41,9 @@ def class_order(context: Context) -> Finding:
     hands = sample_size(context, 20_000)
     searched = helpers.search_size(context, 50)
     six, seven = (helpers.exact_chances(context, size) for size in (6, 7))
-    facts = by_seat(context, context.strategy, hands)
-    shown, by_search = _shares(facts), _shares(by_seat(context, SEARCH, searched))
-    chased = _shares(by_seat(context, CHASER, hands))[Class.THREE_QUARTERS]
+    facts = play_by_seat(context, context.strategy, hands)
+    shown, by_search = _class_shares(facts), _class_shares(play_by_seat(context, SEARCH, searched))
+    chased = _class_shares(play_by_seat(context, CHASER, hands))[Class.THREE_QUARTERS]
     rows = [
         {
             "class": OUTCOMES[found],

@@ -15,7 +15,12 @@ from simlib.game_studies import (
 from simlib.rulebook.fizzbin.odds import OUTCOMES
 from simlib.rulebook.fizzbin.state import Class
 from simlib.rulebook.fizzbin.studies import helpers
-from simlib.rulebook.fizzbin.studies.helpers import PLAYERS, average, by_seat, from_every_seat
+from simlib.rulebook.fizzbin.studies.helpers import (
+    PLAYERS,
+    average,
+    play_by_seat,
+    play_from_every_seat,
+)
 
 _GOALS = (Class.HALF, Class.FULL, Class.ROYAL)
 _WORTH_SAYING = 0.002  # points a hand
@@ -24,12 +29,14 @@ _WORTH_SAYING = 0.002  # points a hand
 def _gains(context: Context, others: Any, hands: int) -> list[Estimate]:
     """What holding out for each goal gains over ending at once, on the same deals."""
     plans = ["expert", *(f"expert:hold_out={Class.SHRALK - goal}" for goal in _GOALS)]
-    prompt, *waiting = (from_every_seat(context, plan, others, hands)["score"] for plan in plans)
+    prompt, *waiting = (
+        play_from_every_seat(context, plan, others, hands)["score"] for plan in plans
+    )
     return [average(scores - prompt) for scores in waiting]
 
 
-def _length(context: Context, hands: int) -> dict[str, Any]:
-    facts = by_seat(context, context.strategy, hands)
+def _hand_length_row(context: Context, hands: int) -> dict[str, Any]:
+    facts = play_by_seat(context, context.strategy, hands)
     return {
         "players": context.players,
         "stack": helpers.stack_size(context),
@@ -39,7 +46,7 @@ def _length(context: Context, hands: int) -> dict[str, Any]:
     }
 
 
-def _crowding(lengths: list[dict[str, Any]]) -> str:
+def _describe_crowding(lengths: list[dict[str, Any]]) -> str:
     most = lengths[-1]
     roomy = [row["players"] for row in lengths if row["turns each"].low >= 2]
     limit = f"To give everybody two turns on average, seat no more than {max(roomy or [0])}."
@@ -63,7 +70,9 @@ def ending(context: Context) -> Finding:
         {"hold out for": OUTCOMES[goal], "against usual play": usual, "against greedy": greedy}
         for goal, (usual, greedy) in zip(_GOALS, gains, strict=True)
     ]
-    lengths = [_length(helpers.seating(context, players), hands // 5) for players in PLAYERS]
+    lengths = [
+        _hand_length_row(helpers.with_players(context, players), hands // 5) for players in PLAYERS
+    ]
     paying = [row for row in rows if row["against usual play"].low > _WORTH_SAYING]
     royal, by_greedy = rows[-1]["against usual play"], rows[-1]["against greedy"]
     cost, second = (wording.effect(gain, "points a hand") for gain in (royal, by_greedy))
@@ -100,7 +109,7 @@ def ending(context: Context) -> Finding:
             "Once the stack is empty you can keep the hand going by taking from the piles, and dig "
             "for the card that you need. The figure above is "
             f"against {name}; against `greedy`, holding out for a royal {second}.",
-            _crowding(lengths),
+            _describe_crowding(lengths),
         ],
         tables=[
             DataTable(

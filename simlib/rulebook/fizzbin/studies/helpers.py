@@ -15,7 +15,7 @@ from simlib import odds, simulate
 from simlib.findings import Context
 from simlib.game_studies import Estimate, Ratio
 from simlib.rulebook.fizzbin.game import GAME
-from simlib.rulebook.fizzbin.play import first_stack
+from simlib.rulebook.fizzbin.play import initial_stack_size
 
 PLAYERS = GAME.players
 SEARCH = "search:rollouts=100"
@@ -33,10 +33,10 @@ def cards_dealt(context: Context) -> list[int]:
 
 
 def stack_size(context: Context) -> int:
-    return int(first_stack(context.setup.rules, context.players))
+    return int(initial_stack_size(context.setup.rules, context.players))
 
 
-def seating(context: Context, players: int) -> Context:
+def with_players(context: Context, players: int) -> Context:
     return replace(context, players=players)
 
 
@@ -53,13 +53,13 @@ def _arrays(rows: pd.DataFrame, width: int) -> Facts:
     return {name: column.to_numpy().reshape(-1, width) for name, column in columns.items()}
 
 
-def by_seat(context: Context, strategies: Any, hands: int, **fixed: Any) -> Facts:
+def play_by_seat(context: Context, strategies: Any, hands: int, **fixed: Any) -> Facts:
     """Play hands, and return each fact by hand and seat. Classes are numbered as in `Class`."""
     run = simulate(context.game, hands=hands, strategies=strategies, **fixed, **context.shared)
     return _arrays(run.hands, context.players)
 
 
-def from_every_seat(context: Context, own: Any, others: Any, hands: int) -> Facts:
+def play_from_every_seat(context: Context, own: Any, others: Any, hands: int) -> Facts:
     """Play one player in each seat in turn, and return his facts by round of deals and hand."""
     players = context.players
     whole_round = context.under(match_hands=players, max_hands=players)

@@ -18,7 +18,7 @@ from simlib.game_studies import (
 from simlib.rulebook.fizzbin.odds import OUTCOMES
 from simlib.rulebook.fizzbin.state import Class
 from simlib.rulebook.fizzbin.studies import helpers
-from simlib.rulebook.fizzbin.studies.helpers import HUNTER, PLAYERS, average, by_seat
+from simlib.rulebook.fizzbin.studies.helpers import HUNTER, PLAYERS, average, play_by_seat
 
 _HANDS = 3_000
 _AT_THIS_TABLE = 5  # times as many
@@ -27,23 +27,23 @@ _TIMES = {False: "day", True: "night"}
 _WAYS = ("all greedy", "usual play", "one hunts", "all hunt")
 
 
-def _royals(facts: helpers.Facts) -> np.ndarray:
+def _is_royal(facts: helpers.Facts) -> np.ndarray:
     return facts["final_class"] == Class.ROYAL
 
 
 def _row(context: Context, night: bool, hands: int, dealt: dict[int, float]) -> dict[str, Any]:
     context = context.under(night=night)
     runs = (
-        by_seat(context, "greedy", hands),
-        by_seat(context, context.strategy, hands),
-        helpers.from_every_seat(context, HUNTER, context.strategy, hands),
-        by_seat(context, HUNTER, hands),
+        play_by_seat(context, "greedy", hands),
+        play_by_seat(context, context.strategy, hands),
+        helpers.play_from_every_seat(context, HUNTER, context.strategy, hands),
+        play_by_seat(context, HUNTER, hands),
     )
     return {
         "players": context.players,
         "time": _TIMES[night],
         "dealt": fmean(dealt[size] for size in helpers.cards_dealt(context)),
-        **{way: average(_royals(run)) for way, run in zip(_WAYS, runs, strict=True)},
+        **{way: average(_is_royal(run)) for way, run in zip(_WAYS, runs, strict=True)},
     }
 
 
@@ -59,7 +59,7 @@ def _exact_table(chances: dict[int, list[float]]) -> DataTable:
     return DataTable("Every class as dealt, counted exactly", frame(rows), percent, note=note)
 
 
-def _day_and_night(context: Context, rows: list[dict[str, Any]]) -> str:
+def _describe_day_and_night(context: Context, rows: list[dict[str, Any]]) -> str:
     same_deal = all(
         helpers.exact_chances(context.under(night=False), size)
         == helpers.exact_chances(context.under(night=True), size)
@@ -74,12 +74,13 @@ def _day_and_night(context: Context, rows: list[dict[str, Any]]) -> str:
     )
 
 
-def _hunting(context: Context, hands: int) -> str:
+def _describe_hunting(context: Context, hands: int) -> str:
     """A paragraph on what one player gains and loses by playing for a royal, on the same deals."""
     hunter, usual = (
-        helpers.from_every_seat(context, own, context.strategy, hands) for own in (HUNTER, "expert")
+        helpers.play_from_every_seat(context, own, context.strategy, hands)
+        for own in (HUNTER, "expert")
     )
-    more = average(_royals(hunter).astype(int) - _royals(usual))
+    more = average(_is_royal(hunter).astype(int) - _is_royal(usual))
     cost = average(usual["score"] - hunter["score"])
     change = wording.estimate(wording.size(more), "of hands", percent=True)
     royals = wording.judge(
@@ -95,9 +96,9 @@ def _hunting(context: Context, hands: int) -> str:
     )
 
 
-def _seats(context: Context, facts: helpers.Facts) -> str:
+def _describe_seats(context: Context, facts: helpers.Facts) -> str:
     sizes = helpers.cards_dealt(context)
-    royals = _royals(facts)
+    royals = _is_royal(facts)
     first, last = (
         f"{wording.estimate(average(royals[:, [seat]]), percent=True)} for the player who goes "
         f"{when}, with {sizes[seat]} cards"
@@ -113,14 +114,14 @@ def royal_odds(context: Context) -> Finding:
     chances = {size: helpers.exact_chances(context, size) for size in (6, 7)}
     dealt = {size: found[Class.ROYAL] for size, found in chances.items()}
     rows = [
-        _row(helpers.seating(context, players), time, hands, dealt)
+        _row(helpers.with_players(context, players), time, hands, dealt)
         for players in PLAYERS
         for time in _TIMES
     ]
     now = [row for row in rows if row["time"] == _TIMES[night]]
     here, fewest, most = now[PLAYERS.index(context.players)], now[0], now[-1]
-    facts = by_seat(context, context.strategy, hands * _AT_THIS_TABLE)
-    usual: Estimate = average(_royals(facts))
+    facts = play_by_seat(context, context.strategy, hands * _AT_THIS_TABLE)
+    usual: Estimate = average(_is_royal(facts))
     name = f"`{context.strategy_name}`"
     title = f"With {context.players} players, a royal at the showdown is {wording.one_in(usual)}"
     return Finding(
@@ -130,16 +131,16 @@ def royal_odds(context: Context) -> Finding:
         verdict=wording.judge(usual, "common", "rare", "borderline", even=_COMMON),
         paragraphs=[
             f"With {PLAYERS[0]} players the stack starts with "
-            f"{helpers.stack_size(helpers.seating(context, PLAYERS[0]))} cards, and "
+            f"{helpers.stack_size(helpers.with_players(context, PLAYERS[0]))} cards, and "
             f"{wording.percent(fewest['usual play'])} of hands end as royals. With {PLAYERS[-1]} "
-            f"it starts with {helpers.stack_size(helpers.seating(context, PLAYERS[-1]))}, and "
+            f"it starts with {helpers.stack_size(helpers.with_players(context, PLAYERS[-1]))}, and "
             f"{wording.percent(most['usual play'])} do. At this table of {context.players}, "
             f"beginners who all play `greedy` show one in "
             f"{wording.estimate(here['all greedy'], 'of hands', percent=True)}, and players who "
             f"all hunt for it in {wording.estimate(here['all hunt'], percent=True)}.",
-            _hunting(context, hands * _AT_THIS_TABLE),
-            _seats(context, facts),
-            _day_and_night(context, rows),
+            _describe_hunting(context, hands * _AT_THIS_TABLE),
+            _describe_seats(context, facts),
+            _describe_day_and_night(context, rows),
         ],
         tables=[
             DataTable(

@@ -7,7 +7,7 @@ from simlib.findings import Context, DataTable, Finding, Lines, Series
 from simlib.game_studies import asks, frame, sample_size, series, wording
 from simlib.rulebook.fizzbin.state import Class
 from simlib.rulebook.fizzbin.studies import helpers
-from simlib.rulebook.fizzbin.studies.helpers import PLAYERS, average, by_seat
+from simlib.rulebook.fizzbin.studies.helpers import PLAYERS, average, play_by_seat
 
 _CARELESS = "expert:mend=0"
 _SIZES = range(6, 11)
@@ -15,7 +15,7 @@ _SMALL = 0.02  # a risk that a player may ignore
 
 
 def _row(context: Context, hands: int, chances: dict[int, float]) -> dict[str, Any]:
-    facts, careless = (by_seat(context, one, hands) for one in (context.strategy, _CARELESS))
+    facts, careless = (play_by_seat(context, one, hands) for one in (context.strategy, _CARELESS))
     dealt, shown = facts["dealt_class"] == Class.SHRALK, facts["final_class"] == Class.SHRALK
     return {
         "players": context.players,
@@ -32,7 +32,7 @@ def shralk(context: Context) -> Finding:
     hands = sample_size(context, 5_000)
     name = f"`{context.strategy_name}`"
     chances = {size: helpers.exact_chances(context, size)[Class.SHRALK] for size in _SIZES}
-    rows = [_row(helpers.seating(context, players), hands, chances) for players in PLAYERS]
+    rows = [_row(helpers.with_players(context, players), hands, chances) for players in PLAYERS]
     here = rows[PLAYERS.index(context.players)]
     worst = max(rows, key=lambda row: row["shown"].value)
     verdict = wording.judge(here["shown"], "real", "small", "moderate", even=_SMALL)

@@ -5,7 +5,7 @@ from typing import Any
 from simlib.findings import Context, DataTable, Dots, Finding, mean
 from simlib.game_studies import asks, frame, sample_size, series, wording
 from simlib.rulebook.fizzbin.studies import helpers
-from simlib.rulebook.fizzbin.studies.helpers import SEARCH, by_seat
+from simlib.rulebook.fizzbin.studies.helpers import SEARCH, play_by_seat
 
 _SEAT = 1
 _FELT = 0.1  # points a hand
@@ -14,7 +14,7 @@ _FELT = 0.1  # points a hand
 def _row(context: Context, label: str, watcher: Any, hands: int) -> dict[str, Any]:
     strategies = [watcher if seat == _SEAT else context.strategy for seat in range(context.players)]
     weekday, hidden = (
-        by_seat(context.under(tuesday=day), strategies, hands)["score"][:, _SEAT]
+        play_by_seat(context.under(tuesday=day), strategies, hands)["score"][:, _SEAT]
         for day in (False, True)
     )
     return {

@@ -7,8 +7,8 @@ import numpy as np
 from simlib.findings import Context, DataTable, Finding, Heatmap, mean
 from simlib.game_studies import asks, frame_by, wording
 from simlib.rulebook.scribblage.studies import helpers
-from simlib.rulebook.scribblage.studies.forks import Case
-from simlib.rulebook.scribblage.studies.helpers import chances_to_call
+from simlib.rulebook.scribblage.studies.helpers import roll_out_calls
+from simlib.rulebook.scribblage.studies.rollouts import Case
 
 _SHORT, _DEALER_NEEDS = (2, 5, 10, 15, 25), (5, 10, 15, 20, 25, 30, 40, 60)
 
@@ -22,12 +22,12 @@ def when_to_call(context: Context) -> Finding:
         [n for n in axis if n <= target] or [target] for axis in (_SHORT, _DEALER_NEEDS)
     )
     cases = [Case(*pair) for pair in product(shorts, needs)]
-    sample = chances_to_call(context, 400, cases).call_gains[:, :, 0]
+    sample = roll_out_calls(context, 400, cases).call_gains[:, :, 0]
     gains = {case: mean(column) for case, column in zip(cases, sample.T, strict=True)}
     best = max(gains, key=gains.__getitem__)
     again, searched = (
-        mean(chances_to_call(one, 2000, [best], fresh=True).call_gains[:, 0, 0])
-        for one in (context, helpers.searching(context))
+        mean(roll_out_calls(one, 2000, [best], fresh=True).call_gains[:, 0, 0])
+        for one in (context, helpers.with_search(context))
     )
     paying = {s: [n for n in needs if gains[Case(s, n)].low > 0] for s in shorts}
     losing = [n for n in needs if all(gains[Case(s, n)].high < 0 for s in shorts)]

@@ -8,18 +8,24 @@ from simlib import advise
 from simlib.authoring import FULL_PACK, bits, written
 from simlib.findings import Context, DataTable, Dots, Finding, Tip, mean
 from simlib.game_studies import Estimate, asks, frame_by, negate, series, wording
-from simlib.rulebook.scribblage.shows import expected_show
+from simlib.rulebook.scribblage.analysis import expected_show
 from simlib.rulebook.scribblage.state import Phase
 from simlib.rulebook.scribblage.studies import helpers
-from simlib.rulebook.scribblage.studies.forks import Case, Forks, Part, forks, shows_of
-from simlib.rulebook.scribblage.studies.helpers import chances_to_call, pays
+from simlib.rulebook.scribblage.studies.helpers import pays, roll_out_calls
+from simlib.rulebook.scribblage.studies.rollouts import (
+    Case,
+    Part,
+    Rollouts,
+    roll_out_choices,
+    shows_of,
+)
 
 _OWN, _DEALERS = "the caller's hand", "the dealer's hand"
 _REST, _SCRIBBLE = "the other hands", "the scribble"
 _NET, _DEMAND, _PARTNER = "net, to the caller", "the demand", "partners: the dealer's partner"
 
 
-def _split(context: Context, found: Forks) -> dict[str, Estimate]:
+def _gain_by_part(context: Context, found: Rollouts) -> dict[str, Estimate]:
     gains, undemanded = found.call_gains[:, 0], found.call_gains[:, 1]
     parts = {
         _OWN: gains[:, Part.OWN_HAND],
@@ -33,13 +39,13 @@ def _split(context: Context, found: Forks) -> dict[str, Estimate]:
     return {name: mean(values) for name, values in parts.items()}
 
 
-def _by(groups: dict[str, np.ndarray], values: np.ndarray) -> dict[str, Estimate]:
+def _mean_by_group(groups: dict[str, np.ndarray], values: np.ndarray) -> dict[str, Estimate]:
     return {
         name: mean(values[rows]) for name, rows in groups.items() if rows.sum() >= helpers.FEWEST
     }
 
 
-def _holdings(context: Context, found: Forks) -> dict[str, np.ndarray]:
+def _holding_groups(context: Context, found: Rollouts) -> dict[str, np.ndarray]:
     ranks, shown = found.cards // 4, found.moments["shown"]
     pips = helpers.pips(context, found.cards).sum(axis=1)
     matching = (found.moments["up"][:, None] >> 4 * ranks & 15 > 0).sum(axis=1)
@@ -55,7 +61,7 @@ def _holdings(context: Context, found: Forks) -> dict[str, np.ndarray]:
     }
 
 
-def _tables(context: Context, own: Estimate) -> dict[str, Estimate]:
+def _gain_by_table(context: Context, own: Estimate) -> dict[str, Estimate]:
     here = (context.players, bool(context.setup.rules.partners))
     found = {}
     for name, table in {
@@ -66,13 +72,13 @@ def _tables(context: Context, own: Estimate) -> dict[str, Estimate]:
     }.items():
         found[name] = own
         if table != here:
-            gains = chances_to_call(helpers.at_table(context, *table), 1000).call_gains
+            gains = roll_out_calls(helpers.at_table(context, *table), 1000).call_gains
             found[name] = mean(gains[:, 0, Part.NET])
-    partner = forks(helpers.at_table(context, 4, True), Phase.CALL, [1], 1000)
+    partner = roll_out_choices(helpers.at_table(context, 4, True), Phase.CALL, [1], 1000)
     return found | {_PARTNER: mean(partner.call_gains[:, 0, Part.NET])}
 
 
-def _best_case(context: Context, found: Forks) -> str:
+def _describe_best_holding(context: Context, found: Rollouts) -> str:
     """A sentence on the holding that gains the most from a call, beside what the others gain."""
     gains, rules = found.call_gains[:, 0], context.setup.rules
     others = gains[:, Part.NET] - gains[:, Part.OWN_HAND]
@@ -113,7 +119,7 @@ def _range(name: str, estimates: dict[str, Estimate]) -> str:
     return f"The call clearly pays with {wording.listing(paying) if paying else f'no {name}'}"
 
 
-def _reasons(split: dict[str, Estimate]) -> str:
+def _reasons_clause(split: dict[str, Estimate]) -> str:
     """A clause that lists the parts that clearly count; "" unless their sum has the net's sign."""
     clear = {part: gain for part, gain in split.items() if part != _NET and gain.side_of()}
     if sum(gain.value for gain in clear.values()) * split[_NET].side_of() <= 0:
@@ -122,7 +128,7 @@ def _reasons(split: dict[str, Estimate]) -> str:
     return f", since to the caller it is worth {wording.listing(parts)}"
 
 
-def _main_reason(split: dict[str, Estimate]) -> str:
+def _main_reason_clause(split: dict[str, Estimate]) -> str:
     own, dealers = split[_OWN], -split[_DEALERS].value - split[_SCRIBBLE].value
     if not (split[_NET].high < 0 < own.low and dealers > own.value):
         return ""
@@ -134,20 +140,23 @@ def _main_reason(split: dict[str, Estimate]) -> str:
 def call_value(context: Context) -> Finding:
     if not helpers.has_calls(context):
         return helpers.NO_CALLS
-    found = chances_to_call(context, 5000, [Case(), Case(demands=False)])
-    split = _split(context, found)
+    found = roll_out_calls(context, 5000, [Case(), Case(demands=False)])
+    split = _gain_by_part(context, found)
     gains = found.call_gains[:, 0, Part.NET]
     net = split[_NET]
     against = f"`{context.strategy_name}`"
     n = len(gains)
     target = int(context.setup.rules.target)
-    matches = chances_to_call(context, 1500, [Case(target, target)]).call_gains[:, 0, 0]
-    checked = chances_to_call(helpers.searching(context), 3000, fresh=True).call_gains[
+    matches = roll_out_calls(context, 1500, [Case(target, target)]).call_gains[:, 0, 0]
+    checked = roll_out_calls(helpers.with_search(context), 3000, fresh=True).call_gains[
         :, 0, Part.NET
     ]
     ups = {helpers.a_card(r): found.moments["up"] >> 4 * r & 15 > 0 for r in range(13)}
-    by_up, by_holding = _by(ups, gains), _by(_holdings(context, found), gains)
-    tables = _tables(context, net)
+    by_up, by_holding = (
+        _mean_by_group(ups, gains),
+        _mean_by_group(_holding_groups(context, found), gains),
+    )
+    tables = _gain_by_table(context, net)
     shared = context.setup.sides - 1
     verb = wording.judge(net, "pays", "costs", "undecided")
     title = {
@@ -169,7 +178,8 @@ def call_value(context: Context) -> Finding:
             else ""
         ),
         f"{_range('kind of holding', by_holding)}. "
-        f"{_range('up card', by_up).replace('The call', 'It')}. " + _best_case(context, found),
+        f"{_range('up card', by_up).replace('The call', 'It')}. "
+        + _describe_best_holding(context, found),
         f"For the dealer, the right to demand {pays(negate(split[_DEMAND]))} a call. "
         "In partnerships, a call by the dealer's partner "
         f"{pays(tables[_PARTNER])}.",
@@ -190,9 +200,9 @@ def call_value(context: Context) -> Finding:
         "The net value of a call, by the number of players": ("table", tables),
     }
     return Finding(
-        f"{reply}: against {against} a call {pays(net)} on balance{_reasons(split)}.",
+        f"{reply}: against {against} a call {pays(net)} on balance{_reasons_clause(split)}.",
         verdict=verb,
-        gist=f"{reply}: on balance a call {pays(net)}{_main_reason(split)}.",
+        gist=f"{reply}: on balance a call {pays(net)}{_main_reason_clause(split)}.",
         paragraphs=paragraphs,
         tables=[
             DataTable(name, frame_by(heading, {"points": rows}, ""), signed=["points"])

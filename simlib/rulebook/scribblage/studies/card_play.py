@@ -18,11 +18,11 @@ from simlib.game_studies import (
     series,
     wording,
 )
-from simlib.rulebook.scribblage.shows import expected_show
+from simlib.rulebook.scribblage.analysis import expected_show
 from simlib.rulebook.scribblage.state import Phase
 from simlib.rulebook.scribblage.studies import helpers
-from simlib.rulebook.scribblage.studies.forks import shows_of
 from simlib.rulebook.scribblage.studies.helpers import RANKS, a_card, pays
+from simlib.rulebook.scribblage.studies.rollouts import shows_of
 
 _EITHER = "either high or low"
 _PLAIN = "keep the best show"
@@ -38,7 +38,9 @@ class _Choices(NamedTuple):
     chosen: np.ndarray
 
 
-def _choices(context: Context, phase: str, seat: int, quick: int, fresh: bool = False) -> _Choices:
+def _try_choices(
+    context: Context, phase: str, seat: int, quick: int, fresh: bool = False
+) -> _Choices:
     """Play out every discard, or every opening lead, of one seat."""
     setup, shared = context.setup, replace(context, seed=context.seed ^ fresh).shared
     size = int(setup.rules.dealt if phase == "discard" else setup.rules.kept)
@@ -54,13 +56,13 @@ def _choices(context: Context, phase: str, seat: int, quick: int, fresh: bool = 
     return _Choices(*(np.asarray(column).reshape(-1, size) for column in columns))
 
 
-def _following(found: _Choices, merits: np.ndarray) -> np.ndarray:
+def _value_of_rule(found: _Choices, merits: np.ndarray) -> np.ndarray:
     """By deal, the value of choosing the card with the most merit, averaged over equals."""
     best = merits == merits.max(axis=1, keepdims=True)
     return (found.values * best).sum(axis=1) / best.sum(axis=1)
 
 
-def _discard_rules(context: Context, found: _Choices) -> dict[str, np.ndarray]:
+def _discard_rule_gains(context: Context, found: _Choices) -> dict[str, np.ndarray]:
     """By deal, each rule's gain over keeping the three cards that show the most as they stand."""
     cards = found.cards
     shown = shows_of(context, (1 << cards).sum(axis=1, keepdims=True) ^ 1 << cards)
@@ -73,8 +75,8 @@ def _discard_rules(context: Context, found: _Choices) -> dict[str, np.ndarray]:
         f"{_PLAIN}, less a point for every five pips that you throw": 5 * shown - pips,
         _OWN: found.chosen,
     }
-    plain = _following(found, shown)
-    return {rule: _following(found, merit) - plain for rule, merit in merits.items()}
+    plain = _value_of_rule(found, shown)
+    return {rule: _value_of_rule(found, merit) - plain for rule, merit in merits.items()}
 
 
 def _discard_rates(found: _Choices) -> dict[str, Estimate]:
@@ -93,13 +95,15 @@ def best_discard(context: Context) -> Finding:
     paragraphs = []
     against = f"`{context.strategy_name}`"
     for role, seat in {"not dealing": 0, "dealing": context.players - 1}.items():
-        found = _choices(context, "discard", seat, 5000)
-        rules = _discard_rules(context, found)
+        found = _try_choices(context, "discard", seat, 5000)
+        rules = _discard_rule_gains(context, found)
         gains[role] = {rule: mean(values) for rule, values in rules.items()}
         thrown[role] = _discard_rates(found)
         leanings[role] = wording.judge(mean(rules[_HIGH] - rules[_LOW]), "high", "low", _EITHER)
         best = max((rule for rule in rules if rule != _OWN), key=gains[role].__getitem__)
-        fresh = _discard_rules(context, _choices(context, "discard", seat, 4000, fresh=True))
+        fresh = _discard_rule_gains(
+            context, _try_choices(context, "discard", seat, 4000, fresh=True)
+        )
         gain, rest = mean(fresh[best]), mean(fresh[_OWN] - fresh[best])
         simple = [one for rule, one in gains[role].items() if rule != _OWN]
         alone = gain.low > 0 and wording.stands_out(simple)
@@ -173,7 +177,7 @@ def best_discard(context: Context) -> Finding:
 def _lead_gains(found: _Choices, wanted: np.ndarray) -> Estimate:
     """What leading a `wanted` card gains over leading another, in hands that have both."""
     rows = wanted.any(axis=1) & ~wanted.all(axis=1)
-    return mean((_following(found, wanted) - _following(found, ~wanted))[rows])
+    return mean((_value_of_rule(found, wanted) - _value_of_rule(found, ~wanted))[rows])
 
 
 def _in_a_pair(found: _Choices) -> np.ndarray:
@@ -184,13 +188,17 @@ def _in_a_pair(found: _Choices) -> np.ndarray:
 @asks("best-lead", "What should one lead?")
 def best_lead(context: Context) -> Finding:
     leader, against = context.players - 2, f"`{context.strategy_name}`"
-    found, fresh = (_choices(context, "lead", leader, 12_000, fresh=new) for new in (False, True))
+    found, fresh = (
+        _try_choices(context, "lead", leader, 12_000, fresh=new) for new in (False, True)
+    )
     gains = {rank: _lead_gains(found, found.cards // 4 == rank) for rank in range(13)}
     ranked = sorted((r for r in gains if np.isfinite(gains[r].value)), key=gains.__getitem__)
     ranks = fresh.cards // 4
     best = _lead_gains(fresh, ranks == ranked[-1])
     pair = _lead_gains(fresh, _in_a_pair(fresh))
-    novices = _choices(replace(context, strategies=("greedy",)), "lead", leader, 12_000, fresh=True)
+    novices = _try_choices(
+        replace(context, strategies=("greedy",)), "lead", leader, 12_000, fresh=True
+    )
     again = _lead_gains(novices, novices.cards // 4 == ranked[-1])
     good = a_card(ranked[-1])
     poor = [a_card(r) for r in sorted(ranked) if gains[r].high < 0]

@@ -9,7 +9,7 @@ from simlib.findings import Context, Finding
 from simlib.game_studies import Estimate, wording
 from simlib.rulebook.scribblage.scoring import highest_value
 from simlib.rulebook.scribblage.state import Call, Phase
-from simlib.rulebook.scribblage.studies.forks import Case, Forks, forks
+from simlib.rulebook.scribblage.studies.rollouts import Case, Rollouts, roll_out_choices
 
 RANKS: tuple[str, ...] = (
     "ace",
@@ -40,7 +40,7 @@ def has_calls(context: Context) -> bool:
     return bool(context.setup.rules.call != Call.NONE)
 
 
-def searching(context: Context) -> Context:
+def with_search(context: Context) -> Context:
     return replace(context, strategies=(SEARCH,))
 
 
@@ -48,13 +48,13 @@ def at_table(context: Context, players: int, partners: bool = False) -> Context:
     return replace(context.under(partners=partners), players=players)
 
 
-def chances_to_call(
+def roll_out_calls(
     context: Context, quick: int, cases: Sequence[Case] = (Case(),), fresh: bool = False
-) -> Forks:
+) -> Rollouts:
     """Roll out a call and a pass, at the first chance that an opponent of the dealer has."""
     sides, dealer = context.setup.sides, context.players - 1
     seats = [seat for seat in range(dealer) if (dealer - seat) % sides]
-    return forks(context, Phase.CALL, seats, quick, cases, fresh=fresh)
+    return roll_out_choices(context, Phase.CALL, seats, quick, cases, fresh=fresh)
 
 
 def pips(context: Context, cards: np.ndarray) -> np.ndarray:

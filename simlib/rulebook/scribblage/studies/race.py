@@ -24,7 +24,7 @@ from simlib.game_studies import (
 )
 from simlib.rulebook.scribblage.state import Phase
 from simlib.rulebook.scribblage.studies import helpers
-from simlib.rulebook.scribblage.studies.forks import Case, forks
+from simlib.rulebook.scribblage.studies.rollouts import Case, roll_out_choices
 
 _LEVEL = (3, 6, 9, 12, 16, 20, 25, 30, 35, 40, 50, 60, 90)
 _NEEDS, _LEADS = (10, 20, 30, 45, 60, 80, 100), (-20, -10, 0, 10, 20)
@@ -34,7 +34,9 @@ _NO_SUCH_SCORE = Estimate(math.nan, math.nan, math.nan)
 def _chances(
     context: Context, cases: list[Case], quick: int, fresh: bool = False
 ) -> dict[Case, Estimate]:
-    shares = forks(context, Phase.DISCARD, [0], quick, cases, choose=False, fresh=fresh).values
+    shares = roll_out_choices(
+        context, Phase.DISCARD, [0], quick, cases, choose=False, fresh=fresh
+    ).values
     n = len(shares)
     return {
         case: clustered_rate_interval(
@@ -148,7 +150,7 @@ _SKILL, _FIRST, _SKUNK = "`expert` beats `random`", "the first dealer wins", "th
 _DEALER, _OTHER, _LENGTH = "the dealer's points", "the non-dealer's points", "deals in a match"
 
 
-def _portrait(context: Context, n: int) -> tuple[dict[str, Estimate], dict[str, Estimate]]:
+def _measure_game(context: Context, n: int) -> tuple[dict[str, Estimate], dict[str, Estimate]]:
     """A game's mean points a deal and length of match, and its shares of matches."""
     played = {"strategies": context.strategy, **context.shared}
     hands = simulate(context.game, hands=4 * n, **played)
@@ -185,8 +187,8 @@ def versus_cribbage(context: Context) -> Finding:
     ours = ours.played_by(strategy)
     rules = {key: value for key, value in context.rules.items() if key in cribbage.setup.settings}
     n = sample_size(ours, 2000)
-    amounts, shares = _portrait(ours, n)
-    crib_amounts, crib_shares = _portrait(cribbage.played_by(strategy).under(**rules), n)
+    amounts, shares = _measure_game(ours, n)
+    crib_amounts, crib_shares = _measure_game(cribbage.played_by(strategy).under(**rules), n)
     here, there = amounts | shares, crib_amounts | crib_shares
     luck = wording.judge(difference(here[_SKILL], there[_SKILL]), "less", "more", "about as much")
     game = wording.verbatim(context.setup.game.title)

@@ -10,12 +10,12 @@ from simlib.authoring import written
 from simlib.findings import Context, DataTable, Finding, mean
 from simlib.game_studies import asks, wording
 from simlib.rulebook.scribblage.studies import helpers
-from simlib.rulebook.scribblage.studies.forks import shows_of
+from simlib.rulebook.scribblage.studies.rollouts import shows_of
 
 _LISTED = 8
 
 
-def _spans(scores: list[int], word: str) -> str:
+def _format_ranges(scores: list[int], word: str) -> str:
     """Scores in words, with runs as ranges: '26 or 28 to 43'."""
     spans: list[object] = []
     for _, group in groupby(enumerate(scores), lambda item: item[1] - item[0]):
@@ -38,7 +38,7 @@ def _best_hands(context: Context, counted: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["points", "for example", "up card", "chance as dealt"])
 
 
-def _with_calls(context: Context) -> tuple[DataTable, str]:
+def _shows_after_calls(context: Context) -> tuple[DataTable, str]:
     n = context.size(100_000)
     hands = simulate(context.game, hands=n, strategies="greedy", **context.shared).hands
     dealers = hands[hands["dealer"]]
@@ -67,19 +67,21 @@ def best_scores(context: Context) -> Finding:
         for table in (hand, scribble)
     )
     impossible = (
-        f"no hand can make {_spans(gaps, 'or')}" if gaps else "every lower score can be made"
+        f"no hand can make {_format_ranges(gaps, 'or')}"
+        if gaps
+        else "every lower score can be made"
     )
     means = [
         wording.number((table["points"] * table["probability"]).sum()) for table in (hand, scribble)
     ]
-    same = "the same" if gaps == scribble_gaps else _spans(scribble_gaps, "and")
+    same = "the same" if gaps == scribble_gaps else _format_ranges(scribble_gaps, "and")
     paragraphs = [
         f"Three cards at random average {means[0]} points as a hand, and {means[1]} as a scribble. "
         f"The scores that a scribble cannot make are {same}."
     ]
     tables = [DataTable("The highest shows with one up card", best)]
     if helpers.has_calls(context):
-        table, sentence = _with_calls(context)
+        table, sentence = _shows_after_calls(context)
         tables, paragraphs = [*tables, table], [*paragraphs, sentence]
     return Finding(
         f"With one up card the best show is {top['points']}, as for {top['for example']} with "

@@ -25,19 +25,19 @@ _COUPLES = {
 }
 
 
-def _chance(rules: Rules, size: int, holding: str = "", **counted: bool) -> float:
+def _clean_chance(rules: Rules, size: int, holding: str = "", **counted: bool) -> float:
     """The chance that a hand with `holding` in it has none of the combinations `counted`."""
     cards = STANDARD.read(holding)
     clean = count_without(rules, Deal(size, cards, [], False), **counted)
     return clean / comb(52 - len(cards), size - len(cards))
 
 
-def _spoilers(rules: Rules, size: int, vodka: float) -> pd.DataFrame:
+def _spoilers_table(rules: Rules, size: int, vodka: float) -> pd.DataFrame:
     rows = [
         (
             f"a {noun}",
-            1 - _chance(rules, size, "", **{other: other == kind for other in _SPOILERS}),
-            _chance(rules, size, "", **{kind: False}) - vodka,
+            1 - _clean_chance(rules, size, "", **{other: other == kind for other in _SPOILERS}),
+            _clean_chance(rules, size, "", **{kind: False}) - vodka,
         )
         for kind, noun in _SPOILERS.items()
     ]
@@ -45,7 +45,7 @@ def _spoilers(rules: Rules, size: int, vodka: float) -> pd.DataFrame:
     return table.sort_values("hands with one", ascending=False, ignore_index=True)
 
 
-def _samples(context: Context) -> pd.DataFrame:
+def _samples_table(context: Context) -> pd.DataFrame:
     shared = {name: value for name, value in context.shared.items() if name != "players"}
     sizes = [10**power for power in range(2, len(str(context.size(10**7))))]
     rows = [odds(context.game, hands=hands, **shared).table.iloc[0] for hands in sizes]
@@ -64,8 +64,8 @@ def vodka_odds(context: Context) -> Finding:
         columns=["cards", "Vodkas", "chance", "odds"],
     )
     chance = chances[size]
-    spoilers = _spoilers(rules, size, chance)
-    samples = _samples(context)
+    spoilers = _spoilers_table(rules, size, chance)
+    samples = _samples_table(context)
     worst, second, third = spoilers.itertuples(index=False)
     dealt, *last = samples.iloc[-1]
     covering = int(((samples["low"] <= chance) & (chance <= samples["high"])).sum())
@@ -127,13 +127,13 @@ def vodka_odds(context: Context) -> Finding:
 def keep(context: Context) -> Finding:
     rules = context.setup.rules
     size = int(rules.hand_size)
-    usual = _chance(rules, size)
-    by_rank = [_chance(rules, size, f"{rank}c") for rank in RANKS]
+    usual = _clean_chance(rules, size)
+    by_rank = [_clean_chance(rules, size, f"{rank}c") for rank in RANKS]
     best, worst = (
         [rank for rank, chance in zip(RANKS, by_rank, strict=True) if chance == end]
         for end in (max(by_rank), min(by_rank))
     )
-    exact = {name: _chance(rules, size, cards) for name, cards in _COUPLES.items()}
+    exact = {name: _clean_chance(rules, size, cards) for name, cards in _COUPLES.items()}
     names = sorted(exact, key=lambda name: -exact[name])
     n = affordable_hands(context, 0.05)
     shared = {"hands": n, "strategies": context.strategy, **context.shared}

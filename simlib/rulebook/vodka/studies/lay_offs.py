@@ -12,7 +12,7 @@ _SEARCH = "search:rollouts=100"
 _FEWEST = 30  # hands, for a size of Vodka to get a row
 
 
-def _hands(context: Context, strategy: Any, layoff: str, n: int) -> pd.DataFrame:
+def _play_hands(context: Context, strategy: Any, layoff: str, n: int) -> pd.DataFrame:
     """A row for each hand: what the losers paid and laid off, and the size of the Vodka."""
     shared = context.under(layoff=layoff).shared
     rows = simulate(context.game, hands=n, strategies=strategy, **shared).hands
@@ -26,12 +26,14 @@ def lay_offs(context: Context) -> Finding:
     rule = "cumulative" if now == "none" else str(now)
     n = affordable_hands(context, 0.1)
     played = {
-        layoff: _hands(context, context.strategy, layoff, n)
+        layoff: _play_hands(context, context.strategy, layoff, n)
         for layoff in ("none", "cumulative", "separate")
     }
     bare, hands = played["none"], played[rule]
     saved = mean(bare["paid"] - hands["paid"])
-    without, within = (_hands(context, _SEARCH, one, context.size(100)) for one in ("none", rule))
+    without, within = (
+        _play_hands(context, _SEARCH, one, context.size(100)) for one in ("none", rule)
+    )
     searched = mean(without["paid"] - within["paid"])
     by_rule = pd.DataFrame(
         [(f"`{layoff}`", *mean(one["paid"])) for layoff, one in played.items()],

@@ -19,8 +19,8 @@ from simlib.game_studies import (
     wording,
 )
 from simlib.rulebook.vodka.greedy import top_of_pile
+from simlib.rulebook.vodka.largest_subset import holds_vodka
 from simlib.rulebook.vodka.narration import move_name
-from simlib.rulebook.vodka.sifting import holds_vodka
 from simlib.rulebook.vodka.state import Move, Public
 
 _SIGHTS = {  # by whether the top cards make a Vodka, and whether the whole pile does
@@ -39,7 +39,7 @@ class _Choice(NamedTuple):
     gain: Estimate
 
 
-def _sight(public: Public, hand: int, moves: list[int]) -> str:
+def _vodka_in_sight(public: Public, hand: int, moves: list[int]) -> str:
     """Which ways of taking from the pile would make a Vodka, in words."""
     size, rules = public.rules.hand_size, public.rules
     top = holds_vodka(hand | top_of_pile(public, 2), size, rules)
@@ -47,7 +47,7 @@ def _sight(public: Public, hand: int, moves: list[int]) -> str:
     return _SIGHTS[bool(top), bool(whole) and Move.WHOLE_PILE in moves]
 
 
-def _values(context: Context, deals: int) -> pd.DataFrame:
+def _move_values(context: Context, deals: int) -> pd.DataFrame:
     """A row for each deal: what is in sight, and the lead that each move brings."""
 
     def measure(points: Points, play_on: PlayOn) -> list[dict[str, object]]:
@@ -63,14 +63,14 @@ def _values(context: Context, deals: int) -> pd.DataFrame:
             row = {
                 move_name(public, move).verb: lead for move, lead in zip(moves, leads, strict=False)
             }
-            rows.append({"sight": _sight(public, hand, moves), **row})
+            rows.append({"sight": _vodka_in_sight(public, hand, moves), **row})
         return rows
 
     batches = roll_out(context, DecisionFilter(forced=True), measure, range(deals))
     return pd.DataFrame([row for batch in batches for row in batch])
 
 
-def _choice(values: pd.DataFrame) -> _Choice:
+def _best_two_moves(values: pd.DataFrame) -> _Choice:
     """The best two moves on half of the deals, and the gap between them on the other half."""
     ranked = values.iloc[::2].mean().sort_values(ascending=False, kind="stable").index
     best, second = ranked[0], ranked[min(1, len(ranked) - 1)]
@@ -84,17 +84,17 @@ def take(context: Context) -> Finding:
         context = replace(context, strategies=())
     deals = context.size(2000)
     against = f"`{context.spec.label}`"
-    values = _values(context, deals)
+    values = _move_values(context, deals)
     sights = values.pop("sight")
     kinds = {sight: values[sights == sight] for sight in _SIGHTS.values()}
     kinds = {sight: some for sight, some in kinds.items() if len(some) >= _FEWEST}
-    choices = {sight: _choice(some) for sight, some in kinds.items()}
+    choices = {sight: _best_two_moves(some) for sight, some in kinds.items()}
     rows = [
         (sight, *mean(sights == sight), choice.best, choice.second, *choice.gain)
         for sight, choice in choices.items()
     ]
     columns = ["when", "deals", "deals_low", "deals_high", "best", "next", "gain", "low", "high"]
-    overall = _choice(values)
+    overall = _best_two_moves(values)
     moves = list(values.mean().sort_values(ascending=False).index)
     means = pd.DataFrame(
         [(move, *mean(values[move])) for move in moves], columns=["move", "lead", "low", "high"]

@@ -7,8 +7,8 @@ from simlib import simulate
 from simlib.authoring import FULL_PACK, Mind, blank, derive, kernel, pick
 from simlib.findings import Context, DataTable, Finding, Lines, Series
 from simlib.game_studies import asks, metric, proportion, wording
+from simlib.rulebook.vodka.largest_subset import holds_vodka
 from simlib.rulebook.vodka.scoring import largest_vodka
-from simlib.rulebook.vodka.sifting import holds_vodka
 from simlib.rulebook.vodka.state import Rules, WholePile
 
 _MIND = Mind.dtype()
@@ -17,7 +17,7 @@ _NEARLY_NINE_IN_TEN = 0.85
 
 
 @kernel
-def _sift_deals(rules: Rules, seed: int, deals: int, hits: np.ndarray) -> None:
+def _count_vodkas(rules: Rules, seed: int, deals: int, hits: np.ndarray) -> None:
     """Count, by the pile's size less one, the deals in which it holds a Vodka with the hand."""
     dice = blank(_MIND)
     for deal in range(deals):
@@ -36,7 +36,7 @@ def whole_pile(context: Context) -> Finding:
     rules = context.setup.rules
     deals = context.size(50_000)
     hits = np.zeros(_LARGEST_PILE, np.int64)
-    _sift_deals(rules, context.seed % 2**63, deals, hits)
+    _count_vodkas(rules, context.seed % 2**63, deals, hits)
     chances = [proportion(int(count), deals) for count in hits]
     by_pile = pd.DataFrame(chances, columns=["holds a Vodka", "low", "high"])
     by_pile.insert(0, "cards in the pile", range(1, _LARGEST_PILE + 1))

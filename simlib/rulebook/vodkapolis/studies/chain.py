@@ -6,7 +6,7 @@ from simlib.findings import Context, DataTable, Dots, Finding, Tip
 from simlib.game_studies import Estimate, asks, frame_by, negate, series, wording
 from simlib.rulebook.vodkapolis.expert import PARAMETERS
 from simlib.rulebook.vodkapolis.studies import helpers
-from simlib.rulebook.vodkapolis.studies.helpers import POINTS_A_HAND, change, gain
+from simlib.rulebook.vodkapolis.studies.helpers import POINTS_A_HAND, change, parameter_gain
 
 _ANY = 125
 _DEPTHS = {
@@ -24,14 +24,16 @@ _SAME = Estimate(0.0, 0.0, 0.0)
 def _gain_at_depth(context: Context, depth: int, seconds: float, rival: Any) -> Estimate:
     if depth == (PARAMETERS["reach"].default if helpers.is_race(context) else _ANY):
         return _SAME  # that is `expert` itself
-    return gain(context, f"deepest={depth}:reach={depth}", seconds, rival)
+    return parameter_gain(context, f"deepest={depth}:reach={depth}", seconds, rival)
 
 
-def _eager(context: Context, depth: int, seconds: float, rival: Any) -> Estimate:
+def _eager_gain(context: Context, depth: int, seconds: float, rival: Any) -> Estimate:
     """The gain from taking whenever it can, to this depth, even if that strands cards."""
     if not helpers.is_race(context):
         return _gain_at_depth(context, depth, seconds, rival)
-    return gain(context, f"deepest={depth}:reach={depth}:burden=0:bargain=0", seconds, rival)
+    return parameter_gain(
+        context, f"deepest={depth}:reach={depth}:burden=0:bargain=0", seconds, rival
+    )
 
 
 @asks("chain-depth", "How deep should you take the chain?")
@@ -39,7 +41,7 @@ def chain_depth(context: Context) -> Finding:
     rival = context.strategy
     name = context.strategy_name
     race = helpers.is_race(context)
-    ways = {_EAGER: {depth: _eager(context, depth, 0.06, rival) for depth in _DEPTHS}}
+    ways = {_EAGER: {depth: _eager_gain(context, depth, 0.06, rival) for depth in _DEPTHS}}
     if race:
         ways[_CHOOSY] = {
             depth: _gain_at_depth(context, depth, 0.04, rival) if depth else eager
@@ -56,7 +58,7 @@ def chain_depth(context: Context) -> Finding:
         advice = "Take from the chain only if it does not add to the cards that you cannot lay."
         example = "Leave `1rs` if `2gh 4yc 3bt` would come with it, and stay in your hand."
         tips.append(Tip(advice, negate(grabbing), POINTS_A_HAND, f"`{name}`", example=example))
-        check = f"taking whenever you can {change(_eager(context, _ANY, 0.08, 'greedy'))}"
+        check = f"taking whenever you can {change(_eager_gain(context, _ANY, 0.08, 'greedy'))}"
     else:
         verdict, title = wording.judge(
             shallow,

@@ -26,13 +26,13 @@ def _cards_laid_per_turn(run: Result) -> Estimate:
     return Ratio(run.n, *(int(column.sum()) for column in sums)).estimate(is_rate=False)
 
 
-def _order(ease: dict[str, Estimate]) -> str:
+def _judge_order(ease: dict[str, Estimate]) -> str:
     """Whether each variant is clearly harder than the one before."""
     steps = [difference(easier, harder).side_of() for easier, harder in pairwise(ease.values())]
     return "wrong" if min(steps) < 0 else "right" if min(steps) > 0 else "undecided"
 
 
-def _meld_dealt(context: Context) -> Estimate:
+def _chance_of_dealt_meld(context: Context) -> Estimate:
     shared = {key: value for key, value in context.shared.items() if key != "players"}
     table = odds(context.game, hands=context.size(100_000), **shared).table
     return wording.figure(table[["probability", "low", "high"]].iloc[0].tolist())
@@ -43,7 +43,7 @@ def _each(figures: dict[str, Estimate], percent: bool = False) -> str:
     return wording.listing(f"{write(one)} under `{name}`" for name, one in figures.items())
 
 
-def _on_skill(skill: dict[str, Estimate], players: int) -> str:
+def _describe_skill(skill: dict[str, Estimate], players: int) -> str:
     *_, second, best = sorted(skill, key=skill.__getitem__)
     worst = min(skill, key=skill.__getitem__)
     moral = "No variant clearly rewards skill more than another."
@@ -68,18 +68,25 @@ def _on_skill(skill: dict[str, Estimate], players: int) -> str:
 def difficulty(context: Context) -> Finding:
     tables = helpers.variants(context)
     name = context.strategy_name
-    runs = {variant: helpers.play(at, 0.04, context.strategy) for variant, at in tables.items()}
-    beginners = {variant: helpers.play(at, 0.04, "greedy") for variant, at in tables.items()}
-    searched = {one: helpers.play(at, _SEARCH_SECONDS[one], SEARCH) for one, at in tables.items()}
+    runs = {
+        variant: helpers.play_hands(at, 0.04, context.strategy) for variant, at in tables.items()
+    }
+    beginners = {variant: helpers.play_hands(at, 0.04, "greedy") for variant, at in tables.items()}
+    searched = {
+        one: helpers.play_hands(at, _SEARCH_SECONDS[one], SEARCH) for one, at in tables.items()
+    }
     ease = {
         who: {variant: _cards_laid_per_turn(run) for variant, run in played.items()}
         for who, played in (("greedy", beginners), (name, runs), (SEARCH, searched))
     }
     turns = {variant: mean(by_seat(run, "turns").mean(axis=1)) for variant, run in runs.items()}
-    dealt = {variant: _meld_dealt(at) for variant, at in tables.items()}
-    skill = {one: helpers.skill(at, hands=helpers.deals_in(at, 0.08)) for one, at in tables.items()}
+    dealt = {variant: _chance_of_dealt_meld(at) for variant, at in tables.items()}
+    skill = {
+        one: helpers.expert_win_share(at, hands=helpers.deals_in(at, 0.08))
+        for one, at in tables.items()
+    }
 
-    verdict = _order(ease[name])
+    verdict = _judge_order(ease[name])
     title = {
         "right": "The author's order of difficulty is right",
         "wrong": "The author's order of difficulty does not hold",
@@ -91,7 +98,7 @@ def difficulty(context: Context) -> Finding:
         "undecided": "no clear order",
     }
     checks = [
-        f"`{'search' if who == SEARCH else who}` gives {orders[_order(one)]}"
+        f"`{'search' if who == SEARCH else who}` gives {orders[_judge_order(one)]}"
         for who, one in ease.items()
         if who != name
     ]
@@ -112,7 +119,7 @@ def difficulty(context: Context) -> Finding:
             f"to lay. As checks, {wording.listing(checks)}.{left_out}",
             f"The share of hands that hold a meld as dealt is {_each(dealt, percent=True)}. "
             f"The turns that a player gets in a hand average {_each(turns)}.",
-            _on_skill(skill, context.players),
+            _describe_skill(skill, context.players),
         ],
         tables=[
             DataTable(

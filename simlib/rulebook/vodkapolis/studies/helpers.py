@@ -65,7 +65,7 @@ def deals_in(context: Context, seconds: float, strategy: Any = None) -> int:
     return hands_in(context, seconds / context.players, strategy)
 
 
-def play(context: Context, seconds: float, strategy: Any, **cards: Any) -> Result:
+def play_hands(context: Context, seconds: float, strategy: Any, **cards: Any) -> Result:
     hands = hands_in(context, seconds, strategy)
     return simulate(context.game, hands=hands, strategies=strategy, **cards, **context.shared)
 
@@ -89,13 +89,15 @@ def by_seat(run: Result, fact: str) -> np.ndarray:
     return run.hands[fact].to_numpy().reshape(run.n, -1)
 
 
-def skill(context: Context, **length: int) -> Estimate:
+def expert_win_share(context: Context, **length: int) -> Estimate:
     """The share of hands or matches that one `expert` wins among `greedy` players."""
     shared = {**length, **context.shared}
     return metric(compare(context.game, "expert", "greedy", **shared), "win_share")
 
 
-def gain(context: Context, parameters: str, seconds: float, rival: Any, over: str = "") -> Estimate:
+def parameter_gain(
+    context: Context, parameters: str, seconds: float, rival: Any, over: str = ""
+) -> Estimate:
     """What `expert` gains a hand with `parameters` in place of its own, or of those of `over`."""
     deals = deals_in(context, seconds, rival)
     rival = rival or "expert"

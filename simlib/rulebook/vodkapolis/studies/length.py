@@ -20,13 +20,15 @@ _MEASURES = ["hands a match", "unfinished", "won by skill", "first seat wins"]
 
 def _measure_matches(context: Context) -> tuple[list[Estimate], int]:
     run = helpers.play_matches(context, 0.15, context.strategy)
-    skill = helpers.skill(context, matches=helpers.matches_in(context, 0.2 / context.players))
+    skill = helpers.expert_win_share(
+        context, matches=helpers.matches_in(context, 0.2 / context.players)
+    )
     return [metric(run, "hands"), metric(run, "capped"), skill, metric(run, "win")], run.n
 
 
 def _lost_profit(context: Context, seconds: float, strategy: Any) -> Estimate:
     """The profit that a player may not bank in an average hand."""
-    run = helpers.play(context, seconds, strategy)
+    run = helpers.play_hands(context, seconds, strategy)
     lost = by_seat(run, "reward") - by_seat(run, "penalty") - by_seat(run, "score")
     return mean(lost.mean(axis=1))
 

@@ -52,7 +52,7 @@ def wild_value(context: Context) -> Finding:
             method="Ask again under `variant=wild`.",
         )
     seats, name = {"first player": 0, "dealer": context.players - 1}, context.strategy_name
-    run = helpers.play(context, 0.2, context.strategy)
+    run = helpers.play_hands(context, 0.2, context.strategy)
     slopes = {who: _slope(run, seat, _lead(run, seat)) for who, seat in seats.items()}
     goes_out = _slope(run, 0, by_seat(run, "went_out")[:, 0])
 
@@ -60,7 +60,10 @@ def wild_value(context: Context) -> Finding:
     for who, seat in seats.items():
         leads = {
             card: mean(
-                _lead(helpers.play(context, 0.06, context.strategy, holding=card, seat=seat), seat)
+                _lead(
+                    helpers.play_hands(context, 0.06, context.strategy, holding=card, seat=seat),
+                    seat,
+                )
             )
             for card in _CARDS
         }

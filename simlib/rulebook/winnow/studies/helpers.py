@@ -52,6 +52,6 @@ def margins(context: Context, strategy: Any, hands: int, **start: Any) -> pd.Dat
     return (first - second).join((first + second).add_prefix("both_"))
 
 
-def share(lead: pd.Series) -> pd.Series:
+def win_share(lead: pd.Series) -> pd.Series:
     """The share of each hand that a lead wins, with a tie as half."""
     return (lead > 0) + (lead == 0) / 2

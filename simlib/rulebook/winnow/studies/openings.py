@@ -32,7 +32,7 @@ def _leads(context: Context, strategy: Any, cards: list[int], hands: int) -> pd.
     return margins(context.under(opening=0), strategy, hands, **start)["score"]
 
 
-def _reply(context: Context, first: int, hands: int) -> tuple[int, int, Estimate]:
+def _best_reply(context: Context, first: int, hands: int) -> tuple[int, int, Estimate]:
     """The best answer to `first`, a middling one, and the gap between them on fresh hands."""
     replies = [card + KING * (card == first) for card in FIRST_CARDS]
     leads = {card: _leads(context, context.strategy, [first, card], hands) for card in replies}
@@ -99,7 +99,7 @@ def openings(context: Context) -> Finding:
         values, reached = Solver().margins(start, FIRST_CARDS, context.size(2_000_000))
         table[f"sure lead after {reached} plays"] = list(values.values())
         paragraphs.append(_describe_lookahead(values, reached))
-        reply, other, saved = _reply(context, best, n // 2)
+        reply, other, saved = _best_reply(context, best, n // 2)
         suit = " of the same suit" if reply // KING == best // KING else " of another suit"
         if max(best, reply) >= FIRST_TRUMP:
             suit = ""

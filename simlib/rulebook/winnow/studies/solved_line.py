@@ -21,7 +21,7 @@ from simlib.rulebook.winnow.studies.helpers import FIRST_CARDS, SEARCH, card_mar
 from simlib.rulebook.winnow.valuation import TRICKS
 
 
-def _best(solver: Solver, public: Public) -> int:
+def _best_card(solver: Solver, public: Public) -> int:
     """Of the best cards, one that scores the most now, and then the heaviest."""
     values, _ = solver.margins(public, FIRST_CARDS, 0)
     return max(
@@ -36,7 +36,7 @@ def _start_state(setup: Setup) -> State:
     return state
 
 
-def _line(setup: Setup, solver: Solver) -> pd.DataFrame:
+def _perfect_line(setup: Setup, solver: Solver) -> pd.DataFrame:
     state = _start_state(setup)
     rows: list[list[object]] = []
     public = state.public
@@ -44,7 +44,7 @@ def _line(setup: Setup, solver: Solver) -> pd.DataFrame:
         row: list[object] = [len(rows) + 1]
         for seat in range(SEATS):
             before = public.tricks[seat].copy()
-            play(state, card := _best(solver, public))
+            play(state, card := _best_card(solver, public))
             made = [name for name, n in zip(TRICKS, public.tricks[seat] - before, strict=True) if n]
             row += [
                 card_markup(card),
@@ -62,7 +62,7 @@ def _worst_lead(table: Context, solver: Solver, hands: int) -> int:
     rival = table.spec
     leads = []
     for unit in range(hands):
-        first, second = scores_against(setup, partial(_best, solver), rival, table.seed, unit)
+        first, second = scores_against(setup, partial(_best_card, solver), rival, table.seed, unit)
         leads.append(first - second)
     return min(leads)
 
@@ -75,7 +75,7 @@ def solved_line(context: Context) -> Finding:
     solver = Solver()
     values, _ = solver.margins(_start_state(setup).public, FIRST_CARDS, 0)
     value = max(values.values())
-    line = _line(setup, solver)
+    line = _perfect_line(setup, solver)
     hands = context.size(5)
     best = [card_markup(card) for card, lead in values.items() if lead == value]
     winning = sum(lead > 0 for lead in values.values())

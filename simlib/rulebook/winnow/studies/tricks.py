@@ -18,7 +18,7 @@ def _hands_decided_by_trick(hands: pd.DataFrame) -> dict[str, pd.Series]:
     return {trick: np.sign(lead - hands[fact]) != np.sign(lead) for trick, fact in _FACTS.items()}
 
 
-def _leaders(decided: dict[str, pd.Series]) -> tuple[str, str, Estimate]:
+def _top_two_tricks(decided: dict[str, pd.Series]) -> tuple[str, str, Estimate]:
     """The two tricks that decide the most hands, and the gap between them."""
     first, second, _ = sorted(TRICKS, key=lambda trick: -decided[trick].mean())
     return first, second, mean(decided[first].astype(int) - decided[second])
@@ -42,7 +42,7 @@ def tricks(context: Context) -> Finding:
     }
     decided = {name: _hands_decided_by_trick(one) for name, one in played.items()}
     scored = {trick: mean(hands[f"both_{fact}"] / SEATS) for trick, fact in _FACTS.items()}
-    first, second, gap = _leaders(decided[own])
+    first, second, gap = _top_two_tricks(decided[own])
     (third,) = set(TRICKS) - {first, second}
     ranked = [first, second, third]
     shares = {trick: mean(decided[own][trick]) for trick in ranked}
@@ -62,7 +62,7 @@ def tricks(context: Context) -> Finding:
         on_points += " But points that both players make decide nothing."
     others = []
     for name in [name for name in played if name != own]:
-        top, runner_up, gap = _leaders(decided[name])
+        top, runner_up, gap = _top_two_tricks(decided[name])
         share = wording.estimate(mean(decided[name][top]), percent=True)
         clear = "" if gap.low > 0 else f", but not clearly ahead of {runner_up}"
         others.append(f"Between `{name}` players {top} comes top, with {share}{clear}.")

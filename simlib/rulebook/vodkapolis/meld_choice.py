@@ -11,7 +11,7 @@ from simlib.rulebook.vodkapolis.melds import (
     tally_with,
     thrice_without,
 )
-from simlib.rulebook.vodkapolis.scoring import earnings, wild_values
+from simlib.rulebook.vodkapolis.scoring import count_wilds, earnings
 from simlib.rulebook.vodkapolis.state import FULL_MELD, NEW_MELD, Private, Public, Rules
 
 Weights = tuple[float, float, float]  # of a card stranded, a wild spent, and a card in a triple
@@ -31,7 +31,7 @@ def count_stranded(hand: Wide, thrice: Wide, wanted: Wide, rules: Rules) -> int:
 
 
 @inlined
-def _merit(
+def _lay_merit(
     laid: Wide,
     gone: Tally,
     meld: Wide,
@@ -53,11 +53,11 @@ def _merit(
     planning, thrift, triples = weights
     triple = makes_triple(shared)
     gain = triples * triple * wide.size(laid) + _TIE_BREAK * earnings(laid, meld, triple, rules)
-    return gain - planning * stuck - thrift * wild_values(laid, rules)
+    return gain - planning * stuck - thrift * count_wilds(laid, rules)
 
 
 @inlined
-def _leaving(gone: Tally, card: int, private: Private, rules: Rules) -> Tally:
+def _tally_if_held(gone: Tally, card: int, private: Private, rules: Rules) -> Tally:
     """`gone` with `card` added, unless it is already being laid and so has left the hand."""
     return tally_with(gone, card, rules) if wide.has(wide.load(private.hand), card) else gone
 
@@ -90,14 +90,16 @@ def best_meld(public: Public, private: Private, weights: Weights) -> Wide:
             later = wide.remove(later, second)
             lines = wide.common(lines_through(first, rules), lines_through(second, rules))
             thirds = wide.common(later, cards_on(lines, rules))
-            pair = _leaving(_leaving(_NONE, first, private, rules), second, private, rules)
+            pair = _tally_if_held(
+                _tally_if_held(_NONE, first, private, rules), second, private, rules
+            )
             while not wide.is_empty(thirds):
                 third = wide.lowest(thirds)
                 thirds = wide.without_lowest(thirds)
                 meld = wide.add(wide.add(wide.single(first), second), third)
                 shared = wide.common(lines, lines_through(third, rules))
                 gone = tally_with(pair, third, rules)
-                merit = _merit(meld, gone, meld, shared, private, wanted, rules, weights)
+                merit = _lay_merit(meld, gone, meld, shared, private, wanted, rules, weights)
                 if merit > most:
                     best, most = meld, merit
                 tried += 1
@@ -125,8 +127,10 @@ def best_addition(
             fits = wide.without_lowest(fits)
             grown = wide.add(meld, card)
             shared = wide.common(lines, lines_through(card, rules))
-            gone = _leaving(_NONE, card, private, rules)
-            merit = _merit(wide.single(card), gone, grown, shared, private, wanted, rules, weights)
+            gone = _tally_if_held(_NONE, card, private, rules)
+            merit = _lay_merit(
+                wide.single(card), gone, grown, shared, private, wanted, rules, weights
+            )
             if merit > most:
                 best, most = (card, place), merit
     return best

@@ -33,6 +33,6 @@ GRAB, PAIR, LONE, HOARD, SEVENS, COVER, MEND, CHASE, DIG, HOLD_OUT, PATIENCE = r
 
 
 @inlined
-def habit(mind: Mind, parameter: int) -> int:
+def setting(mind: Mind, parameter: int) -> int:
     """The value of a parameter, rounded to a whole number."""
     return int(mind.parameters[parameter] + 0.5)

@@ -24,7 +24,7 @@ def run_starts(ranks: int, length: int) -> int:
 
 
 @inlined
-def _room(cards: int, rules: Rules) -> int:
+def _max_size(cards: int, rules: Rules) -> int:
     """The most of `cards` that hold no set and no flush.
 
     Whichever suits we call full, no more can be kept than fill those and take two a rank from the
@@ -46,14 +46,14 @@ def _room(cards: int, rules: Rules) -> int:
 
 
 @inlined
-def _weight(cards: int, scale: int, rules: Rules) -> int:
+def _max_weight(cards: int, scale: int, rules: Rules) -> int:
     """The greatest weight of a subset with no set or flush.
 
     Keeping as many as possible of the high ranks never makes the subset smaller.
     """
-    total = _room(cards, rules)
+    total = _max_size(cards, rules)
     for rank in range(1, scale):
-        total += _room(cards & -1 << 4 * rank, rules)
+        total += _max_size(cards & -1 << 4 * rank, rules)
     return total
 
 
@@ -68,7 +68,7 @@ def _without_runs(cards: int, least: int, enough: int, scale: int, rules: Rules)
     best = 0
     while True:
         kept = cards & of_ranks((held ^ dropped) & ~(dropped >> HIGH_ACE))
-        weight = _weight(kept, scale, rules)
+        weight = _max_weight(kept, scale, rules)
         starts = run_starts(held ^ dropped, rules.run_length)
         enough = enough if dropped else min(enough, weight)  # giving up ranks never adds weight
         if weight >= least and starts:
@@ -94,7 +94,7 @@ def _trim(kept: int, weight: int, scale: int, rules: Rules) -> int:
     while untried and bits.size(kept) > fewest:
         card = 1 << bits.highest(untried)
         untried ^= card
-        kept ^= card & -int(_weight(kept ^ card, scale, rules) >= weight)
+        kept ^= card & -int(_max_weight(kept ^ card, scale, rules) >= weight)
     return kept
 
 
@@ -107,7 +107,7 @@ def holds_vodka(cards: int, size: int, rules: Rules) -> bool:
 @kernel
 def shortfall(cards: int, size: int, rules: Rules) -> int:
     """How many more cards, of the right kind, `cards` need before `size` of them are a Vodka."""
-    return size - min(_room(_without_runs(cards, 1, size, _BY_NUMBER, rules), rules), size)
+    return size - min(_max_size(_without_runs(cards, 1, size, _BY_NUMBER, rules), rules), size)
 
 
 @kernel
@@ -119,11 +119,11 @@ def vodka_in(cards: int, size: int, rules: Rules) -> int:
 @kernel
 def dearest_value(cards: int, rules: Rules) -> int:
     """The most that a Vodka among `cards` adds up to."""
-    return _weight(_without_runs(cards, 1, _ANY_WEIGHT, _BY_VALUE, rules), _BY_VALUE, rules)
+    return _max_weight(_without_runs(cards, 1, _ANY_WEIGHT, _BY_VALUE, rules), _BY_VALUE, rules)
 
 
 @kernel
 def dearest_vodka(cards: int, rules: Rules) -> int:
     """The Vodka among `cards` that adds up to the most."""
     kept = _without_runs(cards, 1, _ANY_WEIGHT, _BY_VALUE, rules)
-    return _trim(kept, _weight(kept, _BY_VALUE, rules), _BY_VALUE, rules)
+    return _trim(kept, _max_weight(kept, _BY_VALUE, rules), _BY_VALUE, rules)

@@ -3,19 +3,19 @@
 from enum import IntEnum
 
 from simlib.authoring import Mind, bits, inlined, kernel, of_suit
-from simlib.rulebook.avinas.greedy import cheapest, masters, outstanding, richest
+from simlib.rulebook.avinas.greedy import cheapest_card, outstanding, richest_card, unbeaten_cards
 from simlib.rulebook.avinas.scoring import (
     ACES,
     TENS,
     beaters_of,
     card_points,
-    fellows_of,
     points_of,
+    suit_cards_of,
 )
-from simlib.rulebook.avinas.state import Private, Public, after, partner_of, side_of
+from simlib.rulebook.avinas.state import Private, Public, partner_of, seat_after, side_of
 
 
-class Habit(IntEnum):
+class Setting(IntEnum):
     """The index of each of `expert`'s parameters."""
 
     THROW = 0
@@ -32,7 +32,12 @@ class Habit(IntEnum):
     HOARD = 11
 
 
-_TRUMP, _HIGH, _WINNER, _SURE_WINNER = 5, 4, 2, 14  # what cards are worth keeping; see `_spare`
+_TRUMP, _HIGH, _WINNER, _SURE_WINNER = (
+    5,
+    4,
+    2,
+    14,
+)  # what cards are worth keeping; see `_card_to_spare`
 
 
 @inlined
@@ -41,7 +46,7 @@ def setting(mind: Mind, habit: int) -> float:
 
 
 @inlined
-def keeps(mind: Mind, habit: int) -> bool:
+def is_enabled(mind: Mind, habit: int) -> bool:
     """Whether a parameter that is simply on or off is on."""
     return setting(mind, habit) >= 0.5
 
@@ -55,11 +60,11 @@ def may_hold(public: Public, seat: int, out: int) -> int:
 @inlined
 def _threats(public: Public, seat: int, out: int, mind: Mind) -> int:
     """The cards to fear from a seat: those that it may hold, or with `watch` off all still out."""
-    return may_hold(public, seat, out) if keeps(mind, Habit.WATCH) else out
+    return may_hold(public, seat, out) if is_enabled(mind, Setting.WATCH) else out
 
 
 @kernel
-def _spare(public: Public, hand: int, cards: int, per_point: int, mind: Mind) -> int:
+def _card_to_spare(public: Public, hand: int, cards: int, per_point: int, mind: Mind) -> int:
     """The card of `cards` to give up, where each of its points is worth `per_point` to the side.
 
     A trump is worth keeping, and more so the fewer that beat it. So is a plain winner, above all
@@ -68,14 +73,14 @@ def _spare(public: Public, hand: int, cards: int, per_point: int, mind: Mind) ->
     if not bits.without_lowest(cards):
         return bits.lowest(cards)
     out = outstanding(public, hand)
-    hoard = setting(mind, Habit.HOARD)
+    hoard = setting(mind, Setting.HOARD)
     trumps = bits.size(hand & public.trumps)
     winner = _SURE_WINNER if 2 * trumps >= bits.size(out & public.trumps) else _WINNER
     best, most = 0, -1e9
     while cards:
         card = bits.lowest(cards)
         cards = bits.without_lowest(cards)
-        fellows = fellows_of(card, public.trump)
+        fellows = suit_cards_of(card, public.trump)
         above = bits.size(beaters_of(card, public.trump) & fellows & out)
         if bits.has(public.trumps, card):
             worth = hoard * (_TRUMP + max(_HIGH - above, 0))
@@ -94,9 +99,9 @@ def _per_point(public: Public) -> int:
 
 
 @kernel
-def follow(public: Public, private: Private, cards: int, mind: Mind) -> int:
+def choose_follow(public: Public, private: Private, cards: int, mind: Mind) -> int:
     hand = private.hand
-    next_seat = after(private.seat)
+    next_seat = seat_after(private.seat)
     points = _per_point(public)
     out = outstanding(public, hand)
     # Only the next player can be an opponent who has yet to play.
@@ -104,52 +109,58 @@ def follow(public: Public, private: Private, cards: int, mind: Mind) -> int:
     danger = his & public.follow if his & public.follow else his & public.trumps
     ours = public.winning == partner_of(private.seat)
     if ours and not danger & public.beaters:
-        return _spare(public, hand, cards, points if keeps(mind, Habit.FEED) else -points, mind)
+        return _card_to_spare(
+            public, hand, cards, points if is_enabled(mind, Setting.FEED) else -points, mind
+        )
     winners = cards & public.beaters
-    sure = masters(winners, danger, public.trump)
+    sure = unbeaten_cards(winners, danger, public.trump)
     if sure:
-        card = _spare(public, hand, sure, points, mind)
+        card = _card_to_spare(public, hand, sure, points, mind)
         beaten_by = bits.size(beaters_of(card, public.trump) & out & public.trumps)
         precious = bits.has(public.trumps & ~(ACES | TENS), card) and beaten_by < 2
-        if public.knocks or not precious or card_points(public.trick) >= setting(mind, Habit.STAKE):
+        if (
+            public.knocks
+            or not precious
+            or card_points(public.trick) >= setting(mind, Setting.STAKE)
+        ):
             return card
     elif winners:
-        card = _spare(public, hand, winners, -points, mind)
+        card = _card_to_spare(public, hand, winners, -points, mind)
         if public.knocks or not (ours or bits.has(ACES | TENS, card)):
             return card
-    return _spare(public, hand, cards, -points, mind)
+    return _card_to_spare(public, hand, cards, -points, mind)
 
 
 @kernel
-def duck(public: Public, private: Private, cards: int) -> int:
+def choose_loser(public: Public, private: Private, cards: int) -> int:
     """The card for losing on purpose: points on the opponents' trick, or else the cheapest."""
     losers = cards & ~public.beaters
     if losers and side_of(public.winning) != side_of(private.seat):
-        return richest(losers, public.trump)
-    return cheapest(cards, public.trump)
+        return richest_card(losers, public.trump)
+    return cheapest_card(cards, public.trump)
 
 
 @kernel
-def lead(public: Public, private: Private, cards: int, mind: Mind) -> int:
+def choose_lead(public: Public, private: Private, cards: int, mind: Mind) -> int:
     hand = private.hand
     trumps = public.trumps
     out = outstanding(public, private.hand)
     left = _threats(public, private.seat + 1, out, mind)
     right = _threats(public, private.seat + 3, out, mind)
     rivals, plain = left | right, cards & ~trumps
-    top = masters(cards & trumps, rivals, public.trump)
-    drawing = rivals & trumps != 0 or not keeps(mind, Habit.DRAW)
+    top = unbeaten_cards(cards & trumps, rivals, public.trump)
+    drawing = rivals & trumps != 0 or not is_enabled(mind, Setting.DRAW)
     if top and (drawing or public.knocks or not plain):
-        return richest(top, public.trump)
+        return richest_card(top, public.trump)
     if not plain:
-        return cheapest(cards, public.trump)
+        return cheapest_card(cards, public.trump)
     ruffed = 0
     for suit in range(4):
         fellows = of_suit(suit) & ~trumps
         if (left & trumps and not left & fellows) or (right & trumps and not right & fellows):
             ruffed |= fellows
-    winners = masters(plain & ~ruffed, rivals & ~trumps, public.trump)
-    if winners and keeps(mind, Habit.CASH):
-        return richest(winners, public.trump)
+    winners = unbeaten_cards(plain & ~ruffed, rivals & ~trumps, public.trump)
+    if winners and is_enabled(mind, Setting.CASH):
+        return richest_card(winners, public.trump)
     safest = plain & ~ruffed if plain & ~ruffed else plain
-    return _spare(public, hand, safest, -_per_point(public), mind)
+    return _card_to_spare(public, hand, safest, -_per_point(public), mind)

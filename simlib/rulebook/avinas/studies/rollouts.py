@@ -19,8 +19,13 @@ from simlib.game_studies import (
     roll_out,
     sample_size,
 )
-from simlib.rulebook.avinas.expert import guard_count, knock_count, strength, strongest_suit
-from simlib.rulebook.avinas.scoring import biddable, longest
+from simlib.rulebook.avinas.expert import (
+    knock_back_strength,
+    knock_strength,
+    strength,
+    strongest_suit,
+)
+from simlib.rulebook.avinas.scoring import biddable_cards, highest_true_bid
 from simlib.rulebook.avinas.state import Phase, Private, Public, side_of
 
 _PILOT = 100  # one deal in so many tells how common a moment is
@@ -47,19 +52,19 @@ _DECISION = _Decision.dtype()
 
 
 @inlined
-def _tally(public: Public, private: Private) -> int:
+def _decision_count(public: Public, private: Private) -> int:
     """The number that a player goes by: `expert`'s count for a call, or else his side's points."""
     if public.phase == Phase.KNOCK:
-        return knock_count(public, private)
+        return knock_strength(public, private)
     if public.phase == Phase.KNOCK_BACK:
-        return guard_count(public, private)
+        return knock_back_strength(public, private)
     if public.phase == Phase.BID:
         return strength(private.hand, strongest_suit(public, private.hand, 1))
     return public.points[side_of(private.seat)]
 
 
 @kernel
-def _fit(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
+def _filter_decision(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     """Whether this is the decision to study. A call counts only for the first who may make it."""
     phase, sevens, least = mind.parameters[0], mind.parameters[1], mind.parameters[2]
     first_trick, last_trick = mind.parameters[3], mind.parameters[4]
@@ -71,20 +76,23 @@ def _fit(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
             if public.phase < Phase.KNOCK.value <= phase
             else FilterVerdict.NO.value
         )
-    if _tally(public, private) >= least:
+    if _decision_count(public, private) >= least:
         return FilterVerdict.YES.value
     return FilterVerdict.NEVER.value if public.phase >= Phase.KNOCK else FilterVerdict.NO.value
 
 
 @kernel
-def _describe(points: Points, rows: np.ndarray) -> None:
+def _fill_rows(points: Points, rows: np.ndarray) -> None:
     for place in range(len(points)):
         row, seat, state = rows[place], points[place].seat, points[place].state
         public, private = state.public, state.private[seat]
-        row.hand, row.tally = private.hand, _tally(public, private)
-        row.against, row.longest = public.points[1 - side_of(seat)], longest(row.hand, public.rules)
+        row.hand, row.tally = private.hand, _decision_count(public, private)
+        row.against, row.longest = (
+            public.points[1 - side_of(seat)],
+            highest_true_bid(row.hand, public.rules),
+        )
         suit = strongest_suit(public, private.hand, 1)
-        row.length = bits.size(private.hand & biddable(suit, public.rules))
+        row.length = bits.size(private.hand & biddable_cards(suit, public.rules))
         row.trump, row.sevens, row.knocks = public.trump, public.sevens, public.knocks
         row.declaring = side_of(seat) == side_of(public.declarer)
 
@@ -92,12 +100,12 @@ def _describe(points: Points, rows: np.ndarray) -> None:
 def _try_moves(points: Points, play_on: PlayOn) -> np.ndarray:
     rows = np.zeros(len(points), _DECISION)
     lines = each_move(points, _MOST_MOVES)
-    _describe(points, rows)
+    _fill_rows(points, rows)
     rows["moves"], rows["scores"] = lines[:, :, 0], np.nan_to_num(play_on(points, lines).values)
     return rows
 
 
-def forks(
+def try_decisions(
     context: Context,
     quick: int,
     phase: Phase,
@@ -113,7 +121,7 @@ def forks(
     Dealing stops early where that would give many more than `most` rows.
     """
     moment = DecisionFilter(
-        phase, test=_fit, parameters=(phase, sevens, least, *tricks), forced=True
+        phase, test=_filter_decision, parameters=(phase, sevens, least, *tricks), forced=True
     )
     deals = sample_size(context, quick)
     pilot = roll_out(context, moment, lambda points, _: len(points), range(deals // _PILOT + 1))

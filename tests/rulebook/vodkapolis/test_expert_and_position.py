@@ -18,7 +18,7 @@ from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
 from simlib.rulebook.vodkapolis.expert import EXPERT, PARAMETERS
 from simlib.rulebook.vodkapolis.game import GAME
-from simlib.rulebook.vodkapolis.outlook import unseen
+from simlib.rulebook.vodkapolis.outlook import unseen_cards
 from simlib.rulebook.vodkapolis.state import Phase
 from tests.rulebook.vodkapolis import oracle as oracle
 
@@ -74,7 +74,12 @@ def notes(table, seat):
 def information_set(public, private):
     same = "chain melds fits wanted laying card hand_size known rewards stock_size phase turn"
     fields = [public[name].tolist() for name in same.split()]
-    return fields, private.lines.tolist(), unseen(public, private), GAME.play.legal(public, private)
+    return (
+        fields,
+        private.lines.tolist(),
+        unseen_cards(public, private),
+        GAME.play.legal(public, private),
+    )
 
 
 def test_any_moment_can_be_written_down_and_read_back():

@@ -10,7 +10,7 @@ from simlib.rulebook.avinas.state import (
     MatchFacts,
     Public,
     State,
-    after,
+    seat_after,
     side_of,
 )
 
@@ -18,13 +18,13 @@ from simlib.rulebook.avinas.state import (
 @inlined
 def rams_ahead(public: Public, seat: int) -> int:
     """The other side's rams less this seat's; one of the two is none."""
-    return public.standing[after(seat)].rams - public.standing[seat].rams
+    return public.standing[seat_after(seat)].rams - public.standing[seat].rams
 
 
 @inlined
 def match_verdict(public: Public, seat: int) -> tuple[int, bool]:
     """What decides the match, if anything does yet, and whether the seat's side wins."""
-    pips, other_pips = public.standing[seat].pips, public.standing[after(seat)].pips
+    pips, other_pips = public.standing[seat].pips, public.standing[seat_after(seat)].pips
     return verdict(pips, other_pips, rams_ahead(public, seat), public.rules.shutout)
 
 

@@ -14,7 +14,7 @@ from simlib.game_studies import (
     roll_out,
     set_match_score,
 )
-from simlib.rulebook.avinas.cardplay import duck
+from simlib.rulebook.avinas.expert_play import choose_loser
 from simlib.rulebook.avinas.scoring import CARDS, ENOUGH_POINTS
 from simlib.rulebook.avinas.state import SEATS, SIDES, Move, Phase, Private, Public, side_of
 
@@ -22,12 +22,12 @@ HONEST = "expert:throw=0"
 
 
 @kernel
-def _no_sevens(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
+def _filter_no_sevens(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     return FilterVerdict.NEVER.value if public.sevens else FilterVerdict.YES.value
 
 
 @kernel
-def _loser(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
+def _play_to_lose(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     """A strategy that bids its highest, ducks every trick, gives points away, and stops short."""
     cards = moves[0] & CARDS
     side = side_of(private.seat)
@@ -37,7 +37,7 @@ def _loser(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
         return Move.STOP.value if public.points[side] < ENOUGH_POINTS else Move.PLAY_ON.value
     if not cards:
         return bits.lowest(moves[0])
-    return duck(public, private, cards)
+    return choose_loser(public, private, cards)
 
 
 def score_at(pips: tuple[int, int], lead: int) -> dict[str, tuple[int, int]]:
@@ -48,7 +48,7 @@ def score_at(pips: tuple[int, int], lead: int) -> dict[str, tuple[int, int]]:
 def gains_by_losing(context: Context, matches: int, pips: tuple[int, int], lead: int) -> np.ndarray:
     """For each pair of matches from this score, the result of losing on purpose less trying."""
     game = context.setup.game
-    ways = Strategy(_loser, ""), context.played_by(HONEST).spec
+    ways = Strategy(_play_to_lose, ""), context.played_by(HONEST).spec
     lineups = [
         [
             Lineup(game, [way if side_of(seat) == side else context.spec for seat in range(SEATS)])
@@ -69,5 +69,5 @@ def gains_by_losing(context: Context, matches: int, pips: tuple[int, int], lead:
             gains[rows] = (losing - trying)[:, 0]
         return gains
 
-    moment = DecisionFilter(test=_no_sevens, forced=True, tries=1000)
+    moment = DecisionFilter(test=_filter_no_sevens, forced=True, tries=1000)
     return np.concatenate(roll_out(context, moment, measure, range(matches)))

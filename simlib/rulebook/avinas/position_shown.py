@@ -16,7 +16,7 @@ _ORDER = (
 )
 
 
-class Showing(NamedTuple):
+class ShownCards(NamedTuple):
     shown: tuple[int, ...]  # by seat
     glimpsed: int
     holder: int  # of the last seven
@@ -43,7 +43,7 @@ def _layouts(cards: list[int]) -> Iterator[list[int]]:
             yield layout
 
 
-def _fault(layout: list[int], seat: int, hand: int, played: int) -> str:
+def _layout_error(layout: list[int], seat: int, hand: int, played: int) -> str:
     """Why a layout cannot be what `seat` saw, or "" if it can."""
     for place, card in enumerate(layout):
         if card == NO_CARD:
@@ -58,7 +58,7 @@ def _fault(layout: list[int], seat: int, hand: int, played: int) -> str:
     return ""
 
 
-def _showing(layout: list[int]) -> Showing:
+def _assign_to_seats(layout: list[int]) -> ShownCards:
     shown = [0] * SEATS
     glimpsed = 0
     holder = 0
@@ -73,10 +73,10 @@ def _showing(layout: list[int]) -> Showing:
             shown[owner] |= 1 << card
         elif owner == DEALERS_PARTNER:
             glimpsed |= 1 << card
-    return Showing(tuple(shown), glimpsed, holder, suit)
+    return ShownCards(tuple(shown), glimpsed, holder, suit)
 
 
-def _by_slot(layout: list[int]) -> dict[int, int]:
+def _by_deal_order(layout: list[int]) -> dict[int, int]:
     """The cards by their places in the deal, which goes seat by seat."""
     return {
         place % SEATS * HAND_SIZE + (3 if place < SEATS else 7): card
@@ -85,7 +85,7 @@ def _by_slot(layout: list[int]) -> dict[int, int]:
     }
 
 
-def read_showing(sheet: Sheet, hand: int, played: int) -> tuple[Showing, dict[int, int]]:
+def read_shown(sheet: Sheet, hand: int, played: int) -> tuple[ShownCards, dict[int, int]]:
     """Read who showed which cards, and each card's place in the deal.
 
     `played` is every card in the tricks.
@@ -94,8 +94,10 @@ def read_showing(sheet: Sheet, hand: int, played: int) -> tuple[Showing, dict[in
     if not layouts:
         reason = f"4 to 8 cards are shown, two each by seats 0 and 2: {_ORDER}"
         raise sheet.refuse("shown", reason)
-    faults = [_fault(layout, sheet.seat, hand, played) for layout in layouts]
-    found = {_showing(one): one for one, fault in zip(layouts, faults, strict=True) if not fault}
+    faults = [_layout_error(layout, sheet.seat, hand, played) for layout in layouts]
+    found = {
+        _assign_to_seats(one): one for one, fault in zip(layouts, faults, strict=True) if not fault
+    }
     if not found:
         reason = faults[0] if len(faults) == 1 else f"the shown cards do not fit seat {sheet.seat}"
         raise sheet.refuse("shown", f"{reason}: {_ORDER}")
@@ -107,4 +109,4 @@ def read_showing(sheet: Sheet, hand: int, played: int) -> tuple[Showing, dict[in
         reason = "it is not clear whose the shown cards are: in a position file, write"
         raise sheet.refuse("shown", f'{reason} shown = "{ways[0]}" or "{ways[1]}"')
     ((showing, layout),) = found.items()
-    return showing, _by_slot(layout)
+    return showing, _by_deal_order(layout)

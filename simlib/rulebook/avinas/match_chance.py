@@ -17,7 +17,7 @@ PIPS = {1: 96, 2: 160, 3: 25, 4: 13, 6: 1}
 MOST_RAMS = 32  # a longer lead is as safe as this one
 
 
-def _table(throwing: bool) -> np.ndarray:
+def _chance_table(throwing: bool) -> np.ndarray:
     """The chance of the match, by own pips, the other side's, the lead in rams and `shutout`."""
     leads = np.arange(-MOST_RAMS, MOST_RAMS + 1)
     hands = 2 * (sum(RAMS.values()) + sum(PIPS.values()))
@@ -48,7 +48,7 @@ def _table(throwing: bool) -> np.ndarray:
     return wins[:LAST_PIP, :LAST_PIP].clip(0, 1).astype(np.float32)
 
 
-_WINS = np.array([_table(throwing=False), _table(throwing=True)])
+_WINS = np.array([_chance_table(throwing=False), _chance_table(throwing=True)])
 
 
 @inlined

@@ -17,32 +17,32 @@ from simlib.game_studies import (
     wording,
 )
 from simlib.rulebook.fizzbin.studies import helpers
-from simlib.rulebook.fizzbin.studies.helpers import SEARCH, by_seat
+from simlib.rulebook.fizzbin.studies.helpers import SEARCH, play_by_seat
 
 _DEALS = {"playable": "usual deal", "kirk": "Kirk's deal"}
 
 
-def _scores(context: Context, strategy: Any, hands: int) -> list[np.ndarray]:
+def _scores_by_deal(context: Context, strategy: Any, hands: int) -> list[np.ndarray]:
     """The scores under each way of dealing.
 
     No card is dealt face up, so that only the number of cards differs.
     """
     tables = (context.under(deal=deal, tuesday=True) for deal in _DEALS)
-    return [by_seat(table, strategy, hands)["score"] for table in tables]
+    return [play_by_seat(table, strategy, hands)["score"] for table in tables]
 
 
-def _edges(context: Context, deal: str) -> np.ndarray:
+def _extra_cards(context: Context, deal: str) -> np.ndarray:
     """By seat, how many more cards it is dealt than the others are on average."""
     sizes = np.array(helpers.cards_dealt(context.under(deal=deal)))
     return sizes - (sizes.sum() - sizes) / (context.players - 1)
 
 
-def _worths(context: Context, scores: list[np.ndarray]) -> np.ndarray:
+def _seventh_card_values(context: Context, scores: list[np.ndarray]) -> np.ndarray:
     """For each hand, the slope of the seats' changes in score on their changes in extra cards.
 
     The two deals share an order of play, and give the seventh card to different seats.
     """
-    change = _edges(context, "kirk") - _edges(context, "playable")
+    change = _extra_cards(context, "kirk") - _extra_cards(context, "playable")
     return (scores[1] - scores[0]) @ change / (change @ change)
 
 
@@ -55,7 +55,7 @@ def _match_gap(context: Context, matches: int) -> tuple[int, int, Estimate]:
     return order[-1], order[0], mean(won[matches:, order[-1]] - won[matches:, order[0]])
 
 
-def _fairness(context: Context, matches: int) -> str:
+def _describe_match_fairness(context: Context, matches: int) -> str:
     length = int(context.setup.rules.match_hands)
     players = context.players
     if context.setup.rules.max_hands < length:
@@ -80,11 +80,14 @@ def _fairness(context: Context, matches: int) -> str:
 def seventh_card(context: Context) -> Finding:
     hands = sample_size(context, 15_000)
     searched = helpers.search_size(context, 50)
-    scores = _scores(context, context.strategy, hands)
+    scores = _scores_by_deal(context, context.strategy, hands)
     last = context.players - 1
-    worths = _worths(context, scores)
-    worth, by_search = mean(worths), mean(_worths(context, _scores(context, SEARCH, searched)))
-    first = mean(scores[0][:, 0] - worths * _edges(context, "playable")[0])
+    worths = _seventh_card_values(context, scores)
+    worth, by_search = (
+        mean(worths),
+        mean(_seventh_card_values(context, _scores_by_deal(context, SEARCH, searched))),
+    )
+    first = mean(scores[0][:, 0] - worths * _extra_cards(context, "playable")[0])
     rows: list[dict[str, Any]] = [
         {
             "seat": f"{seat} (dealer)" if seat == last else str(seat),
@@ -113,7 +116,7 @@ def seventh_card(context: Context) -> Finding:
             "gives one to the dealer's right-hand player alone, which lets the card be told apart "
             f"from the order of play. A table of `search` players {agrees}: for them it is worth "
             f"{wording.estimate(by_search, 'points', signed=True)}.",
-            _fairness(context, hands),
+            _describe_match_fairness(context, hands),
         ],
         tables=[
             DataTable(

@@ -19,7 +19,7 @@ from simlib.rulebook.vodkapolis.studies.helpers import POINTS_A_HAND, SEARCH, by
 _MOST_UNFINISHED = 0.05  # the share of matches that `balance` puts up with
 
 
-def _drift(run: Result) -> Estimate:
+def _mean_score(run: Result) -> Estimate:
     """What the average player scores in a hand."""
     return mean(by_seat(run, "score").mean(axis=1))
 
@@ -28,11 +28,11 @@ def _unfinished_share(context: Context, seconds: float) -> Estimate:
     return metric(helpers.play_matches(context, seconds, context.strategy), "capped")
 
 
-def _trend(drift: Estimate) -> str:
+def _describe_trend(drift: Estimate) -> str:
     return wording.judge(drift, "rise", "fall", "show no clear trend")
 
 
-def _cure(broken: Context) -> str:
+def _describe_cure(broken: Context) -> str:
     """A sentence on the rule that `balance` finds for a table at which scores fall, or ""."""
     cures = sorted(f"`{cure}`" for cure in simplest_cures(broken))
     return f" Playing {wording.listing(cures, 'or')} mends that table." if cures else ""
@@ -42,9 +42,11 @@ def _cure(broken: Context) -> str:
 def big_tables(context: Context) -> Finding:
     tables = {count: replace(context, players=count) for count in context.setup.game.players}
     tables = {count: at for count, at in tables.items() if helpers.can_deal(at)}
-    runs = {count: helpers.play(at, 0.05, context.strategy) for count, at in tables.items()}
-    drift = {count: _drift(run) for count, run in runs.items()}
-    novice = {count: _drift(helpers.play(at, 0.04, "greedy")) for count, at in tables.items()}
+    runs = {count: helpers.play_hands(at, 0.05, context.strategy) for count, at in tables.items()}
+    drift = {count: _mean_score(run) for count, run in runs.items()}
+    novice = {
+        count: _mean_score(helpers.play_hands(at, 0.04, "greedy")) for count, at in tables.items()
+    }
     unfinished = {count: _unfinished_share(at, 0.1) for count, at in tables.items()}
     turns = {count: by_seat(run, "turns") for count, run in runs.items()}
     shut_out = {count: mean(taken[:, -1] == 0) for count, taken in turns.items()}
@@ -71,7 +73,7 @@ def big_tables(context: Context) -> Finding:
         f"{wording.estimate(unfinished[shown], percent=True)} of matches have no winner "
         f"after {limit}."
     )
-    searched = _drift(helpers.play(tables[shown], 0.4, SEARCH))
+    searched = _mean_score(helpers.play_hands(tables[shown], 0.4, SEARCH))
     caught = " He then pays for every card that he was dealt." if shut_out[largest].value else ""
     paragraphs = [
         f"With {context.players} players, the first goes out on his very first turn in "
@@ -80,13 +82,13 @@ def big_tables(context: Context) -> Finding:
         f"had a turn.{caught}",
         f"At a table of {shown}, beginners (`greedy`) average "
         f"{wording.estimate(novice[shown], POINTS_A_HAND, signed=True)}. With `search` in every "
-        f"seat, scores {_trend(searched)}, at {wording.estimate(searched, signed=True)}.",
+        f"seat, scores {_describe_trend(searched)}, at {wording.estimate(searched, signed=True)}.",
     ]
     rates = {"matches unfinished": unfinished, "dealer gets no turn": shut_out}
     by_size = frame_by("players", {POINTS_A_HAND: drift, **rates})
     found = [DataTable("By size of table", by_size, list(rates), [POINTS_A_HAND])]
     if falling and unfinished[shown].low > _MOST_UNFINISHED and not context.spec.weights:
-        answer += _cure(tables[shown])
+        answer += _describe_cure(tables[shown])
     drawn = [series(who, one.values()) for who, one in {"greedy": novice, name: drift}.items()]
     return Finding(
         answer,

@@ -27,7 +27,7 @@ OTHERS, SPLITS = 3, 89
 _CHOOSE = np.array([[comb(n, k) for k in range(25)] for n in range(25)], np.int64)
 
 
-class Census(Record):
+class DealCounts(Record):
     """The constraints on three hands, and the counts of the deals that meet them.
 
     A seat's claim, which is its bid, is true if any one lot meets it.
@@ -53,11 +53,11 @@ class Census(Record):
     total: int = field("Deals, given the split of the shared cards that was last counted")
 
 
-CENSUS = Census.dtype()
+DEAL_COUNTS = DealCounts.dtype()
 
 
 @inlined
-def _ways(census: Census, cards: int, first: int, second: int) -> int:
+def _ways(census: DealCounts, cards: int, first: int, second: int) -> int:
     """The ways to split cards that are all alike to the three seats."""
     size = bits.size(cards)
     third = size - first - second
@@ -69,18 +69,18 @@ def _ways(census: Census, cards: int, first: int, second: int) -> int:
 
 
 @inlined
-def _strays(census: Census, lot: int) -> int:
+def _stray_trumps(census: DealCounts, lot: int) -> int:
     """The queen and jack in a plain suit's lot, if anybody's void sets them apart."""
     voids = lot & (census.lacks[0] | census.lacks[1] | census.lacks[2])
     return lot & census.trumps if voids and lot & ~census.trumps else 0
 
 
 @kernel
-def _list_splits(census: Census, lot: int, given: tuple[int, int, int]) -> None:
+def _list_splits(census: DealCounts, lot: int, given: tuple[int, int, int]) -> None:
     """List a lot's possible splits, with the ways to deal each and the claims that it meets."""
     cards, least, claim = census.lots[lot], census.least[lot], census.claim[lot]
     size = bits.size(cards)
-    strays = _strays(census, cards)
+    strays = _stray_trumps(census, cards)
     length = 0
     most = census.room[0] - given[0], census.room[1] - given[1], census.room[2] - given[2]
     for split in range(SPLITS):
@@ -107,7 +107,7 @@ def _list_splits(census: Census, lot: int, given: tuple[int, int, int]) -> None:
 
 
 @inlined
-def _tabulate_tail(census: Census, target: int) -> None:
+def _tabulate_tail(census: DealCounts, target: int) -> None:
     """Count the ways to deal the last two lots, by the claims met and the summed split."""
     tail, ways, meets = census.tail, census.ways, census.meets
     for met in range(census.claimants + 1):
@@ -129,20 +129,20 @@ def _tabulate_tail(census: Census, target: int) -> None:
 
 
 @inlined
-def _completions(census: Census, unmet: int, left: int, second: int) -> int:
+def _completions(census: DealCounts, unmet: int, left: int, second: int) -> int:
     """Deals in which the second lot has this split, with `left` to come from it and the tail."""
     rest = census.tail[unmet & ~census.meets[1, second], left - second]
     return census.ways[1, second] * rest
 
 
 @inlined
-def _target(census: Census, shared: int) -> int:
+def _target(census: DealCounts, shared: int) -> int:
     """The split that the lots must add up to, given that of the shared cards."""
     return 10 * census.room[0] + census.room[1] - shared
 
 
 @kernel
-def _count_lots(census: Census, shared: int) -> int:
+def _count_lots(census: DealCounts, shared: int) -> int:
     """The ways to deal the lots, given the split of the shared cards."""
     a, b = divmod(shared, 10)
     given = (a, b, bits.size(census.shared) - a - b)
@@ -166,7 +166,7 @@ def _count_lots(census: Census, shared: int) -> int:
 
 
 @kernel
-def count_deals(census: Census) -> int:
+def count_deals(census: DealCounts) -> int:
     """Count the deals that meet the constraints."""
     size = bits.size(census.shared)
     total = 0
@@ -183,12 +183,12 @@ def count_deals(census: Census) -> int:
 
 
 @inlined
-def _ticket(chance: Chance, total: int) -> int:
+def _random_below(chance: Chance, total: int) -> int:
     return int(fraction(chance) * total)
 
 
 @inlined
-def _holder(weights: Array, ticket: int) -> int:
+def _weighted_index(weights: Array, ticket: int) -> int:
     """The index at which the running sum of `weights` first passes `ticket`."""
     place = 0
     while ticket >= weights[place]:
@@ -198,7 +198,7 @@ def _holder(weights: Array, ticket: int) -> int:
 
 
 @kernel
-def _hand_out(census: Census, chance: Chance, cards: int, first: int, second: int) -> None:
+def _hand_out(census: DealCounts, chance: Chance, cards: int, first: int, second: int) -> None:
     """Deal `first` and `second` of `cards` at random to two seats, and the rest to the third."""
     to_first = draw_many(chance, cards, first)
     to_second = draw_many(chance, cards ^ to_first, second)
@@ -208,14 +208,14 @@ def _hand_out(census: Census, chance: Chance, cards: int, first: int, second: in
 
 
 @kernel
-def _deal_lot(census: Census, chance: Chance, lot: int, split: int) -> None:
+def _deal_lot(census: DealCounts, chance: Chance, lot: int, split: int) -> None:
     first, second = divmod(split, 10)
-    strays = _strays(census, census.lots[lot])
+    strays = _stray_trumps(census, census.lots[lot])
     cards = census.lots[lot] ^ strays
     if not strays:
         _hand_out(census, chance, cards, first, second)
         return
-    ticket = _ticket(chance, census.ways[lot, split])
+    ticket = _random_below(chance, census.ways[lot, split])
     for x in range(bits.size(strays) + 1):
         for y in range(bits.size(strays) + 1 - x):
             ticket -= _ways(census, strays, x, y) * _ways(census, cards, first - x, second - y)
@@ -226,20 +226,20 @@ def _deal_lot(census: Census, chance: Chance, lot: int, split: int) -> None:
 
 
 @kernel
-def draw_deal(census: Census, chance: Chance, total: int) -> None:
+def draw_deal(census: DealCounts, chance: Chance, total: int) -> None:
     """Fill `hands` with any deal, all equally likely. `total` is from `count_deals`."""
     census.hands[0] = census.hands[1] = census.hands[2] = shared = 0
     if census.shared:
-        shared = _holder(census.by_shared, _ticket(chance, total))
+        shared = _weighted_index(census.by_shared, _random_below(chance, total))
         _hand_out(census, chance, census.shared, shared // 10, shared % 10)
         _count_lots(census, shared)
-    place = _holder(census.by_first, _ticket(chance, census.total))
+    place = _weighted_index(census.by_first, _random_below(chance, census.total))
     split = census.splits[0, place]
     _deal_lot(census, chance, 0, split)
     left = _target(census, shared) - split
     unmet = census.claimants & ~census.meets[0, split]
 
-    ticket = _ticket(chance, census.by_first[place] // census.ways[0, split])
+    ticket = _random_below(chance, census.by_first[place] // census.ways[0, split])
     for place in range(census.lengths[1]):
         split = census.splits[1, place]
         ticket -= _completions(census, unmet, left, split)
@@ -248,7 +248,7 @@ def draw_deal(census: Census, chance: Chance, total: int) -> None:
     _deal_lot(census, chance, 1, split)
     left, unmet = left - split, unmet & ~census.meets[1, split]
 
-    ticket = _ticket(chance, census.tail[unmet, left])
+    ticket = _random_below(chance, census.tail[unmet, left])
     for place in range(census.lengths[2]):
         split = census.splits[2, place]
         if unmet & (census.meets[2, split] | census.meets[3, left - split]) == unmet:

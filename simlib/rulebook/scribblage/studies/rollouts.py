@@ -62,7 +62,7 @@ class _Holding(Record):
 
 
 @kernel
-def _in_time(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
+def _filter_before_play(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     """Give up on a deal once the choice to study has passed, or a card has been played."""
     phase = mind.parameters[0]
     return (
@@ -88,7 +88,9 @@ def _set_boards(points: Points, needs: np.ndarray, dealer_needs: int) -> None:
         board.set_next_line(public)
 
 
-def _parts(leads: np.ndarray, facts: np.ndarray, choosers: np.ndarray, sides: int) -> np.ndarray:
+def _split_leads(
+    leads: np.ndarray, facts: np.ndarray, choosers: np.ndarray, sides: int
+) -> np.ndarray:
     """Split each lead by where it came from, as an array by point, branch and `Part`."""
     seats = np.arange(facts.shape[2])
     chooser = choosers[:, None, None]
@@ -106,7 +108,7 @@ def _parts(leads: np.ndarray, facts: np.ndarray, choosers: np.ndarray, sides: in
     return np.stack([leads, *((weights * points).sum(axis=2) for points in sources)], axis=2)
 
 
-class Forks(NamedTuple):
+class Rollouts(NamedTuple):
     """The moments of choice, and their `values` by moment, case, branch and `Part`.
 
     The branches are a call and a pass; or, if there is only one, the strategy's own move.
@@ -126,7 +128,7 @@ class Forks(NamedTuple):
         return np.nonzero(held)[1].reshape(len(held), -1)
 
 
-def forks(
+def roll_out_choices(
     context: Context,
     phase: Phase,
     seats: Sequence[int],
@@ -135,7 +137,7 @@ def forks(
     *,
     choose: bool = True,
     fresh: bool = False,
-) -> Forks:
+) -> Rollouts:
     """Roll out the first choice in `phase` of any of `seats`, in `quick` deals at quick effort."""
     setup = context.setup
     in_matches = any(case.short for case in cases)
@@ -147,7 +149,7 @@ def forks(
         lines[:, 1] = PASS
         return lines
 
-    def measure(points: Points, play_on: PlayOn) -> Forks:
+    def measure(points: Points, play_on: PlayOn) -> Rollouts:
         moments = np.zeros(len(points), _Holding.dtype())
         public = points["state"]["public"]
         moments["deals"], moments["usual"] = points["deals"], points["usual"]
@@ -164,13 +166,13 @@ def forks(
                 values.append(play_on(points, lines, whole_match=True).values[:, :, None])
             else:
                 leads, facts = play_on(points, lines, facts=True)
-                values.append(_parts(leads, facts, points["seat"], setup.sides))
-        return Forks(moments, np.stack(values, axis=1, dtype=np.float32))
+                values.append(_split_leads(leads, facts, points["seat"], setup.sides))
+        return Rollouts(moments, np.stack(values, axis=1, dtype=np.float32))
 
-    moment = DecisionFilter(phase, seats, _in_time, [phase], tries=_REDEALS)
+    moment = DecisionFilter(phase, seats, _filter_before_play, [phase], tries=_REDEALS)
     first = _FRESH if fresh else 0
     batches = roll_out(context, moment, measure, range(first, first + sample_size(context, quick)))
-    return Forks(*map(np.concatenate, zip(*batches, strict=True)))
+    return Rollouts(*map(np.concatenate, zip(*batches, strict=True)))
 
 
 @kernel

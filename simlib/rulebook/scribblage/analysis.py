@@ -10,13 +10,13 @@ import numpy as np
 from simlib.authoring import FULL_PACK, Analysis, Line, bits, kernel, of_suit
 from simlib.rulebook.scribblage.outlook import seen_cards
 from simlib.rulebook.scribblage.play import legal, scribble_up
-from simlib.rulebook.scribblage.scoring import next_of_its_size, rank_points, suit_points
+from simlib.rulebook.scribblage.scoring import next_combination, rank_points, suit_points
 from simlib.rulebook.scribblage.state import PASS, Phase, Private, Public, Rules, ScribbleUp
 from simlib.rulebook.scribblage.valuation import terms
 
 
 @lru_cache(maxsize=8)
-def _by_ranks(unseen: int, count: int) -> np.ndarray:
+def _draws_by_rank(unseen: int, count: int) -> np.ndarray:
     """A row for each choice of `count` ranks: some such cards, and the ways to draw them."""
     left = [bits.members(unseen & 15 << 4 * rank) for rank in range(13)]
     rows = []
@@ -49,23 +49,23 @@ def _mean_suit_points(hand: int, up: int, unseen: int, missing: int, turn: int, 
             cases += ways
         if not places:
             break
-        places = next_of_its_size(places)
+        places = next_combination(places)
     return total / cases
 
 
 def expected_show(hand: int, up: int, unseen: int, turn: bool, crib: bool, rules: Rules) -> float:
     """The mean show, once `unseen` has filled the hand and, with `turn`, given another up card."""
     missing = int(rules.kept) - hand.bit_count()
-    by_rank = _mean_rank_points(hand | up, _by_ranks(unseen, missing + turn), rules)
+    by_rank = _mean_rank_points(hand | up, _draws_by_rank(unseen, missing + turn), rules)
     return by_rank + _mean_suit_points(hand, up, unseen, missing, int(turn), int(crib))
 
 
-def _weight(public: Public, seat: int, other: int) -> float:
+def _point_weight(public: Public, seat: int, other: int) -> float:
     """What a point of `other` is worth to `seat`, against the mean of the other sides."""
     return float(1 if (other - seat) % public.sides == 0 else -1 / (public.sides - 1))
 
 
-def _scribble(public: Public, gift: int, up: int, unseen: int, turn: bool) -> float:
+def _expected_scribble(public: Public, gift: int, up: int, unseen: int, turn: bool) -> float:
     value = expected_show(gift, up, unseen, turn, True, public.rules)
     if public.players <= public.rules.kept:
         return value
@@ -80,16 +80,16 @@ def _sharing_note(public: Public) -> str:
     return f" Opponents' points count 1/{others}, as there are {others} of them."
 
 
-def _discards(public: Public, private: Private, unseen: int) -> Analysis:
+def _analyse_discards(public: Public, private: Private, unseen: int) -> Analysis:
     rules = public.rules
     hand = int(private.hand)
     words = terms(public.rules)
-    weight = _weight(public, private.seat, public.players - 1)
+    weight = _point_weight(public, private.seat, public.players - 1)
     values: dict[Line, float] = {}
     for line in combinations(bits.members(hand), hand.bit_count() - rules.kept):
         gift = bits.mask_of(line)
         own = expected_show(hand ^ gift, 0, unseen, True, False, rules)
-        values[line] = own + weight * _scribble(
+        values[line] = own + weight * _expected_scribble(
             public, gift | int(private.discards), 0, unseen, True
         )
     return Analysis(
@@ -101,7 +101,7 @@ def _discards(public: Public, private: Private, unseen: int) -> Analysis:
     )
 
 
-def _all_shows(public: Public, private: Private, unseen: int, turn: bool) -> float:
+def _expected_show_lead(public: Public, private: Private, unseen: int, turn: bool) -> float:
     """The seat's expected lead from all the shows, with one more up card if `turn`."""
     seat = private.seat
     up = int(public.face_up[0])
@@ -109,17 +109,20 @@ def _all_shows(public: Public, private: Private, unseen: int, turn: bool) -> flo
     for other in range(public.players):
         known = int(private.hand if other == seat else public.revealed[other])
         points = expected_show(known, up, unseen, turn, False, public.rules)
-        value += _weight(public, seat, other) * points
+        value += _point_weight(public, seat, other) * points
     turn &= public.rules.scribble_up == ScribbleUp.ALL
-    scribble = _scribble(
+    scribble = _expected_scribble(
         public, int(private.discards), int(scribble_up(public)), unseen, bool(turn)
     )
-    return value + _weight(public, seat, public.players - 1) * scribble
+    return value + _point_weight(public, seat, public.players - 1) * scribble
 
 
-def _calls(public: Public, private: Private, unseen: int) -> Analysis:
+def _analyse_calls(public: Public, private: Private, unseen: int) -> Analysis:
     moves = bits.members(legal(public, private)[0])
-    worth = {turn: _all_shows(public, private, unseen, turn) for turn in {m != PASS for m in moves}}
+    worth = {
+        turn: _expected_show_lead(public, private, unseen, turn)
+        for turn in {m != PASS for m in moves}
+    }
     return Analysis(
         {(move,): worth[move != PASS] for move in moves},
         "The show alone, exactly: your side's shows less the others', the scribble included, "
@@ -132,5 +135,5 @@ def _calls(public: Public, private: Private, unseen: int) -> Analysis:
 def analyse(public: Public, private: Private) -> Analysis | None:
     unseen = FULL_PACK ^ seen_cards(public, private)
     if public.phase == Phase.DISCARD:
-        return _discards(public, private, unseen)
-    return _calls(public, private, unseen) if public.phase == Phase.CALL else None
+        return _analyse_discards(public, private, unseen)
+    return _analyse_calls(public, private, unseen) if public.phase == Phase.CALL else None

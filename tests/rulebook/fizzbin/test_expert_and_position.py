@@ -13,8 +13,8 @@ from simlib.engine.view import imagine_state
 from simlib.history.position import read_position
 from simlib.inputs.toml import TomlDocument
 from simlib.rulebook.fizzbin import helpers
+from simlib.rulebook.fizzbin.expert_parameters import PARAMETERS
 from simlib.rulebook.fizzbin.game import GAME
-from simlib.rulebook.fizzbin.habits import PARAMETERS
 from simlib.rulebook.fizzbin.state import Class, Phase
 from simlib.strategies.spec import read_strategy
 

@@ -12,8 +12,8 @@ from simlib.authoring import (
     ranks_held,
     ranks_with,
 )
+from simlib.rulebook.fizzbin.expert_parameters import CHASE, HOARD, SEVENS, setting
 from simlib.rulebook.fizzbin.greedy import royal_cards, worst_card
-from simlib.rulebook.fizzbin.habits import CHASE, HOARD, SEVENS, habit
 from simlib.rulebook.fizzbin.scoring import (
     GOOD_CARDS,
     class_of,
@@ -27,13 +27,13 @@ from simlib.rulebook.fizzbin.state import Class, Public, Rules
 
 
 @inlined
-def missing(hand: int, kind: int) -> int:
+def missing_cards(hand: int, kind: int) -> int:
     """The cards of the mask `kind` whose ranks the hand does not yet hold from `kind`."""
     return kind & ~of_ranks(ranks_held(hand & kind))
 
 
 @inlined
-def mates(hand: int) -> int:
+def pairing_cards(hand: int) -> int:
     """The cards of each rank in which one more would give the hand a good pair."""
     return GOOD_CARDS & of_ranks(ranks_held(hand) & ~ranks_with(hand, 2))
 
@@ -42,7 +42,9 @@ def mates(hand: int) -> int:
 def may_chase(hand: int, more: int, rules: Rules, mind: Mind) -> bool:
     """Whether the hand could pass `is_chasing` with `more` cards of the colour: a quick filter."""
     coloured = bits.size(hand & three_quarter_cards(rules)) + more
-    return (coloured >= 6) | (coloured - bits.size(hand & royal_cards(rules)) >= habit(mind, CHASE))
+    return (coloured >= 6) | (
+        coloured - bits.size(hand & royal_cards(rules)) >= setting(mind, CHASE)
+    )
 
 
 @inlined
@@ -53,26 +55,28 @@ def is_chasing(public: Public, hand: int, mind: Mind) -> bool:
     """
     ranks = bits.size(ranks_held(hand & three_quarter_cards(public.rules)))
     lead = ranks if ranks == 6 else ranks - bits.size(hand & royal_cards(public.rules))
-    if lead < habit(mind, CHASE) or class_of(hand, public.rules) <= Class.FULL:
+    if lead < setting(mind, CHASE) or class_of(hand, public.rules) <= Class.FULL:
         return False
     return bits.size(hand) > 6 and (6 - ranks) * public.players <= public.stack_size + 1
 
 
 @inlined
-def _idle_jacks(public: Public, hand: int, mind: Mind) -> int:
+def _spare_jacks(public: Public, hand: int, mind: Mind) -> int:
     """The jacks that may be discarded.
 
     Jacks are the worst pair: no class counts a third pair, and there may be time to do better.
     """
     jacks = of_rank(Rank.JACK)
-    early = public.stack_size >= habit(mind, SEVENS) * public.players
-    if bits.size(good_pairs(hand)) == 3 or (early and hand & of_rank(Rank.SEVEN) & mates(hand)):
+    early = public.stack_size >= setting(mind, SEVENS) * public.players
+    if bits.size(good_pairs(hand)) == 3 or (
+        early and hand & of_rank(Rank.SEVEN) & pairing_cards(hand)
+    ):
         return jacks
-    return jacks & mates(hand)
+    return jacks & pairing_cards(hand)
 
 
 @inlined
-def discard(public: Public, hand: int, choices: int, mind: Mind) -> int:
+def best_discard(public: Public, hand: int, choices: int, mind: Mind) -> int:
     rules = public.rules
     if choices & of_ranks(ranks_with(hand, 3)):
         return worst_card(hand, choices, rules)
@@ -82,8 +86,8 @@ def discard(public: Public, hand: int, choices: int, mind: Mind) -> int:
         choices = others if others else choices
     useless = ~royal_cards(rules)
     paired = of_ranks(ranks_with(hand, 2))
-    spare = 0 if habit(mind, HOARD) else lucky_cards(rules) & paired
-    for cards in (spare, useless & paired, useless, _idle_jacks(public, hand, mind)):
+    spare = 0 if setting(mind, HOARD) else lucky_cards(rules) & paired
+    for cards in (spare, useless & paired, useless, _spare_jacks(public, hand, mind)):
         if cards & choices:
             return bits.highest(cards & choices)
     return worst_card(hand, choices, rules)
@@ -94,7 +98,7 @@ def after_taking(public: Public, hand: int, card: int, mind: Mind) -> int:
     """The hand after taking a card from a pile and discarding."""
     choices = hand & ~public.taken
     hand |= 1 << card & ~unlucky_cards(public.rules)
-    return hand ^ 1 << discard(public, hand, choices, mind) if choices else hand
+    return hand ^ 1 << best_discard(public, hand, choices, mind) if choices else hand
 
 
 @inlined
@@ -105,7 +109,7 @@ def _merit(hand: int, aim: int, rules: Rules) -> int:
 
 
 @kernel
-def best_gain(public: Public, hand: int, offers: int, aim: int, mind: Mind) -> int:
+def best_offer(public: Public, hand: int, offers: int, aim: int, mind: Mind) -> int:
     """The card of `offers` that most improves the hand.
 
     Gives -1 if none does, so that no card goes round for ever.

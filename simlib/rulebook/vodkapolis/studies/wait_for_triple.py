@@ -15,19 +15,19 @@ from simlib.game_studies import (
     wording,
 )
 from simlib.rulebook.vodkapolis.studies import helpers
-from simlib.rulebook.vodkapolis.studies.helpers import POINTS_A_HAND, change, gain
+from simlib.rulebook.vodkapolis.studies.helpers import POINTS_A_HAND, change, parameter_gain
 
 _WAITS = {1: "wait one turn", 3: "wait three turns", 100: "wait as long as is safe"}
 _LONGEST = max(_WAITS)
 
 
-def _waiting(context: Context, turns: int, rival: Any) -> Estimate:
+def _gain_by_waiting(context: Context, turns: int, rival: Any) -> Estimate:
     """What waiting gains over laying at once."""
     usual = "" if helpers.is_race(context) else "hoarding=0"
-    return gain(context, f"patience={turns}:hoarding={turns}", 0.06, rival, over=usual)
+    return parameter_gain(context, f"patience={turns}:hoarding={turns}", 0.06, rival, over=usual)
 
 
-def _on_triples(context: Context) -> tuple[str, list[Tip]]:
+def _describe_triples(context: Context) -> tuple[str, list[Tip]]:
     hands = helpers.hands_in(context, 0.05, context.strategy)
     rival = context.strategy or "expert"
     now, later = (
@@ -42,7 +42,7 @@ def _on_triples(context: Context) -> tuple[str, list[Tip]]:
     triples, out = (
         difference(metric(later, fact), metric(now, fact)) for fact in ("triples", "went_out")
     )
-    chasing = gain(context, "triples=10", 0.06, context.strategy)
+    chasing = parameter_gain(context, "triples=10", 0.06, context.strategy)
     text = (
         f"The first player lays {wording.estimate(metric(now, 'triples'))} "
         "triples a hand, and waiting changes that by "
@@ -60,7 +60,7 @@ def _on_triples(context: Context) -> tuple[str, list[Tip]]:
 def wait_for_triple(context: Context) -> Finding:
     name = context.strategy_name
     gains = {
-        f"against {who}": {turns: _waiting(context, turns, rival) for turns in _WAITS}
+        f"against {who}": {turns: _gain_by_waiting(context, turns, rival) for turns in _WAITS}
         for who, rival in {name: context.strategy, "greedy": "greedy"}.items()
     }
     waiting, novices = gains[f"against {name}"][_LONGEST], gains["against greedy"][_LONGEST]
@@ -72,7 +72,7 @@ def wait_for_triple(context: Context) -> Finding:
     )
     if helpers.setting(context, "variant") == "wild":
         purpose = "waiting for triples"
-        (text, tips) = _on_triples(context)
+        (text, tips) = _describe_triples(context)
     else:
         purpose, tips = "there are no triples without wilds, and holding melds back", []
         text = ""

@@ -1,9 +1,9 @@
 """How `expert` digs in the piles and puts off the end. By default it does neither."""
 
 from simlib.authoring import NO_CARD, Mind, bits, inlined, kernel
-from simlib.rulebook.fizzbin.habits import DIG, HOLD_OUT, PATIENCE, habit
-from simlib.rulebook.fizzbin.keeping import after_taking, mates, missing
-from simlib.rulebook.fizzbin.play import first_stack, top_card
+from simlib.rulebook.fizzbin.expert_discards import after_taking, missing_cards, pairing_cards
+from simlib.rulebook.fizzbin.expert_parameters import DIG, HOLD_OUT, PATIENCE, setting
+from simlib.rulebook.fizzbin.play import initial_stack_size, top_card
 from simlib.rulebook.fizzbin.scoring import (
     GOOD_CARDS,
     PLAIN,
@@ -18,25 +18,25 @@ NO_PILE = -1
 
 
 @inlined
-def may_wait(mind: Mind) -> bool:
-    return habit(mind, DIG) > 0 or habit(mind, HOLD_OUT) > 0
+def may_stall(mind: Mind) -> bool:
+    return setting(mind, DIG) > 0 or setting(mind, HOLD_OUT) > 0
 
 
 @inlined
 def _holds_out(public: Public, hand: int, mind: Mind) -> bool:
     """Whether the stack is empty and the hand is still below the class that `hold_out` asks."""
     height = Class.SHRALK - class_of(hand, public.rules)
-    return public.stack_size == 0 and height < habit(mind, HOLD_OUT)
+    return public.stack_size == 0 and height < setting(mind, HOLD_OUT)
 
 
 @kernel
 def pile_to_dig(public: Public, hand: int, mind: Mind) -> int:
     """The pile in which a card that a royal needs lies least deep, if that is within reach."""
-    needed = missing(hand, lucky_cards(public.rules))
+    needed = missing_cards(hand, lucky_cards(public.rules))
     if bits.size(good_pairs(hand)) < 2:
-        needed |= mates(hand) if mates(hand) else missing(hand, GOOD_CARDS)
+        needed |= pairing_cards(hand) if pairing_cards(hand) else missing_cards(hand, GOOD_CARDS)
     best = NO_PILE
-    reach = 52 if _holds_out(public, hand, mind) else habit(mind, DIG)
+    reach = 52 if _holds_out(public, hand, mind) else setting(mind, DIG)
     if reach == 0:
         return NO_PILE
     for pile in range(public.players):
@@ -56,10 +56,10 @@ def _is_harmless(public: Public, hand: int, card: int, mind: Mind) -> bool:
 
 
 @kernel
-def waiting_card(public: Public, hand: int, tops: int, mind: Mind) -> int:
+def stalling_card(public: Public, hand: int, tops: int, mind: Mind) -> int:
     """A top card to take only in order to dig, or to keep the hand going; or -1."""
-    due = first_stack(public.rules, public.players)  # the stack lasts about a turn a card
-    if public.turns >= due + habit(mind, PATIENCE) * public.players:
+    due = initial_stack_size(public.rules, public.players)  # the stack lasts about a turn a card
+    if public.turns >= due + setting(mind, PATIENCE) * public.players:
         return NO_CARD
     pile = pile_to_dig(public, hand, mind)
     if pile != NO_PILE and _is_harmless(public, hand, top_card(public, pile), mind):

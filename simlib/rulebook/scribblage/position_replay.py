@@ -14,7 +14,7 @@ from simlib.rulebook.scribblage.state import LIMIT, PASS, Demand, Phase, State
 Moves = list[tuple[int, int]]  # each with the seat that made it
 
 
-def _make(state: State, move: int, moves: Moves) -> None:
+def _make_move(state: State, move: int, moves: Moves) -> None:
     moves.append((int(state.public.turn), move))
     play.play(state, move)
 
@@ -23,7 +23,9 @@ def _legal(state: State) -> int:
     return play.legal(state.public, state.private[state.public.turn])[0]
 
 
-def _take_hands(state: State, sheet: Sheet, calls: list[list[int]], plays: list[list[int]]) -> None:
+def _set_known_hands(
+    state: State, sheet: Sheet, calls: list[list[int]], plays: list[list[int]]
+) -> None:
     """Give each seat the cards that it is known to have kept."""
     kept, own = state.public.rules.kept, state.private[sheet.seat]
     for seat in range(sheet.players):
@@ -69,10 +71,10 @@ def _replay_calls(
         if not _legal(state) >> move & 1:
             reason = "matches no up card that could be called on, or was shown before"
             raise sheet.refuse("calls", f"{written(1 << move)} {reason}")
-        _make(state, move, moves)
+        _make_move(state, move, moves)
 
 
-def _still_calling(state: State, sheet: Sheet, begun: bool, moves: Moves) -> bool:
+def _pass_until_turn(state: State, sheet: Sheet, begun: bool, moves: Moves) -> bool:
     """Pass for each seat up to the one that is to move, and say whether it can still call.
 
     If the calls are over, every seat passes.
@@ -89,7 +91,7 @@ def _still_calling(state: State, sheet: Sheet, begun: bool, moves: Moves) -> boo
             only_to_lead = sheet.turn == sheet.seat == leader and _legal(state) == 1 << PASS
             if asked or not only_to_lead:
                 return True
-        _make(state, PASS, moves)
+        _make_move(state, PASS, moves)
     if calling and asked:
         raise sheet.refuse("calling", f"seat {sheet.turn} cannot call now")
     return False
@@ -98,7 +100,7 @@ def _still_calling(state: State, sheet: Sheet, begun: bool, moves: Moves) -> boo
 def _answer_demand(state: State, card: int, moves: Moves) -> None:
     """If the dealer may demand now, demand `card` if that is legal, and otherwise pass."""
     if state.public.phase == Phase.DEMAND:
-        _make(state, card if _legal(state) >> card & 1 else PASS, moves)
+        _make_move(state, card if _legal(state) >> card & 1 else PASS, moves)
 
 
 def _replay_play(
@@ -128,7 +130,7 @@ def _replay_play(
     return None
 
 
-def _possible(state: State, sheet: Sheet, seat: int) -> tuple[int, int]:
+def _unknown_cards(state: State, sheet: Sheet, seat: int) -> tuple[int, int]:
     """How many unknown cards a seat holds, and the cards that they could be."""
     public = state.public
     unseen = FULL_PACK & ~seen_cards(public, state.private[sheet.seat]) & ~int(public.lacks[seat])
@@ -136,7 +138,7 @@ def _possible(state: State, sheet: Sheet, seat: int) -> tuple[int, int]:
     return (0 if seat == sheet.seat else int(public.hand_size[seat]) - known), unseen
 
 
-def _endings(state: State, sheet: Sheet, last: int) -> Iterator[State]:
+def _states_after(state: State, sheet: Sheet, last: int) -> Iterator[State]:
     """The states that the last card can lead to.
 
     Each seat in turn is given the lowest card that it could hold, and then none is.
@@ -145,7 +147,7 @@ def _endings(state: State, sheet: Sheet, last: int) -> Iterator[State]:
         ending = clone(state)
         follower = (state.public.turn + place) % sheet.players
         if state.public.hand_size[follower] > int(state.private[follower].hand).bit_count():
-            choices = _possible(state, sheet, follower)[1] & ~(1 << last)
+            choices = _unknown_cards(state, sheet, follower)[1] & ~(1 << last)
             ending.private[follower].hand |= choices & -choices
         play.play(ending, last)
         yield ending
@@ -153,11 +155,11 @@ def _endings(state: State, sheet: Sheet, last: int) -> Iterator[State]:
     yield state
 
 
-def _moments(state: State, sheet: Sheet, last: int) -> list[State]:
+def _possible_states(state: State, sheet: Sheet, last: int) -> list[State]:
     """The states after the last card that some deal fits, those with fewer gos first."""
     moments, reason = [], "the play is over, and nobody has a move to make"
-    for ending in _endings(state, sheet, last):
-        room = [_possible(ending, sheet, seat) for seat in range(sheet.players)]
+    for ending in _states_after(state, sheet, last):
+        room = [_unknown_cards(ending, sheet, seat) for seat in range(sheet.players)]
         if short := [seat for seat, (n, cards) in enumerate(room) if n > cards.bit_count()]:
             reason = f"seat {short[0]} is passed over, but must have held a card that fitted"
         elif ending.public.turn != OVER:
@@ -167,9 +169,9 @@ def _moments(state: State, sheet: Sheet, last: int) -> list[State]:
     return sorted(moments, key=lambda moment: moment.public.count == 0)
 
 
-def _settle_turn(state: State, sheet: Sheet, last: int | None) -> State:
+def _choose_state(state: State, sheet: Sheet, last: int | None) -> State:
     """The state after the last card that agrees with the position's count and seat to move."""
-    moments = [state] if last is None else _moments(state, sheet, last)
+    moments = [state] if last is None else _possible_states(state, sheet, last)
     if sheet.has("count"):
         count = sheet.number("count", 0, 0, LIMIT)
         counts = {int(m.public.count) for m in moments}
@@ -210,9 +212,9 @@ def replay_from_cut(state: State, sheet: Sheet, moves: Moves) -> State:
     plays = sheet.groups("played", sheet.players)
     calls = sheet.groups("calls", sheet.players, place=False)
     demanded = sheet.cards("demanded", place=False)
-    _take_hands(state, sheet, calls, plays)
+    _set_known_hands(state, sheet, calls, plays)
     _replay_calls(state, sheet, up, calls, moves)
-    if not _still_calling(state, sheet, any(plays) or bool(demanded), moves):
-        state = _settle_turn(state, sheet, _replay_play(state, sheet, plays, demanded, moves))
+    if not _pass_until_turn(state, sheet, any(plays) or bool(demanded), moves):
+        state = _choose_state(state, sheet, _replay_play(state, sheet, plays, demanded, moves))
         _read_demands(state, sheet, demanded, moves)
     return state
