@@ -16,7 +16,7 @@ from simlib.history.hand import History, Transition, after_move, cards_seen, dra
 
 
 @kernel
-def _changes(before: AnyState, after: AnyState, seat: int) -> tuple[int, int, Wide]:
+def _draws_and_gains(before: AnyState, after: AnyState, seat: int) -> tuple[int, int, Wide]:
     """The draws before a move and after it, and the cards that a seat gained by it."""
     gained = wide.minus(contract.held(after, seat), contract.held(before, seat))
     return before.hidden.chance.drawn, after.hidden.chance.drawn, gained
@@ -40,7 +40,9 @@ class Visibility:
     def at_move(self, made: Transition, is_known: Callable[[int], bool]) -> dict[int, int]:
         """The cards that this move shows to the seat, by slot, but for slots already known."""
         before, move, after = made
-        first, end, gained = contract.specialise(self.game, _changes)(before, after, self.seat)
+        first, end, gained = contract.specialise(self.game, _draws_and_gains)(
+            before, after, self.seat
+        )
         if not self.is_secret(before.public, move):
             self._named[move] = first
         shown = {}

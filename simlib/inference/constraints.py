@@ -91,7 +91,7 @@ def view_distance(state: AnyState, constraints: Constraints, moment: int) -> int
 
 
 @inlined
-def is_due(public: Any, step: ObservedMove) -> bool:
+def matches_turn(public: Any, step: ObservedMove) -> bool:
     """Whether the turn and the phase are the step's."""
     turn = public.turn
     return turn >= 0 and bits.has(step.seats, turn) and bits.has(step.phases, public.phase & 63)

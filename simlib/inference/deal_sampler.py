@@ -196,9 +196,9 @@ class DealSampler:
         start: FittedGuess,
         minds: np.ndarray | None,
         key: int,
-        warming: int,
-        spacing: int = 1,
-        worlds: int = 1,
+        burn_in: int,
+        thinning: int = 1,
+        samples: int = 1,
         control: Any = None,
     ) -> tuple[np.ndarray, float]:
         """Run a chain from `start`, whose guess it changes in place.
@@ -206,13 +206,13 @@ class DealSampler:
         Gives the sampled states, and the last one's negative log-likelihood. `minds` go by seat.
         With none, every guess that fits is as likely as another.
         """
-        walk = new(CHAIN_STATE)
-        states = np.zeros(worlds, self.game.layout.state_dtype)
-        walk.stream = key
-        walk.key = key + 1
-        walk.warming = warming
-        walk.spacing = spacing
-        walk.weight = minds is not None
+        chain = new(CHAIN_STATE)
+        states = np.zeros(samples, self.game.layout.state_dtype)
+        chain.stream = key
+        chain.key = key + 1
+        chain.burn_in = burn_in
+        chain.thinning = thinning
+        chain.weight = minds is not None
         minds = np.zeros(self.constraints.opening.players, MIND) if minds is None else minds.copy()
         stop = new(CONTROL) if control is None else control
         arguments = (
@@ -221,8 +221,8 @@ class DealSampler:
             start.guess,
             start.guess.copy(),
             minds,
-            walk,
+            chain,
             stop,
         )
         contract.specialise(self.game, run_chain)(*arguments, states)
-        return states, float(walk.negative_log_likelihood)
+        return states, float(chain.negative_log_likelihood)

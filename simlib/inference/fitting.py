@@ -26,8 +26,8 @@ from simlib.inference.constraints import (
     USUAL,
     Constraints,
     deal_guess,
-    is_due,
     is_movable,
+    matches_turn,
     swap_cards,
     view_distance,
 )
@@ -39,7 +39,7 @@ _PATIENCE = 1500  # tries without progress, after which a step back is allowed
 _EPOCH = 48  # slots; about the most between two reshuffles
 
 
-class _Trouble(Record):
+class _Mismatch(Record):
     """Where the replay of a guess first went wrong, which guides the next change to it."""
 
     stream: int = field("The search's random stream")
@@ -49,40 +49,40 @@ class _Trouble(Record):
     steps: int = field("Steps made by then")
 
 
-_TROUBLE = _Trouble.dtype()
+_MISMATCH = _Mismatch.dtype()
 
 
 @kernel
-def _misdrawn(
-    state: AnyState, constraints: Constraints, guess: Any, mover: int, trouble: _Trouble
+def _check_draws(
+    state: AnyState, constraints: Constraints, guess: Any, mover: int, mismatch: _Mismatch
 ) -> int:
     """Note the new draws in the guess. Gives 0, or a penalty if one is not the card seen."""
     chance = state.hidden.chance
-    while trouble.slots < min(chance.drawn, LOG):
-        slot = trouble.slots
-        trouble.slots += 1
+    while mismatch.slots < min(chance.drawn, LOG):
+        slot = mismatch.slots
+        mismatch.slots += 1
         if constraints.owners[slot] != PINNED:
             guess[slot] = chance.log[slot]
             constraints.owners[slot] = constraints.owners[slot] if mover < 0 else mover
         elif chance.log[slot] != guess[slot]:
-            trouble.card = guess[slot]
+            mismatch.card = guess[slot]
             return _WRONG_CARD + LOG - slot
     return 0
 
 
 @kernel
-def _shortfall(
-    state: AnyState, constraints: Constraints, steps: Any, guess: Any, trouble: _Trouble
+def _replay_penalty(
+    state: AnyState, constraints: Constraints, steps: Any, guess: Any, mismatch: _Mismatch
 ) -> int:
     """Replay a guess, and give a penalty that is larger the sooner it goes wrong; 0 if it fits.
 
     What the guess leaves to chance is filled in.
     """
     public = state.public
-    trouble.card, trouble.slots, trouble.steps = -1, 0, 0
-    wide.store(trouble.hand, wide.EMPTY)
-    deal_guess(state, constraints, guess, next_word(trouble))
-    wrong = _misdrawn(state, constraints, guess, -1, trouble)
+    mismatch.card, mismatch.slots, mismatch.steps = -1, 0, 0
+    wide.store(mismatch.hand, wide.EMPTY)
+    deal_guess(state, constraints, guess, next_word(mismatch))
+    wrong = _check_draws(state, constraints, guess, -1, mismatch)
     wrong = wrong or min(view_distance(state, constraints, AT_DEAL), _FARTHEST)
     if wrong:
         return (len(steps) + 1) * _STEP + wrong
@@ -94,31 +94,31 @@ def _shortfall(
             mover in (constraints.seat, OVER) or public.turns >= constraints.turns
         ):
             break
-        if not is_due(public, step):
-            seat = below(trouble, public.players)
-            wide.store(trouble.hand, contract.held(state, seat))
+        if not matches_turn(public, step):
+            seat = below(mismatch, public.players)
+            wide.store(mismatch.hand, contract.held(state, seat))
             return left + _WRONG_TURN
         moves = contract.legal(public, state.private[mover])
         move = step.move
         if move == UNSEEN:
             move = guess[LOG + number] % USUAL
             if guess[LOG + number] == ANY_MOVE or not is_legal(moves, move):
-                move = pick(trouble, moves)
+                move = pick(mismatch, moves)
             guess[LOG + number] = move
         elif not is_legal(moves, move):
             hand = contract.held(state, mover)
-            wide.store(trouble.hand, hand)
+            wide.store(mismatch.hand, hand)
             if wide.has(hand, move):
                 # He may have to follow suit, until the last card of that suit has gone.
                 return left + _ILLEGAL + wide.size(moves)
-            trouble.card = move
+            mismatch.card = move
             return left + _NOT_HELD
         contract.play(state, move)
-        trouble.steps += 1
-        wrong = _misdrawn(state, constraints, guess, mover, trouble)
+        mismatch.steps += 1
+        wrong = _check_draws(state, constraints, guess, mover, mismatch)
         if wrong:
             return left + wrong
-    wide.store(trouble.hand, contract.held(state, below(trouble, public.players)))
+    wide.store(mismatch.hand, contract.held(state, below(mismatch, public.players)))
     return min(view_distance(state, constraints, NOW), _FARTHEST)
 
 
@@ -131,22 +131,22 @@ def _last_slot_of(guess: Any, card: int, slots: int) -> int:
 
 
 @kernel
-def _trade(constraints: Constraints, guess: Any, one: int, other: int, trouble: _Trouble) -> None:
+def _trade(constraints: Constraints, guess: Any, one: int, other: int, mismatch: _Mismatch) -> None:
     """Exchange two cards. Where cards come round again, that may be only since a reshuffle."""
     if not (is_movable(constraints, one) and is_movable(constraints, other)):
         return
     first = 0
-    if constraints.recycled and below(trouble, 4):
-        first = _last_slot_of(guess, one if below(trouble, 2) else other, trouble.slots)
-        first = max(first - below(trouble, 2) * below(trouble, _EPOCH), 0)
+    if constraints.recycled and below(mismatch, 4):
+        first = _last_slot_of(guess, one if below(mismatch, 2) else other, mismatch.slots)
+        first = max(first - below(mismatch, 2) * below(mismatch, _EPOCH), 0)
     swap_cards(constraints, guess, one, other, first, LOG)
 
 
 @kernel
-def _alike(trouble: _Trouble, cards: Wide) -> Wide:
+def _similar_cards(mismatch: _Mismatch, cards: Wide) -> Wide:
     """Some of `cards` that have something in common, such as a suit or high ranks."""
-    model = pick(trouble, cards)
-    kind = below(trouble, 6)
+    model = pick(mismatch, cards)
+    kind = below(mismatch, 6)
     found = wide.EMPTY
     while not wide.is_empty(cards):
         card = wide.lowest(cards)
@@ -159,26 +159,26 @@ def _alike(trouble: _Trouble, cards: Wide) -> Wide:
 
 
 @kernel
-def _refill(constraints: Constraints, guess: Any, hand: Wide, trouble: _Trouble) -> None:
+def _refill_hand(constraints: Constraints, guess: Any, hand: Wide, mismatch: _Mismatch) -> None:
     """Fill a hand with cards that are alike: single trades would seldom reach a long suit."""
-    wanted = _alike(trouble, wide.load(constraints.movable))
+    wanted = _similar_cards(mismatch, wide.load(constraints.movable))
     spare, unwanted = wide.minus(wanted, hand), wide.minus(hand, wanted)
-    for _ in range(1 + below(trouble, min(wide.size(spare), wide.size(unwanted)) + 1)):
+    for _ in range(1 + below(mismatch, min(wide.size(spare), wide.size(unwanted)) + 1)):
         if wide.is_empty(spare) or wide.is_empty(unwanted):
             return
-        one, other = pick(trouble, unwanted), pick(trouble, spare)
+        one, other = pick(mismatch, unwanted), pick(mismatch, spare)
         unwanted, spare = wide.remove(unwanted, one), wide.remove(spare, other)
-        _trade(constraints, guess, one, other, trouble)
+        _trade(constraints, guess, one, other, mismatch)
 
 
 @kernel
-def _alter(constraints: Constraints, steps: Any, guess: Any, trouble: _Trouble) -> None:
+def _mutate(constraints: Constraints, steps: Any, guess: Any, mismatch: _Mismatch) -> None:
     """Make one random change to a guess, most often at the place where it went wrong."""
     movable = wide.load(constraints.movable)
-    hand = wide.common(wide.load(trouble.hand), movable)
-    way = below(trouble, 16)
-    slot, other = below(trouble, trouble.slots), below(trouble, trouble.slots)
-    step = below(trouble, min(trouble.steps + 1, len(steps)))
+    hand = wide.common(wide.load(mismatch.hand), movable)
+    way = below(mismatch, 16)
+    slot, other = below(mismatch, mismatch.slots), below(mismatch, mismatch.slots)
+    step = below(mismatch, min(mismatch.steps + 1, len(steps)))
     if way < 2 and len(steps) and steps[step].move == UNSEEN:
         guess[LOG + step] = ANY_MOVE
     elif way < 4 and constraints.owners[slot] == constraints.owners[other] != PINNED:
@@ -186,15 +186,17 @@ def _alter(constraints: Constraints, steps: Any, guess: Any, trouble: _Trouble) 
     elif wide.is_empty(movable):
         return
     elif way < 6 and not wide.is_empty(hand):
-        _refill(constraints, guess, hand, trouble)
+        _refill_hand(constraints, guess, hand, mismatch)
     else:
-        one = pick(trouble, hand) if way > 7 and not wide.is_empty(hand) else guess[slot]
-        wanted = way > 9 and trouble.card >= 0 and is_movable(constraints, trouble.card)
-        _trade(constraints, guess, one, trouble.card if wanted else pick(trouble, movable), trouble)
+        one = pick(mismatch, hand) if way > 7 and not wide.is_empty(hand) else guess[slot]
+        wanted = way > 9 and mismatch.card >= 0 and is_movable(constraints, mismatch.card)
+        _trade(
+            constraints, guess, one, mismatch.card if wanted else pick(mismatch, movable), mismatch
+        )
 
 
 @kernel
-def _fill(constraints: Constraints, guess: Any, trouble: _Trouble) -> None:
+def _fill_slots(constraints: Constraints, guess: Any, mismatch: _Mismatch) -> None:
     """Put in what the seat saw, and other cards at random in the slots that are still open."""
     spare = wide.load(constraints.movable)
     for slot in range(LOG):
@@ -203,7 +205,7 @@ def _fill(constraints: Constraints, guess: Any, trouble: _Trouble) -> None:
         spare = wide.remove(spare, guess[slot])
     for slot in range(constraints.slots):
         if guess[slot] == ANY_CARD and not wide.is_empty(spare):
-            guess[slot] = pick(trouble, spare)
+            guess[slot] = pick(mismatch, spare)
             spare = wide.remove(spare, guess[slot])
 
 
@@ -227,29 +229,29 @@ def fit(
 
     Gives the steps made, or -1 for failure. It fills in the slots' owners, and their number.
     """
-    trouble, found = blank(_TROUBLE), blank(_TROUBLE)
+    mismatch, found = blank(_MISMATCH), blank(_MISMATCH)
     found.stream = key
-    _fill(constraints, guess, found)
-    least = _shortfall(state, constraints, steps, guess, found)
+    _fill_slots(constraints, guess, found)
+    least = _replay_penalty(state, constraints, steps, guess, found)
     stuck = 0
-    copy(trouble, found)
+    copy(mismatch, found)
     for _ in range(tries):
         if least == 0:
             break
         _overwrite(trial, guess)
-        trouble.stream = found.stream
-        _alter(constraints, steps, trial, trouble)
-        found.stream = trouble.stream
-        short = _shortfall(state, constraints, steps, trial, found)
-        stuck = 0 if short < least else stuck + 1
-        if short <= least or stuck > _PATIENCE:
+        mismatch.stream = found.stream
+        _mutate(constraints, steps, trial, mismatch)
+        found.stream = mismatch.stream
+        penalty = _replay_penalty(state, constraints, steps, trial, found)
+        stuck = 0 if penalty < least else stuck + 1
+        if penalty <= least or stuck > _PATIENCE:
             _overwrite(guess, trial)
-            copy(trouble, found)
-            least = short
+            copy(mismatch, found)
+            least = penalty
             stuck = 0 if stuck > _PATIENCE else stuck
     if least:
         return -1
-    constraints.slots = trouble.slots
-    for slot in range(trouble.slots, LOG):
+    constraints.slots = mismatch.slots
+    for slot in range(mismatch.slots, LOG):
         guess[slot] = ANY_CARD
-    return trouble.steps
+    return mismatch.steps

@@ -29,13 +29,13 @@ from simlib.inference.constraints import (
     USUAL,
     Constraints,
     deal_guess,
-    is_due,
+    matches_turn,
     swap_cards,
     view_distance,
 )
 
 SLIP = 0.01  # the chance of one, at each choice
-_SAMPLES = 8  # of a strategy that chooses by chance
+_TRIALS = 8  # of a strategy that chooses by chance
 _EPOCH = 48  # slots; about the most between two reshuffles
 
 
@@ -44,8 +44,8 @@ class ChainState(Record):
 
     stream: int = field("The chain's random stream")
     key: int = field("Names the strategies' streams, which are the same for every guess")
-    warming: int = field("Proposals before the first deal is kept")
-    spacing: int = field("Proposals from one kept deal to the next")
+    burn_in: int = field("Proposals before the first deal is kept")
+    thinning: int = field("Proposals from one kept deal to the next")
     weight: float = field("How much the likelihood counts: 1, or 0 to wander freely", float)
     negative_log_likelihood: float = field("Of the last guess, once the chain has ended", float)
 
@@ -54,7 +54,9 @@ CHAIN_STATE = ChainState.dtype()
 
 
 @kernel
-def _chance_of(mind: Mind, public: Any, private: Any, moves: Wide, move: int, key: int) -> float:
+def _move_likelihood(
+    mind: Mind, public: Any, private: Any, moves: Wide, move: int, key: int
+) -> float:
     """The chance that a strategy makes `move`, allowing for a slip."""
     each = 1 / wide.size(moves)
     if mind.address == AT_RANDOM:
@@ -62,10 +64,10 @@ def _chance_of(mind: Mind, public: Any, private: Any, moves: Wide, move: int, ke
     mind.stream = key
     share = 1.0 if ask(mind, public, private, moves) == move else 0.0
     if mind.stream != key:
-        for _ in range(_SAMPLES - 1):
+        for _ in range(_TRIALS - 1):
             reset_mind(mind, mind.stream)
             share += ask(mind, public, private, moves) == move
-        share /= _SAMPLES
+        share /= _TRIALS
     if share < 1:
         reset_mind(mind, key)  # its plan was for another move
     return (1 - SLIP) * share + SLIP * each
@@ -87,7 +89,7 @@ def _negative_log_likelihood(
     steps: Any,
     guess: Any,
     minds: Any,
-    walk: ChainState,
+    chain: ChainState,
     limit: float,
 ) -> float:
     """Replay a guess, and give the negative log-likelihood of the others' moves.
@@ -95,18 +97,18 @@ def _negative_log_likelihood(
     It is infinite for a guess that does not fit, and as soon as it is sure to pass `limit`.
     """
     public, total, checked = state.public, 0.0, 0
-    deal_guess(state, constraints, guess, walk.key)
+    deal_guess(state, constraints, guess, chain.key)
     if view_distance(state, constraints, AT_DEAL):
         return math.inf
     for seat in range(public.players):
         reset_mind(minds[seat], 0)
     for number in range(len(steps)):
-        if not (_drew_the_guess(state, guess, checked) and is_due(public, steps[number])):
+        if not (_drew_the_guess(state, guess, checked) and matches_turn(public, steps[number])):
             return math.inf
         mover, move, checked = public.turn, steps[number].move, state.hidden.chance.drawn
         private = state.private[mover]
         mind = minds[mover]
-        key = derive(walk.key, number)
+        key = derive(chain.key, number)
         moves = contract.legal(public, private)
         seen = move != UNSEEN
         if not seen and guess[LOG + number] >= USUAL:
@@ -115,14 +117,14 @@ def _negative_log_likelihood(
             guess[LOG + number] = USUAL + move % USUAL
         elif not seen:
             if guess[LOG + number] == ANY_MOVE:
-                guess[LOG + number] = pick(walk, moves)
+                guess[LOG + number] = pick(chain, moves)
             move = guess[LOG + number]
             total = total + math.log((1 - SLIP) / SLIP)
             reset_mind(mind, key)
         if not is_legal(moves, move):
             return math.inf
         if seen and mover != constraints.seat and not is_forced(moves):
-            total -= math.log(_chance_of(mind, public, private, moves, move, key))
+            total -= math.log(_move_likelihood(mind, public, private, moves, move, key))
         if total > limit:
             return math.inf
         contract.play(state, move)
@@ -131,12 +133,12 @@ def _negative_log_likelihood(
 
 
 @kernel
-def _open_slot(constraints: Constraints, guess: Any, cards: Wide, walk: ChainState) -> int:
+def _random_open_slot(constraints: Constraints, guess: Any, cards: Wide, chain: ChainState) -> int:
     """Any slot that is not pinned and holds one of `cards`, or -1."""
     count = 0
     for slot in range(constraints.slots):
         count += constraints.owners[slot] != PINNED and wide.has(cards, guess[slot])
-    wanted = below(walk, count)
+    wanted = below(chain, count)
     for slot in range(constraints.slots):
         if constraints.owners[slot] != PINNED and wide.has(cards, guess[slot]):
             if wanted == 0:
@@ -146,32 +148,32 @@ def _open_slot(constraints: Constraints, guess: Any, cards: Wide, walk: ChainSta
 
 
 @kernel
-def _propose(constraints: Constraints, steps: Any, guess: Any, walk: ChainState) -> bool:
+def _propose(constraints: Constraints, steps: Any, guess: Any, chain: ChainState) -> bool:
     """Change the guess a little, in a way as likely as its reverse. Gives whether it changed."""
-    way, step = below(walk, 16), below(walk, len(steps))
+    way, step = below(chain, 16), below(chain, len(steps))
     if way < 4 and len(steps) and steps[step].move == UNSEEN:
         guess[LOG + step] = ANY_MOVE if guess[LOG + step] >= USUAL else USUAL
         return True
     if way > 12:
         # Which of a player's cards came when, or who held one before it was seen.
         everything = (-1, -1)
-        slot = other = _open_slot(constraints, guess, everything, walk)
+        slot = other = _random_open_slot(constraints, guess, everything, chain)
         for _ in range(8 if slot >= 0 else 0):
-            other = below(walk, constraints.slots)
+            other = below(chain, constraints.slots)
             if constraints.owners[other] == constraints.owners[slot]:
                 guess[slot], guess[other] = guess[other], guess[slot]
                 return slot != other
     cards = wide.load(constraints.movable if way > 10 else constraints.unseen)
-    slot = _open_slot(constraints, guess, cards, walk)
+    slot = _random_open_slot(constraints, guess, cards, chain)
     if slot < 0:
         return False
     one = guess[slot]
-    other = pick(walk, cards)
+    other = pick(chain, cards)
     first = 0
     end = constraints.slots
-    if constraints.recycled and below(walk, 2):
-        first = max(slot - below(walk, _EPOCH), 0)
-        end = min(slot + 1 + below(walk, _EPOCH), end)
+    if constraints.recycled and below(chain, 2):
+        first = max(slot - below(chain, _EPOCH), 0)
+        end = min(slot + 1 + below(chain, _EPOCH), end)
     swap_cards(constraints, guess, one, other, first, end)
     return one != other
 
@@ -183,11 +185,11 @@ def run_chain(
     guess: Any,
     trial: Any,
     minds: Any,
-    walk: ChainState,
+    chain: ChainState,
     stop: Any,
-    worlds: Any,
+    samples: Any,
 ) -> None:
-    """Walk on from a guess that fits, and fill `worlds` with the states along the way.
+    """Walk on from a guess that fits, and fill `samples` with the states along the way.
 
     The likelihood counts for more and more during the burn-in, so that an unlikely start cannot
     trap the chain. `trial` is scratch space, and `stop.stop` ends the walk.
@@ -196,30 +198,30 @@ def run_chain(
         contract.blank_state(constraints.opening),
         contract.blank_state(constraints.opening),
     )
-    dice = blank(walk)
-    copy(dice, walk)
+    rng = blank(chain)
+    copy(rng, chain)
     negative_log_likelihood = _negative_log_likelihood(
-        current, constraints, steps, guess, minds, dice, math.inf
+        current, constraints, steps, guess, minds, rng, math.inf
     )
-    for proposal in range(1, walk.warming + walk.spacing * len(worlds) + 1):
+    for proposal in range(1, chain.burn_in + chain.thinning * len(samples) + 1):
         if stop.stop:
             return
         for place in range(len(guess)):
             trial[place] = guess[place]
-        if _propose(constraints, steps, trial, dice):
-            weight = walk.weight * min(0.1 + 1.2 * proposal / max(walk.warming, 1), 1.0)
+        if _propose(constraints, steps, trial, rng):
+            weight = chain.weight * min(0.1 + 1.2 * proposal / max(chain.burn_in, 1), 1.0)
             limit = (
-                negative_log_likelihood - math.log(1 - fraction(dice)) / weight
+                negative_log_likelihood - math.log(1 - fraction(rng)) / weight
                 if weight
                 else math.inf
             )
-            found = _negative_log_likelihood(state, constraints, steps, trial, minds, dice, limit)
+            found = _negative_log_likelihood(state, constraints, steps, trial, minds, rng, limit)
             if found < math.inf:
                 negative_log_likelihood = found
                 copy(current, state)
                 for place in range(len(guess)):
                     guess[place] = trial[place]
-        kept, rest = divmod(proposal - walk.warming, walk.spacing)
+        kept, rest = divmod(proposal - chain.burn_in, chain.thinning)
         if kept > 0 and rest == 0:
-            copy(worlds[kept - 1], current)
-    walk.negative_log_likelihood = negative_log_likelihood
+            copy(samples[kept - 1], current)
+    chain.negative_log_likelihood = negative_log_likelihood

@@ -17,7 +17,7 @@ from simlib.core.records import Array, Record, array
 from simlib.core.wide import Wide
 from simlib.engine import contract
 from simlib.probability.formula import AtLeast, Formula, tests_in
-from simlib.probability.sampler import BLOCK, BLOCK_DTYPE, Block, deal_block, spread
+from simlib.probability.sampler import BLOCK, BLOCK_DTYPE, Block, deal_block, places_to_cards
 
 GIVEN, EVENT, VERDICTS = 2, 1, 4  # a hand's verdict is 4 * outcome + 2 * given + event
 
@@ -77,7 +77,7 @@ def nth_combination(number: int, count: int) -> np.ndarray:
 
 
 @kernel
-def _next_choice(places: Any) -> None:
+def _next_combination(places: Any) -> None:
     for nth in range(len(places)):
         if nth + 1 == len(places) or places[nth] + 1 < places[nth + 1]:
             places[nth] += 1
@@ -100,8 +100,8 @@ def _list_block(
         block.up[lane], up = up, up + 1
         if up == ups:
             up = 0
-            _next_choice(places)
-    spread(block, pack, holding)
+            _next_combination(places)
+    places_to_cards(block, pack, holding)
     if shows:
         for lane in range(lanes):
             rest = wide.minus(pack, (block.low[lane], block.high[lane]))
@@ -109,7 +109,7 @@ def _list_block(
 
 
 @kernel
-def _run(steps: Any, by_outcome: Any, block: Block, stacks: _Stacks) -> None:
+def _run_program(steps: Any, by_outcome: Any, block: Block, stacks: _Stacks) -> None:
     total, truths = stacks.total, stacks.truths
     for step in range(len(steps)):
         operation, number = steps[step, 0], steps[step, 1]
@@ -172,7 +172,7 @@ def judge(
             for lane in range(lanes):
                 cards = (block.low[lane], block.high[lane])
                 block.outcome[lane] = contract.outcome(own, cards, block.up[lane], crib)
-        _run(steps, by_outcome, block, stacks)
+        _run_program(steps, by_outcome, block, stacks)
         for lane in range(lanes):
             counts[VERDICTS * block.outcome[lane] + (stacks.truths[lane] & 3)] += 1
         if len(kept):

@@ -32,18 +32,18 @@ BLOCK_DTYPE = Block.dtype()
 
 
 @inlined
-def _word(key: int, lane: int) -> int:
+def _random_word(key: int, lane: int) -> int:
     return mix(bits.wrapping_add(key, lane * STEP))
 
 
 @inlined
-def _place(word: int, limit: int) -> int:
+def _random_below(word: int, limit: int) -> int:
     """A number below `limit` from a word's low half. Bias: limit / 2**32."""
     return bits.shift_down((word & 0xFFFFFFFF) * (limit & 0xFFFFFFFF), 32)
 
 
 @inlined
-def _floyd(hand: int, fraction: int, last: int) -> tuple[int, int]:
+def _floyd_step(hand: int, fraction: int, last: int) -> tuple[int, int]:
     """Add one of the cards up to `last`, or `last` itself if that one is held.
 
     The whole part of `fraction` times their number picks it, and the rest serves the next card.
@@ -54,9 +54,9 @@ def _floyd(hand: int, fraction: int, last: int) -> tuple[int, int]:
 
 
 @inlined
-def _two_more(hand: int, fraction: int, last: int) -> tuple[int, int]:
-    hand, fraction = _floyd(hand, fraction, last)
-    return _floyd(hand, fraction, last + 1)
+def _two_floyd_steps(hand: int, fraction: int, last: int) -> tuple[int, int]:
+    hand, fraction = _floyd_step(hand, fraction, last)
+    return _floyd_step(hand, fraction, last + 1)
 
 
 @kernel
@@ -73,16 +73,16 @@ def _deal_narrow(block: Block, key: int, pack_size: int, count: int) -> None:
         left = pack_size - last
         if left >= 6:
             for lane in range(BLOCK):
-                hand, fraction = _two_more(hands[lane], _word(stream, lane), last)
-                hand, fraction = _two_more(hand, fraction, last + 2)
-                hands[lane] = _two_more(hand, fraction, last + 4)[0]
+                hand, fraction = _two_floyd_steps(hands[lane], _random_word(stream, lane), last)
+                hand, fraction = _two_floyd_steps(hand, fraction, last + 2)
+                hands[lane] = _two_floyd_steps(hand, fraction, last + 4)[0]
         elif left >= 4:
             for lane in range(BLOCK):
-                hand, fraction = _two_more(hands[lane], _word(stream, lane), last)
-                hands[lane] = _two_more(hand, fraction, last + 2)[0]
+                hand, fraction = _two_floyd_steps(hands[lane], _random_word(stream, lane), last)
+                hands[lane] = _two_floyd_steps(hand, fraction, last + 2)[0]
         else:
             for lane in range(BLOCK):
-                hands[lane] = _floyd(hands[lane], _word(stream, lane), last)[0]
+                hands[lane] = _floyd_step(hands[lane], _random_word(stream, lane), last)[0]
         last += 6 if left >= 6 else 4 if left >= 4 else 1
 
 
@@ -94,13 +94,13 @@ def _deal_wide(block: Block, key: int, pack_size: int, count: int) -> None:
         stream = derive(key, last)
         for lane in range(BLOCK):
             hand = (block.low[lane], block.high[lane])
-            card = _place(_word(stream, lane), last + 1)
+            card = _random_below(_random_word(stream, lane), last + 1)
             card = last if wide.has(hand, card) else card
             block.low[lane], block.high[lane] = wide.add(hand, card)
 
 
 @kernel
-def spread(block: Block, pack: Wide, holding: Wide) -> None:
+def places_to_cards(block: Block, pack: Wide, holding: Wide) -> None:
     """Turn places in the pack into its cards, and add those that every hand holds."""
     split = bits.size(pack[0])
     is_wide = wide.size(pack) > 64
@@ -120,7 +120,7 @@ def _turn_up(block: Block, key: int, pack: Wide) -> None:
     stream = derive(key, -1)
     for lane in range(BLOCK):
         rest = wide.minus(pack, (block.low[lane], block.high[lane]))
-        block.up[lane] = wide.nth(rest, _place(_word(stream, lane), wide.size(rest)))
+        block.up[lane] = wide.nth(rest, _random_below(_random_word(stream, lane), wide.size(rest)))
 
 
 @inlined
@@ -135,7 +135,7 @@ def deal_block(
     else:
         _deal_wide(block, key, pack_size, count)
     if not (pack_size < 63 and pack[0] == (1 << pack_size) - 1 and wide.is_empty(holding)):
-        spread(block, pack, holding)
+        places_to_cards(block, pack, holding)
     if shows:
         _turn_up(block, key, pack)
 

@@ -36,7 +36,7 @@ def fact_columns(kind: type[Record], rows: Any) -> dict[str, Any]:
 
 
 @kernel
-def _spell(masks: Any, names: Any, ends: Any, text: Any) -> None:
+def _write_card_names(masks: Any, names: Any, ends: Any, text: Any) -> None:
     """Write each mask's card names into `text`, and where each row ends into `ends`.
 
     `names` has a row of letters for each card, padded with zeros.
@@ -61,7 +61,7 @@ def _card_names_column(masks: Any, names: Sequence[str]) -> pa.Array:
     cards = int(np.bitwise_count(masks.view(np.uint64)).sum())
     ends = np.zeros(len(masks) + 1, np.int64)
     text = np.empty(cards * (padded.itemsize + 1), np.uint8)
-    _spell(masks, padded.view(np.uint8).reshape(len(names), -1), ends, text)
+    _write_card_names(masks, padded.view(np.uint8).reshape(len(names), -1), ends, text)
     return pa.LargeStringArray.from_buffers(
         len(masks), pa.py_buffer(ends), pa.py_buffer(text[: ends[-1]])
     )

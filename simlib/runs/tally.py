@@ -28,10 +28,10 @@ class Metric(NamedTuple):
 
 
 @kernel
-def _add_up(rows: Any, lengths: Any, spread: Any, sums: Any, moments: Any) -> None:
+def _add_up(rows: Any, lengths: Any, categories: Any, sums: Any, moments: Any) -> None:
     """Sum each unit's rows into `sums`, and those into `moments`. A lone row of `sums` is reused.
 
-    `spread` has the column of each category, and the place where the counts of its levels begin.
+    `categories` has the column of each, and the place where the counts of its levels begin.
     """
     columns = rows.shape[1]
     width = sums.shape[1]
@@ -47,8 +47,8 @@ def _add_up(rows: Any, lengths: Any, spread: Any, sums: Any, moments: Any) -> No
             facts = rows[row]
             for column in range(columns):
                 unit[column] += facts[column]
-            for category in range(len(spread)):
-                unit[spread[category, 1] + facts[spread[category, 0]]] += 1
+            for category in range(len(categories)):
+                unit[categories[category, 1] + facts[categories[category, 0]]] += 1
             row += 1
         unit[width - 1] = length
         for place in range(width):
@@ -59,7 +59,7 @@ def _add_up(rows: Any, lengths: Any, spread: Any, sums: Any, moments: Any) -> No
 
 
 @kernel
-def _add_lone_rows(rows: Any, spread: Any, moments: Any) -> None:
+def _add_lone_rows(rows: Any, categories: Any, moments: Any) -> None:
     """Sum rows into `moments` where each is a unit, with a third of the work of `_add_up`."""
     columns, width = rows.shape[1], moments.shape[1]
     totals, squares, products = moments[0], moments[1], moments[2]
@@ -74,9 +74,9 @@ def _add_lone_rows(rows: Any, spread: Any, moments: Any) -> None:
             totals[column] += stretch[-1, column]
             squares[column] += stretch[-1, column] * stretch[-1, column]
         for row in range(len(stretch)):
-            for category in range(len(spread)):
-                level = stretch[row, np.uint64(spread[category, 0])]
-                totals[np.uint64(spread[category, 1] + level)] += 1
+            for category in range(len(categories)):
+                level = stretch[row, np.uint64(categories[category, 0])]
+                totals[np.uint64(categories[category, 1] + level)] += 1
     totals[width - 1] = len(rows)
     for place in range(width):
         products[place] = totals[place]
@@ -89,18 +89,18 @@ class FactSums:
     def __init__(self, facts: Mapping[str, Fact], players: int) -> None:
         self.columns = width = players * len(facts)
         self.metrics: list[Metric] = []
-        spread = []
+        categories = []
         for player in range(players):
             for column, (name, fact) in enumerate(facts.items(), player * len(facts)):
                 if not fact.levels:
                     self.metrics.append(Metric(player, name, None, fact.is_flag, column))
                     continue
-                spread.append((column, width))
+                categories.append((column, width))
                 levels = enumerate(fact.levels, width)
                 self.metrics += [Metric(player, name, level, True, at) for at, level in levels]
                 width += len(fact.levels)
         self.width = width + 1
-        self._spread = np.array(spread, np.int64)
+        self._categories = np.array(categories, np.int64)
 
     def add_up(self, rows: Any, lengths: Any = (), each: bool = False) -> tuple[Any, Any]:
         """The sums of y, of y squared and of y times the length; and if `each`, every unit's y.
@@ -113,9 +113,9 @@ class FactSums:
         sums = np.empty((units if each else 1, self.width), np.int64)
         moments = np.zeros((3, self.width), np.int64)
         if each or len(lengths):
-            _add_up(matrix, lengths, self._spread, sums, moments)
+            _add_up(matrix, lengths, self._categories, sums, moments)
         else:
-            _add_lone_rows(matrix, self._spread, moments)
+            _add_lone_rows(matrix, self._categories, moments)
         return moments, sums
 
 

@@ -77,21 +77,21 @@ _READER_BYTES = READER.itemsize
 
 
 @inlined
-def add_number(listed: SparseVector, place: int, amount: float) -> None:
-    at = listed.length & MOST_LISTED - 1
-    listed.places[at], listed.amounts[at] = place, amount
-    listed.length += 1
+def add_entry(inputs: SparseVector, place: int, amount: float) -> None:
+    at = inputs.length & MOST_LISTED - 1
+    inputs.places[at], inputs.amounts[at] = place, amount
+    inputs.length += 1
 
 
 @kernel
-def _add_bits(listed: SparseVector, first: int, mask: int, count: int) -> None:
+def _add_bits(inputs: SparseVector, first: int, mask: int, count: int) -> None:
     while mask and bits.lowest(mask) < count:
-        add_number(listed, first + bits.lowest(mask), 1.0)
+        add_entry(inputs, first + bits.lowest(mask), 1.0)
         mask = bits.without_lowest(mask)
 
 
 @kernel
-def _add_pile(listed: SparseVector, reader: Reader, at: int, size: int) -> None:
+def _add_pile(inputs: SparseVector, reader: Reader, at: int, size: int) -> None:
     """Add the inputs for a pile: which cards are in it, and then which lies at each depth."""
     if size < 0:
         size = 0
@@ -101,46 +101,46 @@ def _add_pile(listed: SparseVector, reader: Reader, at: int, size: int) -> None:
     for depth in range(size):
         card = integer_at(at + (size - 1 - depth) * reader.bytes, reader.bytes)
         if 0 <= card < reader.cards:
-            add_number(listed, reader.first + card, 1.0)
+            add_entry(inputs, reader.first + card, 1.0)
             if depth < reader.high:
-                add_number(listed, reader.first + (depth + 1) * reader.cards + card, 1.0)
+                add_entry(inputs, reader.first + (depth + 1) * reader.cards + card, 1.0)
 
 
 @inlined
-def _add_value(listed: SparseVector, reader: Reader, value: int, seat: int, players: int) -> None:
+def _add_value(inputs: SparseVector, reader: Reader, value: int, seat: int, players: int) -> None:
     first, kind = reader.first, reader.kind
     if kind == Kind.COUNT:
         span = reader.high - reader.low
         above = min(max(value - reader.low, 0), span)
         band = above if span < _BANDS else above * _BANDS // (span + 1)
         if above:
-            add_number(listed, first, above / span)
+            add_entry(inputs, first, above / span)
         if band:
-            add_number(listed, first + band, 1.0)
+            add_entry(inputs, first + band, 1.0)
     elif kind == Kind.CATEGORY:
-        add_number(listed, first + min(max(value, reader.low), reader.high) - reader.low, 1.0)
+        add_entry(inputs, first + min(max(value, reader.low), reader.high) - reader.low, 1.0)
     elif kind == Kind.CARD:
         if 0 <= value < reader.cards:
-            add_number(listed, first + value, 1.0)
+            add_entry(inputs, first + value, 1.0)
     elif kind == Kind.SEAT:
         if 0 <= value < players:
-            add_number(listed, first + value - seat + players * (value < seat), 1.0)
+            add_entry(inputs, first + value - seat + players * (value < seat), 1.0)
     elif kind == Kind.SEATS:
         value &= (1 << players) - 1
-        _add_bits(listed, first, value >> seat | value << players - seat, players)
+        _add_bits(inputs, first, value >> seat | value << players - seat, players)
     elif kind == Kind.DIGITS:
         most = (1 << reader.low) - 1
         for place in range(reader.high):
             digit = value >> place * reader.low & most
             if digit:
-                add_number(listed, first + place * most + digit - 1, 1.0)
+                add_entry(inputs, first + place * most + digit - 1, 1.0)
     else:
         if 0 <= value < reader.high:
-            add_number(listed, first + 8 * reader.bytes + value, 1.0)
+            add_entry(inputs, first + 8 * reader.bytes + value, 1.0)
         width = 8 * reader.bytes - 1
-        _add_bits(listed, first, value if value >= 0 else ~value, width)
+        _add_bits(inputs, first, value if value >= 0 else ~value, width)
         if value < 0:
-            add_number(listed, first + width, 1.0)
+            add_entry(inputs, first + width, 1.0)
 
 
 @inlined
@@ -162,9 +162,9 @@ def reader_at(readers: int, number: int) -> Reader:
 
 @kernel
 def encode(
-    readers: int, count: int, public: Any, private: Any, notes: int, move: int, listed: SparseVector
+    readers: int, count: int, public: Any, private: Any, notes: int, move: int, inputs: SparseVector
 ) -> None:
-    """Add to `listed` the inputs from `count` readers. `readers` and `notes` are addresses."""
+    """Add to `inputs` the inputs from `count` readers. `readers` and `notes` are addresses."""
     for number in range(count):
         reader = reader_at(readers, number)
         record, index = locate(reader, public, private, notes, move)
@@ -175,16 +175,16 @@ def encode(
             for word in range(reader.high):
                 mask = integer_at(at + 8 * word, reader.bytes)
                 left = reader.cards - 64 * word
-                _add_bits(listed, reader.first + 64 * word, mask, left)
+                _add_bits(inputs, reader.first + 64 * word, mask, left)
         elif reader.kind == Kind.PILE:
             size = -1
             if reader.size_offset >= 0:
                 size_at = record + reader.size_offset + index * reader.size_stride
                 size = integer_at(size_at, reader.size_bytes)
-            _add_pile(listed, reader, at, size)
+            _add_pile(inputs, reader, at, size)
         else:
-            _add_value(listed, reader, integer_at(at, reader.bytes), private.seat, public.players)
-    if listed.length > MOST_LISTED:
+            _add_value(inputs, reader, integer_at(at, reader.bytes), private.seat, public.players)
+    if inputs.length > MOST_LISTED:
         raise ValueError("the view has too many numbers: declare what its fields hold")
 
 
@@ -304,11 +304,11 @@ class Encoder:
 
     def dense(self, public: Any, private: Any) -> np.ndarray:
         """Encode a view as a dense vector."""
-        listed = new(SPARSE_VECTOR)
+        inputs = new(SPARSE_VECTOR)
         numbers = np.zeros(len(self.names), np.float32)
         readers = self.readers.ctypes.data, len(self.readers)
-        contract.specialise(self._game, encode)(*readers, public, private, 0, 0, listed)
-        numbers[listed.places[: listed.length]] = listed.amounts[: listed.length]
+        contract.specialise(self._game, encode)(*readers, public, private, 0, 0, inputs)
+        numbers[inputs.places[: inputs.length]] = inputs.amounts[: inputs.length]
         return numbers
 
 

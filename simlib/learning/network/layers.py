@@ -54,7 +54,7 @@ VIEW_GRADIENTS = Record.dtype(wide=(np.float32, (WIDE,)), context=(np.float32, (
 
 
 @inlined
-def _rectify(layer: Any) -> None:
+def _relu(layer: Any) -> None:
     """Apply ReLU to a layer's units, and list those that are above 0."""
     units, length = layer.units, 0
     for place in range(len(units)):
@@ -67,26 +67,26 @@ def _rectify(layer: Any) -> None:
 
 
 @kernel
-def forward_view(tables: Any, places: int, amounts: int, count: int, seen: Any) -> None:
-    """Compute into `seen` the layers that depend on the view alone, from its sparse input."""
-    clear(seen)
-    wide = seen.wide
+def forward_view(tables: Any, places: int, amounts: int, count: int, view_units: Any) -> None:
+    """Compute into `view_units` the layers that depend on the view alone, from its sparse input."""
+    clear(view_units)
+    wide = view_units.wide
     _gather_wide(address(wide.units), tables.view_rows, places, amounts, count)
-    _rectify(wide)
+    _relu(wide)
     listed = address(wide.places), address(wide.amounts)
-    _gather_middle(address(seen.context), tables.context, listed[0], listed[1], wide.length)
+    _gather_middle(address(view_units.context), tables.context, listed[0], listed[1], wide.length)
 
 
 @kernel
 def forward_move(
-    tables: Any, seen: Any, move: int, places: int, amounts: int, count: int, units: Any
+    tables: Any, view_units: Any, move: int, places: int, amounts: int, count: int, units: Any
 ) -> float:
     """The score of one move, from its sparse input. The activations are left in `units`."""
     middle, narrow = units.middle, units.narrow
     for place in range(MIDDLE):
-        middle.units[place] = seen.context[place]
+        middle.units[place] = view_units.context[place]
     _gather_middle(address(middle.units), tables.move_rows, places, amounts, count)
-    _rectify(middle)
+    _relu(middle)
     for place in range(NARROW):
         narrow[place] = 0
     _add_narrow(address(narrow), tables.bias, 1.0)
@@ -94,7 +94,7 @@ def forward_move(
     _gather_narrow(address(narrow), tables.mixing, listed[0], listed[1], middle.length)
     for place in range(NARROW):
         narrow[place] = max(narrow[place], np.float32(0))
-    direct = _dot_wide(address(seen.wide.units), tables.direct + 4 * WIDE * move)
+    direct = _dot_wide(address(view_units.wide.units), tables.direct + 4 * WIDE * move)
     return float(_dot_narrow(address(narrow), tables.output) + direct)
 
 
@@ -102,7 +102,7 @@ def forward_move(
 def backward_move(
     tables: Any,
     gradients: Any,
-    seen: Any,
+    view_units: Any,
     move: int,
     listed: tuple[int, int, int],
     units: Any,
@@ -113,7 +113,7 @@ def backward_move(
     own = blank(_MOVE_GRADIENTS)
     middle = units.middle
     by = np.float32(error)
-    _add_wide(gradients.direct + 4 * WIDE * move, address(seen.wide.units), by)
+    _add_wide(gradients.direct + 4 * WIDE * move, address(view_units.wide.units), by)
     _add_wide(address(view_gradients.wide), tables.direct + 4 * WIDE * move, by)
     _add_narrow(gradients.output, address(units.narrow), by)
     narrow = address(own.narrow)
@@ -132,10 +132,10 @@ def backward_move(
 
 @kernel
 def backward_view(
-    tables: Any, gradients: Any, seen: Any, listed: tuple[int, int, int], view_gradients: Any
+    tables: Any, gradients: Any, view_units: Any, listed: tuple[int, int, int], view_gradients: Any
 ) -> None:
     """Backpropagate through the view's layers, once every move has added to `view_gradients`."""
-    wide = seen.wide
+    wide = view_units.wide
     context = address(view_gradients.context)
     active = address(wide.places), address(wide.amounts)
     _scatter_middle(context, gradients.context, active[0], active[1], wide.length)

@@ -25,7 +25,7 @@ from simlib.learning.network.encoder import (
     Part,
     Source,
     SparseVector,
-    add_number,
+    add_entry,
     encode,
     locate,
     reader_at,
@@ -42,8 +42,10 @@ from simlib.learning.network.layers import (
 
 ENCODER_VERSION = 1  # raise it if a number ever changes its meaning, and keep the old one working
 _NOTE_WORDS = 1024
-_TAUGHT = MOST_PHASES * MOVES  # the first of a move's numbers after those that say which it is
-_IN_SETS = _TAUGHT + MOST_PHASES
+_TEACHER_INPUTS = (
+    MOST_PHASES * MOVES
+)  # the first of a move's numbers after those that say which it is
+_SET_INPUTS = _TEACHER_INPUTS + MOST_PHASES
 
 
 class Network(Record):
@@ -98,35 +100,41 @@ inputs_of = cache(Inputs)
 
 
 @kernel
-def list_view(
-    net: Network, public: Any, private: Any, moves: Wide, notes: Any, to: SparseVector
+def encode_view(
+    net: Network, public: Any, private: Any, moves: Wide, notes: Any, inputs: SparseVector
 ) -> None:
-    """Fill in the game's `notes`, and add the view's inputs to `to`."""
+    """Fill in the game's `notes`, and add the view's inputs to `inputs`."""
     for word in range(net.note_words):
         notes.words[word] = 0
     if net.describe:
         call(net.describe, (public, private, moves, notes))
-    add_number(to, net.always, 1.0)
-    encode(net.view_readers[0], net.view_readers[1], public, private, address(notes), 0, to)
+    add_entry(inputs, net.always, 1.0)
+    encode(net.view_readers[0], net.view_readers[1], public, private, address(notes), 0, inputs)
 
 
 @kernel
-def list_move(
-    net: Network, public: Any, private: Any, notes: Any, move: int, taught: int, to: SparseVector
+def encode_move(
+    net: Network,
+    public: Any,
+    private: Any,
+    notes: Any,
+    move: int,
+    teacher_move: int,
+    inputs: SparseVector,
 ) -> None:
-    """Add one move's inputs to `to`. `taught` is the teacher's move."""
+    """Add one move's inputs to `inputs`. `teacher_move` is the teacher's move."""
     phase = min(max(public.phase, 0), MOST_PHASES - 1)
-    add_number(to, phase * MOVES + move, 1.0)
-    if move == taught:
-        add_number(to, _TAUGHT + phase, 1.0)
+    add_entry(inputs, phase * MOVES + move, 1.0)
+    if move == teacher_move:
+        add_entry(inputs, _TEACHER_INPUTS + phase, 1.0)
     for number in range(net.set_readers[1]):
         reader = reader_at(net.set_readers[0], number)
         record, index = locate(reader, public, private, address(notes), 0)
         if index >= 0 and move < min(reader.cards, 64 * reader.high):
             at = record + reader.offset + index * reader.stride + 8 * (move >> 6)
             if integer_at(at, reader.bytes) >> (move & 63) & 1:
-                add_number(to, _IN_SETS + number, 1.0)
-    encode(net.move_readers[0], net.move_readers[1], public, private, address(notes), move, to)
+                add_entry(inputs, _SET_INPUTS + number, 1.0)
+    encode(net.move_readers[0], net.move_readers[1], public, private, address(notes), move, inputs)
 
 
 @kernel
@@ -159,30 +167,30 @@ def score_moves(
     public: Any,
     private: Any,
     moves: Wide,
-    taught: int,
+    teacher_move: int,
     notes: Any,
-    listed: SparseVector,
+    inputs: SparseVector,
     scores: Any,
 ) -> int:
-    """Fill in `scores` and give the best move. The view's inputs are left in `listed`."""
+    """Fill in `scores` and give the best move. The view's inputs are left in `inputs`."""
     seen, units = uninitialised_record(VIEW_UNITS), uninitialised_record(MOVE_UNITS)
-    listed.length = 0
-    list_view(net, public, private, moves, notes, listed)
-    places = address(listed.places)
-    amounts = address(listed.amounts)
-    first = listed.length
+    inputs.length = 0
+    encode_view(net, public, private, moves, notes, inputs)
+    places = address(inputs.places)
+    amounts = address(inputs.amounts)
+    first = inputs.length
     forward_view(net.tables, places, amounts, first, seen)
-    best, most = taught, -np.inf
+    best, most = teacher_move, -np.inf
     while not wide.is_empty(moves):
         move = wide.lowest(moves)
         moves = wide.without_lowest(moves)
-        list_move(net, public, private, notes, move, taught, listed)
-        count, listed.length = listed.length - first, first
+        encode_move(net, public, private, notes, move, teacher_move, inputs)
+        count, inputs.length = inputs.length - first, first
         score = forward_move(
             net.tables, seen, move, places + 4 * first, amounts + 4 * first, count, units
         )
         scores.by_move[move] = score
-        score += net.margin if move == taught else 0.0
+        score += net.margin if move == teacher_move else 0.0
         if score > most:
             best, most = move, score
     return best
@@ -200,13 +208,15 @@ def play_network(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
     move = solved_move(net, public, private, moves, mind)
     if move >= 0:
         return move
-    taught = teachers_move(net, public, private, moves, mind)
+    teacher_move = teachers_move(net, public, private, moves, mind)
     scratch = (
         uninitialised_record(NOTES),
         uninitialised_record(SPARSE_VECTOR),
         uninitialised_record(SCORES),
     )
-    move = score_moves(net, public, private, moves, taught, scratch[0], scratch[1], scratch[2])
-    if move != taught:
+    move = score_moves(
+        net, public, private, moves, teacher_move, scratch[0], scratch[1], scratch[2]
+    )
+    if move != teacher_move:
         forget_plan(mind)
     return move

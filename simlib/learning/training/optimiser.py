@@ -45,7 +45,7 @@ _WORKINGS = Record.dtype(units=(MOVE_UNITS, (MOST_TRIED,)), scores=_BY_MOVE, wei
 
 
 @kernel
-def _numbers(example: Example, part: int) -> tuple[int, int, int]:
+def _inputs(example: Example, part: int) -> tuple[int, int, int]:
     """The addresses and the length of one sparse input: 0 is the view, and then each move."""
     first = example.ends[part - 1] if part else 0
     return example.places + 4 * first, example.amounts + 4 * first, example.ends[part] - first
@@ -58,18 +58,18 @@ def add_gradients(tables: Any, gradients: Any, example: Example) -> None:
     The weights are mostly a softmax of the scores. That makes this the gradient of the value that a
     softmax player expects, plus its entropy, and spends the network on the close decisions.
     """
-    seen = uninitialised_record(VIEW_UNITS)
+    view_units = uninitialised_record(VIEW_UNITS)
     view_gradients = blank(VIEW_GRADIENTS)
     work = uninitialised_record(_WORKINGS)
     scores = work.scores
     weights = work.weights
-    view = _numbers(example, 0)
-    forward_view(tables, view[0], view[1], view[2], seen)
+    view = _inputs(example, 0)
+    forward_view(tables, view[0], view[1], view[2], view_units)
     top, total, offset = -np.inf, 0.0, 0.0
     for at in range(example.tried):
-        places, amounts, count = _numbers(example, at + 1)
+        places, amounts, count = _inputs(example, at + 1)
         move = example.moves[at]
-        scores[at] = forward_move(tables, seen, move, places, amounts, count, work.units[at])
+        scores[at] = forward_move(tables, view_units, move, places, amounts, count, work.units[at])
         top = max(top, scores[at])
     for at in range(example.tried):
         weights[at] = math.exp((scores[at] - top) / _TEMPERATURE)
@@ -79,22 +79,22 @@ def add_gradients(tables: Any, gradients: Any, example: Example) -> None:
         offset += weights[at] * (scores[at] - example.values[at])
     for at in range(example.tried):
         error = weights[at] * (scores[at] - example.values[at] - offset)
-        numbers = _numbers(example, at + 1)
+        numbers = _inputs(example, at + 1)
         backward_move(
             tables,
             gradients,
-            seen,
+            view_units,
             example.moves[at],
             numbers,
             work.units[at],
             error,
             view_gradients,
         )
-    backward_view(tables, gradients, seen, view, view_gradients)
+    backward_view(tables, gradients, view_units, view, view_gradients)
 
 
 @kernel
-def _adam(state: Any, rate: float, decay: float, steps: int) -> None:
+def _adam_step(state: Any, rate: float, decay: float, steps: int) -> None:
     """Take a step of Adam (Kingma and Ba) with weight decay, and zero the gradients.
 
     The rows of `state` are the weights, the gradients, and their first and second moments.
@@ -131,5 +131,5 @@ def train_on_examples(
         add_gradients(tables, gradients, examples[number])
         if (number + 1) % batch == 0 or number + 1 == len(examples):
             steps += 1
-            _adam(state, rate, decay, steps)
+            _adam_step(state, rate, decay, steps)
     return steps

@@ -32,8 +32,8 @@ from simlib.learning.network.policy import (
     NETWORK,
     NOTES,
     SCORES,
+    encode_move,
     forget_plan,
-    list_move,
     score_moves,
     solved_move,
     teachers_move,
@@ -146,7 +146,7 @@ def _learners_move(
     example.in_match = public.in_match
     example.stakes = practice.stakes
     for at in range(example.tried):
-        list_move(net, public, private, notes, example.moves[at], taught, listed)
+        encode_move(net, public, private, notes, example.moves[at], taught, listed)
         example.ends[at + 1] = listed.length
     first = practice.numbers
     example.places, example.amounts = address(places) + 4 * first, address(amounts) + 4 * first
