@@ -64,7 +64,7 @@ class Trials(NamedTuple):
 
 
 class Adviser:
-    """For one seat's knowledge. `effort` is 1 for about a second's work."""
+    """Values lines of play from what one seat knows. `effort` is 1 for about a second's work."""
 
     def __init__(
         self,
@@ -100,7 +100,7 @@ class Adviser:
 
     @cached_property
     def sampler(self) -> DealSampler | None:
-        """None where the unseen cards are taken as random."""
+        """The sampler that infers the unseen cards, or None where they are taken as random."""
         if not self.infer or self.information_set.is_fresh:
             return None
         return self.information_set.sampler(assumed_play(self.game, self._everybody).minds)
@@ -112,7 +112,8 @@ class Adviser:
         return solve(*self.view, *([self.effort] if takes_effort else []))
 
     @cached_property
-    def shown(self) -> Analysis | None:
+    def show_analysis(self) -> Analysis | None:
+        """Each move's exact value in the show alone, or None where no show applies."""
         return self.advice.show(*self.view) if self.advice.show else None
 
     def worlds(self, share: float, deals: int) -> np.ndarray | None:
@@ -130,7 +131,7 @@ class Adviser:
         return np.stack([chain for piece in self.pool.rows(work, span) for chain in piece])
 
     def trials(self, lines: Sequence[Line], share: float) -> Trials:
-        """For a `share` of the effort. Every call has fresh deals, from fresh chains."""
+        """Try the lines, with a `share` of the effort. Each call has fresh deals and chains."""
         seat = self.information_set.seat
         moves = pad_lines(lines)
         deals = min(max(int(self.rollouts * share / len(lines)), _FEWEST_DEALS), _MOST_DEALS)

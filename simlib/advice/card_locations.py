@@ -56,22 +56,22 @@ def _note_hands(states: Any, hands: Any) -> None:
             wide.store(hands[row, seat], contract.held(states[row], seat))
 
 
-def _by_card(masks: np.ndarray) -> np.ndarray:
-    """From one word or two for each state, a column for each card."""
+def _unpack_by_card(masks: np.ndarray) -> np.ndarray:
+    """Unpack masks, of one word or two for each state, into a column for each card."""
     words = np.zeros((len(masks), 2), "<i8")
     words[:, : masks[0].size] = masks.reshape(len(masks), -1)
     return np.unpackbits(words.view(np.uint8), axis=1, bitorder="little")
 
 
 def places_of_cards(game: Game, states: np.ndarray, seat: int) -> dict[Place, np.ndarray]:
-    """For each place that `seat` cannot see into: by state and card, whether the card is there."""
+    """Whether each card is in each place that `seat` cannot see into, by state and card."""
     states = np.ascontiguousarray(states)
     players = int(states[0]["public"]["players"])
     hands = np.zeros((len(states), players, 2), np.int64)
     contract.specialise(game, _note_hands)(states, hands)
     masks = {Place(seat=other): hands[:, other] for other in range(players) if other != seat}
     masks |= {Place(pile=name): mask for name, mask in game.commentary.piles(states).items()}
-    places = {place: _by_card(mask) for place, mask in masks.items()}
+    places = {place: _unpack_by_card(mask) for place, mask in masks.items()}
     nowhere_else = 1 - np.max(list(places.values()), axis=0)
     return places | {Place(pile=game.commentary.pack, is_pack=True): nowhere_else}
 
@@ -79,7 +79,7 @@ def places_of_cards(game: Game, states: np.ndarray, seat: int) -> dict[Place, np
 def card_locations(
     information_set: InformationSet, worlds: np.ndarray | None, seed: int
 ) -> list[CardLocation]:
-    """From inferred `worlds`, by chain, or else from random deals that fit the view.
+    """Locate the unseen cards, from inferred `worlds` by chain, or else from random deals.
 
     What the chains say is drawn towards the random deals, as far as it could be their noise.
     """
@@ -123,7 +123,7 @@ def locations_table(locations: Sequence[CardLocation]) -> pd.DataFrame:
 
 
 def telling_locations(locations: Iterable[CardLocation], least_gain: float) -> list[CardLocation]:
-    """Those outside the pack that the play makes clearly likelier than they are at random."""
+    """The locations outside the pack that the play makes clearly likelier than at random."""
     return [
         one
         for one in locations
@@ -131,7 +131,7 @@ def telling_locations(locations: Iterable[CardLocation], least_gain: float) -> l
     ]
 
 
-def likely_cards(locations: Iterable[CardLocation]) -> list[str]:
+def describe_likely_cards(locations: Iterable[CardLocation]) -> list[str]:
     """In words, the cards that the play most clearly puts somewhere."""
     clearest = nlargest(_MOST_TOLD, telling_locations(locations, _TELLING), lambda one: one.gain)
     return [

@@ -27,7 +27,10 @@ class LineCost(NamedTuple):
 
 
 def price_line(adviser: Adviser, lines: Sequence[Line], played: Line) -> LineCost:
-    """The best of `lines` is chosen on some deals and measured on others, so luck is no loss."""
+    """What `played` lost against the best of `lines`.
+
+    The best is chosen on some deals and measured on others, so that luck is no loss.
+    """
     if solved := adviser.exact_analysis():
         values = {
             line: float(max(v for known, v in solved.values.items() if known[0] == line[0]))

@@ -49,7 +49,7 @@ def candidate_lines(adviser: Adviser, share: float) -> list[Line]:
 
 
 def moves_of_line(setup: Setup, view: View, line: Line) -> list[Move]:
-    """Every move of the line, since a game's solver may give one that runs on."""
+    """Name every move of the line, even where a game's solver gives one that runs on."""
     state = Draft(setup, view).state
     moves = []
     for number in line:

@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 
 from simlib.advice.adviser import Adviser, Trials
-from simlib.advice.card_locations import card_locations, likely_cards, locations_table
+from simlib.advice.card_locations import card_locations, describe_likely_cards, locations_table
 from simlib.advice.lines import candidate_lines, moves_of_line
 from simlib.advice.reasons import explain_difference
 from simlib.advice.result import Ranking
 from simlib.charts.kinds import Chart, Dots, Series
 from simlib.core.game import Analysis, Line
 from simlib.core.moves import write_line
-from simlib.tables.description import describe_position, unit_of, unseen_cards_notes
+from simlib.tables.position_summary import describe_position, unit_of, unseen_cards_notes
 from simlib.text.held_figures import write_value
 from simlib.text.numbers import HYPHEN, Figure
 
@@ -30,7 +30,7 @@ def _rivals(values: np.ndarray) -> list[int]:
     return [best if line != best or not rest else rest[0] for line in range(len(values))]
 
 
-def _wins(trials: Trials) -> pd.DataFrame:
+def _win_columns(trials: Trials) -> pd.DataFrame:
     return pd.DataFrame([trials.mean(wins) for wins in trials.wins.T], columns=_WINS)
 
 
@@ -44,7 +44,7 @@ def _best_for_each_step(adviser: Adviser, lines: Sequence[Line]) -> list[Line]:
     return list(best.values())
 
 
-def _from_trials(adviser: Adviser, trials: Trials) -> pd.DataFrame:
+def _table_from_trials(adviser: Adviser, trials: Trials) -> pd.DataFrame:
     values = trials.values
     means = trials.values.mean(axis=0)
     best = means.argmax()
@@ -59,10 +59,10 @@ def _from_trials(adviser: Adviser, trials: Trials) -> pd.DataFrame:
             if line == rival
             else explain_difference(adviser.reasons, *pair, trials.mean)
         )
-    return pd.DataFrame(rows, columns=_VALUES).join(_wins(trials)).assign(why=reasons)
+    return pd.DataFrame(rows, columns=_VALUES).join(_win_columns(trials)).assign(why=reasons)
 
 
-def _from_analysis(
+def _table_from_analysis(
     analysis: Analysis,
     wins: pd.DataFrame,
     words: str,
@@ -110,7 +110,7 @@ class _Ranker:
         self.keys.update(exact=analysis.depth is None, depth=analysis.depth)
         self.keys.update(opponents="none" if is_show else "best play")
         if is_show or in_match or analysis.depth is not None:
-            wins = _wins(self._trials(lines, _CHOOSING))
+            wins = _win_columns(self._trials(lines, _CHOOSING))
             label, seed = self.adviser.policy.label, self.adviser.seed
             self.notes.append(
                 f"The chance to win the hand has all play on as {label}. Seed {seed}."
@@ -119,21 +119,21 @@ class _Ranker:
             won = [float(value > 0) for value in analysis.values.values()]
             wins = pd.DataFrame(np.transpose([won] * len(_WINS)), columns=_WINS)
         if is_show:
-            return lines, _from_analysis(analysis, wins, "the show is worth", places=2)
+            return lines, _table_from_analysis(analysis, wins, "the show is worth", places=2)
         if in_match:
             words = "with best play, wins the match"
-            return lines, _from_analysis(analysis, wins, words, places=0, percent=True)
-        return lines, _from_analysis(analysis, wins, "with best play, leads by")
+            return lines, _table_from_analysis(analysis, wins, words, places=0, percent=True)
+        return lines, _table_from_analysis(analysis, wins, "with best play, leads by")
 
     def rank_by_sampling(self) -> tuple[list[Line], pd.DataFrame]:
-        adviser, shown = self.adviser, self.adviser.shown
+        adviser, shown = self.adviser, self.adviser.show_analysis
         if shown:
             lines = list(shown.values)
         else:
             found = candidate_lines(adviser, _COMPLETING)
             lines = _best_for_each_step(adviser, found)
         trials = self._trials(lines, _MEASURING)
-        table = _from_trials(adviser, trials)
+        table = _table_from_trials(adviser, trials)
         endgame = adviser.endgame
         label = adviser.policy.label
         how = endgame.method if endgame else f"All play on as {label}."
@@ -151,13 +151,13 @@ class _Ranker:
 
 
 def rank(adviser: Adviser, show: bool, notes: Sequence[str] = ()) -> Ranking:
-    """`show` ranks by the show alone."""
+    """Rank every move of the adviser's position; with `show`, by the show alone."""
     information_set, view, game = adviser.information_set, adviser.view, adviser.game
     ranker = _Ranker(adviser)
     for warm in (adviser.policy, adviser.policy.with_search(1)):  # so that compiling is not timed
         warm.mind(game)
     began = time.perf_counter()
-    analysis = adviser.shown if show else adviser.exact_analysis()
+    analysis = adviser.show_analysis if show else adviser.exact_analysis()
     lines, table = (
         ranker.rank_by_analysis(analysis, show) if analysis else ranker.rank_by_sampling()
     )
@@ -165,7 +165,7 @@ def rank(adviser: Adviser, show: bool, notes: Sequence[str] = ()) -> Ranking:
     table.insert(0, "move", [write_line(line) for line in moves])
     table = table.sort_values("value", ascending=False, kind="stable", ignore_index=True)
     locations = card_locations(information_set, ranker.worlds, adviser.seed)
-    if told := likely_cards(locations):
+    if told := describe_likely_cards(locations):
         ranker.notes.insert(0, f"Likely: {'; '.join(told)}.")
     unit = "points in the show alone" if show else unit_of(game, view)
     title = f"{information_set.setup.heading}: seat {information_set.seat} to move. Values: {unit}"

@@ -30,13 +30,13 @@ def _recorded_facts(game: Game, seat: int) -> Iterator[Reason]:
 
 
 def reasons_for(game: Game, view: View) -> Sequence[Reason]:
-    """The game's own, or else each fact that it records."""
+    """The game's own reasons, or else one for each fact that it records."""
     seat = int(view.private.seat)
     return game.commentary.reasons(view.public, seat) or list(_recorded_facts(game, seat))
 
 
 def _format_comparison(reason: Reason, one: float, other: float) -> str:
-    """With the fewest decimals that tell them apart."""
+    """Write the two figures, with the fewest decimals that tell them apart."""
     first, second = (
         Figure.of(float(value), percent=reason.is_rate, minus=HYPHEN) for value in (one, other)
     )

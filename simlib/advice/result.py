@@ -26,8 +26,8 @@ def _percent(value: float, low: float, high: float) -> str:
     return Figure.of(value, low, high, percent=True, minus=HYPHEN).with_places(0).compact
 
 
-def _together(lines: list[Sequence[Move]]) -> str:
-    """'play 9cu, 10cu', if the lines differ only in their cards."""
+def _join_lines(lines: list[Sequence[Move]]) -> str:
+    """Write lines as one text: 'play 9cu, 10cu', if they differ only in their cards."""
     moves = [move for line in lines for move in line]
     if not all(move.card and move.verb == moves[0].verb for move in moves):
         return " | ".join(map(write_line, lines))
@@ -57,7 +57,7 @@ class Ranking(Result):
         kept = groups[:_MOST_ROWS]
         short = shown.iloc[[rows[0] for rows in kept]].reset_index(drop=True)
         lines = [self._lines[text] for text in self.table["move"]]
-        short["move"] = [_together([lines[row] for row in rows]) for rows in kept]
+        short["move"] = [_join_lines([lines[row] for row in rows]) for rows in kept]
         if more := len(shown) - sum(map(len, kept)):
             short.loc[len(short)] = ""
             short.loc[len(short) - 1, "move"] = f"and {more} more: see --csv or .table"
@@ -72,7 +72,7 @@ class Ranking(Result):
         return [self._title, *textwrap.wrap(vars(self).get("position", ""), _WIDTH)]
 
     def _below(self) -> list[str]:
-        """A terminal has no room for the reasons in the table, so those of the best follow it."""
+        """The best moves' reasons, for which a terminal's table has no room, and the notes."""
         best = self.table.head(_MOST_REASONS if "why" in self.table else 0)
         lines = ["Why, against the best other move:"] if len(best) else []
         for row in best.itertuples():

@@ -64,20 +64,28 @@ def find_decisions(history: History, seats: Collection[int]) -> list[Decision]:
     return [decision for decision in decisions if decision.draft.had_choice]
 
 
-def _phrases(draft: Draft) -> Counter[object]:
+def _unordered_moves(draft: Draft) -> Counter[object]:
     """A line without its order: "discard 3h 9c" is the same move as "discard 9c 3h"."""
     runs = groupby(draft.moves, lambda move: move.verb)
     return Counter(tuple(sorted(map(str, run))) for _, run in runs)
 
 
 def _is_rival(other: Draft, played: Draft) -> bool:
-    """A record may stop within a line. The ways to finish that are no rivals to it."""
-    return other.line[: len(played.line)] != played.line and _phrases(other) != _phrases(played)
+    """Whether `other` is a real alternative to `played`.
+
+    A record may stop within a line. The ways to finish that are no rivals to it.
+    """
+    return other.line[: len(played.line)] != played.line and _unordered_moves(
+        other
+    ) != _unordered_moves(played)
 
 
 @dataclass(frozen=True)
 class Reviewer:
-    """The defaults are those of `replay --seed 0`. No seed has anything to do with the deal's."""
+    """Prices decisions. The defaults are those of `replay --seed 0`.
+
+    Its seed has nothing to do with the deal's.
+    """
 
     policy: StrategySpec
     effort: float = 1.0
@@ -86,14 +94,14 @@ class Reviewer:
     infer: bool = True
 
     def adviser(self, history: History, seat: int) -> Adviser:
-        """For what the seat knows after the moves of `history`."""
+        """An adviser that knows what the seat does after the moves of `history`."""
         known = InformationSet.of_observer(history.setup, Observer(history, seat))
         seed = self.seed + len(history.moves)
         return Adviser(known, self.policy, self.effort, seed, self.pool, self.infer)
 
     def price(self, decision: Decision) -> LineCost:
         adviser = self.adviser(decision.history, decision.seat)
-        shown = adviser.shown
+        shown = adviser.show_analysis
         lines = list(shown.values) if shown else candidate_lines(adviser, _COMPLETING)
         others = map(decision.other_draft, lines)
         rivals = [other.line for other in others if _is_rival(other, decision.draft)]
@@ -117,7 +125,10 @@ def total_skill(costs: Sequence[LineCost]) -> Estimate:
 
 
 def reckon(history: History, seat: int, costs: Sequence[LineCost]) -> Reckoning:
-    """For a finished hand with its real cards. `costs` are those of the seat's decisions."""
+    """Split a seat's result into promise, skill and luck, given the `costs` of its decisions.
+
+    The hand must be finished, and have its real cards.
+    """
     first = costs[0]
     promised = Estimate(*(end + first.loss.value for end in first.value))
     skill = total_skill(costs)

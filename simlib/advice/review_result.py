@@ -8,13 +8,13 @@ from simlib.history.transcript import Transcript, stepper_at_deal
 from simlib.inference.record_reader import ReplayedRecord
 from simlib.parallel.progress import progress
 from simlib.results.replay import Replay
-from simlib.tables.description import unit_of
+from simlib.tables.position_summary import unit_of
 from simlib.text.numbers import format_estimate
 
 _COLUMNS = ["seat", "move", "best", "loss", "low", "high", "mistake"]
 
 
-def _tell(recorded: ReplayedRecord, remarks: dict[int, str]) -> list[str]:
+def _transcript_lines(recorded: ReplayedRecord, remarks: dict[int, str]) -> list[str]:
     """The transcript. A remark comes after as many moves as its key."""
     stepper = stepper_at_deal(recorded.history)
     transcript = Transcript(recorded.seat, not recorded.is_whole)
@@ -58,7 +58,7 @@ def review_record(recorded: ReplayedRecord, reviewer: Reviewer) -> Replay:
     )
     return Replay(
         pd.DataFrame(rows, columns=_COLUMNS),
-        [setup.heading, "", *_tell(recorded, remarks), "", method],
+        [setup.heading, "", *_transcript_lines(recorded, remarks), "", method],
         game=setup.game.name,
         rules=setup.settings,
         seed=reviewer.seed,

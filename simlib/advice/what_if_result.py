@@ -14,7 +14,7 @@ from simlib.charts.kinds import Chart, Dots, Heatmap, Series
 from simlib.core.setup import Setup
 from simlib.history.record_format import phase_name
 from simlib.inputs.errors import InputError
-from simlib.results.display import as_text, paragraph, readable
+from simlib.results.display import as_text, format_table, paragraph
 from simlib.results.result import Result
 from simlib.runs.frames import fact_columns
 from simlib.search.work import DecisionFilter
@@ -51,19 +51,19 @@ def _column_names(names: Sequence[object], taken: Iterable[str]) -> list[str]:
 
 
 def _categories(column: Sequence[object]) -> pd.Categorical:
-    """Of the values' own type, unless that would round one of them."""
+    """The column as categories of the values' own type, unless that would round one of them."""
     values = pd.Categorical(pd.Series(column, dtype=object))
     typed = values.categories.infer_objects()
     return values.rename_categories(typed) if list(typed) == list(values.categories) else values
 
 
 def _key_text(value: object) -> str:
-    """In full, since a key names a group and measures nothing."""
+    """A key's value in full, since a key names a group and measures nothing."""
     return str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
 
 
 def _key_columns(keys: list[Any], taken: Sequence[str]) -> pd.DataFrame:
-    """A dict's items and a tuple's parts each get a column. None is in no group."""
+    """The keys as columns, one for each item of a dict or a tuple. None is in no group."""
     keys = [None if isinstance(key, Mapping | tuple) and not key else key for key in keys]
     first = next((key for key in keys if key is not None), None)
     names: list[Any] = ["key"]
@@ -87,7 +87,7 @@ def _key_columns(keys: list[Any], taken: Sequence[str]) -> pd.DataFrame:
 
 
 def _rows(question: Question, tried: Sequence[TriedLines]) -> tuple[pd.DataFrame, list[str]]:
-    """With the names of the columns that it is grouped by."""
+    """A row for each line tried, and the names of the columns to group them by."""
     *arrays, keys = zip(*tried, strict=True)
     columns = {
         name: union_categoricals(parts, True) if name == "move" else np.concatenate(parts)
@@ -140,7 +140,7 @@ class WhatIfResult(Result):
             f"{setup.heading}: {plural(met, f'{kind}decision')}{whose} in "
             f"{plural(question.hands, 'hand')}",
             notes if met else ["No such decision had a choice of moves."],
-            self._picture,
+            self._make_chart,
             game=setup.game.name,
             rules=setup.settings,
             players=setup.players,
@@ -152,7 +152,7 @@ class WhatIfResult(Result):
             seconds=seconds,
         )
         if len(self.table) > _SHOWN:
-            self._noting(
+            self._prepend_notes(
                 [f"These are the {_SHOWN} commonest of {len(self.table):,}: see --csv or .table."]
             )
 
@@ -163,7 +163,7 @@ class WhatIfResult(Result):
         return pd.DataFrame({key: list(map(_key_text, table[key].tolist())) for key in self._by})
 
     def _heat_map(self) -> Chart:
-        """Keys go in the order of their categories, since values of mixed types do not sort."""
+        """A heat map of two keys, each in the order of its categories: mixed types do not sort."""
         down, across = (
             pd.Categorical(
                 self.table[key], self.rows[key].cat.categories
@@ -175,7 +175,7 @@ class WhatIfResult(Result):
         rows, columns = (list(map(_key_text, side.categories)) for side in (down, across))
         return Heatmap(self._title, rows, columns, grid, self._by[0], self._by[1], self._what)
 
-    def _picture(self) -> Chart:
+    def _make_chart(self) -> Chart:
         table, keys = self.table, self._by
         if not len(table):
             raise InputError("there is nothing to plot: no such decision was met")
@@ -189,10 +189,10 @@ class WhatIfResult(Result):
 
     def _display_table(self) -> pd.DataFrame:
         some = self._commonest()
-        return self._key_texts(some).join(readable(some[list(_SUMS)]))
+        return self._key_texts(some).join(format_table(some[list(_SUMS)]))
 
     def _for_json(self) -> pd.DataFrame:
-        """JSON has no infinity, and null would not say which group it was."""
+        """The table with infinite keys as text: JSON has no infinity, and null names no group."""
         table = self.table.copy()
         for key in self._by:
             cells = [str(one) if one in (math.inf, -math.inf) else one for one in table[key]]

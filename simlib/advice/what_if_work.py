@@ -20,7 +20,7 @@ MOST_LINES = 100  # at one decision. Beyond that, the strategy finishes each fir
 
 
 class TriedLines(NamedTuple):
-    """Each array has an item for each line. A decision's lines come together."""
+    """The lines tried, with an item for each in every array. A decision's lines come together."""
 
     hand: np.ndarray
     step: np.ndarray
@@ -38,7 +38,7 @@ def _empty_lines(count: int) -> np.ndarray:
     return lines
 
 
-def _longer(lines: np.ndarray) -> np.ndarray:
+def _extend_lines(lines: np.ndarray) -> np.ndarray:
     """Each line with each move that can follow it."""
     parents, moves = np.nonzero(unpack_masks(lines["onward"]))
     longer = lines.take(parents)
@@ -47,13 +47,13 @@ def _longer(lines: np.ndarray) -> np.ndarray:
     return longer
 
 
-def _distinct(lines: np.ndarray) -> np.ndarray:
-    """Of the lines that come to the same, the first."""
+def _distinct_lines(lines: np.ndarray) -> np.ndarray:
+    """Keep only the first of the lines that come to the same state."""
     return lines.compress(~pd.Index(lines["outcome"] + lines["owner"]).duplicated())
 
 
 def _join_in_order(parts: list[np.ndarray]) -> np.ndarray:
-    """In the order of their points."""
+    """Join arrays of lines, in the order of their points."""
     lines = np.concatenate([part.view(f"V{PARTIAL_LINE.itemsize}") for part in parts]).view(
         PARTIAL_LINE
     )
@@ -62,7 +62,7 @@ def _join_in_order(parts: list[np.ndarray]) -> np.ndarray:
 
 @dataclass(frozen=True)
 class WhatIf(Work):
-    """A piece's `rows` are a list of `TriedLines`.
+    """Tries every line at each decision. A piece's `rows` are a list of `TriedLines`.
 
     `select` is given a roll-out point, and gives None to pass it over, or else a function from a
     line's name to its key.
@@ -92,7 +92,7 @@ class WhatIf(Work):
     def _open_lines(self, points: Points, taken: np.ndarray, halt: Halt) -> np.ndarray:
         start = _empty_lines(len(points))
         start["onward"] = points["moves"]
-        growing = firsts = _longer(start)
+        growing = firsts = _extend_lines(start)
         if self.first_moves:
             firsts["outcome"] = firsts["moves"][:, 0]
             return firsts
@@ -100,20 +100,22 @@ class WhatIf(Work):
         counts = np.zeros(len(points))
         crowded = np.zeros(len(points), bool)
         while not ended or len(growing):
-            growing = _distinct(self._call(find_continuations, halt, points, growing))
+            growing = _distinct_lines(self._call(find_continuations, halt, points, growing))
             goes_on = growing["onward"].any(axis=1)
             ended.append(growing.compress(~goes_on))
             counts += np.bincount(ended[-1]["owner"], minlength=len(points))
             growing = growing.compress(goes_on)
             crowded |= counts + np.bincount(growing["owner"], minlength=len(points)) > MOST_LINES
-            growing = _longer(growing.compress(~crowded[growing["owner"]]))
+            growing = _extend_lines(growing.compress(~crowded[growing["owner"]]))
         every = _join_in_order(ended)
         owners = firsts["owner"]
         others = firsts.compress(
             crowded[owners] & (firsts["moves"][:, 0] != points["usual"][owners])
         )
         others = self._call(complete_lines, halt, points, others)
-        return _distinct(_join_in_order([every.compress(~crowded[every["owner"]]), taken, others]))
+        return _distinct_lines(
+            _join_in_order([every.compress(~crowded[every["owner"]]), taken, others])
+        )
 
     def _names(self, points: Points, lines: np.ndarray, halt: Halt) -> pd.Categorical:
         setup, lineup = self.source.setup, self.source.lineup

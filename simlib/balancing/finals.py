@@ -43,7 +43,7 @@ class Finalist:
         return self.searched.fault() or (larger if searched.low > edge.high + _SLACK else "")
 
 
-def _retune(contest: Contest, rules: RuleSet) -> StrategySpec:
+def _retune_strategy(contest: Contest, rules: RuleSet) -> StrategySpec:
     """The strategy with other parameters, if any clearly beat its own under these rules."""
     spec = contest.strategy
     job = contest.job(rules.setup)
@@ -60,7 +60,7 @@ def _retune(contest: Contest, rules: RuleSet) -> StrategySpec:
 
 def _play_final(contest: Contest, rules: RuleSet) -> Finalist:
     """Tune the strategy for a rule set, measure it on fresh deals, and check it with `search`."""
-    spec = contest.strategy if rules.dropped else _retune(contest, rules)
+    spec = contest.strategy if rules.dropped else _retune_strategy(contest, rules)
     job = contest.job(rules.setup, spec)
     decisions = rules.found.figures["decisions"].value
     if rules.found.figures["unfinished"].value:  # the pilot may have cut its matches short

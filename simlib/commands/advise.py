@@ -56,7 +56,7 @@ def advise(
         information_set, policy, EFFORTS[level], read_seed(seed), Pool(workers), bool(infer)
     )
     with about("show"):
-        if show and adviser.shown is None:
+        if show and adviser.show_analysis is None:
             raise InputError("--show applies only to a discard or a call that is scored in a show")
     return Plan.at(
         setup,

@@ -24,7 +24,10 @@ class Shape(Enum):
 
 @dataclass(frozen=True)
 class Argument:
-    """`name` is the function's keyword and the recipe's key. With no `flag` it is positional."""
+    """One argument of a command. With no `flag` it is positional.
+
+    `name` is the function's keyword and the recipe's key.
+    """
 
     name: str
     flag: str | None
@@ -44,7 +47,7 @@ class Argument:
 
 @dataclass(frozen=True)
 class Command:
-    """`name` is that of the function in `simlib`."""
+    """A command's declaration. `name` is that of its function in `simlib`."""
 
     name: str
     summary: str

@@ -26,19 +26,19 @@ from simlib.strategies.spec import StrategyArgument, StrategySpec, policies, rea
 MAX_CHANGES, PACE = 2, 4
 
 
-def _below(setup: Setup, strong: StrategySpec) -> str:
-    """The next weaker of the game's own strategies; for any other, that below its strongest."""
+def _weaker_strategy(setup: Setup, strong: StrategySpec) -> str:
+    """The game's strategy just below `strong`, or below its strongest for an outside one."""
     names = list(policies(setup.game))
     place = names.index(strong.name) if strong.name in names else len(names) - 1
     return names[max(place - 1, 0)]
 
 
-def _players(
+def _read_strong_and_weak(
     setup: Setup, strategy: StrategyArgument | None, against: StrategyArgument | None
 ) -> list[StrategySpec]:
-    """The one that fills the table, and the weaker one by which its skill is measured."""
+    """The strategy that fills the table, and the weaker one by which its skill is measured."""
     strong = read_strategy(setup.game, strategy)
-    weaker = _below(setup, strong) if against is None else against
+    weaker = _weaker_strategy(setup, strong) if against is None else against
     found = {"strategy": strong, "against": read_strategy(setup.game, weaker, "against")}
     for name, spec in found.items():
         if spec.is_slow:
@@ -54,11 +54,11 @@ def _run(space: Space, contest: Callable[[Pool], Contest], pool: Pool) -> RuleRa
     return search(contest(pool), space)
 
 
-def in_brief(
+def search_with_usual_goals(
     setup: Setup, space: Space, strategy: StrategySpec, size: float, seed: int, workers: object
 ) -> RuleRanking:
-    """With the usual goals, and `size` times the work of standard effort."""
-    weaker = read_strategy(setup.game, _below(setup, strategy))
+    """Search the rules with the usual goals, and `size` times the work of standard effort."""
+    weaker = read_strategy(setup.game, _weaker_strategy(setup, strategy))
     goals = Goals.read(None, None, None)
     return search(Contest(setup, strategy, weaker, goals, PACE, seed, size, Pool(workers)), space)
 
@@ -100,7 +100,7 @@ def balance(
     level = read_effort(effort)
     with about("pace"):
         seconds = whole_number("pace, in seconds a decision,", pace, 1, 600)
-    strong, weak = _players(setup, strategy, against)
+    strong, weak = _read_strong_and_weak(setup, strategy, against)
     job = Job.of_one_strategy(setup, strong, seed_for(out, seed), True)
     contest = partial(Contest, setup, strong, weak, goals, seconds, job.seed, EFFORTS[level])
     settings = {

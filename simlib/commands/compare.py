@@ -83,17 +83,17 @@ def compare(
     usual = CEILING if until_decided or width else MATCHES
     goal = StoppingRule(n or default_run_length(specs, usual), bool(until_decided), width)
     job = Job.of_one_strategy(setup, specs[-1], seed_for(out, seed), in_match)
-    task = partial(_between_strategies, job, specs[0], goal)
+    task = partial(_compare_strategies, job, specs[0], goal)
     metrics = list(MEASURES)
     headline = [decisive_measure(in_match)]
     request = StoredRequest("compare", job, specs, {"versus_rule": {}})
     versus = {}
     if second is None:
         changed = _versus_job(job, first, rules, versus_rule, versus_game)
-        task = partial(_between_rules, job, changed, goal)
+        task = partial(_compare_rules, job, changed, goal)
         metrics = metric_names(job)
         headline = ["win", "score"]
-        request = replace(request, settings={"versus_rule": _changes(job, changed)})
+        request = replace(request, settings={"versus_rule": _rule_changes(job, changed)})
         if versus_game:
             settings = {**request.settings, "versus_game": changed.game_name}
             request = replace(request, settings=settings, versus=changed)
@@ -115,7 +115,7 @@ def _versus_job(
     versus_rule: Rules,
     versus_game: str | None,
 ) -> Job:
-    """The other table. Another game keeps its own defaults, which may be just what was edited."""
+    """The job to compare with. Another game keeps its own defaults, which may be the edit."""
     with about("versus_game"):
         game = rulebook.find(versus_game) if versus_game else job.game
         spec = read_strategy(game, strategy) if versus_game else job.specs[0]
@@ -125,12 +125,12 @@ def _versus_job(
     return Job.of_one_strategy(setup, spec, job.seed, job.in_match)
 
 
-def _changes(base: Job, changed: Job) -> dict[str, Setting]:
+def _rule_changes(base: Job, changed: Job) -> dict[str, Setting]:
     usual = {**changed.game.layout.rules.settings(read_rules(changed.game)), **base.rules}
     return {key: value for key, value in changed.rules.items() if value != usual[key]}
 
 
-def _keys(job: Job, reached: StoppingPoint, pool: Pool) -> dict[str, Any]:
+def _result_keys(job: Job, reached: StoppingPoint, pool: Pool) -> dict[str, Any]:
     return {
         "game": job.game_name,
         "rules": dict(job.rules),
@@ -142,7 +142,7 @@ def _keys(job: Job, reached: StoppingPoint, pool: Pool) -> dict[str, Any]:
     }
 
 
-def _method(
+def _method_notes(
     job: Job, goal: StoppingRule, reached: StoppingPoint, saving: float | None
 ) -> list[str]:
     notes = [] if reached.met else ["It reached the ceiling before its goal."]
@@ -152,7 +152,7 @@ def _method(
     return [*notes, f"95% intervals in brackets{widened}. Seed {job.seed}."]
 
 
-def _between_strategies(job: Job, first: StrategySpec, goal: StoppingRule, pool: Pool) -> Result:
+def _compare_strategies(job: Job, first: StrategySpec, goal: StoppingRule, pool: Pool) -> Result:
     duel = Duel(job, first)
     second = job.specs[0]
 
@@ -179,9 +179,9 @@ def _between_strategies(job: Job, first: StrategySpec, goal: StoppingRule, pool:
     return Result(
         paired.table(reached.alpha),
         title,
-        [sentence, *_method(job, goal, reached, paired.saving)],
+        [sentence, *_method_notes(job, goal, reached, paired.saving)],
         chart,
-        **_keys(job, reached, pool),
+        **_result_keys(job, reached, pool),
         sides=duel.sides,
         first=first.label,
         second=second.label,
@@ -190,7 +190,7 @@ def _between_strategies(job: Job, first: StrategySpec, goal: StoppingRule, pool:
     )
 
 
-def _between_rules(base: Job, changed: Job, goal: StoppingRule, pool: Pool) -> Result:
+def _compare_rules(base: Job, changed: Job, goal: StoppingRule, pool: Pool) -> Result:
     decisive = "win" if base.in_match else "score"
     trial = RuleTrial(base, changed)
 
@@ -202,7 +202,7 @@ def _between_rules(base: Job, changed: Job, goal: StoppingRule, pool: Pool) -> R
     table = differences(PairedTally(trial.shape, reached.tally), reached.alpha)
     lead = table[table["metric"] == decisive]
     saving = lead["pairing"].fillna(0).tolist()[0] or None
-    changes = [f"{k}={str(v).lower()}" for k, v in _changes(base, changed).items()]
+    changes = [f"{k}={str(v).lower()}" for k, v in _rule_changes(base, changed).items()]
     changes[:0] = [] if changed.game is base.game else [changed.game.title]
     title = (
         f"{base.setup.heading}: what {', '.join(changes) or 'the same rules'} changes for "
@@ -217,9 +217,9 @@ def _between_rules(base: Job, changed: Job, goal: StoppingRule, pool: Pool) -> R
     return Result(
         table.drop(columns="pairing"),
         title,
-        ["The value is changed minus base.", *_method(base, goal, reached, saving)],
+        ["The value is changed minus base.", *_method_notes(base, goal, reached, saving)],
         chart,
-        **_keys(base, reached, pool),
+        **_result_keys(base, reached, pool),
         changed_game=changed.game_name,
         changed_rules=dict(changed.rules),
         strategy=base.specs[0].label,

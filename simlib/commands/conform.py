@@ -209,7 +209,7 @@ def check_imagination(setup: Setup, seed: int) -> None:
 
 
 def check_events(events: list[Event], pack: Pack) -> None:
-    """A card that is written into an event's text could not be hidden from anybody."""
+    """Check that no event has a card in its text, where it could not be hidden from anybody."""
     for event in events:
         texts = [event.words, *(one for one in event.details.values() if isinstance(one, str))]
         _require(

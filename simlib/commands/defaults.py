@@ -17,7 +17,7 @@ P = ParamSpec("P")
 
 
 class Defaults(NamedTuple):
-    """`rules` and `players` hold only for calls about `game`."""
+    """The arguments to fill in. `rules` and `players` hold only for calls about `game`."""
 
     game: str
     rules: Mapping[str, object]
@@ -44,7 +44,7 @@ def _is_about(game: str, given: object, position: Mapping[str, Any]) -> bool:
     return rulebook.find(given).name == game
 
 
-def _missing(defaults: Defaults, given: Mapping[str, Any]) -> dict[str, Any]:
+def _missing_arguments(defaults: Defaults, given: Mapping[str, Any]) -> dict[str, Any]:
     """What to add to a call's arguments. A position's own rules and players count as given."""
     if given.get("run") is not None:  # a stored run has its own
         return {}
@@ -68,12 +68,12 @@ def _fill_in(bound: inspect.BoundArguments, defaults: Defaults) -> None:
         for name, value in bound.arguments.items()
         if value is not None or parameters[name].default is not None
     }
-    missing = _missing(defaults, given)
+    missing = _missing_arguments(defaults, given)
     bound.arguments.update({name: missing[name] for name in missing.keys() & parameters})
 
 
 def with_defaults(function: Callable[P, R]) -> Callable[P, R]:
-    """For a public function. What it calls in turn is simlib's own affair, and takes none."""
+    """Make a public function take the current defaults. What it calls in turn takes none."""
 
     @wraps(function)
     def call(*arguments: P.args, **keywords: P.kwargs) -> R:

@@ -69,7 +69,7 @@ class _Explorer:
         self.deal()
 
     def deal(self) -> None:
-        """Seat 0's cards in a deal that he opens; and those turned up, or else those shown."""
+        """Fill in seat 0's cards in a deal that he opens, and those turned up or else shown."""
         try:
             setup = Setup.of(rulebook.find(self.game.value), self.settings)
         except InputError as error:

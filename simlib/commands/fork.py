@@ -44,7 +44,10 @@ _WORDS = {
 
 
 def _relative_imports(code: str, game: str, depth: int) -> str:
-    """For a file that is `depth` folders down. Another game's files will be in a subfolder."""
+    """Make the imports of games relative, in a file that is `depth` folders down.
+
+    Another game's files will be in a subfolder.
+    """
 
     def relative(found: re.Match[str]) -> str:
         subfolder = "" if found[1] == game else found[1] + found[2]
@@ -53,7 +56,7 @@ def _relative_imports(code: str, game: str, depth: int) -> str:
     return _BUILT_IN.sub(relative, code)
 
 
-def _code(folder: Path, is_borrowed: bool = False) -> dict[str, str]:
+def _python_files(folder: Path, is_borrowed: bool = False) -> dict[str, str]:
     """A game's Python files, and under them those of any game that it borrows, but its studies."""
     files = {}
     lenders = set()
@@ -64,21 +67,23 @@ def _code(folder: Path, is_borrowed: bool = False) -> dict[str, str]:
             lenders |= {found[1] for found in _BUILT_IN.finditer(code)} - {folder.name}
             files[path.as_posix()] = _relative_imports(code, folder.name, len(path.parts) - 1)
     for name in sorted(lenders):
-        borrowed = _code(folder.with_name(name), is_borrowed=True)
+        borrowed = _python_files(folder.with_name(name), is_borrowed=True)
         files |= {f"{name}/{file}": code for file, code in borrowed.items()}
     return files
 
 
 def _main_files(files: Collection[str]) -> list[tuple[str, str]]:
-    """Each with its job. Those of play may be among the borrowed ones."""
+    """The main files, each with its job. Those of play may be among the borrowed ones."""
     play = [(file, job) for key, job in _PLAY.items() for file in files if Path(file).name == key]
     return play + [(file, job) for file, job in _WORDS.items() if file in files]
 
 
-def _files(game: Game, name: str, path: str) -> dict[str, bytes]:
+def _fork_files(game: Game, name: str, path: str) -> dict[str, bytes]:
     source = game.page.parent
     title = name.replace("_", " ").title()
-    texts = _code(source) | {"__init__.py": _PACKAGE.format(title=title, original=game.title)}
+    texts = _python_files(source) | {
+        "__init__.py": _PACKAGE.format(title=title, original=game.title)
+    }
     texts["state.py"] = texts["state.py"].replace(f'"{game.name}"', f'"{name}"')
     texts["game.py"] = texts["game.py"].replace(f'title="{game.title}"', f'title="{title}"')
     for file in sorted(source.glob("*.toml")):
@@ -98,8 +103,8 @@ def _check_empty(folder: Path, given: object, draft: Path | None = None) -> None
         raise InputError(f"{str(given)!r} is there already, and is kept: give a new folder")
 
 
-def _write(folder: Path, files: dict[str, bytes]) -> None:
-    """A game whole or not at all, and never over a file that has come meanwhile."""
+def _write_folder(folder: Path, files: dict[str, bytes]) -> None:
+    """Write a game whole or not at all, and never over a file that has come meanwhile."""
     make_folder(folder.parent)
     home = folder if folder.is_dir() else folder.parent
     with tempfile.TemporaryDirectory(dir=home, prefix=".simlib-") as spare:
@@ -139,7 +144,7 @@ def fork(game: str, folder: str | os.PathLike[str]) -> Result:
         _check_empty(place, folder)
         given = Path(folder).as_posix()
         path = shlex.quote(given if "/" in given or given == "." else f"./{given}")
-        _write(place, files := _files(found, name, f"./{place.name}"))
+        _write_folder(place, files := _fork_files(found, name, f"./{place.name}"))
     except InputError:
         raise
     except (OSError, ValueError, RuntimeError) as error:

@@ -14,7 +14,7 @@ _SUMMARY_WIDTH = 58  # so that a line fits in 80 columns
 
 class Catalogue(Result):
     def _display_table(self) -> pd.DataFrame:
-        """The strategies are in the notes."""
+        """The table without the strategies, which are in the notes."""
         return super()._display_table()[["game", "players", "summary"]]
 
     def _terminal_table(self) -> pd.DataFrame:

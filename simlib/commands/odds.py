@@ -32,7 +32,7 @@ _IN_PYTHON = 200_000, 300_000  # the same two, where each hand costs a call to a
 
 
 def _usual_size(game: Game, rules: Any, is_dealt: bool) -> int:
-    """That of the game's own odds, unless a player's hand is meant and is never of that size."""
+    """The hand size of the game's odds, unless a player's hand is meant and is never that size."""
     own = game.odds.size(rules)
     dealt = dealt_sizes(game, rules)
     return dealt[0] if is_dealt and dealt and own not in dealt else own
@@ -47,7 +47,10 @@ def read_deal(
     crib: bool,
     is_classed: bool,
 ) -> Deal:
-    """Only hands that the game must class are bound by its sizes, or need an up card."""
+    """Check the arguments that describe the hand.
+
+    Only hands that the game must class are bound by its sizes, or need an up card.
+    """
     pack = game.pack(rules)
     sizes = game.odds.sizes if is_classed else range(1, len(pack.cards) + 1)
     with about("holding"):
@@ -134,7 +137,7 @@ def odds(
     chosen = read_seed(seed)
     if question.is_plainly_impossible():
         with about("given"):
-            raise _none_fit(question)
+            raise _no_hand_fits_error(question)
     n, _ = read_length(hands, None, usually_matches=False)
     return Plan(
         partial(_run, question, n, chosen, Pool(workers).workers, scheduler),
@@ -173,12 +176,12 @@ def _run(
         keys.update(seconds=pool.seconds)
     if not sum(counts):
         with about("given"):
-            raise _none_fit(question, n)
+            raise _no_hand_fits_error(question, n)
     table = _table(question, [int(hits) for hits in counts], keys["exact"])
     return OddsResult(table, question, n or question.cases, keys)
 
 
-def _none_fit(question: Question, sampled: int | None = None) -> InputError:
+def _no_hand_fits_error(question: Question, sampled: int | None = None) -> InputError:
     given = quote_event(question.given)
     deal = question.deal
     if sampled:

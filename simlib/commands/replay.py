@@ -31,7 +31,7 @@ def _plan_stored_replay(
     player: object,
     named: str | None,
 ) -> Plan[Replay]:
-    """It takes no time, so it is checked by doing it, and known by what it gave."""
+    """Plan a stored replay. It is quick, so it is checked by doing it, and known by its text."""
     folder, manifest = find_run(run)
     if manifest.command != "simulate" or not manifest.n:
         raise InputError(

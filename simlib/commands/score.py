@@ -19,7 +19,7 @@ from simlib.text.words import either
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def _hands(pack: Pack, against: Written | Iterable[Written] | None) -> list[Any]:
+def _read_hands(pack: Pack, against: Written | Iterable[Written] | None) -> list[Any]:
     """One hand or a list of hands, as the latter. A list of single cards is one hand."""
     if isinstance(against, str) or not isinstance(against, Iterable):
         return [] if against is None else [against]
@@ -29,7 +29,7 @@ def _hands(pack: Pack, against: Written | Iterable[Written] | None) -> list[Any]
 
 
 def keywords_of(game: Game) -> dict[str, Takes]:
-    """Those of the game's `score`.
+    """The keywords of the game's `score`, and what each takes.
 
     One that it does not declare is as in the built-in games, or else a switch or a value.
     """
@@ -39,7 +39,7 @@ def keywords_of(game: Game) -> dict[str, Takes]:
     return {name: declared[name].takes if name in declared else found[name] for name in found}
 
 
-def _read_given(game: Game, pack: Pack, keywords: Mapping[str, Any]) -> dict[str, Any]:
+def _read_keywords(game: Game, pack: Pack, keywords: Mapping[str, Any]) -> dict[str, Any]:
     accepted = keywords_of(game)
     given = {}
     kinds = {name: keyword.takes for name, keyword in rulebook.score_keywords().items()} | accepted
@@ -48,7 +48,7 @@ def _read_given(game: Game, pack: Pack, keywords: Mapping[str, Any]) -> dict[str
             if kinds.get(name) == Takes.CARDS and isinstance(value, str) and not ranks_alone(value):
                 pack.read(value, repeats=True)
             if kinds.get(name) == Takes.HANDS:
-                value = _hands(pack, value) or None
+                value = _read_hands(pack, value) or None
             if value is None or (kinds.get(name) == Takes.NOTHING and not value):
                 continue
             if name not in accepted:
@@ -59,7 +59,7 @@ def _read_given(game: Game, pack: Pack, keywords: Mapping[str, Any]) -> dict[str
     return given
 
 
-def _listing_keywords(function: F) -> F:
+def _add_keywords_to_signature(function: F) -> F:
     """Put the built-in games' keywords in the signature, for `help` and for recipes."""
     signature = inspect.signature(function)
     *own, further = signature.parameters.values()
@@ -71,7 +71,7 @@ def _listing_keywords(function: F) -> F:
 
 
 @command
-@_listing_keywords
+@_add_keywords_to_signature
 def score(
     game: str, cards: Written | None = None, *, rules: Rules = None, **keywords: Any
 ) -> Plan[Result]:
@@ -82,7 +82,7 @@ def score(
     """
     found = rulebook.find(game)
     record = read_rules(found, rules)
-    given = _read_given(found, found.pack(record), keywords)
+    given = _read_keywords(found, found.pack(record), keywords)
     with about("cards"):
         valuation = found.score(record, cards, **given)
     extras = {"category": valuation.category, "winner": valuation.winner}

@@ -21,10 +21,10 @@ from simlib.runs.job import Job, fixed_cards
 from simlib.runs.simulation import Simulation, copy_rows, tally_shape
 from simlib.runs.store.folder import Folder, Place, seed_for
 from simlib.runs.store.resuming import StoredRequest
-from simlib.runs.store.writer import record
+from simlib.runs.store.writer import store_run
 from simlib.runs.tally import Tally
 from simlib.strategies.spec import StrategyArgument, default_run_length, fill_seats, read_strategies
-from simlib.tables.description import unseen_cards_notes
+from simlib.tables.position_summary import unseen_cards_notes
 
 HANDS = 100_000
 _MOVES_PER_ROW = 20  # roughly how many times as much room a hand takes with its moves
@@ -101,13 +101,13 @@ def _run(
 ) -> Run:
     with open_pool(job.game, workers, scheduler) as pool:
         if out is None:
-            return _in_memory(job, n, pool, Pool(workers))._noting(notes)
+            return _run_in_memory(job, n, pool, Pool(workers))._prepend_notes(notes)
         folder = Folder(out)
-        manifest = record(folder, StoredRequest.of_simulation(job), n, pool)
-        return StoredRun.first(n, folder, manifest, job, pool)._noting(notes)
+        manifest = store_run(folder, StoredRequest.of_simulation(job), n, pool)
+        return StoredRun.first(n, folder, manifest, job, pool)._prepend_notes(notes)
 
 
-def _in_memory(job: Job, n: int, pool: Pool, local: Pool) -> Run:
+def _run_in_memory(job: Job, n: int, pool: Pool, local: Pool) -> Run:
     hands = KEPT_BYTES // (job.game.layout.facts.dtype().itemsize * job.players)
     if job.moves:
         hands //= _MOVES_PER_ROW

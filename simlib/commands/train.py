@@ -70,7 +70,7 @@ def train(
     )
 
 
-def _command(config: TrainingConfig, name: str) -> str:
+def _command_line(config: TrainingConfig, name: str) -> str:
     setup, words = config.setup, ["simlib", "train", config.setup.game.name]
     usual = Setup.for_contest(setup.game).settings
     for key in setup.settings:
@@ -85,8 +85,10 @@ def _command(config: TrainingConfig, name: str) -> str:
     )
 
 
-def _as_stored(config: TrainingConfig, any_seed: bool, stored: Mapping[str, Any]) -> TrainingConfig:
-    """With what the call left open taken from the stored request: the seed, hands or minutes."""
+def _fill_from_stored(
+    config: TrainingConfig, any_seed: bool, stored: Mapping[str, Any]
+) -> TrainingConfig:
+    """Take what the call left open from the stored request: the seed, hands or minutes."""
     if any_seed:
         config = replace(config, seed=read_seed(stored.get("seed")))
     if config.hands:
@@ -96,7 +98,7 @@ def _as_stored(config: TrainingConfig, any_seed: bool, stored: Mapping[str, Any]
 
 def _run(config: TrainingConfig, any_seed: bool, files: TrainingFiles, pool: Pool) -> Result:
     if stored := files.request():
-        files.check(config := _as_stored(config, any_seed, stored))
+        files.check(config := _fill_from_stored(config, any_seed, stored))
     if finished := files.finished_weights():
         say(f"{files.label} already holds this training, so here is its result")
         try:
@@ -107,7 +109,7 @@ def _run(config: TrainingConfig, any_seed: bool, files: TrainingFiles, pool: Poo
         began = time.perf_counter()
         if config.minutes and not config.hands:
             config = replace(config, hands=hands_for_minutes(config.minutes, config, pool))
-        line = _command(config, files.name)
+        line = _command_line(config, files.name)
         weights, figures = Training(config, line, files, pool).run(files.load_checkpoint(config))
         result = _result(config, files.label, line, figures, time.perf_counter() - began)
         weights.about.result = as_data(result) | {"request": request_of(config)}
@@ -115,7 +117,7 @@ def _run(config: TrainingConfig, any_seed: bool, files: TrainingFiles, pool: Poo
     return result
 
 
-def _finding(config: TrainingConfig, out: str, figures: Mapping[str, Any]) -> str:
+def _verdict_sentence(config: TrainingConfig, out: str, figures: Mapping[str, Any]) -> str:
     teacher = teacher_of(config.setup.game)
     gain = figures["gain"]
     if rejected := figures["rejected_round"]:
@@ -155,7 +157,7 @@ def _result(
     shares = " ".join(f"{share:.1%}" for share in curve["value"])
     veto = ", though a clear loss there would have ruled it out" if figures["round"] else ""
     notes = [
-        _finding(config, out, figures),
+        _verdict_sentence(config, out, figures),
         f"Share of matches at the start, and after each round: {shares}",
         f"Measured on {plural(figures['matches'], 'match')} that had no part in the "
         "training or "

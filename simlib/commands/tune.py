@@ -34,7 +34,7 @@ Ranges = Mapping[str, Any] | Iterable[str] | None
 
 
 def _parse_parameters(asked: Ranges) -> Mapping[str, Any]:
-    """From "NAME" or "NAME=LOW:HIGH", alone or in a list."""
+    """Read "NAME" or "NAME=LOW:HIGH", alone or in a list, into each name's range."""
     if asked is None or isinstance(asked, Mapping):
         return asked or {}
     parts = (str(one).partition("=") for one in ([asked] if isinstance(asked, str) else asked))

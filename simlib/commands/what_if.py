@@ -66,10 +66,13 @@ def _call_user_function(
         ) from error
 
 
-def _selection(
+def _key_function(
     setup: Setup, where: Where | None, by: Key | None, point: Any
 ) -> Callable[[str], object] | None:
-    """Users' functions get the seat's view and no more, so that the answer can be followed."""
+    """The function that keys a point's lines, or None if `where` passes the point over.
+
+    Users' functions get the seat's view and no more, so that the answer can be followed.
+    """
     state = point["state"]
     seen = View(state["public"], state["private"][point["seat"]])
     view = plain_view(setup, seen, wide.members(point["moves"]))
@@ -117,7 +120,7 @@ def what_if(
     is_slow = any(s.is_slow for s in given)
     n = read_length(hands, None, False).n or (_SEARCHED_HANDS if is_slow else HANDS)
     source = DealtPoints(setup, lineup, moment, read_seed(seed))
-    select = partial(_selection, setup, where, by) if where or by else None
+    select = partial(_key_function, setup, where, by) if where or by else None
     work = WhatIf(source, bool(first_moves), select, 1 if is_slow else _GRAIN)
     labels = [spec.label for spec in given]
     measured = _read_measure(setup.game, measure)

@@ -18,7 +18,7 @@ from numba.core.ir import Assign, Return
 from numba.extending import intrinsic
 
 from simlib.compiler import interrupts
-from simlib.compiler.python_calls import emit_python_call
+from simlib.compiler.python_callbacks import emit_python_call
 from simlib.compiler.sources import code_objects
 
 _WORD = ir.IntType(64)

@@ -34,7 +34,7 @@ _lasting: dict[bytes, np.ndarray] = {}
 
 
 def address_of_mind(mind: Mind) -> int:
-    """Where a copy lies for good, for another mind to point to."""
+    """The address of a lasting copy of `mind`, for another mind to point to."""
     written = cast(Any, mind).tobytes()
     return int(_lasting.setdefault(written, np.frombuffer(written, MIND)).ctypes.data)
 

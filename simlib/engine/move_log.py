@@ -39,7 +39,7 @@ MOVE_LOG = MoveLog.dtype()
 
 @kernel
 def log_move(log_address: int, public: Any, unit: int, move: int, choices: int) -> None:
-    """Call it before the move is made."""
+    """Add a move to the log. Call it before the move is made."""
     log = record_at(MOVE_LOG, log_address)
     if log.length < log.room:
         row = record_at(MOVE_ROW, log.rows + log.length * log.row_bytes)

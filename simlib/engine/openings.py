@@ -84,7 +84,7 @@ def _address(game: Game, opener: Any) -> int:
     return address_of(contract.specialise(game, opener), *records)
 
 
-def with_holding(setup: Setup, cards: Sequence[int], seat: int) -> tuple[int, Any]:
+def opener_with_holding(setup: Setup, cards: Sequence[int], seat: int) -> tuple[int, Any]:
     """The opener and its start, for deals in which `seat` gets `cards`."""
     start = blank_start(setup.game)
     sizes = setup.game.hand_sizes(setup.rules, setup.players)
@@ -93,15 +93,15 @@ def with_holding(setup: Setup, cards: Sequence[int], seat: int) -> tuple[int, An
     return _address(setup.game, _deal_with_holding), start
 
 
-def from_view(game: Game, public: Any, private: Any) -> tuple[int, Any]:
+def opener_from_view(game: Game, public: Any, private: Any) -> tuple[int, Any]:
     """The opener and its start, for hands that go on from what one seat sees."""
     start = blank_start(game)
     start.public, start.private = public, private
     return _address(game, _imagine_from_view), start
 
 
-def from_worlds(game: Game, worlds: np.ndarray) -> tuple[int, Any]:
-    """Likewise, for hands that go on from each of these states in turn. Keep them alive."""
+def opener_from_worlds(game: Game, worlds: np.ndarray) -> tuple[int, Any]:
+    """The opener and its start, for hands that go on from each state in turn. Keep them alive."""
     start = blank_start(game)
     start.world = worlds.ctypes.data
     return _address(game, _copy_next_world), start

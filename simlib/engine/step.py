@@ -17,7 +17,7 @@ AT_RANDOM = 0  # in place of an address: so small a strategy is not worth a call
 
 
 class IllegalMoveError(ValueError):
-    """The move is in `Control.move`, since a kernel can raise only a fixed message."""
+    """A strategy's move was illegal. It is in `Control.move`: a kernel's message is fixed."""
 
 
 @inlined

@@ -73,7 +73,7 @@ class Stepper:
         self.worlds: np.ndarray | None = None  # that `start` points to
 
     def copy(self) -> "Stepper":
-        """One that shares nothing which play changes. Neither may be keeping a journal."""
+        """A copy that shares nothing which play changes. Neither may be keeping a journal."""
         other = copy.copy(self)
         other.state, other.opening, other.control = map(
             clone, (self.state, self.opening, self.control)

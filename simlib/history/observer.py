@@ -32,7 +32,7 @@ class Visibility:
     def is_secret(self, public: Any, move: int) -> bool:
         return public.turn != self.seat and self.game.narration.is_secret(public, move)
 
-    def at_deal(self, dealt: AnyState) -> dict[int, int]:
+    def cards_seen_in_deal(self, dealt: AnyState) -> dict[int, int]:
         """The cards that the seat sees in the deal, by slot."""
         seen = cards_seen(self.game, dealt, self.seat)
         return {slot: card for slot, card in draws(None, dealt).items() if card in seen}
@@ -100,7 +100,7 @@ class Observer:
         self.seen: list[tuple[int, int]] = []  # slots and their cards, in the order seen
         self._known_slots: set[int] = set()
         self._visibility = Visibility(self.game, seat)
-        self._see(self._visibility.at_deal(self.state))
+        self._see(self._visibility.cards_seen_in_deal(self.state))
         for move in history.moves:
             self.follow(move)
 

@@ -72,7 +72,7 @@ class HandRecord:
     phase: int | None = None
     result: Sequence[int] | None = None  # each seat's points, if the hand is over
 
-    def opening(self) -> Any:
+    def public_before_deal(self) -> Any:
         """The public state before the deal."""
         public = self.setup.blank_state(in_match=self.score is not None).public
         if self.score:

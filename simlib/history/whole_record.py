@@ -32,7 +32,7 @@ class _WholeReader:
         if len(self.stack) > LOG:
             raise RecordError(TooManyCards(LOG, len(self.stack)))
         self.stepper = Stepper(self.setup)
-        self.stepper.opening = opening = record.opening()
+        self.stepper.opening = opening = record.public_before_deal()
         self.stepper.deal(self.stack)
         self._check_cards()
         self.history = History(self.setup, opening, clone(self.stepper.state))

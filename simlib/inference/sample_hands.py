@@ -38,7 +38,7 @@ def slots_seen(setup: Setup, seat: int) -> list[Slot]:
     seen_by_others = set[int]()
     for unit in range(_DEALS):
         state = _deal(setup, unit).state
-        seen = [set(visibility.at_deal(state)) for visibility in visibilities]
+        seen = [set(visibility.cards_seen_in_deal(state)) for visibility in visibilities]
         seen_by_deal.append(seen.pop(seat))
         seen_by_others.update(*seen)
     slots = []

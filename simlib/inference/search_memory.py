@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from simlib.compiler.calling import address_of
-from simlib.compiler.python_calls import compiled_caller
+from simlib.compiler.python_callbacks import compiled_caller
 from simlib.core import wide
 from simlib.core.game import Game
 from simlib.core.journal import MOST_MOVES, WORLDS, journal_dtype

@@ -39,7 +39,9 @@ class WorkingDeal:
         self.seat = record.seat
         self.visibility = Visibility(self.setup.game, self.seat)
         self.cards_to_come = list(record.cards)
-        self._sampler = DealSampler.before_the_deal(self.setup, record.opening(), self.seat)
+        self._sampler = DealSampler.before_the_deal(
+            self.setup, record.public_before_deal(), self.seat
+        )
         self._sampler.constraints.recycled = True  # for all that is known yet
         for slot, card in enumerate(chain(*record.hands)):
             if card is not None:
@@ -89,7 +91,7 @@ class WorkingDeal:
         in_hands = int(self._sampler.constraints.slots)
         for key in range(_MOST_DEALS):
             self._refit(key, None)
-            shown = self.visibility.at_deal(self.history().dealt)
+            shown = self.visibility.cards_seen_in_deal(self.history().dealt)
             unwritten = [slot for slot in shown if not self._sampler.is_pinned(slot)]
             if all(slot >= in_hands for slot in unwritten):
                 self._pin_next_cards(unwritten)

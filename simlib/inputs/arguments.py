@@ -26,7 +26,7 @@ def read_seed(seed: object) -> int:
 
 
 def read_effort(effort: object) -> str:
-    """One of EFFORTS."""
+    """The effort's name, checked to be one of EFFORTS."""
     with about("effort"):
         if (name := str(effort).strip().lower()) not in EFFORTS:
             raise InputError(f"effort must be {either(EFFORTS)}, not {effort!r}")
@@ -54,6 +54,6 @@ def one_of(**twins: object) -> Any:
 
 
 def read_player(player: object, players: int) -> int | None:
-    """None stands for the whole table."""
+    """A player's number, checked. None stands for the whole table."""
     with about("player"):
         return None if player is None else whole_number("player", player, 0, players - 1)

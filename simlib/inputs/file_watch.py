@@ -10,7 +10,7 @@ from typing import Any
 _watchers: dict[int, set[str]] = {}
 
 
-def _note(event: str, arguments: tuple[Any, ...]) -> None:
+def _record_opened_file(event: str, arguments: tuple[Any, ...]) -> None:
     if event == "open" and _watchers:
         path, _, flags = arguments
         if not isinstance(path, int) and not flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
@@ -20,7 +20,9 @@ def _note(event: str, arguments: tuple[Any, ...]) -> None:
 
 @cache
 def _start_listening() -> None:
-    sys.addaudithook(_note)  # Python cannot take a hook away, so there is only ever one
+    sys.addaudithook(
+        _record_opened_file
+    )  # Python cannot take a hook away, so there is only ever one
 
 
 @contextmanager

@@ -37,10 +37,10 @@ def read_text(path: str | PathLike[str]) -> str:
             data = file.read(LARGEST_FILE + 1)
     except (OSError, ValueError, TypeError) as error:
         raise InputError(f"cannot read {name}: {getattr(error, 'strerror', error)}") from None
-    return text_in(data, name)
+    return decode_text(data, name)
 
 
-def text_in(data: bytes, name: str) -> str:
+def decode_text(data: bytes, name: str) -> str:
     """What `read_text` makes of a file's bytes."""
     if len(data) > LARGEST_FILE:
         raise InputError(f"{name} is too large: the limit is {LARGEST_FILE:,} bytes")
@@ -53,7 +53,10 @@ class FileInUseError(OSError):
 
 
 def _replace(draft: Path, path: Path) -> None:
-    """Windows refuses while a reader, such as a virus scan, has either file open. So try again."""
+    """Rename `draft` to `path`, with retries.
+
+    Windows refuses while a reader, such as a virus scan, has either file open.
+    """
     for pause in (0, *RETRY_PAUSES):
         time.sleep(pause)
         with suppress(PermissionError):

@@ -42,11 +42,11 @@ class _ScopedLoader(SourceFileLoader):
         self.scope = scope
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A module can be sent to a cluster, where its scope is not wanted."""
+        """Pickle as a plain loader: a module sent to a cluster does not want its scope there."""
         return SourceFileLoader, (self.name, self.path)
 
     def get_code(self, fullname: str) -> CodeType:
-        """Never from a .pyc file, which hides an edit that was made within the same second."""
+        """Compile the source, and never use a .pyc, which hides an edit within the same second."""
         kept = self.scope.sources.get(self.path)
         return self.source_to_code(self.get_data(self.path) if kept is None else kept, self.path)
 
@@ -110,7 +110,7 @@ class ImportScope:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: object = None
     ) -> ModuleSpec | None:
-        """Called by Python's import system while the scope is entered."""
+        """Find one of this scope's modules. Python calls it while the scope is entered."""
         if _entered[-1:] != [self] or not self._provides(name):
             return None
         spec = PathFinder.find_spec(name, list(path or self._folders))

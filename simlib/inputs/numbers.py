@@ -12,7 +12,7 @@ _PLAIN = re.compile(r"([+-]?\d+(?:_\d+)*(?:\.\d+)?(?:e[+-]?\d{1,2})?)\s*([kmb]?)
 _SCALES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 
 
-def _whole(value: object) -> int | None:
+def _parse_whole(value: object) -> int | None:
     text = str(value).strip().lower()
     if _GROUPED.fullmatch(text):
         text = text.replace(",", "")
@@ -24,7 +24,7 @@ def _whole(value: object) -> int | None:
 
 def whole_number(name: str, value: object, low: int, high: int = LARGEST) -> int:
     """`value` as an integer from `low` to `high`."""
-    number = _whole(value)
+    number = _parse_whole(value)
     if number is None or not low <= number <= high:
         wanted = str(low) if low == high else f"a whole number from {low} to {high}"
         raise InputError(f"{name} must be {wanted}, not {value!r}")
@@ -33,7 +33,7 @@ def whole_number(name: str, value: object, low: int, high: int = LARGEST) -> int
 
 def count(name: str, value: object) -> int:
     """`value` as a number of hands, matches or the like."""
-    number = _whole(value)
+    number = _parse_whole(value)
     if number is None or not 1 <= number <= 10**15:
         raise InputError(
             f"{name} must be a whole number from 1 to 1e15, written like 1000000, 1_000_000, "

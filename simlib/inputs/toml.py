@@ -36,23 +36,23 @@ _HEADER = re.compile(r"\s*+\[\[?\s*+[\"']?([a-z][\w-]*+)[\"']?\s*+\]", re.IGNORE
 _KEY_END = re.compile(r"[ \t]*+[=.\]]")
 
 
-def _strictly(match: re.Match[str]) -> str:
+def _to_strict_toml(match: re.Match[str]) -> str:
     if (text := match["count"] or match["scaled"] or match["curly"]) is not None:
         return f' "{text}"'
     return " " if match["space"] else match[0].lower() if match["word"] else match[0]
 
 
-def _bare(text: str) -> str:
+def _strip_comments_and_strings(text: str) -> str:
     """`text`, line for line, without its comments and the strings that cannot be keys."""
 
-    def blanked(match: re.Match[str]) -> str:
+    def blank_out(match: re.Match[str]) -> str:
         is_key = re.fullmatch(r"[\"'][\w -]*+[\"']", match[0]) and _KEY_END.match(text, match.end())
         return match[0] if is_key else "''" + "\n" * match[0].count("\n")
 
-    return re.sub(_STRING_OR_COMMENT, blanked, text, flags=re.DOTALL)
+    return re.sub(_STRING_OR_COMMENT, blank_out, text, flags=re.DOTALL)
 
 
-def _too_deep(bare: str) -> bool:
+def _is_too_deep(bare: str) -> bool:
     depth = 0
     for bracket in re.findall(r"[][{}]", bare):
         depth += 1 if bracket in "[{" else -1
@@ -75,7 +75,7 @@ class TomlDocument:
 
     @classmethod
     def parse(cls, text: str, path: str) -> "TomlDocument":
-        if _too_deep(bare := _bare(text)):
+        if _is_too_deep(bare := _strip_comments_and_strings(text)):
             raise InputError(f"{path!r} is nested too deeply: the limit is {DEEPEST} levels")
         if word := _LONG_WORD.search(bare):
             line = bare.count("\n", 0, word.start()) + 1
@@ -84,7 +84,7 @@ class TomlDocument:
                 f"number is {LONGEST_WORD} characters"
             )
         try:
-            entries = tomllib.loads(_LOOSE.sub(_strictly, text))
+            entries = tomllib.loads(_LOOSE.sub(_to_strict_toml, text))
         except ValueError as error:
             raise InputError(
                 f'{path!r} is not TOML: {error}. Each line is like key = "text" or key = 3'
@@ -93,7 +93,7 @@ class TomlDocument:
 
     @classmethod
     def of(cls, entries: Mapping[str, Any], name: str = "", text: str = "") -> "TomlDocument":
-        """With keys in their usual form at every level."""
+        """A document of these entries, with keys in their usual form at every level."""
         place = cls({}, name, text)
 
         def tidy(value: Any, under: str = "") -> Any:
@@ -115,7 +115,7 @@ class TomlDocument:
 
     @cached_property
     def _lines(self) -> list[str]:
-        return _bare(self.text).split("\n")
+        return _strip_comments_and_strings(self.text).split("\n")
 
     def tables(self, name: str) -> list[range]:
         """The numbers of the lines of each [name] or [[name]], with the tables inside it."""
@@ -143,7 +143,7 @@ class TomlDocument:
         return InputError(f"{place}: {reason}" if place else str(reason))
 
     def allow(self, keys: Collection[str]) -> None:
-        """Refuse any other key."""
+        """Refuse any key that is not among `keys`."""
         for key in self.entries:
             if key not in keys:
                 raise self.error(key, unknown("key", key, keys))

@@ -12,7 +12,7 @@ from simlib.text.words import either
 
 
 def hash_of(text: str) -> str:
-    """Stored runs hold it, so it must not change."""
+    """A short hash of source text. Stored runs hold it, so it must not change."""
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 

@@ -14,7 +14,7 @@ from simlib.core.packs import Pack
 from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.hand_function import HandFunction
 from simlib.probability import event_syntax
-from simlib.probability.card_groups import kinds_of_group, plural_warning, read_group
+from simlib.probability.card_group_names import kinds_of_group, plural_warning, read_group
 from simlib.probability.formula import ALWAYS, Formula, Sum, at_least, join, negate
 from simlib.text.words import key_of
 

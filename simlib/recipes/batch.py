@@ -16,10 +16,10 @@ from simlib.parallel.progress import progress, say
 from simlib.recipes import cost_estimate, pages
 from simlib.recipes.batch_folder import RESULTS, BatchFolder, FinishedTask
 from simlib.recipes.recipe import Recipe, read_recipe
-from simlib.recipes.results_table import FIGURE, particulars, tidy
+from simlib.recipes.results_table import FIGURE, run_columns, tidy_table
 from simlib.recipes.task import Task, plan_tasks
-from simlib.reporting.report import prepare, write
-from simlib.results.display import as_csv, number_columns, readable
+from simlib.reporting.report import prepare_folder, write
+from simlib.results.display import as_csv, format_table, number_columns
 from simlib.results.result import Result
 from simlib.runs.cluster.pool import Scheduler
 from simlib.runs.store.folder import Place
@@ -29,8 +29,8 @@ from simlib.text.words import plural
 Tasks = Sequence[Sequence[Task]]  # by [[run]] table
 
 
-def _varying(table: pd.DataFrame, *always: str) -> pd.DataFrame:
-    """Without the columns that say the same in every row."""
+def _drop_constant_columns(table: pd.DataFrame, *always: str) -> pd.DataFrame:
+    """The table without the columns that say the same in every row."""
     return table[[n for n in table if n in always or table[n].astype(str).nunique() > 1]]
 
 
@@ -42,7 +42,7 @@ class Batch(Result):
         self._brief = shown
 
     def _display_table(self) -> pd.DataFrame:
-        return readable(self._brief)
+        return format_table(self._brief)
 
     def _number_columns(self) -> list[str]:
         return number_columns(self._brief)
@@ -65,13 +65,13 @@ def _forecast(
     rows: list[dict[str, Any]] = []
     with progress(len(tasks), "pilots") as advance:
         for step, own in zip(recipe.steps, tasks, strict=True):
-            waiting = [task for task in own if not (folder and folder.kept(task))]
+            waiting = [task for task in own if not (folder and folder.kept_result(task))]
             costs = dict(zip(waiting, cost_estimate.costs(waiting, folder, workers), strict=True))
             for task in own:
                 seconds, size = costs.get(task, (0, 0)) or (None, None)
                 state = "to do" if task in costs else "done"
                 cost = {"size": task.size, "state": state, "seconds": seconds, "bytes": size}
-                rows.append(particulars(len(rows) + 1, step, task) | cost)
+                rows.append(run_columns(len(rows) + 1, step, task) | cost)
             advance(1)
     table = pd.DataFrame(rows).astype({"players": "Int64", "seconds": float, "bytes": float})
     table["bytes"] = table["bytes"].round().astype("Int64")
@@ -94,13 +94,13 @@ def _forecast(
         time=left["seconds"].dropna().map(format_duration),
         disk=left["bytes"].dropna().map(format_bytes),
     )
-    shown = _varying(shown, "run", "command", "game", "size", "time", "disk")
+    shown = _drop_constant_columns(shown, "run", "command", "game", "size", "time", "disk")
     return Batch(table, shown, recipe.title, notes, seconds=seconds, bytes=size, **keys)
 
 
-def _carry_out(tasks: Tasks, folder: BatchFolder, **how: Any) -> list[list[FinishedTask]]:
+def _run_tasks(tasks: Tasks, folder: BatchFolder, **how: Any) -> list[list[FinishedTask]]:
     every = [task for own in tasks for task in own]
-    done = {task: outcome for task in every if (outcome := folder.kept(task))}
+    done = {task: outcome for task in every if (outcome := folder.kept_result(task))}
     if done:
         say(f"{len(done):,} of {plural(len(every), 'run')} already done")
     for task in every:
@@ -116,7 +116,7 @@ def _headlines(table: pd.DataFrame, outcomes: Sequence[FinishedTask]) -> pd.Data
         for run, metric in zip(table["run"], table["metric"], strict=True)
     ]
     columns = ["run", "command", "game", "strategies", "point", *FIGURE, "verdict"]
-    return _varying(table.loc[shown, columns], "run", *FIGURE[1:])
+    return _drop_constant_columns(table.loc[shown, columns], "run", *FIGURE[1:])
 
 
 @with_defaults
@@ -148,11 +148,11 @@ def batch(
         _settle_seed(tasks, written, asked, folder)
         return _forecast(written, tasks, folder, threads, **keys)
     with folder.lock():
-        folder.settle(chosen := _settle_seed(tasks, written, asked, folder))
+        folder.initialise(chosen := _settle_seed(tasks, written, asked, folder))
         folder.check_results()
-        prepare(folder.path, [pages.REPORT])
-        outcomes = _carry_out(tasks, folder, workers=threads, scheduler=scheduler)
-        table = tidy(written.steps, outcomes)
+        prepare_folder(folder.path, [pages.REPORT])
+        outcomes = _run_tasks(tasks, folder, workers=threads, scheduler=scheduler)
+        table = tidy_table(written.steps, outcomes)
         folder.put_results(as_csv(table))
         write(pages.batch_report(written, outcomes, chosen, factor), folder.path, pages.REPORT)
     every = [outcome for own in outcomes for outcome in own]

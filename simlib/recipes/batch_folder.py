@@ -33,32 +33,32 @@ class FinishedTask:
     kept: bool
 
 
-def _outcome(task: Task, text: str, kept: bool) -> FinishedTask:
+def _read_finished_task(task: Task, text: str, kept: bool) -> FinishedTask:
     data = json.loads(text)
     finding = data["finding"] and Finding.from_json(data["finding"])
     return FinishedTask(task, from_data(Result, data), finding, kept)
 
 
-def _encoded(text: str) -> bytes:
+def _encode(text: str) -> bytes:
     return text.encode(errors="backslashreplace")
 
 
 def _hash_of(table: bytes) -> str:
-    """Line ends do not count, since Git may change them."""
+    """A table's hash. Line ends do not count, since Git may change them."""
     return sha256(table.replace(b"\r\n", b"\n")).hexdigest()
 
 
 class BatchFolder(Folder):
     def manifest(self, resuming: object = None) -> None:
-        """There is none, but `held` asks for it to learn whether the folder is ours."""
+        """Refuse a folder that is not ours, when `lock` asks. A batch has no manifest."""
         self.seed()
 
-    def _note(self) -> Any:
+    def _read_note(self) -> Any:
         with self.open(NOTE) as file:
             return json.load(file)
 
     def seed(self) -> int | None:
-        """That of the first batch in the folder. A folder that holds something else is refused."""
+        """The seed of the first batch in the folder. One that holds something else is refused."""
         try:
             names = {path.name for path in self.path.iterdir()} - LITTER
         except FileNotFoundError:
@@ -73,7 +73,7 @@ class BatchFolder(Folder):
                 )
             return None
         try:
-            note = self._note()
+            note = self._read_note()
             written = note["format"]
             seed = whole_number("seed", note["seed"], 0)
         except (OSError, ValueError, LookupError, TypeError, RecursionError):
@@ -85,7 +85,7 @@ class BatchFolder(Folder):
             raise self.refusal(f"is in format {written!r}, and not {FORMAT}: upgrade simlib")
         return seed
 
-    def settle(self, seed: int) -> None:
+    def initialise(self, seed: int) -> None:
         if self.seed() is None:
             self.put(NOTE, json.dumps({"format": FORMAT, "seed": seed, "results": []}))
         with self.writing():
@@ -93,12 +93,12 @@ class BatchFolder(Folder):
 
     def put(self, name: str, text: str) -> None:
         with self.writing(), self.draft("batch") as draft:
-            draft.write(_encoded(text))
+            draft.write(_encode(text))
             self.place(draft, name)
 
     def _is_our_table(self, content: bytes) -> bool:
-        """By its hash, or by its columns where the note has no hashes, as in those of 0.2.0."""
-        hashes = self._note().get("results")
+        """Whether simlib wrote this table: by its hash, or by its columns in a folder of 0.2.0."""
+        hashes = self._read_note().get("results")
         if not isinstance(hashes, list):
             return bool(_HEADER.match(content))
         return _hash_of(content) in hashes
@@ -109,13 +109,13 @@ class BatchFolder(Folder):
             raise self.in_the_way(RESULTS)
 
     def put_results(self, text: str) -> None:
-        """The note lists the old table too until it is replaced, in case of a crash between."""
+        """Write the table. In case of a crash, the note lists the old one until it is gone."""
         with self.writing():
             self.check_results()
-            note = self._note()
+            note = self._read_note()
             path = self.path / RESULTS
             old = [_hash_of(path.read_bytes())] if path.exists() else []
-        new = [_hash_of(_encoded(text))]
+        new = [_hash_of(_encode(text))]
         if old == new == note.get("results"):
             return
         self.put(NOTE, json.dumps(note | {"results": old + new}))
@@ -128,8 +128,8 @@ class BatchFolder(Folder):
         chunks = manifest.chunks if (manifest := folder.manifest()) else []
         return bool(chunks) and not any(parts.faults(folder, chunk) for chunk in chunks)
 
-    def kept(self, task: Task) -> FinishedTask | None:
-        """A result that is missing or damaged is only made again, as a user's study always is."""
+    def kept_result(self, task: Task) -> FinishedTask | None:
+        """The task's kept result, or None if it is missing or damaged, or is a user's study."""
         if not task.plan.can_be_kept:
             return None
         with suppress(OSError, ValueError, LookupError, TypeError), self.open(task.file) as file:
@@ -137,7 +137,7 @@ class BatchFolder(Folder):
             if stored["check"] == digest(stored["result"]) and (
                 not task.is_stored or self._is_sound(task)
             ):
-                return _outcome(task, stored["result"], True)
+                return _read_finished_task(task, stored["result"], True)
         return None
 
     def carry_out(self, task: Task, **how: Any) -> FinishedTask:
@@ -145,4 +145,4 @@ class BatchFolder(Folder):
         finding = result.finding.to_json() if task.command == "study" else None
         text = json.dumps(as_data(result) | {"finding": finding}, default=lambda missing: None)
         self.put(task.file, json.dumps({"check": digest(text), "result": text}))
-        return _outcome(task, text, False)
+        return _read_finished_task(task, text, False)

@@ -27,7 +27,7 @@ class Cost(NamedTuple):
 
 
 class _Rate(NamedTuple):
-    """For one unit of `_work`, beside the bytes that any run takes."""
+    """The cost of one unit of `_work`, and the `fixed` bytes that any run takes."""
 
     seconds: float
     bytes: float = 0
@@ -44,11 +44,11 @@ def _work(task: Task, **changes: Any) -> float:
     return float(given[task.unit] * rounds)
 
 
-def _size(folder: Path) -> int:
+def _folder_bytes(folder: Path) -> int:
     return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
 
 
-def _try(task: Task, workers: object, **changes: object) -> Cost:
+def _run_pilot(task: Task, workers: object, **changes: object) -> Cost:
     with TemporaryDirectory(prefix="simlib-") as folder:
         began = time.perf_counter()
         try:
@@ -56,24 +56,24 @@ def _try(task: Task, workers: object, **changes: object) -> Cost:
         except NoCasesError:  # a pilot can be too small to meet the condition of `odds`
             return Cost(time.perf_counter() - began, 0)
         seconds = vars(result).get("seconds", time.perf_counter() - began)
-        return Cost(seconds, _size(Path(folder)) + len(result.to_json()))
+        return Cost(seconds, _folder_bytes(Path(folder)) + len(result.to_json()))
 
 
-def _rate(task: Task, workers: object) -> _Rate:
-    """The first try is never the one that is timed, since it may have had to compile."""
+def _measure_rate(task: Task, workers: object) -> _Rate:
+    """Time small runs of a task. The first never counts, since it may have had to compile."""
     small: dict[str, object] = {"effort": "quick"} if "effort" in task.arguments else {}
     if task.unit is None:
-        _, cost = (_try(task, workers, **small) for _ in range(2))
+        _, cost = (_run_pilot(task, workers, **small) for _ in range(2))
         return _Rate(cost.seconds / _work(task, **small), fixed=cost.bytes)
     small = {"until_decided": False, "precision": None}
     small |= {"generations": 1} if "generations" in task.arguments else {}
     n = 1
     asked = max(task.arguments[task.unit], FEWEST)
-    cost = _try(task, workers, **small, **{task.unit: n})
+    cost = _run_pilot(task, workers, **small, **{task.unit: n})
     while n < asked and (n == 1 or cost.seconds < SECONDS):
         before, less = cost, n
         n = min(n * (FEWEST if cost.seconds > SECONDS / FEWEST else _GROWTH), asked)
-        cost = _try(task, workers, **small, **{task.unit: n})
+        cost = _run_pilot(task, workers, **small, **{task.unit: n})
     seconds = cost.seconds / _work(task, **small, **{task.unit: n})
     each = max(cost.bytes - before.bytes, 0) / (n - less) if task.command == "simulate" else 0
     return _Rate(seconds, each, max(cost.bytes - each * n, 0))
@@ -83,7 +83,7 @@ def _cost_so_far(task: Task, batch: BatchFolder | None) -> Cost:
     """What an unfinished or smaller run has already done."""
     with suppress(InputError, OSError):
         if batch and (manifest := (folder := Folder(batch.path / task.folder)).manifest()):
-            return Cost(sum(chunk.seconds for chunk in manifest.chunks), _size(folder.path))
+            return Cost(sum(chunk.seconds for chunk in manifest.chunks), _folder_bytes(folder.path))
     return Cost(0, 0)
 
 
@@ -99,7 +99,7 @@ def costs(tasks: Sequence[Task], batch: BatchFolder | None, workers: object) -> 
         stretch = place * MOST_PILOTS // len(tasks)
         kind = stretch, task.game.name, task.unit, *(one.rollouts for one in task.specs)
         if kind not in rates:
-            rates[kind] = _rate(task, workers)
+            rates[kind] = _measure_rate(task, workers)
         rate = rates[kind]
         work = _work(task)
         spent = _cost_so_far(task, batch)

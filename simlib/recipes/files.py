@@ -10,7 +10,7 @@ from simlib.inputs.toml import read_document
 from simlib.recipes.keys import STRATEGIES
 from simlib.recipes.recipe import Source
 from simlib.strategies.spec import FILE_STRATEGY, FileName, load_file, split_names
-from simlib.studies.user import is_users, read_study
+from simlib.studies.user import is_user_study, read_study
 
 
 def _pin_game(game: object) -> object:
@@ -18,7 +18,7 @@ def _pin_game(game: object) -> object:
 
 
 class RecipeFiles:
-    """An edit to one of them cannot reach a batch that is under way."""
+    """Reads each file once, so that an edit cannot reach a batch that is under way."""
 
     def __init__(self, source: Source) -> None:
         self._path = source.path
@@ -45,7 +45,7 @@ class RecipeFiles:
                 return self._game(value)
         if key in STRATEGIES:
             return self._strategy(value)
-        if key == "name" and is_users(value):
+        if key == "name" and is_user_study(value):
             with about(key):
                 return self._study(value.strip())
         if key == "position":

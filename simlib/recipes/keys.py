@@ -52,7 +52,7 @@ def keys_of(*commands: str) -> list[str]:
 
 @cache
 def spellings(key: str) -> list[str]:
-    """As in Python, and as the flag if that differs: `rules` and `rule`."""
+    """A key's name in Python, and its flag's if that differs: `rules` and `rule`."""
     flags = [
         key_of(argument.flag.removeprefix("--"))
         for argument in _EVERY_ARGUMENT

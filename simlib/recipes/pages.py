@@ -13,7 +13,7 @@ from simlib.probability.result import outcome_label
 from simlib.recipes.batch_folder import RESULTS, FinishedTask
 from simlib.recipes.keys import COUNTS
 from simlib.recipes.recipe import Recipe, RunTable
-from simlib.recipes.results_table import FIGURE, figures
+from simlib.recipes.results_table import FIGURE, figure_rows
 from simlib.reporting import document as model
 from simlib.reporting.document import Block, Document, Link, Section
 from simlib.reporting.method import ON_INTERVALS
@@ -28,22 +28,22 @@ _MOST_FINDINGS = 20
 _RATES = ("win", "win_share", "tie", "capped")
 
 
-def _safe(part: Any) -> Any:
+def _escape(part: Any) -> Any:
     if isinstance(part, dict):
-        return {key: _safe(item) for key, item in part.items()}
+        return {key: _escape(item) for key, item in part.items()}
     if isinstance(part, list | tuple):
-        return [_safe(item) for item in part]
+        return [_escape(item) for item in part]
     return verbatim(printable(part)) if isinstance(part, str) else part
 
 
 def _chart(chart: Chart) -> Chart:
-    return from_json(_safe(chart.to_json()))
+    return from_json(_escape(chart.to_json()))
 
 
 def _table(title: str, frame: pd.DataFrame, percent: Sequence[str] = ()) -> DataTable:
     note = f"These are the first {_MOST_ROWS} rows, and `{RESULTS}` has all."
-    shown = frame.head(_MOST_ROWS).map(_safe).rename(columns=_safe)
-    return DataTable(_safe(title), shown, _safe(percent), note=note * (len(frame) > _MOST_ROWS))
+    shown = frame.head(_MOST_ROWS).map(_escape).rename(columns=_escape)
+    return DataTable(_escape(title), shown, _escape(percent), note=note * (len(frame) > _MOST_ROWS))
 
 
 def _paragraphs(text: str) -> list[Block]:
@@ -69,17 +69,17 @@ def answer(outcome: FinishedTask) -> str:
     return result._notes[0] if vars(result).get("verdict") else ""
 
 
-def _alone(step: RunTable, outcome: FinishedTask) -> list[Block]:
+def _single_run_blocks(step: RunTable, outcome: FinishedTask) -> list[Block]:
     result, finding, command = outcome.result, outcome.finding, outcome.task.command
     if finding:
         return finding_blocks(finding)
     sentence = answer(outcome)
     table = result.table
-    blocks: list[Block] = [model.Answer(_safe(sentence))] if sentence else []
+    blocks: list[Block] = [model.Answer(_escape(sentence))] if sentence else []
     if command == "replay":
         return _code_block(result.transcript)
     if step.metrics:
-        table = figures(outcome)
+        table = figure_rows(outcome)
         table = table[table["metric"].isin(step.metrics)]
         table = table if table["subject"].any() else table.drop(columns="subject")
     elif result._chart and len(result._chart().to_json().get("labels", ())) <= _MOST_DOTS:
@@ -91,10 +91,10 @@ def _alone(step: RunTable, outcome: FinishedTask) -> list[Block]:
     blocks.append(_table(result._title or "The score", table, percent))
     if command == "tournament":
         blocks.append(_table("Each meeting", result.pairs, ["win_share"]))
-    return [*blocks, *(model.Note(_safe(note)) for note in result._notes if note != sentence)]
+    return [*blocks, *(model.Note(_escape(note)) for note in result._notes if note != sentence)]
 
 
-def _even(outcome: FinishedTask, metric: str) -> float | None:
+def _even_value(outcome: FinishedTask, metric: str) -> float | None:
     """The value that shows no difference, where there is one."""
     task = outcome.task
     if "versus_rule" in task.arguments or metric in ("score_difference", "rating"):
@@ -111,7 +111,7 @@ def _sweep_chart(
     points = [outcome.task.order.point for outcome in outcomes]
     axes = list(outcomes[0].task.order.shown_point)
     percent = _is_rate(outcomes[0], metric)
-    evens = {_even(outcome, metric) for outcome in outcomes}
+    evens = {_even_value(outcome, metric) for outcome in outcomes}
     even = evens.pop() if len(evens) == 1 else None
     x = [value for point in points for value in point.values()]
     is_scale = (
@@ -131,7 +131,7 @@ def _sweep_table(points: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
     return points.iloc[rows["place"]].reset_index(drop=True).join(figure)
 
 
-def _across(
+def _metric_blocks(
     outcomes: Sequence[FinishedTask], points: pd.DataFrame, metric: str, rows: pd.DataFrame
 ) -> list[Block]:
     """One metric over the points, with a series and a column for each of a few subjects."""
@@ -154,23 +154,23 @@ def _across(
     chart = _sweep_chart(outcomes, metric, title, series, what)
     shares = [one.name for one in series]
     if metric == "win_share":
-        frame["even"], shares = [_even(one, metric) for one in outcomes], [*shares, "even"]
+        frame["even"], shares = [_even_value(one, metric) for one in outcomes], [*shares, "even"]
     table = _table(title, frame, shares if percent else [])
     return [_chart(chart), table] if chart else [table]
 
 
 def _users_findings(outcomes: Sequence[FinishedTask]) -> list[Block]:
-    """In full, since no other report has them."""
+    """The findings of users' studies in full, since no other report has them."""
     found = [(one, one.finding) for one in outcomes if one.task.is_users_study and one.finding]
     blocks: list[Block] = []
     for one, finding in found[:_MOST_FINDINGS]:
-        heading = _safe(f"{one.result.question} ({one.task.order.label})")
+        heading = _escape(f"{one.result.question} ({one.task.order.label})")
         blocks += [model.Heading(heading), *finding_blocks(finding)]
     cut = model.Note(f"These are the first {_MOST_FINDINGS} of {len(found):,} findings.")
     return [*blocks, cut] if len(found) > _MOST_FINDINGS else blocks
 
 
-def _sweep(outcomes: Sequence[FinishedTask]) -> list[Block]:
+def _sweep_blocks(outcomes: Sequence[FinishedTask]) -> list[Block]:
     points = pd.DataFrame(one.task.order.shown_point for one in outcomes)
     if outcomes[0].finding:
         answers = points.assign(answer=[answer(one) for one in outcomes])
@@ -178,7 +178,7 @@ def _sweep(outcomes: Sequence[FinishedTask]) -> list[Block]:
     # Where the points name the strategies, the subjects need not.
     is_named = outcomes[0].task.command == "simulate" and "strategies" in points
     rows = pd.concat(
-        figures(one, without=["strategy"] if is_named else []).assign(place=place)
+        figure_rows(one, without=["strategy"] if is_named else []).assign(place=place)
         for place, one in enumerate(outcomes)
     )
     present = set(rows["metric"])
@@ -192,7 +192,7 @@ def _sweep(outcomes: Sequence[FinishedTask]) -> list[Block]:
         metrics = []
     for metric in metrics:
         own = rows[rows["metric"] == metric].reset_index(drop=True)
-        blocks += _across(outcomes, points, metric, own)
+        blocks += _metric_blocks(outcomes, points, metric, own)
     sizes = dict.fromkeys(filter(None, (one.task.size for one in outcomes)))
     asked = f"Each run asked for {either(sizes)}. " if sizes else ""
     return [*blocks, model.Note(f"{asked}`{RESULTS}` has every figure of every run.")]
@@ -201,7 +201,7 @@ def _sweep(outcomes: Sequence[FinishedTask]) -> list[Block]:
 def _section(number: int, step: RunTable, outcomes: Sequence[FinishedTask]) -> Section:
     first = outcomes[0]
     games = dict.fromkeys(one.task.game.title for one in outcomes)
-    blocks = _sweep(outcomes) if first.task.order.point else _alone(step, first)
+    blocks = _sweep_blocks(outcomes) if first.task.order.point else _single_run_blocks(step, first)
     usual = first.result.question if first.finding and len(outcomes) == 1 else ""
     title = step.title or usual or f"{first.task.command.capitalize()}: {listing(games)}"
     kicker = f"{first.task.command} · {listing(games)}"
@@ -216,7 +216,7 @@ def batch_report(
     pairs = list(zip(recipe.steps, outcomes, strict=True))
     sections = [_section(number, *pair) for number, pair in enumerate(pairs, 1)]
     findings = [
-        (Link(section.title, f"#{section.name}"), _safe(answer(own[0])))
+        (Link(section.title, f"#{section.name}"), _escape(answer(own[0])))
         for section, own in zip(sections, outcomes, strict=True)
         if len(own) == 1 and answer(own[0])
     ]
@@ -236,6 +236,6 @@ def batch_report(
         verbatim(recipe.title),
         [*sections, Section("method", "Method", method)],
         kicker="A batch",
-        byline=f"{_safe(Path(recipe.document.name).name)} · {runs} · seed {seed}",
+        byline=f"{_escape(Path(recipe.document.name).name)} · {runs} · seed {seed}",
         links=[Link("PDF", f"{REPORT}.pdf"), Link("CSV", RESULTS)],
     )

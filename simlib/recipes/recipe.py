@@ -34,7 +34,7 @@ class Source:
     index: int = 0
 
     def line_of(self, names: tuple[str, ...]) -> int | None:
-        """Each name is looked for from the line of the one before, as in ('rules', 'pile')."""
+        """The line of a key such as ('rules', 'pile'). Each name is sought from the one before."""
         own = self.document.tables(self.table)[self.index : self.index + 1]
         for lines in [*own, *self.document.tables("defaults")] if own else [None]:
             found = None
@@ -118,7 +118,7 @@ def _is_shared(key: str, commands: Iterable[str]) -> bool:
     return key == "command" or any(keys.option_for(one, key) for one in commands)
 
 
-def _words(source: Source, table: Any) -> tuple[str, str]:
+def _read_title_and_description(source: Source, table: Any) -> tuple[str, str]:
     """The title and the description."""
     title, description = (table.get(key, "") for key in ("title", "description"))
     for key, value in (("title", title), ("description", description)):
@@ -130,26 +130,26 @@ def _words(source: Source, table: Any) -> tuple[str, str]:
     return title, str(description)
 
 
-def _stray(source: Source, key: str, choices: list[str], kind: str) -> InputError:
+def _stray_key_error(source: Source, key: str, choices: list[str], kind: str) -> InputError:
     if key in keys.OF_THE_BATCH:
         return source.error(f"{key} is not part of a recipe: give --{key} to simlib batch", key)
     return source.error(unknown(kind, key, choices), key)
 
 
-def _option(source: Source, command: str, key: str, others: tuple[str, ...] = ()) -> str:
+def _argument_name(source: Source, command: str, key: str, others: tuple[str, ...] = ()) -> str:
     if name := keys.option_for(command, key):
         return name
     if COMMANDS[command].has_game_keywords and key not in keys.OF_THE_BATCH:
         return key
-    raise _stray(source, key, [*keys.keys_of(command), *others], f"{command} key")
+    raise _stray_key_error(source, key, [*keys.keys_of(command), *others], f"{command} key")
 
 
-def _axes(source: Source, command: str, sweep: Any) -> dict[str, list[Any]]:
+def _read_sweep_axes(source: Source, command: str, sweep: Any) -> dict[str, list[Any]]:
     if not isinstance(sweep, dict):
         raise source.error("sweep must be a table of lists, like sweep.players = [2, 3]", "sweep")
     axes: dict[str, Any] = {}
     for key, values in sweep.items():
-        name = _option(source, command, key)
+        name = _argument_name(source, command, key)
         by_rule = name in RULES and isinstance(values, dict)
         axes |= {f"{name}.{rule}": values[rule] for rule in values} if by_rule else {name: values}
     for axis, values in axes.items():
@@ -160,7 +160,7 @@ def _axes(source: Source, command: str, sweep: Any) -> dict[str, list[Any]]:
 
 
 def _overlay(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    """Rules are merged, and either count replaces both."""
+    """Lay `changes` over `base`. Rules are merged, and either count replaces both."""
     recounted = any(key in changes for key in COUNTS)
     kept = {key: value for key, value in base.items() if not (recounted and key in COUNTS)}
     merged = {key: base[key] | changes[key] for key in RULES if key in base and key in changes}
@@ -170,7 +170,7 @@ def _overlay(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
 def _coerce_entries(source: Source, command: str, entries: dict[str, Any]) -> dict[str, Any]:
     given: dict[str, Any] = {}
     for key, value in entries.items():
-        name = _option(source, command, key, _OWN)
+        name = _argument_name(source, command, key, _OWN)
         with source.about(key):
             if name in given:
                 raise InputError(f"{name} is given twice, once as {key}")
@@ -178,17 +178,19 @@ def _coerce_entries(source: Source, command: str, entries: dict[str, Any]) -> di
     return given
 
 
-def _step(source: Source, table: dict[str, Any], defaults: dict[str, Any], room: int) -> RunTable:
+def _read_run_table(
+    source: Source, table: dict[str, Any], defaults: dict[str, Any], room: int
+) -> RunTable:
     named = table.get("command", defaults.get("command"))
     if named is None:
         for key in table:
             if key not in _OWN and not _is_shared(key, COMMANDS):
-                raise _stray(source, key, [*_OWN, *keys.keys_of(*COMMANDS)], "key")
+                raise _stray_key_error(source, key, [*_OWN, *keys.keys_of(*COMMANDS)], "key")
         raise source.error(f"this run needs a command: {either(COMMANDS)}")
     if (command := key_of(named)) not in COMMANDS:
         raise source.error(unknown("command", named, COMMANDS), "command")
     own = _coerce_entries(source, command, {key: table[key] for key in table if key not in _OWN})
-    axes = _axes(source, command, table.get("sweep", {}))
+    axes = _read_sweep_axes(source, command, table.get("sweep", {}))
     if (size := math.prod(map(len, axes.values()))) > room:
         reason = f"this makes too many runs: a recipe has at most {MOST_RUNS:,}"
         raise source.error(f"{reason}, and this table adds {min(size, 10**18):,}", "sweep")
@@ -210,7 +212,9 @@ def _step(source: Source, table: dict[str, Any], defaults: dict[str, Any], room:
         orders.append(RunRequest(command, _overlay(shared, given), point, source))
     metrics = table.get("metrics", [])
     metrics = [str(one).lower() for one in (metrics if isinstance(metrics, list) else [metrics])]
-    return RunTable(*_words(source, table), list(dict.fromkeys(metrics)), orders)
+    return RunTable(
+        *_read_title_and_description(source, table), list(dict.fromkeys(metrics)), orders
+    )
 
 
 def _check_defaults(source: Source, defaults: dict[str, Any]) -> None:
@@ -218,7 +222,7 @@ def _check_defaults(source: Source, defaults: dict[str, Any]) -> None:
         if key in _OWN[1:]:
             raise source.error(f"{key} cannot be a default: put it in a [[run]]", key)
         if not _is_shared(key, COMMANDS):
-            raise _stray(source, key, ["command", *keys.keys_of(*COMMANDS)], "key")
+            raise _stray_key_error(source, key, ["command", *keys.keys_of(*COMMANDS)], "key")
 
 
 def read_recipe(path: str | PathLike[str]) -> Recipe:
@@ -230,7 +234,7 @@ def read_recipe(path: str | PathLike[str]) -> Recipe:
         if key not in _TOP:
             if _is_shared(key, COMMANDS):
                 raise top.error(f"{key} must stand under [defaults] or a [[run]]", key)
-            raise _stray(top, key, list(_TOP), "key")
+            raise _stray_key_error(top, key, list(_TOP), "key")
     tables, defaults = entries.get("run"), entries.get("defaults", {})
     if not (tables and isinstance(tables, list) and all(isinstance(one, dict) for one in tables)):
         raise top.error("a recipe needs one or more runs, each under a line [[run]]", "run")
@@ -245,10 +249,10 @@ def read_recipe(path: str | PathLike[str]) -> Recipe:
     _check_defaults(shared, defaults)
     steps, room = [], MOST_RUNS
     for index, table in enumerate(tables):
-        steps.append(_step(Source(document, "run", index), table, defaults, room))
+        steps.append(_read_run_table(Source(document, "run", index), table, defaults, room))
         room -= len(steps[-1].orders)
     for key in defaults:
         if not _is_shared(key, (step.orders[0].command for step in steps)):
             raise shared.error(f"none of these runs takes {key}: leave it out", key)
-    title, description = _words(top, entries)
+    title, description = _read_title_and_description(top, entries)
     return Recipe(title or Path(path).stem, description, seed, steps, document)

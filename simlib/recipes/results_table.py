@@ -19,7 +19,10 @@ _NOTHING = math.nan, math.nan
 
 
 def _melt(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
-    """Words make the subject. Each column of numbers is a metric, with the interval after it."""
+    """Yield a row for each figure of a table.
+
+    Words make the subject. Each column of numbers is a metric, with the interval after it.
+    """
     names, numbers = list(table), list(table.select_dtypes("number"))
     # The first column names the rows, unless it is alone or has an interval.
     who = _WHO if len(names) == 1 or is_interval(*names[1:3]) else (*_WHO, names[0])
@@ -41,7 +44,7 @@ def _melt(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
             yield ", ".join(words), metric, row.get(name, math.nan), *interval
 
 
-def figures(outcome: FinishedTask, without: Sequence[str] = ()) -> pd.DataFrame:
+def figure_rows(outcome: FinishedTask, without: Sequence[str] = ()) -> pd.DataFrame:
     """A row for each figure of a run, leaving out the columns of its table in `without`."""
     result, command = outcome.result, outcome.task.command
     table = result.table.drop(columns=list(without))
@@ -62,7 +65,7 @@ def figures(outcome: FinishedTask, without: Sequence[str] = ()) -> pd.DataFrame:
     return found.astype(dict.fromkeys(FIGURE[2:], float))
 
 
-def particulars(number: int, step: RunTable, task: Task) -> dict[str, Any]:
+def run_columns(number: int, step: RunTable, task: Task) -> dict[str, Any]:
     """The columns that say what a run is."""
     return {
         "run": number,
@@ -77,22 +80,24 @@ def particulars(number: int, step: RunTable, task: Task) -> dict[str, Any]:
     }
 
 
-def _swept(task: Task) -> dict[str, Any]:
+def _sweep_columns(task: Task) -> dict[str, Any]:
     return {
         f"sweep.{key}": format_value(value) if isinstance(value, list | dict) else value
         for key, value in task.order.point.items()
     }
 
 
-def tidy(steps: Sequence[RunTable], outcomes: Sequence[Sequence[FinishedTask]]) -> pd.DataFrame:
+def tidy_table(
+    steps: Sequence[RunTable], outcomes: Sequence[Sequence[FinishedTask]]
+) -> pd.DataFrame:
     runs = [(step, one) for step, own in zip(steps, outcomes, strict=True) for one in own]
-    axes = {key: pd.NA for _, outcome in runs for key in _swept(outcome.task)}
+    axes = {key: pd.NA for _, outcome in runs for key in _sweep_columns(outcome.task)}
     rows = []
     for number, (step, outcome) in enumerate(runs, 1):
         task = outcome.task
         keys = vars(outcome.result)
         is_odds = task.command == "odds"
-        before = particulars(number, step, task) | axes | _swept(task)
+        before = run_columns(number, step, task) | axes | _sweep_columns(task)
         after = {
             "n": int(outcome.result.table["cases"][0]) if is_odds else keys.get("n", pd.NA),
             "unit": "hands" if is_odds else keys.get("unit", ""),
@@ -100,7 +105,7 @@ def tidy(steps: Sequence[RunTable], outcomes: Sequence[Sequence[FinishedTask]]) 
             "seed": keys.get("seed"),
             "folder": task.folder,
         }
-        rows += [before | figure | after for figure in figures(outcome).to_dict("records")]
+        rows += [before | figure | after for figure in figure_rows(outcome).to_dict("records")]
     table = pd.DataFrame(rows, dtype=object)
     # `n` stays as Python's integers, since a count of cases can pass 64 bits.
     whole = dict.fromkeys(["run", "players", "seed"], "Int64")

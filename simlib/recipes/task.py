@@ -68,15 +68,15 @@ class Task:
                 raise
 
     def _resize(self, scale: float) -> None:
-        def scaled(number: int, fewest: int) -> int:
+        def apply_scale(number: int, fewest: int) -> int:
             return max(round(number * scale), min(number, fewest))
 
         settled = self.plan.settled
         for unit in settled.keys() & keys.COUNTS:
             with about(unit):
-                self.arguments[unit] = count(unit, scaled(settled[unit], FEWEST))
+                self.arguments[unit] = count(unit, apply_scale(settled[unit], FEWEST))
         if rounds := settled.get("generations"):
-            self.arguments["generations"] = min(scaled(rounds, 1), rounds)
+            self.arguments["generations"] = min(apply_scale(rounds, 1), rounds)
         if effort := settled.get("effort"):
             self.arguments["effort"] = "quick" if scale < 1 else effort
 
@@ -102,7 +102,7 @@ class Task:
 
     @cached_property
     def folder(self) -> str:
-        """Named for what is played and never by the user, so no two runs can be mixed."""
+        """The run's folder, named for what is played and never by the user, so runs cannot mix."""
         play = {**self.arguments, **self.plan.settled, "effort": self.arguments.get("effort")}
         for key in (*SIZES, *(keys.STRATEGIES if self.specs else ())):
             play.pop(key, None)

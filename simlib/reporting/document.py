@@ -19,7 +19,7 @@ from simlib.studies.study import DataTable, Tip
 
 
 class Link(NamedTuple):
-    """`target` is '#' and a section's name, or a file beside the document."""
+    """A link, whose `target` is '#' and a section's name, or a file beside the document."""
 
     text: str
     target: str
@@ -34,7 +34,7 @@ class Answer:
 
 @dataclass(frozen=True)
 class Heading:
-    """One inside a section."""
+    """A heading inside a section."""
 
     text: str
 

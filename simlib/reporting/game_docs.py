@@ -11,7 +11,7 @@ from simlib.core.game import Game
 from simlib.results.game_page import markdown_table, page
 
 
-def _helper(name: str, helper: Any) -> tuple[str, str]:
+def _helper_row(name: str, helper: Any) -> tuple[str, str]:
     if isinstance(helper, type) and issubclass(helper, IntEnum):
         members = ", ".join(f"`{key}` = {int(value)}" for key, value in helper.__members__.items())
         return f"`{name}`", members
@@ -37,13 +37,15 @@ def view_page(game: Game) -> str:
         markdown_table(["field", "meaning"], rows),
         f'## Helpers\n\nIn `simlib.toolkit("{game.name}")`, beside '
         "[those of every game](../writing-a-strategy.md#the-toolkit).",
-        markdown_table(["helper", "meaning"], [_helper(*item) for item in game.helpers.items()]),
+        markdown_table(
+            ["helper", "meaning"], [_helper_row(*item) for item in game.helpers.items()]
+        ),
     ]
     return "\n\n".join(parts) + "\n"
 
 
 def all_pages() -> dict[str, str]:
-    """By path, under the folder of the docs."""
+    """The text of every page, by its path under the folder of the docs."""
     return {
         f"{folder}/{name}.md": write(rulebook.find(name))
         for name in rulebook.GAMES

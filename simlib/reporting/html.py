@@ -16,12 +16,12 @@ _PHONE = 3.8  # inches; a phone gets each chart laid out afresh, so that its tex
 _SUMMARY = re.compile(r'<script type="application/json" id="simlib-summary">(.*?)</script>', re.S)
 
 
-def _data(text: str, kind: str, safe: str = "=:;/,()") -> str:
+def _data_url(text: str, kind: str, safe: str = "=:;/,()") -> str:
     return f"data:{kind};charset=utf-8,{quote(text, safe=safe)}"
 
 
-def _image(chart: Chart, phone: bool = False) -> str:
-    return _data(chart.svg(_PHONE if phone else WIDTH), "image/svg+xml")
+def _chart_url(chart: Chart, phone: bool = False) -> str:
+    return _data_url(chart.svg(_PHONE if phone else WIDTH), "image/svg+xml")
 
 
 @cache
@@ -33,7 +33,7 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(data=_data, image=_image, slug=slug, bare=bare)
+    environment.filters.update(data=_data_url, image=_chart_url, slug=slug, bare=bare)
     return environment.get_template("page.html")
 
 

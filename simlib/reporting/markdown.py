@@ -51,7 +51,7 @@ def _blocks(parent: SyntaxTreeNode) -> list[Node]:
 
 
 def _spans(node: SyntaxTreeNode, bold: bool = False, italic: bool = False) -> list[Span]:
-    """A link keeps only its text, since a report stands alone."""
+    """A node's text as spans. A link keeps only its text, since a report stands alone."""
     if node.type == "code_inline":
         return code_spans(node.content)
     if node.type in ("text", "softbreak", "hardbreak"):

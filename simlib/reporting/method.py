@@ -35,7 +35,7 @@ def house_rules(context: Context) -> list[str]:
     return [*rule_texts(context.rules.items()), *players]
 
 
-def on_command_line(game: Game) -> str:
+def command_line_name(game: Game) -> str:
     """How a command names the game. It cannot name one that was only registered."""
     if folder := rulebook.folder_of(game):
         return shlex.quote(f"./{folder.name}")
@@ -43,38 +43,38 @@ def on_command_line(game: Game) -> str:
     return game.name if game.name in installed else ""
 
 
-def _commands(context: Context, users: Sequence[UserStudy], alone: Study) -> list[str]:
+def _shell_commands(context: Context, users: Sequence[UserStudy], alone: Study) -> list[str]:
     options = [f"--rule {rule}" for rule in rule_texts(context.rules.items())]
     options += [f"--players {count}" for count in _unusual_players(context)]
     options.append(f"--effort {context.effort} --seed {context.seed}")
     added = [f"--study {shlex.quote(one.label)}" for one in users]
     name = shlex.quote(alone.label) if isinstance(alone, UserStudy) else alone.name
     return [
-        " ".join(["simlib report", on_command_line(context.setup.game), *added, *options]),
-        " ".join(["simlib study", on_command_line(context.setup.game), name, *options]),
+        " ".join(["simlib report", command_line_name(context.setup.game), *added, *options]),
+        " ".join(["simlib study", command_line_name(context.setup.game), name, *options]),
     ]
 
 
-def _calls(context: Context, users: Sequence[UserStudy], alone: Study) -> list[str]:
-    """The same in Python."""
+def _python_calls(context: Context, users: Sequence[UserStudy], alone: Study) -> list[str]:
+    """The Python calls that make the report again, and that run one study alone."""
 
-    def named(study: Study) -> str:
+    def python_name(study: Study) -> str:
         if not isinstance(study, UserStudy):
             return f'"{study.name}"'
         return json.dumps(study.label, ensure_ascii=False) if study.is_in_file else study.label
 
     options = [f"rules={dict(context.rules)!r}"] if context.rules else []
     options += [f'players={context.players}, effort="{context.effort}", seed={context.seed}']
-    added = [f"studies=[{', '.join(map(named, users))}]"] if users else []
+    added = [f"studies=[{', '.join(map(python_name, users))}]"] if users else []
     game = f'"{context.game}"'
     return [
         f"simlib.report({', '.join([game, *added, *options])})",
-        f"simlib.study({', '.join([game, named(alone), *options])})",
+        f"simlib.study({', '.join([game, python_name(alone), *options])})",
     ]
 
 
-def _again(context: Context, users: Sequence[UserStudy], alone: Study) -> list[Block]:
-    needs = [] if on_command_line(context.setup.game) else ["the game has been registered"]
+def _rerun_blocks(context: Context, users: Sequence[UserStudy], alone: Study) -> list[Block]:
+    needs = [] if command_line_name(context.setup.game) else ["the game has been registered"]
     needs += [f"`{one.label}` has been defined" for one in users if not one.is_in_file]
     lead = f"In Python, once {listing(needs)}, the first line" if needs else "The first command"
     sentence = f"{lead} makes this report again, and the second runs one study alone."
@@ -82,7 +82,10 @@ def _again(context: Context, users: Sequence[UserStudy], alone: Study) -> list[B
         sentence += " Run them beside the game's folder."
     elif any(one.is_in_file for one in users):
         sentence += " Run them in the folder from which this report was asked for."
-    return [sentence, Command("\n".join((_calls if needs else _commands)(context, users, alone)))]
+    return [
+        sentence,
+        Command("\n".join((_python_calls if needs else _shell_commands)(context, users, alone))),
+    ]
 
 
 def _what_ran(study: Study, finding: Finding) -> tuple[str, str, str]:
@@ -108,7 +111,7 @@ def method(context: Context, findings: Findings) -> Section:
     blocks: list[Block] = [
         f"simlib {__version__} computed {whose}, from seed {context.seed} at {context.effort} "
         f"effort.{theirs} {ON_INTERVALS}",
-        *_again(context, users, users[0] if users else findings[0][0]),
+        *_rerun_blocks(context, users, users[0] if users else findings[0][0]),
         DataTable("What each study ran", table),
     ]
     return Section("method", "Method", blocks)

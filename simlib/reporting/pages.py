@@ -14,7 +14,7 @@ from simlib.learning.network.weights_file import MASTER, master_of
 from simlib.reporting import document as model
 from simlib.reporting.document import Block, Document, Link, Section
 from simlib.reporting.markdown import section_of
-from simlib.reporting.method import ON_INTERVALS, Findings, house_rules, method, on_command_line
+from simlib.reporting.method import ON_INTERVALS, Findings, command_line_name, house_rules, method
 from simlib.rulebook.parts import reminder_lines, reminders_of
 from simlib.studies.of_game import game_studies, has_users_studies
 from simlib.studies.stronger_play import BETTER_PLAY
@@ -34,8 +34,8 @@ _PLAYERS = {
 }
 
 
-def _players(games: Sequence[Game]) -> str:
-    """An outside game's strategies are told in its own words, whatever they are called."""
+def _describe_strategies(games: Sequence[Game]) -> str:
+    """Say who the strategies are: an outside game's in its own words, whatever their names."""
     built_in = [game for game in games if game.name in rulebook.GAMES]
     names = dict.fromkeys(["random", *(name for game in built_in for name in game.strategies)])
     names |= dict.fromkeys(MASTER for game in games if master_of(game))
@@ -57,7 +57,7 @@ def _byline(context: Context) -> str:
 
 
 def _fixed_text_note(game: Game) -> str:
-    """A fork's words begin as its original's, and only its author can keep them true."""
+    """A warning that a fork's words begin as its original's, and do not follow its code."""
     if game.name in rulebook.GAMES or not (game.reminders or has_users_studies(game)):
         return ""
     return (
@@ -67,7 +67,7 @@ def _fixed_text_note(game: Game) -> str:
 
 
 def _tips_that_matter(findings: Findings) -> list[Tip]:
-    """Only tips in the unit of the rules of thumb can be set beside one another."""
+    """The largest tips, among those in the unit of the rules of thumb: no others compare."""
     thumb_first = sorted(findings, key=lambda pair: pair[0].name != "rules-of-thumb")
     tips = [tip for _, finding in thumb_first for tip in finding.tips]
     tips = sorted(
@@ -77,7 +77,7 @@ def _tips_that_matter(findings: Findings) -> list[Tip]:
 
 
 def _crib_sheet(context: Context, findings: Findings) -> list[Section]:
-    """There is none if no study gives advice."""
+    """The crib sheet's section, or none if no study gives advice."""
     tips = _tips_that_matter([pair for pair in findings if not isinstance(pair[0], UserStudy)])
     tips += [tip for one, found in findings if isinstance(one, UserStudy) for tip in found.tips]
     tables = [table for _, finding in findings for table in finding.crib_tables]
@@ -106,7 +106,7 @@ def _front_page(context: Context, findings: Findings) -> Section:
     chosen = [name for name in game_studies(game).front_page if name in reported]
     places = {name: place for place, name in enumerate([*chosen, BETTER_PLAY])}
     groups: dict[str, list[tuple[Link, str]]] = {_PLAYING: [], _DESIGNERS: [], _CHECK: [], _OWN: []}
-    notes = [_players([game]), _ON_ROUNDING]
+    notes = [_describe_strategies([game]), _ON_ROUNDING]
     for one, found in sorted(findings, key=lambda pair: places.get(pair[0].name, len(places))):
         link = Link(one.question, f"#study-{one.name}")
         if isinstance(one, UserStudy):
@@ -121,7 +121,7 @@ def _front_page(context: Context, findings: Findings) -> Section:
 
 
 def _how_to_play(game: Game) -> str:
-    """An outside game's page may lack that section, or be missing."""
+    """The section "How to play", or what there is if an outside game lacks it or the page."""
     page = ""
     with suppress(OSError, ValueError):
         page = game.page.read_text("utf-8")
@@ -129,7 +129,7 @@ def _how_to_play(game: Game) -> str:
     return page.strip()
 
 
-def _rules(context: Context) -> list[Section]:
+def _rules_section(context: Context) -> list[Section]:
     game = context.setup.game
     blocks: list[Block] = [model.Markdown(text)] if (text := _how_to_play(game)) else []
     if context.rules:
@@ -144,7 +144,7 @@ def _rules(context: Context) -> list[Section]:
         blocks.append(DataTable(title, frame))
     if text:
         name = game.name
-        typed = on_command_line(game)
+        typed = command_line_name(game)
         command = f"simlib rules {typed}" if typed else f'simlib.rules("{name}")'
         what = "every option and ruling" if name in rulebook.GAMES else "the game's whole page"
         blocks.append(model.Note(f"`{command}` gives {what}."))
@@ -157,7 +157,7 @@ def finding_blocks(finding: Finding) -> list[Block]:
     return [*blocks, model.Note(f"**Method.** {finding.method}")] if finding.method else blocks
 
 
-def _study(number: int, study: Study, finding: Finding) -> Section:
+def _study_section(number: int, study: Study, finding: Finding) -> Section:
     kicker = f"Study {number} · {_audience(study).lower()}"
     return Section(f"study-{study.name}", study.question, finding_blocks(finding), kicker=kicker)
 
@@ -181,8 +181,8 @@ def game_report(context: Context, findings: Findings) -> Document:
         [
             _front_page(context, findings),
             *_crib_sheet(context, findings),
-            *_rules(context),
-            *(_study(number, *pair) for number, pair in enumerate(in_order, 1)),
+            *_rules_section(context),
+            *(_study_section(number, *pair) for number, pair in enumerate(in_order, 1)),
             method(context, findings),
         ],
         kicker="A strategy report",
@@ -229,7 +229,7 @@ def index(headlines: Sequence[Headline]) -> Document:
         for section, in_brief in headlines
     ]
     games = [rulebook.find_by_name(section.name) for section in sections]
-    key = _players(games)
+    key = _describe_strategies(games)
     are_ours = all(game.name in rulebook.GAMES for game in games)
     findings = Section(
         "findings", "Findings", [model.Digest({"": digest}), model.Note(f"{key} {ON_INTERVALS}")]

@@ -21,7 +21,7 @@ _TEMPLATE = Path(__file__).with_name("templates") / "page.typ"
 _ROOM, _TEXT, _SMALL, _PADDING, _WIDEST_WORD = 470, 8, 7, 11, 130
 
 
-class _Need(NamedTuple):
+class _ColumnWidths(NamedTuple):
     """The widths of a column: the least that it can take, and what would let it wrap nothing."""
 
     least: float
@@ -34,7 +34,7 @@ def _width(parts: list[Span]) -> float:
     return text_width(" ".join(bare(parts).split()), _TEXT) * (1.2 if wider else 1) + 6 * cards
 
 
-def _need(column: Node) -> _Need:
+def _column_widths(column: Node) -> _ColumnWidths:
     heading = bare(column["heading"])
     words = [text_width(word, _TEXT, True) for word in heading.split()]
     lines = [0.0]
@@ -43,10 +43,10 @@ def _need(column: Node) -> _Need:
         lines.append(_width(cell["spans"]) + column["interval_width"])
     least = max([column["interval_width"], *words])
     least = least if column["numeric"] else max(min(least, _WIDEST_WORD), min(max(lines), 70))
-    return _Need(min(least, _ROOM / 2 - _PADDING) + _PADDING, max(least, *lines) + _PADDING)
+    return _ColumnWidths(min(least, _ROOM / 2 - _PADDING) + _PADDING, max(least, *lines) + _PADDING)
 
 
-def _part(columns: list[Node], needs: list[_Need]) -> Node:
+def _fit_columns(columns: list[Node], needs: list[_ColumnWidths]) -> Node:
     """Columns that fit the page. Intervals go under their values if there is no room beside."""
     pairs = list(zip(columns, needs, strict=True))
     stacked = sum(min(need.ample, _ROOM if c["numeric"] else 150) for c, need in pairs) > _ROOM
@@ -59,30 +59,33 @@ def _part(columns: list[Node], needs: list[_Need]) -> Node:
     return {"columns": columns, "widths": widths, "stacked": stacked, "span": span}
 
 
-def _parts(columns: list[Node]) -> list[Node]:
-    """A table too wide for the page becomes several, which each repeat its first column."""
+def _split_table(columns: list[Node]) -> list[Node]:
+    """Split a table too wide for the page into several, which each repeat its first column."""
     for column in columns:
         widest = max((text_width(cell["interval"], _SMALL) for cell in column["cells"]), default=0)
         column["interval_width"] = widest and widest + 6
-    needs = [_need(column) for column in columns]
+    needs = [_column_widths(column) for column in columns]
     groups = [[0]] if columns else []
     for place in range(1, len(columns)):
         if sum(needs[at].least for at in [*groups[-1], place]) > _ROOM:
             groups.append([0])
         groups[-1].append(place)
-    return [_part([columns[at] for at in group], [needs[at] for at in group]) for group in groups]
+    return [
+        _fit_columns([columns[at] for at in group], [needs[at] for at in group]) for group in groups
+    ]
 
 
-def _prepare(node: Node) -> None:
+def _lay_out_node(node: Node) -> None:
+    """Draw a node's charts as SVG, and fit its tables to the page, in place."""
     if node["kind"] == "chart":
         node["svg"] = node.pop("chart").svg()
         node["height"] = float(re.findall(r'height="([\d.]+)pt"', node["svg"])[0])
     elif node["kind"] == "table":
-        node["parts"] = _parts(node.pop("columns"))
+        node["parts"] = _split_table(node.pop("columns"))
     elif node["kind"] == "list":
         for entry in node["entries"]:
             for inner in entry:
-                _prepare(inner)
+                _lay_out_node(inner)
 
 
 def render(document: Document) -> bytes:
@@ -90,7 +93,7 @@ def render(document: Document) -> bytes:
     with chart_style():
         for section in data["sections"]:
             for node in section["nodes"]:
-                _prepare(node)
+                _lay_out_node(node)
     fallback = fallback_for(json.dumps(data, ensure_ascii=False))
     if fallback.missing:
         say(f"in the PDF, {fallback.warning}")

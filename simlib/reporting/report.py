@@ -35,17 +35,17 @@ from simlib.text.words import listing
 OUT = "reports"
 
 
-def _page(path: Path) -> str:
+def _read_page(path: Path) -> str:
     try:
         return path.read_text("utf-8", errors="replace")
     except (OSError, ValueError):
         return ""
 
 
-def _summary(folder: Path, game: str) -> Summary | None:
+def _read_summary(folder: Path, game: str) -> Summary | None:
     """The summary of the game's report in `folder`, or None if it has no sound one."""
     with suppress(ValueError, LookupError, TypeError):
-        if (summary := html.summary_in(_page(folder / f"{game}.html"))) is None:
+        if (summary := html.summary_in(_read_page(folder / f"{game}.html"))) is None:
             return None
         is_whole = "title" in summary and "house_rules" in summary
         if is_whole and summary["effort"] in EFFORTS and summary["game"] == game:
@@ -53,28 +53,30 @@ def _summary(folder: Path, game: str) -> Summary | None:
     return None
 
 
-def _headline(folder: Path, game: str) -> pages.Headline | None:
+def _read_headline(folder: Path, game: str) -> pages.Headline | None:
     """The game's part of the index, or None if `folder` has no report whose finding can be read."""
     with suppress(ValueError, LookupError, TypeError):
-        if summary := _summary(folder, game):
+        if summary := _read_summary(folder, game):
             return pages.read_headline(summary)
     return None
 
 
-def _folder(out: Path, contexts: Sequence[Context]) -> tuple[Path, list[str]]:
+def _choose_folder(out: Path, contexts: Sequence[Context]) -> tuple[Path, list[str]]:
     """Where the reports go, so that none under other rules or of higher effort is lost, and why."""
     effort = contexts[0].effort
     house = {one.game: house_rules(one) for one in contexts}
 
-    def held(folder: Path) -> list[Summary]:
-        return [summary for game in house if (summary := _summary(folder, game))]
+    def summaries_in(folder: Path) -> list[Summary]:
+        return [summary for game in house if (summary := _read_summary(folder, game))]
 
     words = dict.fromkeys(word for words in house.values() for word in words)
-    differs = any(old["house_rules"] != house[old["game"]] for old in held(out))
+    differs = any(old["house_rules"] != house[old["game"]] for old in summaries_in(out))
     if words and (out == Path(OUT) or differs):
         out /= "_".join(words).replace("=", "-")[:200]
     notes = []
-    while better := [old["title"] for old in held(out) if EFFORTS[old["effort"]] > EFFORTS[effort]]:
+    while better := [
+        old["title"] for old in summaries_in(out) if EFFORTS[old["effort"]] > EFFORTS[effort]
+    ]:
         notes.append(
             f"{out} holds a report of higher effort on {listing(better)}, which is kept: "
             f"writing to {out / effort}. Delete the old report to replace it."
@@ -83,7 +85,7 @@ def _folder(out: Path, contexts: Sequence[Context]) -> tuple[Path, list[str]]:
     return out, notes
 
 
-def _unwritable(folder: Path, error: Exception) -> InputError:
+def _unwritable_error(folder: Path, error: Exception) -> InputError:
     reason = getattr(error, "strerror", None) or error
     return InputError(f"cannot write to {str(folder)!r} ({reason}): out must be a writable folder")
 
@@ -97,7 +99,7 @@ def _check_replaceable(folder: Path, name: str) -> None:
             )
 
 
-def prepare(folder: Path, names: Iterable[str]) -> None:
+def prepare_folder(folder: Path, names: Iterable[str]) -> None:
     """Make sure that documents of these names can be written, and would replace only our own."""
     try:
         make_folder(folder)
@@ -105,7 +107,7 @@ def prepare(folder: Path, names: Iterable[str]) -> None:
     except FileExistsError:
         raise InputError(f"{str(folder)!r} is a file: out must be a folder") from None
     except (OSError, ValueError) as error:
-        raise _unwritable(folder, error) from None
+        raise _unwritable_error(folder, error) from None
     for name in names:
         _check_replaceable(folder, name)
 
@@ -121,12 +123,12 @@ def write(document: Document, folder: Path, name: str) -> list[Path]:
     except FileInUseError as error:
         raise InputError(f"{error}: close it, and run the same command again") from None
     except OSError as error:
-        raise _unwritable(folder, error) from None
+        raise _unwritable_error(folder, error) from None
     return sorted(files)
 
 
 def _user_studies(given: object, contexts: Sequence[Context]) -> list[UserStudy]:
-    """Each needs a name of its own, for its section and its CSV files."""
+    """Read the user's studies. Each needs its own name, for its section and its CSV files."""
     several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     taken = {
         name: f"one of {one.game}'s"
@@ -145,7 +147,7 @@ def _user_studies(given: object, contexts: Sequence[Context]) -> list[UserStudy]
 
 
 def _games_to_report(given: Iterable[str | Iterable[str]]) -> list[Game]:
-    """By default, the built-in games that have studies of their own."""
+    """The games that are named, or by default the built-in ones with studies of their own."""
     groups = [
         one if isinstance(one, Iterable) and not isinstance(one, str) else [one] for one in given
     ]
@@ -168,7 +170,7 @@ def _studies_to_report(context: Context) -> list[Study]:
 def _write_index(folder: Path) -> list[Path]:
     headlines = []
     for game in rulebook.names():
-        if headline := _headline(folder, game):
+        if headline := _read_headline(folder, game):
             headlines.append(headline)
         elif (page := folder / f"{game}.html").exists():
             say(f"{page} cannot be read, so the index leaves it out until it is made again")
@@ -207,8 +209,8 @@ def report(
     users = _user_studies(one_of(study=study, studies=studies), contexts)
     if not isinstance(out, str | os.PathLike) or not str(out):
         raise InputError(f"out must be a folder, not {out!r}")
-    folder, notes = _folder(Path(os.path.expanduser(out)), contexts)  # noqa: PTH111 (never raises)
-    prepare(folder, ["index", *names])
+    folder, notes = _choose_folder(Path(os.path.expanduser(out)), contexts)  # noqa: PTH111 (never raises)
+    prepare_folder(folder, ["index", *names])
     for note in notes:
         say(note)
     written: dict[str, list[Path]] = {name: [] for name in ["index", *names]}

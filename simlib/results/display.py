@@ -19,7 +19,7 @@ _FORMULA = re.compile(r"\s*[=+\-@\t\r±−–—]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
 
 
-def plain(value: object) -> str:
+def cell_text(value: object) -> str:
     if value is None or value is pd.NA or (isinstance(value, float) and math.isnan(value)):
         return ""
     if isinstance(value, bool):
@@ -37,14 +37,14 @@ def is_interval(low: object = "", high: object = "", *_: object) -> bool:
 
 
 def number_columns(table: pd.DataFrame) -> list[str]:
-    """Those that hold nothing but numbers and gaps, whatever their dtype."""
+    """The columns that hold nothing but numbers and gaps, whatever their dtype."""
     kinds = ("integer", "floating", "mixed-integer-float")
     return [name for name in table if infer_dtype(table[name].dropna().tolist()) in kinds]
 
 
-def readable(table: pd.DataFrame) -> pd.DataFrame:
+def format_table(table: pd.DataFrame) -> pd.DataFrame:
     """Every cell as text, with `low` and `high` folded into the estimate before them."""
-    shown = {name: [plain(cell) for cell in table[name].tolist()] for name in table}
+    shown = {name: [cell_text(cell) for cell in table[name].tolist()] for name in table}
     names = list(table.columns)
     for place, name in enumerate(names[1:-1], 1):
         if is_interval(name, names[place + 1]):
@@ -56,7 +56,7 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def wrap_column(shown: pd.DataFrame, column: str, width: int) -> pd.DataFrame:
-    """With what is too long for `column` carried on in rows that are otherwise blank."""
+    """Wrap what is too long for `column` into further rows that are otherwise blank."""
     rows = []
     for row in shown.to_dict("records"):
         first, *rest = textwrap.wrap(row[column], width, subsequent_indent="  ") or [""]
@@ -82,8 +82,8 @@ def as_text(shown: pd.DataFrame, numbers: Collection[str] = ()) -> str:
     return "\n".join(GAP.join(row).rstrip() for row in zip(*columns, strict=True))
 
 
-def in_blocks(shown: pd.DataFrame, width: int) -> list[pd.DataFrame]:
-    """A table too wide for `as_text` becomes several, which each repeat its first column."""
+def split_to_width(shown: pd.DataFrame, width: int) -> list[pd.DataFrame]:
+    """Split a table too wide for `as_text` into several, which each repeat its first column."""
     first, *rest = shown.columns
     blocks = [[first]]
     for name in rest:

@@ -20,7 +20,7 @@ _RATES = ("win_share", "capped")
 
 
 def decisive_measure(in_match: bool) -> str:
-    """The one that a verdict goes by."""
+    """The measure that a verdict goes by."""
     return "win_share" if in_match else "score_difference"
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 from simlib import __version__
 from simlib.inputs.errors import InputError
 from simlib.results.card_faces import with_faces
-from simlib.results.display import as_csv, as_text, json_ready, number_columns, readable
+from simlib.results.display import as_csv, as_text, format_table, json_ready, number_columns
 from simlib.text.words import printable
 
 _WITH_CARDS = ("cards", "move")  # columns
@@ -43,7 +43,7 @@ class Result:
 
         def __getattr__(self, key: str) -> Any: ...
 
-    def _noting(self, notes: Sequence[str]) -> Self:
+    def _prepend_notes(self, notes: Sequence[str]) -> Self:
         self._notes[:0] = notes
         return self
 
@@ -54,7 +54,7 @@ class Result:
         return self._chart().figure()
 
     def __getstate__(self) -> dict[str, Any]:
-        """A closure does not pickle, but the chart that it makes does."""
+        """The state with its chart already made, since a closure does not pickle."""
         return {**vars(self), "_chart": self._chart and partial(copy, self._chart())}
 
     def to_json(self) -> str:
@@ -71,10 +71,10 @@ class Result:
 
     def _display_table(self) -> pd.DataFrame:
         """The table as people read it: all text, and rounded to what its intervals support."""
-        return readable(self.table)
+        return format_table(self.table)
 
     def _terminal_table(self) -> pd.DataFrame:
-        """The same, laid out for a terminal."""
+        """The display table, laid out for a terminal."""
         return self._display_table()
 
     def _number_columns(self) -> list[str]:
@@ -86,7 +86,7 @@ class Result:
         return [self._title]
 
     def _below(self) -> list[str]:
-        """Those after it, in a terminal."""
+        """The lines after the table, in a terminal."""
         return self._notes
 
     def __repr__(self) -> str:

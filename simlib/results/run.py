@@ -66,7 +66,7 @@ class Run(Result):
             summary(tally, labels),
             f"{heading}: {plural(tally.units, singular_of(unit))}",
             [f"95% intervals in brackets. Seed {seed}; {seconds:.2f} s."],
-            self._wins,
+            self._wins_chart,
             **keys,
             seed=seed,
             unit=unit,
@@ -76,7 +76,7 @@ class Run(Result):
         )
 
     def _count(self, table: TableName) -> int:
-        """Moves are not tallied, so they are judged from the first units."""
+        """How many rows a table has. Moves are not tallied, so are judged from the first units."""
         if table != "moves":
             return self._tally.count(table)
         first = self._kept[0] if self._kept else next(self._job.play(range(self.n)[:16], Halt()))
@@ -95,8 +95,8 @@ class Run(Result):
                 f"`for rows in run.batches({table!r})`, or {otherwise}"
             )
 
-    def _again(self, moves: bool) -> Iterator[Rows]:
-        """A long run keeps no rows, and so plays them again: the seed makes them the same."""
+    def _row_batches(self, moves: bool) -> Iterator[Rows]:
+        """The rows in batches. A long run keeps none, so plays them again from the seed."""
         if self._kept:
             yield join_rows(self._kept)
             return
@@ -114,7 +114,7 @@ class Run(Result):
         self._check_memory(table, "store the run with out= and read it with DuckDB or Polars")
         batches = []
         with progress(self.n, self.unit) as advance:
-            for rows in self._again(table == "moves"):
+            for rows in self._row_batches(table == "moves"):
                 batches.append(rows)
                 advance(len(rows.span))
         return join_rows(batches)
@@ -127,7 +127,7 @@ class Run(Result):
         return _FRAMES[table](self._job, self._all_rows(table) if table == "moves" else self._rows)
 
     def _batches(self, table: TableName) -> Iterator[pd.DataFrame]:
-        return (_FRAMES[table](self._job, rows) for rows in self._again(table == "moves"))
+        return (_FRAMES[table](self._job, rows) for rows in self._row_batches(table == "moves"))
 
     @staticmethod
     def _nondeterminism_error() -> InputError:
@@ -159,20 +159,20 @@ class Run(Result):
             raise unknown("table", table, self._tables)
         return self._batches(table)
 
-    def _unit(self, n: int | str) -> int:
+    def _read_unit(self, n: int | str) -> int:
         return whole_number(f"the number of one of these {self.unit}", n, 0, self.n - 1)
 
     def replay(self, n: int | str, *, player: int | None = None) -> Replay:
         """The hand or match with this number, move by move; as `player` saw it, if given."""
         job = self._job
-        unit = self._unit(n)
+        unit = self._read_unit(n)
         transcript = transcribe(job.stepper(unit), read_player(player, job.players))
         for rows in self._kept:
             if unit in rows.span and transcript.rows != rows.of_unit(unit).tolist():
                 raise self._nondeterminism_error()
         return Replay.of(job, unit, transcript)
 
-    def _wins(self) -> Chart:
+    def _wins_chart(self) -> Chart:
         wins = self.table[self.table["metric"] == "win"]
         names = [f"player {row.player} ({row.strategy})" for row in wins.itertuples()]
         rates = Series("wins", wins["value"], wins["low"], wins["high"])

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from simlib.results.display import GAP, as_text, in_blocks, width_of, wrap_column
+from simlib.results.display import GAP, as_text, split_to_width, width_of, wrap_column
 from simlib.results.summary import named_metrics
 from simlib.runs.tally import Shape
 from simlib.stats.intervals import Estimate
@@ -35,11 +35,11 @@ def _sides(figures: Figures) -> list[range]:
 
 
 def _join_partners(cells: Iterable[str]) -> str:
-    """Once if the partners agree."""
+    """Join the partners' cells with "and", or give just one if they agree."""
     return " and ".join(dict.fromkeys(cells))
 
 
-def _amounts(figures: Figures, shape: Shape) -> list[str]:
+def _amount_metrics(figures: Figures, shape: Shape) -> list[str]:
     """The score, unless it only repeats the wins, and what else a match is counted in."""
     names = ["score"]
     if [one.value for one in figures["score"]] == [one.value for one in figures["win"]]:
@@ -71,7 +71,7 @@ def headline(figures: Figures, labels: Sequence[str], shape: Shape) -> pd.DataFr
         ]
 
     columns[f"{unit} won"] = cells("win", percent=True)
-    columns |= {name: cells(name, percent=False) for name in _amounts(figures, shape)}
+    columns |= {name: cells(name, percent=False) for name in _amount_metrics(figures, shape)}
     for metric, heading in {"tie": "tied", "capped": "capped", "passed": "passed"}.items():
         if any(one.value for one in figures.get(metric, ())):
             columns[heading] = cells(metric, percent=True)
@@ -83,7 +83,7 @@ def headline_text(shown: pd.DataFrame, width: int) -> str:
     who, _, won = shown.columns[:3]
     numbers = {"player", *shown.columns[2:]}
     taken = width_of(shown[[who, won]]) + len(GAP)
-    first, *rest = in_blocks(
+    first, *rest = split_to_width(
         wrap_column(shown, "strategy", max(width - taken, _NARROWEST_NAME)), width
     )
     blocks = [first, *(one[one[who] != ""] for one in rest)]
@@ -96,4 +96,4 @@ def every_metric_text(figures: Figures, width: int) -> str:
         | {f"player {player}": format_estimate(*one) for player, one in enumerate(estimates)}
         for metric, estimates in figures.items()
     )
-    return "\n\n".join(as_text(block, list(shown)[1:]) for block in in_blocks(shown, width))
+    return "\n\n".join(as_text(block, list(shown)[1:]) for block in split_to_width(shown, width))

@@ -34,7 +34,7 @@ _SLOW_WITNESSES = 20
 def _rebuild_strategy(
     game: Game, stored: StoredStrategy, supplied: Mapping[int, StrategySpec | None]
 ) -> StrategySpec:
-    """Built from its fields, since a name that was read as text could point to a file to run."""
+    """Build a strategy from its fields, since a name read as text could point to a file to run."""
     own = supplied[id(stored)]
     inner, opponents = (
         _rebuild_strategy(game, one, supplied) if one else None
@@ -57,7 +57,7 @@ def _rebuild_strategy(
 def _find_supplied(
     folder: Folder, stored: StoredStrategy, given: list[StrategySpec]
 ) -> StrategySpec | None:
-    """Of the user's strategies with its name: by preference the same source, and the same label.
+    """The user's strategy with the stored name: by preference of the same source and label.
 
     Two files can have the same text, and differ in what they import.
     """
@@ -75,7 +75,7 @@ def _find_supplied(
     return max(named, key=lambda one: (one[1] == stored.source, one[0].label == stored.label))[0]
 
 
-def _job(
+def _rebuild_job(
     folder: Folder,
     manifest: Manifest,
     strategies: StrategyArgument | Iterable[StrategyArgument] | None,
@@ -113,7 +113,7 @@ def _job(
     return Job(*fields, position=position, infer=bool(settings.get("infer")), **start)
 
 
-def _agrees(folder: Folder, manifest: Manifest, job: Job, rows: Rows) -> bool:
+def _matches_stored_rows(folder: Folder, manifest: Manifest, job: Job, rows: Rows) -> bool:
     """Whether `rows` are as stored. A game may have gained other columns since."""
     for name, played in arrow_tables(job, rows).items():
         stored = pa.concat_tables(parts.read(folder, manifest, name, rows.span))
@@ -133,7 +133,7 @@ def replay_stored(
     job: Job | None = None,
     player: object = None,
 ) -> Replay:
-    job = with_stored_labels(job, manifest) if job else _job(folder, manifest, strategies)
+    job = with_stored_labels(job, manifest) if job else _rebuild_job(folder, manifest, strategies)
     request = StoredRequest.of_simulation(job)
     chunk = next(chunk for chunk in manifest.chunks if unit in chunk.span)
     parts.check(folder, [chunk])
@@ -148,6 +148,9 @@ def replay_stored(
         raise code_changed_error(folder, manifest, "the first deals go another way")
     rows = join_rows(list(job.play(span, Halt())))
     transcript = transcribe(job.stepper(unit), read_player(player, job.players))
-    if not _agrees(folder, manifest, job, rows) or transcript.rows != rows.of_unit(unit).tolist():
+    if (
+        not _matches_stored_rows(folder, manifest, job, rows)
+        or transcript.rows != rows.of_unit(unit).tolist()
+    ):
         raise code_changed_error(folder, manifest, f"the rows at or near {unit} come out otherwise")
     return Replay.of(job, unit, transcript)

@@ -21,12 +21,12 @@ from simlib.strategies.spec import StrategyArgument
 
 
 def _tally(manifest: Manifest, n: int) -> Any:
-    """Of the chunks that end by unit `n`."""
+    """The sum of the tallies of the chunks that end by unit `n`."""
     return sum(np.array(chunk.tally, object) for chunk in manifest.chunks if chunk.stop <= n)
 
 
 class StoredRun(Run):
-    """Its estimates come from the manifest, and its rows from the parts when they are asked for."""
+    """A run whose estimates come from the manifest, and its rows from the parts when asked for."""
 
     def __init__(
         self, folder: Folder, manifest: Manifest, job: Job | None = None, numbers: Any = None
@@ -99,4 +99,6 @@ class StoredRun(Run):
         `player` tells it as that player saw it.
         """
         live = self._live if strategies is None else None
-        return replay_stored(self._folder, self._manifest, self._unit(n), strategies, live, player)
+        return replay_stored(
+            self._folder, self._manifest, self._read_unit(n), strategies, live, player
+        )

@@ -39,7 +39,7 @@ def run_stored(
             return result
 
 
-def _columns(frame: pd.DataFrame) -> list[dict[str, Any]]:
+def _encode_frame(frame: pd.DataFrame) -> list[dict[str, Any]]:
     def cell(value: Any) -> Any:
         return str(value) if isinstance(value, float) and not math.isfinite(value) else value
 
@@ -49,7 +49,7 @@ def _columns(frame: pd.DataFrame) -> list[dict[str, Any]]:
     ]
 
 
-def _frame(columns: list[dict[str, Any]]) -> pd.DataFrame:
+def _decode_frame(columns: list[dict[str, Any]]) -> pd.DataFrame:
     return pd.DataFrame(
         {c["name"]: list(map(float, c["values"])) if c["real"] else c["values"] for c in columns}
     )
@@ -60,17 +60,22 @@ def as_data(result: Result) -> dict[str, Any]:
     return {
         "title": result._title,
         "notes": result._notes,
-        "table": _columns(result.table),
+        "table": _encode_frame(result.table),
         "keys": json_ready({**result._keys, **dict.fromkeys(frames)}),
-        "frames": {key: _columns(frame) for key, frame in frames.items()},
+        "frames": {key: _encode_frame(frame) for key, frame in frames.items()},
         "chart": json_ready(result._chart().to_json()) if result._chart else None,
     }
 
 
 def from_data(kind: type[R], data: dict[str, Any]) -> R:
-    keys = {**data["keys"], **{key: _frame(columns) for key, columns in data["frames"].items()}}
+    keys = {
+        **data["keys"],
+        **{key: _decode_frame(columns) for key, columns in data["frames"].items()},
+    }
     if hidden := [key for key in keys if key.startswith("_") or hasattr(kind, key)]:
         raise ValueError(f"a result cannot have the key {hidden[0]!r}")
     chart: Any = data["chart"] and from_json(data["chart"])
     notes = [str(note) for note in data["notes"]]
-    return kind(_frame(data["table"]), str(data["title"]), notes, chart and (lambda: chart), **keys)
+    return kind(
+        _decode_frame(data["table"]), str(data["title"]), notes, chart and (lambda: chart), **keys
+    )

@@ -34,12 +34,12 @@ def named_metrics(shape: Shape) -> list[NamedMetric]:
 
 
 def metric_names(job: Job) -> list[str]:
-    """Those that a run of `job` can have."""
+    """The names of the metrics that a run of `job` can have."""
     return list(dict.fromkeys(named.name for named in named_metrics(tally_shape(job))))
 
 
-def _worth_a_row(metric: Metric, *sums: Ratio) -> bool:
-    """Most games have no passed hands, and need no row to say so."""
+def _is_worth_a_row(metric: Metric, *sums: Ratio) -> bool:
+    """Whether to list a metric. Most games have no passed hands, and need no row to say so."""
     return (metric.fact, metric.level) != ("outcome", "passed") or any(one.y for one in sums)
 
 
@@ -52,11 +52,11 @@ def _estimate(metric: Metric, sums: Ratio) -> Estimate:
 
 
 def summary(tally: Tally, labels: Sequence[str]) -> pd.DataFrame:
-    """`labels` name each player's strategy."""
+    """The table of a run's estimates. `labels` name each player's strategy."""
     rows = [
         (metric.player, labels[metric.player], name, *_estimate(metric, sums))
         for name, table, metric in named_metrics(tally.shape)
-        if _worth_a_row(metric, sums := tally.ratio(table, metric))
+        if _is_worth_a_row(metric, sums := tally.ratio(table, metric))
     ]
     return pd.DataFrame(rows, columns=["player", "strategy", "metric", "value", "low", "high"])
 
@@ -66,7 +66,7 @@ def differences(tally: PairedTally, alpha: float = ALPHA) -> pd.DataFrame:
     rows = []
     for name, table, metric in named_metrics(tally.shape):
         base, changed = (side.ratio(table, metric) for side in tally.sides)
-        if _worth_a_row(metric, base, changed):
+        if _is_worth_a_row(metric, base, changed):
             apart = base.variance + changed.variance
             variance = max(apart - 2 * tally.covariance(table, metric), 0.0)
             change = t_interval(changed.value - base.value, variance, base.n, alpha)

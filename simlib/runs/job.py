@@ -154,10 +154,10 @@ class Job:
             private = information_set.view.private
             public.in_match = self.in_match
             opening.standing, opening.hand_number = public.standing, public.hand_number
-            opener, start = openings.from_view(game, public, private)
+            opener, start = openings.opener_from_view(game, public, private)
         elif self.holding:
             cards = self.setup.pack.read(self.holding)
-            opener, start = openings.with_holding(self.setup, cards, self.seat)
+            opener, start = openings.opener_with_holding(self.setup, cards, self.seat)
         minds = np.zeros(self.players, MIND)
         for player, spec in enumerate(self.specs):
             minds[player] = spec.mind(game)
@@ -180,7 +180,7 @@ class Job:
             stage.sampler, assumed_play(self.game, self.specs), self.seed, chain, *how
         )
         worlds = worlds[span.start - chain :]
-        return *openings.from_worlds(self.game, worlds), worlds
+        return *openings.opener_from_worlds(self.game, worlds), worlds
 
     def _order(self, control: Any, span: range, opener: int) -> None:
         control.seed, control.salt = self.seed, self.salt
@@ -255,12 +255,12 @@ class Job:
             tables = hands[:count], matches[: len(done)], cards[:count], log.rows if log else moves
             rows = Rows(done, *tables, int(control.decisions))
             if self.cards and self.position is not None:
-                self._note_deals(rows, None if worlds is None else worlds[-len(span) :])
+                self._fill_dealt_cards(rows, None if worlds is None else worlds[-len(span) :])
             yield rows
             if not (span := range(done.stop, span.stop)):
                 return
 
-    def _note_deals(self, rows: Rows, worlds: np.ndarray | None) -> None:
+    def _fill_dealt_cards(self, rows: Rows, worlds: np.ndarray | None) -> None:
         """Put in the cards dealt before a position: as inferred, or none if they are unknown."""
         lengths = rows.matches["hands"][:, 0] if self.in_match else np.ones(len(rows.span), int)
         firsts = lengths.cumsum() - lengths

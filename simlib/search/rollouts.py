@@ -24,7 +24,7 @@ def is_last_hand(public: Any) -> bool:
 
 @inlined
 def share_of_win(state: AnyState, seat: int) -> float:
-    """In a match that is over."""
+    """The seat's share of the win, in a match that is over."""
     facts = contract.blank_match_facts(state.public)
     own = contract.match_result(state, seat, facts)
     sharing = 0

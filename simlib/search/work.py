@@ -83,7 +83,7 @@ class Lineup:
         return minds
 
     def minds(self) -> np.ndarray:
-        """A copy, since play changes them."""
+        """A copy of each seat's mind, since play changes them."""
         return self._minds.copy()
 
 
@@ -131,7 +131,7 @@ class DecisionFilter:
 
 @dataclass(frozen=True)
 class DealtPoints:
-    """Each unit is a single hand, played to such a moment. Without one it has no point."""
+    """Points from single hands, each played to a wanted decision. A hand without one has none."""
 
     setup: Setup
     lineup: Lineup
@@ -183,7 +183,7 @@ def reimagine(game: Game, points: Points, units: ArrayLike, seed: int) -> Points
 
 @dataclass(frozen=True)
 class ImaginedPoints:
-    """Each unit is a deal that fits one seat's view."""
+    """Points from deals that fit one seat's view, one for each unit."""
 
     game: Game
     view: View
@@ -205,7 +205,7 @@ class ImaginedPoints:
 
 @dataclass(frozen=True)
 class InferredPoints:
-    """Unit n is a deal of chain n % chains, with fresh luck. `worlds` go by chain."""
+    """Points from `worlds`, by chain. Unit n is a deal of chain n % chains, with fresh luck."""
 
     game: Game
     worlds: np.ndarray
@@ -286,7 +286,7 @@ Measure = Callable[[Points, PlayOn], Any]
 
 @dataclass(frozen=True)
 class RolloutWork(Work):
-    """A piece's `rows` are a list of what `measure` makes of each batch of points."""
+    """Measures roll-outs. A piece's `rows` list what `measure` makes of each batch of points."""
 
     source: PointSource
     lineup: Lineup

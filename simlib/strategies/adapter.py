@@ -21,7 +21,7 @@ from numba.extending import overload
 from simlib.compiler.calling import address_of
 from simlib.compiler.guards import compile_with_guards, mark_stack
 from simlib.compiler.memory import blank, copy
-from simlib.compiler.python_calls import compiled_caller
+from simlib.compiler.python_callbacks import compiled_caller
 from simlib.core import wide
 from simlib.core.game import Game, Parameter
 from simlib.core.records import new

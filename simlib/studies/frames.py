@@ -19,7 +19,9 @@ def _ends(estimates: Iterable[Estimate]) -> np.ndarray:
     return np.array(list(estimates), float).reshape(-1, 3).T
 
 
-def _spread(name: str, estimates: Iterable[Estimate], prefix: str) -> dict[str, np.ndarray]:
+def _estimate_columns(
+    name: str, estimates: Iterable[Estimate], prefix: str
+) -> dict[str, np.ndarray]:
     values, lows, highs = _ends(estimates)
     start = prefix.format(name)
     return {name: values, f"{start}low": lows, f"{start}high": highs}
@@ -30,7 +32,9 @@ def frame(rows: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
     table: dict[str, object] = {}
     for name, first in rows[0].items():
         cells = [row[name] for row in rows]
-        table |= _spread(name, cells, "{}_") if isinstance(first, Estimate) else {name: cells}
+        table |= (
+            _estimate_columns(name, cells, "{}_") if isinstance(first, Estimate) else {name: cells}
+        )
     return pd.DataFrame(table)
 
 
@@ -44,7 +48,7 @@ def frame_by(
     labels = list(next(iter(columns.values())))
     table: dict[str, object] = {heading: labels}
     for name, column in columns.items():
-        table |= _spread(name, [column[label] for label in labels], prefix)
+        table |= _estimate_columns(name, [column[label] for label in labels], prefix)
     return pd.DataFrame(table)
 
 

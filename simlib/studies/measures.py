@@ -66,7 +66,7 @@ def negate(figure: Estimate) -> Estimate:
     return Estimate(-figure.value, -figure.high, -figure.low)
 
 
-def cut_short(matches: Result) -> str:
+def stopping_limit(matches: Result) -> str:
     """The limit, `max_hands` or `max_turns`, if one leaves most of these matches with no winner."""
     if metric(matches, "capped").low > 0.5:
         return "max_hands"
@@ -80,7 +80,7 @@ def warn_of_unfinished(question: Callable[[Context], Finding]) -> Callable[[Cont
     @wraps(question)
     def ask(context: Context) -> Finding:
         finding = question(context)
-        if not (limit := cut_short(simulate(context.game, matches=_PILOT, **context.shared))):
+        if not (limit := stopping_limit(simulate(context.game, matches=_PILOT, **context.shared))):
             return finding
         caveat = f"But `{limit}` leaves most matches here with no winner, so this says little."
         return replace(finding, answer=f"{finding.answer} {caveat}")

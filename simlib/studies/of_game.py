@@ -70,7 +70,7 @@ def _is_known(path: Path, folder: Path) -> bool:
 
 @contextmanager
 def run_users_code(game: Game, what: str) -> Iterator[None]:
-    """Around the studies of a user's game: explain a failure, and note what files they read."""
+    """Explain any failure of the studies of a user's game, and note what files they read."""
     folder = rulebook.folder_of(game)
     watch = files_read() if folder else nullcontext(set[str]())
     # What they print must not get into the JSON or CSV of a command.
@@ -93,7 +93,7 @@ def rests_on_folder_alone(game: Game) -> bool:
 
 @cache
 def game_studies(game: Game) -> GameStudies:
-    """The defaults, if the game has none."""
+    """The game's `GameStudies`, or the defaults if it has none."""
     if not has_users_studies(game):
         return load_part(game.studies) or GameStudies()
     with run_users_code(game, f"the studies of {game.name}"):

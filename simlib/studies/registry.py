@@ -21,15 +21,15 @@ from simlib.studies.cache import finding_of, reach_of
 from simlib.studies.common.balance import balance_as
 from simlib.studies.of_game import game_studies, has_users_studies
 from simlib.studies.result import StudyResult
-from simlib.studies.stronger_play import with_master
+from simlib.studies.stronger_play import master_studies
 from simlib.studies.study import SEED, Context, Study
-from simlib.studies.user import NamedStudy, UserStudy, is_users, read_study
+from simlib.studies.user import NamedStudy, UserStudy, is_user_study, read_study
 from simlib.text.markup import strip_markup
 from simlib.text.words import key_of
 
 
 def _can_master_play(game: Game) -> bool:
-    """An edit to a fork can leave its `master` unable to."""
+    """Whether the game's `master` can play, which an edit to a fork can prevent."""
     try:
         read_strategy(game, MASTER)
     except InputError:
@@ -38,7 +38,7 @@ def _can_master_play(game: Game) -> bool:
 
 
 def own_studies(game: Game) -> tuple[Study, ...]:
-    """Those that the game has beyond the shared ones."""
+    """The studies that the game has beyond the shared ones."""
     own = game_studies(game)
     known = {one.name: one for one in (*common.STUDIES, *own.studies)}
     with explain_failure(game, f"the studies of {game.name}"):
@@ -46,7 +46,7 @@ def own_studies(game: Game) -> tuple[Study, ...]:
             if name not in known:
                 raise unknown("study in front_page", name, known)
     front_page = [known[name] for name in own.front_page]
-    checks = with_master(front_page) if front_page and _can_master_play(game) else ()
+    checks = master_studies(front_page) if front_page and _can_master_play(game) else ()
     aliases = [balance_as(name, *options) for name, options in own.balance_names.items()]
     return *own.studies, *checks, *aliases
 
@@ -65,7 +65,7 @@ def applicable_studies(game: Game) -> list[Study]:
 
 
 def _find_study(game: Game, name: object) -> Study:
-    if is_users(name):
+    if is_user_study(name):
         return read_study(name)
     studies = studies_of(game)
     if (key := str(name).strip().lower().replace("_", "-")) not in studies:

@@ -30,7 +30,7 @@ def affordable_hands(context: Context, seconds: float) -> int:
 
 
 class Sizes(NamedTuple):
-    """Each method takes the seconds of one core that it may use at quick effort."""
+    """Turns seconds of one core at quick effort into numbers of hands or matches."""
 
     context: Context
     pace: float  # about how many hands a core plays in a second
@@ -40,7 +40,7 @@ class Sizes(NamedTuple):
 
     @classmethod
     def of(cls, context: Context) -> "Sizes":
-        """From a pilot, which is longer where that is cheap: a few matches may never end."""
+        """Measure the pace by a pilot, longer where that is cheap: a few matches may never end."""
         pace = game_studies(context.setup.game).decisions_a_second
         for matches in _PILOTS:
             pilot = simulate(context.game, matches=matches, **context.shared)
@@ -57,14 +57,14 @@ class Sizes(NamedTuple):
         return seconds * self.pace / (1 + rollouts * self.searches_a_hand)
 
     def hands(self, seconds: float, rollouts: int = 0) -> int:
-        """With `rollouts`, for a table at which every decision is searched."""
+        """How many hands fit in `seconds`; with `rollouts`, if every decision is searched."""
         return self._scale(self._hands(seconds, rollouts))
 
     def matches(self, seconds: float, rollouts: int = 0) -> int:
         return self._scale(self._hands(seconds, rollouts) / self.hands_a_match)
 
     def affords_matches(self, seconds: float, rollouts: int = 0) -> bool:
-        """False where even the fewest matches would take ten times too long."""
+        """Whether the fewest matches would take at most ten times `seconds`."""
         return self._hands(10 * seconds, rollouts) >= self.fewest * self.hands_a_match
 
 

@@ -109,7 +109,7 @@ class _Difference(NamedTuple):
     usual: str
 
 
-class _Priced(NamedTuple):
+class _PricedDifference(NamedTuple):
     gain: Estimate
     difference: _Difference
     advice: Any
@@ -117,7 +117,7 @@ class _Priced(NamedTuple):
 
 
 def _differences(context: Context, hands: int) -> Iterator[_Difference]:
-    """Early in hands that `expert` plays, and at most two a hand."""
+    """Positions where `master` differs: early in hands that `expert` plays, at most two a hand."""
     rules, seen = context.contest_setup.settings, []
     for hand in range(hands):
         seed, found = (context.seed * hands + hand) % 2**53, 0
@@ -137,23 +137,23 @@ def _differences(context: Context, hands: int) -> Iterator[_Difference]:
 
 def _price_disagreement(
     context: Context, one: _Difference, seed: int, effort: str
-) -> _Priced | None:
-    """None unless `advise` agrees with `master`."""
+) -> _PricedDifference | None:
+    """What `master`'s move gains over `expert`'s, or None unless `advise` agrees with it."""
     advice = advise(position=one.record, effort=effort, seed=seed, workers=context.workers)
     first_moves = advice.table["move"].map(lambda text: str(advice._lines[text][0]))
     own, usual = (advice.table[first_moves == move] for move in (one.own, one.usual))
     if own.empty or usual.empty or own["loss"].iloc[0] > 0:
         return None
     gain = Estimate(*usual[["loss", "loss_low", "loss_high"]].iloc[0])
-    return _Priced(gain, one, advice, (own["move"].iloc[0], usual["move"].iloc[0]))
+    return _PricedDifference(gain, one, advice, (own["move"].iloc[0], usual["move"].iloc[0]))
 
 
 def _mark_card(word: str) -> str:
-    """In backticks, a report draws it as a card."""
+    """Put a card's name in backticks, so that a report draws it."""
     return f"`{word}`" if face(word) else word
 
 
-def _write_deed(moves: Sequence[Move]) -> str:
+def _write_marked_line(moves: Sequence[Move]) -> str:
     """A line with its cards marked. "add; add 3rc" is two moves, but is told as one."""
     told = []
     for move, following in zip_longest(moves, moves[1:]):
@@ -164,19 +164,19 @@ def _write_deed(moves: Sequence[Move]) -> str:
     return write_line(told)
 
 
-def _write_choices(one: _Priced) -> list[str]:
-    return [_write_deed(one.advice._lines[text]) for text in one.lines]
+def _write_choices(one: _PricedDifference) -> list[str]:
+    return [_write_marked_line(one.advice._lines[text]) for text in one.lines]
 
 
-def _gain(one: _Priced) -> str:
+def _gain_text(one: _PricedDifference) -> str:
     unit = one.advice.unit
     return wording.estimate(one.gain, singular_of(unit) if set(one.gain) == {1} else unit)
 
 
-def _describe_example(number: int, one: _Priced) -> str:
+def _describe_example(number: int, one: _PricedDifference) -> str:
     position = re.sub(r"[\w?]+", lambda word: _mark_card(word[0]), one.advice.position)
     past = " · ".join(
-        f"seat {seat}: {moves if isinstance(moves, str) else _write_deed(moves)}"
+        f"seat {seat}: {moves if isinstance(moves, str) else _write_marked_line(moves)}"
         for seat, moves in one.difference.past
     )
     own, usual = _write_choices(one)
@@ -184,7 +184,7 @@ def _describe_example(number: int, one: _Priced) -> str:
     return (
         f"**Position {number}.** {position} "
         + (f"So far: {past}. " if past else "")
-        + f"**Answer:** {own}. `expert`'s choice, {usual}, gives up {_gain(one)}"
+        + f"**Answer:** {own}. `expert`'s choice, {usual}, gives up {_gain_text(one)}"
         + (f": {reason}." if reason else ".")
     )
 
@@ -213,7 +213,7 @@ def master_moves(context: Context) -> Finding:
     if shown:
         answer = (
             f"In the first of these positions, `{MASTER}`'s move is worth "
-            f"{_gain(shown[0])} more than `expert`'s."
+            f"{_gain_text(shown[0])} more than `expert`'s."
         )
     return Finding(
         answer,
@@ -229,7 +229,7 @@ def master_moves(context: Context) -> Finding:
     )
 
 
-def with_master(front_page: Sequence[Study]) -> tuple[Study, Study]:
+def master_studies(front_page: Sequence[Study]) -> tuple[Study, Study]:
     checked = [one for one in front_page if one.name not in _OF_EXPERT]
 
     @asks(BETTER_PLAY, "Do the findings survive better play?")

@@ -39,7 +39,7 @@ from simlib.core.setup import Setup
 from simlib.inputs.arguments import EFFORTS
 from simlib.inputs.errors import InputError
 from simlib.results.card_faces import with_signs
-from simlib.results.display import is_interval, plain
+from simlib.results.display import cell_text, is_interval
 from simlib.results.result import Result
 from simlib.rulebook.editions import GameRef
 from simlib.stats.intervals import Estimate
@@ -89,7 +89,7 @@ class Context:
 
     @property
     def contest_setup(self) -> Setup:
-        """With the rules under which `compare` plays."""
+        """The setup with the rules under which `compare` plays."""
         return Setup.for_contest(rulebook.find(self.game_ref), self.rules, self.players)
 
     @property
@@ -174,10 +174,10 @@ class DataTable:
     @property
     def bare(self) -> pd.DataFrame:
         """The figures unrounded, and the text without its marks."""
-        return self.frame.map(_bare).rename(columns=_bare)
+        return self.frame.map(_strip_cell_markup).rename(columns=_strip_cell_markup)
 
     def truncate(self) -> "DataTable":
-        """As much of it as anybody would read."""
+        """The table cut to as many rows as anybody would read."""
         if (rows := len(self.frame)) <= _MOST_SHOWN:
             return self
         note = f"{self.note} These are the first {_MOST_SHOWN} of {rows:,} rows.".lstrip()
@@ -202,10 +202,10 @@ class DataTable:
         if isinstance(value, int | float) and self.places is not None:
             return format_fixed(value, self.places), ""
         if not _is_number(value):
-            return plain(value), ""
+            return cell_text(value), ""
         percent, signed = name in self.percent, name in self.signed
         if isinstance(value, int) and not (ends or percent or signed) and value >= 0:
-            return plain(value), ""  # a count may be too large for a float
+            return cell_text(value), ""  # a count may be too large for a float
         figure = Figure.of(value, *filter(_is_number, ends), percent=percent, signed=signed)
         return figure.text, figure.interval
 
@@ -219,7 +219,7 @@ def _belongs_among_numbers(cell: Any) -> bool:
     return cell.isdecimal() if isinstance(cell, str) else _is_number(cell) or pd.isna(cell)
 
 
-def _bare(cell: object) -> object:
+def _strip_cell_markup(cell: object) -> object:
     return strip_markup(cell) if isinstance(cell, str) else cell
 
 
@@ -301,14 +301,14 @@ def _storable(value: object) -> object:
 def map_chart_text(chart: Chart, change: Callable[[str], str]) -> Chart:
     """The chart, with each of its texts changed."""
 
-    def changed(part: Any) -> Any:
+    def change_texts(part: Any) -> Any:
         if isinstance(part, dict):
-            return {key: changed(item) for key, item in part.items()}
+            return {key: change_texts(item) for key, item in part.items()}
         if isinstance(part, tuple):
-            return [changed(item) for item in part]
+            return [change_texts(item) for item in part]
         return change(part) if isinstance(part, str) else part
 
-    return kinds.from_json(changed(chart.to_json()))
+    return kinds.from_json(change_texts(chart.to_json()))
 
 
 def drawable(chart: Chart) -> Chart:

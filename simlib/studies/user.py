@@ -27,7 +27,7 @@ _LONGEST_NAME = 60  # so that it is whole in an anchor
 
 @dataclass(frozen=True)
 class UserStudy(Study):
-    """Its findings are never kept: it can read any file, even through simlib's own functions."""
+    """A user's study. Its findings are never kept: it can read any file, even through simlib."""
 
     _: KW_ONLY
     label: str  # `my_study.py:question`, or the function's name if it was given as a function
@@ -35,7 +35,7 @@ class UserStudy(Study):
     place: str  # "my_study.py, line 3"
 
     def find(self, context: Context) -> Finding:
-        """Its figures are plain text, and are shown as it wrote them."""
+        """Run the study. Its figures are plain text, and are shown as it wrote them."""
         return self.run(context)
 
 
@@ -51,7 +51,7 @@ def _make_study(
     path: str | None = None,
     scope: ImportScope | None = None,
 ) -> UserStudy:
-    """`title` is the function's name. `path` and `scope` are its file's, if it was given so."""
+    """Wrap a function, named `title`, as a study. `path` and `scope` are its file's, if any."""
     written = _unwrap_partial(function)
     code = getattr(inspect.unwrap(written), "__code__", None)
     file = code.co_filename if code else path or ""
@@ -80,11 +80,11 @@ def _make_study(
                 returned = function(replace(context, rules=dict(context.rules)))
         except (Exception, SystemExit) as error:
             where = place_of(error, file)
-            raise _failure(place if where == file else where, title, "failed", error) from error
+            raise _study_error(place if where == file else where, title, "failed", error) from error
         try:
             return normalise_finding(returned, question)
         except Exception as error:  # pandas and matplotlib can raise anything
-            raise _failure(place, title, "cannot be shown", error) from error
+            raise _study_error(place, title, "cannot be shown", error) from error
 
     return UserStudy(name, verbatim(question), run, label=label, is_in_file=bool(path), place=place)
 
@@ -97,18 +97,18 @@ def _takes_a_context(function: Callable[..., Any]) -> bool:
     return not inspect.isclass(function) and not inspect.iscoroutinefunction(function)
 
 
-def _failure(place: str, title: str, what: str, error: BaseException) -> InputError:
+def _study_error(place: str, title: str, what: str, error: BaseException) -> InputError:
     reason = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
     return InputError(f"{place}: study {title!r} {what}: {reason}")
 
 
-def is_users(given: object) -> bool:
+def is_user_study(given: object) -> bool:
     """Whether this is meant as a user's study, and not as the name of one of simlib's."""
     return isinstance(given, UserStudy) or callable(given) or bool(FILE_STUDY.fullmatch(str(given)))
 
 
 def read_study(given: object, locate: Callable[[str], str] = str) -> UserStudy:
-    """From a function or `my_study.py:question`. `locate` gives the path of a file's name."""
+    """The study of a function or `my_study.py:question`. `locate` turns a file's name to a path."""
     if isinstance(given, UserStudy):
         return given
     if callable(given):

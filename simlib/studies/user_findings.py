@@ -24,14 +24,14 @@ _MOST_CELLS = 1_000_000  # a page carries each of its tables whole, as CSV
 _SHARES = ("probability", "win_share")  # columns of results
 
 
-def _wrong(what: str, wanted: str, found: object) -> InputError:
+def _wrong_type_error(what: str, wanted: str, found: object) -> InputError:
     kind = type(found).__name__
     told = reprlib.repr(found) if isinstance(found, str | Real | None) else f"a {kind}"
     return InputError(f"{what} must be {wanted}, not {told}")
 
 
-def _several(given: Any) -> list[Any]:
-    """One thing, or a list of them."""
+def _as_list(given: Any) -> list[Any]:
+    """A list, from one thing or from several."""
     if isinstance(given, np.ndarray):  # of axes
         return list(given.flat)
     is_one = isinstance(given, str | Mapping | pd.DataFrame | pd.Series)
@@ -40,35 +40,41 @@ def _several(given: Any) -> list[Any]:
     )
 
 
-def _text(what: str, given: object) -> str:
+def _normalise_text(what: str, given: object) -> str:
     if not isinstance(given, str):
-        raise _wrong(what, "text", given)
+        raise _wrong_type_error(what, "text", given)
     return verbatim(" ".join(given.split()))
 
 
-def _paragraphs(given: object) -> list[str]:
+def _normalise_paragraphs(given: object) -> list[str]:
     parts = [
         part
-        for one in _several(given)
+        for one in _as_list(given)
         for part in (re.split(r"\n\s*\n", one) if isinstance(one, str) else [one])
     ]
-    return [text for part in parts if (text := _text("a paragraph", part))]
+    return [text for part in parts if (text := _normalise_text("a paragraph", part))]
 
 
-def _tip(tip: object) -> Tip:
+def _normalise_tip(tip: object) -> Tip:
     if not isinstance(tip, Tip):
-        raise _wrong("a tip", "a Tip", tip)
-    advice, unit = _text("a tip's advice", tip.advice), _text("a tip's unit", tip.unit)
-    against, example = _text("a tip's opponents", tip.against), _text("an example", tip.example)
+        raise _wrong_type_error("a tip", "a Tip", tip)
+    advice, unit = (
+        _normalise_text("a tip's advice", tip.advice),
+        _normalise_text("a tip's unit", tip.unit),
+    )
+    against, example = (
+        _normalise_text("a tip's opponents", tip.against),
+        _normalise_text("an example", tip.example),
+    )
     return Tip(advice, tip.worth, unit, against, bool(tip.percent), example)
 
 
-def _heading(name: object) -> str:
+def _normalise_heading(name: object) -> str:
     parts = name if isinstance(name, tuple) else [name]
     return verbatim(" ".join(str(part) for part in parts if part != ""))
 
 
-def _cell(cell: Any) -> object:
+def _normalise_cell(cell: Any) -> object:
     if pd.api.types.is_scalar(cell) and pd.isna(cell):
         return None
     if isinstance(cell, np.bool_ | np.number):
@@ -78,59 +84,69 @@ def _cell(cell: Any) -> object:
     return float(cell) if isinstance(cell, Real) else verbatim(cell)
 
 
-def _columns(frame: pd.DataFrame) -> Iterator[tuple[str, list[object]]]:
-    """The index first, unless it only numbers the rows. An estimate makes three columns."""
+def _normalise_columns(frame: pd.DataFrame) -> Iterator[tuple[str, list[object]]]:
+    """Each heading with its cells. An estimate makes three columns.
+
+    The index comes first, unless it only numbers the rows.
+    """
     index = frame.index
     if any(index.names) or not (index.empty or pd.api.types.is_integer_dtype(index)):
         for level, name in enumerate(index.names):
             if name is None or name not in list(frame.columns):
                 unnamed = f"row {level + 1}" if index.nlevels > 1 else "row"
                 cells = index.get_level_values(level).tolist()
-                yield _heading(unnamed if name is None else name), list(map(_cell, cells))
+                yield (
+                    _normalise_heading(unnamed if name is None else name),
+                    list(map(_normalise_cell, cells)),
+                )
     for name, column in frame.items():
-        heading = _heading(name)
+        heading = _normalise_heading(name)
         cells = column.tolist()
         if any(isinstance(cell, Estimate) for cell in cells):
             triples = [cell if isinstance(cell, Estimate) else [cell] * 3 for cell in cells]
             for end, values in zip(("", "_low", "_high"), zip(*triples, strict=True), strict=True):
-                yield heading + end, list(map(_cell, values))
+                yield heading + end, list(map(_normalise_cell, values))
         else:
-            yield heading, list(map(_cell, cells))
+            yield heading, list(map(_normalise_cell, cells))
 
 
-def _table(given: object, untitled: str) -> DataTable:
+def _normalise_table(given: object, untitled: str) -> DataTable:
     if isinstance(given, Result):
         shares = [name for name in _SHARES if name in given.table]
         given = DataTable(given._title or untitled, given.table, shares)
     elif isinstance(given, pd.DataFrame | pd.Series):
         given = DataTable(untitled, given)
     if not isinstance(given, DataTable):
-        raise _wrong("a table", "a DataTable, a DataFrame or a result of simlib's", given)
-    title = _text("a table's title", given.title) or untitled
+        raise _wrong_type_error(
+            "a table", "a DataTable, a DataFrame or a result of simlib's", given
+        )
+    title = _normalise_text("a table's title", given.title) or untitled
     if given.frame.size > _MOST_CELLS:
         raise InputError(
             f"table {given.title!r} has {given.frame.size:,} cells, and the limit is "
             f"{_MOST_CELLS:,}: sum it up first"
         )
-    columns = list(_columns(given.frame))
+    columns = list(_normalise_columns(given.frame))
     frame = pd.DataFrame({place: cells for place, (_, cells) in enumerate(columns)})
     frame.columns = [heading for heading, _ in columns]
-    percent, signed = (list(map(_heading, names)) for names in (given.percent, given.signed))
-    return DataTable(title, frame, percent, signed, _text("a table's note", given.note))
+    percent, signed = (
+        list(map(_normalise_heading, names)) for names in (given.percent, given.signed)
+    )
+    return DataTable(title, frame, percent, signed, _normalise_text("a table's note", given.note))
 
 
-def _tables(given: list[Any]) -> list[DataTable]:
-    """With different titles, since a result has its tables by title."""
+def _normalise_tables(given: list[Any]) -> list[DataTable]:
+    """The tables, each under a different title, since a result has its tables by title."""
     tables: dict[str, DataTable] = {}
     for number, one in enumerate(given, 1):
-        table = _table(one, f"Table {number}")
+        table = _normalise_table(one, f"Table {number}")
         while table.title in tables:
             table = replace(table, title=f"{table.title} ({number})")
         tables[table.title] = table
     return list(tables.values())
 
 
-def _chart(given: object, question: str) -> Chart:
+def _normalise_chart(given: object, question: str) -> Chart:
     if isinstance(given, Result):
         if given._chart is None:
             raise InputError("a result among its charts has no chart: give it as a table")
@@ -139,7 +155,7 @@ def _chart(given: object, question: str) -> Chart:
         from simlib.charts.capture import capture_figure, figure_of  # matplotlib is slow to import
 
         if (figure := figure_of(given)) is None:
-            raise _wrong(
+            raise _wrong_type_error(
                 "a chart", "one of simlib.findings, a matplotlib figure or a result", given
             )
         given = capture_figure(figure, question)
@@ -149,26 +165,30 @@ def _chart(given: object, question: str) -> Chart:
 def normalise_finding(returned: object, question: str) -> Finding:
     """The finding, once it is certain that it can be stored and drawn."""
     if not isinstance(returned, Finding):
-        raise _wrong("what it returns", 'a simlib.findings.Finding("The answer.")', returned)
-    if not (answer := _text("the answer", returned.answer)):
-        raise _wrong("the answer", "a sentence", returned.answer)
+        raise _wrong_type_error(
+            "what it returns", 'a simlib.findings.Finding("The answer.")', returned
+        )
+    if not (answer := _normalise_text("the answer", returned.answer)):
+        raise _wrong_type_error("the answer", "a sentence", returned.answer)
     if not isinstance(returned.verdict, str):
-        raise _wrong("the verdict", "text", returned.verdict)
-    tables, drawn = _several(returned.tables), _several(returned.charts)
+        raise _wrong_type_error("the verdict", "text", returned.verdict)
+    tables, drawn = _as_list(returned.tables), _as_list(returned.charts)
     if isinstance(returned.charts, tuple) and not drawn:  # not given
         drawn = [one for one in tables if isinstance(one, Result) and one._chart]
     finding = Finding(
         answer,
         verdict=returned.verdict,
-        method=_text("the method", returned.method),
-        paragraphs=_paragraphs(returned.paragraphs),
-        tables=_tables(tables),
+        method=_normalise_text("the method", returned.method),
+        paragraphs=_normalise_paragraphs(returned.paragraphs),
+        tables=_normalise_tables(tables),
         # Several axes can be of one figure.
-        charts=list(dict.fromkeys(_chart(one, question) for one in drawn)),
-        tips=list(map(_tip, _several(returned.tips))),
-        crib_tables=_tables(_several(returned.crib_tables)),
-        sample=_text("the sample", returned.sample),
-        strategies=[_text("a strategy's name", one) for one in _several(returned.strategies)],
+        charts=list(dict.fromkeys(_normalise_chart(one, question) for one in drawn)),
+        tips=list(map(_normalise_tip, _as_list(returned.tips))),
+        crib_tables=_normalise_tables(_as_list(returned.crib_tables)),
+        sample=_normalise_text("the sample", returned.sample),
+        strategies=[
+            _normalise_text("a strategy's name", one) for one in _as_list(returned.strategies)
+        ],
     )
     finding = Finding.from_json(finding.to_json())
     for table in (*finding.tables, *finding.crib_tables):

@@ -26,7 +26,7 @@ def _record(content: bytes, dtype: np.dtype[Any]) -> Any:
 
 
 class _Pickler(pickle.Pickler):
-    """A game goes by its name, since it holds modules. A record comes back in its own memory."""
+    """Pickles a game by its name, since it holds modules, and a record with its own memory."""
 
     def reducer_override(self, obj: Any) -> Any:
         if isinstance(obj, Game):

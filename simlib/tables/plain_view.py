@@ -9,25 +9,30 @@ from simlib.core.records import Record
 from simlib.core.setup import Setup
 from simlib.engine.view import View
 from simlib.history.record_format import phase_name
-from simlib.tables.description import hand_of
+from simlib.tables.position_summary import hand_of
 
 
 @cache
-def _names(kind: type[Record]) -> list[str]:
+def _field_names(kind: type[Record]) -> list[str]:
     return list(kind.documented_fields())
 
 
-def _plain(record: Any, kind: Any) -> dict[str, Any]:
+def _record_as_dict(record: Any, kind: Any) -> dict[str, Any]:
     fields = dict(zip(record.dtype.names, record.item(), strict=True))
-    values = ((name, fields[name]) for name in _names(kind))
+    values = ((name, fields[name]) for name in _field_names(kind))
     return {name: one if isinstance(one, int | float) else one.tolist() for name, one in values}
 
 
 def plain_view(setup: Setup, view: View, moves: Iterable[int]) -> dict[str, Any]:
-    """As in a single hand, where players and seats are the same."""
+    """A seat's view as a dict, as in a single hand, where players and seats are the same."""
     (public, private), game, names = view, setup.game, setup.pack.names
-    seen, held = _plain(public, game.layout.public), _plain(private, game.layout.private)
-    standing = [_plain(one, game.layout.standing) for one in public["standing"][: setup.players]]
+    seen, held = (
+        _record_as_dict(public, game.layout.public),
+        _record_as_dict(private, game.layout.private),
+    )
+    standing = [
+        _record_as_dict(one, game.layout.standing) for one in public["standing"][: setup.players]
+    ]
     return {
         "game": game.name,
         "player": held["seat"],

@@ -37,7 +37,7 @@ _LINES_SHOWN = 14
 
 @dataclass(frozen=True)
 class _Snapshot:
-    """Nothing in it is ever changed, so copies of a table can share it."""
+    """A table at one moment. Nothing in it is ever changed, so copies of a table can share it."""
 
     stepper: Stepper
     hands: tuple[History, ...]  # the last is under way, unless all is over
@@ -147,7 +147,7 @@ class Table:
         )
 
     def _play(self, move: int) -> None:
-        """A legal move by its number, which cannot be undone."""
+        """Make a legal move by its number. It cannot be undone."""
         self.play(self._stepper.name(move))
         self._before = ()
 
@@ -197,7 +197,7 @@ class Table:
         return other
 
     def __deepcopy__(self, memo: object) -> "Table":
-        """Unlike `copy`, it keeps to itself what strategies go on to choose."""
+        """A copy that, unlike `copy`, keeps to itself what strategies go on to choose."""
         other = self.copy()
         *before, other._now = (
             replace(moment, chosen=dict(moment.chosen)) for moment in (*self._before, self._now)
@@ -207,7 +207,7 @@ class Table:
         return other
 
     def __getstate__(self) -> bytes:
-        """Without the strategies, which are read again when they are next asked."""
+        """The state without the strategies, which are read again when they are next asked."""
         return pickle_of({**vars(self), "_specs": {}})
 
     def __setstate__(self, state: bytes) -> None:

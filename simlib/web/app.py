@@ -62,7 +62,7 @@ def _refusal(status: int, reason: object) -> Response:
 
 
 async def _guard(request: Request, inner: Callable[[Request], Awaitable[Response]]) -> Response:
-    """A hostile name can be made to lead to this machine, so the name is checked too.
+    """Refuse other sites' requests. The host is checked too: a hostile name can lead here.
 
     The port may be any, since it may be forwarded. The origin must have the same one.
     """
@@ -95,7 +95,7 @@ class _PageFiles(StaticFiles):
 
 
 async def _body(request: Request) -> bytes | None:
-    """None if it is too large."""
+    """The request's body, or None if it is too large."""
     body = b""
     async for part in request.stream():
         if len(body := body + part) > LARGEST_REQUEST:

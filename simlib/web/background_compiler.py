@@ -21,7 +21,7 @@ _HANDS, _LONGEST = 3, 400  # moves in each
 
 
 class CompilingError(Exception):
-    """Not yet. The message says what is being compiled."""
+    """The code for a request is not ready yet. The message says what is being compiled."""
 
 
 def _play_sample_hand(
@@ -36,7 +36,7 @@ def _play_sample_hand(
     return SeatReplay(table._hands[0], 0)
 
 
-def _table(setup: Setup) -> None:
+def _compile_table(setup: Setup) -> None:
     for unit in range(_HANDS):
         hand = _play_sample_hand(setup, "random", unit, in_match=True)
         for step in range(hand.now + 1):
@@ -47,13 +47,13 @@ def _table(setup: Setup) -> None:
     Table._deal_new(setup, 0, 0, True).scores  # noqa: B018 (it is for the compiling)
 
 
-def _opponent(strategy: str, setup: Setup) -> None:
+def _compile_opponent(strategy: str, setup: Setup) -> None:
     read_strategy(setup.game, strategy).mind(setup.game)
     Table._deal_new(setup, 0, 0, False).choose(strategy)
 
 
-def _coach(setup: Setup) -> None:
-    """The first decision and the last, since a game may solve its endings."""
+def _compile_coach(setup: Setup) -> None:
+    """Coach the first decisions and the last, since a game may solve its endings."""
     hand = _play_sample_hand(setup, None, 0)
     decisions = hand.decisions()
     for decision in [*decisions[:2], *decisions[-2:]]:
@@ -61,7 +61,7 @@ def _coach(setup: Setup) -> None:
         coach.reckoning(hand, [coach.reviewer_for(setup).price(decision)])
 
 
-def _reader(setup: Setup) -> None:
+def _compile_record_reader(setup: Setup) -> None:
     table = Table._deal_new(setup, 0, 0, False)
     for _ in range(2):
         table.play(table.choose("random"))
@@ -79,7 +79,10 @@ def _is_exiting() -> bool:
 
 
 class BackgroundCompiler:
-    """Each piece of code is compiled once, one piece at a time."""
+    """Compiles each piece of code once, one piece at a time.
+
+    Each `require_` method raises `CompilingError` until its piece is ready.
+    """
 
     def __init__(self) -> None:
         self._done: dict[tuple[object, ...], threading.Event] = {}
@@ -107,18 +110,18 @@ class BackgroundCompiler:
         if not self._start(setup, what, work).wait(0.2):
             raise CompilingError(words)
 
-    def table(self, setup: Setup) -> None:
-        self._need(setup, "table", _table, setup.game.title)
+    def require_table(self, setup: Setup) -> None:
+        self._need(setup, "table", _compile_table, setup.game.title)
 
-    def opponent(self, setup: Setup, strategy: str) -> None:
-        self._need(setup, strategy, partial(_opponent, strategy), "your opponents")
+    def require_opponent(self, setup: Setup, strategy: str) -> None:
+        self._need(setup, strategy, partial(_compile_opponent, strategy), "your opponents")
 
-    def reader(self, setup: Setup) -> None:
-        self._need(setup, "reader", _reader, "the reader of records")
+    def require_record_reader(self, setup: Setup) -> None:
+        self._need(setup, "reader", _compile_record_reader, "the reader of records")
 
-    def coach(self, setup: Setup) -> None:
-        self._need(setup, "coach", _coach, "the coach")
+    def require_coach(self, setup: Setup) -> None:
+        self._need(setup, "coach", _compile_coach, "the coach")
 
     def begin_coach(self, setup: Setup) -> None:
         if setup.game.advice:
-            self._start(setup, "coach", _coach)
+            self._start(setup, "coach", _compile_coach)

@@ -18,7 +18,7 @@ _MOST_AT_ONCE = 40  # of the bots' moves
 
 
 class BotTable(Session):
-    """The table deals the next hand at once, but nobody moves in it until the player asks."""
+    """A table against bots. It deals the next hand at once, but play waits for the player."""
 
     def __init__(self, setup: Setup, saved: SavedTable) -> None:
         super().__init__(setup, saved)
@@ -52,7 +52,7 @@ class BotTable(Session):
         self._table.play(move)
         self.saved.moves.append(move)
 
-    def _due(self) -> str | None:
+    def _automatic_move(self) -> str | None:
         """The next move that needs no click: a bot's, or a pass where there is no other."""
         if self.hand().is_over:
             return None
@@ -62,9 +62,9 @@ class BotTable(Session):
         return str(first) if first.is_pass and not others else None
 
     def advance(self) -> list[Json]:
-        """A frame for each such move."""
+        """Make the moves that need no click, and give a frame for each."""
         frames: list[Json] = []
-        while len(frames) < _MOST_AT_ONCE and (move := self._due()):
+        while len(frames) < _MOST_AT_ONCE and (move := self._automatic_move()):
             self._play(move)
             frames.append(self.hand().frame(self.hand().now))
         return frames
@@ -76,7 +76,7 @@ class BotTable(Session):
 
     @property
     def _can_undo(self) -> bool:
-        """Not once the hand is over, since its cards have then been shown."""
+        """Whether a move can be taken back: not once the hand is over and its cards are shown."""
         hand = self.hand()
         turns = self.saved.own_turns
         return bool(turns) and not hand.is_over and turns[-1] >= len(self.saved.moves) - hand.now

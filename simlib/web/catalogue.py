@@ -33,7 +33,7 @@ def pack_of(setup: Setup) -> Json:
     return {"kind": _PACKS.get(setup.pack.names, "plain"), "names": setup.pack.names}
 
 
-def match_scores(game: Game) -> list[str]:
+def match_score_keys(game: Game) -> list[str]:
     """The keys under which a real table's match score is given."""
     known = game.advice.position.KEYS if game.advice else ()
     return [key for key in score_keys(game).values() if key in known]
@@ -50,7 +50,7 @@ def _suggestion(game: Game) -> Json | None:
     return {"reason": found.why_suggested, "rules": rules} if rules else None
 
 
-def _reference(setup: Setup) -> list[tuple[str, str]]:
+def _reminders(setup: Setup) -> list[tuple[str, str]]:
     try:
         return [(term, text.replace("`", "")) for term, text in reminder_lines(setup)]
     except PartError as error:
@@ -87,12 +87,12 @@ def describe_game(game: Game) -> Json:
         "usual_opponent": default_strategy(game),
         "has_coach": game.advice is not None,
         "suggestion": _suggestion(game),
-        "scores": match_scores(game),
+        "scores": match_score_keys(game),
     }
 
 
 def rules_page(setup: Setup) -> Json:
-    """The page is made with raw HTML, links and images off, so an author's text stays text."""
+    """The game's rules, with raw HTML, links and images off so that an author's text stays text."""
     game = setup.game
     options = setup.game.layout.rules.options()
     try:
@@ -104,6 +104,6 @@ def rules_page(setup: Setup) -> Json:
     changed: Mapping[str, object] = changed_rules(game, setup.settings)
     return {
         "html": parser.disable(["link", "image", "autolink"]).render(text),
-        "reference": _reference(setup),
+        "reference": _reminders(setup),
         "house_rules": [(f"{k}={str(v).lower()}", options[k].doc) for k, v in changed.items()],
     }

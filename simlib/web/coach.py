@@ -11,7 +11,7 @@ from simlib.advice.ranking import rank
 from simlib.advice.review import Decision, Reviewer, reckon, total_skill
 from simlib.core.setup import Setup
 from simlib.strategies.spec import read_strategy
-from simlib.tables.description import unit_of
+from simlib.tables.position_summary import unit_of
 from simlib.text.numbers import Figure
 from simlib.web.seat_replay import Json, SeatReplay
 
@@ -111,7 +111,7 @@ def judgement(hand: SeatReplay, decision: Decision, cost: LineCost) -> Json:
 
 
 def reckoning(hand: SeatReplay, costs: list[LineCost]) -> Json:
-    """Only the skill, unless the hand is over and every card is known."""
+    """Skill and luck for the page: only skill, unless the hand is over and every card is known."""
     scale = Scale.of(hand)
     shown = {"unit": scale.words, "skill": scale.figure(total_skill(costs), True)}
     if not (costs and hand.is_over and hand.is_whole):

@@ -15,7 +15,10 @@ def move_json(move: Move) -> Json:
 
 
 def _first_raised(draft: Draft) -> int:
-    """The last cards picked stay where they were, raised, until cards have another use."""
+    """The place of the first move whose card is shown raised.
+
+    The last cards picked stay where they were, raised, until cards have another use.
+    """
     first = len(draft.views) - 1
     verbs = {move.verb for move in [*draft.moves[first:], *draft.legal_moves] if move.card}
     while first and (earlier := draft.moves[first - 1]).card and verbs <= {earlier.verb}:
@@ -31,7 +34,7 @@ def _scene_after(draft: Draft, past: list[SeenMove], count: int) -> Scene:
 
 
 def draft_json(draft: Draft, past: list[SeenMove]) -> Json:
-    """`past` is the moves of the hand before the draft's."""
+    """A draft as the page shows it. `past` is the moves of the hand before the draft's."""
     first = _first_raised(draft)
     scene = _scene_after(draft, past, first)
     latest = _scene_after(draft, past, len(draft.views) - 1)

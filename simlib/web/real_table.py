@@ -89,7 +89,7 @@ class RealTable(Session):
         )
 
     def _repeated_cards(self, deal: dict[int, int], clicks: list[Click], at: Moment) -> set[int]:
-        """Those entered more than once, as far as a move and the cards that came with it."""
+        """The cards entered more than once, as far as a move and the cards that came with it."""
         pack = self.setup.pack
         later_moves = _move_places(clicks)[at + 1 :] if isinstance(at, int) else []
         counts = Counter(pack.names[card] for card in deal.values())
@@ -97,7 +97,9 @@ class RealTable(Session):
             counts.update(words_of(click.text, pack))
         return {card for card in pack.cards if counts[pack.names[card]] > 1}
 
-    def _before_question(self, deal: dict[int, int], clicks: list[Click]) -> list[Possibility]:
+    def _possibilities_before_question(
+        self, deal: dict[int, int], clicks: list[Click]
+    ) -> list[Possibility]:
         """The table as it was before the moves whose cards are still to be given."""
         for end in reversed(range(len(clicks))):
             try:
@@ -119,14 +121,16 @@ class RealTable(Session):
             text = "Which card came?"
             if error.cause.count > 1:
                 text += f" There are {error.cause.count} to give, in the order that they came."
-            return self._before_question(deal, clicks), Question(text, len(clicks))
+            return self._possibilities_before_question(deal, clicks), Question(text, len(clicks))
         if live.unused_cards:
             raise RecordError(UnusedCards(live.unused_cards))
         if not (card := live.revealed_card):
             return live.possibilities(self._usual_moves), None
         place = _move_places(clicks)[card.entries_before - 1] + 1 if card.entries_before else 0
         text = f"Which card did {self.names[card.mover]} play face down?"
-        return self._before_question(deal, clicks), Question(text, place, card.mover, card.verb)
+        return self._possibilities_before_question(deal, clicks), Question(
+            text, place, card.mover, card.verb
+        )
 
     def enter(self, deal: dict[int, str], clicks: list[Click], is_over: bool) -> None:
         """Take these in place of all that was entered, or change nothing if they cannot be."""
@@ -149,7 +153,7 @@ class RealTable(Session):
 
     @cached_property
     def _replay(self) -> SeatReplay:
-        """Of the ways that it may have gone, by preference one that gives the player the turn."""
+        """One way that the hand may have gone, by preference one that gives the player the turn."""
         if not self._possibilities:
             raise InputError("give the cards of the deal first")
         seat = self.saved.seat

@@ -31,7 +31,10 @@ def _describe_due(due: Due, names: Sequence[str]) -> str:
 
 
 def error_on_page(error: RecordError, record: HandRecord, repeated: Collection[int]) -> InputError:
-    """With compass names. `repeated` are the cards entered more than once by the error's moment."""
+    """The error in the page's words, with compass names for the seats.
+
+    `repeated` are the cards entered more than once by the error's moment.
+    """
     assert record.seat is not None
     pack = record.setup.pack
     names = seat_names(record.setup.players, record.seat)

@@ -32,7 +32,7 @@ class TableRequest(ApiRequest):
 
 
 class MovesRequest(TableRequest):
-    """At a moment of a hand; by default, now. Each step is a move, or a line of them."""
+    """A request about a moment of a hand; by default, now. Each step is a move, or a line."""
 
     hand: Small | None = None
     step: Small | None = None

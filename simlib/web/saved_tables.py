@@ -36,7 +36,7 @@ class Click(BaseModel):
 
 
 class SavedTable(BaseModel):
-    """The seed is never sent to the page, since it tells every card."""
+    """What a table's file holds. The seed is never sent to the page, since it tells every card."""
 
     format: Literal[1] = 1
     kind: Literal["bots", "real", "record"]
@@ -152,7 +152,7 @@ class SavedTables:
             self._path(key).unlink(missing_ok=True)
 
     def all(self) -> dict[str, SavedTable]:
-        """Those that can be read, the latest first."""
+        """The tables that can be read, the latest first."""
         found = {}
         for path in self.folder.glob("*.json"):
             with suppress(InputError):

@@ -9,7 +9,7 @@ from simlib.engine.view import View
 from simlib.history.record_format import phase_name
 from simlib.parallel.progress import say
 from simlib.rulebook.parts import PartError, check_type, explain_failure, load_part
-from simlib.tables.description import hand_of
+from simlib.tables.position_summary import hand_of
 from simlib.web.plain_scene import plain_scene
 
 _broken: set[Game] = set()  # users' games whose own scene has failed

@@ -12,14 +12,14 @@ from simlib.engine.view import View
 from simlib.history.draft import Draft
 from simlib.history.hand import History, Transition, after_move
 from simlib.history.narrator import SeatNarrator, dealer_event, move_events
-from simlib.tables.description import hand_of
+from simlib.tables.position_summary import hand_of
 from simlib.web.scenes import scene_of, table_view
 
 Json = dict[str, Any]
 
 
 def _without_hands(events: list[Event]) -> list[Event]:
-    """The table shows what each seat holds, so the story does not."""
+    """The events without those that list a hand, since the table shows what each seat holds."""
     lines = [line for line in by_line(events) if line[0].what != HAND]
     return [event for line in lines for event in line if event.what != HAND]
 
@@ -32,7 +32,7 @@ def _in_full_words(event: Event) -> Event:
 
 
 class SeatReplay:
-    """`is_whole` says that the cards which the seat did not see are the real ones."""
+    """A hand as one seat saw it. With `is_whole`, the cards it did not see are the real ones."""
 
     def __init__(self, history: History, seat: int, is_whole: bool = True) -> None:
         self.setup, self.seat, self.is_whole = history.setup, seat, is_whole
@@ -65,7 +65,7 @@ class SeatReplay:
         self.history = history
 
     def snapshot(self) -> "SeatReplay":
-        """One that later moves do not reach."""
+        """A copy that later moves do not change."""
         other = copy(self)
         other.states, other.past, other.lines = self.states[:], self.past[:], self.lines[:]
         return other
@@ -96,7 +96,7 @@ class SeatReplay:
         return find_decisions(self.history, [self.seat])
 
     def scene(self, step: int, face_up: bool = False) -> Scene:
-        """The others' hands are turned up only once a hand with real cards is over."""
+        """The table after `step` moves. Others' cards show only at the end, and if real."""
         if self.turn(step) == OVER and not self.is_whole and step:
             step -= 1  # the table at the end would show cards that were made up
         table = table_view(self.setup, self.view(step), self.past[:step])

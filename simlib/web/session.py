@@ -27,7 +27,7 @@ class Session:
         self._prices: dict[tuple[object, ...], LineCost] = {}
 
     def hand(self, number: int | None = None) -> SeatReplay:
-        """By default the one on show."""
+        """The hand with this number; by default the one on show."""
         raise NotImplementedError
 
     def state(self) -> Json:
@@ -40,14 +40,14 @@ class Session:
         return hand
 
     def price(self, hand: SeatReplay, decision: Decision) -> LineCost:
-        """It is kept, for the review to add up."""
+        """What a decision lost. The answer is kept, for the review to add up."""
         key = _price_key(hand, decision)
         if key not in self._prices:
             self._prices[key] = coach.reviewer_for(self.setup).price(decision)
         return self._prices[key]
 
     def known_prices(self, hand: SeatReplay) -> list[LineCost]:
-        """Those of all the hand's decisions."""
+        """The kept prices of all the hand's decisions."""
         keys = [_price_key(hand, decision) for decision in hand.decisions()]
         if not self._prices.keys() >= set(keys):
             raise InputError("each decision must be judged first")
@@ -68,7 +68,7 @@ class Session:
         }
 
     def record(self, number: int | None = None) -> str:
-        """With every card once the hand is over, and until then only what the player has seen."""
+        """The hand as TOML: with every card once it is over, and until then only those seen."""
         hand = self.hand(number)
         if hand.is_over and hand.is_whole:
             record = replace(record_of(hand.history, None), seat=hand.seat)

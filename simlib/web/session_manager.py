@@ -18,7 +18,7 @@ from simlib.history.position_setup import read_setup
 from simlib.history.record_file import is_record
 from simlib.inference.record_reader import read_record
 from simlib.inputs.errors import InputError, unknown
-from simlib.inputs.files import text_in
+from simlib.inputs.files import decode_text
 from simlib.inputs.toml import TomlDocument
 from simlib.web import catalogue, coach
 from simlib.web.background_compiler import BackgroundCompiler
@@ -44,7 +44,10 @@ _MOST_OPEN = 16
 
 
 class SessionManager:
-    """`first` is what the page offers first. With `seed`, new tables take seeds from it upwards."""
+    """Answers the page's requests.
+
+    `first` is what the page offers first. With `seed`, new tables take seeds from it upwards.
+    """
 
     def __init__(
         self, games: Mapping[str, Game], files: SavedTables, first: Setup | None, seed: int | None
@@ -91,8 +94,8 @@ class SessionManager:
         offered = catalogue.opponents(setup.game)
         if request.kind == "bots" and request.opponent not in offered:
             raise unknown("opponent", request.opponent, offered)
-        for key in request.scores.keys() - catalogue.match_scores(setup.game):
-            raise unknown("score", key, catalogue.match_scores(setup.game))
+        for key in request.scores.keys() - catalogue.match_score_keys(setup.game):
+            raise unknown("score", key, catalogue.match_score_keys(setup.game))
         if request.seat is not None and request.seat >= setup.players:
             raise InputError(f"there is no seat {request.seat} at a table of {setup.players}")
         match_score_from(setup, 0, request.scores)  # which refuses a score that cannot be
@@ -104,7 +107,7 @@ class SessionManager:
         )
 
     def open_record(self, content: bytes) -> Json:
-        document = TomlDocument.parse(text_in(content, "the file"), "the file")
+        document = TomlDocument.parse(decode_text(content, "the file"), "the file")
         # A record may name a game's folder, which is code. Here it can name only what is on offer.
         game = self._setup(str(document.entries.get("game", "")).lower(), {}, None).game
         document = replace(document, entries={**document.entries, "game": game.name})
@@ -118,8 +121,8 @@ class SessionManager:
             raise InputError(
                 f"the page opens a record of up to about {MOST_ENTRIES} moves: use simlib replay"
             )
-        self._compiler.table(setup)
-        self._compiler.reader(setup)
+        self._compiler.require_table(setup)
+        self._compiler.require_record_reader(setup)
         seat = read_record(setup, document).seat or 0
         return self._add_table(
             setup, kind="record", seat=seat, record=document.entries, summary="A record"
@@ -127,11 +130,11 @@ class SessionManager:
 
     def _load_session(self, saved: SavedTable) -> Session:
         setup = self._setup(saved.game, saved.rules, saved.players)
-        self._compiler.table(setup)
+        self._compiler.require_table(setup)
         if saved.kind != "bots":
-            self._compiler.reader(setup)
+            self._compiler.require_record_reader(setup)
         elif saved.opponent in catalogue.opponents(setup.game):
-            self._compiler.opponent(setup, saved.opponent)
+            self._compiler.require_opponent(setup, saved.opponent)
         else:
             raise unknown("opponent", saved.opponent, catalogue.opponents(setup.game))
         self._compiler.begin_coach(setup)
@@ -180,7 +183,7 @@ class SessionManager:
     def _changing(
         self, key: str, kind: type[S], request: TableRequest
     ) -> AbstractContextManager[S]:
-        """As `_sitting`, but the page must say which version it means to change."""
+        """Hold a table as `_session` does, if the page says which version it means to change."""
         _version_in(request)
         return self._session(key, kind, request)
 
@@ -245,13 +248,13 @@ class SessionManager:
     def _moment(
         self, key: str, request: MovesRequest, coached: bool = True
     ) -> tuple[Session, SeatReplay, int]:
-        """A copy, so that the table is free while the coach thinks."""
+        """The session, hand and step asked for. The hand is a copy, so coaching holds no table."""
         with self._session(key, Session, request) as session:
             hand = session.hand(request.hand).snapshot()
         if (step := hand.now if request.step is None else request.step) > hand.now:
             raise StaleError("the hand has not come so far")
         if coached:
-            self._compiler.coach(hand.setup)
+            self._compiler.require_coach(hand.setup)
         return session, hand, step
 
     def pick(self, key: str, request: MovesRequest) -> Json:
@@ -265,7 +268,7 @@ class SessionManager:
         return coach.hint(*self._moment(key, request)[1:])
 
     def judge(self, key: str, request: MovesRequest) -> Json:
-        """The steps given; or with none, those that were played."""
+        """Judge the steps given; or with none, those that were played."""
         session, hand, step = self._moment(key, request)
         draft = _draft_from_request(hand, step, request)
         if not request.steps:

@@ -68,7 +68,7 @@ def test_a_fork_is_synced(tmp_path, monkeypatch, exists):
 
 @pytest.mark.parametrize("exists", [False, True])
 def test_a_fork_keeps_a_file_that_comes_meanwhile(tmp_path, monkeypatch, exists):
-    folder, files_of = tmp_path / "mine", fork._files
+    folder, files_of = tmp_path / "mine", fork._fork_files
     if exists:
         folder.mkdir()
 
@@ -77,7 +77,7 @@ def test_a_fork_keeps_a_file_that_comes_meanwhile(tmp_path, monkeypatch, exists)
         (folder / "play.py").write_text("mine")
         return files_of(*arguments)
 
-    monkeypatch.setattr(fork, "_files", meanwhile)
+    monkeypatch.setattr(fork, "_fork_files", meanwhile)
     with pytest.raises(simlib.InputError, match="is there already"):
         simlib.fork("winnow", folder)
     assert contents(tmp_path) == {"mine/play.py": b"mine"}

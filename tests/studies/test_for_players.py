@@ -16,7 +16,7 @@ from simlib.reporting.parallel_studies import prepare_in_parallel
 from simlib.results.card_faces import face
 from simlib.studies import registry
 from simlib.studies.cache import _cache_entry, finding_of, is_cached
-from simlib.studies.stronger_play import with_master
+from simlib.studies.stronger_play import master_studies
 from simlib.studies.study import Finding, Tip, asks, drawable
 from simlib.text import wording
 
@@ -154,7 +154,7 @@ def test_a_finding_that_master_reverses_is_named(monkeypatch):
         "Counted": "no",
         "Shifted": "yes",
     }
-    check, _ = with_master([says(*pair) for pair in verdicts.items()])
+    check, _ = master_studies([says(*pair) for pair in verdicts.items()])
     found = check.run(registry.context_for("avinas"))
     assert found.tables[0].frame["the finding"].tolist() == [
         "holds",

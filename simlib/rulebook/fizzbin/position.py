@@ -78,7 +78,7 @@ def _read_piles(public: Public, sheet: Sheet) -> None:
         public.piles[place, : len(pile)], public.pile_size[place] = pile, len(pile)
 
 
-def _read_turn(public: Public, sheet: Sheet, phase: str) -> None:
+def _read_turn_so_far(public: Public, sheet: Sheet, phase: str) -> None:
     """Read what the player to move has done so far in this turn."""
     public.phase, public.loose = _PHASES[phase], NO_CARD
     waiting = public.phase in (Phase.GIVE_BACK, Phase.PLACE)
@@ -232,7 +232,7 @@ def read(state: State, sheet: Sheet) -> None:
     public.ender = NOBODY
     read_score(public, sheet)
     _read_piles(public, sheet)
-    _read_turn(public, sheet, phase)
+    _read_turn_so_far(public, sheet, phase)
     _read_hands(public, sheet, hand, phase)
     _read_stack(public, sheet, phase)
     for seat in range(sheet.players):

@@ -14,7 +14,7 @@ from simlib.runs.store.manifest import Manifest, StoredColumn, TableName
 _CARD_DOCS = ("The cards dealt", "The cards turned up", "The cards held at the end")
 
 
-def _facts(kind: type[Record]) -> list[StoredColumn]:
+def _fact_columns(kind: type[Record]) -> list[StoredColumn]:
     return [
         StoredColumn(
             name=name,
@@ -27,7 +27,7 @@ def _facts(kind: type[Record]) -> list[StoredColumn]:
     ]
 
 
-def _of_a_move(job: Job) -> list[StoredColumn]:
+def _move_columns(job: Job) -> list[StoredColumn]:
     phases = phase_levels(job.game)
     cards = card_levels(job.setup)
     columns = [
@@ -60,18 +60,18 @@ def columns_of(job: Job) -> dict[TableName, list[StoredColumn]]:
         if job.cards
     ]
     layout = job.game.layout
-    hands = [match, hand, player, seat, strategy, *_facts(layout.facts), *cards]
+    hands = [match, hand, player, seat, strategy, *_fact_columns(layout.facts), *cards]
     tables: dict[TableName, list[StoredColumn]] = {"hands": hands}
     if job.in_match:
-        tables["matches"] = [match, player, strategy, *_facts(layout.match_facts)]
+        tables["matches"] = [match, player, strategy, *_fact_columns(layout.match_facts)]
     if job.moves:
         step = StoredColumn(name="step", type="int32", doc="Moves already made in the hand")
-        tables["moves"] = [match, hand, step, player, seat, *_of_a_move(job)]
+        tables["moves"] = [match, hand, step, player, seat, *_move_columns(job)]
     return tables
 
 
 def schema_of(table: TableName, columns: list[StoredColumn]) -> pa.Schema:
-    """A move's categories can have more levels than the others, and can be missing."""
+    """A table's Arrow schema. A move's categories can have more levels, and can be missing."""
     of_moves = table == "moves"
     category = pa.dictionary(pa.int32() if of_moves else pa.int8(), pa.string())
     return pa.schema(

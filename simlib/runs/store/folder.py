@@ -56,7 +56,7 @@ class Folder:
         )
 
     def open(self, name: str) -> BinaryIO:
-        """A plain file in the folder. A link could lead anywhere, and a pipe could never end."""
+        """Open a plain file in the folder. A link could lead anywhere, and a pipe never end."""
         path = self.path / name
         linked = path.parent != self.path and path.parent.is_symlink()
         if linked or not stat.S_ISREG(path.lstat().st_mode):
@@ -64,7 +64,7 @@ class Folder:
         return path.open("rb")
 
     def manifest(self, resuming: Job | None = None) -> Manifest | None:
-        """In the current format; None where there is no folder, or an empty one.
+        """The manifest, in the current format; None where there is no folder, or an empty one.
 
         Whoever may save it again must give the job that is `resuming` the run.
         """

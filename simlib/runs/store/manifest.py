@@ -131,7 +131,7 @@ class Manifest(BaseModel):
 
     @property
     def shape(self) -> Shape:
-        """Of a `simulate` run's tally, as far as its columns tell: the game is not needed."""
+        """The shape of a `simulate` run's tally, as far as its columns tell: it needs no game."""
 
         def facts(table: TableName) -> dict[str, Fact]:
             return {
@@ -143,7 +143,7 @@ class Manifest(BaseModel):
         return {table: FactSums(facts(table), self.players) for table in ("hands", self.unit)}
 
     def to_json(self) -> str:
-        """As strict JSON, with a line for each key and each chunk."""
+        """The manifest as strict JSON, with a line for each key and each chunk."""
         entries = self.model_dump()
         chunks = ",".join(f"\n  {json.dumps(chunk)}" for chunk in entries.pop("chunks"))
         lines = [f' "{key}": {json.dumps(item, allow_nan=False)},' for key, item in entries.items()]

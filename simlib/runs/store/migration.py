@@ -35,7 +35,10 @@ def migrate(manifest: Manifest, resuming: Job | None, refusal: Refusal) -> None:
 
 
 def _work_key(old: str, job: Job) -> str:
-    """A key used to leave the rules out if they were the run's own, and a trial had two names."""
+    """An old key of work, in today's form.
+
+    A key used to leave the rules out if they were the run's own, and a trial had two names.
+    """
     if old in ("rules", "games"):
         return TRIAL
     return old if "-" in old else f"{old}-{rules_key(job)}"

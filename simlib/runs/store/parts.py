@@ -83,17 +83,20 @@ class PartWriter:
             self.draft.close()
 
 
-def _plain(column: pa.Table) -> pa.ChunkedArray:
-    """Equal categories can be numbered differently."""
+def _decode_categories(column: pa.Table) -> pa.ChunkedArray:
+    """A column with any categories as text, since equal ones can be numbered differently."""
     values = column[0]
     return values.cast(pa.string()) if pa.types.is_dictionary(values.type) else values
 
 
-def same_rows(one: BinaryIO, other: BinaryIO) -> bool:
+def have_same_rows(one: BinaryIO, other: BinaryIO) -> bool:
     """Whether two parts hold the same, however they were encoded."""
     first, second = pq.ParquetFile(one), pq.ParquetFile(other)
     names = first.schema_arrow.names
-    return all(_plain(first.read([name])).equals(_plain(second.read([name]))) for name in names)
+    return all(
+        _decode_categories(first.read([name])).equals(_decode_categories(second.read([name])))
+        for name in names
+    )
 
 
 def faults(folder: Folder, chunk: Chunk) -> dict[TableName, str]:
@@ -158,7 +161,7 @@ def _is_part(folder: Folder, name: str, schema: pa.Schema) -> bool:
     return False
 
 
-def sweep(folder: Folder, manifest: Manifest) -> None:
+def remove_orphan_part(folder: Folder, manifest: Manifest) -> None:
     """Remove a part that was placed just before a crash, and so never entered in the manifest.
 
     Any other file that has the name of a part still to come is refused.

@@ -11,7 +11,7 @@ from simlib.runs.job import Job
 
 @dataclass(frozen=True)
 class Probe(Work):
-    """The tally is the decisions, and the sum of a checksum of each hand's cards and scores.
+    """Tallies the decisions, and the sum of a checksum of each hand's cards and scores.
 
     Stored runs hold its result, so a change here stops them from being resumed.
     """

@@ -15,7 +15,7 @@ from simlib.runs.store.resuming import SaveTimer, code_changed_error
 
 
 class ResumablePool(Pool):
-    """`pool` does what is missing. `units` and `seconds` count stored work as well as new."""
+    """Reuses stored tallies, and has `pool` do the rest. `units` and `seconds` count both."""
 
     def __init__(self, folder: Folder, manifest: Manifest, code: str, pool: Pool) -> None:
         super().__init__(1)
@@ -53,12 +53,12 @@ class ResumablePool(Pool):
         return total
 
     def _confirm(self, work: Work, chunk: Chunk, advance: Callable[[int], object]) -> Chunk:
-        """Work that other code did counts only once this code has got the same."""
+        """Accept a stored chunk. If other code played it, this code must first get the same."""
         if chunk.code == self.code:
             advance(len(chunk.span))
         elif self.pool.tally(work, chunk.span, advance).tolist() == chunk.tally:
             chunk.code = self.code
-            self._note()
+            self._mark_unsaved()
         else:
             evidence = f"deals {chunk.first} to {chunk.stop - 1} go another way"
             raise code_changed_error(self.folder, self.manifest, evidence)
@@ -88,11 +88,11 @@ class ResumablePool(Pool):
                 chunks.append(chunk)
                 self._chunks[key].append(chunk)
                 self.manifest.chunks.append(chunk)
-                self._note()
+                self._mark_unsaved()
                 first, total = stop, 0
         return chunks
 
-    def _note(self) -> None:
+    def _mark_unsaved(self) -> None:
         self._unsaved = True
         if self._saves.due:
             self.save()

@@ -96,7 +96,10 @@ class StoredRequest:
         )
 
     def differences(self, stored: Manifest) -> Iterator[tuple[str, object, object]]:
-        """Each as (what, stored, asked). An option or parameter not stored is at its default."""
+        """Yield (what, stored, asked) for all that must agree with the stored run.
+
+        An option or parameter that is not stored is at its default.
+        """
         game = self.job.game
         asked = self.manifest()
         for key in ("command", "game", "unit", "players", "seed"):
@@ -108,7 +111,7 @@ class StoredRequest:
             then, now = ([one.label for one in run.strategies] for run in (stored, asked))
             yield "strategies", then, now
         for old, new, spec in zip(stored.strategies, asked.strategies, self.specs, strict=False):
-            if spec.user and spec.user.given and not _both_written(old, new):
+            if spec.user and spec.user.given and not _have_text_hashes(old, new):
                 old = old.model_copy(update={"source": old.source and new.source})
             if old.name == new.name and old.source == new.source:
                 defaults_now = describe_strategy(game, replace(spec, values={})).parameters
@@ -118,7 +121,7 @@ class StoredRequest:
             yield key.replace("_", " "), stored.settings.get(key), asked.settings.get(key)
 
 
-def _both_written(*strategies: StoredStrategy) -> bool:
+def _have_text_hashes(*strategies: StoredStrategy) -> bool:
     """Whether each source is a hash of a function's text. If not, only playing can compare them.
 
     A function typed at a prompt has no text, and a file's hash covers more than the function.
@@ -141,7 +144,7 @@ def code_changed_error(folder: Folder, stored: Manifest, evidence: str) -> Input
     )
 
 
-def _shapes(manifest: Manifest) -> object:
+def _column_shapes(manifest: Manifest) -> object:
     tables = manifest.tables.items()
     return {
         name: [(c.name, c.type, c.levels) for c in columns if c.fact or name == "moves"]
@@ -166,7 +169,7 @@ def open_for_writing(folder: Folder, request: StoredRequest, pool: Pool) -> Iter
                     f"holds a run with {what} {old!r}, not {new!r}: ask for the same to resume "
                     "it, or give another folder"
                 )
-        if _shapes(stored) != _shapes(fresh):
+        if _column_shapes(stored) != _column_shapes(fresh):
             raise code_changed_error(folder, stored, "it records other facts")
         if not stored.agrees_with(probe := request.probe(pool)):
             raise code_changed_error(folder, stored, "the first deals go another way")

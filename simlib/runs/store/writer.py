@@ -84,7 +84,7 @@ class _Writer:
             same = again.tally == chunk.tally
             for table in chunk.parts.keys() - faults.keys():
                 with folder.open(parts.part_name(table, chunk.first)) as old:
-                    same = same and parts.same_rows(old, draft.writers[table].draft)
+                    same = same and parts.have_same_rows(old, draft.writers[table].draft)
             if not same:
                 evidence = f"{self.work.noun} {chunk.first} to {chunk.stop - 1} go another way"
                 raise code_changed_error(folder, self.manifest, evidence)
@@ -126,12 +126,12 @@ class _Writer:
         self.folder.save(self.manifest)
 
 
-def record(folder: Folder, request: StoredRequest, n: int, pool: Pool) -> Manifest:
+def store_run(folder: Folder, request: StoredRequest, n: int, pool: Pool) -> Manifest:
     """Make the folder hold at least `n` units, all of them as this code plays them."""
     with open_for_writing(folder, request, pool) as manifest:
         writer = _Writer(folder, manifest, request.job, request.code.digest, pool)
         with folder.writing():
-            parts.sweep(folder, manifest)
+            parts.remove_orphan_part(folder, manifest)
         doubtful = [
             c for c in manifest.chunks if c.code != request.code.digest or parts.faults(folder, c)
         ]

@@ -9,7 +9,7 @@ import pandas as pd
 from simlib.balancing.finals import ROLLOUTS
 from simlib.balancing.result import AS_THEY_ARE, RuleRanking, changes_in
 from simlib.balancing.space import Space, changes_text
-from simlib.commands.balance import MAX_CHANGES, in_brief
+from simlib.commands.balance import MAX_CHANGES, search_with_usual_goals
 from simlib.core.game import Game
 from simlib.inputs.arguments import EFFORTS
 from simlib.studies.common.rulings import has_options
@@ -25,12 +25,14 @@ _ON_EDGES = "A seat's edge is its share of wins above an even share."
 
 
 def _search_rules(context: Context, options: Sequence[str] = ()) -> RuleRanking:
-    """Among `options`, or all of them. The table's own house rules stay as they are."""
+    """Search for the best rules among `options`, or all. The table's own house rules stay."""
     setup = context.setup
     fixed = {*context.rules, *(setup.settings.keys() - options if options else ())}
     space = Space.read(setup, None, fixed, MAX_CHANGES)
     size = context.size(1e6 * _SHARES[context.effort] * EFFORTS["quick"]) / 1e6
-    return in_brief(setup, space, context.spec.base_policy, size, context.seed, context.workers)
+    return search_with_usual_goals(
+        setup, space, context.spec.base_policy, size, context.seed, context.workers
+    )
 
 
 def simplest_cures(context: Context) -> list[str]:
@@ -101,7 +103,7 @@ def balance(context: Context) -> Finding:
 
 
 def balance_as(name: str, *options: str) -> Study:
-    """Under a name that an earlier study had, and among its options. No report has it."""
+    """`balance` under an earlier study's name, and among its options. No report has it."""
     return replace(balance, name=name, run=partial(_finding, options=options), arises=_never)
 
 

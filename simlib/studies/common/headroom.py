@@ -23,7 +23,7 @@ _INFERRING = 1000  # inference takes about as long as so many roll-outs
 _TELLING = 1000  # deals. With time for fewer, a search that does not infer shows more
 
 
-def _deals(sizes: Sizes, reply: StrategySpec, target: StrategySpec) -> int:
+def _affordable_deals(sizes: Sizes, reply: StrategySpec, target: StrategySpec) -> int:
     game = sizes.context.setup.game
     slowness = max(one.base_policy.slowness(game) for one in (reply, target))
     seconds = _SECONDS / (_HURRY if slowness > 1 and sizes.context.effort == "quick" else 1)
@@ -34,7 +34,7 @@ def _deals(sizes: Sizes, reply: StrategySpec, target: StrategySpec) -> int:
 
 
 def _replies(context: Context, sizes: Sizes) -> list[tuple[StrategySpec, StrategySpec]]:
-    """Each with the strategy that it is set against."""
+    """The replies to try, each with the strategy that it is set against."""
     game = context.setup.game
     usual = read_strategy(game, None)
     master = None
@@ -46,7 +46,7 @@ def _replies(context: Context, sizes: Sizes) -> list[tuple[StrategySpec, Strateg
         policy = target.base_policy if target.base_policy.weights else usual
         search = replace(policy, rollouts=_ROLLOUTS[context.effort], opponents=target.base_policy)
         search = replace(search, label=f"search:opponents={target.base_policy.label}")
-        if _deals(sizes, search, target) < _TELLING:
+        if _affordable_deals(sizes, search, target) < _TELLING:
             name = f"search:policy={policy.label}" if policy.weights else "search"
             search = replace(search, opponents=None, label=name)
         pairs.append((search, target))
@@ -68,7 +68,7 @@ def headroom(context: Context) -> Finding:
     rows = []
     pairs = _replies(context, sizes)
     for reply, target in pairs:
-        deals = _deals(sizes, reply, target)
+        deals = _affordable_deals(sizes, reply, target)
         gain = duel(context, reply, target, hands=deals)
         gains.setdefault(_name(target), {})[_name(reply)] = gain
         rows.append((f"{_name(reply)} against {_name(target)}", *gain, deals))

@@ -66,7 +66,9 @@ def _sides(context: Context) -> int:
     return context.contest_setup.sides
 
 
-def _first_seat(variant: Variant, strategy: ChosenStrategy, hands: int, fresh: int = 0) -> Estimate:
+def _first_seat_change(
+    variant: Variant, strategy: ChosenStrategy, hands: int, fresh: int = 0
+) -> Estimate:
     """The change in how often seat 0 wins a hand, on the same deals."""
     shared = replace(variant.context, seed=variant.context.seed ^ fresh).shared
     result = compare(
@@ -75,19 +77,19 @@ def _first_seat(variant: Variant, strategy: ChosenStrategy, hands: int, fresh: i
     return metric(result, "win")
 
 
-def _weaker(context: Context) -> str | None:
+def _weaker_strategy(context: Context) -> str | None:
     """The strategy against which skill is measured: the one below the game's strongest, if any."""
     *others, _ = policies(context.setup.game)
     return others[-1] if others else "random" if context.strategies else None
 
 
-def _levels(context: Context, seconds: float) -> list[float]:
+def _measure_play(context: Context, seconds: float) -> list[float]:
     """Hands a match, points a hand, and the share of matches won against any weaker player."""
     n = Sizes.of(context).matches(seconds / 4, rollouts_of(context))
     shared = {**context.shared, "rules": context.contest_setup.settings}
     run = simulate(context.game, matches=n, strategies=context.strategy, **shared)
     levels = [*metric(run, "hands"), *metric(run, "hand_score")]
-    if weaker := _weaker(context):
+    if weaker := _weaker_strategy(context):
         skill = compare(context.game, context.strategy, weaker, matches=n, **shared)
         levels += metric(skill, "win_share")
     return levels
@@ -107,17 +109,17 @@ def rulings(context: Context) -> Finding:
         answer = "This game has no options of its own that can be changed."
         return Finding(answer, verdict="none", method="None needed.")
     seconds = _BUDGET / (len(variants) + 1)
-    weaker = _weaker(context)
+    weaker = _weaker_strategy(context)
     hands = sizes.hands(seconds / 6, rollouts_of(context))
     # A partnership's share of hands cannot be set beside one player's.
     moves = {
-        one.label: _first_seat(one, context.strategy, hands)
+        one.label: _first_seat_change(one, context.strategy, hands)
         for one in variants
         if _sides(one.context.under(**one.change)) == _sides(one.context) == _sides(context)
     }
-    rows = [("as played here", *[None] * 3, *_levels(context, seconds))]
+    rows = [("as played here", *[None] * 3, *_measure_play(context, seconds))]
     for one in variants:
-        levels = _levels(one.context.under(**one.change), seconds)
+        levels = _measure_play(one.context.under(**one.change), seconds)
         rows.append((one.label, *moves.get(one.label, [None] * 3), *levels))
     measures = ["first seat's hands won", "hands a match", "points a hand"]
     measures += [f"beats {weaker}"] if weaker else []
@@ -134,7 +136,7 @@ def rulings(context: Context) -> Finding:
         skill, wider, narrower = _shifts(same_table, measures[3], lambda share: _FELT)
         paragraphs.append(
             f"`{context.strategy_name}` wins {wording.percent(skill)} of matches against "
-            f"`{weaker}`. That share {_effects(grows=wider, shrinks=narrower)}."
+            f"`{weaker}`. That share {_describe_effects(grows=wider, shrinks=narrower)}."
         )
     length, longer, shorter = _shifts(same_table, "hands a match", lambda hands: _LONGER * hands)
     moved = {*felt, *wider, *narrower, *longer, *shorter}
@@ -155,16 +157,16 @@ def rulings(context: Context) -> Finding:
         answer += f" tried clearly {'alters' if len(moved) == 1 else 'alter'} {effects}{which}"
     paragraphs.append(
         f"A match lasts {length.value:.3g} hands on average. It "
-        f"{_effects(lengthens=longer, shortens=shorter)}."
+        f"{_describe_effects(lengthens=longer, shortens=shorter)}."
     )
     played = [context.strategy_name, *([weaker] if weaker else [])]
     if felt:
         played.append(f"search:rollouts={_ROLLOUTS}")
         label = max(felt, key=lambda label: wording.size(moves[label]))
         largest = next(one for one in variants if one.label == label)
-        again = _first_seat(largest, context.strategy, 4 * hands, fresh=1)
+        again = _first_seat_change(largest, context.strategy, 4 * hands, fresh=1)
         few = sizes.hands(0.3, _ROLLOUTS)
-        searched = _first_seat(largest, f"search:rollouts={_ROLLOUTS}", few, fresh=1)
+        searched = _first_seat_change(largest, f"search:rollouts={_ROLLOUTS}", few, fresh=1)
         way = "raises" if again.value > 0 else "cuts"
         by = wording.percentage_points(wording.size(again))
         most = wording.stands_out(map(wording.size, moves.values()))
@@ -225,6 +227,6 @@ def _shifts(
     return base, above, below
 
 
-def _effects(**rules: list[str]) -> str:
+def _describe_effects(**rules: list[str]) -> str:
     told = [f"{verb} under {wording.listing(found)}" for verb, found in rules.items() if found]
     return "; it ".join(told) or "does not clearly change under any reading"

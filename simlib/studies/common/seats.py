@@ -3,7 +3,7 @@
 from simlib.charts.kinds import Dots, Series
 from simlib.commands.simulate import simulate
 from simlib.studies.frames import frame_by
-from simlib.studies.measures import cut_short, metric
+from simlib.studies.measures import metric, stopping_limit
 from simlib.studies.of_game import game_studies
 from simlib.studies.sizes import Sizes, rollouts_of
 from simlib.studies.study import Context, DataTable, Finding, asks
@@ -76,7 +76,7 @@ def seats(context: Context) -> Finding:
         ]
     endings = {"tie": "with a tie at the top", "capped": "with no winner, capped"}
     takes_turns = metric(matches, "hands").value >= sides
-    if (limit := cut_short(matches)) == "max_hands":
+    if (limit := stopping_limit(matches)) == "max_hands":
         verdict, title = "unfinished", "Most matches never finish"
         unwon = wording.estimate(capped, percent=True)
         answer = f"{title}: {players}, {unwon} are cut short with no winner."

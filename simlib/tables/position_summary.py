@@ -26,7 +26,7 @@ def unit_of(game: Game, view: View) -> str:
     )
 
 
-def _score(game: Game, view: View) -> str:
+def _describe_score(game: Game, view: View) -> str:
     public = view.public
     seat = int(view.private.seat)
     others = [side for side in range(public.sides) if (side - seat) % public.sides]
@@ -50,7 +50,7 @@ def describe_position(information_set: InformationSet) -> list[str]:
         lines.append(game.commentary.table(public))
     elif face_up := wide.members(public.face_up):
         lines.append(f"Turned up: {pack.write(face_up)}.")
-    return [*lines, _score(game, view)] if public.in_match else lines
+    return [*lines, _describe_score(game, view)] if public.in_match else lines
 
 
 def unseen_cards_notes(information_set: InformationSet, infer: bool, strategy: str) -> list[str]:
