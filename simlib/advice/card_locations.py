@@ -50,7 +50,7 @@ class CardLocation(NamedTuple):
 
 
 @kernel
-def _note_hands(states: Any, hands: Any) -> None:
+def _store_hands(states: Any, hands: Any) -> None:
     for row in range(len(states)):
         for seat in range(hands.shape[1]):
             wide.store(hands[row, seat], contract.held(states[row], seat))
@@ -68,7 +68,7 @@ def places_of_cards(game: Game, states: np.ndarray, seat: int) -> dict[Place, np
     states = np.ascontiguousarray(states)
     players = int(states[0]["public"]["players"])
     hands = np.zeros((len(states), players, 2), np.int64)
-    contract.specialise(game, _note_hands)(states, hands)
+    contract.specialise(game, _store_hands)(states, hands)
     masks = {Place(seat=other): hands[:, other] for other in range(players) if other != seat}
     masks |= {Place(pile=name): mask for name, mask in game.commentary.piles(states).items()}
     places = {place: _unpack_by_card(mask) for place, mask in masks.items()}

@@ -15,7 +15,12 @@ from simlib.advice.result import Ranking
 from simlib.charts.kinds import Chart, Dots, Series
 from simlib.core.game import Analysis, Line
 from simlib.core.moves import write_line
-from simlib.tables.position_summary import describe_position, unit_of, unseen_cards_notes
+from simlib.tables.position_summary import (
+    position_events,
+    unit_of,
+    unseen_cards_notes,
+    write_position,
+)
 from simlib.text.held_figures import write_value
 from simlib.text.numbers import HYPHEN, Figure
 
@@ -176,20 +181,21 @@ def rank(adviser: Adviser, show: bool, notes: Sequence[str] = ()) -> Ranking:
         series = Series("value", table["value"], table["low"], table["high"])
         return Dots(f"Best: {table['move'][0]}", table["move"], series, unit)
 
-    ranking = Ranking(
+    events = position_events(information_set)
+    return Ranking(
         table,
         title,
         [*notes, *ranker.notes],
         chart,
         lines=moves,
+        locations=locations,
+        events=events,
         game=game.name,
         rules=information_set.setup.settings,
         **ranker.keys,
         unit=unit,
-        position=" ".join(describe_position(information_set)),
+        position=write_position(events, information_set.setup.pack),
         inferred=ranker.worlds is not None,
         whereabouts=locations_table(locations),
         seconds=time.perf_counter() - began,
     )
-    ranking._locations = locations
-    return ranking

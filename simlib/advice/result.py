@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from simlib.advice.card_locations import CardLocation
+from simlib.core.events import Event
 from simlib.core.moves import Move, write_line
 from simlib.results.display import wrap_column
 from simlib.results.result import Result
@@ -38,11 +39,18 @@ def _join_lines(lines: list[Sequence[Move]]) -> str:
 class Ranking(Result):
     """`.table` has every move. In print a long list is cut short, and equal moves share a row."""
 
-    _locations: Sequence[CardLocation] = ()  # from which `whereabouts` was made
-
-    def __init__(self, *parts: Any, lines: Iterable[Sequence[Move]], **keys: Any) -> None:
+    def __init__(
+        self,
+        *parts: Any,
+        lines: Iterable[Sequence[Move]],
+        locations: Sequence[CardLocation] = (),
+        events: Sequence[Event] = (),
+        **keys: Any,
+    ) -> None:
         super().__init__(*parts, **keys)
         self._lines = {write_line(line): line for line in lines}  # by their text in `.table`
+        self._locations = locations  # from which `whereabouts` was made
+        self._position_events = events  # and `position`
 
     def _display_table(self) -> pd.DataFrame:
         shown = super()._display_table()

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from simlib.core.events import Event
+
 
 class Reason(NamedTuple):
     """A way in which two moves can differ. It reads "makes the contract 71% against 58%"."""
@@ -46,7 +48,8 @@ class Commentary:
 
     unit: Callable[[Any], str] = lambda public: "points"  # of a hand's worth
     standing: Callable[[Any, int], str] = _default_standing  # a seat's match score, as it is now
-    table: Callable[[Any], str] | None = None  # what lies on it; by default, the cards turned up
+    # What lies on the table, as events or as plain text; by default, the cards turned up.
+    table: Callable[[Any], Sequence[Event] | str] | None = None
     reasons: Callable[[Any, int], Sequence[Reason] | None] = _default_reasons  # (public, seat)
     # From an array of states, the masks of the unseen cards that are in no hand and not in `pack`.
     piles: Callable[[np.ndarray], Mapping[str, np.ndarray]] = lambda states: {}

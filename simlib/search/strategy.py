@@ -65,7 +65,7 @@ def _best_move(race: _Race, rivals: Wide) -> int:
 
 
 @kernel
-def _survivors(race: _Race, rivals: Wide, count: int) -> Wide:
+def _surviving_moves(race: _Race, rivals: Wide, count: int) -> Wide:
     """The best `count` of `rivals`, less those that have no hope of beating the policy's move."""
     kept = wide.EMPTY
     for _ in range(min(count, wide.size(rivals))):
@@ -124,7 +124,7 @@ def search(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
                 rest = wide.without_lowest(rest)
             race.deals += 1
             budget -= field_size
-        rivals = _survivors(race, rivals, field_size // 2)
+        rivals = _surviving_moves(race, rivals, field_size // 2)
         rounds = rounds - 1
     mind.work += mind.rollouts - budget
     if wide.is_empty(rivals) or race.deals < 2:

@@ -1,6 +1,5 @@
 """What `master` has to say: whether the main findings survive it, and where it plays otherwise."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, zip_longest
@@ -12,6 +11,7 @@ from simlib import rulebook
 from simlib.commands.advise import advise
 from simlib.commands.table import table
 from simlib.core.moves import Move, write_line
+from simlib.core.packs import Pack
 from simlib.history.record import Entry
 from simlib.history.recording import record_of
 from simlib.learning.network.weights_file import MASTER, has_learnt
@@ -21,6 +21,7 @@ from simlib.strategies.spec import read_strategy
 from simlib.studies.cache import finding_of
 from simlib.studies.measures import contest_note
 from simlib.studies.study import Context, DataTable, Finding, Study, asks
+from simlib.tables.position_summary import write_position
 from simlib.text import wording
 from simlib.text.words import singular_of
 
@@ -173,8 +174,9 @@ def _gain_text(one: _PricedDifference) -> str:
     return wording.estimate(one.gain, singular_of(unit) if set(one.gain) == {1} else unit)
 
 
-def _describe_example(number: int, one: _PricedDifference) -> str:
-    position = re.sub(r"[\w?]+", lambda word: _mark_card(word[0]), one.advice.position)
+def _describe_example(number: int, one: _PricedDifference, pack: Pack) -> str:
+    marked = replace(pack, names=tuple(map(_mark_card, pack.names)))
+    position = write_position(one.advice._position_events, marked)
     past = " · ".join(
         f"seat {seat}: {moves if isinstance(moves, str) else _write_marked_line(moves)}"
         for seat, moves in one.difference.past
@@ -218,7 +220,10 @@ def master_moves(context: Context) -> Finding:
     return Finding(
         answer,
         verdict="differs" if shown else "undecided",
-        paragraphs=[_describe_example(number, one) for number, one in enumerate(shown, 1)],
+        paragraphs=[
+            _describe_example(number, one, context.setup.pack)
+            for number, one in enumerate(shown, 1)
+        ],
         tables=[DataTable("What each would play", frame, signed=["gain"])] if shown else [],
         method=f"Single hands were played by `expert`, and `{MASTER}` was asked at each of their "
         "early decisions. `advise` priced those at which the two differ, from what the player "

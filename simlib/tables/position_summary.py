@@ -1,10 +1,15 @@
 """A position said back to the player, so that he can see whether it was understood."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from simlib.core import bits, wide
+from simlib.core.events import HAND, Event, read_events, write_events
 from simlib.core.game import Game
+from simlib.core.packs import Pack
 from simlib.core.records import new
+from simlib.core.state import MOST_SEATS
 from simlib.engine.view import View
 from simlib.history.hand import cards_held
 from simlib.inference.information_set import InformationSet
@@ -38,19 +43,28 @@ def _describe_score(game: Game, view: View) -> str:
     return f"Score: you {standing(public, seat)}, {', '.join(theirs)}."
 
 
-def describe_position(information_set: InformationSet) -> list[str]:
+def position_events(information_set: InformationSet) -> list[Event]:
+    """The seat's hand, what lies on the table, and any match score."""
     game, pack, view = information_set.setup.game, information_set.setup.pack, information_set.view
     public = view.public
-    hand = pack.write(hand_of(game, view))
-    dealt = ", the dealer" if information_set.seat == public.players - 1 else ""
-    lines = [
-        f"You are seat {information_set.seat}{dealt}" + (f", holding {hand}." if hand else ".")
-    ]
+    hand = hand_of(game, view)
+    dealer = ", the dealer" if information_set.seat == public.players - 1 else ""
+    holding = ", holding {cards}" if hand else ""
+    events = [Event(HAND, f"You are seat {information_set.seat}{dealer}{holding}.", cards=hand)]
     if game.commentary.table:
-        lines.append(game.commentary.table(public))
+        table = game.commentary.table(public)
+        events += read_events([table] if isinstance(table, str) else table, pack)
     elif face_up := wide.members(public.face_up):
-        lines.append(f"Turned up: {pack.write(face_up)}.")
-    return [*lines, _describe_score(game, view)] if public.in_match else lines
+        events.append(Event("up", "Turned up: {cards}.", cards=face_up))
+    if public.in_match:
+        events.append(Event("score", "{score}", score=_describe_score(game, view)))
+    return events
+
+
+def write_position(events: Sequence[Event], pack: Pack) -> str:
+    """The events of a position as one paragraph."""
+    names = [f"Seat {seat}" for seat in range(MOST_SEATS)]
+    return " ".join(write_events(events, names, pack))
 
 
 def unseen_cards_notes(information_set: InformationSet, infer: bool, strategy: str) -> list[str]:

@@ -1,6 +1,6 @@
 """What advice says about an Avinas position, and the reasons that it gives for a move."""
 
-from simlib.authoring import Commentary, Reason, own, plural, written
+from simlib.authoring import Commentary, Event, Reason, bits, own, plural
 from simlib.rulebook.avinas.state import NO_TRUMP, NOBODY, Phase, Public, side_of
 from simlib.rulebook.avinas.valuation import SUIT_NAMES
 
@@ -10,11 +10,12 @@ def _describe_standing(public: Public, seat: int) -> str:
     return f"{plural(rams, 'ram')} and {plural(pips, 'pip')}"
 
 
-def _describe_table(public: Public) -> str:
+def _describe_table(public: Public) -> list[Event]:
     game = f"{plural(public.sevens, 'seven')} shown" if public.sevens else "No seven was shown"
     if public.trump == NO_TRUMP:
         bid = f"seat {public.declarer} has bid {public.high_bid}"
-        return f"{game}, and {'nobody has bid' if public.declarer == NOBODY else bid}."
+        bid = "nobody has bid" if public.declarer == NOBODY else bid
+        return [Event("bids", f"{game}, and {bid}.")]
     side = side_of(public.declarer)
     text = f"{game}. Seat {public.declarer} declares in {SUIT_NAMES[public.trump]}"
     text += ("", ", with a knock", ", with a knock and a knock back")[public.knocks]
@@ -22,7 +23,10 @@ def _describe_table(public: Public) -> str:
         tricks = plural(public.tricks_played, "trick")
         points = public.points
         text += f". After {tricks} the declarers have {points[side]} to {points[1 - side]}"
-    return f"{text}. In this trick: {written(public.trick)}." if public.trick else f"{text}."
+    events = [Event("contract", f"{text}.")]
+    if public.trick:
+        events.append(Event("trick", "In this trick: {cards}.", cards=bits.members(public.trick)))
+    return events
 
 
 def _reasons(public: Public, seat: int) -> list[Reason]:

@@ -1,6 +1,6 @@
 """What advice says about a Fizzbin position, and the reasons that it gives for a move."""
 
-from simlib.authoring import STANDARD, Commentary, Reason
+from simlib.authoring import Commentary, Event, Reason
 from simlib.rulebook.fizzbin.state import Class, Public
 
 _ENDINGS = {
@@ -13,10 +13,12 @@ _ENDINGS = {
 }
 
 
-def _describe_table(public: Public) -> str:
-    piles = [public.piles[pile, : public.pile_size[pile]] for pile in range(public.players)]
-    tops = ", ".join(STANDARD.write(pile[-1:]) or "none" for pile in piles)
-    return f"The piles show {tops}, and the stack has {public.stack_size}."
+def _describe_table(public: Public) -> list[Event]:
+    events = [Event("piles", "The piles show")]
+    for pile in range(public.players):
+        top = public.piles[pile, : public.pile_size[pile]][-1:]
+        events.append(Event("pile", " {cards}," if len(top) else " none,", cards=top, joins=True))
+    return [*events, Event("stack", f" and the stack has {public.stack_size}.", joins=True)]
 
 
 def _reasons(public: Public, seat: int) -> list[Reason]:

@@ -4,23 +4,23 @@ from collections.abc import Callable
 
 import numpy as np
 
-from simlib.authoring import OVER, Commentary, Reason, Remarks, own, written
+from simlib.authoring import OVER, Commentary, Event, Reason, Remarks, bits, own
 from simlib.rulebook.scribblage.narration import gos
 from simlib.rulebook.scribblage.scoring import card_value
 from simlib.rulebook.scribblage.state import LIMIT, Phase, Public
 from simlib.rulebook.scribblage.valuation import terms
 
 
-def _describe_table(public: Public) -> str:
+def _describe_table(public: Public) -> list[Event]:
     if public.phase == Phase.DISCARD:
-        return f"The {terms(public.rules).crib} is the dealer's."
-    played = [
-        f" Seat {seat} has played {written(public.played[seat])}."
-        for seat in range(public.players)
-        if public.played[seat]
-    ]
-    count = "" if public.phase == Phase.CALL else f" The count is {public.count}."
-    return f"Turned up: {written(public.face_up[0])}.{''.join(played)}{count}"
+        return [Event("crib", f"The {terms(public.rules).crib} is the dealer's.")]
+    events = [Event("up", "Turned up: {cards}.", cards=bits.members(public.face_up[0]))]
+    for seat in range(public.players):
+        if played := bits.members(public.played[seat]):
+            events.append(Event("played", "{seat} has played {cards}.", seat=seat, cards=played))
+    if public.phase != Phase.CALL:
+        events.append(Event("count", f"The count is {public.count}."))
+    return events
 
 
 def _remark_error(word: str, before: Public, card: int, after: Public) -> str:

@@ -1,16 +1,17 @@
 """The `score` command: a show, or a card in the play, item by item."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
-from simlib.authoring import STANDARD, SUITS, InputError, Item, Valuation, Written, bits
+from simlib.authoring import RANKS, STANDARD, InputError, Item, Pack, Valuation, Written, bits
 from simlib.rulebook.scribblage import made_up_suits, scoring
 from simlib.rulebook.scribblage.state import LIMIT, Rules, ScribbleUp
 
 _LISTED_WAYS = 4  # a sum that can be made in more ways than this gets one line for them all
+_RANKS_ALONE = replace(STANDARD, names=tuple(rank for rank in RANKS for _ in range(4)))
 _OF_A_KIND = {2: "pair", 6: "three of a kind", 12: "four of a kind"}  # by points
 
 
@@ -94,7 +95,7 @@ def play_scores(trail: int, count: int, rules: Rules) -> list[tuple[str, int, in
     return [score for score in [*scores, (f"run of {run}", run, run)] if score[2]]
 
 
-def _score_play(rules: Rules, cards: list[int]) -> Valuation:
+def _score_play(rules: Rules, cards: list[int], names: Pack) -> Valuation:
     if not cards:
         raise InputError("play needs the cards of one count, in the order played, like '9c 7d 5h'")
     trail = count = 0
@@ -106,14 +107,16 @@ def _score_play(rules: Rules, cards: list[int]) -> Valuation:
                 f"{STANDARD.names[card]!r} takes the count to {count}: it may not pass {LIMIT}"
             )
     items = [
-        Item(name, STANDARD.write(cards[-back:]), points)
+        Item(name, names.write(cards[-back:]), points)
         for name, back, points in play_scores(trail, count, rules)
     ]
-    nothing = Item("no score", STANDARD.names[cards[-1]], 0)
+    nothing = Item("no score", names.write(cards[-1:]), 0)
     return Valuation(items or [nothing], scoring.pegging_points(trail, count, rules))
 
 
-def _score_show(rules: Rules, cards: list[int], turned: list[int], crib: bool) -> Valuation:
+def _score_show(
+    rules: Rules, cards: list[int], turned: list[int], crib: bool, names: Pack
+) -> Valuation:
     if len(cards) != rules.kept:
         raise InputError(
             f"a {terms(rules).crib if crib else 'hand'} in the show has {rules.kept} cards, "
@@ -127,17 +130,13 @@ def _score_show(rules: Rules, cards: list[int], turned: list[int], crib: bool) -
     counted = turned[:1] if crib and rules.scribble_up == ScribbleUp.FIRST else turned
     hand, up = bits.mask_of(cards), bits.mask_of(counted)
     scores = show_scores(hand, up, crib, rules) or [ShowScore("no score", sorted(cards), 0)]
-    items = [Item(one.name, STANDARD.write(one.cards), one.points) for one in scores]
+    items = [Item(one.name, names.write(one.cards), one.points) for one in scores]
     return Valuation(items, scoring.show(hand, up, int(crib), rules))
 
 
 def _without_suits(whole: Valuation, rules: Rules) -> Valuation:
-    """The valuation with its made-up suits, and anything that they scored, taken out."""
-    items = [
-        item._replace(cards=re.sub(f"[{SUITS}]", "", item.cards))
-        for item in whole.items
-        if item.item not in ("flush", terms(rules).jack_held)
-    ]
+    """The valuation less anything that its made-up suits scored."""
+    items = [item for item in whole.items if item.item not in ("flush", terms(rules).jack_held)]
     return Valuation(items, sum(item.points for item in items), note=made_up_suits.NOTE)
 
 
@@ -153,11 +152,15 @@ def score(
         if value not in (True, False):
             raise InputError(f"{name} must be true or false, not {value!r}")
     cards, up = (list(one) if isinstance(one, Iterator) else one for one in (cards, up))
+    names = STANDARD
     if made_up := made_up_suits.assign_suits(up, [[cards]]):
-        whole = score(rules, made_up[1], up=made_up[0], crib=crib, play=play)
-        return _without_suits(whole, rules)
+        up, cards = made_up[:2]
+        names = _RANKS_ALONE
     hand, turned = STANDARD.read_apart(cards, up)
     if play and (turned or crib):
         other = "up" if turned else "crib"
         raise InputError(f"{other} belongs to the show: give either {other} or play, not both")
-    return _score_play(rules, hand) if play else _score_show(rules, hand, turned, crib)
+    found = (
+        _score_play(rules, hand, names) if play else _score_show(rules, hand, turned, crib, names)
+    )
+    return _without_suits(found, rules) if made_up else found

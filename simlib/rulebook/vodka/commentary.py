@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from simlib.authoring import NO_CARD, STANDARD, Commentary, Reason, own
+from simlib.authoring import NO_CARD, Commentary, Event, Reason, own
 from simlib.rulebook.vodka.state import Public
 
 
-def _describe_table(public: Public) -> str:
-    pile = [STANDARD.names[c] if c != NO_CARD else "?" for c in public.pile[: public.pile_size]]
-    return f"The pile, top card last: {' '.join(pile) or 'empty'}."
+def _describe_table(public: Public) -> list[Event]:
+    words = "The pile, top card last: " + ("{cards}." if public.pile_size else "empty.")
+    return [Event("pile", words, cards=public.pile[: public.pile_size])]
 
 
 def _reasons(public: Public, seat: int) -> list[Reason]:

@@ -2,13 +2,16 @@
 
 import numpy as np
 
-from simlib.authoring import TRIPLE_TOPPER, Commentary, Reason, own
+from simlib.authoring import Commentary, Event, Reason, own
 from simlib.rulebook.vodkapolis.state import Public
 
 
-def _describe_table(public: Public) -> str:
-    chain = TRIPLE_TOPPER.write(public.chain[: public.chain_size]) or "empty"
-    return f"The chain, latest card last: {chain}. Melds on the table: {public.meld_count}."
+def _describe_table(public: Public) -> list[Event]:
+    words = "The chain, latest card last: " + ("{cards}." if public.chain_size else "empty.")
+    return [
+        Event("chain", words, cards=public.chain[: public.chain_size]),
+        Event("melds", f"Melds on the table: {public.meld_count}."),
+    ]
 
 
 def _reasons(public: Public, seat: int) -> list[Reason]:

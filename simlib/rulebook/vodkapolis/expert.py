@@ -147,7 +147,7 @@ def _weights(mind: Mind, only_triples: bool) -> Weights:
 
 
 @kernel
-def _triple_to_lay(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
+def _bonus_move_or_discard(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     """MELD or ADD if either earns the bonus, and otherwise a discard."""
     rules = public.rules
     weights = _weights(mind, True)
@@ -170,7 +170,7 @@ def expert(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     holding = _holds_back(public, private, mind)
     if public.phase == Phase.ACT:
         if holding:
-            return _triple_to_lay(public, private, moves, mind)
+            return _bonus_move_or_discard(public, private, moves, mind)
         if wide.has(moves, Move.MELD):
             return Move.MELD.value
         return Move.ADD.value if wide.has(moves, Move.ADD) else _best_discard(public, private, mind)

@@ -66,7 +66,7 @@ def play(state: State, move: int) -> None:
         if move == Move.STOCK:
             _draw(state)
         else:
-            _take(state, move)
+            _take_chain_to(state, move)
     elif move == Move.MELD:
         public.phase = Phase.MELD
         if public.card != NO_CARD:
@@ -104,7 +104,7 @@ def _draw(state: State) -> None:
 
 
 @inlined
-def _take(state: State, card: int) -> None:
+def _take_chain_to(state: State, card: int) -> None:
     public = state.public
     seat = _mover(state.public)
     taken = wide.EMPTY

@@ -1,22 +1,19 @@
 """What advice says about a Winnow position, and the reasons that it gives for a move."""
 
-from simlib.authoring import Commentary, Reason, own
+from simlib.authoring import NO_CARD, Commentary, Event, Reason, own
 from simlib.rulebook.winnow.play import pocket_of
 from simlib.rulebook.winnow.state import SEATS, Public
-from simlib.rulebook.winnow.valuation import pocket_text
 
 
-def _describe_table(public: Public) -> str:
-    pockets = (
-        f"seat {seat} has {public.score[seat]}, with "
-        + (
-            f"pocket {cards}"
-            if (cards := pocket_text(pocket_of(public, seat)))
-            else "an empty pocket"
-        )
-        for seat in range(SEATS)
-    )
-    return f"At play {public.turns + 1}, {'; '.join(pockets)}."
+def _describe_table(public: Public) -> list[Event]:
+    events = [Event("play", f"At play {public.turns + 1},")]
+    for seat in range(SEATS):
+        cards = [card for card in pocket_of(public, seat) if card != NO_CARD]
+        pocket = "pocket {cards}" if cards else "an empty pocket"
+        end = "." if seat == SEATS - 1 else ";"
+        words = f" seat {seat} has {public.score[seat]}, with {pocket}{end}"
+        events.append(Event("pocket", words, cards=cards, joins=True))
+    return events
 
 
 def _reasons(public: Public, seat: int) -> list[Reason]:
