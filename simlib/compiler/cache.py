@@ -20,14 +20,18 @@ from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 
+from simlib.compiler import linking
 from simlib.compiler.fingerprint import fingerprint, optimiser_settings
-from simlib.compiler.sources import digest
+from simlib.compiler.sources import digest, imports
 from simlib.inputs.files import write_atomically
 
 KEPT_VERSIONS = 3  # so that switching between a few checkouts does not recompile
 
 _REVISION = re.compile(r"@\w+")  # see `RevisedLayout`
 _announced: set[str] = set()
+
+# By the name of a field: the kernels that `dispatch_by_type` picks for records which have it.
+dispatched: dict[str, object] = {}
 
 
 def cache_folder() -> Path:
@@ -48,15 +52,28 @@ class DiskCache(NullCache):
         """`code` is all that the function can reach."""
         self.scope, self.name, self.code = scope, name, code
 
+    def _reached(self, arguments: str) -> object:
+        return self.code
+
+    def _to_parts(self, result: Any) -> tuple[Any, ...]:
+        parts: tuple[Any, ...] = result._reduce()
+        return parts
+
+    def _from_parts(self, context: Any, *parts: Any) -> Any:
+        return CompileResult._rebuild(context, *parts)
+
+    def _note_miss(self) -> None:
+        announce_compiling(self.scope)
+
     def _path(self, signature: Any, codegen: Any) -> Path | None:
         """The cache file for a signature, or None if the code cannot be fingerprinted.
 
         Files of one variant are versions of each other.
         """
-        code = fingerprint(self.code)
+        arguments = str([str(kind) for kind in getattr(signature, "args", signature)])
+        code = fingerprint(self._reached(arguments))
         if code.doubt:
             return None
-        arguments = str([str(kind) for kind in getattr(signature, "args", signature)])
         variant = digest(_REVISION.sub("", arguments), codegen.magic_tuple(), optimiser_settings())
         # The file holds pickled objects, which only these versions can be trusted to read.
         version = digest(code.digest, arguments, numba.__version__, np.__version__, sys.version)
@@ -66,8 +83,8 @@ class DiskCache(NullCache):
         target_context.refresh()
         if path := self._path(signature, target_context.codegen()):
             with suppress(Exception):  # missing or damaged: a damaged pickle can raise anything
-                return CompileResult._rebuild(target_context, *pickle.loads(path.read_bytes()))
-        announce_compiling(self.scope)
+                return self._from_parts(target_context, *pickle.loads(path.read_bytes()))
+        self._note_miss()
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
@@ -77,7 +94,32 @@ class DiskCache(NullCache):
             return
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, serialize.dumps(result._reduce()))
+            write_atomically(path, serialize.dumps(self._to_parts(result)))
             versions = path.parent.glob(f"{path.stem.rpartition('-')[0]}-*.nbc")
             for old in sorted(versions, key=lambda file: file.stat().st_mtime)[:-KEPT_VERSIONS]:
                 old.unlink()
+
+
+class LinkCache(DiskCache):
+    """The LLVM code of a kernel that other kernels call, so that no process types it again."""
+
+    def __init__(self, function: Any, code: object) -> None:
+        super().__init__(f"linked/{function.__module__}", function.__name__, code)
+        self._dispatches = imports(function.__module__, "simlib.compiler.dispatch")
+
+    def _reached(self, arguments: str) -> object:
+        marks = [mark for mark in list(dispatched) if self._dispatches and f"{mark}[" in arguments]
+        return self.code, [dispatched[mark] for mark in sorted(marks)]
+
+    def _to_parts(self, result: Any) -> tuple[Any, ...]:
+        return linking.to_parts(result)
+
+    def _from_parts(self, context: Any, *parts: Any) -> Any:
+        return linking.from_parts(context, *parts)
+
+    def _note_miss(self) -> None:
+        """The kernel that Python called has said why there is a wait."""
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if not result.library.has_dynamic_globals:  # its caller decides whether that is an error
+            super().save_overload(signature, result)

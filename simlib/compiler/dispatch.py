@@ -5,28 +5,32 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.extending import intrinsic, overload
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
 from numba.np.numpy_support import as_dtype
 
-from simlib.compiler.kernels import OPTIONS
-from simlib.compiler.linking import LinkOnlyCompiler
 from simlib.compiler.memory import emit_blank_record, emit_record_at
 
 
 def dispatch_by_type(name: str, choose: Callable[[np.dtype[Any]], Any]) -> Callable[..., Any]:
     """A stub that compiles to the kernel that `choose` gives for its first argument's dtype."""
 
-    def stub(*args: Any) -> Any:
-        raise TypeError(f"{name} can only be called from a kernel")
+    def typed(typing_context: Any, *given: Any) -> Any:
+        packed = types.StarArgTuple.from_types(given)
+        # Inlining lets LLVM keep the state in registers across the move loop, and vectorise.
+        callee = choose(as_dtype(given[0])).inlined._numba_type_
+        inner = callee.get_call_type(typing_context, given, {})
 
-    def implementation(*args: Any) -> Any:
-        return choose(as_dtype(args[0])).snapshot()
+        def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            values = zip(cgutils.unpack_tuple(builder, args[0]), given, inner.args, strict=True)
+            converted = [context.cast(builder, *value) for value in values]
+            return context.get_function(callee, inner)(builder, converted)
 
-    # Inlining lets LLVM keep the state in registers across the move loop, and vectorise samplers.
-    options = {**OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
-    options["pipeline_class"] = LinkOnlyCompiler
-    del options["nopython"]
-    overload(stub, jit_options=options, strict=False)(implementation)
+        return inner.return_type(packed), codegen
+
+    typed.__name__ = name
+    stub: Callable[..., Any] = intrinsic(typed)
     return stub
 
 

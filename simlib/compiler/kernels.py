@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 from numba import types
 from numba.core.registry import CPUDispatcher
 
-from simlib.compiler.cache import DiskCache
+from simlib.compiler.cache import DiskCache, LinkCache
 from simlib.compiler.fingerprint import fingerprint
 from simlib.compiler.linking import LinkOnlyCompiler
 from simlib.compiler.sources import digest, own_file
@@ -17,7 +17,14 @@ from simlib.compiler.sources import digest, own_file
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Without the runtime (`_nrt`) a kernel cannot allocate, and so counts no references.
-OPTIONS = {"nopython": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+# `fastmath` is set, or a kernel would inherit it from whichever function called it first.
+OPTIONS = {
+    "nopython": True,
+    "error_model": "numpy",
+    "_nrt": False,
+    "fastmath": False,
+    "no_cfunc_wrapper": True,
+}
 
 _THIS_PROCESS = uuid.uuid4().hex
 
@@ -89,10 +96,17 @@ class Kernel:
         if function.__qualname__ not in self._linked:
             # The wrapper that Python needs takes longer to compile than most kernels do.
             options = {**self.options, "no_cpython_wrapper": True}
-            self._linked[function.__qualname__] = _WideningDispatcher(
+            dispatcher = _WideningDispatcher(
                 function, targetoptions=options, pipeline_class=LinkOnlyCompiler
             )
+            dispatcher._cache = LinkCache(self.function, self)
+            self._linked[function.__qualname__] = dispatcher
         return types.Dispatcher(self._linked[function.__qualname__])
+
+    @cached_property
+    def inlined(self) -> "Kernel":
+        """The same function, always merged into its caller."""
+        return self if self.options["forceinline"] else Kernel(self.function, inline=True)
 
     def entry(self, scope: str, *reached: object) -> Any:
         """The dispatcher that Python calls. `reached` is what it calls, but not by name."""

@@ -6,8 +6,11 @@ all the same, and optimise the function twice beforehand.
 
 from typing import Any
 
+from llvmlite import binding
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+from numba.core.compiler import Compiler, CompileResult
+
+_KERNEL = "_ZN6simlib"  # begins the linker's name for every kernel, a user's too
 
 
 class _LinkOnlyLibrary(JITCodeLibrary):
@@ -15,6 +18,12 @@ class _LinkOnlyLibrary(JITCodeLibrary):
         module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
+        # Functions that are not kernels are told apart by a count that each process keeps, so in
+        # cached code two can have one name. Kept private, they cannot be taken for each other.
+        for function in self._final_module.functions:
+            is_foreign = function.name.startswith("_ZN") and not function.name.startswith(_KERNEL)
+            if is_foreign and not function.is_declaration:
+                function.linkage = "internal"
         passes, builder = self._codegen._module_pass_manager()
         passes.run(self._final_module, builder)
 
@@ -31,7 +40,34 @@ class LinkOnlyCompiler(Compiler):
         self.state.library = _LinkOnlyLibrary(context.codegen(), function.__qualname__)
         self.state.flags.no_compile = True
         result = super().compile_extra(function)
-        # numba knows a compiled function by its entry point, which must be a built-in method.
-        entry_point = object().__sizeof__
-        context.insert_user_function(entry_point, result.fndesc, [result.library])
-        return result._replace(entry_point=entry_point)
+        result = result._replace(entry_point=_new_entry_point())
+        context.insert_user_function(result.entry_point, result.fndesc, [result.library])
+        return result
+
+
+def _new_entry_point() -> Any:
+    """numba knows a compiled function by its entry point, which must be a built-in method."""
+    return object().__sizeof__
+
+
+def to_parts(result: Any) -> tuple[Any, ...]:
+    """All that a caller needs of a function compiled for linking, in a form that pickles."""
+    result.fndesc.typemap = result.fndesc.calltypes = None  # large, and of no use to a caller
+    return result.library.serialize_using_bitcode(), result.fndesc, result.signature
+
+
+def from_parts(context: Any, code: tuple[str, str, bytes], fndesc: Any, signature: Any) -> Any:
+    """The result that `to_parts` was given."""
+    name, _, bitcode = code
+    library = _LinkOnlyLibrary(context.codegen(), name)
+    library._final_module = binding.parse_bitcode(bitcode)
+    library._finalize_final_module()
+    return CompileResult(**dict.fromkeys(CompileResult._fields))._replace(
+        typing_context=context.typing_context,
+        target_context=context,
+        library=library,
+        fndesc=fndesc,
+        signature=signature,
+        entry_point=_new_entry_point(),
+        objectmode=False,
+    )

@@ -56,14 +56,27 @@ def _scan_own_module(module: str) -> tuple[str, set[str]]:
 
 
 @cache
+def _with_imports(module: str) -> frozenset[str]:
+    """One of simlib's modules, and all the others that it imports, directly or not."""
+    found, waiting = set[str](), {module}
+    while waiting:
+        found.add(name := waiting.pop())
+        waiting |= _scan_own_module(name)[1] - found
+    return frozenset(found)
+
+
+@cache
 def own_code(module: str) -> str:
     """The digest of one of simlib's modules, with all of simlib that it imports."""
-    found, waiting = {}, {module}
-    while waiting:
-        name = waiting.pop()
-        found[name], imported = _scan_own_module(name)
-        waiting |= imported - found.keys()
-    return digest(sorted(found.items()))
+    return digest([(name, _scan_own_module(name)[0]) for name in sorted(_with_imports(module))])
+
+
+def imports(module: str, other: str) -> bool:
+    """Whether a module is simlib's own, and imports `other`, directly or not."""
+    try:
+        return own_file(module) is not None and other in _with_imports(module)
+    except DoubtError:
+        return True
 
 
 def code_objects(code: CodeType) -> Iterator[CodeType]:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from simlib.compiler import kernels
+from simlib.compiler.cache import dispatched
 from simlib.compiler.calling import TWO_WORDS
 from simlib.compiler.dispatch import blank_by_type, dispatch_by_type, record_at_by_type
 from simlib.core.game import Game
@@ -52,6 +53,7 @@ journal_at = record_at_by_type("journal_at", lambda public: journal_dtype(_game_
 def specialise(game: Game, function: Callable[..., Any]) -> Any:
     """An engine kernel for one game."""
     _games[game.layout.mark] = game
+    dispatched[game.layout.mark] = game._kernels
     return kernels.entry(function, game.name, game._kernels)
 
 

@@ -19,7 +19,7 @@ def test_a_second_process_and_a_changed_option_compile_nothing(tmp_path):
     assert "compiling vodka" in first.err
     assert (second.err, changed.err) == ("", "")
     assert first.out == second.out != changed.out
-    assert [folder.name for folder in tmp_path.iterdir()] == ["vodka"]
+    assert {folder.name for folder in tmp_path.iterdir()} == {"linked", "vodka"}
 
 
 def test_an_edit_to_a_kernel_in_another_file_is_picked_up(tmp_path):
@@ -31,6 +31,34 @@ def test_an_edit_to_a_kernel_in_another_file_is_picked_up(tmp_path):
     after = command_line.process(SAMPLE, **places)
     assert "compiling" in after.err
     assert after.code == 0 and after.out != before.out
+
+
+TYPED = """
+import simlib
+from numba.core import event
+with event.install_recorder("numba:compile") as compiled:
+    %s
+print(*{one.data["dispatcher"].py_func.__module__ for _, one in compiled.buffer})
+"""
+
+
+def test_a_later_command_links_the_kernels_of_an_earlier_one_until_they_are_edited(tmp_path):
+    shutil.copytree(Path(simlib.__file__).parent, tmp_path / "simlib")
+    places = {"cwd": tmp_path, "SIMLIB_CACHE_DIR": tmp_path / "cache"}
+    simulate = "print(simlib.simulate('winnow', hands=9, strategies='random', seed=1).to_csv())"
+    first = command_line.python("-c", TYPED % simulate, **places).out
+    assert "winnow.play" in first and "core.chance" in first
+    later = command_line.python("-c", TYPED % "simlib.table('winnow').moves", **places).out
+    assert "engine.stepper" in later and "winnow" not in later and "core.chance" not in later
+
+    play, line = tmp_path / "simlib/rulebook/winnow/play.py", "wide.store(public.unspent, pack)"
+    play.write_text(play.read_text().replace(line, f"{line}; public.score[1] = 77", 1))
+    scores = command_line.python(
+        "-c", "import simlib; print(simlib.table('winnow').scores)", **places
+    )
+    assert scores.out == "[0, 77]\n"
+    again = command_line.python("-c", TYPED % simulate, **places).out
+    assert again.splitlines()[:-1] != first.splitlines()[:-1] and "core.chance" not in again
 
 
 def test_an_unwritable_or_damaged_cache_only_costs_time(tmp_path):
