@@ -59,15 +59,22 @@ def clear(typing_context: Any, record: Any) -> Any:
     return types.void(record), codegen
 
 
+def _shape(kind: Any) -> Any:
+    """Where a type keeps each number. Names are left out: a fork's rules are marked by one."""
+    if isinstance(kind, types.Record):
+        return kind.size, [(one.offset, _shape(one.type)) for one in kind.fields.values()]
+    return (kind.shape, _shape(kind.dtype)) if isinstance(kind, types.NestedArray) else kind
+
+
 @intrinsic
 def copy(typing_context: Any, target: Any, source: Any) -> Any:
-    """Copy one record over another of its type."""
+    """Copy one record over another of the same shape."""
 
     def codegen(context: Any, builder: Any, signature: Any, args: Any) -> None:
         to, origin = (_byte_pointer(builder, arg) for arg in args)
         cgutils.raw_memcpy(builder, to, origin, _WORD(target.size), 1)
 
-    return (types.void(target, source), codegen) if target == source else None
+    return (types.void(target, source), codegen) if _shape(target) == _shape(source) else None
 
 
 @intrinsic

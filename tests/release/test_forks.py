@@ -25,7 +25,7 @@ SCORED = {
     "cribbage": {"cards": "5c 5d 5h Js", "up": "5s"},
 }
 
-pytestmark = pytest.mark.parametrize("name", cases.GAMES)
+every_game = pytest.mark.parametrize("name", cases.GAMES)
 
 
 @pytest.fixture
@@ -54,6 +54,7 @@ def authoring_uses(file):
             yield node, reduce(getattr, [names[first], *rest], authoring)
 
 
+@every_game
 def test_its_kernels_call_what_is_there(fork):
     """Python never runs a kernel's body, so importing it would not show a helper that has gone."""
     calls = 0
@@ -69,6 +70,7 @@ def test_its_kernels_call_what_is_there(fork):
     assert calls > 20
 
 
+@every_game
 def test_its_python_side_runs(name, fork):
     game = rulebook.find(fork)
     original = rulebook.find(name)
@@ -85,6 +87,7 @@ def test_its_python_side_runs(name, fork):
 
 
 @pytest.mark.forks
+@every_game
 def test_it_plays_as_the_original_did(name, fork):
     for case in ("hands", "matches", "another table"):
         arguments = cases.simulations(name, "expert")[case] | {"game": fork}
@@ -101,6 +104,10 @@ def test_it_plays_as_the_original_did(name, fork):
         told = theirs.transcript(player).splitlines()
         assert told[1:] == ours.transcript(player).splitlines()[1:]
 
+
+@pytest.mark.forks
+@pytest.mark.parametrize("name", ["avinas", "winnow"])  # their solvers keep records of their own
+def test_it_advises_and_reviews(name, fork):
     for line in ("advise {0} --position {1}", "replay --game {0} --position {2}"):
         paths = (f"'{path}'" for path in (fork, fork / "position.toml", fork / "deal.toml"))
         ran = command_line.run(line.format(*paths) + " --effort quick")
