@@ -4,14 +4,14 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q -n auto --dist loadfile
 
 .PHONY: test test-bounds test-lowest test-notebooks check report docs bench calibration notebooks
-.PHONY: notebook-results test-slow test-forks test-page check-page snapshot test-all
+.PHONY: notebook-results test-slow test-forks test-page check-page snapshot test-rest
 
 test: .venv/has-dev
 	$(PYTEST)
 
-# One run, so that nothing is compiled twice and no core waits for the end of a kind.
-test-all: .venv/has-dev
-	$(PYTEST) -m ''
+# All the slower kinds in one run, so that they share what they compile.
+test-rest: .venv/has-dev
+	$(PYTEST) -m 'slow or forks or notebooks or page'
 
 test-slow: .venv/has-dev
 	$(PYTEST) -m slow

@@ -2,6 +2,7 @@
 
 # Until `main` takes Ctrl-C over there is nothing to save, and imports would print a traceback.
 try:
+    import gc
     import os
     import signal
 
@@ -10,7 +11,9 @@ try:
 except KeyboardInterrupt:
     raise SystemExit(130) from None
 
-from simlib.cli.main import main
+gc.set_threshold(100_000)  # importing and compiling make many objects, and little garbage
+
+from simlib.cli.main import main  # noqa: E402
 
 if __name__ == "__main__":
     main()

@@ -1,5 +1,6 @@
 """Generated inputs are the same on every run. For a longer search: --hypothesis-profile=long."""
 
+import gc
 import shutil
 
 import pytest
@@ -9,6 +10,8 @@ FLAGS = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync"
 )
+
+gc.set_threshold(100_000)  # compiling makes many objects, and little garbage
 
 # A first call compiles, so nothing here may be timed.
 settings.register_profile(

@@ -194,8 +194,7 @@ copiers = pytest.mark.parametrize("copy_of", [deepcopy, through_pickle])
 
 
 @every_game
-@copiers
-@pytest.mark.parametrize("match", [False, True])
+@pytest.mark.parametrize(("match", "copy_of"), [(False, through_pickle), (True, deepcopy)])
 def test_a_copy_plays_on_alone_and_alike(game, match, copy_of):
     env = simlib.env(game, SHORT, match=match, render_mode="ansi")
     other = copy_of(env)

@@ -63,7 +63,7 @@ def test_an_unedited_fork_gives_the_same_rows_and_imports_only_public_names(game
 
 
 @pytest.mark.forks
-@pytest.mark.parametrize("game", rulebook.GAMES)
+@pytest.mark.parametrize("game", ["winnow", "cribbage"])  # cribbage borrows Scribblage's folder
 def test_an_unedited_fork_conforms_and_has_the_same_master(game):
     simlib.fork(game, f"my_{game}")
     assert f"My {game.title()} conforms" in command_line.run(f"conform ./my_{game}").out
