@@ -1,4 +1,6 @@
-"""This checkout against an earlier commit: `python -m benchmarks.release COMMIT [play] [report]`.
+"""This checkout against an earlier commit.
+
+python -m benchmarks.release COMMIT [play] [first] [report]
 
 Each side runs in a process of its own, with a cache of its own, and the two take turns.
 """
@@ -14,8 +16,11 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from simlib import rulebook
+from simlib.compiler.cache import cache_folder
 
-ROOT, ROUNDS, STINT = Path(__file__).parents[1], 5, 0.5
+ROOT, ROUNDS, STINT = Path(__file__).parents[1], 15, 0.08
+STRATEGIES = {"random": 10_000, "greedy": 10_000, "expert": 10_000, "master": 300, "search": 2}
+FIRST_GAMES = ("cribbage", "avinas")
 _PLAYER = """
 import sys, simlib
 for line in sys.stdin:
@@ -25,74 +30,95 @@ for line in sys.stdin:
 """
 
 
-def _settings(source: Path, cache: str) -> dict:
-    return {"cwd": source, "env": os.environ | {"SIMLIB_CACHE_DIR": cache}, "text": True}
+def _settings(source: Path, cache: object) -> dict:
+    return {"cwd": source, "env": os.environ | {"SIMLIB_CACHE_DIR": str(cache)}, "text": True}
 
 
-def _asked(player: subprocess.Popen, *order: object) -> tuple[float, int]:
-    print(*order, file=player.stdin, flush=True)
-    seconds, decisions = player.stdout.readline().split()
-    return float(seconds), int(decisions)
+def _ask(players: list[subprocess.Popen], *order: object) -> list[tuple[float, int]]:
+    """Have the players do this at the same time, and give the seconds and decisions of each."""
+    for player in players:
+        print(*order, file=player.stdin, flush=True)
+    answers = [player.stdout.readline().split() for player in players]
+    return [(float(seconds), int(decisions)) for seconds, decisions in answers]
 
 
-def play(old: Path, old_cache: str, new_cache: str) -> Iterator[str]:
-    yield "| times as fast | expert | search |\n| --- | --- | --- |"
-    line, pipes = (
-        [sys.executable, "-c", _PLAYER],
-        dict.fromkeys(["stdin", "stdout"], subprocess.PIPE),
-    )
+def _speed_ratio(sides: list[subprocess.Popen], game: str, strategy: str) -> str:
+    hands = STRATEGIES[strategy]
+    seconds = max(seconds for seconds, _ in _ask(sides, game, strategy, hands))
+    hands = max(int(hands * STINT / seconds), 1)
+    rounds = [[_ask([side], game, strategy, hands)[0] for side in sides] for _ in range(ROUNDS)]
+    ratios = sorted(before[0] / now[0] for before, now in rounds)
+    mark = "" if all(before[1] == now[1] for before, now in rounds) else ", with other moves"
+    return f"{median(ratios):.2f}× ({ratios[ROUNDS // 4]:.2f} to {ratios[-ROUNDS // 4]:.2f}){mark}"
+
+
+def play(old: Path, commit: str) -> Iterator[str]:
+    yield f"| times as fast | {' | '.join(STRATEGIES)} |"
+    yield "| --- " * (1 + len(STRATEGIES)) + "|"
+    line = [sys.executable, "-c", _PLAYER]
+    pipes = dict.fromkeys(["stdin", "stdout"], subprocess.PIPE)
     with ExitStack() as stack:
         sides = [
             stack.enter_context(subprocess.Popen(line, **pipes, **_settings(*place)))
-            for place in ((old, old_cache), (ROOT, new_cache))
+            for place in ((old, cache_folder() / commit), (ROOT, cache_folder()))
         ]
         for game in rulebook.GAMES:
-            cells = []
-            for strategy, hands in (("expert", 10_000), ("search", 4)):
-                seconds = max(_asked(side, game, strategy, hands)[0] for side in sides)
-                hands = max(int(hands * STINT / seconds), 1)
-                rounds = [
-                    [_asked(side, game, strategy, hands) for side in sides] for _ in range(ROUNDS)
-                ]
-                assert all(before[1] == now[1] for before, now in rounds), "the play has changed"
-                ratios = sorted(before[0] / now[0] for before, now in rounds)
-                cells.append(f"{median(ratios):.2f}× ({ratios[0]:.2f} to {ratios[-1]:.2f})")
-            yield f"| {game} | {' | '.join(cells)} |"
+            yield f"| {game} | {' | '.join(_speed_ratio(sides, game, one) for one in STRATEGIES)} |"
+
+
+def _seconds(source: Path, cache: str, command: str, *more: str) -> float:
+    line = [sys.executable, "-m", "simlib", *command.split(), *more]
+    began = time.perf_counter()
+    subprocess.run(line, check=True, capture_output=True, **_settings(source, cache))
+    return time.perf_counter() - began
+
+
+def _first_commands(game: str) -> list[str]:
+    return [
+        f"simulate {game} --hands 1000",
+        f"advise --position simlib/rulebook/{game}/position.toml",
+        f"simulate {game} --hands 1000 --strategy master",
+        f"what-if {game} --hands 100",
+    ]
+
+
+def first(old: Path) -> Iterator[str]:
+    yield "| seconds now, and before | simulate | advise | master | what-if | all four | ratio |"
+    yield "| --- " * 7 + "|"
+    with TemporaryDirectory() as old_cache, TemporaryDirectory() as new_cache:
+        for game in FIRST_GAMES:
+            pairs = [
+                (_seconds(ROOT, new_cache, command), _seconds(old, old_cache, command))
+                for command in _first_commands(game)
+            ]
+            now, before = map(sum, zip(*pairs, strict=True))
+            cells = " | ".join(f"{a:.1f}, {b:.1f}" for a, b in [*pairs, (now, before)])
+            yield f"| {game} | {cells} | {now / before:.2f}× |"
 
 
 def report(old: Path) -> Iterator[str]:
     seconds = []
     for source in (old, ROOT):
         with TemporaryDirectory() as empty:
-            line = [
-                sys.executable,
-                "-m",
-                "simlib",
-                "report",
-                "--effort",
-                "quick",
-                "--out",
-                f"{empty}/out",
-            ]
-            began = time.perf_counter()
-            subprocess.run(line, check=True, capture_output=True, **_settings(source, empty))
-            seconds.append(time.perf_counter() - began)
+            seconds.append(_seconds(source, empty, "report --effort quick --out", f"{empty}/out"))
     before, now = seconds
     yield f"A first quick report takes {now:.0f} s, against {before:.0f} s: {now / before:.2f}×."
 
 
 def main(commit: str, *sections: str) -> None:
     with TemporaryDirectory() as folder:
-        (old := Path(folder, "old")).mkdir()
+        old = Path(folder)
         archive = subprocess.check_output(["git", "archive", commit, "simlib"], cwd=ROOT)
         subprocess.run(["tar", "-x"], input=archive, cwd=old, check=True)
-        tables = {
-            "play": play(old, f"{folder}/cache", os.environ.get("SIMLIB_CACHE_DIR", "")),
-            "report": report(old),
-        }
+        for source in (old, ROOT):  # so that neither side is timed on making its bytecode
+            subprocess.run(
+                [sys.executable, "-m", "compileall", "-q", source / "simlib"], check=True
+            )
+        tables = {"play": play(old, commit), "first": first(old), "report": report(old)}
         for name in sections or tables:
             for line in tables[name]:
                 print(line, flush=True)
+            print()
 
 
 main(*sys.argv[1:])

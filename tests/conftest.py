@@ -1,6 +1,7 @@
 """Generated inputs are the same on every run. For a longer search: --hypothesis-profile=long."""
 
 import gc
+import os
 import shutil
 
 import pytest
@@ -12,6 +13,7 @@ FLAGS = (
 )
 
 gc.set_threshold(100_000)  # compiling makes many objects, and little garbage
+os.environ["SIMLIB_COMPILERS"] = "1"  # the tests keep every core busy as it is
 
 # A first call compiles, so nothing here may be timed.
 settings.register_profile(

@@ -11,7 +11,10 @@ from scipy import special
 from simlib.compiler.kernels import kernel
 from simlib.core import wide
 from simlib.core.game import Game
-from simlib.engine import contract
+from simlib.core.records import each_at
+from simlib.engine import opaque
+from simlib.engine.entry_points import shared
+from simlib.engine.opaque import GameTable
 from simlib.inference.information_set import InformationSet
 from simlib.parallel.work import Halt
 from simlib.search.work import ImaginedPoints
@@ -50,10 +53,11 @@ class CardLocation(NamedTuple):
 
 
 @kernel
-def _store_hands(states: Any, hands: Any) -> None:
+def _store_hands(game: GameTable, states: Any, hands: Any) -> None:
     for row in range(len(states)):
+        state = opaque.state_at(game, states[row])
         for seat in range(hands.shape[1]):
-            wide.store(hands[row, seat], contract.held(states[row], seat))
+            wide.store(hands[row, seat], opaque.held(state, seat))
 
 
 def _unpack_by_card(masks: np.ndarray) -> np.ndarray:
@@ -65,10 +69,9 @@ def _unpack_by_card(masks: np.ndarray) -> np.ndarray:
 
 def places_of_cards(game: Game, states: np.ndarray, seat: int) -> dict[Place, np.ndarray]:
     """Whether each card is in each place that `seat` cannot see into, by state and card."""
-    states = np.ascontiguousarray(states)
     players = int(states[0]["public"]["players"])
     hands = np.zeros((len(states), players, 2), np.int64)
-    contract.specialise(game, _store_hands)(states, hands)
+    shared(game, _store_hands)(each_at(states), hands)
     masks = {Place(seat=other): hands[:, other] for other in range(players) if other != seat}
     masks |= {Place(pile=name): mask for name, mask in game.commentary.piles(states).items()}
     places = {place: _unpack_by_card(mask) for place, mask in masks.items()}

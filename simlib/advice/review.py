@@ -15,13 +15,13 @@ from simlib.advice.line_cost import LineCost, price_line
 from simlib.advice.lines import candidate_lines
 from simlib.core.game import Line
 from simlib.engine import contract
+from simlib.engine.values import hand_value
 from simlib.engine.view import View
 from simlib.history.draft import Draft
 from simlib.history.hand import History
 from simlib.history.observer import Observer
 from simlib.inference.information_set import InformationSet
 from simlib.parallel.pool import Pool
-from simlib.search.rollouts import hand_value
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategySpec
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from simlib.core.moves import write_line
+from simlib.core.records import each_at
 from simlib.engine.lines import new_line_context
 from simlib.parallel.work import Halt, Piece, Work
 from simlib.runs.move_rows import MoveBuffer, distinct_moves
@@ -83,10 +84,10 @@ class WhatIf(Work):
 
     def _call(self, kernel: Any, halt: Halt, points: Points, lines: np.ndarray) -> np.ndarray:
         lineup = self.source.lineup
-        context = new_line_context(lineup.game)
+        context, _worlds = new_line_context(lineup.game)
         minds = [lineup.minds()] if kernel is complete_lines else []
         control = halt.control(threading.get_ident())
-        run_kernel(kernel, control, lineup, lineup, points, lines, context, *minds)
+        run_kernel(kernel, control, lineup, lineup, each_at(points), lines, context, *minds)
         return lines
 
     def _open_lines(self, points: Points, taken: np.ndarray, halt: Halt) -> np.ndarray:
@@ -122,7 +123,7 @@ class WhatIf(Work):
         log = MoveBuffer(setup.game, int(lines["length"].sum()))
         control = halt.control(threading.get_ident())
         control.move_log = log.address
-        run_kernel(log_lines, control, lineup, lineup, points, lines)
+        run_kernel(log_lines, control, lineup, lineup, each_at(points), lines)
         move_codes, moves = distinct_moves(setup, log.rows)
         codes = np.full((len(lines), lines["length"].max(initial=1)), -1, np.int64)
         codes[log.rows["unit"], log.rows["step"]] = move_codes

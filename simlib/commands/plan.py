@@ -10,6 +10,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import wraps
 from typing import Any, Generic, ParamSpec, TypeVar, get_args
 
+from simlib.commands.compiling import first_wait
 from simlib.commands.defaults import with_defaults
 from simlib.core.game import Game
 from simlib.core.options import Setting
@@ -50,7 +51,8 @@ def command(planner: Callable[P, Plan[R]]) -> Callable[P, R]:
 
     @wraps(planner)
     def function(*arguments: P.args, **keywords: P.kwargs) -> R:
-        return planner(*arguments, **keywords).run()
+        with first_wait(planner.__name__, keywords.get("workers")):
+            return planner(*arguments, **keywords).run()
 
     signature = inspect.signature(planner)
     (result,) = get_args(signature.return_annotation)

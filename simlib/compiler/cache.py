@@ -9,7 +9,8 @@ import os
 import pickle
 import re
 import sys
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -27,8 +28,8 @@ from simlib.inputs.files import write_atomically
 
 KEPT_VERSIONS = 3  # so that switching between a few checkouts does not recompile
 
+_PATIENCE = 30  # seconds, for another process that may have been suspended
 _REVISION = re.compile(r"@\w+")  # see `RevisedLayout`
-_announced: set[str] = set()
 
 # By the name of a field: the kernels that `dispatch_by_type` picks for records which have it.
 dispatched: dict[str, object] = {}
@@ -38,11 +39,8 @@ def cache_folder() -> Path:
     return Path(os.environ.get("SIMLIB_CACHE_DIR") or platformdirs.user_cache_dir("simlib"))
 
 
-def announce_compiling(scope: str) -> None:
-    """Tell the user, once for each scope, that the wait is for compiling."""
-    if scope not in _announced:
-        _announced.add(scope)
-        print(f"simlib: compiling {scope}; later runs reuse it", file=sys.stderr, flush=True)
+class BusyError(Exception):
+    """Another process is compiling this kernel."""
 
 
 class DiskCache(NullCache):
@@ -61,9 +59,6 @@ class DiskCache(NullCache):
 
     def _from_parts(self, context: Any, *parts: Any) -> Any:
         return CompileResult._rebuild(context, *parts)
-
-    def _note_miss(self) -> None:
-        announce_compiling(self.scope)
 
     def _path(self, signature: Any, codegen: Any) -> Path | None:
         """The cache file for a signature, or None if the code cannot be fingerprinted.
@@ -84,7 +79,6 @@ class DiskCache(NullCache):
         if path := self._path(signature, target_context.codegen()):
             with suppress(Exception):  # missing or damaged: a damaged pickle can raise anything
                 return self._from_parts(target_context, *pickle.loads(path.read_bytes()))
-        self._note_miss()
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
@@ -98,6 +92,37 @@ class DiskCache(NullCache):
             versions = path.parent.glob(f"{path.stem.rpartition('-')[0]}-*.nbc")
             for old in sorted(versions, key=lambda file: file.stat().st_mtime)[:-KEPT_VERSIONS]:
                 old.unlink()
+
+
+class EntryCache(DiskCache):
+    """The machine code of a kernel that Python calls. One process at a time compiles each."""
+
+    waits = True  # for another process, rather than raising `BusyError`
+
+    def __init__(self, scope: str, name: str, code: object, on_miss: Callable[[], None]) -> None:
+        super().__init__(scope, name, code)
+        self._on_miss = on_miss
+        self.claim = ExitStack()  # to be closed once compiling ends
+
+    def load_overload(self, signature: Any, target_context: Any) -> Any:
+        if found := super().load_overload(signature, target_context):
+            return found
+        self._on_miss()
+        if path := self._path(signature, target_context.codegen()):
+            self._claim(path)
+        return super().load_overload(signature, target_context)
+
+    def _claim(self, path: Path) -> None:
+        import filelock  # only a miss needs it
+
+        lock = filelock.FileLock(path.with_name(f"{path.stem.rpartition('-')[0]}.lock"))
+        try:
+            self.claim.enter_context(lock.acquire(_PATIENCE if self.waits else 0))
+        except filelock.Timeout:
+            if not self.waits:
+                raise BusyError from None
+        except (OSError, NotImplementedError):  # the folder cannot be written, or has no locks
+            return
 
 
 class LinkCache(DiskCache):
@@ -116,9 +141,6 @@ class LinkCache(DiskCache):
 
     def _from_parts(self, context: Any, *parts: Any) -> Any:
         return linking.from_parts(context, *parts)
-
-    def _note_miss(self) -> None:
-        """The kernel that Python called has said why there is a wait."""
 
     def save_overload(self, signature: Any, result: Any) -> None:
         if not result.library.has_dynamic_globals:  # its caller decides whether that is an error

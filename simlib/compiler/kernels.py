@@ -2,14 +2,16 @@
 
 import uuid
 from collections.abc import Callable
-from functools import cached_property, update_wrapper
-from types import FunctionType
+from functools import cached_property, lru_cache, update_wrapper
+from types import FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
-from numba import types
+from numba import njit, types
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
-from simlib.compiler.cache import DiskCache, LinkCache
+from simlib.compiler import activity
+from simlib.compiler.cache import EntryCache, LinkCache
 from simlib.compiler.fingerprint import fingerprint
 from simlib.compiler.linking import LinkOnlyCompiler
 from simlib.compiler.sources import digest, own_file
@@ -55,6 +57,48 @@ class _WideningDispatcher(CPUDispatcher):
         return self.compile(kinds)
 
 
+class _LinkDispatcher(_WideningDispatcher):
+    kernel: "Kernel"
+
+    def compile(self, signature: Any) -> Any:
+        compiled = super().compile(signature)
+        for listener in activity.listeners:
+            listener.finished(functions_of(self.kernel))
+        return compiled
+
+
+class _EntryDispatcher(_WideningDispatcher):
+    """Tells `activity` how it gets on, and holds the claim on its cache file while it compiles."""
+
+    def __init__(self, kernel: "Kernel", scope: str, reached: Any) -> None:
+        super().__init__(kernel.snapshot(), targetoptions={**OPTIONS, "nogil": True})
+        self._kernel, self._reached = kernel, reached
+        self._scope = scope
+        name = f"{kernel.function.__module__}.{kernel.function.__name__}"
+        self._cache = EntryCache(scope, name, (kernel, *reached), self._begin)
+
+    def _needs(self) -> set[object]:
+        """Its functions, with those of the game that it seems to call."""
+        own = functions_of(self._kernel)
+        named = {name for function in own for name in function.__code__.co_names}
+        games = [one for part in self._reached for one in part if one.__name__ in named]
+        return own.union(*map(functions_of, games))
+
+    def _begin(self) -> None:
+        activity.announce_compiling(self._scope)
+        for listener in activity.listeners:
+            listener.began(self._scope, self._needs())
+
+    def compile(self, signature: Any) -> Any:
+        try:
+            with global_compiler_lock, self._cache.claim:
+                return super().compile(signature)
+        finally:
+            for listener in activity.listeners:
+                listener.finished(self._needs())
+                listener.paused()
+
+
 class Kernel:
     """A compiled function. Other kernels link it in; calls from Python are cached on disk."""
 
@@ -96,9 +140,10 @@ class Kernel:
         if function.__qualname__ not in self._linked:
             # The wrapper that Python needs takes longer to compile than most kernels do.
             options = {**self.options, "no_cpython_wrapper": True}
-            dispatcher = _WideningDispatcher(
+            dispatcher = _LinkDispatcher(
                 function, targetoptions=options, pipeline_class=LinkOnlyCompiler
             )
+            dispatcher.kernel = self
             dispatcher._cache = LinkCache(self.function, self)
             self._linked[function.__qualname__] = dispatcher
         return types.Dispatcher(self._linked[function.__qualname__])
@@ -111,12 +156,7 @@ class Kernel:
     def entry(self, scope: str, *reached: object) -> Any:
         """The dispatcher that Python calls. `reached` is what it calls, but not by name."""
         if (key := (scope, *reached)) not in self._entries:
-            dispatcher = _WideningDispatcher(
-                self.snapshot(), targetoptions={**OPTIONS, "nogil": True}
-            )
-            name = f"{self.function.__module__}.{self.function.__name__}"
-            dispatcher._cache = DiskCache(scope, name, (self, *reached))
-            self._entries[key] = dispatcher
+            self._entries.setdefault(key, _EntryDispatcher(self, scope, reached))
         return self._entries[key]
 
     @cached_property
@@ -125,7 +165,8 @@ class Kernel:
         packages = self.function.__module__.split(".")
         if not self._is_own:
             return self.entry(packages[0])
-        return self.entry(packages[2] if packages[1] == "rulebook" else "engine")
+        scope = packages[2] if packages[1] == "rulebook" else "engine"
+        return self.entry(scope)
 
     def __call__(self, *args: Any) -> Any:
         return self._plain_entry(*args)
@@ -142,6 +183,30 @@ def kernel(function: F) -> F:
 def inlined(function: F) -> F:
     """A kernel that is always merged into its caller: for tiny helpers and vectorised loops."""
     return cast(F, Kernel(function, inline=True))
+
+
+def expanded(function: F) -> F:
+    """A function whose text goes in place of each call. No kernel can return a tuple of records."""
+    return cast(F, njit(inline="always")(function))
+
+
+@lru_cache(1024)
+def reachable(function: Callable[..., Any]) -> frozenset[Kernel]:
+    """A kernel, and all the kernels that it calls by name, directly or not."""
+    found, waiting = set[Kernel](), {cast(Kernel, function)}
+    while waiting:
+        found.add(caller := waiting.pop())
+        names = caller.function.__code__.co_names
+        named = [caller.function.__globals__.get(name) for name in names]
+        modules = [vars(one) for one in named if isinstance(one, ModuleType)]
+        named += [module.get(name) for module in modules for name in names]
+        waiting |= {one for one in named if isinstance(one, Kernel)} - found
+    return frozenset(found)
+
+
+def functions_of(kernel: Callable[..., Any]) -> set[Any]:
+    """The plain functions of all the kernels that are `reachable`; none from anything else."""
+    return {one.function for one in reachable(kernel)} if isinstance(kernel, Kernel) else set()
 
 
 def entry(function: Callable[..., Any], scope: str, *reached: object) -> Any:

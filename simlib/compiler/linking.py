@@ -1,7 +1,8 @@
 """Compiling a function that only other kernels call.
 
 Its callers link in its LLVM code, so it needs no machine code of its own. numba would make that
-all the same, and optimise the function twice beforehand.
+all the same, and optimise the function twice beforehand, along with all that it calls. Here the
+full optimiser runs only on the kernel that Python calls.
 """
 
 from typing import Any
@@ -15,7 +16,10 @@ _KERNEL = "_ZN6simlib"  # begins the linker's name for every kernel, a user's to
 
 class _LinkOnlyLibrary(JITCodeLibrary):
     def _optimize_functions(self, module: Any) -> None:
+        """Tidy the function's own code, before that of its callees is linked in."""
         module.data_layout = self._codegen._data_layout
+        passes, builder = self._codegen._module_pass_manager(opt=1, loop_vectorize=False)
+        passes.run(module, builder)
 
     def _optimize_final_module(self) -> None:
         # Functions that are not kernels are told apart by a count that each process keeps, so in
@@ -24,8 +28,6 @@ class _LinkOnlyLibrary(JITCodeLibrary):
             is_foreign = function.name.startswith("_ZN") and not function.name.startswith(_KERNEL)
             if is_foreign and not function.is_declaration:
                 function.linkage = "internal"
-        passes, builder = self._codegen._module_pass_manager()
-        passes.run(self._final_module, builder)
 
     def _finalize_final_module(self) -> None:
         self._finalize_dynamic_globals()

@@ -50,6 +50,29 @@ def uninitialised_record(typing_context: Any, kind: Any) -> Any:
 
 
 @intrinsic
+def stack_space(typing_context: Any, size: Any) -> Any:
+    """The address of so many bytes, not zeroed, until the caller returns. Not for use in a loop."""
+
+    def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        place = builder.alloca(_BYTE, args[0])
+        place.align = 16
+        return builder.ptrtoint(place, _WORD)
+
+    return types.int64(types.int64), codegen
+
+
+@intrinsic
+def copy_bytes(typing_context: Any, target: Any, source: Any, size: Any) -> Any:
+    """Copy so many bytes to one address from another."""
+
+    def codegen(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        to, origin = (builder.inttoptr(arg, _BYTE.as_pointer()) for arg in args[:2])
+        cgutils.raw_memcpy(builder, to, origin, args[2], 1)
+
+    return types.void(types.int64, types.int64, types.int64), codegen
+
+
+@intrinsic
 def clear(typing_context: Any, record: Any) -> Any:
     """Set every byte of a record to zero."""
 
@@ -84,14 +107,14 @@ def words_in(typing_context: Any, record: Any) -> Any:
 
 
 @intrinsic
-def word_at(typing_context: Any, record: Any, place: Any) -> Any:
-    """One of a record's words, whatever fields lie in it."""
+def word_at(typing_context: Any, start: Any, place: Any) -> Any:
+    """One of the words from an address on, whatever fields lie in it."""
 
     def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        words = builder.bitcast(args[0], _WORD.as_pointer())
+        words = builder.inttoptr(args[0], _WORD.as_pointer())
         return builder.load(builder.gep(words, [args[1]]))
 
-    return types.int64(record, types.int64), codegen
+    return types.int64(types.int64, types.int64), codegen
 
 
 def emit_record_at(context: Any, builder: Any, record: Any, address: Any) -> Any:

@@ -15,9 +15,9 @@ WORLDS = 128  # a world is a whole state that fits all that a seat has seen
 class Journal(Record):
     """The deal and the moves of the hand in play, and room for the deals inferred from them."""
 
+    worlds: Array  # inferred for the mover. They come first, where `search` looks for them
     opening: Any  # the public record before the deal
     dealt: AnyState
-    worlds: Array  # whole states that were inferred for the seat that is to move
     from_position: int = field("Whether each unit's first hand begins in the middle")
     is_whole: int = field("Whether this hand began with a deal")
     length: int = field("Moves made")
@@ -27,4 +27,4 @@ class Journal(Record):
 @cache
 def journal_dtype(layout: Layout) -> np.dtype[Any]:
     state = layout.state_dtype
-    return Journal.dtype(opening=state["public"], dealt=state, worlds=(state, (WORLDS,)))
+    return Journal.dtype(worlds=(state, (WORLDS,)), opening=state["public"], dealt=state)

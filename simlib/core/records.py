@@ -111,6 +111,18 @@ def new(dtype: np.dtype[np.void]) -> Any:
     return np.zeros(1, dtype)[0]
 
 
+def at(record: Any) -> int:
+    """In Python: the address of a record, which the caller must keep alive."""
+    return int(np.asarray(record).ctypes.data)
+
+
+def each_at(records: np.ndarray) -> np.ndarray:
+    """In Python: the address of each record of an array, which the caller must keep alive."""
+    steps = zip(records.shape, records.strides, strict=True)
+    offsets = np.ix_(*(np.arange(size) * stride for size, stride in steps))
+    return np.asarray(sum(offsets, records.ctypes.data), np.int64)
+
+
 def clone(record: Any) -> Any:
     """In Python: a record that shares no memory with `record`."""
     return np.frombuffer(bytearray(record.tobytes()), record.dtype)[0]

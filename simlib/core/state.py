@@ -83,6 +83,8 @@ class Mind(Record):
     plan: Array = array(8, "Scratch words, so that a compound choice is worked out once")
     parameters: Array = array(MOST_PARAMETERS, "In the order declared", np.float64)
     address: int = field("The compiled strategy")
+    game: int = field("For a strategy that all games share, the address of the `GameTable`")
+    roll_out: int = field("For `search`, the address of the game's compiled `roll_out`")
     policy: int = field("For `search`, the address of the mind that plays its seat in roll-outs")
     opponents: int = field("The address of the mind that plays the other seats")
     infer: int = field("The address of a function that infers deals into the journal, or 0")

@@ -15,6 +15,7 @@ from simlib.core.journal import journal_dtype
 from simlib.core.state import MIND
 
 _games: dict[str, Game] = {}  # by the field that marks their rules
+_latest: dict[str, Game] = {}  # by name
 
 
 def _game_of(record: np.dtype[Any]) -> Game:
@@ -41,8 +42,7 @@ worth = _stub("outlook.worth")
 prospects = _stub("outlook.prospects")
 outcome = _stub("odds.kernels.outcome")
 
-# Each takes a `public`, and gives a zeroed record of its game that lives until the caller returns.
-blank_state = blank_by_type("blank_state", lambda public: _game_of(public).layout.state_dtype)
+# Takes a `public`, and gives a zeroed record of its game that lives until the caller returns.
 blank_match_facts = blank_by_type(
     "blank_match_facts", lambda public: _game_of(public).layout.match_facts.dtype()
 )
@@ -50,9 +50,20 @@ blank_match_facts = blank_by_type(
 journal_at = record_at_by_type("journal_at", lambda public: journal_dtype(_game_of(public).layout))
 
 
+def game_named(name: str) -> Game | None:
+    """The latest game of this name for which a kernel has been asked for."""
+    return _latest.get(name)
+
+
+def entry_of(game: Game, function: Callable[..., Any]) -> Any:
+    """One of a game's own kernels, such as a strategy, as Python calls it."""
+    _latest[game.name] = game
+    return kernels.entry(function, game.name)
+
+
 def specialise(game: Game, function: Callable[..., Any]) -> Any:
     """An engine kernel for one game."""
-    _games[game.layout.mark] = game
+    _games[game.layout.mark] = _latest[game.name] = game
     dispatched[game.layout.mark] = game._kernels
     return kernels.entry(function, game.name, game._kernels)
 

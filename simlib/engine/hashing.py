@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from simlib.compiler.kernels import inlined
-from simlib.compiler.memory import word_at, words_in
+from simlib.compiler.memory import address, word_at, words_in
 from simlib.core.bits import shift_down, wrapping_add
 from simlib.core.streams import mix
 
@@ -14,10 +14,15 @@ _SALTS = np.frombuffer(hashlib.shake_128().digest(8 * 1024), "<i8").copy()
 
 
 @inlined
-def hash_record(record: Any, key: int) -> int:
+def hash_words(start: int, count: int, key: int) -> int:
     """Each salted word gives the product of its halves, as in UMAC: a sum that vectorises."""
     total = key
-    for place in range(words_in(record)):
-        word = word_at(record, place) ^ _SALTS[place & 1023]
+    for place in range(count):
+        word = word_at(start, place) ^ _SALTS[place & 1023]
         total = wrapping_add(total, (word & 0xFFFFFFFF) * shift_down(word, 32) ^ word)
     return mix(total)
+
+
+@inlined
+def hash_record(record: Any, key: int) -> int:
+    return hash_words(address(record), words_in(record), key)

@@ -4,7 +4,7 @@ from typing import Any
 
 from simlib.compiler.calling import call
 from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import blank, copy, record_at
+from simlib.compiler.memory import address, blank, copy, record_at
 from simlib.core import wide
 from simlib.core.state import OVER, AnyState
 from simlib.core.streams import derive
@@ -52,8 +52,8 @@ def begin_hand(state: AnyState, upcoming: Any, start: Any, minds: Any, control: 
 
 
 @kernel
-def add_to_journal(public: Any, address: int, move: int) -> None:
-    journal = contract.journal_at(public, address)
+def add_to_journal(public: Any, journal_address: int, move: int) -> None:
+    journal = contract.journal_at(public, journal_address)
     if journal.length < len(journal.moves):
         journal.moves[journal.length] = move
     journal.length += 1
@@ -64,7 +64,7 @@ def _record_move(public: Any, control: Control, move: int, choices: int) -> None
     if control.journal:
         add_to_journal(public, control.journal, move)
     if control.move_log:
-        log_move(control.move_log, public, control.unit, move, choices)
+        log_move(control.move_log, public, address(public), control.unit, move, choices)
 
 
 @kernel

@@ -5,13 +5,12 @@ from typing import Any, cast
 
 import numpy as np
 
-from simlib.compiler import kernels
 from simlib.compiler.calling import address_of
 from simlib.core.game import Game, Strategy
 from simlib.core.journal import journal_dtype
 from simlib.core.records import new
 from simlib.core.state import MIND, Mind
-from simlib.engine.contract import strategy_arguments
+from simlib.engine.contract import entry_of, strategy_arguments
 from simlib.engine.control import Control
 from simlib.engine.step import AT_RANDOM, random_move
 
@@ -24,7 +23,7 @@ def mind_for(game: Game, strategy: Strategy, values: Mapping[str, float] | None 
     if strategy is RANDOM:
         mind.address = AT_RANDOM
         return mind
-    mind.address = address_of(kernels.entry(strategy.choose, game.name), *strategy_arguments(game))
+    mind.address = address_of(entry_of(game, strategy.choose), *strategy_arguments(game))
     for place, (name, parameter) in enumerate(strategy.parameters.items()):
         mind.parameters[place] = (values or {}).get(name, parameter.default)
     return mind

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from simlib.compiler.kernels import kernel
-from simlib.compiler.memory import address, integer_at, record_at
+from simlib.compiler.memory import integer_at, record_at
 from simlib.core.records import Array, Record, array, field
 
 MOST_COLUMNS = 16  # of a game's own
@@ -38,8 +38,8 @@ MOVE_LOG = MoveLog.dtype()
 
 
 @kernel
-def log_move(log_address: int, public: Any, unit: int, move: int, choices: int) -> None:
-    """Add a move to the log. Call it before the move is made."""
+def log_move(log_address: int, public: Any, start: int, unit: int, move: int, choices: int) -> None:
+    """Add a move to the log, before it is made. The whole of `public` begins at `start`."""
     log = record_at(MOVE_LOG, log_address)
     if log.length < log.room:
         row = record_at(MOVE_ROW, log.rows + log.length * log.row_bytes)
@@ -49,6 +49,6 @@ def log_move(log_address: int, public: Any, unit: int, move: int, choices: int) 
         row.move = move
         row.choices = choices
         for column in range(log.columns):
-            row.own[column] = integer_at(address(public) + log.offsets[column], log.sizes[column])
+            row.own[column] = integer_at(start + log.offsets[column], log.sizes[column])
     log.length += 1
     log.step += 1

@@ -8,15 +8,16 @@ import numpy as np
 
 from simlib.compiler.calling import address_of
 from simlib.compiler.kernels import kernel
-from simlib.compiler.memory import blank, copy, record_at, words_in
+from simlib.compiler.memory import address, blank, copy, record_at, words_in
 from simlib.core import wide
 from simlib.core.game import Game
-from simlib.core.records import Array, Record, array, field, new
+from simlib.core.records import Array, Record, array, at, field, new
 from simlib.core.setup import Setup
 from simlib.core.state import MIND, AnyState
 from simlib.core.streams import derive, pick
-from simlib.engine import contract
-from simlib.engine.imagining import imagine_with_retries, reseed_chance
+from simlib.engine import contract, opaque
+from simlib.engine.entry_points import table_for
+from simlib.engine.opaque import GAME_TABLE
 
 _STACKING = -100  # the stream under a hand's key that stacks its pack
 
@@ -32,6 +33,7 @@ class Start(Record):
     length: int = field("How many the holder is dealt")
     total: int = field("How many all the seats are dealt")
     world: int = field("The address of the next of a row of whole states")
+    game: int = field("The address of the `GameTable`")
 
 
 @cache
@@ -65,7 +67,10 @@ def _deal_with_holding(state: AnyState, start: Start) -> int:
 
 @kernel
 def _imagine_from_view(state: AnyState, start: Start) -> int:
-    imagine_with_retries(start.public, start.private, state.hidden.chance.key, state)
+    game = record_at(GAME_TABLE, start.game)
+    view = opaque.view_at(game, address(start.public), address(start.private))
+    key = state.hidden.chance.key
+    opaque.imagine_with_retries(opaque.state_at(game, address(state)), view, key)
     return 0
 
 
@@ -74,14 +79,15 @@ def _copy_next_world(state: AnyState, start: Start) -> int:
     key, in_match = state.hidden.chance.key, state.public.in_match
     copy(state, record_at(state, start.world))
     state.public.in_match = in_match
-    reseed_chance(state, key)
+    opaque.reseed_chance(opaque.state_at(record_at(GAME_TABLE, start.game), address(state)), key)
     start.world += 8 * words_in(state)
     return 0
 
 
-def _address(game: Game, opener: Any) -> int:
+def _compile(game: Game, opener: Any, start: Start) -> tuple[int, Any]:
+    start.game = at(table_for(game, opener))
     records = game.layout.state_dtype, _start_dtype(game)
-    return address_of(contract.specialise(game, opener), *records)
+    return address_of(contract.specialise(game, opener), *records), start
 
 
 def opener_with_holding(setup: Setup, cards: Sequence[int], seat: int) -> tuple[int, Any]:
@@ -90,18 +96,18 @@ def opener_with_holding(setup: Setup, cards: Sequence[int], seat: int) -> tuple[
     sizes = setup.game.hand_sizes(setup.rules, setup.players)
     start.holding, start.pack = wide.mask_of(cards), wide.mask_of({*setup.pack.cards} - {*cards})
     start.first, start.length, start.total = sum(sizes[:seat]), sizes[seat], sum(sizes)
-    return _address(setup.game, _deal_with_holding), start
+    return _compile(setup.game, _deal_with_holding, start)
 
 
 def opener_from_view(game: Game, public: Any, private: Any) -> tuple[int, Any]:
     """The opener and its start, for hands that go on from what one seat sees."""
     start = blank_start(game)
     start.public, start.private = public, private
-    return _address(game, _imagine_from_view), start
+    return _compile(game, _imagine_from_view, start)
 
 
 def opener_from_worlds(game: Game, worlds: np.ndarray) -> tuple[int, Any]:
     """The opener and its start, for hands that go on from each state in turn. Keep them alive."""
     start = blank_start(game)
     start.world = worlds.ctypes.data
-    return _address(game, _copy_next_world), start
+    return _compile(game, _copy_next_world, start)

@@ -9,43 +9,22 @@ import numpy as np
 from simlib.compiler.kernels import kernel
 from simlib.core import wide
 from simlib.core.chance import LOG
-from simlib.core.records import clone, new
+from simlib.core.records import at, clone, new
 from simlib.core.setup import Setup
-from simlib.core.state import MIND, OVER, AnyState, Mind
-from simlib.core.wide import Wide
-from simlib.engine import contract
+from simlib.core.state import MIND, OVER, Mind
+from simlib.engine import contract, entry_points, opaque
 from simlib.engine.control import CONTROL, Control
 from simlib.engine.hands import pass_the_deal, prepare_deal, record_hand, record_match
 from simlib.engine.loop import add_to_journal, begin_hand
 from simlib.engine.minds import journal_for
+from simlib.engine.opaque import GameTable
 from simlib.engine.openings import blank_start
-from simlib.engine.step import choose_move
 
 
 @kernel
-def _legal(state: AnyState) -> Wide:
-    return contract.legal(state.public, state.private[state.public.turn])
-
-
-@kernel
-def _choose(state: AnyState, mind: Mind, control: Control) -> int:
-    private = state.private[state.public.turn]
-    return choose_move(control, mind, state.public, private, _legal(state))
-
-
-@kernel
-def _deal_stacked(state: AnyState, opening: Any, key: int, cards: Any) -> None:
-    prepare_deal(state, opening, key)
-    state.hidden.chance.stacked = len(cards)
-    for place in range(len(cards)):
-        state.hidden.chance.log[place] = cards[place]
-    contract.deal(state)
-
-
-@kernel
-def _record_hands(state: AnyState, rows: Any) -> None:
-    for seat in range(state.public.players):
-        record_hand(state, seat, rows[seat])
+def _choose(game: GameTable, address: int, mind: Mind, control: Control) -> int:
+    state = opaque.state_at(game, address)
+    return opaque.choose_move(state, control, mind, opaque.legal(state))
 
 
 class Stepper:
@@ -89,8 +68,11 @@ class Stepper:
         if stacked is None:
             self._engine(begin_hand)(self.state, self.opening, self.start, self.minds, self.control)
         else:
-            cards = np.array(stacked[:LOG], np.int8)
-            self._engine(_deal_stacked)(self.state, self.opening, self.control.seed, cards)
+            self._engine(prepare_deal)(self.state, self.opening, self.control.seed)
+            chance = self.state.hidden.chance
+            chance.stacked = min(len(stacked), LOG)
+            chance.log[: chance.stacked] = stacked[:LOG]
+            self._engine(entry_points.deal)(self.state)
 
     @property
     def turn(self) -> int:
@@ -114,7 +96,7 @@ class Stepper:
         return (player - self.player_at(0)) % self.setup.players
 
     def legal(self) -> list[int]:
-        return wide.members(self._engine(_legal)(self.state))
+        return wide.members(self._engine(entry_points.legal)(self.state))
 
     def name(self, move: int) -> str:
         return str(self.setup.move(self.state.public, move))
@@ -122,19 +104,20 @@ class Stepper:
     def choose(self) -> int:
         """The move of the strategy whose turn it is."""
         mind = self.minds[self.player_at(self.turn)]
-        return int(self._engine(_choose)(self.state, mind, self.control))
+        return int(entry_points.shared(self.game, _choose)(at(self.state), mind, self.control))
 
     def play(self, move: int) -> None:
         if self.over or move not in self.legal():
             raise ValueError(f"move {move} is not legal here")
         if self.control.journal:
             self._engine(add_to_journal)(self.state.public, self.control.journal, move)
-        self.game.play.play(self.state, move)
+        self._engine(entry_points.play)(self.state, move)
 
     def facts(self) -> Any:
         """The finished hand's rows, by seat."""
         rows = np.zeros(self.setup.players, self.game.layout.facts.dtype())
-        self._engine(_record_hands)(self.state, rows)
+        for seat, row in enumerate(rows):
+            self._engine(record_hand)(self.state, seat, row)
         return rows
 
     def hands(self) -> Iterator[None]:
@@ -150,7 +133,7 @@ class Stepper:
         public = self.state.public
         if not public.in_match:
             return False
-        self.finished = bool(self.game.play.settle(self.state))
+        self.finished = bool(self._engine(entry_points.settle)(self.state))
         if self.finished or public.hand_number + 1 >= public.rules.max_hands:
             return False
         self._engine(pass_the_deal)(self.opening, public)

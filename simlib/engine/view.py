@@ -6,7 +6,7 @@ from simlib.core.game import Game
 from simlib.core.records import clone, new
 from simlib.core.state import AnyState
 from simlib.engine import contract
-from simlib.engine.imagining import imagine
+from simlib.engine.entry_points import imagine
 
 
 class View(NamedTuple):

@@ -8,9 +8,9 @@ import numpy as np
 from simlib.core import wide
 from simlib.core.game import Line
 from simlib.core.moves import Move, write_line
-from simlib.core.records import clone
+from simlib.core.records import at, clone
 from simlib.core.setup import Setup
-from simlib.engine import contract
+from simlib.engine.entry_points import shared
 from simlib.engine.lines import line_goes_on, new_line_context
 from simlib.engine.view import View, imagine_state
 from simlib.history.move_text import Words, match_move, names_of, words_of
@@ -35,7 +35,7 @@ class Draft:
         states = (imagine_state(setup.game, view, key) for key in range(_TRIES))
         self._start = next(state for state in states if state is not None)
         self.state = clone(self._start)  # the imagined deal, after the moves so far
-        self._context = new_line_context(setup.game)
+        self._context, self._worlds = new_line_context(setup.game)
 
     @property
     def legal(self) -> list[int]:
@@ -62,9 +62,9 @@ class Draft:
         self.had_choice |= len(self.legal) > 1
         self.line = (*self.line, move)
         self.moves.append(self.setup.move(view.public, move))
-        goes_on = contract.specialise(self.setup.game, line_goes_on)
+        goes_on = shared(self.setup.game, line_goes_on)
         line = np.array(self.line, np.int8)
-        if goes_on(self.state, self._start, line, len(line), self._context):
+        if goes_on(at(self.state), at(self._start), line, len(line), self._context):
             self.views.append(View.of(self.state, view.private.seat))
         else:
             self.is_complete = True

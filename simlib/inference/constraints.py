@@ -11,13 +11,12 @@ from typing import Any
 import numpy as np
 
 from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import word_at, words_in
+from simlib.compiler.memory import word_at
 from simlib.core import bits, wide
 from simlib.core.chance import LOG
 from simlib.core.records import Array, Record, array, field
-from simlib.core.state import AnyState
-from simlib.engine import contract
-from simlib.engine.hands import prepare_deal
+from simlib.engine import opaque
+from simlib.engine.opaque import GameTable, OpaqueState
 
 ANY_CARD = 127  # in a slot: whatever comes
 PINNED, NOBODY = -1, 8  # as a slot's owner
@@ -42,9 +41,8 @@ OBSERVED_MOVE = ObservedMove.dtype()
 class Constraints(Record):
     """What a guess must agree with: the cards that a seat saw, and its views of the table."""
 
-    opening: Any  # the public record before the deal
-    views: Array  # the words of the seat's view, AT_DEAL and NOW
-    known: Array  # the bits of those that a guess must reproduce
+    opening: int = field("The address of the public record before the deal")
+    views: int = field("The address of the seat's views: see `DealSampler.views`")
     seat: int = field("The seat that saw all this")
     slots: int = field("How many cards have been drawn, as far as is known")
     cards: Array = array(LOG, "By slot, the card that the seat saw or holds there", np.int8)
@@ -56,38 +54,48 @@ class Constraints(Record):
     turns: int = field("In that case, the turns finished by then")
 
 
+CONSTRAINTS = Constraints.dtype()
+
+
 @kernel
-def deal_guess(state: AnyState, constraints: Constraints, guess: Any, key: int) -> None:
+def deal_guess(state: OpaqueState, constraints: Constraints, guess: Any, key: int) -> None:
     """Stack the pack with a guess's cards, and deal it into `state`."""
-    prepare_deal(state, constraints.opening, key)
-    chance = state.hidden.chance
+    opaque.prepare_deal(state, constraints.opening, key)
+    chance = opaque.chance_of(state)
     chance.stacked = LOG
     for slot in range(LOG):
         chance.log[slot] = guess[slot]
-    contract.deal(state)
+    opaque.deal(state)
 
 
 @kernel
-def play_guess(state: AnyState, constraints: Constraints, guess: Any, moves: Any) -> None:
-    """Deal a guess, and make moves that are known to be legal in it."""
+def play_guess(
+    game: GameTable, result: int, constraints: Constraints, guess: Any, moves: Any
+) -> None:
+    """Deal a guess into the state at `result`, and make moves that are known to be legal in it."""
+    state = opaque.state_at(game, result)
     deal_guess(state, constraints, guess, 0)
     for move in moves:
-        contract.play(state, move)
+        opaque.play(state, move)
 
 
 @kernel
-def view_distance(state: AnyState, constraints: Constraints, moment: int) -> int:
-    """The number of known bits in which the seat's view differs from that at `moment`."""
-    public, private = state.public, state.private[constraints.seat]
-    view = constraints.views[moment]
-    known = constraints.known[moment]
-    first = words_in(public)
+def _bits_apart(start: int, wanted: int, known: int, size: int) -> int:
     apart = 0
-    for word in range(first):
-        apart += bits.size((word_at(public, word) ^ view[word]) & known[word])
-    for word in range(words_in(private)):
-        apart += bits.size((word_at(private, word) ^ view[first + word]) & known[first + word])
+    for word in range(size // 8):
+        apart += bits.size((word_at(start, word) ^ word_at(wanted, word)) & word_at(known, word))
     return apart
+
+
+@kernel
+def view_distance(state: OpaqueState, constraints: Constraints, moment: int) -> int:
+    """The number of known bits in which the seat's view differs from that at `moment`."""
+    first, second = state.game.public_bytes, state.game.private_bytes
+    wanted = constraints.views + 2 * moment * (first + second)
+    known = wanted + first + second
+    private = opaque.private_of(state, constraints.seat)
+    in_public = _bits_apart(state.address, wanted, known, first)
+    return in_public + _bits_apart(private, wanted + first, known + first, second)
 
 
 @inlined

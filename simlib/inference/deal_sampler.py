@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,11 +10,11 @@ from simlib.core import wide
 from simlib.core.chance import LOG
 from simlib.core.game import Game
 from simlib.core.journal import MOST_MOVES
-from simlib.core.records import clone, new
+from simlib.core.records import at, clone, each_at, new
 from simlib.core.setup import Setup
 from simlib.core.state import MIND, AnyState
-from simlib.engine import contract
 from simlib.engine.control import CONTROL
+from simlib.engine.entry_points import shared
 from simlib.engine.view import View
 from simlib.history.hand import History, cards_seen, draws
 from simlib.history.observer import Observer
@@ -23,6 +22,7 @@ from simlib.inference.constraints import (
     ANY_CARD,
     ANY_MOVE,
     AT_DEAL,
+    CONSTRAINTS,
     EVERY,
     NOBODY,
     NOW,
@@ -49,13 +49,6 @@ class FittedGuess(NamedTuple):
     steps: int
 
 
-@cache
-def _constraints_dtype(game: Game) -> np.dtype[Any]:
-    state = game.layout.state_dtype
-    words = (np.int64, (2, (state["public"].itemsize + state["private"].base.itemsize) // 8))
-    return Constraints.dtype(opening=state["public"], views=words, known=words)
-
-
 def observed_move(
     seat: int | None, phases: Iterable[int] | None, move: int
 ) -> tuple[int, int, int]:
@@ -69,6 +62,8 @@ class DealSampler:
     """A seat's constraints and observed moves. `fit` finds a deal, and `walk` samples more."""
 
     game: Game
+    opening: Any  # the public record before the deal
+    views: np.ndarray  # AT_DEAL and NOW: the words of the view, and the bits of those that count
     constraints: Constraints
     steps: np.ndarray
     spare: np.ndarray | None = None  # a guess that fits, for a chain that cannot find its own
@@ -76,13 +71,14 @@ class DealSampler:
     @classmethod
     def before_the_deal(cls, setup: Setup, opening: Any, seat: int) -> "DealSampler":
         """A sampler with no constraints yet."""
-        constraints = new(_constraints_dtype(setup.game))
+        constraints = new(CONSTRAINTS)
         sizes = setup.game.hand_sizes(setup.rules, setup.players)
-        constraints.opening, constraints.seat, constraints.slots = opening, seat, sum(sizes)
+        constraints.seat, constraints.slots = seat, sum(sizes)
         constraints.cards[:], constraints.owners[:] = ANY_CARD, NOBODY
         constraints.owners[: constraints.slots] = np.repeat(range(setup.players), sizes)
         constraints.movable = constraints.unseen = wide.mask_of(setup.pack.cards)
-        return cls(setup.game, constraints, np.zeros(0, OBSERVED_MOVE))
+        views = np.zeros((2, 2, len(View.of(setup.blank_state(), seat).tobytes()) // 8), np.int64)
+        return cls(setup.game, clone(opening), views, constraints, np.zeros(0, OBSERVED_MOVE))
 
     @classmethod
     def of_observer(cls, observer: Observer) -> "DealSampler | None":
@@ -108,7 +104,14 @@ class DealSampler:
         return sampler
 
     def copy(self) -> "DealSampler":
-        return DealSampler(self.game, clone(self.constraints), self.steps.copy())
+        parts = self.views.copy(), clone(self.constraints), self.steps.copy()
+        return DealSampler(self.game, self.opening, *parts)
+
+    def _linked(self, constraints: Constraints) -> Constraints:
+        """A copy of `constraints` that points to this sampler's opening and views, for a kernel."""
+        linked: Constraints = clone(constraints)
+        linked.opening, linked.views = at(self.opening), self.views.ctypes.data
+        return linked
 
     def add(self, steps: Sequence[tuple[int, int, int]]) -> None:
         self.steps = np.concatenate([self.steps, np.array(steps, OBSERVED_MOVE)])
@@ -139,8 +142,8 @@ class DealSampler:
                 kind, offset = part.dtype.fields[name][:2]
                 named[offset : offset + kind.itemsize] = True
             masks.append(np.where(named == only, 255, 0).astype(np.uint8))
-        self.constraints.views[moment] = np.frombuffer(view.tobytes(), np.int64)
-        self.constraints.known[moment] = np.concatenate(masks).view(np.int64)
+        self.views[moment, 0] = np.frombuffer(view.tobytes(), np.int64)
+        self.views[moment, 1] = np.concatenate(masks).view(np.int64)
 
     @property
     def tells_anything(self) -> bool:
@@ -161,9 +164,9 @@ class DealSampler:
         if start is not None:
             guess[: len(start)] = start[: len(guess)]
         state = new(self.game.layout.state_dtype)
-        constraints = clone(self.constraints)
-        engine = contract.specialise(self.game, fit)
-        made = engine(state, constraints, self.steps, guess, guess.copy(), key, tries)
+        constraints = self._linked(self.constraints)
+        engine = shared(self.game, fit)
+        made = engine(at(state), constraints, self.steps, guess, guess.copy(), key, tries)
         return None if made < 0 else FittedGuess(guess, state, constraints, made)
 
     def moves(self, fit: FittedGuess) -> np.ndarray:
@@ -173,8 +176,8 @@ class DealSampler:
 
     def state_after(self, fit: FittedGuess, steps: int) -> AnyState:
         state: AnyState = new(self.game.layout.state_dtype)
-        contract.specialise(self.game, play_guess)(
-            state, fit.constraints, fit.guess, self.moves(fit)[:steps]
+        shared(self.game, play_guess)(
+            at(state), self._linked(fit.constraints), fit.guess, self.moves(fit)[:steps]
         )
         return state
 
@@ -182,9 +185,7 @@ class DealSampler:
         """The hand that a guess makes, with made-up cards where the seat saw none."""
         dealt = self.state_after(fit, 0)
         dealt.hidden.chance.stacked = fit.constraints.slots
-        return History(
-            setup, clone(fit.constraints.opening), dealt, tuple(self.moves(fit).tolist())
-        )
+        return History(setup, clone(self.opening), dealt, tuple(self.moves(fit).tolist()))
 
     def start(self, key: int, last: np.ndarray | None = None) -> FittedGuess | None:
         """A guess for a chain to begin at: near its `last` guess, or anywhere."""
@@ -213,10 +214,10 @@ class DealSampler:
         chain.burn_in = burn_in
         chain.thinning = thinning
         chain.weight = minds is not None
-        minds = np.zeros(self.constraints.opening.players, MIND) if minds is None else minds.copy()
+        minds = np.zeros(self.opening.players, MIND) if minds is None else minds.copy()
         stop = new(CONTROL) if control is None else control
         arguments = (
-            start.constraints,
+            self._linked(start.constraints),
             self.steps,
             start.guess,
             start.guess.copy(),
@@ -224,5 +225,5 @@ class DealSampler:
             chain,
             stop,
         )
-        contract.specialise(self.game, run_chain)(*arguments, states)
+        shared(self.game, run_chain)(*arguments, each_at(states))
         return states, float(chain.negative_log_likelihood)

@@ -11,10 +11,11 @@ from simlib.compiler.memory import blank, copy
 from simlib.core import wide
 from simlib.core.chance import LOG
 from simlib.core.records import Array, Record, array, field
-from simlib.core.state import OVER, AnyState
+from simlib.core.state import OVER
 from simlib.core.streams import below, next_word, pick
 from simlib.core.wide import Wide
-from simlib.engine import contract
+from simlib.engine import opaque
+from simlib.engine.opaque import GameTable, OpaqueState
 from simlib.engine.step import is_legal
 from simlib.inference.constraints import (
     ANY_CARD,
@@ -54,10 +55,10 @@ _MISMATCH = _Mismatch.dtype()
 
 @kernel
 def _check_draws(
-    state: AnyState, constraints: Constraints, guess: Any, mover: int, mismatch: _Mismatch
+    state: OpaqueState, constraints: Constraints, guess: Any, mover: int, mismatch: _Mismatch
 ) -> int:
     """Note the new draws in the guess. Gives 0, or a penalty if one is not the card seen."""
-    chance = state.hidden.chance
+    chance = opaque.chance_of(state)
     while mismatch.slots < min(chance.drawn, LOG):
         slot = mismatch.slots
         mismatch.slots += 1
@@ -72,7 +73,7 @@ def _check_draws(
 
 @kernel
 def _replay_penalty(
-    state: AnyState, constraints: Constraints, steps: Any, guess: Any, mismatch: _Mismatch
+    state: OpaqueState, constraints: Constraints, steps: Any, guess: Any, mismatch: _Mismatch
 ) -> int:
     """Replay a guess, and give a penalty that is larger the sooner it goes wrong; 0 if it fits.
 
@@ -96,9 +97,9 @@ def _replay_penalty(
             break
         if not matches_turn(public, step):
             seat = below(mismatch, public.players)
-            wide.store(mismatch.hand, contract.held(state, seat))
+            wide.store(mismatch.hand, opaque.held(state, seat))
             return left + _WRONG_TURN
-        moves = contract.legal(public, state.private[mover])
+        moves = opaque.legal(state)
         move = step.move
         if move == UNSEEN:
             move = guess[LOG + number] % USUAL
@@ -106,19 +107,19 @@ def _replay_penalty(
                 move = pick(mismatch, moves)
             guess[LOG + number] = move
         elif not is_legal(moves, move):
-            hand = contract.held(state, mover)
+            hand = opaque.held(state, mover)
             wide.store(mismatch.hand, hand)
             if wide.has(hand, move):
                 # He may have to follow suit, until the last card of that suit has gone.
                 return left + _ILLEGAL + wide.size(moves)
             mismatch.card = move
             return left + _NOT_HELD
-        contract.play(state, move)
+        opaque.play(state, move)
         mismatch.steps += 1
         wrong = _check_draws(state, constraints, guess, mover, mismatch)
         if wrong:
             return left + wrong
-    wide.store(mismatch.hand, contract.held(state, below(mismatch, public.players)))
+    wide.store(mismatch.hand, opaque.held(state, below(mismatch, public.players)))
     return min(view_distance(state, constraints, NOW), _FARTHEST)
 
 
@@ -217,7 +218,8 @@ def _overwrite(target: Any, source: Any) -> None:
 
 @kernel
 def fit(
-    state: AnyState,
+    game: GameTable,
+    result: int,
     constraints: Constraints,
     steps: Any,
     guess: Any,
@@ -225,10 +227,11 @@ def fit(
     key: int,
     tries: int,
 ) -> int:
-    """Alter `guess` until it fits, and leave its state in `state`. `trial` is scratch space.
+    """Alter `guess` until it fits, and leave its state at `result`. `trial` is scratch space.
 
     Gives the steps made, or -1 for failure. It fills in the slots' owners, and their number.
     """
+    state = opaque.state_at(game, result)
     mismatch, found = blank(_MISMATCH), blank(_MISMATCH)
     found.stream = key
     _fill_slots(constraints, guess, found)

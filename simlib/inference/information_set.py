@@ -128,7 +128,9 @@ class InformationSet:
             history = loose.history(setup, fit)
             constraints = clone(fit.constraints)
             constraints.open_ended = False
-            sampler = DealSampler(setup.game, constraints, loose.steps[:0], fit.guess)
+            sampler = replace(
+                loose, constraints=constraints, steps=loose.steps[:0], spare=fit.guess
+            )
             for before, move, _ in history:
                 secret = setup.game.narration.is_secret(before.public, move)
                 sampler.add(

@@ -10,16 +10,17 @@ import math
 from typing import Any
 
 from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import blank, copy
+from simlib.compiler.memory import blank, copy, stack_space
 from simlib.core import wide
 from simlib.core.chance import LOG
 from simlib.core.records import Record, field
-from simlib.core.state import AnyState, Mind
+from simlib.core.state import Mind
 from simlib.core.streams import below, derive, fraction, pick
 from simlib.core.wide import Wide
-from simlib.engine import contract
+from simlib.engine import opaque
 from simlib.engine.hands import reset_mind
-from simlib.engine.step import AT_RANDOM, ask, is_forced, is_legal
+from simlib.engine.opaque import GameTable, OpaqueState
+from simlib.engine.step import AT_RANDOM, is_forced, is_legal
 from simlib.inference.constraints import (
     ANY_MOVE,
     AT_DEAL,
@@ -54,19 +55,17 @@ CHAIN_STATE = ChainState.dtype()
 
 
 @kernel
-def _move_likelihood(
-    mind: Mind, public: Any, private: Any, moves: Wide, move: int, key: int
-) -> float:
+def _move_likelihood(state: OpaqueState, mind: Mind, moves: Wide, move: int, key: int) -> float:
     """The chance that a strategy makes `move`, allowing for a slip."""
     each = 1 / wide.size(moves)
     if mind.address == AT_RANDOM:
         return each
     mind.stream = key
-    share = 1.0 if ask(mind, public, private, moves) == move else 0.0
+    share = 1.0 if opaque.ask(state, mind, moves) == move else 0.0
     if mind.stream != key:
         for _ in range(_TRIALS - 1):
             reset_mind(mind, mind.stream)
-            share += ask(mind, public, private, moves) == move
+            share += opaque.ask(state, mind, moves) == move
         share /= _TRIALS
     if share < 1:
         reset_mind(mind, key)  # its plan was for another move
@@ -74,8 +73,8 @@ def _move_likelihood(
 
 
 @inlined
-def _drew_the_guess(state: AnyState, guess: Any, first: int) -> bool:
-    chance = state.hidden.chance
+def _drew_the_guess(state: OpaqueState, guess: Any, first: int) -> bool:
+    chance = opaque.chance_of(state)
     for slot in range(first, min(chance.drawn, LOG)):
         if chance.log[slot] != guess[slot]:
             return False
@@ -84,7 +83,7 @@ def _drew_the_guess(state: AnyState, guess: Any, first: int) -> bool:
 
 @kernel
 def _negative_log_likelihood(
-    state: AnyState,
+    state: OpaqueState,
     constraints: Constraints,
     steps: Any,
     guess: Any,
@@ -105,15 +104,14 @@ def _negative_log_likelihood(
     for number in range(len(steps)):
         if not (_drew_the_guess(state, guess, checked) and matches_turn(public, steps[number])):
             return math.inf
-        mover, move, checked = public.turn, steps[number].move, state.hidden.chance.drawn
-        private = state.private[mover]
+        mover, move, checked = public.turn, steps[number].move, opaque.chance_of(state).drawn
         mind = minds[mover]
         key = derive(chain.key, number)
-        moves = contract.legal(public, private)
+        moves = opaque.legal(state)
         seen = move != UNSEEN
         if not seen and guess[LOG + number] >= USUAL:
             mind.stream = key
-            move = wide.lowest(moves) if is_forced(moves) else ask(mind, public, private, moves)
+            move = wide.lowest(moves) if is_forced(moves) else opaque.ask(state, mind, moves)
             guess[LOG + number] = USUAL + move % USUAL
         elif not seen:
             if guess[LOG + number] == ANY_MOVE:
@@ -124,10 +122,10 @@ def _negative_log_likelihood(
         if not is_legal(moves, move):
             return math.inf
         if seen and mover != constraints.seat and not is_forced(moves):
-            total -= math.log(_move_likelihood(mind, public, private, moves, move, key))
+            total -= math.log(_move_likelihood(state, mind, moves, move, key))
         if total > limit:
             return math.inf
-        contract.play(state, move)
+        opaque.play(state, move)
     fits = _drew_the_guess(state, guess, checked) and view_distance(state, constraints, NOW) == 0
     return total if fits else math.inf
 
@@ -180,6 +178,7 @@ def _propose(constraints: Constraints, steps: Any, guess: Any, chain: ChainState
 
 @kernel
 def run_chain(
+    game: GameTable,
     constraints: Constraints,
     steps: Any,
     guess: Any,
@@ -194,10 +193,8 @@ def run_chain(
     The likelihood counts for more and more during the burn-in, so that an unlikely start cannot
     trap the chain. `trial` is scratch space, and `stop.stop` ends the walk.
     """
-    state, current = (
-        contract.blank_state(constraints.opening),
-        contract.blank_state(constraints.opening),
-    )
+    state = opaque.state_at(game, stack_space(game.state_bytes))
+    current = opaque.state_at(game, stack_space(game.state_bytes))
     rng = blank(chain)
     copy(rng, chain)
     negative_log_likelihood = _negative_log_likelihood(
@@ -218,10 +215,10 @@ def run_chain(
             found = _negative_log_likelihood(state, constraints, steps, trial, minds, rng, limit)
             if found < math.inf:
                 negative_log_likelihood = found
-                copy(current, state)
+                opaque.copy_state(current, state.address)
                 for place in range(len(guess)):
                     guess[place] = trial[place]
         kept, rest = divmod(proposal - chain.burn_in, chain.thinning)
         if kept > 0 and rest == 0:
-            copy(samples[kept - 1], current)
+            opaque.copy_state(opaque.state_at(game, samples[kept - 1]), current.address)
     chain.negative_log_likelihood = negative_log_likelihood

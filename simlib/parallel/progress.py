@@ -23,6 +23,31 @@ class _LineWriter:
             print(line, file=sys.stderr, flush=True)
 
 
+def _is_watched() -> bool:
+    """Whether standard error can redraw a line."""
+    return sys.stderr.isatty() or "ipykernel" in sys.modules
+
+
+class ProgressLine:
+    """A bar for work that comes in spells, and whose total may grow. It needs a terminal."""
+
+    def __init__(self, title: str, noun: str) -> None:
+        self._layout = f"{title} {{percentage:3.0f}}% {{bar:20}} {{n}}/{{total}} {noun}"
+        self._shown = ""
+
+    def show(self, done: int, total: int) -> None:
+        if _is_watched() and not _inside.get():
+            self._draw(tqdm.format_meter(done, max(total, 1), 0, bar_format=self._layout))
+
+    def hide(self) -> None:
+        self._draw("")
+
+    def _draw(self, text: str) -> None:
+        if text != self._shown:
+            print(f"\r{text:{len(self._shown)}}\r", end="", file=sys.stderr, flush=True)
+            self._shown = text
+
+
 @contextmanager
 def progress(total: int, noun: str, title: str = "") -> Iterator[Callable[[int], object]]:
     """Show a progress bar, and give a function to call with each amount done.
@@ -32,7 +57,7 @@ def progress(total: int, noun: str, title: str = "") -> Iterator[Callable[[int],
     if _inside.get():
         yield lambda done: None
         return
-    watched = sys.stderr.isatty() or "ipykernel" in sys.modules
+    watched = _is_watched()
     token = _inside.set(True)
     try:
         with tqdm(

@@ -4,8 +4,6 @@ Compiling and pandas use one core, and take most of a first report's time. A hel
 cache of finished studies, so whatever it fails to do is done again, and reported, by the caller.
 """
 
-import gc
-import json
 import subprocess
 import sys
 import threading
@@ -14,14 +12,13 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager, redirect_stderr
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
-import simlib
 from simlib import rulebook
 from simlib.learning.network.weights_file import has_learnt
 from simlib.parallel.free_memory import free_memory
 from simlib.parallel.pool import Pool
+from simlib.parallel.processes import start_helper
 from simlib.parallel.progress import say, without_progress
 from simlib.reporting.method import Findings
 from simlib.studies import registry
@@ -30,13 +27,6 @@ from simlib.studies.study import Context, Study
 from simlib.text.markup import strip_markup
 
 _BYTES_EACH = 1_500_000_000
-_PROGRAM = f"""
-import json, sys
-home, *order = json.loads(sys.argv[1])
-sys.path.append(home)
-from {__name__} import help_with
-help_with(*order)
-"""
 
 
 def run_studies(context: Context, studies: Sequence[Study], kind: str = "") -> Findings:
@@ -55,21 +45,10 @@ class _Helpers:
         self._is_stopped = False
 
     def run(self, context: Context, studies: Sequence[Study]) -> Context:
-        order = [
-            str(Path(simlib.__file__).parents[1]),
-            vars(context),
-            [one.name for one in studies],
-        ]
         with self._lock:
             if self._is_stopped:
                 return context
-            helper = subprocess.Popen(
-                [sys.executable, "-P", "-u", "-X", "utf8", "-c", _PROGRAM, json.dumps(order)],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                encoding="utf-8",
-            )
+            helper = start_helper(help_with, vars(context), [one.name for one in studies])
             self._running.append(helper)
         with helper:
             for news in helper.stdout or ():
@@ -85,7 +64,6 @@ class _Helpers:
 
 def help_with(fields: dict[str, Any], names: Sequence[str]) -> None:
     """A helper's work. Its news goes to standard output, and a traceback goes nowhere."""
-    gc.set_threshold(100_000)  # compiling makes many objects, and little garbage
     context = Context(**{**fields, "strategies": ()})
     with redirect_stderr(sys.stdout), without_progress(), warnings.catch_warnings(action="ignore"):
         run_studies(context, [registry.studies_of(context.setup.game)[name] for name in names])

@@ -3,17 +3,15 @@
 from typing import Any
 
 from simlib.compiler.kernels import kernel
-from simlib.compiler.memory import copy, record_at
+from simlib.compiler.memory import record_at
 from simlib.core import wide
 from simlib.core.records import Array, Record, array, field
-from simlib.core.state import AnyState
-from simlib.engine import contract
+from simlib.engine import opaque
 from simlib.engine.control import Control
-from simlib.engine.hashing import hash_record
 from simlib.engine.lines import LONGEST, LineContext, line_goes_on
 from simlib.engine.move_log import MOVE_LOG, log_move
-from simlib.engine.step import choose_move
-from simlib.search.points import END_OF_LINE, RolloutPoint, restore_minds
+from simlib.engine.opaque import GameTable, OpaqueState
+from simlib.search.points import END_OF_LINE, point_at, restore_minds
 
 
 class PartialLine(Record):
@@ -31,57 +29,65 @@ PARTIAL_LINE = PartialLine.dtype()
 
 @kernel
 def _find_continuation(
-    state: AnyState, point: RolloutPoint, line: PartialLine, context: LineContext
+    state: OpaqueState, point: int, line: PartialLine, context: LineContext
 ) -> None:
     """Play the line into `state`, and fill in its `onward` and `outcome`."""
     onward = wide.EMPTY
-    if line_goes_on(state, point.state, line.moves, line.length, context):
-        onward = contract.legal(state.public, state.private[point.seat])
+    if line_goes_on(state.game, state.address, point, line.moves, line.length, context):
+        onward = opaque.legal(state)
     wide.store(line.onward, onward)
-    line.outcome = hash_record(state, 1)
+    line.outcome = opaque.hash_state(state)
 
 
 @kernel
 def find_continuations(
-    state: AnyState, control: Control, points: Any, lines: Any, context: LineContext
+    game: GameTable, scratch: int, control: Control, points: Any, lines: Any, context: LineContext
 ) -> None:
     """Fill in each line's `onward` and `outcome`. It is quickest with a point's lines together."""
+    state = opaque.state_at(game, scratch)
     for row in range(len(lines)):
         _find_continuation(state, points[lines[row].owner], lines[row], context)
 
 
 @kernel
 def complete_lines(
-    state: AnyState, control: Control, points: Any, lines: Any, context: LineContext, minds: Any
+    game: GameTable,
+    scratch: int,
+    control: Control,
+    points: Any,
+    lines: Any,
+    context: LineContext,
+    minds: Any,
 ) -> None:
     """Let the strategy finish each line. An empty one becomes the line that it really took."""
+    state = opaque.state_at(game, scratch)
     for row in range(len(lines)):
         line = lines[row]
-        point = points[line.owner]
+        start = points[line.owner]
+        point = point_at(game, start)
         control.unit = point.unit
         restore_minds(point, minds, line.length > 0)
         if line.length:
-            _find_continuation(state, point, line, context)
+            _find_continuation(state, start, line, context)
         else:
-            copy(state, point.state)
+            opaque.copy_state(state, start)
             wide.store(line.onward, wide.load(point.moves))
-        mind = minds[point.seat]
-        private = state.private[point.seat]
         while not wide.is_empty(wide.load(line.onward)):
             moves = wide.load(line.onward)
-            line.moves[line.length] = choose_move(control, mind, state.public, private, moves)
+            line.moves[line.length] = opaque.choose_move(state, control, minds[point.seat], moves)
             line.length += 1
-            _find_continuation(state, point, line, context)
+            _find_continuation(state, start, line, context)
 
 
 @kernel
-def log_lines(state: AnyState, control: Control, points: Any, lines: Any) -> None:
+def log_lines(game: GameTable, scratch: int, control: Control, points: Any, lines: Any) -> None:
     """Write each line's moves in the log, so that they can be named."""
+    state = opaque.state_at(game, scratch)
     for row in range(len(lines)):
-        copy(state, points[lines[row].owner].state)
+        opaque.copy_state(state, points[lines[row].owner])
         record_at(MOVE_LOG, control.move_log).step = 0
         for move in lines[row].moves:
             if move == END_OF_LINE:
                 break
-            log_move(control.move_log, state.public, row, move, 0)
-            contract.play(state, move)
+            log_move(control.move_log, state.public, scratch, row, move, 0)
+            opaque.play(state, move)

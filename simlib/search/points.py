@@ -1,7 +1,8 @@
 """Moments of a hand, each played on from several lines with the same luck.
 
 A roll-out point is a whole state with a key for its random streams. The `find_` and `fill_`
-kernels make arrays of them, and `play_lines` plays on from any.
+kernels make arrays of them, and `play_lines` plays on from any. All games share these kernels, so
+they are given the address of each point, and of a state to play in.
 """
 
 from enum import IntEnum
@@ -9,24 +10,17 @@ from typing import Any
 
 from simlib.compiler.calling import call
 from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import blank, copy
+from simlib.compiler.memory import copy, copy_bytes, record_at
 from simlib.core import bits, wide
 from simlib.core.records import Array, Record, array, field
 from simlib.core.state import MOST_SEATS, OVER, AnyState, Mind, right_of
 from simlib.core.streams import derive
-from simlib.engine import contract
+from simlib.core.wide import Wide
+from simlib.engine import opaque
 from simlib.engine.control import Control
-from simlib.engine.hands import (
-    hand_key,
-    pass_the_deal,
-    prepare_deal,
-    record_hand,
-    reset_mind,
-)
-from simlib.engine.imagining import imagine_with_retries, reseed_chance
-from simlib.engine.loop import play_hand
-from simlib.engine.step import ask, choose_move, is_forced, is_legal
-from simlib.search.rollouts import hand_value, is_last_hand, share_of_win
+from simlib.engine.hands import hand_key, reset_mind
+from simlib.engine.opaque import GameTable, OpaqueState
+from simlib.engine.step import is_forced, is_legal
 
 END_OF_LINE = -1  # from here on, the strategy chooses
 NO_LINE = -2  # as a line's first move: there is nothing to play
@@ -63,12 +57,22 @@ class DecisionCriteria(Record):
     tries: int = field("The most deals for one unit")
 
 
+_POINT = RolloutPoint.dtype()
+
+
+@inlined
+def point_at(game: GameTable, address: int) -> RolloutPoint:
+    """The fields of the point at an address, where its state comes before them."""
+    point: RolloutPoint = record_at(_POINT, address + game.state_bytes)
+    return point
+
+
 @kernel
-def _deal_hand(state: AnyState, opening: Any, minds: Any, key: int) -> None:
+def _deal_hand(state: OpaqueState, opening: int, minds: Any, key: int) -> None:
     """Deal, and give the strategies the streams that they would have in a run."""
-    prepare_deal(state, opening, key)
-    contract.deal(state)
-    for seat in range(opening.players):
+    opaque.prepare_deal(state, opening, key)
+    opaque.deal(state)
+    for seat in range(state.public.players):
         reset_mind(minds[seat], derive(derive(key, -1), seat))
 
 
@@ -77,34 +81,42 @@ def _is_wanted(criteria: DecisionCriteria, public: Any) -> bool:
     return bits.has(criteria.phases, public.phase) and bits.has(criteria.seats, public.turn)
 
 
+@inlined
+def _keep_decision(state: OpaqueState, moves: Wide, address: int) -> RolloutPoint:
+    """Make the point at `address` of the decision that is due."""
+    opaque.copy_state(opaque.state_at(state.game, address), state.address)
+    point = point_at(state.game, address)
+    wide.store(point.moves, moves)
+    point.seat = state.public.turn
+    return point
+
+
 @kernel
 def _play_to_decision(
-    state: AnyState, minds: Any, criteria: DecisionCriteria, control: Control, point: RolloutPoint
+    state: OpaqueState, minds: Any, criteria: DecisionCriteria, control: Control, address: int
 ) -> None:
     """Play to the first wanted decision. If there is none, the hand is left as over."""
     public, test = state.public, criteria.test
     while public.turn != OVER:
-        private = state.private[public.turn]
-        moves = contract.legal(public, private)
-        verdict = ask(test, public, private, moves) if test.address else FilterVerdict.YES.value
+        moves = opaque.legal(state)
+        verdict = opaque.ask(state, test, moves) if test.address else FilterVerdict.YES.value
         if verdict == FilterVerdict.NEVER:
             public.turn = OVER
             break
-        move = choose_move(control, minds[public.turn], public, private, moves)
+        move = opaque.choose_move(state, control, minds[public.turn], moves)
         counts = criteria.forced or not is_forced(moves)
         if verdict == FilterVerdict.YES and counts and _is_wanted(criteria, public):
-            copy(point.state, state)
-            wide.store(point.moves, moves)
-            point.seat, point.usual = public.turn, move
+            _keep_decision(state, moves, address).usual = move
             break
-        contract.play(state, move)
+        opaque.play(state, move)
 
 
 @kernel
 def find_first_decisions(
-    state: AnyState,
+    game: GameTable,
+    scratch: int,
     control: Control,
-    opening: Any,
+    opening: int,
     minds: Any,
     criteria: DecisionCriteria,
     points: Any,
@@ -114,13 +126,14 @@ def find_first_decisions(
     It goes from `control.unit` to `control.end`, or until `points` is full. A unit's first deal is
     played just as that hand of a run is.
     """
+    state = opaque.state_at(game, scratch)
     while control.unit < control.end and control.hands < len(points):
-        point = points[control.hands]
         for attempt in range(criteria.tries):
             key = hand_key(control.seed, control.unit, attempt)
             _deal_hand(state, opening, minds, key)
-            _play_to_decision(state, minds, criteria, control, point)
+            _play_to_decision(state, minds, criteria, control, points[control.hands])
             if state.public.turn != OVER:
+                point = point_at(game, points[control.hands])
                 point.unit, point.key, point.deals = control.unit, key, attempt + 1
                 point.has_minds = 0
                 control.hands += 1
@@ -148,9 +161,10 @@ def restore_minds(point: RolloutPoint, minds: Any, is_overruled: bool) -> None:
 
 @kernel
 def find_all_decisions(
-    state: AnyState,
+    game: GameTable,
+    scratch: int,
     control: Control,
-    opening: Any,
+    opening: int,
     minds: Any,
     criteria: DecisionCriteria,
     points: Any,
@@ -159,6 +173,7 @@ def find_all_decisions(
 
     It stops before a hand whose points do not all fit.
     """
+    state = opaque.state_at(game, scratch)
     public = state.public
     while control.unit < control.end:
         key = hand_key(control.seed, control.unit, 0)
@@ -166,101 +181,103 @@ def find_all_decisions(
         step = 0
         _deal_hand(state, opening, minds, key)
         while public.turn != OVER:
-            private = state.private[public.turn]
-            moves = contract.legal(public, private)
+            moves = opaque.legal(state)
             is_point = not is_forced(moves) and _is_wanted(criteria, public)
             if is_point:
                 if found == len(points):
                     return
-                point = points[found]
-                copy(point.state, state)
-                wide.store(point.moves, moves)
+                point = _keep_decision(state, moves, points[found])
                 point.unit, point.key, point.deals = control.unit, key, 1
-                point.seat, point.step = public.turn, step
+                point.step = step
                 _save_minds(point, minds)
-            move = choose_move(control, minds[public.turn], public, private, moves)
+            move = opaque.choose_move(state, control, minds[public.turn], moves)
             if is_point:
-                points[found].usual = move
+                point_at(game, points[found]).usual = move
                 found += 1
-            contract.play(state, move)
+            opaque.play(state, move)
             step += 1
         control.hands = found
         control.unit += 1
 
 
 @kernel
-def fill_imagined_points(views: Any, units: Any, seed: int, points: Any) -> None:
+def fill_imagined_points(game: GameTable, views: Any, units: Any, seed: int, points: Any) -> None:
     """Fill `points[view, n]` with deal `units[view, n]` of those that fit what the seat sees."""
     for row in range(len(views)):
-        view = views[row]
+        seen = point_at(game, views[row])
+        view = opaque.view_of(opaque.state_at(game, views[row]), seen.seat)
         for column in range(units.shape[1]):
-            point, unit = points[row, column], units[row, column]
-            copy(point, view)
+            point, unit = point_at(game, points[row, column]), units[row, column]
+            copy(point, seen)
             point.unit, point.key, point.has_minds = unit, derive(seed, unit), 0
-            imagine_with_retries(
-                view.state.public, view.state.private[view.seat], point.key, point.state
-            )
+            opaque.imagine_with_retries(opaque.state_at(game, points[row, column]), view, point.key)
 
 
 @kernel
-def fill_inferred_points(worlds: Any, seat: int, first: int, seed: int, points: Any) -> None:
+def fill_inferred_points(
+    game: GameTable, worlds: Any, seat: int, first: int, seed: int, points: Any
+) -> None:
     """Fill `points` with the deals from number `first`: each chain's `worlds` in turn."""
     chains, each = worlds.shape
     for row in range(len(points)):
-        point, unit = points[row], first + row
-        copy(point.state, worlds[unit % chains, unit // chains % each])
+        point, unit = point_at(game, points[row]), first + row
+        state = opaque.state_at(game, points[row])
+        opaque.copy_state(state, worlds[unit % chains, unit // chains % each])
         point.unit, point.key, point.seat = unit, derive(seed, unit), seat
-        reseed_chance(point.state, point.key)
+        opaque.reseed_chance(state, point.key)
 
 
 @kernel
-def _play_line(state: AnyState, seat: int, line: Any) -> None:
+def _play_line(state: OpaqueState, seat: int, line: Any) -> None:
     """Make the moves of a line, for as long as they are the seat's to make."""
-    public = state.public
     for move in line:
-        if public.turn != seat or not is_legal(contract.legal(public, state.private[seat]), move):
+        if state.public.turn != seat or not is_legal(opaque.legal(state), move):
             return
-        contract.play(state, move)
+        opaque.play(state, move)
 
 
 @kernel
-def _finish_hand(state: AnyState, minds: Any, key: int, control: Control) -> None:
+def _finish_hand(state: OpaqueState, minds: Any, key: int, control: Control) -> None:
     players = state.public.players
     first_player = (state.public.hand_number - control.first_hand) % players
     for player in range(players):
         reset_mind(minds[player], derive(key, -1 - player))
-    play_hand(state, minds, first_player, control)
+    opaque.play_hand(state, minds, first_player, control)
 
 
 @kernel
-def _finish_match(state: AnyState, point: RolloutPoint, minds: Any, control: Control) -> float:
+def _finish_match(
+    state: OpaqueState, opening: OpaqueState, point: RolloutPoint, minds: Any, control: Control
+) -> float:
     """Play out the match whose hand has just ended. Gives the seat's share of the win."""
     public = state.public
-    opening = blank(state.public)
     seat = point.seat
     key = point.key
-    copy(opening.rules, public.rules)
-    opening.players, opening.sides, opening.in_match = public.players, public.sides, 1
-    while not contract.settle(state):
-        if is_last_hand(public):
+    copy_bytes(opening.address, state.address, state.game.common_offset)  # the rules come first
+    opening.public.players, opening.public.sides = public.players, public.sides
+    opening.public.in_match = 1
+    while not opaque.settle(state):
+        if opaque.is_last_hand(state):
             return 1 / public.sides
-        pass_the_deal(opening, public)
+        opaque.pass_the_deal(opening, state)
         seat = right_of(public, seat)
         key = derive(key, _NEXT_HAND)
-        prepare_deal(state, opening, key)
-        contract.deal(state)
+        opaque.prepare_deal(state, opening.address, key)
+        opaque.deal(state)
         _finish_hand(state, minds, key, control)
-    return share_of_win(state, seat)
+    return opaque.share_of_win(state, seat)
 
 
 @kernel
 def play_lines(
-    state: AnyState,
+    game: GameTable,
+    scratch: int,
     control: Control,
     points: Any,
     lines: Any,
     minds: Any,
     later_minds: Any,
+    blank_public: int,
     endgame: int,
     values: Any,
     facts: Any,
@@ -268,26 +285,29 @@ def play_lines(
     """Fill `values[point, line]`, and `facts[point, line, seat]` unless that is empty.
 
     `minds` finish the hand, or the kernel at the address `endgame` does. If there are
-    `later_minds`, they finish the match. Both go by the seats of the first hand.
+    `later_minds`, they finish the match, each hand of which opens from `blank_public`. Both go by
+    the seats of the first hand.
     """
+    state, opening = opaque.state_at(game, scratch), opaque.state_at(game, blank_public)
     for row in range(len(points)):
-        point = points[row]
-        control.unit, control.first_hand = point.unit, point.state.public.hand_number
+        point = point_at(game, points[row])
+        control.unit = point.unit
+        control.first_hand = opaque.state_at(game, points[row]).public.hand_number
         for line in range(lines.shape[1]):
             if lines[row, line, 0] == NO_LINE:
                 continue
-            copy(state, point.state)
+            opaque.copy_state(state, points[row])
             _play_line(state, point.seat, lines[row, line])
             if endgame:
-                call(endgame, (state,))
+                call(endgame, (scratch,))
             if point.has_minds:
                 restore_minds(point, minds, lines[row, line, 0] != END_OF_LINE)
-                play_hand(state, minds, 0, control)
+                opaque.play_hand(state, minds, 0, control)
             else:
                 _finish_hand(state, minds, point.key, control)
             for seat in range(facts.shape[2]):
-                record_hand(state, seat, facts[row, line, seat])
+                opaque.record_hand(state, seat, facts[row, line, seat])
             if len(later_minds) and state.public.in_match:
-                values[row, line] = _finish_match(state, point, later_minds, control)
+                values[row, line] = _finish_match(state, opening, point, later_minds, control)
             else:
-                values[row, line] = hand_value(state, point.seat)
+                values[row, line] = opaque.hand_value(state, point.seat)

@@ -2,54 +2,26 @@
 
 from typing import Any
 
+from simlib.compiler.calling import WORD, address_of, call_for
 from simlib.compiler.kernels import inlined, kernel
 from simlib.compiler.memory import blank, record_at
+from simlib.core.game import Game
 from simlib.core.records import Record
 from simlib.core.state import MIND, MOST_SEATS, OVER, AnyState
 from simlib.core.streams import derive
 from simlib.engine import contract
 from simlib.engine.control import CONTROL
 from simlib.engine.hands import reset_mind
+from simlib.engine.opaque import OpaqueState
 from simlib.engine.step import check_move, choose_move, is_forced
 from simlib.search.policy_cache import ANSWERS, STEPS, ask_cached, is_worth_caching
 
 LINEUP = Record.dtype(minds=(MIND, (MOST_SEATS,)))  # who plays the seats of a roll-out
 
 
-@inlined
-def is_last_hand(public: Any) -> bool:
-    """Whether a match that this hand does not decide is capped."""
-    return public.hand_number + 1 >= public.rules.max_hands
-
-
-@inlined
-def share_of_win(state: AnyState, seat: int) -> float:
-    """The seat's share of the win, in a match that is over."""
-    facts = contract.blank_match_facts(state.public)
-    own = contract.match_result(state, seat, facts)
-    sharing = 0
-    for side in range(state.public.sides):
-        merit = contract.match_result(state, side, facts)
-        if merit > own:
-            return 0.0
-        sharing += merit == own
-    return 1 / sharing
-
-
 @kernel
-def hand_value(state: AnyState, seat: int) -> float:
-    """A finished hand's worth: in points, or in a match as the chance of winning it."""
-    public = state.public
-    if not public.in_match:
-        return contract.worth(state, seat)
-    if contract.settle(state):
-        return share_of_win(state, seat)
-    return 1 / public.sides if is_last_hand(public) else contract.prospects(state, seat)
-
-
-@kernel
-def roll_out(state: AnyState, move: int, lineup: Any, key: int, answers: int) -> None:
-    """Make `move`, and let the `lineup` finish the hand.
+def _roll_out(state: AnyState, move: int, lineup: Any, key: int, answers: int) -> None:
+    """Make `move`, and let the `lineup` finish the hand. It is compiled for each game, for speed.
 
     `answers` is the address of the mover's ANSWERS from earlier roll-outs of this move, or 0.
     """
@@ -75,3 +47,14 @@ def roll_out(state: AnyState, move: int, lineup: Any, key: int, answers: int) ->
                 continue
             step = STEPS
         move = choose_move(control, mind, public, private, moves)
+
+
+def address_of_roll_out(game: Game) -> int:
+    arguments = game.layout.state_dtype, WORD, LINEUP, WORD, WORD
+    return address_of(contract.specialise(game, _roll_out), *arguments, returns=None)
+
+
+@inlined
+def roll_out(code: int, state: OpaqueState, move: int, lineup: Any, key: int, answers: int) -> None:
+    """`_roll_out`, for a kernel that all games share. `code` is from `address_of_roll_out`."""
+    call_for(None, code, (state.address, move, lineup, key, answers))

@@ -15,18 +15,26 @@ import numpy as np
 
 from simlib.compiler.calling import call
 from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import address, blank, clear, copy, record_at, uninitialised_record
+from simlib.compiler.memory import (
+    address,
+    blank,
+    clear,
+    copy,
+    record_at,
+    stack_space,
+    uninitialised_record,
+)
 from simlib.core import bits, wide
 from simlib.core.records import Array, Record, array, field
 from simlib.core.state import Mind
 from simlib.core.streams import next_word
 from simlib.core.wide import Wide
-from simlib.engine import contract
+from simlib.engine import opaque
 from simlib.engine.hands import reset_mind
-from simlib.engine.imagining import imagine, reseed_chance
+from simlib.engine.opaque import GAME_TABLE
 from simlib.engine.step import ask, is_legal
 from simlib.search.policy_cache import ANSWERS
-from simlib.search.rollouts import LINEUP, hand_value, roll_out
+from simlib.search.rollouts import LINEUP, roll_out
 
 CLEARLY_BETTER = 1.0  # in standard errors
 HOPELESS = 2.0
@@ -85,12 +93,15 @@ def _assign_answer_caches(memory: Any, race: _Race, moves: Wide) -> None:
 
 
 @kernel
-def search(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
-    world, trial = contract.blank_state(public), contract.blank_state(public)
+def search(public: int, private: int, moves: Wide, mind: Mind) -> int:
+    game = record_at(GAME_TABLE, mind.game)
+    view = opaque.view_at(game, public, private)
+    world = opaque.state_at(game, stack_space(game.state_bytes))
+    trial = opaque.state_at(game, stack_space(game.state_bytes))
     lineup = blank(LINEUP)
     race = blank(_RACE)
-    seat = private.seat
-    for other in range(public.players):
+    seat = view.seat
+    for other in range(view.public.players):
         copy(lineup.minds[other], record_at(mind, mind.policy if other == seat else mind.opponents))
     inferred = call(mind.infer, (public, private, moves, mind)) if mind.journal else 0
     if inferred < 0:
@@ -108,15 +119,15 @@ def search(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
         for _ in range(max(budget // (rounds * field_size), 1)):
             key = next_word(mind)
             if inferred:
-                copy(world, contract.journal_at(public, mind.journal).worlds[race.deals % inferred])
-                reseed_chance(world, key)
-            elif not imagine(public, private, key, world):
+                opaque.copy_state(world, mind.journal + race.deals % inferred * game.state_bytes)
+                opaque.reseed_chance(world, key)
+            elif not opaque.imagine(world, view, key):
                 continue
             move, rest, par = usual, rivals, 0.0
             for _ in range(field_size):
-                copy(trial, world)
-                roll_out(trial, move, lineup, key, race.answers[move])
-                value = hand_value(trial, seat)
+                opaque.copy_state(trial, world.address)
+                roll_out(mind.roll_out, trial, move, lineup, key, race.answers[move])
+                value = opaque.hand_value(trial, seat)
                 par = value if move == usual else par
                 race.gain[move] += value - par
                 race.squares[move] += (value - par) ** 2

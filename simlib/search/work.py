@@ -16,10 +16,11 @@ from numpy.typing import ArrayLike
 from simlib.compiler.calling import address_of
 from simlib.core import bits
 from simlib.core.game import Endgame, Game, Line, Strategy
-from simlib.core.records import new
+from simlib.core.records import at, each_at, new
 from simlib.core.setup import Setup
 from simlib.core.state import MIND
 from simlib.engine import contract
+from simlib.engine.entry_points import shared
 from simlib.engine.minds import mind_for
 from simlib.engine.strategy_errors import Culprit, blaming
 from simlib.engine.view import View
@@ -104,7 +105,7 @@ def run_kernel(
         return Culprit(mover.label, bool(mover.users), where)
 
     with blaming(find_culprit, control):
-        contract.specialise(first.game, kernel)(state, control, *arguments)
+        shared(first.game, kernel)(at(state), control, *arguments)
 
 
 class PointSource(Protocol):
@@ -161,9 +162,8 @@ class DealtPoints:
             control = halt.control(threading.get_ident())
             control.seed, control.unit, control.end = self.seed, span.start, span.stop
             points = np.empty(room, point_dtype(lineup.game))
-            run_kernel(
-                find, control, lineup, lineup, opening, lineup.minds(), self._criteria, points
-            )
+            arguments = at(opening), lineup.minds(), self._criteria, each_at(points)
+            run_kernel(find, control, lineup, lineup, *arguments)
             if span and control.unit == span.start:  # one hand has more points than that
                 room *= 4
                 continue
@@ -177,7 +177,7 @@ def reimagine(game: Game, points: Points, units: ArrayLike, seed: int) -> Points
     dealt afresh. The copies of a point come together."""
     numbers = np.array(units, np.int64)
     copies = np.empty(numbers.shape, points.dtype)
-    contract.specialise(game, fill_imagined_points)(points, numbers, seed, copies)
+    shared(game, fill_imagined_points)(each_at(points), numbers, seed, each_at(copies))
     return copies.ravel()
 
 
@@ -215,8 +215,8 @@ class InferredPoints:
     def batches(self, span: range, halt: Halt) -> Iterator[Points]:
         for first in range(span.start, span.stop, _BATCH) or [span.stop]:
             points = np.zeros(min(_BATCH, span.stop - first), point_dtype(self.game))
-            contract.specialise(self.game, fill_inferred_points)(
-                self.worlds, self.seat, first, self.seed, points
+            shared(self.game, fill_inferred_points)(
+                each_at(self.worlds), self.seat, first, self.seed, each_at(points)
             )
             yield points
 
@@ -273,10 +273,10 @@ def play_on(
     finish = 0
     if endgame is not None:
         finish = address_of(contract.specialise(game, endgame.finish), game.layout.state_dtype)
-    arguments = np.ascontiguousarray(points), lines, first.minds(), later_minds, finish
-    run_kernel(
-        play_lines, halt.control(threading.get_ident()), first, lineup, *arguments, values, rows
-    )
+    opening = new(game.layout.state_dtype["public"])
+    given = each_at(points), lines, first.minds(), later_minds, at(opening), finish
+    control = halt.control(threading.get_ident())
+    run_kernel(play_lines, control, first, lineup, *given, values, each_at(rows))
     return PlayedLines(values, rows)
 
 

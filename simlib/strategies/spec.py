@@ -10,12 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from simlib.compiler.calling import address_of
 from simlib.core.game import Game, Parameter, Strategy
-from simlib.core.records import new
 from simlib.core.setup import Setup
 from simlib.core.state import MIND
-from simlib.engine import contract
+from simlib.engine.entry_points import shared_mind
 from simlib.engine.minds import RANDOM, address_of_mind, mind_for
 from simlib.inference.chains import AssumedPlay
 from simlib.inference.search_memory import address_of_inference
@@ -23,6 +21,7 @@ from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import real_number, whole_number
 from simlib.learning.network.weights import Weights
 from simlib.learning.network.weights_file import MASTER, master_of, read_weights
+from simlib.search.rollouts import address_of_roll_out
 from simlib.search.strategy import search
 from simlib.strategies.user import UserStrategy
 
@@ -155,10 +154,8 @@ class StrategySpec:
             if self.user:
                 return self.user.mind(game, self.values)
             return mind_for(game, policies(game)[self.name], self.values)
-        mind = new(MIND)
-        mind.address = address_of(
-            contract.specialise(game, search), *contract.strategy_arguments(game)
-        )
+        mind = shared_mind(game, search)
+        mind.roll_out = address_of_roll_out(game)
         mind.policy = mind.opponents = address_of_mind(self.policy.mind(game))
         mind.rollouts = self.rollouts
         if self.opponents:

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 
+from simlib.commands.compiling import FirstWait, first_wait
 from simlib.core.setup import Setup
 from simlib.history.recording import record_of
 from simlib.inference.live_record import LiveRecord
@@ -87,13 +88,18 @@ class BackgroundCompiler:
     def __init__(self) -> None:
         self._done: dict[tuple[object, ...], threading.Event] = {}
         self._lock, self._one_at_a_time = threading.Lock(), threading.Lock()
+        self._wait: FirstWait | None = None  # of the piece in hand
+
+    def _follow(self, setup: Setup, work: Callable[[Setup], object]) -> None:
+        with first_wait("advise" if work is _compile_coach else "play") as self._wait:
+            work(setup)
 
     def _start(self, setup: Setup, what: str, work: Callable[[Setup], object]) -> threading.Event:
         def run() -> None:
             try:
                 # Whatever fails here fails again in the request that needs it, which can say so.
                 with self._one_at_a_time, suppress(InputError), without_progress():
-                    work(setup)
+                    self._follow(setup, work)
             except Exception:
                 if not _is_exiting():  # the exit does not wait for this work, and breaks it off
                     raise
@@ -108,7 +114,8 @@ class BackgroundCompiler:
 
     def _need(self, setup: Setup, what: str, work: Callable[[Setup], object], words: str) -> None:
         if not self._start(setup, what, work).wait(0.2):
-            raise CompilingError(words)
+            done, wanted = self._wait.counts if self._wait else (0, 0)
+            raise CompilingError(f"{words}: {done} of {wanted} parts" if wanted else words)
 
     def require_table(self, setup: Setup) -> None:
         self._need(setup, "table", _compile_table, setup.game.title)

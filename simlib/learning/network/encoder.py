@@ -13,12 +13,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import address, integer_at, record_at
-from simlib.core import bits
+from simlib.compiler.memory import integer_at, record_at
+from simlib.core import bits, records
 from simlib.core.game import Game
 from simlib.core.records import Array, Field, Kind, Record, array, field, new
 from simlib.core.setup import read_rules
-from simlib.engine import contract
+from simlib.engine.entry_points import shared
+from simlib.engine.opaque import GameTable, OpaqueView, view_at
 from simlib.inputs.errors import InputError
 
 MOST_LISTED = 4096
@@ -144,14 +145,14 @@ def _add_value(inputs: SparseVector, reader: Reader, value: int, seat: int, play
 
 
 @inlined
-def locate(reader: Reader, public: Any, private: Any, notes: int, move: int) -> tuple[int, int]:
+def locate(reader: Reader, view: OpaqueView, notes: int, move: int) -> tuple[int, int]:
     """The address of a reader's record, and its index along the array; -1 if there is none."""
-    record = address(public) if reader.source == Source.PUBLIC else address(private)
+    record = view.public_address if reader.source == Source.PUBLIC else view.private_address
     record = notes if reader.source == Source.NOTES else record
     if reader.by == By.NOTHING or reader.by == By.MOVE:
         return record, move
-    count = public.players if reader.by == By.SEAT else public.sides
-    return record, (private.seat + reader.place) % count if reader.place < count else -1
+    count = view.public.players if reader.by == By.SEAT else view.public.sides
+    return record, (view.seat + reader.place) % count if reader.place < count else -1
 
 
 @inlined
@@ -162,12 +163,12 @@ def reader_at(readers: int, number: int) -> Reader:
 
 @kernel
 def encode(
-    readers: int, count: int, public: Any, private: Any, notes: int, move: int, inputs: SparseVector
+    readers: int, count: int, view: OpaqueView, notes: int, move: int, inputs: SparseVector
 ) -> None:
     """Add to `inputs` the inputs from `count` readers. `readers` and `notes` are addresses."""
     for number in range(count):
         reader = reader_at(readers, number)
-        record, index = locate(reader, public, private, notes, move)
+        record, index = locate(reader, view, notes, move)
         if index < 0:
             continue
         at = record + reader.offset + index * reader.stride
@@ -183,9 +184,16 @@ def encode(
                 size = integer_at(size_at, reader.size_bytes)
             _add_pile(inputs, reader, at, size)
         else:
-            _add_value(inputs, reader, integer_at(at, reader.bytes), private.seat, public.players)
+            _add_value(inputs, reader, integer_at(at, reader.bytes), view.seat, view.public.players)
     if inputs.length > MOST_LISTED:
         raise ValueError("the view has too many numbers: declare what its fields hold")
+
+
+@kernel
+def _encode_at(
+    game: GameTable, readers: int, count: int, public: int, private: int, inputs: SparseVector
+) -> None:
+    encode(readers, count, view_at(game, public, private), 0, 0, inputs)
 
 
 class Part(NamedTuple):
@@ -307,7 +315,7 @@ class Encoder:
         inputs = new(SPARSE_VECTOR)
         numbers = np.zeros(len(self.names), np.float32)
         readers = self.readers.ctypes.data, len(self.readers)
-        contract.specialise(self._game, encode)(*readers, public, private, 0, 0, inputs)
+        shared(self._game, _encode_at)(*readers, records.at(public), records.at(private), inputs)
         numbers[inputs.places[: inputs.length]] = inputs.amounts[: inputs.length]
         return numbers
 

@@ -17,6 +17,7 @@ from simlib.core.game import Game
 from simlib.core.records import Array, Kind, Record, array, field
 from simlib.core.state import MIND, MOST_PHASES, Mind
 from simlib.core.wide import Wide
+from simlib.engine.opaque import GAME_TABLE, OpaqueView, view_at
 from simlib.engine.step import ask
 from simlib.inputs.errors import InputError
 from simlib.learning.network.encoder import (
@@ -101,51 +102,50 @@ inputs_of = cache(Inputs)
 
 @kernel
 def encode_view(
-    net: Network, public: Any, private: Any, moves: Wide, notes: Any, inputs: SparseVector
+    net: Network, view: OpaqueView, moves: Wide, notes: Any, inputs: SparseVector
 ) -> None:
     """Fill in the game's `notes`, and add the view's inputs to `inputs`."""
     for word in range(net.note_words):
         notes.words[word] = 0
     if net.describe:
-        call(net.describe, (public, private, moves, notes))
+        call(net.describe, (view.public_address, view.private_address, moves, notes))
     add_entry(inputs, net.always, 1.0)
-    encode(net.view_readers[0], net.view_readers[1], public, private, address(notes), 0, inputs)
+    encode(net.view_readers[0], net.view_readers[1], view, address(notes), 0, inputs)
 
 
 @kernel
 def encode_move(
     net: Network,
-    public: Any,
-    private: Any,
+    view: OpaqueView,
     notes: Any,
     move: int,
     teacher_move: int,
     inputs: SparseVector,
 ) -> None:
     """Add one move's inputs to `inputs`. `teacher_move` is the teacher's move."""
-    phase = min(max(public.phase, 0), MOST_PHASES - 1)
+    phase = min(max(view.public.phase, 0), MOST_PHASES - 1)
     add_entry(inputs, phase * MOVES + move, 1.0)
     if move == teacher_move:
         add_entry(inputs, _TEACHER_INPUTS + phase, 1.0)
     for number in range(net.set_readers[1]):
         reader = reader_at(net.set_readers[0], number)
-        record, index = locate(reader, public, private, address(notes), 0)
+        record, index = locate(reader, view, address(notes), 0)
         if index >= 0 and move < min(reader.cards, 64 * reader.high):
             at = record + reader.offset + index * reader.stride + 8 * (move >> 6)
             if integer_at(at, reader.bytes) >> (move & 63) & 1:
                 add_entry(inputs, _SET_INPUTS + number, 1.0)
-    encode(net.move_readers[0], net.move_readers[1], public, private, address(notes), move, inputs)
+    encode(net.move_readers[0], net.move_readers[1], view, address(notes), move, inputs)
 
 
 @kernel
-def teachers_move(net: Network, public: Any, private: Any, moves: Wide, mind: Mind) -> int:
+def teachers_move(net: Network, view: OpaqueView, moves: Wide, mind: Mind) -> int:
     """The move that the teacher would make, with the seat's own stream and plan."""
     teacher = blank(mind)
     copy(teacher, net.teacher)
     teacher.stream = mind.stream
     for word in range(len(mind.plan)):
         teacher.plan[word] = mind.plan[word]
-    move = ask(teacher, public, private, moves)
+    move = ask(teacher, view.public_address, view.private_address, moves)
     mind.stream = teacher.stream
     for word in range(len(mind.plan)):
         mind.plan[word] = teacher.plan[word]
@@ -164,8 +164,7 @@ SCORES = Record.dtype(by_move=(np.float64, (MOVES,)))
 @kernel
 def score_moves(
     net: Network,
-    public: Any,
-    private: Any,
+    view: OpaqueView,
     moves: Wide,
     teacher_move: int,
     notes: Any,
@@ -175,7 +174,7 @@ def score_moves(
     """Fill in `scores` and give the best move. The view's inputs are left in `inputs`."""
     seen, units = uninitialised_record(VIEW_UNITS), uninitialised_record(MOVE_UNITS)
     inputs.length = 0
-    encode_view(net, public, private, moves, notes, inputs)
+    encode_view(net, view, moves, notes, inputs)
     places = address(inputs.places)
     amounts = address(inputs.amounts)
     first = inputs.length
@@ -184,7 +183,7 @@ def score_moves(
     while not wide.is_empty(moves):
         move = wide.lowest(moves)
         moves = wide.without_lowest(moves)
-        encode_move(net, public, private, notes, move, teacher_move, inputs)
+        encode_move(net, view, notes, move, teacher_move, inputs)
         count, inputs.length = inputs.length - first, first
         score = forward_move(
             net.tables, seen, move, places + 4 * first, amounts + 4 * first, count, units
@@ -197,26 +196,27 @@ def score_moves(
 
 
 @inlined
-def solved_move(net: Network, public: Any, private: Any, moves: Wide, mind: Mind) -> int:
+def solved_move(net: Network, view: OpaqueView, moves: Wide, mind: Mind) -> int:
     """The move that the game's `solution` gives, or -1 if there is none."""
-    return call(net.solution, (public, private, moves, mind)) if net.solution else -1
+    if not net.solution:
+        return -1
+    return call(net.solution, (view.public_address, view.private_address, moves, mind))
 
 
 @kernel
-def play_network(public: Any, private: Any, moves: Wide, mind: Mind) -> int:
+def play_network(public: int, private: int, moves: Wide, mind: Mind) -> int:
+    view = view_at(record_at(GAME_TABLE, mind.game), public, private)
     net = record_at(NETWORK, mind.network)
-    move = solved_move(net, public, private, moves, mind)
+    move = solved_move(net, view, moves, mind)
     if move >= 0:
         return move
-    teacher_move = teachers_move(net, public, private, moves, mind)
+    teacher_move = teachers_move(net, view, moves, mind)
     scratch = (
         uninitialised_record(NOTES),
         uninitialised_record(SPARSE_VECTOR),
         uninitialised_record(SCORES),
     )
-    move = score_moves(
-        net, public, private, moves, teacher_move, scratch[0], scratch[1], scratch[2]
-    )
+    move = score_moves(net, view, moves, teacher_move, scratch[0], scratch[1], scratch[2])
     if move != teacher_move:
         forget_plan(mind)
     return move

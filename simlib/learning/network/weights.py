@@ -10,14 +10,13 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
-from simlib.compiler import kernels
 from simlib.compiler.calling import address_of
 from simlib.core.game import Game
 from simlib.core.options import BaseRules, Setting
 from simlib.core.records import new
 from simlib.core.setup import Setup
-from simlib.core.state import MIND
 from simlib.engine import contract
+from simlib.engine.entry_points import shared_mind
 from simlib.engine.minds import RANDOM, mind_for
 from simlib.inputs.errors import InputError
 from simlib.learning.network.layers import TABLES, table_shapes
@@ -100,12 +99,11 @@ class NetworkPlayer:
         for name in ("view_readers", "set_readers", "move_readers"):
             net[name] = getattr(inputs, name).ctypes.data, len(getattr(inputs, name))
         if game.solution:
-            net.solution = address_of(kernels.entry(game.solution, game.name), *arguments)
+            net.solution = address_of(contract.entry_of(game, game.solution), *arguments)
         if features := game.features:
-            describe = kernels.entry(features.describe, game.name)
+            describe = contract.entry_of(game, features.describe)
             net.describe = address_of(describe, *arguments[:3], features.notes.dtype())
-        self.mind = new(MIND)
-        self.mind.address = address_of(contract.specialise(game, play_network), *arguments)
+        self.mind = shared_mind(game, play_network)
         self.mind.network = self._networks.ctypes.data
 
 

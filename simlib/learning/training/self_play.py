@@ -11,22 +11,25 @@ from typing import Any
 import numpy as np
 
 from simlib.compiler.kernels import kernel
-from simlib.compiler.memory import address, blank, copy, record_at, uninitialised_record
+from simlib.compiler.memory import (
+    address,
+    blank,
+    copy,
+    copy_bytes,
+    record_at,
+    stack_space,
+    uninitialised_record,
+)
 from simlib.core import wide
 from simlib.core.records import Record, field
-from simlib.core.state import MIND, OVER, AnyState, Mind
+from simlib.core.state import MIND, OVER, Mind
 from simlib.core.streams import below, derive, fraction, next_word
 from simlib.core.wide import Wide
-from simlib.engine import contract
+from simlib.engine import opaque
 from simlib.engine.control import Control
-from simlib.engine.hands import (
-    hand_key,
-    pass_the_deal,
-    prepare_deal,
-    reset_mind,
-)
-from simlib.engine.imagining import imagine, reseed_chance
-from simlib.engine.step import ask, check_move, choose_move, is_forced, is_legal
+from simlib.engine.hands import hand_key, reset_mind
+from simlib.engine.opaque import GameTable, OpaqueState
+from simlib.engine.step import check_move, is_forced, is_legal
 from simlib.learning.network.encoder import MOST_LISTED, SPARSE_VECTOR
 from simlib.learning.network.policy import (
     NETWORK,
@@ -39,7 +42,7 @@ from simlib.learning.network.policy import (
     teachers_move,
 )
 from simlib.learning.training.optimiser import MOST_TRIED, Example
-from simlib.search.rollouts import LINEUP, hand_value, is_last_hand, roll_out
+from simlib.search.rollouts import LINEUP, roll_out
 
 HANDS_A_UNIT = 32
 UNIT_EXAMPLES, UNIT_NUMBERS = 2**12, 2**19  # the most that one unit gives
@@ -57,6 +60,7 @@ class SelfPlayState(Record):
     imagined: int = field("On how many imagined deals the moves are tried, beside the real one")
     share: float = field("Of its decisions, how many become examples", np.float64)
     stakes: float = field("Of this hand, as in `Example`", np.float64)
+    roll_out: int = field("The address of the game's compiled `roll_out`")
     stream: int = field("Its own random stream")
     examples: int = field("How many have been written")
     numbers: int = field("And how many of their numbers")
@@ -86,9 +90,11 @@ def _pick_moves(
 
 
 @kernel
-def _value_moves(practice: SelfPlayState, state: AnyState, lineup: Any, example: Example) -> None:
-    world = blank(state)
-    trial = blank(state)
+def _value_moves(
+    practice: SelfPlayState, state: OpaqueState, lineup: Any, example: Example
+) -> None:
+    world = opaque.state_at(state.game, stack_space(state.game.state_bytes))
+    trial = opaque.state_at(state.game, stack_space(state.game.state_bytes))
     seat = state.public.turn
     total = 0.0
     deals = 0
@@ -97,15 +103,15 @@ def _value_moves(practice: SelfPlayState, state: AnyState, lineup: Any, example:
     for number in range(1 + practice.imagined):
         key = next_word(practice)
         if number == 0:
-            copy(world, state)
-            reseed_chance(world, key)
-        elif not imagine(state.public, state.private[seat], key, world):
+            opaque.copy_state(world, state.address)
+            opaque.reseed_chance(world, key)
+        elif not opaque.imagine(world, opaque.view_of(state, seat), key):
             continue
         deals += 1
         for at in range(example.tried):
-            copy(trial, world)
-            roll_out(trial, example.moves[at], lineup, key, 0)
-            value = hand_value(trial, seat)
+            opaque.copy_state(trial, world.address)
+            roll_out(practice.roll_out, trial, example.moves[at], lineup, key, 0)
+            value = opaque.hand_value(trial, seat)
             example.values[at] += value
             total += value
     for at in range(example.tried):
@@ -115,7 +121,7 @@ def _value_moves(practice: SelfPlayState, state: AnyState, lineup: Any, example:
 @kernel
 def _learners_move(
     practice: SelfPlayState,
-    state: AnyState,
+    state: OpaqueState,
     moves: Wide,
     mind: Mind,
     lineup: Any,
@@ -123,30 +129,30 @@ def _learners_move(
     out: Any,
 ) -> int:
     """The learner's move. It writes an example while the counts are below `room`."""
-    public, private = state.public, state.private[state.public.turn]
+    view = opaque.view_of(state, state.public.turn)
     has_room = practice.examples < room[0] and practice.numbers + MOST_LISTED <= room[1]
     if not has_room or fraction(practice) >= practice.share:
-        return ask(mind, public, private, moves)
+        return opaque.ask(state, mind, moves)
     net = record_at(NETWORK, mind.network)
     examples, places, amounts = out
-    move = solved_move(net, public, private, moves, mind)
+    move = solved_move(net, view, moves, mind)
     if move >= 0:
         return move
     notes = uninitialised_record(NOTES)
     listed = uninitialised_record(SPARSE_VECTOR)
     scores = uninitialised_record(SCORES)
-    taught = teachers_move(net, public, private, moves, mind)
+    taught = teachers_move(net, view, moves, mind)
     example = examples[practice.examples]
     if not is_legal(moves, taught):
         return taught
-    move = score_moves(net, public, private, moves, taught, notes, listed, scores)
+    move = score_moves(net, view, moves, taught, notes, listed, scores)
     _pick_moves(practice, moves, move, taught, scores, example)
     _value_moves(practice, state, lineup, example)
     example.ends[0] = listed.length
-    example.in_match = public.in_match
+    example.in_match = state.public.in_match
     example.stakes = practice.stakes
     for at in range(example.tried):
-        encode_move(net, public, private, notes, example.moves[at], taught, listed)
+        encode_move(net, view, notes, example.moves[at], taught, listed)
         example.ends[at + 1] = listed.length
     first = practice.numbers
     example.places, example.amounts = address(places) + 4 * first, address(amounts) + 4 * first
@@ -162,7 +168,7 @@ def _learners_move(
 
 @kernel
 def _practise_hand(
-    state: AnyState, control: Control, practice: SelfPlayState, side: int, room: Any, out: Any
+    state: OpaqueState, control: Control, practice: SelfPlayState, side: int, room: Any, out: Any
 ) -> None:
     """The learner has this side, or with -1 all of them."""
     public = state.public
@@ -176,19 +182,19 @@ def _practise_hand(
             copy(lineup.minds[seat], record_at(NETWORK, practice.learner.network).teacher)
         reset_mind(table.minds[seat], next_word(practice))
     while public.turn != OVER:
-        private, mind = state.private[public.turn], table.minds[public.turn]
-        moves = contract.legal(public, private)
+        mind = table.minds[public.turn]
+        moves = opaque.legal(state)
         if (side < 0 or public.turn % public.sides == side) and not is_forced(moves):
             move = _learners_move(practice, state, moves, mind, lineup, room, out)
             check_move(control, moves, move)
         else:
-            move = choose_move(control, mind, public, private, moves)
-        contract.play(state, move)
+            move = opaque.choose_move(state, control, mind, moves)
+        opaque.play(state, move)
 
 
 @kernel
 def _estimate_stakes(
-    state: AnyState, control: Control, upcoming: Any, practice: SelfPlayState
+    state: OpaqueState, control: Control, upcoming: OpaqueState, practice: SelfPlayState
 ) -> float:
     """How far a hand moves the chance of winning the match, as a standard deviation.
 
@@ -197,33 +203,34 @@ def _estimate_stakes(
     lineup = blank(LINEUP)
     total = 0.0
     squares = 0.0
-    for seat in range(upcoming.players):
+    for seat in range(upcoming.public.players):
         copy(lineup.minds[seat], record_at(NETWORK, practice.learner.network).teacher)
     for _ in range(_TRIAL_HANDS):
-        prepare_deal(state, upcoming, next_word(practice))
-        contract.deal(state)
+        opaque.prepare_deal(state, upcoming.address, next_word(practice))
+        opaque.deal(state)
         public = state.public
         if public.turn != OVER:
-            private = state.private[public.turn]
             reset_mind(lineup.minds[0], next_word(practice))
-            moves = contract.legal(public, private)
-            move = choose_move(control, lineup.minds[0], public, private, moves)
-            roll_out(state, move, lineup, next_word(practice), 0)
-        value = hand_value(state, 0)
+            moves = opaque.legal(state)
+            move = opaque.choose_move(state, control, lineup.minds[0], moves)
+            roll_out(practice.roll_out, state, move, lineup, next_word(practice), 0)
+        value = opaque.hand_value(state, 0)
         total, squares = total + value, squares + value * value
     return math.sqrt(max(squares - total * total / _TRIAL_HANDS, 0.0) / _TRIAL_HANDS)
 
 
 @kernel
 def self_play(
-    state: AnyState, control: Control, opening: Any, practice: SelfPlayState, out: Any
+    game: GameTable, control: Control, opening: int, practice: SelfPlayState, out: Any
 ) -> None:
     """Play from `control.unit` to `control.end`, or until `out` might not hold another unit.
 
     `out` is the examples, and the places and amounts of their numbers. A quarter of the units are
     single hands. The others are matches, one after another.
     """
-    upcoming = blank(opening)
+    state = opaque.state_at(game, stack_space(game.state_bytes))
+    upcoming = opaque.state_at(game, stack_space(game.public_bytes))
+    sides = opaque.state_at(game, opening).public.sides
     while control.unit < control.end:
         unit = control.unit
         room = practice.examples + UNIT_EXAMPLES, practice.numbers + UNIT_NUMBERS
@@ -234,19 +241,21 @@ def self_play(
         side = 0
         for hand in range(HANDS_A_UNIT):
             if not goes_on:
-                copy(upcoming, opening)
-                upcoming.in_match = unit // 2 % 4 != 3
-                side = below(practice, opening.sides)
+                copy_bytes(upcoming.address, opening, game.public_bytes)
+                upcoming.public.in_match = unit // 2 % 4 != 3
+                side = below(practice, sides)
             practice.stakes = (
-                _estimate_stakes(state, control, upcoming, practice) if upcoming.in_match else 1.0
+                _estimate_stakes(state, control, upcoming, practice)
+                if upcoming.public.in_match
+                else 1.0
             )
-            prepare_deal(state, upcoming, hand_key(control.seed, unit, hand))
-            contract.deal(state)
+            opaque.prepare_deal(state, upcoming.address, hand_key(control.seed, unit, hand))
+            opaque.deal(state)
             learns = -1 if practice.self_play and unit % 2 else side
             _practise_hand(state, control, practice, learns, room, out)
-            goes_on = upcoming.in_match
-            if goes_on and (contract.settle(state) or is_last_hand(state.public)):
+            goes_on = upcoming.public.in_match
+            if goes_on and (opaque.settle(state) or opaque.is_last_hand(state)):
                 goes_on = 0
-            pass_the_deal(upcoming, state.public)
-            side = (side + opening.sides - 1) % opening.sides
+            opaque.pass_the_deal(upcoming, state)
+            side = (side + sides - 1) % sides
         control.unit += 1

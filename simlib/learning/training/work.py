@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simlib.core.records import new
+from simlib.core.records import at, new
 from simlib.core.setup import Setup
-from simlib.engine import contract
+from simlib.engine.entry_points import shared
 from simlib.engine.strategy_errors import Culprit, blaming
 from simlib.learning.network.weights import NetworkPlayer
 from simlib.learning.training.optimiser import EXAMPLE
@@ -19,6 +19,7 @@ from simlib.learning.training.self_play import (
     self_play,
 )
 from simlib.parallel.work import Halt, Piece, Work
+from simlib.search.rollouts import address_of_roll_out
 from simlib.strategies.spec import StrategySpec
 
 _ROOM = 4  # units at their largest
@@ -50,6 +51,7 @@ class SelfPlayWork(Work):
         practice.self_play, practice.own_rollouts = self.self_play, self.own_rollouts
         practice.base_policy = self.opponent.base_policy.mind(game)
         practice.imagined = self.imagined
+        practice.roll_out = address_of_roll_out(game)
         control = halt.control(threading.get_ident())
         practice.share = self.share
         control.seed, control.unit, control.end = self.seed, span.start, span.stop
@@ -63,9 +65,8 @@ class SelfPlayWork(Work):
         return Piece(span, np.array([len(span)]), kept)
 
     def _play(self, control: Any, practice: Any, out: tuple[np.ndarray, ...]) -> None:
-        state = self.setup.blank_state()
         opening = self.setup.blank_state().public
         where = "while a network was trained against it"
         culprit = Culprit(self.opponent.label, bool(self.opponent.users), where)
         with blaming(lambda: culprit, control):
-            contract.specialise(self.setup.game, self_play)(state, control, opening, practice, out)
+            shared(self.setup.game, self_play)(control, at(opening), practice, out)

@@ -11,10 +11,10 @@ from simlib.core.setup import Setup
 from simlib.core.state import OVER
 from simlib.engine import contract
 from simlib.engine.stepper import Stepper
+from simlib.engine.values import hand_value
 from simlib.rulebook.avinas import endgame
 from simlib.rulebook.avinas.game import GAME
 from simlib.rulebook.avinas.state import Move, Phase
-from simlib.search.rollouts import hand_value
 from simlib.strategies.spec import read_strategy
 
 

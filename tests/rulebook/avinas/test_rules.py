@@ -14,7 +14,7 @@ from simlib.core.game import Deal
 from simlib.core.records import clone
 from simlib.core.setup import Setup, read_rules
 from simlib.engine import contract
-from simlib.engine.imagining import imagine
+from simlib.engine.entry_points import imagine
 from simlib.engine.stepper import Stepper
 from simlib.inputs.errors import InputError
 from simlib.rulebook.avinas import match_chance

@@ -50,7 +50,7 @@ export async function ask(path, order = {}) {
     if (!response) {
       waitFor("simlib is not answering. Your table is saved: run simlib play again to go on.");
     } else if (response.status === 202) {
-      waitFor(`Compiling ${answer.compiling}. The first time takes up to a minute.`);
+      waitFor(`Compiling ${answer.compiling}. This happens only the first time.`);
     } else {
       waitFor("");
       if (response.ok) return answer;

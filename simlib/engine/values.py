@@ -1,0 +1,38 @@
+"""What a finished hand is worth to one seat."""
+
+from typing import Any
+
+from simlib.compiler.kernels import inlined, kernel
+from simlib.core.state import AnyState
+from simlib.engine import contract
+
+
+@inlined
+def is_last_hand(public: Any) -> bool:
+    """Whether a match that this hand does not decide is capped."""
+    return public.hand_number + 1 >= public.rules.max_hands
+
+
+@kernel
+def share_of_win(state: AnyState, seat: int) -> float:
+    """The seat's share of the win, in a match that is over."""
+    facts = contract.blank_match_facts(state.public)
+    own = contract.match_result(state, seat, facts)
+    sharing = 0
+    for side in range(state.public.sides):
+        merit = contract.match_result(state, side, facts)
+        if merit > own:
+            return 0.0
+        sharing += merit == own
+    return 1 / sharing
+
+
+@kernel
+def hand_value(state: AnyState, seat: int) -> float:
+    """A finished hand's worth: in points, or in a match as the chance of winning it."""
+    public = state.public
+    if not public.in_match:
+        return contract.worth(state, seat)
+    if contract.settle(state):
+        return share_of_win(state, seat)
+    return 1 / public.sides if is_last_hand(public) else contract.prospects(state, seat)
