@@ -10,7 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from simlib import rulebook
 from simlib.compiler.cache import cache_folder
 
-ROOT, ROUNDS, STINT = Path(__file__).parents[1], 15, 0.08
+ROOT, ROUNDS, STINT = Path(__file__).parents[1], 11, 0.15
 STRATEGIES = {"random": 10_000, "greedy": 10_000, "expert": 10_000, "master": 300, "search": 2}
 FIRST_GAMES = ("cribbage", "avinas")
 _PLAYER = """
@@ -42,11 +42,23 @@ def _ask(players: list[subprocess.Popen], *order: object) -> list[tuple[float, i
     return [(float(seconds), int(decisions)) for seconds, decisions in answers]
 
 
+@contextmanager
+def _on_one_core(players: list[subprocess.Popen]) -> Iterator[None]:
+    """Shared cores differ by several percent. Only Linux can pin a process to one."""
+    cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else set()
+    for player in players if cores else ():
+        os.sched_setaffinity(player.pid, {max(cores)})
+    yield
+    for player in players if cores else ():
+        os.sched_setaffinity(player.pid, cores)
+
+
 def _speed_ratio(sides: list[subprocess.Popen], game: str, strategy: str) -> str:
     hands = STRATEGIES[strategy]
     seconds = max(seconds for seconds, _ in _ask(sides, game, strategy, hands))
     hands = max(int(hands * STINT / seconds), 1)
-    rounds = [[_ask([side], game, strategy, hands)[0] for side in sides] for _ in range(ROUNDS)]
+    with _on_one_core(sides):
+        rounds = [[_ask([one], game, strategy, hands)[0] for one in sides] for _ in range(ROUNDS)]
     ratios = sorted(before[0] / now[0] for before, now in rounds)
     mark = "" if all(before[1] == now[1] for before, now in rounds) else ", with other moves"
     return f"{median(ratios):.2f}× ({ratios[ROUNDS // 4]:.2f} to {ratios[-ROUNDS // 4]:.2f}){mark}"

@@ -13,7 +13,7 @@ from numba.core.registry import CPUDispatcher
 from simlib.compiler import activity
 from simlib.compiler.cache import EntryCache, LinkCache
 from simlib.compiler.fingerprint import fingerprint
-from simlib.compiler.linking import LinkOnlyCompiler
+from simlib.compiler.linking import pipeline
 from simlib.compiler.sources import digest, own_file
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -27,6 +27,8 @@ OPTIONS = {
     "fastmath": False,
     "no_cfunc_wrapper": True,
 }
+
+SHARED = "engine"  # the scope of the code that all games use
 
 _THIS_PROCESS = uuid.uuid4().hex
 
@@ -71,7 +73,10 @@ class _EntryDispatcher(_WideningDispatcher):
     """Tells `activity` how it gets on, and holds the claim on its cache file while it compiles."""
 
     def __init__(self, kernel: "Kernel", scope: str, reached: Any) -> None:
-        super().__init__(kernel.snapshot(), targetoptions={**OPTIONS, "nogil": True})
+        # A game's rules are full of loops over a few seats, which vectors only slow down.
+        steps = pipeline(True, kernel.is_vectorised or not reached, 1 if scope == SHARED else 2)
+        options = {**OPTIONS, "nogil": True}
+        super().__init__(kernel.snapshot(), targetoptions=options, pipeline_class=steps)
         self._kernel, self._reached = kernel, reached
         self._scope = scope
         name = f"{kernel.function.__module__}.{kernel.function.__name__}"
@@ -102,9 +107,11 @@ class _EntryDispatcher(_WideningDispatcher):
 class Kernel:
     """A compiled function. Other kernels link it in; calls from Python are cached on disk."""
 
-    def __init__(self, function: Callable[..., Any], inline: bool) -> None:
+    def __init__(
+        self, function: Callable[..., Any], inline: bool, is_vectorised: bool = False
+    ) -> None:
         update_wrapper(self, function)
-        self.function = function
+        self.function, self.is_vectorised = function, is_vectorised
         self.options = {**OPTIONS, "forceinline": inline}
         self._is_own = own_file(function.__module__) is not None
         self._linked: dict[str, Any] = {}
@@ -141,7 +148,7 @@ class Kernel:
             # The wrapper that Python needs takes longer to compile than most kernels do.
             options = {**self.options, "no_cpython_wrapper": True}
             dispatcher = _LinkDispatcher(
-                function, targetoptions=options, pipeline_class=LinkOnlyCompiler
+                function, targetoptions=options, pipeline_class=pipeline(False, self.is_vectorised)
             )
             dispatcher.kernel = self
             dispatcher._cache = LinkCache(self.function, self)
@@ -165,7 +172,7 @@ class Kernel:
         packages = self.function.__module__.split(".")
         if not self._is_own:
             return self.entry(packages[0])
-        scope = packages[2] if packages[1] == "rulebook" else "engine"
+        scope = packages[2] if packages[1] == "rulebook" else SHARED
         return self.entry(scope)
 
     def __call__(self, *args: Any) -> Any:
@@ -183,6 +190,11 @@ def kernel(function: F) -> F:
 def inlined(function: F) -> F:
     """A kernel that is always merged into its caller: for tiny helpers and vectorised loops."""
     return cast(F, Kernel(function, inline=True))
+
+
+def vectorised(function: F) -> F:
+    """A kernel whose loops are vectorised even where it is compiled along with a game's rules."""
+    return cast(F, Kernel(function, inline=False, is_vectorised=True))
 
 
 def expanded(function: F) -> F:

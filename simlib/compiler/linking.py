@@ -1,25 +1,44 @@
-"""Compiling a function that only other kernels call.
+"""When LLVM optimises a kernel, and how.
 
-Its callers link in its LLVM code, so it needs no machine code of its own. numba would make that
-all the same, and optimise the function twice beforehand, along with all that it calls. Here the
-full optimiser runs only on the kernel that Python calls.
+A kernel that only other kernels call is linked into them as LLVM code, and needs no machine code
+of its own. numba would make that all the same, and optimise it twice beforehand, along with all
+that it calls. Here the full optimiser runs only on the *entry*: the kernel that Python calls.
 """
 
+from functools import cache
 from typing import Any
 
 from llvmlite import binding
+from numba import config
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, CompileResult
 
 _KERNEL = "_ZN6simlib"  # begins the linker's name for every kernel, a user's too
 
 
-class _LinkOnlyLibrary(JITCodeLibrary):
+class _Library(JITCodeLibrary):
+    vectorises = False
+    runs = 1  # of the optimiser. The first merges the callees in, and a second gains by that
+
+    def _optimise(self, module: Any, level: int) -> None:
+        settings = {"opt": min(level, config.OPT), "loop_vectorize": self.vectorises}
+        passes, builder = self._codegen._module_pass_manager(**settings)
+        passes.run(module, builder)
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        for _ in range(self.runs):
+            self._optimise(self._final_module, 3)
+
+
+class _LinkOnlyLibrary(_Library):
     def _optimize_functions(self, module: Any) -> None:
         """Tidy the function's own code, before that of its callees is linked in."""
-        module.data_layout = self._codegen._data_layout
-        passes, builder = self._codegen._module_pass_manager(opt=1, loop_vectorize=False)
-        passes.run(module, builder)
+        super()._optimize_functions(module)
+        if not self.vectorises:
+            self._optimise(module, 1)
 
     def _optimize_final_module(self) -> None:
         # Functions that are not kernels are told apart by a count that each process keeps, so in
@@ -28,23 +47,45 @@ class _LinkOnlyLibrary(JITCodeLibrary):
             is_foreign = function.name.startswith("_ZN") and not function.name.startswith(_KERNEL)
             if is_foreign and not function.is_declaration:
                 function.linkage = "internal"
+        if self.vectorises:  # its entry may not
+            self._optimise(self._final_module, 3)
 
     def _finalize_final_module(self) -> None:
         self._finalize_dynamic_globals()
         self._finalized = True
 
 
-class LinkOnlyCompiler(Compiler):
-    """A numba pipeline that makes LLVM code for callers to link in, and no machine code."""
+class _EntryCompiler(Compiler):
+    vectorises: bool
+    runs: int
+
+    def compile_extra(self, function: Any) -> Any:
+        library = _Library(self.state.targetctx.codegen(), function.__qualname__)
+        library.vectorises, library.runs = self.vectorises, self.runs
+        library.enable_object_caching()
+        self.state.library = library
+        return super().compile_extra(function)
+
+
+class _LinkOnlyCompiler(Compiler):
+    vectorises: bool
 
     def compile_extra(self, function: Any) -> Any:
         context = self.state.targetctx
         self.state.library = _LinkOnlyLibrary(context.codegen(), function.__qualname__)
+        self.state.library.vectorises = self.vectorises
         self.state.flags.no_compile = True
         result = super().compile_extra(function)
         result = result._replace(entry_point=_new_entry_point())
         context.insert_user_function(result.entry_point, result.fndesc, [result.library])
         return result
+
+
+@cache
+def pipeline(is_entry: bool, vectorises: bool, runs: int = 1) -> type:
+    """The numba pipeline for a kernel."""
+    base = _EntryCompiler if is_entry else _LinkOnlyCompiler
+    return type(base.__name__, (base,), {"vectorises": vectorises, "runs": runs})
 
 
 def _new_entry_point() -> Any:

@@ -7,12 +7,14 @@ else, that is the same as shuffling first.
 import numpy as np
 
 from simlib.compiler.kernels import inlined, kernel
+from simlib.compiler.memory import blank
 from simlib.core import bits, wide
 from simlib.core.records import Array, Record, array, field
 from simlib.core.streams import below, derive, pick
 from simlib.core.wide import Wide
 
 LOG = 512
+_DICE = Record.dtype(stream=np.int64)
 
 
 class Chance(Record):
@@ -51,9 +53,19 @@ def draw_wide(chance: Chance, pack: Wide) -> int:
 @kernel
 def draw_many(chance: Chance, pack: int, count: int) -> int:
     """Draw `count` cards from a one-word pack, as a mask."""
-    rest = pack
-    for _ in range(count):
-        rest ^= 1 << draw(chance, rest)
+    rest, size, first = pack, bits.size(pack), chance.drawn
+    if chance.stacked > first or count > size:
+        for _ in range(count):
+            rest ^= 1 << draw(chance, rest)
+        return pack ^ rest
+    # The same draws, with none waiting for the pack to be counted again or for the log.
+    dice = blank(_DICE)
+    dice.stream = chance.stream
+    for dealt in range(count):
+        card = bits.deposit(1 << below(dice, size - dealt), rest)
+        chance.log[first + dealt & LOG - 1] = bits.lowest(card)
+        rest ^= card
+    chance.stream, chance.drawn = dice.stream, first + max(count, 0)
     return pack ^ rest
 
 

@@ -7,7 +7,7 @@ of whatever record owns it.
 from typing import Any
 
 from simlib.compiler.kernels import inlined
-from simlib.core import wide
+from simlib.core import bits, wide
 from simlib.core.bits import shift_down, wrapping_add
 from simlib.core.wide import Wide
 
@@ -52,4 +52,5 @@ def fraction(owner: Any) -> float:
 @inlined
 def pick(owner: Any, choices: Wide) -> int:
     """Any member of a mask that has one, all equally likely."""
-    return wide.nth(choices, below(owner, wide.size(choices)))
+    place = below(owner, wide.size(choices))
+    return wide.nth(choices, place) if choices[1] else bits.nth(choices[0], place)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from simlib.compiler import kernels
 from simlib.compiler.calling import TWO_WORDS, WORD, address_of, array_of
-from simlib.compiler.kernels import kernel
+from simlib.compiler.kernels import SHARED, kernel
 from simlib.compiler.memory import copy
 from simlib.core import wide
 from simlib.core.game import Game
@@ -18,8 +18,6 @@ from simlib.engine.control import CONTROL
 from simlib.engine.hands import pass_the_deal, prepare_deal, record_hand
 from simlib.engine.loop import play_hand
 from simlib.engine.values import hand_value, share_of_win
-
-SHARED = "engine"  # the part of the cache that all games use
 
 _tables: dict[Game, Any] = {}
 

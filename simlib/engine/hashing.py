@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from simlib.compiler.kernels import inlined
+from simlib.compiler.kernels import inlined, vectorised
 from simlib.compiler.memory import address, word_at, words_in
 from simlib.core.bits import shift_down, wrapping_add
 from simlib.core.streams import mix
@@ -13,7 +13,7 @@ from simlib.core.streams import mix
 _SALTS = np.frombuffer(hashlib.shake_128().digest(8 * 1024), "<i8").copy()
 
 
-@inlined
+@vectorised
 def hash_words(start: int, count: int, key: int) -> int:
     """Each salted word gives the product of its halves, as in UMAC: a sum that vectorises."""
     total = key

@@ -55,12 +55,27 @@ def check_move(control: Control, moves: Wide, move: int) -> None:
 
 
 @inlined
+def _choose_at_random(control: Control, mind: Mind, moves: Wide) -> int:
+    """With no branch on whether the move is forced, which nothing could predict."""
+    before, forced = mind.stream, int(is_forced(moves))
+    move = pick(mind, moves)
+    mind.stream ^= (mind.stream ^ before) & -forced  # a forced move uses no luck
+    control.forced += forced
+    control.decisions += 1 - forced
+    if control.stop or wide.is_empty(moves):
+        check_move(control, moves, move)
+    return move
+
+
+@inlined
 def choose_move(control: Control, mind: Mind, public: Any, private: Any, moves: Wide) -> int:
     """The only legal move, or else the strategy's choice, checked."""
+    if mind.address == AT_RANDOM:
+        return _choose_at_random(control, mind, moves)
     if is_forced(moves):
         control.forced += 1
         return wide.lowest(moves)
-    move = ask(mind, public, private, moves)
+    move = call(mind.address, (public, private, moves, mind))
     control.decisions += 1
     check_move(control, moves, move)
     return move

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simlib.compiler.kernels import kernel
+from simlib.compiler.kernels import kernel, vectorised
 from simlib.compiler.memory import blank, copy
 from simlib.core import bits, wide
 from simlib.core.records import Array, Record, array
@@ -136,7 +136,7 @@ def _run_program(steps: Any, by_outcome: Any, block: Block, stacks: _Stacks) -> 
                 truths[lane] = truths[lane] >> 1 | truths[lane] & 1
 
 
-@kernel
+@vectorised
 def judge(
     rules: Any,
     pack: Wide,

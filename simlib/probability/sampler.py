@@ -6,8 +6,8 @@ branches, so that LLVM vectorises it. Hand n depends only on the seed and n.
 
 from typing import Any
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import blank, copy
+from simlib.compiler.kernels import inlined, kernel, vectorised
+from simlib.compiler.memory import blank, clear, copy, uninitialised_record
 from simlib.core import bits, wide
 from simlib.core.records import Array, Record, array
 from simlib.core.streams import STEP, derive, mix
@@ -153,7 +153,7 @@ def _tally(outcomes: Any, lanes: int, counts: Any) -> None:
         counts[outcome] += counters >> _COUNTER * outcome & (1 << _COUNTER) - 1
 
 
-@kernel
+@vectorised
 def sample(
     rules: Any,
     pack: Wide,
@@ -170,7 +170,8 @@ def sample(
 
     Each is `holding` and `count` cards of `pack`, with an up card if `shows`.
     """
-    block = blank(BLOCK_DTYPE)
+    block = uninitialised_record(BLOCK_DTYPE)  # which is aligned for the widest vectors
+    clear(block)
     own = blank(rules)  # a copy, so that LLVM knows the loop does not write to the rules
     copy(own, rules)
     for hand in range(first, end, BLOCK):

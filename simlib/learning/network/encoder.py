@@ -152,7 +152,10 @@ def locate(reader: Reader, view: OpaqueView, notes: int, move: int) -> tuple[int
     if reader.by == By.NOTHING or reader.by == By.MOVE:
         return record, move
     count = view.public.players if reader.by == By.SEAT else view.public.sides
-    return record, (view.seat + reader.place) % count if reader.place < count else -1
+    index = view.seat + reader.place
+    while index >= count:  # seldom more than once, and quicker than dividing
+        index -= count
+    return record, index if reader.place < count else -1
 
 
 @inlined
