@@ -49,7 +49,7 @@ def test_a_later_command_links_the_kernels_of_an_earlier_one_until_they_are_edit
     first = command_line.python("-c", TYPED % simulate, **places).out
     assert "winnow.play" in first and "core.chance" in first
     later = command_line.python("-c", TYPED % "simlib.table('winnow').moves", **places).out
-    assert "engine.stepper" in later and "winnow" not in later and "core.chance" not in later
+    assert "engine.entry_points" in later and "winnow" not in later and "core.chance" not in later
 
     play, line = tmp_path / "simlib/rulebook/winnow/play.py", "wide.store(public.unspent, pack)"
     play.write_text(play.read_text().replace(line, f"{line}; public.score[1] = 77", 1))
@@ -75,7 +75,7 @@ def test_an_unwritable_or_damaged_cache_only_costs_time(tmp_path):
     assert not list(Path(simlib.__file__).parent.rglob("*.nb[ic]"))
 
 
-def test_games_cached_by_separate_processes_search_together(tmp_path):
+def test_games_share_one_search_even_if_cached_by_separate_processes(tmp_path):
     code = (
         "import simlib, sys; name = 'search:rollouts=9:policy=random'\n"
         "for game in sys.argv[1:]:\n"
@@ -83,7 +83,9 @@ def test_games_cached_by_separate_processes_search_together(tmp_path):
         "    print(run.table.to_csv())"
     )
     games = ["scribblage", "cribbage"]  # the two most alike, as they share their kernels
-    apart = [command_line.python("-c", code, game, SIMLIB_CACHE_DIR=tmp_path).out for game in games]
+    runs = [command_line.python("-c", code, game, SIMLIB_CACHE_DIR=tmp_path) for game in games]
+    assert ["compiling engine" in run.err for run in runs] == [True, False]
+    apart = [run.out for run in runs]
     together = command_line.python("-c", code, *games, SIMLIB_CACHE_DIR=tmp_path)
     assert "compiling" not in together.err
     assert together.out == "".join(apart) and apart[0] != apart[1]
