@@ -1,7 +1,7 @@
-"""`make calibration`: does advice get what it promises?
+"""`make calibration`: how far does advice hold against players of every kind?
 
-Positions are choices picked at random from hands of self-play. `promised` is the mean of roll-outs
-from deals imagined for the seat that is to move, and `got` is the mean from the true deal.
+One seat plays `expert`, and all the others play as one opponent. At some of that seat's choices,
+picked at random, what the advice believes is set against the true deal.
 """
 
 import argparse
@@ -10,214 +10,191 @@ import random
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.tables import header, row
 from simlib import rulebook
 from simlib.advice.adviser import Adviser
-from simlib.advice.card_locations import card_locations, locations_table, places_of_cards
+from simlib.advice.card_locations import card_locations, places_of_cards
 from simlib.core.records import clone
 from simlib.core.setup import Setup
-from simlib.core.state import AnyState
 from simlib.engine.stepper import Stepper
 from simlib.history.hand import History
 from simlib.history.observer import Observer
-from simlib.inference.chains import full_burn_in, sample_chain
 from simlib.inference.information_set import InformationSet
-from simlib.inputs.arguments import EFFORTS
 from simlib.parallel.pool import Pool
 from simlib.parallel.work import Halt
-from simlib.search.work import (
-    ImaginedPoints,
-    InferredPoints,
-    Lineup,
-    PointSource,
-    pad_lines,
-    play_on,
-)
+from simlib.search.work import InferredPoints, Lineup, pad_lines, play_on
 from simlib.stats.intervals import Estimate, t_interval
-from simlib.strategies.spec import assumed_play, read_strategy
+from simlib.strategies.spec import policies, read_strategy
 
-# For each game: hands, and the chance that a choice is picked.
-SAMPLES = {
-    "cribbage": (3000, 0.2),
-    "scribblage": (3000, 0.3),
-    "vodka": (3000, 0.25),
-    "vodkapolis": (5000, 0.08),
-    "fizzbin": (3000, 0.04),
-    "avinas": (3000, 0.12),
-    "winnow": (300, 0.15),
-}
 RULES = {"winnow": {"draw": "dealt"}}  # otherwise it hides nothing
-ROLLOUTS, THINNING = 32, 8  # for each estimate of each position
+SURE = 0.9
+CARELESSNESS = 0.2  # the share of the careless player's moves that are made at random
+# The last two had no part in making the model.
+OPPONENTS = ("expert", "master", "greedy", "search", "careless", "self-taught", "eccentric")
+
+
+class Position(NamedTuple):
+    known: InformationSet
+    state: Any  # the true one
 
 
 def setup_of(game: str) -> Setup:
     return Setup.of(rulebook.find(game), RULES.get(game))
 
 
-def positions(game: str, others: str, hand: int) -> Iterator[tuple[InformationSet, AnyState]]:
-    """Some choices of the experts in one hand. Against `others`, only one seat is an expert."""
-    setup, dice = setup_of(game), random.Random(hand)
-    names = ["expert" if seat == hand % setup.players else others for seat in range(setup.players)]
+def _strategy_of(game: str, opponent: str, dice: random.Random) -> str:
+    if opponent == "self-taught":  # who looks ahead, and knows no rule of thumb
+        return "search:rollouts=150:policy=random"
+    if opponent == "eccentric":  # who has other rules of thumb in every hand
+        parameters = policies(rulebook.find(game))["expert"].parameters.items()
+        drawn = (f"{name}={dice.uniform(one.low, one.high):.3f}" for name, one in parameters)
+        return ":".join(["expert", *drawn])
+    return {"careless": "expert", "search": "search:rollouts=200"}.get(opponent, opponent)
+
+
+def position(game: str, opponent: str, hand: int, seed: int) -> Position | None:
+    """One of the expert's choices in a hand, after somebody else has moved."""
+    setup, dice = setup_of(game), random.Random(f"{seed} {hand}")
+    seat = hand % setup.players
+    names = [_strategy_of(game, opponent, dice) for _ in range(setup.players)]
+    names[seat] = "expert"
     minds = [read_strategy(setup.game, name).mind(setup.game) for name in names]
-    stepper = Stepper(setup, minds, seed=1, unit=hand)
+    stepper = Stepper(setup, minds, seed=seed, unit=hand)
     stepper.deal()
-    history, observers = History(setup, stepper.opening, clone(stepper.state)), {}
-    share = SAMPLES[game][1] * setup.players / names.count("expert")
-    while not stepper.over:
-        seat = stepper.turn
-        if dice.random() < share and names[seat] == "expert" and len(stepper.legal()) > 1:
-            observer, followed = observers.get(seat) or (
-                Observer(history, seat),
-                len(history.moves),
-            )
-            for move in history.moves[followed:]:
-                observer.follow(move)
-            observers[seat] = observer, len(history.moves)
-            yield InformationSet.of_observer(setup, observer), clone(stepper.state)
-        history = history.then(move := stepper.choose())
-        setup.game.play.play(stepper.state, move)
+    history, choices, has_news = History(setup, stepper.opening, clone(stepper.state)), [], False
+    while not stepper.over and len(history.moves) < 300:
+        legal, is_own = stepper.legal(), stepper.turn == seat
+        if is_own and has_news and len(legal) > 1:
+            choices.append(history)
+        has_news |= not is_own
+        is_slip = opponent == "careless" and not is_own and dice.random() < CARELESSNESS
+        history = history.then(move := dice.choice(legal) if is_slip else stepper.choose())
+        stepper.play(move)
+    if not choices:
+        return None
+    chosen = dice.choice(choices)
+    return Position(InformationSet.of_observer(setup, Observer(chosen, seat)), chosen.state)
 
 
-def _value(lineup: Lineup, source: PointSource) -> float:
-    (points,) = source.batches(range(ROLLOUTS), Halt())
-    return float(play_on(lineup, Halt(), points, pad_lines([()])).values.mean())
+def beliefs(game: str, opponent: str, effort: float, seed: int, hand: int) -> list[tuple]:
+    """A row for each place of each unseen card: the chances given, and whether it was there."""
+    if (found := position(game, opponent, hand, seed)) is None:
+        return []
+    known, state = found
+    worlds = Adviser(known, None, effort, hand, Pool(1)).worlds(0.6, 4000)
+    truth = places_of_cards(known.setup.game, np.array([state], state.dtype), known.seat)
+    number_of = known.setup.pack.names.index
+    return [
+        (hand, one.card, one.place.is_pack, one.probability, one.at_random, is_true)
+        for one in card_locations(known, worlds, hand)
+        for is_true in [bool(truth[one.place][0, number_of(one.card)])]
+    ]
 
 
-def promises(name: str, others: str, hands: range) -> pd.DataFrame:
-    """A row for each position. Two chains each make a promise, so that one can sort the other."""
-    game, seats, rows = rulebook.find(name), range(setup_of(name).players), []
-    expert, rival = (read_strategy(game, one) for one in ("expert", others))
-    everybody, experts = (
-        assumed_play(game, [expert for _ in seats]),
-        Lineup(game, [expert for _ in seats]),
-    )
-    real = [Lineup(game, [expert if one == seat else rival for one in seats]) for seat in seats]
-    for hand in hands:
-        for information_set, state in positions(name, others, hand):
-            seat, seed, found = (
-                information_set.seat,
-                1000 * hand + int(information_set.view.public.turns),
-                [],
-            )
-            sampler = None if information_set.is_fresh else information_set.sampler(everybody.minds)
-            for chain in range(2):
-                source: PointSource = ImaginedPoints(game, information_set.view, 4 * seed + chain)
-                if sampler:
-                    how = full_burn_in(sampler), THINNING, ROLLOUTS
-                    worlds = sample_chain(sampler, everybody, seed, chain, *how)
-                    source = InferredPoints(game, worlds[None], seat, 4 * seed + chain)
-                found.append(_value(experts, source))
-            blind = _value(experts, ImaginedPoints(game, information_set.view, 4 * seed + 2))
-            truth = InferredPoints(game, np.array([[state]], state.dtype), seat, 4 * seed + 3)
-            rows.append((hand, seat, *found, blind, _value(real[seat], truth)))
-    return pd.DataFrame(rows, columns=["hand", "seat", "first", "second", "blind", "got"])
-
-
-def log_losses(name: str, others: str, hands: range) -> pd.DataFrame:
-    """A row for each position: the mean loss on an unseen card, at `advise`'s quick effort."""
-    game, rows = rulebook.find(name), []
-    for hand in hands:
-        for information_set, state in positions(name, others, hand):
-            adviser = Adviser(
-                information_set, read_strategy(game, "expert"), EFFORTS["quick"], hand, Pool(1)
-            )
-            locations = card_locations(information_set, adviser.worlds(0.6, 1000), hand)
-            table = locations_table(locations)
-            places = places_of_cards(game, np.array([state], state.dtype), information_set.seat)
-            number_of = information_set.setup.pack.names.index
-            true = table.loc[[bool(places[one.place][0, number_of(one.card)]) for one in locations]]
-            # A place that it leaves out is taken as 1 in 10,000.
-            missed = table["card"].nunique() - len(true)
-            losses = (
-                -np.log(true[column].clip(lower=1e-4)).sum() - missed * math.log(1e-4)
-                for column in ("probability", "at_random")
-            )
-            if len(table):
-                rows.append((hand, *(loss / table["card"].nunique() for loss in losses)))
-    return pd.DataFrame(rows, columns=["hand", "inferred", "blind"])
+def promise(game: str, effort: float, seed: int, hand: int) -> list[tuple]:
+    """What the advice promises for playing on, less what that gets from the true deal."""
+    if (found := position(game, "expert", hand, seed)) is None:
+        return []
+    known, state = found
+    adviser = Adviser(known, None, effort, hand, Pool(1))
+    adviser.endgame = None  # the experts do not play with their cards face up
+    promised = adviser.trials([()], 0.03).values.mean()
+    truth = InferredPoints(adviser.game, np.array([[state]], state.dtype), known.seat, hand)
+    experts = Lineup(adviser.game, [adviser.policy] * known.setup.players)
+    (points,) = truth.batches(range(32), Halt())
+    got = play_on(experts, Halt(), points, pad_lines([()])).values.mean()
+    return [(hand, known.seat, promised - got)]
 
 
 def mean_by_hand(values: pd.Series, hands: pd.Series) -> Estimate:
-    """Positions from one hand are correlated, so the hand is the unit."""
+    """Rows from one hand are correlated, so the hand is the unit."""
     residuals = (values - values.mean()).groupby(hands).sum()
     n = len(residuals)
-    return t_interval(values.mean(), (residuals**2).sum() / len(values) ** 2 * n / (n - 1), n)
+    variance = (residuals**2).sum() / len(values) ** 2 * n / (n - 1) if n > 1 else math.inf
+    return t_interval(values.mean(), variance, max(n, 2))
 
 
-def _cell(values: pd.Series, hands: pd.Series, digits: int) -> str:
-    found = mean_by_hand(values, hands)
-    return f"{found.value:+z.{digits}f} ± {found.half_width:.{digits}f}"
+def _figure(found: Estimate, digits: int, scale: int = 1) -> str:
+    return f"{found.value * scale:+z.{digits}f} ± {found.half_width * scale:.{digits}f}"
 
 
-def _row(*cells: object) -> str:
-    return f"| {' | '.join(map(str, cells))} |"
+def log_loss_gain(rows: pd.DataFrame) -> Estimate:
+    """Over no inference, for an unseen card. A place that was left out counts as 1 in 10,000."""
+    cards = rows.groupby(["hand", "card"])[["probability", "at_random"]]
+    true = rows[rows["is_true"]].set_index(["hand", "card"]).reindex(cards.size().index)
+    logs = np.log(true[["probability", "at_random"]].fillna(0).clip(lower=1e-4))
+    by_hand = (logs["probability"] - logs["at_random"]).groupby("hand").mean()
+    return mean_by_hand(by_hand, by_hand.index.to_series())
 
 
-def _header(*cells: str) -> str:
-    return f"\n{_row(*cells)}\n{_row(*['---'] * len(cells))}"
+def sure_claims(rows: pd.DataFrame) -> str:
+    """How much more often than was claimed the cards were where it was sure of, in points."""
+    sure = rows[(rows["probability"] >= SURE) & ~rows["is_pack"] & (rows["at_random"] < 1)]
+    if sure["hand"].nunique() < 5:
+        return f"{sure['is_true'].sum()} of {len(sure)}" if len(sure) else "none"
+    return _figure(mean_by_hand(sure["is_true"] - sure["probability"], sure["hand"]), 0, 100)
 
 
-def _digits(rows: pd.DataFrame) -> int:
-    return 1 if rows["got"].std() > 15 else 2
+def trust_table(found: dict[tuple[str, str], pd.DataFrame]) -> Iterator[str]:
+    games, opponents = (list(dict.fromkeys(part)) for part in zip(*found, strict=True))
+    yield header("gain in log loss; sure claims", *opponents)
+    for game in games:
+        cells = (found[game, opponent] for opponent in opponents)
+        yield row(game, *(f"{_figure(log_loss_gain(r), 3)}; {sure_claims(r)}" for r in cells))
 
 
-def by_seat(found: dict[str, pd.DataFrame], rivals: dict[str, pd.DataFrame]) -> Iterator[str]:
-    yield _header("game", "seat", "positions", "not inferred", "inferred", "against `greedy`")
-    for game, every in found.items():
-        for seat, rows in every.groupby("seat"):
-            against = rivals[game][rivals[game]["seat"] == seat]
-            errors = [
-                (rows["blind"], rows),
-                *(((r["first"] + r["second"]) / 2, r) for r in (rows, against)),
-            ]
-            cells = [_cell(one - r["got"], r["hand"], _digits(every)) for one, r in errors]
-            yield _row(game, seat, f"{len(rows):,}", *cells)
-
-
-def by_fifth(found: dict[str, pd.DataFrame]) -> Iterator[str]:
-    yield _header("game", "lowest fifth", "second", "third", "fourth", "highest")
+def promise_table(found: dict[str, pd.DataFrame]) -> Iterator[str]:
+    yield header("against `expert`", "promised less got, by seat")
     for game, rows in found.items():
-        both = pd.concat([rows, rows.rename(columns={"first": "second", "second": "first"})])
-        both = both.reset_index(drop=True)
-        fifths = both.groupby(pd.qcut(both["first"].rank(method="first"), 5), observed=True)
-        yield _row(
-            game, *(_cell(r["second"] - r["got"], r["hand"], _digits(rows)) for _, r in fifths)
-        )
+        digits = 1 if rows["error"].std() > 8 else 2
+        seats = (mean_by_hand(one["error"], one["hand"]) for _, one in rows.groupby("seat"))
+        yield row(game, ", ".join(_figure(one, digits) for one in seats))
 
 
-def by_log_loss(found: dict[str, pd.DataFrame]) -> Iterator[str]:
-    yield _header("game", "positions", "not inferred", "inferred", "change")
-    for game, rows in found.items():
-        means = (f"{rows[column].mean():.3f}" for column in ("blind", "inferred"))
-        yield _row(
-            game, len(rows), *means, _cell(rows["inferred"] - rows["blind"], rows["hand"], 3)
-        )
+def _run(measure: Callable[[int], list[tuple]], hands: int, columns: list[str]) -> pd.DataFrame:
+    first = [one for hand in range(4) for one in measure(hand)]  # so that one process compiles
+    with ProcessPoolExecutor() as pool:
+        rest = [one for some in pool.map(measure, range(4, hands), chunksize=4) for one in some]
+    return pd.DataFrame(first + rest, columns=columns)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("games", nargs="*", default=list(SAMPLES))
-    parser.add_argument("--scale", type=float, default=1, help="multiply every sample")
+    parser.add_argument("games", nargs="*", default=rulebook.GAMES)
+    parser.add_argument("--opponents", nargs="*", default=OPPONENTS)
+    parser.add_argument("--hands", type=int, default=100, help="for each game and opponent")
+    parser.add_argument("--promises", type=int, default=1500, help="hands for each game")
+    parser.add_argument("--effort", type=float, default=0.3, help="1 is `standard`")
+    parser.add_argument("--seed", type=int, default=1000)
+    parser.add_argument("--chart", type=Path, help="a file for the reliability curves")
     asked = parser.parse_args()
+    columns = ["hand", "card", "is_pack", "probability", "at_random", "is_true"]
+    found = {
+        (game, one): _run(
+            partial(beliefs, game, one, asked.effort, asked.seed), asked.hands, columns
+        )
+        for game in asked.games
+        for one in asked.opponents
+    }
+    if found:
+        print(*trust_table(found), sep="\n", flush=True)
+    if asked.chart:
+        draw_reliability(found, asked.chart)
+    if asked.promises:
+        measures = {game: partial(promise, game, 1.0, asked.seed) for game in asked.games}
+        columns = ["hand", "seat", "error"]
+        errors = {game: _run(one, asked.promises, columns) for game, one in measures.items()}
+        print("", *promise_table(errors), sep="\n")
 
-    def run(
-        measure: Callable[..., pd.DataFrame], others: str, share: float
-    ) -> dict[str, pd.DataFrame]:
-        found = {}
-        for game in asked.games:
-            measure(game, others, range(8))  # so that only one process compiles
-            hands = range(max(round(SAMPLES[game][0] * share * asked.scale), 10))
-            with ProcessPoolExecutor() as pool:
-                parts = pool.map(partial(measure, game, others), [hands[n::20] for n in range(20)])
-                found[game] = pd.concat([part for part in parts if len(part)], ignore_index=True)
-        return found
 
-    found = run(promises, "expert", 1)
-    print(*by_seat(found, run(promises, "greedy", 0.2)), *by_fifth(found), sep="\n", flush=True)
-    print(*by_log_loss(run(log_losses, "expert", 0.03)), sep="\n")
+def draw_reliability(found: dict[tuple[str, str], pd.DataFrame], path: Path) -> None:
+    raise NotImplementedError
 
 
 if __name__ == "__main__":

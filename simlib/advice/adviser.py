@@ -13,6 +13,7 @@ from simlib.core.facts import Outcome
 from simlib.core.game import Analysis, Line
 from simlib.core.setup import Setup
 from simlib.history.position import advice_of
+from simlib.inference.assumed_play import AssumedPlay
 from simlib.inference.deal_sampler import DealSampler
 from simlib.inference.information_set import InformationSet
 from simlib.inference.work import InferenceWork
@@ -30,7 +31,14 @@ from simlib.search.work import (
 )
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import clustered_mean
-from simlib.strategies.spec import StrategyArgument, StrategySpec, assumed_play, read_strategies
+from simlib.strategies.anybody import ANYBODY, anybody
+from simlib.strategies.spec import (
+    StrategyArgument,
+    StrategySpec,
+    assumed_play,
+    read_strategies,
+    read_strategy,
+)
 
 _FEWEST_DEALS = 30
 _MOST_DEALS = 200_000
@@ -41,7 +49,10 @@ _USUAL_STEPS = 40  # a longer history takes longer to replay, and gets fewer pro
 @about("strategies")
 def read_policy(
     setup: Setup, strategy: StrategyArgument | Iterable[StrategyArgument] | None
-) -> StrategySpec:
+) -> StrategySpec | None:
+    """The one strategy that was named, if any was."""
+    if strategy is None:
+        return None
     policy, *others = read_strategies(setup.game, strategy)
     if others:
         raise InputError(
@@ -64,12 +75,16 @@ class Trials(NamedTuple):
 
 
 class Adviser:
-    """Values lines of play from what one seat knows. `effort` is 1 for about a second's work."""
+    """Values lines of play from what one seat knows. `effort` is 1 for about a second's work.
+
+    A `strategy` is assumed both before and after. With none, the others' moves are read as those
+    of anybody, and the game's usual strategy plays on.
+    """
 
     def __init__(
         self,
         information_set: InformationSet,
-        policy: StrategySpec,
+        strategy: StrategySpec | None,
         effort: float,
         seed: int,
         pool: Pool,
@@ -80,7 +95,8 @@ class Adviser:
             information_set.view,
             information_set.setup.game,
         )
-        self.policy, self.effort, self.seed = policy, effort, seed
+        self.strategy, self.effort, self.seed = strategy, effort, seed
+        self.policy = policy = strategy or read_strategy(self.game, None)
         self.pool, self.infer, self.advice = pool, infer, advice_of(self.game)
         endgame = self.advice.endgame
         self.endgame = endgame if endgame and endgame.applies(self.view.public) else None
@@ -98,12 +114,23 @@ class Adviser:
     def reasons(self) -> Sequence[Reason]:
         return reasons_for(self.game, self.view)
 
+    @property
+    def assumed_name(self) -> str:
+        """Whose play the others' past moves are taken for."""
+        return self.strategy.base_policy.label if self.strategy else ANYBODY
+
+    @cached_property
+    def _assumed(self) -> AssumedPlay:
+        if self.strategy is None:
+            return anybody(self.information_set.setup)
+        return assumed_play(self.game, self._everybody)
+
     @cached_property
     def sampler(self) -> DealSampler | None:
         """The sampler that infers the unseen cards, or None where they are taken as random."""
         if not self.infer or self.information_set.is_fresh:
             return None
-        return self.information_set.sampler(assumed_play(self.game, self._everybody).minds)
+        return self.information_set.sampler(self._assumed)
 
     def exact_analysis(self) -> Analysis | None:
         if (solve := self.advice.solve) is None:
@@ -120,12 +147,9 @@ class Adviser:
         """Inferred states, by chain, for about so many `deals`."""
         if (sampler := self.sampler) is None:
             return None
-        cost = self.policy.base_policy.slowness(self.game) * max(
-            len(sampler.steps) / _USUAL_STEPS, 1
-        )
+        cost = self._assumed.slowness * max(len(sampler.steps) / _USUAL_STEPS, 1)
         proposals = int(_PROPOSALS * self.effort * share / cost)
-        everybody = assumed_play(self.game, self._everybody)
-        work = InferenceWork.within(sampler, everybody, self.seed, proposals, deals)
+        work = InferenceWork.within(sampler, self._assumed, self.seed, proposals, deals)
         span = range(self._chained, self._chained + work.chains)
         self._chained = self._chained + work.chains
         return np.stack([chain for piece in self.pool.rows(work, span) for chain in piece])

@@ -102,7 +102,7 @@ class _Ranker:
         trials = adviser.trials(lines, share)
         self.worlds, self.keys["seed"] = trials.worlds, adviser.seed
         self.notes += unseen_cards_notes(
-            adviser.information_set, adviser.infer, adviser.policy.base_policy.label
+            adviser.information_set, adviser.infer, adviser.assumed_name
         )
         return trials
 

@@ -61,8 +61,8 @@ def advise(
     return Plan.at(
         setup,
         partial(rank, adviser, bool(show), notes),
-        strategies=[policy],
-        settled={"position": document.entries, "effort": level},
+        strategies=[adviser.policy],
+        settled={"position": document.entries, "effort": level, "assumed": adviser.assumed_name},
         metrics=["value", "loss", "win"],
         headline=["value"],
     )

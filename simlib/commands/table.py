@@ -23,19 +23,19 @@ from simlib.inference.situation import Position, complete_position, refuse_posit
 from simlib.inputs.arguments import read_seed
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument, read_document
-from simlib.strategies.spec import assumed_play, read_strategy
+from simlib.strategies.anybody import anybody
 from simlib.tables.table import Table
 from simlib.text.words import either
 
 
 def _infer_history(information_set: InformationSet, key: int) -> History | None:
-    """A hand that could have led here, had everybody played the game's usual strategy."""
+    """A hand that could well have led here, whoever was playing."""
     setup = information_set.setup
-    minds = assumed_play(setup.game, [read_strategy(setup.game, None)] * setup.players).minds
-    sampler = information_set.sampler(minds)
+    assumed = anybody(setup)
+    sampler = information_set.sampler(assumed)
     if sampler is None or (start := sampler.start(key)) is None:
         return None
-    sampler.walk(start, minds, key, full_burn_in(sampler))
+    sampler.walk(start, assumed, key, full_burn_in(sampler))
     return sampler.history(setup, start)
 
 

@@ -127,6 +127,8 @@ class Advice:
     solve: Callable[[Any, Any], Analysis | None] | None = None
     show: Callable[[Any, Any], Analysis | None] | None = None  # the value of the show alone
     endgame: Endgame | None = None
+    # By the rules: whether a match's `score` is game points, of which a win is only a part.
+    has_game_points: Callable[[Any], bool] = lambda rules: False
 
 
 @dataclass(frozen=True)
@@ -182,6 +184,9 @@ class Game:
     features: Features | None = None
     # A kernel like a strategy's, which gives the best move where that is known, and otherwise -1.
     solution: Callable[..., int] | None = None
+    # A kernel (public, private, moves, move) -> mask: those of `moves` that the rules cannot tell
+    # from `move`, itself among them. Suits that the rules treat alike are found without it.
+    alike: Callable[..., Any] | None = None
     # For keywords of `score`: what each takes ("nothing", "value", "suit", "cards" or "hands"),
     # and what it means.
     score_keywords: Mapping[str, tuple[str, str]] = field(default_factory=dict)

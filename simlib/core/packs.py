@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations, product
@@ -27,6 +27,8 @@ class Pack:
     title: str
     other_styles: tuple[Spellings, ...] = ()  # cards that run together must all be in one style
     hint: Callable[[str], str] = lambda word: ""  # why a word is no card, in brackets
+    # Each way in which the cards fall into suits: for each suit, its cards in the same order.
+    suits: tuple[tuple[Sequence[int], ...], ...] = ()
 
     def only(self, cards: Iterable[int], title: str) -> "Pack":
         """A pack of some of these cards, which keep their numbers."""
@@ -84,9 +86,9 @@ def _look_alike_hint(word: str) -> str:
     return ""
 
 
-def _full_pack(names: Iterable[str], spellings: Spellings, how: str, *more: Any) -> Pack:
+def _full_pack(names: Iterable[str], spellings: Spellings, how: str, **more: Any) -> Pack:
     listed = tuple(names)
-    return Pack(listed, spellings, how, tuple(range(len(listed))), f"{len(listed)} cards", *more)
+    return Pack(listed, spellings, how, tuple(range(len(listed))), f"{len(listed)} cards", **more)
 
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
@@ -139,8 +141,9 @@ STANDARD = _full_pack(
     (rank + suit for rank in RANKS for suit in SUITS),
     _standard_spellings,
     "write a rank (A, 2 to 10 or T, J, Q, K) and then a suit (c, d, h, s or its symbol), like 10h",
-    (_suit_first_spellings,),
-    _standard_hint,
+    other_styles=(_suit_first_spellings,),
+    hint=_standard_hint,
+    suits=(tuple(range(suit, 52, 4) for suit in range(4)),),
 )
 
 # Triple Topper: card = 25 * number + 5 * colour + suit, with each variable's wild value last.
@@ -162,6 +165,10 @@ TRIPLE_TOPPER = _full_pack(
     _topper_spellings,
     "write a number (1 to 4, ? or q), a colour (r, y, g, b, k for black) and a suit "
     "(c, h, t, s, b), like 3bh, or words, like blue-heart-3",
+    suits=(
+        tuple(range(shape, 125, 5) for shape in range(4)),
+        tuple(tuple(c for c in range(125) if c // 5 % 5 == colour) for colour in range(4)),
+    ),
 )
 
 # Tarot: card = 14 * suit + heft - 1, then the trumps from 56.
@@ -176,4 +183,5 @@ TAROT = _full_pack(
     lambda card: [_TAROT_NAMES[card].lower()],
     "write a rank (A, 2 to 10, J, C, Q, K) and then a suit (cu, co, sw, ba), like 10cu, "
     "or a trump from T0 to T21",
+    suits=(tuple(range(14 * suit, 14 * suit + 14) for suit in range(4)),),
 )

@@ -1,14 +1,18 @@
 """A game with its house rules and its number of players settled."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from simlib.core import wide
 from simlib.core.game import Game
 from simlib.core.moves import Move, read_move
 from simlib.core.options import Setting
 from simlib.core.packs import Pack
 from simlib.core.records import new
+from simlib.core.state import MOST_PHASES
+from simlib.core.wide import Wide
 from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import whole_number
 from simlib.text.words import key_of
@@ -100,6 +104,20 @@ class Setup:
         )
         name = narration.move_name(public, number)
         return read_move(name, None if is_unseen else number, int(public.phase), self.pack)
+
+    def moves_by_phase(self, is_wanted: Callable[[Move], bool]) -> list[Wide]:
+        """For each phase, the moves of some kind, as a mask."""
+        public = self.blank_state().public
+        masks = []
+        for phase in range(MOST_PHASES):
+            public.phase = phase
+            wanted = []
+            for number in range(128):
+                with suppress(Exception):  # a game need not name a move that its phase never has
+                    if is_wanted(self.move(public, number)):
+                        wanted.append(number)
+            masks.append(wide.mask_of(wanted))
+        return masks
 
     def blank_state(self, in_match: bool = False) -> Any:
         """A state with only the rules and the seats filled in."""

@@ -3,7 +3,6 @@
 This is the one rule for advice, for `what_if`, for reviews and for the table in the browser.
 """
 
-from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -37,16 +36,7 @@ _LINE_CONTEXT = LineContext.dtype()
 @lru_cache(32)
 def _blank_context(game: Game) -> Any:
     context = new(_LINE_CONTEXT)
-    setup = Setup.of(game)
-    public = setup.blank_state().public
-    for phase in range(MOST_PHASES):
-        public.phase = phase
-        passes = []
-        for number in range(128):
-            with suppress(Exception):  # a game need not name a move that its phase never has
-                if setup.move(public, number).is_pass:
-                    passes.append(number)
-        context.passes[phase] = wide.mask_of(passes)
+    context.passes = Setup.of(game).moves_by_phase(lambda move: move.is_pass)
     return context
 
 

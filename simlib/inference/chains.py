@@ -1,23 +1,16 @@
 """One Markov chain of the deals that fit what a seat has seen, under assumed strategies."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from simlib.engine.hands import hand_key
 from simlib.engine.strategy_errors import Culprit, blaming
+from simlib.inference.assumed_play import AssumedPlay
 from simlib.inference.constraints import PINNED
 from simlib.inference.deal_sampler import DealSampler
 
 INFERRING = -7  # in place of a hand's number, in the key of a chain
-
-
-class AssumedPlay(NamedTuple):
-    """How each seat is taken to have played."""
-
-    minds: np.ndarray
-    users: Sequence[str]  # the labels of those that users wrote
 
 
 def full_burn_in(sampler: DealSampler) -> int:
@@ -43,4 +36,4 @@ def sample_chain(
     label = assumed.users[0] if assumed.users else ""
     where = "while its earlier moves were being tried on imagined deals"
     with blaming(lambda: Culprit(label, bool(assumed.users), where)):
-        return sampler.walk(start, assumed.minds, key, burn_in, thinning, samples, control)[0]
+        return sampler.walk(start, assumed, key, burn_in, thinning, samples, control)[0]

@@ -22,7 +22,7 @@ ANY_CARD = 127  # in a slot: whatever comes
 PINNED, NOBODY = -1, 8  # as a slot's owner
 UNSEEN = -1  # as a step's move
 ANY_MOVE = -1  # in a guess, for an unseen move: one at random
-USUAL = 128  # added to it: whatever the strategy chooses, which last time was that move
+USUAL = 128  # a multiple, added to it, leaves the choice to a strategy; that move was its last
 EVERY = -1  # as a mask of seats or phases
 AT_DEAL, NOW = 0, 1
 

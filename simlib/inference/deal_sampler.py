@@ -18,6 +18,7 @@ from simlib.engine.entry_points import shared
 from simlib.engine.view import View
 from simlib.history.hand import History, cards_seen, draws
 from simlib.history.observer import Observer
+from simlib.inference.assumed_play import AssumedPlay
 from simlib.inference.constraints import (
     ANY_CARD,
     ANY_MOVE,
@@ -34,7 +35,9 @@ from simlib.inference.constraints import (
     play_guess,
 )
 from simlib.inference.fitting import fit
-from simlib.inference.metropolis import CHAIN_STATE, run_chain
+from simlib.inference.likelihood import CHAIN_STATE
+from simlib.inference.metropolis import run_chain
+from simlib.inference.population import ANSWER, ANSWERS
 
 FIT_TRIES = 200_000
 _CHAIN_TRIES = 6_000
@@ -195,7 +198,7 @@ class DealSampler:
     def walk(
         self,
         start: FittedGuess,
-        minds: np.ndarray | None,
+        assumed: AssumedPlay | None,
         key: int,
         burn_in: int,
         thinning: int = 1,
@@ -204,8 +207,8 @@ class DealSampler:
     ) -> tuple[np.ndarray, float]:
         """Run a chain from `start`, whose guess it changes in place.
 
-        Gives the sampled states, and the last one's negative log-likelihood. `minds` go by seat.
-        With none, every guess that fits is as likely as another.
+        Gives the sampled states, and the last one's negative log-likelihood. With nothing
+        `assumed`, every guess that fits is as likely as another.
         """
         chain = new(CHAIN_STATE)
         states = np.zeros(samples, self.game.layout.state_dtype)
@@ -213,15 +216,18 @@ class DealSampler:
         chain.key = key + 1
         chain.burn_in = burn_in
         chain.thinning = thinning
-        chain.weight = minds is not None
-        minds = np.zeros(self.opening.players, MIND) if minds is None else minds.copy()
+        chain.weight = assumed is not None
+        assumed = assumed or AssumedPlay(np.zeros(self.opening.players, MIND))
+        if assumed.population is not None:
+            chain.population = at(assumed.population)
         stop = new(CONTROL) if control is None else control
         arguments = (
             self._linked(start.constraints),
             self.steps,
             start.guess,
             start.guess.copy(),
-            minds,
+            assumed.minds.copy(),
+            np.zeros(ANSWERS if chain.population else 0, ANSWER),
             chain,
             stop,
         )

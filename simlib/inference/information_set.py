@@ -16,6 +16,7 @@ from simlib.history.hand import cards_held
 from simlib.history.observer import Observer
 from simlib.history.position import read_position_and_past
 from simlib.history.record_file import is_record
+from simlib.inference.assumed_play import AssumedPlay
 from simlib.inference.constraints import NOW, UNSEEN
 from simlib.inference.deal_sampler import DealSampler, FittedGuess, observed_move
 from simlib.inference.record_reader import read_record
@@ -151,15 +152,15 @@ class InformationSet:
         """Whether the moves that led here are known, or can be worked out."""
         return bool(self._fitting_sampler if self.is_recorded or self.past else self._first_rounds)
 
-    def sampler(self, minds: np.ndarray) -> DealSampler | None:
-        """The sampler to infer with, or None if there is no history. `minds` go by seat.
+    def sampler(self, assumed: AssumedPlay) -> DealSampler | None:
+        """The sampler to infer with, or None if there is no history.
 
-        Where a first round could have gone several ways, it takes the one that suits them best.
+        Where a first round could have gone several ways, it takes the one that is likeliest.
         """
         if self._fitting_sampler or not self.has_history:
             return self._fitting_sampler
         misfits = [
-            sampler.walk(fit._replace(guess=fit.guess.copy()), minds, 0, _WEIGHING)[1]
+            sampler.walk(fit._replace(guess=fit.guess.copy()), assumed, 0, _WEIGHING)[1]
             for sampler, fit in self._first_rounds
         ]
         return self._first_rounds[int(np.argmin(misfits))][0]

@@ -1,133 +1,32 @@
-"""Sampling the deals that fit, each as often as the assumed strategies would have led to it.
+"""Sampling the deals that fit, each as often as the assumed play would have led to it.
 
-A *chain* is a random walk among the guesses that fit, by Metropolis's rule. A guess's likelihood is
-the chance that the others made the moves that were seen. Each is taken to play his strategy but for
-a rare slip, when he makes any legal move. So no legal history is ruled out, and a move that the
-strategy would never make tells nothing.
+A *chain* is a random walk among the guesses that fit, by Metropolis's rule.
 """
 
 import math
 from typing import Any
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import blank, copy, stack_space
+from simlib.compiler.kernels import kernel
+from simlib.compiler.memory import blank, copy, record_at, stack_space
 from simlib.core import wide
 from simlib.core.chance import LOG
-from simlib.core.records import Record, field
-from simlib.core.state import Mind
-from simlib.core.streams import below, derive, fraction, pick
+from simlib.core.streams import below, fraction, pick
 from simlib.core.wide import Wide
 from simlib.engine import opaque
-from simlib.engine.hands import reset_mind
-from simlib.engine.opaque import GameTable, OpaqueState
-from simlib.engine.step import AT_RANDOM, is_forced, is_legal
+from simlib.engine.opaque import GameTable
 from simlib.inference.constraints import (
     ANY_MOVE,
-    AT_DEAL,
-    NOW,
     PINNED,
     UNSEEN,
     USUAL,
     Constraints,
-    deal_guess,
-    matches_turn,
     swap_cards,
-    view_distance,
 )
+from simlib.inference.likelihood import ChainState, negative_log_likelihood
+from simlib.inference.population import MOST_HABITS, POPULATION
 
-SLIP = 0.01  # the chance of one, at each choice
-_TRIALS = 8  # of a strategy that chooses by chance
 _EPOCH = 48  # slots; about the most between two reshuffles
-
-
-class ChainState(Record):
-    """The settings and the random stream of one chain."""
-
-    stream: int = field("The chain's random stream")
-    key: int = field("Names the strategies' streams, which are the same for every guess")
-    burn_in: int = field("Proposals before the first deal is kept")
-    thinning: int = field("Proposals from one kept deal to the next")
-    weight: float = field("How much the likelihood counts: 1, or 0 to wander freely", float)
-    negative_log_likelihood: float = field("Of the last guess, once the chain has ended", float)
-
-
-CHAIN_STATE = ChainState.dtype()
-
-
-@kernel
-def _move_likelihood(state: OpaqueState, mind: Mind, moves: Wide, move: int, key: int) -> float:
-    """The chance that a strategy makes `move`, allowing for a slip."""
-    each = 1 / wide.size(moves)
-    if mind.address == AT_RANDOM:
-        return each
-    mind.stream = key
-    share = 1.0 if opaque.ask(state, mind, moves) == move else 0.0
-    if mind.stream != key:
-        for _ in range(_TRIALS - 1):
-            reset_mind(mind, mind.stream)
-            share += opaque.ask(state, mind, moves) == move
-        share /= _TRIALS
-    if share < 1:
-        reset_mind(mind, key)  # its plan was for another move
-    return (1 - SLIP) * share + SLIP * each
-
-
-@inlined
-def _drew_the_guess(state: OpaqueState, guess: Any, first: int) -> bool:
-    chance = opaque.chance_of(state)
-    for slot in range(first, min(chance.drawn, LOG)):
-        if chance.log[slot] != guess[slot]:
-            return False
-    return True
-
-
-@kernel
-def _negative_log_likelihood(
-    state: OpaqueState,
-    constraints: Constraints,
-    steps: Any,
-    guess: Any,
-    minds: Any,
-    chain: ChainState,
-    limit: float,
-) -> float:
-    """Replay a guess, and give the negative log-likelihood of the others' moves.
-
-    It is infinite for a guess that does not fit, and as soon as it is sure to pass `limit`.
-    """
-    public, total, checked = state.public, 0.0, 0
-    deal_guess(state, constraints, guess, chain.key)
-    if view_distance(state, constraints, AT_DEAL):
-        return math.inf
-    for seat in range(public.players):
-        reset_mind(minds[seat], 0)
-    for number in range(len(steps)):
-        if not (_drew_the_guess(state, guess, checked) and matches_turn(public, steps[number])):
-            return math.inf
-        mover, move, checked = public.turn, steps[number].move, opaque.chance_of(state).drawn
-        mind = minds[mover]
-        key = derive(chain.key, number)
-        moves = opaque.legal(state)
-        seen = move != UNSEEN
-        if not seen and guess[LOG + number] >= USUAL:
-            mind.stream = key
-            move = wide.lowest(moves) if is_forced(moves) else opaque.ask(state, mind, moves)
-            guess[LOG + number] = USUAL + move % USUAL
-        elif not seen:
-            if guess[LOG + number] == ANY_MOVE:
-                guess[LOG + number] = pick(chain, moves)
-            move = guess[LOG + number]
-            total = total + math.log((1 - SLIP) / SLIP)
-            reset_mind(mind, key)
-        if not is_legal(moves, move):
-            return math.inf
-        if seen and mover != constraints.seat and not is_forced(moves):
-            total -= math.log(_move_likelihood(state, mind, moves, move, key))
-        if total > limit:
-            return math.inf
-        opaque.play(state, move)
-    fits = _drew_the_guess(state, guess, checked) and view_distance(state, constraints, NOW) == 0
-    return total if fits else math.inf
+_LUCKS = 2**15 // USUAL // MOST_HABITS  # as many as an entry of a guess has room for
 
 
 @kernel
@@ -146,11 +45,21 @@ def _random_open_slot(constraints: Constraints, guess: Any, cards: Wide, chain: 
 
 
 @kernel
+def _other_source(entry: int, chain: ChainState) -> int:
+    """Another way for an unseen move to have been chosen."""
+    if not chain.population:
+        return ANY_MOVE if entry >= USUAL else USUAL
+    habits = record_at(POPULATION, chain.population).habits
+    habit = below(chain, habits)
+    return USUAL * (habit + habits * below(chain, _LUCKS)) if habit else ANY_MOVE
+
+
+@kernel
 def _propose(constraints: Constraints, steps: Any, guess: Any, chain: ChainState) -> bool:
     """Change the guess a little, in a way as likely as its reverse. Gives whether it changed."""
     way, step = below(chain, 16), below(chain, len(steps))
     if way < 4 and len(steps) and steps[step].move == UNSEEN:
-        guess[LOG + step] = ANY_MOVE if guess[LOG + step] >= USUAL else USUAL
+        guess[LOG + step] = _other_source(guess[LOG + step], chain)
         return True
     if way > 12:
         # Which of a player's cards came when, or who held one before it was seen.
@@ -184,6 +93,7 @@ def run_chain(
     guess: Any,
     trial: Any,
     minds: Any,
+    answers: Any,
     chain: ChainState,
     stop: Any,
     samples: Any,
@@ -197,8 +107,8 @@ def run_chain(
     current = opaque.state_at(game, stack_space(game.state_bytes))
     rng = blank(chain)
     copy(rng, chain)
-    negative_log_likelihood = _negative_log_likelihood(
-        current, constraints, steps, guess, minds, rng, math.inf
+    misfit = negative_log_likelihood(
+        current, constraints, steps, guess, minds, answers, rng, math.inf
     )
     for proposal in range(1, chain.burn_in + chain.thinning * len(samples) + 1):
         if stop.stop:
@@ -207,18 +117,16 @@ def run_chain(
             trial[place] = guess[place]
         if _propose(constraints, steps, trial, rng):
             weight = chain.weight * min(0.1 + 1.2 * proposal / max(chain.burn_in, 1), 1.0)
-            limit = (
-                negative_log_likelihood - math.log(1 - fraction(rng)) / weight
-                if weight
-                else math.inf
+            limit = misfit - math.log(1 - fraction(rng)) / weight if weight else math.inf
+            found = negative_log_likelihood(
+                state, constraints, steps, trial, minds, answers, rng, limit
             )
-            found = _negative_log_likelihood(state, constraints, steps, trial, minds, rng, limit)
             if found < math.inf:
-                negative_log_likelihood = found
+                misfit = found
                 opaque.copy_state(current, state.address)
                 for place in range(len(guess)):
                     guess[place] = trial[place]
         kept, rest = divmod(proposal - chain.burn_in, chain.thinning)
         if kept > 0 and rest == 0:
             opaque.copy_state(opaque.state_at(game, samples[kept - 1]), current.address)
-    chain.negative_log_likelihood = negative_log_likelihood
+    chain.negative_log_likelihood = misfit

@@ -21,6 +21,7 @@ from simlib.engine.hands import hand_key
 from simlib.engine.strategy_errors import python_errors
 from simlib.history.hand import History
 from simlib.history.observer import Observer
+from simlib.inference.assumed_play import AssumedPlay
 from simlib.inference.chains import INFERRING
 from simlib.inference.deal_sampler import DealSampler
 
@@ -49,7 +50,7 @@ class _SeatChains:
     worlds: np.ndarray | None = None
     has_news: bool = False  # whether others have moved since the last burn-in
 
-    def _infer(self, minds: np.ndarray, proposals: int) -> None:
+    def _infer(self, assumed: AssumedPlay, proposals: int) -> None:
         sampler = DealSampler.of_observer(self.observer)
         self.worlds = None
         if sampler is None or not sampler.tells_anything:
@@ -62,12 +63,12 @@ class _SeatChains:
         for chain in range(_CHAINS_OF_SEARCH):
             key = hand_key(len(self.moves), chain, INFERRING) >> 1
             if start := sampler.start(key, self.guesses.get(chain)):
-                found.append(sampler.walk(start, minds, key, burn_in, thinning, kept)[0])
+                found.append(sampler.walk(start, assumed, key, burn_in, thinning, kept)[0])
                 self.guesses[chain] = start.guess
         if found:
             self.worlds = np.stack(found, axis=1).ravel()
 
-    def catch_up(self, moves: list[int], minds: np.ndarray, proposals: int) -> None:
+    def catch_up(self, moves: list[int], assumed: AssumedPlay, proposals: int) -> None:
         """Follow the new moves, inferring at each of the seat's choices.
 
         So the result depends on the moves alone, and not on when this is called.
@@ -81,7 +82,7 @@ class _SeatChains:
             if state.public.turn == seat:
                 choices = wide.members(game.play.legal(state.public, state.private[seat]))
                 if len(choices) > 1:
-                    self._infer(minds, proposals)
+                    self._infer(assumed, proposals)
 
 
 class _InferenceCallback(threading.local):

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from simlib.engine.control import HaltedError
-from simlib.inference.chains import AssumedPlay, full_burn_in, sample_chain
+from simlib.inference.assumed_play import AssumedPlay
+from simlib.inference.chains import full_burn_in, sample_chain
 from simlib.inference.deal_sampler import DealSampler
 from simlib.parallel.work import Halt, Piece, Work
 

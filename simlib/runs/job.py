@@ -23,6 +23,7 @@ from simlib.engine.match_tracker import MatchTracker
 from simlib.engine.minds import journal_for
 from simlib.engine.stepper import Stepper
 from simlib.engine.strategy_errors import Culprit, blaming
+from simlib.inference.assumed_play import AssumedPlay
 from simlib.inference.chains import full_burn_in, sample_chain
 from simlib.inference.deal_sampler import DealSampler
 from simlib.inference.information_set import InformationSet
@@ -33,6 +34,7 @@ from simlib.parallel.work import Halt
 from simlib.rulebook.editions import GameRef
 from simlib.runs.chains import split_by_chain, units_of_chain
 from simlib.runs.move_rows import MoveBuffer, row_dtype
+from simlib.strategies.anybody import anybody
 from simlib.strategies.spec import StrategySpec, assumed_play
 
 _BATCH_BYTES = 4_000_000
@@ -97,6 +99,7 @@ class Job:
     salt: int = 0
     infer: bool = False  # whether the position's unseen cards are inferred
     moves: bool = False  # whether there is a row for each move
+    reads_anybody: bool = False  # whether it infers from anybody's play, and not the strategies'
 
     @classmethod
     def of_one_strategy(cls, setup: Setup, spec: StrategySpec, seed: int, in_match: bool) -> "Job":
@@ -140,6 +143,10 @@ class Job:
     def setup(self) -> Setup:
         return Setup.of(rulebook.find(self.game_ref), self.rules, self.players)
 
+    @property
+    def _assumed(self) -> AssumedPlay:
+        return anybody(self.setup) if self.reads_anybody else assumed_play(self.game, self.specs)
+
     @cached_property
     def _stage(self) -> _Stage:
         game, opening = self.game, self.setup.blank_state(self.in_match).public
@@ -149,7 +156,7 @@ class Job:
         if self.position is not None:
             information_set = InformationSet.read(self.setup, TomlDocument(self.position))
             if self.infer:
-                sampler = information_set.sampler(assumed_play(game, self.specs).minds)
+                sampler = information_set.sampler(self._assumed)
             public = clone(information_set.view.public)
             private = information_set.view.private
             public.in_match = self.in_match
@@ -176,9 +183,7 @@ class Job:
         chain = units_of_chain(span.start).start
         length = max(span.stop - chain, 1)
         how = full_burn_in(stage.sampler), _SPACING, length, control
-        worlds = sample_chain(
-            stage.sampler, assumed_play(self.game, self.specs), self.seed, chain, *how
-        )
+        worlds = sample_chain(stage.sampler, self._assumed, self.seed, chain, *how)
         worlds = worlds[span.start - chain :]
         return *openings.opener_from_worlds(self.game, worlds), worlds
 

@@ -15,7 +15,7 @@ from simlib.core.setup import Setup
 from simlib.core.state import MIND
 from simlib.engine.entry_points import shared_mind
 from simlib.engine.minds import RANDOM, address_of_mind, mind_for
-from simlib.inference.chains import AssumedPlay
+from simlib.inference.assumed_play import AssumedPlay
 from simlib.inference.search_memory import address_of_inference
 from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import real_number, whole_number
@@ -183,7 +183,8 @@ def assumed_play(game: Game, specs: Sequence[StrategySpec]) -> AssumedPlay:
     minds = np.zeros(len(specs), MIND)
     for seat, spec in enumerate(specs):
         minds[seat] = spec.base_policy.mind(game)
-    return AssumedPlay(minds, [spec.label for spec in specs if spec.base_policy.user])
+    users = [spec.label for spec in specs if spec.base_policy.user]
+    return AssumedPlay(minds, users, None, max(one.base_policy.slowness(game) for one in specs))
 
 
 @dataclass(frozen=True)

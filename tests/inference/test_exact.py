@@ -17,7 +17,7 @@ from simlib.history.observer import Observer
 from simlib.history.record_format import as_dict
 from simlib.history.recording import record_of
 from simlib.inference.deal_sampler import DealSampler
-from simlib.inference.metropolis import SLIP
+from simlib.inference.likelihood import SLIP
 from simlib.strategies.spec import read_strategy
 
 

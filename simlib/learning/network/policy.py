@@ -204,6 +204,18 @@ def solved_move(net: Network, view: OpaqueView, moves: Wide, mind: Mind) -> int:
 
 
 @kernel
+def score_with_network(public: int, private: int, moves: Wide, mind: Mind, scores: Any) -> int:
+    """Fill in `scores` as the network has them, with the margin of the teacher's move."""
+    view = view_at(record_at(GAME_TABLE, mind.game), public, private)
+    net = record_at(NETWORK, mind.network)
+    teacher_move = teachers_move(net, view, moves, mind)
+    notes, inputs = uninitialised_record(NOTES), uninitialised_record(SPARSE_VECTOR)
+    best = score_moves(net, view, moves, teacher_move, notes, inputs, scores)
+    scores.by_move[teacher_move & MOVES - 1] += net.margin
+    return best
+
+
+@kernel
 def play_network(public: int, private: int, moves: Wide, mind: Mind) -> int:
     view = view_at(record_at(GAME_TABLE, mind.game), public, private)
     net = record_at(NETWORK, mind.network)

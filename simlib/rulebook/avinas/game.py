@@ -6,6 +6,7 @@ from simlib.authoring import Advice, Game, Lazy, Odds, Strategy
 from simlib.rulebook.avinas import helpers, narration, odds, outlook, play, position, valuation
 from simlib.rulebook.avinas.commentary import COMMENTARY
 from simlib.rulebook.avinas.endgame import ENDGAME
+from simlib.rulebook.avinas.equal_cards import alike_cards
 from simlib.rulebook.avinas.expert import EXPERT
 from simlib.rulebook.avinas.features import FEATURES
 from simlib.rulebook.avinas.greedy import greedy
@@ -42,6 +43,7 @@ GAME = Game(
     helpers=helpers.HELPERS,
     commentary=COMMENTARY,
     features=FEATURES,
+    alike=alike_cards,
     move_columns={
         "trick": "tricks_played",
         "trump": "trump",
