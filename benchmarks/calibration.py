@@ -20,6 +20,7 @@ from benchmarks.tables import header, row
 from simlib import rulebook
 from simlib.advice.adviser import Adviser
 from simlib.advice.card_locations import card_locations, places_of_cards
+from simlib.charts.kinds import Lines, Series
 from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.engine.stepper import Stepper
@@ -34,6 +35,7 @@ from simlib.strategies.spec import policies, read_strategy
 
 RULES = {"winnow": {"draw": "dealt"}}  # otherwise it hides nothing
 SURE = 0.9
+BELIEFS = ["hand", "card", "is_pack", "probability", "at_random", "is_true"]
 CARELESSNESS = 0.2  # the share of the careless player's moves that are made at random
 # The last two had no part in making the model.
 OPPONENTS = ("expert", "master", "greedy", "search", "careless", "self-taught", "eccentric")
@@ -106,7 +108,7 @@ def promise(game: str, effort: float, seed: int, hand: int) -> list[tuple]:
     adviser.endgame = None  # the experts do not play with their cards face up
     promised = adviser.trials([()], 0.03).values.mean()
     truth = InferredPoints(adviser.game, np.array([[state]], state.dtype), known.seat, hand)
-    experts = Lineup(adviser.game, [adviser.policy] * known.setup.players)
+    experts = Lineup(adviser.game, [read_strategy(adviser.game, "expert")] * known.setup.players)
     (points,) = truth.batches(range(32), Halt())
     got = play_on(experts, Halt(), points, pad_lines([()])).values.mean()
     return [(hand, known.seat, promised - got)]
@@ -120,7 +122,7 @@ def mean_by_hand(values: pd.Series, hands: pd.Series) -> Estimate:
     return t_interval(values.mean(), variance, max(n, 2))
 
 
-def _figure(found: Estimate, digits: int, scale: int = 1) -> str:
+def format_mean(found: Estimate, digits: int, scale: int = 1) -> str:
     return f"{found.value * scale:+z.{digits}f} ± {found.half_width * scale:.{digits}f}"
 
 
@@ -138,7 +140,7 @@ def sure_claims(rows: pd.DataFrame) -> str:
     sure = rows[(rows["probability"] >= SURE) & ~rows["is_pack"] & (rows["at_random"] < 1)]
     if sure["hand"].nunique() < 5:
         return f"{sure['is_true'].sum()} of {len(sure)}" if len(sure) else "none"
-    return _figure(mean_by_hand(sure["is_true"] - sure["probability"], sure["hand"]), 0, 100)
+    return format_mean(mean_by_hand(sure["is_true"] - sure["probability"], sure["hand"]), 0, 100)
 
 
 def trust_table(found: dict[tuple[str, str], pd.DataFrame]) -> Iterator[str]:
@@ -146,7 +148,7 @@ def trust_table(found: dict[tuple[str, str], pd.DataFrame]) -> Iterator[str]:
     yield header("gain in log loss; sure claims", *opponents)
     for game in games:
         cells = (found[game, opponent] for opponent in opponents)
-        yield row(game, *(f"{_figure(log_loss_gain(r), 3)}; {sure_claims(r)}" for r in cells))
+        yield row(game, *(f"{format_mean(log_loss_gain(r), 3)}; {sure_claims(r)}" for r in cells))
 
 
 def promise_table(found: dict[str, pd.DataFrame]) -> Iterator[str]:
@@ -154,10 +156,29 @@ def promise_table(found: dict[str, pd.DataFrame]) -> Iterator[str]:
     for game, rows in found.items():
         digits = 1 if rows["error"].std() > 8 else 2
         seats = (mean_by_hand(one["error"], one["hand"]) for _, one in rows.groupby("seat"))
-        yield row(game, ", ".join(_figure(one, digits) for one in seats))
+        yield row(game, ", ".join(format_mean(one, digits) for one in seats))
 
 
-def _run(measure: Callable[[int], list[tuple]], hands: int, columns: list[str]) -> pd.DataFrame:
+def reliability_chart(found: dict[tuple[str, str], pd.DataFrame]) -> Lines:
+    """Over all the games, for each opponent: how often a card was where it was said to be."""
+    claimed, series = np.linspace(0.05, 0.95, 10), []
+    for opponent in dict.fromkeys(opponent for _, opponent in found):
+        parts = [rows.assign(game=game) for (game, one), rows in found.items() if one == opponent]
+        rows = pd.concat(parts, ignore_index=True).query("not is_pack and at_random < 1")
+        hands = rows["game"] + rows["hand"].astype(str)
+        errors = (rows["is_true"] - rows["probability"]).groupby(
+            (rows["probability"] * 10).astype(int).clip(upper=9)
+        )
+        by_tenth = {tenth: mean_by_hand(some, hands[some.index]) for tenth, some in errors}
+        figures = np.array([by_tenth.get(tenth, [np.nan] * 3) for tenth in range(10)])
+        series.append(Series(opponent, *(claimed + figures.T).clip(0, 1)))
+    title = "How often a card is where the advice says, against each opponent"
+    return Lines(title, 100 * claimed, series, "the chance claimed, %", "true", percent=True)
+
+
+def run_hands(
+    measure: Callable[[int], list[tuple]], hands: int, columns: list[str]
+) -> pd.DataFrame:
     first = [one for hand in range(4) for one in measure(hand)]  # so that one process compiles
     with ProcessPoolExecutor() as pool:
         rest = [one for some in pool.map(measure, range(4, hands), chunksize=4) for one in some]
@@ -174,10 +195,9 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1000)
     parser.add_argument("--chart", type=Path, help="a file for the reliability curves")
     asked = parser.parse_args()
-    columns = ["hand", "card", "is_pack", "probability", "at_random", "is_true"]
     found = {
-        (game, one): _run(
-            partial(beliefs, game, one, asked.effort, asked.seed), asked.hands, columns
+        (game, one): run_hands(
+            partial(beliefs, game, one, asked.effort, asked.seed), asked.hands, BELIEFS
         )
         for game in asked.games
         for one in asked.opponents
@@ -185,16 +205,12 @@ def main() -> None:
     if found:
         print(*trust_table(found), sep="\n", flush=True)
     if asked.chart:
-        draw_reliability(found, asked.chart)
+        asked.chart.write_text(reliability_chart(found).svg(), encoding="utf-8")
     if asked.promises:
         measures = {game: partial(promise, game, 1.0, asked.seed) for game in asked.games}
         columns = ["hand", "seat", "error"]
-        errors = {game: _run(one, asked.promises, columns) for game, one in measures.items()}
+        errors = {game: run_hands(one, asked.promises, columns) for game, one in measures.items()}
         print("", *promise_table(errors), sep="\n")
-
-
-def draw_reliability(found: dict[tuple[str, str], pd.DataFrame], path: Path) -> None:
-    raise NotImplementedError
 
 
 if __name__ == "__main__":

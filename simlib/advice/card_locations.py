@@ -21,7 +21,7 @@ from simlib.search.work import ImaginedPoints
 from simlib.stats.intervals import ALPHA
 
 _RANDOM_DEALS = 2048
-_MOST_TRUST = 0.98  # so that no card is ever ruled out of a place where it could be
+_MOST_TRUST = 0.99  # so that no card is ever ruled out of a place where it could be
 _MOST_TOLD = 4
 _TELLING = 0.1  # how much likelier than at random
 

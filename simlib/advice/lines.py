@@ -1,6 +1,6 @@
 """The lines that advice compares: each first move, with good ways to finish it."""
 
-from simlib.advice.adviser import Adviser
+from simlib.advice.adviser import Adviser, master_for
 from simlib.core.game import Line
 from simlib.core.moves import Move
 from simlib.core.setup import Setup
@@ -35,15 +35,17 @@ def _finish_lines(
 
 
 def candidate_lines(adviser: Adviser, share: float) -> list[Line]:
-    """For each first move, the line that the policy makes of it, and the one that a search does.
+    """For each first move, the lines that the policy, `master` and a search make of it.
 
     The searches take this `share` of the effort.
     """
     policy = adviser.policy
     first_moves = Draft(adviser.information_set.setup, adviser.view).legal
     lines, choices = _finish_lines(adviser, first_moves, policy.base_policy)
+    compound = [line[0] for line in lines if len(line) > 1]
+    if choices and not adviser.strategy and (master := master_for(adviser.information_set.setup)):
+        lines += _finish_lines(adviser, compound, master)[0]
     if choices and (rollouts := int(adviser.rollouts * share) // choices) >= _FEWEST_ROLLOUTS:
-        compound = [line[0] for line in lines if len(line) > 1]
         lines += _finish_lines(adviser, compound, policy.with_search(rollouts))[0]
     return list(dict.fromkeys(lines))
 

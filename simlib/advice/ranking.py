@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from simlib.advice.adviser import Adviser, Trials
+from simlib.advice.adviser import Adviser, Sample, Trials
 from simlib.advice.card_locations import card_locations, describe_likely_cards, locations_table
 from simlib.advice.lines import candidate_lines, moves_of_line
+from simlib.advice.order import Criterion, order_lines
 from simlib.advice.reasons import explain_difference
-from simlib.advice.result import Ranking
+from simlib.advice.result import MATCH_SCORES, Ranking
 from simlib.charts.kinds import Chart, Dots, Series
 from simlib.core.game import Analysis, Line
 from simlib.core.moves import write_line
+from simlib.stats.intervals import Estimate
 from simlib.tables.position_summary import (
     position_events,
     unit_of,
@@ -27,12 +29,13 @@ from simlib.text.numbers import HYPHEN, Figure
 _VALUES = ["value", "low", "high", "loss", "loss_low", "loss_high"]
 _WINS = ["win", "win_low", "win_high"]
 _COMPLETING, _CHOOSING, _MEASURING = 0.25, 0.15, 0.6  # shares of the effort
+_PLAYING_OUT = 0.4  # a further share, for whole matches
 
 
-def _rivals(values: np.ndarray) -> list[int]:
+def _rivals(order: Sequence[int]) -> list[int]:
     """For each line, the best of the others."""
-    best, *rest = np.argsort(-values, kind="stable").tolist()
-    return [best if line != best or not rest else rest[0] for line in range(len(values))]
+    best, *rest = order
+    return [best if line != best or not rest else rest[0] for line in range(len(order))]
 
 
 def _win_columns(trials: Trials) -> pd.DataFrame:
@@ -49,14 +52,15 @@ def _best_for_each_step(adviser: Adviser, lines: Sequence[Line]) -> list[Line]:
     return list(best.values())
 
 
-def _table_from_trials(adviser: Adviser, trials: Trials) -> pd.DataFrame:
-    values = trials.values
-    means = trials.values.mean(axis=0)
-    best = means.argmax()
+def _table_from_trials(adviser: Adviser, trials: Trials, order: Sequence[int]) -> pd.DataFrame:
+    values, best = trials.values, order[0]
     rows = []
     reasons = []
-    for line, rival in enumerate(_rivals(means)):
-        loss = (0.0, 0.0, 0.0) if line == best else trials.mean(values[:, best] - values[:, line])
+    for line, rival in enumerate(_rivals(order)):
+        loss = (0.0, 0.0, 0.0)
+        if line != best:  # which may have come first for another reason than its value
+            lost, low, high = trials.mean(values[:, best] - values[:, line])
+            loss = max(lost, 0.0), min(low, max(lost, 0.0)), max(high, 0.0)
         rows.append((*adviser.estimate(trials, line), *loss))
         pair = trials.measures[:, :, line], trials.measures[:, :, rival]
         reasons.append(
@@ -69,6 +73,7 @@ def _table_from_trials(adviser: Adviser, trials: Trials) -> pd.DataFrame:
 
 def _table_from_analysis(
     analysis: Analysis,
+    order: Sequence[int],
     wins: pd.DataFrame,
     words: str,
     places: int | None = None,
@@ -83,7 +88,7 @@ def _table_from_analysis(
     reasons = [
         f"{words} {write(values[line])}"
         + (" either way" if values[line] == values[rival] else f" against {write(values[rival])}")
-        for line, rival in enumerate(_rivals(values))
+        for line, rival in enumerate(_rivals(order))
     ]
     return pd.DataFrame(dict(zip(_VALUES, columns, strict=True))).join(wins).assign(why=reasons)
 
@@ -91,8 +96,10 @@ def _table_from_analysis(
 class _Ranker:
     """Gathers the table, the notes and the further keys, by whichever method suits the position."""
 
-    def __init__(self, adviser: Adviser) -> None:
-        self.adviser = adviser
+    def __init__(self, adviser: Adviser, aim: str) -> None:
+        self.adviser, self._aim = adviser, aim
+        self.order: list[int] = []  # of the lines, from the best
+        self.match_scores: list[Estimate] = []  # by line, in a match
         self.notes: list[str] = []
         self.keys: dict[str, Any] = {"exact": False}
         self.worlds: np.ndarray | None = None
@@ -106,7 +113,39 @@ class _Ranker:
         )
         return trials
 
-    def rank_by_analysis(
+    def _put_in_order(self, lines: Sequence[Line], values: Sample, trials: Trials | None) -> None:
+        """By value. In a match, the match score and then the hand's points settle close calls."""
+        adviser = self.adviser
+        if trials is None:
+            self.order = np.argsort(-values.figures.mean(axis=0), kind="stable").tolist()
+            return
+        wins = values._replace(figures=adviser.lead_in_wins(values.figures))
+        beyond = adviser.game_points(lines, _PLAYING_OUT, trials)
+        match_score = Criterion([wins, beyond] if beyond else [wins])
+        self.match_scores = [match_score.estimate(line) for line in range(len(lines))]
+        criteria = [
+            Criterion([values]),
+            match_score,
+            Criterion([Sample(trials.points, trials.chains)]),
+        ]
+        if self._aim == "match-score":
+            criteria = [match_score]
+        self.order = order_lines(len(lines), criteria)
+        self.keys["has_game_points"] = beyond is not None
+        if beyond:
+            self.notes.append(
+                "The match score is your game points less the others', in matches played out."
+            )
+        if self._aim == "win":
+            what = "the match score, and then by " if beyond else ""
+            self.notes.append(f"Moves that are too close to call go by {what}the hand's points.")
+
+    def rank(self, show: bool) -> tuple[list[Line], pd.DataFrame]:
+        """The lines and a row for each, which `order` then sorts."""
+        analysis = self.adviser.show_analysis if show else self.adviser.exact_analysis()
+        return self._rank_by_analysis(analysis, show) if analysis else self._rank_by_sampling()
+
+    def _rank_by_analysis(
         self, analysis: Analysis, is_show: bool
     ) -> tuple[list[Line], pd.DataFrame]:
         lines = list(analysis.values)
@@ -114,8 +153,9 @@ class _Ranker:
         self.notes.append(analysis.method)
         self.keys.update(exact=analysis.depth is None, depth=analysis.depth)
         self.keys.update(opponents="none" if is_show else "best play")
+        trials = None
         if is_show or in_match or analysis.depth is not None:
-            wins = _win_columns(self._trials(lines, _CHOOSING))
+            wins = _win_columns(trials := self._trials(lines, _CHOOSING))
             label, seed = self.adviser.policy.label, self.adviser.seed
             self.notes.append(
                 f"The chance to win the hand has all play on as {label}. Seed {seed}."
@@ -123,14 +163,20 @@ class _Ranker:
         else:
             won = [float(value > 0) for value in analysis.values.values()]
             wins = pd.DataFrame(np.transpose([won] * len(_WINS)), columns=_WINS)
+        exact = Sample(np.tile([*map(float, analysis.values.values())], (2, 1)), 2)
+        self._put_in_order(lines, exact, trials if in_match and not is_show else None)
         if is_show:
-            return lines, _table_from_analysis(analysis, wins, "the show is worth", places=2)
+            return lines, _table_from_analysis(
+                analysis, self.order, wins, "the show is worth", places=2
+            )
         if in_match:
             words = "with best play, wins the match"
-            return lines, _table_from_analysis(analysis, wins, words, places=0, percent=True)
-        return lines, _table_from_analysis(analysis, wins, "with best play, leads by")
+            return lines, _table_from_analysis(
+                analysis, self.order, wins, words, places=0, percent=True
+            )
+        return lines, _table_from_analysis(analysis, self.order, wins, "with best play, leads by")
 
-    def rank_by_sampling(self) -> tuple[list[Line], pd.DataFrame]:
+    def _rank_by_sampling(self) -> tuple[list[Line], pd.DataFrame]:
         adviser, shown = self.adviser, self.adviser.show_analysis
         if shown:
             lines = list(shown.values)
@@ -138,7 +184,11 @@ class _Ranker:
             found = candidate_lines(adviser, _COMPLETING)
             lines = _best_for_each_step(adviser, found)
         trials = self._trials(lines, _MEASURING)
-        table = _table_from_trials(adviser, trials)
+        in_match = adviser.view.public.in_match
+        self._put_in_order(
+            lines, Sample(trials.values, trials.chains), trials if in_match else None
+        )
+        table = _table_from_trials(adviser, trials, self.order)
         endgame = adviser.endgame
         label = adviser.policy.label
         how = endgame.method if endgame else f"All play on as {label}."
@@ -155,20 +205,26 @@ class _Ranker:
         return lines, table
 
 
-def rank(adviser: Adviser, show: bool, notes: Sequence[str] = ()) -> Ranking:
+def best_line(adviser: Adviser) -> Line:
+    """The line that `rank` would put first."""
+    ranker = _Ranker(adviser, "win")
+    return ranker.rank(False)[0][ranker.order[0]]
+
+
+def rank(adviser: Adviser, show: bool, notes: Sequence[str] = (), aim: str = "win") -> Ranking:
     """Rank every move of the adviser's position; with `show`, by the show alone."""
     information_set, view, game = adviser.information_set, adviser.view, adviser.game
-    ranker = _Ranker(adviser)
+    ranker = _Ranker(adviser, aim)
     for warm in (adviser.policy, adviser.policy.with_search(1)):  # so that compiling is not timed
         warm.mind(game)
     began = time.perf_counter()
-    analysis = adviser.show_analysis if show else adviser.exact_analysis()
-    lines, table = (
-        ranker.rank_by_analysis(analysis, show) if analysis else ranker.rank_by_sampling()
-    )
+    lines, table = ranker.rank(show)
     moves = [moves_of_line(information_set.setup, view, line) for line in lines]
     table.insert(0, "move", [write_line(line) for line in moves])
-    table = table.sort_values("value", ascending=False, kind="stable", ignore_index=True)
+    if ranker.match_scores:
+        table = table.join(pd.DataFrame(ranker.match_scores, columns=MATCH_SCORES))
+        table = table[[*table.columns.drop("why"), "why"]]
+    table = table.iloc[ranker.order].reset_index(drop=True)
     locations = card_locations(information_set, ranker.worlds, adviser.seed)
     if told := describe_likely_cards(locations):
         ranker.notes.insert(0, f"Likely: {'; '.join(told)}.")

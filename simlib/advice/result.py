@@ -18,9 +18,9 @@ _MOST_ROWS = 16  # a cribbage discard's fifteen all fit
 _MOVE_WIDTH = 40
 _MOST_REASONS = 3
 _WIDTH = 100
-
-
 _WINS = ["win", "win_low", "win_high"]
+_WIN, _MATCH_SCORE = "wins the hand", "match score"  # as they are printed
+MATCH_SCORES = ["match_score", "match_score_low", "match_score_high"]
 
 
 def _percent(value: float, low: float, high: float) -> str:
@@ -58,6 +58,11 @@ class Ranking(Result):
             shown["show"] = [format_fixed(points, 2, minus=HYPHEN) for points in self.table["show"]]
         if "win" in shown:
             shown["win"] = [_percent(*row) for row in self.table[_WINS].itertuples(index=False)]
+        shown = shown.rename(columns={"win": _WIN}).drop(columns="match_score", errors="ignore")
+        if vars(self).get("has_game_points"):  # or it would only say the value again
+            rows = self.table[MATCH_SCORES].itertuples(index=False)
+            scores = [Figure.of(*row, minus=HYPHEN).with_places(2).compact for row in rows]
+            shown.insert(len(shown.columns) - 1, _MATCH_SCORE, scores)
         if len(shown) <= _MOST_ROWS:
             return shown
         figures = self.table.filter(regex="^(value|low|high|loss)").to_numpy().tolist()
@@ -70,6 +75,9 @@ class Ranking(Result):
             short.loc[len(short)] = ""
             short.loc[len(short) - 1, "move"] = f"and {more} more: see --csv or .table"
         return short
+
+    def _number_columns(self) -> list[str]:
+        return [*super()._number_columns(), _WIN, _MATCH_SCORE]
 
     def _terminal_table(self) -> pd.DataFrame:
         return wrap_column(

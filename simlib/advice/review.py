@@ -82,12 +82,9 @@ def _is_rival(other: Draft, played: Draft) -> bool:
 
 @dataclass(frozen=True)
 class Reviewer:
-    """Prices decisions. The defaults are those of `replay --seed 0`.
+    """Prices decisions. The defaults are those of `replay`, and its seed is not the deal's."""
 
-    Its seed has nothing to do with the deal's.
-    """
-
-    policy: StrategySpec
+    strategy: StrategySpec | None = None  # as in `Adviser`
     effort: float = 1.0
     seed: int = 0
     pool: Pool = field(default_factory=Pool)
@@ -97,7 +94,7 @@ class Reviewer:
         """An adviser that knows what the seat does after the moves of `history`."""
         known = InformationSet.of_observer(history.setup, Observer(history, seat))
         seed = self.seed + len(history.moves)
-        return Adviser(known, self.policy, self.effort, seed, self.pool, self.infer)
+        return Adviser(known, self.strategy, self.effort, seed, self.pool, self.infer)
 
     def price(self, decision: Decision) -> LineCost:
         adviser = self.adviser(decision.history, decision.seat)

@@ -2,12 +2,14 @@
 
 import pandas as pd
 
+from simlib.advice.adviser import strategy_to_play_on
 from simlib.advice.review import Reviewer, find_decisions
 from simlib.engine.view import View
 from simlib.history.transcript import Transcript, stepper_at_deal
 from simlib.inference.record_reader import ReplayedRecord
 from simlib.parallel.progress import progress
 from simlib.results.replay import Replay
+from simlib.strategies.anybody import ANYBODY
 from simlib.tables.position_summary import unit_of
 from simlib.text.numbers import format_estimate
 
@@ -49,11 +51,13 @@ def review_record(recorded: ReplayedRecord, reviewer: Reviewer) -> Replay:
                 remarks[decision.step + len(played.line)] = remark
             advance(1)
     unit = unit_of(setup.game, View.of(history.dealt, 0))
-    unseen = "inferred from their play" if reviewer.infer else "taken as random"
-    label = reviewer.policy.label
+    label = (reviewer.strategy or strategy_to_play_on(setup)).label
+    whose = label if reviewer.strategy else ANYBODY
+    unseen = f"inferred from their play, taken to be by {whose}"
+    unseen = unseen if reviewer.infer else "taken as random"
     method = (
         f"A ? marks each mistake: a move that clearly lost more than a trifle, in {unit}, judged "
-        f"from its player's view. The others' cards are {unseen}, and all play as {label} where "
+        f"from its player's view. The others' cards are {unseen}, and all play on as {label} where "
         f"the position is not solved. Seed {reviewer.seed}."
     )
     return Replay(

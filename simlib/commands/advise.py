@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from simlib.advice.adviser import Adviser, read_policy
+from simlib.advice.order import AIMS
 from simlib.advice.ranking import rank
 from simlib.advice.result import Ranking
 from simlib.commands.plan import Plan, command
@@ -11,9 +12,10 @@ from simlib.core.packs import Written
 from simlib.core.setup import Rules
 from simlib.inference.situation import Position, read_situation, refuse_position_file
 from simlib.inputs.arguments import EFFORTS, one_of, read_effort, read_seed
-from simlib.inputs.errors import InputError, about
+from simlib.inputs.errors import InputError, about, unknown
 from simlib.parallel.pool import Pool
 from simlib.strategies.spec import StrategyArgument
+from simlib.text.words import key_of
 
 
 @command
@@ -26,6 +28,7 @@ def advise(
     dealer: bool = False,
     position: Position | None = None,
     show: bool = False,
+    aim: str = "win",
     infer: bool = True,
     strategy: StrategyArgument | None = None,
     strategies: StrategyArgument | Iterable[StrategyArgument] | None = None,
@@ -38,9 +41,10 @@ def advise(
     """Rank every first step, each with the best completion found before the next unseen card.
 
     The moment is a `position` or a record (a file, or its entries), or an opening: `holding`, and
-    what is face `up`. Everybody plays on as `strategy`, which may be given as `strategies`. The
-    others are taken to have played so before, which tells of their cards, unless `infer` is false.
-    `show` ranks by the exact value of the show alone.
+    what is face `up`. The others' moves so far tell of their cards, unless `infer` is false. They
+    are read as anybody's, and `expert` plays on. A `strategy`, which may be given as `strategies`,
+    is assumed both before and after. `show` ranks by the exact value of the show alone. In a match,
+    the `aim` is to "win", or the best "match-score".
     """
     refuse_position_file(game)
     opening = {"holding": holding, "up": up, "seat": seat, "dealer": dealer}
@@ -58,9 +62,16 @@ def advise(
     with about("show"):
         if show and adviser.show_analysis is None:
             raise InputError("--show applies only to a discard or a call that is scored in a show")
+    with about("aim"):
+        if (goal := key_of(aim).replace("_", "-")) not in AIMS:
+            raise unknown("aim", aim, AIMS)
+        if goal != "win" and (show or not information_set.view.public.in_match):
+            raise InputError(
+                "the aim match-score needs a position with the match score, and no --show"
+            )
     return Plan.at(
         setup,
-        partial(rank, adviser, bool(show), notes),
+        partial(rank, adviser, bool(show), notes, goal),
         strategies=[adviser.policy],
         settled={"position": document.entries, "effort": level, "assumed": adviser.assumed_name},
         metrics=["value", "loss", "win"],

@@ -129,8 +129,11 @@ _IN_ORDER_OF_HELP = [
             DEALER,
             POSITION,
             switch("show", "Rank by the exact value of the show alone."),
+            option("aim", "AIM", "In a match: win (the default), or match-score."),
             INFER,
-            option("strategy", "NAME", "How all play; by default expert."),
+            option(
+                "strategy", "NAME", "How all have played and will; by default anybody, then expert."
+            ),
             EFFORT,
             *_PLAYED,
         ],

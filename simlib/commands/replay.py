@@ -98,11 +98,12 @@ def replay(
             with about("player"):
                 raise InputError(f"this is seat {recorded.seat}'s record, and not seat {seat}'s")
         recorded = replace(recorded, seat=seat)
-    reviewer = Reviewer(policy, EFFORTS[level], read_seed(seed), Pool(workers), bool(infer))
+    chosen = 0 if seed is None else read_seed(seed)  # so that a review is the same each time
+    reviewer = Reviewer(policy, EFFORTS[level], chosen, Pool(workers), bool(infer))
     return Plan.at(
         setup,
         partial(review_record, recorded, reviewer),
-        strategies=[policy],
+        strategies=[policy] if policy else [],
         settled={"position": document.entries, "effort": level},
         metrics=["loss"],
         headline=["loss"],

@@ -23,6 +23,7 @@ from simlib.runs.store.folder import Folder, Place, seed_for
 from simlib.runs.store.resuming import StoredRequest
 from simlib.runs.store.writer import store_run
 from simlib.runs.tally import Tally
+from simlib.strategies.anybody import ANYBODY
 from simlib.strategies.spec import StrategyArgument, default_run_length, fill_seats, read_strategies
 from simlib.tables.position_summary import unseen_cards_notes
 
@@ -56,9 +57,9 @@ def simulate(
     """Play `hands` or `matches`, with a strategy for each player.
 
     `holding` fixes some or all of one seat's cards in the first hand. With `up` as well, or with
-    `position`, play goes on from that moment, with the unseen cards inferred from how each seat's
-    strategy would have played, unless `infer` is false. `cards` adds the cards to `.hands`,
-    and `moves` gives `.moves`, a row for each move.
+    `position`, play goes on from that moment, with the unseen cards inferred from the moves so far
+    unless `infer` is false. Those are read as anybody's, or as those of any `strategies` named.
+    `cards` adds the cards to `.hands`, and `moves` gives `.moves`, a row for each move.
     `out` is a folder that keeps the rows, and resumes or extends the run that it holds.
     `scheduler` is a Dask address or `Client`.
 
@@ -74,7 +75,10 @@ def simulate(
         )
         can_infer = information_set.has_history and not information_set.is_fresh
         start: dict[str, Any] = {"position": document.entries, "infer": bool(infer) and can_infer}
-        notes += unseen_cards_notes(information_set, bool(infer), "each seat's strategy")
+        if start["infer"] and strategies is None and _may_read_anybody(out):
+            start["reads_anybody"] = True
+        whose = ANYBODY if "reads_anybody" in start else "each seat's strategy"
+        notes += unseen_cards_notes(information_set, bool(infer), whose)
     else:
         setup = Setup.of(rulebook.find(game), rules, players)
         start = fixed_cards(setup, holding, seat, bool(dealer))
@@ -94,6 +98,12 @@ def simulate(
         metrics=metric_names(job),
         headline=["win", "score"],
     )
+
+
+def _may_read_anybody(out: Place | None) -> bool:
+    """A run that is under way goes on reading the play as it began to."""
+    stored = None if out is None else Folder(out).manifest()
+    return not (stored and stored.chunks) or "reads_anybody" in stored.settings
 
 
 def _run(

@@ -127,6 +127,9 @@ class Advice:
     solve: Callable[[Any, Any], Analysis | None] | None = None
     show: Callable[[Any, Any], Analysis | None] | None = None  # the value of the show alone
     endgame: Endgame | None = None
+    # How many roll-outs `master` makes in about a second, if those give the better advice.
+    master_rollouts: int = 0
+    guesses: int = 150_000  # about a second's worth of those at the others' cards
     # By the rules: whether a match's `score` is game points, of which a win is only a part.
     has_game_points: Callable[[Any], bool] = lambda rules: False
 
@@ -187,6 +190,8 @@ class Game:
     # A kernel (public, private, moves, move) -> mask: those of `moves` that the rules cannot tell
     # from `move`, itself among them. Suits that the rules treat alike are found without it.
     alike: Callable[..., Any] | None = None
+    # With so many roll-outs or more, `search` reads the others' play; with None, only if asked to.
+    search_reads_from: int | None = 1
     # For keywords of `score`: what each takes ("nothing", "value", "suit", "cards" or "hands"),
     # and what it means.
     score_keywords: Mapping[str, tuple[str, str]] = field(default_factory=dict)

@@ -40,6 +40,8 @@ class GameTable(Record):
     play_hand: int = field("")
     record_hand: int = field("")
     hand_value: int = field("")
+    worth: int = field("")
+    match_lead: int = field("")
     settle: int = field("")
     share_of_win: int = field("")
     pass_the_deal: int = field("")
@@ -197,6 +199,16 @@ def record_hand(state: OpaqueState, seat: int, facts: int) -> None:
 @inlined
 def hand_value(state: OpaqueState, seat: int) -> float:
     return call_for(0.0, state.game.hand_value, (state.address, seat))
+
+
+@inlined
+def worth(state: OpaqueState, seat: int) -> float:
+    return call_for(0.0, state.game.worth, (state.address, seat))
+
+
+@inlined
+def match_lead(state: OpaqueState, seat: int) -> float:
+    return call_for(0.0, state.game.match_lead, (state.address, seat))
 
 
 @inlined

@@ -3,6 +3,7 @@
 from typing import Any
 
 from simlib.compiler.kernels import inlined, kernel
+from simlib.compiler.memory import clear
 from simlib.core.state import AnyState
 from simlib.engine import contract
 
@@ -25,6 +26,24 @@ def share_of_win(state: AnyState, seat: int) -> float:
             return 0.0
         sharing += merit == own
     return 1 / sharing
+
+
+@kernel
+def match_lead(state: AnyState, seat: int) -> float:
+    """The seat's score in a match that is over, less the mean of the other sides'."""
+    facts, sides = contract.blank_match_facts(state.public), state.public.sides
+    lead = 0.0
+    for side in range(sides):
+        clear(facts)
+        contract.match_result(state, side, facts)
+        lead += facts.score if side == seat % sides else -facts.score / (sides - 1)
+    return lead
+
+
+@kernel
+def worth(state: AnyState, seat: int) -> float:
+    """A finished hand's worth in points, in a match or not."""
+    return float(contract.worth(state, seat))
 
 
 @kernel

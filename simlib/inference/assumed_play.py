@@ -12,4 +12,4 @@ class AssumedPlay(NamedTuple):
     minds: np.ndarray
     users: Sequence[str] = ()  # the labels of those that users wrote
     population: Any = None
-    slowness: float = 1  # of judging a guess, beside that with built-in strategies
+    slowness: float = 1  # of judging a guess, for users' strategies and networks

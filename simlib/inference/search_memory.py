@@ -2,6 +2,7 @@
 
 import ctypes
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -24,6 +25,8 @@ from simlib.history.observer import Observer
 from simlib.inference.assumed_play import AssumedPlay
 from simlib.inference.chains import INFERRING
 from simlib.inference.deal_sampler import DealSampler
+
+Model = Callable[[Setup], AssumedPlay]
 
 _CHAINS_OF_SEARCH = 8
 _PROPOSALS_A_ROLLOUT = 4
@@ -88,8 +91,8 @@ class _SeatChains:
 class _InferenceCallback(threading.local):
     """Fills the journal with inferred deals for `search`, from only what the mover has seen."""
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
+    def __init__(self, game: Game, model: Model | None) -> None:
+        self.game, self._model = game, model
         self.memories = dict[tuple[int, int, int, int], _SeatChains]()
 
     def _memory(self, journal: Any, seat: int, mind: Any, moves: list[int]) -> _SeatChains:
@@ -110,11 +113,15 @@ class _InferenceCallback(threading.local):
         seat = int(private.seat)
         if not journal.is_whole or journal.length > MOST_MOVES:
             return 0
-        minds = np.zeros(journal.opening.players, MIND)
-        minds[:], minds[seat] = _base_policy_mind(mind.opponents), _base_policy_mind(mind.policy)
         moves = journal.moves[: journal.length].tolist()
         memory = self._memory(journal, seat, mind, moves)
-        memory.catch_up(moves, minds, _PROPOSALS_A_ROLLOUT * int(mind.rollouts))
+        if self._model:
+            assumed = self._model(memory.observer.setup)
+        else:
+            assumed = AssumedPlay(np.zeros(journal.opening.players, MIND))
+            assumed.minds[:] = _base_policy_mind(mind.opponents)
+            assumed.minds[seat] = _base_policy_mind(mind.policy)
+        memory.catch_up(moves, assumed, _PROPOSALS_A_ROLLOUT * int(mind.rollouts))
         if memory.worlds is None:
             return 0
         journal.worlds[: len(memory.worlds)] = memory.worlds
@@ -128,12 +135,15 @@ class _InferenceCallback(threading.local):
 
 
 @cache
-def _compile_callback(game: Game) -> tuple[int, Any]:
+def _compile_callback(game: Game, model: Model | None) -> tuple[int, Any]:
     """The callback's address, and its code, which the cache keeps alive."""
-    code = compiled_caller(_InferenceCallback(game))
+    code = compiled_caller(_InferenceCallback(game, model))
     return address_of(code, *strategy_arguments(game)), code
 
 
-def address_of_inference(game: Game) -> int:
-    """The address of the compiled callback that goes in `Mind.infer`."""
-    return _compile_callback(game)[0]
+def address_of_inference(game: Game, model: Model | None = None) -> int:
+    """The address of the compiled callback that goes in `Mind.infer`.
+
+    With no `model`, the others are taken to play as the mind's `opponents`.
+    """
+    return _compile_callback(game, model)[0]

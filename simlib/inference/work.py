@@ -32,11 +32,11 @@ class InferenceWork(Work):
     def within(
         cls, sampler: DealSampler, assumed: AssumedPlay, seed: int, proposals: int, deals: int
     ) -> "InferenceWork":
-        """Plan chains for about so many `deals`, with about half of the `proposals` as burn-in."""
+        """Plan chains for about so many `deals`, with a quarter of the `proposals` as burn-in."""
         burn_in = full_burn_in(sampler)
-        chains = min(max(proposals // (2 * burn_in), _FEWEST_CHAINS), _MOST_CHAINS)
+        chains = min(max(proposals // (4 * burn_in), _FEWEST_CHAINS), _MOST_CHAINS)
         each = max(proposals // chains, 2 * _SHORTEST_BURN_IN)
-        burn_in = min(burn_in, each * 3 // 4)
+        burn_in = min(burn_in, each // 2)
         samples = max(min(min(deals, _MOST_SAMPLES) // chains, each - burn_in), 1)
         return cls(sampler, assumed, seed, chains, burn_in, (each - burn_in) // samples, samples)
 

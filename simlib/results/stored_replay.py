@@ -25,10 +25,12 @@ from simlib.runs.store.columns import with_stored_labels
 from simlib.runs.store.folder import Folder
 from simlib.runs.store.manifest import Manifest, StoredStrategy, describe_strategy
 from simlib.runs.store.resuming import StoredRequest, code_changed_error
+from simlib.strategies.anybody import ANYBODY
 from simlib.strategies.spec import StrategyArgument, StrategySpec, policies, read_strategies
 
 WITNESSES = 2000  # hands round the one asked for, which changed code must also play the same
 _SLOW_WITNESSES = 20
+_SWITCHES = ("cards", "moves", "infer", "reads_anybody")
 
 
 def _rebuild_strategy(
@@ -43,7 +45,7 @@ def _rebuild_strategy(
     if own is None and inner is None and stored.name not in policies(game):
         raise unknown("strategy", stored.name, policies(game))
     user, weights = (own.user, own.weights) if own else (None, None)
-    parts = stored.label, opponents, inner, weights
+    parts = stored.label, opponents, inner, weights, ANYBODY if stored.reads_anybody else ""
     spec = StrategySpec(stored.name, {}, stored.rollouts, user, *parts)
     known = spec.parameters(game)
     values = {}
@@ -102,7 +104,7 @@ def _rebuild_job(
     try:
         setup = Setup.of(game, manifest.rules, manifest.players)
         specs = tuple(_rebuild_strategy(game, stored, supplied) for stored in manifest.strategies)
-        start: dict[str, Any] = {key: bool(settings.get(key)) for key in ("cards", "moves")}
+        start: dict[str, Any] = {key: bool(settings.get(key)) for key in _SWITCHES}
         if settings.get("holding"):
             start |= fixed_cards(setup, str(settings["holding"]), settings.get("seat"), False)
     except InputError as error:
@@ -110,7 +112,7 @@ def _rebuild_job(
     if not isinstance(position := settings.get("position"), dict | None):
         raise folder.damage_error("its position is not a table")
     fields = rulebook.reference_to(game), setup.settings, specs, manifest.seed, in_match
-    return Job(*fields, position=position, infer=bool(settings.get("infer")), **start)
+    return Job(*fields, position=position, **start)
 
 
 def _matches_stored_rows(folder: Folder, manifest: Manifest, job: Job, rows: Rows) -> bool:

@@ -41,6 +41,18 @@ class RolloutPoint(Record):
     plans: Array = array((MOST_SEATS, 8), "And its plan")
 
 
+class Outcomes(Record):
+    """What came of one line from one point, for the point's seat."""
+
+    value: float = field("In points; in a match, its chance of winning or share of the win", float)
+    points: float = field("What the first hand was worth in points", float)
+    match_lead: float = field("In a match that was played out, its lead in match score", float)
+    hands: int = field("How many more hands that took")
+
+
+OUTCOMES = Outcomes.dtype()
+
+
 class FilterVerdict(IntEnum):
     """Whether a decision is wanted."""
 
@@ -247,9 +259,14 @@ def _finish_hand(state: OpaqueState, minds: Any, key: int, control: Control) -> 
 
 @kernel
 def _finish_match(
-    state: OpaqueState, opening: OpaqueState, point: RolloutPoint, minds: Any, control: Control
-) -> float:
-    """Play out the match whose hand has just ended. Gives the seat's share of the win."""
+    state: OpaqueState,
+    opening: OpaqueState,
+    point: RolloutPoint,
+    minds: Any,
+    control: Control,
+    found: Outcomes,
+) -> None:
+    """Play out the match whose hand has just ended."""
     public = state.public
     seat = point.seat
     key = point.key
@@ -258,14 +275,17 @@ def _finish_match(
     opening.public.in_match = 1
     while not opaque.settle(state):
         if opaque.is_last_hand(state):
-            return 1 / public.sides
+            found.value = 1 / public.sides
+            return
+        found.hands += 1
         opaque.pass_the_deal(opening, state)
         seat = right_of(public, seat)
         key = derive(key, _NEXT_HAND)
         opaque.prepare_deal(state, opening.address, key)
         opaque.deal(state)
         _finish_hand(state, minds, key, control)
-    return opaque.share_of_win(state, seat)
+    found.value = opaque.share_of_win(state, seat)
+    found.match_lead = opaque.match_lead(state, seat)
 
 
 @kernel
@@ -279,10 +299,10 @@ def play_lines(
     later_minds: Any,
     blank_public: int,
     endgame: int,
-    values: Any,
+    outcomes: Any,
     facts: Any,
 ) -> None:
-    """Fill `values[point, line]`, and `facts[point, line, seat]` unless that is empty.
+    """Fill `outcomes[point, line]`, and `facts[point, line, seat]` unless that is empty.
 
     `minds` finish the hand, or the kernel at the address `endgame` does. If there are
     `later_minds`, they finish the match, each hand of which opens from `blank_public`. Both go by
@@ -307,7 +327,9 @@ def play_lines(
                 _finish_hand(state, minds, point.key, control)
             for seat in range(facts.shape[2]):
                 opaque.record_hand(state, seat, facts[row, line, seat])
+            found = outcomes[row, line]
+            found.points = opaque.worth(state, point.seat)
             if len(later_minds) and state.public.in_match:
-                values[row, line] = _finish_match(state, opening, point, later_minds, control)
+                _finish_match(state, opening, point, later_minds, control, found)
             else:
-                values[row, line] = opaque.hand_value(state, point.seat)
+                found.value = opaque.hand_value(state, point.seat)

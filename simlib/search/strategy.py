@@ -5,7 +5,7 @@ would make. Rounds of successive halving spend the roll-outs on the moves that a
 leaves the policy's move only for one that looks clearly better, since among many nearly equal
 moves the best-looking is mostly the luckiest.
 
-With `opponents`, the deals are inferred from the hand's journal, where one is being kept.
+If it reads the others' play, the deals are inferred from the hand's journal, where one is kept.
 """
 
 import math

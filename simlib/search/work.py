@@ -28,6 +28,7 @@ from simlib.parallel.work import Halt, Piece, Work
 from simlib.search.points import (
     END_OF_LINE,
     NO_LINE,
+    OUTCOMES,
     DecisionCriteria,
     RolloutPoint,
     fill_imagined_points,
@@ -257,18 +258,21 @@ def play_on(
     first_hand: Lineup | None = None,
     endgame: Endgame | None = None,
     facts: bool = False,
+    outcomes: np.ndarray | None = None,
 ) -> PlayedLines:
     """Play each line from each point. `lines` go by point (if they differ), line and move.
 
     A value is the hand's worth in points to the point's seat. In a match it is the estimated
     chance of winning, or with `whole_match` the seat's share of the win once that is played out.
-    Another lineup may finish the `first_hand`, or an `endgame` may.
+    Another lineup may finish the `first_hand`, or an `endgame` may. To learn more than the values,
+    give zeroed `outcomes`, by point and line.
     """
     game, first = lineup.game, first_hand or lineup
     lines = np.broadcast_to(lines, (len(points), *lines.shape[-2:])).astype(np.int64, order="C")
-    values = np.full(lines.shape[:2], np.nan)
+    outcomes = np.zeros(lines.shape[:2], OUTCOMES) if outcomes is None else outcomes
+    outcomes["value"] = np.nan
     seats = len(lineup.strategies) if facts else 0
-    rows = np.zeros((*values.shape, seats), _facts_dtype(game))
+    rows = np.zeros((*outcomes.shape, seats), _facts_dtype(game))
     later_minds = lineup.minds() if whole_match else np.zeros(0, MIND)
     finish = 0
     if endgame is not None:
@@ -276,8 +280,8 @@ def play_on(
     opening = new(game.layout.state_dtype["public"])
     given = each_at(points), lines, first.minds(), later_minds, at(opening), finish
     control = halt.control(threading.get_ident())
-    run_kernel(play_lines, control, first, lineup, *given, values, each_at(rows))
-    return PlayedLines(values, rows)
+    run_kernel(play_lines, control, first, lineup, *given, outcomes, each_at(rows))
+    return PlayedLines(outcomes["value"].copy(), rows)
 
 
 PlayOn = Callable[..., PlayedLines]  # `play_on`, less its first two arguments

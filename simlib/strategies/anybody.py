@@ -7,13 +7,13 @@ import numpy as np
 
 from simlib.compiler import kernels
 from simlib.compiler.calling import TWO_WORDS, WORD, address_of
+from simlib.compiler.kernels import SHARED
 from simlib.core import wide
 from simlib.core.game import Game
 from simlib.core.records import new
 from simlib.core.setup import Setup
 from simlib.core.state import MIND
 from simlib.engine import contract
-from simlib.engine.entry_points import SHARED
 from simlib.engine.minds import RANDOM, mind_for
 from simlib.inference.assumed_play import AssumedPlay
 from simlib.inference.population import AT_RANDOM, POPULATION, SCORES
@@ -37,17 +37,16 @@ class _Kind(NamedTuple):
 
 
 _KINDS = (
-    _Kind(0.15, 0.005, 0.005, 0.97, 0.005, 0.015),  # steady by rules of thumb
-    _Kind(0.08, 0.005, 0.97, 0.005, 0.005, 0.015),  # a steady beginner
-    _Kind(0.15, 0.005, 0.005, 0.01, 0.93, 0.05),  # steady and strong
-    _Kind(0.15, 0.03, 0.03, 0.70, 0.12, 0.12),  # rules of thumb, and some thought
-    _Kind(0.20, 0.04, 0.10, 0.20, 0.21, 0.45),  # strong, with habits of his own
-    _Kind(0.15, 0.15, 0.30, 0.20, 0.00, 0.35),  # casual
-    _Kind(0.09, 0.40, 0.15, 0.25, 0.00, 0.20),  # careless
-    _Kind(0.03, 1.00, 0.00, 0.00, 0.00, 0.00),  # lost
+    _Kind(0.20, 0.003, 0.003, 0.98, 0.004, 0.01),  # steady by rules of thumb
+    _Kind(0.06, 0.003, 0.98, 0.003, 0.004, 0.01),  # a steady beginner
+    _Kind(0.17, 0.003, 0.003, 0.01, 0.94, 0.044),  # steady and strong
+    _Kind(0.20, 0.02, 0.02, 0.76, 0.10, 0.10),  # rules of thumb, and some thought
+    _Kind(0.20, 0.02, 0.08, 0.25, 0.25, 0.40),  # strong, with habits of his own
+    _Kind(0.10, 0.12, 0.30, 0.23, 0.00, 0.35),  # casual
+    _Kind(0.06, 0.35, 0.10, 0.35, 0.00, 0.20),  # careless
+    _Kind(0.01, 1.00, 0.00, 0.00, 0.00, 0.00),  # lost
 )
 _SHARP, _SOFT = 0.01, 0.12  # temperatures, in the units of a network's scores
-_SLOWNESS, _SLOWNESS_WITH_NETWORK = 2, 4
 
 
 def _network_mind(game: Game) -> Any | None:
@@ -88,8 +87,7 @@ class _Anybody:
             arguments = *contract.strategy_arguments(game)[:3], WORD
             alike = contract.entry_of(game, game.alike)
             population.alike = address_of(alike, *arguments, returns=wide.EMPTY)
-        slowness = _SLOWNESS if network is None else _SLOWNESS_WITH_NETWORK
-        self.play = AssumedPlay(np.zeros(setup.players, MIND), (), population, slowness)
+        self.play = AssumedPlay(np.zeros(setup.players, MIND), (), population)
 
     def _add(self, mind: Any, shares: np.ndarray, temperature: float = 0) -> None:
         """Add a habit, or add to its shares if it is there already."""

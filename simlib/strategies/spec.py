@@ -1,5 +1,6 @@
 """Strategies as users name them: `expert`, `search:rollouts=2000`, `mine.npz` or `bot.py:f`."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -23,6 +24,7 @@ from simlib.learning.network.weights import Weights
 from simlib.learning.network.weights_file import MASTER, master_of, read_weights
 from simlib.search.rollouts import address_of_roll_out
 from simlib.search.strategy import search
+from simlib.strategies.anybody import ANYBODY, anybody
 from simlib.strategies.user import UserStrategy
 
 StrategyArgument = str | Callable[..., Any]  # how users give a strategy
@@ -30,13 +32,14 @@ StrategyArgument = str | Callable[..., Any]  # how users give a strategy
 Loader = Callable[[str, str], UserStrategy | Weights]  # from a file's name and any function's
 
 ROLLOUTS = 500
+UNREAD = "unread"  # as a search's `opponents`: it draws no conclusion from their moves
 _SEARCH_KEYS = ("rollouts", "policy", "opponents")
 _SEARCH_MARK = re.compile(rf"[()]|:\s*({'|'.join(_SEARCH_KEYS)})\s*=", re.IGNORECASE)
 _DEEPEST_SEARCH = 3
 SEARCH_DOC = (
     "Imagines the unseen cards in ways that fit all it knows, tries each move on the same imagined "
     "deals, and plays them out with its `policy`. In a match it plays to win the match. "
-    "With `opponents`, it takes the others to play so, and reads their cards from their moves."
+    "It can read the others' cards from their moves, and with `opponents` takes them to play so."
 )
 _NETWORK_SLOWNESS = 10
 FILE_STRATEGY = re.compile(
@@ -80,6 +83,7 @@ class StrategySpec:
     opponents: "StrategySpec | None" = None  # how a search takes the others to play
     inner: "StrategySpec | None" = None  # a search's policy, where that is a search too
     weights: Weights | None = None  # of a trained network
+    reading: str = ""  # in place of a search's `opponents`: ANYBODY, or UNREAD
 
     def parameters(self, game: Game) -> Mapping[str, Parameter]:
         if self.inner or self.weights:
@@ -94,7 +98,9 @@ class StrategySpec:
     def full_name(self) -> str:
         """The name with every setting, in a form that `--strategy` accepts."""
         inner, opponents = (one and one.full_name for one in (self.inner, self.opponents))
-        return full_name(self.name, self.values, self.rollouts, inner or "", opponents or "")
+        return full_name(
+            self.name, self.values, self.rollouts, inner or "", opponents or self.reading
+        )
 
     @property
     def is_slow(self) -> bool:
@@ -161,7 +167,13 @@ class StrategySpec:
         if self.opponents:
             mind.opponents = address_of_mind(self.opponents.mind(game))
             mind.infer = address_of_inference(game)
+        elif self.reading == ANYBODY:
+            mind.infer = address_of_inference(game, _anybody_for_search)
         return mind
+
+
+def _anybody_for_search(setup: Setup) -> AssumedPlay:
+    return anybody(setup, with_network=False)  # which would take most of the time
 
 
 def full_name(
@@ -284,10 +296,14 @@ def _parse_search(game: Game, label: str, load: Loader) -> StrategySpec:
     count, _, further = parts["rollouts"].partition(":")
     rollouts = whole_number("rollouts", count.strip(), 1, 1_000_000)
     policy = part("policy")
-    opponents = part("opponents") if "opponents" in parts else None
+    reading, opponents = parts.get("opponents", "").lower(), None
+    if "opponents" not in parts:
+        reading = ANYBODY if rollouts >= (game.search_reads_from or math.inf) else ""
+    elif reading not in (ANYBODY, UNREAD):
+        reading, opponents = "", part("opponents")
     spec = StrategySpec("search", inner=policy) if policy.rollouts else policy
     settings = _parse_settings(parts[""].removeprefix(":"), label) | _parse_settings(further, label)
-    spec = replace(spec, rollouts=rollouts, opponents=opponents)
+    spec = replace(spec, rollouts=rollouts, opponents=opponents, reading=reading)
     return _with_settings(game, spec, settings, label)
 
 

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 
+from simlib.advice.review import Reviewer
 from simlib.commands.compiling import FirstWait, first_wait
 from simlib.core.setup import Setup
 from simlib.history.recording import record_of
@@ -59,7 +60,7 @@ def _compile_coach(setup: Setup) -> None:
     decisions = hand.decisions()
     for decision in [*decisions[:2], *decisions[-2:]]:
         coach.hint(hand, decision.step)
-        coach.reckoning(hand, [coach.reviewer_for(setup).price(decision)])
+        coach.reckoning(hand, [Reviewer().price(decision)])
 
 
 def _compile_record_reader(setup: Setup) -> None:

@@ -9,8 +9,6 @@ from simlib.advice.card_locations import CardLocation, telling_locations
 from simlib.advice.line_cost import LineCost
 from simlib.advice.ranking import rank
 from simlib.advice.review import Decision, Reviewer, reckon, total_skill
-from simlib.core.setup import Setup
-from simlib.strategies.spec import read_strategy
 from simlib.tables.position_summary import unit_of
 from simlib.text.numbers import Figure
 from simlib.web.seat_replay import Json, SeatReplay
@@ -18,10 +16,6 @@ from simlib.web.seat_replay import Json, SeatReplay
 _HINT_EFFORT = 0.6  # of `advise` at standard effort
 _MOST_MOVES, _MOST_CARDS = 6, 8  # in a hint; for each place
 _TELLING = 0.03  # how much likelier than at random
-
-
-def reviewer_for(setup: Setup) -> Reviewer:
-    return Reviewer(read_strategy(setup.game, None))
 
 
 @dataclass(frozen=True)
@@ -69,7 +63,7 @@ def _whereabouts(hand: SeatReplay, locations: Sequence[CardLocation]) -> list[Js
 
 def hint(hand: SeatReplay, step: int) -> Json:
     hand.draft(step)  # which refuses another's turn
-    reviewer = replace(reviewer_for(hand.setup), effort=_HINT_EFFORT)
+    reviewer = Reviewer(effort=_HINT_EFFORT)
     advice = rank(reviewer.adviser(hand.history_before(step), hand.seat), False)
     scale = Scale.of(hand)
     rows = dict[str, Json]()

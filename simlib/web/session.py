@@ -3,14 +3,13 @@
 from dataclasses import replace
 
 from simlib.advice.line_cost import LineCost
-from simlib.advice.review import Decision
+from simlib.advice.review import Decision, Reviewer
 from simlib.core.setup import Setup
 from simlib.history.record_format import as_dict, as_toml
 from simlib.history.recording import record_of
 from simlib.inference.record_reader import read_record
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
-from simlib.web import coach
 from simlib.web.saved_tables import SavedTable
 from simlib.web.seat_replay import Json, SeatReplay
 
@@ -43,7 +42,7 @@ class Session:
         """What a decision lost. The answer is kept, for the review to add up."""
         key = _price_key(hand, decision)
         if key not in self._prices:
-            self._prices[key] = coach.reviewer_for(self.setup).price(decision)
+            self._prices[key] = Reviewer().price(decision)
         return self._prices[key]
 
     def known_prices(self, hand: SeatReplay) -> list[LineCost]:

@@ -5,7 +5,6 @@ import pytest
 import simlib
 from simlib import rulebook
 from simlib.advice.review import Reviewer, find_decisions, reckon
-from simlib.strategies.spec import read_strategy
 
 OPENING = {
     "game": "vodka",
@@ -16,7 +15,7 @@ OPENING = {
 
 def costs_of(table, seat, first_step=0):
     history = table._hands[0]
-    reviewer = Reviewer(read_strategy(history.setup.game, None))
+    reviewer = Reviewer()
     decisions = find_decisions(history, [seat])
     return [reviewer.price(decision) for decision in decisions if decision.step >= first_step]
 

@@ -59,7 +59,8 @@ def assert_same_whereabouts(history, seat, deals):
         for other in range(setup.players if weight else 0):
             for card in cards_held(game, stepper.state, other) & unseen:
                 weights[names[card], f"seat {other}"] += weight
-    table = simlib.advise(position=as_dict(record_of(history, seat)), seed=1).whereabouts
+    record = as_dict(record_of(history, seat))
+    table = simlib.advise(position=record, strategy="expert", seed=1).whereabouts
     table = table[table["place"].str.startswith("seat")]
     exact = np.array([weights[key] for key in zip(table.card, table.place, strict=True)])
     exact /= weights["all"]

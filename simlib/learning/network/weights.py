@@ -177,17 +177,20 @@ class Weights:
             self._playing.setdefault(game, playing)  # another thread may be using its own
         return self._playing[game].mind
 
-    def note_other_rules(self, setup: Setup) -> None:
-        """Warn, once, if it was trained with other rules or another number of players."""
+    def other_rules(self, setup: Setup) -> str:
+        """The rules and the number of players of its training, where they are not this table's."""
         ignored = {*BaseRules.fields(), *setup.game.contest_rules}
         here: dict[str, Setting] = {**setup.settings, "players": setup.players}
         there = {**self.about.rules, "players": self.about.players}
-        changed = ", ".join(
+        return ", ".join(
             f"{key}={str(value).lower()}"
             for key, value in there.items()
             if key not in ignored and here.get(key, value) != value
         )
-        if changed and changed not in self._noted:
+
+    def note_other_rules(self, setup: Setup) -> None:
+        """Warn, once, if it was trained with other rules."""
+        if (changed := self.other_rules(setup)) and changed not in self._noted:
             self._noted.add(changed)
             news = f"{self.name} was trained with {changed}, and may play worse at this table"
             print(f"simlib: {printable(news)}", file=sys.stderr)

@@ -39,9 +39,12 @@ GAME = Game(
     score=valuation.score,
     odds=Odds(odds, odds.OUTCOMES, lambda rules: odds.LOOKED_AT, range(1, 33), odds.count),
     sides=lambda rules, players: SIDES,
-    advice=Advice(position, rollouts=450_000, endgame=ENDGAME),
+    advice=Advice(
+        position, rollouts=450_000, endgame=ENDGAME, master_rollouts=25_000, guesses=170_000
+    ),
     helpers=helpers.HELPERS,
     commentary=COMMENTARY,
+    search_reads_from=None,  # more roll-outs are worth more here, for the time
     features=FEATURES,
     alike=alike_cards,
     move_columns={

@@ -7,6 +7,7 @@ from simlib.authoring import Advice, Lazy, Strategy
 from simlib.rulebook.cribbage import play, position
 from simlib.rulebook.cribbage.state import LAYOUT
 from simlib.rulebook.scribblage import analysis
+from simlib.rulebook.scribblage.board import has_game_points
 from simlib.rulebook.scribblage.commentary import commentary
 from simlib.rulebook.scribblage.expert import PARAMETERS, expert
 from simlib.rulebook.scribblage.game import GAME as SCRIBBLAGE
@@ -39,7 +40,13 @@ GAME = replace(
         ),
     },
     odds=replace(SCRIBBLAGE.odds, outcomes=outcomes(BEST_CRIBBAGE_SHOW), sizes=range(4, 5)),
-    advice=Advice(position, rollouts=200_000, show=analysis.analyse),
+    advice=Advice(
+        position,
+        rollouts=200_000,
+        show=analysis.analyse,
+        guesses=120_000,
+        has_game_points=has_game_points,
+    ),
     helpers={name: helper for name, helper in SCRIBBLAGE.helpers.items() if name != "Move"},
     commentary=commentary("crib"),
     reminders=Lazy(__name__, "reminders:REMINDERS"),

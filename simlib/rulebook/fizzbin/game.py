@@ -42,6 +42,7 @@ GAME = Game(
     advice=Advice(position, rollouts=180_000),
     helpers=helpers.HELPERS,
     commentary=COMMENTARY,
+    search_reads_from=None,  # more roll-outs are worth more here, for the time
     move_columns={"turn": "turns", "stack_size": "stack_size"},
     score_keywords=KEYWORDS,
     scene=Lazy(__name__, "scene:scene"),

@@ -56,6 +56,10 @@ def settle(state: State) -> bool:
     return highest_total(state.public) >= state.public.rules.target
 
 
+def has_game_points(rules: Rules) -> bool:
+    return bool(rules.skunk_points or rules.corner_points)
+
+
 @kernel
 def match_result(state: State, seat: int, facts: MatchFacts) -> int:
     public, rules, own = state.public, state.public.rules, state.public.standing[seat]

@@ -13,6 +13,7 @@ from simlib.rulebook.scribblage import (
     position,
     valuation,
 )
+from simlib.rulebook.scribblage.board import has_game_points
 from simlib.rulebook.scribblage.commentary import commentary
 from simlib.rulebook.scribblage.expert import EXPERT
 from simlib.rulebook.scribblage.features import FEATURES
@@ -58,7 +59,10 @@ GAME = Game(
     ),
     check=_check,
     sides=lambda rules, players: 2 if rules.partners else players,
-    advice=Advice(position, rollouts=120_000, show=analysis.analyse),
+    advice=Advice(
+        position, rollouts=120_000, show=analysis.analyse, has_game_points=has_game_points
+    ),
+    search_reads_from=300,
     helpers=helpers.HELPERS,
     commentary=commentary("scribble"),
     features=FEATURES,

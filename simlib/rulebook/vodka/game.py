@@ -46,6 +46,7 @@ GAME = Game(
     advice=Advice(position, rollouts=150_000),
     helpers=helpers.HELPERS,
     commentary=COMMENTARY,
+    search_reads_from=None,  # more roll-outs are worth more here, for the time
     move_columns={"turn": "turns", "pile_size": "pile_size", "talon_size": "talon_size"},
     score_keywords=KEYWORDS,
     scene=Lazy(__name__, "scene:scene"),

@@ -48,9 +48,10 @@ GAME = Game(
     score=valuation.score,
     odds=Odds(odds, odds.OUTCOMES, lambda rules: int(rules.hand_size), range(1, 65), odds.count),
     check=_check,
-    advice=Advice(position, rollouts=20_000),
+    advice=Advice(position, rollouts=80_000, guesses=25_000),
     helpers=helpers.HELPERS,
     commentary=COMMENTARY,
+    search_reads_from=None,  # more roll-outs are worth more here, for the time
     features=FEATURES,
     move_columns={
         "turn": "turns",

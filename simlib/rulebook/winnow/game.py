@@ -33,9 +33,10 @@ GAME = Game(
     score=valuation.score,
     odds=Odds(odds, odds.OUTCOMES, lambda rules: POCKET, range(POCKET, POCKET + 1), odds.count),
     contest_rules={"opening": 2},
-    advice=Advice(position, rollouts=50_000, solve=solve),
+    advice=Advice(position, rollouts=50_000, solve=solve, guesses=70_000),
     helpers=helpers.HELPERS,
     commentary=COMMENTARY,
+    search_reads_from=None,  # more roll-outs are worth more here, for the time
     solution=solution,
     move_columns={"turn": "turns"},
     score_keywords=KEYWORDS,

@@ -11,6 +11,7 @@ from simlib.core.state import MOST_SEATS
 from simlib.inputs.numbers import LARGEST
 from simlib.runs.job import TableName
 from simlib.runs.tally import FactSums, Shape, Tally
+from simlib.strategies.anybody import ANYBODY
 from simlib.strategies.spec import StrategySpec, full_name
 
 FORMAT = 3
@@ -28,6 +29,7 @@ class StoredStrategy(BaseModel):
     source: str | None  # the hash of a user's own
     opponents: "StoredStrategy | None" = None
     inner: "StoredStrategy | None" = None
+    reads_anybody: bool = False
 
     @property
     def parts(self) -> list["StoredStrategy"]:
@@ -36,6 +38,7 @@ class StoredStrategy(BaseModel):
     @property
     def full_name(self) -> str:
         inner, opponents = (one.full_name if one else "" for one in (self.inner, self.opponents))
+        opponents = ANYBODY if self.reads_anybody else opponents
         text = full_name(self.name, self.parameters, self.rollouts, inner, opponents)
         return f"{text} (source {self.source})" if self.source else text
 
@@ -51,6 +54,7 @@ def describe_strategy(game: Game, spec: StrategySpec) -> StoredStrategy:
         source=own.source if own else None,
         opponents=describe_strategy(game, spec.opponents) if spec.opponents else None,
         inner=describe_strategy(game, spec.inner) if spec.inner else None,
+        reads_anybody=spec.reading == ANYBODY,
     )
 
 

@@ -58,7 +58,8 @@ class StoredRequest:
 
     @classmethod
     def of_simulation(cls, job: Job) -> "StoredRequest":
-        keys = ("cards", "moves", "holding", "seat", "position", "infer")
+        keys = ["cards", "moves", "holding", "seat", "position", "infer"]
+        keys += ["reads_anybody"] if job.reads_anybody else []
         return cls("simulate", job, job.specs, {key: getattr(job, key) for key in keys})
 
     @cached_property
