@@ -165,7 +165,9 @@ class SuitSymmetry:
         self._setup, self._strategy = setup, clone(strategy)
         self.record = new(SYMMETRY)
         names = setup.pack.names
-        self.record.card_moves = setup.moves_by_phase(lambda move: move.card == names[move.number])
+        self.record.card_moves = setup.moves_by_phase(
+            lambda move: move.card == names[move.number or 0]
+        )
         groups = [self._exchanges_of(np.array(suits)) for suits in setup.pack.suits]
         pairs = []
         for parts in product(*groups):
@@ -178,7 +180,7 @@ class SuitSymmetry:
 
     def _exchanges_of(self, suits: np.ndarray) -> list[np.ndarray]:
         """Those of these suits that make no difference. The last changes their order most."""
-        setup, found = self._setup, []
+        setup, found = self._setup, list[np.ndarray]()
         opening = setup.blank_state().public
         is_symmetry = shared(setup.game, _is_symmetry)
         for order in permutations(range(len(suits))):

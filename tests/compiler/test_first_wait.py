@@ -2,12 +2,10 @@
 
 import io
 import sys
-from types import SimpleNamespace
 
 import psutil
 import pytest
 
-import simlib
 from simlib import rulebook
 from simlib.commands import compiling
 from simlib.compiler import activity
@@ -16,6 +14,7 @@ from simlib.compiler.kernels import kernel, reachable
 from simlib.engine import entry_points, opaque
 from simlib.inference.fitting import fit
 from simlib.parallel.processes import COMPILERS, start_helper
+from tests import command_line
 
 
 class Terminal(io.StringIO):
@@ -91,16 +90,13 @@ def test_a_helper_ends_when_its_parent_is_gone(empty_cache):
 
 
 @pytest.mark.slow
-def test_a_helper_compiles_all_that_later_commands_share(monkeypatch):
-    with start_helper(compiling.compile_ahead, "avinas", "simulate") as helper:
+def test_a_helper_compiles_all_that_later_commands_need(empty_cache):
+    with start_helper(compiling.compile_ahead, "winnow", "simulate") as helper:
         helper.stdout.read()
-    missed = []
-    listener = SimpleNamespace(
-        began=lambda scope, kernels: missed.append(scope),
-        finished=lambda kernels: None,
-        paused=lambda: None,
+    later = (
+        "simulate winnow --hands 2 --strategy master,search:rollouts=5",
+        "what-if winnow --hands 2",
     )
-    monkeypatch.setattr(activity, "listeners", [listener])
-    simlib.simulate("avinas", hands=4, strategies=["master", "search:rollouts=5"])
-    simlib.what_if("avinas", hands=2)
-    assert missed == []
+    for line in later:
+        ran = command_line.process(line)
+        assert ran.code == 0 and "compiling" not in ran.err

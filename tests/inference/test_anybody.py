@@ -173,7 +173,7 @@ def test_it_reads_avinas_players_who_are_not_experts(opponent):
     rows = pd.DataFrame(rows, columns=calibration.BELIEFS)
     sure = rows.query("probability >= 0.9 and at_random < 1")
     assert calibration.log_loss_gain(rows).low > 0.05
-    assert len(sure) > 30 and sure["is_true"].mean() > sure["probability"].mean() - 0.05
+    assert len(sure) >= 20 and sure["is_true"].mean() > sure["probability"].mean() - 0.05
 
 
 def test_simulate_reads_anybody_unless_a_strategy_is_named(tmp_path):

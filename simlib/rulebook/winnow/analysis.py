@@ -7,7 +7,7 @@ from simlib.rulebook.winnow import outlook, play
 from simlib.rulebook.winnow.solver import Solver, last_turn
 from simlib.rulebook.winnow.state import LAYOUT, PLAYS, SEATS, Draw, Private, Public, Rules, State
 
-NODES = 8_000_000  # about a second's work
+NODES = 6_000_000  # under a second's work
 
 
 def first_position(rules: Rules) -> State:
