@@ -55,7 +55,8 @@ bench: .venv/has-bench
 	$(BIN)/python -m benchmarks
 
 calibration: .venv/has-simlib
-	$(BIN)/python -m benchmarks.calibration
+	$(BIN)/python -m benchmarks.calibration --chart docs/reliability.svg
+	$(BIN)/python -m benchmarks.following
 
 notebooks: .venv/has-notebooks
 	$(BIN)/jupyter lab notebooks

@@ -8,7 +8,9 @@ import platform
 import sys
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from statistics import median
@@ -16,6 +18,7 @@ from typing import Any
 
 import simlib
 from benchmarks import baselines, browser, ours
+from benchmarks.tables import header, row
 from simlib import rulebook
 
 ROUNDS = 9
@@ -35,14 +38,6 @@ def _figure(number: float) -> str:
     return f"{number:.3g}"
 
 
-def _row(*cells: object) -> str:
-    return f"| {' | '.join(map(str, cells))} |"
-
-
-def _header(*cells: str) -> str:
-    return _row(*cells) + "\n" + _row(*["---"] * len(cells))
-
-
 def _ratio(work: str, own: Rate, baseline: str, other: Rate) -> str:
     """The two sides take turns, so that a slow spell of the machine falls on both."""
     pairs = [(own(), other()) for _ in range(ROUNDS)]
@@ -51,11 +46,11 @@ def _ratio(work: str, own: Rate, baseline: str, other: Rate) -> str:
     ratio = "{:g}× ({:g} to {:g})".format(
         *(float(f"{r:.3g}") for r in (median(found), found[0], found[-1]))
     )
-    return _row(work, rates[0], baseline, rates[1], ratio)
+    return row(work, rates[0], baseline, rates[1], ratio)
 
 
 def ratios() -> Iterator[str]:
-    yield _header("work, on one core", "a second", "baseline", "a second", "ratio")
+    yield header("work, on one core", "a second", "baseline", "a second", "ratio")
     for game, size in (("vodka", 10), ("fizzbin", 6)):
         yield _ratio(
             f"{game} hands dealt and classed",
@@ -99,13 +94,26 @@ def ratios() -> Iterator[str]:
 
 
 def workers() -> Iterator[str]:
-    yield _header("hands, 2 workers", "a second", "baseline", "a second", "ratio")
+    yield header("hands, 2 workers", "a second", "baseline", "a second", "ratio")
     for game in rulebook.GAMES:
         two, one = (
             lambda game=game, n=n: ours.play(game, "expert", workers=n, stints=2 * n).games
             for n in (2, 1)
         )
         yield _ratio(f"expert {game}", two, "1 worker", one)
+    two, one = (
+        lambda n=n: ours.play("vodkapolis", "greedy", workers=n, stints=2 * n).games for n in (2, 1)
+    )
+    yield _ratio("greedy vodkapolis", two, "1 worker", one)
+    # Processes share nothing, so this is the most that the machine can give.
+    with ProcessPoolExecutor(2) as pool:
+        pace = partial(ours.play, "vodkapolis", "greedy", "hands", 1)
+        yield _ratio(
+            "the same, in 2 processes",
+            lambda: sum(found.games for found in pool.map(pace, [2, 2])),
+            "1 worker",
+            one,
+        )
 
 
 def _lowest(public: Any, private: Any, moves: Any, mind: Any) -> Any:
@@ -121,10 +129,10 @@ class _Plain:
 
 def games() -> Iterator[str]:
     names = ("random", "greedy", "expert", "search")
-    yield _header("hands a second (decisions a hand)", *names)
+    yield header("hands a second (decisions a hand)", *names)
     for game in rulebook.GAMES:
         paces = [ours.play(game, name, stints=2) for name in names]
-        yield _row(game, *(f"{_figure(p.games)} ({p.decisions / p.games:.0f})" for p in paces))
+        yield row(game, *(f"{_figure(p.games)} ({p.decisions / p.games:.0f})" for p in paces))
     compiled, plain = (ours.play("cribbage", bot).decisions for bot in (_lowest, _Plain()))
     yield (
         f"\nA user's one-line strategy makes {_figure(compiled)} cribbage decisions a second "
@@ -133,7 +141,7 @@ def games() -> Iterator[str]:
 
 
 def masters() -> Iterator[str]:
-    yield _header("hands, on one core", "a second", "baseline", "a second", "ratio")
+    yield header("hands, on one core", "a second", "baseline", "a second", "ratio")
     for game in rulebook.GAMES:
         master, search = (
             lambda game=game, name=name: ours.play(game, name).games
@@ -143,7 +151,7 @@ def masters() -> Iterator[str]:
 
 
 def moves() -> Iterator[str]:
-    yield _header("`greedy`, on one core", "a second", "baseline", "a second", "ratio")
+    yield header("`greedy`, on one core", "a second", "baseline", "a second", "ratio")
     for game in rulebook.GAMES:
         rows, alone = (
             lambda game=game, kept=kept: ours.moves(game, kept) for kept in (True, False)
@@ -152,18 +160,18 @@ def moves() -> Iterator[str]:
 
 
 def waiting() -> Iterator[str]:
-    yield _header("game", "first run, s", "peak MB, 1 M hands")
+    yield header("game", "first run, s", "peak MB, 1 M hands")
     for game in rulebook.GAMES:
         first, peak = ours.first_run(game), ours.peak_megabytes(game)
-        yield _row(game, f"{first:.0f}", f"{peak:.0f}")
-    yield "\n" + _header("whole process", "s", "ratio")
+        yield row(game, f"{first:.0f}", f"{peak:.0f}")
+    yield "\n" + header("whole process", "s", "ratio")
     lines = {"import": ("-c", "import numba, pandas")}
     lines |= {line: ("-m", "simlib", *line.split()) for line in ("odds vodka", "--help")}
     rounds = [[ours.process(*line) for line in lines.values()] for _ in range(ROUNDS)]
     base, odds, usage = map(median, zip(*rounds, strict=True))
-    yield _row('`python -c "import numba, pandas"`', f"{base:.2f}", "")
-    yield _row("`simlib odds vodka`", f"{odds:.2f}", f"{odds / base:.2f}×")
-    yield _row("`simlib --help`", f"{usage:.2f}", f"{usage / base:.2f}×")
+    yield row('`python -c "import numba, pandas"`', f"{base:.2f}", "")
+    yield row("`simlib odds vodka`", f"{odds:.2f}", f"{odds / base:.2f}×")
+    yield row("`simlib --help`", f"{usage:.2f}", f"{usage / base:.2f}×")
 
 
 def _records(game: str) -> list[dict[str, Any]]:
@@ -187,18 +195,18 @@ def _seconds(record: dict[str, Any], effort: str) -> float:
 
 
 def advice() -> Iterator[str]:
-    yield _header("`advise` on three records", "`quick`, s", "`standard`, s")
+    yield header("`advise` on three records", "`quick`, s", "`standard`, s")
     for game in rulebook.GAMES:
         for record in (records := _records(game)):
             _seconds(record, "quick")  # so that nothing is left to compile
         times = ([_seconds(one, effort) for one in records] for effort in ("quick", "standard"))
-        yield _row(game, *(f"{min(some):.2f} to {max(some):.2f}" for some in times))
+        yield row(game, *(f"{min(some):.2f} to {max(some):.2f}" for some in times))
 
 
 def page() -> Iterator[str]:
-    yield _header("the page: median and longest, s", "a move", "a hint")
+    yield header("the page: median and longest, s", "a move", "a hint")
     for game in rulebook.GAMES:
-        yield _row(game, *(f"{median(some):.2f}, {max(some):.2f}" for some in browser.waits(game)))
+        yield row(game, *(f"{median(some):.2f}, {max(some):.2f}" for some in browser.waits(game)))
 
 
 def main() -> None:
@@ -216,4 +224,5 @@ def main() -> None:
                 print(line, flush=True)
 
 
-main()
+if __name__ == "__main__":
+    main()

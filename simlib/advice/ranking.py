@@ -71,6 +71,23 @@ def _table_from_trials(adviser: Adviser, trials: Trials, order: Sequence[int]) -
     return pd.DataFrame(rows, columns=_VALUES).join(_win_columns(trials)).assign(why=reasons)
 
 
+def _with_match_scores(
+    table: pd.DataFrame, scores: Sequence[Estimate], order: Sequence[int]
+) -> list[str]:
+    """The reasons, led by the match score wherever that is what sets a line apart."""
+    reasons = table["why"].tolist()
+    for line, rival in enumerate(_rivals(order)):
+        own, other = scores[line], scores[rival]
+        is_close = max(table["loss_low"][line], table["loss_low"][rival]) <= 0
+        if is_close and (own.low > other.high or own.high < other.low):
+            mine, theirs = (
+                write_value(Figure.of(one.value, minus=HYPHEN).with_places(2))
+                for one in (own, other)
+            )
+            reasons[line] = f"match score {mine} against {theirs}; {reasons[line]}"
+    return reasons
+
+
 def _table_from_analysis(
     analysis: Analysis,
     order: Sequence[int],
@@ -189,6 +206,8 @@ class _Ranker:
             lines, Sample(trials.values, trials.chains), trials if in_match else None
         )
         table = _table_from_trials(adviser, trials, self.order)
+        if self.keys.get("has_game_points"):
+            table["why"] = _with_match_scores(table, self.match_scores, self.order)
         endgame = adviser.endgame
         label = adviser.policy.label
         how = endgame.method if endgame else f"All play on as {label}."

@@ -32,4 +32,5 @@ def test_a_recipe_runs_at_a_small_size(path, tmp_path, documents):
         assert table[table["metric"] == metric]["value"].iloc[0] == chance
     if path.stem.startswith("ladder"):
         steps = ["greedy, random", "expert, greedy", "master, expert", "search, expert"]
-        assert list(table["strategies"].unique()) == steps and set(table["unit"]) == {"matches"}
+        met = table["strategies"].str.replace(":opponents=unread", "").unique()
+        assert list(met) == steps and set(table["unit"]) == {"matches"}
