@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -24,6 +25,7 @@ class Criterion:
     """A figure for each line: the sum of the means of some independent samples."""
 
     samples: Sequence[Sample]
+    trifle: float = math.inf  # a line that seems worse by more is no contender, however unsure
 
     def estimate(self, line: int) -> Estimate:
         return _add([sample.mean(line) for sample in self.samples])
@@ -33,7 +35,8 @@ class Criterion:
         means = np.sum([sample.figures.mean(axis=0) for sample in self.samples], axis=0)
         best, *others = sorted(lines, key=lambda line: -means[line])
         losses = (_add([one.difference(best, line) for one in self.samples]) for line in others)
-        return [best, *(line for line, loss in zip(others, losses, strict=True) if loss.low <= 0)]
+        close = [loss.low <= 0 and loss.value <= self.trifle for loss in losses]
+        return [best, *compress(others, close)]
 
 
 def order_lines(count: int, criteria: Sequence[Criterion]) -> list[int]:

@@ -29,6 +29,7 @@ from simlib.text.numbers import HYPHEN, Figure
 _VALUES = ["value", "low", "high", "loss", "loss_low", "loss_high"]
 _WINS = ["win", "win_low", "win_high"]
 _COMPLETING, _CHOOSING, _MEASURING = 0.25, 0.15, 0.6  # shares of the effort
+_TRIFLE = 0.005  # in the chance of winning a match
 _PLAYING_OUT = 0.4  # a further share, for whole matches
 
 
@@ -138,10 +139,10 @@ class _Ranker:
             return
         wins = values._replace(figures=adviser.lead_in_wins(values.figures))
         beyond = adviser.game_points(lines, _PLAYING_OUT, trials)
-        match_score = Criterion([wins, beyond] if beyond else [wins])
+        match_score = Criterion([wins, beyond] if beyond else [wins], 4 * _TRIFLE)
         self.match_scores = [match_score.estimate(line) for line in range(len(lines))]
         criteria = [
-            Criterion([values]),
+            Criterion([values], _TRIFLE),
             match_score,
             Criterion([Sample(trials.points, trials.chains)]),
         ]

@@ -45,10 +45,12 @@ class Ranking(Result):
         lines: Iterable[Sequence[Move]],
         locations: Sequence[CardLocation] = (),
         events: Sequence[Event] = (),
+        has_game_points: bool = False,
         **keys: Any,
     ) -> None:
         super().__init__(*parts, **keys)
         self._lines = {write_line(line): line for line in lines}  # by their text in `.table`
+        self._has_game_points = has_game_points
         self._locations = locations  # from which `whereabouts` was made
         self._position_events = events  # and `position`
 
@@ -59,7 +61,7 @@ class Ranking(Result):
         if "win" in shown:
             shown["win"] = [_percent(*row) for row in self.table[_WINS].itertuples(index=False)]
         shown = shown.rename(columns={"win": _WIN}).drop(columns="match_score", errors="ignore")
-        if vars(self).get("has_game_points"):  # or it would only say the value again
+        if self._has_game_points:  # or it would only say the value again
             rows = self.table[MATCH_SCORES].itertuples(index=False)
             scores = [Figure.of(*row, minus=HYPHEN).with_places(2).compact for row in rows]
             shown.insert(len(shown.columns) - 1, _MATCH_SCORE, scores)

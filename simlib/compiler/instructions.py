@@ -48,4 +48,5 @@ trailing_zeros = _instruction("trailing", lambda _, b, x, y: b.cttz(x, _DEFINED_
 leading_zeros = _instruction("leading", lambda _, b, x, y: b.ctlz(x, _DEFINED_AT_ZERO))
 shift_down = _instruction("shift_down", lambda _, b, x, y: b.lshr(x, y))
 add = _instruction("add", lambda _, b, x, y: b.add(x, y))
+multiply = _instruction("multiply", lambda _, b, x, y: b.mul(x, y))
 deposit = _instruction("deposit", _emit_deposit)

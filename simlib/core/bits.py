@@ -46,6 +46,12 @@ def wrapping_add(a: int, b: int) -> int:
 
 
 @inlined
+def wrapping_multiply(a: int, b: int) -> int:
+    """`*` that may overflow. With numba's own, LLVM takes a product's sign from its factors."""
+    return instructions.multiply(a, b)
+
+
+@inlined
 def without_lowest(mask: int) -> int:
     """The mask less its lowest bit."""
     return mask & instructions.add(mask, -1)

@@ -92,6 +92,7 @@ def _new_table(game: Game) -> Any:
     table.public_bytes = state["public"].itemsize
     table.private_bytes = state["private"].base.itemsize
     table.common_offset = state["public"].fields["players"][1]
+    table.max_hands_offset = state["public"]["rules"].fields["max_hands"][1]
     table.hidden_offset = state.fields["hidden"][1]
     return table
 

@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 
 from simlib.compiler.calling import call_for
 from simlib.compiler.kernels import expanded, inlined, kernel
-from simlib.compiler.memory import copy_bytes, record_at
+from simlib.compiler.memory import copy_bytes, integer_at, record_at
 from simlib.core import wide
 from simlib.core.chance import Chance
-from simlib.core.options import BaseRules
 from simlib.core.records import Record, field
 from simlib.core.state import BasePrivate, BasePublic, Mind
 from simlib.core.streams import derive
@@ -30,6 +29,7 @@ class GameTable(Record):
     public_bytes: int = field("The size of that")
     private_bytes: int = field("The size of each seat's `private`. They come next")
     common_offset: int = field("Where the fields of `BasePublic` begin")
+    max_hands_offset: int = field("Where that rule lies")
     hidden_offset: int = field("Where `hidden` begins")
     prepare_deal: int = field("This and the rest are called by the kernels of the same names")
     deal: int = field("")
@@ -48,9 +48,7 @@ class GameTable(Record):
 
 
 GAME_TABLE = GameTable.dtype()
-_COMMON, _PRIVATE, _RULES, _CHANCE = (
-    kind.dtype() for kind in (BasePublic, BasePrivate, BaseRules, Chance)
-)
+_COMMON, _PRIVATE, _CHANCE = BasePublic.dtype(), BasePrivate.dtype(), Chance.dtype()
 
 
 class OpaqueState(NamedTuple):
@@ -101,8 +99,8 @@ def chance_of(state: OpaqueState) -> Chance:
 @inlined
 def is_last_hand(state: OpaqueState) -> bool:
     """Whether a match that this hand does not decide is capped."""
-    rules: BaseRules = record_at(_RULES, state.address)
-    return state.public.hand_number + 1 >= rules.max_hands
+    max_hands: int = integer_at(state.address + state.game.max_hands_offset, 8)
+    return state.public.hand_number + 1 >= max_hands
 
 
 @inlined

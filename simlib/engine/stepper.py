@@ -111,7 +111,7 @@ class Stepper:
             raise ValueError(f"move {move} is not legal here")
         if self.control.journal:
             self._engine(add_to_journal)(self.state.public, self.control.journal, move)
-        self._engine(entry_points.play)(self.state, move)
+        self.game.play.play(self.state, move)
 
     def facts(self) -> Any:
         """The finished hand's rows, by seat."""
@@ -133,7 +133,7 @@ class Stepper:
         public = self.state.public
         if not public.in_match:
             return False
-        self.finished = bool(self._engine(entry_points.settle)(self.state))
+        self.finished = bool(self.game.play.settle(self.state))
         if self.finished or public.hand_number + 1 >= public.rules.max_hands:
             return False
         self._engine(pass_the_deal)(self.opening, public)

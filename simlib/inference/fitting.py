@@ -12,7 +12,7 @@ from simlib.core import wide
 from simlib.core.chance import LOG
 from simlib.core.records import Array, Record, array, field
 from simlib.core.state import OVER
-from simlib.core.streams import below, next_word, pick
+from simlib.core.streams import below, last_toss, next_word, pick, toss
 from simlib.core.wide import Wide
 from simlib.engine import opaque
 from simlib.engine.opaque import GameTable, OpaqueState
@@ -138,8 +138,8 @@ def _trade(constraints: Constraints, guess: Any, one: int, other: int, mismatch:
         return
     first = 0
     if constraints.recycled and below(mismatch, 4):
-        first = _last_slot_of(guess, one if below(mismatch, 2) else other, mismatch.slots)
-        first = max(first - below(mismatch, 2) * below(mismatch, _EPOCH), 0)
+        first = _last_slot_of(guess, one if toss(mismatch) else other, mismatch.slots)
+        first = max(first - toss(mismatch) * below(mismatch, _EPOCH), 0)
     swap_cards(constraints, guess, one, other, first, LOG)
 
 
@@ -178,6 +178,7 @@ def _mutate(constraints: Constraints, steps: Any, guess: Any, mismatch: _Mismatc
     movable = wide.load(constraints.movable)
     hand = wide.common(wide.load(mismatch.hand), movable)
     way = below(mismatch, 16)
+    is_from_hand = last_toss(mismatch)
     slot, other = below(mismatch, mismatch.slots), below(mismatch, mismatch.slots)
     step = below(mismatch, min(mismatch.steps + 1, len(steps)))
     if way < 2 and len(steps) and steps[step].move == UNSEEN:
@@ -189,7 +190,7 @@ def _mutate(constraints: Constraints, steps: Any, guess: Any, mismatch: _Mismatc
     elif way < 6 and not wide.is_empty(hand):
         _refill_hand(constraints, guess, hand, mismatch)
     else:
-        one = pick(mismatch, hand) if way > 7 and not wide.is_empty(hand) else guess[slot]
+        one = pick(mismatch, hand) if is_from_hand and not wide.is_empty(hand) else guess[slot]
         wanted = way > 9 and mismatch.card >= 0 and is_movable(constraints, mismatch.card)
         _trade(
             constraints, guess, one, mismatch.card if wanted else pick(mismatch, movable), mismatch

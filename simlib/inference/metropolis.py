@@ -10,7 +10,7 @@ from simlib.compiler.kernels import kernel
 from simlib.compiler.memory import blank, copy, record_at, stack_space
 from simlib.core import wide
 from simlib.core.chance import LOG
-from simlib.core.streams import below, fraction, pick
+from simlib.core.streams import below, fraction, pick, toss
 from simlib.core.wide import Wide
 from simlib.engine import opaque
 from simlib.engine.opaque import GameTable
@@ -78,7 +78,7 @@ def _propose(constraints: Constraints, steps: Any, guess: Any, chain: ChainState
     other = pick(chain, cards)
     first = 0
     end = constraints.slots
-    if constraints.recycled and below(chain, 2):
+    if constraints.recycled and toss(chain):
         first = max(slot - below(chain, _EPOCH), 0)
         end = min(slot + 1 + below(chain, _EPOCH), end)
     swap_cards(constraints, guess, one, other, first, end)

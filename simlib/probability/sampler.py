@@ -33,7 +33,7 @@ BLOCK_DTYPE = Block.dtype()
 
 @inlined
 def _random_word(key: int, lane: int) -> int:
-    return mix(bits.wrapping_add(key, lane * STEP))
+    return mix(bits.wrapping_add(key, bits.wrapping_multiply(lane, STEP)))
 
 
 @inlined

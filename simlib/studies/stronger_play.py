@@ -140,7 +140,8 @@ def _price_disagreement(
     context: Context, one: _Difference, seed: int, effort: str
 ) -> _PricedDifference | None:
     """What `master`'s move gains over `expert`'s, or None unless `advise` agrees with it."""
-    advice = advise(position=one.record, effort=effort, seed=seed, workers=context.workers)
+    asked: dict[str, Any] = {"effort": effort, "seed": seed, "workers": context.workers}
+    advice = advise(position=one.record, strategy="expert", **asked)
     first_moves = advice.table["move"].map(lambda text: str(advice._lines[text][0]))
     own, usual = (advice.table[first_moves == move] for move in (one.own, one.usual))
     if own.empty or usual.empty or own["loss"].iloc[0] > 0:

@@ -36,8 +36,10 @@ def test_each_example_position_gets_advice(game):
     path = example(game, "position.toml")
     advice = command_line.run(f"advise --position '{path}' --effort quick --seed 1 --json").json
     table = pd.DataFrame(advice["rows"])
-    assert table["value"].is_monotonic_decreasing and table["move"].is_unique
-    assert table["loss"].tolist() == pytest.approx((table["value"][0] - table["value"]).tolist())
+    trifle = 0.005 * ("match_score" in table)  # within which other things decide the order
+    assert (table["value"] <= table["value"].cummin() + trifle).all() and table["move"].is_unique
+    lost = (table["value"][0] - table["value"]).clip(lower=0)
+    assert table["loss"].tolist() == pytest.approx(lost.tolist())
     if not advice["exact"] and not advice.get("depth"):
         assert (table["low"] < table["high"]).all()
     assert command_line.run(f"simulate --position '{path}' --matches 20 --json").json["n"] == 20
@@ -57,7 +59,8 @@ MISTAKES = {
 
 @pytest.mark.parametrize("game", rulebook.GAMES)
 def test_each_example_deal_is_reviewed(game):
-    review = simlib.replay(position=example(game, "deal.toml"), effort="quick", seed=1)
+    deal = example(game, "deal.toml")
+    review = simlib.replay(position=deal, strategies="expert", effort="quick", seed=1)
     move, better, loss = MISTAKES[game]
     row = review.table[review.table["move"].str.startswith(move)].iloc[0]
     assert row["best"].startswith(better) and row["mistake"]

@@ -54,6 +54,7 @@ def test_each_criterion_decides_only_what_the_one_before_left_level():
     means = [0.5, 0.51, 0.49, 0.0], [1, 1.01, 2, 9], [7, 3, 0, 9]
     criteria = [Criterion([Sample(noise + one, 400)]) for one in means]
     assert order_lines(4, criteria) == [2, 0, 1, 3]
+    assert order_lines(4, [Criterion(criteria[0].samples, 0.015), *criteria[1:]]) == [0, 1, 2, 3]
     assert order_lines(4, criteria[:1]) == [1, 0, 2, 3]
 
 

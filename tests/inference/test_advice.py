@@ -23,7 +23,8 @@ LOWEST = "def lowest(public, private, moves, mind):\n    return moves[0]\n"
 
 
 def test_the_dealers_discard():
-    table = simlib.advise(position=DEALER, seed=1).table.set_index("move")
+    assert simlib.advise(position=DEALER, seed=1).table["move"][0] == "discard 2h 3d"
+    table = simlib.advise(position=DEALER, strategy="expert", seed=1).table.set_index("move")
     assert table.index[0] == "discard 2h 3d"
     assert table.loc["discard Qs Kh", "loss"] == pytest.approx(1.3, abs=0.25)
     # `simulate` with a holding plays the whole hand, and so infers nothing.

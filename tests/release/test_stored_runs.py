@@ -78,6 +78,8 @@ def test_a_run_resumes(name, folder, case, expected, checksum):
     resumed = case.run(longer=True, out=folder, **more)
     assert checksum(resumed) == checksum(simlib.load(folder)) == expected["longer"]
     assert chunks(folder)[: len(before)] == before
+    if name == "inferred":  # a new run would read the play as anybody's
+        more = {"strategies": "expert"}
     assert_same_rows(resumed, case.run(longer=True, seed=cases.SEED, **more))
 
     unbroken = folder.with_name("unbroken")

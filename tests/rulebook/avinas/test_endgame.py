@@ -96,6 +96,8 @@ def test_advice_uses_it_late_in_a_hand_that_cannot_be_capped():
         "shown": "7c Js 7h 8d",
         "tricks": ["Jh Kh 9h Jc", "8h 7h Qd 10h", "7c Ac Kc 10c", "Qc Js Jd"],
     }
-    assert simlib.advise("avinas", position=position, effort="quick").opponents == "best play"
-    capped = simlib.advise("avinas", position=position, effort="quick", rules={"max_turns": 30})
+    asked = {"position": position, "effort": "quick"}
+    assert simlib.advise("avinas", **asked).opponents == "master"
+    assert simlib.advise("avinas", **asked, strategy="expert").opponents == "best play"
+    capped = simlib.advise("avinas", **asked, strategy="expert", rules={"max_turns": 30})
     assert capped.opponents == "expert"
