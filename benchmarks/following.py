@@ -27,7 +27,7 @@ from simlib.parallel.work import Halt
 from simlib.search.work import InferredPoints, Lineup, pad_lines, play_on
 from simlib.strategies.spec import read_strategy
 
-HANDS = {"avinas": 1500, "cribbage": 300, "scribblage": 400, "vodka": 200, "vodkapolis": 100}
+HANDS = {"avinas": 1200, "cribbage": 300, "scribblage": 400, "vodka": 200, "vodkapolis": 100}
 FEWEST_HANDS, LUCKS = 50, 64
 
 

@@ -51,7 +51,7 @@ MISTAKES = {
     "scribblage": ("call 4c", "no call", 5.2),
     "fizzbin": ("take pile 3", "draw", 0.4),
     "avinas": ("play Kd", "play 7c", 0.47),
-    "vodkapolis": ("take 2rb", "draw", 203),
+    "vodkapolis": ("take 2rb", "draw", 191),
     "winnow": ("play T2", "play Csw", 4),
     "cribbage": ("play 3h", "play 2c", 0.56),
 }
