@@ -22,6 +22,7 @@ from benchmarks.tables import header, row
 from simlib import rulebook
 
 ROUNDS = 9
+SEARCH = "search:opponents=unread"
 Rate = Callable[[], float]
 
 
@@ -128,7 +129,7 @@ class _Plain:
 
 
 def games() -> Iterator[str]:
-    names = ("random", "greedy", "expert", "search")
+    names = ("random", "greedy", "expert", SEARCH)
     yield header("hands a second (decisions a hand)", *names)
     for game in rulebook.GAMES:
         paces = [ours.play(game, name, stints=2) for name in names]
@@ -144,8 +145,7 @@ def masters() -> Iterator[str]:
     yield header("hands, on one core", "a second", "baseline", "a second", "ratio")
     for game in rulebook.GAMES:
         master, search = (
-            lambda game=game, name=name: ours.play(game, name).games
-            for name in ("master", "search")
+            lambda game=game, name=name: ours.play(game, name).games for name in ("master", SEARCH)
         )
         yield _ratio(f"master {game}", master, "search", search)
 
@@ -160,10 +160,9 @@ def moves() -> Iterator[str]:
 
 
 def waiting() -> Iterator[str]:
-    yield header("game", "first run, s", "peak MB, 1 M hands")
+    yield header("game", "peak MB, 1 M hands")
     for game in rulebook.GAMES:
-        first, peak = ours.first_run(game), ours.peak_megabytes(game)
-        yield row(game, f"{first:.0f}", f"{peak:.0f}")
+        yield row(game, f"{ours.peak_megabytes(game):.0f}")
     yield "\n" + header("whole process", "s", "ratio")
     lines = {"import": ("-c", "import numba, pandas")}
     lines |= {line: ("-m", "simlib", *line.split()) for line in ("odds vodka", "--help")}

@@ -6,7 +6,6 @@ import sys
 import time
 from collections.abc import Callable
 from functools import cache
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import simlib
@@ -81,12 +80,6 @@ def process(*arguments: str, **environment: str) -> float:
     line = [sys.executable, *arguments]
     subprocess.run(line, env=os.environ | environment, capture_output=True, check=True)
     return time.perf_counter() - began
-
-
-def first_run(game: str) -> float:
-    """`simlib simulate`, with nothing compiled."""
-    with TemporaryDirectory() as empty:
-        return process("-m", "simlib", "simulate", game, "--hands", "100", SIMLIB_CACHE_DIR=empty)
 
 
 def peak_megabytes(game: str) -> float:
