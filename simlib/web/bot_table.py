@@ -1,15 +1,11 @@
 """A hand or a match against the bots."""
 
-from simlib.core.facts import Outcome
-from simlib.core.records import clone
 from simlib.core.setup import Setup
-from simlib.core.state import OVER
 from simlib.history.draft import Draft
-from simlib.history.transcript import stepper_at_deal
 from simlib.inputs.errors import InputError
 from simlib.tables.table import Table
-from simlib.text.words import listing
 from simlib.web.draft import draft_json
+from simlib.web.ending import ending_of
 from simlib.web.saved_tables import SavedTable
 from simlib.web.seat_replay import Json, SeatReplay
 from simlib.web.session import Session
@@ -94,54 +90,11 @@ class BotTable(Session):
             raise InputError("there is no hand to deal now")
         self.saved.hand += 1
 
-    def _ending(self, hand: SeatReplay) -> Json:
-        stepper = stepper_at_deal(hand.history, 0)
-        game = self.setup.game
-        players = self.setup.players
-        stepper.state = clone(hand.states[-1])
-        facts = stepper.facts()
-        public = stepper.state.public
-        outcomes = facts["outcome"].tolist()
-        noun = "hand"
-        stepper.settle()
-        if public.in_match and self._is_last_hand:
-            by_player = stepper.match_facts()["outcome"]
-            noun = "match"
-            outcomes = [by_player[stepper.player_at(seat)] for seat in range(players)]
-        public.score[:] = 0  # the standings have it now
-        winners = [
-            name for name, one in zip(hand.names, outcomes, strict=True) if one == Outcome.WIN
-        ]
-        verb = "wins" if len(winners) == 1 else "win"
-        headline = {
-            Outcome.WIN: f"You win the {noun}",
-            Outcome.TIE: f"The {noun} is tied",
-            Outcome.LOSS: f"{listing(winners)} {verb} the {noun}"
-            if winners
-            else f"You lose the {noun}",
-        }.get(Outcome(outcomes[hand.seat]), f"Nobody wins the {noun}")
-        rows = [
-            [
-                hand.names[seat],
-                str(facts["score"][seat]),
-                game.commentary.standing(public, seat) if public.in_match else "",
-            ]
-            for seat in [(hand.seat + place) % players for place in range(players)]
-        ]
-        unit = game.commentary.unit(public)
-        return {
-            "headline": headline,
-            "lines": hand.scoring(),
-            "rows": rows,
-            "unit": unit,
-            "is_last": self._is_last_hand,
-        }
-
     def state(self) -> Json:
         hand = self.hand()
         moves = self._table._legal_moves()
         is_own = hand.turn(hand.now) == hand.seat and not (len(moves) == 1 and moves[0].is_pass)
-        ending = self._ending(hand) if hand.turn(hand.now) == OVER else None
+        ending = ending_of(hand) if hand.is_over else None
         self.saved.summary = f"Hand {self.saved.hand + 1}" if self.saved.is_match else "Under way"
         if ending and ending["is_last"]:
             self.saved.summary = ending["headline"]
