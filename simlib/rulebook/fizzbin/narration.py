@@ -51,10 +51,10 @@ def opening(state: State) -> list[Event]:
     return [*events, Event("stack", ". The stack has {count}", count=public.stack_size, joins=True)]
 
 
-def _draw(before: State, move: int, after: State) -> Event:
+def _draw(before: State, move: int, after: State) -> list[Event]:
     seat = before.public.turn
     if move == Move.STACK and not before.public.stack_size:
-        return Event("end", "{seat} draws from the empty stack, which ends the hand.", seat=seat)
+        return [Event("end", "{seat} draws from the empty stack, which ends the hand.", seat=seat)]
     if after.public.phase == Phase.GIVE_BACK:
         cards = [after.public.loose]
         luck = ": unlucky"
@@ -62,12 +62,16 @@ def _draw(before: State, move: int, after: State) -> Event:
         cards = bits.members(after.private[seat].hand ^ before.private[seat].hand)
         again = after.public.lucky_draws[seat] > before.public.lucky_draws[seat]
         luck = ": lucky" if again else ""
+    told = [Event("luck", luck, cards=cards, joins=True)] if luck else []
     if move != Move.STACK:
-        words = "{seat} takes {cards} from {pile}" + luck
-        return Event("take", words, seat=seat, cards=cards, pile=_pile_name(move))
+        words = "{seat} takes {cards} from {pile}"
+        return [Event("take", words, seat=seat, cards=cards, pile=_pile_name(move)), *told]
     left = after.public.stack_size
     source = " from the stack ({left} left)" if left else ", the Kronk"
-    return Event("draw", "{seat} draws {cards}" + source + luck, seat=seat, cards=cards, left=left)
+    return [
+        Event("draw", "{seat} draws {cards}" + source, seat=seat, cards=cards, left=left),
+        *told,
+    ]
 
 
 def _move(before: State, move: int, after: State) -> list[Event]:
@@ -82,12 +86,12 @@ def _move(before: State, move: int, after: State) -> list[Event]:
     else:
         verb = "discard" if public.phase == Phase.PLACE else "put"
         words = f"  {verb}s " + "{cards} on {pile}"
-        deed = Event(verb, words, seat=seat, cards=[public.loose], pile=_pile_name(move))
+        deed = [Event(verb, words, seat=seat, cards=[public.loose], pile=_pile_name(move))]
     if public.phase == Phase.PLACE:
-        return [deed, holds]
+        return [*deed, holds]
     if after.public.turns > public.turns and after.public.ender != seat:
-        return [deed, Event("no discard", "  has no card that may be discarded", seat=seat), holds]
-    return [deed]
+        return [*deed, Event("no discard", "  has no card that may be discarded", seat=seat), holds]
+    return deed
 
 
 def _showdown(state: State) -> Iterator[Event]:
