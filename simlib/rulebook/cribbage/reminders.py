@@ -2,6 +2,7 @@
 
 from simlib.authoring import Reminders
 from simlib.rulebook.cribbage.state import Rules
+from simlib.rulebook.scribblage.reminders import match_lines
 
 
 def _lines(rules: Rules) -> list[tuple[str, str]]:
@@ -16,7 +17,7 @@ def _lines(rules: Rules) -> list[tuple[str, str]]:
             "Each 15: 2. Each pair: 2. Runs: 1 a card. Flush: 4, or 5 with the starter.",
         ),
         ("Jacks", "One of the starter's suit scores 1. A jack as starter gives the dealer 2."),
-        ("The match", f"The first to peg {rules.target} wins, even in the middle of a hand."),
+        *match_lines(rules),
     ]
 
 

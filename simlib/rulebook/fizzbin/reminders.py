@@ -1,13 +1,28 @@
 """The rules in a few fixed words. A change to the rules needs a change here too."""
 
 from simlib.authoring import Reminders
-from simlib.rulebook.fizzbin.state import Rules
+from simlib.rulebook.fizzbin.state import Dealing, Rules
 
 
 def luck(rules: Rules) -> tuple[str, str]:
     """The lucky ranks, and the unlucky ones."""
     day, night = "kings and twos", "queens and fours"
     return (night, day) if rules.night else (day, night)
+
+
+def _house_lines(rules: Rules) -> list[tuple[str, str]]:
+    """What needs saying only under house rules."""
+    lines = []
+    if rules.tuesday or rules.deal == Dealing.KIRK:
+        longer = "the dealer and the player on his left get"
+        if rules.deal == Dealing.KIRK:
+            longer = "the player on the dealer's right gets"
+        up = "None is face up." if rules.tuesday else "Everybody's second card is face up."
+        lines.append(("The deal", f"Six cards each, but {longer} seven. {up}"))
+    if rules.kronk_bonus:
+        words = f"Whoever draws the stack's last card gets {rules.kronk_bonus} from each player."
+        lines.append(("The Kronk", words))
+    return lines
 
 
 def _lines(rules: Rules) -> list[tuple[str, str]]:
@@ -23,6 +38,7 @@ def _lines(rules: Rules) -> list[tuple[str, str]]:
         ("5. Nothing", "None of these."),
         ("6. Shralk", "Three of a rank, whatever else you hold."),
         ("Scoring", "A point from each hand that you beat, and one to each that beats you."),
+        *_house_lines(rules),
         ("The match", f"The highest total after hand {rules.match_hands} wins."),
     ]
 

@@ -1,12 +1,19 @@
 """The rules in a few fixed words. A change to the rules needs a change here too."""
 
 from simlib.authoring import Reminders
-from simlib.rulebook.vodkapolis.state import Rules
+from simlib.rulebook.vodkapolis.state import Length, Rules, Variant, WildsScore
 
 
 def _lines(rules: Rules) -> list[tuple[str, str]]:
     wilds = ("?, black and blob stand for anything.", "There are none.")[bool(rules.variant)]
-    prized = "?, black and blob" if rules.variant == 2 else "4, blue and square"
+    prized = "?, black and blob" if rules.variant == Variant.HARD else "4, blue and square"
+    has_wilds = rules.variant == Variant.WILD
+    if has_wilds and rules.wilds_score == WildsScore.REPRESENTED:
+        prized += ", and a wild that stands for one of them in its meld"
+    costly = "prized or wild value" if has_wilds else "prized value"
+    if rules.variant == Variant.SQUARES:
+        wilds = "There are none: the pack has no ?, black or blob."
+    banking = "Only whoever goes out, or else has least to pay, keeps a profit. Losses all count."
     return [
         ("A card", "It has a number, a colour and a suit. Its letter is the colour: k is black."),
         (
@@ -14,10 +21,12 @@ def _lines(rules: Rules) -> list[tuple[str, str]]:
             "Three to five cards that match in two of those. A triple matches in all three.",
         ),
         ("Wilds", wilds),
+        ("The deal", f"{rules.hand_size} cards each."),
         ("A turn", "Draw, or take from the chain. Lay or add cards if you wish. Discard."),
         ("Prized values", f"{prized}."),
         ("Each card laid", "Earns 5, and 5 more for each prized value. In a triple, 10 more."),
-        ("Each card left", "Costs 5, and 5 more for each prized or wild value."),
+        ("Each card left", f"Costs 5, and 5 more for each {costly}."),
+        *[("The long game", banking)] * bool(rules.length == Length.LONG),
         ("The match", f"It ends when somebody leads alone with {rules.target} or more."),
     ]
 
