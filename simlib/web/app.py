@@ -21,6 +21,7 @@ from starlette.types import Scope
 from simlib.inputs.errors import InputError
 from simlib.parallel.progress import without_progress
 from simlib.web.background_compiler import CompilingError
+from simlib.web.request_errors import describe_invalid
 from simlib.web.requests import (
     EntriesRequest,
     GameChoice,
@@ -120,8 +121,7 @@ def application(sessions: SessionManager) -> Starlette:
             except CompilingError as error:
                 return JSONResponse({"compiling": str(error)}, 202)
             except ValidationError as error:
-                first = error.errors()[0]
-                return _refusal(400, f"{'.'.join(map(str, first['loc']))[:80]}: {first['msg']}")
+                return _refusal(400, describe_invalid(error))
             except InputError as error:
                 return _refusal(
                     {MissingTableError: 404, StaleError: 409}.get(type(error), 400), error

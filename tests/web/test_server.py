@@ -139,7 +139,18 @@ def test_nothing_sent_can_name_a_file(server, tmp_path):
 @pytest.mark.parametrize(
     ("path", "order", "status", "reason"),
     [
-        ("tables", b"{", 400, "Invalid JSON"),
+        ("tables", b"{", 400, "the request cannot be read"),
+        (
+            "tables",
+            {"game": "cribbage", "kind": "real", "scores": {"scores": [50.5, 60]}},
+            400,
+            "each of the scores must be a whole number, not 50.5",
+        ),
+        ("tables", {}, 400, "“game” is missing"),
+        ("tables", {"game": "vodka", "seat": -1}, 400, "“seat” must be at least 0, not -1"),
+        ("tables", {"game": "vodka", "kind": "x"}, 400, "“kind” must be 'bots' or 'real'"),
+        ("rules", {"game": "v" * 99}, 400, "“game” may have at most 60 characters"),
+        ("rules", {"game": "vodka", "rules": 3}, 400, "“rules” cannot be 3"),
         ("tables", {"game": "vodka", "opponent": "expert", "seat": 5}, 400, "no seat 5"),
         ("tables", {"game": "vodka", "rules": {"pile": "many"}}, 400, "pile"),
         ("records", b'game = "vodka"\nhand = "2c"', 400, "it is a position"),
