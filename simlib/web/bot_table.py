@@ -99,6 +99,7 @@ class BotTable(Session):
         if ending and ending["is_last"]:
             self.saved.summary = ending["headline"]
         return {
+            "chosen_seat": None if self.saved.is_any_seat else self.saved.seat,
             "hand": self.saved.hand,
             "step": hand.now,
             "frame": hand.frame(hand.now),

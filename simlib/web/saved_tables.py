@@ -49,6 +49,7 @@ class SavedTable(BaseModel):
     time: float = 0
     # Against bots:
     opponent: str = ""
+    is_any_seat: bool = False  # whether the seat was left to chance
     seed: int = 0
     moves: list[str] = []  # everybody's, so that no strategy has to play them again
     own_turns: list[int] = []  # where each of the player's own lines begins
