@@ -1,6 +1,6 @@
 """Where each unseen card probably is."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from heapq import nlargest
 from typing import Any, NamedTuple
 
@@ -15,12 +15,16 @@ from simlib.core.records import each_at
 from simlib.engine import opaque
 from simlib.engine.entry_points import shared
 from simlib.engine.opaque import GameTable
+from simlib.engine.view import View
 from simlib.inference.information_set import InformationSet
 from simlib.parallel.work import Halt
 from simlib.search.work import ImaginedPoints
 from simlib.stats.intervals import ALPHA
+from simlib.tables.position_summary import hand_of
 
 _RANDOM_DEALS = 2048
+_DEALS_FOR_SEEN = 64  # a card that was seen has few places to be
+_MOST_IN_PACK = 8  # certain cards; more are only what is left over
 _MOST_TRUST = 0.99  # so that no card is ever ruled out of a place where it could be
 _MOST_TOLD = 4
 _TELLING = 0.1  # how much likelier than at random
@@ -51,6 +55,18 @@ class CardLocation(NamedTuple):
     def gain(self) -> float:
         return self.probability - self.at_random
 
+    @property
+    def is_certain(self) -> bool:
+        """Whether the rules leave the card no other place, however the others play."""
+        return self.at_random == 1
+
+
+class CardNews(NamedTuple):
+    """What a player wants to know first of the cards that are not his."""
+
+    key_cards: Mapping[str, Sequence[CardLocation]]  # by the game's name for each; likeliest first
+    certain: Sequence[CardLocation]
+
 
 @kernel
 def _store_hands(game: GameTable, states: Any, hands: Any) -> None:
@@ -79,6 +95,11 @@ def places_of_cards(game: Game, states: np.ndarray, seat: int) -> dict[Place, np
     return places | {Place(pile=game.commentary.pack, is_pack=True): nowhere_else}
 
 
+def _random_deals(known: InformationSet, seed: int, count: int) -> np.ndarray:
+    batches = ImaginedPoints(known.setup.game, known.view, seed).batches(range(count), Halt())
+    return np.concatenate([points["state"] for points in batches])
+
+
 def card_locations(
     information_set: InformationSet, worlds: np.ndarray | None, seed: int
 ) -> list[CardLocation]:
@@ -92,8 +113,7 @@ def card_locations(
     unseen = [card for card in pack.cards if card not in information_set.seen]
     if not unseen:
         return []
-    batches = ImaginedPoints(game, information_set.view, seed).batches(range(_RANDOM_DEALS), Halt())
-    places = places_of_cards(game, np.concatenate([points["state"] for points in batches]), seat)
+    places = places_of_cards(game, _random_deals(information_set, seed, _RANDOM_DEALS), seat)
     shares = np.stack(list(places.values()), axis=2)[:, unseen]  # by deal, card and place
     at_random = shares.mean(axis=0)
     trust = 1.0
@@ -134,11 +154,55 @@ def telling_locations(locations: Iterable[CardLocation], least_gain: float) -> l
     ]
 
 
-def describe_likely_cards(locations: Iterable[CardLocation]) -> list[str]:
-    """In words, the cards that the play most clearly puts somewhere."""
+def _seen_in_hands(known: InformationSet, seed: int) -> list[CardLocation]:
+    """The cards that the seat has seen, and that another player must still hold."""
+    setup = known.setup
+    states = _random_deals(known, seed, _DEALS_FOR_SEEN).view(np.recarray)
+    found = []
+    for seat in sorted(set(range(setup.players)) - {known.seat}):
+        # Not `held`, in which a game may keep the cards that were played and will score again.
+        hands = (hand_of(setup.game, View.of(state, seat)) for state in states)
+        cards = sorted(set(known.seen).intersection(*hands))
+        found += [CardLocation(setup.pack.names[card], Place(seat), 1, 1, 1, 1) for card in cards]
+    return found
+
+
+def card_news(known: InformationSet, locations: Sequence[CardLocation], seed: int) -> CardNews:
+    """The game's key cards and the cards whose place is certain, given the unseen `locations`."""
+    everything = [*_seen_in_hands(known, seed), *locations]
+    likeliest = sorted(everything, key=lambda one: -one.probability)
+    key_cards = {
+        name: [one for one in likeliest if one.card == known.setup.pack.names[card]]
+        for name, card in known.setup.game.commentary.key_cards(*known.view).items()
+    }
+    certain = [one for one in everything if one.is_certain]
+    if sum(one.place.is_pack for one in certain) > _MOST_IN_PACK:
+        certain = [one for one in certain if not one.place.is_pack]
+    return CardNews({name: found for name, found in key_cards.items() if found}, certain)
+
+
+def _at(place: Place) -> str:
+    return f"{'in the' if place.seat is None else 'with'} {place}"
+
+
+def describe_cards(news: CardNews, locations: Iterable[CardLocation]) -> list[str]:
+    """In words: the key cards, the certain ones, and those that the play most clearly places."""
+    notes = [
+        f"{name}: {found[0].card}, "
+        + ", ".join(
+            _at(one.place) + f" {one.probability:.0%}" * (not one.is_certain) for one in found
+        )
+        + "."
+        for name, found in news.key_cards.items()
+    ]
+    certain = [
+        f"{' '.join(one.card for one in news.certain if one.place == place)} {_at(place)}"
+        for place in sorted({one.place for one in news.certain}, key=str)
+    ]
     clearest = nlargest(_MOST_TOLD, telling_locations(locations, _TELLING), lambda one: one.gain)
-    return [
-        f"{one.card} {'in the' if one.place.seat is None else 'with'} {one.place} "
-        f"{one.probability:.0%} ({one.at_random:.0%} at random)"
+    likely = [
+        f"{one.card} {_at(one.place)} {one.probability:.0%} ({one.at_random:.0%} at random)"
         for one in clearest
     ]
+    parts = {"Certain": certain, "Likely": likely}
+    return notes + [f"{name}: {'; '.join(told)}." for name, told in parts.items() if told]

@@ -1,17 +1,18 @@
 """Every move of a position, valued, with its reason."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from simlib.advice.adviser import Adviser, Sample, Trials
-from simlib.advice.card_locations import card_locations, describe_likely_cards, locations_table
+from simlib.advice.card_locations import card_locations, card_news, describe_cards, locations_table
 from simlib.advice.lines import candidate_lines, moves_of_line
 from simlib.advice.order import Criterion, order_lines
-from simlib.advice.reasons import explain_difference
+from simlib.advice.reasons import compare, compare_chances, compare_leads, explain_difference
 from simlib.advice.result import MATCH_SCORES, Ranking
 from simlib.charts.kinds import Chart, Dots, Series
 from simlib.core.game import Analysis, Line
@@ -23,14 +24,13 @@ from simlib.tables.position_summary import (
     unseen_cards_notes,
     write_position,
 )
-from simlib.text.held_figures import write_value
-from simlib.text.numbers import HYPHEN, Figure
 
 _VALUES = ["value", "low", "high", "loss", "loss_low", "loss_high"]
 _WINS = ["win", "win_low", "win_high"]
 _COMPLETING, _CHOOSING, _MEASURING = 0.25, 0.15, 0.6  # shares of the effort
 _TRIFLE = 0.005  # in the chance of winning a match
 _PLAYING_OUT = 0.4  # a further share, for whole matches
+_ONLY_MOVE = "the only move"
 
 
 def _rivals(order: Sequence[int]) -> list[int]:
@@ -65,9 +65,7 @@ def _table_from_trials(adviser: Adviser, trials: Trials, order: Sequence[int]) -
         rows.append((*adviser.estimate(trials, line), *loss))
         pair = trials.measures[:, :, line], trials.measures[:, :, rival]
         reasons.append(
-            "the only move"
-            if line == rival
-            else explain_difference(adviser.reasons, *pair, trials.mean)
+            _ONLY_MOVE if line == rival else explain_difference(adviser.reasons, *pair, trials.mean)
         )
     return pd.DataFrame(rows, columns=_VALUES).join(_win_columns(trials)).assign(why=reasons)
 
@@ -81,11 +79,8 @@ def _with_match_scores(
         own, other = scores[line], scores[rival]
         is_close = max(table["loss_low"][line], table["loss_low"][rival]) <= 0
         if is_close and (own.low > other.high or own.high < other.low):
-            mine, theirs = (
-                write_value(Figure.of(one.value, minus=HYPHEN).with_places(2))
-                for one in (own, other)
-            )
-            reasons[line] = f"match score {mine} against {theirs}; {reasons[line]}"
+            told = compare("nets {} game points", own.value, other.value)
+            reasons[line] = f"{told}; {reasons[line]}"
     return reasons
 
 
@@ -93,19 +88,13 @@ def _table_from_analysis(
     analysis: Analysis,
     order: Sequence[int],
     wins: pd.DataFrame,
-    words: str,
-    places: int | None = None,
-    percent: bool = False,
+    explain: Callable[[float, float], str],
 ) -> pd.DataFrame:
-    def write(value: float) -> str:
-        figure = Figure.of(float(value), percent=percent, minus=HYPHEN)
-        return write_value(figure if places is None else figure.with_places(places))
-
+    """`explain` is given a line's value and its rival's."""
     values = np.array(list(analysis.values.values()), float)
     columns = [values] * 3 + [values.max() - values] * 3
     reasons = [
-        f"{words} {write(values[line])}"
-        + (" either way" if values[line] == values[rival] else f" against {write(values[rival])}")
+        _ONLY_MOVE if line == rival else explain(values[line], values[rival])
         for line, rival in enumerate(_rivals(order))
     ]
     return pd.DataFrame(dict(zip(_VALUES, columns, strict=True))).join(wins).assign(why=reasons)
@@ -183,16 +172,12 @@ class _Ranker:
             wins = pd.DataFrame(np.transpose([won] * len(_WINS)), columns=_WINS)
         exact = Sample(np.tile([*map(float, analysis.values.values())], (2, 1)), 2)
         self._put_in_order(lines, exact, trials if in_match and not is_show else None)
+        explain: Callable[[float, float], str] = partial(compare_leads, depth=analysis.depth)
         if is_show:
-            return lines, _table_from_analysis(
-                analysis, self.order, wins, "the show is worth", places=2
-            )
-        if in_match:
-            words = "with best play, wins the match"
-            return lines, _table_from_analysis(
-                analysis, self.order, wins, words, places=0, percent=True
-            )
-        return lines, _table_from_analysis(analysis, self.order, wins, "with best play, leads by")
+            explain = partial(compare, "the show is worth {} points")
+        elif in_match:
+            explain = compare_chances
+        return lines, _table_from_analysis(analysis, self.order, wins, explain)
 
     def _rank_by_sampling(self) -> tuple[list[Line], pd.DataFrame]:
         adviser, shown = self.adviser, self.adviser.show_analysis
@@ -246,12 +231,12 @@ def rank(adviser: Adviser, show: bool, notes: Sequence[str] = (), aim: str = "wi
         table = table[[*table.columns.drop("why"), "why"]]
     table = table.iloc[ranker.order].reset_index(drop=True)
     locations = card_locations(information_set, ranker.worlds, adviser.seed)
-    if told := describe_likely_cards(locations):
-        ranker.notes.insert(0, f"Likely: {'; '.join(told)}.")
+    news = card_news(information_set, locations, adviser.seed)
+    ranker.notes[:0] = describe_cards(news, locations)
     unit = "points in the show alone" if show else unit_of(game, view)
     title = f"{information_set.setup.heading}: seat {information_set.seat} to move. Values: {unit}"
     if not show and not view.public.in_match:
-        title += ", net of the others'"
+        title += ", the others' less yours" if game.commentary.penalties else ", net of the others'"
 
     def chart() -> Chart:
         series = Series("value", table["value"], table["low"], table["high"])
@@ -265,6 +250,7 @@ def rank(adviser: Adviser, show: bool, notes: Sequence[str] = (), aim: str = "wi
         chart,
         lines=moves,
         locations=locations,
+        news=news,
         events=events,
         game=game.name,
         rules=information_set.setup.settings,

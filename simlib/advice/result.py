@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from simlib.advice.card_locations import CardLocation
+from simlib.advice.card_locations import CardLocation, CardNews
 from simlib.core.events import Event
 from simlib.core.moves import Move, write_line
 from simlib.results.display import wrap_column
@@ -44,6 +44,7 @@ class Ranking(Result):
         *parts: Any,
         lines: Iterable[Sequence[Move]],
         locations: Sequence[CardLocation] = (),
+        news: CardNews | None = None,
         events: Sequence[Event] = (),
         has_game_points: bool = False,
         **keys: Any,
@@ -52,7 +53,8 @@ class Ranking(Result):
         self._lines = {write_line(line): line for line in lines}  # by their text in `.table`
         self._has_game_points = has_game_points
         self._locations = locations  # from which `whereabouts` was made
-        self._position_events = events  # and `position`
+        self._news = news or CardNews({}, [])
+        self._position_events = events  # from which `position` was made
 
     def _display_table(self) -> pd.DataFrame:
         shown = super()._display_table()

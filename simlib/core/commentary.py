@@ -10,7 +10,11 @@ from simlib.core.events import Event
 
 
 class Reason(NamedTuple):
-    """A way in which two moves can differ. It reads "makes the contract 71% against 58%"."""
+    """A way in which two moves can differ.
+
+    The words "pegs {} points" read "pegs 1.5 more points (4.0 against 2.5)". A rate's words have
+    no gap, and read "makes the contract more often (71% against 58%)".
+    """
 
     words: str
     measure: Callable[[np.ndarray], np.ndarray]  # from facts whose last axis is the seat
@@ -56,3 +60,10 @@ class Commentary:
     pack: str = "pack"
     remarks: Remarks | None = None
     showdown: bool = False  # whether the cards that the end of a hand is told with are shown to all
+    penalties: bool = False  # whether `unit` is what the losers take, as a score below zero
+    # (public at a hand's end, and once it is settled) -> what the scores alone do not explain
+    settlement: Callable[[Any, Any], Sequence[Event]] = lambda before, after: ()
+    # (public once the last hand is settled, the match's facts by seat) -> why it ended so
+    verdict: Callable[[Any, np.ndarray], Sequence[Event]] = lambda public, facts: ()
+    # (public, private) -> the cards whose place a player most wants to know, by what he calls them
+    key_cards: Callable[[Any, Any], Mapping[str, int]] = lambda public, private: {}

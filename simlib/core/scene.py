@@ -53,6 +53,7 @@ class Zone:
     cards: list[ShownCard]
     note: str = ""
     moves: Sequence[str] = ()
+    offers_cards: bool = False  # whether one may be picked here now: those that cannot are dimmed
 
 
 @dataclass
@@ -107,6 +108,7 @@ class TableView:
     hand: list[int]  # the cards that the seat still holds
     phase: str  # its name
     past: Sequence[SeenMove]
+    settled: Any = None  # once a hand of a match is over, `public` with that hand in its `standing`
 
     @property
     def seat(self) -> int:
@@ -143,6 +145,7 @@ class TableView:
     def seat_players(self, sizes: Sequence[int] = (), known: Sequence[Any] = ()) -> Scene:
         """A scene with only the seats. By seat, `sizes` count the cards and `known` mask some."""
         public = self.public
+        latest = public if self.settled is None else self.settled
         seats = []
         for seat, name in enumerate(self.names):
             hand = self.cards_in(known[seat]) if len(known) else []
@@ -151,7 +154,7 @@ class TableView:
             badges += ["partner"] * (
                 seat != self.seat and (seat - self.seat) % self.setup.sides == 0
             )
-            score = self.setup.game.commentary.standing(public, seat) if public.in_match else ""
+            score = self.setup.game.commentary.standing(latest, seat) if public.in_match else ""
             own = self.cards(self.hand) if seat == self.seat else hand
             seats.append(ShownSeat(name, own, badges, score, bool(public.turn == seat)))
         return Scene(seats, self.seat)

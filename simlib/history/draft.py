@@ -1,6 +1,6 @@
 """A move being put together: a line, one small move at a time, from its player's view alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Self
 
 import numpy as np
@@ -10,6 +10,7 @@ from simlib.core.game import Line
 from simlib.core.moves import Move, write_line
 from simlib.core.records import at, clone
 from simlib.core.setup import Setup
+from simlib.core.state import AnyState
 from simlib.engine.entry_points import shared
 from simlib.engine.lines import line_goes_on, new_line_context
 from simlib.engine.view import View, imagine_state
@@ -32,10 +33,14 @@ class Draft:
         self.views = [view]  # before each move, the next included
         self.is_complete = False
         self.had_choice = False
-        states = (imagine_state(setup.game, view, key) for key in range(_TRIES))
-        self._start = next(state for state in states if state is not None)
+        self._start = next(self.imagined_starts())
         self.state = clone(self._start)  # the imagined deal, after the moves so far
         self._context, self._worlds = new_line_context(setup.game)
+
+    def imagined_starts(self) -> Iterator[AnyState]:
+        """Deals that fit what the player saw before the line. The first is the draft's own."""
+        states = (imagine_state(self.setup.game, self.views[0], key) for key in range(_TRIES))
+        return (state for state in states if state is not None)
 
     @property
     def legal(self) -> list[int]:
@@ -54,7 +59,7 @@ class Draft:
 
     @property
     def text(self) -> str:
-        """In the table's words: "take the pile; discard 3h 9c Kd"."""
+        """As a record has it: "take the pile; discard 3h 9c Kd"."""
         return write_line(self.moves)
 
     def add(self, move: int) -> None:

@@ -1,9 +1,13 @@
 """How a hand ended, and the match if that is over too, as the page shows it."""
 
+from typing import Any
+
+from simlib.core.events import Event, write_events
 from simlib.core.facts import Outcome
 from simlib.core.records import clone
 from simlib.history.transcript import stepper_at_deal
-from simlib.text.words import listing
+from simlib.text.words import listing, plural
+from simlib.web.scenes import settled_public
 from simlib.web.seat_replay import Json, SeatReplay
 
 
@@ -19,31 +23,39 @@ def _headline(hand: SeatReplay, outcomes: list[int], noun: str) -> str:
     }.get(Outcome(outcomes[hand.seat]), f"Nobody wins the {noun}")
 
 
+def _row(hand: SeatReplay, seat: int, score: int, settled: Any) -> list[str]:
+    """A player, what he made or took in this hand, and how he stands in any match."""
+    commentary = hand.setup.game.commentary
+    return [
+        hand.names[seat],
+        str(max(-score, 0) if commentary.penalties else score),
+        "" if settled is None else commentary.standing(settled, seat),
+    ]
+
+
 def ending_of(hand: SeatReplay) -> Json:
     """The ending of a hand that is over. It is the last unless a match goes on."""
-    commentary, players = hand.setup.game.commentary, hand.setup.players
+    game, players = hand.setup.game, hand.setup.players
+    state = hand.states[-1]
     stepper = stepper_at_deal(hand.history, 0)
-    stepper.state = clone(hand.states[-1])
-    public = stepper.state.public
+    stepper.state = clone(state)
     facts = stepper.facts()
-    outcomes, noun = facts["outcome"].tolist(), "hand"
+    headline = _headline(hand, facts["outcome"].tolist(), "hand")
     is_last = not stepper.settle()
-    if public.in_match and is_last:
-        by_player = stepper.match_facts()["outcome"]
-        outcomes, noun = [by_player[stepper.player_at(seat)] for seat in range(players)], "match"
-    public.score[:] = 0  # the standings have it now
-    rows = [
-        [
-            hand.names[seat],
-            str(facts["score"][seat]),
-            commentary.standing(public, seat) if public.in_match else "",
-        ]
-        for seat in [(hand.seat + place) % players for place in range(players)]
-    ]
+    settled = settled_public(game, state)
+    events = [] if settled is None else [*game.commentary.settlement(state.public, settled)]
+    if settled is not None and is_last:
+        match = stepper.match_facts()[[stepper.player_at(seat) for seat in range(players)]]
+        headline = _headline(hand, match["outcome"].tolist(), "match")
+        limit = plural(int(settled.rules.max_hands), "hand")
+        capped = Event("end", "The match is stopped at its limit of {limit}.", limit=limit)
+        events += game.commentary.verdict(settled, match) if stepper.finished else [capped]
+    seats = [(hand.seat + place) % players for place in range(players)]
     return {
-        "headline": _headline(hand, outcomes, noun),
+        "headline": headline,
+        "reasons": write_events(events, hand.names, hand.setup.pack),
         "lines": hand.scoring(),
-        "rows": rows,
-        "unit": commentary.unit(public),
+        "rows": [_row(hand, seat, int(facts["score"][seat]), settled) for seat in seats],
+        "unit": game.commentary.unit(state.public),
         "is_last": is_last,
     }

@@ -99,7 +99,7 @@ class SeatReplay:
         """The table after `step` moves. Others' cards show only at the end, and if real."""
         if self.turn(step) == OVER and not self.is_whole and step:
             step -= 1  # the table at the end would show cards that were made up
-        table = table_view(self.setup, self.view(step), self.past[:step])
+        table = table_view(self.setup, self.view(step), self.past[:step], self.states[step])
         scene = scene_of(table)
         if self.is_over and self.is_whole and (face_up or step == self.now):
             for seat, shown in enumerate(scene.seats):

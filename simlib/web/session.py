@@ -10,6 +10,7 @@ from simlib.history.recording import record_of
 from simlib.inference.record_reader import read_record
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
+from simlib.web.line_words import line_in_words
 from simlib.web.saved_tables import SavedTable
 from simlib.web.seat_replay import Json, SeatReplay
 
@@ -45,12 +46,9 @@ class Session:
             self._prices[key] = Reviewer().price(decision)
         return self._prices[key]
 
-    def known_prices(self, hand: SeatReplay) -> list[LineCost]:
-        """The kept prices of all the hand's decisions."""
-        keys = [_price_key(hand, decision) for decision in hand.decisions()]
-        if not self._prices.keys() >= set(keys):
-            raise InputError("each decision must be judged first")
-        return [self._prices[key] for key in keys]
+    def prices(self, hand: SeatReplay) -> list[LineCost]:
+        """Of all the hand's decisions. Any that a restart has lost are worked out again."""
+        return [self.price(hand, decision) for decision in hand.decisions()]
 
     def review(self, number: int) -> Json:
         hand = self.finished_hand(number)
@@ -60,7 +58,7 @@ class Session:
             "frames": [hand.frame(step) for step in steps],
             "face_up": [hand.frame(step, True)["scene"]["seats"] for step in steps if can_turn_up],
             "decisions": [
-                {"step": one.step, "length": len(one.draft.line), "text": one.draft.text}
+                {"step": one.step, "length": len(one.draft.line), "text": line_in_words(one.draft)}
                 for one in hand.decisions()
             ],
             "scoring": hand.scoring() if hand.is_over else [],
@@ -82,6 +80,7 @@ class OpenedRecord(Session):
         recorded = read_record(setup, TomlDocument(saved.record, "the record"))
         self._history = recorded.history
         self._is_whole = recorded.is_whole
+        self._written_seat = recorded.seat or 0
         self._hand = SeatReplay(recorded.history, saved.seat, recorded.is_whole)
 
     def hand(self, number: int | None = None) -> SeatReplay:
@@ -99,4 +98,7 @@ class OpenedRecord(Session):
         return {"seat": self.saved.seat, "seats": self.setup.players if self._is_whole else 0}
 
     def record(self, number: int | None = None) -> str:
-        return as_toml(self.saved.record)
+        """As it was opened, unless it is now seen from another seat."""
+        if self.saved.seat == self._written_seat:
+            return as_toml(self.saved.record)
+        return as_toml(as_dict(replace(record_of(self._history, None), seat=self.saved.seat)))

@@ -102,6 +102,7 @@ class SessionManager:
         seed = next(self._seeds) if self._seeds else secrets.randbits(52)
         seat = secrets.randbelow(setup.players) if not self._seeds else seed % setup.players
         fields = request.model_dump(include={"kind", "is_match", "opponent", "scores"})
+        fields["is_any_seat"] = request.seat is None
         return self._add_table(
             setup, **fields, seed=seed, seat=seat if request.seat is None else request.seat
         )
@@ -284,7 +285,7 @@ class SessionManager:
 
     def reckon(self, key: str, request: MovesRequest) -> Json:
         session, hand, _ = self._moment(key, request)
-        return coach.reckoning(hand, session.known_prices(hand))
+        return coach.reckoning(hand, session.prices(hand))
 
     def record(self, key: str, request: MovesRequest) -> Json:
         with self._session(key, Session, request) as session:

@@ -21,7 +21,7 @@ def test_a_lost_match_is_played_to_escape_the_skunk(aim):
     assert table["match_score"].iloc[0] == pytest.approx(-1.73, abs=0.06)
     assert table.loc["discard 2c 5c", "match_score_high"] < -1.88
     assert table.eval("match_score_low <= match_score <= match_score_high").all()
-    assert table["why"].iloc[0].startswith("match score -1.")
+    assert "more game points (-1." in table["why"].iloc[0]
     assert "wins the hand" in str(advice) and "match score" in str(advice)
 
 

@@ -42,6 +42,19 @@ def true_table(folder, key):
     return table, saved.seat
 
 
+def check_felt(me, scene, pack):
+    """The felt says what it was sent, which test_scores_shown.py compares with the engine."""
+    facts = me.page.locator(".facts li").all_inner_texts()
+    assert facts == [f"{name} {value}" for name, value in scene["facts"]]
+    badges = [badge for seat in scene["seats"] for badge in seat["badges"]]
+    assert sorted(me.page.locator(".badge").all_inner_texts()) == sorted(badges)
+    pegged = me.page.locator(".board b").all_inner_texts()
+    assert pegged == [str(lane["now"]) for lane in scene["lanes"]]
+    remark = me.page.locator(".remark").all_inner_texts()
+    assert words_in(scene["remark"]) - pack <= words_in(remark)
+    assert me.page.locator(".remark .chip").count() >= len(words_in(scene["remark"]) & pack)
+
+
 @pytest.mark.parametrize("game", rulebook.GAMES)
 def test_a_whole_hand_is_played_by_clicking_and_no_hidden_card_is_sent(visit, tmp_path, game):
     me, responses, pack, checked = visit(width=390), [], set(), 0
@@ -58,12 +71,16 @@ def test_a_whole_hand_is_played_by_clicking_and_no_hidden_card_is_sent(visit, tm
         seen = pack if game == "winnow" else words_in(table.record(seat))  # its pack lies open
         assert shown and shown <= seen and "seed" not in json.dumps(sent)
         assert me.page.evaluate("document.documentElement.scrollWidth") <= 390
+        states = [one.get("state", one) for one in sent]
+        drafts = [draft for one in states if "scene" in (draft := one.get("draft") or one)]
+        check_felt(me, drafts[-1]["scene"], pack)
         checked += len(sent)
         responses.clear()
         me.pick()
     table, seat = true_table(tmp_path, me.key)
     assert table.over and checked > 3
-    assert me.text("[aria-label='The score'] tbody td") == str(table.scores[seat])
+    points = max(-table.scores[seat], 0) if game == "avinas" else table.scores[seat]  # a penalty
+    assert me.text("[aria-label='The score'] tbody td") == str(points)
 
 
 def test_a_hint_an_undo_a_reload_and_a_restart(visit, tmp_path):
@@ -189,10 +206,10 @@ def test_a_review_another_try_and_a_saved_record(visit):
     decisions = me.text(".decisions")
     me.click(".decisions button:has(.mistake)")
     me.press("Try again")
-    assert "best move is" not in me.text(".bar")
+    assert "The best move" not in me.text(".bar")
     me.press("Back to the review")
     me.press("Show the answer")
-    best = me.page.locator(".bar p:has-text('The best move is') .chip")
+    best = me.page.locator(".bar .answer .chip")
     cards = [one.get_attribute("aria-label") for one in best.all()]
     me.press("Try again")
     for card in cards:

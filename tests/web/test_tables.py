@@ -97,12 +97,16 @@ def test_the_page_and_replay_give_one_review_of_a_record(room, game, seat):
     file = rulebook.find(game).page.with_name("deal.toml")
     key = room.ask("records", content=file.read_bytes())["key"]
     room.change(key, "sit", seat=seat)
-    on_page = []
+    on_page, steps = [], []
     for decision in room.at(key, "review")["decisions"]:
         judged = room.at(key, "judge", step=decision["step"])
         is_mistake = judged["verdict"] == "mistake"
         on_page.append([decision["text"], judged["best"], judged["loss"]["value"], is_mistake])
+        steps.append(decision["step"])
     table = simlib.replay(position=file, player=seat, seed=0).table
+    for column in ("move", "best"):  # in the page's words
+        lines = zip(steps, table[column], strict=True)
+        table[column] = [room.at(key, "pick", step=at, steps=[line])["text"] for at, line in lines]
     assert on_page and on_page == table[["move", "best", "loss", "mistake"]].to_numpy().tolist()
 
 

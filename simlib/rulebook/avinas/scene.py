@@ -2,7 +2,7 @@
 
 from simlib.authoring import Scene, SeenMove, ShownCard, TableView, Zone, bits, plural
 from simlib.rulebook.avinas.scoring import suits_in_order
-from simlib.rulebook.avinas.state import HAND_SIZE, SEATS, Signal
+from simlib.rulebook.avinas.state import HAND_SIZE, SEATS, Bid, Signal
 from simlib.rulebook.avinas.valuation import SUIT_NAMES
 
 _PROMPTS = {
@@ -85,6 +85,8 @@ def scene(table: TableView) -> Scene:
     for seat in found.seats:
         seat.score = ""
     found.prompt = _PROMPTS.get(table.phase, "")
+    if table.phase == "bid" and table.setup.rules.bid == Bid.TRUMPS:
+        found.prompt = "Bid how many trumps you would hold, with every queen and jack, or pass."
     if public.tricks_played < 2 and table.phase in ("lead", "follow"):
         found.prompt = "The first two tricks are trump tricks: play a trump if you can."
     if private.signal:

@@ -1,6 +1,8 @@
 """What advice says about a Fizzbin position, and the reasons that it gives for a move."""
 
-from simlib.authoring import Commentary, Event, Reason
+import numpy as np
+
+from simlib.authoring import Commentary, Event, Reason, plural
 from simlib.rulebook.fizzbin.state import Class, Public
 
 _ENDINGS = {
@@ -28,4 +30,12 @@ def _reasons(public: Public, seat: int) -> list[Reason]:
     return [ending(kind) for kind in Class]
 
 
-COMMENTARY = Commentary(table=_describe_table, reasons=_reasons, pack="stack", showdown=True)
+def _verdict(public: Public, facts: np.ndarray) -> list[Event]:
+    best = max(public.standing[seat].total for seat in range(public.players))
+    hands = plural(public.rules.match_hands, "hand")
+    return [Event("end", f"The highest total after {hands} wins, and that is {best}.")]
+
+
+COMMENTARY = Commentary(
+    table=_describe_table, reasons=_reasons, pack="stack", showdown=True, verdict=_verdict
+)

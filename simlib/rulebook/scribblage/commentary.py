@@ -34,6 +34,18 @@ def _remark_error(word: str, before: Public, card: int, after: Public) -> str:
     return "" if is_go else f"nobody is passed over at a count of {count}"
 
 
+def _verdict(public: Public, facts: np.ndarray) -> list[Event]:
+    winner = int(facts["points"].argmax())
+    who = "{seat}'s side" if public.rules.partners else "{seat}"
+    words = "The first to {target} wins, and " + who + " has {points}."
+    if facts["double_skunk"][winner]:
+        words += " That is a double skunk: no loser came within 60."
+    elif facts["skunk"][winner]:
+        words += " That is a skunk: no loser came within 30."
+    points = facts["points"][winner]
+    return [Event("end", words, seat=winner, points=points, target=public.rules.target)]
+
+
 def commentary(crib: str) -> Commentary:
     """The commentary for a game whose word for the dealer's extra hand is `crib`."""
 
@@ -41,6 +53,7 @@ def commentary(crib: str) -> Commentary:
         dealer, discarding = public.players - 1, public.phase == Phase.DISCARD
         rivals = [other for other in range(public.players) if (other - seat) % public.sides]
         whose = "the dealer's" if dealer in rivals else "your"
+        in_crib = f"{whose} {crib} scores {{}} points"
 
         def theirs(fact: str) -> Callable[[np.ndarray], np.ndarray]:
             return lambda facts: facts[fact][..., rivals].mean(axis=-1)
@@ -48,17 +61,18 @@ def commentary(crib: str) -> Commentary:
         pegs = own("play_points", seat)
         conceded = theirs("play_points")
         shows = [
-            Reason("hand", own("show_points", seat), always=discarding),
-            Reason(f"{whose} {crib}", own(f"{crib}_points", dealer), always=discarding),
+            Reason("your hand scores {} points", own("show_points", seat), always=discarding),
+            Reason(in_crib, own(f"{crib}_points", dealer), always=discarding),
         ]
         if discarding:
-            return [
-                *shows,
-                Reason("net pegging", lambda facts: pegs(facts) - conceded(facts), always=True),
-            ]
+            net = "your pegging nets {} points"
+            return [*shows, Reason(net, lambda facts: pegs(facts) - conceded(facts), always=True)]
         if public.phase == Phase.CALL:
-            return [*shows, Reason("their hand", theirs("show_points"))]
-        return [Reason("pegs", pegs, always=True), Reason("concedes", conceded, always=True)]
+            return [*shows, Reason("their hand scores {} points", theirs("show_points"))]
+        return [
+            Reason("you peg {} points", pegs, always=True),
+            Reason("they peg {} points", conceded, always=True),
+        ]
 
     def piles(states: np.ndarray) -> dict[str, np.ndarray]:
         hidden = states["hidden"]
@@ -75,4 +89,5 @@ def commentary(crib: str) -> Commentary:
         piles=piles,
         remarks=Remarks(r"go|\(\s*\d{1,3}\s*\)", _remark_error),
         showdown=True,
+        verdict=_verdict,
     )

@@ -1,6 +1,7 @@
 """The table of Scribblage and of cribbage: the count, the crib and the peg board."""
 
 from simlib.authoring import PegLane, Scene, ShownCard, TableView, Zone, plural, wide
+from simlib.rulebook.scribblage.state import Call
 
 _PROMPTS = {
     "call": "Call Scribblage with a card that matches an up card, or pass.",
@@ -56,6 +57,8 @@ def scene(table: TableView) -> Scene:
     if table.phase == "discard":
         owed = public.hand_size[table.seat] - rules.kept
         found.prompt = f"Give {plural(owed, 'card')} to {dealer} {crib}."
+    elif table.phase == "call" and rules.call == Call.LATEST:
+        found.prompt = "Call Scribblage with a card that matches the latest up card, or pass."
     elif public.demanded:
         found.prompt = "The dealer has demanded this card: play it."
     return found

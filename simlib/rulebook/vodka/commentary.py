@@ -13,9 +13,9 @@ def _describe_table(public: Public) -> list[Event]:
 
 def _reasons(public: Public, seat: int) -> list[Reason]:
     return [
-        Reason("declares", own("declared", seat), is_rate=True),
-        Reason("scores", own("score", seat)),
-        Reason("pays", own("paid", seat)),
+        Reason("makes a Vodka", own("declared", seat), is_rate=True),
+        Reason("you score {} points", own("score", seat)),
+        Reason("you pay {} points", own("paid", seat)),
     ]
 
 
@@ -25,6 +25,17 @@ def _face_down_piles(states: np.ndarray) -> dict[str, np.ndarray]:
     return {"pile": (face_down << cards).sum(axis=1)}
 
 
+def _verdict(public: Public, facts: np.ndarray) -> list[Event]:
+    words = "The first to {target} wins, and {seat} has {points}."
+    total = public.standing[public.declarer].total
+    return [Event("end", words, seat=public.declarer, points=total, target=public.rules.target)]
+
+
 COMMENTARY = Commentary(
-    table=_describe_table, reasons=_reasons, piles=_face_down_piles, pack="talon", showdown=True
+    table=_describe_table,
+    reasons=_reasons,
+    piles=_face_down_piles,
+    pack="talon",
+    showdown=True,
+    verdict=_verdict,
 )

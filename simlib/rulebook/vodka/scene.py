@@ -1,6 +1,7 @@
 """Vodka's table: the talon, and the pile spread out."""
 
-from simlib.authoring import Scene, TableView, Zone, plural
+from simlib.authoring import Scene, TableView, Zone, bits, plural, written
+from simlib.rulebook.vodka.valuation import combinations
 
 
 def scene(table: TableView) -> Scene:
@@ -14,12 +15,12 @@ def scene(table: TableView) -> Scene:
     found.prompt = "Draw from the talon, or take from the top of the pile."
     if table.phase == "discard":
         found.prompt = f"Choose {plural(public.owed, 'card')} to discard."
+    kept = bits.mask_of(table.hand) & ~public.laid_off[table.seat]
     spoilers = [
-        f"a {one.item}, {one.cards}"
-        for one in table.score_items()
-        if one.item in ("run", "set", "flush")
+        f"a {kind}, {written(cards)}" for kind, cards in combinations(kept, table.setup.rules)
     ]
+    held = "; ".join(spoilers) or "no run, set or flush"
     found.remark = (
-        f"You hold {'; '.join(spoilers)}." if spoilers else "You hold no run, set or flush."
+        f"{'After laying off, you' if public.laid_off[table.seat] else 'You'} hold {held}."
     )
     return found

@@ -18,6 +18,7 @@ def scene(table: TableView) -> Scene:
     chain = Zone(
         "Chain", "fan", table.cards(public.chain[: public.chain_size]), "newest on the right"
     )
+    chain.offers_cards = table.phase == "draw"
     melds = [
         Zone(
             f"Meld {at + 1}",

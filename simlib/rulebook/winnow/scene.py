@@ -29,7 +29,6 @@ def scene(table: TableView) -> Scene:
         )
         seat.badges.append(plural(points, "point"))
         seat.badges = [one for one in seat.badges if one != "dealer"]  # there is no deal
-        seat.score = seat.score and plural(int(seat.score), "peg")
     if not is_dealt:
         unspent = wide.members(public.unspent)
         for suit, numbers in groupby(table.setup.pack.cards, lambda card: min(card // KING, 4)):

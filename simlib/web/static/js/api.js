@@ -13,13 +13,19 @@ export class Refusal extends Error {
 /** The table has changed or gone since the page was shown it. */
 export class Behind extends Refusal {}
 
+const SLOW = 2500; // milliseconds, after which a wait is announced
+const SILENT = "simlib is not answering. Your table is saved: run simlib play again to go on.";
+
 let visit = new AbortController();
+/** What each request that is kept waiting has to say. @type {Map<object, string>} */
+const waits = new Map();
 
 /** Give up whatever the last screen was waiting for. */
 export function leave() {
   visit.abort();
   visit = new AbortController();
-  part("waiting").replaceChildren();
+  waits.clear();
+  showWait();
   part("trouble").replaceChildren();
 }
 
@@ -30,11 +36,27 @@ export async function linger(milliseconds) {
   signal.throwIfAborted();
 }
 
-/** @param {string} text */
-function waitFor(text) {
+function showWait() {
+  const [text = ""] = waits.values();
   const notice = part("waiting");
   if (notice.textContent !== text) {
     notice.replaceChildren(...(text ? [h("span", { class: "spinner" }), text] : []));
+  }
+}
+
+/** The server's reply, or null if it has stopped. @param {string} path @param {RequestInit} request */
+async function send(path, request) {
+  try {
+    const response = await fetch(`api/${path}`, request);
+    if (response.status < 500 && response.headers.get("content-type") === "application/json") {
+      return { status: response.status, answer: await response.json() };
+    }
+    // A server that is stopping fails the requests in hand, and then this fails too.
+    await fetch("index.html", { cache: "no-store" });
+    const error = "something went wrong: see the terminal that runs simlib";
+    return { status: response.status, answer: { error } };
+  } catch {
+    return null;
   }
 }
 
@@ -43,22 +65,31 @@ export async function ask(path, order = {}) {
   const { signal } = visit;
   const body = order instanceof ArrayBuffer ? order : JSON.stringify(order);
   const request = { method: "POST", body, signal, headers: { "x-simlib": "1" } };
-  for (;;) {
-    const response = await fetch(`api/${path}`, request).catch(() => null);
-    const answer = await response?.json().catch(() => null);
-    signal.throwIfAborted();
-    if (!response) {
-      waitFor("simlib is not answering. Your table is saved: run simlib play again to go on.");
-    } else if (response.status === 202) {
-      waitFor(`Compiling ${answer.compiling}. This happens only the first time.`);
-    } else {
-      waitFor("");
-      if (response.ok) return answer;
-      const reason = answer?.error ?? "something went wrong: see the terminal that runs simlib";
-      const isBehind = path.startsWith("tables/") && [404, 409].includes(response.status);
-      throw new (isBehind ? Behind : Refusal)(reason, response.status);
+  const say = (/** @type {string} */ text) => {
+    waits.set(request, text);
+    showWait();
+  };
+  const timer = setTimeout(() => waits.has(request) || say("simlib is working on it…"), SLOW);
+  try {
+    for (;;) {
+      const reply = await send(path, request);
+      signal.throwIfAborted();
+      if (!reply) {
+        say(SILENT);
+      } else if (reply.status === 202) {
+        say(`Compiling ${reply.answer.compiling}. This happens only the first time.`);
+      } else if (reply.status === 200) {
+        return reply.answer;
+      } else {
+        const isBehind = path.startsWith("tables/") && [404, 409].includes(reply.status);
+        throw new (isBehind ? Behind : Refusal)(reply.answer.error, reply.status);
+      }
+      await linger(reply ? 200 : 1000);
     }
-    await linger(response ? 200 : 1000);
+  } finally {
+    clearTimeout(timer);
+    waits.delete(request);
+    showWait();
   }
 }
 
@@ -100,6 +131,24 @@ export async function attempt(deed) {
   } finally {
     countBusy(-1);
   }
+}
+
+/**
+ * For a deed that leads to another screen: asking again does nothing, unless it has failed.
+ * @param {() => Promise<unknown>} deed
+ */
+export function once(deed) {
+  let isBegun = false;
+  return async () => {
+    if (isBegun) return;
+    isBegun = true;
+    try {
+      await deed();
+    } catch (error) {
+      isBegun = false;
+      throw error;
+    }
+  };
 }
 
 /** Gives a function that runs deeds one after another, so that a quick click is never lost. */

@@ -76,6 +76,39 @@ addEventListener("pointerdown", () => {
   usesKeys = false;
 });
 
+// A double click is one click. By the second the page has changed, and it could land on anything.
+addEventListener(
+  "click",
+  (event) => {
+    const target = /** @type {Element} */ (event.target);
+    const isControl = target.closest("button, a") || target.matches("dialog");
+    if (event.detail > 1 && isControl && !target.closest("[data-repeats]")) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  { capture: true },
+);
+
+/**
+ * On a table too tall for the window, the player's hand stays in sight above the bar. If the two
+ * would leave little room for the rest, the bar stays under the table instead.
+ */
+function keepHandInSight() {
+  const bar = document.querySelector(".bar:not(.tall)");
+  const stage = bar?.parentElement;
+  if (!bar || !stage) return;
+  const own = document.querySelector(".felt .own:has(.hand)");
+  const covered = bar.clientHeight + (own?.clientHeight ?? 0);
+  const isTooTall = stage.getBoundingClientRect().bottom + scrollY > innerHeight + 1;
+  const hasRoom = bar.clientHeight < 0.3 * innerHeight && covered < 0.65 * innerHeight;
+  stage.classList.toggle("crowded", isTooTall && hasRoom && own !== null);
+  stage.classList.toggle("cramped", isTooTall && !hasRoom);
+  stage.style.setProperty("--bar", `${bar.clientHeight}px`);
+  stage.style.setProperty("--covered", `${covered}px`);
+}
+addEventListener("resize", keepHandInSight);
+
 /**
  * Replace the page. The focus stays with the same control, or else goes to the next thing to do.
  * @param {...Child} children
@@ -86,6 +119,7 @@ export function show(...children) {
   const wasInside =
     page.contains(document.activeElement) || document.activeElement === document.body;
   page.replaceChildren(...nodes(children));
+  keepHandInSight();
   const same = key && page.querySelector(`[data-key="${CSS.escape(key)}"]:not(:disabled)`);
   const next = page.querySelector("[data-urgent]") || same || page.querySelector("[data-next]");
   if (wasInside && (usesKeys || same) && next instanceof HTMLElement) {

@@ -1,11 +1,12 @@
 // The first screen: choosing a game and its table, or going back to one.
 
-import { ask, attempt, complain } from "./api.js";
+import { ask, attempt, complain, once } from "./api.js";
 import { cardArt } from "./cards.js";
 import { button, capital, h, select, show, toggle } from "./dom.js";
 import { rulesButtons } from "./rules.js";
 
 const LARGEST_RECORD = 100000;
+const FAIRER = "Use fairer house rules";
 const LATEST = 5; // saved tables, before the rest are asked for
 
 /** @param {number} seat @param {number} players */
@@ -33,12 +34,18 @@ export class LobbyScreen {
     this.scores = {};
     this.showsRules = Object.keys(this.rules).length > 0;
     this.showsAll = false;
+    this.startOnce = once(() => this.start());
     document.title = "simlib";
     this.draw();
   }
 
   get choice() {
     return { game: this.game.name, players: this.players, rules: this.rules };
+  }
+
+  get usesSuggestion() {
+    const suggested = Object.entries(this.game.suggestion?.rules ?? {});
+    return suggested.every(([name, value]) => this.rules[name] === value);
   }
 
   /** @param {Partial<LobbyScreen>} changes */
@@ -91,6 +98,9 @@ export class LobbyScreen {
     const keep = (/** @type {string} */ chosen) => {
       if (chosen === usual || chosen === "") delete this.rules[name];
       else this.rules[name] = chosen;
+      // Not by drawing again, which would take the caret from a number being typed.
+      const fairer = document.querySelector(`[data-key="${FAIRER}"]`);
+      if (fairer instanceof HTMLInputElement) fairer.checked = this.usesSuggestion;
     };
     const box = h("input", { type: "number", min: low, max: high, value, "data-key": name });
     box.addEventListener("input", () => keep(box.value));
@@ -138,11 +148,10 @@ export class LobbyScreen {
       for (const name of names) delete this.rules[name];
       this.change({ rules: { ...this.rules, ...(on ? suggestion.rules : {}) } });
     };
-    const isUsed = names.every((name) => this.rules[name] === suggestion.rules[name]);
     return h(
       "div",
       {},
-      toggle("Use fairer house rules", isUsed, use),
+      toggle(FAIRER, this.usesSuggestion, use),
       h("p", { class: "note" }, suggestion.reason),
     );
   }
@@ -192,7 +201,7 @@ export class LobbyScreen {
       h(
         "div",
         { class: "buttons" },
-        button(kind === "real" ? "Begin" : "Deal", () => attempt(() => this.start()), {
+        button(kind === "real" ? "Begin" : "Deal", () => attempt(this.startOnce), {
           class: "primary",
         }),
         rulesButtons(game.title, () => this.choice, game.pack),

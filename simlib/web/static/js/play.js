@@ -1,8 +1,8 @@
 // A hand or a match against the bots.
 
-import { ask, attempt, inTurn, linger, outOfTurn, saveRecord } from "./api.js";
+import { ask, attempt, inTurn, linger, once, outOfTurn, Refusal, saveRecord } from "./api.js";
 import { withChips, withWords } from "./cards.js";
-import { answer, cost, hintPanel } from "./coach.js";
+import { answer, cost, hintInWords, hintLine, hintPanel } from "./coach.js";
 import { button, h, select, show, speak, toggle } from "./dom.js";
 import { Picker } from "./picking.js";
 import { header } from "./rules.js";
@@ -24,6 +24,11 @@ export class PlayScreen {
     this.warning = null;
     /** What the others have done since the player last moved. @type {string[]} */
     this.news = [];
+    this.playAgain = once(async () => {
+      const { choice, is_match, opponent, chosen_seat: seat } = state;
+      const table = await ask("tables", { ...choice, is_match, opponent, seat });
+      location.hash = `#/table/${table.key}`;
+    });
     this.run(() => this.take(state));
   }
 
@@ -91,17 +96,31 @@ export class PlayScreen {
     if (!picker || this.hint === "asked") return;
     this.hint = "asked";
     this.draw();
-    /** @type {Hint | null} */
-    let hint = null;
+    /** @type {Hint} */
+    let hint;
     try {
       hint = await this.ask("hint", picker.moment);
-    } finally {
-      if (this.picker === picker) this.hint = hint;
+    } catch (error) {
+      if (this.picker === picker) this.hint = null;
+      if (error instanceof Refusal) this.draw();
+      throw error;
     }
-    if (this.picker !== picker || !hint) return;
+    if (this.picker !== picker) return;
+    this.hint = hint;
     this.draw();
-    speak(`The best move is ${withWords(hint.moves[0].text, this.state.pack)}.`);
-    document.querySelector(".hint")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    speak(hintInWords(hint, this.state.pack));
+  }
+
+  /** Lay out a move of the hint's, to be confirmed. @param {string[]} steps */
+  choose(steps) {
+    const { picker } = this;
+    return this.run(async () => {
+      if (!picker || picker !== this.picker) return;
+      this.warning = null;
+      picker.isMade = false;
+      await picker.suggest(steps);
+      document.querySelector(".stage")?.scrollIntoView({ block: "end" });
+    });
   }
 
   /** @param {NonNullable<PlayScreen["warning"]>} warning */
@@ -136,10 +155,6 @@ export class PlayScreen {
     const { state, key } = this;
     const deal = () =>
       this.run(async () => this.state === state && this.take(await this.ask("deal")));
-    const again = async () => {
-      const { choice, is_match, opponent } = state;
-      location.hash = `#/table/${(await ask("tables", { ...choice, is_match, opponent })).key}`;
-    };
     const main = { class: "primary", "data-next": true };
     return [
       h("p", { class: "prompt" }, ending.headline),
@@ -147,24 +162,33 @@ export class PlayScreen {
         "div",
         { class: "buttons" },
         ending.is_last
-          ? button("Play again", () => this.run(again), main)
+          ? button("Play again", () => this.run(this.playAgain), main)
           : button("Next hand", deal, main),
         h("a", { class: "button", href: `#/review/${key}/${state.hand}` }, "Review"),
       ),
     ];
   }
 
+  /** The hint until a move is begun, or else what the others have just done. */
+  latest() {
+    const { hint, picker, state } = this;
+    if (hint === "asked") {
+      return h("p", { class: "latest", role: "status" }, "The coach is thinking…");
+    }
+    if (hint && !picker?.clicks.length) {
+      return hintLine(hint, state.pack, (steps) => this.choose(steps));
+    }
+    const lines = this.news.slice(-2).map((line) => line.trim());
+    return h("p", { class: "latest" }, withChips(lines.join(" · "), state.pack));
+  }
+
   bar() {
     const { state, picker, warning } = this;
     if (warning) return this.warningBar(warning);
     if (state.ending) return this.endingBar(state.ending);
-    const latest = this.news
-      .slice(-2)
-      .map((line) => line.trim())
-      .join(" · ");
     const mover = state.frame.scene.seats.find((seat) => seat.is_to_move);
     return [
-      h("p", { class: "latest" }, withChips(latest, state.pack)),
+      this.latest(),
       picker
         ? picker.bar(state.pack)
         : h("p", { class: "prompt" }, mover && `${mover.name} is to move…`),
@@ -217,14 +241,6 @@ export class PlayScreen {
   draw() {
     const { state, picker, hint } = this;
     const { pack } = state;
-    const choose = (/** @type {string[]} */ steps) =>
-      this.run(async () => {
-        if (!picker || picker !== this.picker) return;
-        this.warning = null;
-        picker.isMade = false;
-        await picker.suggest(steps);
-        document.querySelector(".bar")?.scrollIntoView({ block: "nearest" });
-      });
     show(
       header(state, state.is_match ? `Hand ${state.hand + 1}` : "One hand"),
       h(
@@ -240,7 +256,7 @@ export class PlayScreen {
           "aside",
           {},
           state.ending && scorePanel(state.ending, pack, state.is_match),
-          hint && hint !== "asked" && hintPanel(hint, pack, choose),
+          hint && hint !== "asked" && hintPanel(hint, pack, (steps) => this.choose(steps)),
           logPanel(state.log, pack),
           this.tools(),
         ),

@@ -1,6 +1,6 @@
 // Going through a hand: what each decision cost, and another try at the mistakes.
 
-import { ask, attempt, inTurn, outOfTurn, saveRecord } from "./api.js";
+import { ask, attempt, inTurn, outOfTurn, Refusal, saveRecord } from "./api.js";
 import { withChips, withWords } from "./cards.js";
 import { answer, cost, estimate } from "./coach.js";
 import { button, capital, h, select, show, speak, toggle } from "./dom.js";
@@ -31,8 +31,9 @@ export class ReviewScreen {
     this.reckoning = null;
     /** @type {{picker: Picker, outcome: Judgement | null} | null} */
     this.retry = null;
-    this.draw();
-    if (review.state.has_coach) outOfTurn(this.run, () => this.judgeAll());
+    this.hasFailed = false; // to judge them all
+    if (review.state.has_coach) this.judge();
+    else this.draw();
   }
 
   /** @param {string} action @param {object} order */
@@ -44,9 +45,21 @@ export class ReviewScreen {
     });
   }
 
+  judge() {
+    this.hasFailed = false;
+    this.draw();
+    outOfTurn(this.run, () =>
+      this.judgeAll().catch((error) => {
+        this.hasFailed = error instanceof Refusal;
+        if (this.hasFailed) this.draw();
+        throw error;
+      }),
+    );
+  }
+
   async judgeAll() {
     for (const { step } of this.review.decisions) {
-      this.judged.set(step, await this.ask("judge", { step }));
+      if (!this.judged.has(step)) this.judged.set(step, await this.ask("judge", { step }));
       this.draw();
     }
     this.reckoning = await this.ask("reckon");
@@ -85,7 +98,7 @@ export class ReviewScreen {
     const reveal = () => {
       this.answered.add(step);
       this.go(step);
-      speak(withWords(`The best move is ${judgement.best}`, this.pack));
+      speak(withWords(`The best move: ${judgement.best}`, this.pack));
     };
     return [
       button("Try again", () => this.run(() => this.tryAgain(step)), {
@@ -120,7 +133,7 @@ export class ReviewScreen {
   /** @param {Decision} decision */
   decisionBar({ step, text }) {
     const judgement = this.judged.get(step);
-    const played = h("p", { class: "prompt" }, "You chose: ", withChips(text, this.pack));
+    const played = h("p", { class: "prompt" }, "Your move: ", withChips(text, this.pack));
     if (!judgement)
       return [played, this.review.state.has_coach && h("p", {}, "The coach is judging it…")];
     const { verdict } = judgement;
@@ -132,7 +145,7 @@ export class ReviewScreen {
         { class: `verdict ${verdict}` },
         VERDICTS[verdict],
         isWrong && [": it gave up ", cost(judgement), "."],
-        verdict === "close" && [" as ", withChips(judgement.best, this.pack), "."],
+        verdict === "close" && [" as the best move: ", withChips(judgement.best, this.pack)],
       ),
       isWrong && this.answered.has(step) && answer(judgement, this.pack),
       isWrong && h("div", { class: "buttons" }, this.mistakeButtons(judgement)),
@@ -154,15 +167,19 @@ export class ReviewScreen {
     const isEnd = step === frames.length - 1 && scoring.length > 0;
     const since = frames.slice(before === undefined ? 0 : before + 1, step + 1);
     const lines = isEnd ? scoring : since.flatMap((frame) => frame.lines);
+    const stepping = (/** @type {number | undefined} */ to) => ({
+      disabled: to === undefined,
+      "data-repeats": true,
+    });
     return [
       h(
         "div",
         { class: "buttons" },
-        button("‹ Back", () => this.go(before ?? 0), { disabled: before === undefined }),
+        button("‹ Back", () => this.go(before ?? 0), stepping(before)),
         h("span", { class: "note" }, `${stops.indexOf(step) + 1} of ${stops.length}`),
-        button("Next ›", () => this.go(after ?? step), { disabled: after === undefined }),
+        button("Next ›", () => this.go(after ?? step), stepping(after)),
       ),
-      h("ol", { class: "story" }, told(lines, this.pack)),
+      h("ol", { class: "story", tabindex: isEnd && 0 }, told(lines, this.pack)),
       decision && this.decisionBar(decision),
     ];
   }
@@ -171,7 +188,12 @@ export class ReviewScreen {
     const { reckoning, judged } = this;
     if (!reckoning) {
       const progress = h("progress", { max: this.review.decisions.length, value: judged.size });
-      return h("section", { class: "panel" }, h("label", {}, "Judging your decisions ", progress));
+      return h(
+        "section",
+        { class: "panel" },
+        h("label", {}, "Judging your decisions ", progress),
+        this.hasFailed && button("Go on judging", () => this.hasFailed && this.judge()),
+      );
     }
     /** @type {[string, Figure | undefined][]} */
     const parts = [

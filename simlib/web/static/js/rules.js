@@ -17,6 +17,7 @@ function terms(lines, pack) {
 async function open(title, choice, pack, isBrief) {
   /** @type {RulesPage} */
   const page = await ask("rules", choice);
+  if (document.querySelector("dialog")) return; // it was asked for twice
   const text = h("div", { class: "prose" });
   text.innerHTML = page.html; // the server has escaped all that the author wrote
   for (const code of text.querySelectorAll("code")) {

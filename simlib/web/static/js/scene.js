@@ -6,12 +6,12 @@ import { arrows, capital, h } from "./dom.js";
 
 /** @typedef {{pack: Pack, controls?: Controls, drawn: Set<string>}} Painter */
 
-/** @param {Card} card @param {Painter} painter @param {boolean} isOwn */
-function drawCard({ name, tag, is_spent }, { pack, controls, drawn }, isOwn = false) {
+/** @param {Card} card @param {Painter} painter @param {boolean} isChoice */
+function drawCard({ name, tag, is_spent }, { pack, controls, drawn }, isChoice) {
   const isFirst = name !== null && !drawn.has(name) && !is_spent;
   const raised = isFirst && controls?.raised.find((one) => one.card === name);
   const move = isFirst && controls?.moves.find((one) => one.card === name);
-  const isBarred = isOwn && !move && !raised && controls?.moves.some((one) => one.card);
+  const isBarred = isChoice && !move && !raised && !is_spent;
   const marks = { spent: is_spent, legal: move, raised, barred: isBarred };
   const classes = Object.entries(marks).flatMap(([mark, on]) => (on ? [mark] : []));
   const about = { class: ["card", ...classes].join(" "), "data-tag": tag || null };
@@ -34,18 +34,28 @@ function drawCard({ name, tag, is_spent }, { pack, controls, drawn }, isOwn = fa
   return h("button", { ...about, ...control }, inside);
 }
 
-/** @param {Card[]} cards @param {string} shape @param {Painter} painter */
-function drawCards(cards, shape, painter, isOwn = false) {
+/**
+ * Where there is a choice among cards, those that cannot be picked are dimmed.
+ * @param {Card[]} cards @param {string} shape @param {Painter} painter
+ */
+function drawCards(cards, shape, painter, isOffered = false) {
+  const moves = painter.controls?.moves ?? [];
+  const isFree = (/** @type {Card} */ { name, is_spent }) =>
+    name !== null &&
+    !is_spent &&
+    !painter.drawn.has(name) &&
+    moves.some((one) => one.card === name);
+  const isChoice = moves.length > 0 && (isOffered || cards.some(isFree));
   return h(
     "span",
     { class: `cards ${shape}`, "--count": cards.length },
-    cards.map((card) => drawCard(card, painter, isOwn)),
+    cards.map((card) => drawCard(card, painter, isChoice)),
     !cards.length && h("span", { class: "card gap" }),
   );
 }
 
 /** @param {Zone} zone @param {Painter} painter */
-function drawZone({ label, shape, cards, note, moves }, painter) {
+function drawZone({ label, shape, cards, note, moves, offers_cards }, painter) {
   const { controls, pack } = painter;
   const move = controls?.moves.find((one) => moves.includes(one.name));
   const raised = controls?.raised.find((one) => moves.includes(one.name));
@@ -53,7 +63,7 @@ function drawZone({ label, shape, cards, note, moves }, painter) {
   const chosen = move ?? raised;
   if (!chosen || !controls) {
     const about = { class: `zone is-${shape}`, role: "group", "aria-label": label };
-    return h("div", about, drawCards(cards, shape, painter), caption);
+    return h("div", about, drawCards(cards, shape, painter, offers_cards), caption);
   }
   const shown = cards.map((card) => spoken(card.name, pack)).reverse();
   const control = {
@@ -116,7 +126,8 @@ export function drawScene(scene, pack, controls) {
     ...scene.seats.slice(0, scene.viewer),
   ];
   // The hand is drawn first, so that it has the click where a card shows in two places.
-  const hand = own.hand.length > 0 && drawCards(own.hand, "fan hand", painter, true);
+  const wantsCard = controls?.moves.some((one) => one.card);
+  const hand = own.hand.length > 0 && drawCards(own.hand, "fan hand", painter, wantsCard);
   const rows = scene.rows.filter((row) => row.length);
   const facts = scene.facts.map(([name, value]) => h("li", {}, `${name} `, h("b", {}, value)));
   return h(

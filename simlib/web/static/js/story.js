@@ -21,7 +21,7 @@ export function logPanel(lines, pack) {
 }
 
 /** @param {Ending} ending @param {Pack} pack @param {boolean} isMatch */
-export function scorePanel({ lines, rows, unit }, pack, isMatch) {
+export function scorePanel({ lines, reasons, rows, unit }, pack, isMatch) {
   const heads = ["Player", `${capital(unit)} this hand`, isMatch && "Match"];
   const cells = rows.map(([name, points, total]) =>
     h(
@@ -38,6 +38,7 @@ export function scorePanel({ lines, rows, unit }, pack, isMatch) {
     { class: "panel", "aria-label": "The score" },
     h("h2", {}, "The score"),
     h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, cells)),
+    reasons.map((line) => h("p", { class: "reason" }, withChips(line, pack))),
     h("ol", { class: "story" }, told(lines, pack)),
   );
 }

@@ -8,6 +8,7 @@ type Zone = {
   cards: Card[];
   note: string;
   moves: string[];
+  offers_cards: boolean;
 };
 type Seat = {
   name: string;
@@ -60,12 +61,14 @@ type Sitting = {
 };
 type Ending = {
   headline: string;
+  reasons: string[];
   lines: string[];
   rows: [string, string, string][];
   unit: string;
   is_last: boolean;
 };
 type BotTable = Sitting & {
+  chosen_seat: number | null;
   hand: number;
   step: number;
   frame: Frame;
@@ -107,16 +110,19 @@ type HintedMove = {
   is_close: boolean;
   why: string;
 };
-type Hint = {
-  moves: HintedMove[];
-  more: number;
-  unit: string;
-  is_hidden: boolean;
-  whereabouts: {
-    place: string;
-    cards: { card: string; probability: number; at_random: number }[];
-  }[];
+type CardLocation = {
+  card: string;
+  place: string;
+  probability: number;
+  at_random: number;
+  is_certain: boolean;
 };
+type Whereabouts = {
+  key_cards: { name: string; places: CardLocation[] }[];
+  certain: { place: string; cards: CardLocation[] }[];
+  likely: { place: string; cards: CardLocation[] }[];
+};
+type Hint = { moves: HintedMove[]; more: number; unit: string; whereabouts: Whereabouts | null };
 type Judgement = {
   verdict: "best" | "close" | "mistake";
   loss: Figure;
