@@ -18,17 +18,10 @@ _COLUMNS = ["seat", "move", "best", "loss", "low", "high", "mistake"]
 
 def _transcript_lines(recorded: ReplayedRecord, remarks: dict[int, str]) -> list[str]:
     """The transcript. A remark comes after as many moves as its key."""
-    stepper = stepper_at_deal(recorded.history)
-    transcript = Transcript(recorded.seat, not recorded.is_whole)
-    transcript.open_hand(stepper)
-    for made, move in enumerate(recorded.history.moves, start=1):
-        transcript.play(stepper, move)
+    transcript = Transcript(recorded.seat)
+    for made in transcript.retell(recorded.history, stepper_at_deal(recorded.history)):
         if made in remarks:
             transcript.add_lines([remarks[made]])
-    if stepper.over and recorded.is_whole:
-        transcript.close_hand(stepper)
-    elif recorded.result:
-        transcript.close_with(recorded.result)
     return transcript.lines
 
 
@@ -62,7 +55,7 @@ def review_record(recorded: ReplayedRecord, reviewer: Reviewer) -> Replay:
     )
     return Replay(
         pd.DataFrame(rows, columns=_COLUMNS),
-        [setup.heading, "", *_transcript_lines(recorded, remarks), "", method],
+        [setup.heading, "", *_transcript_lines(recorded, remarks), "", *recorded.notes, method],
         game=setup.game.name,
         rules=setup.settings,
         seed=reviewer.seed,

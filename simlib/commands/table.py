@@ -7,7 +7,6 @@ from simlib import rulebook
 from simlib.commands.defaults import with_defaults
 from simlib.core.records import clone
 from simlib.core.setup import Rules, Setup
-from simlib.core.state import OVER
 from simlib.core.streams import derive
 from simlib.engine.hands import hand_key
 from simlib.engine.stepper import Stepper
@@ -39,25 +38,35 @@ def _infer_history(information_set: InformationSet, key: int) -> History | None:
     return sampler.history(setup, start)
 
 
-def _history_from_position(
-    setup: Setup, document: TomlDocument, key: int
-) -> tuple[History, bool, list[int] | None]:
-    """The hand so far, whether that goes back to the deal, and any result that the record gives."""
-    if not is_record(setup, document):
-        information_set = InformationSet.read(setup, document)
-        if history := _infer_history(information_set, key):
-            return history, True, None
-        states = (
-            imagine_state(setup.game, information_set.view, key + attempt) for attempt in count()
-        )
-        state = next(state for state in states if state is not None)
-        return History(setup, clone(state.public), state), False, None
-    recorded = read_record(setup, document)
-    history = recorded.history
-    if not recorded.is_whole and history.state.public.turn != OVER:
-        information_set = InformationSet.of_observer(setup, Observer(history, recorded.seat or 0))
+def _history_from_record(setup: Setup, document: TomlDocument, key: int) -> History:
+    """If the hand goes on, the cards that are made up become the table's real ones."""
+    history = read_record(setup, document).history
+    if not (known := history.known):
+        return history
+    if known.ending:
+        if history.opening.in_match and not known.ending.has_result:
+            raise document.error(
+                "moves",
+                "the match cannot go on, since this hand's score depends on cards that you did not "
+                "see: give them in shown, or give the result",
+            )
+        return history
+    if all(move.is_unseen for move in known.secret_moves.values()):  # else inference would lose one
+        information_set = InformationSet.of_observer(setup, Observer(history, known.seat))
         history = _infer_history(information_set, key) or history
-    return history, True, recorded.result
+    return replace(history, known=None)
+
+
+def _history_from_position(setup: Setup, document: TomlDocument, key: int) -> tuple[History, bool]:
+    """The hand so far, and whether that goes back to the deal."""
+    if is_record(setup, document):
+        return _history_from_record(setup, document, key), True
+    information_set = InformationSet.read(setup, document)
+    if history := _infer_history(information_set, key):
+        return history, True
+    states = (imagine_state(setup.game, information_set.view, key + attempt) for attempt in count())
+    state = next(state for state in states if state is not None)
+    return History(setup, clone(state.public), state), False
 
 
 @with_defaults
@@ -91,9 +100,7 @@ def table(
     document = read_document(position)
     setup = read_setup(document, game, rules, players)
     key = hand_key(chosen, 0, 0) >> 1
-    history, has_past, result = _history_from_position(
-        setup, complete_position(setup, document)[0], key
-    )
+    history, has_past = _history_from_position(setup, complete_position(setup, document)[0], key)
     if match and not history.opening.in_match:
         raise InputError(
             "a match needs the match score: add it to the position, or leave match out"
@@ -104,6 +111,6 @@ def table(
     stepper = Stepper(setup, (), chosen, 0, bool(history.opening.in_match))
     stepper.state, stepper.control.first_hand = history.state, history.opening.hand_number
     stepper.minds["stream"] = [derive(key, -1 - player) for player in range(setup.players)]
-    if result:
-        stepper.state.public.score[: setup.players] = result
+    if history.known and history.known.ending and not history.opening.in_match:
+        stepper.state.public = history.known.ending.public
     return Table(stepper, history, has_past, chosen)

@@ -67,3 +67,7 @@ class Commentary:
     verdict: Callable[[Any, np.ndarray], Sequence[Event]] = lambda public, facts: ()
     # (public, private) -> the cards whose place a player most wants to know, by what he calls them
     key_cards: Callable[[Any, Any], Mapping[str, int]] = lambda public, private: {}
+    up_card: str = ""  # the game's word for a card that is turned up during the hand
+    # From (public, seat) after a seat's move: words for a way in which his hidden cards could have
+    # ended the hand with it, such as "declares Vodka"; or "".
+    claim: Callable[[Any, int], str] = lambda public, seat: ""

@@ -70,7 +70,8 @@ class Narration(Protocol):
     their names. Either way it tells of every card: simlib hides those that a player did not see.
 
     A game may add `hinted(public, private) -> set[int]`: the unseen cards that the seat can
-    nevertheless tell from the others.
+    nevertheless tell from the others; and `signal(public, move, seat) -> str`: a word for what the
+    seat is told of another's secret move, or "".
     """
 
     def move_name(self, public: Any, move: int, /) -> MoveName | str:
@@ -83,7 +84,11 @@ class Narration(Protocol):
         """The events of the deal."""
 
     def narrate(self, before: Any, move: int, after: Any, /) -> Sequence[Event | str]:
-        """The events of one move: first the move itself, and last any scoring of the hand."""
+        """The events of one move: first the move itself, and last any scoring of the hand.
+
+        An event of the scoring is given all the hidden cards that it depends on, even those that
+        its words leave out. A record that lacks one of them is then told only up to that event.
+        """
 
     def places(self, state: Any, /) -> list[int]:
         """Every card, once for each place that it is in."""

@@ -26,7 +26,7 @@ _KERNELS = (
 )
 _WORDS = (
     *("narration.move_name", "narration.opening", "narration.narrate", "narration.places"),
-    *("narration.seen", "narration.hinted", "narration.is_secret"),
+    *("narration.seen", "narration.hinted", "narration.is_secret", "narration.signal"),
     *("advice.position.KEYS", "advice.position.UP", "advice.position.UNSTATED"),
     *("advice.position.read", "advice.position.read_score", "advice.position.completed"),
 )

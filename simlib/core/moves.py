@@ -31,11 +31,10 @@ class Move(NamedTuple):
     verb: str  # all the words before the card, such as "discard" or "take the pile"
     card: str | None  # the card's name, or UNSEEN_CARD; None if the move names no card
     is_pass: bool
+    signal: str = ""  # what the viewer was told of a card that he did not see
 
     def __str__(self) -> str:
-        if self.card is None:
-            return self.verb
-        return f"{self.verb} {self.card}" if self.verb else self.card
+        return " ".join(filter(None, [self.verb, self.card, self.signal and f"({self.signal})"]))
 
     @property
     def is_unseen(self) -> bool:
@@ -68,7 +67,7 @@ def write_line(moves: Iterable[Move]) -> str:
     phrases: list[str] = []
     last_verb = None
     for move in moves:
-        if move.card and move.verb == last_verb:
+        if move.card and move.verb == last_verb and not move.signal:
             phrases[-1] += f" {move.card}"
         else:
             phrases.append(str(move))

@@ -1,6 +1,6 @@
 """The one grammar of written cards. Each pack supplies the spellings.
 
-    text = words, parted by spaces, commas, brackets or quotes
+    text = words, parted by spaces, commas, brackets, quotes or "and"
     word = spellings, with a dash or nothing between them
 
 Every reading of a word is sought, so that an ambiguous one can be refused.
@@ -26,9 +26,10 @@ def hyphenate_card_names(text: str) -> str:
 
 
 def split_words(text: str | Iterable[object] | None) -> list[str]:
-    """Split a text, or a list of texts, at spaces, commas, brackets and quotes."""
+    """Split a text, or a list of texts, at spaces, commas, brackets, quotes and "and"."""
     whole = text if isinstance(text, str) else " ".join(map(str, () if text is None else text))
-    return _WORD.findall(hyphenate_card_names(whole))
+    words = _WORD.findall(hyphenate_card_names(whole))
+    return [word for word in words if word.lower() not in ("and", "&")]
 
 
 def readings(word: str, spellings: Mapping[str, int]) -> list[tuple[int, ...]]:

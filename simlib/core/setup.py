@@ -103,7 +103,10 @@ class Setup:
             viewer is not None and viewer != public.turn and narration.is_secret(public, number)
         )
         name = narration.move_name(public, number)
-        return read_move(name, None if is_unseen else number, int(public.phase), self.pack)
+        move = read_move(name, None if is_unseen else number, int(public.phase), self.pack)
+        if is_unseen and hasattr(narration, "signal"):
+            return move._replace(signal=narration.signal(public, number, viewer))
+        return move
 
     def moves_by_phase(self, is_wanted: Callable[[Move], bool]) -> list[Wide]:
         """For each phase, the moves of some kind, as a mask."""

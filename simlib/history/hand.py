@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 from simlib.core import wide
 from simlib.core.chance import LOG
 from simlib.core.game import Game
+from simlib.core.moves import Move
 from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.core.state import AnyState
+from simlib.history.known import Known
 
 
 class Transition(NamedTuple):
@@ -54,6 +56,24 @@ class History:
     opening: Any  # the public record before the deal
     dealt: AnyState
     moves: tuple[int, ...] = ()
+    known: Known | None = None  # if the cards that one seat did not see are made up
+
+    @property
+    def at_deal(self) -> "History":
+        return replace(self, moves=())
+
+    @property
+    def last_transition(self) -> Transition:
+        before = replace(self, moves=self.moves[:-1]).state
+        return Transition(
+            before, self.moves[-1], after_move(self.setup.game, before, self.moves[-1])
+        )
+
+    def move_as_seen(self, step: int, made: Transition, seat: int | None) -> Move:
+        """What a seat knows of the move that came after `step` others."""
+        if self.known and step in self.known.secret_moves:
+            return self.known.secret_moves[step]
+        return self.setup.move(made.before.public, made.move, seat)
 
     def then(self, move: int) -> "History":
         """This history with one more move."""

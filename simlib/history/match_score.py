@@ -7,7 +7,7 @@ import numpy as np
 from simlib.core.setup import Setup
 from simlib.core.sheet import Sheet
 from simlib.history.record import MatchScore
-from simlib.history.record_format import score_keys
+from simlib.history.record_format import HANDS_PLAYED, score_keys
 from simlib.inputs.toml import TomlDocument
 
 MOST_POINTS = 1_000_000
@@ -24,10 +24,10 @@ def read_match_score(setup: Setup, sheet: Sheet) -> MatchScore | None:
             cells = public.standing[field][: setup.players]
             numbers = sheet.numbers(key, [0] * cells.size, -MOST_POINTS, MOST_POINTS)
             cells[...] = np.reshape(numbers, cells.shape)
-    public.hand_number = sheet.number("hands_played", 0, 0, setup.rules.max_hands - 1)
+    public.hand_number = sheet.number(HANDS_PLAYED, 0, 0, setup.rules.max_hands - 1)
     if read_score:
         read_score(public, sheet)
-    public.in_match = any(map(sheet.has, [*score_keys(game).values(), "hands_played"]))
+    public.in_match = any(map(sheet.has, [*score_keys(game).values(), HANDS_PLAYED]))
     return MatchScore.of(public)
 
 
@@ -35,5 +35,7 @@ def match_score_from(
     setup: Setup, seat: int, numbers: Mapping[str, Sequence[int]]
 ) -> MatchScore | None:
     """From numbers by key, as `seat` gives them. A game's `read_score` takes only a sheet."""
-    sheet = Sheet(TomlDocument(numbers), {}, "", setup.pack, setup.players, seat, seat)
+    entries = {key: sum(one) if key == HANDS_PLAYED else one for key, one in numbers.items()}
+    meanings = setup.game.advice.position.KEYS if setup.game.advice else {}
+    sheet = Sheet(TomlDocument(entries), meanings, "", setup.pack, setup.players, seat, seat)
     return read_match_score(setup, sheet)

@@ -2,9 +2,10 @@
 
 from simlib.core.events import SECRET, Event, by_line, read_events
 from simlib.core.setup import Setup
-from simlib.core.state import OVER, AnyState, Ending
+from simlib.core.state import OVER, AnyState
 from simlib.history.hand import History, Transition, cards_seen, draws
 from simlib.history.observer import Observer
+from simlib.history.showdown import cards_named, cards_shown
 
 
 def deal_events(setup: Setup, dealt: AnyState) -> list[Event]:
@@ -25,24 +26,25 @@ def dealer_event(dealt: AnyState) -> Event:
 class SeatNarrator:
     """Follows a hand from its deal, and gives events that hold only the cards that a seat saw.
 
-    With `made_up`, the cards that it did not see are not the real ones, so no ending is told.
+    Where the other cards are made up, the ending is told only as far as it is known.
     """
 
-    def __init__(self, history: History, seat: int, made_up: bool = False) -> None:
+    def __init__(self, history: History, seat: int) -> None:
         self.seat = seat
         self._setup = history.setup
-        self._dealt = history.dealt
-        self._made_up = made_up
-        self._observer = Observer(History(history.setup, history.opening, history.dealt), seat)
+        self._history = history
+        self._observer = Observer(history.at_deal, seat)
 
     def deal_events(self) -> list[Event]:
-        known = cards_seen(self._setup.game, self._dealt, self.seat)
-        return self._hide_all_but(known, deal_events(self._setup, self._dealt))
+        dealt = self._history.dealt
+        known = cards_seen(self._setup.game, dealt, self.seat)
+        return self._hide_all_but(known, deal_events(self._setup, dealt))
 
     def follow(self, made: Transition) -> list[Event]:
         """The next move's events. Their first line tells the move, and the rest its effects."""
         game = self._setup.game
         before, number, after = made
+        move = self._history.move_as_seen(len(self._observer.steps), made, self.seat)
         self._observer.follow(number)
         seen = cards_seen(game, before, self.seat) | cards_seen(game, after, self.seat)
         # Chance may pick a card that the seat knows, such as its own discard, without its seeing.
@@ -53,19 +55,33 @@ class SeatNarrator:
         known = seen - picked
 
         first_line, *later_lines = by_line(move_events(self._setup, made)) or [[]]
+        if after.public.turn == OVER:
+            known |= self._cards_at_end(made)
+            later_lines = self._known_lines(later_lines)
         mover = int(before.public.turn)
-        move = self._setup.move(before.public, number, self.seat)
-        if move.is_unseen:
+        if mover != self.seat and game.narration.is_secret(before.public, number):
             deed = [Event(SECRET, "{seat}: {move}", seat=mover, move=move)]
         else:
             deed = self._hide_all_but(seen if mover == self.seat else known, first_line)
-
-        if after.public.turn == OVER:
-            if self._made_up:
-                return deed
-            if game.commentary.showdown and after.public.ending == Ending.PLAYED:
-                known = set(range(len(self._setup.pack.names)))
         return deed + self._hide_all_but(known, [event for line in later_lines for event in line])
+
+    def _cards_at_end(self, last: Transition) -> set[int]:
+        if known := self._history.known:
+            return set(known.ending.cards if known.ending else ())
+        return set().union(*cards_shown(self._setup, last, self.seat))
+
+    def _known_lines(self, lines: list[list[Event]]) -> list[list[Event]]:
+        known = self._history.known
+        if not known or (known.ending and known.ending.is_complete):
+            return lines
+        told = lines[: known.ending.lines if known.ending else 0]
+        named = set().union(*(cards_named(line, self.seat) for line in told))
+        shows = [
+            [Event("show", "{seat} shows {cards}", seat=seat, cards=cards)]
+            for seat, cards in enumerate(known.shown)
+            if set(cards) - named
+        ]
+        return [*told, *shows, [Event("unknown", "The rest depends on cards that were not shown.")]]
 
     def _hide_all_but(self, known: set[int], events: list[Event]) -> list[Event]:
         return [event.for_viewer(self.seat, known) for event in events]

@@ -95,7 +95,8 @@ class Observer:
         self.seat = seat
         self.opening = history.opening
         self.state = history.dealt
-        self.view_at_deal = self.view
+        self.untold_fields = history.known.untold_fields if history.known else ()
+        self.view_at_deal = View.of(self.state, seat)
         self.steps: list[SeenStep] = []
         self.seen: list[tuple[int, int]] = []  # slots and their cards, in the order seen
         self._known_slots: set[int] = set()
@@ -121,4 +122,7 @@ class Observer:
 
     @property
     def view(self) -> View:
-        return View.of(self.state, self.seat)
+        view = View.of(self.state, self.seat)
+        for name in self.untold_fields:
+            view.private[name] = 0
+        return view

@@ -51,6 +51,8 @@ class Entry(NamedTuple):
             words += words_of(move.verb, pack)
             if move.card:
                 words.append(move.card)
+            if move.signal:
+                words.append(f"({move.signal})")
         return tuple(words)
 
 
@@ -64,12 +66,14 @@ class HandRecord:
     setup: Setup
     seat: int | None  # whose record it is; a whole deal need not say
     is_whole: bool = False  # whether it has every card, and not just those that `seat` saw
+    has_suits: bool = True  # otherwise they are made up, and the entries and `shown` give ranks
     score: MatchScore | None = None
     hands: Sequence[Hand]  # by seat, each as long as the game deals it
     cards: Sequence[int] = ()  # those that came by chance after the hands, in order
     entries: Sequence[Entry] = ()
     turn: int | None = None
     phase: int | None = None
+    shown: Sequence[Sequence[int]] = ()  # by seat, the cards shown at the end; or nothing
     result: Sequence[int] | None = None  # each seat's points, if the hand is over
 
     def public_before_deal(self) -> Any:

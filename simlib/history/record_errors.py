@@ -26,9 +26,41 @@ class Due:
 
 
 @dataclass(frozen=True)
+class Occasion:
+    """A move that the record tells of."""
+
+    seat: int
+    move: Move
+    entry: int
+    trick: int | None = None  # its number, in a game of tricks
+
+
+@dataclass(frozen=True)
+class Elsewhere:
+    """A card is known to be in another place: in a hand, where a move put it, or else in sight."""
+
+    card: int
+    holder: int | None = None
+    moved: Occasion | None = None
+
+
+@dataclass(frozen=True)
+class NotHeld:
+    """A seat cannot hold a card, as was plain from some move on."""
+
+    card: int
+    seat: int
+    since: Occasion | None
+
+
+Obstacle = Elsewhere | NotHeld
+
+
+@dataclass(frozen=True)
 class ImpossibleMove:
     due: Due
-    stray_card: int | None = None  # one that the move names, and its mover is not known to hold
+    obstacle: Obstacle | None = None
+    mover: int | None = None  # as the record has it
 
 
 @dataclass(frozen=True)
@@ -44,6 +76,7 @@ class MissingCards:
     """More cards came by chance than the record gives."""
 
     count: int
+    drawer: int | None = None  # who drew them; None if they were turned up
 
 
 @dataclass(frozen=True)
@@ -51,6 +84,32 @@ class ImpossibleCards:
     """These cards cannot have come. With none, it is the deal as a whole that cannot be."""
 
     cards: Sequence[int]
+    obstacle: Obstacle | None = None
+
+
+@dataclass(frozen=True)
+class ImpossibleShow:
+    """No deal ends the hand with the cards that are said to have been shown."""
+
+    seat: int | None = None  # whose they are, if the fault is in one seat's
+    obstacle: Obstacle | None = None
+    size: int | None = None  # how many the seat has, if more were given
+
+
+@dataclass(frozen=True)
+class WrongResult:
+    stated: Sequence[int]
+    true: Sequence[int | None]  # by seat; None where it depends on cards that were not seen
+
+
+@dataclass(frozen=True)
+class UntoldCard:
+    """A card that was played face down has been turned up, and the record does not give it."""
+
+    seat: int
+    verb: str
+    entry: int | None  # that tells of the move; None if it was left out
+    entries_before: int
 
 
 @dataclass(frozen=True)
@@ -101,6 +160,9 @@ Cause = (
     | WrongTurn
     | MissingCards
     | ImpossibleCards
+    | ImpossibleShow
+    | WrongResult
+    | UntoldCard
     | UnusedCards
     | MissingShownCards
     | TooManyCards

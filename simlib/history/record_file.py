@@ -1,6 +1,8 @@
 """From a record's file, or its dict, to a `HandRecord`. Each bad value is refused with its line."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from simlib.core.moves import UNSEEN_CARD
@@ -8,8 +10,9 @@ from simlib.core.setup import Setup
 from simlib.core.sheet import Sheet
 from simlib.history.match_score import MOST_POINTS, read_match_score
 from simlib.history.position import COMMON_KEYS, read_seat
+from simlib.history.ranks import with_suits
 from simlib.history.record import Entry, Hand, HandRecord
-from simlib.history.record_format import KEYS, phase_name, score_keys
+from simlib.history.record_format import HANDS_PLAYED, KEYS, phase_name, score_keys
 from simlib.history.record_messages import quote_entry
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
@@ -110,10 +113,19 @@ def _read_phase(setup: Setup, sheet: Sheet) -> int:
     return sheet.choice("phase", [phase_name(setup.game, phase) for phase in range(len(phases))])
 
 
+def _read_shown(sheet: Sheet, has_suits: bool) -> Sequence[Sequence[int]]:
+    """The seat may have seen these cards before, so they may lie under other keys too."""
+    apart = replace(sheet, placed={})
+    shown = apart.groups("shown", sheet.players, place=has_suits)
+    return shown if any(shown) else ()
+
+
 def parse_record(setup: Setup, document: TomlDocument) -> HandRecord:
     """It is of a whole deal if it names no seat, or gives every card in "hands"."""
     game = setup.game
-    document.allow([*COMMON_KEYS, *KEYS, *score_keys(game).values(), "hands_played"])
+    made_up = with_suits(setup, document)
+    document = made_up or document
+    document.allow([*COMMON_KEYS, *KEYS, *score_keys(game).values(), HANDS_PLAYED])
     meanings = {**(game.advice.position.KEYS if game.advice else {}), **KEYS}
     sheet = Sheet(document, meanings, "", setup.pack, setup.players, 0, 0)
     sheet.need("moves")
@@ -136,11 +148,13 @@ def parse_record(setup: Setup, document: TomlDocument) -> HandRecord:
         setup=setup,
         seat=sheet.seat if has_seat else None,
         is_whole=is_whole,
+        has_suits=made_up is None,
         score=score,
         hands=hands,
         cards=cards,
         entries=_read_entries(sheet),
         turn=sheet.turn if sheet.has("turn") else None,
         phase=_read_phase(setup, sheet) if sheet.has("phase") else None,
+        shown=_read_shown(sheet, has_suits=made_up is None),
         result=result if sheet.has("result") else None,
     )

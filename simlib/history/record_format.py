@@ -16,8 +16,10 @@ KEYS = {
     "cards": "Every later card that came by chance, in order: first any that were turned up",
     "moves": "Every move in order, as `advise` writes them. Forced moves may be left out",
     "phase": "What the seat that is to move must do",
+    "shown": "The cards that each seat showed at the end: its hand, or the dealer's crib",
     "result": "The points that each seat made in the finished hand",
 }
+HANDS_PLAYED = "hands_played"  # beside the `score_keys`, in a match
 _LONGEST_LIST = 80  # characters, on one line
 
 
@@ -53,7 +55,7 @@ def as_dict(record: HandRecord) -> dict[str, Any]:
     if record.score:
         for field, key in score_keys(game).items():
             written[key] = list(record.score.standing[field])
-        written["hands_played"] = record.score.hands_played
+        written[HANDS_PLAYED] = record.score.hands_played
     hands = [_write_hand(hand, setup.pack) for hand in record.hands]
     if record.seat is not None and not record.is_whole and hands[record.seat]:
         written["hand"] = hands[record.seat]
@@ -66,6 +68,8 @@ def as_dict(record: HandRecord) -> dict[str, Any]:
         written["turn"] = record.turn
     if record.phase is not None:
         written["phase"] = phase_name(game, record.phase)
+    if any(record.shown):
+        written["shown"] = [setup.pack.write(cards) for cards in record.shown]
     if record.result is not None:
         written["result"] = list(record.result)
     return written

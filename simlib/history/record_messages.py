@@ -3,13 +3,14 @@
 from typing import assert_never
 
 from simlib.core.state import OVER
+from simlib.history import ranks
 from simlib.history import record_errors as causes
+from simlib.history.cause_wording import Wording
 from simlib.history.record import HandRecord
-from simlib.history.record_errors import Cause, Due, Moment, RecordError, Stage
+from simlib.history.record_errors import Cause, Moment, RecordError, Stage
 from simlib.history.record_format import KEYS
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
-from simlib.text.words import either
 
 _STAGES = {Stage.DEAL: "the deal", Stage.END: "the last move"}
 _UNCLEAR = "the record is not clear, since"
@@ -20,18 +21,13 @@ def quote_entry(document: TomlDocument, index: int) -> str:
     return f"move {index + 1}, {document.entries['moves'][index]!r}"
 
 
-def _describe_due(due: Due) -> str:
-    if due.turn == OVER:
-        return "the hand is over"
-    if due.moves is None:
-        return f"seat {due.turn} is to move, and no cards that it could hold allow that"
-    return f"seat {due.turn} can {either(due.moves)}"
-
-
 def _key_and_reason(
     cause: Cause, moment: Moment, record: HandRecord, document: TomlDocument
 ) -> tuple[str, str]:
     write = record.setup.pack.write
+    words = Wording(
+        record.setup.pack, [f"seat {seat}" for seat in range(record.setup.players)], "move"
+    )
     if isinstance(moment, Stage):
         when = subject = _STAGES[moment]
     else:
@@ -40,15 +36,16 @@ def _key_and_reason(
     match cause:
         case causes.ImpossibleMove(due) if record.is_whole and due.turn == OVER:
             return "moves", f"{subject} comes after the end of the hand"
-        case causes.ImpossibleMove(due):
-            return "moves", f"{subject} cannot be made: {_describe_due(due)}"
-        case causes.WrongTurn(stated, due) if record.is_whole:
+        case causes.ImpossibleMove():
+            return "moves", f"{subject} cannot be made: {words.why_not_made(cause)}"
+        case causes.WrongTurn(stated, due) if record.is_whole and stated != OVER:
             truth = "the hand is over" if due.turn == OVER else f"seat {due.turn} is to move"
             return "turn", f"after these moves {truth}, not seat {stated}"
         case causes.WrongTurn(stated) if stated == OVER:
-            return "result", "that cannot be, after these moves: the hand is not over"
+            key = "shown" if record.result is None else "result"
+            return key, "that cannot be, after these moves: the hand is not over"
         case causes.WrongTurn(_, due):
-            return "turn", f"that cannot be, after these moves: {_describe_due(due)}"
+            return "turn", f"that cannot be, after these moves: {words.due(due)}"
         case causes.MissingCards(count) if record.is_whole:
             return "cards", f"{subject} needs {count} more in cards. {KEYS['cards']}"
         case causes.MissingCards(count):
@@ -56,9 +53,19 @@ def _key_and_reason(
             return "cards", f"{subject} needs {count} more in cards: {advice}"
         case causes.ImpossibleCards(cards) if record.is_whole:
             return "cards", f"{write(cards)} is not there to come at {when}"
+        case causes.ImpossibleCards(cards, obstacle) if obstacle:
+            return "cards", f"{write(cards)} cannot have come at {when}: {words.obstacle(obstacle)}"
         case causes.ImpossibleCards():
             advice = "check them, and the moves before it"
             return "cards", f"no deal brings these cards at {when}: {advice}"
+        case causes.ImpossibleShow():
+            return "shown", words.why_not_shown(cause)
+        case causes.WrongResult():
+            reason = f"those points cannot be: {words.why_not_result(cause)}"
+            return "result", reason if record.has_suits else f"{reason}. {ranks.NOTE}"
+        case causes.UntoldCard(seat, verb):
+            turned = f"the card that seat {seat} played face down has been turned up"
+            return "moves", f'{turned}: write it in its place, like "seat {seat}: {verb} CARD"'
         case causes.UnusedCards(cards):
             return "cards", f"these moves do not show you {write(cards)}: list only what you saw"
         case causes.MissingShownCards():

@@ -1,11 +1,13 @@
 """Making the record of a hand that has been played, from the whole table or from one seat."""
 
+from collections.abc import Sequence
 from itertools import accumulate, groupby, pairwise
 
 from simlib.core.state import OVER
 from simlib.history.hand import History, cards_held, cards_seen, draws
 from simlib.history.observer import Observer
 from simlib.history.record import Entry, HandRecord, MatchScore
+from simlib.history.showdown import cards_shown
 
 
 def _cards_by_slot(history: History, seat: int | None) -> dict[int, int]:
@@ -26,12 +28,21 @@ def _entries(history: History, seat: int | None) -> list[Entry]:
         state = history.state
         revealed = cards_seen(setup.game, state, seat) - cards_held(setup.game, state, seat)
     backwards = []
-    for before, number, _ in reversed(list(history)):
-        move = setup.move(before.public, number, None if number in revealed else seat)
-        revealed.discard(number)  # a card that is played later does not tell who passed it on
-        backwards.append((int(before.public.turn), move))
+    for step, made in reversed(list(enumerate(history))):
+        move = history.move_as_seen(step, made, seat)
+        if made.move in revealed:
+            move = setup.move(made.before.public, made.move)
+        revealed.discard(made.move)  # a card that is played later does not tell who passed it on
+        backwards.append((int(made.before.public.turn), move))
     runs = groupby(reversed(backwards), key=lambda pair: pair[0])
     return [Entry(mover, tuple(move for _, move in run)) for mover, run in runs]
+
+
+def _cards_shown(history: History, seat: int) -> Sequence[Sequence[int]]:
+    if history.known:
+        return history.known.shown
+    shown = cards_shown(history.setup, history.last_transition, seat) if history.moves else []
+    return shown if any(shown) else ()
 
 
 def record_of(history: History, seat: int | None) -> HandRecord:
@@ -44,7 +55,9 @@ def record_of(history: History, seat: int | None) -> HandRecord:
     hands = [[cards.pop(slot, None) for slot in range(*span)] for span in pairwise(ends)]
     # The phase and the result are given only where they can depend on unseen cards.
     needs_phase = not is_over and seat not in (None, public.turn)
-    needs_result = is_over and seat is not None
+    known = history.known
+    is_result_known = not known or (known.ending and known.ending.has_result)
+    needs_result = is_over and seat is not None and is_result_known
     return HandRecord(
         setup=setup,
         seat=seat,
@@ -55,5 +68,6 @@ def record_of(history: History, seat: int | None) -> HandRecord:
         entries=_entries(history, seat),
         turn=None if is_over else int(public.turn),
         phase=int(public.phase) if needs_phase else None,
+        shown=_cards_shown(history, seat) if is_over and seat is not None else (),
         result=public.score[: setup.players].tolist() if needs_result else None,
     )

@@ -1,6 +1,7 @@
 """Checking what players say among a record's moves, such as cribbage's "go" and "(24)"."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from simlib.core.game import Game
@@ -8,32 +9,27 @@ from simlib.history.hand import History
 from simlib.history.record_errors import RecordError, UntrueRemark
 
 
-class _Remark(NamedTuple):
+class Remark(NamedTuple):
+    """It is noted as it comes and checked later, since later moves can settle who played."""
+
     word: str
     entry: int
     moves_before: int
 
 
-class RemarkChecker:
-    """Remarks are noted as they come and checked last, since later moves can settle who played."""
+def is_remark(game: Game, word: str) -> bool:
+    rules = game.commentary.remarks
+    return bool(rules and re.fullmatch(rules.pattern, word))
 
-    def __init__(self, game: Game) -> None:
-        self._rules = game.commentary.remarks
-        self._remarks: list[_Remark] = []
 
-    def is_remark(self, word: str) -> bool:
-        return bool(self._rules and re.fullmatch(self._rules.pattern, word))
-
-    def note(self, word: str, entry: int, moves_before: int) -> None:
-        self._remarks.append(_Remark(word, entry, moves_before))
-
-    def check(self, history: History) -> None:
-        if not (self._rules and self._remarks):
-            return
-        transitions = list(history)
-        for word, entry, moves_before in self._remarks:
-            if not moves_before:
-                raise RecordError(UntrueRemark(word, None), entry)
-            before, move, after = transitions[moves_before - 1]
-            if reason := self._rules.fault(word, before.public, move, after.public):
-                raise RecordError(UntrueRemark(word, reason), entry)
+def check_remarks(history: History, remarks: Sequence[Remark]) -> None:
+    rules = history.setup.game.commentary.remarks
+    if not (rules and remarks):
+        return
+    transitions = list(history)
+    for word, entry, moves_before in remarks:
+        if not moves_before:
+            raise RecordError(UntrueRemark(word, None), entry)
+        before, move, after = transitions[moves_before - 1]
+        if reason := rules.fault(word, before.public, move, after.public):
+            raise RecordError(UntrueRemark(word, reason), entry)

@@ -1,5 +1,6 @@
 """A hand or match written out for a player to follow."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from simlib.core.facts import Outcome
 from simlib.core.records import clone
 from simlib.engine.stepper import Stepper
 from simlib.history.hand import History, Transition
+from simlib.history.known import Known
 from simlib.history.narrator import SeatNarrator, deal_events, dealer_event, move_events
 
 _VERDICTS = {Outcome.WIN: "wins", Outcome.TIE: "ties"}
@@ -29,7 +31,6 @@ def _write_for_players(stepper: Stepper, events: list[Event]) -> list[str]:
 @dataclass
 class Transcript:
     teller: int | None = None  # the player through whose eyes it is told
-    made_up: bool = False  # whether the cards that he did not see are not the real ones
     lines: list[str] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     rows: list[list[tuple[int, ...]]] = field(default_factory=list)  # facts, by hand and player
@@ -39,13 +40,18 @@ class Transcript:
         """Under the heading of the hand."""
         self.lines += [f"  {line}" for line in lines]
 
-    def open_hand(self, stepper: Stepper, is_dealt: bool = True) -> None:
-        """Without `is_dealt`, the hand is taken up in the middle."""
+    def open_hand(
+        self, stepper: Stepper, is_dealt: bool = True, known: Known | None = None
+    ) -> None:
+        """Without `is_dealt`, the hand is taken up in the middle. `known` is as in `History`."""
         setup = stepper.setup
         dealt = clone(stepper.state)
-        if self.teller is not None:
-            history = History(setup, stepper.opening, dealt)
-            self._narrator = SeatNarrator(history, stepper.seat_of(self.teller), self.made_up)
+        history = History(setup, stepper.opening, dealt, known=known)
+        self._narrator = None
+        if known:
+            self._narrator = SeatNarrator(history, known.seat)
+        elif self.teller is not None:
+            self._narrator = SeatNarrator(history, stepper.seat_of(self.teller))
         if self.lines:
             self.lines.append("")
         self.lines += _write_for_players(stepper, [dealer_event(dealt)])
@@ -76,9 +82,15 @@ class Transcript:
         self.rows.append(rows.tolist())
         self.lines.append("  Hand: " + _result(rows["score"].tolist(), rows["outcome"].tolist()))
 
-    def close_with(self, scores: list[int]) -> None:
-        """For a hand whose cards are not all known. The scores go by player."""
-        self.lines.append("  Hand: " + _result(scores, [Outcome.LOSS] * len(scores)))
+    def retell(self, history: History, stepper: Stepper, is_dealt: bool = True) -> Iterator[int]:
+        """Tell a hand that has been played, and give the number of moves told after each."""
+        known = history.known
+        self.open_hand(stepper, is_dealt, known)
+        for made, move in enumerate(history.moves, start=1):
+            self.play(stepper, move)
+            yield made
+        if stepper.over and (not known or (known.ending and known.ending.has_result)):
+            self.close_hand(stepper)
 
     def close_match(self, stepper: Stepper) -> None:
         rows = stepper.match_facts()

@@ -15,6 +15,7 @@ from simlib.compiler.memory import word_at
 from simlib.core import bits, wide
 from simlib.core.chance import LOG
 from simlib.core.records import Array, Record, array, field
+from simlib.core.state import MOST_SEATS
 from simlib.engine import opaque
 from simlib.engine.opaque import GameTable, OpaqueState
 
@@ -33,6 +34,7 @@ class ObservedMove(Record):
     seats: int = field("Who may have moved, as a mask")
     phases: int = field("In which phases, as a mask")
     move: int = field("The move, or UNSEEN")
+    barred: Array = array(2, "What an unseen move cannot have been, after a signal")
 
 
 OBSERVED_MOVE = ObservedMove.dtype()
@@ -52,6 +54,14 @@ class Constraints(Record):
     recycled: int = field("Whether a card may have been drawn twice, as after a reshuffle")
     open_ended: int = field("Whether the steps stop as soon as the turn of the view comes")
     turns: int = field("In that case, the turns finished by then")
+    # The rest are for reading a record, and only `fitting` heeds them.
+    is_focused: int = field("Whether the search mostly moves the `unseen` cards")
+    held: Array = array((MOST_SEATS, 2), "By seat, cards that it must hold after the last step")
+    excluded: Array = array(
+        MOST_SEATS + 1, "By turn, from OVER up: phases that the steps may not lead to, as a mask"
+    )
+    has_result: int = field("Whether the hand must end with `result`")
+    result: Array = array(MOST_SEATS, "Each seat's points")
 
 
 CONSTRAINTS = Constraints.dtype()

@@ -52,12 +52,15 @@ class FittedGuess(NamedTuple):
     steps: int
 
 
+Step = tuple[int, int, int, wide.Wide]
+
+
 def observed_move(
-    seat: int | None, phases: Iterable[int] | None, move: int
-) -> tuple[int, int, int]:
+    seat: int | None, phases: Iterable[int] | None, move: int, barred: Iterable[int] = ()
+) -> Step:
     """The fields of an `ObservedMove`. None stands for any seat, or any phase."""
     kinds = EVERY if phases is None else sum(1 << phase for phase in set(phases))
-    return EVERY if seat is None else 1 << seat, kinds, move
+    return EVERY if seat is None else 1 << seat, kinds, move, wide.mask_of(barred)
 
 
 @dataclass
@@ -99,7 +102,7 @@ class DealSampler:
                 for seat, phase, move in observer.steps
             ]
         )
-        sampler.require(NOW, observer.view, ())
+        sampler.require(NOW, observer.view, observer.untold_fields)
         # The table knows both: how many cards were drawn, and whether some came round again.
         sampler.constraints.slots = len(drawn)
         sampler.constraints.recycled = len({*drawn}) < len(drawn)
@@ -116,7 +119,7 @@ class DealSampler:
         linked.opening, linked.views = at(self.opening), self.views.ctypes.data
         return linked
 
-    def add(self, steps: Sequence[tuple[int, int, int]]) -> None:
+    def add(self, steps: Sequence[Step]) -> None:
         self.steps = np.concatenate([self.steps, np.array(steps, OBSERVED_MOVE)])
 
     def pin(self, slot: int, card: int) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from simlib.compiler.kernels import inlined, kernel
 from simlib.compiler.memory import blank, copy
-from simlib.core import wide
+from simlib.core import bits, wide
 from simlib.core.chance import LOG
 from simlib.core.records import Array, Record, array, field
 from simlib.core.state import OVER
@@ -36,6 +36,7 @@ from simlib.inference.constraints import (
 # How wrong a step can be, the worst first. Each step that is left counts for more than any.
 _STEP, _WRONG_TURN, _NOT_HELD, _ILLEGAL, _WRONG_CARD = 10_000, 9_000, 8_000, 7_000, 5_000
 _FARTHEST = _WRONG_CARD - 1  # for a view's distance
+_NOT_OVER, _NOT_SHOWN = 2_000, 40  # beside a point of the result; the second is for each card
 _PATIENCE = 1500  # tries without progress, after which a step back is allowed
 _EPOCH = 48  # slots; about the most between two reshuffles
 
@@ -72,6 +73,27 @@ def _check_draws(
 
 
 @kernel
+def _ending_distance(state: OpaqueState, constraints: Constraints, mismatch: _Mismatch) -> int:
+    """How far the state after the last step is from what a record says of it."""
+    public = state.public
+    distance = int(bits.has(constraints.excluded[public.turn + 1], public.phase & 63))
+    for seat in range(public.players):
+        if constraints.has_result:
+            distance += abs(public.score[seat] - constraints.result[seat])
+        wanted = wide.load(constraints.held[seat])
+        hand = wide.EMPTY if wide.is_empty(wanted) else opaque.held(state, seat)
+        missing = wide.minus(wanted, hand)
+        if not wide.is_empty(missing):
+            distance += _NOT_SHOWN * wide.size(missing)
+            if mismatch.card < 0 or toss(mismatch):
+                mismatch.card = pick(mismatch, missing)
+                wide.store(mismatch.hand, wide.minus(hand, wanted))
+    if constraints.has_result and public.turn != OVER:
+        return _NOT_OVER + distance
+    return distance
+
+
+@kernel
 def _replay_penalty(
     state: OpaqueState, constraints: Constraints, steps: Any, guess: Any, mismatch: _Mismatch
 ) -> int:
@@ -102,6 +124,10 @@ def _replay_penalty(
         moves = opaque.legal(state)
         move = step.move
         if move == UNSEEN:
+            moves = wide.minus(moves, wide.load(step.barred))
+            if wide.is_empty(moves):
+                wide.store(mismatch.hand, opaque.held(state, mover))
+                return left + _NOT_HELD
             move = guess[LOG + number] % USUAL
             if guess[LOG + number] == ANY_MOVE or not is_legal(moves, move):
                 move = pick(mismatch, moves)
@@ -120,7 +146,8 @@ def _replay_penalty(
         if wrong:
             return left + wrong
     wide.store(mismatch.hand, opaque.held(state, below(mismatch, public.players)))
-    return min(view_distance(state, constraints, NOW), _FARTHEST)
+    distance = _ending_distance(state, constraints, mismatch)
+    return min(distance + view_distance(state, constraints, NOW), _FARTHEST)
 
 
 @inlined
@@ -160,9 +187,11 @@ def _similar_cards(mismatch: _Mismatch, cards: Wide) -> Wide:
 
 
 @kernel
-def _refill_hand(constraints: Constraints, guess: Any, hand: Wide, mismatch: _Mismatch) -> None:
+def _refill_hand(
+    constraints: Constraints, guess: Any, hand: Wide, movable: Wide, mismatch: _Mismatch
+) -> None:
     """Fill a hand with cards that are alike: single trades would seldom reach a long suit."""
-    wanted = _similar_cards(mismatch, wide.load(constraints.movable))
+    wanted = _similar_cards(mismatch, movable)
     spare, unwanted = wide.minus(wanted, hand), wide.minus(hand, wanted)
     for _ in range(1 + below(mismatch, min(wide.size(spare), wide.size(unwanted)) + 1)):
         if wide.is_empty(spare) or wide.is_empty(unwanted):
@@ -175,10 +204,11 @@ def _refill_hand(constraints: Constraints, guess: Any, hand: Wide, mismatch: _Mi
 @kernel
 def _mutate(constraints: Constraints, steps: Any, guess: Any, mismatch: _Mismatch) -> None:
     """Make one random change to a guess, most often at the place where it went wrong."""
-    movable = wide.load(constraints.movable)
+    is_focused = constraints.is_focused != 0 and below(mismatch, 4) != 0
+    movable = wide.load(constraints.unseen if is_focused else constraints.movable)
     hand = wide.common(wide.load(mismatch.hand), movable)
     way = below(mismatch, 16)
-    is_from_hand = last_toss(mismatch)
+    is_from_hand = last_toss(mismatch) or is_focused
     slot, other = below(mismatch, mismatch.slots), below(mismatch, mismatch.slots)
     step = below(mismatch, min(mismatch.steps + 1, len(steps)))
     if way < 2 and len(steps) and steps[step].move == UNSEEN:
@@ -188,7 +218,7 @@ def _mutate(constraints: Constraints, steps: Any, guess: Any, mismatch: _Mismatc
     elif wide.is_empty(movable):
         return
     elif way < 6 and not wide.is_empty(hand):
-        _refill_hand(constraints, guess, hand, mismatch)
+        _refill_hand(constraints, guess, hand, movable, mismatch)
     else:
         one = pick(mismatch, hand) if is_from_hand and not wide.is_empty(hand) else guess[slot]
         wanted = way > 9 and mismatch.card >= 0 and is_movable(constraints, mismatch.card)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from simlib.core.setup import Setup
+from simlib.history import ranks
 from simlib.history.hand import History
 from simlib.history.record_errors import RecordError
 from simlib.history.record_file import parse_record
@@ -18,8 +19,12 @@ class ReplayedRecord:
 
     history: History
     seat: int | None  # whose record it is, if it says
-    is_whole: bool  # otherwise the cards that the seat did not see are made up
-    result: list[int] | None  # the finished hand's points, where the cards do not tell
+    notes: list[str]  # on how it was read
+
+    @property
+    def is_whole(self) -> bool:
+        """Otherwise the cards that the seat did not see are made up."""
+        return self.history.known is None
 
 
 def read_record(setup: Setup, document: TomlDocument) -> ReplayedRecord:
@@ -28,5 +33,4 @@ def read_record(setup: Setup, document: TomlDocument) -> ReplayedRecord:
         history = replay_whole_record(record) if record.is_whole else replay_seat_record(record)
     except RecordError as error:
         raise error_in_file(error, record, document) from None
-    result = list(record.result) if record.result and not record.is_whole else None
-    return ReplayedRecord(history, record.seat, record.is_whole, result)
+    return ReplayedRecord(history, record.seat, [] if record.has_suits else [ranks.NOTE])

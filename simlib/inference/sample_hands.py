@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from simlib.core.setup import Setup
 from simlib.engine.stepper import Stepper
+from simlib.history.hand import cards_held
 from simlib.history.observer import Visibility
 
 _DEALS = 60
@@ -50,16 +51,30 @@ def slots_seen(setup: Setup, seat: int) -> list[Slot]:
     return slots
 
 
-def moves_by_phase(setup: Setup) -> dict[int, set[int]]:
-    """All that were ever legal in some hands of random play."""
-    found = defaultdict(set)
+class PhaseMoves(NamedTuple):
+    """What random play shows of one phase."""
+
+    moves: set[int]  # all that were ever legal
+    takes_own_cards: bool  # whether any was a card from the mover's hand
+
+
+def moves_by_phase(setup: Setup) -> dict[int, PhaseMoves]:
+    found: defaultdict[int, set[int]] = defaultdict(set)
+    from_hand = set()
     dice = Random(0)
     for unit in range(_HANDS):
         stepper = _deal(setup, unit)
+        state = stepper.state
         for _ in range(_MOST_MOVES):
             if stepper.over:
                 break
+            phase = int(state.public.phase)
             legal = stepper.legal()
-            found[int(stepper.state.public.phase)].update(legal)
-            setup.game.play.play(stepper.state, dice.choice(legal))
-    return found
+            new = {*legal} - found[phase]
+            held = new & cards_held(setup.game, state, stepper.turn) if new else ()
+            if any(move.card for move in setup.moves(state.public, held)):
+                from_hand.add(phase)
+            found[phase] |= new
+            # The first moves are usually the cautious ones, without which some phases never come.
+            setup.game.play.play(state, dice.choice(legal[: 2 if unit % 2 else None]))
+    return {phase: PhaseMoves(moves, phase in from_hand) for phase, moves in found.items()}

@@ -1,192 +1,161 @@
-"""Playing through one seat's record, which leaves out the cards that the seat did not see.
+"""Playing through one seat's record: its entries, how it stops, and whether it is clear."""
 
-It may leave out secret moves and forced ones too, and need not say who made each move.
-"""
-
+from dataclasses import replace
 from itertools import islice
 
-from simlib.core.moves import UNSEEN_CARD
 from simlib.core.state import OVER
-from simlib.engine.view import View
-from simlib.history.hand import History, cards_held, cards_seen
-from simlib.history.move_text import MoveMatch, Words, match_move, names_of, words_of
+from simlib.history.hand import History, cards_held
+from simlib.history.known import Known
+from simlib.history.phrases import phrases_of
 from simlib.history.record import HandRecord
 from simlib.history.record_errors import (
-    Due,
-    ImpossibleMove,
     RecordError,
-    Stage,
     UnclearEnding,
     UnclearMover,
+    UntoldCard,
     UnusedCards,
     WrongTurn,
-    at_moment,
 )
-from simlib.history.remarks import RemarkChecker
-from simlib.inference.constraints import UNSEEN
+from simlib.history.remarks import check_remarks
 from simlib.inference.deal_sampler import FIT_TRIES
-from simlib.inference.move_readings import all_readings, match_any_move, phases_of
-from simlib.inference.working_deal import WorkingDeal
+from simlib.inference.rank_reader import after_ranks, shown_with_suits
+from simlib.inference.record_ending import known_ending, show_cards
+from simlib.inference.seat_reader import OTHER_DEALS, SeatReader
+from simlib.inference.working_deal import QUICK_TRIES
 
-_QUICK_TRIES = 3000
-_OTHER_DEALS = 12  # that are searched for another way to read the record
-_OTHER_DEALS_UNLABELLED = 80  # the same, if an entry does not say who moved
+_OTHER_DEALS_UNLABELLED = 80  # that are searched, if an entry does not say who moved
 
 
-class SeatReader:
-    """Makes a record's entries, one by one, in a working deal. It raises `RecordError`."""
+def untold_card(reader: SeatReader) -> UntoldCard | None:
+    """The latest card that was played face down and has been turned up, if it is made up."""
+    deal = reader.deal
+    if not (unseen := deal.unseen_moves()):
+        return None
+    revealed = deal.seen - cards_held(reader.setup.game, deal.state, deal.seat)
+    moves = deal.history().moves
+    for step, card in reversed(unseen.items()):
+        if card in revealed and card not in moves[step + 1 :]:
+            mover = int(deal.transition(step).before.public.turn)
+            entry = reader.entry_of_move[step]
+            is_written = step in reader.written_secrets
+            before = reader.entry_of_move[step - 1] + 1 if step else 0
+            verb = reader.secret_moves[step].verb
+            return UntoldCard(mover, verb, entry if is_written else None, before)
+    return None
 
-    def __init__(self, record: HandRecord) -> None:
-        self._record = record
-        self._setup = record.setup
-        self._remarks = RemarkChecker(record.setup.game)
-        with at_moment(Stage.DEAL):
-            self.deal = WorkingDeal(record)
 
-    def read_entry(self, index: int) -> None:
-        """Make the entry's moves, and any before them that were left out."""
-        entry = self._record.entries[index]
-        words = entry.words(self._setup.pack)
-        verb: Words = ()
-        with at_moment(index):
-            while words:
-                if self._remarks.is_remark(words[0]):
-                    self._remarks.note(words[0], index, self.deal.moves_made)
-                    words = words[1:]
-                elif self.is_secret_move_due():
-                    words = self.make_secret_move(words, entry.seat)
-                elif match := self._make_open_move(words, verb, entry.seat):
-                    verb = match.verb
-                    words = words[match.length :]
+def _make_last_moves(reader: SeatReader, turn: int, phase: int | None, may_guess: bool) -> bool:
+    """Make the moves that were left off the end, up to this turn. Is it reached?"""
+    while not reader.deal.try_to_stop(turn, phase, QUICK_TRIES):
+        if reader.is_secret_move_due():
+            reader.make_secret_move()
+        elif reader.deal.state.public.turn == reader.deal.seat or not reader.make_forced_move(
+            may_guess
+        ):
+            return False
+    return True
 
-    def is_secret_move_due(self) -> bool:
-        """Whether another seat is to make a move whose card this one will not see."""
-        legal = self.deal.legal_moves()
-        return bool(legal) and self.deal.visibility.is_secret(self.deal.state.public, legal[0])
 
-    def make_secret_move(self, words: Words = (), seat: int | None = None) -> Words:
-        """Make it whether or not `words` begin with it, and return those that are left."""
-        public = self.deal.state.public
-        move, length = self._match_secret_move(words, seat)
-        if not self.deal.try_move(int(public.turn), [int(public.phase)], move, FIT_TRIES):
-            raise self._impossible_move(None if move == UNSEEN else move, seat)
-        return words[length:]
+def _heed_last_remarks(reader: SeatReader) -> None:
+    """A remark after the last move, such as "go", can tell whose turn it is."""
+    deal = reader.deal
+    if not (last := [one for one in reader.remarks if one.moves_before == deal.moves_made]):
+        return
+    untrue = []
+    for stop, fit in deal.fits_by_stop().items():
+        try:
+            check_remarks(deal.history(fit), last)
+        except RecordError:
+            untrue.append(stop)
+    deal.try_to_avoid(untrue)
 
-    def _match_secret_move(self, words: Words, seat: int | None) -> tuple[int, int]:
-        """Its card or UNSEEN, and how many of the words tell of it."""
-        deal = self.deal
-        pack = self._setup.pack
-        mover = int(deal.state.public.turn)
-        if seat not in (None, mover):
-            return UNSEEN, 0
-        verb = words_of(self._setup.move(deal.state.public, deal.legal_moves()[0]).verb, pack)
-        length = len(verb) if words[: len(verb)] == verb else 0
-        word = words[length] if length < len(words) else ""
-        if word in pack.names:
-            card = pack.names.index(word)
-            if card in cards_held(self._setup.game, deal.state, deal.seat):
-                return UNSEEN, 0  # the words are the seat's own move, which comes later
-            if length or seat == mover or deal.last_mover() == mover:
-                return card, length + 1
-        return UNSEEN, length + (word == UNSEEN_CARD)
 
-    def _make_open_move(self, words: Words, verb: Words, seat: int | None) -> MoveMatch | None:
-        """Make the move that the words begin with; or a forced one before it, and return None."""
-        setup = self._setup
-        deal = self.deal
-        public = deal.state.public
-        # Nearly always it suits this deal, or is a card that this deal has put in another place.
-        match = match_move(names_of(setup, public, deal.legal_moves()), words, verb, setup.pack)
-        match = match or match_any_move(setup, public, words, verb)
-        if match and seat in (None, public.turn):
-            phases = phases_of(setup, public, match, words, verb)
-            if deal.try_move(seat, phases, match.move, _QUICK_TRIES):
-                return match
-        readings = all_readings(setup, public, words, verb)
-        for tries in (_QUICK_TRIES, FIT_TRIES):
-            for reading, phases in readings.items():
-                if deal.try_move(seat, phases, reading.move, tries):
-                    return reading
-            if tries == _QUICK_TRIES and self._make_forced_move():
-                return None
-        last_word = words[next(iter(readings)).length - 1] if readings else words[-1]
-        names = setup.pack.names
-        raise self._impossible_move(names.index(last_word) if last_word in names else None, seat)
+def _stop_at(reader: SeatReader, turn: int, phase: int | None) -> SeatReader:
+    """At a turn that the record states."""
+    if _make_last_moves(quick := reader.copy(), turn, phase, may_guess=False):
+        return quick
+    if reader.deal.try_to_stop(turn, phase, FIT_TRIES):
+        return reader
+    if _make_last_moves(guessing := reader.copy(), turn, phase, may_guess=True):
+        return guessing
+    raise RecordError(WrongTurn(turn, quick.due()))
 
-    def _make_forced_move(self) -> bool:
-        """Make a move that could have been the only one, such as a pass, if there is one."""
-        deal = self.deal
-        fits = [deal.fit]
-        if deal.state.public.turn != deal.seat:
-            fits += islice(deal.other_fits(), _OTHER_DEALS)
-        for fit in fits:
-            legal = deal.legal_moves(fit)
-            unseen = {*self._setup.pack.cards} - cards_seen(self._setup.game, fit.state, deal.seat)
-            if len(legal) == 1 and legal[0] not in unseen:
-                public = fit.state.public
-                return deal.try_move(int(public.turn), [int(public.phase)], legal[0], FIT_TRIES)
-        return False
 
-    def _due(self) -> Due:
-        public = self.deal.state.public
-        if public.turn not in (OVER, self.deal.seat):
-            return Due(int(public.turn), None)
-        return Due(int(public.turn), self._setup.moves(public, self.deal.legal_moves()))
+def _stop_unprompted(reader: SeatReader) -> SeatReader:
+    """At the seat's own turn if the moves can lead there, and never by a move that is a guess."""
+    found = reader.copy()
+    if _make_last_moves(found, reader.deal.seat, None, may_guess=False):
+        return found
+    if found.deal.try_to_avoid([(OVER, 0)]):
+        return found
+    # Nothing says that the hand is over, so it is only if no move was left out to end it.
+    return reader if found.deal.moves_made > reader.deal.moves_made else found
 
-    def _impossible_move(self, card: int | None, seat: int | None) -> RecordError:
-        game = self._setup.game
-        state = self.deal.state
-        mover = int(state.public.turn) if seat is None else seat
-        held = set() if mover == OVER else cards_held(game, state, mover)
-        is_known_to_hold = card in held & cards_seen(game, state, self.deal.seat)
-        return RecordError(ImpossibleMove(self._due(), None if is_known_to_hold else card))
 
-    def _reach_last_turn(self) -> None:
-        """Make the moves left off the end, up to the record's turn, or by default the seat's."""
-        record = self._record
-        deal = self.deal
-        stated = OVER if record.result is not None else record.turn
-        turn = deal.seat if stated is None else stated
-        tries = _QUICK_TRIES if stated is None else FIT_TRIES // 10
-        while not deal.try_to_stop(turn, record.phase, tries):
-            if self.is_secret_move_due():
-                self.make_secret_move()
-            elif deal.state.public.turn == deal.seat or not self._make_forced_move():
-                if stated is not None:
-                    raise RecordError(WrongTurn(stated, self._due()))
-                return
+def _untold_fields(reader: SeatReader, is_labelled: bool) -> set[str]:
+    """Those of the seat's private record that are left open. Any other doubt is refused."""
+    deal = reader.deal
+    movers = [] if is_labelled else [int(made.before.public.turn) for made in deal.history()]
+    own = deal.state.private[deal.seat]
+    fields: set[str] = set()
+    for fit in islice(deal.other_fits(), OTHER_DEALS if is_labelled else _OTHER_DEALS_UNLABELLED):
+        for (before, number, _), mover in zip(
+            deal.history(fit) if movers else (), movers, strict=True
+        ):
+            if before.public.turn != mover:
+                move = reader.setup.move(before.public, number)
+                raise RecordError(UnclearMover(move, mover, int(before.public.turn)))
+        if OVER == deal.state.public.turn == fit.state.public.turn:
+            continue
+        if fit.state.public.tobytes() != deal.state.public.tobytes():
+            raise RecordError(UnclearEnding())
+        other = fit.state.private[deal.seat]
+        fields |= {name for name in own.dtype.names if (other[name] != own[name]).any()}
+    return fields
 
-    def _check_unambiguous(self, history: History) -> None:
-        """Refuse a record that could tell of two different hands."""
-        deal = self.deal
-        is_labelled = all(entry.seat is not None for entry in self._record.entries)
-        count = _OTHER_DEALS if is_labelled else _OTHER_DEALS_UNLABELLED
-        movers = [int(made.before.public.turn) for made in history]
-        view = View.of(deal.state, deal.seat).tobytes()
-        for fit in islice(deal.other_fits(), count):
-            for (before, number, _), mover in zip(deal.history(fit), movers, strict=True):
-                if before.public.turn != mover:
-                    move = self._setup.move(before.public, number)
-                    raise RecordError(UnclearMover(move, mover, int(before.public.turn)))
-            is_over = OVER == deal.state.public.turn == fit.state.public.turn
-            if not is_over and View.of(fit.state, deal.seat).tobytes() != view:
-                raise RecordError(UnclearEnding())
 
-    def finish(self) -> History:
-        """After the last entry: settle how the hand stands, and check the record as a whole."""
-        self._reach_last_turn()
-        self.deal.pin_last_cards()
-        if self.deal.cards_to_come:
-            raise RecordError(UnusedCards(self.deal.cards_to_come))
-        history = self.deal.history()
-        self._check_unambiguous(history)
-        self._remarks.check(history)
-        return history
+def _check_turned_cards(reader: SeatReader) -> None:
+    """A card that was turned up must be given, unless it is the only one that is left."""
+    deal = reader.deal
+    if card := untold_card(reader):
+        others = islice(deal.other_fits(), OTHER_DEALS)
+        if any(deal.unseen_moves(fit) != deal.unseen_moves() for fit in others):
+            raise RecordError(card)
+
+
+def finish_record(reader: SeatReader, record: HandRecord, is_over: bool = False) -> History:
+    """After the last entry: settle how the hand stands, and check the record as a whole."""
+    reader = reader.copy()
+    _heed_last_remarks(reader)
+    shown = record.shown
+    if shown:
+        if _make_last_moves(ended := reader.copy(), OVER, None, may_guess=False):
+            reader = ended
+        shown = shown if record.has_suits else shown_with_suits(reader, shown)
+        show_cards(reader, shown)
+    elif is_over or record.result is not None:
+        reader = _stop_at(reader, OVER, None)
+    elif record.turn is not None:
+        reader = _stop_at(reader, record.turn, record.phase)
+    else:
+        reader = _stop_unprompted(reader)
+    deal = reader.deal
+    deal.pin_last_cards()
+    if deal.cards_to_come:
+        raise RecordError(UnusedCards(deal.cards_to_come))
+    _check_turned_cards(reader)
+    untold = _untold_fields(reader, all(entry.seat is not None for entry in record.entries))
+    has_ending = deal.state.public.turn == OVER and deal.moves_made
+    ending = known_ending(reader, shown, record.result) if has_ending else None
+    known = Known(deal.seat, reader.secret_moves, shown, sorted(untold), ending)
+    history = replace(deal.history(), known=known)
+    check_remarks(history, reader.remarks)
+    return history
 
 
 def replay_seat_record(record: HandRecord) -> History:
     """A hand that looks to the seat just as its record says. The unseen cards are made up."""
     reader = SeatReader(record)
-    for index in range(len(record.entries)):
-        reader.read_entry(index)
-    return reader.finish()
+    for phrase in phrases_of(record, reader.deal.state):
+        reader = reader.after(phrase) if record.has_suits else after_ranks(reader, phrase)
+    return finish_record(reader, record)

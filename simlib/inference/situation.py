@@ -9,6 +9,7 @@ from simlib import rulebook
 from simlib.core.packs import ranks_alone
 from simlib.core.setup import Rules, Setup
 from simlib.core.sheet import Sheet
+from simlib.history import ranks
 from simlib.history.position import advice_of, read_seat
 from simlib.history.position_setup import read_setup
 from simlib.history.record_file import is_record
@@ -41,8 +42,10 @@ def _game_completer(setup: Setup) -> Any:
 def complete_position(setup: Setup, document: TomlDocument) -> tuple[TomlDocument, list[str]]:
     """Make up whatever the game lets a position leave out, with a note if anything was."""
     complete = _game_completer(setup)
-    if not complete or is_record(setup, document):
+    if not complete:
         return document, []
+    if is_record(setup, document):  # whose reader makes up the suits
+        return document, [ranks.NOTE] if ranks.with_suits(setup, document) else []
     sheet = Sheet(document, {}, "", setup.pack, setup.players, 0, 0)
     read_seat(sheet)
     with sheet.about("hand"):

@@ -217,10 +217,19 @@ class Table:
         """What a player may see, ready for JSON. Lists in `public` go by seat."""
         stepper = self._stepper
         who = whole_number("player", player, 0, self.players - 1)
+        if reason := self._why_unknown(-1, who):
+            raise InputError(reason)
         view = View.of(stepper.state, stepper.seat_of(who))
         moves = stepper.legal() if who == self.turn else []
         in_a_match = {"player": who, "turn": self.turn, "scores": self.scores}
         return plain_view(stepper.setup, view, moves) | in_a_match
+
+    def _why_unknown(self, hand: int, player: int | None) -> str:
+        """A hand that was over in one seat's record is known only as that seat saw it."""
+        known = self._hands[hand].known
+        if not known or player in (None, known.seat):
+            return ""
+        return f"this hand is from player {known.seat}'s record, so player {player}'s is not known"
 
     def _check_past(self, hand: int) -> None:
         if hand == 0 and not self._has_past:
@@ -238,19 +247,22 @@ class Table:
         who = read_player(player, self.players)
         number = len(hands) - 1 if hand is None else whole_number("hand", hand, 0, len(hands) - 1)
         self._check_past(number)
+        if reason := self._why_unknown(number, who):
+            raise InputError(reason)
         seat = None if who is None else (who - number) % self.players
-        return as_dict(record_of(hands[number], seat))
+        known = hands[number].known
+        return as_dict(record_of(hands[number], known.seat if known else seat))
 
     def _lines(self, teller: int | None, first: int = 0) -> list[str]:
         transcript = Transcript(teller)
         first_hand = int(self._stepper.control.first_hand)
         for number, history in list(enumerate(self._now.hands))[first:]:
+            if reason := self._why_unknown(number, teller):
+                transcript.lines.append(f"{reason.capitalize()}.")
+                continue
             stepper = stepper_at_deal(history, first_hand)
-            transcript.open_hand(stepper, is_dealt=number > 0 or self._has_past)
-            for move in history.moves:
-                transcript.play(stepper, move)
-            if stepper.over:
-                transcript.close_hand(stepper)
+            for _ in transcript.retell(history, stepper, is_dealt=number > 0 or self._has_past):
+                pass
         if self.over and self._stepper.state.public.in_match:
             transcript.close_match(self._stepper)
         return transcript.lines

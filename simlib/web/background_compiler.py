@@ -11,6 +11,7 @@ from simlib.commands.compiling import FirstWait, first_wait
 from simlib.core.setup import Setup
 from simlib.history.recording import record_of
 from simlib.inference.live_record import LiveRecord
+from simlib.inference.next_moves import possibilities
 from simlib.inputs.errors import InputError
 from simlib.parallel.progress import without_progress
 from simlib.strategies.spec import read_strategy
@@ -67,7 +68,7 @@ def _compile_record_reader(setup: Setup) -> None:
     table = Table._deal_new(setup, 0, 0, False)
     for _ in range(2):
         table.play(table.choose("random"))
-    LiveRecord(record_of(table._hands[0], 0)).possibilities({})
+    possibilities(LiveRecord().read(record_of(table._hands[0], 0)), None)
 
 
 def _is_exiting() -> bool:

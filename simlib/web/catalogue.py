@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from simlib.core.game import Game
 from simlib.core.packs import STANDARD, TAROT, TRIPLE_TOPPER
 from simlib.core.setup import Setup, changed_rules
-from simlib.history.record_format import score_keys
+from simlib.history.record_format import HANDS_PLAYED, score_keys
 from simlib.learning.network.weights_file import MASTER, has_learnt
 from simlib.parallel.progress import say
 from simlib.rulebook.parts import PartError, reminder_lines, reminders_of
@@ -36,7 +36,7 @@ def pack_of(setup: Setup) -> Json:
 def match_score_keys(game: Game) -> list[str]:
     """The keys under which a real table's match score is given."""
     known = game.advice.position.KEYS if game.advice else ()
-    return [key for key in score_keys(game).values() if key in known]
+    return [key for key in [*score_keys(game).values(), HANDS_PLAYED] if key in known]
 
 
 def _suggestion(game: Game) -> Json | None:

@@ -1,14 +1,14 @@
 """What the player at a real table is told when his entries cannot be."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Sequence
 
 from simlib.core.scene import seat_names
 from simlib.core.state import OVER
 from simlib.history import record_errors as causes
+from simlib.history.cause_wording import Wording
 from simlib.history.record import HandRecord
-from simlib.history.record_errors import Due, Moment, RecordError, Stage
+from simlib.history.record_errors import Moment, RecordError, Stage
 from simlib.inputs.errors import InputError
-from simlib.text.words import either
 
 _STAGES = {Stage.DEAL: "the deal", Stage.END: "the last move"}
 
@@ -21,36 +21,27 @@ def _describe_moment(moment: Moment, record: HandRecord, names: Sequence[str]) -
     return f"{names[entry.seat]}'s “{entry.text}”"
 
 
-def _describe_due(due: Due, names: Sequence[str]) -> str:
-    if due.turn == OVER:
-        return "the hand is over"
-    name = names[due.turn]
-    if due.moves is None:
-        return f"{name} is to move, and no cards that {name} could hold allow that"
-    return f"{name} can {either(due.moves)}"
-
-
-def error_on_page(error: RecordError, record: HandRecord, repeated: Collection[int]) -> InputError:
-    """The error in the page's words, with compass names for the seats.
-
-    `repeated` are the cards entered more than once by the error's moment.
-    """
+def error_on_page(error: RecordError, record: HandRecord, numbers: Sequence[int]) -> InputError:
+    """With compass names for the seats. `numbers` are those of the entries on the page."""
     assert record.seat is not None
     pack = record.setup.pack
     names = seat_names(record.setup.players, record.seat)
+    words = Wording(pack, names, "entry", numbers)
     moment = _describe_moment(error.moment, record, names)
-
-    def seen_elsewhere(cards: Iterable[int | None]) -> str:
-        seen = pack.write(card for card in cards if card is not None and card in repeated)
-        return f". You have already seen {seen} elsewhere" if seen else ""
-
-    match error.cause:
-        case causes.ImpossibleMove(due, card):
-            reason = f"{moment} cannot be made: {_describe_due(due, names)}{seen_elsewhere([card])}"
+    match cause := error.cause:
+        case causes.ImpossibleMove():
+            reason = f"{moment} cannot be made: {words.why_not_made(cause)}"
         case causes.ImpossibleCards([]):
             reason = "no deal brings these cards: check them"
-        case causes.ImpossibleCards(cards):
-            reason = f"{pack.write(cards)} cannot have come with {moment}{seen_elsewhere(cards)}"
+        case causes.ImpossibleCards(cards, obstacle):
+            reason = f"{pack.write(cards)} cannot have come with {moment}"
+            reason += f": {words.obstacle(obstacle)}" if obstacle else ""
+        case causes.ImpossibleShow():
+            reason = words.why_not_shown(cause)
+        case causes.WrongResult():
+            reason = f"those points cannot be: {words.why_not_result(cause)}"
+        case causes.WrongTurn(stated) if stated == OVER:
+            reason = "no cards were found that end the hand here: if it did, give those shown"
         case causes.UnusedCards(cards):
             reason = f"these moves would not show you {pack.write(cards)}"
         case causes.MissingShownCards():
@@ -59,6 +50,6 @@ def error_on_page(error: RecordError, record: HandRecord, repeated: Collection[i
             reason = f"a hand can be followed for at most {limit} cards drawn"
         case causes.TooManyMoves(limit):
             reason = f"a hand can be followed for at most {limit:,} moves"
-        case _:  # the others arise only in a finished record, or become the page's questions
+        case _:  # the others arise only in a file, or become the page's questions
             reason = f"{moment} does not fit what was entered before it"
     return InputError(reason)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from simlib.web.saved_tables import MOST_ENTRIES, Click, Line, Small, Word
+from simlib.web.saved_tables import EnteredHand, Line, Small, Word
 
 
 class ApiRequest(BaseModel):
@@ -39,10 +39,8 @@ class MovesRequest(TableRequest):
     steps: Annotated[list[Line], Field(max_length=100)] = []
 
 
-class EntriesRequest(TableRequest):
-    deal: Annotated[dict[Small, Word], Field(max_length=200)]
-    entries: Annotated[list[Click], Field(max_length=MOST_ENTRIES)]
-    is_over: bool = False
+class EntriesRequest(TableRequest, EnteredHand):
+    pass
 
 
 class SeatRequest(TableRequest):

@@ -17,7 +17,7 @@ from pydantic import BaseModel, Field, ValidationError
 from simlib.inputs.errors import InputError
 from simlib.inputs.files import write_atomically
 
-MOST_TABLES, MOST_ENTRIES = 500, 600
+MOST_TABLES, MOST_ENTRIES = 500, 2000
 _ID = re.compile(r"[0-9a-f]{16}")
 _LOCK = ".lock"
 _LOCK_SECONDS = 10
@@ -26,6 +26,7 @@ _MISSING = "there is no such table: it may have been deleted"
 Word = Annotated[str, Field(max_length=60)]
 Line = Annotated[str, Field(max_length=400)]
 Small = Annotated[int, Field(ge=0, le=100_000)]
+Points = Annotated[int, Field(ge=-1_000_000, le=1_000_000)]
 
 
 class Click(BaseModel):
@@ -35,7 +36,22 @@ class Click(BaseModel):
     text: Line
 
 
-class SavedTable(BaseModel):
+class EnteredHand(BaseModel):
+    """All that was entered of one hand at a real table."""
+
+    deal: Annotated[dict[Small, Word], Field(max_length=200)] = {}  # by slot
+    entries: Annotated[list[Click], Field(max_length=MOST_ENTRIES)] = []
+    is_over: bool = False
+    shown: Annotated[dict[Small, Line], Field(max_length=8)] = {}  # by seat, at the end
+    result: Annotated[list[Points], Field(max_length=8)] | None = None
+
+
+class EarlierHand(BaseModel):
+    entered: EnteredHand
+    standing_after: dict[str, list[int]]  # as in `MatchScore`, by the next hand's seats
+
+
+class SavedTable(EnteredHand):
     """What a table's file holds. The seed is never sent to the page, since it tells every card."""
 
     format: Literal[1] = 1
@@ -54,13 +70,23 @@ class SavedTable(BaseModel):
     moves: list[str] = []  # everybody's, so that no strategy has to play them again
     own_turns: list[int] = []  # where each of the player's own lines begins
     hand: int = 0  # the one on show; the next is dealt when he asks
-    # At a real table:
-    scores: dict[str, list[int]] = {}
-    deal: dict[int, str] = {}  # by slot
-    entries: list[Click] = []
-    is_over: bool = False
+    # At a real table, beside what is entered of the hand on show:
+    scores: dict[str, list[int]] = {}  # before the first hand
+    earlier_hands: list[EarlierHand] = []
+    before_change: EnteredHand | None = None  # for undoing a correction
     # An opened record:
     record: dict[str, Any] = {}
+
+    @property
+    def entered(self) -> EnteredHand:
+        return EnteredHand.model_construct(
+            **{name: getattr(self, name) for name in EnteredHand.model_fields}
+        )
+
+    @entered.setter
+    def entered(self, hand: EnteredHand) -> None:
+        for name in EnteredHand.model_fields:
+            setattr(self, name, getattr(hand, name))
 
     @property
     def version(self) -> str:

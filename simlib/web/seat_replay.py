@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from simlib.advice.review import Decision, find_decisions
+from simlib.core.cards import NO_CARD
 from simlib.core.events import HAND, SECRET, Event, by_line, write_events
 from simlib.core.scene import Scene, SeenMove, seat_names
 from simlib.core.state import OVER, AnyState
@@ -27,18 +28,51 @@ def _without_hands(events: list[Event]) -> list[Event]:
 def _in_full_words(event: Event) -> Event:
     """'North discards a card, face down', where a transcript has 'discard ?'."""
     if event.what == SECRET and (move := event.details["move"]).card and move.verb.isalpha():
-        return Event(SECRET, "{seat} {verb}s a card, face down", seat=event.seat, verb=move.verb)
+        words = "{seat} {verb}s " + ("a card" if move.is_unseen else "{card}") + ", face down"
+        words += ", and signals {signal}" if move.signal else ""
+        details = {"verb": move.verb, "card": move.card, "signal": move.signal}
+        return Event(SECRET, words, seat=event.seat, **details)
     return event
 
 
-class SeatReplay:
-    """A hand as one seat saw it. With `is_whole`, the cards it did not see are the real ones."""
+def _scene(
+    history: History, state: AnyState, past: list[SeenMove], viewer: int, shows_hands: bool
+) -> Scene:
+    """Of a made-up deal, it has only what is known."""
+    setup = history.setup
+    view = View.of(state, viewer)
+    ending = history.known.ending if history.known else None
+    if ending and state.public.turn == OVER:
+        view = view._replace(public=ending.public)
+    has_result = not history.known or (ending and ending.has_result)
+    table = table_view(setup, view, past, state if has_result else None)
+    scene = scene_of(table)
+    for seat, shown in enumerate(scene.seats):
+        if shows_hands and seat != viewer and (ending or not history.known):
+            hand = hand_of(setup.game, View.of(state, seat))
+            known = [card for card in hand if not ending or card in ending.cards]
+            shown.hand = table.cards(known + [NO_CARD] * (len(hand) - len(known)))
+    return scene
 
-    def __init__(self, history: History, seat: int, is_whole: bool = True) -> None:
-        self.setup, self.seat, self.is_whole = history.setup, seat, is_whole
-        self.history = History(history.setup, history.opening, history.dealt)
+
+def scene_after(history: History, viewer: int) -> Scene:
+    """The table after all the moves."""
+    past = [
+        SeenMove(made.before.public, history.move_as_seen(step, made, viewer))
+        for step, made in enumerate(history)
+    ]
+    state = history.state
+    return _scene(history, state, past, viewer, state.public.turn == OVER)
+
+
+class SeatReplay:
+    """A hand as one seat saw it. If it `is_whole`, the cards it did not see are the real ones."""
+
+    def __init__(self, history: History, seat: int) -> None:
+        self.setup, self.seat, self.is_whole = history.setup, seat, history.known is None
+        self.history = history.at_deal
         self.names = seat_names(self.setup.players, seat)
-        self._narrator = SeatNarrator(history, seat, made_up=not is_whole)
+        self._narrator = SeatNarrator(history, seat)
         self.states: list[AnyState] = [history.dealt]  # before each move, and after the last
         self.past: list[SeenMove] = []
         deal = [dealer_event(history.dealt), *self._narrator.deal_events()]
@@ -57,11 +91,11 @@ class SeatReplay:
         for move in history.moves[len(self.past) :]:
             before = self.states[-1]
             after = after_move(self.setup.game, before, move)
-            self.past.append(
-                SeenMove(before.public, self.setup.move(before.public, move, self.seat))
-            )
+            made = Transition(before, move, after)
+            seen = history.move_as_seen(len(self.past), made, self.seat)
+            self.past.append(SeenMove(before.public, seen))
             self.states.append(after)
-            self.lines.append(self._write(self._narrator.follow(Transition(before, move, after))))
+            self.lines.append(self._write(self._narrator.follow(made)))
         self.history = history
 
     def snapshot(self) -> "SeatReplay":
@@ -96,18 +130,9 @@ class SeatReplay:
         return find_decisions(self.history, [self.seat])
 
     def scene(self, step: int, face_up: bool = False) -> Scene:
-        """The table after `step` moves. Others' cards show only at the end, and if real."""
-        if self.turn(step) == OVER and not self.is_whole and step:
-            step -= 1  # the table at the end would show cards that were made up
-        table = table_view(self.setup, self.view(step), self.past[:step], self.states[step])
-        scene = scene_of(table)
-        if self.is_over and self.is_whole and (face_up or step == self.now):
-            for seat, shown in enumerate(scene.seats):
-                if seat != self.seat:
-                    shown.hand = table.cards(
-                        hand_of(self.setup.game, View.of(self.states[step], seat))
-                    )
-        return scene
+        """The table after `step` moves. Others' cards show only once the hand is over."""
+        shows_hands = self.is_over and (step == self.now or (face_up and self.is_whole))
+        return _scene(self.history, self.states[step], self.past[:step], self.seat, shows_hands)
 
     def frame(self, step: int, face_up: bool = False) -> Json:
         """The table after so many moves, and what the last of them was."""

@@ -34,6 +34,13 @@ class Session:
         """All that the page needs to show this table."""
         raise NotImplementedError
 
+    def undo(self) -> None:
+        raise InputError("that cannot be done at this kind of table")
+
+    def deal(self) -> None:
+        """Go on to the next hand."""
+        raise InputError("that cannot be done at this kind of table")
+
     def finished_hand(self, number: int) -> SeatReplay:
         if not (hand := self.hand(number)).is_over:
             raise InputError("a hand can be reviewed once it is over")
@@ -69,8 +76,8 @@ class Session:
         hand = self.hand(number)
         if hand.is_over and hand.is_whole:
             record = replace(record_of(hand.history, None), seat=hand.seat)
-        else:  # any result would be that of cards which were made up
-            record = replace(record_of(hand.history, hand.seat), result=None)
+        else:
+            record = record_of(hand.history, hand.seat)
         return as_toml(as_dict(record))
 
 
@@ -81,7 +88,7 @@ class OpenedRecord(Session):
         self._history = recorded.history
         self._is_whole = recorded.is_whole
         self._written_seat = recorded.seat or 0
-        self._hand = SeatReplay(recorded.history, saved.seat, recorded.is_whole)
+        self._hand = SeatReplay(recorded.history, saved.seat)
 
     def hand(self, number: int | None = None) -> SeatReplay:
         return self._hand

@@ -33,7 +33,7 @@ from simlib.web.requests import (
     SeatRequest,
     TableRequest,
 )
-from simlib.web.saved_tables import MOST_ENTRIES, SavedTable, SavedTables, StaleError
+from simlib.web.saved_tables import EnteredHand, SavedTable, SavedTables, StaleError
 from simlib.web.seat_replay import Json, SeatReplay
 from simlib.web.session import OpenedRecord, Session
 
@@ -41,6 +41,7 @@ S = TypeVar("S", bound=Session)
 
 _KINDS: dict[str, type[Session]] = {"bots": BotTable, "real": RealTable, "record": OpenedRecord}
 _MOST_OPEN = 16
+_MOST_MOVES = 600  # in a record that is opened
 
 
 class SessionManager:
@@ -94,8 +95,9 @@ class SessionManager:
         offered = catalogue.opponents(setup.game)
         if request.kind == "bots" and request.opponent not in offered:
             raise unknown("opponent", request.opponent, offered)
-        for key in request.scores.keys() - catalogue.match_score_keys(setup.game):
-            raise unknown("score", key, catalogue.match_score_keys(setup.game))
+        keys = catalogue.match_score_keys(setup.game)
+        for key in request.scores.keys() - keys:
+            raise unknown("score", key, keys)
         if request.seat is not None and request.seat >= setup.players:
             raise InputError(f"there is no seat {request.seat} at a table of {setup.players}")
         match_score_from(setup, 0, request.scores)  # which refuses a score that cannot be
@@ -118,9 +120,9 @@ class SessionManager:
             raise InputError(
                 "this file has no moves, so it is a position: give it to simlib advise"
             )
-        if len(str(moves).split()) > 4 * MOST_ENTRIES:
+        if len(str(moves).split()) > 4 * _MOST_MOVES:
             raise InputError(
-                f"the page opens a record of up to about {MOST_ENTRIES} moves: use simlib replay"
+                f"the page opens a record of up to about {_MOST_MOVES} moves: use simlib replay"
             )
         self._compiler.require_table(setup)
         self._compiler.require_record_reader(setup)
@@ -220,18 +222,18 @@ class SessionManager:
             return {"frames": table.advance(), "state": self._state(table)}
 
     def undo(self, key: str, request: MovesRequest) -> Json:
-        with self._changing(key, BotTable, request) as table:
+        with self._changing(key, Session, request) as table:
             table.undo()
             return self._state(table)
 
     def deal(self, key: str, request: MovesRequest) -> Json:
-        with self._changing(key, BotTable, request) as table:
+        with self._changing(key, Session, request) as table:
             table.deal()
             return self._state(table)
 
     def enter(self, key: str, request: EntriesRequest) -> Json:
         with self._changing(key, RealTable, request) as table:
-            table.enter(request.deal, request.entries, request.is_over)
+            table.enter(EnteredHand(**request.model_dump(exclude={"version"})))
             return self._state(table)
 
     def sit(self, key: str, request: SeatRequest) -> Json:

@@ -11,6 +11,7 @@ from simlib.core.setup import Setup
 from simlib.history.record import Entry, HandRecord
 from simlib.history.record_errors import (
     Due,
+    Elsewhere,
     ImpossibleCards,
     ImpossibleMove,
     MissingCards,
@@ -30,6 +31,7 @@ from simlib.inputs.toml import TomlDocument
 CRIBBAGE = Setup.of(rulebook.find("cribbage"))
 cards = CRIBBAGE.pack.read
 DISCARD = Entry(1, "discard 2c 3h")
+OWN_SEVEN = Elsewhere(*cards("7h"), holder=1)
 
 
 @pytest.mark.parametrize("game", ["cribbage", "avinas"])
@@ -62,9 +64,9 @@ def test_cards_written_as_their_own_characters_stay_valid_toml():
     ("later", "entries", "cause", "moment"),
     [
         ("", [DISCARD], MissingCards(1), 0),
-        ("7h", [DISCARD], ImpossibleCards(cards("7h")), 0),
+        ("7h", [DISCARD], ImpossibleCards(cards("7h"), OWN_SEVEN), 0),
         ("Kd Qd", [DISCARD], UnusedCards(cards("Qd")), Stage.END),
-        ("Kd", [DISCARD, Entry(0, "play 7h")], ImpossibleMove(Due(0, None), *cards("7h")), 1),
+        ("Kd", [DISCARD, Entry(0, "play 7h")], ImpossibleMove(Due(0, None), OWN_SEVEN, 0), 1),
         ("Kd", [DISCARD, Entry(0, "5c (6)")], UntrueRemark("(6)", "the count is 5"), 1),
     ],
 )

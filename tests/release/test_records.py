@@ -27,8 +27,8 @@ def test_a_record_opens(game, kind):
     expected = dict(LATEST["records"][f"{game}-{kind}"])
     written = tomllib.loads(file.read_text("utf-8"))
     read = simlib.table(position=file).record(written.get("seat"))
-    if kind == "seat":  # the table imagines the unseen cards, and scores the hand with those
-        del expected["view"], written["result"], read["result"]
+    if kind == "seat":  # the release showed a view of cards that it had made up
+        del expected["view"]
     assert released_part(cases.table_contents(file), expected) == expected
     assert read == written
 

@@ -133,7 +133,7 @@ def test_a_finished_hand_of_a_match_keeps_its_record():
     review = simlib.replay(position=first, effort="quick", seed=1)
     assert set(review.table["seat"]) == {0} and review.unit == "chance of winning the match"
     assert not cards_in("cribbage", review.transcript) - cards_in("cribbage", first)
-    assert "Hand: Player 0 {}, Player 1 {}.".format(*first["result"]) in review.transcript
+    assert "Hand: Player 0 {}, Player 1 {} (wins).".format(*first["result"]) in review.transcript
 
 
 @pytest.mark.parametrize(
@@ -159,7 +159,7 @@ def test_passes_may_be_left_out():
 @pytest.mark.parametrize(
     ("record", "words"),
     [
-        ({**VODKA, "moves": ["draw two; discard Ac 3d"]}, "move 1.*no cards that it could hold"),
+        ({**VODKA, "moves": ["draw two; discard Ac 3d"]}, "move 1.*Ac is in the hand of seat 1"),
         ({**VODKA, "moves": [*VODKA["moves"], "draw one"]}, "move 2.*needs 1 more in cards"),
         ({**VODKA, "moves": [*VODKA["moves"], "discard Ac"]}, "seat 1 can draw one"),
         ({**VODKA, "cards": f"{VODKA['cards']} 6s"}, "do not show you 6s"),

@@ -10,7 +10,7 @@ from simlib import rulebook
 from simlib.web.saved_tables import SavedTables
 from tests.runs.test_stale_results import write_topper
 from tests.web.kit import DEAL, ENTRIES, Server, real_table
-from tests.web.truth import Onlooker, words_in
+from tests.web.truth import words_in
 from tests.web.visitor import Visitor
 
 pytestmark = pytest.mark.page
@@ -243,40 +243,6 @@ def test_the_keyboard_is_enough_and_every_control_has_a_name(visit):
     assert "trump" in me.text("dialog")
     me.page.keyboard.press("Escape")
     me.page.wait_for_selector("dialog", state="detached")
-
-
-def test_a_real_table_with_advice_a_slip_and_an_impossible_card(visit):
-    me, table = visit(), simlib.table("cribbage", seed=3)
-    while not table.over:
-        table.play(table.choose())
-    me.begin("cribbage", "real", seat=1)
-    onlooker = Onlooker(table, 1)
-    dealt = list(onlooker.deal(me.server.at(me.key, "state")).values())
-    for card in dealt:
-        me.click(f"[data-card='{card}']")
-    me.press("Done")
-    me.press("Advice")
-    assert "Best" in me.text(".hint")
-    while not (state := me.server.at(me.key, "state"))["is_over"]:
-        if state["question"]:
-            starter = onlooker.answer(state["question"])
-            me.click(f"[data-card='{dealt[0]}']")
-            assert f"already seen {dealt[0]}" in me.text("#trouble")
-            me.click(
-                f"[data-card='{next(c for c in state['cards'] if c not in [*dealt, starter])}']"
-            )
-            me.click(".decisions li:last-child button")
-            me.click(f"[data-card='{starter}']")
-        elif (move := onlooker.next_move(state))[0] == 1:
-            me.page.click(f"[data-move='{move[1]}']", position={"x": 8, "y": 20})
-            me.settle()
-        else:
-            if me.has("[data-key='pack of 0']"):
-                me.press("pack of 0")
-            me.click(f"[data-card='{move[1].split()[-1]}']")
-    assert {"seat": None, "text": starter} in state["entries"]
-    me.follow("Review")
-    assert "Skill" in me.text(".reckoning") and me.has(".decisions .verdict")
 
 
 def test_an_outside_game_is_laid_out_plainly_and_its_text_stays_text(visit, tmp_path):

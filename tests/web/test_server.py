@@ -104,7 +104,7 @@ def test_content_types_do_not_depend_on_the_system(tmp_path, monkeypatch):
     served = {
         (path.suffix, content_type(app, f"/{path.relative_to(static).as_posix()}"))
         for path in static.rglob("*.*")
-        if path.name != "types.d.ts"  # which the page does not load
+        if path.suffix != ".ts"  # which the page does not load
     }
     assert served == set(types.items())
     assert content_type(app, "/") == "text/html"

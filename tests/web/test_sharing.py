@@ -223,7 +223,7 @@ def test_a_table_of_0_2_0_opens_and_its_writes_are_noticed(room, tmp_path):
         room.at(key, "play", version=old["version"], **order)
     assert room.at(key, "state")["step"] == len(WRITTEN_BY_0_2_0["moves"])
     room.change(key, "undo")
-    assert json.loads(file.read_text()) | {"time": earlier["time"]} == earlier
+    assert (json.loads(file.read_text()) | {"time": earlier["time"]}).items() >= earlier.items()
 
 
 def test_of_simultaneous_changes_on_two_servers_just_one_is_made(tmp_path):

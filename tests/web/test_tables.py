@@ -1,6 +1,5 @@
 """The page's tables, asked directly, against `simlib.table` and the command line."""
 
-import tomllib
 from itertools import chain
 from random import Random
 
@@ -12,7 +11,6 @@ from simlib.inputs.errors import InputError
 from simlib.web.seat_replay import SeatReplay
 from tests import command_line
 from tests.web.kit import Direct, finish_hand, move_at_random, to_my_turn
-from tests.web.truth import Onlooker
 
 SHORT = {"vodka": {"whole_pile": "never"}}  # or else the hand is over at the first move
 
@@ -123,53 +121,3 @@ def test_every_scene_has_real_cards_and_hands_of_the_true_size(game):
             assert [len(one.hand) for one in scene.seats] == [
                 len(one.hand) for one in face_up.seats
             ]
-
-
-def entered(room, key, table, seat):
-    """Enter a whole hand. Gives the state at each of the player's own turns, and at the end."""
-    onlooker, entries = Onlooker(table, seat), []
-    state = room.at(key, "state")
-    deal = onlooker.deal(state)
-    while True:
-        state = room.change(key, "enter", deal=deal, entries=entries)
-        if question := state["question"]:
-            text = f"{question['verb']} {onlooker.answer(question)}".strip()
-            entries.insert(question["at"], {"seat": question["seat"], "text": text})
-        elif move := onlooker.next_move(state):
-            entries.append({"seat": move[0], "text": move[1]})
-        else:
-            return room.change(key, "enter", deal=deal, entries=entries, is_over=True)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("game", rulebook.GAMES)
-@pytest.mark.parametrize("seat", [0, 1])
-def test_a_real_hand_can_be_entered_move_by_move(room, game, seat):
-    table = played_by_experts(game, seed=3 + seat)
-    key = room.new_table(game=game, kind="real", seat=seat, rules=SHORT.get(game, {}))
-    assert entered(room, key, table, seat)["is_over"]
-    written, true = tomllib.loads(room.at(key, "record")["text"]), table.record(seat)
-    assert [written.get(k) for k in ("hand", "cards")] == [true.get(k) for k in ("hand", "cards")]
-    assert room.at(key, "review")["decisions"]
-
-
-def test_an_impossible_entry_is_explained_and_changes_nothing(room):
-    key = room.new_table(game="cribbage", kind="real", seat=1)
-    slots = [one["number"] for one in room.at(key, "state")["slots"]]
-    deal = dict(zip(slots, ["4d", "7h", "8s", "9c", "2c", "3h"], strict=True))
-    entries = [{"seat": 1, "text": "discard 2c 3h"}, {"seat": None, "text": "Kd"}]
-    before = room.change(key, "enter", deal=deal, entries=entries)
-    with pytest.raises(InputError, match="already seen 7h"):
-        room.change(key, "enter", deal=deal, entries=[*entries, {"seat": 0, "text": "play 7h"}])
-    assert room.at(key, "state") == before
-
-
-def test_a_correction_that_repeats_a_card_is_refused_in_the_pages_words(room):
-    key = room.new_table(game="cribbage", kind="real", seat=1)
-    slots = [one["number"] for one in room.at(key, "state")["slots"]]
-    deal = dict(zip(slots, ["4d", "7h", "8s", "9c", "2c", "3h"], strict=True))
-    discard, lead = {"seat": 1, "text": "discard 2c 3h"}, {"seat": 0, "text": "play 5c"}
-    room.change(key, "enter", deal=deal, entries=[discard, {"seat": None, "text": "Kd"}, lead])
-    words = "^7h cannot have come with South's “discard 2c 3h”. You have already seen 7h elsewhere$"
-    with pytest.raises(InputError, match=words):
-        room.change(key, "enter", deal=deal, entries=[discard, {"seat": None, "text": "7h"}, lead])

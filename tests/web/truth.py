@@ -2,7 +2,9 @@
 
 import re
 
+from simlib.history.hand import cards_held
 from simlib.history.observer import Observer
+from simlib.history.showdown import cards_at_showdown
 
 
 def words_in(value):
@@ -17,13 +19,13 @@ def words_in(value):
 class Onlooker:
     """Answers a real table's page from a finished hand, as the player in `seat` would."""
 
-    def __init__(self, table, seat):
-        history, self.seat = table._hands[0], seat
+    def __init__(self, history, seat):
+        self.history, self.seat = history, seat
         setup, pack = history.setup, history.setup.pack
         self.seen = {slot: pack.names[card] for slot, card in Observer(history, seat).seen}
         self.moves = []
         for before, move, _ in history:
-            seen, real = (str(setup.move(before.public, move, viewer)) for viewer in (seat, None))
+            seen, real = (setup.move(before.public, move, viewer) for viewer in (seat, None))
             self.moves.append((int(before.public.turn), seen, real))
         self.made = 0
 
@@ -35,16 +37,22 @@ class Onlooker:
         """The card that the page has asked for."""
         if question["seat"] is None:
             return self.seen.pop(next(iter(self.seen)))
-        hidden = [one for one in self.moves[: self.made] if one[1] != one[2]]
-        return [real for mover, _, real in hidden if mover == question["seat"]][-1].split()[-1]
+        hidden = [one for one in self.moves[: self.made] if one[1].is_unseen]
+        return [real.card for mover, _, real in hidden if mover == question["seat"]][-1]
 
-    def next_move(self, state):
-        """(seat, move), or None at the end. A move that nobody else sees needs no entry."""
-        offered = {(o["seat"], move["name"]) for o in state["offers"] for move in o["moves"]}
+    def next_move(self):
+        """(seat, move), or None at the end. A secret move needs no entry but for a signal."""
         while self.made < len(self.moves):
-            mover, name, real = self.moves[self.made]
+            mover, seen, _ = self.moves[self.made]
             self.made += 1
-            if (mover, name) in offered:
-                return mover, name
-            assert name != real, f"{name} by seat {mover} is not offered: {sorted(offered)}"
+            if seen.signal or not seen.is_unseen:
+                return mover, str(seen)
         return None
+
+    def cards_shown(self, asked):
+        """The cards of a hand or a crib that the page has asked for."""
+        history, seat = self.history, asked["seat"]
+        cards = cards_held(history.setup.game, history.state, seat)
+        if asked["pile"]:
+            cards = cards_at_showdown(history.setup, history.last_transition, self.seat)[seat].loose
+        return [history.setup.pack.names[card] for card in sorted(cards)]

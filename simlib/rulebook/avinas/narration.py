@@ -178,5 +178,12 @@ def hinted(public: Public, private: Private) -> set[int]:
     return set(bits.members(SEVENS | (ACES | TENS if private.signal else 0)))
 
 
+def signal(public: Public, card: int, seat: int) -> str:
+    """Whoever leads face down tells his partner whether it is an ace or ten."""
+    if seat != public.turn ^ 2:
+        return ""
+    return "high" if (ACES | TENS) >> card & 1 else "low"
+
+
 def is_secret(public: Public, move: int) -> bool:
     return bool(public.phase == Phase.FACE_DOWN)

@@ -48,7 +48,7 @@ GAME = replace(
         has_game_points=has_game_points,
     ),
     helpers={name: helper for name, helper in SCRIBBLAGE.helpers.items() if name != "Move"},
-    commentary=commentary("crib"),
+    commentary=commentary("crib", "starter"),
     reminders=Lazy(__name__, "reminders:REMINDERS"),
     studies=None,
 )

@@ -101,8 +101,8 @@ def _showdown(state: State) -> Iterator[Event]:
     if (bonus := public.rules.kronk_bonus) and public.kronk != NOBODY:
         words = "{seat} gets {points} from each of the others, for the Kronk"
         yield Event("bonus", words, seat=public.kronk, points=bonus)
-    for seat in range(public.players):
-        hand = state.private[seat].hand
+    hands = [state.private[seat].hand for seat in range(public.players)]
+    for seat, hand in enumerate(hands):
         yield Event(
             "score",
             "{seat} shows {cards}: {kind}, and scores {points}",
@@ -110,6 +110,7 @@ def _showdown(state: State) -> Iterator[Event]:
             cards=bits.members(hand),
             points=public.score[seat],
             kind=describe_hand(hand, public.rules),
+            depends_on=bits.members(sum(hands)),
         )
 
 

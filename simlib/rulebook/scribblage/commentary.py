@@ -4,10 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from simlib.authoring import OVER, Commentary, Event, Reason, Remarks, bits, own
-from simlib.rulebook.scribblage.narration import gos
-from simlib.rulebook.scribblage.scoring import card_value
-from simlib.rulebook.scribblage.state import LIMIT, Phase, Public
+from simlib.authoring import Commentary, Event, Reason, bits, own
+from simlib.rulebook.scribblage.remarks import REMARKS
+from simlib.rulebook.scribblage.state import Phase, Public
 from simlib.rulebook.scribblage.valuation import terms
 
 
@@ -23,17 +22,6 @@ def _describe_table(public: Public) -> list[Event]:
     return events
 
 
-def _remark_error(word: str, before: Public, card: int, after: Public) -> str:
-    """Why a written "go" or count does not fit the card just played, or "" if it does."""
-    if before.phase not in (Phase.LEAD, Phase.FOLLOW):
-        return "no card has just been played"
-    count = before.count + card_value(card, before.rules)
-    if word != "go":
-        return "" if int(word.strip("() ")) == count else f"the count is {count}"
-    is_go = count < LIMIT and (not after.count or after.turn == OVER or gos(after, before.turn))
-    return "" if is_go else f"nobody is passed over at a count of {count}"
-
-
 def _verdict(public: Public, facts: np.ndarray) -> list[Event]:
     winner = int(facts["points"].argmax())
     who = "{seat}'s side" if public.rules.partners else "{seat}"
@@ -46,7 +34,7 @@ def _verdict(public: Public, facts: np.ndarray) -> list[Event]:
     return [Event("end", words, seat=winner, points=points, target=public.rules.target)]
 
 
-def commentary(crib: str) -> Commentary:
+def commentary(crib: str, up_card: str) -> Commentary:
     """The commentary for a game whose word for the dealer's extra hand is `crib`."""
 
     def reasons(public: Public, seat: int) -> list[Reason]:
@@ -87,7 +75,8 @@ def commentary(crib: str) -> Commentary:
         table=_describe_table,
         reasons=reasons,
         piles=piles,
-        remarks=Remarks(r"go|\(\s*\d{1,3}\s*\)", _remark_error),
+        remarks=REMARKS,
+        up_card=up_card,
         showdown=True,
         verdict=_verdict,
     )

@@ -64,7 +64,7 @@ GAME = Game(
     ),
     search_reads_from=300,
     helpers=helpers.HELPERS,
-    commentary=commentary("scribble"),
+    commentary=commentary("scribble", "up card"),
     features=FEATURES,
     move_columns={"count": "count", "up": "latest_up"},
     score_keywords=KEYWORDS,

@@ -3,6 +3,7 @@
 import numpy as np
 
 from simlib.authoring import NO_CARD, Commentary, Event, Reason, own
+from simlib.rulebook.vodka.scoring import largest_vodka
 from simlib.rulebook.vodka.state import Public
 
 
@@ -31,11 +32,18 @@ def _verdict(public: Public, facts: np.ndarray) -> list[Event]:
     return [Event("end", words, seat=public.declarer, points=total, target=public.rules.target)]
 
 
+def _claim(public: Public, seat: int) -> str:
+    has_discarded = not public.owed
+    is_small_enough = public.hand_size[seat] <= largest_vodka(public.rules)
+    return "declares Vodka" if has_discarded and is_small_enough else ""
+
+
 COMMENTARY = Commentary(
     table=_describe_table,
     reasons=_reasons,
     piles=_face_down_piles,
     pack="talon",
+    claim=_claim,
     showdown=True,
     verdict=_verdict,
 )

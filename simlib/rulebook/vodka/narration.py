@@ -70,7 +70,8 @@ def _payment(state: State, seat: int) -> Iterator[Event]:
     public = state.public
     laid = public.laid_off[seat]
     words = "{seat} lays off {cards}" if laid else "{seat} lays off nothing"
-    yield Event("lay off", words, seat=seat, cards=bits.members(laid))
+    hands = bits.members(state.private[seat].hand | state.private[public.declarer].hand)
+    yield Event("lay off", words, seat=seat, cards=bits.members(laid), depends_on=hands)
     paid = bits.members(penalty_cards(state.private[seat].hand ^ laid, public.rules))
     words = ", and pays {points} for {cards}" if paid else ", and pays nothing"
     yield Event("pay", words, seat=seat, cards=paid, points=public.counts[seat], joins=True)

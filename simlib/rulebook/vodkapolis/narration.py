@@ -1,11 +1,12 @@
 """Vodkapolis in the table's words."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from simlib.authoring import OVER, Ending, Event, MoveName, wide
 from simlib.rulebook.vodkapolis.outlook import unseen_cards
 from simlib.rulebook.vodkapolis.scoring import pack
-from simlib.rulebook.vodkapolis.state import Move, Phase, Private, Public, State
+from simlib.rulebook.vodkapolis.state import Length, Move, Phase, Private, Public, State
 from simlib.rulebook.vodkapolis.valuation import category
 
 _CALLS = {Move.STOCK: "draw", Move.MELD: "meld", Move.ADD: "add"}
@@ -81,14 +82,18 @@ def _ending(state: State, last: int) -> Iterator[Event]:
         yield Event("end", "The stock has run out.")
     else:
         yield Event("end", "{seat} is out.", seat=last)
-    for seat in range(public.players):
+    hands = [wide.members(state.private[seat].hand) for seat in range(public.players)]
+    # In the long game, who may bank depends on every hand.
+    rivals = [] if public.rules.length == Length.QUICK else list(chain(*hands))
+    for seat, hand in enumerate(hands):
         earned = public.rewards[seat]
         cost = public.penalties[seat]
         words = "{seat} earned {earned} and pays " + ("{points} for {cards}" if cost else "nothing")
         if public.score[seat] < earned - cost:
             words += ", but may not bank the rest"
-        paid = wide.members(state.private[seat].hand) if cost else []
-        yield Event("pay", words, seat=seat, cards=paid, points=cost, earned=earned)
+        yield Event(
+            "pay", words, seat=seat, cards=hand, points=cost, earned=earned, depends_on=rivals
+        )
 
 
 def narrate(before: State, move: int, after: State) -> list[Event]:

@@ -6,17 +6,22 @@ import { packPicker } from "./pack.js";
 
 export class DealForm {
   /**
-   * @param {RealTable} table @param {() => void} redraw
-   * @param {(deal: Record<number, string>) => unknown} finish
+   * @param {RealTable} table @param {import("./unsent.js").Unsent<RealTable["deal"]>} unsent
+   * @param {{redraw: () => void, finish: (deal: RealTable["deal"]) => unknown, cancel: (() => void) | null}} owner
    */
-  constructor(table, redraw, finish) {
+  constructor(table, unsent, owner) {
     this.table = table;
-    this.redraw = redraw;
-    this.finish = finish;
-    this.deal = { ...table.deal };
+    this.unsent = unsent;
+    this.owner = owner;
+    this.deal = unsent.read() ?? { ...table.deal };
     const isOwn = (/** @type {Slot} */ slot) => Number(slot.group === "Your cards");
     this.slots = table.slots.toSorted((one, other) => isOwn(other) - isOwn(one));
     this.current = this.firstGap();
+  }
+
+  redraw() {
+    this.unsent.keep(this.deal);
+    this.owner.redraw();
   }
 
   firstGap() {
@@ -49,7 +54,7 @@ export class DealForm {
   }
 
   draw() {
-    const { table, slots, deal } = this;
+    const { table, slots, deal, owner } = this;
     const groups = [...new Set(slots.map((slot) => slot.group))].map((group) => {
       const boxes = slots.filter((slot) => slot.group === group).map((slot) => this.box(slot));
       const caption = h("span", { class: "caption" }, h("b", {}, group));
@@ -63,6 +68,8 @@ export class DealForm {
     const isOpen = (/** @type {string} */ card) =>
       Boolean(this.current) && !Object.values(deal).includes(card);
     const notes = [
+      table.hand > 0 &&
+        (table.seat === table.names.length - 1 ? "You deal." : `${table.names.at(-1)} deals.`),
       "Click a card above to change it.",
       slots.filter((slot) => slot.group === "Turned up").length > 1 &&
         "Give those turned up in order.",
@@ -81,8 +88,13 @@ export class DealForm {
         { class: "bar tall", "aria-label": "The deal" },
         h("p", { class: "prompt" }, prompt),
         h("p", { class: "note" }, notes.filter(Boolean).join(" ")),
-        packPicker(table.cards, table.pack, isOpen, choose),
-        button("Done", () => this.finish({ ...deal }), done),
+        packPicker(table.cards, table.pack, choose, { isOpen }),
+        h(
+          "div",
+          { class: "buttons" },
+          button("Done", () => owner.finish({ ...deal }), done),
+          owner.cancel && button("Cancel", owner.cancel),
+        ),
       ),
     ];
   }

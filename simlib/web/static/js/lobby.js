@@ -121,14 +121,17 @@ export class LobbyScreen {
 
   /** @param {string} key */
   scoreFields(key) {
-    const boxes = Array.from({ length: this.players }, (_, seat) => {
-      const box = h("input", { type: "number", value: this.scores[key]?.[seat] });
+    const isCount = key === "hands_played";
+    const boxes = Array.from({ length: isCount ? 1 : this.players }, (_, seat) => {
+      const about = { value: this.scores[key]?.[seat], "data-key": `${key} ${seat}` };
+      const box = h("input", { type: "number", ...about });
       box.addEventListener("input", () => {
         if (boxes.every((one) => one.value === "")) delete this.scores[key];
         else this.scores[key] = boxes.map((one) => Number(one.value));
       });
       return box;
     });
+    if (isCount) return h("label", { class: "field" }, h("span", {}, "Hands played so far"), boxes);
     const fields = boxes.map((box, seat) =>
       h("label", { class: "field" }, h("span", {}, seatWords(seat, this.players)), box),
     );

@@ -1,14 +1,17 @@
 // At a real table: each move is clicked in as it happens, and the coach advises.
 
 import { ask, attempt, inTurn, outOfTurn, saveRecord } from "./api.js";
-import { withChips, withWords } from "./cards.js";
-import { hintPanel } from "./coach.js";
+import { withChips } from "./cards.js";
+import { hintInWords, hintLine, hintPanel } from "./coach.js";
 import { DealForm } from "./dealing.js";
-import { arrows, button, capital, h, show, speak } from "./dom.js";
+import { button, h, show, speak } from "./dom.js";
+import { offerBar, somethingElse } from "./offers.js";
 import { packPicker } from "./pack.js";
-import { moveButton } from "./picking.js";
 import { header } from "./rules.js";
-import { drawScene, otherMoves } from "./scene.js";
+import { drawScene } from "./scene.js";
+import { ShowForm } from "./showdown.js";
+import { logPanel, scorePanel } from "./story.js";
+import { Unsent } from "./unsent.js";
 
 export class RealScreen {
   /** @param {string} key @param {RealTable} state */
@@ -18,14 +21,15 @@ export class RealScreen {
     this.run = inTurn();
     /** @type {DealForm | null} */
     this.dealing = null;
+    /** @type {ShowForm | null} */
+    this.showing = null;
     /** @type {Hint | null} */
     this.hint = null;
     /** The place of the entry that is being corrected. @type {number | null} */
     this.correcting = null;
     /** Whose card is being given, where it could be several seats'. @type {number | null} */
     this.mover = null;
-    if (state.slots.length && !Object.keys(state.deal).length) this.editDeal();
-    else this.draw();
+    this.take(state);
   }
 
   /** @param {string} action @param {object} order */
@@ -33,22 +37,79 @@ export class RealScreen {
     return ask(`tables/${this.key}/${action}`, { version: this.state.version, ...order });
   }
 
+  /** @param {"deal" | "shown"} what @returns {Unsent<any>} */
+  unsent(what) {
+    return new Unsent(`${what} ${this.key}`, this.state.version);
+  }
+
+  /** Show the table as it now is, with any form that it needs. @param {RealTable} state */
+  take(state) {
+    this.state = state;
+    this.dealing = this.showing = this.hint = this.correcting = this.mover = null;
+    const needsDeal = state.slots.length > 0 && !Object.keys(state.deal).length;
+    if (needsDeal || this.unsent("deal").read()) this.editDeal();
+    else if (state.claim && this.unsent("shown").read()) this.askToShow(state.claim);
+    else if (state.unshown.length && !state.ending) this.askToShow(state.unshown[0]);
+    else this.draw();
+  }
+
+  /** @param {string} action @param {() => object} order */
+  change(action, order = () => ({})) {
+    return this.run(async () => {
+      const state = await this.ask(action, order());
+      this.unsent("deal").forget();
+      this.unsent("shown").forget();
+      speak(state.notice || state.question?.text || state.ending?.headline || "Entered.");
+      this.take(state);
+    });
+  }
+
   editDeal() {
-    const finish = (/** @type {Record<number, string>} */ deal) =>
-      this.enter((all) => all, { deal });
-    this.dealing = new DealForm(this.state, () => this.draw(), finish);
+    const unsent = this.unsent("deal");
+    const cancel = () => {
+      unsent.forget();
+      this.take(this.state);
+    };
+    this.dealing = new DealForm(this.state, unsent, {
+      redraw: () => this.draw(),
+      finish: (deal) => this.amend({ deal }),
+      cancel: Object.keys(this.state.deal).length ? cancel : null,
+    });
     this.draw();
   }
 
-  /** @param {(entries: Entry[]) => Entry[]} change @param {object} more */
-  enter(change, more = {}) {
-    return this.run(async () => {
-      const order = { deal: this.state.deal, entries: change(this.state.entries), ...more };
-      this.state = await this.ask("enter", order);
-      this.dealing = this.hint = this.correcting = this.mover = null;
-      speak(this.state.question?.text ?? "Entered.");
+  /** @param {Unshown} asked */
+  askToShow(asked) {
+    const unsent = this.unsent("shown");
+    const cancel = () => {
+      unsent.forget();
+      this.showing = null;
       this.draw();
+    };
+    const enter = (/** @type {Partial<EnteredHand>} */ more) => this.amend(more);
+    this.showing = new ShowForm(this.state, asked, unsent, {
+      redraw: () => this.draw(),
+      enter,
+      cancel,
     });
+    this.draw();
+  }
+
+  /** Change a part of the hand, and keep all the rest. @param {Partial<EnteredHand>} more */
+  amend(more) {
+    return this.change("enter", () => {
+      const { deal, entries, is_over, shown, result } = this.state;
+      return { deal, entries, is_over, shown, result, ...more };
+    });
+  }
+
+  /** Change the entries, after which the hand has its end still to come.
+   * @param {(entries: Entry[]) => Entry[]} change */
+  enter(change) {
+    return this.change("enter", () => ({
+      deal: this.state.deal,
+      entries: change(this.state.entries),
+    }));
   }
 
   /** @param {number} seat @param {string[]} moves */
@@ -62,101 +123,97 @@ export class RealScreen {
     if (this.state !== state) return;
     this.hint = hint;
     this.draw();
-    speak(`The best move is ${withWords(hint.moves[0].text, state.pack)}.`);
-    document.querySelector(".hint")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    speak(hintInWords(hint, state.pack));
   }
 
   /** @param {string} words @param {(card: string) => unknown} choose */
   askForCard(words, choose) {
     const { cards, pack } = this.state;
-    return [h("p", { class: "prompt" }, words), packPicker(cards, pack, () => true, choose)];
+    return [h("p", { class: "prompt" }, words), packPicker(cards, pack, choose)];
   }
 
   /** @param {number} place */
   correctionBar(place) {
-    const { seat, text } = this.state.entries[place];
+    const { entries, entry_verbs } = this.state;
+    const { seat, text } = entries[place];
     const cancel = () => {
       this.correcting = null;
       this.draw();
     };
-    const verb = this.state.entry_verbs[place];
+    const verb = entry_verbs[place];
     const replace = (/** @type {string} */ card) =>
-      this.enter((all) => all.with(place, { seat, text: `${verb} ${card}`.trim() }));
+      this.amend({ entries: entries.with(place, { seat, text: `${verb} ${card}`.trim() }) });
+    const goBack = () => {
+      const later = entries.length - place - 1;
+      const question = `Drop this entry and the ${later} after it? Undo brings them back.`;
+      if (!later || confirm(question)) this.enter((all) => all.slice(0, place));
+    };
     return [
       h("p", { class: "so-far" }, "Correcting: ", this.entryWords({ seat, text })),
       verb !== null && this.askForCard("Which card was it really?", replace),
       h(
         "div",
         { class: "buttons" },
-        button("Go back to before it", () => this.enter((all) => all.slice(0, place))),
+        button("Go back to before it", goBack),
         button("Cancel", cancel, { "data-next": true }),
       ),
     ];
   }
 
-  /** @param {RealTable["offers"][0]} offer @param {boolean} hasPack */
-  offerBar({ seat, moves }, hasPack) {
+  endBar() {
+    const { ending, unshown, has_score, hand } = this.state;
+    const hasNext = !has_score || (ending && !ending.is_last);
+    const next = { class: "primary", "data-urgent": true };
+    return [
+      h("p", { class: "prompt" }, ending?.headline ?? "The hand is over. Its score is not known."),
+      h(
+        "div",
+        { class: "buttons" },
+        hasNext && button("Next hand", () => this.change("deal"), next),
+        unshown.length > 0 && button("Give the cards shown", () => this.askToShow(unshown[0])),
+        h("a", { class: "button", href: `#/review/${this.key}/${hand}` }, "Review"),
+      ),
+    ];
+  }
+
+  movesBar() {
     const { state } = this;
-    const { pack, scene } = state;
-    const isOwn = seat === state.seat;
-    const cards = isOwn ? [] : moves.filter((one) => one.card);
-    const loose = isOwn && scene ? otherMoves(scene, moves) : moves.filter((one) => !one.card);
-    const verbs = [...new Set(cards.map((one) => one.verb))].join(" or ");
-    const moveOf = (/** @type {string} */ card) => cards.find((one) => one.card === card)?.name;
-    const open = () => {
+    const { offers, claim, may_be_over } = state;
+    const others = offers.filter((offer) => offer.seat !== state.seat);
+    const mover = others.length === 1 ? others[0].seat : this.mover;
+    const add = (/** @type {number} */ seat, /** @type {string} */ move) => this.add(seat, move);
+    const open = (/** @type {number} */ seat) => () => {
       this.mover = seat;
       this.draw();
     };
-    const name = state.names[seat];
-    const asked = isOwn
-      ? `Your move. ${(state.step !== null && scene?.prompt) || ""}`
-      : `What did ${name} do?`;
-    return h(
-      "div",
-      { class: "offer", role: "group", "aria-label": `${name}'s move`, "data-seat": seat },
-      h("p", { class: "prompt" }, asked),
-      h(
-        "div",
-        { class: "buttons", onkeydown: arrows },
-        loose.map((one) => moveButton(one, pack, () => this.add(seat, one.name))),
-        verbs &&
-          !hasPack &&
-          button(`${capital(verbs)} a card…`, open, { "data-key": `pack of ${seat}` }),
-      ),
-      verbs &&
-        hasPack && [
-          h("p", { class: "note" }, `${capital(verbs)}:`),
-          packPicker(
-            state.cards,
-            pack,
-            (card) => Boolean(moveOf(card)),
-            (card) => this.add(seat, moveOf(card) ?? ""),
-          ),
-        ],
-    );
-  }
-
-  bar() {
-    const { question, offers, is_over, may_be_over } = this.state;
-    if (this.correcting !== null) return this.correctionBar(this.correcting);
-    if (question) {
-      const { seat, verb, at, text } = question;
-      const give = (/** @type {string} */ card) =>
-        this.enter((all) => all.toSpliced(at, 0, { seat, text: `${verb} ${card}`.trim() }));
-      return this.askForCard(text, give);
-    }
-    if (is_over) {
-      const review = h("a", { class: "button primary", href: `#/review/${this.key}/0` }, "Review");
-      return [h("p", { class: "prompt" }, "The hand is over."), review];
-    }
-    const mover = offers.length === 1 ? offers[0].seat : this.mover;
+    const end = () => this.amend({ is_over: true });
+    const inTurns = [...others, ...offers.filter((offer) => offer.seat === state.seat)];
     return [
       offers.length > 1 &&
         h("p", { class: "note" }, "Who moves next depends on cards that you cannot see."),
-      offers.map((offer) => this.offerBar(offer, offer.seat === mover)),
-      may_be_over &&
-        button("The hand has ended", () => this.enter((all) => all, { is_over: true })),
+      inTurns.map((one) => offerBar(state, one, add, one.seat === mover ? null : open(one.seat))),
+      (claim || may_be_over) &&
+        h(
+          "div",
+          { class: "buttons" },
+          claim && button(claim.words, () => this.askToShow(claim), { "data-key": "claim" }),
+          may_be_over && !(claim && offers.length) && button("The hand has ended", end),
+        ),
+      somethingElse(state, add, end),
     ];
+  }
+
+  bar() {
+    const { question, is_over } = this.state;
+    if (this.correcting !== null) return this.correctionBar(this.correcting);
+    if (this.showing) return this.showing.draw();
+    if (!question) return is_over ? this.endBar() : this.movesBar();
+    const { seat, verb, at, text, replaces } = question;
+    const give = (/** @type {string} */ card) => {
+      const entry = { seat, text: `${verb} ${card}`.trim() };
+      this.enter((all) => all.toSpliced(at, Number(replaces), entry));
+    };
+    return this.askForCard(text, give);
   }
 
   /** @param {Entry} entry */
@@ -170,9 +227,10 @@ export class RealScreen {
       const correct = () => {
         this.correcting = place;
         this.draw();
+        document.querySelector(".bar")?.scrollIntoView({ block: "nearest" });
       };
       const about = { type: "button", "data-key": `entry ${place}`, onclick: correct };
-      const words = h("span", {}, this.entryWords(entry));
+      const words = h("span", {}, `${place + 1}. `, this.entryWords(entry));
       return h("li", {}, h("button", about, words, h("span", { class: "note" }, "Correct")));
     });
     return h(
@@ -184,40 +242,56 @@ export class RealScreen {
     );
   }
 
-  draw() {
-    const { state, dealing, hint } = this;
-    const { pack, scene, seat } = state;
-    const moves = state.offers.find((offer) => offer.seat === seat)?.moves ?? [];
-    const pick = (/** @type {string} */ name) => this.add(seat, name);
-    const undo = () => this.enter((all) => all.slice(0, -1));
+  tools() {
+    const { state, dealing } = this;
     const isUnchanged = () => this.state === state;
     const advise = () => outOfTurn(this.run, () => this.advise(), isUnchanged);
-    const tools = h(
-      "div",
-      { class: "buttons" },
+    const undo = button("Undo", () => this.change("undo"), { disabled: !state.can_undo });
+    if (dealing) return !dealing.owner.cancel && state.can_undo && undo;
+    return [
       state.has_coach && button("Advice", advise, { disabled: state.step === null }),
-      button("Undo", undo, { disabled: !state.entries.length }),
+      undo,
       state.slots.length > 0 && button("Change the deal", () => this.editDeal()),
       button("Save hand", () => attempt(() => saveRecord(this.key))),
-    );
+    ];
+  }
+
+  outcome() {
+    const { ending, lines, pack, has_score } = this.state;
+    if (ending) return scorePanel(ending, pack, has_score);
+    return lines.length > 0 && logPanel(lines, pack);
+  }
+
+  draw() {
+    const { state, dealing, hint } = this;
+    const { pack, scene, seat, notice } = state;
+    const moves = state.offers.find((offer) => offer.seat === seat)?.moves ?? [];
+    const pick = (/** @type {string} */ name) => this.add(seat, name);
+    const follow = (/** @type {string[]} */ steps) => this.add(seat, ...steps);
     const stage = dealing?.draw() ?? [
       scene && drawScene(scene, pack, { moves, raised: [], pick, unpick: () => {} }),
-      h("section", { class: "bar tall", "aria-label": "What happened" }, this.bar()),
-    ];
-    show(
-      header(state, "At a real table"),
       h(
-        "main",
-        { class: "table real" },
-        h("div", { class: "stage" }, stage),
-        h(
-          "aside",
-          {},
-          !dealing && h("section", { class: "panel tools" }, tools),
-          !dealing && hint && hintPanel(hint, pack, (steps) => this.add(seat, ...steps)),
-          this.entriesPanel(),
-        ),
+        "section",
+        { class: "bar tall", "aria-label": "What happened" },
+        notice && h("p", { class: "notice" }, withChips(`${notice}.`, pack)),
+        hint && this.correcting === null && hintLine(hint, pack, follow),
+        this.bar(),
+      ),
+    ];
+    const tools = this.tools();
+    const main = h(
+      "main",
+      { class: "table real" },
+      h("div", { class: "stage" }, stage),
+      h(
+        "aside",
+        {},
+        tools && h("section", { class: "panel tools" }, h("div", { class: "buttons" }, tools)),
+        !dealing && hint && hintPanel(hint, pack, follow),
+        !dealing && this.outcome(),
+        this.entriesPanel(),
       ),
     );
+    show(header(state, `At a real table${state.hand ? `, hand ${state.hand + 1}` : ""}`), main);
   }
 }

@@ -77,29 +77,6 @@ type BotTable = Sitting & {
   ending: Ending | null;
   can_undo: boolean;
 };
-type Slot = {
-  number: number;
-  group: string;
-  place: number;
-  is_needed: boolean;
-  is_placed: boolean;
-};
-type Entry = { seat: number | null; text: string };
-type RealTable = Sitting & {
-  seat: number;
-  names: string[];
-  cards: string[];
-  slots: Slot[];
-  deal: Record<number, string>;
-  entries: Entry[];
-  entry_verbs: (string | null)[];
-  scene: Scene | null;
-  step: number | null;
-  question: { text: string; at: number; seat: number | null; verb: string } | null;
-  offers: { seat: number; moves: Move[] }[];
-  may_be_over: boolean;
-  is_over: boolean;
-};
 
 type Figure = { text: string; interval: string; value: number };
 type HintedMove = {
