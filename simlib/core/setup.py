@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from simlib.core import wide
@@ -81,7 +82,7 @@ class Setup:
     def settings(self) -> dict[str, Setting]:
         return self.game.layout.rules.settings(self.rules)
 
-    @property
+    @cached_property
     def pack(self) -> Pack:
         return self.game.pack(self.rules)
 

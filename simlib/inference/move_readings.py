@@ -1,5 +1,6 @@
 """Which moves some words could mean, when the mover's cards and even the phase are unknown."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -22,13 +23,24 @@ def _in_phase(public: Any, phase: int) -> Any:
     return changed
 
 
-def match_any_move(setup: Setup, public: Any, words: Words, verb: Words) -> MoveMatch | None:
-    """As `match_move`, among all the moves that have a name in this phase, legal or not."""
+def _match_among(
+    setup: Setup, public: Any, moves: Iterable[int], words: Words, verb: Words
+) -> MoveMatch | None:
     by_name: dict[Words, int] = {}
-    for move in range(_MOVES):
+    for move in moves:
         with suppress(LookupError, ValueError):  # the number is no move in this phase
             by_name.setdefault(names_of(setup, public, [move])[move], move)
     return match_move({move: name for name, move in by_name.items()}, words, verb, setup.pack)
+
+
+def match_any_move(setup: Setup, public: Any, words: Words, verb: Words) -> MoveMatch | None:
+    """As `match_move`, among all the moves that have a name in this phase, legal or not."""
+    names = setup.pack.names
+    first_card = [names.index(word) for word in words if word in names][:1]
+    by_card = _match_among(setup, public, first_card, words, verb)  # which is usual, and quick
+    if by_card and words[by_card.length - 1] in names:
+        return by_card
+    return _match_among(setup, public, range(_MOVES), words, verb)
 
 
 def all_readings(

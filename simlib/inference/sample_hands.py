@@ -11,7 +11,7 @@ from simlib.history.hand import cards_held
 from simlib.history.observer import Visibility
 
 _DEALS = 60
-_HANDS = 40
+_HANDS = 20
 _MOST_MOVES = 150  # in each hand
 
 

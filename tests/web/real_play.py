@@ -3,6 +3,7 @@
 `python -m tests.web.real_play HANDS [GAME ...]` does so for that many hands of each game.
 """
 
+import argparse
 import json
 import sys
 import tempfile
@@ -125,13 +126,15 @@ def check_page(room, true, first_seat, counts, advice_rate=1.0):
         scores=scores,
     )
     player = Player(room, key, counts, advice_rate)
-    with patch.object(coach, "_HINT_EFFORT", HINT_EFFORT):
-        for number, history in enumerate(true.table._hands):
-            if number:
-                player.ask("deal")
-            player.follow(history, (first_seat - number) % players)
-    assert player.state["ending"]["is_last"]
-    room.at(key, "delete", version=player.state["version"])
+    try:
+        with patch.object(coach, "_HINT_EFFORT", HINT_EFFORT):
+            for number, history in enumerate(true.table._hands):
+                if number:
+                    player.ask("deal")
+                player.follow(history, (first_seat - number) % players)
+        assert player.state["ending"]["is_last"]
+    finally:
+        room.at(key, "delete", version=player.state["version"])
 
 
 def _read(record):
@@ -175,23 +178,36 @@ def check_game(room, game, number, counts, advice_rate=1.0):
     counts["hands"] += len(true.table._hands)
 
 
-def main(hands, *games, first=0, advice_rate=1.0):
+def check_hands(room, game, hands, first, advice_rate):
+    """Gives the counts. A failure is printed with its game's number, and the rest go on."""
+    counts = Counter(next_game=first)
+    while counts["hands"] + counts["failures"] < hands:
+        try:
+            check_game(room, game, counts["next_game"], counts, advice_rate)
+        except Exception:
+            counts["failures"] += 1
+            print(f"{game} {counts['next_game']}:", traceback.format_exc(-3), flush=True)
+        counts["next_game"] += 1
+    return counts
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("hands", type=int)
+    parser.add_argument("games", nargs="*", default=list(rulebook.GAMES))
+    parser.add_argument("--first", type=int, default=0, help="the number of the first true game")
+    parser.add_argument("--advice-rate", type=float, default=1, help="the share of turns advised")
+    options = parser.parse_args()
     failures = 0
     with tempfile.TemporaryDirectory() as folder:
         room = Direct(Path(folder))
-        for game in games or rulebook.GAMES:
-            counts, start, number = Counter(), time.monotonic(), first
-            while counts["hands"] + counts["failures"] < int(hands):
-                try:
-                    check_game(room, game, number, counts, advice_rate)
-                except Exception:
-                    counts["failures"] += 1
-                    print(f"{game} {number}:", traceback.format_exc(-3)[-1200:], flush=True)
-                number += 1
+        for game in options.games:
+            start = time.monotonic()
+            counts = check_hands(room, game, options.hands, options.first, options.advice_rate)
             print(game, dict(counts), f"{time.monotonic() - start:.0f} s", flush=True)
             failures += counts["failures"]
-    return failures
+    return bool(failures)
 
 
 if __name__ == "__main__":
-    sys.exit(bool(main(*sys.argv[1:])))
+    sys.exit(main())
