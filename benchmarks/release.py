@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from simlib import rulebook
 from simlib.compiler.cache import cache_folder
 
-ROOT, ROUNDS, STINT = Path(__file__).parents[1], 11, 0.15
+ROOT, ROUNDS, STINT = Path(__file__).parents[1], 11, 0.4
 STRATEGIES = {"random": 10_000, "greedy": 10_000, "expert": 10_000, "master": 300, "search": 2}
 FIRST_GAMES = ("cribbage", "avinas")
 _PLAYER = """

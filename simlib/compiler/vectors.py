@@ -15,6 +15,19 @@ _FLOAT = ir.FloatType()
 _PLACE = ir.IntType(32)
 _WORD = ir.IntType(64)
 _ADDRESS = types.int64
+LANES = 64  # of `positive_lanes`
+
+
+@intrinsic
+def positive_lanes(typing_context: Any, row: Any) -> Any:
+    """Which of the first `LANES` floats of a row are above 0, as a mask."""
+
+    def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector = ir.VectorType(_FLOAT, LANES)
+        values = builder.load(builder.inttoptr(args[0], vector.as_pointer()), align=4)
+        return builder.bitcast(builder.fcmp_ordered(">", values, vector(None)), _WORD)
+
+    return types.int64(_ADDRESS), codegen
 
 
 class RowArithmetic(NamedTuple):

@@ -14,7 +14,8 @@ import numpy as np
 
 from simlib.compiler.kernels import inlined, kernel
 from simlib.compiler.memory import address, blank, clear
-from simlib.compiler.vectors import row_arithmetic
+from simlib.compiler.vectors import LANES, positive_lanes, row_arithmetic
+from simlib.core import bits
 from simlib.core.records import Record
 
 WIDE, MIDDLE, NARROW = 128, 64, 32
@@ -59,10 +60,14 @@ def _relu(layer: Any) -> None:
     units, length = layer.units, 0
     for place in range(len(units)):
         units[place] = max(units[place], np.float32(0))
-    for place in range(len(units)):
-        layer.places[length & len(units) - 1] = place
-        layer.amounts[length & len(units) - 1] = units[place]
-        length += units[place] > 0
+    for first in range(0, len(units), LANES):
+        above = positive_lanes(address(units) + 4 * first)
+        while above:
+            place = first + bits.lowest(above) & len(units) - 1
+            above = bits.without_lowest(above)
+            layer.places[length & len(units) - 1] = place
+            layer.amounts[length & len(units) - 1] = units[place]
+            length += 1
     layer.length = length
 
 
