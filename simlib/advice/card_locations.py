@@ -57,8 +57,8 @@ class CardLocation(NamedTuple):
 
     @property
     def is_certain(self) -> bool:
-        """Whether the rules leave the card no other place, however the others play."""
-        return self.at_random == 1
+        """Whether no deal gives the card another place. A game's random deals may trust a bid."""
+        return self.at_random == 1 and self.low == 1
 
 
 class CardNews(NamedTuple):

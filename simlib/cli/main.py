@@ -1,5 +1,6 @@
 """The `simlib` process: its streams, its signals and its exit codes."""
 
+import gc
 import io
 import os
 import signal
@@ -76,3 +77,4 @@ def main() -> None:
         if _interrupted:  # all is saved, and unloading compiled code is slow
             sys.stderr.flush()
             os._exit(INTERRUPTED)
+        gc.freeze()  # or Python would look through all of numba's objects as it exits

@@ -1,17 +1,19 @@
 """The model of anybody: against a slow, obvious version, and against players who are no experts."""
 
 from collections import Counter
-from itertools import combinations, permutations
+from itertools import chain, combinations, permutations
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import simlib
 from benchmarks import calibration
 from simlib import rulebook
+from simlib.advice.adviser import Adviser
+from simlib.advice.card_locations import card_locations
 from simlib.core import bits, wide
 from simlib.core.records import clone
 from simlib.core.setup import Setup
@@ -20,13 +22,19 @@ from simlib.history.hand import History
 from simlib.history.observer import Observer
 from simlib.inference.chains import sample_chain
 from simlib.inference.deal_sampler import DealSampler
+from simlib.inference.information_set import InformationSet
 from simlib.inference.population import update_beliefs
+from simlib.inputs.toml import TomlDocument
+from simlib.parallel.pool import Pool
 from simlib.rulebook.avinas.equal_cards import alike_cards
 from simlib.strategies.anybody import anybody
 from simlib.strategies.spec import read_strategy
 from tests import thirty_one
 from tests.inference.kit import midway
 from tests.runs.kit import assert_same_rows
+
+SLOW_TO_ADVISE = ("fizzbin", "avinas", "vodkapolis", "winnow")
+
 
 LED_FOUR = {"game": "cribbage", "dealer": True, "hand": "4d 5d 7d 8h 9d Qh", "cards": "10h"}
 
@@ -108,12 +116,38 @@ def test_the_suit_of_a_led_four_does_not_matter_unless_expert_is_assumed():
     assert not agree(values("s", strategy="expert"), values("c", strategy="expert"))
 
 
+def alike_suits(game, table):
+    """Groups of suits that the rules treat alike here, each suit as the names of its cards."""
+    pack = table._stepper.setup.pack
+    suits = [[pack.names[card] for card in suit] for suit in pack.suits[0]]
+    if game == "fizzbin":  # a card's colour matters
+        return [[suits[0], suits[3]], [suits[1], suits[2]]]
+    if game == "vodkapolis":  # squares are worth more
+        return [suits[:3]]
+    if game == "avinas":  # in a sevens game, the plain suits; every queen and jack is a trump
+        public = table._stepper.state.public
+        plain = [suit for number, suit in enumerate(suits) if number != public.trump]
+        return [[[name for name in suit if name[0] in "789AK1"] for suit in plain]] * bool(
+            public.sevens
+        )
+    return [suits]
+
+
 @settings(max_examples=3)
-@given(seed=st.integers(0, 999), order=st.permutations("cdhs"), moves=st.integers(4, 7))
-@pytest.mark.parametrize("game", ["cribbage", "scribblage", "vodka"])
-def test_exchanging_suits_changes_no_value(game, seed, order, moves):
-    names = Setup.of(rulebook.find(game)).pack.names
-    others = {name: name[:-1] + order["cdhs".index(name[-1])] for name in names}
+@given(seed=st.integers(0, 999), dice=st.randoms(use_true_random=False), moves=st.integers(4, 7))
+@pytest.mark.parametrize(
+    "game",
+    [
+        *("cribbage", "scribblage", "vodka"),
+        *(pytest.param(game, marks=pytest.mark.slow) for game in SLOW_TO_ADVISE),
+    ],
+)
+def test_exchanging_suits_changes_no_value(game, seed, dice, moves):
+    table = midway(game, moves, seed, "greedy")
+    others = {}
+    for suits in alike_suits(game, table):
+        others |= zip(chain(*suits), chain(*dice.sample(suits, len(suits))), strict=True)
+    assume(any(name != other for name, other in others.items()))
 
     def exchange(entry):
         if isinstance(entry, str):
@@ -121,7 +155,6 @@ def test_exchanging_suits_changes_no_value(game, seed, order, moves):
             return " ".join(others.get(word, word) for word in words).replace(" ;", ";")
         return [exchange(one) for one in entry] if isinstance(entry, list) else entry
 
-    table = midway(game, moves, seed, "greedy")
     record = table.record(table.turn)
     twin = {key: exchange(entry) for key, entry in record.items()}
     one, other = (simlib.advise(position=p, seed=seed).table for p in (record, twin))
@@ -212,3 +245,20 @@ def test_search_reads_the_play_where_its_game_says_so(outside, tmp_path):
     assert blind.hands["score"].equals(plain.hands["score"])
     assert not blind.hands["score"].equals(reads.hands["score"])
     assert simlib.replay(tmp_path / "0", 3).transcript == reads.replay(3).transcript
+
+
+@pytest.mark.slow
+def test_a_bid_that_may_be_false_makes_no_card_certain():
+    record = {
+        "game": "avinas",
+        "seat": 1,
+        "hand": "7c 8c 9s 10s 7d 8d Ks As",
+        "hands": ["? ? ? 9h ? ? ? Kh", "", "? ? ? 10c ? ? ? 10d", ""],
+        "moves": ["bid 8"],
+    }
+    setup = Setup.of(rulebook.find("avinas"))
+    known = InformationSet.read(setup, TomlDocument(record))
+    worlds = Adviser(known, None, 0.1, 0, Pool(1)).worlds(0.6, 400)
+    locations = card_locations(known, worlds, 0)
+    assert sum(one.at_random == 1 for one in locations) == 6  # the other hearts, if it is true
+    assert not any(one.is_certain for one in locations)
