@@ -56,7 +56,9 @@ class Wording:
         if due.turn == OVER or cause.mover not in (None, due.turn):
             return self.due(Due(due.turn, None))
         if cause.obstacle:
-            return self.obstacle(cause.obstacle)
+            is_unclear = cause.mover is None and getattr(cause.obstacle, "holder", None) is not None
+            turn = f"{self.due(Due(due.turn, None))}, and " * is_unclear
+            return turn + self.obstacle(cause.obstacle)
         if due.moves is None:
             return f"the rules do not allow it now, whatever cards {self.names[due.turn]} holds"
         return self.due(due)

@@ -61,6 +61,7 @@ class Constraints(Record):
         MOST_SEATS + 1, "By turn, from OVER up: phases that the steps may not lead to, as a mask"
     )
     has_result: int = field("Whether the hand must end with `result`")
+    avoids_result: int = field("Whether it must end with any other")
     result: Array = array(MOST_SEATS, "Each seat's points")
 
 

@@ -77,9 +77,9 @@ def _ending_distance(state: OpaqueState, constraints: Constraints, mismatch: _Mi
     """How far the state after the last step is from what a record says of it."""
     public = state.public
     distance = int(bits.has(constraints.excluded[public.turn + 1], public.phase & 63))
+    points_apart = 0
     for seat in range(public.players):
-        if constraints.has_result:
-            distance += abs(public.score[seat] - constraints.result[seat])
+        points_apart += abs(public.score[seat] - constraints.result[seat])
         wanted = wide.load(constraints.held[seat])
         hand = wide.EMPTY if wide.is_empty(wanted) else opaque.held(state, seat)
         missing = wide.minus(wanted, hand)
@@ -88,9 +88,9 @@ def _ending_distance(state: OpaqueState, constraints: Constraints, mismatch: _Mi
             if mismatch.card < 0 or toss(mismatch):
                 mismatch.card = pick(mismatch, missing)
                 wide.store(mismatch.hand, wide.minus(hand, wanted))
-    if constraints.has_result and public.turn != OVER:
-        return _NOT_OVER + distance
-    return distance
+    if constraints.has_result:
+        return distance + points_apart + _NOT_OVER * (public.turn != OVER)
+    return distance + (constraints.avoids_result != 0 and points_apart == 0)
 
 
 @kernel

@@ -159,7 +159,8 @@ def known_ending(reader: SeatReader, shown: Shown, result: Sequence[int] | None)
     """Of a hand that is over. Any `result` is checked, and the deal is made to give it."""
     deal = reader.deal
     setup = deal.setup
-    others = rivals = _other_endings(deal)
+    rare = deal.fit_with_other_result()
+    others = rivals = _other_endings(deal) + ([_last_move(deal, rare)] if rare else [])
     fixed = _fixed_scores([_last_move(deal), *others], setup.players)
     if result is not None and fixed != list(result):
         if not deal.try_result(result, FIT_TRIES):

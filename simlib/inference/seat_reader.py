@@ -171,9 +171,16 @@ class SeatReader:
             card = pack.names.index(word)
             if seat is None and card in cards_held(self.setup.game, deal.state, deal.seat):
                 return UNSEEN, 0  # the words are the seat's own move, which comes later
-            if length or seat == mover or deal.last_mover() == mover:
+            if length or seat == mover or self._has_just_told_secret(mover):
                 return card, length + 1
         return UNSEEN, length + (word == UNSEEN_CARD)
+
+    def _has_just_told_secret(self, mover: int) -> bool:
+        """Whether a card alone goes on with this seat's secret move, as in "discard 8s 9c"."""
+        step = self.deal.moves_made - 1
+        if step not in self.written_secrets or self.deal.last_mover() != mover:
+            return False
+        return self.entry_of_move[step] == self._entry or not self.secret_moves[step].is_unseen
 
     def _make_open_move(
         self, words: Words, verb: Words, seat: int | None, tries: int

@@ -268,6 +268,13 @@ class WorkingDeal:
         sampler.constraints.result[: len(result)] = result
         return self._adopt(sampler, tries)
 
+    def fit_with_other_result(self) -> FittedGuess | None:
+        """A deal that ends with other points than this one, however rare that is."""
+        sampler = self._sampler.copy()
+        sampler.constraints.avoids_result = True
+        sampler.constraints.result = self.state.public.score
+        return self._search(sampler, QUICK_TRIES)
+
     def try_exchange(self, fit: FittedGuess, pairs: Iterable[tuple[int, int]]) -> bool:
         """Take `fit` with each pair of cards in each other's places, and pin the second of each."""
         sampler = self._sampler.copy()

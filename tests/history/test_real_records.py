@@ -5,7 +5,9 @@ import re
 import pytest
 
 import simlib
+from simlib import rulebook
 from simlib.inputs.errors import InputError
+from tests import thirty_one
 
 slow = pytest.mark.slow
 
@@ -156,6 +158,11 @@ def test_discards_that_are_made_at_once_may_come_in_any_order(record, discards):
     assert told(record | {"moves": [*discards, record["moves"][-1]]}) == told(record)
 
 
+def test_a_card_that_cannot_be_led_is_not_taken_for_anothers_discard():
+    with pytest.raises(InputError, match="seat 0 cannot hold Ac"):
+        told(CRIBBAGE | {"moves": ["discard Jc Kd", "Ac"]})
+
+
 PAIRED = {"game": "cribbage", "hand": "9h Js 2c 3d Kh Qh", "cards": "5s"}
 
 
@@ -217,3 +224,13 @@ def test_a_list_of_cards_may_have_and():
     assert simlib.score("cribbage", written, up="3c").total == (
         simlib.score("cribbage", "2c 9h Ks 5d", up="3c").total
     )
+
+
+@slow
+def test_a_users_game_needs_no_code_for_a_likely_result_to_stay_unknown(monkeypatch):
+    monkeypatch.setattr(rulebook, "_registered", {})
+    game = thirty_one.thirty_one()
+    moves = ["seat 0: knock", "seat 1: draw; discard 2c"]
+    record = {"game": game, "hand": "Kh Qh 10h", "cards": "4d", "moves": moves}
+    assert "result" not in simlib.table(game, position=record).record(0)
+    assert simlib.table(game, position=record | {"result": [-1, 1]}).scores == [-1, 1]
