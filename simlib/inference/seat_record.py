@@ -46,12 +46,11 @@ def untold_card(reader: SeatReader) -> UntoldCard | None:
 
 def _make_last_moves(reader: SeatReader, turn: int, phase: int | None, may_guess: bool) -> bool:
     """Make the moves that were left off the end, up to this turn. Is it reached?"""
-    while not reader.deal.try_to_stop(turn, phase, QUICK_TRIES):
+    deal = reader.deal
+    while not deal.try_to_stop(turn, phase, QUICK_TRIES):
         if reader.is_secret_move_due():
             reader.make_secret_move()
-        elif reader.deal.state.public.turn == reader.deal.seat or not reader.make_forced_move(
-            may_guess
-        ):
+        elif deal.state.public.turn == deal.seat or not reader.make_forced_move(may_guess):
             return False
     return True
 
@@ -82,14 +81,14 @@ def _stop_at(reader: SeatReader, turn: int, phase: int | None) -> SeatReader:
 
 
 def _stop_unprompted(reader: SeatReader) -> SeatReader:
-    """At the seat's own turn if the moves can lead there, and never by a move that is a guess."""
+    """At the seat's own turn if the moves can lead there, and otherwise where they stop."""
     found = reader.copy()
     if _make_last_moves(found, reader.deal.seat, None, may_guess=False):
         return found
-    if found.deal.try_to_avoid([(OVER, 0)]):
-        return found
-    # Nothing says that the hand is over, so it is only if no move was left out to end it.
-    return reader if found.deal.moves_made > reader.deal.moves_made else found
+    while reader.is_secret_move_due():
+        reader.make_secret_move()
+    reader.deal.try_to_avoid([(OVER, 0)])  # since nothing says that the hand is over
+    return reader
 
 
 def _untold_fields(reader: SeatReader, is_labelled: bool) -> set[str]:
@@ -99,9 +98,8 @@ def _untold_fields(reader: SeatReader, is_labelled: bool) -> set[str]:
     own = deal.state.private[deal.seat]
     fields: set[str] = set()
     for fit in islice(deal.other_fits(), OTHER_DEALS if is_labelled else _OTHER_DEALS_UNLABELLED):
-        for (before, number, _), mover in zip(
-            deal.history(fit) if movers else (), movers, strict=True
-        ):
+        other_moves = () if is_labelled else deal.history(fit)
+        for (before, number, _), mover in zip(other_moves, movers, strict=True):
             if before.public.turn != mover:
                 move = reader.setup.move(before.public, number)
                 raise RecordError(UnclearMover(move, mover, int(before.public.turn)))
