@@ -37,6 +37,7 @@ class RowArithmetic(NamedTuple):
     """
 
     gather: Any  # (row, table, places, amounts, count): add to the row each place's, so scaled
+    gather_masked: Any  # (row, table, mask, amounts): the same, with `amounts` by place
     scatter: Any  # (row, table, places, amounts, count): add the row to each place's, so scaled
     add: Any  # (row, other, amount): add the other row, so scaled
     dot: Any  # (row, other) -> float32
@@ -80,6 +81,23 @@ def row_arithmetic(width: int) -> RowArithmetic:
         return types.void(*[_ADDRESS] * 5), codegen
 
     @intrinsic
+    def gather_masked(typing_context: Any, row: Any, table: Any, mask: Any, amounts: Any) -> Any:
+        def codegen(context: Any, builder: Any, signature: Any, args: Any) -> None:
+            total = cgutils.alloca_once_value(builder, load(builder, args[0]))
+            left = cgutils.alloca_once_value(builder, args[2])
+            with cgutils.for_range(builder, builder.ctpop(args[2])):
+                mask = builder.load(left)
+                place = builder.cttz(mask, cgutils.true_bit)
+                builder.store(builder.and_(mask, builder.sub(mask, _WORD(1))), left)
+                other = builder.add(args[1], builder.mul(place, _WORD(4 * width)))
+                amount = load(builder, builder.add(args[3], builder.mul(place, _WORD(4))), _FLOAT)
+                term = scale(builder, load(builder, other), amount)
+                builder.store(builder.fadd(builder.load(total), term), total)
+            store(builder, args[0], builder.load(total))
+
+        return types.void(*[_ADDRESS] * 4), codegen
+
+    @intrinsic
     def scatter(
         typing_context: Any, row: Any, table: Any, places: Any, amounts: Any, n: Any
     ) -> Any:
@@ -112,4 +130,4 @@ def row_arithmetic(width: int) -> RowArithmetic:
 
         return types.float32(_ADDRESS, _ADDRESS), codegen
 
-    return RowArithmetic(gather, scatter, add, dot)
+    return RowArithmetic(gather, gather_masked, scatter, add, dot)

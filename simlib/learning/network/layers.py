@@ -18,12 +18,12 @@ from simlib.compiler.vectors import LANES, positive_lanes, row_arithmetic
 from simlib.core import bits
 from simlib.core.records import Record
 
-WIDE, MIDDLE, NARROW = 128, 64, 32
+WIDE, MIDDLE, NARROW = 128, LANES, 32
 MOVES = 128
 
-_gather_wide, _scatter_wide, _add_wide, _dot_wide = row_arithmetic(WIDE)
-_gather_middle, _scatter_middle, _add_middle, _dot_middle = row_arithmetic(MIDDLE)
-_gather_narrow, _scatter_narrow, _add_narrow, _dot_narrow = row_arithmetic(NARROW)
+_gather_wide, _, _scatter_wide, _add_wide, _dot_wide = row_arithmetic(WIDE)
+_gather_middle, _, _scatter_middle, _add_middle, _dot_middle = row_arithmetic(MIDDLE)
+_, _gather_narrow, _scatter_narrow, _add_narrow, _dot_narrow = row_arithmetic(NARROW)
 
 
 def table_shapes(view_numbers: int, move_numbers: int) -> dict[str, tuple[int, int]]:
@@ -86,17 +86,17 @@ def forward_view(tables: Any, places: int, amounts: int, count: int, view_units:
 def forward_move(
     tables: Any, view_units: Any, move: int, places: int, amounts: int, count: int, units: Any
 ) -> float:
-    """The score of one move, from its sparse input. The activations are left in `units`."""
+    """The score of one move, from its sparse input. What `backward_move` needs is in `units`."""
     middle, narrow = units.middle, units.narrow
     for place in range(MIDDLE):
         middle.units[place] = view_units.context[place]
     _gather_middle(address(middle.units), tables.move_rows, places, amounts, count)
-    _relu(middle)
     for place in range(NARROW):
         narrow[place] = 0
     _add_narrow(address(narrow), tables.bias, 1.0)
-    listed = address(middle.places), address(middle.amounts)
-    _gather_narrow(address(narrow), tables.mixing, listed[0], listed[1], middle.length)
+    # Leaving out the units that are not above 0 is their ReLU. Only training needs them listed.
+    active = positive_lanes(address(middle.units))
+    _gather_narrow(address(narrow), tables.mixing, active, address(middle.units))
     for place in range(NARROW):
         narrow[place] = max(narrow[place], np.float32(0))
     direct = _dot_wide(address(view_units.wide.units), tables.direct + 4 * WIDE * move)
@@ -117,6 +117,7 @@ def backward_move(
     """Backpropagate `error` from one move's score, adding to `gradients` and `view_gradients`."""
     own = blank(_MOVE_GRADIENTS)
     middle = units.middle
+    _relu(middle)
     by = np.float32(error)
     _add_wide(gradients.direct + 4 * WIDE * move, address(view_units.wide.units), by)
     _add_wide(address(view_gradients.wide), tables.direct + 4 * WIDE * move, by)
