@@ -86,6 +86,10 @@ class Setup:
     def pack(self) -> Pack:
         return self.game.pack(self.rules)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the pack, which holds functions."""
+        return {name: value for name, value in vars(self).items() if name != "pack"}
+
     @property
     def sides(self) -> int:
         return self.game.sides(self.rules, self.players)

@@ -165,7 +165,8 @@ def test_a_review_finds_the_blunder():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"moves": ["draw one", "discard Ac"]}, "move 2, 'discard Ac', cannot be made: seat 0 can"),
+        ({"moves": ["draw one", "discard Ac"]}, "move 2, 'discard Ac', .* Ac is in the hand of"),
+        ({"moves": ["draw one", "take one"]}, "move 2, 'take one', cannot be made: seat 0 can"),
         ({"moves": ["draw two"]}, "needs 1 more"),
         ({"cards": f"{PILE} Kh"}, "Kh is not there"),
         ({"hands": [HAND, "Ac"]}, "dealt 10 cards, not 1"),

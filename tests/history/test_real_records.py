@@ -6,6 +6,8 @@ import pytest
 
 import simlib
 from simlib import rulebook
+from simlib.core.setup import Setup
+from simlib.history.match_score import match_score_from
 from simlib.inputs.errors import InputError
 from tests import thirty_one
 
@@ -234,3 +236,10 @@ def test_a_users_game_needs_no_code_for_a_likely_result_to_stay_unknown(monkeypa
     record = {"game": game, "hand": "Kh Qh 10h", "cards": "4d", "moves": moves}
     assert "result" not in simlib.table(game, position=record).record(0)
     assert simlib.table(game, position=record | {"result": [-1, 1]}).scores == [-1, 1]
+
+
+def test_a_match_score_allows_for_the_kronks_bonus():
+    setup = Setup.of(rulebook.find("fizzbin"), {"kronk_bonus": 2}, 2)
+    assert match_score_from(setup, 0, {"scores": [3, -3], "hands_played": [1]})
+    with pytest.raises(InputError, match="no such lead"):
+        match_score_from(setup, 0, {"scores": [4, -4], "hands_played": [1]})

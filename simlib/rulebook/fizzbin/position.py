@@ -54,7 +54,8 @@ def read_score(public: Public, sheet: Sheet) -> None:
     if sum(totals):
         raise sheet.refuse("scores", f"the scores must add up to 0, not {sum(totals)}")
     # The leaders can have won their points only from the rest.
-    if any(won > played * n * (players - n) for n, won in enumerate(accumulate(totals), 1)):
+    most = [played * (n + rules.kronk_bonus) * (players - n) for n in range(1, players + 1)]
+    if any(won > limit for won, limit in zip(accumulate(totals), most, strict=True)):
         raise sheet.refuse("scores", f"no such lead can be won when hands_played is {played}")
 
 
