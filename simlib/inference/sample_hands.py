@@ -23,6 +23,7 @@ class Slot(NamedTuple):
     place: int  # among that holder's
     is_always_seen: bool
     is_shown: bool  # whether the others may see it, so that its place matters
+    may_repeat: bool  # whether chance may pick it from among the cards already dealt
 
 
 def _deal(setup: Setup, unit: int) -> Stepper:
@@ -37,8 +38,11 @@ def slots_seen(setup: Setup, seat: int) -> list[Slot]:
     visibilities = [Visibility(setup.game, one) for one in range(setup.players)]
     seen_by_deal = []
     seen_by_others = set[int]()
+    repeats = set[int]()
     for unit in range(_DEALS):
-        state = _deal(setup, unit).state
+        stepper = _deal(setup, unit)
+        state, drawn = stepper.state, stepper.drawn
+        repeats.update(slot for slot, card in enumerate(drawn) if card in drawn[:slot])
         seen = [set(visibility.cards_seen_in_deal(state)) for visibility in visibilities]
         seen_by_deal.append(seen.pop(seat))
         seen_by_others.update(*seen)
@@ -47,7 +51,8 @@ def slots_seen(setup: Setup, seat: int) -> list[Slot]:
         holder = next((one for one in range(setup.players) if number < ends[one + 1]), None)
         place = number - ends[-1 if holder is None else holder]
         is_always_seen = all(number in seen for seen in seen_by_deal)
-        slots.append(Slot(number, holder, place, is_always_seen, number in seen_by_others))
+        is_shown = number in seen_by_others
+        slots.append(Slot(number, holder, place, is_always_seen, is_shown, number in repeats))
     return slots
 
 

@@ -30,7 +30,10 @@ def move_places(clicks: Sequence[Click]) -> list[int]:
 
 def _read_deal(seating: Seating, deal: Mapping[int, str]) -> dict[int, int]:
     """The card in each slot."""
-    cards = seating.setup.pack.read_apart(*deal.values())
+    pack = seating.setup.pack
+    may_repeat = {slot.number for slot in seating.slots if slot.may_repeat}
+    pack.read_apart(*(card for number, card in deal.items() if number not in may_repeat))
+    cards = [pack.read(card) for card in deal.values()]
     if any(len(group) != 1 for group in cards):
         raise InputError("each place in the deal takes one card")
     if any(slot.is_always_seen and slot.number not in deal for slot in seating.slots):

@@ -159,6 +159,7 @@ class RealTable(Session):
             "number": slot.number,
             "group": "Your cards" if is_own else owner,
             "place": slot.place + 1,
+            "may_repeat": slot.may_repeat,
             "is_needed": slot.is_always_seen,
             "is_placed": slot.holder is not None and (slot.is_shown or not is_own),
         }

@@ -100,7 +100,11 @@ def test_it_plays_as_the_original_did(name, fork):
         ours.play(move := ours.choose())
         theirs.play(move)
     for player in (None, 0):
-        assert theirs.record(player) == ours.record(player) | {"game": f"my_{name}"}
+        old, new = theirs.record(player), ours.record(player) | {"game": f"my_{name}"}
+        # A game now names all the cards that its score depends on, and the fork names fewer.
+        for some, every in zip(old.pop("shown", []), new.pop("shown", []), strict=True):
+            assert {*some.split()} <= {*every.split()}
+        assert old == new
         told = theirs.transcript(player).splitlines()
         assert told[1:] == ours.transcript(player).splitlines()[1:]
 

@@ -72,6 +72,13 @@ def test_a_true_game_can_be_entered_from_every_seat(room, game, number):
     assert counts["hints"] and counts["files"] and not counts["not marked likely"]
 
 
+@slow
+def test_a_card_of_ones_own_hand_may_be_turned_up_in_the_deal(room):
+    hand = "Acu 2cu 3cu 4cu 5cu 6cu 7cu"
+    me = Sitting(room, "winnow", 0, f"{hand} 3cu", rules={"draw": "dealt", "opening": "1"})
+    assert me.likely(0) == {"play 3cu"}
+
+
 PLAY = ["5c", "Qh", "7s", "4d", "5d", "3h", "6h", "2c"]
 
 

@@ -66,7 +66,7 @@ export class DealForm {
       this.redraw();
     };
     const isOpen = (/** @type {string} */ card) =>
-      Boolean(this.current) && !Object.values(deal).includes(card);
+      Boolean(this.current && (this.current.may_repeat || !Object.values(deal).includes(card)));
     const notes = [
       table.hand > 0 &&
         (table.seat === table.names.length - 1 ? "You deal." : `${table.names.at(-1)} deals.`),

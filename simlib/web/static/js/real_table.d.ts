@@ -4,6 +4,7 @@ type Slot = {
   number: number;
   group: string;
   place: number;
+  may_repeat: boolean;
   is_needed: boolean;
   is_placed: boolean;
 };
