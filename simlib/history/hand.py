@@ -59,6 +59,11 @@ class History:
     known: Known | None = None  # if the cards that one seat did not see are made up
 
     @property
+    def has_real_score(self) -> bool:
+        """Whether the points at its end are fact, and not those of cards that are made up."""
+        return not self.known or bool(self.known.ending and self.known.ending.has_result)
+
+    @property
     def at_deal(self) -> "History":
         return replace(self, moves=())
 

@@ -1,5 +1,7 @@
 """Reading a position file into the view of one seat."""
 
+from typing import Any
+
 from simlib.core.game import Advice, Game
 from simlib.core.setup import Setup
 from simlib.core.sheet import Past, Sheet
@@ -15,6 +17,11 @@ def advice_of(game: Game) -> Advice:
     if game.advice is None:
         raise InputError(f"{game.name} has no reader of positions")
     return game.advice
+
+
+def completer_of(setup: Setup) -> Any:
+    """The game's function that fills in a position, such as one in ranks alone, if it has one."""
+    return getattr(setup.game.advice and setup.game.advice.position, "completed", None)
 
 
 def read_seat(sheet: Sheet) -> None:

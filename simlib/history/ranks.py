@@ -8,14 +8,11 @@ from typing import Any
 from simlib.core.packs import RANKS, STANDARD, SUITS, ranks_alone
 from simlib.core.setup import Setup
 from simlib.history.move_text import Words
+from simlib.history.position import completer_of
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
 
 NOTE = "No suits were given, so those shown are made up, and they score nothing."
-
-
-def allows_ranks_alone(setup: Setup) -> bool:
-    return hasattr(setup.game.advice and setup.game.advice.position, "completed")
 
 
 def cards_of_rank(rank: int) -> range:
@@ -58,7 +55,7 @@ def with_suits(setup: Setup, document: TomlDocument) -> TomlDocument | None:
     entries = dict(document.entries)
     hands = entries.get("hands", [])
     shown = entries.get("shown", [])
-    if not (allows_ranks_alone(setup) and isinstance(hands, list) and isinstance(shown, list)):
+    if not (completer_of(setup) and isinstance(hands, list) and isinstance(shown, list)):
         return None
     dealt = [entries.get("cards", ""), entries.get("hand", ""), *hands]
     ranks = [ranks_alone(part) for part in [*dealt, *shown]]

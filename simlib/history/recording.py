@@ -55,9 +55,7 @@ def record_of(history: History, seat: int | None) -> HandRecord:
     hands = [[cards.pop(slot, None) for slot in range(*span)] for span in pairwise(ends)]
     # The phase and the result are given only where they can depend on unseen cards.
     needs_phase = not is_over and seat not in (None, public.turn)
-    known = history.known
-    is_result_known = not known or (known.ending and known.ending.has_result)
-    needs_result = is_over and seat is not None and is_result_known
+    needs_result = is_over and seat is not None and history.has_real_score
     return HandRecord(
         setup=setup,
         seat=seat,

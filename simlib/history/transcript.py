@@ -84,12 +84,11 @@ class Transcript:
 
     def retell(self, history: History, stepper: Stepper, is_dealt: bool = True) -> Iterator[int]:
         """Tell a hand that has been played, and give the number of moves told after each."""
-        known = history.known
-        self.open_hand(stepper, is_dealt, known)
+        self.open_hand(stepper, is_dealt, history.known)
         for made, move in enumerate(history.moves, start=1):
             self.play(stepper, move)
             yield made
-        if stepper.over and (not known or (known.ending and known.ending.has_result)):
+        if stepper.over and history.has_real_score:
             self.close_hand(stepper)
 
     def close_match(self, stepper: Stepper) -> None:

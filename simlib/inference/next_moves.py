@@ -34,7 +34,7 @@ def _possibility(reader: SeatReader, fit: FittedGuess) -> Possibility:
     history = replace(deal.history(fit), known=reader.known)
     assumptions = 0
     if deal.moves_made:
-        last = deal.transition(deal.moves_made - 1, fit)
+        last = deal.last_transition(fit)
         assumptions = len(effects(deal.setup, last)) + 100 * len(deal.made_up_cards_shown(last))
     return Possibility(int(fit.state.public.turn), history, assumptions)
 

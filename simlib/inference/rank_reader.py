@@ -85,7 +85,7 @@ def shown_with_suits(reader: SeatReader, shown: Sequence[Sequence[int]]) -> list
     known = _known_cards(reader)
     there: list[set[int]] = [set() for _ in shown]
     if deal.state.public.turn == OVER:
-        showdown = cards_at_showdown(reader.setup, deal.transition(deal.moves_made - 1), deal.seat)
+        showdown = cards_at_showdown(reader.setup, deal.last_transition(), deal.seat)
         there = [(loose or held) & known for held, loose in showdown]
     found: list[list[int]] = [[] for _ in shown]
     for seat, cards in enumerate(shown):

@@ -22,12 +22,8 @@ from simlib.inference.working_deal import WorkingDeal
 Shown = Sequence[Sequence[int]]  # by seat
 
 
-def _last_move(deal: WorkingDeal, fit: FittedGuess | None = None) -> Transition:
-    return deal.transition(deal.moves_made - 1, fit)
-
-
 def _showdown(deal: WorkingDeal, fit: FittedGuess | None = None) -> list[SeatsCards]:
-    return cards_at_showdown(deal.setup, _last_move(deal, fit), deal.seat)
+    return cards_at_showdown(deal.setup, deal.last_transition(fit), deal.seat)
 
 
 def _refusal(reader: SeatReader, seat: int, cards: Sequence[int]) -> RecordError | None:
@@ -86,7 +82,7 @@ def show_cards(reader: SeatReader, shown: Shown) -> None:
 def _certain_cards(reader: SeatReader, shown: Shown, showdown: list[SeatsCards]) -> set[int]:
     """Those that are known to be where the ending has them."""
     deal = reader.deal
-    last = _last_move(deal)
+    last = deal.last_transition()
     certain = reader.cards_told | cards_seen(deal.setup.game, last.before, deal.seat)
     if deal.has_redrawn:  # chance may have thrown a known card out of a crib
         certain = certain.difference(*(cards.loose for cards in showdown))
@@ -103,7 +99,7 @@ def _pile_name(last: Transition, deal: WorkingDeal, loose: set[int]) -> str:
 
 def _unshown(deal: WorkingDeal, showdown: list[SeatsCards], certain: set[int]) -> list[Unshown]:
     """If the ending names no unknown card, the score must depend on the others' hands."""
-    last = _last_move(deal)
+    last = deal.last_transition()
     hands = [cards_held(deal.setup.game, last.after, seat) for seat in range(len(showdown))]
     is_named = any((held | loose) - certain for held, loose in showdown)
     found = []
@@ -129,7 +125,7 @@ def _certain_public(last: Transition, others: Sequence[Transition]) -> Any:
 
 
 def _other_endings(deal: WorkingDeal) -> list[Transition]:
-    return [_last_move(deal, fit) for fit in islice(deal.other_fits(), OTHER_DEALS)]
+    return [deal.last_transition(fit) for fit in islice(deal.other_fits(), OTHER_DEALS)]
 
 
 def _lines_known(deal: WorkingDeal, endings: Sequence[Transition], certain: set[int]) -> int:
@@ -160,13 +156,13 @@ def known_ending(reader: SeatReader, shown: Shown, result: Sequence[int] | None)
     deal = reader.deal
     setup = deal.setup
     rare = deal.fit_with_other_result()
-    others = rivals = _other_endings(deal) + ([_last_move(deal, rare)] if rare else [])
-    fixed = _fixed_scores([_last_move(deal), *others], setup.players)
+    others = rivals = _other_endings(deal) + ([deal.last_transition(rare)] if rare else [])
+    fixed = _fixed_scores([deal.last_transition(), *others], setup.players)
     if result is not None and fixed != list(result):
         if not deal.try_result(result, FIT_TRIES):
             raise RecordError(WrongResult(result, fixed))
         rivals = _other_endings(deal)
-    last = _last_move(deal)
+    last = deal.last_transition()
     lines = effects(setup, last)
     showdown = _showdown(deal)
     certain = _certain_cards(reader, shown, showdown)

@@ -10,7 +10,7 @@ from simlib.core.packs import ranks_alone
 from simlib.core.setup import Rules, Setup
 from simlib.core.sheet import Sheet
 from simlib.history import ranks
-from simlib.history.position import advice_of, read_seat
+from simlib.history.position import advice_of, completer_of, read_seat
 from simlib.history.position_setup import read_setup
 from simlib.history.record_file import is_record
 from simlib.inference.information_set import InformationSet
@@ -34,14 +34,9 @@ def refuse_position_file(given: object) -> None:
         raise InputError(f"{str(given)!r} looks like a position file: give it as --position")
 
 
-def _game_completer(setup: Setup) -> Any:
-    """The game's function that fills in a position, such as one in ranks alone, if it has one."""
-    return getattr(setup.game.advice and setup.game.advice.position, "completed", None)
-
-
 def complete_position(setup: Setup, document: TomlDocument) -> tuple[TomlDocument, list[str]]:
     """Make up whatever the game lets a position leave out, with a note if anything was."""
-    complete = _game_completer(setup)
+    complete = completer_of(setup)
     if not complete:
         return document, []
     if is_record(setup, document):  # whose reader makes up the suits
@@ -60,7 +55,7 @@ def _check_cards(setup: Setup, written: Any) -> Any:
     """The cards in their usual spelling, or ranks alone as they are, if the game allows those."""
     if isinstance(written, Iterator):
         written = list(written)
-    if _game_completer(setup) and ranks_alone(written):
+    if completer_of(setup) and ranks_alone(written):
         return written
     return setup.pack.write(setup.pack.read(written, repeats=True))
 

@@ -114,6 +114,9 @@ class WorkingDeal:
         move = int(self._sampler.moves(fit)[number])
         return Transition(before, move, after_move(self.setup.game, before, move))
 
+    def last_transition(self, fit: FittedGuess | None = None) -> Transition:
+        return self.transition(self.moves_made - 1, fit)
+
     def last_mover(self) -> int | None:
         if not self.moves_made:
             return None

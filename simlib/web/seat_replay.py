@@ -44,8 +44,7 @@ def _scene(
     ending = history.known.ending if history.known else None
     if ending and state.public.turn == OVER:
         view = view._replace(public=ending.public)
-    has_result = not history.known or (ending and ending.has_result)
-    table = table_view(setup, view, past, state if has_result else None)
+    table = table_view(setup, view, past, state if history.has_real_score else None)
     scene = scene_of(table)
     for seat, shown in enumerate(scene.seats):
         if shows_hands and seat != viewer and (ending or not history.known):
