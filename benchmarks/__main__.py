@@ -1,7 +1,7 @@
 """`make bench`.
 
 Name sections to run only those: ratios, workers, games, masters, moves,
-waiting, advice, page.
+own_games, waiting, advice, page.
 """
 
 import platform
@@ -14,10 +14,11 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import simlib
-from benchmarks import baselines, browser, ours
+from benchmarks import baselines, browser, ours, thirty_one_by_hand
 from benchmarks.tables import header, row
 from simlib import rulebook
 
@@ -159,6 +160,19 @@ def moves() -> Iterator[str]:
         yield _ratio(f"{game} rows of `.moves`", rows, "the same moves, not kept", alone)
 
 
+def own_games() -> Iterator[str]:
+    yield header("hands, on one core", "a second", "baseline", "a second", "ratio")
+    derived, by_hand = (
+        lambda game=game: ours.play(game, "random").games
+        for game in (str(thirty_one_by_hand.EXAMPLE), thirty_one_by_hand.register())
+    )
+    yield _ratio("random Thirty-One", derived, "every function written by hand", by_hand)
+    with TemporaryDirectory() as folder:
+        simlib.fork("avinas", path := f"{folder}/my_avinas")
+        fork, original = (lambda g=g: ours.play(g, "expert").games for g in (path, "avinas"))
+        yield _ratio("expert, in a fork of Avinas", fork, "Avinas itself", original)
+
+
 def waiting() -> Iterator[str]:
     yield header("game", "peak MB, 1 M hands")
     for game in rulebook.GAMES:
@@ -216,7 +230,7 @@ def main() -> None:
     popcount = "with" if "avx512_vpopcntdq" in _cpu() else "without"
     print(f"{(models or [platform.processor()])[0]}, {popcount} avx512_vpopcntdq;", end=" ")
     print(f"Python {platform.python_version()}, {packages}")
-    for section in (ratios, workers, games, masters, moves, waiting, advice, page):
+    for section in (ratios, workers, games, masters, moves, own_games, waiting, advice, page):
         if section.__name__ in (sys.argv[1:] or [section.__name__]):
             print()
             for line in section():

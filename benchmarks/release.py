@@ -1,11 +1,12 @@
 """This checkout against an earlier commit.
 
-python -m benchmarks.release COMMIT [play] [first] [report]
+python -m benchmarks.release COMMIT [play] [first] [edit] [report]
 
 Each side runs in a process of its own, with a cache of its own, and the two take turns.
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -108,6 +109,27 @@ def first(old: Path) -> Iterator[str]:
             yield f"| {game} | {cells} | {now / before:.2f}× |"
 
 
+def edit(old: Path) -> Iterator[str]:
+    """Each side has the Topper of its own manual, and a line of `play` is changed each time."""
+    with TemporaryDirectory() as folder:
+        long_form = shutil.copytree(ROOT / "tests" / "release" / "topper", Path(folder, "topper"))
+        one_file = Path(shutil.copy(ROOT / "docs" / "examples" / "topper.py", folder))
+        sides = [(ROOT, one_file, one_file), (old, long_form, long_form / "play.py")]
+        rounds = []
+        for points in range(1, 7):  # the first only fills the caches
+            for _, _, file in sides:
+                file.write_text(file.read_text().replace(f"] += {points}", f"] += {points + 1}"))
+            rounds.append(
+                [_seconds(at, f"{folder}/cache", "simulate", game) for at, game, _ in sides]
+            )
+        unedited = _seconds(ROOT, f"{folder}/cache", "simulate", one_file)
+    now, before = map(median, zip(*rounds[1:], strict=True))
+    yield (
+        f"After an edit to Topper, `simulate` takes {now:.1f} s, against {before:.1f} s: "
+        f"{now / before:.2f}×. With no edit it takes {unedited:.1f} s."
+    )
+
+
 def report(old: Path) -> Iterator[str]:
     seconds = []
     for source in (old, ROOT):
@@ -126,7 +148,8 @@ def main(commit: str, *sections: str) -> None:
             subprocess.run(
                 [sys.executable, "-m", "compileall", "-q", source / "simlib"], check=True
             )
-        tables = {"play": play(old, commit), "first": first(old), "report": report(old)}
+        tables = {"play": play(old, commit), "first": first(old), "edit": edit(old)}
+        tables["report"] = report(old)
         for name in sections or tables:
             for line in tables[name]:
                 print(line, flush=True)

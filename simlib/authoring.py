@@ -32,6 +32,18 @@ from simlib.core.chance import (
     logged,
 )
 from simlib.core.commentary import Commentary, Reason, Remarks, own
+from simlib.core.dealing import (
+    deal_card,
+    deal_cards,
+    deal_hands,
+    move_card,
+    pile_size,
+    put_on_pile,
+    short_pack,
+    take_from_pile,
+    top_card,
+)
+from simlib.core.definition import define_game
 from simlib.core.events import Event, who
 from simlib.core.facts import BaseFacts, BaseMatchFacts, amount, category, flag
 from simlib.core.game import (
@@ -82,6 +94,7 @@ from simlib.core.state import (
 )
 from simlib.core.streams import below, derive, fraction, next_word, pick
 from simlib.core.totals import add_to_totals, chance_from_totals, highest_total, match_result
+from simlib.core.tricks import NO_TRUMP, beats, clear_trick, follow_suit, high_rank_of, trick_winner
 from simlib.core.wide import Wide
 from simlib.inputs.errors import InputError
 from simlib.inputs.numbers import whole_number
@@ -106,6 +119,7 @@ __all__ = [
     "FULL_PACK",
     "MOST_SEATS",
     "NO_CARD",
+    "NO_TRUMP",
     "OVER",
     "RANKS",
     "RED",
@@ -163,15 +177,21 @@ __all__ = [
     "add_to_totals",
     "amount",
     "array",
+    "beats",
     "below",
     "bits",
     "blank",
     "category",
     "chance_from_totals",
     "choice",
+    "clear_trick",
     "clone",
     "constant",
     "copy",
+    "deal_card",
+    "deal_cards",
+    "deal_hands",
+    "define_game",
     "derive",
     "draw",
     "draw_many",
@@ -181,8 +201,10 @@ __all__ = [
     "either",
     "field",
     "flag",
+    "follow_suit",
     "fraction",
     "helpers",
+    "high_rank_of",
     "highest_total",
     "holds",
     "inlined",
@@ -191,6 +213,7 @@ __all__ = [
     "left_of",
     "logged",
     "match_result",
+    "move_card",
     "new",
     "next_word",
     "number",
@@ -199,15 +222,21 @@ __all__ = [
     "of_suit",
     "own",
     "pick",
+    "pile_size",
     "plural",
+    "put_on_pile",
     "rank_counts",
     "rank_of",
     "ranks_alone",
     "ranks_held",
     "ranks_with",
     "right_of",
+    "short_pack",
     "suit_of",
     "switch",
+    "take_from_pile",
+    "top_card",
+    "trick_winner",
     "turn_limit",
     "who",
     "whole_number",

@@ -9,8 +9,8 @@ def watch_syncs(monkeypatch):
 
     def noting(descriptor):
         fsync(descriptor)
-        is_folder = os.path.isdir(descriptor)  # noqa: PTH112 (it is no path)
-        names = os.listdir(descriptor) if is_folder else []  # noqa: PTH208
+        is_path = os.path.isdir(descriptor)  # noqa: PTH112 (it is no path)
+        names = os.listdir(descriptor) if is_path else []  # noqa: PTH208
         synced[os.fstat(descriptor).st_ino] = set(names)
 
     def is_synced(path):

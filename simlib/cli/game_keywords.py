@@ -21,7 +21,7 @@ class GameKeywordsCommand(SimlibCommand):
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         outside = set(rulebook.names()) - set(rulebook.GAMES)
-        if args and (args[0].lower() in outside or rulebook.is_folder(args[0])):
+        if args and (args[0].lower() in outside or rulebook.is_path(args[0])):
             from simlib.commands.score import keywords_of
 
             parser = argparse.ArgumentParser(

@@ -62,7 +62,7 @@ def dispatch(arguments: list[str]) -> None:
     try:
         app(arguments, prog_name="simlib")
     except InputError as error:
-        print(f"simlib: {printable(error)}", file=sys.stderr)
+        print("simlib:", "\n".join(map(printable, error.lines)), file=sys.stderr)
         sys.exit(BAD_INPUT)
 
 

@@ -9,12 +9,15 @@ from typing import Any
 import pandas as pd
 
 from simlib import rulebook
+from simlib.commands.compiling import first_wait
+from simlib.compiler.errors import KernelError
 from simlib.core import wide
 from simlib.core.events import Event, read_events
-from simlib.core.game import Game
+from simlib.core.game import NO_OUTCOMES, Game
 from simlib.core.packs import Pack
 from simlib.core.records import Record, clone
 from simlib.core.setup import Setup
+from simlib.derived.places import face_down_places
 from simlib.engine.stepper import Stepper
 from simlib.engine.view import View, imagine_state
 from simlib.history.hand import Transition
@@ -22,13 +25,16 @@ from simlib.history.narrator import deal_events, move_events
 from simlib.history.transcript import transcribe
 from simlib.inputs.errors import InputError
 from simlib.learning.network.weights_file import MASTER, master_of
+from simlib.parallel.progress import progress
 from simlib.results.result import Result
 from simlib.strategies.spec import policies, read_strategy
 
 Step = tuple[int, int, int]  # the turn, the phase and the move made
 
 _SEEDS = 3  # for each table
+_FEWEST_DEALS = 48
 _SHORT_RANGE = 100
+_OTHER_DEAL = 3_000_000  # added to a seed, it keeps the same kind of table
 
 
 def _require(holds: object, failure: str) -> None:
@@ -54,6 +60,9 @@ def setups(game: Game) -> list[Setup]:
         for count in [asked] if asked else [game.default_players, game.players[-1]]:
             try:
                 setup = Setup.of(game, settings, count)
+                game.hand_sizes(setup.rules, count)  # which refuses to deal more than the pack
+            except KernelError:
+                raise
             except InputError:
                 continue
             found.setdefault((str(setup.settings), count), setup)
@@ -80,7 +89,29 @@ def view(state: Any, seat: int) -> tuple[bytes, bytes]:
 
 def check_cards(setup: Setup, state: Any) -> None:
     places = Counter(setup.game.narration.places(state))
-    _require(places == Counter(setup.pack.cards), "a card was lost, or is in two places")
+    pack = Counter(setup.pack.cards)
+    if lost := pack - places:
+        raise AssertionError(f"a card was lost: no place has {setup.pack.write(sorted(lost)[:8])}")
+    for card in places - pack:
+        _require(card in pack, f"a place has card number {card}, which is not in the pack")
+        raise AssertionError(
+            f"{setup.pack.names[card]} is in two places. If a field only names cards that lie "
+            "elsewhere, declare it with is_place=False"
+        )
+
+
+def _check_stays_in_sight(table: Stepper, before: Any, move: int) -> None:
+    """simlib knows which cards were seen only by where they lie. A reshuffle may take any."""
+    setup = table.setup
+    if not setup.game.tracks_cards or setup.game.narration.is_secret(before.public, move):
+        return
+    for place in face_down_places(setup.game.layout, setup.players):
+        has_come = move in place.cards(table.state) and move not in place.cards(before)
+        _require(
+            not has_come or place.name in ("hand", setup.game.commentary.pack),
+            f"a card that is played face up goes to {place.part.title()}.{place.name}, where the "
+            "table would forget it: keep such cards in Public",
+        )
 
 
 def _check_facts(kind: type[Record], rows: Any) -> None:
@@ -131,6 +162,8 @@ def play_to_random_moment(
         states.append(clone(table.state))
         steps.append((table.turn, int(table.state.public.phase), table.choose()))
         table.play(steps[-1][2])
+    if not steps:  # the deal ended the hand
+        return play_to_random_moment(setup, seed + _OTHER_DEAL, dice)
     stop = dice.randrange(len(steps))
     table.state = states[stop]
     return table, steps[:stop]
@@ -225,6 +258,7 @@ def check_narration(setup: Setup, seed: int) -> None:
     while not table.over:
         before = clone(table.state)
         table.play(move := table.choose())
+        _check_stays_in_sight(table, before, move)
         check_events(move_events(setup, Transition(before, move, table.state)), setup.pack)
     short = Setup.of(setup.game, {**setup.settings, "max_hands": 2}, setup.players)
     table = table_for(short, seed, in_match=True)
@@ -234,32 +268,37 @@ def check_narration(setup: Setup, seed: int) -> None:
         _require("{" not in line and "np." not in line, f"a transcript has the line {line!r}")
 
 
+def _check_deal(setup: Setup, seed: int, minds: Sequence[Any]) -> Counter[str]:
+    """Run the checks on one deal, and count those that could be made."""
+    check_play(setup, seed)
+    if has_odds := setup.game.odds is not NO_OUTCOMES:
+        check_odds(setup, seed)
+    was_compared = check_no_leak(setup, seed, minds)
+    check_imagination(setup, seed)
+    if is_told := seed % _SEEDS == 0:
+        check_narration(setup, seed // _SEEDS)
+    made = {"odds": has_odds, "leaks": was_compared, "imagine": True, "transcripts": is_told}
+    return Counter(["play", *(check for check in made if made[check])])
+
+
 def conform(game: str) -> Result:
     """Run the conformance test on a game. The first failure is an AssertionError that names it."""
     found = rulebook.find(game)
-    others = ["search:rollouts=20", *([MASTER] if master_of(found) else [])]
-    minds = minds_of(found, *others)
-    tables = setups(found)
-    compared = 0
-    for seed in range(_SEEDS * len(tables)):
-        setup = tables[seed // _SEEDS]
-        try:
-            check_play(setup, seed)
-            check_odds(setup, seed)
-            compared += check_no_leak(setup, seed, minds)
-            check_imagination(setup, seed)
-            if seed % _SEEDS == 0:
-                check_narration(setup, seed // _SEEDS)
-        except AssertionError as error:
-            raise AssertionError(f"{setup.heading}, seed {seed}: {error}") from None
-    deals = _SEEDS * len(tables)
-    _require(compared > deals / 2, "too few deals could be replayed with unseen cards swapped")
-    checks = {
-        "play": deals,
-        "odds": deals,
-        "leaks": compared,
-        "imagine": deals,
-        "transcripts": len(tables),
-    }
-    table = pd.DataFrame(checks.items(), columns=["check", "passed"])
+    with first_wait("conform"):
+        tables = setups(found)
+        deals = max(_SEEDS * len(tables), _FEWEST_DEALS)
+        others = ["search:rollouts=20", *([MASTER] if master_of(found) else [])]
+        minds = minds_of(found, *others)
+        passed = Counter[str]()
+        with progress(deals, "deals") as advance:
+            for seed in range(deals):
+                setup = tables[seed // _SEEDS % len(tables)]
+                try:
+                    passed += _check_deal(setup, seed, minds)
+                except AssertionError as error:
+                    raise AssertionError(f"{setup.heading}, seed {seed}: {error}") from None
+                advance(1)
+    enough = passed["leaks"] > deals / 2
+    _require(enough, "too few deals could be replayed with unseen cards swapped")
+    table = pd.DataFrame(passed.items(), columns=["check", "passed"])
     return Result(table, f"{found.title} conforms, at {len(tables)} tables", game=found.name)

@@ -129,7 +129,7 @@ def fork(game: str, folder: str | os.PathLike[str]) -> Result:
     Any function then takes the folder's path as its game, and runs the code that is there.
     """
     if (
-        found := rulebook.find_by_name(game) if not rulebook.is_folder(game) else None
+        found := rulebook.find_by_name(game) if not rulebook.is_path(game) else None
     ) is None or found.name not in rulebook.GAMES:
         raise InputError(
             f"fork takes one of simlib's own games, {either(rulebook.GAMES)}: for {str(game)!r}, "

@@ -7,7 +7,6 @@ fingerprint of all that it could have read, and written atomically.
 
 import os
 import pickle
-import re
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -23,13 +22,13 @@ from numba.core.compiler import CompileResult
 
 from simlib.compiler import linking
 from simlib.compiler.fingerprint import fingerprint, optimiser_settings
+from simlib.compiler.record_types import REVISION
 from simlib.compiler.sources import digest, imports
 from simlib.inputs.files import write_atomically
 
 KEPT_VERSIONS = 3  # so that switching between a few checkouts does not recompile
 
 _PATIENCE = 30  # seconds, for another process that may have been suspended
-_REVISION = re.compile(r"@\w+")  # see `RevisedLayout`
 
 # By the name of a field: the kernels that `dispatch_by_type` picks for records which have it.
 dispatched: dict[str, object] = {}
@@ -69,7 +68,7 @@ class DiskCache(NullCache):
         code = fingerprint(self._reached(arguments))
         if code.doubt:
             return None
-        variant = digest(_REVISION.sub("", arguments), codegen.magic_tuple(), optimiser_settings())
+        variant = digest(REVISION.sub("", arguments), codegen.magic_tuple(), optimiser_settings())
         # The file holds pickled objects, which only these versions can be trusted to read.
         version = digest(code.digest, arguments, numba.__version__, np.__version__, sys.version)
         return cache_folder() / self.scope / f"{self.name}-{variant}-{version}.nbc"

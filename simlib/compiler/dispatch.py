@@ -7,13 +7,13 @@ import numba
 import numpy as np
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 from numba.np.numpy_support import as_dtype
 
 from simlib.compiler.memory import emit_blank_record, emit_record_at
+from simlib.compiler.record_types import stub
 
 
-def dispatch_by_type(name: str, choose: Callable[[np.dtype[Any]], Any]) -> Callable[..., Any]:
+def dispatch_by_type(name: str, choose: Callable[[np.dtype[Any]], Any]) -> Any:
     """A stub that compiles to the kernel that `choose` gives for its first argument's dtype."""
 
     def typed(typing_context: Any, *given: Any) -> Any:
@@ -29,9 +29,7 @@ def dispatch_by_type(name: str, choose: Callable[[np.dtype[Any]], Any]) -> Calla
 
         return inner.return_type(packed), codegen
 
-    typed.__name__ = name
-    stub: Callable[..., Any] = intrinsic(typed)
-    return stub
+    return stub(typed, name)
 
 
 def blank_by_type(name: str, choose: Callable[[np.dtype[Any]], np.dtype[Any]]) -> Any:
@@ -46,8 +44,7 @@ def blank_by_type(name: str, choose: Callable[[np.dtype[Any]], np.dtype[Any]]) -
             context, builder, record
         )
 
-    typed.__name__ = name
-    return intrinsic(typed)
+    return stub(typed, name)
 
 
 def record_at_by_type(name: str, choose: Callable[[np.dtype[Any]], np.dtype[Any]]) -> Any:
@@ -61,5 +58,4 @@ def record_at_by_type(name: str, choose: Callable[[np.dtype[Any]], np.dtype[Any]
 
         return record(given, numba.int64), codegen
 
-    typed.__name__ = name
-    return intrinsic(typed)
+    return stub(typed, name)

@@ -18,6 +18,7 @@ from numba.core.ir import Assign, Return
 from numba.extending import intrinsic
 
 from simlib.compiler import interrupts
+from simlib.compiler.linking import with_lowering
 from simlib.compiler.python_callbacks import emit_python_call
 from simlib.compiler.sources import code_objects
 
@@ -160,13 +161,7 @@ class _GuardedLowering(typed_passes.NativeLowering):
 
 class _GuardedCompiler(compiler.Compiler):
     def define_pipelines(self) -> list[Any]:
-        (pipeline,) = super().define_pipelines()
-        pipeline.passes = [
-            (_GuardedLowering if step is typed_passes.NativeLowering else step, description)
-            for step, description in pipeline.passes
-        ]
-        pipeline.finalize()
-        return [pipeline]
+        return [with_lowering(steps, _GuardedLowering) for steps in super().define_pipelines()]
 
 
 def compile_with_guards(function: Callable[..., Any]) -> Any:

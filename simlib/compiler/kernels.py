@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property, lru_cache, update_wrapper
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar, cast
@@ -10,11 +11,13 @@ from numba import njit, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
-from simlib.compiler import activity
+from simlib.compiler import activity, bounds
 from simlib.compiler.cache import EntryCache, LinkCache
+from simlib.compiler.errors import explaining
 from simlib.compiler.fingerprint import fingerprint
 from simlib.compiler.linking import pipeline
-from simlib.compiler.sources import digest, own_file
+from simlib.compiler.record_types import is_stub, without_revision
+from simlib.compiler.sources import own_file
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -31,12 +34,6 @@ OPTIONS = {
 SHARED = "engine"  # the scope of the code that all games use
 
 _THIS_PROCESS = uuid.uuid4().hex
-
-# numba names compiled code by a per-process count of record types, so two games cached by
-# different processes could be linked to each other's code. Name records by content instead.
-types.Record.mangling_args = property(lambda record: (f"Record{digest(record.name)}", ()))
-# It would also let a record pass for one that has only its first fields, such as another game's.
-types.Record.can_convert_to = lambda record, context, other: None
 
 
 def _widen(kind: Any) -> Any:
@@ -62,8 +59,15 @@ class _WideningDispatcher(CPUDispatcher):
 class _LinkDispatcher(_WideningDispatcher):
     kernel: "Kernel"
 
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        # Code that is in doubt keeps its name through an edit, and so needs new types.
+        if not (self.kernel.picks_game or self.py_func.__qualname__.endswith(_THIS_PROCESS)):
+            args = [without_revision(kind) for kind in args]
+        return super().get_call_template(args, kws)
+
     def compile(self, signature: Any) -> Any:
-        compiled = super().compile(signature)
+        with self.kernel.explaining_errors():
+            compiled = super().compile(signature)
         for listener in activity.listeners:
             listener.finished(functions_of(self.kernel))
         return compiled
@@ -74,7 +78,8 @@ class _EntryDispatcher(_WideningDispatcher):
 
     def __init__(self, kernel: "Kernel", scope: str, reached: Any) -> None:
         # A game's rules are full of loops over a few seats, which vectors only slow down.
-        steps = pipeline(True, kernel.is_vectorised or not reached, 1 if scope == SHARED else 2)
+        vectorises = kernel.is_vectorised or not reached
+        steps = pipeline(True, vectorises, kernel.is_users, 1 if scope == SHARED else 2)
         options = {**OPTIONS, "nogil": True}
         super().__init__(kernel.snapshot(), targetoptions=options, pipeline_class=steps)
         self._kernel, self._reached = kernel, reached
@@ -96,7 +101,7 @@ class _EntryDispatcher(_WideningDispatcher):
 
     def compile(self, signature: Any) -> Any:
         try:
-            with global_compiler_lock, self._cache.claim:
+            with global_compiler_lock, self._cache.claim, self._kernel.explaining_errors():
                 return super().compile(signature)
         finally:
             for listener in activity.listeners:
@@ -108,26 +113,42 @@ class Kernel:
     """A compiled function. Other kernels link it in; calls from Python are cached on disk."""
 
     def __init__(
-        self, function: Callable[..., Any], inline: bool, is_vectorised: bool = False
+        self,
+        function: Callable[..., Any],
+        inline: bool,
+        is_vectorised: bool = False,
+        scope: str = "",
     ) -> None:
         update_wrapper(self, function)
         self.function, self.is_vectorised = function, is_vectorised
         self.options = {**OPTIONS, "forceinline": inline}
-        self._is_own = own_file(function.__module__) is not None
+        self.is_users = own_file(function.__module__) is None
+        self._scope = scope
+        if self.is_users:
+            bounds.remember(function)
         self._linked: dict[str, Any] = {}
         self._entries: dict[tuple[object, ...], Any] = {}
 
     def _fingerprint_parts(self) -> tuple[object, ...]:
         return self.function, self.options["forceinline"]
 
+    def explaining_errors(self) -> AbstractContextManager[None]:
+        return explaining(self.function) if self.is_users else nullcontext()
+
+    @cached_property
+    def picks_game(self) -> bool:
+        """Whether it, or any kernel that it calls, chooses code by the type of a record."""
+        named = (value for one in reachable(self) for value in _named_by(one))
+        return any(map(is_stub, named))
+
     def snapshot(self) -> Callable[..., Any]:
         """The function to compile, named after the current state of its code and data.
 
         numba freezes the data that a function reads, and links code by name. So each state of a
-        user's function is compiled apart, under a name of its own.
+        user's function, or of a closure, is compiled apart, under a name of its own.
         """
         function = self.function
-        if self._is_own:
+        if not (self.is_users or function.__closure__):
             return function
         code = fingerprint(function)
         twin = FunctionType(
@@ -138,7 +159,7 @@ class Kernel:
             function.__closure__,
         )
         twin.__module__ = __name__  # which numba imports when it loads cached code
-        twin.__qualname__ += "_" + (_THIS_PROCESS if code.doubt else code.digest)
+        twin.__qualname__ = f"{function.__name__}_{_THIS_PROCESS if code.doubt else code.digest}"
         return twin
 
     @property
@@ -147,9 +168,8 @@ class Kernel:
         if function.__qualname__ not in self._linked:
             # The wrapper that Python needs takes longer to compile than most kernels do.
             options = {**self.options, "no_cpython_wrapper": True}
-            dispatcher = _LinkDispatcher(
-                function, targetoptions=options, pipeline_class=pipeline(False, self.is_vectorised)
-            )
+            steps = pipeline(False, self.is_vectorised, self.is_users)
+            dispatcher = _LinkDispatcher(function, targetoptions=options, pipeline_class=steps)
             dispatcher.kernel = self
             dispatcher._cache = LinkCache(self.function, self)
             self._linked[function.__qualname__] = dispatcher
@@ -170,8 +190,8 @@ class Kernel:
     def _plain_entry(self) -> Any:
         """The dispatcher for a direct call, cached with its game, or else with the engine."""
         packages = self.function.__module__.split(".")
-        if not self._is_own:
-            return self.entry(packages[0])
+        if self._scope or self.is_users:
+            return self.entry(self._scope or packages[0])
         scope = packages[2] if packages[1] == "rulebook" else SHARED
         return self.entry(scope)
 
@@ -187,9 +207,19 @@ def kernel(function: F) -> F:
     return cast(F, Kernel(function, inline=False))
 
 
+def as_kernel(function: F) -> F:
+    """`kernel`, for a function that may be one already."""
+    return kernel(function) if isinstance(function, FunctionType) else function
+
+
 def inlined(function: F) -> F:
     """A kernel that is always merged into its caller: for tiny helpers and vectorised loops."""
     return cast(F, Kernel(function, inline=True))
+
+
+def made_for(game: str, function: F) -> F:
+    """An inlined kernel that simlib makes for one game, as a closure over what it needs of it."""
+    return cast(F, Kernel(function, inline=True, scope=game))
 
 
 def vectorised(function: F) -> F:
@@ -202,17 +232,23 @@ def expanded(function: F) -> F:
     return cast(F, njit(inline="always")(function))
 
 
+def _named_by(caller: Kernel) -> list[object]:
+    """The global values that a kernel names, those in modules that it names, and its closure's."""
+    function = caller.function
+    names = function.__code__.co_names
+    named = [function.__globals__.get(name) for name in names]
+    modules = [vars(one) for one in named if isinstance(one, ModuleType)]
+    held = [cell.cell_contents for cell in function.__closure__ or ()]
+    return [*named, *held, *(module.get(name) for module in modules for name in names)]
+
+
 @lru_cache(1024)
 def reachable(function: Callable[..., Any]) -> frozenset[Kernel]:
     """A kernel, and all the kernels that it calls by name, directly or not."""
     found, waiting = set[Kernel](), {cast(Kernel, function)}
     while waiting:
         found.add(caller := waiting.pop())
-        names = caller.function.__code__.co_names
-        named = [caller.function.__globals__.get(name) for name in names]
-        modules = [vars(one) for one in named if isinstance(one, ModuleType)]
-        named += [module.get(name) for module in modules for name in names]
-        waiting |= {one for one in named if isinstance(one, Kernel)} - found
+        waiting |= {one for one in _named_by(caller) if isinstance(one, Kernel)} - found
     return frozenset(found)
 
 

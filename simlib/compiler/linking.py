@@ -12,6 +12,9 @@ from llvmlite import binding
 from numba import config
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, CompileResult
+from numba.core.typed_passes import NativeLowering
+
+from simlib.compiler.bounds import CheckedLowering
 
 _KERNEL = "_ZN6simlib"  # begins the linker's name for every kernel, a user's too
 
@@ -55,8 +58,26 @@ class _LinkOnlyLibrary(_Library):
         self._finalized = True
 
 
-class _EntryCompiler(Compiler):
+class _KernelCompiler(Compiler):
     vectorises: bool
+    checks_bounds: bool
+
+    def define_pipelines(self) -> list[Any]:
+        (steps,) = super().define_pipelines()
+        return [with_lowering(steps, CheckedLowering) if self.checks_bounds else steps]
+
+
+def with_lowering(steps: Any, lowering: type) -> Any:
+    """numba's pipeline, with another pass in place of the one that emits LLVM's code."""
+    steps.passes = [
+        (lowering if step is NativeLowering else step, description)
+        for step, description in steps.passes
+    ]
+    steps.finalize()
+    return steps
+
+
+class _EntryCompiler(_KernelCompiler):
     runs: int
 
     def compile_extra(self, function: Any) -> Any:
@@ -67,9 +88,7 @@ class _EntryCompiler(Compiler):
         return super().compile_extra(function)
 
 
-class _LinkOnlyCompiler(Compiler):
-    vectorises: bool
-
+class _LinkOnlyCompiler(_KernelCompiler):
     def compile_extra(self, function: Any) -> Any:
         context = self.state.targetctx
         self.state.library = _LinkOnlyLibrary(context.codegen(), function.__qualname__)
@@ -82,10 +101,11 @@ class _LinkOnlyCompiler(Compiler):
 
 
 @cache
-def pipeline(is_entry: bool, vectorises: bool, runs: int = 1) -> type:
+def pipeline(is_entry: bool, vectorises: bool, checks_bounds: bool, runs: int = 1) -> type:
     """The numba pipeline for a kernel."""
     base = _EntryCompiler if is_entry else _LinkOnlyCompiler
-    return type(base.__name__, (base,), {"vectorises": vectorises, "runs": runs})
+    settings = {"vectorises": vectorises, "checks_bounds": checks_bounds, "runs": runs}
+    return type(base.__name__, (base,), settings)
 
 
 def _new_entry_point() -> Any:

@@ -135,8 +135,13 @@ def _parse(text: str) -> tuple[ast.Module, list[list[CodeType]]]:
 def source_digest(code: CodeType) -> str | None:
     """The digest of a user's function as written; None if its file no longer gives this code."""
     linecache.checkcache(code.co_filename)
+    return _digest_in("".join(linecache.getlines(code.co_filename)), code)
+
+
+@lru_cache(4096)
+def _digest_in(text: str, code: CodeType) -> str | None:
     try:
-        tree, compilations = _parse("".join(linecache.getlines(code.co_filename)))
+        tree, compilations = _parse(text)
     except (SyntaxError, ValueError):
         return None
     line = code.co_firstlineno

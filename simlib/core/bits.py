@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from simlib.compiler import instructions
 from simlib.compiler.kernels import inlined
+from simlib.compiler.masks import loops_in_kernels
 
 
 @inlined
@@ -69,8 +70,12 @@ def nth(mask: int, n: int) -> int:
     return instructions.trailing_zeros(instructions.deposit(1 << n, mask), 0)
 
 
+@loops_in_kernels
 def members(mask: int) -> list[int]:
-    """In Python: the numbers of the set bits of a non-negative mask of any width."""
+    """The numbers of the set bits, lowest first. A kernel can only loop over them.
+
+    In Python the mask may be of any width, and must not be negative.
+    """
     mask = int(mask)
     return [bit for bit in range(mask.bit_length()) if mask >> bit & 1]
 

@@ -51,7 +51,7 @@ class Commentary:
     """A game's own units, reasons and words, for advice and for one seat's transcript."""
 
     unit: Callable[[Any], str] = lambda public: "points"  # of a hand's worth
-    standing: Callable[[Any, int], str] = _default_standing  # a seat's match score, as it is now
+    standing: Callable[[Any, int], object] = _default_standing  # a seat's match score, as it is now
     # What lies on the table, as events or as plain text; by default, the cards turned up.
     table: Callable[[Any], Sequence[Event] | str] | None = None
     reasons: Callable[[Any, int], Sequence[Reason] | None] = _default_reasons  # (public, seat)

@@ -1,9 +1,10 @@
-"""The contract: the functions that a game writes in order to get every command.
+"""The contract: the functions of a game. Only `deal`, `legal` and `play` have no default.
 
-Each protocol is met by a module that has those functions. Kernels see seats only; the engine maps
-them to players as the deal passes. Moves are 0 to 127, with a meaning that depends on the phase,
-and a move that is a card has the card's number. A compound choice is a series of small moves, each
-of which can always be completed. A forced move is played without asking.
+Each protocol is met by a module that has those functions, and `simlib.derived` fills in any that
+it lacks. Kernels see seats only; the engine maps them to players as the deal passes. Moves are 0 to
+127, with a meaning that depends on the phase, and a move that is a card has the card's number.
+A compound choice is a series of small moves, each of which can always be completed. A forced move
+is played without asking.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,6 +14,15 @@ from simlib.core.events import Event
 from simlib.core.moves import MoveName
 from simlib.core.sheet import Sheet
 from simlib.core.wide import Wide
+
+# By the argument of `Game` that has them.
+FUNCTIONS = {
+    "play": ("deal", "legal", "play", "held", "result", "settle", "match_result"),
+    "outlook": ("imagine", "worth", "prospects"),
+    "narration": (
+        *("move_name", "opening", "narrate", "places", "seen", "hinted", "is_secret", "signal"),
+    ),
+}
 
 
 class Play(Protocol):

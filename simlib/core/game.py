@@ -9,28 +9,29 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
-from types import ModuleType
-from typing import Any, NamedTuple
+from types import ModuleType, SimpleNamespace
+from typing import Any, NamedTuple, cast
 
+from simlib.compiler.kernels import inlined
 from simlib.core.commentary import Commentary
-from simlib.core.contract import Narration, OddsKernels, Outlook, Play, PositionReader
+from simlib.core.contract import FUNCTIONS, Narration, OddsKernels, Outlook, Play, PositionReader
 from simlib.core.lazy import Lazy
 from simlib.core.packs import Pack
 from simlib.core.records import Record
 from simlib.core.state import Layout
+from simlib.inputs.errors import InputError
 
 _KERNELS = (
-    *("play.deal", "play.legal", "play.play", "play.held", "play.result", "play.settle"),
-    *("play.match_result", "outlook.imagine", "outlook.worth", "outlook.prospects"),
+    *(f"{part}.{name}" for part in ("play", "outlook") for name in FUNCTIONS[part]),
     "odds.kernels.outcome",
 )
 _WORDS = (
-    *("narration.move_name", "narration.opening", "narration.narrate", "narration.places"),
-    *("narration.seen", "narration.hinted", "narration.is_secret", "narration.signal"),
+    *(f"narration.{name}" for name in FUNCTIONS["narration"]),
     *("advice.position.KEYS", "advice.position.UP", "advice.position.UNSTATED"),
     *("advice.position.read", "advice.position.read_score", "advice.position.completed"),
 )
-_NOT_PLAY = ("scene", "reminders", "studies")
+_NOT_PLAY = ("scene", "reminders", "studies", "rules_text")
+_DERIVED: Any = None
 
 
 class Parameter(NamedTuple):
@@ -93,6 +94,25 @@ class Odds:
     sizes: range
     count: Callable[[Any, Deal], Sequence[int] | None]
     shows: bool = False  # outcomes are scores, with one up card, for a hand or a crib
+
+
+@inlined
+def _any_hand(rules: Any, hand: Any, up: int, crib: int) -> int:
+    return 0
+
+
+# For a game that does not class its hands. `odds` then answers only about events.
+NO_OUTCOMES = Odds(
+    cast(OddsKernels, SimpleNamespace(outcome=_any_hand)),
+    ["hand"],
+    lambda rules: 1,
+    range(1, 129),
+    lambda rules, deal: None,
+)
+
+
+def _no_score(rules: Any, cards: Any) -> Valuation:
+    raise InputError("this game does not value cards by themselves: it has no `score`")
 
 
 Line = tuple[int, ...]  # a move, and the rest of the compound choice that it begins
@@ -160,7 +180,10 @@ class Reminders:
 
 @dataclass(frozen=True, eq=False)
 class Game:
-    """A game. The functions that take `rules` get the rules record."""
+    """A game. The functions that take `rules` get the rules record.
+
+    `define_game` is the short way to make one. Whatever it leaves out is derived as it is loaded.
+    """
 
     title: str
     summary: str
@@ -169,13 +192,14 @@ class Game:
     default_players: int
     layout: Layout
     pack: Callable[[Any], Pack]
-    hand_sizes: Callable[[Any, int], Sequence[int]]  # (rules, players) -> cards dealt, by seat
-    play: Play
-    outlook: Outlook
-    narration: Narration
-    strategies: Mapping[str, Strategy]
-    score: Callable[..., Valuation]  # (rules, cards, *, its own keywords)
-    odds: Odds
+    hand_sizes: Callable[[Any, int], Sequence[int]] = _DERIVED  # (rules, players) -> those by seat
+    # A module need have only some of its protocol's functions.
+    play: Play | ModuleType = _DERIVED
+    outlook: Outlook | ModuleType = _DERIVED
+    narration: Narration | ModuleType = _DERIVED
+    strategies: Mapping[str, Strategy] = field(default_factory=dict)
+    score: Callable[..., Valuation] = _no_score  # (rules, cards, *, its own keywords)
+    odds: Odds = NO_OUTCOMES
     check: Callable[[Any, int], None] = lambda rules, players: None  # raises InputError
     sides: Callable[[Any, int], int] = lambda rules, players: players
     contest_rules: Mapping[str, object] = field(default_factory=dict)  # defaults when comparing
@@ -195,10 +219,20 @@ class Game:
     # For keywords of `score`: what each takes ("nothing", "value", "suit", "cards" or "hands"),
     # and what it means.
     score_keywords: Mapping[str, tuple[str, str]] = field(default_factory=dict)
-    # These three have no say in play, and so are no part of the game's fingerprint.
+    # These have no say in play, and so are no part of the game's fingerprint.
     scene: Callable[[Any], Any] | Lazy | None = None  # (TableView) -> Scene, for the browser
     reminders: Reminders | Lazy | None = None
     studies: object = None  # a `simlib.game_studies.GameStudies`, or a `Lazy` one
+    rules_text: str | None = None  # in place of the text of `page`
+    # Whether simlib counts its turns and face-down cards. Imagined deals, narration and positions
+    # are derived only then.
+    tracks_cards: bool = False
+
+    def read_page(self) -> str:
+        """The rules, in Markdown."""
+        if self.rules_text is not None:
+            return self.rules_text
+        return self.page.read_text("utf-8", errors="replace")
 
     @property
     def name(self) -> str:

@@ -29,6 +29,11 @@ def pile(size: str = "", depth: int = 4) -> Contents:
     return Contents(Kind.PILE, high=depth, size=size)
 
 
+def suit() -> Contents:
+    """A suit of the standard pack, from 0 to 3, or -1 for none."""
+    return category(("none", "clubs", "diamonds", "hearts", "spades"), -1)
+
+
 def seat() -> Contents:
     """A seat's number, or -1 for nobody."""
     return Contents(Kind.SEAT)

@@ -53,11 +53,17 @@ class Field:
     _: KW_ONLY
     holds: Contents = UNDECLARED
     by: Axis = ""
+    is_place: bool = True
 
 
-def field(doc: str, dtype: DTypeLike = np.int64, *, holds: Contents = UNDECLARED) -> Any:
-    """Declare a field that is one number. `holds` says what it stands for."""
-    return Field(doc, dtype, holds=holds)
+def field(
+    doc: str, dtype: DTypeLike = np.int64, *, holds: Contents = UNDECLARED, is_place: bool = True
+) -> Any:
+    """Declare a field that is one number. `holds` says what it stands for.
+
+    A field of cards is a place where they lie. Give `is_place=False` if it only names them.
+    """
+    return Field(doc, dtype, holds=holds, is_place=is_place)
 
 
 def array(
@@ -67,9 +73,11 @@ def array(
     *,
     holds: Contents = UNDECLARED,
     by: Axis = "",
+    is_place: bool = True,
 ) -> Any:
     """Declare a field that is an array of a fixed shape. `by` says what its first index is."""
-    return Field(doc, dtype, (shape,) if isinstance(shape, int) else shape, holds=holds, by=by)
+    sizes = (shape,) if isinstance(shape, int) else shape
+    return Field(doc, dtype, sizes, holds=holds, by=by, is_place=is_place)
 
 
 def label(member: IntEnum) -> str:

@@ -156,5 +156,5 @@ class TableView:
             )
             score = self.setup.game.commentary.standing(latest, seat) if public.in_match else ""
             own = self.cards(self.hand) if seat == self.seat else hand
-            seats.append(ShownSeat(name, own, badges, score, bool(public.turn == seat)))
+            seats.append(ShownSeat(name, own, badges, str(score), bool(public.turn == seat)))
         return Scene(seats, self.seat)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from simlib.compiler.kernels import inlined
+from simlib.compiler.masks import loops_in_kernels
 from simlib.core import bits
 
 Wide = tuple[int, int]  # bits 0 to 63, then 64 to 127
@@ -97,8 +98,9 @@ def store(words: Any, mask: Wide) -> None:
     words[0], words[1] = mask
 
 
+@loops_in_kernels
 def members(mask: Any) -> list[int]:
-    """In Python: the numbers of the set bits of a mask or of a two-word field."""
+    """The set bits of a mask or of a two-word field. A kernel can only loop over them."""
     return bits.members(int(mask[0]) % 2**64 | (int(mask[1]) % 2**64) << 64)
 
 

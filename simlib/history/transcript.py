@@ -97,8 +97,10 @@ class Transcript:
 
 
 def _result(scores: list[int], outcomes: list[int]) -> str:
+    # Where some lose points and the rest make none, the rest have not tied.
+    told = {Outcome.WIN} if min(scores) < 0 == max(scores) else _VERDICTS.keys()
     parts = [
-        f"Player {player} {score}" + (f" ({_VERDICTS[outcome]})" if outcome in _VERDICTS else "")
+        f"Player {player} {score}" + (f" ({_VERDICTS[outcome]})" if outcome in told else "")
         for player, (score, outcome) in enumerate(zip(scores, map(Outcome, outcomes), strict=True))
     ]
     unfinished = outcomes[0] in (Outcome.CAPPED, Outcome.PASSED)

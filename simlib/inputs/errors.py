@@ -12,6 +12,11 @@ class InputError(ValueError):
 
     _argument: tuple[str, ...] = ()  # see `about`
 
+    @property
+    def lines(self) -> list[str]:
+        """The message as a terminal shows it. A line break in a user's text does not count."""
+        return [str(self)]
+
 
 class StrategyError(InputError):
     """A strategy made an illegal move or raised an exception."""

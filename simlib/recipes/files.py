@@ -14,7 +14,7 @@ from simlib.studies.user import is_user_study, read_study
 
 
 def _pin_game(game: object) -> object:
-    return rulebook.reference_to(rulebook.find(game)) if rulebook.is_folder(game) else game
+    return rulebook.reference_to(rulebook.find(game)) if rulebook.is_path(game) else game
 
 
 class RecipeFiles:

@@ -124,7 +124,7 @@ def _how_to_play(game: Game) -> str:
     """The section "How to play", or what there is if an outside game lacks it or the page."""
     page = ""
     with suppress(OSError, ValueError):
-        page = game.page.read_text("utf-8")
+        page = game.read_page()
         return section_of(page, "How to play")
     return page.strip()
 

@@ -76,7 +76,9 @@ def _facts(kind: type[Record], header: str) -> str:
 
 def _example(game: Game, name: str) -> list[str]:
     path = game.page.with_name(name)
-    return [f"```toml\n{path.read_text(encoding='utf-8').strip()}\n```"] if path.exists() else []
+    if game.rules_text is not None or not path.exists():  # a lone file's neighbours are not its own
+        return []
+    return [f"```toml\n{path.read_text(encoding='utf-8').strip()}\n```"]
 
 
 def _positions(game: Game) -> list[str]:
@@ -96,7 +98,7 @@ def _positions(game: Game) -> list[str]:
 
 def page(game: Game) -> str:
     """The game's own text, with what the code knows about it before the credit."""
-    text, heading, origin = game.page.read_text(encoding="utf-8").partition(_LAST_SECTION)
+    text, heading, origin = game.read_page().partition(_LAST_SECTION)
     usual = f", {game.default_players} by default" if len(game.players) > 1 else ""
     parts = [
         f"# {game.title}",
@@ -110,4 +112,4 @@ def page(game: Game) -> str:
         *_positions(game),
         heading + origin.rstrip(),
     ]
-    return "\n\n".join(parts).rstrip() + "\n"
+    return "\n\n".join(filter(None, parts)).rstrip() + "\n"

@@ -30,12 +30,21 @@ GAMES = (
 ENTRY_POINTS = "simlib.games"  # where an installed package names its own games
 
 _registered: dict[str, "Game"] = {}
+_completed: dict[str, "Game"] = {}
 _pinned = ContextVar["Game | None"]("pinned", default=None)
 
 
 def module_of(name: str) -> str:
     """The module that defines a built-in game's `GAME`."""
     return f"{__name__}.{name}.game"
+
+
+@cache
+def _built_in(name: str) -> "Game":
+    from simlib.derived.completion import complete
+
+    # Two threads may come here at once, and both must be given the same object.
+    return _completed.setdefault(name, complete(import_module(module_of(name)).GAME))
 
 
 @cache
@@ -94,7 +103,7 @@ def reference_to(game: "Game") -> GameRef:
 
 
 def folder_of(game: "Game") -> Path | None:
-    """Where it was loaded from, if it was named by its folder."""
+    """Where it was loaded from, if it was named by its folder or its file."""
     reference = reference_to(game)
     return reference.folder if isinstance(reference, Edition) else None
 
@@ -114,22 +123,28 @@ def _pinned_as(key: str) -> "Game | None":
     return game if game and game.name == key else None
 
 
-def is_folder(name: object) -> bool:
-    """Whether this is the path of a folder. The name of a game that has none comes first."""
+def _is_python_file(path: str | PathLike[str]) -> bool:
+    return str(path).lower().endswith(".py") and isfile(path)  # noqa: PTH113 (never raises)
+
+
+def is_path(name: object) -> bool:
+    """Whether it names a folder or a Python file. The name of a game that has none comes first."""
     key = str(name).strip().lower()
     if _pinned_as(key):
         return False
     if key in names() and not (key in _registered and folder_of(_registered[key])):
         return False
-    return isinstance(name, str | PathLike) and isdir(expanduser(name))  # noqa: PTH111, PTH112
+    if not isinstance(name, str | PathLike):
+        return False
+    return isdir(path := expanduser(name)) or _is_python_file(path)  # noqa: PTH111, PTH112
 
 
 def resolve_relative(folder: Path, name: object) -> object:
-    """A game as a file in `folder` names it: a game's folder is looked for there first."""
+    """A game as a file in `folder` names it: a game's path is looked for there first."""
     if not isinstance(name, str) or str(name).strip().lower() in {*GAMES, *_entry_points()}:
         return name
     path = folder / expanduser(name.replace("\\", "/"))  # noqa: PTH111 (never raises)
-    return path.absolute() if isfile(path / "__init__.py") else name  # noqa: PTH113 (likewise)
+    return path.absolute() if any(map(_is_python_file, (path, path / "__init__.py"))) else name
 
 
 def _from_folder(folder: Path) -> "Game":
@@ -141,14 +156,16 @@ def _from_folder(folder: Path) -> "Game":
 
 
 def find(name: object) -> "Game":
-    """A game by a reference, by its name, or by the path of its folder, whose code is then run."""
+    """A game by a reference, by its name, or by its folder or file, whose code is then run."""
     if isinstance(name, Edition):
         from simlib.rulebook.folders import load_edition
 
         return load_edition(name)
     with about("game"):
-        if is_folder(name):
+        if is_path(name):
             return _from_folder(Path(str(name)).expanduser())
+        if str(name).lower().endswith(".py"):
+            raise InputError(f"there is no file {str(name)!r}")
         if str(name).strip().lower() not in names() and re.search(r"[/\\]", str(name)):
             raise InputError(f"there is no folder {str(name)!r}: `simlib fork` writes a game's")
         return find_by_name(name)
@@ -160,11 +177,10 @@ def find_by_name(name: object) -> "Game":
     if pinned := _pinned_as(key):
         return pinned
     if key in GAMES:
-        game: Game = import_module(module_of(key)).GAME
-        return game
+        return _built_in(key)
     if key not in _registered and key in _entry_points():
         register(_entry_points()[key].load())
     if key not in _registered:
         raise unknown("game", name, names())
     folder = folder_of(_registered[key])
-    return _from_folder(folder) if folder and folder.is_dir() else _registered[key]
+    return _from_folder(folder) if folder and folder.exists() else _registered[key]

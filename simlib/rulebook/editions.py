@@ -12,7 +12,7 @@ class Edition:
     """
 
     name: str
-    folder: Path
+    folder: Path  # or its one file
     digest: str  # of the folder's files
 
     def __str__(self) -> str:

@@ -1,4 +1,4 @@
-"""A game in a folder: a Python package with `GAME`, run afresh whenever its files have changed."""
+"""A game in a folder or in one file: Python that defines `GAME`, run afresh whenever it changes."""
 
 import os
 import re
@@ -30,6 +30,8 @@ def _is_part_of_game(path: Path) -> bool:
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
+    if folder.is_file():
+        yield folder
     for parent, folders, files in os.walk(folder):
         folders[:] = [name for name in folders if _is_part_of_game(Path(parent, name))]
         yield from (Path(parent, name) for name in files if not name.startswith("."))
@@ -50,7 +52,7 @@ def _read_folder(folder: Path) -> _Contents:
     for file in filter(Path.is_file, sorted(files)):
         about = file.stat()
         hashed.update(repr((file.relative_to(folder).parts, about.st_size)).encode())
-        is_code = file.suffix == ".py"
+        is_code = file.suffix.lower() == ".py"
         is_read = is_code or about.st_size < _LARGE
         hashed.update(content := file.read_bytes() if is_read else b"%d" % about.st_mtime_ns)
         if is_code:
@@ -73,11 +75,15 @@ def describe_error(error: BaseException) -> str:
     return f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"
 
 
+def _main_file(folder: Path) -> Path:
+    return folder if folder.is_file() else folder / "__init__.py"
+
+
 def _import_package(folder: Path, scope: ImportScope) -> Any:
     """Under the folder's name, by which its files may import each other, unless that is taken."""
-    name = re.sub(r"\W", "_", folder.name)
+    name = re.sub(r"\W", "_", folder.stem if folder.is_file() else folder.name)
     try:
-        return scope.run(f"game_{name}" if is_library(name) else name, str(folder / "__init__.py"))
+        return scope.run(f"game_{name}" if is_library(name) else name, str(_main_file(folder)))
     except (Exception, SystemExit) as error:
         place = place_in(folder, error)
         raise InputError(f"{place} cannot be run: {describe_error(error)}") from error
@@ -86,7 +92,7 @@ def _import_package(folder: Path, scope: ImportScope) -> Any:
 def load(folder: Path) -> Game:
     """The folder's game as it is now."""
     folder = folder.resolve()
-    if not (folder / "__init__.py").is_file():
+    if not _main_file(folder).is_file():
         raise InputError(
             f"{folder.name} is not a game's folder, which has an __init__.py that defines GAME: "
             "`simlib fork` writes one"
@@ -99,7 +105,8 @@ def load(folder: Path) -> Game:
         scope = ImportScope(None, contents.sources)
         game = getattr(_import_package(folder, scope), "GAME", None)
         if not isinstance(game, Game):
-            raise InputError(f"{folder.name}/__init__.py must define GAME, a simlib.authoring.Game")
+            file = _main_file(folder).relative_to(folder.parent).as_posix()
+            raise InputError(f"{file} must define GAME, a simlib.authoring.Game")
         game = admit(game)
         _editions[game] = edition = Edition(game.name, folder, contents.digest)
         _games[edition] = game
@@ -114,7 +121,7 @@ def edition_of(game: Game) -> Edition | None:
 
 def is_current(edition: Edition) -> bool:
     """Whether the folder is still as it was."""
-    return edition.folder.is_dir() and _read_folder(edition.folder).digest == edition.digest
+    return edition.folder.exists() and _read_folder(edition.folder).digest == edition.digest
 
 
 def is_in_edition(file: Path, folder: Path) -> bool:

@@ -96,7 +96,7 @@ def rules_page(setup: Setup) -> Json:
     game = setup.game
     options = setup.game.layout.rules.options()
     try:
-        text = game.page.read_text("utf-8", errors="replace").partition("\n## Rulings")[0]
+        text = game.read_page().partition("\n## Rulings")[0]
     except OSError:
         text = "This game has no page of rules."
     text = re.sub(r"^```.*?^```", "", text, flags=re.MULTILINE | re.DOTALL)

@@ -23,13 +23,24 @@ def _headline(hand: SeatReplay, outcomes: list[int], noun: str) -> str:
     }.get(Outcome(outcomes[hand.seat]), f"Nobody wins the {noun}")
 
 
+def _hand_headline(hand: SeatReplay, facts: Any) -> str:
+    """Where some lose points and the rest make none, it is the losers who are news."""
+    scores, outcomes = facts["score"].tolist(), facts["outcome"].tolist()
+    losers = [name for name, score in zip(hand.names, scores, strict=True) if score < 0]
+    if max(scores) != 0 or not losers or Outcome.TIE not in outcomes:
+        return _headline(hand, outcomes, "hand")
+    if scores[hand.seat] < 0:
+        return "You lose the hand"
+    return f"{listing(losers)} {'loses' if len(losers) == 1 else 'lose'} the hand"
+
+
 def _row(hand: SeatReplay, seat: int, score: int, settled: Any) -> list[str]:
     """A player, what he made or took in this hand, and how he stands in any match."""
     commentary = hand.setup.game.commentary
     return [
         hand.names[seat],
         str(max(-score, 0) if commentary.penalties else score),
-        "" if settled is None else commentary.standing(settled, seat),
+        "" if settled is None else str(commentary.standing(settled, seat)),
     ]
 
 
@@ -40,7 +51,7 @@ def ending_of(hand: SeatReplay) -> Json:
     stepper = stepper_at_deal(hand.history, 0)
     stepper.state = clone(state)
     facts = stepper.facts()
-    headline = _headline(hand, facts["outcome"].tolist(), "hand")
+    headline = _hand_headline(hand, facts)
     is_last = not stepper.settle()
     settled = settled_public(game, state)
     events = [] if settled is None else [*game.commentary.settlement(state.public, settled)]

@@ -1,6 +1,7 @@
 """No command hands back a result that other code or other data made."""
 
 import runpy
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ import pytest
 import simlib
 from simlib import InputError
 from tests import command_line
-from tests.docs.test_docs import BLOCK, ROOT
+from tests.docs.test_docs import ROOT
 from tests.recipes.kit import batch
 from tests.runs.kit import assert_same_rows, manifest, refused, run, watching
 
@@ -95,11 +96,8 @@ def test_a_function_is_known_by_its_text_and_checked_by_its_data(tmp_path):
 
 
 def write_topper(folder):
-    page = (ROOT / "docs" / "adding-a-game.md").read_text(encoding="utf-8")
-    (folder / "topper").mkdir()
-    for _, title, text in BLOCK.findall(page):
-        if title.startswith("topper/"):
-            (folder / title).write_text(text, encoding="utf-8")
+    """The game of 0.2.0's manual, in which every function is written out."""
+    shutil.copytree(ROOT / "tests" / "release" / "topper", folder / "topper")
     return folder / "topper" / "play.py"
 
 

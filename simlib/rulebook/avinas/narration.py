@@ -159,13 +159,6 @@ def narrate(before: State, move: int, after: State) -> list[Event]:
     return events
 
 
-def places(state: State) -> list[int]:
-    masks = [*state.public.played]
-    for seat in range(SEATS):
-        masks += [state.private[seat].hand, state.private[seat].face_down]
-    return [card for mask in masks for card in bits.members(mask)]
-
-
 def seen(public: Public, private: Private) -> set[int]:
     cards = private.hand | private.glimpsed | private.face_down | public.face_up[0]
     for seat in range(SEATS):

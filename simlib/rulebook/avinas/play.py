@@ -35,7 +35,7 @@ from simlib.rulebook.avinas.state import (
     side_of,
 )
 
-__all__ = ["deal", "held", "legal", "match_result", "play", "result", "settle"]
+__all__ = ["deal", "legal", "match_result", "play", "result", "settle"]
 
 
 @kernel
@@ -197,11 +197,6 @@ def _score_hand(public: Public) -> None:
     public.score[losers] = public.score[partner_of(losers)] = -penalty
     public.score[losers ^ 1] = public.score[partner_of(losers ^ 1)] = penalty
     public.turn = OVER
-
-
-@kernel
-def held(state: State, seat: int) -> Wide:
-    return state.private[seat].hand, 0
 
 
 @kernel

@@ -117,6 +117,7 @@ class Public(BasePublic):
         SEATS,
         "The cards shown in the deal, by seat, played since or not",
         holds=holds.cards(),
+        is_place=False,
         by="seat",
     )
     sevens: int = field("How many sevens were shown; 0 in a no-sevens game", holds=holds.count(4))
@@ -137,7 +138,7 @@ class Public(BasePublic):
         holds=holds.category(_TRUMPS, NO_TRUMP),
     )
     trumps: int = field(
-        "The fourteen trumps; no cards until the suit is named", holds=holds.cards()
+        "The fourteen trumps; no cards until the suit is named", holds=holds.cards(), is_place=False
     )
     knocks: int = field("0, 1 after a knock, 2 after a knock back", holds=holds.count(2))
     knockers: int = field("The seats that knocked or knocked back, as a mask", holds=holds.seats())
@@ -151,15 +152,20 @@ class Public(BasePublic):
         SEATS,
         "Whole suits, or the trumps, that each seat has shown it is out of",
         holds=holds.cards(),
+        is_place=False,
         by="seat",
     )
     leader: int = field("The seat that leads, or led, this trick", holds=holds.seat())
-    trick: int = field("The cards that lie face up in this trick", holds=holds.cards())
+    trick: int = field(
+        "The cards that lie face up in this trick", holds=holds.cards(), is_place=False
+    )
     follow: int = field(
-        "The cards of which one must be played if held; none at a free lead", holds=holds.cards()
+        "The cards of which one must be played if held; none at a free lead",
+        holds=holds.cards(),
+        is_place=False,
     )
     winning: int = field("The seat whose card is the best of this trick so far", holds=holds.seat())
-    beaters: int = field("The cards that would beat that card", holds=holds.cards())
+    beaters: int = field("The cards that would beat that card", holds=holds.cards(), is_place=False)
     hider: int = field(
         "The seat that led, or is leading, face down; -1 if none has", holds=holds.seat()
     )
@@ -173,6 +179,7 @@ class Private(BasePrivate):
     glimpsed: int = field(
         "For the dealer: the cards of his partner's that he saw and did not show",
         holds=holds.cards(),
+        is_place=False,
     )
     face_down: int = field(
         "The card that you led face down, as a mask, until it is turned", holds=holds.cards()

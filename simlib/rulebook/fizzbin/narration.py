@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from simlib.authoring import NO_CARD, OVER, Ending, Event, MoveName, bits
+from simlib.authoring import OVER, Ending, Event, MoveName, bits
 from simlib.rulebook.fizzbin.outlook import public_cards
 from simlib.rulebook.fizzbin.state import NOBODY, Move, Phase, Private, Public, State
 from simlib.rulebook.fizzbin.valuation import describe_hand
@@ -119,14 +119,6 @@ def narrate(before: State, move: int, after: State) -> list[Event]:
     if after.public.turn == OVER:
         events += _showdown(after)
     return events
-
-
-def places(state: State) -> list[int]:
-    public = state.public
-    hands = [state.private[seat].hand for seat in range(public.players)]
-    loose = [] if public.loose == NO_CARD else [int(public.loose)]
-    groups = [loose, *_piles(public), *map(bits.members, (*hands, state.hidden.stack))]
-    return [card for group in groups for card in group]
 
 
 def seen(public: Public, private: Private) -> set[int]:

@@ -6,12 +6,10 @@ from simlib.authoring import (
     OVER,
     Ending,
     Wide,
-    add_to_totals,
     bits,
     draw,
     inlined,
     kernel,
-    match_result,
     right_of,
 )
 from simlib.rulebook.fizzbin.scoring import (
@@ -34,8 +32,6 @@ from simlib.rulebook.fizzbin.state import (
     Rules,
     State,
 )
-
-__all__ = ["deal", "held", "legal", "match_result", "play", "result", "settle"]
 
 
 @inlined
@@ -237,11 +233,6 @@ def _show_down(state: State) -> None:
 
 
 @kernel
-def held(state: State, seat: int) -> Wide:
-    return state.private[seat].hand, 0
-
-
-@kernel
 def result(state: State, seat: int, facts: Facts) -> None:
     public, private = state.public, state.private[seat]
     facts.dealt_class = private.dealt_class
@@ -252,10 +243,3 @@ def result(state: State, seat: int, facts: Facts) -> None:
     facts.unlucky_draws = public.unlucky_draws[seat]
     facts.drew_kronk = public.kronk == seat
     facts.ended_hand = public.ender == seat
-
-
-@kernel
-def settle(state: State) -> bool:
-    public = state.public
-    add_to_totals(public)
-    return public.hand_number + 1 >= public.rules.match_hands

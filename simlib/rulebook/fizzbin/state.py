@@ -98,13 +98,16 @@ class Public(BasePublic):
         "The card that is waiting to be put on a pile; -1 if there is none", holds=holds.card()
     )
     taken: int = field(
-        "The cards taken from piles in this turn, which may not be discarded", holds=holds.cards()
+        "The cards taken from piles in this turn, which may not be discarded",
+        holds=holds.cards(),
+        is_place=False,
     )
     hand_size: Array = array(SEATS, "Cards held, by seat", holds=holds.count(15), by="seat")
     known: Array = array(
         SEATS,
         "The cards that each seat was seen to get and still holds",
         holds=holds.cards(),
+        is_place=False,
         by="seat",
     )
     blind_lucky: Array = array(
@@ -133,7 +136,7 @@ class Private(BasePrivate):
 
 
 class Hidden(BaseHidden):
-    stack: int = field("The stack's cards")
+    stack: int = field("The stack's cards", holds=holds.cards())
 
 
 State = BaseState[Public, Private, Hidden]

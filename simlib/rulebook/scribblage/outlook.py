@@ -15,7 +15,6 @@ from simlib.authoring import (
     draw_many,
     inlined,
     kernel,
-    lead,
 )
 from simlib.rulebook.scribblage.play import make_scribble
 from simlib.rulebook.scribblage.scoring import fitting_cards
@@ -124,11 +123,6 @@ def imagine(state: State, seat: int) -> bool:
             _deal_discards(state)
             return True
     return False
-
-
-@kernel
-def worth(state: State, seat: int) -> float:
-    return lead(state.public, seat)
 
 
 @inlined

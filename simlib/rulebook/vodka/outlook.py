@@ -8,7 +8,6 @@ from simlib.authoring import (
     draw_many,
     highest_total,
     kernel,
-    lead,
 )
 from simlib.rulebook.vodka.scoring import is_vodka
 from simlib.rulebook.vodka.state import LOTS, State
@@ -62,11 +61,6 @@ def imagine(state: State, seat: int) -> bool:
         if _deal_unseen(state, seat, 1 if attempt < _TRIES else _TRIES):
             return True
     return False
-
-
-@kernel
-def worth(state: State, seat: int) -> float:
-    return lead(state.public, seat)
 
 
 @kernel

@@ -13,7 +13,6 @@ from simlib.authoring import (
     inlined,
     kernel,
     left_of,
-    match_result,
 )
 from simlib.rulebook.vodka.scoring import best_layoff, count, is_vodka, largest_vodka
 from simlib.rulebook.vodka.state import (
@@ -28,8 +27,6 @@ from simlib.rulebook.vodka.state import (
     State,
     WholePile,
 )
-
-__all__ = ["deal", "held", "legal", "match_result", "play", "result", "settle"]
 
 
 @kernel
@@ -216,11 +213,6 @@ def _declare(state: State) -> None:
 
 
 @kernel
-def held(state: State, seat: int) -> Wide:
-    return state.private[seat].hand, 0
-
-
-@kernel
 def result(state: State, seat: int, facts: Facts) -> None:
     public = state.public
     facts.turns = (public.turns - seat + public.players - 1) // public.players
@@ -231,13 +223,3 @@ def result(state: State, seat: int, facts: Facts) -> None:
     facts.paid = public.counts[seat]
     facts.final_size = public.hand_size[seat]
     facts.reshuffles = public.shuffles
-
-
-@kernel
-def settle(state: State) -> bool:
-    public = state.public
-    if public.declarer < 0:
-        return False
-    standing = public.standing[public.declarer]
-    standing.total += public.score[public.declarer]
-    return standing.total >= public.rules.target

@@ -110,13 +110,6 @@ def narrate(before: State, move: int, after: State) -> list[Event]:
     return events
 
 
-def places(state: State) -> list[int]:
-    public = state.public
-    hands = [state.private[seat].hand for seat in range(public.players)]
-    masks = (*hands, *public.melds[: public.meld_count], public.laying, state.hidden.stock)
-    return _chain(public) + [card for mask in masks for card in wide.members(mask)]
-
-
 def seen(public: Public, private: Private) -> set[int]:
     return set(pack(public.rules).cards) - set(wide.members(unseen_cards(public, private)))
 

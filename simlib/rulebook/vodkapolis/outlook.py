@@ -8,7 +8,6 @@ from simlib.authoring import (
     highest_total,
     inlined,
     kernel,
-    lead,
     wide,
 )
 from simlib.rulebook.vodkapolis.melds import set_hand
@@ -72,11 +71,6 @@ def imagine(state: State, seat: int) -> bool:
         if not wide.is_empty(legal(public, state.private[public.turn])):
             return True
     return False
-
-
-@kernel
-def worth(state: State, seat: int) -> float:
-    return lead(state.public, seat)
 
 
 @kernel

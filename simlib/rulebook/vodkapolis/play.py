@@ -13,7 +13,6 @@ from simlib.authoring import (
     inlined,
     kernel,
     left_of,
-    match_result,
     wide,
 )
 from simlib.rulebook.vodkapolis.melds import (
@@ -38,7 +37,7 @@ from simlib.rulebook.vodkapolis.state import (
     State,
 )
 
-__all__ = ["deal", "held", "legal", "match_result", "play", "result", "settle"]
+__all__ = ["deal", "legal", "play", "result", "settle"]
 
 
 @kernel
@@ -223,7 +222,7 @@ def _discard(state: State, card: int) -> None:
 def _score_hand(state: State) -> None:
     public = state.public
     for seat in range(public.players):
-        public.penalties[seat] = penalty(held(state, seat), public.rules)
+        public.penalties[seat] = penalty(wide.load(state.private[seat].hand), public.rules)
     least = public.penalties[0]  # whoever went out has the only penalty of 0
     for seat in range(1, public.players):
         least = min(least, public.penalties[seat])
@@ -232,11 +231,6 @@ def _score_hand(state: State) -> None:
         banks = public.rules.length == Length.QUICK or public.penalties[seat] == least
         public.score[seat] = net if banks else min(0, net)
     public.turn = OVER
-
-
-@inlined
-def held(state: State, seat: int) -> Wide:
-    return wide.load(state.private[seat].hand)
 
 
 @kernel

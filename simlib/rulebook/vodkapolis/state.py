@@ -106,19 +106,25 @@ class Public(BasePublic):
         holds=holds.nothing_new(),
     )
     wanted: Array = array(
-        2, "The cards that some meld would take; follows from melds", holds=holds.cards(2)
+        2,
+        "The cards that some meld would take; follows from melds",
+        holds=holds.cards(2),
+        is_place=False,
     )
     laying: Array = array(
         2, "The cards down so far of a new meld that is being laid", holds=holds.cards(2)
     )
     card: int = field(
-        "The card that must go down next, in the phases USE and PLACE; else -1", holds=holds.card()
+        "The card that must go down next, in the phases USE and PLACE; else -1",
+        holds=holds.card(),
+        is_place=False,
     )
     hand_size: Array = array(SEATS, "Cards held, by seat", holds=holds.count(31), by="seat")
     known: Array = array(
         (SEATS, 2),
         "The cards that each seat has been seen to hold, and still does",
         holds=holds.cards(2),
+        is_place=False,
         by="seat",
     )
     rewards: Array = array(
@@ -186,7 +192,7 @@ class Private(BasePrivate):
 
 
 class Hidden(BaseHidden):
-    stock: Array = array(2, "The stock's cards")
+    stock: Array = array(2, "The stock's cards", holds=holds.cards(2))
 
 
 State = BaseState[Public, Private, Hidden]

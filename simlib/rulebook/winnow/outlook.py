@@ -3,7 +3,7 @@
 Only `draw=dealt` hides any cards.
 """
 
-from simlib.authoring import chance_from_totals, draw_many_wide, kernel, lead, wide
+from simlib.authoring import chance_from_totals, draw_many_wide, kernel, wide
 from simlib.rulebook.winnow.play import plays_made
 from simlib.rulebook.winnow.state import PLAYS, Draw, Phase, State
 
@@ -24,11 +24,6 @@ def imagine(state: State, seat: int) -> bool:
     cards = draw_many_wide(state.hidden.chance, unseen, missing)
     wide.store(state.private[other].hand, wide.union(shown, cards))
     return True
-
-
-@kernel
-def worth(state: State, seat: int) -> float:
-    return lead(state.public, seat)
 
 
 @kernel

@@ -10,7 +10,6 @@ from simlib.authoring import (
     draw_wide,
     inlined,
     kernel,
-    match_result,
     wide,
 )
 from simlib.rulebook.winnow.scoring import Pocket, trick_points
@@ -25,8 +24,6 @@ from simlib.rulebook.winnow.state import (
     State,
     Trick,
 )
-
-__all__ = ["deal", "held", "legal", "match_result", "play", "result", "settle"]
 
 PACK = wide.mask_of(TAROT.cards)
 

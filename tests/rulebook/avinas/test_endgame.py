@@ -5,6 +5,7 @@ import random
 import pytest
 
 import simlib
+from simlib import rulebook
 from simlib.core import wide
 from simlib.core.records import clone
 from simlib.core.setup import Setup
@@ -13,9 +14,10 @@ from simlib.engine import contract
 from simlib.engine.stepper import Stepper
 from simlib.engine.values import hand_value
 from simlib.rulebook.avinas import endgame
-from simlib.rulebook.avinas.game import GAME
 from simlib.rulebook.avinas.state import Move, Phase
 from simlib.strategies.spec import read_strategy
+
+GAME = rulebook.find("avinas")
 
 
 def value(state):

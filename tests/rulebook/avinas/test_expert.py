@@ -6,13 +6,15 @@ from itertools import product
 import pytest
 
 import simlib
+from simlib import rulebook
 from simlib.core.setup import Setup
 from simlib.engine.stepper import Stepper
 from simlib.history.position import read_position
 from simlib.inputs.toml import TomlDocument
-from simlib.rulebook.avinas.game import GAME
 from simlib.strategies.spec import read_strategy
 from tests.rulebook.avinas import oracle as oracle
+
+GAME = rulebook.find("avinas")
 
 STRONG = {"seat": 0, "hand": "Qc Qs Jh Ah 10h 7h As 9d", "shown": "Qs 9c Ah Ad"}
 SEVEN = {"hand": "Qd Js 7h 9h As 8s Kc 9d", "shown": "Js 9c 7h Ad"}

@@ -6,15 +6,17 @@ from contextlib import suppress
 import pytest
 
 import simlib
+from simlib import rulebook
 from simlib.core import bits
 from simlib.core.setup import Setup
 from simlib.engine.stepper import Stepper
 from simlib.history.position import read_position
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
-from simlib.rulebook.avinas.game import GAME
 from simlib.rulebook.avinas.scoring import PACK
 from simlib.rulebook.avinas.state import Move, Phase
+
+GAME = rulebook.find("avinas")
 
 SEVENS = {"hand": "Qc Qs Qh Qd Jc Js Ah 7h", "shown": "Qd 7c 10s - 7h - 8s -"}
 BIDDING = {"seat": 3, "hand": "Qd Jc Js Ad Kd 7d 8h 9d", "shown": "Kh 9s 8d 8s"}

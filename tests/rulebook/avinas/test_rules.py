@@ -9,6 +9,7 @@ import pytest
 from scipy import stats
 
 import simlib
+from simlib import rulebook
 from simlib.core.facts import Outcome
 from simlib.core.game import Deal
 from simlib.core.records import clone
@@ -18,11 +19,12 @@ from simlib.engine.entry_points import imagine
 from simlib.engine.stepper import Stepper
 from simlib.inputs.errors import InputError
 from simlib.rulebook.avinas import match_chance
-from simlib.rulebook.avinas.game import GAME
 from simlib.rulebook.avinas.scoring import PACK
 from simlib.rulebook.avinas.state import Contract, Decider, Phase, Signal
 from simlib.strategies.spec import read_strategy
 from tests.rulebook.avinas import oracle as oracle
+
+GAME = rulebook.find("avinas")
 
 RULES = read_rules(GAME)
 

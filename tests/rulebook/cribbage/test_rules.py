@@ -6,16 +6,18 @@ import numpy as np
 import pytest
 
 import simlib
+from simlib import rulebook
 from simlib.commands import conform
 from simlib.core import bits
 from simlib.core.game import Deal
 from simlib.core.packs import STANDARD
 from simlib.core.setup import Setup, read_rules
 from simlib.inputs.errors import InputError
-from simlib.rulebook.cribbage.game import GAME
 from simlib.rulebook.scribblage.state import Phase
 from tests.rulebook.scribblage import oracle as oracle
 from tests.rulebook.scribblage.oracle import CRIBBAGE
+
+GAME = rulebook.find("cribbage")
 
 RULES = read_rules(GAME)
 

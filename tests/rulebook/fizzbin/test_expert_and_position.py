@@ -5,6 +5,7 @@ import random
 import pytest
 
 import simlib
+from simlib import rulebook
 from simlib.core import bits, wide
 from simlib.core.packs import STANDARD
 from simlib.core.setup import Setup, read_rules
@@ -14,9 +15,10 @@ from simlib.history.position import read_position
 from simlib.inputs.toml import TomlDocument
 from simlib.rulebook.fizzbin import helpers
 from simlib.rulebook.fizzbin.expert_parameters import PARAMETERS
-from simlib.rulebook.fizzbin.game import GAME
 from simlib.rulebook.fizzbin.state import Class, Phase
 from simlib.strategies.spec import read_strategy
+
+GAME = rulebook.find("fizzbin")
 
 OPENING = {"hand": "2s 5c 7h 9d Jc Jd Kh", "piles": "3c 4d 8h 10s"}
 KNOWLEDGE = ["piles", "pile_size", "stack_size", "loose", "taken", "hand_size", "known"]

@@ -6,6 +6,7 @@ import pytest
 from scipy import stats
 
 import simlib
+from simlib import rulebook
 from simlib.commands import conform
 from simlib.core import bits
 from simlib.core.facts import Outcome
@@ -15,9 +16,10 @@ from simlib.core.setup import Setup, read_rules
 from simlib.engine.stepper import Stepper
 from simlib.history.transcript import Transcript
 from simlib.inputs.errors import InputError
-from simlib.rulebook.fizzbin.game import GAME
 from simlib.rulebook.fizzbin.state import Class
 from tests.rulebook.fizzbin import oracle as oracle
+
+GAME = rulebook.find("fizzbin")
 
 DAY = read_rules(GAME)
 TWO_HANDS = "3c 5c 6c 8c 9c 10c Jc  3d 5d 6d 8d 9d 10d Jd"

@@ -7,6 +7,7 @@ import pytest
 from scipy.stats import chisquare
 
 import simlib
+from simlib import rulebook
 from simlib.commands import conform
 from simlib.core import bits
 from simlib.core.facts import Outcome
@@ -15,13 +16,14 @@ from simlib.core.packs import STANDARD
 from simlib.core.setup import Setup, read_rules
 from simlib.engine.stepper import Stepper
 from simlib.inputs.errors import InputError
-from simlib.rulebook.cribbage.game import GAME as CRIBBAGE
 from simlib.rulebook.scribblage import scoring
-from simlib.rulebook.scribblage.game import GAME
 from simlib.rulebook.scribblage.greedy import best_keep, points_for
 from simlib.rulebook.scribblage.state import Phase
 from simlib.strategies.spec import read_strategy
 from tests.rulebook.scribblage import oracle as oracle
+
+CRIBBAGE = rulebook.find("cribbage")
+GAME = rulebook.find("scribblage")
 
 SCORING_OPTIONS = [
     {"courts": courts, "lone_seven": lone, "highest_sum": highest}

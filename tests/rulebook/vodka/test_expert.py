@@ -6,14 +6,16 @@ from itertools import combinations
 import pytest
 
 import simlib
+from simlib import rulebook
 from simlib.core.bits import mask_of, members
 from simlib.core.setup import Setup
 from simlib.engine.minds import mind_for
 from simlib.engine.stepper import Stepper
 from simlib.rulebook.vodka import largest_subset
-from simlib.rulebook.vodka.game import GAME
 from simlib.rulebook.vodka.state import Move
 from tests.rulebook.vodka import oracle as oracle
+
+GAME = rulebook.find("vodka")
 
 SHAPES = [{"run_length": run, "flush_size": flush} for run in (3, 4, 5) for flush in (4, 5, 6)]
 

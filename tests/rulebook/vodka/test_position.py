@@ -7,6 +7,7 @@ import pytest
 from scipy import stats
 
 import simlib
+from simlib import rulebook
 from simlib.commands import conform
 from simlib.core.bits import mask_of, members
 from simlib.core.cards import written
@@ -18,8 +19,9 @@ from simlib.engine.view import imagine_state
 from simlib.history.position import read_position
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
-from simlib.rulebook.vodka.game import GAME
 from simlib.rulebook.vodka.scoring import is_vodka
+
+GAME = rulebook.find("vodka")
 
 HAND, PILE = "2c 3d 4s 6h 6s 9c 9d 9h Qs Kh", "5d Jc 8s Ah 10d 7c 4h Kd"
 REST = [card for card in range(52) if card not in STANDARD.read(f"{HAND} {PILE}")]

@@ -10,6 +10,7 @@ import pytest
 from scipy.stats import binomtest
 
 import simlib
+from simlib import rulebook
 from simlib.core.bits import mask_of, members
 from simlib.core.facts import Outcome
 from simlib.core.game import Deal
@@ -18,8 +19,9 @@ from simlib.core.setup import Setup
 from simlib.engine.stepper import Stepper
 from simlib.inputs.errors import InputError
 from simlib.rulebook.vodka import odds, scoring
-from simlib.rulebook.vodka.game import GAME
 from tests.rulebook.vodka import oracle as oracle
+
+GAME = rulebook.find("vodka")
 
 DECLARER = "As 2h 4d 5c 7s 8h 8d 10c Qs Kh"
 OPPONENT = "2c 2s 3d 5h 6s 9s Jh Kc Kd Ks"

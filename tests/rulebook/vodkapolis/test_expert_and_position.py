@@ -6,6 +6,7 @@ from itertools import combinations
 import pytest
 
 import simlib
+from simlib import rulebook
 from simlib.commands import conform
 from simlib.core import wide
 from simlib.core.packs import TRIPLE_TOPPER
@@ -17,10 +18,11 @@ from simlib.history.position import read_position
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
 from simlib.rulebook.vodkapolis.expert import EXPERT, PARAMETERS
-from simlib.rulebook.vodkapolis.game import GAME
 from simlib.rulebook.vodkapolis.outlook import unseen_cards
 from simlib.rulebook.vodkapolis.state import Phase
 from tests.rulebook.vodkapolis import oracle as oracle
+
+GAME = rulebook.find("vodkapolis")
 
 NAMES, read = TRIPLE_TOPPER.names, TRIPLE_TOPPER.read
 NINE = "1rc 1rh 2yt 2gs 3bc 3gh 4yc 4bs 4rt"

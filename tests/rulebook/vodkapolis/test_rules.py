@@ -9,6 +9,7 @@ import pytest
 from scipy.stats import binomtest, chisquare
 
 import simlib
+from simlib import rulebook
 from simlib.commands import conform
 from simlib.core import wide
 from simlib.core.facts import Outcome
@@ -19,8 +20,9 @@ from simlib.engine.minds import RANDOM, mind_for
 from simlib.engine.stepper import Stepper
 from simlib.inputs.errors import InputError
 from simlib.rulebook.vodkapolis import odds
-from simlib.rulebook.vodkapolis.game import GAME
 from tests.rulebook.vodkapolis import oracle as oracle
+
+GAME = rulebook.find("vodkapolis")
 
 NAMES, read = TRIPLE_TOPPER.names, TRIPLE_TOPPER.read
 VARIANTS = ["wild", "squares", "hard"]

@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 
 import simlib
+from simlib import rulebook
 from simlib.commands import conform
 from simlib.core import wide
 from simlib.core.packs import TAROT
@@ -14,9 +15,10 @@ from simlib.history.position import read_position
 from simlib.inputs.errors import InputError
 from simlib.inputs.toml import TomlDocument
 from simlib.rulebook.winnow import analysis
-from simlib.rulebook.winnow.game import GAME
 from simlib.rulebook.winnow.solver import Solver
 from tests.rulebook.winnow import oracle as oracle
+
+GAME = rulebook.find("winnow")
 
 every_draw = pytest.mark.parametrize("draw", ["open", "reusable", "dealt"])
 either_reading = pytest.mark.parametrize("runs", ["any", "consecutive"])

@@ -7,6 +7,7 @@ import pytest
 from scipy import stats
 
 import simlib
+from simlib import rulebook
 from simlib.commands import conform
 from simlib.core import wide
 from simlib.core.game import Deal
@@ -14,10 +15,11 @@ from simlib.core.packs import TAROT
 from simlib.core.setup import Setup, read_rules
 from simlib.engine.stepper import Stepper
 from simlib.inputs.errors import InputError
-from simlib.rulebook.winnow.game import GAME
 from simlib.rulebook.winnow.greedy import top_scoring_moves
 from simlib.strategies.spec import read_strategy
 from tests.rulebook.winnow import oracle as oracle
+
+GAME = rulebook.find("winnow")
 
 RULES = read_rules(GAME)
 every_draw = pytest.mark.parametrize("draw", ["open", "reusable", "dealt"])
