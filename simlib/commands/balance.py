@@ -37,6 +37,11 @@ def _read_strong_and_weak(
     setup: Setup, strategy: StrategyArgument | None, against: StrategyArgument | None
 ) -> list[StrategySpec]:
     """The strategy that fills the table, and the weaker one by which its skill is measured."""
+    if strategy is None and not setup.game.strategies:
+        raise InputError(
+            f"{setup.game.name} has no strategy but random, so skill cannot be measured: "
+            "give one with --strategy, such as a network from `simlib train`"
+        )
     strong = read_strategy(setup.game, strategy)
     weaker = _weaker_strategy(setup, strong) if against is None else against
     found = {"strategy": strong, "against": read_strategy(setup.game, weaker, "against")}

@@ -13,6 +13,7 @@ from simlib.inputs.arguments import Count, read_length
 from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import real_number
 from simlib.parallel.pool import Pool
+from simlib.results.changes import Changes
 from simlib.results.duel_estimates import DuelEstimates, decisive_measure
 from simlib.results.result import Result
 from simlib.results.storing import run_stored
@@ -199,7 +200,8 @@ def _compare_rules(base: Job, changed: Job, goal: StoppingRule, pool: Pool) -> R
         return Estimate(*rows.loc[(0, decisive), ["value", "low", "high"]])
 
     reached = run_until(trial, pool, goal, 0.0, watch)
-    table = differences(PairedTally(trial.shape, reached.tally), reached.alpha)
+    paired = PairedTally(trial.shape, reached.tally)
+    table = differences(paired, reached.alpha)
     lead = table[table["metric"] == decisive]
     saving = lead["pairing"].fillna(0).tolist()[0] or None
     changes = [f"{k}={str(v).lower()}" for k, v in _rule_changes(base, changed).items()]
@@ -214,8 +216,9 @@ def _compare_rules(base: Job, changed: Job, goal: StoppingRule, pool: Pool) -> R
         names = [f"player {player}" for player in lead["player"]]
         return Dots(title, names, series, f"change in {decisive}", 0, percent=base.in_match)
 
-    return Result(
-        table.drop(columns="pairing"),
+    return Changes(
+        paired,
+        reached.alpha,
         title,
         ["The value is changed minus base.", *_method_notes(base, goal, reached, saving)],
         chart,

@@ -78,7 +78,7 @@ _IN_ORDER_OF_HELP = [
         "play",
         "Learn and play the games in your browser, with a coach.",
         arguments=[
-            positional("game", "[GAME]", "The game to offer first, or its folder."),
+            positional("game", "[GAME]", "The game to offer first, or its file or folder."),
             RULES,
             PLAYERS,
             option("port", "N", "The port to listen on; 0 takes a free one."),
@@ -198,7 +198,7 @@ _IN_ORDER_OF_HELP = [
             positional("run", "[DIR]", "A run that simulate --out stored."),
             positional("n", "[N]", "The number of one of its hands or matches."),
             option("position", "FILE", "A hand's record, in TOML.", Shape.DOCUMENT),
-            option("game", "FOLDER", "The game's folder, if it is your own."),
+            option("game", "PATH", "The game's file or folder, if it is your own."),
             option("player", "N", "Tell it as this player saw it."),
             INFER,
             STRATEGIES,

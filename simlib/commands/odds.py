@@ -9,7 +9,7 @@ import pandas as pd
 
 from simlib import rulebook
 from simlib.commands.plan import Plan, command
-from simlib.core.game import Deal, Game
+from simlib.core.game import NO_OUTCOMES, Deal, Game
 from simlib.core.packs import Written
 from simlib.core.setup import Rules, read_rules
 from simlib.inputs.arguments import Count, read_length, read_seed
@@ -132,6 +132,11 @@ def odds(
     settings = found.layout.rules.settings(record)
     asked = read_event("event", event, found, found.pack(record))
     known = read_event("given", given, found, found.pack(record))
+    if found.odds is NO_OUTCOMES and not asked:
+        raise InputError(
+            f"{found.name} does not class its hands: ask about an event, "
+            'such as --event "count(K) >= 1"'
+        )
     deal = read_deal(found, record, size, holding, dead, crib, needs_outcome(asked, known))
     question = Question(found, settings, deal, asked, known)
     chosen = read_seed(seed)

@@ -34,7 +34,7 @@ def _read_game(document: TomlDocument, given: Game | None) -> Game:
         if name not in rulebook.names():
             raise InputError(
                 f"{unknown('game', stated, rulebook.names())}. A position never runs a game's "
-                "folder: for a game of your own, give its folder as the command's game"
+                "folder: for a game of your own, give its file or folder as the command's game"
             )
         return rulebook.find_by_name(stated)
     folder = rulebook.folder_of(given)

@@ -79,7 +79,7 @@ def _rerun_blocks(context: Context, users: Sequence[UserStudy], alone: Study) ->
     lead = f"In Python, once {listing(needs)}, the first line" if needs else "The first command"
     sentence = f"{lead} makes this report again, and the second runs one study alone."
     if not needs and rulebook.folder_of(context.setup.game):
-        sentence += " Run them beside the game's folder."
+        sentence += " Run them beside the game's code."
     elif any(one.is_in_file for one in users):
         sentence += " Run them in the folder from which this report was asked for."
     return [

@@ -19,14 +19,14 @@ class NamedMetric(NamedTuple):
     metric: Metric
 
 
-def named_metrics(shape: Shape) -> list[NamedMetric]:
+def named_metrics(shape: Shape, outcomes: Sequence[str] = _OUTCOMES) -> list[NamedMetric]:
     """By player: the match's metrics, if there are any, and then the hands'."""
     of_match = {metric.fact for metric in shape["matches"].metrics} if "matches" in shape else ()
     found = []
     for table, sums in reversed(list(shape.items())):
         for metric in sums.metrics:
             name = f"{metric.fact}={metric.level}" if metric.level else metric.fact
-            if metric.fact == "outcome" and (name := str(metric.level)) not in _OUTCOMES:
+            if metric.fact == "outcome" and (name := str(metric.level)) not in outcomes:
                 continue
             prefix = "hand_" if table == "hands" and metric.fact in of_match else ""
             found.append(NamedMetric(prefix + name, table, metric))
@@ -61,10 +61,12 @@ def summary(tally: Tally, labels: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["player", "strategy", "metric", "value", "low", "high"])
 
 
-def differences(tally: PairedTally, alpha: float = ALPHA) -> pd.DataFrame:
+def differences(
+    tally: PairedTally, alpha: float = ALPHA, outcomes: Sequence[str] = _OUTCOMES
+) -> pd.DataFrame:
     """Each metric under both sets of rules, and its paired change."""
     rows = []
-    for name, table, metric in named_metrics(tally.shape):
+    for name, table, metric in named_metrics(tally.shape, outcomes):
         base, changed = (side.ratio(table, metric) for side in tally.sides)
         if _is_worth_a_row(metric, base, changed):
             apart = base.variance + changed.variance

@@ -10,6 +10,7 @@ from pathlib import Path
 from simlib import rulebook
 from simlib.compiler.cache import cache_folder
 from simlib.core.game import Game
+from simlib.core.setup import Setup
 from simlib.inputs.errors import InputError
 from simlib.inputs.file_watch import files_read
 from simlib.inputs.import_scope import is_installed
@@ -95,6 +96,7 @@ def rests_on_folder_alone(game: Game) -> bool:
 def game_studies(game: Game) -> GameStudies:
     """The game's `GameStudies`, or the defaults if it has none."""
     if not has_users_studies(game):
-        return load_part(game.studies) or GameStudies()
+        unit = game.commentary.unit(Setup.of(game).blank_state().public)
+        return load_part(game.studies) or GameStudies(score_unit=unit)
     with run_users_code(game, f"the studies of {game.name}"):
         return check_type(load_part(game.studies), GameStudies)

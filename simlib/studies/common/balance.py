@@ -97,7 +97,14 @@ def _finding(context: Context, options: Sequence[str] = ()) -> Finding:
     )
 
 
-@asks("balance", "Which house rules make the best game?", arises=has_options, for_designers=True)
+def _can_be_balanced(game: Game) -> bool:
+    """The reward for skill is measured against `random` at the least."""
+    return has_options(game) and bool(game.strategies)
+
+
+@asks(
+    "balance", "Which house rules make the best game?", arises=_can_be_balanced, for_designers=True
+)
 def balance(context: Context) -> Finding:
     return _finding(context)
 

@@ -3,7 +3,7 @@
 from simlib import rulebook
 from simlib.charts.kinds import Bars, Chart, Columns, Series
 from simlib.commands.odds import odds
-from simlib.core.game import Game
+from simlib.core.game import NO_OUTCOMES, Game
 from simlib.probability.result import outcome_label
 from simlib.stats.intervals import Estimate
 from simlib.studies.measures import negate
@@ -38,7 +38,9 @@ def _headline(game: Game, chances: dict[str, Estimate]) -> tuple[str, str]:
     )
 
 
-@asks("hand-odds", "What is dealt, and how often?")
+@asks(
+    "hand-odds", "What is dealt, and how often?", arises=lambda game: game.odds is not NO_OUTCOMES
+)
 def hand_odds(context: Context) -> Finding:
     shared = {key: value for key, value in context.shared.items() if key != "players"}
     n = context.size(_SAMPLE)

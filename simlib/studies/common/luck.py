@@ -1,6 +1,7 @@
 """How long skill takes to show."""
 
 import math
+from bisect import bisect_left
 from itertools import combinations
 
 import numpy as np
@@ -11,6 +12,7 @@ from simlib.charts.kinds import Lines, Series
 from simlib.commands.simulate import simulate
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import mean
+from simlib.stats.sums import chance_of_positive_sum
 from simlib.strategies.spec import policies
 from simlib.studies.measures import contest_note
 from simlib.studies.of_game import game_studies
@@ -21,6 +23,7 @@ from simlib.text.numbers import round_to_digits
 
 _SURE = 0.95
 _SESSIONS = 2_000
+_MANY_HANDS = 1_000
 _MOST_ROWS = 500_000  # one for each player in each hand, all held in memory
 
 
@@ -37,8 +40,41 @@ def _leads(context: Context, better: str, worse: str, hands: int) -> np.ndarray:
     return np.array(leads)
 
 
-def _hands_needed(edge: float, spread: float) -> float:
+def _by_normal_law(edge: float, spread: float) -> float:
     return max(math.ceil((special.ndtri(_SURE) * spread / edge) ** 2), 1) if edge > 0 else math.inf
+
+
+def _turns(hands: int, first_side: int, sides: int) -> list[int]:
+    """How many of a session's hands the better player has on each side."""
+    return [(hands + (first_side + side) % sides) // sides for side in range(sides)]
+
+
+def _chance_ahead(leads: np.ndarray, hands: int) -> float:
+    """By the distribution of the hands that were played. Being level is not being ahead."""
+    sides = len(leads)
+    whole = np.rint(leads * (sides - 1)).astype(np.int64)
+    chances = [chance_of_positive_sum(list(whole), _turns(hands, k, sides)) for k in range(sides)]
+    return float(np.mean(chances))
+
+
+def _hands_needed(leads: np.ndarray, edge: Estimate, spread: float) -> Estimate:
+    """The normal law is poor over a few hands, and gives only the interval's proportions."""
+    value, low, high = (_by_normal_law(end, spread) for end in (edge.value, edge.high, edge.low))
+    if value > _MANY_HANDS:
+        return Estimate(value, low, high)
+    lengths = range(1, 4 * int(value) + 20)
+    needed = 1 + bisect_left(lengths, _SURE, key=lambda hands: _chance_ahead(leads, hands))
+    scale = needed / value
+    return Estimate(needed, max(math.floor(low * scale), 1), np.ceil(high * scale))
+
+
+def _curve(leads: np.ndarray, edge: Estimate, spread: float, lengths: np.ndarray) -> np.ndarray:
+    """The chance of being ahead after each length, with both ends of its interval."""
+    deviates = edge.value * np.sqrt(lengths) / spread
+    for place in np.flatnonzero(lengths <= _MANY_HANDS):
+        deviates[place] = special.ndtri(_chance_ahead(leads, int(lengths[place])))
+    shifts = np.outer(np.subtract(edge, edge.value), np.sqrt(lengths)) / spread
+    return special.ndtr(deviates + shifts)
 
 
 def _bootstrap_lead(leads: np.ndarray, hands: float, seed: int) -> Estimate:
@@ -74,17 +110,15 @@ def luck(context: Context) -> Finding:
         leads = _leads(context, better, worse, hands)
         edge = mean(leads.mean(axis=0))
         spread = math.sqrt(leads.var(axis=1).mean())
-        needed = Estimate(
-            *(_hands_needed(end, spread) for end in (edge.value, edge.high, edge.low))
-        )
+        needed = _hands_needed(leads, edge, spread)
         name = f"`{better}` against `{worse}`"
-        gaps[name] = edge, max(spread, 1e-9), needed
+        gaps[name] = edge, max(spread, 1e-9), needed, leads
         rows.append((name, *edge, *needed, *_bootstrap_lead(leads, needed.value, context.seed)))
     measures = ["lead a hand", "hands needed", "then ahead"]
     columns = [f"{measure}{end}" for measure in measures for end in ("", "_low", "_high")]
     table = pd.DataFrame(rows, columns=["players", *columns]).replace(math.inf, math.nan)
 
-    edge, _, needed = next(iter(gaps.values()))
+    edge, _, needed, _ = next(iter(gaps.values()))
     worse, better = (f"`{name}`" for name in pairs[0])
     title = f"{better} has no clear lead over {worse} in {unit}"
     answer = f"{title}, so this sample cannot say how long it would take to show."
@@ -95,8 +129,8 @@ def luck(context: Context) -> Finding:
     longest = max([20, *(2 * gap[2].value for gap in gaps.values() if gap[0].low > 0)])
     lengths = np.unique(np.geomspace(1, longest, 24).round())
     series = [
-        Series(label, *(special.ndtr(end * np.sqrt(lengths) / spread) for end in lead))
-        for label, (lead, spread, _) in gaps.items()
+        Series(label, *_curve(leads, lead, spread, lengths))
+        for label, (lead, spread, _, leads) in gaps.items()
     ]
     return Finding(
         answer,
@@ -121,8 +155,9 @@ def luck(context: Context) -> Finding:
             )
         ],
         method="The better player took each seat in turn, on separate deals, and is ahead when his "
-        "total beats the mean of the others'. The curves and the hands needed come from the normal "
-        f"law. The last column checks them on {_SESSIONS:,} sessions drawn from the hands played."
+        "total beats the mean of the others'. The curves and the hands needed are worked out from "
+        f"the results of the hands played, and beyond {_MANY_HANDS:,} hands by the normal law. "
+        f"The last column checks them on {_SESSIONS:,} sessions drawn from the hands played."
         + contest_note(context),
         sample=f"{hands:,} hands a pair",
         strategies=names,

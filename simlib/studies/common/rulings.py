@@ -16,6 +16,7 @@ from simlib.core.setup import Setup
 from simlib.inputs.errors import InputError
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import policies
+from simlib.studies.common.seats import has_only_losers
 from simlib.studies.frames import series
 from simlib.studies.measures import contest_changes, metric
 from simlib.studies.sizes import Sizes, rollouts_of
@@ -69,12 +70,16 @@ def _sides(context: Context) -> int:
 def _first_seat_change(
     variant: Variant, strategy: ChosenStrategy, hands: int, fresh: int = 0
 ) -> Estimate:
-    """The change in how often seat 0 wins a hand, on the same deals."""
+    """The change in how often seat 0 wins a hand, on the same deals; or loses, if few are won."""
     shared = replace(variant.context, seed=variant.context.seed ^ fresh).shared
     result = compare(
         variant.context.game, strategy, versus_rule=variant.change, hands=hands, **shared
     )
-    return metric(result, "win")
+    return (
+        metric(result._losses, "loss")
+        if has_only_losers(variant.context)
+        else metric(result, "win")
+    )
 
 
 def _weaker_strategy(context: Context) -> str | None:
@@ -121,7 +126,8 @@ def rulings(context: Context) -> Finding:
     for one in variants:
         levels = _measure_play(one.context.under(**one.change), seconds)
         rows.append((one.label, *moves.get(one.label, [None] * 3), *levels))
-    measures = ["first seat's hands won", "hands a match", "points a hand"]
+    verb, decided = ("loses", "lost") if has_only_losers(context) else ("wins", "won")
+    measures = [f"first seat's hands {decided}", "hands a match", "points a hand"]
     measures += [f"beats {weaker}"] if weaker else []
     columns = [f"{measure}{end}" for measure in measures for end in ("", "_low", "_high")]
     table = pd.DataFrame(rows, columns=["rule", *columns]).astype(dict.fromkeys(columns, float))
@@ -140,14 +146,15 @@ def rulings(context: Context) -> Finding:
         )
     length, longer, shorter = _shifts(same_table, "hands a match", lambda hands: _LONGER * hands)
     moved = {*felt, *wider, *narrower, *longer, *shorter}
-    readings = wording.plural(len(variants), "change")
     title = (
-        f"The first seat's chances clearly shift by over {100 * _FELT:g} percentage point under "
-        f"{len(felt) or 'none'} of the {readings} tried"
+        f"{wording.so_many(len(felt), len(variants), 'change')} tried clearly "
+        f"{'shifts' if len(felt) < 2 else 'shift'} the first seat's chances by over "
+        f"{100 * _FELT:g} percentage point"
     )
-    effects = (
-        f"who wins a hand{', the reward for skill' if weaker else ''} or the length of a match"
-    )
+    kinds = {f"who {verb} a hand": felt}
+    kinds |= {"the reward for skill": wider + narrower} if weaker else {}
+    kinds |= {"the length of a match": longer + shorter}
+    effects = wording.listing([kind for kind in kinds if kinds[kind] or not moved], "or")
     answer = f"{wording.so_many(0, len(variants), 'change')} tried clearly alters {effects}"
     if moved:
         which = (
@@ -171,9 +178,8 @@ def rulings(context: Context) -> Finding:
         by = wording.percentage_points(wording.size(again))
         most = wording.stands_out(map(wording.size, moves.values()))
         if again.side_of():
-            answer += (
-                f". {label} {way} the first seat's share of hands{' most,' if most else ''} by {by}"
-            )
+            share = "share of hands lost" if verb == "loses" else "share of hands"
+            answer += f". {label} {way} the first seat's {share}{' most,' if most else ''} by {by}"
         else:
             answer += f". But fresh deals do not confirm that {label} moves the first seat's share"
         agrees = {1: "agrees", 0: "cannot confirm it in this sample", -1: "finds the opposite"}
@@ -202,11 +208,12 @@ def rulings(context: Context) -> Finding:
                 title,
                 list(moves),
                 changes,
-                "change in the first seat's share of hands won",
+                f"change in the first seat's share of hands {decided}",
                 0,
                 percent=True,
             )
-        ],
+        ]
+        * any(move.value for move in moves.values()),  # or no option bears on a single hand
         method=f"Each option took each of its other values; a number took the ends of a short "
         f"range, or else one other value. Everybody played `{context.strategy_name}`, on the same "
         "deals with and without the change."

@@ -1,15 +1,19 @@
 """Whether it matters where one sits."""
 
+from typing import Any
+
 from simlib.charts.kinds import Dots, Series
 from simlib.commands.simulate import simulate
+from simlib.stats.intervals import Estimate, proportion
 from simlib.studies.frames import frame_by
-from simlib.studies.measures import metric, stopping_limit
+from simlib.studies.measures import metric, negate, stopping_limit
 from simlib.studies.of_game import game_studies
 from simlib.studies.sizes import Sizes, rollouts_of
 from simlib.studies.study import Context, DataTable, Finding, asks
 from simlib.text import wording
 
 _FAIR = 0.02  # the gap in matches won, between the best seat and the worst, that nobody would feel
+_GLANCE = 200  # hands
 
 
 def _seat_name(context: Context, seat: int, sides: int) -> str:
@@ -31,6 +35,34 @@ def seat_names(context: Context) -> list[str]:
     return [_seat_name(context, seat, sides) for seat in range(sides)]
 
 
+def has_only_losers(context: Context) -> bool:
+    """Whether a hand costs somebody points and gives nobody any, so that few are won outright."""
+    if context.setup.sides == 2:
+        return False
+    shared = {**context.shared, "seed": 0}
+    scores = simulate(context.game, hands=_GLANCE, strategies="random", **shared).hands["score"]
+    return bool(scores.min() < 0 == scores.max())
+
+
+def _share_lost(run: Any, seat: int) -> Estimate:
+    outcomes = run.hands.query(f"player == {seat}")["outcome"]
+    return proportion(int((outcomes == "loss").sum()), len(outcomes))
+
+
+def _single_hands(names: list[str], shares: list[Estimate], are_lost: bool) -> str:
+    """Which seat does best in one hand, by the shares that each wins, or loses."""
+    verb, doing = ("loses", "losing") if are_lost else ("wins", "winning")
+    merits = [negate(share) for share in shares] if are_lost else shares
+    bottom, *_, top = sorted(range(len(names)), key=merits.__getitem__)
+    if merits[top].low <= merits[bottom].high:
+        return f"In a single hand, no seat {verb} clearly more often than another."
+    how = "best" if wording.stands_out(merits) else "as well as any"
+    return (
+        f"In a single hand {names[top]} does {how}, {doing} {wording.percent(shares[top])} "
+        f"against {wording.percent(shares[bottom])} for {names[bottom]}."
+    )
+
+
 @asks("seats", "Is it fair?", for_designers=True)
 def seats(context: Context) -> Finding:
     sizes = Sizes.of(context)
@@ -44,7 +76,13 @@ def seats(context: Context) -> Finding:
         for run, name in ((hands, "score"), (hands, "win"), (matches, "win"))
     )
     level, capped = metric(matches, "tie"), metric(matches, "capped")
-    columns = {"points a hand": points, "hands won": won, "matches won": taken}
+    are_lost = has_only_losers(context)
+    decided = [_share_lost(hands, seat) for seat in range(sides)] if are_lost else won
+    columns = {
+        "points a hand": points,
+        "hands lost" if are_lost else "hands won": decided,
+        "matches won": taken,
+    }
     for heading, name in {"matches tied": "tie", "matches capped": "capped"}.items():
         if metric(matches, name).value:
             columns[heading] = [metric(matches, name, seat) for seat in range(sides)]
@@ -52,7 +90,7 @@ def seats(context: Context) -> Finding:
         "seat", {heading: dict(zip(names, one, strict=True)) for heading, one in columns.items()}
     )
     worst, *_, best = sorted(range(sides), key=taken.__getitem__)
-    bottom, *_, top = sorted(range(sides), key=won.__getitem__)
+    top = max(reversed(range(sides)), key=won.__getitem__)
     matches_won = "of matches outright" if level.low > _FAIR else "of matches"
     shares = (
         f"whoever starts as {names[best]} wins "
@@ -64,16 +102,10 @@ def seats(context: Context) -> Finding:
         verdict, title = "unfair", f"A match favours whoever starts as {names[best]}"
     elif taken[best].high - taken[worst].low > 3 * _FAIR:
         verdict, title = "undecided", "This sample cannot tell whether a match is fair"
-    players, tilted = f"between `{context.strategy_name}` players", won[top].low > won[bottom].high
+    players = f"between `{context.strategy_name}` players"
     reply = "No" if taken[best].value - taken[worst].value > 5 * _FAIR else "Not quite"
     answer = f"{reply if verdict == 'unfair' else title}: {players}, {shares}."
-    paragraphs = ["In a single hand, no seat wins clearly more often than another."]
-    if tilted:
-        how = "best" if wording.stands_out(won) else "as well as any"
-        paragraphs = [
-            f"In a single hand {names[top]} does {how}, winning {wording.percent(won[top])} "
-            f"against {wording.percent(won[bottom])} for {names[bottom]}."
-        ]
+    paragraphs = [_single_hands(names, decided, are_lost)]
     endings = {"tie": "with a tie at the top", "capped": "with no winner, capped"}
     takes_turns = metric(matches, "hands").value >= sides
     if (limit := stopping_limit(matches)) == "max_hands":
@@ -108,8 +140,8 @@ def seats(context: Context) -> Finding:
     series = [
         Series(name, *zip(*shares_won, strict=True))
         for name, shares_won in (
-            ("single hands", won),
-            ("matches, by seat in the first hand", taken),
+            ("single hands lost" if are_lost else "single hands", decided),
+            (f"matches{' won' * are_lost}, by seat in the first hand", taken),
         )
     ]
     return Finding(
@@ -119,7 +151,16 @@ def seats(context: Context) -> Finding:
         tables=[
             DataTable("By seat; for matches, the seat in the first hand", table, [*columns][1:])
         ],
-        charts=[Dots(title, names, series, "share won outright", 1 / sides, percent=True)],
+        charts=[
+            Dots(
+                title,
+                names,
+                series,
+                "share" if are_lost else "share won outright",
+                1 / sides,
+                percent=True,
+            )
+        ],
         method=f"Everybody played `{context.strategy_name}`. A match is called unfair when the "
         f"best seat's share is clearly over {100 * _FAIR:.0f} percentage points above the worst's.",
         sample=f"{hands.n:,} hands and {matches.n:,} matches",
