@@ -50,7 +50,8 @@ def true_game(game, number):
         with suppress(InputError):  # some house rules do not go together
             table = simlib.table(game, rules, players, is_match, seed=number)
     carelessness = dice.choice([0.05, 0.3, 0.8])
+    bots = [*rulebook.find(game).strategies] or ["random"]
     while not table.over:
         is_careless = dice.random() < carelessness
-        table.play(table.choose("random" if is_careless else dice.choice(["greedy", "expert"])))
+        table.play(table.choose("random" if is_careless else dice.choice(bots)))
     return TrueGame(game, players, rules, table, is_match)

@@ -56,10 +56,10 @@ def play(state, card):
 @kernel
 def greedy(public, private, moves, mind):
     """Wins each trick as cheaply as it can, and otherwise plays its lowest card."""
-    for card in bits.members(private.hand):
+    for card in bits.members(moves[0]):  # the mask that `legal` gave
         if rank_of(card) > rank_of(public.lead):
             return card
-    return bits.lowest(private.hand)
+    return bits.lowest(moves[0])
 
 
 GAME = define_game(

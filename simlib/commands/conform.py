@@ -3,7 +3,8 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 import pandas as pd
@@ -18,6 +19,7 @@ from simlib.core.packs import Pack
 from simlib.core.records import Record, clone
 from simlib.core.setup import Setup
 from simlib.derived.places import face_down_places
+from simlib.engine.step import IllegalMoveError
 from simlib.engine.stepper import Stepper
 from simlib.engine.view import View, imagine_state
 from simlib.history.hand import Transition
@@ -128,6 +130,29 @@ def check_odds(setup: Setup, seed: int) -> None:
     _require(0 <= outcome < len(odds.outcomes), "a hand's outcome is not one of odds.outcomes")
 
 
+def _make_move(table: Stepper) -> int:
+    """Let the strategy in turn move, and say what was going on if it or the rules fail."""
+    public = table.state.public
+    try:
+        move = table.choose()
+    except IllegalMoveError:
+        address = table.minds[table.player_at(table.turn)]["address"]
+        minds = zip(policies(table.game), minds_of(table.game), strict=True)
+        name = next(name for name, mind in minds if mind.address == address)
+        raise AssertionError(
+            f"strategy {name} made the illegal move {table.control.move}. The legal moves were "
+            + ", ".join(f"{one} ({table.name(one)})" for one in table.legal())
+        ) from None
+    moment = f"in play, at seat {table.turn}'s {table.name(move)!r} after {public.turns} turns"
+    try:
+        table.play(move)
+    except KernelError:  # which has its line
+        raise
+    except InputError as error:
+        raise AssertionError(f"{error}, {moment}") from None
+    return move
+
+
 def check_play(setup: Setup, seed: int) -> None:
     """Cards are conserved, there is always a legal move with a name of its own, and play ends."""
     table = table_for(setup, seed)
@@ -146,7 +171,7 @@ def check_play(setup: Setup, seed: int) -> None:
         _require(0 <= table.turn < setup.players, "the turn is nobody's")
         _require(moves := table.legal(), "there is no legal move")
         _require(len(set(map(table.name, moves))) == len(moves), "two moves have one name")
-        table.play(table.choose())
+        _make_move(table)
     raise AssertionError("the hand did not end")
 
 
@@ -257,7 +282,7 @@ def check_narration(setup: Setup, seed: int) -> None:
     check_events(deal_events(setup, table.state), setup.pack)
     while not table.over:
         before = clone(table.state)
-        table.play(move := table.choose())
+        move = _make_move(table)
         _check_stays_in_sight(table, before, move)
         check_events(move_events(setup, Transition(before, move, table.state)), setup.pack)
     short = Setup.of(setup.game, {**setup.settings, "max_hands": 2}, setup.players)
@@ -268,37 +293,45 @@ def check_narration(setup: Setup, seed: int) -> None:
         _require("{" not in line and "np." not in line, f"a transcript has the line {line!r}")
 
 
-def _check_deal(setup: Setup, seed: int, minds: Sequence[Any]) -> Counter[str]:
-    """Run the checks on one deal, and count those that could be made."""
-    check_play(setup, seed)
-    if has_odds := setup.game.odds is not NO_OUTCOMES:
-        check_odds(setup, seed)
-    was_compared = check_no_leak(setup, seed, minds)
-    check_imagination(setup, seed)
+def _check_each(tables: list[Setup], check: Callable[[Setup, int], object], title: str) -> int:
+    """Run a check on some deals at each table, and count those on which it could be made."""
+    deals, passed = max(_SEEDS * len(tables), _FEWEST_DEALS), 0
+    with progress(deals, "deals", title) as advance:
+        for seed in range(deals):
+            setup = tables[seed // _SEEDS % len(tables)]
+            try:
+                passed += check(setup, seed) is not False
+            except (AssertionError, IllegalMoveError) as error:
+                raise AssertionError(f"{setup.heading}, seed {seed}: {error}") from None
+            advance(1)
+    return passed
+
+
+def _check_some_narration(setup: Setup, seed: int) -> bool:
     if is_told := seed % _SEEDS == 0:
         check_narration(setup, seed // _SEEDS)
-    made = {"odds": has_odds, "leaks": was_compared, "imagine": True, "transcripts": is_told}
-    return Counter(["play", *(check for check in made if made[check])])
+    return is_told
 
 
 def conform(game: str) -> Result:
     """Run the conformance test on a game. The first failure is an AssertionError that names it."""
     found = rulebook.find(game)
+    others = ["search:rollouts=20", *([MASTER] if master_of(found) else [])]
+    minds = cache(lambda: minds_of(found, *others))
+    # The rules come first, so that a fault in them is told before `search` has to be compiled.
+    checks: dict[str, Callable[[Setup, int], object]] = {
+        "play": check_play,
+        **({} if found.odds is NO_OUTCOMES else {"odds": check_odds}),
+        "transcripts": _check_some_narration,
+        "imagine": check_imagination,
+        "leaks": lambda setup, seed: check_no_leak(setup, seed, minds()),
+    }
     with first_wait("conform"):
         tables = setups(found)
-        deals = max(_SEEDS * len(tables), _FEWEST_DEALS)
-        others = ["search:rollouts=20", *([MASTER] if master_of(found) else [])]
-        minds = minds_of(found, *others)
-        passed = Counter[str]()
-        with progress(deals, "deals") as advance:
-            for seed in range(deals):
-                setup = tables[seed // _SEEDS % len(tables)]
-                try:
-                    passed += _check_deal(setup, seed, minds)
-                except AssertionError as error:
-                    raise AssertionError(f"{setup.heading}, seed {seed}: {error}") from None
-                advance(1)
-    enough = passed["leaks"] > deals / 2
+        passed = {name: _check_each(tables, check, name) for name, check in checks.items()}
+    enough = passed["leaks"] > passed["play"] / 2
     _require(enough, "too few deals could be replayed with unseen cards swapped")
     table = pd.DataFrame(passed.items(), columns=["check", "passed"])
-    return Result(table, f"{found.title} conforms, at {len(tables)} tables", game=found.name)
+    title = f"{found.title} conforms, at {len(tables)} tables"
+    note = "A table is a choice of options and players. Each check passed on so many deals."
+    return Result(table, title, [note], game=found.name)

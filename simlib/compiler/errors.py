@@ -79,6 +79,11 @@ _CAUSES = (
         "That one takes ({name}).",
     ),
     (
+        r"(?:Cannot cast \S+ to|[>(] ?\w*\(|with parameters \()nestedarray|nestedarray.*, Literal",
+        "it has an array where a number is needed",
+        "Give the array an index, such as [seat].",
+    ),
+    (
         r"[Uu]nify ",
         "a value is of one kind in one branch, and of another kind in another",
         "Give it one kind in every branch, and end every branch of a function with a `return`.",

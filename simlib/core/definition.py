@@ -108,7 +108,8 @@ def define_game(
     accepted = [one.name for one in fields(Game) if one.name not in ("layout", *parts)]
     for key in given.keys() - {*accepted}:
         functions = [one for names in FUNCTIONS.values() for one in names]
-        raise unknown("argument of define_game", key, [*functions[3:], *accepted])
+        own = define_game.__kwdefaults__ or {}
+        raise unknown("argument of define_game", key, dict.fromkeys([*own, *functions, *accepted]))
     if "settle" not in more:
         rules = _with_match_length(rules)
     source = inspect.unwrap(play)

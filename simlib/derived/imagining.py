@@ -59,11 +59,12 @@ def imagine_for(layout: Layout) -> Callable[..., bool]:
     """The contract's `imagine`. Every deal that fits the view is equally likely."""
     for part in PARTS[1:]:
         for name, spec in own_fields(layout, part).items():
-            if spec.holds.kind not in CARD_KINDS or not spec.is_place:
+            is_cards = spec.holds.kind in CARD_KINDS and spec.is_place
+            if not is_cards and not name.startswith("_"):
                 raise InputError(
-                    f"simlib cannot guess {part.title()}.{name}, which is not a place for cards. "
-                    "If it is one, add holds=holds.cards(). If all may know it, move it to Public. "
-                    "Otherwise write `imagine`"
+                    f"{part.title()}.{name} is a secret that is not cards, so simlib cannot make "
+                    "one up for an imagined deal. If it is cards, add holds=holds.cards(). If it "
+                    f"is only for your records, call it _{name}. Otherwise write `imagine`"
                 )
     table = table_of(layout)
 

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from simlib.core.chance import LOG
 from simlib.core.events import HAND, Event
 from simlib.core.game import Game
 from simlib.core.moves import MoveName
 from simlib.core.records import Kind
 from simlib.core.state import OVER, AnyState, Ending
-from simlib.derived.places import Place, face_down_places, places_of
+from simlib.derived.places import Place, face_down_places, label_of, own_fields, places_of
 from simlib.derived.showing import seats_that_show
 from simlib.text.words import plural, plural_of
 
@@ -87,19 +88,32 @@ class Narrator:
                 events.append(Event(HAND, "{seat} holds {cards}", seat=place.seat, cards=cards))
             else:
                 events.append(_contents(place, cards))
+        events += self._facts(state.public)
         return events + list(self._scores(np.zeros_like(state.public.score), state.public))
 
     def _transfers(self, before: AnyState, after: AnyState) -> dict[tuple[Place, Place], list[int]]:
-        """The cards that went from each place to another, but for those that stayed in sight."""
+        """The cards that went from each place to another, but for those moved about the table."""
         places = self._places(before.public)
         origins = {card: place for place in places for card in place.cards(before)}
+        targets = {card: place for place in places for card in place.cards(after)}
+        chance = after.hidden.chance
+        slots = range(before.hidden.chance.drawn, chance.drawn)
+        drawn = {int(chance.log[slot % LOG]): slot for slot in slots}
         found = defaultdict(list)
-        for target in places:
-            for card in target.cards(after):
-                origin = origins.get(card, target)
-                if origin is not target and not origin.part == target.part == "public":
-                    found[origin, target].append(card)
+        for card in sorted(targets, key=lambda one: drawn.get(one, -1)):  # those drawn come last
+            origin, target = origins.get(card, targets[card]), targets[card]
+            is_won = target.seat not in (None, origin.seat)
+            if origin is not target and (is_won or not origin.part == target.part == "public"):
+                found[origin, target].append(card)
         return found
+
+    def _facts(self, public: Any, stop: str = "") -> Iterator[Event]:
+        """The public fields whose values have names, such as the trump suit."""
+        for name, spec in own_fields(self._game.layout, "public").items():
+            _, low, high, names, _ = spec.holds
+            if names and not spec.shape and name[0] != "_" and low <= public[name] <= high:
+                label, value = label_of(name).capitalize(), names[public[name] - low]
+                yield Event("fact", f"{{label}}: {{value}}{stop}", label=label, value=value)
 
     def narrate(self, before: AnyState, move: int, after: AnyState) -> Iterator[Event]:
         seat = int(before.public.turn)
@@ -111,7 +125,7 @@ class Narrator:
             deed = Event("move", "{seat} {verb} {cards}", seat=seat, cards=[card], verb=does)
         effects = []
         for (origin, target), cards in self._transfers(before, after).items():
-            if card in cards and origin.holder == seat:
+            if card in cards and origin.holder == seat and target.holder in (None, seat):
                 cards.remove(card)
             if verb in _TAKING and card is None and target.holder == seat:
                 words = f"{{seat}} {{verb}} {{cards}} from {_describe(origin, 'other')}"
@@ -119,7 +133,8 @@ class Narrator:
                 verb = ""  # any further cards have a line of their own
             elif cards:
                 effects.append(_transfer(origin, target, cards))
-        yield from (deed, *effects)
+        facts = list(self._facts(before.public))
+        yield from (deed, *effects, *(one for one in self._facts(after.public) if one not in facts))
         if after.public.turn == OVER:
             yield from self._ending(before, move, after)
         yield from self._scores(before.public.score, after.public)
@@ -148,7 +163,8 @@ class Narrator:
     def table(self, public: Any) -> list[Event]:
         """What lies face up, in a position."""
         face_up = (place for place in self._places(public) if place.part == "public")
-        return [_contents(one, cards, ".") for one in face_up if (cards := one.cards_in(public))]
+        events = [_contents(one, cards, ".") for one in face_up if (cards := one.cards_in(public))]
+        return [*events, *self._facts(public, ".")]
 
     def piles(self, states: np.ndarray) -> Mapping[str, np.ndarray]:
         """The face-down places other than the hands and the stock, where a mask is one word."""

@@ -1,12 +1,12 @@
 """Positions, written with the game's own fields as their keys.
 
 What a position leaves out is taken from the moments of sample hands that have as many cards in
-each place. If those disagree, it is asked for.
+each place, played again with its own cards where they can be. If those disagree, it is asked for.
 """
 
 from collections.abc import Iterator
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,13 +27,19 @@ from simlib.derived.places import (
     places_in_field,
     store,
 )
+from simlib.derived.relabelling import relabel
 from simlib.text.words import listing, plural
 
 _HAND_SCORE, _PHASE, _HANDS_PLAYED = "hand_score", "phase", "hands_played"
 _LARGEST = 1_000_000
 _TRIALS = 20  # at playing a position out
+_ENOUGH = 10  # moments that could be played again, for their agreeing to mean anything
 
-Moment = tuple[int, AnyState]  # the number of moves made, and the state
+
+class Moment(NamedTuple):
+    hand: samples.SampleHand
+    step: int  # the moves made
+    state: AnyState
 
 
 def _read_cards(sheet: Sheet, part: Part, name: str, spec: Field) -> dict[Place, list[int]]:
@@ -70,11 +76,15 @@ def _value(record: Any, name: str, like: np.ndarray) -> Any:
 
 
 def _with_size(moments: list[Moment], place: Place, size: int) -> list[Moment]:
-    return [(step, state) for step, state in moments if len(place.cards(state)) == size]
+    return [one for one in moments if len(place.cards(one.state)) == size]
 
 
 def _with_value(moments: list[Moment], name: str, value: np.ndarray) -> list[Moment]:
-    return [one for one in moments if (_value(one[1].public, name, value) == value).all()]
+    return [one for one in moments if (_value(one.state.public, name, value) == value).all()]
+
+
+def _values(moments: list[Moment], name: str) -> set[bytes]:
+    return {np.asarray(one.state.public[name]).tobytes() for one in moments}
 
 
 class PositionReader:
@@ -100,7 +110,10 @@ class PositionReader:
             "scores" if name == "total" else name: name for name in layout.standing.fields()
         }
         self.UNSTATED = (tracking.NEVER_SEEN, *sorted(self._known))
-        self.KEYS = {name: spec.doc for name, (_, spec) in self._fields.items()}
+        self.KEYS = {
+            name: spec.doc + ". A list, by seat" * (spec.by == "seat")
+            for name, (_, spec) in self._fields.items()
+        }
         if "Phase" in game.helpers:
             self.KEYS[_PHASE] = "What the seat that is to move must do"
         self.KEYS[_HAND_SCORE] = "The points made so far in this hand, by seat"
@@ -159,8 +172,8 @@ class PositionReader:
     def _moments(self, public: Any, sheet: Sheet, cards: dict[Place, list[int]]) -> list[Moment]:
         """Those at which the same seat is to move, with as many cards in each place."""
         hands = samples.sample_hands(self._game, public.rules, sheet.players)
-        every = (moment for hand in hands for moment in enumerate(hand.states))
-        moments = [(step, state) for step, state in every if state.public.turn == sheet.turn]
+        every = (Moment(hand, *one) for hand in hands for one in enumerate(hand.states))
+        moments = [one for one in every if one.state.public.turn == sheet.turn]
         places = [place for place in cards if place.spec.is_place]
         for place in sorted(places, key=lambda one: not sheet.has(one.name)):
             moments = _with_size(moments, place, len(cards[place]))
@@ -174,23 +187,37 @@ class PositionReader:
                 )
         return moments
 
+    def _earliest(self, moments: list[Moment], cards: dict[Place, list[int]]) -> list[Moment]:
+        """Those after the fewest moves; with the position's own cards, if enough can take them."""
+        first = min(one.step for one in moments)
+        earliest = [one for one in moments if one.step == first]
+        setup = self._setup(earliest[0].state.public)
+        lying = {place: own for place, own in cards.items() if place.spec.is_place}
+        states = ((one, relabel(setup, one.hand, first, lying)) for one in earliest)
+        again = [one._replace(state=state) for one, state in states if state is not None]
+        return again if len(again) >= _ENOUGH else earliest
+
     def _nearest_moment(self, public: Any, sheet: Sheet, cards: dict[Place, list[int]]) -> Any:
         """The public record of the earliest moment that fits, with the numbers that are given."""
         moments = self._moments(public, sheet, cards)
         numbers = list(self._numbers(sheet))
-        for key, name, value in numbers:
-            if value is not None:
-                same = _with_value(moments, name, value)
-                if key == _PHASE and not same:
-                    raise sheet.refuse(key, "this phase does not come with so many cards")
-                moments = same or moments
-        first = min(step for step, _ in moments)
-        earliest = [state.public for step, state in moments if step == first]
+        stated = [(key, name, value) for key, name, value in numbers if value is not None]
+        if not any(one.step for one in moments):  # the deal alone decides
+            moments = self._earliest(moments, cards)
+            for key, name, value in stated:
+                if len(_values(moments, name)) == 1 and not _with_value(moments, name, value):
+                    raise sheet.refuse(key, f"a deal of these cards does not give this {key}")
+        for key, name, value in stated:
+            if not (same := _with_value(moments, name, value)) and key == _PHASE:
+                raise sheet.refuse(key, "this phase does not come with so many cards")
+            moments = same or moments
+        moments = self._earliest(moments, cards)
+        earliest = [one.state.public for one in moments]
         found = clone(earliest[0])
-        for key, name, value in numbers:
-            if value is not None:
-                store(found, name, (slice(len(value)),) if value.ndim else (), value)  # type: ignore[arg-type]
-            elif len({np.asarray(one[name]).tobytes() for one in earliest}) > 1:
+        for _, name, value in stated:
+            store(found, name, (slice(len(value)),) if value.ndim else (), value)  # type: ignore[arg-type]
+        for key, name, given in numbers:
+            if given is None and len(_values(moments, name)) > 1:
                 sheet.need(key)
         for place in cards:
             is_noted = place.part == "public" and place.name not in self._known

@@ -104,15 +104,17 @@ class Observed:
         phases, seen = set(), self._game.narration.seen
         for hand in sample_hands(self._game, rules, players):
             for before, move, after in zip(hand.states, hand.moves, hand.states[1:], strict=False):
-                phase, other = int(before.public.phase), (before.public.turn + 1) % players
-                if phase not in phases and any(
-                    move in seen(one.public, one.private[other]) for one in (before, after)
+                phase, mover = int(before.public.phase), before.public.turn
+                if phase not in phases and all(
+                    any(move in seen(one.public, one.private[seat]) for one in (before, after))
+                    for seat in range(players)
+                    if seat != mover
                 ):
                     phases.add(phase)
         return phases
 
     def is_secret(self, public: Any, move: int) -> bool:
-        """A card is secret unless some that were played in the same phase were seen."""
+        """A card is secret unless some that were played in the same phase were seen by all."""
         if move >= len(self._game.pack(public.rules).names):
             return False
         if (key := (public.rules.tobytes(), int(public.players))) not in self._open_phases:

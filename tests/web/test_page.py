@@ -8,6 +8,7 @@ import pytest
 import simlib
 from simlib import rulebook
 from simlib.web.saved_tables import SavedTables
+from tests.derived.kit import EXAMPLES
 from tests.runs.test_stale_results import write_topper
 from tests.web.kit import DEAL, ENTRIES, Server, real_table
 from tests.web.truth import words_in
@@ -258,3 +259,13 @@ def test_an_outside_game_is_laid_out_plainly_and_its_text_stays_text(visit, tmp_
     me.press("Close")
     me.play_out()
     assert sum(map(int, me.page.locator("[aria-label='The score'] td").all_inner_texts())) == 5
+
+
+def test_a_one_file_game_shows_its_piles_and_is_reviewed(visit):
+    me = visit(EXAMPLES["thirty_one"])
+    me.begin("thirty_one")
+    felt = me.text("main")
+    assert all(words in felt for words in ("Stock", "45 cards", "Discards", "Knocker nobody"))
+    me.play_out()
+    me.follow("Review")
+    assert "Luck" in me.text(".reckoning")
