@@ -92,6 +92,9 @@ def _add_facts(table: TableView, scene: Scene) -> None:
 
 
 def _latest_cards(table: TableView) -> list[Zone]:
+    """For a game whose fields may not say where its cards have gone."""
+    if table.setup.game.tracks_cards:
+        return []
     played = [
         ShownCard(move.card, table.names[before.turn])
         for before, move in table.past

@@ -43,7 +43,7 @@ def test_the_table_knows_what_an_onlooker_would(players):
                 forgotten += bool(known[seat])
                 known[seat] = set()
             known[seat].discard(number)
-            reshuffles += after.public.stock_size > before.public.stock_size
+            reshuffles += move.verb == "draw" and (after.public.pile != before.public.pile).any()
             is_secret = move.verb == "pass" and players > 2  # or the only other player gets it
             assert setup.game.narration.is_secret(before.public, number) == is_secret
             assert after.public.turns - before.public.turns == bool(move.card)

@@ -233,6 +233,13 @@ def test_a_fork_is_compared_with_its_original_on_the_same_deals(mine):
         change(out="same")
 
 
+def test_a_comparison_of_rules_leads_with_what_changed():
+    same = simlib.compare("vodka", versus_rule={"target": 50}, hands=500, seed=1)
+    assert "None of the" in str(same) and len(str(same).splitlines()) < 14 < len(same.table)
+    bonus = simlib.compare("vodka", versus_rule={"bonus": 50}, hands=500, seed=1)
+    assert "1 of" in str(bonus) and " score " in str(bonus) and " win " not in str(bonus)
+
+
 def test_a_recipe_finds_the_folder_beside_it_and_notices_an_edit(mine, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path.parent)
     recipe = "[[run]]\ncommand = 'simulate'\ngame = './my_winnow'\nhands = 200\nstrategy = 'greedy'"
