@@ -113,7 +113,7 @@ def test_a_position_never_runs_a_folder(mine, tmp_path, stated, line):
     Path("deal.toml").write_text(f'game = "{stated.format(tmp_path.as_posix())}"\nmoves = []')
     ran = command_line.run(f"{line} --position deal.toml")
     assert ran.code == 2 and "deal.toml, line 1" in ran.err and not Path("ran").exists()
-    assert "give its folder" in ran.err or "this is a position of" in ran.err
+    assert "give its file or folder" in ran.err or "this is a position of" in ran.err
     with pytest.raises(simlib.InputError, match="never runs a game's folder"):
         simlib.table(position={"game": stated.format(tmp_path.as_posix())})
     assert not Path("ran").exists()
