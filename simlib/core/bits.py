@@ -82,4 +82,7 @@ def members(mask: int) -> list[int]:
 
 def mask_of(cards: Iterable[int]) -> int:
     """In Python: the mask, of any width, with these bits set."""
-    return sum(1 << card for card in {int(card) for card in cards})
+    mask = 0
+    for card in cards:
+        mask |= 1 << int(card)
+    return mask

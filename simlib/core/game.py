@@ -64,7 +64,7 @@ class Item(NamedTuple):
 class Valuation:
     """What a game's `score` returns: the items, their total, and any class or winner."""
 
-    items: Sequence[Item]
+    items: Iterable[Item]  # a generator is run only if they are wanted
     total: int
     category: str | None = None
     winner: int | None = None

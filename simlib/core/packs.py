@@ -40,6 +40,8 @@ class Pack:
 
     def read(self, text: Written | None, repeats: bool = False) -> list[int]:
         """The cards in `text`, in order."""
+        if (plain := self._read_plain(text)) is not None:
+            return plain
         if not isinstance(text, str | Iterable | None):
             raise InputError(f"{text!r} is not a list of cards: {self.notation}")
         cards: list[int] = []
@@ -56,9 +58,24 @@ class Pack:
 
     def read_apart(self, *texts: Written | None) -> list[list[int]]:
         """Read several groups of cards, and refuse a card that is in two of them."""
-        groups = [self.read(text) for text in texts]
-        self.read([self.write(group) for group in groups])
+        groups = list(map(self.read, texts))
+        if len(set().union(*groups)) < sum(map(len, groups)):
+            self.read([self.write(group) for group in groups])
         return groups
+
+    @cached_property
+    def _by_name(self) -> dict[str, int]:
+        return {self.names[card]: card for card in self.cards}
+
+    def _read_plain(self, text: object) -> list[int] | None:
+        """The quick way, for different cards that are written as simlib writes them."""
+        if not isinstance(words := text.split() if isinstance(text, str) else text, list):
+            return None
+        try:
+            cards = list(map(self._by_name.__getitem__, words))
+        except (KeyError, TypeError):
+            return None
+        return cards if len(set(cards)) == len(cards) else None
 
     @cached_property
     def _styles(self) -> list[dict[str, int]]:
