@@ -7,7 +7,7 @@ any, and `--dry-run` stops there.
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, Generic, ParamSpec, TypeVar, get_args
 
 from simlib.commands.compiling import first_wait
@@ -46,18 +46,28 @@ class Plan(Generic[R]):
         return cls(run, setup.game, setup.settings, setup.players, **details)
 
 
-def command(planner: Callable[P, Plan[R]]) -> Callable[P, R]:
-    """The public function that plans, and then runs."""
-
-    @wraps(planner)
-    def function(*arguments: P.args, **keywords: P.kwargs) -> R:
-        with first_wait(planner.__name__, keywords.get("workers")):
-            return planner(*arguments, **keywords).run()
-
+def _as_public(planner: Callable[P, Plan[R]], run: Callable[P, R]) -> Callable[P, R]:
+    """`run`, under the planner's name and with its signature."""
+    function = wraps(planner)(run)
     signature = inspect.signature(planner)
     (result,) = get_args(signature.return_annotation)
     vars(function)["__signature__"] = signature.replace(return_annotation=result)
     return with_defaults(function)
+
+
+def command(planner: Callable[P, Plan[R]]) -> Callable[P, R]:
+    """The public function that plans, and then runs."""
+
+    def run(*arguments: P.args, **keywords: P.kwargs) -> R:
+        with first_wait(planner.__name__, keywords.get("workers")):
+            return planner(*arguments, **keywords).run()
+
+    return _as_public(planner, run)
+
+
+def instant_command(run: Callable[P, R]) -> Callable[[Callable[P, Plan[R]]], Callable[P, R]]:
+    """As `command`, where `run` is quicker than making the plan, which only recipes then need."""
+    return partial(_as_public, run=run)
 
 
 def plan_of(function: Callable[..., R], **arguments: Any) -> Plan[R]:

@@ -2,17 +2,17 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from typing import Any, TypeVar
 
-import pandas as pd
-
 from simlib import rulebook
-from simlib.commands.plan import Plan, command
-from simlib.core.game import Game, Item
+from simlib.commands.plan import Plan, instant_command
+from simlib.core.game import Game
 from simlib.core.packs import Pack, Written, ranks_alone
-from simlib.core.setup import Rules, read_rules
+from simlib.core.setup import Rules, merge_rules, read_rules
 from simlib.inputs.errors import InputError, about
 from simlib.results.result import Result
+from simlib.results.score import Score
 from simlib.rulebook.keywords import Takes, read_keywords
 from simlib.text.words import either
 
@@ -28,7 +28,8 @@ def _read_hands(pack: Pack, against: Written | Iterable[Written] | None) -> list
     return [items] if cards else items
 
 
-def keywords_of(game: Game) -> dict[str, Takes]:
+@lru_cache(64)
+def keywords_of(game: Game) -> Mapping[str, Takes]:
     """The keywords of the game's `score`, and what each takes.
 
     One that it does not declare is as in the built-in games, or else a switch or a value.
@@ -39,24 +40,74 @@ def keywords_of(game: Game) -> dict[str, Takes]:
     return {name: declared[name].takes if name in declared else found[name] for name in found}
 
 
-def _read_keywords(game: Game, pack: Pack, keywords: Mapping[str, Any]) -> dict[str, Any]:
-    accepted = keywords_of(game)
-    given = {}
-    kinds = {name: keyword.takes for name, keyword in rulebook.score_keywords().items()} | accepted
-    for name, value in keywords.items():
-        with about(name):
-            if kinds.get(name) == Takes.CARDS and isinstance(value, str) and not ranks_alone(value):
-                pack.read(value, repeats=True)
-            if kinds.get(name) == Takes.HANDS:
-                value = _read_hands(pack, value) or None
-            if value is None or (kinds.get(name) == Takes.NOTHING and not value):
+class _Scorer:
+    """A game's `score` under some rules, with all that does not depend on the cards done once."""
+
+    def __init__(self, game: Game, rules: Rules) -> None:
+        self.game = game
+        self._rules = read_rules(game, rules)
+        self._settings = game.layout.rules.settings(self._rules)
+        self._pack = game.pack(self._rules)
+        self._accepted = keywords_of(game)
+        known = {name: keyword.takes for name, keyword in rulebook.score_keywords().items()}
+        self._kinds = {**known, **self._accepted}
+
+    def _read_keywords(self, keywords: Mapping[str, Any]) -> dict[str, Any]:
+        given = {}
+        for name, value in keywords.items():
+            kind = self._kinds.get(name)
+            if kind is Takes.HANDS:
+                with about(name):
+                    value = _read_hands(self._pack, value) or None
+            if value is None or (kind is Takes.NOTHING and not value):
                 continue
-            if name not in accepted:
-                flags = [f"--{word}".replace("_", "-") for word in (name, *accepted)]
-                takes = either(flags[1:]) if accepted else "only cards"
-                raise InputError(f"{flags[0]} does not apply to {game.name}, which takes {takes}")
-        given[name] = value
-    return given
+            if name not in self._accepted:
+                flags = [f"--{word}".replace("_", "-") for word in (name, *self._accepted)]
+                takes = either(flags[1:]) if self._accepted else "only cards"
+                with about(name):
+                    raise InputError(
+                        f"{flags[0]} does not apply to {self.game.name}, which takes {takes}"
+                    )
+            given[name] = value
+        return given
+
+    def _check_cards(self, keywords: Mapping[str, Any]) -> None:
+        for name, value in keywords.items():
+            if (
+                self._kinds[name] is Takes.CARDS
+                and isinstance(value, str)
+                and not ranks_alone(value)
+            ):
+                with about(name):
+                    self._pack.read(value, repeats=True)
+
+    def score(self, cards: Written | None, keywords: Mapping[str, Any]) -> Score:
+        given = self._read_keywords(keywords)
+        try:
+            valuation = self.game.score(self._rules, cards, **given)
+        except InputError:
+            self._check_cards(given)  # so that the argument at fault is named
+            with about("cards"):
+                raise
+        return Score(self.game.name, self._settings, valuation)
+
+
+@lru_cache(64)
+def _cached_scorer(game: Game | str, rules: tuple[tuple[str, type, object], ...]) -> _Scorer:
+    """Each rule has its type, since 1 and True are one key."""
+    found = rulebook.find(game) if isinstance(game, str) else game
+    return _Scorer(found, {key: value for key, _, value in rules})
+
+
+def _scorer(name: str, rules: Rules) -> _Scorer:
+    """A game of the user's is looked up each time, since it may have been edited."""
+    game = name if isinstance(name, str) and name in rulebook.GAMES else rulebook.find(name)
+    if rules is None:
+        return _cached_scorer(game, ())
+    written = merge_rules(rules)
+    if not all(type(value) in (str, int, bool) for value in written.values()):
+        return _Scorer(rulebook.find(name), rules)
+    return _cached_scorer(game, tuple((key, type(value), value) for key, value in written.items()))
 
 
 def _add_keywords_to_signature(function: F) -> F:
@@ -70,7 +121,13 @@ def _add_keywords_to_signature(function: F) -> F:
     return function
 
 
-@command
+def _score_now(
+    game: str, cards: Written | None = None, *, rules: Rules = None, **keywords: Any
+) -> Result:
+    return _scorer(game, rules).score(cards, keywords)
+
+
+@instant_command(_score_now)
 @_add_keywords_to_signature
 def score(
     game: str, cards: Written | None = None, *, rules: Rules = None, **keywords: Any
@@ -80,28 +137,11 @@ def score(
     >>> score("vodka", "3c 4d 5h 7s 7d 9c Jh Jd Ks Kc").total
     12
     """
-    found = rulebook.find(game)
-    record = read_rules(found, rules)
-    given = _read_keywords(found, found.pack(record), keywords)
-    with about("cards"):
-        valuation = found.score(record, cards, **given)
-    extras = {"category": valuation.category, "winner": valuation.winner}
-    verdict: dict[str, Any] = {key: value for key, value in extras.items() if value is not None}
-    result = Result(
-        pd.DataFrame(valuation.items, columns=Item._fields).astype({"points": int}),
-        notes=[
-            *(f"{key.title()}: {value}" for key, value in verdict.items()),
-            f"Total: {valuation.total}",
-            *filter(None, [valuation.note]),
-        ],
-        game=found.name,
-        rules=found.layout.rules.settings(record),
-        total=int(valuation.total),
-        **verdict,
-    )
+    scorer = _scorer(game, rules)
+    result = scorer.score(cards, keywords)
     return Plan(
         lambda: result,
-        found,
+        scorer.game,
         result.rules,
         metrics=["points", "total"],
         headline=["total"],

@@ -114,6 +114,11 @@ def _score_play(rules: Rules, cards: list[int], names: Pack) -> Valuation:
     return Valuation(items or [nothing], scoring.pegging_points(trail, count, rules))
 
 
+def _show_items(hand: int, up: int, crib: bool, rules: Rules, names: Pack) -> Iterator[Item]:
+    for one in show_scores(hand, up, crib, rules) or [ShowScore("no score", bits.members(hand), 0)]:
+        yield Item(one.name, names.write(one.cards), one.points)
+
+
 def _score_show(
     rules: Rules, cards: list[int], turned: list[int], crib: bool, names: Pack
 ) -> Valuation:
@@ -123,21 +128,34 @@ def _score_show(
             f"but {STANDARD.write(cards)!r} has {len(cards)}"
             + ("" if turned else f": give the {terms(rules).up_card} as --up")
         )
-    if not 1 <= len(turned) <= 1 + rules.max_calls:
+    if len(turned) != 1 and not 1 <= len(turned) <= 1 + rules.max_calls:
         wanted = f"1 to {1 + rules.max_calls} up cards" if rules.max_calls else "one starter"
         given = f"{STANDARD.write(turned)!r} has {len(turned)}" if turned else "none was given"
         raise InputError(f"--up must be {wanted}, but {given}")
     counted = turned[:1] if crib and rules.scribble_up == ScribbleUp.FIRST else turned
     hand, up = bits.mask_of(cards), bits.mask_of(counted)
-    scores = show_scores(hand, up, crib, rules) or [ShowScore("no score", sorted(cards), 0)]
-    items = [Item(one.name, names.write(one.cards), one.points) for one in scores]
-    return Valuation(items, scoring.show(hand, up, int(crib), rules))
+    return Valuation(
+        _show_items(hand, up, crib, rules, names), scoring.show(hand, up, int(crib), rules)
+    )
 
 
 def _without_suits(whole: Valuation, rules: Rules) -> Valuation:
     """The valuation less anything that its made-up suits scored."""
     items = [item for item in whole.items if item.item not in ("flush", terms(rules).jack_held)]
     return Valuation(items, sum(item.points for item in items), note=made_up_suits.NOTE)
+
+
+def _read_cards(cards: Written | None, up: Written | None) -> tuple[list[int], list[int], bool]:
+    """The hand, the up cards, and whether their suits had to be made up."""
+    cards = list(cards) if isinstance(cards, Iterator) else cards
+    up = list(up) if isinstance(up, Iterator) else up
+    try:
+        hand, turned = STANDARD.read_apart(cards, up)
+    except InputError:
+        if not (made_up := made_up_suits.assign_suits(up, [[cards]])):
+            raise
+        return STANDARD.read(made_up[1]), STANDARD.read(made_up[0]), True
+    return hand, turned, False
 
 
 def score(
@@ -148,15 +166,11 @@ def score(
     crib: bool = False,
     play: bool = False,
 ) -> Valuation:
-    for name, value in {"crib": crib, "play": play}.items():
+    for name, value in ("crib", crib), ("play", play):
         if value not in (True, False):
             raise InputError(f"{name} must be true or false, not {value!r}")
-    cards, up = (list(one) if isinstance(one, Iterator) else one for one in (cards, up))
-    names = STANDARD
-    if made_up := made_up_suits.assign_suits(up, [[cards]]):
-        up, cards = made_up[:2]
-        names = _RANKS_ALONE
-    hand, turned = STANDARD.read_apart(cards, up)
+    hand, turned, made_up = _read_cards(cards, up)
+    names = _RANKS_ALONE if made_up else STANDARD
     if play and (turned or crib):
         other = "up" if turned else "crib"
         raise InputError(f"{other} belongs to the show: give either {other} or play, not both")

@@ -1,5 +1,8 @@
 """The `score` command: a Vodka hand's count, item by item."""
 
+from collections.abc import Iterator
+from itertools import chain
+
 from simlib.authoring import STANDARD, InputError, Item, Valuation, Written, bits, written
 from simlib.rulebook.vodka import scoring
 from simlib.rulebook.vodka.state import Counting, Rules
@@ -34,6 +37,14 @@ def _hand(cards: list[int]) -> int:
     return bits.mask_of(cards)
 
 
+def _penalty_items(hand: int, paid: int, rules: Rules) -> Iterator[Item]:
+    for kind, spoilt in combinations(hand, rules):
+        yield Item(kind, written(spoilt), 0)
+    reason = {Counting.OFFENDING: "offending", Counting.EXCESS: "excess", Counting.ALL: "held"}
+    item = f"{reason[Counting(rules.counting)]} cards" if paid else "nothing to pay"
+    yield Item(item, written(paid), scoring.value(paid))
+
+
 def score(rules: Rules, cards: Written, *, against: list[Written] | None = None) -> Valuation:
     if against and len(against) > 1:
         raise InputError(f"against takes one hand, the declarer's, not {len(against)}")
@@ -48,9 +59,5 @@ def score(rules: Rules, cards: Written, *, against: list[Written] | None = None)
         if laid := scoring.best_layoff(hand, vodka, rules):
             items.append(Item("laid off", written(laid), 0))
             hand ^= laid
-    items += [Item(kind, written(spoilt), 0) for kind, spoilt in combinations(hand, rules)]
     paid = scoring.penalty_cards(hand, rules)
-    reason = {Counting.OFFENDING: "offending", Counting.EXCESS: "excess", Counting.ALL: "held"}
-    item = f"{reason[Counting(rules.counting)]} cards" if paid else "nothing to pay"
-    items.append(Item(item, written(paid), scoring.value(paid)))
-    return Valuation(items, scoring.value(paid), category)
+    return Valuation(chain(items, _penalty_items(hand, paid, rules)), scoring.value(paid), category)
