@@ -27,6 +27,7 @@ _MODULES = {
     "load": "commands.load",
     "odds": "commands.odds",
     "play": "web.play",
+    "policy": "strategies.policy",
     "register": "rulebook",
     "replay": "commands.replay",
     "report": "reporting.report",
@@ -39,6 +40,7 @@ _MODULES = {
     "tournament": "commands.tournament",
     "train": "commands.train",
     "tune": "commands.tune",
+    "vector_env": "commands.env",
     "what_if": "commands.what_if",
 }
 __all__ = [*_MODULES, "__version__"]
@@ -51,7 +53,8 @@ def __getattr__(name: str) -> "Any":
         return import_module("simlib.findings")
     if name not in _MODULES:
         raise AttributeError(f"module 'simlib' has no attribute {name!r}")
-    return getattr(import_module(f"simlib.{_MODULES[name]}"), name)
+    globals()[name] = getattr(import_module(f"simlib.{_MODULES[name]}"), name)
+    return globals()[name]
 
 
 def __dir__() -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from simlib.advice.what_if_points import Decisions, RunDecisions
 from simlib.core.moves import write_line
 from simlib.core.records import each_at
 from simlib.engine.lines import new_line_context
@@ -15,7 +16,7 @@ from simlib.parallel.work import Halt, Piece, Work
 from simlib.runs.move_rows import MoveBuffer, distinct_moves
 from simlib.search.open_lines import PARTIAL_LINE, complete_lines, find_continuations, log_lines
 from simlib.search.points import END_OF_LINE, NO_LINE
-from simlib.search.work import DealtPoints, Points, play_on, run_kernel, unpack_masks
+from simlib.search.work import Points, play_on, run_kernel, unpack_masks
 
 MOST_LINES = 100  # at one decision. Beyond that, the strategy finishes each first move
 
@@ -23,13 +24,16 @@ MOST_LINES = 100  # at one decision. Beyond that, the strategy finishes each fir
 class TriedLines(NamedTuple):
     """The lines tried, with an item for each in every array. A decision's lines come together."""
 
-    hand: np.ndarray
+    match: np.ndarray  # the unit, which may be a lone hand
+    hand: np.ndarray  # in its match
     step: np.ndarray
+    player: np.ndarray
     seat: np.ndarray
     move: pd.Categorical
     chosen: np.ndarray
     value: np.ndarray
     facts: np.ndarray
+    standings: np.ndarray
     keys: list[Any]
 
 
@@ -69,17 +73,20 @@ class WhatIf(Work):
     line's name to its key.
     """
 
-    source: DealtPoints
+    source: RunDecisions
     first_moves: bool
     select: Callable[[Any], Callable[[str], Any] | None] | None = None
     grain: int = 1
 
     @property
     def noun(self) -> str:
-        return "hands"
+        return self.source.job.noun
+
+    def end_of_piece(self, first: int, units: int) -> int:
+        return self.source.job.end_of_piece(super().end_of_piece(first, units))
 
     def run(self, span: range, halt: Halt) -> Piece:
-        batches = [self._try_lines(points, halt) for points in self.source.batches(span, halt)]
+        batches = [self._try_lines(found, halt) for found in self.source.batches(span, halt)]
         return Piece(span, np.array([len(span)]), batches)
 
     def _call(self, kernel: Any, halt: Halt, points: Points, lines: np.ndarray) -> np.ndarray:
@@ -119,7 +126,7 @@ class WhatIf(Work):
         )
 
     def _names(self, points: Points, lines: np.ndarray, halt: Halt) -> pd.Categorical:
-        setup, lineup = self.source.setup, self.source.lineup
+        setup, lineup = self.source.job.setup, self.source.lineup
         log = MoveBuffer(setup.game, int(lines["length"].sum()))
         control = halt.control(threading.get_ident())
         control.move_log = log.address
@@ -135,28 +142,29 @@ class WhatIf(Work):
         place, levels = pd.factorize(pd.Index(names, dtype=str))
         return pd.Categorical.from_codes(place[kinds], levels)
 
-    def _decisions(self, points: Points, halt: Halt) -> tuple[Points, np.ndarray, list[Any]]:
-        """The points that count, the line really taken at each, and what gives each its keys."""
+    def _decisions(self, found: Decisions, halt: Halt) -> tuple[Decisions, np.ndarray, list[Any]]:
+        """Those that count, the line really taken at each, and what gives each its keys."""
+        points = found.points
         taken = _empty_lines(len(points))
         if self.first_moves:
             taken["outcome"], taken["length"] = points["usual"], 1
         else:
             self._call(complete_lines, halt, points, taken)
-        kept, keyers, busy_until = [], [], (-1, 0)
-        moments = zip(points["unit"].tolist(), points["step"].tolist(), strict=True)
+        kept, keyers, busy_until = [], [], (-1, 0, 0)
+        moments = zip(*(points[name].tolist() for name in ("unit", "passes", "step")), strict=True)
         for place, (moment, length) in enumerate(zip(moments, taken["length"], strict=True)):
             if moment < busy_until:  # it is inside the line of the decision before
                 continue
-            busy_until = moment[0], moment[1] + length
+            busy_until = moment[0], moment[1], moment[2] + length
             if keyer := self.select is None or self.select(points[place]):
                 kept.append(place)
                 keyers.append(keyer)
         taken = taken.take(kept)
         taken["owner"] = np.arange(len(kept))
-        return points.take(kept), taken, keyers
+        return found.take(kept), taken, keyers
 
-    def _try_lines(self, points: Points, halt: Halt) -> TriedLines:
-        points, taken, keyers = self._decisions(points, halt)
+    def _try_lines(self, found: Decisions, halt: Halt) -> TriedLines:
+        (points, standings), taken, keyers = self._decisions(found, halt)
         lines = self._open_lines(points, taken, halt)
         owners = lines["owner"]
         names = self._names(points, lines, halt)
@@ -166,12 +174,23 @@ class WhatIf(Work):
         grid = np.full((len(points), places.max(initial=0) + 1, longest), NO_LINE)
         # Left to itself, the strategy plays the very hand that a run would have.
         grid[owners, places] = np.where(chosen[:, None], END_OF_LINE, lines["moves"][:, :longest])
-        values, facts = play_on(self.source.lineup, halt, points, grid, facts=True)
+        values, facts = play_on(
+            self.source.lineup, halt, points, grid, whole_match=True, facts=True
+        )
         seats, keys = points["seat"][owners], []
         if self.select:
             keys = [keyers[at](name) for at, name in zip(owners.tolist(), names, strict=True)]
-        hands, steps = points["unit"][owners], points["step"][owners]
-        own = values[owners, places], facts[owners, places, seats]
+        job, passes = self.source.job, points["passes"][owners]
         return TriedLines(
-            hands, steps.astype(np.int32), seats.astype(np.int8), names, chosen, *own, keys
+            match=points["unit"][owners],
+            hand=passes + job.first_hand,
+            step=points["step"][owners].astype(np.int32),
+            player=((seats + passes) % job.players).astype(np.int8),
+            seat=seats.astype(np.int8),
+            move=names,
+            chosen=chosen,
+            value=values[owners, places],
+            facts=facts[owners, places, seats],
+            standings=standings[owners],
+            keys=keys,
         )

@@ -105,6 +105,8 @@ DEALER = switch("dealer", "You dealt.")
 POSITION = option(
     "position", "FILE", "A moment at a table, or a hand's record, in TOML.", Shape.DOCUMENT
 )
+START = option("position", "FILE", "The score or the moment to begin at, in TOML.", Shape.DOCUMENT)
+GIVEN = option("given", "EVENT", "Deal one seat only hands in which this holds.", Shape.CONDITION)
 EFFORT = option("effort", "LEVEL", "quick, standard (the default) or deep.")
 INFER = option(
     "infer",

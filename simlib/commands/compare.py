@@ -7,11 +7,15 @@ from typing import Any
 from simlib import rulebook
 from simlib.charts.kinds import Chart, Dots, Series
 from simlib.commands.plan import Plan, command
+from simlib.commands.start import Start, read_start
 from simlib.core.options import Setting
 from simlib.core.setup import Rules, Setup, merge_rules, read_rules
-from simlib.inputs.arguments import Count, read_length
+from simlib.history.match_score import read_score_alone
+from simlib.inference.situation import Position
+from simlib.inputs.arguments import Count
 from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import real_number
+from simlib.inputs.toml import TomlDocument
 from simlib.parallel.pool import Pool
 from simlib.results.changes import Changes
 from simlib.results.duel_estimates import DuelEstimates, decisive_measure
@@ -19,6 +23,7 @@ from simlib.results.result import Result
 from simlib.results.storing import run_stored
 from simlib.results.summary import differences, metric_names
 from simlib.runs.cluster.pool import Scheduler
+from simlib.runs.deal_source import fixed_cards
 from simlib.runs.duel import MEASURES, Duel
 from simlib.runs.job import Job
 from simlib.runs.provenance import code_of
@@ -38,12 +43,15 @@ CEILING = 500_000  # of matches, for a run that may stop early
 
 @command
 def compare(
-    game: str,
+    game: str | None = None,
     first: StrategyArgument | None = None,
     second: StrategyArgument | None = None,
     *,
     hands: Count = None,
     matches: Count = None,
+    position: Position | None = None,
+    given: str | None = None,
+    seat: int | str | None = None,
     versus_rule: Rules = None,
     versus_game: str | None = None,
     until_decided: bool = False,
@@ -59,49 +67,61 @@ def compare(
 
     With `versus_rule`, `first` fills the table, under `rules` and then with those changes.
     With `versus_game`, it then plays that game, such as a fork of this one, on the same deals.
+    `position`, `given` and `seat` say where play begins, as for `simulate`, whoever sits there.
     `until_decided` and `precision` (a half-width) stop early; the count is then the ceiling.
     `out` is a folder that keeps the work, to resume or extend. `scheduler` is Dask's.
 
     >>> compare("vodka", "greedy", "random", hands=200, seed=1).verdict
     'first'
     """
-    setup = Setup.for_contest(rulebook.find(game), rules, players)
+    start = read_start(game, position, rules, players, given=given, seat=seat, for_contest=True)
+    setup = start.setup
     if bool(versus_rule or versus_game) == (second is not None):
-        given = " and ".join(repr(one) for one in (first, second) if one is not None) or "none"
+        named = " and ".join(repr(one) for one in (first, second) if one is not None) or "none"
         with about("second"):
             raise InputError(
                 f"compare takes two strategies, as in `compare {setup.game.name} greedy random`, "
-                f"or one and --versus-rule or --versus-game, but got {given}"
+                f"or one and --versus-rule or --versus-game, but got {named}"
                 + (" and --versus-rule" if versus_rule else "")
                 + (" and --versus-game" if versus_game else "")
             )
     specs = [read_strategy(setup.game, first, "first")]
     if second is not None:
         specs.append(read_strategy(setup.game, second, "second"))
-    n, in_match = read_length(hands, matches, usually_matches=True)
+    n, in_match = start.length(hands, matches, usually_matches=True)
     with about("precision"):
         width = None if precision is None else real_number("precision", precision, 1e-9, 1e9)
     usual = CEILING if until_decided or width else MATCHES
     goal = StoppingRule(n or default_run_length(specs, usual), bool(until_decided), width)
     job = Job.of_one_strategy(setup, specs[-1], seed_for(out, seed), in_match)
+    job = replace(job, **start.fields, reads_anybody=True)
     task = partial(_compare_strategies, job, specs[0], goal)
     metrics = list(MEASURES)
     headline = [decisive_measure(in_match)]
-    request = StoredRequest("compare", job, specs, {"versus_rule": {}})
+    request = StoredRequest("compare", job, specs, {"versus_rule": {}, **start.fields})
     versus = {}
     if second is None:
-        changed = _versus_job(job, first, rules, versus_rule, versus_game)
+        changed = _versus_job(job, start, first, rules, versus_rule, versus_game)
         task = partial(_compare_rules, job, changed, goal)
         metrics = metric_names(job)
         headline = ["win", "score"]
-        request = replace(request, settings={"versus_rule": _rule_changes(job, changed)})
+        request = replace(
+            request, settings={"versus_rule": _rule_changes(job, changed), **start.fields}
+        )
         if versus_game:
             settings = {**request.settings, "versus_game": changed.game_name}
             request = replace(request, settings=settings, versus=changed)
             versus = {"versus_game": code_of(changed.game, changed.specs).digest}
     return Plan.at(
         setup,
-        partial(run_stored, request, task, out, workers, scheduler),
+        partial(
+            run_stored,
+            request,
+            lambda pool: task(pool)._prepend_notes(start.notes()),
+            out,
+            workers,
+            scheduler,
+        ),
         strategies=specs,
         settled={**request.settings, **versus, job.noun: goal.ceiling},
         metrics=metrics,
@@ -111,6 +131,7 @@ def compare(
 
 def _versus_job(
     job: Job,
+    start: Start,
     strategy: StrategyArgument | None,
     rules: Rules,
     versus_rule: Rules,
@@ -122,8 +143,17 @@ def _versus_job(
         spec = read_strategy(game, strategy) if versus_game else job.specs[0]
     read_rules(game, versus_rule, "versus_rule")
     with about("versus_rule" if versus_rule else "versus_game"):
-        setup = Setup.for_contest(game, merge_rules(rules, versus_rule), job.players)
-    return Job.of_one_strategy(setup, spec, job.seed, job.in_match)
+        if start.information_set:
+            raise InputError(
+                "a position that has cards was played under one set of rules: to compare two, "
+                "give the score alone, or given"
+            )
+        settings = merge_rules((job.position or {}).get("rules"), rules, versus_rule)
+        setup = Setup.for_contest(game, settings, job.players)
+        if job.position:
+            read_score_alone(setup, TomlDocument(job.position, "the position"))
+        fixed_cards(setup, None, job.given or None, job.seat)
+    return replace(Job.of_one_strategy(setup, spec, job.seed, job.in_match), **start.fields)
 
 
 def _rule_changes(base: Job, changed: Job) -> dict[str, Setting]:

@@ -17,12 +17,20 @@ from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import whole_number
 from simlib.parallel.pool import Pool
 from simlib.parallel.progress import progress
-from simlib.probability.event import WrittenEvent, read_event
+from simlib.probability.event import Event, WrittenEvent, quote_event, read_event
 from simlib.probability.event_work import EventWork, cases_by_row
-from simlib.probability.question import NoCasesError, Question, dealt_sizes, needs_outcome
-from simlib.probability.result import OddsResult, quote_event
+from simlib.probability.question import (
+    NoCasesError,
+    Question,
+    classed_sizes,
+    dealt_sizes,
+    needs_outcome,
+    needs_up_card,
+)
 from simlib.probability.sampling_work import SamplingWork
+from simlib.results.odds import OddsResult
 from simlib.results.result import Result
+from simlib.runs.cluster.functions import PortableFunction
 from simlib.runs.cluster.pool import Scheduler, open_pool
 from simlib.text.words import plural
 
@@ -45,14 +53,18 @@ def read_deal(
     holding: Written | None,
     dead: Written | None,
     crib: bool,
-    is_classed: bool,
+    event: Event | None,
+    given: Event | None,
 ) -> Deal:
     """Check the arguments that describe the hand.
 
-    Only hands that the game must class are bound by its sizes, or need an up card.
+    Only hands that the game must class are bound by its sizes.
     """
     pack = game.pack(rules)
-    sizes = game.odds.sizes if is_classed else range(1, len(pack.cards) + 1)
+    is_classed = needs_outcome(event, given)
+    sizes = range(1, len(pack.cards) + 1)
+    if is_classed:
+        sizes = game.odds.sizes if crib else classed_sizes(game, rules)
     with about("holding"):
         held = pack.read(holding)
     with about("dead"):
@@ -70,7 +82,7 @@ def read_deal(
                 f"but a hand has at most {cards}"
             )
     with about("dead"):
-        if (spare := len(pack.cards) - cards - (game.odds.shows and is_classed)) < len(out):
+        if (spare := len(pack.cards) - cards - needs_up_card(game, event, given)) < len(out):
             way_out = f"at most {spare} can be dead" if spare >= 0 else "ask for fewer"
             raise InputError(
                 f"size {cards} and {len(out)} dead cards need more than the {len(pack.cards)} "
@@ -137,7 +149,7 @@ def odds(
             f"{found.name} does not class its hands: ask about an event, "
             'such as --event "count(K) >= 1"'
         )
-    deal = read_deal(found, record, size, holding, dead, crib, needs_outcome(asked, known))
+    deal = read_deal(found, record, size, holding, dead, crib, asked, known)
     question = Question(found, settings, deal, asked, known)
     chosen = read_seed(seed)
     if question.is_plainly_impossible():
@@ -162,12 +174,13 @@ def _run(
     keys: dict[str, Any] = {"exact": True, "seconds": time.perf_counter() - began}
     if counts is None:
         sample, most_listed = _IN_PYTHON if question.has_function else (SAMPLE, MOST_LISTED)
-        if n or not question.events or question.cases > most_listed:
+        is_judged = bool(question.events) or question.kept < question.deal.size
+        if n or not is_judged or question.cases > most_listed:
             n = n or sample
             keys.update(exact=False, seed=seed)
         work = (
-            EventWork.of(question, seed if n else None)
-            if question.events
+            EventWork.of(question, seed if n else None, PortableFunction)
+            if is_judged
             else SamplingWork(
                 rulebook.reference_to(question.game), question.rules, question.deal, seed
             )
@@ -177,7 +190,7 @@ def _run(
             pool.prepare(work)
             with progress(n or question.cases, "hands") as advance:
                 tally = pool.tally(work, range(n or question.cases), advance)
-        counts = cases_by_row(question, tally) if question.events else tally
+        counts = cases_by_row(question, tally) if is_judged else tally
         keys.update(seconds=pool.seconds)
     if not sum(counts):
         with about("given"):

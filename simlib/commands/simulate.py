@@ -7,17 +7,18 @@ from typing import Any
 
 from simlib import rulebook
 from simlib.commands.plan import Plan, command
+from simlib.commands.start import read_start
 from simlib.core.packs import Written
-from simlib.core.setup import Rules, Setup
-from simlib.inference.situation import Position, read_situation, refuse_position_file
-from simlib.inputs.arguments import Count, read_length
+from simlib.core.setup import Rules
+from simlib.inference.situation import Position
+from simlib.inputs.arguments import Count
 from simlib.parallel.pool import Pool
 from simlib.parallel.progress import progress
 from simlib.results.run import Run
 from simlib.results.stored_run import StoredRun
 from simlib.results.summary import metric_names
 from simlib.runs.cluster.pool import Scheduler, open_pool
-from simlib.runs.job import Job, fixed_cards
+from simlib.runs.job import Job
 from simlib.runs.simulation import Simulation, copy_rows, tally_shape
 from simlib.runs.store.folder import Folder, Place, seed_for
 from simlib.runs.store.resuming import StoredRequest
@@ -25,7 +26,6 @@ from simlib.runs.store.writer import store_run
 from simlib.runs.tally import Tally
 from simlib.strategies.anybody import ANYBODY
 from simlib.strategies.spec import StrategyArgument, default_run_length, fill_seats, read_strategies
-from simlib.tables.position_summary import unseen_cards_notes
 
 HANDS = 100_000
 _MOVES_PER_ROW = 20  # roughly how many times as much room a hand takes with its moves
@@ -42,6 +42,7 @@ def simulate(
     players: int | str | None = None,
     rules: Rules = None,
     holding: Written | None = None,
+    given: str | None = None,
     up: Written | None = None,
     seat: int | str | None = None,
     dealer: bool = False,
@@ -56,9 +57,10 @@ def simulate(
 ) -> Plan[Run]:
     """Play `hands` or `matches`, with a strategy for each player.
 
-    `holding` fixes some or all of one seat's cards in the first hand. With `up` as well, or with
-    `position`, play goes on from that moment, with the unseen cards inferred from the moves so far
-    unless `infer` is false. Those are read as anybody's, or as those of any `strategies` named.
+    In the first hand, `seat` is dealt `holding`, in a hand that fits the event `given`.
+    A `position` with the score alone begins each match there. From one with cards, or from
+    `holding` and `up`, play goes on with the unseen cards inferred from the moves so far, unless
+    `infer` is false. Those are read as anybody's, or as those of any `strategies` named.
     `cards` adds the cards to `.hands`, and `moves` gives `.moves`, a row for each move.
     `out` is a folder that keeps the rows, and resumes or extends the run that it holds.
     `scheduler` is a Dask address or `Client`.
@@ -66,34 +68,32 @@ def simulate(
     >>> simulate("vodka", hands=100, strategies=["greedy", "random"], seed=1).hands.shape[0]
     200
     """
-    refuse_position_file(game)
-    n, in_match = read_length(hands, matches, usually_matches=False)
-    if position is not None or up is not None or game is None:
-        opening = {"holding": holding, "up": up, "seat": seat, "dealer": dealer}
-        setup, document, information_set, notes = read_situation(
-            game, position, rules, players, **opening
-        )
-        can_infer = information_set.has_history and not information_set.is_fresh
-        start: dict[str, Any] = {"position": document.entries, "infer": bool(infer) and can_infer}
-        if start["infer"] and strategies is None and _may_read_anybody(out):
-            start["reads_anybody"] = True
-        whose = ANYBODY if "reads_anybody" in start else "each seat's strategy"
-        notes += unseen_cards_notes(information_set, bool(infer), whose)
-    else:
-        setup = Setup.of(rulebook.find(game), rules, players)
-        start = fixed_cards(setup, holding, seat, bool(dealer))
-        notes = []
-    given = read_strategies(setup.game, strategies)
-    specs = fill_seats(given, setup.players)
+    cards_of_seat: dict[str, Any] = {
+        "given": given,
+        "holding": holding,
+        "up": up,
+        "seat": seat,
+        "dealer": dealer,
+    }
+    begin = read_start(game, position, rules, players, **cards_of_seat, infer=infer)
+    n, in_match = begin.length(hands, matches, usually_matches=False)
+    setup, start = begin.setup, dict(begin.fields)
+    if start.get("infer") and strategies is None and _may_read_anybody(out):
+        start["reads_anybody"] = True
+    notes = begin.notes(
+        bool(infer), ANYBODY if "reads_anybody" in start else "each seat's strategy"
+    )
+    named = read_strategies(setup.game, strategies)
+    specs = fill_seats(named, setup.players)
     chosen = seed_for(out, seed)
     reference = rulebook.reference_to(setup.game)
     job = Job(reference, setup.settings, specs, chosen, in_match, bool(cards), **start)
-    job = replace(job, moves=bool(moves))
+    job = replace(job, moves=bool(moves), standings=in_match)
     n = n or default_run_length(specs, HANDS)
     return Plan.at(
         setup,
         partial(_run, job, n, notes, out, workers, scheduler),
-        strategies=given,
+        strategies=named,
         settled={**start, job.noun: n},
         metrics=metric_names(job),
         headline=["win", "score"],
@@ -121,7 +121,7 @@ def _run_in_memory(job: Job, n: int, pool: Pool, local: Pool) -> Run:
     hands = KEPT_BYTES // (job.game.layout.facts.dtype().itemsize * job.players)
     if job.moves:
         hands //= _MOVES_PER_ROW
-    work = Simulation(replace(job, moves=False))
+    work = Simulation(replace(job, moves=False, standings=False))
     if n * job.usual_hands <= hands:
         work = Simulation(job, copy_rows)
     pool.prepare(work)

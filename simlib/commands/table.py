@@ -5,6 +5,7 @@ from itertools import count
 
 from simlib import rulebook
 from simlib.commands.defaults import with_defaults
+from simlib.commands.start import read_start
 from simlib.core.records import clone
 from simlib.core.setup import Rules, Setup
 from simlib.core.streams import derive
@@ -12,6 +13,7 @@ from simlib.engine.hands import hand_key
 from simlib.engine.stepper import Stepper
 from simlib.engine.view import imagine_state
 from simlib.history.hand import History
+from simlib.history.match_score import is_score_alone
 from simlib.history.observer import Observer
 from simlib.history.position_setup import read_setup
 from simlib.history.record_file import is_record
@@ -99,6 +101,9 @@ def table(
         )
     document = read_document(position)
     setup = read_setup(document, game, rules, players)
+    if is_score_alone(setup, document.entries):
+        start = read_start(game, document, rules, players, given=None, seat=None)
+        return Table._deal_from(start.source(match=True), chosen, 0)
     key = hand_key(chosen, 0, 0) >> 1
     history, has_past = _history_from_position(setup, complete_position(setup, document)[0], key)
     if match and not history.opening.in_match:

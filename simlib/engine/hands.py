@@ -11,9 +11,14 @@ from simlib.engine import contract
 
 
 @inlined
+def unit_key(seed: int, unit: int) -> int:
+    return derive(derive(0, seed), unit)
+
+
+@inlined
 def hand_key(seed: int, unit: int, hand: int) -> int:
     """Names a hand. Its deal and each seat's choices have their own streams under it."""
-    return derive(derive(derive(0, seed), unit), hand)
+    return derive(unit_key(seed, unit), hand)
 
 
 @inlined

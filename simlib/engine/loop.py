@@ -91,6 +91,15 @@ def _record_cards(state: AnyState, first_player: int, cards: Any, moment: int) -
 
 
 @kernel
+def _record_standings(opening: Any, first_player: int, rows: Any) -> None:
+    player = first_player
+    for seat in range(opening.players):
+        copy(rows[player].standing, opening.standing[seat])
+        rows[player].seat = seat
+        player = _next_player(player, opening.players)
+
+
+@kernel
 def play_units(
     state: AnyState,
     opening: Any,
@@ -100,11 +109,12 @@ def play_units(
     hands: Any,
     matches: Any,
     cards: Any,
+    standings: Any,
 ) -> None:
     """Play from `control.unit` to `control.end`, or until the outputs might not hold another.
 
     `opening` is the public record before the first deal. The outputs have a row for each player;
-    `cards` may be empty.
+    `cards` and `standings` may be empty.
     """
     upcoming = blank(opening)
     players = opening.players
@@ -127,6 +137,8 @@ def play_units(
             control.hands += 1
             if not opening.in_match:
                 break
+            if len(standings):
+                _record_standings(upcoming, first_player, standings[control.hands - 1])
             finished = contract.settle(state)
             if control.watcher:
                 control.finished = finished

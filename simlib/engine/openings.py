@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from simlib.compiler.calling import address_of
+from simlib.compiler.calling import address_of, call
 from simlib.compiler.kernels import kernel
 from simlib.compiler.memory import address, blank, copy, record_at, words_in
 from simlib.core import wide
 from simlib.core.game import Game
 from simlib.core.records import Array, Record, array, at, field, new
 from simlib.core.setup import Setup
-from simlib.core.state import MIND, AnyState
+from simlib.core.state import AnyState
 from simlib.core.streams import derive, pick
 from simlib.engine import contract, opaque
 from simlib.engine.entry_points import table_for
@@ -22,8 +22,28 @@ from simlib.engine.opaque import GAME_TABLE
 _STACKING = -100  # the stream under a hand's key that stacks its pack
 
 
+class DrawnHand(Record):
+    """The cards that one seat must be dealt."""
+
+    stream: int = field("The random stream that stacks the pack")
+    hand: Array = array(2, "Some or all of its hand")
+    up: int = field("The card to turn up, where that is fixed too")
+
+
+DRAWN_HAND = DrawnHand.dtype()
+
+
+class HandDrawer(NamedTuple):
+    """A kernel (plan, rules, drawn) that fills in a `DrawnHand`, and what it needs."""
+
+    code: int
+    plan: int
+    up_slot: int  # how many cards come by chance before the up card; 0 if that is left to chance
+    memory: object  # all that `plan` points to
+
+
 class Start(Record):
-    """What an opener needs: a view, or a holding."""
+    """What an opener needs: a view, or one seat's cards."""
 
     public: Any
     private: Any
@@ -32,6 +52,9 @@ class Start(Record):
     first: int = field("How many cards are dealt before the holder's")
     length: int = field("How many the holder is dealt")
     total: int = field("How many all the seats are dealt")
+    draw: int = field("This and the next two are a `HandDrawer`, or 0")
+    plan: int = field("")
+    up_slot: int = field("")
     world: int = field("The address of the next of a row of whole states")
     game: int = field("The address of the `GameTable`")
 
@@ -47,20 +70,27 @@ def blank_start(game: Game) -> Any:
 
 
 @kernel
-def _deal_with_holding(state: AnyState, start: Start) -> int:
+def _deal_with_hand(state: AnyState, start: Start) -> int:
     chance = state.hidden.chance
-    dice = blank(MIND)
+    dice = blank(DRAWN_HAND)
     dice.stream = derive(chance.key, _STACKING)
     own, pack = wide.load(start.holding), wide.load(start.pack)
+    if start.draw:
+        call(start.draw, (start.plan, state.public.rules, dice))
+        own = wide.load(dice.hand)
+        pack = wide.minus(pack, own)
+    if start.up_slot:
+        pack = wide.remove(pack, dice.up)
+        chance.log[start.up_slot] = dice.up
     while wide.size(own) < start.length:
         card = pick(dice, pack)
         own = wide.add(own, card)
         pack = wide.remove(pack, card)
-    for place in range(start.total):
+    for place in range(max(start.total, start.up_slot)):
         card = pick(dice, own if 0 <= place - start.first < start.length else pack)
         own, pack = wide.remove(own, card), wide.remove(pack, card)
         chance.log[place] = card
-    chance.stacked = start.total
+    chance.stacked = start.up_slot + 1 if start.up_slot else start.total
     contract.deal(state)
     return 0
 
@@ -90,13 +120,17 @@ def _compile(game: Game, opener: Any, start: Start) -> tuple[int, Any]:
     return address_of(contract.specialise(game, opener), *records), start
 
 
-def opener_with_holding(setup: Setup, cards: Sequence[int], seat: int) -> tuple[int, Any]:
-    """The opener and its start, for deals in which `seat` gets `cards`."""
+def opener_with_hand(
+    setup: Setup, cards: Sequence[int], seat: int, drawer: HandDrawer | None = None
+) -> tuple[int, Any]:
+    """The opener and its start, for deals in which `seat` gets `cards`, or a drawer's hand."""
     start = blank_start(setup.game)
+    if drawer:
+        start.draw, start.plan, start.up_slot, _ = drawer
     sizes = setup.game.hand_sizes(setup.rules, setup.players)
     start.holding, start.pack = wide.mask_of(cards), wide.mask_of({*setup.pack.cards} - {*cards})
     start.first, start.length, start.total = sum(sizes[:seat]), sizes[seat], sum(sizes)
-    return _compile(setup.game, _deal_with_holding, start)
+    return _compile(setup.game, _deal_with_hand, start)
 
 
 def opener_from_view(game: Game, public: Any, private: Any) -> tuple[int, Any]:

@@ -44,7 +44,13 @@ def _read_game(document: TomlDocument, given: Game | None) -> Game:
     return given
 
 
-def read_setup(document: TomlDocument, game: str | None, rules: Rules, players: object) -> Setup:
+def read_setup(
+    document: TomlDocument,
+    game: str | None,
+    rules: Rules,
+    players: object,
+    for_contest: bool = False,
+) -> Setup:
     """What the file says about the table, with the arguments where it is silent."""
     entries = document.entries
     given = None if game is None else rulebook.find(game)
@@ -56,7 +62,7 @@ def read_setup(document: TomlDocument, game: str | None, rules: Rules, players: 
         with _in_file(document, key):
             read_rules(found, {key: value})
     # The arguments are checked outside `_in_file`, since their faults are not the file's.
-    settings = merge_rules(written, rules)
+    settings = merge_rules(found.contest_rules if for_contest else None, written, rules)
     read_rules(found, settings)
     asked = None if players is None else Setup.of(found, settings, players).players
     with _in_file(document, "players"):

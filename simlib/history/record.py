@@ -29,6 +29,15 @@ class MatchScore(NamedTuple):
         standing = {field: seats[field].ravel().tolist() for field in seats.dtype.names}
         return cls(standing, int(public.hand_number))
 
+    def opening(self, setup: Setup) -> Any:
+        """The public state before the deal."""
+        public = setup.blank_state(in_match=True).public
+        public.hand_number = self.hands_played
+        for field, numbers in self.standing.items():
+            cells = public.standing[field][: setup.players]
+            cells[...] = np.reshape(numbers, cells.shape)
+        return public
+
 
 class Entry(NamedTuple):
     """One move, or several in a row.
@@ -78,10 +87,4 @@ class HandRecord:
 
     def public_before_deal(self) -> Any:
         """The public state before the deal."""
-        public = self.setup.blank_state(in_match=self.score is not None).public
-        if self.score:
-            public.hand_number = self.score.hands_played
-            for field, numbers in self.score.standing.items():
-                cells = public.standing[field][: self.setup.players]
-                cells[...] = np.reshape(numbers, cells.shape)
-        return public
+        return self.score.opening(self.setup) if self.score else self.setup.blank_state().public

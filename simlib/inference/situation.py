@@ -74,7 +74,7 @@ def _position_from_arguments(setup: Setup, arguments: Mapping[str, Any]) -> Toml
 
 def read_situation(
     game: str | None,
-    position: Position | None,
+    position: Position | TomlDocument | None,
     rules: Rules,
     players: object,
     **opening: Any,

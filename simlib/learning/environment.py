@@ -3,7 +3,6 @@
 import operator
 import pickle
 from copy import deepcopy
-from hashlib import sha256
 from typing import Any
 
 import numpy as np
@@ -16,29 +15,15 @@ from simlib.core.state import Ending
 from simlib.engine.stepper import Stepper
 from simlib.history.move_text import match_move, names_of, words_of
 from simlib.inputs.arguments import read_seed
-from simlib.inputs.errors import InputError, about
-from simlib.inputs.numbers import LARGEST
-from simlib.learning.network.encoder import Encoder, view_encoder
+from simlib.inputs.errors import InputError
+from simlib.learning.gym_spaces import engine_seed, observation_space
+from simlib.learning.network.encoder import ACTIONS, Encoder, view_encoder
+from simlib.runs.deal_source import DealSource
 from simlib.tables.pickling import pickle_of
 from simlib.tables.table import Table
 from simlib.text.words import either
 
-ACTIONS = 128
 RENDER_MODES = ("ansi", "human")
-_ENGINE_SEEDS = 2**63
-
-
-def _engine_seed(seed: Any) -> int:
-    """The engine's seed for any whole number from 0 up. One too wide for it is hashed."""
-    if isinstance(seed, bool) or not isinstance(seed, int | np.integer):
-        return read_seed(seed)
-    if (number := int(seed)) < 0:
-        with about("seed"):
-            raise InputError(f"seed must be a whole number from 0 up, not {seed!r}")
-    if number < _ENGINE_SEEDS:
-        return number
-    hashed = int.from_bytes(sha256(b"%x" % number).digest())
-    return LARGEST + 1 + hashed % (_ENGINE_SEEDS - LARGEST - 1)  # never a seed of `simulate`
 
 
 class Environment(AECEnv):
@@ -47,9 +32,10 @@ class Environment(AECEnv):
     Agent `player_k` is player k. Episode n after `reset(seed=s)` is unit n of `simulate`.
     """
 
-    def __init__(self, setup: Setup, in_match: bool, render_mode: str | None) -> None:
+    def __init__(self, source: DealSource, render_mode: str | None) -> None:
         super().__init__()
-        self._setup, self._in_match, self.render_mode = setup, in_match, render_mode
+        self._source, self.render_mode = source, render_mode
+        setup = source.setup
         self._seed = read_seed(None)
         self._episode = -1
         self.metadata = {
@@ -61,25 +47,25 @@ class Environment(AECEnv):
         self.observation_names = list(self._encoder.names)
         self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in self.possible_agents}
         self.observation_spaces = {
-            agent: spaces.Dict(
-                observation=spaces.Box(0, 1, (len(self.observation_names),), np.float32),
-                action_mask=spaces.Box(0, 1, (ACTIONS,), np.int8),
-            )
-            for agent in self.possible_agents
+            agent: observation_space(self._encoder) for agent in self.possible_agents
         }
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Environment":
-        memo[id(self._setup)] = self._setup  # it never changes
+        memo[id(self._source)] = self._source  # it never changes
         other: Any = object.__new__(type(self))
         memo[id(self)] = other
         other.__dict__.update(deepcopy(vars(self), memo))
         return other
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_setup": pickle_of(self._setup)}
+        return {**vars(self), "_source": pickle_of(self._source)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state, _setup=pickle.loads(state["_setup"]))
+        self.__dict__.update(state, _source=pickle.loads(state["_source"]))
+
+    @property
+    def _setup(self) -> Setup:
+        return self._source.setup
 
     @property
     def _encoder(self) -> Encoder:
@@ -102,10 +88,10 @@ class Environment(AECEnv):
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
-            self._seed = _engine_seed(seed)
+            self._seed = engine_seed(seed)
             self._episode = -1
         self._episode += 1
-        self._table = Table._deal_new(self._setup, self._seed, self._episode, self._in_match)
+        self._table = Table._deal_from(self._source, self._seed, self._episode)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -161,7 +147,7 @@ class Environment(AECEnv):
         self.agent_selection = self.possible_agents[self._table.turn or 0]
         if not self._table.over:
             return
-        if self._in_match:
+        if self._source.in_match:
             outcomes = stepper.match_facts()["outcome"]
             sides = self._setup.sides
             best = np.isin(outcomes, [Outcome.WIN, Outcome.TIE, Outcome.CAPPED])

@@ -19,6 +19,7 @@ from simlib.probability.formula import ALWAYS, Formula, Sum, at_least, join, neg
 from simlib.text.words import key_of
 
 LARGEST = 10**6  # of a number or a product, so that no sum can overflow a word
+_LONGEST_SHOWN = 120  # characters of an event, in a heading or an error
 
 WrittenEvent = str | Callable[[list[str]], bool] | None
 
@@ -32,10 +33,17 @@ class Event:
     text: str = ""
     formula: Formula = ALWAYS
     function: HandFunction | None = None
-    has_counts: bool = False
+    has_counts: bool = False  # of the hand, or of the up card
+    has_up: bool = False
     has_outcome: bool = False
     named: Sequence[str] = ()  # the outcomes in it
     warnings: Sequence[str] = ()
+
+
+def quote_event(event: Event | None) -> str:
+    """An event's text, in quotes."""
+    text = event.text if event else ""
+    return f'"{text[:_LONGEST_SHOWN]}{"..." * (len(text) > _LONGEST_SHOWN)}"'
 
 
 def _comparison(left: Sum, sign: str, right: Sum) -> Formula:
@@ -60,7 +68,8 @@ class _Reader:
         # Outcomes that are all numbers can be compared, under these names.
         numbered = all(re.fullmatch(r"-?[0-9]{1,6}", one) for one in self.outcomes)
         self.scores = ["points", "outcome"] if game.odds.shows else ["outcome"] * numbered
-        self.has_counts = self.has_outcome = False
+        self.game = game
+        self.has_counts = self.has_up = self.has_outcome = False
         self.named: list[str] = []
         self.warnings: list[str] = []
 
@@ -71,7 +80,7 @@ class _Reader:
             formula = self._outcome(bare)
         else:
             formula = self._condition(event_syntax.parse(self.text, kinds_of_group(self.pack)))
-        found = self.has_counts, self.has_outcome, self.named, self.warnings
+        found = self.has_counts, self.has_up, self.has_outcome, self.named, self.warnings
         return Event(" ".join(self.text.split()), formula, None, *found)
 
     @contextmanager
@@ -97,9 +106,10 @@ class _Reader:
             raise self._error(node, "this is true or false: expected a number or count(...)")
         return found
 
-    def _sum(self, cards: Sequence[int] = (), by_outcome: Any = 0) -> Sum:
-        by_card = np.isin(np.arange(len(self.pack.names)), cards).astype(np.int64)
-        return Sum(by_card, np.zeros(len(self.outcomes), np.int64) + by_outcome)
+    def _sum(self, cards: Sequence[int] = (), ups: Sequence[int] = (), by_outcome: Any = 0) -> Sum:
+        every = np.arange(len(self.pack.names))
+        by_card, by_up = (np.isin(every, some).astype(np.int64) for some in (cards, ups))
+        return Sum(by_card, by_up, np.zeros(len(self.outcomes), np.int64) + by_outcome)
 
     def _either(self, node: Any) -> Formula:
         return join(False, list(map(self._condition, node.children)))
@@ -139,7 +149,7 @@ class _Reader:
                 product = factor * product.constant
             else:
                 raise self._error(child, "expected a plain number to multiply by")
-            if max(abs(product.by_card).max(), abs(product.by_outcome).max()) > LARGEST:
+            if abs(np.r_[product.by_card, product.by_up, product.by_outcome]).max() > LARGEST:
                 raise self._error(child, f"a product can be at most {LARGEST:,}")
         return product
 
@@ -153,6 +163,15 @@ class _Reader:
         return self._sum(by_outcome=int(digits))
 
     def _count(self, node: Any) -> Sum:
+        return self._sum(self._listed_cards(node))
+
+    def _up(self, node: Any) -> Sum:
+        if not self.game.odds.shows:
+            raise self._error(node, f"{self.game.name} has no up card that counts with the hand")
+        self.has_up = True
+        return self._sum(ups=self._listed_cards(node))
+
+    def _listed_cards(self, node: Any) -> list[int]:
         (listed,) = node.children
         place = listed.start_pos
         items = re.split("[,，、]", listed)
@@ -164,7 +183,7 @@ class _Reader:
         if warning := plural_warning(self.pack, [item.strip() for item in items]):
             self.warnings.append(warning)
         self.has_counts = True
-        return self._sum(list(cards))
+        return list(cards)
 
     def _outcome(self, outcome: str) -> Formula:
         self.has_outcome = True
@@ -197,6 +216,13 @@ class _Reader:
         raise self._error(node, str(error))
 
 
+def parse_event(argument: str, text: str, game: Game, pack: Pack) -> Event:
+    try:
+        return _Reader(text, game, pack).event()
+    except InputError as error:
+        raise InputError(f"{argument}, {error}") from None
+
+
 def read_event(argument: str, written: object, game: Game, pack: Pack) -> Event | None:
     """Read an event from a text or a function. `argument` is "event" or "given", for errors."""
     if written is None:
@@ -208,10 +234,6 @@ def read_event(argument: str, written: object, game: Game, pack: Pack) -> Event 
         if not isinstance(written, str):
             raise InputError(
                 f"{argument} must be a text like {event_syntax.EXAMPLE!r}, or a function of the "
-                "hand, "
-                f"not {repr(written)[:60]}"
+                f"hand, not {repr(written)[:60]}"
             )
-        try:
-            return _Reader(written, game, pack).event()
-        except InputError as error:
-            raise InputError(f"{argument}, {error}") from None
+        return parse_event(argument, written, game, pack)

@@ -6,12 +6,12 @@ Each hand has a running total, and a stack of truths in the bits of one word.
 
 from collections.abc import Iterator
 from math import comb
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from simlib.compiler.kernels import kernel, vectorised
-from simlib.compiler.memory import blank, copy
+from simlib.compiler.kernels import inlined, kernel, vectorised
+from simlib.compiler.memory import address, blank, copy, uninitialised_record, word_at
 from simlib.core import bits, wide
 from simlib.core.records import Array, Record, array
 from simlib.core.wide import Wide
@@ -21,32 +21,30 @@ from simlib.probability.sampler import BLOCK, BLOCK_DTYPE, Block, deal_block, pl
 
 GIVEN, EVENT, VERDICTS = 2, 1, 4  # a hand's verdict is 4 * outcome + 2 * given + event
 
-_ADD_CARDS, _ADD_OUTCOME, _TEST, _AND, _OR = range(5)
+_ADD_CARDS, _ADD_UP, _ADD_OUTCOME, _TEST, _AND, _OR = range(6)
 
 
-class _Stacks(Record):
+class Stacks(Record):
     total: Array = array(BLOCK, "Each hand's sum so far")
     truths: Array = array(BLOCK, "Each hand's stack, with its top in the lowest bit")
 
 
-_STACKS = _Stacks.dtype()
+STACKS = Stacks.dtype()
 
 
-class Program(NamedTuple):
-    """An event and its condition, as instructions for the stack machine in this module."""
-
-    steps: np.ndarray  # rows of an operation, a number, and the two words of a mask
-    by_outcome: np.ndarray  # the rows that _ADD_OUTCOME names
-
-
-def _steps(formula: Formula, tables: list[np.ndarray]) -> Iterator[tuple[int, ...]]:
+def _steps(formula: Formula, tables: list[int]) -> Iterator[tuple[int, ...]]:
+    """Each is an operation, a number, and the two words of a mask. Look-ups add to `tables`."""
     if isinstance(formula, AtLeast):
-        by_card, by_outcome = formula.sum.by_card, formula.sum.by_outcome
+        by_card = formula.sum.by_card
         for weight in np.unique(by_card[by_card != 0]):
             yield _ADD_CARDS, weight, *wide.mask_of(np.flatnonzero(by_card == weight))
-        if by_outcome.any():
-            tables.append(by_outcome)
-            yield _ADD_OUTCOME, len(tables) - 1, 0, 0
+        for operation, table in (
+            (_ADD_UP, formula.sum.by_up),
+            (_ADD_OUTCOME, formula.sum.by_outcome),
+        ):
+            if table.any():
+                yield operation, len(tables), 0, 0
+                tables += table.tolist()
         yield _TEST, formula.least, 0, 0
     elif not formula.parts:
         yield _TEST, int(not formula.every), 0, 0
@@ -59,10 +57,11 @@ def _steps(formula: Formula, tables: list[np.ndarray]) -> Iterator[tuple[int, ..
                 yield _AND if formula.every else _OR, 0, 0, 0
 
 
-def compile_program(given: Formula, event: Formula, outcomes: int) -> Program:
-    tables: list[np.ndarray] = []
-    steps = np.array([*_steps(given, tables), *_steps(event, tables)], np.int64)
-    return Program(steps, np.array(tables, np.int64).reshape(-1, outcomes))
+def compile_program(given: Formula, event: Formula) -> np.ndarray:
+    """An event and its condition as words: how many the steps take, the steps, and their tables."""
+    tables: list[int] = []
+    steps = np.ravel([*_steps(given, tables), *_steps(event, tables)])
+    return np.array([len(steps), *steps, *tables], np.int64)
 
 
 def nth_combination(number: int, count: int) -> np.ndarray:
@@ -109,31 +108,61 @@ def _list_block(
 
 
 @kernel
-def _run_program(steps: Any, by_outcome: Any, block: Block, stacks: _Stacks) -> None:
+def run_program(program: int, block: Block, lanes: int, stacks: Stacks) -> None:
+    """Leave each hand's truths on its stack, the event's on top. `program` is an address."""
     total, truths = stacks.total, stacks.truths
-    for step in range(len(steps)):
-        operation, number = steps[step, 0], steps[step, 1]
-        low, high = steps[step, 2], steps[step, 3]
+    tables = 1 + word_at(program, 0)
+    for lane in range(lanes):
+        total[lane] = 0
+    for step in range(1, tables, 4):
+        operation, number = word_at(program, step), word_at(program, step + 1)
+        low, high = word_at(program, step + 2), word_at(program, step + 3)
         if operation == _ADD_CARDS:
             if low:
-                for lane in range(BLOCK):
+                for lane in range(lanes):
                     total[lane] += number * bits.size(block.low[lane] & low)
             if high:
-                for lane in range(BLOCK):
+                for lane in range(lanes):
                     total[lane] += number * bits.size(block.high[lane] & high)
-        elif operation == _ADD_OUTCOME:
-            for lane in range(BLOCK):
-                total[lane] += by_outcome[number, block.outcome[lane]]
+        elif operation in (_ADD_UP, _ADD_OUTCOME):
+            keys = block.up if operation == _ADD_UP else block.outcome
+            for lane in range(lanes):
+                total[lane] += word_at(program, tables + number + keys[lane])
         elif operation == _TEST:
-            for lane in range(BLOCK):
+            for lane in range(lanes):
                 truths[lane] = truths[lane] << 1 | (total[lane] >= number)
                 total[lane] = 0
         elif operation == _AND:
-            for lane in range(BLOCK):
+            for lane in range(lanes):
                 truths[lane] = truths[lane] >> 1 & (truths[lane] | -2)
         else:
-            for lane in range(BLOCK):
+            for lane in range(lanes):
                 truths[lane] = truths[lane] >> 1 | truths[lane] & 1
+
+
+@inlined
+def classify(rules: Any, block: Block, lanes: int, size: int, kept: int, crib: int) -> None:
+    """Give each hand of `size` the highest outcome of any `kept` of its cards; with none, 0."""
+    own = blank(rules)  # a copy, so that LLVM knows the loop does not write to the rules
+    copy(own, rules)
+    for lane in range(lanes):
+        block.outcome[lane] = 0
+    if not kept:
+        return
+    is_whole = kept == size
+    hands = block if is_whole else uninitialised_record(BLOCK_DTYPE)
+    for places in range(1 if is_whole else 1 << size):
+        if not is_whole:
+            if bits.size(places) != kept:
+                continue
+            for lane in range(lanes):
+                low = block.low[lane]
+                hands.low[lane] = bits.deposit(places, low)
+                hands.high[lane] = bits.deposit(places >> bits.size(low), block.high[lane])
+        for lane in range(lanes):
+            cards = (hands.low[lane], hands.high[lane])
+            outcome = contract.outcome(own, cards, block.up[lane], crib)
+            block.outcome[lane] = max(block.outcome[lane], outcome)
 
 
 @vectorised
@@ -142,41 +171,35 @@ def judge(
     pack: Wide,
     holding: Wide,
     places: Any,
-    classed: bool,
+    kept: int,
     shows: bool,
     crib: int,
     seed: int,
     first: int,
     end: int,
-    steps: Any,
-    by_outcome: Any,
+    program: Any,
     counts: Any,
-    kept: Any,
+    verdicts: Any,
 ) -> None:
     """Add hands `first` (a multiple of BLOCK) to `end` to `counts`, by verdict.
 
     Each is `holding` and as many cards of `pack` as there are `places`. They are the sampler's
-    hands, or with a negative `seed` every case in order, from the choice in `places`. The outcome
-    is 0 unless `classed`. If `kept` has rows, it gets each hand's two words and verdict.
+    hands, or with a negative `seed` every case in order, from the choice in `places`. `kept` is
+    as for `classify`. If `verdicts` has rows, it gets each hand's two words and verdict.
     """
-    block, stacks = blank(BLOCK_DTYPE), blank(_STACKS)
-    own = blank(rules)  # a copy, so that LLVM knows the loop does not write to the rules
-    copy(own, rules)
+    block, stacks = blank(BLOCK_DTYPE), blank(STACKS)
     for hand in range(first, end, BLOCK):
         lanes = min(BLOCK, end - hand)
         if seed < 0:
             _list_block(block, places, pack, holding, shows, hand, lanes)
         else:
             deal_block(block, pack, holding, len(places), shows, seed, hand)
-        if classed:
-            for lane in range(lanes):
-                cards = (block.low[lane], block.high[lane])
-                block.outcome[lane] = contract.outcome(own, cards, block.up[lane], crib)
-        _run_program(steps, by_outcome, block, stacks)
+        classify(rules, block, lanes, wide.size(holding) + len(places), kept, crib)
+        run_program(address(program), block, lanes, stacks)
         for lane in range(lanes):
             counts[VERDICTS * block.outcome[lane] + (stacks.truths[lane] & 3)] += 1
-        if len(kept):
+        if len(verdicts):
             for lane in range(lanes):
                 row = hand - first + lane
-                kept[row, 0], kept[row, 1] = block.low[lane], block.high[lane]
-                kept[row, 2] = VERDICTS * block.outcome[lane] + (stacks.truths[lane] & 3)
+                verdicts[row, 0], verdicts[row, 1] = block.low[lane], block.high[lane]
+                verdicts[row, 2] = VERDICTS * block.outcome[lane] + (stacks.truths[lane] & 3)

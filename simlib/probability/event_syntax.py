@@ -20,6 +20,7 @@ _GRAMMAR = r"""
 ?product: signed (_TIMES signed)*
 ?signed: MINUS? atom
 ?atom: _COUNT "(" CARDS ")" -> count
+     | _UP "(" CARDS ")" -> up
      | NUMBER -> number
      | NAME -> name
      | QUOTED -> quoted
@@ -29,12 +30,13 @@ _OR: /or\b|\|\|?|\u2228/i
 _AND: /and\b|&&?|\u2227/i
 NOT.2: /not(?![\w-])|[!~¬]/i
 _COUNT.2: /count\b/i
+_UP.2: /up(?=\s*\()/i
 COMPARE: /[<>=!]=|<>|[<>=≤≥≠]/
 PLUS: "+"
 MINUS: /[-−]/
 _TIMES: /[*×]/
 NUMBER: /[0-9][0-9.]*/
-NAME: /(?!(and|or)(?![\w-]))[^\W\d]\w*(-(?!count\b)[^\W\d]\w*)*/i
+NAME: /(?!(and|or)(?![\w-]))[^\W\d]\w*(-(?!count\b|up\s*\()[^\W\d]\w*)*/i
 QUOTED: /"[^"]*"|'[^']*'/
 CARDS: /[^()<>=\s][^()<>=]*/
 %ignore /\s+/

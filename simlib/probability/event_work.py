@@ -1,7 +1,8 @@
 """The work of `odds` for an event, where hands must be judged one by one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
@@ -13,13 +14,20 @@ from simlib.core.options import Setting
 from simlib.core.packs import Pack
 from simlib.core.setup import read_rules
 from simlib.engine import contract
+from simlib.inputs.hand_function import HandFunction
 from simlib.parallel.work import Halt, Piece, Work
 from simlib.probability import event_program, sampler
 from simlib.probability.event import Event
-from simlib.probability.event_program import EVENT, GIVEN, VERDICTS, Program
+from simlib.probability.event_program import EVENT, GIVEN, VERDICTS
 from simlib.probability.question import Question
 from simlib.rulebook.editions import GameRef
-from simlib.runs.cluster.functions import PortableFunction
+
+
+class Portable(Protocol):
+    """A function of the hand, in a form that can be sent to a cluster."""
+
+    @property
+    def value(self) -> HandFunction: ...
 
 
 @dataclass(frozen=True)
@@ -30,22 +38,29 @@ class EventWork(Work):
     rules: Mapping[str, Setting]
     deal: Deal
     seed: int | None
-    is_classed: bool
-    program: Program
-    functions: Mapping[int, PortableFunction]  # by the bit of the verdict that each decides
+    kept: int  # the cards that a hand's outcome goes by, or 0 if that is not needed
+    has_up: bool
+    program: np.ndarray
+    functions: Mapping[int, Portable]  # by the bit of the verdict that each decides
     grain = sampler.BLOCK
 
     @classmethod
-    def of(cls, question: Question, seed: int | None) -> "EventWork":
+    def of(
+        cls, question: Question, seed: int | None, wrap: Callable[[HandFunction], Portable]
+    ) -> "EventWork":
         game = question.game
         given = question.given or Event()
         event = question.event or Event()
-        program = event_program.compile_program(
-            given.formula, event.formula, len(game.odds.outcomes)
-        )
+        program = event_program.compile_program(given.formula, event.formula)
         parts = {GIVEN: given.function, EVENT: event.function}
-        functions = {bit: PortableFunction(one) for bit, one in parts.items() if one}
-        asked = question.rules, question.deal, seed, question.is_classed
+        functions = {bit: wrap(one) for bit, one in parts.items() if one}
+        asked = (
+            question.rules,
+            question.deal,
+            seed,
+            question.kept * question.is_classed,
+            question.has_up,
+        )
         return cls(rulebook.reference_to(game), *asked, program, functions)
 
     def run(self, span: range, halt: Halt) -> Piece:
@@ -54,18 +69,17 @@ class EventWork(Work):
         rules = read_rules(game, self.rules)
         drawn = deal.size - len(deal.holding)
         rest = {*game.pack(rules).cards} - {*deal.holding, *deal.dead}
-        shows = game.odds.shows and self.is_classed
-        start = span.start // (len(rest) - drawn if shows else 1) if self.seed is None else 0
+        start = span.start // (len(rest) - drawn if self.has_up else 1) if self.seed is None else 0
         cards = (
             wide.mask_of(rest),
             wide.mask_of(deal.holding),
             event_program.nth_combination(start, drawn),
         )
-        how = self.is_classed, shows, int(deal.crib), -1 if self.seed is None else self.seed
+        how = self.kept, self.has_up, int(deal.crib), -1 if self.seed is None else self.seed
         counts = np.zeros(VERDICTS * len(game.odds.outcomes), np.int64)
         kept = np.zeros((len(span) if self.functions else 0, 3), np.int64)
         judge = contract.specialise(game, event_program.judge)
-        judge(rules, *cards, *how, span.start, span.stop, *self.program, counts, kept)
+        judge(rules, *cards, *how, span.start, span.stop, self.program, counts, kept)
         if len(kept):
             start_clock()
             call_stoppably(lambda: self._ask_functions(game.pack(rules), kept))

@@ -10,7 +10,7 @@ from simlib.core.options import Setting
 from simlib.core.packs import Pack
 from simlib.core.setup import read_rules
 from simlib.inputs.errors import InputError
-from simlib.probability.counting import count_hands
+from simlib.probability.counting import draw_graph
 from simlib.probability.event import Event
 from simlib.probability.formula import ALWAYS, Formula, join, with_outcome
 
@@ -24,6 +24,23 @@ class NoCasesError(InputError):
 def dealt_sizes(game: Game, rules: Any) -> list[int]:
     """How many cards each player is dealt, at a table of the usual size."""
     return [int(size) for size in game.hand_sizes(rules, game.default_players) if size]
+
+
+def classed_sizes(game: Game, rules: Any) -> range:
+    """The sizes of hand that have an outcome. A show may be the best of a whole dealt hand."""
+    sizes = game.odds.sizes
+    most = max(dealt_sizes(game, rules), default=0) if game.odds.shows else 0
+    return range(sizes[0], max(sizes[-1], most) + 1)
+
+
+def kept_size(game: Game, rules: Any, size: int) -> int:
+    """How many of a hand's cards its outcome goes by."""
+    return size if size in game.odds.sizes else int(game.odds.size(rules))
+
+
+def needs_up_card(game: Game, event: Event | None, given: Event | None) -> bool:
+    is_scored = game.odds.shows and needs_outcome(event, given)
+    return is_scored or any(one.has_up for one in (event, given) if one)
 
 
 def needs_outcome(event: Event | None, given: Event | None) -> bool:
@@ -55,6 +72,18 @@ class Question:
         return needs_outcome(self.event, self.given)
 
     @property
+    def has_up(self) -> bool:
+        """Whether each case has an up card."""
+        return needs_up_card(self.game, self.event, self.given)
+
+    @property
+    def kept(self) -> int:
+        """The cards that count. If there are more in the hand, it has the best that they give."""
+        size = self.deal.size
+        rules = read_rules(self.game, self.rules)
+        return kept_size(self.game, rules, size) if self.is_classed else size
+
+    @property
     def has_function(self) -> bool:
         return any(one.function for one in self.events)
 
@@ -68,15 +97,23 @@ class Question:
 
     @property
     def cases(self) -> int:
-        """The number of hands before any condition, each with every up card in a show."""
+        """The number of hands before any condition, each with every up card if that counts."""
         cards = len(self._rest)
         drawn = self.deal.size - len(self.deal.holding)
-        ups = cards - drawn if self.game.odds.shows and self.is_classed else 1
+        ups = cards - drawn if self.has_up else 1
         return comb(cards, drawn) * ups
 
     def _count_hands(self, formula: Formula) -> int | None:
         holding = self.deal.holding
-        return count_hands(formula, holding, self._rest, self.deal.size - len(holding))
+        graph = draw_graph(formula, holding, self._rest, self.deal.size - len(holding), self.has_up)
+        return graph.count if graph else None
+
+    def _count_outcomes(self) -> Sequence[int] | None:
+        odds = self.game.odds
+        count = (
+            odds.count if self.kept == self.deal.size else getattr(odds.kernels, "count_best", None)
+        )
+        return count(read_rules(self.game, self.rules), self.deal) if count else None
 
     def is_plainly_impossible(self) -> bool:
         """Whether no hand could fit `given`, whichever outcome it had."""
@@ -100,7 +137,7 @@ class Question:
             return None if cases is None or hits is None else [hits, cases - hits]
         if any(one.has_counts for one in self.events):
             return None
-        counts = self.game.odds.count(read_rules(self.game, self.rules), self.deal)
+        counts = self._count_outcomes()
         if counts is None:
             return None
         fit = [int(n) * (with_outcome(given, at) == ALWAYS) for at, n in enumerate(counts)]

@@ -9,7 +9,6 @@ import pandas as pd
 from simlib import __version__
 from simlib.charts.kinds import Chart, Dots, Lines, Series, from_json
 from simlib.core.setup import Setup
-from simlib.probability.result import outcome_label
 from simlib.recipes.batch_folder import RESULTS, FinishedTask
 from simlib.recipes.keys import COUNTS
 from simlib.recipes.recipe import Recipe, RunTable
@@ -18,6 +17,7 @@ from simlib.reporting import document as model
 from simlib.reporting.document import Block, Document, Link, Section
 from simlib.reporting.method import ON_INTERVALS
 from simlib.reporting.pages import finding_blocks
+from simlib.results.odds import outcome_label
 from simlib.studies.study import DataTable
 from simlib.text.markup import verbatim
 from simlib.text.words import either, listing, plural, printable

@@ -1,7 +1,7 @@
 """The result of `simulate`."""
 
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -19,12 +19,17 @@ from simlib.parallel.progress import progress
 from simlib.parallel.work import Halt
 from simlib.results import run_display
 from simlib.results.display import paragraph
+from simlib.results.grouped import GroupedResult
+from simlib.results.grouping import By, Grouping, RowSource
+from simlib.results.joined_rows import JoinedRows
 from simlib.results.replay import Replay
 from simlib.results.result import Result
 from simlib.results.summary import summary
 from simlib.runs.frames import hands_frame, matches_frame, moves_frame
 from simlib.runs.job import Job, Rows, TableName, join_rows
 from simlib.runs.simulation import Simulation, copy_rows, largest_piece
+from simlib.runs.store.columns import columns_of
+from simlib.runs.store.manifest import StoredColumn
 from simlib.runs.tally import Tally
 from simlib.text.numbers import format_estimate
 from simlib.text.words import plural, singular_of
@@ -33,6 +38,17 @@ _COPIES = 4  # of the rows, at the peak of making a DataFrame
 _CARD_BYTES = 100  # for each row's cards as text
 _MOVE_BYTES = 40
 _FRAMES = {"hands": hands_frame, "matches": matches_frame, "moves": moves_frame}
+
+
+def _advancing(
+    batches: Iterator[pd.DataFrame], advance: Callable[[int], object]
+) -> Iterator[pd.DataFrame]:
+    done = 0
+    for rows in filter(len, batches):
+        yield rows
+        reached = int(rows["match"].iloc[-1]) + 1
+        advance(reached - done)
+        done = reached
 
 
 class Run(Result):
@@ -61,6 +77,7 @@ class Run(Result):
         keys: Mapping[str, Any],
     ) -> None:
         self._tally = tally
+        self._heading = heading
         unit = list(tally.shape)[-1]
         super().__init__(
             summary(tally, labels),
@@ -158,6 +175,32 @@ class Run(Result):
         if table not in self._tables:
             raise unknown("table", table, self._tables)
         return self._batches(table)
+
+    def _columns(self) -> Mapping[TableName, Sequence[StoredColumn]]:
+        return columns_of(self._job)
+
+    def _batches_to_group(self, table: TableName) -> Iterator[pd.DataFrame]:
+        """Rows that are in memory already need not be played again."""
+        is_held = table != "moves" and "_rows" in vars(self)
+        return iter([_FRAMES[table](self._job, self._rows)]) if is_held else self._batches(table)
+
+    def group(self, by: By, column: str = "score", *, where: str | None = None) -> GroupedResult:
+        """The mean of `column` for each value of `by`, which is a column or a list of them.
+
+        Each may be an expression, as may `where`, which picks the rows. The columns are those of
+        `.hands`, `.matches` and `.moves`, and `win`. A name that `.hands` has too is `match_win`,
+        `move_declarer` and so on. The rows are read in batches, so a run of any size will do.
+        """
+        grouping = Grouping.read(by, column, where)
+        columns = {table: [one.name for one in own] for table, own in self._columns().items()}
+        rows = JoinedRows(columns, self._batches_to_group)
+        names = grouping.columns(rows.names)
+        keys = {key: self._keys[key] for key in ("game", "rules", "players", "seed", "unit", "n")}
+        words = self._heading, f"{{}} of .{rows.table_for(names)}"
+        with progress(self.n, self.unit) as advance:
+            batches = _advancing(rows.batches(names), advance)
+            source = RowSource(batches, "match", self._tally.by_chain, *words, keys)
+            return grouping.summarise(source)
 
     def _read_unit(self, n: int | str) -> int:
         return whole_number(f"the number of one of these {self.unit}", n, 0, self.n - 1)

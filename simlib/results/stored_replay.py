@@ -17,11 +17,12 @@ from simlib.learning.network.weights_file import MASTER, master_of
 from simlib.parallel.pool import Pool
 from simlib.parallel.work import Halt
 from simlib.results.replay import Replay
+from simlib.runs.deal_source import fixed_cards
 from simlib.runs.frames import arrow_tables
-from simlib.runs.job import Job, Rows, fixed_cards, join_rows
+from simlib.runs.job import Job, Rows, join_rows
 from simlib.runs.simulation import units_in
 from simlib.runs.store import parts
-from simlib.runs.store.columns import with_stored_labels
+from simlib.runs.store.columns import as_stored
 from simlib.runs.store.folder import Folder
 from simlib.runs.store.manifest import Manifest, StoredStrategy, describe_strategy
 from simlib.runs.store.resuming import StoredRequest, code_changed_error
@@ -105,8 +106,8 @@ def _rebuild_job(
         setup = Setup.of(game, manifest.rules, manifest.players)
         specs = tuple(_rebuild_strategy(game, stored, supplied) for stored in manifest.strategies)
         start: dict[str, Any] = {key: bool(settings.get(key)) for key in _SWITCHES}
-        if settings.get("holding"):
-            start |= fixed_cards(setup, str(settings["holding"]), settings.get("seat"), False)
+        holding = str(settings["holding"]) if settings.get("holding") else None
+        start |= fixed_cards(setup, holding, settings.get("given"), settings.get("seat"))
     except InputError as error:
         raise code_changed_error(folder, manifest, str(error)) from None
     if not isinstance(position := settings.get("position"), dict | None):
@@ -135,7 +136,7 @@ def replay_stored(
     job: Job | None = None,
     player: object = None,
 ) -> Replay:
-    job = with_stored_labels(job, manifest) if job else _rebuild_job(folder, manifest, strategies)
+    job = as_stored(job or _rebuild_job(folder, manifest, strategies), manifest)
     request = StoredRequest.of_simulation(job)
     chunk = next(chunk for chunk in manifest.chunks if unit in chunk.span)
     parts.check(folder, [chunk])

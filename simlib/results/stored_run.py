@@ -1,6 +1,6 @@
 """The result of `simulate` when its rows are in a folder."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from simlib.runs.job import Job
 from simlib.runs.simulation import Simulation
 from simlib.runs.store import parts
 from simlib.runs.store.folder import Folder
-from simlib.runs.store.manifest import Manifest, TableName
+from simlib.runs.store.manifest import Manifest, StoredColumn, TableName
 from simlib.runs.tally import Tally
 from simlib.strategies.spec import StrategyArgument
 
@@ -67,6 +67,9 @@ class StoredRun(Run):
                 levels = column.levels or sorted(values.remove_unused_categories().cat.categories)
                 frame[column.name] = values.set_categories(levels)
         return frame
+
+    def _columns(self) -> Mapping[TableName, Sequence[StoredColumn]]:
+        return self._manifest.tables
 
     def _groups(self, table: TableName) -> Iterator[pa.Table]:
         return parts.read(self._folder, self._manifest, table, range(self.n))

@@ -8,6 +8,7 @@ import numpy as np
 
 from simlib.core.facts import Outcome
 from simlib.parallel.work import Halt, Piece, Work
+from simlib.runs.chains import tally_by_chain
 from simlib.runs.job import Job
 from simlib.runs.work_keys import work_key
 from simlib.strategies.spec import StrategySpec
@@ -28,7 +29,9 @@ class Duel(Work):
     """Plays `first` on each side in turn against `job`, which has the second in every seat.
 
     The tally is by measure: the sum and the sum of squares of each deal's total, and then of each
-    rotation alone, which tell what unpaired deals would have given.
+    rotation alone, which tell what unpaired deals would have given. Inferred deals are
+    summed by chain first. Each sum is then also multiplied by the chain's length, and last come the
+    squares of those lengths.
     """
 
     job: Job
@@ -60,13 +63,26 @@ class Duel(Work):
 
         return [replace(self.job, specs=specs(side), salt=side) for side in range(self.sides)]
 
+    def end_of_piece(self, first: int, units: int) -> int:
+        return self.job.end_of_piece(super().end_of_piece(first, units))
+
     def run(self, span: range, halt: Halt) -> Piece:
+        if self.job.infer and span:
+            return Piece(span, tally_by_chain(span, lambda part: self._tally_of_chain(part, halt)))
         starts = range(0, max(len(span), 1), _BATCH)
         return Piece(span, sum(self._tally(span[at : at + _BATCH], halt) for at in starts))
 
-    def _tally(self, span: range, halt: Halt) -> Any:
+    def _values(self, span: range, halt: Halt) -> Any:
+        """By rotation, after their total; then by measure and unit."""
         rotations = np.array([self._measures(side, span, halt) for side in range(self.sides)])
-        values = np.concatenate([[rotations.sum(axis=0)], rotations])
+        return np.concatenate([[rotations.sum(axis=0)], rotations])
+
+    def _tally_of_chain(self, span: range, halt: Halt) -> Any:
+        totals = self._values(span, halt).sum(axis=2)
+        return np.append(np.transpose([totals, totals**2, totals * len(span)]), len(span) ** 2)
+
+    def _tally(self, span: range, halt: Halt) -> Any:
+        values = self._values(span, halt)
         sums = [values.sum(axis=2), np.einsum("rmu,rmu->rm", values, values)]
         return np.transpose(sums).ravel()
 

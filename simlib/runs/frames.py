@@ -12,6 +12,7 @@ from simlib.core import wide
 from simlib.core.records import Record
 from simlib.runs.job import Job, Rows, TableName
 from simlib.runs.move_rows import move_columns
+from simlib.runs.standings import standing_values
 
 CARD_COLUMNS = ("cards_dealt", "cards_face_up", "cards_held")
 
@@ -89,6 +90,8 @@ def _hand_columns(job: Job, rows: Rows) -> dict[str, Any]:
         columns[name] = _card_names_column(
             rows.cards[:, :, moment].reshape(-1, 2), job.setup.pack.names
         )
+    if job.standings:
+        columns |= standing_values(job.game, rows.standings["standing"].ravel())
     return columns
 
 
@@ -103,7 +106,14 @@ def _match_columns(job: Job, rows: Rows) -> dict[str, Any]:
 
 
 def _move_columns(job: Job, rows: Rows) -> dict[str, Any]:
-    return move_columns(job.setup, rows.moves, job.in_match, job.first_hand)
+    columns = move_columns(job.setup, rows.moves, job.in_match, job.first_hand)
+    if job.standings:
+        lengths = rows.matches["hands"][:, 0]
+        firsts = (lengths.cumsum() - lengths)[columns["match"] - rows.span.start]
+        places = (firsts + columns["hand"] - job.first_hand) * job.players + columns["player"]
+        by_hand = standing_values(job.game, rows.standings["standing"].ravel())
+        columns |= {name: values[places] for name, values in by_hand.items()}
+    return columns
 
 
 def hands_frame(job: Job, rows: Rows) -> pd.DataFrame:

@@ -12,34 +12,25 @@ from simlib import rulebook
 from simlib.core import wide
 from simlib.core.game import Game
 from simlib.core.options import Setting
-from simlib.core.packs import Written
-from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.core.state import MIND
-from simlib.engine import contract, openings
+from simlib.engine import contract
 from simlib.engine.control import HaltedError
 from simlib.engine.loop import DEALT, play_units
 from simlib.engine.match_tracker import MatchTracker
 from simlib.engine.minds import journal_for
 from simlib.engine.stepper import Stepper
 from simlib.engine.strategy_errors import Culprit, blaming
-from simlib.inference.assumed_play import AssumedPlay
-from simlib.inference.chains import full_burn_in, sample_chain
-from simlib.inference.deal_sampler import DealSampler
-from simlib.inference.information_set import InformationSet
-from simlib.inputs.errors import InputError, about
-from simlib.inputs.numbers import whole_number
-from simlib.inputs.toml import TomlDocument
 from simlib.parallel.work import Halt
 from simlib.rulebook.editions import GameRef
 from simlib.runs.chains import split_by_chain, units_of_chain
+from simlib.runs.deal_source import DealSource, Opener
 from simlib.runs.move_rows import MoveBuffer, row_dtype
-from simlib.strategies.anybody import anybody
-from simlib.strategies.spec import StrategySpec, assumed_play
+from simlib.runs.standings import standing_dtype
+from simlib.strategies.spec import StrategySpec
 
 _BATCH_BYTES = 4_000_000
 _BATCH_MOVES = 2**18
-_SPACING = 4  # proposals from one unit's inferred deal to the next
 
 TableName = Literal["hands", "matches", "moves"]
 
@@ -51,12 +42,16 @@ class Rows(NamedTuple):
     hands: Any
     matches: Any  # empty in a run of hands
     cards: Any  # empty unless asked for
+    standings: Any  # likewise
     moves: Any  # likewise; by move alone
     decisions: int
 
     @property
     def nbytes(self) -> int:
-        return sum(part.nbytes for part in (self.hands, self.matches, self.cards, self.moves))
+        return sum(
+            part.nbytes
+            for part in (self.hands, self.matches, self.cards, self.standings, self.moves)
+        )
 
     def of_unit(self, unit: int) -> Any:
         """The rows of one unit's hands."""
@@ -67,22 +62,19 @@ class Rows(NamedTuple):
         return self.hands[lengths[:-1].sum() : lengths.sum()]
 
 
+def _join_as_bytes(parts: Sequence[np.ndarray]) -> np.ndarray:
+    """NumPy copies plain bytes far faster than fields."""
+    kind = parts[0].dtype
+    return np.concatenate([part.view(f"V{kind.itemsize}") for part in parts]).view(kind)
+
+
 def join_rows(batches: Sequence[Rows]) -> Rows:
     """Consecutive batches, copied into one."""
     spans, *arrays, decisions = zip(*batches, strict=True)
     hands, matches, cards = map(np.concatenate, arrays[:3])
-    kind = arrays[3][0].dtype  # as plain bytes, which NumPy copies far faster than fields
-    moves = np.concatenate([part.view(f"V{kind.itemsize}") for part in arrays[3]]).view(kind)
+    standings, moves = map(_join_as_bytes, arrays[3:])
     span = range(spans[0].start, spans[-1].stop)
-    return Rows(span, hands, matches, cards, moves, sum(decisions))
-
-
-class _Stage(NamedTuple):
-    minds: Any
-    opening: Any  # the public record before the first deal
-    opener: int
-    start: Any
-    sampler: DealSampler | None  # to infer the first hand's unseen cards from
+    return Rows(span, hands, matches, cards, standings, moves, sum(decisions))
 
 
 @dataclass(frozen=True)
@@ -95,11 +87,13 @@ class Job:
     cards: bool = False  # whether rows have the cards
     holding: str = ""  # cards that `seat` is always dealt in the first hand
     seat: int = 0
-    position: Mapping[str, Any] | None = None  # a position file's entries, to play on from
+    position: Mapping[str, Any] | None = None  # a position file's entries, to begin from
     salt: int = 0
     infer: bool = False  # whether the position's unseen cards are inferred
     moves: bool = False  # whether there is a row for each move
     reads_anybody: bool = False  # whether it infers from anybody's play, and not the strategies'
+    given: str = ""  # an event that the first hand of `seat` always fits
+    standings: bool = False  # whether rows have the match score before each hand
 
     @classmethod
     def of_one_strategy(cls, setup: Setup, spec: StrategySpec, seed: int, in_match: bool) -> "Job":
@@ -143,53 +137,31 @@ class Job:
     def setup(self) -> Setup:
         return Setup.of(rulebook.find(self.game_ref), self.rules, self.players)
 
-    @property
-    def _assumed(self) -> AssumedPlay:
-        return anybody(self.setup) if self.reads_anybody else assumed_play(self.game, self.specs)
+    @cached_property
+    def source(self) -> DealSource:
+        specs = () if self.reads_anybody else self.specs
+        start = self.holding, self.given, self.seat, self.position, self.infer
+        return DealSource(self.setup, self.in_match, specs, *start)
 
     @cached_property
-    def _stage(self) -> _Stage:
-        game, opening = self.game, self.setup.blank_state(self.in_match).public
-        opener = 0
-        start = openings.blank_start(game)
-        sampler = None
-        if self.position is not None:
-            information_set = InformationSet.read(self.setup, TomlDocument(self.position))
-            if self.infer:
-                sampler = information_set.sampler(self._assumed)
-            public = clone(information_set.view.public)
-            private = information_set.view.private
-            public.in_match = self.in_match
-            opening.standing, opening.hand_number = public.standing, public.hand_number
-            opener, start = openings.opener_from_view(game, public, private)
-        elif self.holding:
-            cards = self.setup.pack.read(self.holding)
-            opener, start = openings.opener_with_holding(self.setup, cards, self.seat)
+    def _minds(self) -> np.ndarray:
         minds = np.zeros(self.players, MIND)
         for player, spec in enumerate(self.specs):
-            minds[player] = spec.mind(game)
-        return _Stage(minds, clone(opening), opener, start, sampler)
+            minds[player] = spec.mind(self.game)
+        return minds
 
     @property
     def first_hand(self) -> int:
-        """The number of the first hand of each match, which a position may set."""
-        return 0 if self.position is None else int(self._stage.opening.hand_number)
+        return self.source.first_hand
 
-    def _opener(self, span: range, control: Any = None) -> tuple[int, Any, np.ndarray | None]:
-        """What sets up the first hands of `span`, and the inferred deals that it points to."""
-        stage = self._stage
-        if stage.sampler is None:
-            return stage.opener, stage.start, None
-        chain = units_of_chain(span.start).start
-        length = max(span.stop - chain, 1)
-        how = full_burn_in(stage.sampler), _SPACING, length, control
-        worlds = sample_chain(stage.sampler, self._assumed, self.seed, chain, *how)
-        worlds = worlds[span.start - chain :]
-        return *openings.opener_from_worlds(self.game, worlds), worlds
+    def end_of_piece(self, end: int) -> int:
+        """`end`, or the next place that cuts no chain of inferred deals."""
+        return units_of_chain(end - 1).stop if self.infer else end
 
-    def _order(self, control: Any, span: range, opener: int) -> None:
+    def order(self, control: Any, span: range, opener: Opener) -> None:
+        """Set `control` to play these units."""
         control.seed, control.salt = self.seed, self.salt
-        control.opener, control.first_hand = opener, self.first_hand
+        control.opener, control.first_hand = opener.address, self.first_hand
         control.unit = span.start
         control.end = span.stop
         control.hands = 0
@@ -197,17 +169,9 @@ class Job:
 
     def stepper(self, unit: int) -> Stepper:
         """The table at which one unit is played, a step at a time."""
-        stepper = Stepper(self.setup, self._stage.minds, in_match=self.in_match)
-        span = range(unit, unit + 1)
-        stepper.opening = clone(self._stage.opening)
-        opener, stepper.start, stepper.worlds = self._opener(span)
-        self._order(stepper.control, span, opener)
-        self._mark_position(stepper.journal)
+        stepper = self.source.stepper(self.seed, unit, list(self._minds))
+        stepper.control.salt = self.salt
         return stepper
-
-    def _mark_position(self, journal: np.ndarray | None) -> None:
-        if journal is not None:
-            journal["from_position"] = self.position is not None
 
     def _blank_rows(self, units: int) -> Rows:
         layout, players = self.game.layout, self.players
@@ -222,7 +186,8 @@ class Job:
         room += int(self.setup.rules.max_hands) * self.in_match
         cards = np.empty((room * self.cards, players, 3, 2), np.int64)
         moves = np.empty(0, row_dtype(self.game))
-        return Rows(range(0), np.empty((room, players), facts), matches, cards, moves, 0)
+        standings = np.zeros((room * self.standings, players), standing_dtype(self.game))
+        return Rows(range(0), np.empty((room, players), facts), matches, cards, standings, moves, 0)
 
     def play(self, span: range, halt: Halt, tracker: MatchTracker | None = None) -> Iterator[Rows]:
         """The rows of `span`, in batches of a few megabytes; one batch even if it is empty."""
@@ -233,50 +198,50 @@ class Job:
         self, span: range, halt: Halt, room: int = _BATCH_MOVES, tracker: MatchTracker | None = None
     ) -> Iterator[Rows]:
         """`room` is for the moves of a batch."""
-        stage = self._stage
+        source = self.source
         control = halt.control(threading.get_ident())
-        opener, start, worlds = self._opener(span, control)
+        opener = source.opener(self.seed, span, control)
         if control.stop:
             raise HaltedError
         if tracker:
             tracker.attach(control)
         engine = contract.specialise(self.game, play_units)
         state = self.setup.blank_state()
-        minds = stage.minds.copy()
-        self._mark_position(_journal := journal_for(self.game, minds, control))
+        minds = self._minds.copy()
+        source.mark_journal(_journal := journal_for(self.game, minds, control))
         while True:
-            self._order(control, span, opener)
-            _, hands, matches, cards, moves, _ = self._blank_rows(len(span))
+            self.order(control, span, opener)
+            _, hands, matches, cards, standings, moves, _ = self._blank_rows(len(span))
             log = MoveBuffer(self.game, room) if self.moves else None
             control.move_log = log.address if log else 0
-            arguments = state, stage.opening, start, minds, control, hands, matches, cards
+            outputs = hands, matches, cards, standings
             with blaming(lambda: self._find_culprit(state, control), control):
-                engine(*arguments)
+                engine(state, source.opening, opener.start, minds, control, *outputs)
             if log and log.overflowed:
                 yield from self._play(span, halt, 2 * log.length)
                 return
             done = range(span.start, control.unit)
             count = control.hands
-            tables = hands[:count], matches[: len(done)], cards[:count], log.rows if log else moves
-            rows = Rows(done, *tables, int(control.decisions))
-            if self.cards and self.position is not None:
-                self._fill_dealt_cards(rows, None if worlds is None else worlds[-len(span) :])
+            tables = hands[:count], matches[: len(done)], cards[:count], standings[:count]
+            rows = Rows(done, *tables, log.rows if log else moves, int(control.decisions))
+            if self.cards and source.is_mid_hand:
+                self._fill_dealt_cards(rows, opener, len(span))
             yield rows
             if not (span := range(done.stop, span.stop)):
                 return
 
-    def _fill_dealt_cards(self, rows: Rows, worlds: np.ndarray | None) -> None:
+    def _fill_dealt_cards(self, rows: Rows, opener: Opener, units_left: int) -> None:
         """Put in the cards dealt before a position: as inferred, or none if they are unknown."""
         lengths = rows.matches["hands"][:, 0] if self.in_match else np.ones(len(rows.span), int)
         firsts = lengths.cumsum() - lengths
         sizes = self.game.hand_sizes(self.setup.rules, self.players)
-        if worlds is None:
+        if opener.worlds is None:
             held = np.bitwise_count(rows.cards[firsts, :, DEALT].view(np.uint64)).sum(axis=-1)
-            if self._stage.start.public.turns or (held != sizes).any():
+            if opener.start.public.turns or (held != sizes).any():
                 rows.cards[firsts, :, DEALT] = 0
             return
         masks = np.zeros((len(firsts), self.players, 2), np.int64)
-        log = worlds["hidden"]["chance"]["log"][: len(firsts)]
+        log = opener.worlds[-units_left:]["hidden"]["chance"]["log"][: len(firsts)]
         units = np.arange(len(firsts))
         for slot, seat in enumerate(np.repeat(range(self.players), sizes)):
             cards = log[:, slot].astype(np.int64)
@@ -293,25 +258,3 @@ class Job:
             hand = f"hand {public.hand_number} of match {control.unit}"
         where = f"at seat {public.turn} in {hand}, with seed {self.seed}"
         return Culprit(spec.label, bool(spec.users), f"{where}. The legal moves were {legal}")
-
-
-def fixed_cards(
-    setup: Setup, holding: Written | None, seat: object, dealer: bool
-) -> dict[str, Any]:
-    """The fields of a job in which one seat is always dealt `holding`."""
-    last = setup.players - 1
-    with about("seat"):
-        if holding is None:
-            if seat is not None or dealer:
-                raise InputError("seat and dealer say who has the holding: give holding too")
-            return {}
-        first = last if dealer else 0
-        holder = whole_number("seat", first if seat is None else seat, first, last)
-    with about("holding"):
-        cards = setup.pack.read(holding)
-        if len(cards) > (size := setup.game.hand_sizes(setup.rules, setup.players)[holder]):
-            raise InputError(
-                f"holding {setup.pack.write(cards)!r} has {len(cards)} cards, but seat {holder} is "
-                f"dealt {size}: give at most {size}, or describe a later moment with --position"
-            )
-    return {"holding": setup.pack.write(sorted(cards)), "seat": holder}

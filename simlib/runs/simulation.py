@@ -9,7 +9,7 @@ from numpy.lib.recfunctions import repack_fields
 
 from simlib.core.facts import Fact
 from simlib.parallel.work import Halt, Piece, Work
-from simlib.runs.chains import split_by_chain, units_of_chain
+from simlib.runs.chains import tally_by_chain
 from simlib.runs.job import Job, Rows, TableName, join_rows
 from simlib.runs.tally import FactSums, PairedTally, Shape, Tally, shape_of
 from simlib.runs.work_keys import TRIAL
@@ -53,8 +53,7 @@ class Simulation(Work):
         return self.job.noun
 
     def end_of_piece(self, first: int, units: int) -> int:
-        end = super().end_of_piece(first, units)
-        return units_of_chain(end - 1).stop if self.job.infer else end
+        return self.job.end_of_piece(super().end_of_piece(first, units))
 
     def run(self, span: range, halt: Halt) -> Piece:
         if self.job.infer and span:
@@ -67,21 +66,19 @@ class Simulation(Work):
         return Piece(span, tally, kept)
 
     def _run_by_chain(self, span: range, halt: Halt) -> Piece:
-        """Run `span`, with each chain of inferred deals tallied as one unit.
-
-        Where `span` begins inside a chain, it adds just what takes that chain's sums further.
-        """
-        shape = tally_shape(self.job)
-        tally = 0
+        """Run `span`, with each chain of inferred deals tallied as one unit."""
         parts = []
-        for part in split_by_chain(span):
-            batches = list(self.job.play(part, halt))
-            parts += batches
-            if before := range(units_of_chain(part.start).start, part.start):
-                earlier = list(self.job.play(before, halt))
-                tally = tally - Tally.of_chain(shape, join_rows(earlier)).numbers
-                batches = earlier + batches
-            tally = tally + Tally.of_chain(shape, join_rows(batches)).numbers
+
+        def tally_of_one(units: range) -> Any:
+            earlier = range(units.start, min(max(span.start, units.start), units.stop))
+            batches = list(self.job.play(earlier, halt)) if earlier else []
+            if own := range(earlier.stop, units.stop):
+                played = list(self.job.play(own, halt))
+                parts.extend(played)
+                batches += played
+            return Tally.of_chain(tally_shape(self.job), join_rows(batches)).numbers
+
+        tally = tally_by_chain(span, tally_of_one)
         return Piece(span, tally, [self.keep(self.job, join_rows(parts))] if self.keep else [])
 
 

@@ -11,7 +11,7 @@ from simlib.engine.control import Control
 from simlib.engine.lines import LONGEST, LineContext, line_goes_on
 from simlib.engine.move_log import MOVE_LOG, log_move
 from simlib.engine.opaque import GameTable, OpaqueState
-from simlib.search.points import END_OF_LINE, point_at, restore_minds
+from simlib.search.points import END_OF_LINE, player_at, point_at, restore_minds
 
 
 class PartialLine(Record):
@@ -66,6 +66,7 @@ def complete_lines(
         start = points[line.owner]
         point = point_at(game, start)
         control.unit = point.unit
+        control.first_hand = opaque.state_at(game, start).public.hand_number - point.passes
         restore_minds(point, minds, line.length > 0)
         if line.length:
             _find_continuation(state, start, line, context)
@@ -74,7 +75,8 @@ def complete_lines(
             wide.store(line.onward, wide.load(point.moves))
         while not wide.is_empty(wide.load(line.onward)):
             moves = wide.load(line.onward)
-            line.moves[line.length] = opaque.choose_move(state, control, minds[point.seat], moves)
+            mind = minds[player_at(state.public, point.seat, point.passes)]
+            line.moves[line.length] = opaque.choose_move(state, control, mind, moves)
             line.length += 1
             _find_continuation(state, start, line, context)
 

@@ -18,7 +18,7 @@ from simlib.core.streams import derive
 from simlib.core.wide import Wide
 from simlib.engine import opaque
 from simlib.engine.control import Control
-from simlib.engine.hands import hand_key, reset_mind
+from simlib.engine.hands import hand_key, reset_mind, unit_key
 from simlib.engine.opaque import GameTable, OpaqueState
 from simlib.engine.step import is_forced, is_legal
 
@@ -36,8 +36,10 @@ class RolloutPoint(Record):
     usual: int = field("The one of them that the strategy chose")
     deals: int = field("How many deals it took to come to that decision")
     step: int = field("Moves already made in the hand")
-    has_minds: int = field("Whether the strategies go on from the next two, and not afresh")
-    streams: Array = array(MOST_SEATS, "Each seat's random stream, before the decision")
+    passes: int = field("How often the deal has passed since player k had seat k")
+    is_of_run: int = field("Whether play goes on as in a run, by the next three, and not afresh")
+    unit_key: int = field("Names the hands of its match")
+    streams: Array = array(MOST_SEATS, "Each player's random stream, before the decision")
     plans: Array = array((MOST_SEATS, 8), "And its plan")
 
 
@@ -79,13 +81,23 @@ def point_at(game: GameTable, address: int) -> RolloutPoint:
     return point
 
 
+@inlined
+def player_at(public: Any, seat: int, passes: int) -> int:
+    return (seat + passes) % public.players
+
+
 @kernel
-def _deal_hand(state: OpaqueState, opening: int, minds: Any, key: int) -> None:
-    """Deal, and give the strategies the streams that they would have in a run."""
+def _deal_hand(
+    state: OpaqueState, opening: int, minds: Any, key: int, opener: int, start: int
+) -> None:
+    """Deal, by the `opener` if there is one, and give the strategies the streams of a run."""
     opaque.prepare_deal(state, opening, key)
-    opaque.deal(state)
-    for seat in range(state.public.players):
-        reset_mind(minds[seat], derive(derive(key, -1), seat))
+    if opener:
+        call(opener, (state.address, start))
+    else:
+        opaque.deal(state)
+    for player in range(state.public.players):
+        reset_mind(minds[player], derive(derive(key, -1), player))
 
 
 @inlined
@@ -142,12 +154,12 @@ def find_first_decisions(
     while control.unit < control.end and control.hands < len(points):
         for attempt in range(criteria.tries):
             key = hand_key(control.seed, control.unit, attempt)
-            _deal_hand(state, opening, minds, key)
+            _deal_hand(state, opening, minds, key, 0, 0)
             _play_to_decision(state, minds, criteria, control, points[control.hands])
             if state.public.turn != OVER:
                 point = point_at(game, points[control.hands])
                 point.unit, point.key, point.deals = control.unit, key, attempt + 1
-                point.has_minds = 0
+                point.passes = point.is_of_run = 0
                 control.hands += 1
                 break
         control.unit += 1
@@ -155,20 +167,55 @@ def find_first_decisions(
 
 @kernel
 def _save_minds(point: RolloutPoint, minds: Any) -> None:
-    point.has_minds = 1
-    for seat in range(len(minds)):
-        point.streams[seat] = minds[seat].stream
+    for player in range(len(minds)):
+        point.streams[player] = minds[player].stream
         for word in range(point.plans.shape[1]):
-            point.plans[seat, word] = minds[seat].plan[word]
+            point.plans[player, word] = minds[player].plan[word]
 
 
 @kernel
 def restore_minds(point: RolloutPoint, minds: Any, is_overruled: bool) -> None:
     """Give the strategies their streams and plans at the point. One overruled loses its plan."""
-    for seat in range(len(minds)):
-        reset_mind(minds[seat], point.streams[seat])
-        for word in range(0 if is_overruled and seat == point.seat else point.plans.shape[1]):
-            minds[seat].plan[word] = point.plans[seat, word]
+    mover = (point.seat + point.passes) % len(minds)
+    for player in range(len(minds)):
+        reset_mind(minds[player], point.streams[player])
+        for word in range(0 if is_overruled and player == mover else point.plans.shape[1]):
+            minds[player].plan[word] = point.plans[player, word]
+
+
+@kernel
+def _find_in_hand(
+    state: OpaqueState,
+    control: Control,
+    minds: Any,
+    criteria: DecisionCriteria,
+    points: Any,
+    found: int,
+) -> int:
+    """Play a hand, adding to the `found` points. Gives their number, or -1 if they do not fit."""
+    public = state.public
+    passes = public.hand_number - control.first_hand
+    step = 0
+    while public.turn != OVER:
+        moves = opaque.legal(state)
+        is_point = not is_forced(moves) and _is_wanted(criteria, public)
+        if is_point:
+            if found == len(points):
+                return -1
+            point = _keep_decision(state, moves, points[found])
+            point.unit, point.unit_key = control.unit, unit_key(control.seed, control.unit)
+            point.key = derive(point.unit_key, public.hand_number)
+            point.step, point.passes = step, passes
+            point.deals = point.is_of_run = 1
+            _save_minds(point, minds)
+        mind = minds[player_at(public, public.turn, passes)]
+        move = opaque.choose_move(state, control, mind, moves)
+        if is_point:
+            point_at(state.game, points[found]).usual = move
+            found += 1
+        opaque.play(state, move)
+        step += 1
+    return found
 
 
 @kernel
@@ -177,37 +224,35 @@ def find_all_decisions(
     scratch: int,
     control: Control,
     opening: int,
+    blank_public: int,
+    start: int,
     minds: Any,
     criteria: DecisionCriteria,
     points: Any,
+    openings: Any,
 ) -> None:
-    """Like `find_first_decisions`, with a point for every wanted decision of each hand.
+    """Play units as a run does, with a point for every wanted decision, and count those in
+    `control.hands`. `openings` gets the public record before each one's deal.
 
-    It stops before a hand whose points do not all fit.
+    It stops before a unit whose points do not all fit.
     """
-    state = opaque.state_at(game, scratch)
-    public = state.public
+    state, upcoming = opaque.state_at(game, scratch), opaque.state_at(game, blank_public)
     while control.unit < control.end:
-        key = hand_key(control.seed, control.unit, 0)
-        found = control.hands
-        step = 0
-        _deal_hand(state, opening, minds, key)
-        while public.turn != OVER:
-            moves = opaque.legal(state)
-            is_point = not is_forced(moves) and _is_wanted(criteria, public)
-            if is_point:
-                if found == len(points):
-                    return
-                point = _keep_decision(state, moves, points[found])
-                point.unit, point.key, point.deals = control.unit, key, 1
-                point.step = step
-                _save_minds(point, minds)
-            move = opaque.choose_move(state, control, minds[public.turn], moves)
-            if is_point:
-                point_at(game, points[found]).usual = move
-                found += 1
-            opaque.play(state, move)
-            step += 1
+        copy_bytes(upcoming.address, opening, game.public_bytes)
+        opener, found = control.opener, control.hands
+        while True:
+            key = hand_key(control.seed, control.unit, upcoming.public.hand_number)
+            _deal_hand(state, upcoming.address, minds, key, opener, start)
+            first = found
+            found = _find_in_hand(state, control, minds, criteria, points, first)
+            if found < 0:
+                return
+            for place in range(first, found):
+                copy_bytes(openings[place], upcoming.address, game.public_bytes)
+            if not state.public.in_match or opaque.settle(state) or opaque.is_last_hand(state):
+                break
+            opaque.pass_the_deal(upcoming, state)
+            opener = 0
         control.hands = found
         control.unit += 1
 
@@ -221,7 +266,7 @@ def fill_imagined_points(game: GameTable, views: Any, units: Any, seed: int, poi
         for column in range(units.shape[1]):
             point, unit = point_at(game, points[row, column]), units[row, column]
             copy(point, seen)
-            point.unit, point.key, point.has_minds = unit, derive(seed, unit), 0
+            point.unit, point.key, point.is_of_run = unit, derive(seed, unit), 0
             opaque.imagine_with_retries(opaque.state_at(game, points[row, column]), view, point.key)
 
 
@@ -280,10 +325,17 @@ def _finish_match(
         found.hands += 1
         opaque.pass_the_deal(opening, state)
         seat = right_of(public, seat)
-        key = derive(key, _NEXT_HAND)
-        opaque.prepare_deal(state, opening.address, key)
-        opaque.deal(state)
-        _finish_hand(state, minds, key, control)
+        if point.is_of_run:
+            key = derive(point.unit_key, opening.public.hand_number)
+            _deal_hand(state, opening.address, minds, key, 0, 0)
+            opaque.play_hand(
+                state, minds, player_at(public, 0, point.passes + found.hands), control
+            )
+        else:
+            key = derive(key, _NEXT_HAND)
+            opaque.prepare_deal(state, opening.address, key)
+            opaque.deal(state)
+            _finish_hand(state, minds, key, control)
     found.value = opaque.share_of_win(state, seat)
     found.match_lead = opaque.match_lead(state, seat)
 
@@ -306,13 +358,13 @@ def play_lines(
 
     `minds` finish the hand, or the kernel at the address `endgame` does. If there are
     `later_minds`, they finish the match, each hand of which opens from `blank_public`. Both go by
-    the seats of the first hand.
+    player.
     """
     state, opening = opaque.state_at(game, scratch), opaque.state_at(game, blank_public)
     for row in range(len(points)):
         point = point_at(game, points[row])
         control.unit = point.unit
-        control.first_hand = opaque.state_at(game, points[row]).public.hand_number
+        control.first_hand = opaque.state_at(game, points[row]).public.hand_number - point.passes
         for line in range(lines.shape[1]):
             if lines[row, line, 0] == NO_LINE:
                 continue
@@ -320,9 +372,9 @@ def play_lines(
             _play_line(state, point.seat, lines[row, line])
             if endgame:
                 call(endgame, (scratch,))
-            if point.has_minds:
+            if point.is_of_run:
                 restore_minds(point, minds, lines[row, line, 0] != END_OF_LINE)
-                opaque.play_hand(state, minds, 0, control)
+                opaque.play_hand(state, minds, player_at(state.public, 0, point.passes), control)
             else:
                 _finish_hand(state, minds, point.key, control)
             for seat in range(facts.shape[2]):

@@ -24,6 +24,7 @@ from simlib.engine.entry_points import shared
 from simlib.engine.minds import mind_for
 from simlib.engine.strategy_errors import Culprit, blaming
 from simlib.engine.view import View
+from simlib.history.record import MatchScore
 from simlib.parallel.work import Halt, Piece, Work
 from simlib.search.points import (
     END_OF_LINE,
@@ -33,7 +34,6 @@ from simlib.search.points import (
     RolloutPoint,
     fill_imagined_points,
     fill_inferred_points,
-    find_all_decisions,
     find_first_decisions,
     play_lines,
 )
@@ -128,46 +128,43 @@ class DecisionFilter:
     parameters: Sequence[float] = ()
     forced: bool = False  # whether a decision with one legal move counts
     tries: int = 1  # a unit is dealt up to so many times, until it has such a decision
-    every: bool = False  # whether each choice of that phase and seat counts, and not just the first
+
+    def criteria(self, game: Game) -> Any:
+        """As kernels take it."""
+        criteria = new(_CRITERIA)
+        criteria.phases = -1 if self.phase is None else 1 << self.phase
+        criteria.seats = -1 if self.seats is None else bits.mask_of(self.seats)
+        criteria.forced, criteria.tries = self.forced, self.tries
+        if self.test is not None:
+            criteria.test = mind_for(game, Strategy(self.test, ""))
+            criteria.test.parameters[: len(self.parameters)] = self.parameters
+        return criteria
 
 
 @dataclass(frozen=True)
 class DealtPoints:
-    """Points from single hands, each played to a wanted decision. A hand without one has none."""
+    """Points from hands that are each played to a wanted decision. A hand without one has none."""
 
     setup: Setup
     lineup: Lineup
     decision_filter: DecisionFilter
     seed: int
+    score: MatchScore | None = None  # from which each hand begins, if it is part of a match
 
     @cached_property
     def _criteria(self) -> Any:
-        criteria = new(_CRITERIA)
-        decision_filter = self.decision_filter
-        criteria.phases = -1 if decision_filter.phase is None else 1 << decision_filter.phase
-        criteria.seats = (
-            -1 if decision_filter.seats is None else bits.mask_of(decision_filter.seats)
-        )
-        criteria.forced, criteria.tries = decision_filter.forced, decision_filter.tries
-        if decision_filter.test is not None:
-            criteria.test = mind_for(self.setup.game, Strategy(decision_filter.test, ""))
-            criteria.test.parameters[: len(decision_filter.parameters)] = decision_filter.parameters
-        return criteria
+        return self.decision_filter.criteria(self.setup.game)
 
     def batches(self, span: range, halt: Halt) -> Iterator[Points]:
-        lineup, opening = self.lineup, self.setup.blank_state().public
-        every = self.decision_filter.every
-        find = find_all_decisions if every else find_first_decisions
-        room = _BATCH if every else min(len(span), _BATCH)
+        lineup, setup = self.lineup, self.setup
+        opening = self.score.opening(setup) if self.score else setup.blank_state().public
         while True:
             control = halt.control(threading.get_ident())
             control.seed, control.unit, control.end = self.seed, span.start, span.stop
-            points = np.empty(room, point_dtype(lineup.game))
+            control.first_hand = opening.hand_number
+            points = np.empty(min(len(span), _BATCH), point_dtype(lineup.game))
             arguments = at(opening), lineup.minds(), self._criteria, each_at(points)
-            run_kernel(find, control, lineup, lineup, *arguments)
-            if span and control.unit == span.start:  # one hand has more points than that
-                room *= 4
-                continue
+            run_kernel(find_first_decisions, control, lineup, lineup, *arguments)
             yield points[: control.hands]
             if not (span := range(control.unit, span.stop)):
                 return

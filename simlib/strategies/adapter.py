@@ -28,6 +28,8 @@ from simlib.core.records import new
 from simlib.core.state import MIND
 from simlib.engine.contract import strategy_arguments
 from simlib.engine.strategy_errors import python_errors
+from simlib.learning.network.encoder import view_encoder
+from simlib.strategies.policy import Policy, action_mask
 
 NO_MOVE = -1
 _OWN_BYTES = MIND["stream"].itemsize + MIND["plan"].itemsize  # the front of a mind
@@ -47,6 +49,10 @@ def adapt(
 ) -> Adapter:
     """Compile a user's function, or failing that say why, and wrap it as plain Python."""
     mind = new(MIND)
+    if isinstance(function, Policy):
+        code = compiled_caller(_policy_adapter(game, function))
+        mind.address = address_of(code, *strategy_arguments(game))
+        return Adapter(mind, code, False)
     try:
         with warnings.catch_warnings(action="ignore"):
             code = _compile(function, parameters)
@@ -131,18 +137,36 @@ def _python_adapter(
     def copy_record(address: int, dtype: np.dtype[Any]) -> Any:
         return np.frombuffer(bytearray(ctypes.string_at(address, dtype.itemsize)), dtype)[0]
 
-    def adapter(public: int, private: int, low: int, high: int, mind: int) -> int:
+    def adapter(public: int, private: int, low: int, high: int, mind: int) -> Any:
+        notes = copy_record(mind, MIND)
+        moves = np.array(wide.members((low, high)))
+        values = {key: kinds[key](v) for key, v in zip(kinds, notes["parameters"], strict=False)}
+        view = copy_record(public, public_type), copy_record(private, private_type)
+        choice = function(*view, moves, notes, **values)
+        ctypes.memmove(mind, notes.tobytes(), _OWN_BYTES)
+        return choice
+
+    return _checked_in_python(adapter)
+
+
+def _policy_adapter(game: Game, policy: Policy) -> Any:
+    encoder = view_encoder(game)
+    encoder.dense_writer  # noqa: B018 (it is compiled here, and not in the middle of play)
+
+    def adapter(public: int, private: int, low: int, high: int, mind: int) -> Any:
+        return policy.function(encoder.dense_at(public, private), action_mask((low, high)))
+
+    return _checked_in_python(adapter)
+
+
+def _checked_in_python(choose: Callable[..., Any]) -> Callable[..., int]:
+    """`choose`, with whatever goes wrong kept for `blaming`, and given as an illegal move."""
+
+    def adapter(*arguments: int) -> int:
         try:
-            notes = copy_record(mind, MIND)
-            moves = np.array(wide.members((low, high)))
-            values = {
-                key: kinds[key](v) for key, v in zip(kinds, notes["parameters"], strict=False)
-            }
-            view = copy_record(public, public_type), copy_record(private, private_type)
-            choice = function(*view, moves, notes, **values)
+            choice = choose(*arguments)
             if not hasattr(choice, "__index__") or not 0 <= choice < 128:
                 raise ValueError(f"it returned {choice!r}, which is not a move")
-            ctypes.memmove(mind, notes.tobytes(), _OWN_BYTES)
             return operator.index(choice)
         except (Exception, SystemExit) as error:  # an interrupt goes on up through the engine
             python_errors.last = error

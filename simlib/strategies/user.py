@@ -15,6 +15,7 @@ from simlib.inputs.files import read_text
 from simlib.inputs.import_scope import ImportScope
 from simlib.inputs.user_code import UserFunction, hash_of, load_function
 from simlib.strategies.adapter import Adapter, adapt
+from simlib.strategies.policy import Policy, written_part
 
 ARGUMENTS = ("public", "private", "moves", "mind")
 WRITTEN = "def-"  # begins the `source` of a function whose text is known
@@ -47,6 +48,8 @@ class UserStrategy:
 
     def validate(self) -> "UserStrategy":
         """Refuse a function that does not take what a strategy is given."""
+        if isinstance(self.function, Policy):
+            return self
         try:
             inspect.signature(self.function).bind(*ARGUMENTS)
         except (TypeError, ValueError) as error:
@@ -54,7 +57,8 @@ class UserStrategy:
                 raise
             raise InputError(
                 f"strategy {self.name!r} must take ({', '.join(ARGUMENTS)}), and then only "
-                "parameters that have a number as their default"
+                "parameters that have a number as their default. For a function of an "
+                "observation and a mask, use simlib.policy"
             ) from None
         if len(self.parameters) > MOST_PARAMETERS:
             raise InputError(f"strategy {self.name!r} has more than {MOST_PARAMETERS} parameters")
@@ -90,7 +94,7 @@ class UserStrategy:
         """Its identity in a stored run: a hash of its file, or of the function as written."""
         if self.given is None:
             return hash_of(self.text)
-        code = getattr(self.given, "__code__", None)
+        code = getattr(written_part(self.given), "__code__", None)
         return WRITTEN + written if code and (written := source_digest(code)) else "unknown"
 
     def adapter(self, game: Game) -> Adapter:

@@ -13,14 +13,18 @@ from simlib.tables.position_summary import hand_of
 
 
 @cache
-def _field_names(kind: type[Record]) -> list[str]:
-    return list(kind.documented_fields())
+def _documented_fields(kind: type[Record], names: tuple[str, ...]) -> list[tuple[str, int, bool]]:
+    """Each one's name, its place among `names`, and whether it is an array."""
+    fields = kind.documented_fields().items()
+    return [(name, names.index(name), bool(spec.shape)) for name, spec in fields]
 
 
 def _record_as_dict(record: Any, kind: Any) -> dict[str, Any]:
-    fields = dict(zip(record.dtype.names, record.item(), strict=True))
-    values = ((name, fields[name]) for name in _field_names(kind))
-    return {name: one if isinstance(one, int | float) else one.tolist() for name, one in values}
+    values = record.item()
+    return {
+        name: values[place].tolist() if is_array else values[place]
+        for name, place, is_array in _documented_fields(kind, record.dtype.names)
+    }
 
 
 def plain_view(setup: Setup, view: View, moves: Iterable[int]) -> dict[str, Any]:

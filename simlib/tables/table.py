@@ -26,6 +26,7 @@ from simlib.inputs.arguments import read_player
 from simlib.inputs.errors import InputError
 from simlib.inputs.numbers import whole_number
 from simlib.results.card_faces import with_faces
+from simlib.runs.deal_source import DealSource
 from simlib.strategies.spec import StrategyArgument, StrategySpec, read_strategy
 from simlib.tables.pickling import pickle_of
 from simlib.tables.plain_view import plain_view
@@ -61,11 +62,16 @@ class Table:
     @classmethod
     def _deal_new(cls, setup: Setup, seed: int, unit: int, in_match: bool) -> "Table":
         """The hand or match of `simulate` with this seed and number."""
-        stepper = Stepper(setup, (), seed, unit, in_match)
+        return cls._deal_from(DealSource(setup, in_match), seed, unit)
+
+    @classmethod
+    def _deal_from(cls, source: DealSource, seed: int, unit: int) -> "Table":
+        stepper = source.stepper(seed, unit)
         stepper.deal()
-        return cls(
-            stepper, History(setup, clone(stepper.opening), clone(stepper.state)), True, seed
-        )
+        stepper.control.opener, stepper.worlds = 0, None  # which would not survive a pickle
+        opening = stepper.state.public if source.is_mid_hand else stepper.opening
+        history = History(source.setup, clone(opening), clone(stepper.state))
+        return cls(stepper, history, not source.is_mid_hand, seed)
 
     @staticmethod
     def _settle(stepper: Stepper, hands: tuple[History, ...]) -> _Snapshot:

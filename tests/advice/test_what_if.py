@@ -8,12 +8,10 @@ import math
 import re
 from itertools import combinations
 
-import numpy as np
 import pandas as pd
 import pytest
 
 import simlib
-from simlib.stats.samples import means_by_group
 from tests import command_line
 from tests.marks import every_game
 
@@ -115,13 +113,64 @@ def test_gains_are_paired_and_do_not_depend_on_workers():
     assert passing.gain_high - passing.gain_low < (passing.high - passing.low) / 2
 
 
-def test_intervals_cover_when_a_hand_has_several_decisions():
-    dice, hands, covered = np.random.default_rng(1), np.repeat(np.arange(60), 5), 0
-    for _ in range(400):
-        values = dice.normal(size=60)[hands] + dice.normal(size=300) / 3
-        ((_, low, high),) = means_by_group(values, np.zeros(300, int), hands, 1)
-        covered += low < 0 < high
-    assert 368 <= covered <= 392
+ENDGAME = {"position": {"scores": [85, 90], "hands_played": 7}, "matches": 40, "seed": 2}
+
+
+@pytest.mark.parametrize("start", [{}, {"given": "count(5) >= 2", "seat": 1}])
+def test_in_a_match_the_chosen_line_is_the_match_that_simulate_plays(start):
+    settings = {**ENDGAME, **start, "strategies": "random,greedy"}
+    found = simlib.what_if("cribbage", first_moves=True, **settings)
+    run = simlib.simulate("cribbage", moves=True, **settings)
+    chosen = found.rows[found.rows["chosen"]]
+    names = ["match", "hand", "step", "player", "seat", "move", "score_before", "corners_before"]
+    choices = run.moves.query("choices > 1" + " and seat == 1" * bool(start))
+    assert chosen[names].to_dict("list") == choices[names].to_dict("list")
+    assert chosen["hand"].min() == 7 and chosen["hand"].nunique() > 1
+    won = chosen[["match", "player"]].merge(run.matches)["outcome"] == "win"
+    assert chosen["value"].tolist() == won.tolist()
+    assert "chance of winning the match" in " ".join(repr(found).split())
+
+
+def test_in_a_match_functions_see_the_score_as_at_a_table():
+    views = []
+    simlib.what_if("cribbage", first_moves=True, where=views.append, **ENDGAME | {"matches": 1})
+    table = simlib.table("cribbage", position=ENDGAME["position"], seed=2)
+    expected = []
+    while not table.over:
+        if len(table.moves) > 1:
+            expected.append(table.view(table.turn))
+        table.play(table.choose())
+    assert views == expected and views[-1]["public"]["hand_number"] > 7
+    assert [one["total"] for one in views[0]["public"]["standing"]] == [85, 90]
+
+
+def test_gains_over_a_baseline():
+    found = discards(baseline="discard 5h", first_moves=True)
+    values = discards(first_moves=True).rows.pivot(
+        index=["hand", "step"], columns="move", values="value"
+    )
+    values = values[values["discard 5h"].notna()]
+    assert found.decisions == len(values)
+    for row in found.table.itertuples():
+        assert row.gain == pytest.approx((values[row.move] - values["discard 5h"]).mean())
+
+
+def test_a_key_that_is_a_number_can_be_grouped_as_one():
+    found = discards(by=lambda view, move: move.count("5") or None)
+    some = found.rows[found.rows["key"].notna()]
+    table = found.group("key // 2", "crib_points", where="key > 0").table
+    expected = some.groupby(some["key"].astype(int) // 2)["crib_points"].mean()
+    assert table["value"].tolist() == pytest.approx(expected.tolist()) and len(table) == 2
+    assert found.group([], "key").table["value"][0] == pytest.approx(some["key"].astype(int).mean())
+
+
+def test_group_gives_what_the_table_does():
+    found = discards(by=lambda view, move: "5" in move)
+    for column, ends in ("gain", ["gain", "gain_low", "gain_high"]), ("value", SUMS[2:5]):
+        grouped = found.group("key", column).table
+        assert grouped[["n", "value", "low", "high"]].to_numpy() == pytest.approx(
+            found.table[["n", *ends]].to_numpy()
+        )
 
 
 @pytest.mark.parametrize(
@@ -129,6 +178,7 @@ def test_intervals_cover_when_a_hand_has_several_decisions():
     [
         ({"phase": "discrad"}, "did you mean 'discard'"),
         ({"seat": 2}, "seat"),
+        ({"baseline": "fold"}, "unknown line at these decisions 'fold'"),
         ({"measure": "crib"}, "crib_points"),
         ({"by": "card"}, "must be a Python function"),
         ({"by": lambda view: 1}, r"by\(view, move\) failed with TypeError"),

@@ -15,10 +15,10 @@ from simlib import rulebook
 from simlib.charts import fonts
 from simlib.charts.kinds import Dots, Series
 from simlib.cli.encoding import STAND_INS
-from simlib.probability.result import outcome_label
 from simlib.reporting import pdf
 from simlib.reporting.document import Document, Section
 from simlib.results.display import as_csv
+from simlib.results.odds import outcome_label
 from tests import command_line
 
 SMALL = {"seed": 1, "workers": 1}

@@ -201,8 +201,8 @@ def test_size_is_free_unless_the_game_must_class_the_hand():
     assert odds("cribbage", "count(5) > 0", crib=True).size == 4
     assert counts("vodka", "count(7) == 4", size=52) == [1, 0]
     assert counts("vodka", "count(7) == 1", size=1, holding="7c") == [1, 0]
-    with pytest.raises(InputError, match="size in cribbage must be 4"):
-        odds("cribbage", "points > 3", size=6)
+    with pytest.raises(InputError, match=r"size in cribbage must be .*4 to 6"):
+        odds("cribbage", "points > 3", size=7)
 
 
 @pytest.mark.parametrize(
@@ -455,3 +455,44 @@ def test_an_outside_game(tmp_path):
     )
     ran = command_line.python("-Bc", program, cwd=tmp_path)
     assert ran.out.split() == ["44", "4"], ran.err
+
+
+def test_six_cards_and_the_up_card_hold_a_29_once_in_216_580():
+    found = simlib.odds("cribbage", event="points == 29", size=6)
+    assert found.exact and found.table["one_in"][0] == 216_580
+    counts = " or ".join(
+        f"(count(5) == 3 and count(J{suit}) == 1 and up(5{suit}) == 1)" for suit in "cdhs"
+    )
+    assert simlib.odds("cribbage", event=counts).table.equals(found.table)
+
+
+def test_the_best_hand_and_the_up_card_against_every_case():
+    holding, dead = ["5h", "6h", "Jh", "4h"], ["5c", "Jd"]
+    rest = [
+        card for card in rulebook.find("cribbage").pack(None).names if card not in holding + dead
+    ]
+    cases = [
+        (
+            max(
+                simlib.score("cribbage", list(kept), up=up).total
+                for kept in combinations([*holding, card], 4)
+            ),
+            card,
+            up,
+        )
+        for card in rest
+        for up in rest
+        if up != card
+    ]
+    asked = {"holding": holding, "dead": dead, "size": 5}
+    table = simlib.odds("cribbage", **asked).table
+    assert dict(zip(table["points"], table["count"], strict=True)) == Counter(
+        one[0] for one in cases
+    )
+    for event, holds in {
+        "points - 3 * up(hearts) > 10": lambda best, card, up: best - 3 * ("h" in up) > 10,
+        "count(5) - up(5, 6) == 1": lambda best, card, up: (card[0] == "5") == (up[0] in "56"),
+    }.items():
+        found = simlib.odds("cribbage", event=event, **asked)
+        assert found.exact and found.table["cases"][0] == len(cases)
+        assert found.table["count"][0] == sum(holds(*one) for one in cases)

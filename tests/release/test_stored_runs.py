@@ -13,7 +13,7 @@ import simlib
 from simlib.runs.store.manifest import FORMAT
 from tests.release import cases
 from tests.release.kit import EXPECTED, slow_if
-from tests.runs.kit import assert_same_rows, contents, manifest, refused
+from tests.runs.kit import assert_same_rows, contents, manifest, refused, without_standings
 
 OWN_STRATEGIES = {"file": "bot.py:fickle", "function": cases.wayward}
 SLOW = ("winnow", "inferred", "balance")  # which compile a search or inference
@@ -80,7 +80,8 @@ def test_a_run_resumes(name, folder, case, expected, checksum):
     assert chunks(folder)[: len(before)] == before
     if name == "inferred":  # a new run would read the play as anybody's
         more = {"strategies": "expert"}
-    assert_same_rows(resumed, case.run(longer=True, seed=cases.SEED, **more))
+    again = case.run(longer=True, seed=cases.SEED, **more)
+    assert_same_rows(resumed, without_standings(again))
 
     unbroken = folder.with_name("unbroken")
     case.run(seed=cases.SEED, out=unbroken, **more)

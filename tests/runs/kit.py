@@ -30,6 +30,14 @@ def run(out=None, hands=300, **changes):
     return simlib.simulate(**{**settings, "hands": hands, "out": out, **changes})
 
 
+def without_standings(run):
+    """A run's rows as 0.2.0 had them. A folder that it began keeps its columns when extended."""
+    for table in {"hands", "moves"} & {*run._tables}:
+        rows = getattr(run, table)
+        setattr(run, table, rows.drop(columns=rows.filter(regex="_before$").columns))
+    return run
+
+
 def assert_same_rows(one, other):
     pd.testing.assert_frame_equal(one.table, other.table, check_exact=True)
     pd.testing.assert_frame_equal(one.hands, other.hands)

@@ -11,7 +11,7 @@ import pytest
 
 import simlib
 from simlib import rulebook
-from tests.runs.kit import assert_same_rows, contents
+from tests.runs.kit import assert_same_rows, contents, without_standings
 
 FIXTURE = Path(__file__).with_name("format-1")
 
@@ -54,4 +54,4 @@ def test_extending_is_exact(tmp_path):
     out = shutil.copytree(FIXTURE / "simulate", tmp_path / "run")
     settings = {"matches": 8, "strategies": "greedy,random", "rules": {"bonus": 25}, "cards": True}
     longer = simlib.simulate("vodka", out=out, **settings)
-    assert_same_rows(longer, simlib.simulate("vodka", seed=1, **settings))
+    assert_same_rows(longer, without_standings(simlib.simulate("vodka", seed=1, **settings)))

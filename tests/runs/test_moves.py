@@ -14,7 +14,7 @@ from simlib.runs import job
 from simlib.runs.move_rows import own_columns
 from tests import command_line
 from tests.marks import every_game
-from tests.runs.kit import contents, refused, short_chunks
+from tests.runs.kit import contents, refused, short_chunks, without_standings
 
 FIXTURE = Path(__file__).with_name("format-2")
 SHARED = ["match", "hand", "step", "player", "seat", "phase", "move", "card", "choices"]
@@ -147,7 +147,8 @@ def test_format_2_opens_whole_and_extends(tmp_path, monkeypatch):
     """Never make the fixture again: users have folders just like it."""
     out = shutil.copytree(FIXTURE / "simulate", tmp_path / "run")
     settings = {"game": "avinas", "hands": None, "matches": 3, "seed": 1}
-    pd.testing.assert_frame_equal(run(out, **settings).moves, run(**settings).moves)
+    fresh = without_standings(run(**settings))
+    pd.testing.assert_frame_equal(run(out, **settings).moves, fresh.moves)
     monkeypatch.delattr(rulebook, "find")
     before, moves = contents(FIXTURE), simlib.load(FIXTURE / "simulate").moves
     assert moves.to_csv(index=False, lineterminator="\n") == (FIXTURE / "moves.csv").read_text()

@@ -6,22 +6,25 @@ from the viewer's. Most numbers are 0, so the kernel lists only the others.
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import integer_at, record_at
+from simlib.compiler import kernels
+from simlib.compiler.calling import WORD, address_of
+from simlib.compiler.kernels import SHARED, inlined, kernel
+from simlib.compiler.memory import integer_at, record_at, uninitialised_record
 from simlib.core import bits, records
 from simlib.core.game import Game
 from simlib.core.records import Array, Field, Kind, Record, array, field, new
 from simlib.core.setup import read_rules
-from simlib.engine.entry_points import shared
-from simlib.engine.opaque import GameTable, OpaqueView, view_at
+from simlib.engine.entry_points import shared, table_for
+from simlib.engine.opaque import GAME_TABLE, GameTable, OpaqueView, view_at
 from simlib.inputs.errors import InputError
 
+ACTIONS = 128
 MOST_LISTED = 4096
 _BANDS = 16  # a count is one number, and also falls in one of so many bands
 _SMALL = 64  # an undeclared value is given by its bits, and also named if it is below this
@@ -75,6 +78,7 @@ class SparseVector(Record):
 READER = Reader.dtype()
 SPARSE_VECTOR = SparseVector.dtype()
 _READER_BYTES = READER.itemsize
+_NUMBER = Record.dtype(value=np.float32)
 
 
 @inlined
@@ -193,10 +197,16 @@ def encode(
 
 
 @kernel
-def _encode_at(
-    game: GameTable, readers: int, count: int, public: int, private: int, inputs: SparseVector
-) -> None:
+def _write_dense(
+    game: GameTable, readers: int, count: int, public: int, private: int, numbers: int
+) -> int:
+    """Write a view's inputs into a vector of zeros, which is given by its address."""
+    inputs = uninitialised_record(SPARSE_VECTOR)
+    inputs.length = 0
     encode(readers, count, view_at(game, public, private), 0, 0, inputs)
+    for entry in range(inputs.length):
+        record_at(_NUMBER, numbers + 4 * inputs.places[entry]).value = inputs.amounts[entry]
+    return 0
 
 
 class Part(NamedTuple):
@@ -313,14 +323,22 @@ class Encoder:
             self.names += [self.fields[-1] + label for label in labels]
             yield reader
 
-    def dense(self, public: Any, private: Any) -> np.ndarray:
-        """Encode a view as a dense vector."""
-        inputs = new(SPARSE_VECTOR)
+    @cached_property
+    def dense_writer(self) -> tuple[int, int, int, int]:
+        """The address of `_write_dense`, and its first three arguments, for a kernel to call it."""
+        code = address_of(kernels.entry(_write_dense, SHARED), GAME_TABLE, *[WORD] * 5)
+        table = records.at(table_for(self._game, _write_dense))
+        return code, table, self.readers.ctypes.data, len(self.readers)
+
+    def dense_at(self, public: int, private: int) -> np.ndarray:
+        """Encode the view at two addresses as a dense vector."""
         numbers = np.zeros(len(self.names), np.float32)
-        readers = self.readers.ctypes.data, len(self.readers)
-        shared(self._game, _encode_at)(*readers, records.at(public), records.at(private), inputs)
-        numbers[inputs.places[: inputs.length]] = inputs.amounts[: inputs.length]
+        view = public, private, numbers.ctypes.data
+        shared(self._game, _write_dense)(*self.dense_writer[2:], *view)
         return numbers
+
+    def dense(self, public: Any, private: Any) -> np.ndarray:
+        return self.dense_at(records.at(public), records.at(private))
 
 
 def view_parts(game: Game) -> list[Part]:

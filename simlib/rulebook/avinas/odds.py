@@ -9,6 +9,7 @@ from simlib.rulebook.avinas.state import Rules
 OUTCOMES = ("0", "1", "2", "3", "4")
 LOOKED_AT = 8  # the fourth and eighth card of each hand
 
+ODDS_OF_A_HAND = False  # so that `given` cannot take an outcome for that of a seat's cards
 ODDS_HEADING = "sevens shown among the {cards} looked at in the deal"
 ODDS_LABELS = {
     "0": "no seven shown",

@@ -1,11 +1,13 @@
 """The chance of each show score, over all hands and one up card."""
 
 from collections import Counter
-from itertools import combinations, combinations_with_replacement, product
+from collections.abc import Iterator
+from functools import reduce
+from itertools import combinations, combinations_with_replacement
 
 import numpy as np
 
-from simlib.authoring import FULL_PACK, Deal, Wide, bits, inlined, kernel, of_rank
+from simlib.authoring import FULL_PACK, Deal, Wide, bits, inlined, kernel, of_rank, of_suit
 from simlib.rulebook.scribblage.scoring import rank_points, show, suit_points
 from simlib.rulebook.scribblage.state import Rules
 
@@ -38,16 +40,86 @@ def _count_shows(rules: Rules, hands: np.ndarray, pack: int, crib: int, counts: 
                 ups = bits.without_lowest(ups)
 
 
+def _pack(deal: Deal) -> int:
+    return FULL_PACK & ~bits.mask_of([*deal.holding, *deal.dead])
+
+
+def _hands_by_ranks(deal: Deal) -> Iterator[np.ndarray]:
+    """Every hand as a mask, in arrays of those that differ only in suits."""
+    holding = np.array([bits.mask_of(deal.holding)])
+    left = [[1 << card for card in bits.members(_pack(deal) & 15 << 4 * r)] for r in range(13)]
+    drawn = deal.size - len(deal.holding)
+    ways = [
+        [np.array(list(map(sum, combinations(cards, n))), np.int64) for n in range(drawn + 1)]
+        for cards in left
+    ]
+    for ranks in combinations_with_replacement(range(13), drawn):
+        hands = reduce(np.add.outer, (ways[rank][n] for rank, n in Counter(ranks).items()), holding)
+        if hands.size:
+            yield hands.ravel()
+
+
+def _no_counts(rules: Rules) -> np.ndarray:
+    return np.zeros(1 + (BEST_CRIBBAGE_SHOW if rules.fifteens else BEST_SHOW), np.int64)
+
+
 def count(rules: Rules, deal: Deal) -> list[int] | None:
     if deal.size != rules.kept:
         return None
-    holding = bits.mask_of(deal.holding)
-    pack = FULL_PACK & ~holding & ~bits.mask_of(deal.dead)
-    left = [[1 << card for card in bits.members(pack & 15 << 4 * rank)] for rank in range(13)]
-    ways = [[list(map(sum, combinations(cards, n))) for n in range(5)] for cards in left]
-    counts = np.zeros(1 + (BEST_CRIBBAGE_SHOW if rules.fifteens else BEST_SHOW), np.int64)
-    for ranks in combinations_with_replacement(range(13), deal.size - len(deal.holding)):
-        suited = product([holding], *(ways[rank][n] for rank, n in Counter(ranks).items()))
-        if hands := list(map(sum, suited)):
-            _count_shows(rules, np.array(hands, np.int64), pack, int(deal.crib), counts)
+    counts = _no_counts(rules)
+    for hands in _hands_by_ranks(deal):
+        _count_shows(rules, hands, _pack(deal), int(deal.crib), counts)
     return list(counts.tolist())
+
+
+@kernel
+def _count_best_shows(
+    rules: Rules,
+    hands: np.ndarray,
+    ups: int,
+    keeps: np.ndarray,
+    points: np.ndarray,
+    counts: np.ndarray,
+) -> None:
+    """As `_count_shows`, for the best of the `keeps`, with up cards of one suit.
+
+    A keep is a mask of places in the hand. `points` is room for each one's score by the up card's
+    rank, and then for two more rows: the best of those, and the best with one hand's suits.
+    """
+    plain, best = points[len(keeps)], points[len(keeps) + 1]
+    for rank in range(13):
+        spare = of_rank(rank) & ~hands[0]
+        plain[rank] = 0
+        for keep in range(len(keeps)):
+            kept = bits.deposit(keeps[keep], hands[0])
+            points[keep, rank] = rank_points(kept | spare & -spare, rules)
+            plain[rank] = max(plain[rank], points[keep, rank])
+    for hand in hands:
+        for rank in range(13):
+            best[rank] = plain[rank]
+        suited_up = 1 << (bits.lowest(ups) & 3)
+        for keep in range(len(keeps)):
+            bonus = suit_points(bits.deposit(keeps[keep], hand), suited_up, 0)
+            if bonus:
+                for rank in range(13):
+                    best[rank] = max(best[rank], points[keep, rank] + bonus)
+        left = ups & ~hand
+        while left:
+            counts[best[bits.lowest(left) >> 2]] += 1
+            left = bits.without_lowest(left)
+
+
+def count_best(rules: Rules, deal: Deal) -> list[int]:
+    """As `count`, where the hand has more cards than are kept, and shows its best."""
+    keeps = np.array([bits.mask_of(one) for one in combinations(range(deal.size), rules.kept)])
+    points = np.empty((len(keeps) + 2, 13), np.int64)
+    # Suits that have the same cards held and dead give the same counts.
+    marks = [
+        tuple(bits.mask_of(cards) >> suit & of_suit(0) for cards in (deal.holding, deal.dead))
+        for suit in range(4)
+    ]
+    counts = {marks.index(mark): _no_counts(rules) for mark in marks}
+    for hands in _hands_by_ranks(deal):
+        for suit, found in counts.items():
+            _count_best_shows(rules, hands, _pack(deal) & of_suit(suit), keeps, points, found)
+    return list(np.sum([counts[marks.index(mark)] for mark in marks], axis=0).tolist())

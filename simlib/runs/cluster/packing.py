@@ -19,6 +19,7 @@ from simlib.parallel.work import Halt, Piece, Work
 from simlib.rulebook.editions import GameRef
 from simlib.runs.cluster.user_modules import helper_modules, user_module
 from simlib.runs.provenance import installed_code
+from simlib.strategies.policy import written_part
 from simlib.strategies.toolkit import toolkit_of
 from simlib.strategies.user import UserStrategy
 
@@ -51,7 +52,7 @@ def _pack_strategy(user: UserStrategy, game: GameRef) -> bytes:
     modules = helper_modules(user)
     if user.given is None and not modules:
         return pickle.dumps(user)
-    home = user_module(getattr(user.function, "__module__", ""))
+    home = user_module(getattr(written_part(user.function), "__module__", ""))
     with ExitStack() as stack:
         for module in filter(None, [home, *modules]):
             if module.__name__ not in cloudpickle.list_registry_pickle_by_value():

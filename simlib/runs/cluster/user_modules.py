@@ -9,6 +9,7 @@ from pathlib import Path
 from types import ModuleType
 
 from simlib.inputs.import_scope import is_installed
+from simlib.strategies.policy import written_part
 from simlib.strategies.user import UserStrategy
 
 
@@ -41,8 +42,9 @@ def user_module(name: str) -> ModuleType | None:
 
 def helper_modules(user: UserStrategy) -> list[ModuleType]:
     """The user's other modules that a strategy imports, directly or not."""
-    home = getattr(user.function, "__module__", "")
-    names = getattr(user.function, "__globals__", {})
+    function = written_part(user.function)
+    home = getattr(function, "__module__", "")
+    names = getattr(function, "__globals__", {})
     waiting = _imports_in(user.text or _source_of(home), names.get("__package__"))
     # A notebook has no source to read, but what it imported is among the function's globals.
     for value in list(names.values()):

@@ -9,6 +9,7 @@ from simlib.core.records import Record
 from simlib.runs.frames import CARD_COLUMNS
 from simlib.runs.job import Job
 from simlib.runs.move_rows import card_levels, levels_of, number_type, own_columns, phase_levels
+from simlib.runs.standings import SCORE_BEFORE, standing_columns
 from simlib.runs.store.manifest import Manifest, StoredColumn, TableName
 
 _CARD_DOCS = ("The cards dealt", "The cards turned up", "The cards held at the end")
@@ -59,14 +60,19 @@ def columns_of(job: Job) -> dict[TableName, list[StoredColumn]]:
         for name, doc in zip(CARD_COLUMNS, _CARD_DOCS, strict=True)
         if job.cards
     ]
+    standings = [
+        StoredColumn(name=name, type="int64", doc=column.doc)
+        for name, column in standing_columns(job.game).items()
+        if job.standings
+    ]
     layout = job.game.layout
-    hands = [match, hand, player, seat, strategy, *_fact_columns(layout.facts), *cards]
+    hands = [match, hand, player, seat, strategy, *_fact_columns(layout.facts), *cards, *standings]
     tables: dict[TableName, list[StoredColumn]] = {"hands": hands}
     if job.in_match:
         tables["matches"] = [match, player, strategy, *_fact_columns(layout.match_facts)]
     if job.moves:
         step = StoredColumn(name="step", type="int32", doc="Moves already made in the hand")
-        tables["moves"] = [match, hand, step, player, seat, *_move_columns(job)]
+        tables["moves"] = [match, hand, step, player, seat, *_move_columns(job), *standings]
     return tables
 
 
@@ -82,7 +88,11 @@ def schema_of(table: TableName, columns: list[StoredColumn]) -> pa.Schema:
     )
 
 
-def with_stored_labels(job: Job, manifest: Manifest) -> Job:
-    """`job` with its strategies spelt as in the stored rows."""
+def as_stored(job: Job, manifest: Manifest) -> Job:
+    """`job` with its strategies spelt as in the stored rows, and the score only if they have it."""
     pairs = zip(job.specs, manifest.strategies, strict=True)
-    return replace(job, specs=tuple(replace(new, label=old.label) for new, old in pairs))
+    specs = tuple(replace(new, label=old.label) for new, old in pairs)
+    standings = any(
+        c.name.startswith(SCORE_BEFORE) and not c.fact for c in manifest.tables["hands"]
+    )
+    return replace(job, specs=specs, standings=standings)

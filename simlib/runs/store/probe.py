@@ -20,7 +20,7 @@ class Probe(Work):
 
     @classmethod
     def of(cls, job: Job) -> tuple["Probe", range]:
-        job = replace(job, moves=False)
+        job = replace(job, moves=False, standings=False)
         if job.infer or any(spec.is_slow for spec in job.specs):
             return cls(replace(job, cards=True, in_match=False)), range(2)
         return cls(replace(job, cards=True)), range(8 if job.in_match else 128)

@@ -17,9 +17,15 @@ from simlib.parallel.pool import Pool
 from simlib.parallel.progress import say
 from simlib.runs.job import Job
 from simlib.runs.provenance import code_of
-from simlib.runs.store.columns import columns_of
+from simlib.runs.store.columns import as_stored, columns_of
 from simlib.runs.store.folder import Folder
-from simlib.runs.store.manifest import Manifest, StoredStrategy, describe_strategy
+from simlib.runs.store.manifest import (
+    Manifest,
+    StoredColumn,
+    StoredStrategy,
+    TableName,
+    describe_strategy,
+)
 from simlib.runs.store.probe import Probe
 from simlib.strategies.spec import StrategySpec
 from simlib.strategies.user import WRITTEN
@@ -59,7 +65,7 @@ class StoredRequest:
     @classmethod
     def of_simulation(cls, job: Job) -> "StoredRequest":
         keys = ["cards", "moves", "holding", "seat", "position", "infer"]
-        keys += ["reads_anybody"] if job.reads_anybody else []
+        keys += [key for key in ("reads_anybody", "given") if getattr(job, key)]
         return cls("simulate", job, job.specs, {key: getattr(job, key) for key in keys})
 
     @cached_property
@@ -145,12 +151,8 @@ def code_changed_error(folder: Folder, stored: Manifest, evidence: str) -> Input
     )
 
 
-def _column_shapes(manifest: Manifest) -> object:
-    tables = manifest.tables.items()
-    return {
-        name: [(c.name, c.type, c.levels) for c in columns if c.fact or name == "moves"]
-        for name, columns in tables
-    }
+def _column_shapes(tables: Mapping[TableName, list[StoredColumn]]) -> object:
+    return {name: [(c.name, c.type, c.levels) for c in columns] for name, columns in tables.items()}
 
 
 @contextmanager
@@ -170,7 +172,8 @@ def open_for_writing(folder: Folder, request: StoredRequest, pool: Pool) -> Iter
                     f"holds a run with {what} {old!r}, not {new!r}: ask for the same to resume "
                     "it, or give another folder"
                 )
-        if _column_shapes(stored) != _column_shapes(fresh):
+        columns = columns_of(as_stored(request.job, stored)) if stored.tables else {}
+        if _column_shapes(stored.tables) != _column_shapes(columns):
             raise code_changed_error(folder, stored, "it records other facts")
         if not stored.agrees_with(probe := request.probe(pool)):
             raise code_changed_error(folder, stored, "the first deals go another way")

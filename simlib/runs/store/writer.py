@@ -12,7 +12,7 @@ from simlib.runs.frames import arrow_tables
 from simlib.runs.job import Job
 from simlib.runs.simulation import Simulation, largest_piece
 from simlib.runs.store import parts
-from simlib.runs.store.columns import with_stored_labels
+from simlib.runs.store.columns import as_stored
 from simlib.runs.store.folder import Folder
 from simlib.runs.store.manifest import Chunk, Manifest, TableName
 from simlib.runs.store.resuming import (
@@ -66,7 +66,7 @@ class _Writer:
         self.manifest = manifest
         self.code = code
         self.pool = pool
-        self.work = Simulation(with_stored_labels(job, manifest), arrow_tables)
+        self.work = Simulation(as_stored(job, manifest), arrow_tables)
 
     def _pieces(self, span: range) -> closing[Generator[Piece, None, None]]:
         return closing(self.pool.pieces(self.work, span, largest_piece(self.work.job)))

@@ -4,7 +4,7 @@ from simlib import rulebook
 from simlib.charts.kinds import Bars, Chart, Columns, Series
 from simlib.commands.odds import odds
 from simlib.core.game import NO_OUTCOMES, Game
-from simlib.probability.result import outcome_label
+from simlib.results.odds import outcome_label
 from simlib.stats.intervals import Estimate
 from simlib.studies.measures import negate
 from simlib.studies.of_game import game_studies

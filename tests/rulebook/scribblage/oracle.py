@@ -1,14 +1,10 @@
 """Scribblage and cribbage scored the slow, obvious way. `rules` is a dict of options."""
 
-from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
-from simlib.core.facts import Outcome
-from simlib.parallel.work import Halt
-from simlib.runs.job import Job, join_rows
-from simlib.strategies.spec import read_strategy
+import simlib
 
 CRIBBAGE = {"courts": "ten", "cribbage": True}
 JACK = 11
@@ -109,15 +105,7 @@ def prospect_errors(setup, totals, matches=3000):
     state, players = setup.blank_state(in_match=True), setup.players
     state.public.standing["total"][:players] = totals
     estimates = [setup.game.outlook.prospects(state, seat) for seat in range(players)]
-
-    class Midway(Job):
-        @cached_property
-        def _stage(self):
-            stage = super()._stage
-            stage.opening.standing["total"][:players] = np.roll(totals, -1)
-            return stage
-
-    experts = (read_strategy(setup.game, "expert"),) * players
-    job = Midway(setup.game.name, setup.settings, experts, seed=1000, in_match=True)
-    rows = join_rows(list(job.play(range(matches), Halt()))).matches
-    return estimates - np.roll((rows["outcome"] == Outcome.WIN).mean(axis=0), 1)
+    position = {"scores": np.roll(totals, -1).tolist()}
+    table = {"rules": setup.settings, "players": players}
+    run = simlib.simulate(setup.game.name, position=position, matches=matches, seed=1000, **table)
+    return estimates - np.roll(run.table.query("metric == 'win'")["value"], 1)

@@ -16,13 +16,12 @@ import pandas as pd
 from simlib.charts.kinds import Bars, Chart, Columns, Series
 from simlib.core.game import Game
 from simlib.core.setup import house_rules_suffix, read_rules
-from simlib.probability.event import Event
+from simlib.probability.event import quote_event
 from simlib.probability.question import ROWS, Question, dealt_sizes
 from simlib.results.display import as_text, paragraph
 from simlib.results.result import Result
 from simlib.text.words import plural
 
-_LONGEST_SHOWN = 120  # characters of an event, in a heading or an error
 _FEW_CASES = 100
 
 
@@ -32,27 +31,24 @@ def outcome_label(game: Game, outcome: str) -> str:
     return str(getattr(game.odds.kernels, "ODDS_LABELS", {}).get(outcome, outcome))
 
 
-def quote_event(event: Event | None) -> str:
-    """An event's text, in quotes."""
-    text = event.text if event else ""
-    return f'"{text[:_LONGEST_SHOWN]}{"..." * (len(text) > _LONGEST_SHOWN)}"'
-
-
 def _subject(question: Question) -> str:
     game = question.game
     deal = question.deal
     cards = plural(question.deal.size, "card")
     own = getattr(game.odds.kernels, "ODDS_HEADING", "what a hand of {cards} holds as dealt")
+    if question.kept < deal.size:
+        cards = f"the best {question.kept} of {cards}"
     if question.event is None:
         return str(own.format(cards=cards))
     chance = f"the chance of {quote_event(question.event)}"
     if question.is_classed:
         return f"{chance}, going by {own.format(cards=cards)}"
+    up = ", and one turned up" if question.has_up else ""
     if deal.crib:
-        return f"{chance} in a crib of {cards} drawn at random"
+        return f"{chance} in a crib of {cards} drawn at random{up}"
     if deal.size in dealt_sizes(game, read_rules(game, question.rules)):
-        return f"{chance} in a hand of {cards} as dealt"
-    return f"{chance} in {cards} drawn at random"
+        return f"{chance} in a hand of {cards} as dealt{up}"
+    return f"{chance} in {cards} drawn at random{up}"
 
 
 def _heading(question: Question) -> str:
@@ -85,6 +81,8 @@ def _term_notes(question: Question) -> Iterator[str]:
     yield getattr(game.odds.kernels, "ODDS_NOTE", "")
     if game.odds.shows and any(event.has_counts or event.function for event in events):
         yield "The card turned up scores, but is not counted as one of the hand."
+    if question.kept < question.deal.size:
+        yield "The best are picked with the card turned up in sight, which no player can do."
 
 
 def _method_notes(
