@@ -12,7 +12,7 @@ Four names cannot carry a docstring:
 
 from simlib.core.setup import Setup
 from simlib.stats.intervals import Estimate, Ratio, clustered_rate_interval, proportion, t_interval
-from simlib.studies.by_score import chances_by_score, set_match_score, win_chances_in_race
+from simlib.studies.by_score import chances_by_score, score_position, win_chances_in_race
 from simlib.studies.common.balance import simplest_cures
 from simlib.studies.common.seats import seat_names
 from simlib.studies.frames import crib_table, frame, frame_by, series
@@ -75,10 +75,10 @@ __all__ = [
     "round_size",
     "rules_of_thumb",
     "sample_size",
+    "score_position",
     "scores_against",
     "seat_names",
     "series",
-    "set_match_score",
     "simplest_cures",
     "t_interval",
     "warn_of_unfinished",

@@ -1,14 +1,15 @@
 """The chance of winning a match from each score."""
 
-from collections.abc import Mapping, Sequence
-
-import numpy as np
+from collections.abc import Mapping
+from dataclasses import replace
 
 from simlib.charts.kinds import Heatmap
-from simlib.stats.intervals import Estimate, clustered_rate_interval
+from simlib.commands.simulate import simulate
+from simlib.core.setup import Setup
+from simlib.history.record_format import score_keys
+from simlib.stats.intervals import Estimate, proportion
 from simlib.studies.frames import crib_table, frame_by
-from simlib.studies.measures import roll_out, warn_of_unfinished
-from simlib.studies.rollouts import DecisionFilter, PlayOn, Points, pad_lines
+from simlib.studies.measures import metric, warn_of_unfinished
 from simlib.studies.sizes import Sizes, rollouts_of
 from simlib.studies.study import Context, DataTable, Finding, asks
 from simlib.text import wording
@@ -17,34 +18,33 @@ Score = Mapping[str, tuple[int, int]]  # for each field of the standing: yours, 
 _STEPS, _SECONDS = 5, 0.02  # for each score, at quick effort
 
 
-def set_match_score(points: Points, score: Score, sides: int, first: bool = False) -> None:
-    """Put these hands into a match at this score. You are `first`, or else each side in turn.
+def score_position(setup: Setup, score: Score, side: int = 0) -> dict[str, list[int]]:
+    """A match score as a position, in which yours is that of this side.
 
     For each field of the standing, `score` has your number and the others'.
     """
-    points["seat"] = 0 if first else points["unit"] % sides
-    public = points["state"]["public"]
-    is_rival = (np.arange(public["standing"].shape[1]) - points["seat"][:, None]) % sides > 0
-    for name, (own, others) in score.items():
-        public["standing"][name] = np.where(is_rival, others, own)
-    public["in_match"] = 1
+    keys = score_keys(setup.game)
+    return {
+        keys[name]: [
+            others if (seat - side) % setup.sides else own for seat in range(setup.players)
+        ]
+        for name, (own, others) in score.items()
+    }
 
 
-def _chances(
-    context: Context, scores: Sequence[Score], matches: int, first: bool
-) -> list[Estimate]:
-    def measure(points: Points, play_on: PlayOn) -> np.ndarray:
-        won = np.empty((len(points), len(scores)))
-        for place, score in enumerate(scores):
-            set_match_score(points, score, context.setup.sides, first)
-            won[:, place] = play_on(points, pad_lines([()]), whole_match=True).values[:, 0]
-        return won
-
-    shares = np.concatenate(roll_out(context, DecisionFilter(forced=True), measure, range(matches)))
-    return [
-        clustered_rate_interval(won.mean(), won.var(ddof=1) / len(won), len(won))
-        for won in shares.T
-    ]
+def _chance(context: Context, score: Score, matches: int, first: bool) -> Estimate:
+    """You play `first`, or else on each side for a share of the matches, with deals of its own."""
+    sides = 1 if first else context.setup.sides
+    each = max(matches // sides, 1)
+    wins = 0
+    for side in range(sides):
+        position = score_position(context.setup, score, side)
+        shared = replace(context, seed=context.seed ^ side).shared
+        run = simulate(
+            context.game, position=position, matches=each, strategies=context.strategy, **shared
+        )
+        wins += round(metric(run, "win", side).value * each)
+    return proportion(wins, each * sides)
 
 
 def chances_by_score(
@@ -58,13 +58,13 @@ def chances_by_score(
     """The finding of how often a match is won from each score of a grid, by row and column.
 
     `down` and `across` say what those are, and `example` tells of the score in the second row and
-    the first column. A score is as for `set_match_score`.
+    the first column. A score is as for `score_position`.
     """
     matches = Sizes.of(context).matches(_SECONDS, rollouts_of(context))
-    found = iter(
-        _chances(context, [one for row in grid.values() for one in row.values()], matches, first)
-    )
-    rows = {name: {head: next(found) for head in row} for name, row in grid.items()}
+    rows = {
+        name: {head: _chance(context, score, matches, first) for head, score in row.items()}
+        for name, row in grid.items()
+    }
     heads = list(next(iter(rows.values())))
     columns = {head: {name: row[head] for name, row in rows.items()} for head in heads}
     chance = list(rows.values())[min(1, len(rows) - 1)][heads[0]]
@@ -94,7 +94,7 @@ def chances_by_score(
         crib_tables=[crib_table(f"Matches won in 100{when}. Across the top: {across}", down, rows)],
         method=f"Matches were played from each score by `{context.strategy_name}`"
         f" in every seat. {seat}, and any further opponents stood level with one another. "
-        "A tie or a capped match is shared.",
+        "A tie or a capped match is not a win.",
         sample=f"{matches:,} matches a score",
         strategies=[context.strategy_name],
     )

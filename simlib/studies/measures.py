@@ -1,7 +1,7 @@
 """Measurements that the studies of several games make."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import wraps
 from typing import Any
@@ -41,16 +41,18 @@ def roll_out(
     decision_filter: DecisionFilter,
     measure: Callable[[Points, PlayOn], Kept],
     deals: range,
+    position: Mapping[str, Any] | None = None,
 ) -> list[Kept]:
     """Deal hands until each comes to such a decision, and give `measure` batches of those points.
 
     It may edit them, and calls `play_on(points, lines)` to learn what each line of play comes to.
     The list has what it returns for each batch. What it makes of one point must not depend on
-    the others, since where batches end depends on timing.
+    the others, since where batches end depends on timing. A `position` is the match score at
+    which each hand is dealt.
     """
     seed, workers = context.seed, context.workers
     return roll_out_deals(
-        context.setup, context.spec, decision_filter, measure, deals, seed, workers
+        context.setup, context.spec, decision_filter, measure, deals, seed, workers, position
     )
 
 

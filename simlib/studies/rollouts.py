@@ -1,9 +1,11 @@
 """What each line of play comes to, from really dealt hands."""
 
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 from simlib.core.setup import Setup
+from simlib.history.match_score import read_score_alone
+from simlib.inputs.toml import read_document
 from simlib.parallel.pool import Pool
 from simlib.search.points import FilterVerdict
 from simlib.search.work import (
@@ -45,6 +47,7 @@ def roll_out_deals(
     deals: range,
     seed: int,
     workers: int | None,
+    position: Mapping[str, Any] | None = None,
 ) -> list[Kept]:
     """What `measure` makes of each batch of the hands that come to `decision_filter`, in order.
 
@@ -52,5 +55,8 @@ def roll_out_deals(
     """
     lineup = Lineup(setup.game, [strategy] * setup.players)
     grain = 1 if strategy.is_slow else _GRAIN
-    work = RolloutWork(DealtPoints(setup, lineup, decision_filter, seed), lineup, measure, grain)
+    score = read_score_alone(setup, read_document(position)) if position else None
+    work = RolloutWork(
+        DealtPoints(setup, lineup, decision_filter, seed, score), lineup, measure, grain
+    )
     return [kept for piece in Pool(workers).rows(work, deals) for kept in piece]

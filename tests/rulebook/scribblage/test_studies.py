@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -7,9 +5,7 @@ import simlib
 from simlib import rulebook
 from simlib.core.setup import Setup
 from simlib.rulebook.scribblage.outlook import PACES
-from simlib.rulebook.scribblage.state import Phase
-from simlib.rulebook.scribblage.studies import helpers
-from simlib.rulebook.scribblage.studies.rollouts import Case, Part, roll_out_choices
+from simlib.rulebook.scribblage.studies.rollouts import Part, roll_out_calls
 from simlib.stats.samples import mean
 from simlib.studies.registry import own_studies
 from simlib.studies.study import Context, Finding
@@ -70,7 +66,7 @@ def test_a_rule_that_reverses_a_finding_reverses_the_words():
 
 
 def test_a_calls_parts_add_up_and_agree_with_whole_hands():
-    gains = helpers.roll_out_calls(QUICK.under(max_calls=1), 4000).call_gains[:, 0]
+    gains = roll_out_calls(QUICK.under(max_calls=1), 4000).call_gains[:, 0]
     assert np.allclose(gains[:, Part.NET], gains[:, 1:].sum(axis=1))
     # The second way: the same deals through `simulate`, with a caller and without one.
     shared = {**QUICK.under(max_calls=1).shared, "hands": 25_000}
@@ -81,13 +77,6 @@ def test_a_calls_parts_add_up_and_agree_with_whole_hands():
     change = np.reshape(calling["score"] - quiet["score"], (-1, 2))[calling["calls"][::2] > 0]
     one, other = mean(gains[:, Part.NET]), mean(change[:, 0] - change[:, 1])
     assert abs(one.value - other.value) < one.half_width + other.half_width
-
-
-def test_matches_from_the_start_agree_with_simulate():
-    table = replace(QUICK.under(target=31), players=3)
-    forked = roll_out_choices(table, Phase.DISCARD, [0], 4000, [Case(31, 31)], choose=False).values
-    rows = simlib.simulate("scribblage", matches=4000, **table.shared).matches
-    assert forked.mean() == pytest.approx((rows["outcome"][::3] == "win").mean(), abs=0.03)
 
 
 def test_refitting_the_pace_on_fresh_matches_gains_little():

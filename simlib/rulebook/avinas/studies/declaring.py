@@ -2,14 +2,13 @@
 
 import math
 
-from simlib import simulate
-from simlib.findings import Context, DataTable, Finding, Lines, mean
+from simlib import Result, simulate
+from simlib.findings import Context, DataTable, Finding, Lines
 from simlib.game_studies import Estimate, asks, sample_size, series, wording
 from simlib.rulebook.avinas.studies.helpers import (
-    FEWEST,
     does_not_arise,
+    estimates_by_key,
     estimates_table,
-    mean_by_count,
     opponents,
 )
 
@@ -17,31 +16,37 @@ _EVEN = 2 / 3  # failure costs twice what success earns
 _UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 
 
+def _overall(run: Result, column: str, where: str) -> Estimate:
+    return wording.figure(run.group([], column, where=where).table.iloc[0])
+
+
 @asks("declarer", "How often does the declarer make it?")
 def declaring(context: Context) -> Finding:
-    n = min(sample_size(context, 60_000), 250_000)  # every hand's rows are held in memory
-    hands = simulate(context.game, hands=n, strategies=context.strategy, **context.shared).hands
-    hands = hands[hands["declarer"] & ~hands["false_bid"] & (hands["outcome"] != "capped")]
-    forced, bid = hands[hands["sevens"] > 0], hands[hands["sevens"] == 0]
-    if len(forced) < FEWEST:
+    n = min(sample_size(context, 60_000), 250_000)
+    run = simulate(context.game, hands=n, strategies=context.strategy, **context.shared)
+    is_tried = "declarer and not false_bid and outcome != 'capped'"
+    made = estimates_by_key(run.group([is_tried, "sevens > 0"], "made"))
+    if (True, True) not in made:
         return does_not_arise(context, "too few sevens games were played out")
-    held = forced["trumps_held"].to_numpy()
-    made = forced["made"].to_numpy()
-    rams = (forced["score"] / forced["sevens"]).to_numpy()
-    chosen = mean_by_count(bid["trumps_held"].to_numpy(), bid["made"].to_numpy())
-    gains = mean_by_count(held, rams)
+    forced = f"{is_tried} and sevens > 0"
+    gains = estimates_by_key(run.group("trumps_held", "score / sevens", where=forced))
+    by_trumps = estimates_by_key(run.group(["sevens > 0", "trumps_held"], "made", where=is_tried))
     columns = {
-        "how often": {trumps: mean(held == trumps) for trumps in gains},
-        "made with a seven": mean_by_count(held, made),
+        "how often": {
+            trumps: _overall(run, f"trumps_held == {trumps}", forced) for trumps in gains
+        },
+        "made with a seven": {trumps: by_trumps[True, trumps] for trumps in gains},
         "rams gained": gains,
-        "made after bidding": {trumps: chosen.get(trumps, _UNKNOWN) for trumps in gains},
+        "made after bidding": {
+            trumps: by_trumps.get((False, trumps), _UNKNOWN) for trumps in gains
+        },
     }
     names = list(columns)
     table = estimates_table("trumps", columns)
     enough = next((trumps for trumps, gain in gains.items() if gain.low > 0), None)
     need = f"needs {enough} trumps to be clearly ahead"
     need = need if enough else "is not clearly ahead with any number of trumps"
-    worth = mean(rams)
+    worth = _overall(run, "score / sevens", forced)
     cost = wording.estimate(wording.size(worth), "rams")
     paragraphs = [
         "Nobody chooses to declare a sevens game, and failure costs twice what success earns, so "
@@ -54,15 +59,15 @@ def declaring(context: Context) -> Finding:
             "is neither clearly good nor clearly bad.",
         )
     ]
-    if len(bid) >= FEWEST:
+    if (True, False) in made:
         paragraphs.append(
             "A declarer who has bid, and so picked his own suit, makes "
-            f"{wording.estimate(mean(bid['made'].to_numpy()), 'of his contracts', percent=True)} "
+            f"{wording.estimate(made[True, False], 'of his contracts', percent=True)} "
             "when he is trying to."
         )
     return Finding(
         "The declarer of a sevens game makes it "
-        f"{wording.estimate(mean(made), 'of the time', percent=True)}, and {need}.",
+        f"{wording.estimate(made[True, True], 'of the time', percent=True)}, and {need}.",
         verdict=wording.judge(worth, "a gift", "a burden", "undecided"),
         paragraphs=paragraphs,
         tables=[

@@ -1,5 +1,7 @@
 """A no-sevens game lost on purpose, or played to win, and then the rest of the match."""
 
+from functools import partial
+
 import numpy as np
 
 from simlib.authoring import Mind, Strategy, Wide, bits, kernel
@@ -12,7 +14,7 @@ from simlib.game_studies import (
     Points,
     pad_lines,
     roll_out,
-    set_match_score,
+    score_position,
 )
 from simlib.rulebook.avinas.expert_play import choose_loser
 from simlib.rulebook.avinas.scoring import CARDS, ENOUGH_POINTS
@@ -57,17 +59,18 @@ def gains_by_losing(context: Context, matches: int, pips: tuple[int, int], lead:
         for side in range(SIDES)
     ]
 
-    def measure(points: Points, play_on: PlayOn) -> np.ndarray:
-        set_match_score(points, score_at(pips, lead), SIDES)
-        gains = np.empty(len(points))
-        for side in range(SIDES):
-            rows = points["seat"] == side
-            losing, trying = (
-                play_on(points[rows], pad_lines([()]), first_hand=lineup, whole_match=True).values
-                for lineup in lineups[side]
-            )
-            gains[rows] = (losing - trying)[:, 0]
-        return gains
+    def measure(side: int, points: Points, play_on: PlayOn) -> np.ndarray:
+        points["seat"] = side
+        losing, trying = (
+            play_on(points, pad_lines([()]), first_hand=lineup, whole_match=True).values
+            for lineup in lineups[side]
+        )
+        return (losing - trying)[:, 0]
 
     moment = DecisionFilter(test=_filter_no_sevens, forced=True, tries=1000)
-    return np.concatenate(roll_out(context, moment, measure, range(matches)))
+    gains = []
+    for side in range(SIDES):
+        deals = range(side * matches // SIDES, (side + 1) * matches // SIDES)
+        position = score_position(context.setup, score_at(pips, lead), side)
+        gains += roll_out(context, moment, partial(measure, side), deals, position)
+    return np.concatenate(gains)

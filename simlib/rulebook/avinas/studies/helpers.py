@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from simlib import Result
 from simlib.findings import Context, Finding, mean
 from simlib.game_studies import Estimate, frame_by
 
@@ -20,6 +21,13 @@ def opponents(context: Context) -> str:
 def estimates_table(heading: str, columns: Mapping[str, Mapping[Any, Estimate]]) -> pd.DataFrame:
     """A table of estimates, whose intervals have columns such as "gain low" and "gain high"."""
     return frame_by(heading, columns, "{} ")
+
+
+def estimates_by_key(groups: Result) -> dict[Any, Estimate]:
+    """The rows of a run's `group` that came up often enough, by their key or tuple of keys."""
+    table = groups.table.set_index(list(groups.table)[:-4]).query(f"n >= {FEWEST}")
+    ends = table[["value", "low", "high"]].to_numpy().tolist()
+    return {key: Estimate(*one) for key, one in zip(table.index, ends, strict=True)}
 
 
 def mean_by_count(counts: np.ndarray, values: np.ndarray) -> dict[int, Estimate]:

@@ -1,9 +1,6 @@
 """What decides a match."""
 
-import numpy as np
-import pandas as pd
-
-from simlib import simulate
+from simlib import Result, simulate
 from simlib.findings import Bars, Context, DataTable, Finding, mean
 from simlib.game_studies import (
     Estimate,
@@ -16,7 +13,7 @@ from simlib.game_studies import (
     wording,
 )
 from simlib.rulebook.avinas.studies.deliberate_loss import score_at
-from simlib.rulebook.avinas.studies.helpers import FEWEST, estimates_table, opponents
+from simlib.rulebook.avinas.studies.helpers import estimates_by_key, estimates_table, opponents
 
 _LEADS = {"4 ahead": 4, "1 ahead": 1, "level": 0, "1 behind": -1, "4 behind": -4}
 _PIPS = ((0, 0), (4, 4), (8, 4), (4, 8), (8, 8))
@@ -32,18 +29,16 @@ def _share(figure: Estimate, unit: str = "") -> str:
     return wording.estimate(figure, unit, percent=True)
 
 
-def _win_rate_after_penalty(hands: pd.DataFrame, won: np.ndarray, penalty: str) -> Estimate | None:
-    """How often a side wins the match when it gave the other side this penalty in hand one."""
-    first = hands[(hands["hand"] == 0) & (hands["player"] < 2)]
-    loser = first[first[penalty] > 0]
-    beaten = won[loser["match"].to_numpy(), 1 - loser["player"].to_numpy()]
-    return mean(beaten) if len(beaten) >= FEWEST else None
+def _win_rates_after_first_hand(run: Result) -> list[Estimate | None]:
+    """How often a side takes the match, having won a sevens game first, and a no-sevens game."""
+    firsts = run.group(["score > 0", "sevens > 0"], "match_win", where="hand == 0 and player < 2")
+    return [estimates_by_key(firsts).get((True, has_sevens)) for has_sevens in (True, False)]
 
 
 @asks("rams-or-pips", "Do rams or pips decide matches?", for_designers=True)
 @warn_of_unfinished
 def rams_or_pips(context: Context) -> Finding:
-    n = min(sample_size(context, 6_000), 20_000)  # every hand's rows are held in memory
+    n = min(sample_size(context, 6_000), 20_000)  # every match's rows are held in memory
     run = simulate(context.game, matches=n, strategies=context.strategy, **context.shared)
     assert run.matches is not None
     sides = run.matches[run.matches["player"] < 2]
@@ -65,7 +60,7 @@ def rams_or_pips(context: Context) -> Finding:
         f"them than the losers in {_share(more_pips, 'of matches')}. A match lasts "
         f"{wording.estimate(metric(run, 'hands'), 'hands')}."
     ]
-    starts = [_win_rate_after_penalty(run.hands, won, penalty) for penalty in ("rams", "pips")]
+    starts = _win_rates_after_first_hand(run)
     if starts[0] and starts[1]:
         worth = wording.judge(
             starts[1], "a real help", "a handicap", "no clear help at all", even=0.5

@@ -9,14 +9,13 @@ from simlib.authoring import FULL_PACK, bits, written
 from simlib.findings import Context, DataTable, Dots, Finding, Tip, mean
 from simlib.game_studies import Estimate, asks, frame_by, negate, series, wording
 from simlib.rulebook.scribblage.analysis import expected_show
-from simlib.rulebook.scribblage.state import Phase
 from simlib.rulebook.scribblage.studies import helpers
-from simlib.rulebook.scribblage.studies.helpers import pays, roll_out_calls
+from simlib.rulebook.scribblage.studies.helpers import pays
+from simlib.rulebook.scribblage.studies.match_calls import UNKNOWN, call_gains
 from simlib.rulebook.scribblage.studies.rollouts import (
-    Case,
     Part,
     Rollouts,
-    roll_out_choices,
+    roll_out_calls,
     shows_of,
 )
 
@@ -74,7 +73,7 @@ def _gain_by_table(context: Context, own: Estimate) -> dict[str, Estimate]:
         if table != here:
             gains = roll_out_calls(helpers.at_table(context, *table), 1000).call_gains
             found[name] = mean(gains[:, 0, Part.NET])
-    partner = roll_out_choices(helpers.at_table(context, 4, True), Phase.CALL, [1], 1000)
+    partner = roll_out_calls(helpers.at_table(context, 4, True), 1000, [1])
     return found | {_PARTNER: mean(partner.call_gains[:, 0, Part.NET])}
 
 
@@ -140,14 +139,14 @@ def _main_reason_clause(split: dict[str, Estimate]) -> str:
 def call_value(context: Context) -> Finding:
     if not helpers.has_calls(context):
         return helpers.NO_CALLS
-    found = roll_out_calls(context, 5000, [Case(), Case(demands=False)])
+    found = roll_out_calls(context, 5000, demands=(True, False))
     split = _gain_by_part(context, found)
     gains = found.call_gains[:, 0, Part.NET]
     net = split[_NET]
     against = f"`{context.strategy_name}`"
     n = len(gains)
     target = int(context.setup.rules.target)
-    matches = roll_out_calls(context, 1500, [Case(target, target)]).call_gains[:, 0, 0]
+    matches, in_match = call_gains(context, target, target, 2000).get("any", (0, UNKNOWN))
     checked = roll_out_calls(helpers.with_search(context), 3000, fresh=True).call_gains[
         :, 0, Part.NET
     ]
@@ -171,7 +170,7 @@ def call_value(context: Context) -> Finding:
         f"An opponent of the dealer can call in {rate} of deals. "
         "Once all is counted the caller was better off "
         f"for his call in {wording.estimate(mean(gains > 0), percent=True)} of those deals. In the "
-        f"first hand of a match a call {wording.swing(mean(matches))}."
+        f"first hand of a match a call {wording.swing(in_match)}."
         + (
             f" With {shared} opponents, each one's points count for 1/{shared}."
             if shared > 1
@@ -219,7 +218,7 @@ def call_value(context: Context) -> Finding:
         "both ways. Points are the caller's less the mean of the other sides'. The demand's part "
         "is how the pegging changes when demands are forbidden. A big show is rare and very big, "
         "so the intervals of small groups are rough.",
-        sample=f"{n:,} chances to call, {len(matches):,} more in matches, and {len(checked):,} "
+        sample=f"{n:,} chances to call, {matches:,} more in matches, and {len(checked):,} "
         "with `search`",
         strategies=list(dict.fromkeys([context.strategy_name, "expert", helpers.SEARCH])),
     )

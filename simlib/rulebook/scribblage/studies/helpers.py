@@ -1,6 +1,5 @@
 """What the studies of Scribblage share in their sampling and their words."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,8 +7,7 @@ import numpy as np
 from simlib.findings import Context, Finding
 from simlib.game_studies import Estimate, wording
 from simlib.rulebook.scribblage.scoring import highest_value
-from simlib.rulebook.scribblage.state import Call, Phase
-from simlib.rulebook.scribblage.studies.rollouts import Case, Rollouts, roll_out_choices
+from simlib.rulebook.scribblage.state import Call
 
 RANKS: tuple[str, ...] = (
     "ace",
@@ -48,13 +46,16 @@ def at_table(context: Context, players: int, partners: bool = False) -> Context:
     return replace(context.under(partners=partners), players=players)
 
 
-def roll_out_calls(
-    context: Context, quick: int, cases: Sequence[Case] = (Case(),), fresh: bool = False
-) -> Rollouts:
-    """Roll out a call and a pass, at the first chance that an opponent of the dealer has."""
-    sides, dealer = context.setup.sides, context.players - 1
-    seats = [seat for seat in range(dealer) if (dealer - seat) % sides]
-    return roll_out_choices(context, Phase.CALL, seats, quick, cases, fresh=fresh)
+def board_position(context: Context, own_needs: int, dealer_needs: int) -> dict[str, list[int]]:
+    """The score before a deal, by what the dealer's left and the dealer need.
+
+    Any further side is level with whichever of them is behind.
+    """
+    setup = context.setup
+    needs = [max(own_needs, dealer_needs)] * setup.sides
+    needs[0], needs[(setup.players - 1) % setup.sides] = own_needs, dealer_needs
+    target = int(setup.rules.target)
+    return {"scores": [target - needs[seat % setup.sides] for seat in range(setup.players)]}
 
 
 def pips(context: Context, cards: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ import math
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
+from typing import NamedTuple
 
 from simlib import simulate
 from simlib.authoring import InputError
@@ -11,7 +12,6 @@ from simlib.findings import Context, DataTable, Dots, Finding, Heatmap, Lines, m
 from simlib.game_studies import (
     Estimate,
     asks,
-    clustered_rate_interval,
     crib_table,
     difference,
     duel,
@@ -22,27 +22,31 @@ from simlib.game_studies import (
     warn_of_unfinished,
     wording,
 )
-from simlib.rulebook.scribblage.state import Phase
 from simlib.rulebook.scribblage.studies import helpers
-from simlib.rulebook.scribblage.studies.rollouts import Case, roll_out_choices
 
 _LEVEL = (3, 6, 9, 12, 16, 20, 25, 30, 35, 40, 50, 60, 90)
 _NEEDS, _LEADS = (10, 20, 30, 45, 60, 80, 100), (-20, -10, 0, 10, 20)
 _NO_SUCH_SCORE = Estimate(math.nan, math.nan, math.nan)
 
 
-def _chances(
-    context: Context, cases: list[Case], quick: int, fresh: bool = False
-) -> dict[Case, Estimate]:
-    shares = roll_out_choices(
-        context, Phase.DISCARD, [0], quick, cases, choose=False, fresh=fresh
-    ).values
-    n = len(shares)
+class Case(NamedTuple):
+    """The points that each needs before a deal."""
+
+    short: int  # on the dealer's left
+    dealer_needs: int
+
+
+def _chances(context: Context, cases: list[Case], quick: int) -> dict[Case, Estimate]:
+    played = {
+        "matches": sample_size(context, quick),
+        "strategies": context.strategy,
+        **context.shared,
+    }
     return {
-        case: clustered_rate_interval(
-            float(won.mean(dtype=float)), float(won.var(ddof=1, dtype=float)) / n, n
+        case: metric(
+            simulate(context.game, position=helpers.board_position(context, *case), **played), "win"
         )
-        for case, won in zip(cases, shares[:, :, 0, 0].T, strict=True)
+        for case in cases
     }
 
 
@@ -61,7 +65,8 @@ def win_chances(context: Context) -> Finding:
     cases = [Case(n, n + lead) for n, lead in product(axis, _LEADS) if 0 < n + lead <= target]
     grid = _chances(context, cases, 250)
     spots = [target, max(ties, key=ties.__getitem__), min(ties, key=ties.__getitem__)]
-    fresh = _chances(context, [Case(n, n) for n in dict.fromkeys(spots)], 2500, fresh=True)
+    again = replace(context, seed=context.seed ^ 1)
+    fresh = _chances(again, [Case(n, n) for n in dict.fromkeys(spots)], 2500)
     start, best, worst = (fresh[Case(n, n)] for n in spots)
     you = "the non-dealer" if context.players == 2 else "the player on the dealer's left"
     opening = wording.judge(start, "ahead", "behind", "about even", even)

@@ -1,4 +1,4 @@
-"""Roll-outs of each way to make one choice, all with the same cards."""
+"""Roll-outs of a call and a pass in single hands, with the same cards."""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -15,11 +15,9 @@ from simlib.game_studies import (
     PlayOn,
     Points,
     each_move,
-    pad_lines,
     roll_out,
     sample_size,
 )
-from simlib.rulebook.scribblage import board, play
 from simlib.rulebook.scribblage.scoring import show
 from simlib.rulebook.scribblage.state import (
     PASS,
@@ -35,7 +33,7 @@ _FRESH = 1 << 40  # the numbers of deals that no first look uses
 
 
 class Part(IntEnum):
-    """The chooser's net lead, or whether he won the match, and then each source of that lead."""
+    """The chooser's net lead, and then each source of that lead."""
 
     NET = 0
     OWN_HAND = 1
@@ -45,47 +43,21 @@ class Part(IntEnum):
     PLAY = 5
 
 
-class Case(NamedTuple):
-    """How play goes on after the choice. With `short` 0 in every case, it is a single hand."""
-
-    short: int = 0  # points that the chooser needs; at a call, beyond his show as it stands
-    dealer_needs: int = 0  # any further side is level with whichever of them is behind
-    demands: bool = True
-
-
 class _Holding(Record):
     deals: int = field("Deals that it took to reach the choice")
     hand: int = field("The chooser's cards")
     up: int = field("The up card, as a mask")
     shown: int = field("What those score")
-    usual: int = field("The strategy's own move")
 
 
 @kernel
 def _filter_before_play(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
-    """Give up on a deal once the choice to study has passed, or a card has been played."""
-    phase = mind.parameters[0]
+    """Give up on a deal once the calls are over."""
     return (
         FilterVerdict.YES.value
-        if public.phase <= phase and public.turns == 0
+        if public.phase <= Phase.CALL and public.turns == 0
         else FilterVerdict.NEVER.value
     )
-
-
-@kernel
-def _set_boards(points: Points, needs: np.ndarray, dealer_needs: int) -> None:
-    for row in range(len(points)):
-        public = points[row].state.public
-        own, dealers = public.turn % public.sides, play.dealer(public) % public.sides
-        for seat in range(public.players):
-            left = max(needs[row], dealer_needs)
-            if seat % public.sides == own:
-                left = needs[row]
-            elif seat % public.sides == dealers:
-                left = dealer_needs
-            public.standing[seat].total = max(public.rules.target - left - public.score[seat], 0)
-        public.in_match = 1
-        board.set_next_line(public)
 
 
 def _split_leads(
@@ -109,17 +81,10 @@ def _split_leads(
 
 
 class Rollouts(NamedTuple):
-    """The moments of choice, and their `values` by moment, case, branch and `Part`.
-
-    The branches are a call and a pass; or, if there is only one, the strategy's own move.
-    """
+    """The chances to call, and what a call gains by chance, ruling on demands and `Part`."""
 
     moments: np.ndarray
-    values: np.ndarray
-
-    @property
-    def call_gains(self) -> np.ndarray:
-        return self.values[:, :, 0] - self.values[:, :, 1]
+    call_gains: np.ndarray
 
     @property
     def cards(self) -> np.ndarray:
@@ -128,48 +93,38 @@ class Rollouts(NamedTuple):
         return np.nonzero(held)[1].reshape(len(held), -1)
 
 
-def roll_out_choices(
+def roll_out_calls(
     context: Context,
-    phase: Phase,
-    seats: Sequence[int],
     quick: int,
-    cases: Sequence[Case] = (Case(),),
+    seats: Sequence[int] | None = None,
     *,
-    choose: bool = True,
+    demands: Sequence[bool] = (True,),
     fresh: bool = False,
 ) -> Rollouts:
-    """Roll out the first choice in `phase` of any of `seats`, in `quick` deals at quick effort."""
+    """Roll out a call and a pass at the first chance of any of `seats`, in `quick` deals at quick
+    effort. By default the seats are the dealer's opponents."""
     setup = context.setup
-    in_matches = any(case.short for case in cases)
-
-    def branches(points: Points) -> np.ndarray:
-        if not choose:
-            return pad_lines([()])
-        lines = each_move(points, 2)
-        lines[:, 1] = PASS
-        return lines
+    dealer = setup.players - 1
+    seats = seats or [seat for seat in range(dealer) if (dealer - seat) % setup.sides]
 
     def measure(points: Points, play_on: PlayOn) -> Rollouts:
         moments = np.zeros(len(points), _Holding.dtype())
         public = points["state"]["public"]
-        moments["deals"], moments["usual"] = points["deals"], points["usual"]
+        moments["deals"] = points["deals"]
         moments["hand"] = points["state"]["private"]["hand"][np.arange(len(points)), points["seat"]]
         moments["up"] = public["face_up"][:, 0]
-        if phase == Phase.CALL:
-            moments["shown"] = shows_of(context, moments["hand"], moments["up"])
-        lines = branches(points)
-        values = []
-        for case in cases:
-            public["rules"]["demand"] = setup.rules.demand if case.demands else Demand.NEVER
-            if in_matches:
-                _set_boards(points, case.short + moments["shown"], case.dealer_needs)
-                values.append(play_on(points, lines, whole_match=True).values[:, :, None])
-            else:
-                leads, facts = play_on(points, lines, facts=True)
-                values.append(_split_leads(leads, facts, points["seat"], setup.sides))
-        return Rollouts(moments, np.stack(values, axis=1, dtype=np.float32))
+        moments["shown"] = shows_of(context, moments["hand"], moments["up"])
+        lines = each_move(points, 2)
+        lines[:, 1] = PASS
+        gains = []
+        for is_allowed in demands:
+            public["rules"]["demand"] = setup.rules.demand if is_allowed else Demand.NEVER
+            leads, facts = play_on(points, lines, facts=True)
+            parts = _split_leads(leads, facts, points["seat"], setup.sides)
+            gains.append(parts[:, 0] - parts[:, 1])
+        return Rollouts(moments, np.stack(gains, axis=1, dtype=np.float32))
 
-    moment = DecisionFilter(phase, seats, _filter_before_play, [phase], tries=_REDEALS)
+    moment = DecisionFilter(Phase.CALL, seats, _filter_before_play, tries=_REDEALS)
     first = _FRESH if fresh else 0
     batches = roll_out(context, moment, measure, range(first, first + sample_size(context, quick)))
     return Rollouts(*map(np.concatenate, zip(*batches, strict=True)))
