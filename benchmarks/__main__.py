@@ -1,7 +1,7 @@
 """`make bench`.
 
 Name sections to run only those: ratios, workers, games, masters, moves,
-own_games, waiting, advice, page.
+own_games, learning, starts, waiting, advice, page.
 """
 
 import platform
@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import simlib
-from benchmarks import baselines, browser, ours, thirty_one_by_hand
+from benchmarks import baselines, browser, environments, ours, thirty_one_by_hand
 from benchmarks.tables import header, row
 from simlib import rulebook
 
@@ -173,6 +173,29 @@ def own_games() -> Iterator[str]:
         yield _ratio("expert, in a fork of Avinas", fork, "Avinas itself", original)
 
 
+def learning() -> Iterator[str]:
+    yield header("steps, on one core", "a second", "baseline", "a second", "ratio")
+    own = partial(environments.vector_steps, "avinas")
+    for baseline, rate in {
+        "`env`, avinas": partial(environments.single_steps, "avinas"),
+        "PGX bridge bidding": partial(environments.pgx_steps, "bridge_bidding"),
+        "PGX Leduc hold'em": partial(environments.pgx_steps, "leduc_holdem"),
+    }.items():
+        yield _ratio("`vector_env`, avinas", own, baseline, rate)
+
+
+def starts() -> Iterator[str]:
+    yield header("on one core", "a second", "baseline", "a second", "ratio")
+    common = partial(ours.hands_given, "count(7) >= 1")
+    rare = partial(ours.hands_given, "count(7) == 4 and count(J) == 2")
+    yield _ratio(
+        "fizzbin hands given 1 in 3", common, "no condition", partial(ours.hands_given, None)
+    )
+    yield _ratio("fizzbin hands given 1 in 3 million", rare, "given 1 in 3", common)
+    total, table = (partial(ours.scores, part) for part in ("total", "table"))
+    yield _ratio("cribbage `score(...).total`", total, "with its `.table`", table)
+
+
 def waiting() -> Iterator[str]:
     yield header("game", "peak MB, 1 M hands")
     for game in rulebook.GAMES:
@@ -230,7 +253,8 @@ def main() -> None:
     popcount = "with" if "avx512_vpopcntdq" in _cpu() else "without"
     print(f"{(models or [platform.processor()])[0]}, {popcount} avx512_vpopcntdq;", end=" ")
     print(f"Python {platform.python_version()}, {packages}")
-    for section in (ratios, workers, games, masters, moves, own_games, waiting, advice, page):
+    playing = ratios, workers, games, masters, moves, own_games
+    for section in (*playing, learning, starts, waiting, advice, page):
         if section.__name__ in (sys.argv[1:] or [section.__name__]):
             print()
             for line in section():

@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 from functools import cache
+from itertools import combinations, islice
 from typing import Any
 
 import simlib
@@ -53,6 +54,24 @@ def moves(game: str, kept: bool) -> float:
     began = time.perf_counter()
     run = simlib.simulate(game, strategies="greedy", hands=hands, seed=1, moves=kept, workers=1)
     return (len(run.moves) if kept else count) / (time.perf_counter() - began)
+
+
+def hands_given(given: str | None) -> float:
+    """Fizzbin hands a second between `expert`s, with the reading of the condition."""
+    began, hands = time.process_time(), _length("fizzbin", "expert", "hands")
+    simlib.simulate("fizzbin", given=given, seat=given and 1, hands=hands, workers=1)
+    return hands / (time.process_time() - began)
+
+
+def scores(part: str) -> float:
+    """Calls a second, each for another hand, with this part of the result read."""
+    hands = combinations(rulebook.find("cribbage").pack(None).names[1:], 4)
+    began, calls = time.process_time(), 0
+    while (spent := time.process_time() - began) < STINT:
+        for hand in islice(hands, 100):
+            getattr(simlib.score("cribbage", " ".join(hand), up="Ac"), part)
+            calls += 1
+    return calls / spent
 
 
 def rollouts(game: str, budget: int) -> float:

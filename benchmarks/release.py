@@ -1,6 +1,6 @@
 """This checkout against an earlier commit.
 
-python -m benchmarks.release COMMIT [play] [first] [edit] [report]
+python -m benchmarks.release COMMIT [play] [first] [edit] [report] [steps]
 
 Each side runs in a process of its own, with a cache of its own, and the two take turns.
 """
@@ -139,6 +139,25 @@ def report(old: Path) -> Iterator[str]:
     yield f"A first quick report takes {now:.0f} s, against {before:.0f} s: {now / before:.2f}×."
 
 
+def _step_rate(source: Path, cache: Path, function: str) -> float:
+    """The second stint, since the first may compile."""
+    code = f"from benchmarks.environments import {function} as f; f('avinas'); print(f('avinas'))"
+    settings = _settings(source, cache)
+    settings["env"] |= {"PYTHONPATH": str(ROOT)}  # after `source`, which is the working folder
+    return float(subprocess.check_output([sys.executable, "-c", code], **settings))
+
+
+def steps(old: Path, commit: str) -> Iterator[str]:
+    sides = (ROOT, cache_folder(), "vector_steps"), (old, cache_folder() / commit, "single_steps")
+    rounds = [[_step_rate(*side) for side in sides] for _ in range(ROUNDS)]
+    now, before = map(median, zip(*rounds, strict=True))
+    ratios = sorted(now / before for now, before in rounds)
+    yield (
+        f"At Avinas `vector_env` makes {now:,.0f} steps a second, and that commit's `env` "
+        f"{before:,.0f}: {median(ratios):.0f}× ({ratios[0]:.0f} to {ratios[-1]:.0f})."
+    )
+
+
 def main(commit: str, *sections: str) -> None:
     with TemporaryDirectory() as folder:
         old = Path(folder)
@@ -150,6 +169,7 @@ def main(commit: str, *sections: str) -> None:
             )
         tables = {"play": play(old, commit), "first": first(old), "edit": edit(old)}
         tables["report"] = report(old)
+        tables["steps"] = steps(old, commit)
         for name in sections or tables:
             for line in tables[name]:
                 print(line, flush=True)
