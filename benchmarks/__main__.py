@@ -189,9 +189,9 @@ def starts() -> Iterator[str]:
     common = partial(ours.hands_given, "count(7) >= 1")
     rare = partial(ours.hands_given, "count(7) == 4 and count(J) == 2")
     yield _ratio(
-        "fizzbin hands given 1 in 3", common, "no condition", partial(ours.hands_given, None)
+        "fizzbin hands given 2 in 5", common, "no condition", partial(ours.hands_given, None)
     )
-    yield _ratio("fizzbin hands given 1 in 3 million", rare, "given 1 in 3", common)
+    yield _ratio("fizzbin hands given 1 in 3 million", rare, "given 2 in 5", common)
     total, table = (partial(ours.scores, part) for part in ("total", "table"))
     yield _ratio("cribbage `score(...).total`", total, "with its `.table`", table)
 
