@@ -127,7 +127,7 @@ def test_a_huge_hand_lays_off_no_card_too_many_or_too_few(layoff):
 
 def test_a_high_ace_ends_a_run_and_turns_no_corner():
     def items(hand, **rules):
-        return GAME.score(rules_of(**rules)[0], hand).items
+        return list(GAME.score(rules_of(**rules)[0], hand).items)
 
     assert items("Qc Kd Ah 5s 8c") == [("nothing to pay", "", 0)]
     assert items("Qc Kd Ah 5s 8c", aces_high=True) == [
@@ -153,7 +153,7 @@ def test_a_layoff_changes_what_fits():
 
 def test_the_worked_example():
     valuation = GAME.score(rules_of()[0], OPPONENT, against=[DECLARER])
-    assert valuation.items == [
+    assert list(valuation.items) == [
         ("laid off", "Kc", 0),
         ("flush", "2s 6s 9s Ks", 0),
         ("offending cards", "2s 6s 9s Ks", 27),
