@@ -34,6 +34,7 @@ _MODULES = {
     "rules": "commands.rules",
     "score": "commands.score",
     "simulate": "commands.simulate",
+    "solve": "commands.solve",
     "study": "studies.registry",
     "table": "commands.table",
     "toolkit": "commands.toolkit",

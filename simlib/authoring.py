@@ -47,6 +47,7 @@ from simlib.core.definition import define_game
 from simlib.core.events import Event, who
 from simlib.core.facts import BaseFacts, BaseMatchFacts, amount, category, flag
 from simlib.core.game import (
+    Abstraction,
     Advice,
     Analysis,
     Deal,
@@ -128,6 +129,7 @@ __all__ = [
     "SUIT_SIGNS",
     "TAROT",
     "TRIPLE_TOPPER",
+    "Abstraction",
     "Advice",
     "Analysis",
     "Array",

@@ -295,6 +295,23 @@ _IN_ORDER_OF_HELP = [
         in_recipes=True,
     ),
     Command(
+        "solve",
+        "Find play that cannot be beaten, or the best reply to a strategy.",
+        arguments=[
+            GAME,
+            option("out", "FILE", "Where the strategy goes; by default GAME-solved.npz."),
+            option("against", "NAME", "Find the best reply to this strategy."),
+            option("hands", "COUNT", "How many hands to solve on, unless the game is small."),
+            option("minutes", "N", "Or how long to solve for; by default 3."),
+            *_PLAYED,
+        ],
+        examples=[
+            "solve scribblage --out best.npz",
+            "solve scribblage --against expert --out reply.npz",
+        ],
+        in_recipes=True,
+    ),
+    Command(
         "balance",
         "Search for rules that are fair, reward skill and do not drag.",
         arguments=[

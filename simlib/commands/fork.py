@@ -11,10 +11,11 @@ import pandas as pd
 
 from simlib import rulebook
 from simlib.core.game import Game
+from simlib.inputs.archives import pack_archive
 from simlib.inputs.errors import InputError
 from simlib.inputs.files import sync_folder, write_atomically
 from simlib.inputs.folders import make_folder
-from simlib.learning.network.weights_file import MASTER, master_of, pack_archive
+from simlib.learning.network.weights_file import MASTER, master_of
 from simlib.results.result import Result
 from simlib.text.words import either
 

@@ -3,7 +3,7 @@
 import os
 import shlex
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -70,19 +70,23 @@ def train(
     )
 
 
-def _command_line(config: TrainingConfig, name: str) -> str:
-    setup, words = config.setup, ["simlib", "train", config.setup.game.name]
+def command_line(name: str, setup: Setup, flags: Sequence[str]) -> str:
+    """The command for a contest at this table, as it is typed beside the game's own files."""
+    folder = rulebook.folder_of(setup.game)
+    words = ["simlib", name, f"./{folder.name}" if folder else setup.game.name]
     usual = Setup.for_contest(setup.game).settings
     for key in setup.settings:
         if setup.settings[key] != usual[key]:
             words += ["--rule", f"{key}={str(setup.settings[key]).lower()}"]
     if setup.players != setup.game.default_players:
         words += ["--players", str(setup.players)]
-    if not config.self_play:
-        words += ["--against", config.opponent.label]
-    return shlex.join(
-        [*words, "--hands", str(config.hands), "--seed", str(config.seed), "--out", name]
-    )
+    return shlex.join([*words, *flags])
+
+
+def _command_line(config: TrainingConfig, name: str) -> str:
+    flags = [] if config.self_play else ["--against", config.opponent.label]
+    flags += ["--hands", str(config.hands), "--seed", str(config.seed), "--out", name]
+    return command_line("train", config.setup, flags)
 
 
 def _fill_from_stored(
@@ -98,13 +102,10 @@ def _fill_from_stored(
 
 def _run(config: TrainingConfig, any_seed: bool, files: TrainingFiles, pool: Pool) -> Result:
     if stored := files.request():
-        files.check(config := _fill_from_stored(config, any_seed, stored))
-    if finished := files.finished_weights():
+        files.check(request_of(config := _fill_from_stored(config, any_seed, stored)))
+    if finished := files.finished_result():
         say(f"{files.label} already holds this training, so here is its result")
-        try:
-            return from_data(Result, finished.about.result)
-        except (LookupError, TypeError, ValueError, AttributeError) as error:
-            raise InputError(f"{files.label!r} is damaged: {error!r}") from None
+        return files.read_result(partial(from_data, Result), finished)
     with files.lock():
         began = time.perf_counter()
         if config.minutes and not config.hands:

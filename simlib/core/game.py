@@ -167,6 +167,17 @@ class Features:
     replaces_cards: bool = False  # whether the view's own fields of cards are then left out
 
 
+class Abstraction(NamedTuple):
+    """Two kernels, with which `solve` takes situations and moves that differ little as the same.
+
+    `key(public, private)` gives a number for the situation, or 0 to leave it to the usual strategy.
+    `action(public, private, move)` gives one from 0 to 127 for the move, or -1 never to make it.
+    """
+
+    key: Callable[..., int]
+    action: Callable[..., int]
+
+
 @dataclass(frozen=True)
 class Reminders:
     """A game's rules in a few fixed words, for the browser and for its report."""
@@ -227,6 +238,7 @@ class Game:
     # Whether simlib counts its turns and face-down cards. Imagined deals, narration and positions
     # are derived only then.
     tracks_cards: bool = False
+    abstraction: Abstraction | None = None  # without one, `solve` keeps all that a seat has seen
 
     def read_page(self) -> str:
         """The rules, in Markdown."""

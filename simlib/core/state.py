@@ -88,8 +88,10 @@ class Mind(Record):
     policy: int = field("For `search`, the address of the mind that plays its seat in roll-outs")
     opponents: int = field("The address of the mind that plays the other seats")
     infer: int = field("The address of a function that infers deals into the journal, or 0")
+    remembers: int = field("Whether it needs the hand's journal")
     journal: int = field("The address of this hand's `Journal`, where one is kept")
     network: int = field("For a trained strategy, the address of its `Network`")
+    book: int = field("For a solution, the address of its `Book`")
     rollouts: int = field("How many roll-outs `search` may spend on a decision")
     work: int = field("Roll-outs made so far")
 

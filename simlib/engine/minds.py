@@ -40,9 +40,9 @@ def address_of_mind(mind: Mind) -> int:
 
 def journal_for(game: Game, minds: np.ndarray, control: Control) -> np.ndarray | None:
     """Have the engine keep a journal if any of `minds` wants one. The caller must keep it alive."""
-    if not minds["infer"].any():
+    if not minds["remembers"].any():
         return None
     journal = np.zeros(1, journal_dtype(game.layout))
     control.journal = journal.ctypes.data
-    minds["journal"] = np.where(minds["infer"], control.journal, 0)
+    minds["journal"] = np.where(minds["remembers"], control.journal, 0)
     return journal

@@ -6,7 +6,8 @@ Run such a loop inside `strategy_errors.blaming`, which words what these kernels
 from typing import Any
 
 from simlib.compiler.calling import call
-from simlib.compiler.kernels import inlined
+from simlib.compiler.kernels import inlined, kernel
+from simlib.compiler.memory import blank, copy
 from simlib.core import wide
 from simlib.core.state import Mind
 from simlib.core.streams import pick
@@ -41,6 +42,21 @@ def ask(mind: Mind, public: Any, private: Any, moves: Wide) -> int:
     if mind.address == AT_RANDOM:
         return random_move(public, private, moves, mind)
     return call(mind.address, (public, private, moves, mind))
+
+
+@kernel
+def ask_in_place_of(other: Mind, mind: Mind, public: int, private: int, moves: Wide) -> int:
+    """The move that another strategy would make, with this one's stream and plan."""
+    stand_in = blank(mind)
+    copy(stand_in, other)
+    stand_in.stream = mind.stream
+    for word in range(len(mind.plan)):
+        stand_in.plan[word] = mind.plan[word]
+    move = ask(stand_in, public, private, moves)
+    mind.stream = stand_in.stream
+    for word in range(len(mind.plan)):
+        mind.plan[word] = stand_in.plan[word]
+    return move
 
 
 @inlined

@@ -22,7 +22,7 @@ from simlib.engine.openings import blank_start
 
 
 @kernel
-def _choose(game: GameTable, address: int, mind: Mind, control: Control) -> int:
+def choose_at(game: GameTable, address: int, mind: Mind, control: Control) -> int:
     state = opaque.state_at(game, address)
     return opaque.choose_move(state, control, mind, opaque.legal(state))
 
@@ -104,7 +104,7 @@ class Stepper:
     def choose(self) -> int:
         """The move of the strategy whose turn it is."""
         mind = self.minds[self.player_at(self.turn)]
-        return int(entry_points.shared(self.game, _choose)(at(self.state), mind, self.control))
+        return int(entry_points.shared(self.game, choose_at)(at(self.state), mind, self.control))
 
     def play(self, move: int) -> None:
         if self.over or move not in self.legal():

@@ -7,12 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from simlib.commands import train, tune
+from simlib.commands import solve, train, tune
 from simlib.inputs.arguments import EFFORTS
 from simlib.inputs.errors import InputError
 from simlib.probability.question import NoCasesError
 from simlib.recipes.batch_folder import BatchFolder
-from simlib.recipes.task import FEWEST, Task
+from simlib.recipes.task import FEWEST, ONE_FILE, Task
 from simlib.runs.store.folder import Folder
 
 SECONDS = 0.1  # of work, which is enough to time
@@ -92,8 +92,9 @@ def costs(tasks: Sequence[Task], batch: BatchFolder | None, workers: object) -> 
     rates: dict[object, _Rate] = {}
     found: list[Cost | None] = []
     for place, task in enumerate(tasks):
-        if task.command == "study" or (task.command == "train" and not task.unit):
-            minutes = float(task.arguments.get("minutes", train.MINUTES))
+        if task.command == "study" or (task.command in ONE_FILE and not task.unit):
+            usual = solve.MINUTES if task.command == "solve" else train.MINUTES
+            minutes = float(task.arguments.get("minutes", usual))
             found.append(None if task.command == "study" else Cost(60 * minutes, _WEIGHTS_BYTES))
             continue
         stretch = place * MOST_PILOTS // len(tasks)

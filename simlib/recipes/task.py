@@ -27,12 +27,13 @@ FEWEST = 2  # hands or matches that scaling leaves, so that there is an interval
 SIZES = (*keys.COUNTS, "generations", "until_decided", "precision")  # a folder can be extended
 
 Codes = dict[object, Fingerprint]  # taken once for a recipe, and before any strategy has played
+ONE_FILE = ("train", "solve")  # which write a strategy, and cannot be extended
 
 
 class Task:
     def __init__(self, order: RunRequest, scale: float, files: RecipeFiles, codes: Codes) -> None:
         self.order, self.command = order, order.command
-        self.is_stored = "out" in keys.arguments_of(self.command) and self.command != "train"
+        self.is_stored = "out" in keys.arguments_of(self.command) and self.command not in ONE_FILE
         given = {
             key: value
             for key, value in order.given.items()
@@ -124,7 +125,7 @@ class Task:
         taken = {
             key: value for key, value in changes.items() if key in keys.arguments_of(self.command)
         }
-        if self.command == "train":  # its weights are one file, and cannot be extended
+        if self.command in ONE_FILE:
             hands = (self.arguments | taken).get("hands", "timed")
             taken["out"] = Path(taken["out"], f"{self.game.name}-{hands}.npz")
         with self._blaming():

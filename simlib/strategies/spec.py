@@ -21,15 +21,19 @@ from simlib.inference.search_memory import address_of_inference
 from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import real_number, whole_number
 from simlib.learning.network.weights import Weights
-from simlib.learning.network.weights_file import MASTER, master_of, read_weights
+from simlib.learning.network.weights_file import MASTER, master_of
 from simlib.search.rollouts import address_of_roll_out
 from simlib.search.strategy import search
+from simlib.solving.lookup.solution import Solution
+from simlib.solving.lookup.solution_file import read_strategy_file
 from simlib.strategies.anybody import ANYBODY, anybody
 from simlib.strategies.user import UserStrategy
 
 StrategyArgument = str | Callable[..., Any]  # how users give a strategy
 
-Loader = Callable[[str, str], UserStrategy | Weights]  # from a file's name and any function's
+Loader = Callable[
+    [str, str], UserStrategy | Weights | Solution
+]  # from a file's name and any function's
 
 ROLLOUTS = 500
 UNREAD = "unread"  # as a search's `opponents`: it draws no conclusion from their moves
@@ -47,13 +51,15 @@ FILE_STRATEGY = re.compile(
 )
 
 
-def load_file(path: str, function: str) -> UserStrategy | Weights:
-    """Load a function from a `.py` file, or a trained network from an `.npz`."""
+def load_file(path: str, function: str) -> UserStrategy | Weights | Solution:
+    """Load a function from a `.py` file, or a network or a solution from an `.npz`."""
     if not path.lower().endswith(".npz"):
         return UserStrategy.of_file(path, function)
     if function:
-        raise InputError(f"{path} is a trained network, and has no function {function!r}")
-    return read_weights(path)
+        raise InputError(
+            f"{path} is a trained network or a solution, and has no function {function!r}"
+        )
+    return read_strategy_file(path)
 
 
 def policies(game: Game) -> dict[str, Strategy]:
@@ -82,7 +88,7 @@ class StrategySpec:
     label: str = field(default="", compare=False)  # as the user wrote it
     opponents: "StrategySpec | None" = None  # how a search takes the others to play
     inner: "StrategySpec | None" = None  # a search's policy, where that is a search too
-    weights: Weights | None = None  # of a trained network
+    weights: Weights | Solution | None = None  # a strategy that is data
     reading: str = ""  # in place of a search's `opponents`: ANYBODY, or UNREAD
 
     def parameters(self, game: Game) -> Mapping[str, Parameter]:
@@ -127,11 +133,11 @@ class StrategySpec:
         return [part.user for part in self.parts if part.user]
 
     @property
-    def networks(self) -> list[Weights]:
+    def networks(self) -> list[Weights | Solution]:
         return [part.weights for part in self.parts if part.weights]
 
     @property
-    def outside_parts(self) -> list[UserStrategy | Weights]:
+    def outside_parts(self) -> list[UserStrategy | Weights | Solution]:
         """The users' functions and the networks in it, which are not simlib's code."""
         return [*self.users, *self.networks]
 
@@ -145,7 +151,8 @@ class StrategySpec:
             others = (self.policy, self.opponents or self.policy)
             return 4 * self.rollouts * max(one.slowness(game) for one in others)
         if self.weights:
-            return 1 if self.weights.is_its_teacher else _NETWORK_SLOWNESS
+            is_quick = self.weights.is_its_teacher or isinstance(self.weights, Solution)
+            return 1 if is_quick else _NETWORK_SLOWNESS
         return 1 if self.user is None or self.user.adapter(game).is_compiled else 30
 
     def with_search(self, rollouts: int) -> "StrategySpec":
@@ -169,6 +176,7 @@ class StrategySpec:
             mind.infer = address_of_inference(game)
         elif self.reading == ANYBODY:
             mind.infer = address_of_inference(game, _anybody_for_search)
+        mind.remembers = mind.infer != 0
         return mind
 
 
@@ -315,7 +323,7 @@ def _parse_label(game: Game, label: str, load: Loader) -> StrategySpec:
     if match := FILE_STRATEGY.fullmatch(label):
         settings = _parse_settings(match[3], label)
         found = load(match[1], (match[2] or "").strip())
-        if isinstance(found, Weights):
+        if isinstance(found, Weights | Solution):
             found.check(game)
             return _with_settings(game, StrategySpec(match[1], weights=found), settings, label)
         spec = StrategySpec(f"{match[1]}:{found.name}", user=found)

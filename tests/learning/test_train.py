@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 import simlib
-from simlib.learning.network.weights_file import pack_archive, read_weights
+from simlib.inputs.archives import pack_archive
+from simlib.learning.network.weights_file import read_weights
 from simlib.learning.training.files import TrainingFiles
 from simlib.learning.training.rounds import Training
 from tests import command_line

@@ -21,12 +21,8 @@ from simlib.authoring import field
 from simlib.core import wide
 from simlib.core.setup import Setup
 from simlib.engine.stepper import Stepper
-from simlib.learning.network.weights_file import (
-    master_of,
-    pack_archive,
-    read_weights,
-    unpack_archive,
-)
+from simlib.inputs.archives import pack_archive, unpack_archive
+from simlib.learning.network.weights_file import master_of, read_weights
 from simlib.rulebook.winnow.solver import Solver
 from simlib.strategies.spec import read_strategy
 from tests import command_line

@@ -11,14 +11,14 @@ import numpy as np
 
 from simlib.compiler.calling import call
 from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import address, blank, copy, integer_at, record_at, uninitialised_record
+from simlib.compiler.memory import address, integer_at, record_at, uninitialised_record
 from simlib.core import wide
 from simlib.core.game import Game
 from simlib.core.records import Array, Kind, Record, array, field
 from simlib.core.state import MIND, MOST_PHASES, Mind
 from simlib.core.wide import Wide
 from simlib.engine.opaque import GAME_TABLE, OpaqueView, view_at
-from simlib.engine.step import ask
+from simlib.engine.step import ask_in_place_of
 from simlib.inputs.errors import InputError
 from simlib.learning.network.encoder import (
     SPARSE_VECTOR,
@@ -137,19 +137,10 @@ def encode_move(
     encode(net.move_readers[0], net.move_readers[1], view, address(notes), move, inputs)
 
 
-@kernel
+@inlined
 def teachers_move(net: Network, view: OpaqueView, moves: Wide, mind: Mind) -> int:
     """The move that the teacher would make, with the seat's own stream and plan."""
-    teacher = blank(mind)
-    copy(teacher, net.teacher)
-    teacher.stream = mind.stream
-    for word in range(len(mind.plan)):
-        teacher.plan[word] = mind.plan[word]
-    move = ask(teacher, view.public_address, view.private_address, moves)
-    mind.stream = teacher.stream
-    for word in range(len(mind.plan)):
-        mind.plan[word] = teacher.plan[word]
-    return move
+    return ask_in_place_of(net.teacher, mind, view.public_address, view.private_address, moves)
 
 
 @inlined

@@ -13,6 +13,7 @@ from simlib.rulebook.scribblage import (
     position,
     valuation,
 )
+from simlib.rulebook.scribblage.abstraction import ABSTRACTION
 from simlib.rulebook.scribblage.board import has_game_points
 from simlib.rulebook.scribblage.commentary import commentary
 from simlib.rulebook.scribblage.expert import EXPERT
@@ -66,6 +67,7 @@ GAME = Game(
     helpers=helpers.HELPERS,
     commentary=commentary("scribble", "up card"),
     features=FEATURES,
+    abstraction=ABSTRACTION,
     move_columns={"count": "count", "up": "latest_up"},
     score_keywords=KEYWORDS,
     scene=Lazy(__name__, "scene:scene"),

@@ -1,0 +1,1 @@
+"""A solution as a strategy: its keys, its table and its file."""

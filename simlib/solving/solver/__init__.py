@@ -1,0 +1,1 @@
+"""Counterfactual regret minimisation: over a whole tree, or over sampled deals."""
