@@ -17,6 +17,8 @@ from simlib.inputs.files import sync_folder, write_atomically
 from simlib.inputs.folders import make_folder
 from simlib.learning.network.weights_file import MASTER, master_of
 from simlib.results.result import Result
+from simlib.solving.lookup.shipped import SHIPPED, solution_of
+from simlib.solving.lookup.solution_file import arrays_of
 from simlib.text.words import either
 
 _BUILT_IN = re.compile(r"^from simlib\.rulebook\.(\w+)(\.?)", re.MULTILINE)
@@ -95,6 +97,10 @@ def _fork_files(game: Game, name: str, path: str) -> dict[str, bytes]:
     if master := master_of(game):
         files[f"{MASTER}.npz"] = pack_archive(
             {**master.about.model_dump(), "game": name}, master.tables
+        )
+    if solution := solution_of(game):
+        files[SHIPPED] = pack_archive(
+            {**solution.about.model_dump(), "game": name}, arrays_of(solution)
         )
     return files
 

@@ -25,6 +25,7 @@ from simlib.runs.store.manifest import describe_strategy
 from simlib.runs.strategy_files import StrategyFiles
 from simlib.solving.lookup.solution_file import arrays_of
 from simlib.solving.solver.course import Findings, SampledRun, Task, solve_exactly
+from simlib.solving.solver.traversal import TooBigError
 from simlib.strategies.spec import StrategyArgument, read_strategy
 from simlib.text.numbers import format_estimate
 from simlib.text.words import plural
@@ -97,6 +98,18 @@ def _request(task: Task) -> dict[str, Any]:
     }
 
 
+def _sample(task: Task, request: dict[str, Any], files: StrategyFiles, pool: Pool) -> Findings:
+    run = SampledRun(task, pool, partial(files.save_partial, request))
+    try:
+        run.check_size()
+        return run.run(files.load_partial(request))
+    except TooBigError as error:
+        raise InputError(
+            f"{task.setup.heading}, is too big to solve: {error}. "
+            "`simlib train` learns a game of any size"
+        ) from None
+
+
 def _run(task: Task, any_seed: bool, files: StrategyFiles, pool: Pool) -> Result:
     if any_seed and "seed" in (stored := files.request()):
         task = replace(task, seed=read_seed(stored["seed"]))
@@ -106,10 +119,7 @@ def _run(task: Task, any_seed: bool, files: StrategyFiles, pool: Pool) -> Result
         return files.read_result(partial(from_data, Result), finished)
     with files.lock():
         began = time.perf_counter()
-        if not (found := solve_exactly(task.setup, task.against)):
-            sampled = SampledRun(task, pool, partial(files.save_partial, request))
-            sampled.check_size()
-            found = sampled.run(files.load_partial(request))
+        found = solve_exactly(task.setup, task.against) or _sample(task, request, files, pool)
         result = _result(task, files, found, time.perf_counter() - began)
         description = found.solution.about
         description.command = result.command

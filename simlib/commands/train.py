@@ -23,7 +23,7 @@ from simlib.parallel.pool import Pool
 from simlib.parallel.progress import say
 from simlib.results.result import Result
 from simlib.results.storing import as_data, from_data
-from simlib.strategies.spec import StrategyArgument, read_strategy
+from simlib.strategies.spec import StrategyArgument, StrategySpec, read_strategy
 from simlib.text.numbers import format_estimate
 from simlib.text.words import plural
 
@@ -36,6 +36,7 @@ def train(
     *,
     out: str | os.PathLike[str] | None = None,
     against: StrategyArgument | None = None,
+    start: str | os.PathLike[str] | None = None,
     hands: Count = None,
     minutes: float | str | None = None,
     players: int | str | None = None,
@@ -45,11 +46,13 @@ def train(
 ) -> Plan[Result]:
     """Train a network on `hands`, or on as many as take about so many `minutes`; by default ten.
 
-    It starts from the game's usual strategy, and plays itself, or only the strategy `against`.
-    The file `out` is then a strategy. The same call resumes training that was cut short.
+    It starts from the game's usual strategy, or from the network `start`. It plays itself, or only
+    the strategy `against`. The file `out` is then a strategy. The same call resumes training that
+    was cut short.
     """
     setup = Setup.for_contest(rulebook.find(game), rules, players)
     opponent = read_strategy(setup.game, against, "against")
+    first = None if start is None else _read_start(setup, start)
     n, _ = read_length(hands, None, usually_matches=False)
     with about("minutes"):
         if n and minutes is not None:
@@ -58,16 +61,27 @@ def train(
     with about("out"):
         files = TrainingFiles(f"{setup.game.name}.npz" if out is None else out)
     config = TrainingConfig(
-        setup, opponent, against is None, n or 0, read_seed(seed), None if n else length
+        setup, opponent, against is None, n or 0, read_seed(seed), None if n else length, first
     )
     return Plan.at(
         setup,
         partial(_run, config, seed is None, files, Pool(workers)),
-        strategies=[opponent],
+        strategies=[opponent, *filter(None, [first])],
         settled={"self_play": config.self_play} | ({"hands": n} if n else {}),
         metrics=["win_share", "score_difference"],
         headline=["win_share"],
     )
+
+
+def _read_start(setup: Setup, start: Any) -> StrategySpec | None:
+    """The network alone. One that has learnt nothing is as good as none."""
+    spec = read_strategy(setup.game, start, "start")
+    with about("start"):
+        if spec.rollouts or not spec.network:
+            raise InputError(
+                f"start must be a trained network, like mine.npz or master, not {start!r}"
+            )
+    return None if spec.network.is_its_teacher else replace(spec, weights=spec.network)
 
 
 def command_line(name: str, setup: Setup, flags: Sequence[str]) -> str:
@@ -85,6 +99,7 @@ def command_line(name: str, setup: Setup, flags: Sequence[str]) -> str:
 
 def _command_line(config: TrainingConfig, name: str) -> str:
     flags = [] if config.self_play else ["--against", config.opponent.label]
+    flags += ["--start", config.start.label] if config.start else []
     flags += ["--hands", str(config.hands), "--seed", str(config.seed), "--out", name]
     return command_line("train", config.setup, flags)
 
@@ -119,7 +134,7 @@ def _run(config: TrainingConfig, any_seed: bool, files: TrainingFiles, pool: Poo
 
 
 def _verdict_sentence(config: TrainingConfig, out: str, figures: Mapping[str, Any]) -> str:
-    teacher = teacher_of(config.setup.game)
+    teacher = config.start.label if config.start else teacher_of(config.setup.game)
     gain = figures["gain"]
     if rejected := figures["rejected_round"]:
         return (

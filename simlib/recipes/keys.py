@@ -18,7 +18,7 @@ _EVERY_ARGUMENT = [argument for command in COMMANDS.values() for argument in com
 OF_THE_BATCH = ("out", "workers", "scheduler")
 RULES = {argument.name for argument in _EVERY_ARGUMENT if argument.shape == Shape.RULES}
 COUNTS = ("hands", "matches")
-STRATEGIES = ("strategy", "strategies", "first", "second", "against")
+STRATEGIES = ("strategy", "strategies", "first", "second", "against", "start")
 
 _SWITCH = Option("", named=(False, True))
 

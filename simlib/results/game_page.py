@@ -7,6 +7,7 @@ import pandas as pd
 from simlib.core.game import Game
 from simlib.core.records import Record
 from simlib.learning.network.weights_file import MASTER, master_of
+from simlib.solving.lookup.shipped import solution_of
 from simlib.strategies.spec import ROLLOUTS, SEARCH_DOC, default_strategy, policies
 
 _LAST_SECTION = "## Origin"
@@ -59,6 +60,11 @@ def _strategies(game: Game) -> str:
             )
         if game.solution:
             words += " Where simlib can solve the position quickly, it plays the solution."
+        if solution := solution_of(game):
+            words += (
+                f" Under the usual rules, and until a match nears its end, it plays instead the "
+                f"solution made by `{solution.about.command}`."
+            )
         parts.append(f"**`{MASTER}`**. {words}")
     limits = (
         f"It takes `rollouts` ({ROLLOUTS} a decision), `opponents`, `policy` and its parameters."

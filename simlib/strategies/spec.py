@@ -24,6 +24,7 @@ from simlib.learning.network.weights import Weights
 from simlib.learning.network.weights_file import MASTER, master_of
 from simlib.search.rollouts import address_of_roll_out
 from simlib.search.strategy import search
+from simlib.solving.lookup.shipped import with_solution
 from simlib.solving.lookup.solution import Solution
 from simlib.solving.lookup.solution_file import read_strategy_file
 from simlib.strategies.anybody import ANYBODY, anybody
@@ -137,6 +138,11 @@ class StrategySpec:
         return [part.weights for part in self.parts if part.weights]
 
     @property
+    def network(self) -> Weights | None:
+        """Its own, or the one that plays where its solution has no row."""
+        return self.weights.network if isinstance(self.weights, Solution) else self.weights
+
+    @property
     def outside_parts(self) -> list[UserStrategy | Weights | Solution]:
         """The users' functions and the networks in it, which are not simlib's code."""
         return [*self.users, *self.networks]
@@ -151,8 +157,7 @@ class StrategySpec:
             others = (self.policy, self.opponents or self.policy)
             return 4 * self.rollouts * max(one.slowness(game) for one in others)
         if self.weights:
-            is_quick = self.weights.is_its_teacher or isinstance(self.weights, Solution)
-            return 1 if is_quick else _NETWORK_SLOWNESS
+            return 1 if self.network is None or self.network.is_its_teacher else _NETWORK_SLOWNESS
         return 1 if self.user is None or self.user.adapter(game).is_compiled else 30
 
     def with_search(self, rollouts: int) -> "StrategySpec":
@@ -331,9 +336,8 @@ def _parse_label(game: Game, label: str, load: Loader) -> StrategySpec:
     if name == MASTER and (master := master_of(game)):
         if not master.is_its_teacher or game.solution or master.about.teacher not in policies(game):
             master.check(game)  # an edit to a fork may have taken away what it needs
-        return _with_settings(
-            game, StrategySpec(name, weights=master), _parse_settings(rest, label), label
-        )
+        spec = StrategySpec(name, weights=with_solution(game, master))
+        return _with_settings(game, spec, _parse_settings(rest, label), label)
     if name not in policies(game):
         choices = unknown("strategy", name, strategy_names(game))
         raise InputError(f"{choices}, or give your own as my_bot.py:function or mine.npz")

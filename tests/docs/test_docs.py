@@ -54,6 +54,7 @@ def slow_unless_readme(page):
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "analyses", tmp_path / "analyses")
+    shutil.copytree(ROOT / "docs" / "examples", tmp_path / "docs" / "examples")
     run, program = command_line.run, ""
     for kind, title, text in BLOCK.findall(page.read_text(encoding="utf-8")):
         if kind == "diff":

@@ -44,10 +44,27 @@ def test_a_reply_to_random_play_is_the_best_response(game):
 
 
 def test_headroom_finds_the_same(game):
+    """`search` alone falls short: it values a check as if `greedy` would then fold the queen."""
     result = simlib.study(game, "headroom", strategy="random", effort="standard")
-    (row,) = result.table.itertuples()
-    assert abs(row.lead - BEST_LEAD) < row.high - row.low < 0.12  # four standard errors
+    row = result.table.set_index("reply").loc["`solve` against `random`"]
+    assert row.low < BEST_LEAD < row.high < row.low + 0.03
+    assert "`solve` gains" in result.answer and "of matches" in result.answer
     assert "lower bound" in result.paragraphs[0] and result.verdict == "beatable"
+
+
+def test_headroom_offers_no_bound_where_nothing_can_be_won(game):
+    simlib.solve(game, out="best.npz")
+    result = simlib.study(game, "headroom", strategy="best.npz", effort="quick")
+    assert result.verdict == "undecided" and result.answer.startswith("No reply was found")
+
+
+def test_training_goes_on_from_a_file(game):
+    train(game, "first.npz", against="random", hands=200_000)
+    result = train(game, "more.npz", against="random", start="first.npz", hands=320)
+    assert "--start first.npz" in result.command and "first.npz" in result.table["strategy"].values
+    assert lead(game, "more.npz", "random").high > BEST_LEAD  # which so few hands could not teach
+    with pytest.raises(simlib.InputError, match="start must be a trained network"):
+        train(game, "other.npz", start="greedy")
 
 
 def test_self_play_beats_what_it_started_from_and_says_so(game):

@@ -34,6 +34,7 @@ def request_of(config: TrainingConfig) -> dict[str, Any]:
         "rules": setup.settings,
         "players": setup.players,
         "against": None if config.self_play else describe_strategy(setup.game, opponent).full_name,
+        "start": config.start and describe_strategy(setup.game, config.start).full_name,
         "minutes": config.minutes,
         "hands": config.hands,
         "seed": config.seed,

@@ -31,6 +31,7 @@ ROUNDS = 10
 TAUGHT_ROUNDS, IMAGINED = 8, 4
 OWN_SHARE = 0.3  # of the decisions that are rolled out after those, so that a round takes as long
 RATE, DECAY = 1.2e-3, 0.1
+FURTHER_RATE = 2e-4  # for a network that is good already
 _PILOT = range(2**40, 2**40 + 32)  # units
 _STAGE = 2**15  # examples, between which the network that plays is brought up to date
 _FEWEST_STAGES = 8  # in a round
@@ -57,6 +58,7 @@ class TrainingConfig:
     hands: int
     seed: int
     minutes: float | None = None  # if `hands` is what fills that time
+    start: StrategySpec | None = None  # whose network is trained further
 
     def units(self, number: int) -> range:
         """The units of self-play in the round with this number, from 0."""
@@ -96,6 +98,9 @@ class Learner:
         rng = np.random.default_rng(config.seed)
         for name, table in tables_in(self.game, self.state[0]).items():
             table[:] = rng.normal(0, _INITIAL_DEVIATIONS.get(name, 0), table.shape)
+        self._start = config.start and config.start.network
+        if self._start:
+            self.state[0] = self._start.flat(self.game)
         self.state[4] = self.state[0]
 
     @property
@@ -103,7 +108,7 @@ class Learner:
         """The running mean of the weights, as it is stored, with zeros for inputs never seen."""
         squares = tables_in(self.game, self.state[3])
         return {
-            name: (table * (squares[name] > _NOISE_FLOOR**2)).astype("<f2")
+            name: (table * ((squares[name] > _NOISE_FLOOR**2) | bool(self._start))).astype("<f2")
             for name, table in tables_in(self.game, self.state[4]).items()
         }
 
@@ -111,7 +116,7 @@ class Learner:
         """The self-play for a round, with a copy of the weights as they are now."""
         config = self.config
         flat = aligned_zeros(1, self.state.shape[1])[0]
-        is_own = number >= TAUGHT_ROUNDS
+        is_own = number >= TAUGHT_ROUNDS or bool(self._start)
         flat[:] = self.state[0]
         player = NetworkPlayer(self.game, flat, teacher_of(self.game), 0.0)
         how = config.self_play, is_own, *((0, OWN_SHARE) if is_own else (IMAGINED, 1.0))
@@ -149,7 +154,7 @@ class Learner:
         rows = rows.take(rng.permutation(len(rows)))
         rows["values"] = self._pilot.scale_values(rows)
         size = int(np.clip(self._pilot.examples * last.stop / _STEPS, *_BATCHES))
-        rate = RATE * (1 - 0.9 * units.start / last.stop)
+        rate = (FURTHER_RATE if self._start else RATE) * (1 - 0.9 * units.start / last.stop)
         weights, gradients = (table_addresses(self.game, row) for row in self.state[:2])
         self.steps = train_on_examples(
             weights, gradients, self.state, rows, size, rate, DECAY, self.steps

@@ -10,7 +10,7 @@ import pandas as pd
 
 from simlib import __version__
 from simlib.learning.network.policy import ENCODER_VERSION, inputs_of
-from simlib.learning.network.weights import Tables, Weights, WeightsMetadata, teacher_of
+from simlib.learning.network.weights import Tables, Weights, WeightsMetadata, tables_in, teacher_of
 from simlib.learning.training.evaluation import FINALISTS, ROUND, SECOND_VERDICT, VERDICT, Evaluator
 from simlib.learning.training.files import Checkpoint, TrainingFiles
 from simlib.learning.training.learner import ROUNDS, Learner, TrainingConfig
@@ -41,14 +41,14 @@ def hands_for_minutes(minutes: float, config: TrainingConfig, pool: Pool) -> int
     return max(int(float(f"{hands:.1e}")), HANDS_A_UNIT * ROUNDS)
 
 
-def _gain_over_teacher(config: TrainingConfig, table: pd.DataFrame) -> Estimate:
-    """The network's share of matches less the teacher's.
+def _gain_over_start(config: TrainingConfig, table: pd.DataFrame) -> Estimate:
+    """The network's share of matches less that of the strategy that it started from.
 
     The interval takes them as independent, which their shared deals only make cautious.
     """
     rows = table.query("metric == 'win_share'")[["value", "low", "high"]].to_numpy()
-    own, *teachers = (Estimate(*row) for row in rows.tolist())
-    start = teachers[0] if teachers else Estimate(*[1 / config.setup.sides] * 3)
+    own, *others = (Estimate(*row) for row in rows.tolist())
+    start = others[0] if others else Estimate(*[1 / config.setup.sides] * 3)
     gain = own.value - start.value
     half = math.hypot(own.half_width, start.half_width)
     return Estimate(gain, gain - half, gain + half)
@@ -65,6 +65,7 @@ class Training:
         self._judge = Evaluator(config, pool)
         self._game = config.setup.game
         self._teacher = read_strategy(self._game, teacher_of(self._game))
+        self._start = config.start or self._teacher
 
     def _weights(self, tables: Tables, margin: float | None) -> Weights:
         setup = self._config.setup
@@ -105,8 +106,12 @@ class Training:
             )
         return saved
 
-    def _teacher_weights(self) -> Weights:
-        """Weights that never overrule the teacher."""
+    def _start_weights(self) -> Weights:
+        """Those that training began with, or else ones that never overrule the teacher."""
+        if network := self._start.network:
+            return self._weights(
+                tables_in(self._game, network.flat(self._game).astype("<f2")), network.about.margin
+            )
         tables = self._learner.tables
         return self._weights({name: 0 * abs(tables[name]) for name in tables}, None)
 
@@ -118,7 +123,7 @@ class Training:
         values = [value for value, _, _ in saved.curve]
         last = self._learner.tables
         rounds = {values.index(max(values[1:]), 1): saved.best, ROUNDS: last}
-        finalists = [(self._teacher_weights(), 0)]
+        finalists = [(self._start_weights(), 0)]
         finalists += [
             (self._weights(rounds[at], margin), at) for at in rounds for margin in _MARGINS
         ]
@@ -127,7 +132,7 @@ class Training:
     def _verdict_table(self, weights: Weights, use: tuple[int, float]) -> pd.DataFrame:
         config, rows = self._config, []
         specs = [StrategySpec(weights.name, label=weights.name, weights=weights)]
-        for spec in specs if config.opponent == self._teacher else [*specs, self._teacher]:
+        for spec in specs if config.opponent == self._start else [*specs, self._start]:
             for metric, in_match in (("win_share", True), ("score_difference", False)):
                 figure = self._judge.measure(spec, use, in_match)
                 rows.append((spec.label, config.opponent.label, metric, *figure))
@@ -139,7 +144,7 @@ class Training:
         learner = self._learner
         a_round = len(self._config.units(0))
         if saved is None:
-            start = self._judge.measure(self._teacher, ROUND)
+            start = self._judge.measure(self._start, ROUND)
             saved = Checkpoint(learner.state, 0, [start], learner.tables)
         left = (ROUNDS + 1 - len(saved.curve)) * a_round * HANDS_A_UNIT
         with progress(left, "hands", "training") as advance:
@@ -148,14 +153,14 @@ class Training:
         weights, number = self._choose_best(saved)
         table = self._verdict_table(weights, VERDICT)
         rejected = 0
-        if number and _gain_over_teacher(config, table).side_of(0) < 0:
-            weights, number, rejected = self._teacher_weights(), 0, number
-            # The deals that decided for the teacher would flatter it.
+        if number and _gain_over_start(config, table).side_of(0) < 0:
+            weights, number, rejected = self._start_weights(), 0, number
+            # The deals that decided for the start would flatter it.
             table = self._verdict_table(weights, SECOND_VERDICT)
         rows = [(at, at * a_round * HANDS_A_UNIT, *share) for at, share in enumerate(saved.curve)]
         return weights, {
             "table": table,
-            "gain": _gain_over_teacher(config, table) if number else Estimate(0.0, 0.0, 0.0),
+            "gain": _gain_over_start(config, table) if number else Estimate(0.0, 0.0, 0.0),
             "curve": pd.DataFrame(rows, columns=["round", "hands", "value", "low", "high"]),
             "round": number,
             "rejected_round": rejected,

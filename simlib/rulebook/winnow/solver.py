@@ -74,6 +74,12 @@ def _pocket_key(pocket: Pocket, rules: Rules) -> int:
 
 
 @inlined
+def _position_key(own: Pocket, rival: Pocket, turn: int, rules: Rules) -> int:
+    pockets = _pocket_key(own, rules) << 11 | _pocket_key(rival, rules)
+    return (turn + 1) << 26 | heft(rival[0]) << 22 | pockets
+
+
+@inlined
 def _equivalent_suit(suit: int, own: Pocket, rival: Pocket, pack: int) -> int:
     """The first suit equivalent to `suit`: it has the same cards left, and nobody follows it."""
     if suit != _last_suit(own) and suit != _last_suit(rival):
@@ -129,12 +135,7 @@ def _alpha_beta(
     search.nodes -= 1
     if left <= 1 or search.nodes < 0:
         return most_points(own, rival, (pack, 0), rules) if left == 1 else 0
-    key = (
-        (turn + 1) << 26
-        | heft(rival[0]) << 22
-        | _pocket_key(own, rules) << 11
-        | _pocket_key(rival, rules)
-    )
+    key = _position_key(own, rival, turn, rules)
     entry = table[derive(pack, key) & len(table) - 1]
     low, high, hint = -_MOST * (left // 2), _MOST * ((left + 1) // 2), 63
     if left > 2 and entry.key == key and entry.pack == pack:
@@ -197,6 +198,26 @@ def _equivalent_card(public: Public, card: int) -> int:
         return FIRST_TRUMP
     own, rival = pocket_of(public, public.turn), pocket_of(public, 1 - public.turn)
     return KING * _equivalent_suit(suit_of(card), own, rival, public.unspent[0]) + heft(card) - 1
+
+
+@kernel
+def _card_for_lead(public: Public, lead: int, table: np.ndarray, search: _Search) -> int:
+    """A card with which the mover gains at least `lead` from here on, or NO_CARD."""
+    own, rival = pocket_of(public, public.turn), pocket_of(public, 1 - public.turn)
+    pack, rules = public.unspent[0] & _TRUMP - 1 | _TRUMP, public.rules
+    cards, scoring = _candidate_cards(own, rival, pack, rules), cards_by_points(own, rival, rules)
+    entry = table[derive(pack, _position_key(own, rival, public.turns, rules)) & len(table) - 1]
+    while cards and search.nodes >= 0:
+        card = _next_to_try(cards, entry.move if entry.pack == pack else 63, 63, scoring, 0)
+        cards ^= 1 << card
+        pocket, rest = (own[1], own[2], card), _pack_after(pack, card, rules)
+        enough = points(pocket, rival, rules) - lead + 1  # for the reply to spoil it
+        if (
+            _alpha_beta(rival, pocket, rest, public.turns + 1, enough, rules, table, search)
+            < enough
+        ):
+            return card
+    return NO_CARD
 
 
 _POCKET_TABLE = Record.dtype(entries=(_Entry.dtype(), (2**14,)))
@@ -271,3 +292,16 @@ class Solver:
             reached = int(search.horizon)
         lead = int(public.score[public.turn] - public.score[1 - public.turn])
         return {move: lead + values[card] for move, card in stand_ins.items()}, reached
+
+    def winning_card(self, public: Public, horizon: int, nodes: int) -> tuple[int | None, int]:
+        """A card that leaves the mover ahead after `horizon` turns against any defence, or NO_CARD.
+
+        It is None if `nodes` run out. It comes with the number of positions visited.
+        """
+        search = new(_SEARCH)
+        search.horizon, search.nodes = horizon, nodes
+        behind = int(public.score[1 - public.turn] - public.score[public.turn])
+        card = _card_for_lead(public, behind + 1, self._table, search)
+        if card == FIRST_TRUMP:
+            card = next(one for one in wide.members(public.unspent) if one >= FIRST_TRUMP)
+        return None if search.nodes < 0 else card, nodes - int(search.nodes)

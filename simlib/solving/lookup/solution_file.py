@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from pydantic import ValidationError
 
-from simlib.inputs.archives import damage_error, pack_archive, read_bytes, unpack_archive
+from simlib.inputs.archives import damage_error, read_bytes, unpack_archive
 from simlib.inputs.errors import InputError
 from simlib.learning.network.weights import Weights
 from simlib.learning.network.weights_file import weights_from
@@ -22,10 +22,6 @@ def arrays_of(solution: Solution) -> dict[str, np.ndarray]:
     gaps = np.diff(solution.keys, prepend=0).astype("<i8")
     planes = gaps.view(np.uint8).reshape(-1, 8)[:, : KEY_BITS // 8].T
     return {"gaps": np.ascontiguousarray(planes), "chances": solution.chances.astype("<u2")}
-
-
-def pack_solution(solution: Solution) -> bytes:
-    return pack_archive(solution.about.model_dump(), arrays_of(solution))
 
 
 def solution_from(

@@ -19,12 +19,14 @@ from simlib.solving.lookup.table import Table
 from simlib.solving.solver.exact import MOST_ITERATIONS, ExactSolver
 from simlib.solving.solver.measuring import measure
 from simlib.solving.solver.sampling import BATCH, SampledSolver
+from simlib.solving.solver.traversal import TooBigError
 from simlib.solving.solver.tree import NotWalkableError, walk
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategySpec, default_strategy, read_strategy
 
 _CHECKING = 1 / 3  # of the hands: so many more go to finding a reply to an equilibrium
 _MEASURING, _FEWEST_DEALS = 1 / 4, 10_000  # and to measuring
+_MOVES_A_SECOND = 10**7
 _SAVE_EVERY = 60  # seconds
 
 # Is given what must be kept to resume: a description, and arrays.
@@ -69,7 +71,7 @@ def _solution(setup: Setup, keys: Keys, rows: tuple[np.ndarray, np.ndarray]) -> 
         fields=keys.fields,
         probe=probe_of(setup, keys),
     )
-    return Solution("solved", about, *rows)
+    return Solution("the solution", about, *rows)
 
 
 def spec_of(solution: Solution) -> StrategySpec:
@@ -118,6 +120,7 @@ class SampledRun:
         setup = task.setup
         self._keys = Keys(setup, [] if setup.game.abstraction else fields_seen(setup.game))
         self._first_stage: dict[str, np.ndarray] = {}  # its keys and chances, once it is done
+        self._saved_rows: np.ndarray | None = None  # of the stage that was cut short
         self._notes = {"hands": 0, "seconds": 0.0, "solved_on": 0, "is_full": False}
 
     def _solver(self, against: StrategySpec | None, seed: int) -> SampledSolver:
@@ -125,8 +128,19 @@ class SampledRun:
         opponent = against or read_strategy(setup.game, None)
         return SampledSolver(setup, self._keys, opponent, against is not None, seed)
 
-    def check_size(self) -> None:
-        self._solver(self._task.against, self._task.seed).check_size()
+    def check_size(self) -> float:
+        return self._solver(self._task.against, self._task.seed).check_size()
+
+    def _resume(self, solver: SampledSolver) -> SampledSolver:
+        if self._saved_rows is not None:
+            solver.table, solver.hands = Table(self._saved_rows), int(self._notes["hands"])
+            self._saved_rows = None
+        return solver
+
+    def reply(self, against: StrategySpec, hands: int, seed: int) -> Solution:
+        solver = self._resume(self._solver(against, seed))
+        self._run_stage(solver, hands, 0, f"finding a reply to {against.label}")
+        return _solution(self._task.setup, self._keys, solver.rows())
 
     def _keep(self, solver: SampledSolver, seconds: float) -> None:
         if self._save:
@@ -160,14 +174,9 @@ class SampledRun:
         notes, arrays = saved or ({}, {})
         self._notes |= {key: notes[key] for key in self._notes.keys() & notes.keys()}
         self._first_stage = {key: arrays[key] for key in arrays.keys() - {"rows"}}
-
-        def resume(solver: SampledSolver) -> SampledSolver:
-            if "rows" in arrays and self._notes["hands"]:
-                solver.table, solver.hands = Table(arrays["rows"]), int(self._notes["hands"])
-            return solver
-
+        self._saved_rows = arrays.get("rows")
         if not self._first_stage:
-            solver = resume(self._solver(task.against, task.seed))
+            solver = self._resume(self._solver(task.against, task.seed))
             self._run_stage(solver, task.hands, self._notes["seconds"], "solving")
             self._first_stage = dict(zip(("keys", "chances"), solver.rows(), strict=True))
             self._notes |= {"hands": 0, "solved_on": solver.hands, "is_full": solver.is_full}
@@ -179,8 +188,25 @@ class SampledRun:
         own, deals = spec_of(solution), max(int(_MEASURING * hands), _FEWEST_DEALS)
         *values, gain = measure(setup, own, task.against or own, deals, task.seed, self._pool)
         if not task.against:
-            checker = resume(self._solver(own, task.seed + 1))
-            self._run_stage(checker, int(_CHECKING * hands), 0, "finding a reply to it")
-            reply = spec_of(_solution(setup, self._keys, checker.rows()))
+            reply = spec_of(self.reply(own, int(_CHECKING * hands), task.seed + 1))
             *_, gain = measure(setup, reply, own, deals, task.seed, self._pool)
         return Findings(solution, values, gain, False, hands, is_full=bool(self._notes["is_full"]))
+
+
+def best_reply(
+    setup: Setup, against: StrategySpec, effort: float, seed: int, pool: Pool
+) -> Solution | None:
+    """A reply that is not measured, or None if the game is too big for one.
+
+    If it must be sampled, `effort` is about the seconds to take against a quick strategy.
+    """
+    if setup.sides != 2 or against.is_slow:
+        return None
+    if exact := solve_exactly(setup, against):
+        return exact.solution
+    run = SampledRun(Task(setup, against, seed), pool)
+    try:
+        hands = int(effort * _MOVES_A_SECOND / run.check_size()) if effort else 0
+        return run.reply(against, hands, seed) if hands >= _FEWEST_DEALS else None
+    except TooBigError:
+        return None

@@ -12,19 +12,18 @@ from simlib.core.records import at, new
 from simlib.core.setup import Setup
 from simlib.engine.entry_points import shared
 from simlib.engine.strategy_errors import Culprit, blaming
-from simlib.inputs.errors import InputError
 from simlib.parallel.free_memory import free_memory
 from simlib.parallel.work import Halt
 from simlib.solving.lookup.keys import Keys
 from simlib.solving.lookup.solution import as_stored
 from simlib.solving.lookup.table import SHARDS, Table, bytes_for, row_dtype
 from simlib.solving.solver import traversal
-from simlib.solving.solver.traversal import FRAME, MOST_STEPS, WALK, TooBigError
+from simlib.solving.solver.traversal import FRAME, MOST_STEPS, TOO_MANY_LINES, WALK, TooBigError
 from simlib.strategies.spec import StrategySpec
 
 BATCH = 2048  # deals, between which the table is brought up to date
 _FIRST_ROOM = 2**16  # updates
-_MOST_UPDATES = 5_000  # on a deal, on average
+_MOST_MOVES = 50_000  # tried on a deal, on average
 _PILOT = range(2**42, 2**42 + 8)
 _FEWEST_REPEATS = 0.01  # of the keys sought in the second batch
 _FEWEST_VISITS = 16  # for a row to be kept: with fewer, the game's usual strategy does better
@@ -69,12 +68,6 @@ class _Walker:
             room = int(1.5 * walk.written)
 
 
-def _too_big(setup: Setup, reason: str) -> InputError:
-    return InputError(
-        f"{setup.heading}, is too big to solve: {reason}. `simlib train` learns a game of any size"
-    )
-
-
 class SampledSolver:
     """Seeks an equilibrium, or with `is_reply` a best reply to `opponent`.
 
@@ -96,15 +89,13 @@ class SampledSolver:
         """The most actions that a row has room for."""
         return int(self.table.width // 2)
 
-    def check_size(self) -> None:
-        """Refuse at once a game whose deals take too long to go through."""
+    def check_size(self) -> float:
+        """About how many moves a deal takes to go through. Raises `TooBigError` for too many."""
         walker = _Walker(self)
-        try:
-            walker.run(_PILOT, Halt().control(0))
-        except TooBigError:
-            walker.walk.written = 2**40
-        if walker.walk.written > _MOST_UPDATES * len(_PILOT):
-            raise _too_big(self.setup, "one deal can be played in too many ways")
+        walker.run(_PILOT, Halt().control(0))
+        if (moves := walker.walk.all_nodes / len(_PILOT)) > _MOST_MOVES:
+            raise TooBigError(TOO_MANY_LINES)
+        return max(float(moves), 1.0)
 
     def _widen(self, width: int) -> None:
         rows = self.table.rows
@@ -136,18 +127,14 @@ class SampledSolver:
         self._walkers += [_Walker(self) for _ in range(workers - len(self._walkers))]
         walks = [walker.walk for walker in self._walkers]
         spans = list(pairwise(self.hands + BATCH * part // workers for part in range(workers + 1)))
-        try:
+        run_all(traverse, range(workers))
+        while (widest := max(walk.widest for walk in walks)) > self.width:
+            self._widen(int(widest))
             run_all(traverse, range(workers))
-            while (widest := max(walk.widest for walk in walks)) > self.width:
-                self._widen(int(widest))
-                run_all(traverse, range(workers))
-        except TooBigError:
-            raise _too_big(self.setup, "one deal can be played in too many ways") from None
         sought, missing = (sum(walk[name] for walk in walks) for name in ("looked_up", "missing"))
         if self.hands == BATCH and sought - missing < _FEWEST_REPEATS * sought:
-            raise _too_big(
-                self.setup,
-                "a seat hardly ever sees the same thing twice, so it needs an abstraction",
+            raise TooBigError(
+                "a seat hardly ever sees the same thing twice, without an abstraction"
             )
         self._make_room(int(2 * missing))
         weight, shares = float(self.hands // BATCH + 1), min(workers, SHARDS)

@@ -34,10 +34,11 @@ from simlib.solving.lookup.table import INDEX, ROW, Index, Row, find, find_or_ad
 
 MOST_STEPS = 200  # moves in a hand
 MOST_NODES = 300_000  # moves tried on one deal
+TOO_MANY_LINES = "one deal can be played in too many ways"
 
 
 class TooBigError(Exception):
-    """One deal has too many lines of play."""
+    """The game cannot be solved in any reasonable time. The message says why."""
 
 
 class Frame(Record):
@@ -69,6 +70,7 @@ class Walk(Record):
     looked_up: int = field("Keys that were sought in the table")
     missing: int = field("Those that were not in it")
     nodes: int = field("Moves made on this deal")
+    all_nodes: int = field("And on all the deals")
 
 
 FRAME = Frame.dtype(choice=CHOICE, chances=ROW)
@@ -114,7 +116,7 @@ def _note(walk: Walk, choice: Choice, values: Any, par: float, is_regret: bool) 
 def _play(walk: Walk, state: OpaqueState, move: int, steps: int) -> None:
     walk.nodes += 1
     if steps >= MOST_STEPS or walk.nodes > MOST_NODES:
-        raise TooBigError
+        raise TooBigError(TOO_MANY_LINES)
     opaque.play(state, move)
     tail = tail_of(state.game, walk.journal)
     tail.moves[steps], tail.length = move, steps + 1
@@ -208,6 +210,7 @@ def traverse_deals(game: GameTable, walk: Walk, control: Control, frames: Any) -
         for side in range(2):
             deal_with_journal(opaque.state_at(game, walk.states), walk.opening, key, walk.journal)
             _traverse(game, walk, control, frames, side, derive(key, -1 - side))
+            walk.all_nodes += walk.nodes
 
 
 @kernel

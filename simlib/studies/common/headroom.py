@@ -2,12 +2,15 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 import pandas as pd
 
 from simlib.charts.kinds import Dots, Series
 from simlib.inputs.errors import InputError
 from simlib.learning.network.weights_file import MASTER, has_learnt, master_of
+from simlib.parallel.pool import Pool
+from simlib.solving.solver.course import best_reply
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategySpec, read_strategy
 from simlib.studies.measures import contest_note, duel
@@ -17,9 +20,11 @@ from simlib.studies.study import Context, DataTable, Finding, asks
 from simlib.text import wording
 
 _ROLLOUTS = {"quick": 24, "standard": 100, "deep": 500}
+_SOLVING = {"quick": 0, "standard": 30, "deep": 300}  # seconds, unless the reply can be exact
 _SECONDS = 1.5  # for each reply, at quick effort
 _HURRY = 4  # how much less a slow one gets then, so that a first report is not kept waiting
 _INFERRING = 1000  # inference takes about as long as so many roll-outs
+_FEWEST_MATCHES = 30
 _TELLING = 1000  # deals. With time for fewer, a search that does not infer shows more
 
 
@@ -52,6 +57,10 @@ def _replies(context: Context, sizes: Sizes) -> list[tuple[StrategySpec, Strateg
         pairs.append((search, target))
         if master and not target.base_policy.weights:
             pairs.append((master, target))
+        effort = _SOLVING[context.effort] / target.slowness(game)
+        pool = Pool(context.workers)
+        if solved := best_reply(context.contest_setup, target, effort, context.seed ^ 1, pool):
+            pairs.append((StrategySpec("solve", label="solve", weights=solved), target))
     return pairs
 
 
@@ -59,33 +68,65 @@ def _name(spec: StrategySpec) -> str:
     return f"`{wording.verbatim(spec.label)}`"
 
 
+class _Bound(NamedTuple):
+    """What the best reply to a strategy wins from it, on deals that had no part in the choice."""
+
+    reply: StrategySpec
+    lead: Estimate
+    matches: Estimate | None  # its share of them, if there is time to play some
+
+
+def _bound(context: Context, sizes: Sizes, reply: StrategySpec, target: StrategySpec) -> _Bound:
+    fresh = replace(context, seed=context.seed ^ 2)
+    deals = _affordable_deals(sizes, reply, target)
+    lead = duel(fresh, reply, target, hands=deals)
+    if (matches := int(deals / sizes.hands_a_match)) < _FEWEST_MATCHES:
+        return _Bound(reply, lead, None)
+    even = 1 / context.contest_setup.sides
+    share = duel(fresh, reply, target, matches=matches)
+    return _Bound(reply, lead, Estimate(*(end + even for end in share)))
+
+
+def _sentence(target: str, bound: _Bound | None, unit: str) -> str:
+    if bound is None:
+        return f"No reply to {target} was found to win."
+    share = (
+        f", and wins {wording.estimate(bound.matches, 'of matches', percent=True)}"
+        if bound.matches
+        else ""
+    )
+    return (
+        f"Against {target}, {_name(bound.reply)} gains {wording.estimate(bound.lead, unit)}{share}."
+    )
+
+
 @asks("headroom", "How much is left to be won?", for_designers=True)
 def headroom(context: Context) -> Finding:
     game = context.setup.game
     sizes = Sizes.of(context)
     unit = f"{game_studies(context.setup.game).score_unit} a hand"
-    gains: dict[str, dict[str, Estimate]] = {}
-    rows = []
     pairs = _replies(context, sizes)
-    for reply, target in pairs:
-        deals = _affordable_deals(sizes, reply, target)
-        gain = duel(context, reply, target, hands=deals)
-        gains.setdefault(_name(target), {})[_name(reply)] = gain
-        rows.append((f"{_name(reply)} against {_name(target)}", *gain, deals))
+    deals = [_affordable_deals(sizes, *pair) for pair in pairs]
+    gains = [duel(context, *pair, hands=count) for pair, count in zip(pairs, deals, strict=True)]
+    rows = [
+        (f"{_name(reply)} against {_name(target)}", *gain, count)
+        for (reply, target), gain, count in zip(pairs, gains, deals, strict=True)
+    ]
     table = pd.DataFrame(rows, columns=["reply", "lead", "low", "high", "deals"])
-    beaten = [name for name, own in gains.items() if any(gain.low > 0 for gain in own.values())]
-    title = f"No reply was found that clearly beats {wording.listing(gains, 'or')}"
+    bounds: dict[str, _Bound | None] = {}
+    for gain, (reply, target) in sorted(
+        zip(gains, pairs, strict=True), key=lambda one: -one[0].low
+    ):
+        if _name(target) not in bounds:
+            bound = _bound(context, sizes, reply, target) if gain.low > 0 else None
+            bounds[_name(target)] = bound if bound and bound.lead.low > 0 else None
+    targets = list(dict.fromkeys(_name(target) for _, target in pairs))
+    beaten = [name for name in targets if bounds[name]]
+    title = f"No reply was found that clearly beats {wording.listing(targets, 'or')}"
+    answer = f"{title}."
     if beaten:
         title = f"{wording.listing(beaten)} can be beaten"
-    told = [
-        f"Against {target}, "
-        + wording.listing(
-            f"{reply} {wording.effect(gain, unit, 'neither clearly gains nor loses', 'loses')}"
-            for reply, gain in own.items()
-        )
-        + "."
-        for target, own in gains.items()
-    ]
+        answer = " ".join([f"{title}.", *(_sentence(one, bounds[one], unit) for one in targets)])
     names = [one.label for pair in pairs for one in pair[::-1]]
     weights = master_of(game)
     same = []
@@ -96,19 +137,19 @@ def headroom(context: Context) -> Finding:
         names.append(MASTER)
     series = Series("lead", table["lead"], table["low"], table["high"])
     return Finding(
-        f"{title}. {' '.join(told)}",
+        answer,
         verdict="beatable" if beaten else "undecided",
         paragraphs=[
-            "Each figure is a lower bound on how far that strategy is from optimal play. A better "
-            "reply would win more, so a figure near 0 does not show that nothing is left.",
+            "What a reply wins is a lower bound on how far that strategy is from best play. "
+            "A reply that does not win shows nothing, since a better one might.",
             *same,
         ],
         tables=[DataTable(f"Each reply's lead, in {unit}", table, signed=["lead"])],
         charts=[Dots(title, table["reply"], series, f"the reply's lead, in {unit}", 0)],
-        method="The reply took each side in turn on the same single hands. `search` had "
-        f"{_ROLLOUTS[context.effort]} roll-outs a decision. With `opponents`, which takes "
-        "longer, it also reads their cards from their play. `simlib train "
-        "--against` makes another kind of reply." + contest_note(context),
+        method="Each reply took each side in turn on the same single hands, and the best was then "
+        f"measured on fresh ones. `search` had {_ROLLOUTS[context.effort]} roll-outs a decision. "
+        "With `opponents`, which takes longer, it also reads their cards from their play. `solve` "
+        "is the reply that `simlib solve --against` finds, where it can." + contest_note(context),
         sample=f"{table['deals'].sum():,} deals",
         strategies=[wording.verbatim(name) for name in dict.fromkeys(names)],
     )

@@ -2,6 +2,7 @@
 
 from simlib.game_studies import GameStudies, RuleOfThumb, rules_of_thumb
 from simlib.rulebook.winnow.studies.first_move import first_move
+from simlib.rulebook.winnow.studies.forced_win import forced_win
 from simlib.rulebook.winnow.studies.odds_headline import odds_headline
 from simlib.rulebook.winnow.studies.openings import openings
 from simlib.rulebook.winnow.studies.solved_line import solved_line
@@ -31,7 +32,7 @@ _RULES = (
 )
 
 STUDIES = GameStudies(
-    [first_move, openings, tricks, solved_line, rules_of_thumb(_RULES, 3000)],
+    [first_move, forced_win, openings, tricks, solved_line, rules_of_thumb(_RULES, 3000)],
     front_page=["openings", "rules-of-thumb", "first-move", "tricks", "balance"],
     odds_headline=odds_headline,
     balance_names={"readings": ["draw", "runs", "opening"]},

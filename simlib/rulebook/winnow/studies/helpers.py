@@ -9,9 +9,11 @@ import pandas as pd
 from simlib import simulate
 from simlib.authoring import TAROT
 from simlib.findings import Context, Finding
+from simlib.game_studies import Setup
+from simlib.rulebook.winnow.play import deal
 from simlib.rulebook.winnow.scoring import FIRST_TRUMP, KING
 from simlib.rulebook.winnow.solver import last_turn
-from simlib.rulebook.winnow.state import PLAYS, SEATS
+from simlib.rulebook.winnow.state import PLAYS, SEATS, State
 
 SEARCH = "search:rollouts=100"
 FIRST_CARDS = [*range(KING - 1, -1, -1), FIRST_TRUMP]  # one of each heft, the heaviest first
@@ -55,3 +57,10 @@ def margins(context: Context, strategy: Any, hands: int, **start: Any) -> pd.Dat
 def win_share(lead: pd.Series) -> pd.Series:
     """The share of each hand that a lead wins, with a tie as half."""
     return (lead > 0) + (lead == 0) / 2
+
+
+def start_state(setup: Setup) -> State:
+    """The state after the deal, which needs no random stream with no draw and no random opening."""
+    state = setup.blank_state()
+    deal(state)
+    return state

@@ -13,11 +13,17 @@ from simlib.game_studies import (
     wording,
 )
 from simlib.rulebook.winnow.helpers import points_for
-from simlib.rulebook.winnow.play import deal, play, pocket_of
+from simlib.rulebook.winnow.play import play, pocket_of
 from simlib.rulebook.winnow.scoring import heft, pocket_heft
 from simlib.rulebook.winnow.solver import Solver
-from simlib.rulebook.winnow.state import SEATS, Public, State
-from simlib.rulebook.winnow.studies.helpers import FIRST_CARDS, SEARCH, card_markup, of_whole_hands
+from simlib.rulebook.winnow.state import SEATS, Public
+from simlib.rulebook.winnow.studies.helpers import (
+    FIRST_CARDS,
+    SEARCH,
+    card_markup,
+    of_whole_hands,
+    start_state,
+)
 from simlib.rulebook.winnow.valuation import TRICKS
 
 
@@ -29,15 +35,8 @@ def _best_card(solver: Solver, public: Public) -> int:
     )
 
 
-def _start_state(setup: Setup) -> State:
-    """The state after the deal, which needs no random stream with no draw and no random opening."""
-    state = setup.blank_state()
-    deal(state)
-    return state
-
-
 def _perfect_line(setup: Setup, solver: Solver) -> pd.DataFrame:
-    state = _start_state(setup)
+    state = start_state(setup)
     rows: list[list[object]] = []
     public = state.public
     while public.turn != OVER:
@@ -73,7 +72,7 @@ def solved_line(context: Context) -> Finding:
     reusable = context.under(draw="reusable", opening=0)
     setup = reusable.setup
     solver = Solver()
-    values, _ = solver.margins(_start_state(setup).public, FIRST_CARDS, 0)
+    values, _ = solver.margins(start_state(setup).public, FIRST_CARDS, 0)
     value = max(values.values())
     line = _perfect_line(setup, solver)
     hands = context.size(5)
