@@ -25,7 +25,8 @@ from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategySpec, default_strategy, read_strategy
 
 _CHECKING = 1 / 3  # of the hands: so many more go to finding a reply to an equilibrium
-_MEASURING, _FEWEST_DEALS = 1 / 4, 10_000  # and to measuring
+_MEASURING = 1 / 4  # and to measuring
+_FEWEST_DEALS, _MOST_DEALS = 10_000, 2_000_000
 _MOVES_A_SECOND = 10**7
 _SAVE_EVERY = 60  # seconds
 
@@ -185,7 +186,7 @@ class SampledRun:
                 self._save(self._notes, self._first_stage)
         rows = self._first_stage["keys"], self._first_stage["chances"]
         solution, hands = _solution(setup, self._keys, rows), int(self._notes["solved_on"])
-        own, deals = spec_of(solution), max(int(_MEASURING * hands), _FEWEST_DEALS)
+        own, deals = spec_of(solution), int(np.clip(_MEASURING * hands, _FEWEST_DEALS, _MOST_DEALS))
         *values, gain = measure(setup, own, task.against or own, deals, task.seed, self._pool)
         if not task.against:
             reply = spec_of(self.reply(own, int(_CHECKING * hands), task.seed + 1))

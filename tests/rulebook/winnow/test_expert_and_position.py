@@ -68,6 +68,8 @@ def test_the_solver_matches_brute_force_on_a_small_open_pack(runs, before, plays
         assert reached == before + plays
         expected = brute_force(played, [*pack, "T0"], reached, False, runs)
         assert {TAROT.names[move]: margins[move] for move in moves} == expected
+        card, _ = Solver(entries).winning_card(public, reached, 10**7)
+        assert margins[card] > 0 if max(margins.values()) > 0 else card == -1
 
 
 @pytest.mark.slow
