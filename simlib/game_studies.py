@@ -12,6 +12,7 @@ Four names cannot carry a docstring:
 
 from simlib.core.setup import Setup
 from simlib.stats.intervals import Estimate, Ratio, clustered_rate_interval, proportion, t_interval
+from simlib.studies.best_play import BestPlay, best_play
 from simlib.studies.by_score import chances_by_score, score_position, win_chances_in_race
 from simlib.studies.common.balance import simplest_cures
 from simlib.studies.common.seats import seat_names
@@ -39,13 +40,14 @@ from simlib.studies.rollouts import (
 )
 from simlib.studies.rules_of_thumb import RuleOfThumb, rules_of_thumb
 from simlib.studies.sizes import affordable_hands, round_size, sample_size
-from simlib.studies.study import asks
+from simlib.studies.study import Study, asks
 from simlib.tables.sparring import scores_against
 from simlib.text import wording
 
 __all__ = [
     "POINTS_A_HAND",
     "SHARE_OF_MATCHES",
+    "BestPlay",
     "DecisionFilter",
     "Estimate",
     "FilterVerdict",
@@ -56,8 +58,10 @@ __all__ = [
     "Ratio",
     "RuleOfThumb",
     "Setup",
+    "Study",
     "affordable_hands",
     "asks",
+    "best_play",
     "chances_by_score",
     "clustered_rate_interval",
     "crib_table",

@@ -60,7 +60,7 @@ class VectorEnvironment(VectorEnv):
         parts = {"state": state, "upcoming": state["public"], "control": CONTROL}
         self._episodes = np.zeros(tables, Episode.dtype(**parts))
         self._episodes["control"]["first_hand"] = source.first_hand
-        if self._lineups["infer"].any():
+        if self._lineups["remembers"].any():
             self._journals = np.zeros(tables, journal_dtype(game.layout))
             self._episodes["control"]["journal"] = each_at(self._journals)
             source.mark_journal(self._journals)

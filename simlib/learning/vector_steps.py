@@ -127,7 +127,7 @@ def _begin_episode(episode: Episode, batch: Batch, opening: Any, lineups: Any, m
     copy(episode.upcoming, opening)
     for player in range(opening.players):
         copy(minds[player], lineups[episode.learner, player])
-        minds[player].journal = episode.control.journal if minds[player].infer else 0
+        minds[player].journal = episode.control.journal if minds[player].remembers else 0
 
 
 @kernel

@@ -16,6 +16,7 @@ from simlib.core.game import Game
 from simlib.inputs.files import write_atomically
 from simlib.learning.network.weights_file import master_of
 from simlib.rulebook.folders import edition_of
+from simlib.solving.lookup.shipped import solution_of
 from simlib.studies.of_game import (
     game_studies,
     has_users_studies,
@@ -41,7 +42,13 @@ def reach_of(study: Study, game: Game) -> object:
         # A fingerprint cannot follow a user's code through pandas, so his whole folder counts.
         edition = edition_of(game)
         return edition and edition.digest, shared, _modules(_BEHIND_USERS_STUDIES)
-    return study, replace(game_studies(game), studies=()), master_of(game), shared
+    return (
+        study,
+        replace(game_studies(game), studies=()),
+        master_of(game),
+        solution_of(game),
+        shared,
+    )
 
 
 def _cache_entry(study: Study, context: Context) -> tuple[Path, str] | None:

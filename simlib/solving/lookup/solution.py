@@ -136,9 +136,11 @@ class Solution:
         return self._playing[game].mind
 
     def other_rules(self, setup: Setup) -> str:
+        """As for `Weights`. Where it has a network, that plays under any rules but its own."""
+        return self.network.other_rules(setup) if self.network else self.rules_unlike(setup)
+
+    def rules_unlike(self, setup: Setup) -> str:
         """The rules and the number of players that were solved, where they are not this table's."""
-        if self.network:
-            return self.network.other_rules(setup)
         here = {**setup.settings, "players": setup.players}
         there = {**self.about.rules, "players": self.about.players}
         changed = [key for key in there if key not in _OF_THE_MATCH and here.get(key) != there[key]]

@@ -94,7 +94,7 @@ def solve_exactly(setup: Setup, against: StrategySpec | None) -> Findings | None
 
     def profile_of(spec: StrategySpec) -> np.ndarray | None:
         known = spec.weights if isinstance(spec.weights, Solution) else None
-        is_used = known is not None and not known.other_rules(setup)
+        is_used = known is not None and not known.rules_unlike(setup)
         return solver.profile_of(spec.mind(setup.game), known if is_used else None)
 
     if against:

@@ -6,6 +6,7 @@ from simlib.rulebook.scribblage.studies.call_value import call_value
 from simlib.rulebook.scribblage.studies.card_play import best_discard, best_lead
 from simlib.rulebook.scribblage.studies.race import versus_cribbage, win_chances
 from simlib.rulebook.scribblage.studies.scores import best_scores
+from simlib.rulebook.scribblage.studies.solved import solved_play
 
 _RULES = (
     RuleOfThumb(
@@ -47,6 +48,7 @@ STUDIES = GameStudies(
         best_discard,
         best_lead,
         rules_of_thumb(_RULES, 800, "matches"),
+        solved_play([rule for rule in _RULES if rule.without != "danger=0"]),
         win_chances,
         best_scores,
         versus_cribbage,

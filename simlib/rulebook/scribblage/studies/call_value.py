@@ -7,7 +7,7 @@ import numpy as np
 from simlib import advise
 from simlib.authoring import FULL_PACK, bits, written
 from simlib.findings import Context, DataTable, Dots, Finding, Tip, mean
-from simlib.game_studies import Estimate, asks, frame_by, negate, series, wording
+from simlib.game_studies import Estimate, asks, best_play, frame_by, negate, series, wording
 from simlib.rulebook.scribblage.analysis import expected_show
 from simlib.rulebook.scribblage.studies import helpers
 from simlib.rulebook.scribblage.studies.helpers import pays
@@ -18,6 +18,7 @@ from simlib.rulebook.scribblage.studies.rollouts import (
     roll_out_calls,
     shows_of,
 )
+from simlib.rulebook.scribblage.studies.solved import describe_call
 
 _OWN, _DEALERS = "the caller's hand", "the dealer's hand"
 _REST, _SCRIBBLE = "the other hands", "the scribble"
@@ -184,6 +185,8 @@ def call_value(context: Context) -> Finding:
         f"{pays(tables[_PARTNER])}.",
         f"With `search` in every seat, a call {pays(mean(checked))}.",
     ]
+    best = best_play(context)
+    paragraphs[:0] = [describe_call(context, best)] if best else []
     tips = []
     if net.high < 0 and by_holding and all(gain.value < 0 for gain in by_holding.values()):
         advice = "Early in a match, do not call, whatever you hold."
