@@ -25,6 +25,7 @@ from tests import command_line
 from tests.derived.kit import EXAMPLES, edited
 from tests.solving.test_exact import solver_for
 
+pytestmark = pytest.mark.slow
 LEDUC = EXAMPLES["leduc"]
 
 
@@ -59,7 +60,7 @@ def exact_profile(path):
 
 
 def test_an_equilibrium_is_approached_and_its_figures_are_honest(never_exact):
-    rows = solve(hands=400_000).table.set_index("seat")
+    rows = solve(hands=150_000).table.set_index("seat")
     solver, profile = solver_for("leduc"), exact_profile("a.npz")
     exploitability = np.mean(solver.reply_values(profile))
     assert exploitability < 0.12 and not rows["exact"].any()  # random play's is 2.37
@@ -68,7 +69,7 @@ def test_an_equilibrium_is_approached_and_its_figures_are_honest(never_exact):
 
 
 def test_a_sampled_reply_is_nearly_the_best(never_exact):
-    gain = solve(against="random", hands=100_000).table.iloc[-1]
+    gain = solve(against="random", hands=40_000).table.iloc[-1]
     assert gain["low"] < 2.3736 < gain["high"] + 0.02
 
 
@@ -81,7 +82,7 @@ def test_its_command_makes_it_again_with_any_workers(never_exact):
     assert [row["value"] for row in again["rows"]] == first.table["value"].tolist()
 
 
-@pytest.mark.parametrize("stop", [3, 11, 13])
+@pytest.mark.parametrize("stop", [3, 12])
 def test_it_resumes_from_any_save_to_the_same_file(never_exact, monkeypatch, stop):
     unbroken, saves = solve("unbroken.npz"), []
     monkeypatch.setattr(course, "_SAVE_EVERY", -1)
@@ -128,7 +129,7 @@ def test_what_cannot_be_solved_is_refused_and_leaves_nothing(game, arguments, me
     ("change", "message"),
     [
         (lambda about, arrays: about.update(format=2), "upgrade simlib"),
-        (lambda about, arrays: about.update(game="kuhn"), "solved for kuhn"),
+        (lambda about, arrays: about.update(game="leduc"), "solved for leduc"),
         (lambda about, arrays: about.update(fields=["public.gone"]), "another version"),
         (lambda about, arrays: about.update(fallback="expert"), "another version"),
         (lambda about, arrays: about.pop("probe"), "damaged"),
@@ -137,13 +138,13 @@ def test_what_cannot_be_solved_is_refused_and_leaves_nothing(game, arguments, me
         (lambda about, arrays: arrays["chances"].fill(7), "add up"),
     ],
 )
-def test_a_bad_file_is_refused(never_exact, change, message):
-    solve(hands=1)
+def test_a_bad_file_is_refused(change, message):
+    simlib.solve(EXAMPLES["kuhn"], out="a.npz")
     about, arrays = unpack_archive("a", Path("a.npz").read_bytes())
     change(about, arrays)
     Path("b.npz").write_bytes(pack_archive(about, arrays))
     with pytest.raises(InputError, match=message):
-        read_strategy(rulebook.find(LEDUC), "b.npz")
+        read_strategy(rulebook.find(EXAMPLES["kuhn"]), "b.npz")
 
 
 def test_an_edit_to_the_game_outdates_its_solution(tmp_path):

@@ -27,9 +27,8 @@ _MOST_MOVES = 50_000  # tried on a deal, on average
 _PILOT = range(2**42, 2**42 + 8)
 _FEWEST_REPEATS = 0.01  # of the keys sought in the second batch
 _FEWEST_VISITS = 16  # for a row to be kept: with fewer, the game's usual strategy does better
-_RARE_ACTION = 0.2  # of the chance of the commonest. Rarer ones are mostly the sampling's noise
 _RAREST_SET = 5e-7  # of the hands: a rarer information set is not worth its room in a file
-_CHANCE_STEPS = 15  # to which the chances are rounded, so that they pack well
+_CHANCE_STEPS = 60  # to which the chances are rounded, so that they pack well
 
 
 class _Walker:
@@ -147,8 +146,7 @@ class SampledSolver:
         if self.is_reply:
             is_action = np.arange(self.width) < rows["count"][:, None]
             return np.eye(self.width)[np.where(is_action, regrets, -np.inf).argmax(axis=1)]
-        common = np.where(sums < _RARE_ACTION * sums.max(axis=1, keepdims=True), 0, sums)
-        shares = np.cumsum(common, axis=1)
+        shares = np.cumsum(sums, axis=1)
         return np.diff(np.rint(_CHANCE_STEPS * shares / shares[:, -1:]), prepend=0)
 
     def rows(self) -> tuple[np.ndarray, np.ndarray]:
