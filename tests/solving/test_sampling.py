@@ -59,7 +59,9 @@ def exact_profile(path):
     return profile
 
 
-def test_an_equilibrium_is_approached_and_its_figures_are_honest(never_exact):
+def test_an_equilibrium_is_approached_and_its_figures_are_honest(never_exact, monkeypatch):
+    for module in (sampling, course):  # so few hands would otherwise be only 73 iterations
+        monkeypatch.setattr(module, "BATCH", 256)
     rows = solve(hands=150_000).table.set_index("seat")
     solver, profile = solver_for("leduc"), exact_profile("a.npz")
     exploitability = np.mean(solver.reply_values(profile))
