@@ -17,7 +17,7 @@ from simlib.inputs.errors import InputError, about
 from simlib.inputs.numbers import real_number
 from simlib.inputs.toml import TomlDocument
 from simlib.parallel.pool import Pool
-from simlib.results.changes import Changes
+from simlib.results.changes import Changes, clear_changes
 from simlib.results.duel_estimates import DuelEstimates, decisive_measure
 from simlib.results.result import Result
 from simlib.results.storing import run_stored
@@ -247,8 +247,7 @@ def _compare_rules(base: Job, changed: Job, goal: StoppingRule, pool: Pool) -> R
         return Dots(title, names, series, f"change in {decisive}", 0, percent=base.in_match)
 
     return Changes(
-        paired,
-        reached.alpha,
+        table.drop(columns="pairing"),
         title,
         ["The value is changed minus base.", *_method_notes(base, goal, reached, saving)],
         chart,
@@ -258,4 +257,6 @@ def _compare_rules(base: Job, changed: Job, goal: StoppingRule, pool: Pool) -> R
         strategy=base.specs[0].label,
         verdict=None,
         pairing=saving,
+        clear=clear_changes(paired, reached.alpha),
+        losses=differences(paired, reached.alpha, ["loss"]).query("metric.str.endswith('loss')"),
     )

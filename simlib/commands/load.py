@@ -4,6 +4,7 @@ from typing import Any
 
 from simlib.balancing.result import RuleRanking
 from simlib.inputs.errors import InputError
+from simlib.results.changes import Changes
 from simlib.results.result import Result
 from simlib.results.standings import Standings
 from simlib.results.stored_run import StoredRun
@@ -28,7 +29,8 @@ def load(path: Place) -> Any:
         if manifest.command == "simulate":
             return StoredRun(folder, manifest)
         kinds = {"tournament": Standings, "balance": RuleRanking}
-        kind = kinds.get(manifest.command, Result)
-        return from_data(kind, manifest.result or {})
+        data = manifest.result or {}
+        kind = Changes if "clear" in data["frames"] else kinds.get(manifest.command, Result)
+        return from_data(kind, data)
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
         raise folder.damage_error(f"{type(error).__name__}: {error}") from None

@@ -116,7 +116,7 @@ def _cause(text: str) -> tuple[str, str]:
     lines = [line for line in lines if not line.startswith("Failed in nopython")]
     cause = lines[0] if lines else "numba cannot compile it"
     if cause.startswith("No implementation of function"):
-        cause = f"there is no {lines[1].removeprefix('>>> ')}"
+        cause = f"there is no {lines[1].lstrip('> ')}"
     cause = re.sub(r"Record\(.*\)", "record", cause)[:200]
     return cause, "A kernel works with whole numbers, floats, tuples and the state's fields."
 

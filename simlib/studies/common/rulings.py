@@ -14,6 +14,7 @@ from simlib.core.game import Game
 from simlib.core.options import BaseRules, Option, Setting
 from simlib.core.setup import Setup
 from simlib.inputs.errors import InputError
+from simlib.results.result import Result
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import policies
 from simlib.studies.common.seats import has_only_losers
@@ -76,7 +77,7 @@ def _first_seat_change(
         variant.context.game, strategy, versus_rule=variant.change, hands=hands, **shared
     )
     return (
-        metric(result._losses, "loss")
+        metric(Result(result.losses), "loss")
         if has_only_losers(variant.context)
         else metric(result, "win")
     )

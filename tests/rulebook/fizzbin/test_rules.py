@@ -16,6 +16,7 @@ from simlib.core.setup import Setup, read_rules
 from simlib.engine.stepper import Stepper
 from simlib.history.transcript import Transcript
 from simlib.inputs.errors import InputError
+from simlib.rulebook.fizzbin.scoring import strength
 from simlib.rulebook.fizzbin.state import Class
 from tests.rulebook.fizzbin import oracle as oracle
 
@@ -79,7 +80,7 @@ def test_strength_orders_hands_as_the_oracle_does(night):
     rules, rng = read_rules(GAME, {"night": night}), random.Random(2)
     hands = [shuffled_pack(rng)[: rng.randrange(31)] for _ in range(3000)]
     kinds = {
-        (oracle.CLASSES.index(name), tuple(pairs), GAME.play.strength(mask, rules))
+        (oracle.CLASSES.index(name), tuple(pairs), strength(mask, rules))
         for hand in hands
         for name, pairs in [oracle.judge(hand, night)]
         for mask in [bits.mask_of(STANDARD.read(hand))]
