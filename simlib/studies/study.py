@@ -318,6 +318,8 @@ def drawable(chart: Chart) -> Chart:
 
 @dataclass(frozen=True)
 class Study:
+    """A question, and the function that answers it. `asks` makes one."""
+
     name: str
     question: str
     run: Callable[[Context], Finding]

@@ -13,6 +13,7 @@ from tests.runs.kit import BOT, assert_same_rows
 from tests.web.kit import Server
 
 POSITION = Path(simlib.__file__).parent / "rulebook" / "winnow" / "position.toml"
+KUHN = Path(__file__).parents[2] / "docs" / "examples" / "kuhn.py"
 RECIPE = """
 [[run]]
 command = "simulate"
@@ -34,6 +35,7 @@ LINES = [
     "tournament winnow greedy random --hands 100",
     "tune winnow bot.py:fickle --generations 2 --hands 20",
     "train winnow --hands 320 --against greedy",
+    f"solve '{KUHN}'",
     "balance winnow --vary opening=1,2 --effort quick --strategy greedy --against random",
     "fork winnow my_winnow",
     "conform winnow",

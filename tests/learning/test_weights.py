@@ -59,9 +59,16 @@ def test_each_master_is_small_and_keeps_its_moves(name):
     game, expected = rulebook.find(name), json.loads((FIXTURE / "masters.json").read_text())
     assert game.page.with_name("master.npz").stat().st_size < 1_000_000
     assert master_of(game).about.command.startswith(f"simlib train {name} --hands")
-    settings = {"strategies": "master,expert", "seed": 7, "rules": game.contest_rules}
+    # Scribblage's `master` plays a solution too, so there the network is named by its file.
+    network = game.page.with_name("master.npz") if name == "scribblage" else "master"
+    settings = {"strategies": [str(network), "expert"], "seed": 7, "rules": game.contest_rules}
     played = simlib.simulate(name, matches=20, **settings)
     assert [played.decisions, int(played.hands["score"].abs().sum())] == expected[name]
+
+
+def test_scribblages_solution_keeps_its_moves():
+    played = simlib.simulate("scribblage", matches=20, strategies="master,expert", seed=7)
+    assert [played.decisions, int(played.hands["score"].abs().sum())] == [1101, 4633]
 
 
 @pytest.mark.parametrize("name", ["avinas", "vodkapolis"])

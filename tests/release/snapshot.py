@@ -169,6 +169,7 @@ def example_results(folder):
         "odds(event)": simlib.odds("vodka", event="count(7) > 1"),
         "what_if": simlib.what_if("vodka", **duel),
         "train": simlib.train("vodka", out=folder / "mine.npz", **duel),
+        "solve": simlib.solve("scribblage", out=folder / "solved.npz", hands=2048, seed=1),
         "balance": simlib.balance("vodka", vary="pile=4", **quick),
         "fork": simlib.fork("vodka", folder / "my_vodka"),
         "simulate": run,
