@@ -90,6 +90,11 @@ def _bound(context: Context, sizes: Sizes, reply: StrategySpec, target: Strategy
 def _sentence(target: str, bound: _Bound | None, unit: str) -> str:
     if bound is None:
         return f"No reply to {target} was found to win."
+    if bound.lead.low <= 0:
+        return (
+            f"Against {target}, {_name(bound.reply)} led at first, but not clearly on fresh deals: "
+            f"{wording.estimate(bound.lead, unit, signed=True)}."
+        )
     share = (
         f", and wins {wording.estimate(bound.matches, 'of matches', percent=True)}"
         if bound.matches
@@ -118,15 +123,14 @@ def headroom(context: Context) -> Finding:
         zip(gains, pairs, strict=True), key=lambda one: -one[0].low
     ):
         if _name(target) not in bounds:
-            bound = _bound(context, sizes, reply, target) if gain.low > 0 else None
-            bounds[_name(target)] = bound if bound and bound.lead.low > 0 else None
+            bounds[_name(target)] = _bound(context, sizes, reply, target) if gain.low > 0 else None
     targets = list(dict.fromkeys(_name(target) for _, target in pairs))
-    beaten = [name for name in targets if bounds[name]]
+    beaten = [name for name in targets if (bound := bounds[name]) and bound.lead.low > 0]
     title = f"No reply was found that clearly beats {wording.listing(targets, 'or')}"
-    answer = f"{title}."
     if beaten:
         title = f"{wording.listing(beaten)} can be beaten"
-        answer = " ".join([f"{title}.", *(_sentence(one, bounds[one], unit) for one in targets)])
+    told = [_sentence(one, bounds[one], unit) for one in targets if beaten or bounds[one]]
+    answer = " ".join([f"{title}.", *told])
     names = [one.label for pair in pairs for one in pair[::-1]]
     weights = master_of(game)
     same = []
