@@ -59,6 +59,11 @@ def figure_rows(outcome: FinishedTask, without: Sequence[str] = ()) -> pd.DataFr
     elif command == "balance":
         finalists = table[table["finalist"]].drop(columns=["matches", "finalist", "meets_goals"])
         rows = list(_melt(finalists.replace({"changes": {"": AS_THEY_ARE}})))
+    elif command == "solve":
+        rows = [
+            ("" if seat == "both" else f"seat {seat}", *figure)
+            for seat, *figure in table[["seat", *FIGURE[1:]]].itertuples(index=False)
+        ]
     elif len(table):
         rows = list(_melt(table.drop(columns="why") if command == "advise" else table))
     found = pd.DataFrame(rows or [("", "", math.nan, *_NOTHING)], columns=FIGURE)

@@ -132,3 +132,11 @@ def test_chance_that_is_not_a_card_is_never_called_exact(tmp_path):
     setup = Setup.of(rulebook.find(edited(tmp_path, "kuhn", *changes)))
     with pytest.raises(NotWalkableError):
         walk(setup, Keys(setup, fields_seen(setup.game)))
+
+
+def test_a_recipe_gives_each_seats_value(tmp_path):
+    recipe = tmp_path / "kuhn.toml"
+    recipe.write_text(f"[[run]]\ncommand = 'solve'\ngame = '{EXAMPLES['kuhn']}'\n")
+    rows = simlib.batch(recipe, out=tmp_path / "out").table
+    assert rows["subject"].tolist() == ["seat 0", "seat 1", ""]
+    assert rows["value"].tolist() == pytest.approx([-1 / 18, 1 / 18, 0], abs=1e-4)

@@ -60,7 +60,6 @@ def solved_play(rules: Sequence[RuleOfThumb]) -> Study:
         run = simulate(context.game, hands=hands, strategies=best.strategy, **context.shared)
         calls = wording.estimate(mean(run.hands.query("seat == 0")["calls"] > 0), percent=True)
         title = f"The rules of thumb give away {wording.number(usual)} points a hand to best play"
-        labels = [f"`{name}`" for name in players.values()]
         return Finding(
             f"Following all of them gives away {wording.estimate(usual, 'points a hand')} to a "
             "player who has solved the game.",
@@ -78,7 +77,7 @@ def solved_play(rules: Sequence[RuleOfThumb]) -> Study:
                     frame_by("way of playing", {"cost": costs}),
                 )
             ],
-            charts=[Dots(title, labels, series("cost", costs.values()), "points a hand", 0)],
+            charts=[Dots(title, list(costs), series("cost", costs.values()), "points a hand", 0)],
             method="Each took both seats in turn against the solution, on the same single hands. "
             f"The solution was made by `{best.command}`. It knows nothing of the match score. In "
             "the play it forgets the up card and its own discard, and so did the reply to it.",
