@@ -46,9 +46,9 @@ def test_a_reply_to_random_play_is_the_best_response(game):
 def test_headroom_finds_the_same(game):
     """`search` alone falls short: it values a check as if `greedy` would then fold the queen."""
     result = simlib.study(game, "headroom", strategy="random", effort="standard")
-    row = result.table.set_index("reply").loc["`solve` against `random`"]
+    row = result.table.set_index("reply").loc["solve against random"]
     assert row.low < BEST_LEAD < row.high < row.low + 0.03
-    assert "`solve` gains" in result.answer and "of matches" in result.answer
+    assert "solve gains" in result.answer and "of matches" in result.answer
     assert "lower bound" in result.paragraphs[0] and result.verdict == "beatable"
 
 

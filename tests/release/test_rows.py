@@ -13,6 +13,8 @@ STRATEGIES = [slow_if(one not in cases.PLAIN_STRATEGIES, one) for one in cases.S
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
 @pytest.mark.parametrize("game", cases.GAMES)
-def test_the_same_rows(game, strategy):
+def test_the_same_rows(game, strategy, monkeypatch):
+    # Scribblage's `master` now plays a solution too. Its network alone must play as it did.
+    monkeypatch.setattr("simlib.strategies.spec.with_solution", lambda game, network: network)
     played = cases.checksums(game, strategy, LATEST["columns"][game])
     assert played == LATEST["rows"][f"{game} {strategy}"]

@@ -13,6 +13,7 @@ from simlib.parallel.pool import Pool
 from simlib.solving.solver.course import best_reply
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import StrategySpec, read_strategy
+from simlib.studies.frames import frame_by
 from simlib.studies.measures import contest_note, duel
 from simlib.studies.of_game import game_studies
 from simlib.studies.sizes import Sizes
@@ -105,6 +106,20 @@ def _sentence(target: str, bound: _Bound | None, unit: str) -> str:
     )
 
 
+def _fresh_tables(bounds: dict[str, _Bound | None], unit: str) -> list[DataTable]:
+    found = {f"{_name(one.reply)} against {target}": one for target, one in bounds.items() if one}
+    leads = {reply: one.lead for reply, one in found.items()}
+    shares = {reply: one.matches for reply, one in found.items() if one.matches}
+    tables = []
+    if leads:
+        title = f"The best replies again, on fresh deals, in {unit}"
+        tables.append(DataTable(title, frame_by("reply", {"lead": leads}), signed=["lead"]))
+    if shares:
+        title = "Their share of whole matches"
+        tables.append(DataTable(title, frame_by("reply", {"won": shares}), ["won"]))
+    return tables
+
+
 @asks("headroom", "How much is left to be won?", for_designers=True)
 def headroom(context: Context) -> Finding:
     game = context.setup.game
@@ -148,7 +163,10 @@ def headroom(context: Context) -> Finding:
             "A reply that does not win shows nothing, since a better one might.",
             *same,
         ],
-        tables=[DataTable(f"Each reply's lead, in {unit}", table, signed=["lead"])],
+        tables=[
+            DataTable(f"Each reply's lead, in {unit}", table, signed=["lead"]),
+            *_fresh_tables(bounds, unit),
+        ],
         charts=[Dots(title, table["reply"], series, f"the reply's lead, in {unit}", 0)],
         method="Each reply took each side in turn on the same single hands, and the best was then "
         f"measured on fresh ones. `search` had {_ROLLOUTS[context.effort]} roll-outs a decision. "

@@ -40,8 +40,8 @@ def forced_win(context: Context) -> Finding:
     if not is_whole:
         verdict = "undecided"
         answer = (
-            f"At this effort the proof covers {plays} of the {end // SEATS} plays. So far the "
-            f"starter {'can' if can_lead else 'cannot'} force a lead. `--effort standard` goes on."
+            f"This proof stops after {wording.plural(plays, 'play')} each. So far the "
+            f"starter {'can' if can_lead else 'cannot'} force a lead. More `--effort` goes further."
         )
     elif can_lead:
         verdict = "first"
