@@ -71,6 +71,16 @@ def test_scribblages_solution_keeps_its_moves():
     assert [played.decisions, int(played.hands["score"].abs().sum())] == [1101, 4633]
 
 
+def test_a_run_of_an_older_master_opens_and_says_why_it_cannot_be_replayed(tmp_path, monkeypatch):
+    with monkeypatch.context() as older:
+        older.setattr("simlib.strategies.spec.with_solution", lambda game, network: network)
+        simlib.simulate("scribblage", hands=50, strategies="master", seed=1, out=tmp_path / "run")
+    run = simlib.load(tmp_path / "run")
+    assert len(run.hands) == 100
+    with pytest.raises(simlib.InputError, match=r"that needs the simlib .* `master` may have impr"):
+        run.replay(3)
+
+
 @pytest.mark.parametrize("name", ["avinas", "vodkapolis"])
 def test_master_beats_expert(name):
     assert simlib.compare(name, "master", "expert", matches=400, seed=1000).verdict == "first"

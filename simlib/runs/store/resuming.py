@@ -13,6 +13,7 @@ from simlib.compiler.fingerprint import Fingerprint
 from simlib.compiler.sources import digest
 from simlib.core.setup import read_rules
 from simlib.inputs.errors import InputError
+from simlib.learning.network.weights_file import MASTER
 from simlib.parallel.pool import Pool
 from simlib.parallel.progress import say
 from simlib.runs.job import Job
@@ -140,10 +141,12 @@ def code_changed_error(folder: Folder, stored: Manifest, evidence: str) -> Input
     """The refusal, which names whatever may have changed: the user's code first."""
     games = {stored.game, str(stored.settings.get("versus_game", stored.game))}
     needs = [f"the code of {name} as it was" for name in sorted(games - {*rulebook.GAMES})]
-    if any(part.source for strategy in stored.strategies for part in strategy.parts):
+    hashed = {part.name for strategy in stored.strategies for part in strategy.parts if part.source}
+    if hashed - {MASTER}:
         needs.append("your strategy as it was, with the same data and all its chance from `mind`")
     if stored.version != __version__ or not needs:
-        needs.append(f"the simlib {stored.version} that made it")
+        whose = f", since `{MASTER}` may have improved" if MASTER in hashed else ""
+        needs.append(f"the simlib {stored.version} that made it{whose}")
     return folder.refusal(
         f"was made by code that plays differently from this ({evidence}): that needs "
         f"{' and '.join(needs)}. It still opens with simlib.load, and a new run can go in a new "
