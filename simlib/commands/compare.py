@@ -234,6 +234,7 @@ def _compare_rules(base: Job, changed: Job, goal: StoppingRule, pool: Pool) -> R
     table = differences(paired, reached.alpha)
     lead = table[table["metric"] == decisive]
     saving = lead["pairing"].fillna(0).tolist()[0] or None
+    table = table.drop(columns="pairing")
     changes = [f"{k}={str(v).lower()}" for k, v in _rule_changes(base, changed).items()]
     changes[:0] = [] if changed.game is base.game else [changed.game.title]
     title = (
@@ -247,7 +248,7 @@ def _compare_rules(base: Job, changed: Job, goal: StoppingRule, pool: Pool) -> R
         return Dots(title, names, series, f"change in {decisive}", 0, percent=base.in_match)
 
     return Changes(
-        table.drop(columns="pairing"),
+        table,
         title,
         ["The value is changed minus base.", *_method_notes(base, goal, reached, saving)],
         chart,
@@ -257,6 +258,6 @@ def _compare_rules(base: Job, changed: Job, goal: StoppingRule, pool: Pool) -> R
         strategy=base.specs[0].label,
         verdict=None,
         pairing=saving,
-        clear=clear_changes(paired, reached.alpha),
+        clear=clear_changes(table, paired, reached.alpha),
         losses=differences(paired, reached.alpha, ["loss"]).query("metric.str.endswith('loss')"),
     )

@@ -10,12 +10,11 @@ import pandas as pd
 
 from simlib import rulebook
 from simlib.commands.plan import Plan, command
-from simlib.commands.train import command_line
+from simlib.commands.train import command_line, read_hands_or_minutes
 from simlib.compiler.fingerprint import OwnModule, fingerprint
 from simlib.core.setup import Rules, Setup
-from simlib.inputs.arguments import Count, read_length, read_seed
+from simlib.inputs.arguments import Count, read_seed
 from simlib.inputs.errors import InputError, about
-from simlib.inputs.numbers import real_number
 from simlib.parallel.pool import Pool
 from simlib.parallel.progress import say
 from simlib.results.result import Result
@@ -62,15 +61,11 @@ def solve(
     with about("against"):
         if opponent and opponent.is_slow:
             raise InputError(f"{opponent.label} is too slow to solve against: give its policy")
-    n, _ = read_length(hands, None, usually_matches=False)
-    with about("minutes"):
-        if n and minutes is not None:
-            raise InputError("give hands or minutes, not both")
-        length = MINUTES if minutes is None else real_number("minutes", minutes, 0.001, 100_000)
+    n, length = read_hands_or_minutes(hands, minutes, usual=MINUTES, least=0.001)
     with about("out"):
         usual = f"{setup.game.name}-{'reply' if opponent else 'solved'}.npz"
         files = StrategyFiles(usual if out is None else out, "solving")
-    task = Task(setup, opponent, read_seed(seed), n or 0, None if n else length)
+    task = Task(setup, opponent, read_seed(seed), n, length)
     gain = "gain" if opponent else "exploitability"
     return Plan.at(
         setup,

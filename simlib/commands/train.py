@@ -53,16 +53,10 @@ def train(
     setup = Setup.for_contest(rulebook.find(game), rules, players)
     opponent = read_strategy(setup.game, against, "against")
     first = None if start is None else _read_start(setup, start)
-    n, _ = read_length(hands, None, usually_matches=False)
-    with about("minutes"):
-        if n and minutes is not None:
-            raise InputError("give hands or minutes, not both")
-        length = MINUTES if minutes is None else real_number("minutes", minutes, 0.01, 100_000)
+    n, length = read_hands_or_minutes(hands, minutes, usual=MINUTES, least=0.01)
     with about("out"):
         files = TrainingFiles(f"{setup.game.name}.npz" if out is None else out)
-    config = TrainingConfig(
-        setup, opponent, against is None, n or 0, read_seed(seed), None if n else length, first
-    )
+    config = TrainingConfig(setup, opponent, against is None, n, read_seed(seed), length, first)
     return Plan.at(
         setup,
         partial(_run, config, seed is None, files, Pool(workers)),
@@ -71,6 +65,19 @@ def train(
         metrics=["win_share", "score_difference"],
         headline=["win_share"],
     )
+
+
+def read_hands_or_minutes(
+    hands: Count, minutes: float | str | None, *, usual: float, least: float
+) -> tuple[int, float | None]:
+    """The hands and None, or 0 and the minutes. `usual` and `least` are in minutes."""
+    n, _ = read_length(hands, None, usually_matches=False)
+    with about("minutes"):
+        if n and minutes is not None:
+            raise InputError("give hands or minutes, not both")
+        if n:
+            return n, None
+        return 0, usual if minutes is None else real_number("minutes", minutes, least, 100_000)
 
 
 def _read_start(setup: Setup, start: Any) -> StrategySpec | None:

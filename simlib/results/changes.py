@@ -11,12 +11,11 @@ from simlib.text.words import listing, plural
 _MOST_ROWS = 12
 
 
-def clear_changes(tally: PairedTally, alpha: float) -> pd.DataFrame:
+def clear_changes(table: pd.DataFrame, tally: PairedTally, alpha: float) -> pd.DataFrame:
     """A row for each metric that clearly changed, at the player whose change is the clearest.
 
-    Clearly means by intervals that allow for there being so many rows.
+    `table` has the tally's differences. Clearly means by intervals that allow for their number.
     """
-    table = differences(tally, alpha).drop(columns="pairing")
     strict = differences(tally, alpha / len(table))
     width = (table["high"] - table["low"]).clip(lower=1e-12)
     clearness = (table["value"].abs() / width)[(strict["low"] > 0) | (strict["high"] < 0)]
