@@ -1,4 +1,65 @@
-"""The names that a game may rely on: simlib's own use no others. See docs/adding-a-game.md."""
+"""The names that a game may rely on: simlib's own use no others. See docs/adding-a-game.md.
+
+What follows are the further arguments of `define_game`. `simlib.core.contract` has the signatures
+of those that are functions.
+
+Defaults
+    settle, match_result: scores add up. `standing=` declares another match score.
+    worth: a seat's score less the others' mean, or just its score if all add up to 0.
+    prospects: guessed from the totals, and the pace of random play.
+    imagine: unseen cards are dealt at random, around `hand_known`.
+    move_name, opening, narrate: words from the names of the moves and fields. A hand is shown at
+        the end if the result depends on it.
+    is_secret: a card is played face down if none in that phase is ever seen.
+    held, places, seen, hand_sizes: read from the fields.
+    score: `simlib score` is refused.
+    odds: `simlib odds` takes only events.
+
+Cards
+    `pack` is a short pack's mask, or a `Pack`. Call `short_pack` outside any kernel. Dealing more
+    cards than the stock has is an error. A pack of over 63 cards, such as `TAROT`, needs masks of
+    two words: `array(2, meaning, holds=holds.cards(2))`, with `wide` and `draw_wide`.
+
+Scoring cards
+    `score(rules, cards)` gives a `Valuation`. Each keyword argument of it becomes a keyword of
+    `simlib.score`, a flag and a recipe key, and one whose default is False is a switch.
+    `score_keywords={"rivals": ("hands", "Other players' hands.")}` says that one takes something
+    else: "nothing", a "value", a "suit", "cards" or "hands".
+
+Learning, and rows of moves
+    features=Features(Notes, describe): `Notes` is a subclass of `Record`, and `describe` returns 0.
+        With `replaces_cards=True`, the view's own cards are left out.
+    solution: a kernel, called like a strategy, that gives the best move where that is known and
+        otherwise -1. A network plays what it gives.
+    alike: a kernel `(public, private, moves, move)` that gives, as a mask with `move` in it, the
+        moves that the rules cannot tell from it. Inference takes them as equally likely. Suits
+        that are alike are found without it. See rulebook/avinas/equal_cards.py.
+    abstraction=Abstraction(key, action): fewer situations for `solve` to learn.
+    search_reads_from: the fewest roll-outs with which `search` reads the others' play. It is 1 by
+        default, and None for never.
+    move_columns={"column": "field"}: up to 16. By default they are `turns` and the lone numbers of
+        `Public`. `move_name` may read only those, the phase, the turn and the rules.
+
+Moves and events
+    `MoveName("no call", is_pass=True)` is a pass, which ends a line of advice as the end of a turn
+    does. By name alone, a pass is "pass" or begins with "no". See `Event` for `points`, `other`,
+    `joins`, `seen_by` and the kind "hand". `depends_on=cards` gives the hidden cards that an event
+    of the scoring depends on but does not name: a record that lacks one is told only up to there.
+
+The table, reminders and studies
+    `scene` is a function from a `TableView` to a `Scene`, `reminders` is a `Reminders`, and
+    `studies` is a `GameStudies`. Give each as it is, or as a `Lazy`. Without them the browser shows
+    every field that the seat may see, there are no reminders, and a report has the shared studies.
+
+The fields of `commentary=Commentary(...)`; see rulebook/avinas/commentary.py
+    unit, standing: the word for points, and a seat's match score as it is shown.
+    reasons: the ways in which two moves differ, each a `Reason`.
+    key_cards: the cards that a hint places first, each by the name that a player has for it.
+    penalties: True if the losers take the `unit`, so that a score of -2 is shown as 2 taken.
+    settlement, verdict: events that tell what a hand did to the match, and why the match ended.
+    claim: at a real table, the button for a player who may have ended the hand with cards that
+        only he knows. Vodka has one.
+"""
 
 from typing import TYPE_CHECKING, Any
 
