@@ -45,6 +45,27 @@ def advise(
     are read as anybody's, and `expert` plays on. A `strategy`, which may be given as `strategies`,
     is assumed both before and after. `show` ranks by the exact value of the show alone. In a match,
     the `aim` is to "win", or the best "match-score".
+
+    `win`, printed as "wins the hand", is about this hand alone, even in a match. Moves whose
+    `value` cannot be told apart, and seems within half a point in a hundred, go by `match_score`,
+    and then by the hand's points. `why` is what a move changes against the next best. Over 16
+    lines, equal moves share a printed row and the best 16 rows are printed, but `.table` has them
+    all.
+
+    Values come from a sample of deals, except as `exact` says:
+
+    - The `show` column of a cribbage or Scribblage discard or call counts every unseen card.
+    - Winnow is solved outright with `draw=reusable`. With `draw=open` it is searched as deep as is
+      practical, which `depth` gives, and is exact once that reaches the end.
+    - An Avinas ending, unless `master` plays on, is solved by alpha-beta as if all hands were face
+      up. That is not exact, since the deals are still a sample.
+
+    "Anybody" mixes habits: moving at random, as `greedy` or `expert` does, or by `master`'s scores
+    with more care or less. They make the hidden choices too, such as discards to the crib. No habit
+    has a favourite suit, and at Avinas neighbours such as a plain 7 and 8 are equally likely. A
+    game with no `master` uses its first and last strategies alone, so nothing needs training. A
+    named `strategy` is taken to slip at 1 choice in 100, and `search` to have played as its
+    `policy`.
     """
     refuse_position_file(game)
     opening = {"holding": holding, "up": up, "seat": seat, "dealer": dealer}

@@ -95,6 +95,28 @@ def balance(
     says how much each counts. `pace` is the seconds that a decision takes. Skill is the share of
     matches that `strategy` wins `against` a weaker one. `.changes` is the winner, as `rules`
     takes it. `out` is a folder that keeps the work, to resume. `scheduler` is Dask's.
+
+    An option takes up to 50 values. With none given, a short range is tried whole, and a long one
+    at half and twice its value. `.table` has every rule set, `.answer` is the verdict in words,
+    `.dropped` says why some were left out, and `.plot()` draws fairness against skill.
+
+    The search goes in these steps:
+
+    - Each rule set plays a few matches. Above 800 of them, CMA-ES chooses which to try.
+    - One is dropped if over 5% of its matches or most of its hands do not finish, if most matches
+      are tied, or if under 5% of moves are choices. So is one that plays just like a simpler one,
+      or under which the weaker strategy loses to random play.
+    - Each round keeps the best third, and gives them the same work again. Half of the places are
+      for single changes, and each of those has at least one round.
+    - For four finalists the strategy is tuned again, and they are measured on fresh deals. Then
+      `search` plays them. One in which it finds a fault, or a clearly larger edge, goes to the
+      back.
+    - More changes come before fewer only if they are clearly better.
+
+    An interval's observation is the match, and that of an edge holds for all the seats at once.
+    Skill counts as if between two sides. A longer match is fairer and more skilful for free. So
+    where one is k times as long as under the present rules, or as the top of `minutes`, merit
+    multiplies its seat edge by the root of k, and divides the log-odds of its skill by the same.
     """
     setup = Setup.of(rulebook.find(game), rules, players)
     space = Space.read(setup, vary, merge_rules(rules), max_changes)

@@ -38,6 +38,11 @@ def env(
 
     `position`, `given` and `seat` say where each begins, as for `simulate`.
 
+    `env.table` is a copy of the table, and `env.action_of(text)` gives a move's number. In
+    `observation_names`, seats count from the agent's own, so `you+1` is on its left. A capped
+    episode is truncated. A seed is any whole number from 0 up. `copy.deepcopy` and `pickle` keep
+    the cards to come. A pickle needs the same version of the game, registered if it is your own.
+
     >>> environment = env("cribbage")
     >>> environment.reset(seed=1)
     >>> int(environment.last()[0]["action_mask"].sum())
@@ -71,6 +76,9 @@ def vector_env(
 
     `opponents` fill the others, clockwise from yours. With no seat named, you take each in turn.
     An episode is a hand, or with `match` a match, and the step after its end begins the next.
+
+    That step ignores its action, and the mask before it is all ones. Otherwise you are asked only
+    where you have a choice. `info` has each table's `player`, and the number of its `deal`.
 
     >>> envs = vector_env("cribbage", 4, opponents="greedy")
     >>> seen, info = envs.reset(seed=1)

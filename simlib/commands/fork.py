@@ -134,6 +134,11 @@ def fork(game: str, folder: str | os.PathLike[str]) -> Result:
     """Write a built-in game's code to a new `folder`, as a game named for it and ready to edit.
 
     Any function then takes the folder's path as its game, and runs the code that is there.
+
+    An edit is noticed at once. If one breaks `scene.py`, the terminal says where, and the browser
+    shows a plain table. If one breaks a study, mend it or take it out of `studies/__init__.py`. A
+    folder may have up to 2,000 files, not counting hidden folders or a virtual environment. On a
+    cluster it must be at the same path on every machine.
     """
     if (
         found := rulebook.find_by_name(game) if not rulebook.is_path(game) else None

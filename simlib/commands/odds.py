@@ -134,6 +134,24 @@ def odds(
     It is counted exactly where that is practical, and sampled otherwise or if `hands` is given.
     Sampling goes to the Dask `scheduler`, if there is one.
 
+    The result has `event`, `given` and `size`. With `given` alone, the rows are the outcomes.
+    `hands` is the number dealt and `cases` the number that fitted, so a rare `given` has a wide
+    interval. It is an error if none fits.
+
+    - Counts alone are exact unless that takes over 250,000 steps, and outcomes alone wherever plain
+      `odds` is. Any other text is exact up to 25 million cases, and else samples 10 million hands.
+    - A function gets the cards in the pack's order. It is exact up to 300,000 cases, and else
+      samples 200,000 hands on one thread.
+
+    A text is never run as Python. It has at most 4,000 characters, brackets 32 deep, and numbers up
+    to 1,000,000, and multiplies only by a whole number. Letter case does not matter, and `=`, `≠`,
+    `≤`, `≥`, `&&`, `||` and `!` are understood. An outcome with a space goes in quotes.
+
+    Cards count once, and as printed: a wild card is not a 3, and a tarot trump has no rank or suit.
+    A hand has one outcome, so `toro` leaves out `both`. With more cards than are kept, `points` is
+    the best that they hold. If no outcome is named, `size` can be up to the whole pack, and is by
+    default a hand as dealt, or three cards at Winnow.
+
     >>> int(odds("vodka").table["count"][0])
     377967240
     >>> int(odds("vodka", event="count(sevens) == 4", size=5).table["count"][0])

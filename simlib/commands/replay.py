@@ -74,6 +74,10 @@ def replay(
     the user's own. For a record, it says what each move lost, and `infer` is as in `advise`.
     `player` tells the hand as that player saw it, and judges only his moves. `game` is the folder
     of a game of your own.
+
+    A line of several steps is judged as one move. The best is chosen on one set of imagined deals
+    and its gain measured on another, so luck does not count as a loss. Without a `seed`, a review
+    is the same each time, and the same as the browser's.
     """
     if position is None:
         if run is None or n is None:

@@ -134,6 +134,19 @@ def score(
 ) -> Plan[Result]:
     """Value a hand, meld, trick or finished deal. Each game takes only its own keywords.
 
+    The `total` is:
+
+    - Vodka: the hand's count, after lay-offs on the declarer's hand in `against`, without the
+      bonus.
+    - Scribblage and cribbage: the show, with the cards in `up`, and of the crib with `crib`. With
+      `play`, it is the last card of that count, without any go.
+    - Fizzbin: the first hand's points at the showdown. `against` is one hand or a list of hands.
+    - Avinas: a trick's points, with its `winner` from 0. With `points`, it is a finished hand's
+      rams or pips.
+    - Vodkapolis: the reward for one meld laid in this order, or with `penalty` the cost of cards
+      left in hand.
+    - Winnow: the points for the last card played.
+
     >>> score("vodka", "3c 4d 5h 7s 7d 9c Jh Jd Ks Kc").total
     12
     """

@@ -65,6 +65,17 @@ def simulate(
     `out` is a folder that keeps the rows, and resumes or extends the run that it holds.
     `scheduler` is a Dask address or `Client`.
 
+    Deals that fit `given` have exactly the chances that they have among all that fit. A count is as
+    quick when rare as when common, but an outcome is waited for, so add the counts that a rare one
+    needs. Inferred deals are slower than fresh ones, as they come in chains: hands 0 to 63 have a
+    chain each, and then the chains' length doubles after every 32, up to 256. From the middle of a
+    hand, `cards_dealt` is the inferred deal, or else empty.
+
+    A fact that is a category gives a metric for each value, like `final_class=royal`. In a run of
+    matches, a hand's metrics are `hand_score`, `hand_win` and so on. In a run of hands, `match` and
+    `hand` are both the hand's number. A long run keeps no rows, and plays them again when they are
+    asked for, if they fit in memory.
+
     >>> simulate("vodka", hands=100, strategies=["greedy", "random"], seed=1).hands.shape[0]
     200
     """

@@ -91,6 +91,9 @@ def tune(
     `parameters` names those to search, or maps each to its (low, high). Each candidate plays
     `hands` or `matches` from each side. `.strategy` is the winner, as `strategies` accepts it.
     `out` is a folder that keeps the work, to resume or extend. `scheduler` is Dask's.
+
+    With no range, a parameter is searched twice its default's size, or at least 1, on either side,
+    so it may go negative. One whose default is a whole number stays whole.
     """
     setup = Setup.for_contest(rulebook.find(game), rules, players)
     spec = read_strategy(setup.game, strategy)

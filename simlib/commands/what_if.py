@@ -137,6 +137,20 @@ def what_if(
     the `baseline`. `position` and `given` say where play begins, as for `simulate`.
     With `first_moves`, each single move is tried, and the strategy makes those that follow.
 
+    A line is a move and what the same seat does next, until its turn ends, it passes, or it learns
+    anything new. A decision of over 100 lines has one for each first move, which the strategy
+    finishes. By default 10,000 hands are played, or 20 with `search`. The phases are those of a
+    run's `.moves`, or numbers in a game that does not name them.
+
+    `view` is what a table's `.view` gives, and `view["public"]["standing"]` has the match score.
+    `by` returns a text or a number, a tuple or dict of them, or None to leave the line out. A
+    dict's names become columns, and one that is taken gains an underscore, as in `value_`.
+
+    `.rows` is held in memory. It has `hand`, `step`, `seat`, `move`, `chosen` and `value`, the
+    seat's facts, and your keys; in matches also `match`, `player` and `score_before`. `.group`
+    takes those, and `gain`. A chosen line is what `simulate` plays with the same seed. `.plot()`
+    shows the gains, or with two keys a heat map of the values.
+
     >>> what_if("cribbage", phase="discard", seat=1, hands=10, seed=1).rows.shape[0]
     150
     """

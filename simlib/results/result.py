@@ -22,6 +22,9 @@ class Result:
     """A tidy `.table`, and further `keys`, which are attributes here and keys in JSON.
 
     `title` goes above the table and `notes` below it. `chart` makes the chart for `.plot()`.
+
+    Print rounds each estimate to what its interval supports. Where the output's encoding lacks a
+    sign, a plain one stands in, such as `h` for a heart. CSV spells out a control character.
     """
 
     def __init__(

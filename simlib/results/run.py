@@ -165,7 +165,11 @@ class Run(Result):
 
     @cached_property
     def moves(self) -> pd.DataFrame | None:
-        """A row for each move, in order; None unless the run was made with `moves=True`."""
+        """A row for each move, in order; None unless the run was made with `moves=True`.
+
+        From a position, `step` counts from there. Text is held as categories. Those of `move` are
+        the moves that occur, so they can differ from one of `batches("moves")` to the next.
+        """
         return self._frame("moves") if "moves" in self._tables else None
 
     def batches(self, table: TableName = "hands") -> Iterator[pd.DataFrame]:
@@ -190,6 +194,10 @@ class Run(Result):
         Each may be an expression, as may `where`, which picks the rows. The columns are those of
         `.hands`, `.matches` and `.moves`, and `win`. A name that `.hands` has too is `match_win`,
         `move_declarer` and so on. The rows are read in batches, so a run of any size will do.
+
+        A column that is not a number gives the share of each value. In a match, the player's
+        standing at the deal is in `score_before`, `pips_before` and their like. Where a game keeps
+        no total, `score_before` is the first of those: at Avinas, the rams.
         """
         grouping = Grouping.read(by, column, where)
         columns = {table: [one.name for one in own] for table, own in self._columns().items()}

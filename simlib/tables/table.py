@@ -47,7 +47,11 @@ class _Snapshot:
 
 
 class Table:
-    """Made by `simlib.table`. Player k has seat k in the first hand, and the deal passes."""
+    """Made by `simlib.table`. Player k has seat k in the first hand, and the deal passes.
+
+    `copy.deepcopy` and `pickle` work on it. A notebook shows only what the player to move has seen,
+    and a hand that is over in one seat's record is known only as that seat saw it.
+    """
 
     def __init__(self, stepper: Stepper, history: History, has_past: bool, seed: int) -> None:
         """Without `has_past`, `history` begins in the middle of its hand."""
