@@ -18,10 +18,10 @@ def _lines(rules: Rules) -> list[tuple[str, str]]:
         ("Trumps, from the top", "`Qc`, the trump 7, `Qs Qh Qd Jc Js Jh Jd`, then A, 10, K, 9, 8."),
         ("Other suits", "A, 10, K, 9, 8, 7. They have no queen or jack."),
         ("Card points", "Ace 11, ten 10, king 4, queen 3, jack 2."),
-        ("With a seven shown", "The losers take rams: 1 a seven as defenders, 2 as declarers."),
+        ("With a seven shown", "Losing defenders take 1 ram for each seven, and declarers 2."),
         ("A knock", "It promises every trick, and doubles the rams. A knock back redoubles."),
         (
-            "With none",
+            "With no seven",
             f"Bid {length}. The declarer {stop}. The losers take 1 to 6 pips. {false_bid}",
         ),
         (

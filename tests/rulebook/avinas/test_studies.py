@@ -49,6 +49,20 @@ def test_advice_changes_with_the_opponents():
     assert finding("knock-back", strategies="random").verdict == "always pays"
 
 
+def test_the_knock_back_table_rises_with_the_count():
+    table = finding("knock-back").tables[0]
+    assert table.frame["knock beaten"].is_monotonic_increasing
+    assert f"row for {table.frame['count'][0]} includes every lower count" in table.note
+
+
+def test_the_bid_says_which_count_is_for_a_match_and_which_for_a_hand():
+    found = finding("bid")
+    table = found.tables[0].frame
+    alone = f"In a single hand, wait for {table['count'][table['gain low'] > 0].min()}"
+    assert found.answer.startswith("In a match") and alone in found.answer
+    assert "for a match" in found.tips[0].example and alone in found.tips[0].example
+
+
 def test_a_slow_strategy_gets_a_small_sample():
     found = finding("stop", strategies="search:rollouts=30")
     assert found.strategies == ["search:rollouts=30", "expert"]

@@ -8,6 +8,7 @@ from simlib.rulebook.fizzbin.state import Class
 from simlib.rulebook.fizzbin.studies import helpers
 from simlib.studies.registry import context_for, own_studies
 from simlib.studies.study import Finding
+from simlib.text import wording
 
 STUDIES = own_studies(rulebook.find("fizzbin"))
 BY_NAME = {study.name: study for study in STUDIES}
@@ -42,10 +43,24 @@ def test_verdicts_hold_under_a_second_seed():
 
 def test_the_headline_has_every_table_size_and_the_exact_counts():
     showdown, exact = (one.frame for one in finding("royal-odds").tables)
-    assert len(showdown.groupby(["players", "time"])) == 12
+    assert showdown["players"].tolist() == [2, 3, 4, 5, 6, 7]
     assert (showdown["all greedy_low"] > showdown["dealt"]).all()
     assert exact["hands of six"][Class.ROYAL] == 4 * 4 * 3 * 6 * 6
     assert exact["hands of seven"].sum() == 133_784_560
+
+
+def test_the_headline_quotes_its_own_table():
+    found = finding("royal-odds")
+    row = found.tables[0].frame.set_index("players").loc[4]
+    shown = row[["usual play", "usual play_low", "usual play_high"]].tolist()
+    assert wording.estimate(shown, "of hands", percent=True) in found.answer
+
+
+def test_the_night_has_the_odds_of_the_day_as_the_method_says():
+    for size in (6, 7):
+        assert helpers.exact_chances(table(night=True), size) == helpers.exact_chances(
+            table(), size
+        )
 
 
 @pytest.mark.parametrize(

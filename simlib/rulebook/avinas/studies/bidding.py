@@ -26,7 +26,7 @@ from simlib.rulebook.avinas.studies.rollouts import score_of, try_decisions
 
 _NEVER, _MATCHES = "expert:bid=30", 1_500
 _COUNTING = "counting queens and the trump seven 2 and other trumps and aces 1"
-_STANDS = {"none": (0, 0), "1 to 20": (1, 20), "21 to 30": (21, 30), "31 or more": (31, 120)}
+_STANDS = {"none": (0, 0), "1 to 20": (1, 20), "21 to 30": (21, 30)}
 
 
 def _in_matches(context: Context, change: str) -> Estimate:
@@ -45,10 +45,14 @@ def _match_threshold(context: Context, for_the_hand: int) -> tuple[int, Estimate
     It is `expert`'s own count, unless the best count for one hand clearly beats that.
     """
     count = round(EXPERT.parameters["bid"].default)
-    told = f"These are pips in one hand, and a match turns on more. `expert` bids on {count}."
+    told = (
+        "The chart and the table count pips in a **single hand**. In a **match**, pips mostly "
+        "settle when it ends and rams who wins, so to lose a pip need not hurt. The count for a "
+        f"match is therefore tested in whole matches, starting from `expert`'s {count}."
+    )
     if for_the_hand != count:
         edge = _in_matches(context, f"bid={for_the_hand}")
-        told += f" Against it, a side that bids on {for_the_hand} {_win_clause(edge)}."
+        told += f" Against that, a side that bids on {for_the_hand} {_win_clause(edge)}."
         count = for_the_hand if edge.low > 0 else count
     worth = duel(context, f"expert:bid={count}", _NEVER, matches=context.size(_MATCHES))
     told += (
@@ -69,47 +73,42 @@ def bidding(context: Context) -> Finding:
     table = estimates_table("count", columns)
     gains = series("gain", columns["gain"].values())
     pays = best.gain.low > 0
-    reaching = mean(rows["tally"] >= best.least)
     gain = wording.estimate(best.gain, "pips", signed=True)
-    answer = f"Bid on {best.least} or more, {_COUNTING}: it is worth {gain}."
+    answer = f"Bid on {best.least} or more, {_COUNTING}: in a single hand it is worth {gain}."
     title = f"Bid on {best.least} or more"
     if not pays:
         title = "No count clearly makes a bid better than a pass"
         answer = f"{title}: the best is worth {gain}."
-    paragraphs = [
-        "Take your best suit as trumps. Count 2 for each queen and for the trump seven, and 1 for "
-        "each other trump and each plain ace. Then bid your true length in that suit. Against "
-        f"{opponents(context)}, the first to speak has {best.least} or more in "
-        f"{wording.estimate(reaching, 'of no-sevens games', percent=True)}."
-    ]
+    paragraphs = ["Count with your best suit as trumps, and bid your true length in that suit."]
     short = rows[rows["longest"] < HAND_SIZE]
     if context.setup.rules.false_bids and len(short) >= FEWEST:
         bluff = score_of(short, Move.BID + 1 + short["longest"].astype(int))
         paragraphs.append(
             "A bluff of one more than your longest suit, in the hope of being outbid, "
-            f"{wording.effect(mean(bluff - score_of(short, Move.PASS)), 'pips')} beside a pass."
+            f"{wording.effect(mean(bluff - score_of(short, Move.PASS)), 'pips')}."
         )
     count, worth, unit = best.least, best.gain, "pips each time"
-    gist = ""
+    gist, example = "", "With hearts in mind, `Qc Qs 7h 10h As` count 8."
     if not context.strategy:  # only `expert` can be told what to bid on for a whole match
         count, worth, told = _match_threshold(context, best.least)
         unit = SHARE_OF_MATCHES
         paragraphs.append(told)
         if pays and count != best.least:
             answer = (
-                f"Bid on {count} or more, {_COUNTING}. For the one hand it is best to wait for "
-                f"{best.least}, which is worth {gain}, but that does not clearly win more matches."
+                f"In a match, bid on {count} or more, {_COUNTING}. In a single hand, wait for "
+                f"{best.least}: a bid is then worth {gain}."
             )
-            title = f"Bid on {count} or more in a match; for the one hand, on {best.least}"
+            title = f"In a single hand, bid on {best.least} or more; in a match, on {count}"
+            example = f"That is for a match. In a single hand, wait for {best.least}. {example}"
         if pays and worth.low > 0:
-            gist = f"Bid on {count} or more, {_COUNTING}. That {wording.swing(worth)}."
+            gist = f"In a match, bid on {count} or more, {_COUNTING}. That {wording.swing(worth)}."
     tip = Tip(
         f"To win, bid on {count} or more: queens and the trump 7 count 2, other trumps and aces 1.",
         worth,
         unit,
         opponents(context),
         percent=not context.strategy,
-        example="With hearts in mind, `Qc Qs 7h 10h As` count 8.",
+        example=example,
     )
     return Finding(
         answer,
@@ -118,9 +117,11 @@ def bidding(context: Context) -> Finding:
         gist=gist,
         paragraphs=paragraphs,
         tables=[
-            DataTable("Pips gained by the first to speak", table, signed=["bid", "pass", "gain"])
+            DataTable(
+                "Pips gained in a single hand by the first to speak", table, signed=list(measured)
+            )
         ],
-        charts=[Lines(title, table["count"], gains, "count", "pips gained by bidding", 0)],
+        charts=[Lines(title, table["count"], gains, "count", "pips gained in a single hand", 0)],
         tips=[tip] if pays and worth.low > 0 else [],
         method=f"The first to speak tried each call on each deal, and {opponents(context)} played "
         "on in every seat. The count was chosen on half the deals and measured on the other half.",
@@ -136,6 +137,7 @@ def stopping(context: Context) -> Finding:
     rows = try_decisions(
         context, 60_000, Phase.STOP, sevens=False, tricks=(1, 7), least=ENOUGH_POINTS
     )
+    rows = rows[rows["against"] <= max(high for _, high in _STANDS.values())]
     if len(rows) < FEWEST:
         return does_not_arise(context, "too few declarers reached 61 with a trick to spare")
     gains = score_of(rows, Move.STOP) - score_of(rows, Move.PLAY_ON)
@@ -148,17 +150,11 @@ def stopping(context: Context) -> Finding:
     table = estimates_table("defenders' points", {"how often": often, "gain": found})
     gain = mean(gains)
     paragraphs = [
-        "Once you have 61, more points earn nothing, while the defenders can still save a pip by "
-        "reaching 1 point or 31."
+        "Once you have 61, more points earn nothing, but the defenders save a pip at 1 point and "
+        "another at 31. If they already have 31, stopping makes no difference.",
+        "In whole matches against `expert`, a side that never stops at 61 "
+        f"{_win_clause(_in_matches(context, 'stop=0'))}.",
     ]
-    midway = try_decisions(context, 15_000, Phase.STOP, sevens=False, tricks=(4, 4))
-    midway = midway[midway["tally"] < ENOUGH_POINTS]
-    if len(midway) >= FEWEST:
-        early = mean(score_of(midway, Move.STOP) - score_of(midway, Move.PLAY_ON))
-        effect = wording.effect(early, "pips")
-        paragraphs[0] += f" Giving up after four tricks, when short of 61, {effect}."
-    never = _win_clause(_in_matches(context, "stop=0"))
-    paragraphs.append(f"Against `expert`, a side that never stops at 61 {never}.")
     title = wording.judge(
         gain,
         "Stop as soon as you have 61",
@@ -167,7 +163,7 @@ def stopping(context: Context) -> Finding:
     )
     tip = Tip("To win a no-sevens game, stop at 61.", gain, "pips each time", opponents(context))
     return Finding(
-        "Stopping as soon as you have 61 points, rather than a trick later, "
+        "While the defenders can still save a pip, stopping as soon as you have 61 points "
         f"{wording.effect(gain, 'pips')}.",
         verdict=wording.judge(gain, "stop at 61", "play on", "undecided"),
         paragraphs=paragraphs,
@@ -182,7 +178,7 @@ def stopping(context: Context) -> Finding:
             )
         ],
         tips=[tip] if gain.low > 0 else [],
-        method="When the declarer first had 61 he tried both choices, and "
+        method="When the declarer first had 61 he tried stopping and playing one more trick, and "
         f"{opponents(context)} played on in every seat.",
         sample=wording.plural(len(rows), "choice"),
         strategies=list(dict.fromkeys([context.strategy_name, "expert"])),

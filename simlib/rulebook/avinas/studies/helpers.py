@@ -10,7 +10,6 @@ from simlib import Result
 from simlib.findings import Context, Finding, mean
 from simlib.game_studies import Estimate, frame_by
 
-SEARCH = "search:rollouts=100"
 FEWEST = 10  # cases, for a row of a table
 
 

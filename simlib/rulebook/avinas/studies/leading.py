@@ -84,15 +84,12 @@ class _Ranking(NamedTuple):
     best: str
     worst: str
     gap: Estimate
-    remark: str  # on the second best
 
 
 def _rank_ways(gains: dict[str, np.ndarray]) -> _Ranking:
-    """The order of the ways on half the deals, with the gaps measured on the other half."""
-    best, second, *_, worst = sorted(gains, key=lambda name: -gains[name][::2].mean())
-    gap, margin = (mean((gains[best] - gains[other])[1::2]) for other in (worst, second))
-    remark = wording.judge(margin, "", ", and {} is better still", ", and {} does about as well")
-    return _Ranking(best, worst, gap, remark.format(second))
+    """The best and worst ways on half the deals, with their gap measured on the other half."""
+    best, *_, worst = sorted(gains, key=lambda name: -gains[name][::2].mean())
+    return _Ranking(best, worst, mean((gains[best] - gains[worst])[1::2]))
 
 
 def _gains_by_situation(context: Context) -> dict[str, dict[str, np.ndarray]]:
@@ -125,21 +122,14 @@ def leading(context: Context) -> Finding:
         for way, gain in sorted(gains.items(), key=lambda item: -item[1].mean())
     }
     table = estimates_table("lead", {"gain": rows})
-    sentences = [
-        f"When {name}, {one.best} is better than {one.worst} by {wording.estimate(one.gap)}"
-        f"{one.remark}."
-        if name in clear
-        else f"When {name}, no lead is clearly better than the rest."
-        for name, one in rankings.items()
-    ]
     leads = [{"when": name, "lead": one.best, "not": one.worst} for name, one in clear.items()]
     small = all(one.gap.high < _SMALL for one in rankings.values())
     title = "No lead is clearly better than another"
     answer, tips = f"{title}, in any of the cases tried.", []
     if clear:
         most = max(clear, key=lambda name: clear[name].gap)
-        best, worst, gap, _ = clear[most]
-        weight = "The lead matters little" if small else "The lead matters"
+        best, worst, gap = clear[most]
+        weight = "One lead matters little" if small else "One lead matters"
         title = f"{weight}: do not lead {worst} when {most}"
         gaps = [one.gap for one in rankings.values()]
         alone = gap == max(gaps) and wording.stands_out(gaps)
@@ -153,13 +143,18 @@ def leading(context: Context) -> Finding:
         answer,
         verdict=("matters little" if small else "matters") if clear else "undecided",
         paragraphs=[
-            "The first two leads must be trumps, so the third is the first free one. The figures "
-            "for it are from hands that hold a trump, a plain ace and a low plain card, and all "
-            f"are in {_UNIT}, against {opponents(context)}.",
-            " ".join(sentences),
+            "The first two leads must be trumps, so the third is the first free one. Its figures "
+            "are from hands that hold a trump, a plain ace and a low plain card.",
+            "Each figure is for one lead in one hand. A habit kept up through every trick of a "
+            "match, as a rule of thumb is, can be worth much more.",
         ],
         tables=[
-            DataTable(f"Each lead beside the mean of its case, in {_UNIT}", table, [], ["gain"])
+            DataTable(
+                f"What each lead gains over the average of those tried, in {_UNIT}",
+                table,
+                [],
+                ["gain"],
+            )
         ],
         charts=[Dots(title, list(rows), series("gain", rows.values()), _UNIT, 0)],
         tips=tips,

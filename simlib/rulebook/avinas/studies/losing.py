@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from simlib import simulate
 from simlib.findings import Context, DataTable, Dots, Finding, mean
 from simlib.game_studies import (
     Estimate,
@@ -15,11 +14,10 @@ from simlib.game_studies import (
     wording,
 )
 from simlib.rulebook.avinas.studies.deliberate_loss import HONEST, gains_by_losing
-from simlib.rulebook.avinas.studies.helpers import SEARCH, estimates_table, opponents
+from simlib.rulebook.avinas.studies.helpers import estimates_table, opponents
 
 _LEADS = {"4 rams behind": -4, "1 ram behind": -1, "level": 0, "1 ram ahead": 1, "4 rams ahead": 4}
 _PIPS = {f"{own} pips to {other}": (own, other) for own, other in ((0, 4), (3, 4), (7, 4), (7, 0))}
-_SEARCHER = f"{SEARCH}:throw=0"
 
 
 def _describe_way_to_lose(context: Context) -> str:
@@ -33,23 +31,11 @@ def _describe_way_to_lose(context: Context) -> str:
     return "The way tried here is to bid all that you may, and duck every trick."
 
 
-def _describe_search_check(context: Context, matches: int) -> str:
-    hands = simulate(context.game, matches=matches, strategies=_SEARCHER, **context.shared).hands
-    thrown = hands["declarer"] & ~hands["made"] & (hands["false_bid"] | hands["stopped"])
-    share = mean(thrown.groupby(hands["match"]).any().to_numpy())
-    return (
-        "As a check, four `search` players were given rules of thumb that never lose on purpose, "
-        "and left to choose their own moves. One of them made a false bid, or stopped short of 61, "
-        f"in {wording.estimate(share, 'of matches', percent=True)}."
-    )
-
-
 @asks("lose-a-hand", "When does it pay to lose a hand?")
 @warn_of_unfinished
 def losing(context: Context) -> Finding:
     n = sample_size(context, 500)
     duels = context.size(3_000)
-    searched = context.size(20)
     gains = {
         (lead, pips): mean(gains_by_losing(context, n, _PIPS[pips], _LEADS[lead]))
         for lead in _LEADS
@@ -102,11 +88,9 @@ def losing(context: Context) -> Finding:
             f"ahead, losing the next no-sevens game on purpose {wording.swing(ahead)}. One ram "
             f"behind, it {wording.swing(behind)}. With only 3 pips and one ram behind, it "
             f"{wording.swing(early)}.",
-            "Twelve pips to none is judged apart. Four rams ahead, with 7 pips to their none, a "
-            f"deliberate loss {wording.swing(gains['4 rams ahead', '7 pips to 0'])}. The most "
-            f"promising score was {lead} with {pips}, where on fresh deals it "
-            f"{wording.swing(best)}.",
-            _describe_search_check(context, searched),
+            "It is another matter if they have no pips, since rams then do not count. Four rams "
+            "ahead, with 7 pips to their none, a deliberate loss "
+            f"{wording.swing(gains['4 rams ahead', '7 pips to 0'])}.",
         ],
         tables=[
             DataTable(
@@ -130,7 +114,8 @@ def losing(context: Context) -> Finding:
         method="From each score a no-sevens game was dealt and played twice: once with one side "
         "bidding its highest, ducking and stopping short, and once with it trying to win as "
         f"`expert`. The match was then played out by {opponents(context)} on the same cards. The "
-        f"headline sets `expert` against `{HONEST}`, with seats rotated.",
-        sample=f"{n:,} paired matches a score, {duels:,} for the headline, {searched:,} by search",
-        strategies=list(dict.fromkeys([context.strategy_name, "expert", HONEST, _SEARCHER])),
+        f"headline sets `expert` against `{HONEST}`, with seats rotated. The chart's title was "
+        "checked on fresh deals.",
+        sample=f"{n:,} paired matches a score, {duels:,} for the headline",
+        strategies=list(dict.fromkeys([context.strategy_name, "expert", HONEST])),
     )

@@ -56,8 +56,9 @@ def rams_or_pips(context: Context) -> Finding:
     title = title if most else "No one thing clearly decides most matches"
     more_pips = mean((won & (pips > pips[:, ::-1])).any(axis=1))
     paragraphs = [
-        f"Pips are a penalty. Among {opponents(context)} players the winners end with more of "
-        f"them than the losers in {_share(more_pips, 'of matches')}. A match lasts "
+        "Pips are a penalty, but a side that is ahead on rams can take them to end the match. "
+        f"Among {opponents(context)} players the winners end with more pips than the losers in "
+        f"{_share(more_pips, 'of matches')}. A match lasts "
         f"{wording.estimate(metric(run, 'hands'), 'hands')}."
     ]
     starts = _win_rates_after_first_hand(run)
@@ -70,15 +71,16 @@ def rams_or_pips(context: Context) -> Finding:
             f"{_share(starts[0], 'of matches')}. One that wins a no-sevens game takes "
             f"{_share(starts[1])}, which makes that {worth}."
         )
-    ruling = "As in the source, the side with none loses (`shutout=none_loses`)."
-    if context.setup.settings["shutout"] != "none_loses":
-        ruling = (
-            "**That rule reverses the source:** here the side with twelve loses, and "
-            "`shutout=none_loses` plays it as written."
+    if context.setup.settings["shutout"] == "none_loses":
+        paragraphs.append("At twelve pips to none, the side with none loses at this table.")
+    else:
+        paragraphs.append(
+            "At twelve pips to none, the side with twelve loses. Our source for the rules says "
+            "the opposite, and `shutout=none_loses` plays it that way."
         )
     return Finding(
         f"Rams decide {_share(shares['rams'], 'of matches')}, pips {_share(shares['pips'])}, and "
-        f"the rule for twelve pips to none {_share(shares['shutout'])}. {ruling}",
+        f"the rule for twelve pips to none {_share(shares['shutout'])}.",
         verdict=top if most else "mixed",
         is_open=not most,
         paragraphs=paragraphs,

@@ -6,7 +6,6 @@ from simlib.findings import Context, DataTable, Dots, Finding, Tip
 from simlib.game_studies import (
     Estimate,
     asks,
-    crib_table,
     frame,
     sample_size,
     series,
@@ -68,6 +67,7 @@ def _measure_example(context: Context, example: Example, hands: int) -> dict[str
         "royal": average(usual["final_class"] == Class.ROYAL),
         "play for": OUTCOMES[example.goal],
         "makes it": average(other["final_class"] == example.goal),
+        "without trying": average(usual["final_class"] == example.goal),
         "gain": average(other["score"] - usual["score"]),
         "scores": usual["score"],
     }
@@ -101,38 +101,30 @@ def aim(context: Context) -> Finding:
         advice = f"Dealt a pair of sevens and four {colour} ranks, forget three-quarters."
         tips.append(Tip(advice, wording.size(paired), _THEN, against))
     pair_over_luck = average(rows[_GOOD_PAIR]["scores"] - rows[_LUCK]["scores"])
-    over_nothing = {
-        kind: wording.estimate(
-            average(rows[kind]["scores"] - rows[_NOTHING]["scores"]), "points", signed=True
-        )
-        for kind in (_GOOD_PAIR, _LUCK)
-    }
-    chased = [
-        f"from {ranks} ranks it succeeds in {wording.percent(row['makes it'])} of hands and "
-        f"{_describe_gain(row['gain'])}"
-        for ranks, row in chases.items()
-    ]
     ranked = sorted(rows.values(), key=lambda row: row["points"], reverse=True)
-    values, plans = (
-        frame([{name: row[name] for name in names} for row in ranked])
-        for names in (
-            ("hand", "kind", "points", "full or royal", "royal"),
-            ("hand", "play for", "makes it", "gain"),
-        )
+    kept = ("hand", "kind", "points", "full or royal", "royal")
+    values = frame([{name: row[name] for name in kept} for row in ranked])
+    plans = frame(
+        [
+            {name: row[name] for name in ("hand", "makes it", "without trying", "gain")}
+            for row in ranked
+            if row["play for"] != "royal"
+        ]
     )
+    worthwhile = "It does not clearly pay from any start tried."
+    if paying:
+        starts = wording.listing([str(ranks) for ranks in sorted(paying)])
+        worthwhile = f"With nothing else in hand, it pays from {starts} of those ranks."
     start = f"pair of sevens is {wording.comparison(pair_over_luck)} both lucky ranks"
-    starts = {row["hand"]: {"points": row["points"]} for row in ranked[::2]}
     seventh = " and one card at random" if helpers.cards_dealt(context)[_SEAT] > 6 else ""
-    note = f"Seat {_SEAT} has these cards{seventh}, against {against}."
+    note = f"Seat {_SEAT}, which plays last, has these cards{seventh}, against {against}."
     return Finding(
         answer,
         verdict="sometimes three-quarters" if paying else "pairs",
         paragraphs=[
-            f"As a start, a {start}. Beside a hand of nothing, the pair is worth "
-            f"{over_nothing[_GOOD_PAIR]}, and the two lucky cards {over_nothing[_LUCK]}.",
-            f"Three-quarters needs six {colour} cards, and a hand that collects them has no room "
-            f"for anything else. Against {against}, {'; '.join(chased)}. With four ranks "
-            f"and a pair of sevens, the same plan {_describe_gain(paired)}.",
+            f"Three-quarters needs the {colour} 3, 5, 6, 8, 9 and 10, which leaves no room for "
+            f"anything else. {worthwhile} With four of them and a pair of sevens, the same plan "
+            f"{_describe_gain(paired)}.",
             f"Of the other {len(hunts)} hands, {len(hunted) or 'none'} clearly "
             f"{'gains' if len(hunted) < 2 else 'gain'} by an all-out hunt for a royal"
             + (f": {'; '.join(hunted)}." if hunted else "."),
@@ -146,9 +138,9 @@ def aim(context: Context) -> Finding:
                 note,
             ),
             DataTable(
-                "Going all out for one class instead",
+                "Going all out for three-quarters instead",
                 plans,
-                ["makes it"],
+                ["makes it", "without trying"],
                 ["gain"],
                 "The gain is in points, over the play of the table above, on the same deals.",
             ),
@@ -158,12 +150,11 @@ def aim(context: Context) -> Finding:
                 f"As a start, a {start}",
                 [row["hand"] for row in ranked],
                 series("points", (row["points"] for row in ranked)),
-                f"points a hand, in seat {_SEAT}",
+                "points a hand, for the player who goes last",
                 0,
             )
         ],
         tips=tips,
-        crib_tables=[crib_table("Points that a dealt hand will make", "dealt", starts, 1)],
         method=f"Each hand was fixed in seat {_SEAT} and the other cards dealt at random. A plan "
         f"is said to pay if its whole interval is above {_WORTH_SAYING} points. The plain plan "
         f"is `{_PLAIN}`. `{HUNTER}` hunts a royal, and `{CHASER}` plays for three-quarters.",

@@ -15,7 +15,7 @@ from simlib.game_studies import (
 from simlib.rulebook.fizzbin.odds import OUTCOMES
 from simlib.rulebook.fizzbin.state import Class
 from simlib.rulebook.fizzbin.studies import helpers
-from simlib.rulebook.fizzbin.studies.helpers import CHASER, SEARCH, average, play_by_seat
+from simlib.rulebook.fizzbin.studies.helpers import average, play_by_seat
 
 _PLACES = ("first", "only second", "only third", "only fourth")
 _MADE = (Class.ROYAL, Class.FULL, Class.THREE_QUARTERS, Class.HALF)
@@ -32,18 +32,12 @@ def _describe_inversions(pairs: list[tuple[Class, Class]]) -> str:
     return "; ".join(told) or "no class is clearly rarer than a better one"
 
 
-def _class_shares(facts: helpers.Facts) -> list[Estimate]:
-    return [average(facts["final_class"] == found) for found in Class]
-
-
 @asks("class-order", "Are the better classes the rarer ones?", for_designers=True)
 def class_order(context: Context) -> Finding:
     hands = sample_size(context, 20_000)
-    searched = helpers.search_size(context, 50)
     six, seven = (helpers.exact_chances(context, size) for size in (6, 7))
     facts = play_by_seat(context, context.strategy, hands)
-    shown, by_search = _class_shares(facts), _class_shares(play_by_seat(context, SEARCH, searched))
-    chased = _class_shares(play_by_seat(context, CHASER, hands))[Class.THREE_QUARTERS]
+    shown = [average(facts["final_class"] == found) for found in Class]
     rows = [
         {
             "class": OUTCOMES[found],
@@ -67,15 +61,10 @@ def class_order(context: Context) -> Finding:
         verdict="out of order" if dealt else "in order",
         paragraphs=[
             f"At the showdown among `{context.strategy_name}` players, "
-            f"{_describe_inversions(_out_of_order(shown))}. Among `search` players, who go after "
-            "whatever pays, "
-            f"{_describe_inversions(_out_of_order(by_search))}. If everybody plays for "
-            "three-quarters, "
-            f"{wording.estimate(chased, 'of hands', percent=True)} make "
-            f"it, against {wording.percent(shown[Class.THREE_QUARTERS])} in usual play.",
-            "**For a designer.** With play unchanged, ranking three-quarters above the royal would "
+            f"{_describe_inversions(_out_of_order(shown))}.",
+            "With play unchanged, ranking three-quarters above the royal would "
             f"alter {wording.estimate(average(outranked[:, None]), 'of showdowns', percent=True)}. "
-            "A Shralk is a penalty and nothing is what is left, so neither is judged by rarity.",
+            "A Shralk and a hand with no class are not judged by rarity.",
         ],
         tables=[
             DataTable(
@@ -83,8 +72,8 @@ def class_order(context: Context) -> Finding:
                 frame(rows),
                 ["dealt in six", "dealt in seven", "at the showdown"],
                 ["points a hand"],
-                note="Points are the mean score of the hands that showed the class, and so also "
-                "depend on which cards such a hand leaves for the others.",
+                note="Points are the mean score of the hands that showed the class. A class can "
+                "score less than the one below it, if it leaves the good cards to the others.",
             )
         ],
         charts=[
@@ -102,6 +91,6 @@ def class_order(context: Context) -> Finding:
         ],
         method="The deal is counted exactly. In play, one class is called rarer than another only "
         "if their intervals do not overlap.",
-        sample=f"{hands:,} hands, and {searched:,} of `search`",
-        strategies=[context.strategy_name, CHASER, SEARCH],
+        sample=f"{hands:,} hands",
+        strategies=[context.strategy_name],
     )

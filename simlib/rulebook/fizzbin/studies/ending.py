@@ -42,7 +42,6 @@ def _hand_length_row(context: Context, hands: int) -> dict[str, Any]:
         "stack": helpers.stack_size(context),
         "turns each": average(facts["turns"]),
         "no whole turn": average(facts["turns"] == facts["ended_hand"]),
-        "class changes": average(facts["final_class"] != facts["dealt_class"]),
     }
 
 
@@ -53,8 +52,7 @@ def _describe_crowding(lengths: list[dict[str, Any]]) -> str:
     return (
         f"**For a designer.** The stack is the game's clock. With {most['players']} players it "
         f"starts with {wording.plural(most['stack'], 'card')}: "
-        f"{wording.percent(most['no whole turn'])} of players never get a whole turn, and "
-        f"{wording.percent(most['class changes'])} of hands change their class. "
+        f"{wording.percent(most['no whole turn'])} of players never get a whole turn. "
         + (limit if roomy else "At no size of table does everybody average two turns.")
     )
 
@@ -74,8 +72,8 @@ def ending(context: Context) -> Finding:
         _hand_length_row(helpers.with_players(context, players), hands // 5) for players in PLAYERS
     ]
     paying = [row for row in rows if row["against usual play"].low > _WORTH_SAYING]
-    royal, by_greedy = rows[-1]["against usual play"], rows[-1]["against greedy"]
-    cost, second = (wording.effect(gain, "points a hand") for gain in (royal, by_greedy))
+    royal = rows[-1]["against usual play"]
+    cost = wording.effect(royal, "points a hand")
     effect = "costs points" if royal.high < 0 else "does not clearly pay"
     title = f"Putting off the end of the hand {effect}"
     answer = f"At once, unless a top card improves your hand: holding out for a royal {cost}."
@@ -107,13 +105,12 @@ def ending(context: Context) -> Finding:
         verdict="hold out" if paying else "at once",
         paragraphs=[
             "Once the stack is empty you can keep the hand going by taking from the piles, and dig "
-            "for the card that you need. The figure above is "
-            f"against {name}; against `greedy`, holding out for a royal {second}.",
+            f"for the card that you need. Usual play is {name}.",
             _describe_crowding(lengths),
         ],
         tables=[
             DataTable(
-                "Points a hand gained by not ending the hand without a class",
+                "Points a hand gained by holding out, rather than ending the hand at once",
                 frame(rows),
                 signed=["against usual play", "against greedy"],
                 note="Over all hands, including those in which the choice never comes.",
@@ -121,7 +118,7 @@ def ending(context: Context) -> Finding:
             DataTable(
                 "How long a hand lasts",
                 frame(lengths),
-                ["no whole turn", "class changes"],
+                ["no whole turn"],
                 note=f"Everybody plays {name}. Ending the hand counts as a turn.",
             ),
         ],

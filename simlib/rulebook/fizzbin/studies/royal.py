@@ -8,7 +8,6 @@ import numpy as np
 
 from simlib.findings import Context, DataTable, Finding, Lines, Series
 from simlib.game_studies import (
-    Estimate,
     asks,
     frame,
     sample_size,
@@ -31,8 +30,7 @@ def _is_royal(facts: helpers.Facts) -> np.ndarray:
     return facts["final_class"] == Class.ROYAL
 
 
-def _row(context: Context, night: bool, hands: int, dealt: dict[int, float]) -> dict[str, Any]:
-    context = context.under(night=night)
+def _row(context: Context, hands: int, dealt: dict[int, float]) -> dict[str, Any]:
     runs = (
         play_by_seat(context, "greedy", hands),
         play_by_seat(context, context.strategy, hands),
@@ -41,7 +39,7 @@ def _row(context: Context, night: bool, hands: int, dealt: dict[int, float]) -> 
     )
     return {
         "players": context.players,
-        "time": _TIMES[night],
+        "time": _TIMES[bool(context.setup.rules.night)],
         "dealt": fmean(dealt[size] for size in helpers.cards_dealt(context)),
         **{way: average(_is_royal(run)) for way, run in zip(_WAYS, runs, strict=True)},
     }
@@ -57,21 +55,6 @@ def _exact_table(chances: dict[int, list[float]]) -> DataTable:
     note = f"Out of {comb(52, 6):,} hands of six cards and {comb(52, 7):,} of seven."
     percent = ["chance in six", "chance in seven"]
     return DataTable("Every class as dealt, counted exactly", frame(rows), percent, note=note)
-
-
-def _describe_day_and_night(context: Context, rows: list[dict[str, Any]]) -> str:
-    same_deal = all(
-        helpers.exact_chances(context.under(night=False), size)
-        == helpers.exact_chances(context.under(night=True), size)
-        for size in (6, 7)
-    )
-    pairs = [(a[way], b[way]) for a, b in zip(rows[::2], rows[1::2], strict=True) for way in _WAYS]
-    apart = sum(day.low > night.high or night.low > day.high for day, night in pairs)
-    dealt = "exactly the same as" if same_deal else "not the same as"
-    return (
-        f"The odds of the deal at night are {dealt} by day. In play, day and night have intervals "
-        f"that overlap in {len(pairs) - apart} of the {len(pairs)} comparisons in the table."
-    )
 
 
 def _describe_hunting(context: Context, hands: int) -> str:
@@ -91,8 +74,7 @@ def _describe_hunting(context: Context, hands: int) -> str:
     return (
         "To **hunt** a royal is to shed spare lucky cards so as to make room, and once the stack "
         "is empty to dig in the piles rather than end the hand. Against "
-        f"`{context.strategy_name}`, and compared with `expert`'s play of the same cards, a lone "
-        f"hunt {royals}. It {score}."
+        f"`{context.strategy_name}`, hunting {royals}, and it {score}."
     )
 
 
@@ -110,20 +92,14 @@ def _describe_seats(context: Context, facts: helpers.Facts) -> str:
 @asks("royal-odds", "How rare is a royal Fizzbin?", covers="hand-odds")
 def royal_odds(context: Context) -> Finding:
     hands = sample_size(context, _HANDS)
-    night = bool(context.rules.get("night"))
     chances = {size: helpers.exact_chances(context, size) for size in (6, 7)}
     dealt = {size: found[Class.ROYAL] for size, found in chances.items()}
-    rows = [
-        _row(helpers.with_players(context, players), time, hands, dealt)
-        for players in PLAYERS
-        for time in _TIMES
-    ]
-    now = [row for row in rows if row["time"] == _TIMES[night]]
-    here, fewest, most = now[PLAYERS.index(context.players)], now[0], now[-1]
+    rows = [_row(helpers.with_players(context, players), hands, dealt) for players in PLAYERS]
+    here, fewest, most = rows[PLAYERS.index(context.players)], rows[0], rows[-1]
     facts = play_by_seat(context, context.strategy, hands * _AT_THIS_TABLE)
-    usual: Estimate = average(_is_royal(facts))
+    usual = here["usual play"] = average(_is_royal(facts))
     name = f"`{context.strategy_name}`"
-    title = f"With {context.players} players, a royal at the showdown is {wording.one_in(usual)}"
+    title = f"With {context.players} players, {wording.percent(usual)} of hands end as royals"
     return Finding(
         f"As dealt, a royal is {wording.one_in(dealt[6])} with six cards and "
         f"{wording.one_in(dealt[7])} with seven; when {context.players} play as {name}, "
@@ -134,13 +110,9 @@ def royal_odds(context: Context) -> Finding:
             f"{helpers.stack_size(helpers.with_players(context, PLAYERS[0]))} cards, and "
             f"{wording.percent(fewest['usual play'])} of hands end as royals. With {PLAYERS[-1]} "
             f"it starts with {helpers.stack_size(helpers.with_players(context, PLAYERS[-1]))}, and "
-            f"{wording.percent(most['usual play'])} do. At this table of {context.players}, "
-            f"beginners who all play `greedy` show one in "
-            f"{wording.estimate(here['all greedy'], 'of hands', percent=True)}, and players who "
-            f"all hunt for it in {wording.estimate(here['all hunt'], percent=True)}.",
+            f"{wording.percent(most['usual play'])} do.",
             _describe_hunting(context, hands * _AT_THIS_TABLE),
             _describe_seats(context, facts),
-            _describe_day_and_night(context, rows),
         ],
         tables=[
             DataTable(
@@ -157,18 +129,19 @@ def royal_odds(context: Context) -> Finding:
                 title,
                 PLAYERS,
                 [
-                    series(way, (row[way] for row in now))
+                    series(way, (row[way] for row in rows))
                     for way in ("all hunt", "all greedy", "usual play")
                 ]
-                + [Series("as dealt, over all seats", [row["dealt"] for row in now])],
+                + [Series("as dealt, over all seats", [row["dealt"] for row in rows])],
                 "players",
-                f"chance of a royal, by {_TIMES[night]}",
+                "chance of a royal",
                 percent=True,
                 log=True,
             )
         ],
         method=f"The deal is counted, and the showdown played. A hunter is `{HUNTER}`. A lone one "
-        "takes every seat in turn. Intervals allow for the seats of a hand sharing one pack.",
+        "takes every seat in turn, and is compared with `expert` on the same cards. Night only "
+        "swaps the ranks and the colour, so its odds are the day's.",
         sample=f"{hands:,} hands a cell, and {hands * _AT_THIS_TABLE:,} at this table",
         strategies=list(dict.fromkeys([context.strategy_name, "greedy", "expert", HUNTER])),
     )

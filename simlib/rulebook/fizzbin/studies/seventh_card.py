@@ -12,23 +12,22 @@ from simlib.game_studies import (
     frame,
     frame_by,
     sample_size,
-    seat_names,
     series,
     wording,
 )
 from simlib.rulebook.fizzbin.studies import helpers
-from simlib.rulebook.fizzbin.studies.helpers import SEARCH, play_by_seat
+from simlib.rulebook.fizzbin.studies.helpers import play_by_seat
 
 _DEALS = {"playable": "usual deal", "kirk": "Kirk's deal"}
 
 
-def _scores_by_deal(context: Context, strategy: Any, hands: int) -> list[np.ndarray]:
+def _scores_by_deal(context: Context, hands: int) -> list[np.ndarray]:
     """The scores under each way of dealing.
 
     No card is dealt face up, so that only the number of cards differs.
     """
     tables = (context.under(deal=deal, tuesday=True) for deal in _DEALS)
-    return [play_by_seat(table, strategy, hands)["score"] for table in tables]
+    return [play_by_seat(table, context.strategy, hands)["score"] for table in tables]
 
 
 def _extra_cards(context: Context, deal: str) -> np.ndarray:
@@ -46,47 +45,33 @@ def _seventh_card_values(context: Context, scores: list[np.ndarray]) -> np.ndarr
     return (scores[1] - scores[0]) @ change / (change @ change)
 
 
-def _match_gap(context: Context, matches: int) -> tuple[int, int, Estimate]:
-    """The players who do best and worst in a match, and then their gap on fresh deals."""
+def _match_gap(context: Context, matches: int) -> Estimate:
+    """The gap, on fresh deals, between the players who did best and worst in a match."""
     run = simulate(context.game, matches=2 * matches, strategies=context.strategy, **context.shared)
     assert run.matches is not None
     won = (run.matches["outcome"] == "win").to_numpy().reshape(-1, context.players).astype(int)
     order = won[:matches].sum(axis=0).argsort()
-    return order[-1], order[0], mean(won[matches:, order[-1]] - won[matches:, order[0]])
+    return mean(won[matches:, order[-1]] - won[matches:, order[0]])
 
 
-def _describe_match_fairness(context: Context, matches: int) -> str:
-    length = int(context.setup.rules.match_hands)
+def _describe_whole_round(context: Context, hands: int) -> str:
+    """What is left of the seats' advantages in a match in which everybody deals once."""
     players = context.players
-    if context.setup.rules.max_hands < length:
-        return "**For a designer.** At this table `max_hands` ends every match before it is won."
-    best, worst, gap = _match_gap(context, max(matches // length, 10))
-    size = wording.percentage_points(gap)
-    names = seat_names(context)
-    told = f"whoever starts as {names[best]} wins more often than {names[worst]}"
-    told = f"{told}, by {size}" if gap.low > 0 else "no starting seat is clearly ahead"
-    text = f"**For a designer.** In a match of {wording.plural(length, 'hand')}, {told}."
-    if length % players == 0:
-        return f"{text} Everybody has each seat equally often."
     whole_round = context.under(match_hands=players, max_hands=players)
-    mended = _match_gap(whole_round, max(matches // players, 10))[2]
-    return (
-        f"{text} With `match_hands={players}` everybody deals once, and the gap between the "
-        f"best and worst starting seats is {wording.percentage_points(mended)}."
-    )
+    gap = _match_gap(whole_round, max(hands // players, 10))
+    left = "no starting seat is clearly ahead"
+    if gap.low > 0:
+        left = f"the best starting seat still leads the worst by {wording.percentage_points(gap)}"
+    return f"In a match in which everybody deals once (`match_hands={players}`), {left}."
 
 
 @asks("seventh-card", "What is the seventh card worth?", for_designers=True)
 def seventh_card(context: Context) -> Finding:
     hands = sample_size(context, 15_000)
-    searched = helpers.search_size(context, 50)
-    scores = _scores_by_deal(context, context.strategy, hands)
+    scores = _scores_by_deal(context, hands)
     last = context.players - 1
     worths = _seventh_card_values(context, scores)
-    worth, by_search = (
-        mean(worths),
-        mean(_seventh_card_values(context, _scores_by_deal(context, SEARCH, searched))),
-    )
+    worth = mean(worths)
     first = mean(scores[0][:, 0] - worths * _extra_cards(context, "playable")[0])
     rows: list[dict[str, Any]] = [
         {
@@ -104,8 +89,6 @@ def seventh_card(context: Context) -> Finding:
     effect = wording.judge(worth, "is worth {}", "costs {}", "makes no clear difference")
     title = f"The seventh card {effect.format(wording.number(wording.size(worth)) + ' points')}"
     effect = effect.format(wording.estimate(wording.size(worth), "points a hand"))
-    agrees = "cannot say" if by_search.side_of() == 0 else "finds that it "
-    agrees += wording.judge(by_search, "helps", "hurts", "")
     return Finding(
         f"The seventh card {effect}, and playing first is worth "
         f"{wording.estimate(first, signed=True)}; a hand scores from −{last} to +{last}.",
@@ -114,9 +97,8 @@ def seventh_card(context: Context) -> Finding:
             "Every unlucky draw costs a card, a full Fizzbin needs four and a royal six. In the "
             "usual deal the seventh cards go to the two seats that play first. Kirk's deal "
             "gives one to the dealer's right-hand player alone, which lets the card be told apart "
-            f"from the order of play. A table of `search` players {agrees}: for them it is worth "
-            f"{wording.estimate(by_search, 'points', signed=True)}.",
-            _describe_match_fairness(context, hands),
+            "from the order of play.",
+            _describe_whole_round(context, hands),
         ],
         tables=[
             DataTable(
@@ -144,6 +126,6 @@ def seventh_card(context: Context) -> Finding:
         method="Both deals were played with no card dealt face up. The worth is the slope of each "
         "seat's change in score on the change in how many more cards it has than the others. The "
         "best and worst seats of a match were picked on one sample and measured on another.",
-        sample=f"{hands:,} hands a deal, and {searched:,} of `search`",
-        strategies=[context.strategy_name, SEARCH],
+        sample=f"{hands:,} hands a deal",
+        strategies=[context.strategy_name],
     )

@@ -1,6 +1,5 @@
 """The risk of three of a kind."""
 
-import math
 from typing import Any
 
 from simlib.findings import Context, DataTable, Finding, Lines, Series
@@ -10,7 +9,6 @@ from simlib.rulebook.fizzbin.studies import helpers
 from simlib.rulebook.fizzbin.studies.helpers import PLAYERS, average, play_by_seat
 
 _CARELESS = "expert:mend=0"
-_SIZES = range(6, 11)
 _SMALL = 0.02  # a risk that a player may ignore
 
 
@@ -31,7 +29,7 @@ def _row(context: Context, hands: int, chances: dict[int, float]) -> dict[str, A
 def shralk(context: Context) -> Finding:
     hands = sample_size(context, 5_000)
     name = f"`{context.strategy_name}`"
-    chances = {size: helpers.exact_chances(context, size)[Class.SHRALK] for size in _SIZES}
+    chances = {size: helpers.exact_chances(context, size)[Class.SHRALK] for size in (6, 7)}
     rows = [_row(helpers.with_players(context, players), hands, chances) for players in PLAYERS]
     here = rows[PLAYERS.index(context.players)]
     worst = max(rows, key=lambda row: row["shown"].value)
@@ -42,26 +40,15 @@ def shralk(context: Context) -> Finding:
         f"A Shralk is shown{often} with {worst['players']} players, in "
         f"{wording.percent(worst['shown'])} of hands"
     )
-    by_size = [f"{wording.percent(chance)} in {size} cards" for size, chance in chances.items()]
-    stuck = here["dealt and not shed"]
-    fate = "Too few were dealt in this sample to say what they cost."
-    if not math.isnan(stuck.value):
-        fate = (
-            f"At this table, a player who is dealt one scores "
-            f"{wording.estimate(here['points when dealt'], 'points', signed=True)}, and shows one "
-            f"in {wording.estimate(stuck, 'of those hands', percent=True)}."
-        )
     return Finding(
         f"The risk is {risk}: {wording.percent(here['dealt'])} of hands are dealt a Shralk, and "
         f"when {context.players} play as {name}, "
         f"{wording.estimate(here['shown'], percent=True)} show one.",
         verdict=verdict,
         paragraphs=[
-            fate,
             "Whoever chooses the empty stack makes no discard, so with a Shralk `expert` takes a "
             "card from a pile instead. Careless players, who do not, show a Shralk in "
             f"{wording.estimate(here['shown if careless'], 'of hands', percent=True)}.",
-            f"Dealt at random, the exact chance is {wording.listing(by_size)}.",
         ],
         tables=[
             DataTable(

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from simlib.findings import Context, DataTable, Dots, Finding, mean
-from simlib.game_studies import asks, frame, sample_size, series, wording
+from simlib.findings import Context, DataTable, Finding, mean
+from simlib.game_studies import asks, frame, sample_size, wording
 from simlib.rulebook.fizzbin.studies import helpers
 from simlib.rulebook.fizzbin.studies.helpers import SEARCH, play_by_seat
 
@@ -52,8 +52,7 @@ def tuesday(context: Context) -> Finding:
         paragraphs=[
             "On Tuesday no card of a hand is dealt face up. The cards are the same, so only a "
             f"player who uses what he has seen can be affected. With and without the rule, "
-            f"{usual['player']} {habit}. For `search`, the sample allows an effect of at most "
-            f"{max(-gain.low, gain.high):.2f} points either way."
+            f"{usual['player']} {habit}."
         ],
         tables=[
             DataTable(
@@ -61,15 +60,6 @@ def tuesday(context: Context) -> Finding:
                 frame(rows),
                 ["scores that differ"],
                 ["gain on Tuesday"],
-            )
-        ],
-        charts=[
-            Dots(
-                title,
-                [row["player"] for row in rows],
-                series("gain", (row["gain on Tuesday"] for row in rows)),
-                "points a hand gained on Tuesday",
-                0,
             )
         ],
         method=f"Seat {_SEAT} played the same deals with and without the rule, against "

@@ -4,9 +4,9 @@ from math import comb
 
 import pandas as pd
 
-from simlib import odds, simulate
+from simlib import simulate
 from simlib.authoring import RANKS, STANDARD, Deal
-from simlib.findings import Bars, Context, DataTable, Finding, Lines, Series, Tip, mean
+from simlib.findings import Bars, Context, DataTable, Finding, Series, Tip, mean
 from simlib.game_studies import affordable_hands, asks, crib_table, wording
 from simlib.rulebook.vodka.odds import count_without
 from simlib.rulebook.vodka.scoring import largest_vodka
@@ -45,14 +45,6 @@ def _spoilers_table(rules: Rules, size: int, vodka: float) -> pd.DataFrame:
     return table.sort_values("hands with one", ascending=False, ignore_index=True)
 
 
-def _samples_table(context: Context) -> pd.DataFrame:
-    shared = {name: value for name, value in context.shared.items() if name != "players"}
-    sizes = [10**power for power in range(2, len(str(context.size(10**7))))]
-    rows = [odds(context.game, hands=hands, **shared).table.iloc[0] for hands in sizes]
-    table = pd.DataFrame(rows, index=range(len(rows)))[["cases", "probability", "low", "high"]]
-    return table.rename(columns={"cases": "hands dealt", "probability": "Vodkas"})
-
-
 @asks("vodka-odds", "How often is a Vodka dealt, and what spoils the rest?", covers="hand-odds")
 def vodka_odds(context: Context) -> Finding:
     rules = context.setup.rules
@@ -65,10 +57,7 @@ def vodka_odds(context: Context) -> Finding:
     )
     chance = chances[size]
     spoilers = _spoilers_table(rules, size, chance)
-    samples = _samples_table(context)
-    worst, second, third = spoilers.itertuples(index=False)
-    dealt, *last = samples.iloc[-1]
-    covering = int(((samples["low"] <= chance) & (chance <= samples["high"])).sum())
+    worst = spoilers.iloc[0].tolist()
     growth = f"No hand of {size + 1} is a Vodka, so whoever takes the whole pile cannot win."
     if size < largest:
         growth = (
@@ -83,19 +72,10 @@ def vodka_odds(context: Context) -> Finding:
         verdict=next(noun for noun in _SPOILERS.values() if f"a {noun}" == worst[0]),
         paragraphs=[
             f"Exactly {counts[size]:,} of the {comb(52, size):,} hands are Vodkas. {growth}",
-            f"After {worst[0]}, the commonest fault is {second[0]}, in "
-            f"{wording.percent(second[1])} of hands, and then "
-            f"{third[0]}, in {wording.percent(third[1])}. Many hands have more than one fault: "
-            f"{wording.percent(max(1 - chance - spoilers['spoilt by it alone'].sum(), 0))} hold "
-            "two or three kinds of combination.",
-            f"Dealing {int(dealt):,} hands at random gives {wording.estimate(last, percent=True)}. "
-            f"The exact figure lies inside {covering} of the {len(samples)} intervals on the way "
-            "there; each should hold it 19 times in 20.",
         ],
         tables=[
             DataTable("The exact chance of a Vodka, by the size of the hand", by_size, ["chance"]),
             DataTable(f"What spoils a hand of {size}", spoilers, list(spoilers.columns[1:])),
-            DataTable("The sample, as it grows", samples, ["Vodkas"]),
         ],
         charts=[
             Bars(
@@ -105,21 +85,9 @@ def vodka_odds(context: Context) -> Finding:
                 "chance of a Vodka as dealt",
                 percent=True,
             ),
-            Lines(
-                f"The sample closes in on {wording.percent(last)}, and the exact figure is "
-                f"{wording.percent(chance)}",
-                samples["hands dealt"],
-                Series("sampled", samples["Vodkas"], samples["low"], samples["high"]),
-                "hands dealt",
-                "share that are Vodkas",
-                chance,
-                percent=True,
-                log_x=True,
-            ),
         ],
-        method="The exact figures count every hand, going up the ranks and keeping track of the "
-        "current run and of each suit's length. The sample deals hands and tests each one.",
-        sample=f"exact, and {int(dealt):,} hands",
+        method="Every hand was counted, so the figures are exact. A hand may have several faults.",
+        sample="exact",
     )
 
 
@@ -145,11 +113,11 @@ def keep(context: Context) -> Finding:
     rows = [(name, f"`{_COUPLES[name]}`", exact[name], *mean(scores[name])) for name in names]
     columns = ["two cards", "such as", "Vodka as dealt", "hands won", "low", "high"]
     good, bad = (f"{name} (`{_COUPLES[name]}`)" for name in (names[0], names[-1]))
-    gap = wording.estimate(wording.size(gain), percent=True)
+    gap = wording.percentage_points(wording.size(gain))
     in_play = wording.judge(
         gain,
-        f"Play agrees: the first player wins {gap} more of his hands with the one than the other",
-        f"Play disagrees: the first player wins {gap} fewer of his hands with the better two",
+        f"Play agrees: the first player's share of hands won is higher by {gap}",
+        f"Play disagrees: the first player's share of hands won is lower by {gap}",
         "In play, this sample shows no clear difference between them",
     )
     advice = f"Prize {good} above {bad}."
@@ -161,7 +129,7 @@ def keep(context: Context) -> Finding:
         f"{wording.percent(min(by_rank))}.",
         verdict=" ".join(best),
         paragraphs=[
-            f"Of the couples below, a hand with {good} is a "
+            f"A hand with {good} is a "
             f"Vodka {wording.number(exact[names[0]] / exact[names[-1]])} times as often as one "
             f"with {bad}. {in_play}.",
         ],
@@ -185,7 +153,7 @@ def keep(context: Context) -> Finding:
         tips=[tip] if gain.low > 0 else [],
         crib_tables=[
             crib_table(
-                "Discards: Vodkas in 1,000 dealt hands that hold each rank. Throw the low figures",
+                "Between two spare cards, keep the rank with more Vodkas in 1,000 deals",
                 "",
                 {"Vodkas": {rank: 1000 * one for rank, one in zip(RANKS, by_rank, strict=True)}},
                 0,

@@ -99,15 +99,12 @@ def take(context: Context) -> Finding:
     means = pd.DataFrame(
         [(move, *mean(values[move])) for move in moves], columns=["move", "lead", "low", "high"]
     )
-    paragraphs, tips = [], []
+    paragraphs = ["To **take** is from the face-up pile, and to **draw** is from the talon."]
+    tips = []
     for sight, (best, second, gain) in choices.items():
-        told = f"this sample cannot choose between **{best}** and **{second}**"
-        if gain.low > 0:
-            told = f"**{best}**, for {wording.estimate(gain, 'points')} more than “{second}”"
-            if best != "take the pile" or second in ("take one", "take two"):
-                advice = f"On the first turn, when {sight}: {best}, which beats “{second}”."
-                tips.append(Tip(advice, gain, "points each time", against))
-        paragraphs.append(f"When {sight}, {told}.")
+        if gain.low > 0 and (best != "take the pile" or second in ("take one", "take two")):
+            advice = f"On the first turn, when {sight}: {best}, which beats “{second}”."
+            tips.append(Tip(advice, gain, "points each time", against))
     if "draw two" in values:
         two = mean(values["draw two"] - values["draw one"])
         paragraphs.append(
@@ -122,7 +119,7 @@ def take(context: Context) -> Finding:
     if overall.gain.low > 0:
         verdict, title = overall.best, f"On the first turn, {overall.best}"
         answer = (
-            f"{overall.best.capitalize()}: as a habit on the first turn it is "
+            f"{overall.best.capitalize()}: done on every first turn, it is "
             f"{wording.estimate(overall.gain, 'points a hand')} better than the next best, "
             f"“{overall.second}”, against {against}."
         )
@@ -138,8 +135,13 @@ def take(context: Context) -> Finding:
                 pd.DataFrame(rows, columns=columns),
                 ["deals"],
                 ["gain"],
+                "Where the range of a gain includes 0, the two moves are too close to call.",
             ),
-            DataTable("Each move made on every deal; leads in points", means, signed=["lead"]),
+            DataTable(
+                "The first player's lead in points, if he makes one move whatever he sees",
+                means,
+                signed=["lead"],
+            ),
         ],
         charts=[Dots(title, moves, series, "the first player's lead, in points a hand", 0)],
         tips=tips,

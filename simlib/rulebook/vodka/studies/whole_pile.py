@@ -41,7 +41,7 @@ def whole_pile(context: Context) -> Finding:
     by_pile = pd.DataFrame(chances, columns=["holds a Vodka", "low", "high"])
     by_pile.insert(0, "cards in the pile", range(1, _LARGEST_PILE + 1))
     here, rows = chances[rules.pile - 1], []
-    hands = {"greedy": 20_000, "expert": 20_000, "search:rollouts=100": 100}
+    hands = {"greedy": 20_000, "expert": 20_000}
     if context.strategy is not None and context.strategy not in list(hands):
         hands[context.strategy] = 100
     for strategy, quick in hands.items():
@@ -51,7 +51,7 @@ def whole_pile(context: Context) -> Finding:
         name = f"`{wording.verbatim(run.table['strategy'][0])}`"
         rows.append((name, *metric(run, "first_turn_vodka"), *metric(run, "win")))
     columns = ["everybody plays", "out at once", "low", "high", "hands won", "won_low", "won_high"]
-    greedy, expert, search = (row[1:4] for row in rows[:3])
+    greedy, expert = (row[1:4] for row in rows[:2])
 
     share = wording.estimate(here, percent=True)
     verdict, lead = "seldom", "Seldom"
@@ -82,11 +82,9 @@ def whole_pile(context: Context) -> Finding:
             f"choosing them from {rules.hand_size + rules.pile}. To look for a Vodka, strike out "
             "whole ranks until no run is left, first those of which you have only one card. Then "
             f"keep at most two a rank and {rules.flush_size - 1} a suit.",
-            "Played hands give a second count, which also takes in the smaller ways of going out. "
-            f"An `expert` in the first seat declares on his first turn in "
-            f"{wording.percent(expert)} of hands, and `search` in "
-            f"{wording.estimate(search, percent=True)}. A `greedy` player, who just throws his "
-            f"worst card each time, does so in {wording.percent(greedy)}.",
+            "Counting the Vodkas made with one or two cards as well, an `expert` who plays first "
+            f"goes out at once in {wording.percent(expert)} of hands. A `greedy` player, who just "
+            f"throws his worst card each time, does so in {wording.percent(greedy)}.",
         ],
         tables=[
             DataTable("The first player's hand and the pile together", by_pile, ["holds a Vodka"]),
