@@ -152,7 +152,6 @@ NOT_IN_THE_TABLES = {
     "rulings": [within("first seat's hands won")],
     "when-to-call": [in_the_grid],
     "balance": [said_after("None of the")],
-    "best-lead": [within("points")],
     "win-chances": [among_charted, said_after("With")],
     "best-scores": [computed(scores_left_out)],
     "openings": [gap_in("lead")],
@@ -221,10 +220,6 @@ def check_call_value(context, finding):
     net = parts.pop("net, to the caller")
     reply = {1: "For points, yes", -1: "Not for points", 0: "It is too close"}[net.side_of()]
     assert finding.answer.startswith(reply)
-    if reasons := figures_in(finding.answer.partition(", since")[2]):
-        assert sum(one.value for one in reasons) * net.side_of() > 0, finding.answer
-        for part, gain in parts.items():
-            assert (f" in {part}" in finding.answer) == bool(gain.side_of()), part
 
 
 def check_ladder(context, finding):
@@ -236,6 +231,21 @@ def check_ladder(context, finding):
     assert finding.answer.count("too close to call") == sides.count(0)
     if context.rules.get("max_turns") == 1 and context.game in ("winnow", "scribblage"):
         assert "no winner" in finding.answer
+
+
+def check_rulings(context, finding):
+    """The chart shows the changes that the answer counts, by the measure that it names."""
+    table = finding.tables[0]
+    assert bool(finding.charts) == (finding.verdict == "rules matter")
+    for chart in finding.charts:
+        assert finding.answer.startswith(chart.title)
+        count, subject = re.match(r"(?:All )?(\w+) .* alters? (.*)", chart.title).groups()
+        assert len(chart.labels) == int({"The": 1, "Both": 2}.get(count, count))
+        start = {"the reward for skill": "beats", "the length of a match": "hands a match"}
+        name = next(one for one in table.frame if one.startswith(start.get(subject, "first seat")))
+        rows = [column(table, name)[label] for label in chart.labels]
+        assert list(chart.series[0].values) == [one.value for one in rows]
+        assert all(one.side_of(chart.reference) for one in rows)
 
 
 def is_clear_of_the_rest(estimates):
@@ -261,6 +271,7 @@ CLAIMS = {
     "win-chances": check_win_chances,
     "call-value": check_call_value,
     "ladder": check_ladder,
+    "rulings": check_rulings,
     "rules-of-thumb": superlative("Above all", "worth"),
     "best-lead": superlative("The best lead", "points"),
     "openings": superlative("The best card", "lead"),
@@ -284,6 +295,13 @@ def test_a_study_says_what_its_figures_show(table, name):
 @pytest.mark.parametrize(("table", "name"), [(TABLES[0], "seats"), (TABLES[2], "win-chances")])
 def test_claims_that_need_a_full_sample_to_go_wrong(table, name):
     CLAIMS[name](*asked(table, name, small=False))
+
+
+@pytest.mark.slow
+def test_options_that_leave_single_hands_alone_are_charted_by_what_they_alter():
+    context, finding = asked(("avinas", 4, "stopping=true", None), "rulings", small=False)
+    assert finding.charts[0].title.endswith("the reward for skill")
+    check_rulings(context, finding)
 
 
 @pytest.mark.slow

@@ -7,6 +7,7 @@ from functools import partial
 import pandas as pd
 
 from simlib.balancing.finals import ROLLOUTS
+from simlib.balancing.measures import MEASURES
 from simlib.balancing.result import AS_THEY_ARE, RuleRanking, changes_in
 from simlib.balancing.space import Space, changes_text
 from simlib.commands.balance import MAX_CHANGES, search_with_usual_goals
@@ -22,6 +23,15 @@ _FURTHER = ("decisions", "comebacks", "lead_changes", "choices", "unfinished", "
 _NOT_SHARES = ("minutes", "decisions", "lead_changes")
 _NO_SPREAD = 0.005
 _ON_EDGES = "A seat's edge is its share of wins above an even share."
+_ON_BOTH_EDGES = (
+    f"{_ON_EDGES} Ties are shared. The seat edge is in whole matches. The hand edge is in the "
+    "hands of those matches, where the score can sway the play, so it may differ from the edge in "
+    "a single hand with no score yet."
+)
+_GLOSSES = {
+    "comebacks": "A comeback is a win from behind at halfway.",
+    "choices": "Choices are the moves that were not forced.",
+}
 
 
 def _search_rules(context: Context, options: Sequence[str] = ()) -> RuleRanking:
@@ -64,6 +74,10 @@ def _finding(context: Context, options: Sequence[str] = ()) -> Finding:
     checker = [f"search:rollouts={ROLLOUTS}"] if found.finalists["search_matches"].any() else []
     times = round(1 / _SHARES[context.effort])
     command = f"`simlib balance` does {times} times the work, and takes goals of your own."
+    tables = [_table("The finalists, best first", rows, _MAIN, _ON_BOTH_EDGES)]
+    if further := [name for name in _FURTHER if MEASURES[name].words in found.answer]:
+        note = " ".join(_GLOSSES[name] for name in further if name in _GLOSSES)
+        tables.append(_table("How their matches go", rows, further, note))
     return Finding(
         found.answer,
         verdict=found.verdict,
@@ -74,22 +88,7 @@ def _finding(context: Context, options: Sequence[str] = ()) -> Finding:
             f"make a match longer get no credit for what length alone would give. {command}",
             *filter(None, [found.check]),
         ],
-        tables=[
-            _table(
-                "The finalists, best first",
-                rows,
-                _MAIN,
-                "An edge is the best seat's share of wins above an even share: of matches, and of "
-                "the hands in them.",
-            ),
-            _table(
-                "How their matches go",
-                rows,
-                _FURTHER,
-                "A comeback is a win from behind at halfway. Choices are the moves that were not "
-                "forced.",
-            ),
-        ],
+        tables=tables,
         charts=[found.chart],
         method=found.method,
         sample=f"{wording.plural(found.tried, 'rule set')}; {found.n:,} fresh matches of the best",

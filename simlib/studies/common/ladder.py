@@ -50,18 +50,20 @@ def ladder(context: Context) -> Finding:
     verb = "pays" if 1 in (sides.count(1), len(sides)) else "pay"
     title = f"{wording.so_many(sides.count(1), len(sides), 'step')} up in skill clearly {verb}"
     series = Series("matches won", *zip(*steps.values(), strict=True))
+    paragraphs = [contest_note(context).strip()]
+    if sides[-1] == 0:
+        paragraphs.append(
+            f"A step that is too close to call does not show that `{rungs[-2]}` cannot be beaten."
+        )
     return Finding(
         f"{title}: {wording.listing(told)}, where {wording.percent(even)} is even.",
         verdict="broken" if min(sides) < 0 else "holds",
-        paragraphs=[
-            f"`search` starts from `{rungs[-2]}`'s moves and may overrule them, so its step shows "
-            f"how much `{rungs[-2]}` leaves to be found at the table."
-        ],
+        paragraphs=list(filter(None, paragraphs)),
         tables=[DataTable("Each strategy against the one below it", table, ["won"])],
         charts=[Dots(title, list(steps), series, "share won", even, percent=True)],
         method="The stronger strategy took each side in turn on the same deals, and the weaker "
-        f"took all the others. A tie or a capped match is shared. `search` had {ROLLOUTS} "
-        "roll-outs a decision." + contest_note(context),
+        f"took all the others. A tie or a capped match is shared. `search` starts from "
+        f"`{rungs[-2]}`'s moves, and had {ROLLOUTS} roll-outs a decision to overrule them.",
         sample=wording.listing(f"{count:,} {unit}" for unit, count in played.items()),
         strategies=rungs,
     )

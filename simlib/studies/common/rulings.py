@@ -38,6 +38,16 @@ class Variant(NamedTuple):
     change: dict[str, Setting]
 
 
+class Effect(NamedTuple):
+    """One measure of the game, under only those changes that clearly alter it."""
+
+    subject: str
+    axis: str
+    figures: dict[str, Estimate]
+    unchanged: float
+    percent: bool = True
+
+
 def _other_values(name: str, option: Option, now: Setting) -> list[Setting]:
     if named := option.named or _READINGS.get(name):
         return [value for value in named if value != now]
@@ -135,38 +145,26 @@ def rulings(context: Context) -> Finding:
 
     resized = [one.label for one in variants if one.context.players != context.players]
     same_table = table[~table["rule"].isin(resized)]
-    felt = [label for label, move in moves.items() if wording.size(move).low > _FELT]
-    wider: list[str] = []
-    narrower: list[str] = []
+    felt = {label: move for label, move in moves.items() if wording.size(move).low > _FELT}
+    axis = f"change in the first seat's share of single hands {decided}"
+    effects = [Effect(f"who {verb} a single hand", axis, felt, 0)]
     paragraphs = []
     if weaker:
-        skill, wider, narrower = _shifts(same_table, measures[3], lambda share: _FELT)
+        skill, shifts = _shifts(same_table, measures[3], lambda share: _FELT)
+        axis = f"share of matches won against `{weaker}`; the line is as played here"
+        effects.append(Effect("the reward for skill", axis, shifts, skill.value))
         paragraphs.append(
             f"`{context.strategy_name}` wins {wording.percent(skill)} of matches against "
-            f"`{weaker}`. That share {_describe_effects(grows=wider, shrinks=narrower)}."
+            f"`{weaker}`. That reward for skill {_describe(effects[-1], 'grows', 'shrinks')}."
         )
-    length, longer, shorter = _shifts(same_table, "hands a match", lambda hands: _LONGER * hands)
-    moved = {*felt, *wider, *narrower, *longer, *shorter}
-    title = (
-        f"{wording.so_many(len(felt), len(variants), 'change')} tried clearly "
-        f"{'shifts' if len(felt) < 2 else 'shift'} the first seat's chances by over "
-        f"{100 * _FELT:g} percentage point"
-    )
-    kinds = {f"who {verb} a hand": felt}
-    kinds |= {"the reward for skill": wider + narrower} if weaker else {}
-    kinds |= {"the length of a match": longer + shorter}
-    effects = wording.listing([kind for kind in kinds if kinds[kind] or not moved], "or")
-    answer = f"{wording.so_many(0, len(variants), 'change')} tried clearly alters {effects}"
-    if moved:
-        which = (
-            "" if felt else f": {wording.listing(v.label for v in variants if v.label in moved)}"
-        )
-        answer = wording.so_many(len(moved), len(variants), "change")
-        answer += f" tried clearly {'alters' if len(moved) == 1 else 'alter'} {effects}{which}"
+    length, shifts = _shifts(same_table, "hands a match", lambda hands: _LONGER * hands)
+    axis = "hands a match; the line is as played here"
+    effects.append(Effect("the length of a match", axis, shifts, length.value, percent=False))
     paragraphs.append(
         f"A match lasts {length.value:.3g} hands on average. It "
-        f"{_describe_effects(lengthens=longer, shortens=shorter)}."
+        f"{_describe(effects[-1], 'lengthens', 'shortens')}."
     )
+    answer, charts = _headline(effects, len(variants))
     played = [context.strategy_name, *([weaker] if weaker else [])]
     if felt:
         played.append(f"search:rollouts={_ROLLOUTS}")
@@ -179,8 +177,8 @@ def rulings(context: Context) -> Finding:
         by = wording.percentage_points(wording.size(again))
         most = wording.stands_out(map(wording.size, moves.values()))
         if again.side_of():
-            share = "share of hands lost" if verb == "loses" else "share of hands"
-            answer += f". {label} {way} the first seat's {share}{' most,' if most else ''} by {by}"
+            share = f"share of hands{' lost' * (verb == 'loses')}{' most,' * most}"
+            answer += f". On fresh deals, {label} {way} the first seat's {share} by {by}"
         else:
             answer += f". But fresh deals do not confirm that {label} moves the first seat's share"
         agrees = {1: "agrees", 0: "cannot confirm it in this sample", -1: "finds the opposite"}
@@ -190,10 +188,11 @@ def rulings(context: Context) -> Finding:
             f"{agrees[searched.side_of(0) * (1 if again.value > 0 else -1)]}: for them the change "
             f"is {wording.percentage_points(searched, signed=True)}.",
         )
-    changes = series("change", moves.values())
+    elif charts:
+        answer += f": {wording.listing(next(one.figures for one in effects if one.figures))}"
     return Finding(
         f"{answer}.",
-        verdict="rules matter" if moved else "none",
+        verdict="rules matter" if charts else "none",
         paragraphs=paragraphs,
         tables=[
             DataTable(
@@ -201,40 +200,49 @@ def rulings(context: Context) -> Finding:
                 table,
                 percent=[measures[0], *measures[3:]],
                 signed=measures[:1],
-                note="Only the first figure is a change. Points are the first player's.",
+                note="The first figure is a change, in single hands. The others are from whole "
+                "matches, and the points are those of whoever starts in the first seat.",
             )
         ],
-        charts=[
-            Dots(
-                title,
-                list(moves),
-                changes,
-                f"change in the first seat's share of hands {decided}",
-                0,
-                percent=True,
-            )
-        ]
-        * any(move.value for move in moves.values()),  # or no option bears on a single hand
+        charts=charts,
         method=f"Each option took each of its other values; a number took the ends of a short "
         f"range, or else one other value. Everybody played `{context.strategy_name}`, on the same "
-        "deals with and without the change."
-        + (" The largest was measured again on fresh deals." if felt else ""),
+        "deals with and without the change. A change counts if it clearly moves a share by over "
+        f"{100 * _FELT:g} percentage point, or the length by over {_LONGER:.0%}.",
         sample=f"{hands:,} paired hands a rule",
         strategies=played,
     )
 
 
+def _headline(effects: list[Effect], tried: int) -> tuple[str, list[Dots]]:
+    """A claim about the first measure that any change alters, and the chart of that measure."""
+    effect = next((one for one in effects if one.figures), None)
+    if effect is None:
+        subjects = wording.listing((one.subject for one in effects), "or")
+        return f"{wording.so_many(0, tried, 'change')} tried clearly alters {subjects}", []
+    count = len(effect.figures)
+    verb = "alters" if count == 1 else "alter"
+    claim = f"{wording.so_many(count, tried, 'change')} tried clearly {verb} {effect.subject}"
+    points = series("", effect.figures.values())
+    labels = list(effect.figures)
+    return claim, [
+        Dots(claim, labels, points, effect.axis, effect.unchanged, percent=effect.percent)
+    ]
+
+
 def _shifts(
     table: pd.DataFrame, measure: str, margin: Callable[[float], float]
-) -> tuple[Estimate, list[str], list[str]]:
-    """The measure as played here, and the rules that put it clearly above and below that."""
+) -> tuple[Estimate, dict[str, Estimate]]:
+    """The measure as played here, and under each rule that clearly moves it."""
     levels = table.set_index("rule")[[measure, f"{measure}_low", f"{measure}_high"]]
     (_, base), *others = ((rule, Estimate(*row)) for rule, *row in levels.itertuples())
-    above = [rule for rule, level in others if level.low > base.high + margin(base.value)]
-    below = [rule for rule, level in others if level.high < base.low - margin(base.value)]
-    return base, above, below
+    low, high = base.low - margin(base.value), base.high + margin(base.value)
+    return base, {rule: level for rule, level in others if level.low > high or level.high < low}
 
 
-def _describe_effects(**rules: list[str]) -> str:
+def _describe(effect: Effect, rises: str, falls: str) -> str:
+    rules: dict[str, list[str]] = {rises: [], falls: []}
+    for rule, level in effect.figures.items():
+        rules[rises if level.value > effect.unchanged else falls].append(rule)
     told = [f"{verb} under {wording.listing(found)}" for verb, found in rules.items() if found]
-    return "; it ".join(told) or "does not clearly change under any reading"
+    return "; it ".join(told) or "does not clearly change under any of them"

@@ -54,11 +54,12 @@ def _single_hands(names: list[str], shares: list[Estimate], are_lost: bool) -> s
     verb, doing = ("loses", "losing") if are_lost else ("wins", "winning")
     merits = [negate(share) for share in shares] if are_lost else shares
     bottom, *_, top = sorted(range(len(names)), key=merits.__getitem__)
+    when = "In a single hand, with no score yet,"
     if merits[top].low <= merits[bottom].high:
-        return f"In a single hand, no seat {verb} clearly more often than another."
+        return f"{when} no seat {verb} clearly more often than another."
     how = "best" if wording.stands_out(merits) else "as well as any"
     return (
-        f"In a single hand {names[top]} does {how}, {doing} {wording.percent(shares[top])} "
+        f"{when} {names[top]} does {how}, {doing} {wording.percent(shares[top])} "
         f"against {wording.percent(shares[bottom])} for {names[bottom]}."
     )
 
@@ -149,7 +150,12 @@ def seats(context: Context) -> Finding:
         verdict=verdict,
         paragraphs=[" ".join(paragraphs)],
         tables=[
-            DataTable("By seat; for matches, the seat in the first hand", table, [*columns][1:])
+            DataTable(
+                "By seat, in single hands and in whole matches",
+                table,
+                [*columns][1:],
+                note="A match goes by the seat in its first hand. A tie is not a win.",
+            )
         ],
         charts=[
             Dots(

@@ -1,3 +1,5 @@
+from functools import cache
+
 import numpy as np
 import pytest
 
@@ -5,15 +7,22 @@ import simlib
 from simlib import rulebook
 from simlib.core.setup import Setup
 from simlib.rulebook.scribblage.outlook import PACES
+from simlib.rulebook.scribblage.studies import _RULES
 from simlib.rulebook.scribblage.studies.rollouts import Part, roll_out_calls
 from simlib.stats.samples import mean
 from simlib.studies.registry import own_studies
 from simlib.studies.study import Context, Finding
 from tests.rulebook.scribblage import pace
+from tests.studies.prose import after, column
 
 STUDIES = own_studies(rulebook.find("scribblage"))
 BY_NAME = {study.name: study for study in STUDIES}
 QUICK = Context("scribblage", {}, 2, seed=2, workers=1, effort="quick")
+
+
+@cache
+def quick_finding(name):
+    return BY_NAME[name].run(QUICK)
 
 
 class Tiny(Context):
@@ -34,7 +43,22 @@ class Tiny(Context):
     ],
 )
 def test_verdicts_hold_under_a_second_seed(name, verdict):
-    assert BY_NAME[name].run(QUICK).verdict == verdict
+    assert quick_finding(name).verdict == verdict
+
+
+def test_the_tip_on_when_to_call_agrees_with_the_table():
+    (tip,) = (rule.advice for rule in _RULES if rule.without == "danger=0")
+    limit = after("the dealer needs", tip).value
+    table = quick_finding("when-to-call").tables[0]
+    columns = [column(table, name) for name in table.frame if name.endswith("short")]
+    losing = {needs for gains in columns for needs, gain in gains.items() if gain.high < 0}
+    assert limit < min(losing) < limit + 10
+
+
+def test_the_best_lead_has_one_figure_in_the_answer_the_table_and_the_tip():
+    finding = quick_finding("best-lead")
+    gain = column(finding.tables[0], "points")[finding.verdict]
+    assert after("gains", finding.answer).is_(gain) and finding.tips[0].worth == gain
 
 
 @pytest.mark.slow

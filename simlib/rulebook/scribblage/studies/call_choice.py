@@ -117,9 +117,7 @@ def when_to_call(context: Context) -> Finding:
                 else ""
             )
         )
-    paragraphs.append(
-        f"With `search` in every seat, the call at that score {wording.swing(searched)}."
-    )
+    paragraphs.append(f"With `search` in every seat, a call when {spot} {wording.swing(searched)}.")
     columns = {f"{s} short": {n: gains[Case(s, n)] for n in needs} for s in shorts}
     table = frame_by("dealer needs", columns, "{}_" if len(columns) > 1 else "")
     label = "change in the chance of winning the match"

@@ -103,37 +103,27 @@ def _describe_best_holding(context: Context, found: Rollouts) -> str:
     if calling["loss"] > 0:
         gain = Estimate(-calling["loss"], -calling["loss_high"], -calling["loss_low"])
     return (
-        f"The most promising of all holdings is `{holding}` with `{turned}` up. On "
-        f"fresh deals between `expert`s, a call with it {pays(gain)}; counting every case of the "
-        f"show alone gives {wording.number(calling['show'] - passing['show'], signed=True)}."
+        f"The most promising of all is `{holding}` with `{turned}` up, and between `expert`s a "
+        f"call with it {pays(gain)}."
     )
 
 
-def _range(name: str, estimates: dict[str, Estimate]) -> str:
-    if not estimates:
-        return f"There were too few deals to tell one {name} from another"
-    paying = [label for label, gain in estimates.items() if gain.low > 0]
-    losing = sum(gain.high < 0 for gain in estimates.values())
-    if len(estimates) in (losing, len(paying)):
-        return f"The call {'pays' if paying else 'loses'} with every {name} in the table"
-    return f"The call clearly pays with {wording.listing(paying) if paying else f'no {name}'}"
+def _describe_holdings(gains: dict[str, Estimate]) -> str:
+    if not gains:
+        return "There were too few deals to tell one kind of holding from another."
+    paying = [label for label, gain in gains.items() if gain.low > 0]
+    losing = sum(gain.high < 0 for gain in gains.values())
+    if len(gains) in (losing, len(paying)):
+        return f"The call {'pays' if paying else 'loses'} with every kind of holding in the table."
+    return f"The call clearly pays with {wording.listing(paying or ['no kind of holding'])}."
 
 
-def _reasons_clause(split: dict[str, Estimate]) -> str:
-    """A clause that lists the parts that clearly count; "" unless their sum has the net's sign."""
-    clear = {part: gain for part, gain in split.items() if part != _NET and gain.side_of()}
-    if sum(gain.value for gain in clear.values()) * split[_NET].side_of() <= 0:
-        return ""
-    parts = (f"{wording.number(gain, signed=True)} in {part}" for part, gain in clear.items())
-    return f", since to the caller it is worth {wording.listing(parts)}"
-
-
-def _main_reason_clause(split: dict[str, Estimate]) -> str:
+def _main_reason(split: dict[str, Estimate]) -> str:
     own, dealers = split[_OWN], -split[_DEALERS].value - split[_SCRIBBLE].value
     if not (split[_NET].high < 0 < own.low and dealers > own.value):
         return ""
     ratio = f"{wording.number(dealers / own.value, places=1)} times as much"
-    return f", since the dealer's hand and scribble gain {ratio} as your hand"
+    return f"the dealer's hand and scribble gain {ratio} as your hand"
 
 
 @asks("call-value", "Is the Scribblage call worth making?")
@@ -148,14 +138,7 @@ def call_value(context: Context) -> Finding:
     n = len(gains)
     target = int(context.setup.rules.target)
     matches, in_match = call_gains(context, target, target, 2000).get("any", (0, UNKNOWN))
-    checked = roll_out_calls(helpers.with_search(context), 3000, fresh=True).call_gains[
-        :, 0, Part.NET
-    ]
-    ups = {helpers.a_card(r): found.moments["up"] >> 4 * r & 15 > 0 for r in range(13)}
-    by_up, by_holding = (
-        _mean_by_group(ups, gains),
-        _mean_by_group(_holding_groups(context, found), gains),
-    )
+    by_holding = _mean_by_group(_holding_groups(context, found), gains)
     tables = _gain_by_table(context, net)
     shared = context.setup.sides - 1
     verb = wording.judge(net, "pays", "costs", "undecided")
@@ -167,26 +150,28 @@ def call_value(context: Context) -> Finding:
     reply = wording.judge(net, "For points, yes", "Not for points", "It is too close to say")
     deals = mean(found.moments["deals"])
     rate = wording.percent(Estimate(1 / deals.value, 1 / deals.high, 1 / deals.low))
+    reason = _main_reason(split)
     paragraphs = [
-        f"An opponent of the dealer can call in {rate} of deals. "
-        "Once all is counted the caller was better off "
-        f"for his call in {wording.estimate(mean(gains > 0), percent=True)} of those deals. In the "
-        f"first hand of a match a call {wording.swing(in_match)}."
+        f"{reason.capitalize()}. "
+        * bool(reason)
+        + f"An opponent of the dealer can call in {rate} of deals. In the first hand of a match a "
+        f"call {wording.swing(in_match)}."
         + (
             f" With {shared} opponents, each one's points count for 1/{shared}."
             if shared > 1
             else ""
         ),
-        f"{_range('kind of holding', by_holding)}. "
-        f"{_range('up card', by_up).replace('The call', 'It')}. "
-        + _describe_best_holding(context, found),
-        f"For the dealer, the right to demand {pays(negate(split[_DEMAND]))} a call. "
-        "In partnerships, a call by the dealer's partner "
-        f"{pays(tables[_PARTNER])}.",
-        f"With `search` in every seat, a call {pays(mean(checked))}.",
+        f"{_describe_holdings(by_holding)} {_describe_best_holding(context, found)}",
+        f"In partnerships, a call by the dealer's partner {pays(tables[_PARTNER])}.",
     ]
-    best = best_play(context)
-    paragraphs[:0] = [describe_call(context, best)] if best else []
+    played = [context.strategy_name, "expert"]
+    if best := best_play(context):
+        paragraphs.append(describe_call(context, best))
+    else:
+        checked = roll_out_calls(helpers.with_search(context), 3000, fresh=True).call_gains
+        searched = mean(checked[:, 0, Part.NET])
+        paragraphs.append(f"With `search` in every seat, a call {pays(searched)}.")
+    played.append(best.strategy if best else helpers.SEARCH)
     tips = []
     if net.high < 0 and by_holding and all(gain.value < 0 for gain in by_holding.values()):
         advice = "Early in a match, do not call, whatever you hold."
@@ -198,13 +183,12 @@ def call_value(context: Context) -> Finding:
         tips.append(Tip(advice, tables[_PARTNER], "points each time", against))
     breakdowns = {
         "The net value of a call, by holding": ("holding", by_holding),
-        "The net value of a call, by up card": ("up card", by_up),
         "The net value of a call, by the number of players": ("table", tables),
     }
     return Finding(
-        f"{reply}: against {against} a call {pays(net)} on balance{_reasons_clause(split)}.",
+        f"{reply}: against {against} a call {pays(net)} on balance.",
         verdict=verb,
-        gist=f"{reply}: on balance a call {pays(net)}{_main_reason_clause(split)}.",
+        gist=f"{reply}: on balance a call {pays(net)}{reason and f', since {reason}'}.",
         paragraphs=paragraphs,
         tables=[
             DataTable(name, frame_by(heading, {"points": rows}, ""), signed=["points"])
@@ -219,9 +203,8 @@ def call_value(context: Context) -> Finding:
         method="Each deal was played up to the first chance to call, and then on to the end with "
         "the call and without it. The scribble, the first up card and all later deals are the same "
         "both ways. Points are the caller's less the mean of the other sides'. The demand's part "
-        "is how the pegging changes when demands are forbidden. A big show is rare and very big, "
-        "so the intervals of small groups are rough.",
-        sample=f"{n:,} chances to call, {matches:,} more in matches, and {len(checked):,} "
-        "with `search`",
-        strategies=list(dict.fromkeys([context.strategy_name, "expert", helpers.SEARCH])),
+        "is what the caller loses in the play because the dealer may demand the card that he "
+        "showed. A big show is rare and very big, so the intervals of small groups are rough.",
+        sample=f"{n:,} chances to call, and {matches:,} more in matches",
+        strategies=list(dict.fromkeys(played)),
     )

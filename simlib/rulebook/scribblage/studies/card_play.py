@@ -79,17 +79,9 @@ def _discard_rule_gains(context: Context, found: _Choices) -> dict[str, np.ndarr
     return {rule: _value_of_rule(found, merit) - plain for rule, merit in merits.items()}
 
 
-def _discard_rates(found: _Choices) -> dict[str, Estimate]:
-    held, usual = found.cards // 4, found.cards[found.chosen] // 4
-    return {
-        name: mean(usual[(held == rank).any(axis=1)] == rank) for rank, name in enumerate(RANKS)
-    }
-
-
 @asks("best-discard", "What should one discard?")
 def best_discard(context: Context) -> Finding:
     gains = {}
-    thrown = {}
     leanings = {}
     tips = []
     paragraphs = []
@@ -98,20 +90,18 @@ def best_discard(context: Context) -> Finding:
         found = _try_choices(context, "discard", seat, 5000)
         rules = _discard_rule_gains(context, found)
         gains[role] = {rule: mean(values) for rule, values in rules.items()}
-        thrown[role] = _discard_rates(found)
         leanings[role] = wording.judge(mean(rules[_HIGH] - rules[_LOW]), "high", "low", _EITHER)
         best = max((rule for rule in rules if rule != _OWN), key=gains[role].__getitem__)
         fresh = _discard_rule_gains(
             context, _try_choices(context, "discard", seat, 4000, fresh=True)
         )
-        gain, rest = mean(fresh[best]), mean(fresh[_OWN] - fresh[best])
+        gain = mean(fresh[best])
         simple = [one for rule, one in gains[role].items() if rule != _OWN]
         alone = gain.low > 0 and wording.stands_out(simple)
         rank = "the best simple rule is" if alone else "no simple rule is clearly better than"
         paragraphs.append(
             f"When {role}, {rank} to {best}. On fresh deals that {pays(gain)} a "
-            f"hand, beside keeping the best show and no more. Going on to {against}'s own choice "
-            f"{pays(rest)}."
+            "hand, beside keeping the best show and no more."
         )
         if gain.low > 0:
             tips.append(Tip(f"When {role}, {best}.", gain, "points a hand", against))
@@ -127,8 +117,6 @@ def best_discard(context: Context) -> Finding:
         f"{wording.number(scribbles[most])} points, the most of any rank, and one that has "
         f"{a_card(least)} averages {wording.number(scribbles[least])}, the least.",
     )
-    by_rank = frame_by("card", {f"thrown when {role}": rates for role, rates in thrown.items()})
-    by_rank.insert(1, "mean scribble", scribbles)
     theirs, own = leanings.values()
     title = f"Throw {theirs} to another's scribble, and {own} to your own"
     return Finding(
@@ -141,12 +129,6 @@ def best_discard(context: Context) -> Finding:
                 "Points a hand gained over keeping the best show",
                 frame_by("rule", gains),
                 signed=[*gains],
-            ),
-            DataTable(
-                f"Each rank in the scribble, and how often {against} throws it when dealt one",
-                by_rank,
-                percent=[f"thrown when {role}" for role in thrown],
-                note="The mean scribble is exact.",
             ),
         ],
         charts=[
@@ -196,15 +178,13 @@ def best_lead(context: Context) -> Finding:
     ranks = fresh.cards // 4
     best = _lead_gains(fresh, ranks == ranked[-1])
     pair = _lead_gains(fresh, _in_a_pair(fresh))
-    novices = _try_choices(
-        replace(context, strategies=("greedy",)), "lead", leader, 12_000, fresh=True
-    )
-    again = _lead_gains(novices, novices.cards // 4 == ranked[-1])
+    gains[ranked[-1]] = best  # the first figure was picked for being high
     good = a_card(ranked[-1])
     poor = [a_card(r) for r in sorted(ranked) if gains[r].high < 0]
     title = "No lead is clearly best"
     if best.low > 0:
-        rank = "The best lead" if wording.stands_out(gains.values()) else "Among the best leads"
+        alone = wording.stands_out(gains.values()) and not any(one > best for one in gains.values())
+        rank = "The best lead" if alone else "Among the best leads"
         title = f"{rank} is {good}"
     tips = [
         Tip(advice, gain, "points each time", against)
@@ -215,7 +195,6 @@ def best_lead(context: Context) -> Finding:
         if gain.low > 0
     ]
     by_name = {RANKS[rank]: gain for rank, gain in gains.items()}
-    measured = (gains | {ranked[-1]: best}).values()  # so that the sheet has the answer's figure
     label = "points over leading another card of the same hand"
     return Finding(
         f"{title}: beside another card of the same hand, leading {good} {pays(best)} against "
@@ -223,10 +202,8 @@ def best_lead(context: Context) -> Finding:
         gist=f"{title}, which {pays(best)} over another card." if best.low > 0 else f"{title}.",
         verdict=RANKS[ranked[-1]] if best.low > 0 else "undecided",
         paragraphs=[
-            f"Leads that clearly lose to the hand's other cards: {wording.listing(poor)}.",
-            f"With a pair and an odd card, leading from the pair {pays(pair)}. Between `greedy` "
-            f"players, who peg whatever they can, leading {good} {pays(again)}, and leading from a "
-            f"pair {pays(_lead_gains(novices, _in_a_pair(novices)))}.",
+            f"With a pair and an odd card, leading from the pair {pays(pair)}."
+            + f" If you can, avoid leading {wording.listing(poor, 'or')}." * bool(poor)
         ],
         tables=[
             DataTable(
@@ -239,11 +216,11 @@ def best_lead(context: Context) -> Finding:
         tips=tips,
         crib_tables=[
             crib_table(
-                f"Leads: {label}", "", {"points": dict(zip(SIGNS, measured, strict=True))}, 1
+                f"Leads: {label}", "", {"points": dict(zip(SIGNS, gains.values(), strict=True))}, 1
             )
         ],
         method="Each deal was played out after each of the three opening leads. The best was "
-        "measured again on fresh deals, and that is the figure in the answer.",
+        "measured again on fresh deals, and that is the figure shown.",
         sample=f"{len(found.cards):,} deals, and as many fresh ones",
-        strategies=list(dict.fromkeys([context.strategy_name, "greedy"])),
+        strategies=[context.strategy_name],
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from simlib import simulate
 from simlib.authoring import InputError
-from simlib.findings import Context, DataTable, Dots, Finding, Heatmap, Lines, mean
+from simlib.findings import Context, DataTable, Dots, Finding, Lines, mean
 from simlib.game_studies import (
     Estimate,
     asks,
@@ -98,12 +98,6 @@ def win_chances(context: Context) -> Finding:
         for lead in _LEADS
     }
     label = f"chance that {you} wins"
-    middle = axis[len(axis) // 2]
-    margin = "10 ahead" if Case(middle, middle + 10) in grid else "level"
-    example = (
-        f"With {middle} to go and {margin}, {you} wins {wording.percent(columns[margin][middle])}"
-    )
-    cells = [[column[n].value for column in columns.values()] for n in axis]
     return Finding(
         f"At level scores before a deal, {you} wins {wording.estimate(start, percent=True)} of "
         f"matches from the start, and {later}.",
@@ -122,17 +116,6 @@ def win_chances(context: Context) -> Finding:
                 level,
                 series("", ties.values()),
                 "points that each side needs",
-                label,
-                even,
-                percent=True,
-            ),
-            Heatmap(
-                example,
-                axis,
-                columns,
-                cells,
-                f"{you} needs",
-                "beside the dealer, he is",
                 label,
                 even,
                 percent=True,
@@ -200,31 +183,16 @@ def versus_cribbage(context: Context) -> Finding:
     title = f"{game} leaves {luck} to luck than cribbage"
     if luck == "about as much":
         title = f"{game} does not clearly leave more or less to luck than cribbage"
-
-    def both(name: str, more: str, fewer: str) -> str:
-        word = wording.judge(
-            difference(here[name], there[name]), more, fewer, "not clearly different"
-        )
-        figures = (
-            wording.percent(g[name]) if name in shares else wording.number(g[name])
-            for g in (here, there)
-        )
-        return f"{word} ({' against '.join(figures)})"
-
     return Finding(
         f"{title}: `expert` beats a player who chooses at random in "
         f"{wording.estimate(here[_SKILL], percent=True)} of matches, against "
         f"{wording.estimate(there[_SKILL], percent=True)} at cribbage.",
         verdict=f"{luck} luck",
-        paragraphs=[
-            f"Beside cribbage, the dealer's score in a deal is {both(_DEALER, 'higher', 'lower')}, "
-            f"and the non-dealer's is {both(_OTHER, 'higher', 'lower')}. The number of deals in a "
-            f"match is {both(_LENGTH, 'higher', 'lower')}, the first dealer's share of wins is "
-            f"{both(_FIRST, 'higher', 'lower')}, and the share of skunks is "
-            f"{both(_SKUNK, 'higher', 'lower')}."
-        ],
         tables=[
-            DataTable("Averages", frame_by("measure", {game: amounts, "cribbage": crib_amounts})),
+            DataTable(
+                "Points in a single deal, and the length of a match",
+                frame_by("measure", {game: amounts, "cribbage": crib_amounts}),
+            ),
             DataTable(
                 "Shares of matches",
                 frame_by("in which", {game: shares, "cribbage": crib_shares}),

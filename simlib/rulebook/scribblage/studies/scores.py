@@ -7,7 +7,7 @@ import pandas as pd
 
 from simlib import odds, simulate
 from simlib.authoring import written
-from simlib.findings import Context, DataTable, Finding, mean
+from simlib.findings import Context, DataTable, Finding
 from simlib.game_studies import asks, wording
 from simlib.rulebook.scribblage.studies import helpers
 from simlib.rulebook.scribblage.studies.rollouts import shows_of
@@ -38,22 +38,13 @@ def _best_hands(context: Context, counted: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["points", "for example", "up card", "chance as dealt"])
 
 
-def _shows_after_calls(context: Context) -> tuple[DataTable, str]:
+def _describe_calls(context: Context) -> str:
     n = context.size(100_000)
     hands = simulate(context.game, hands=n, strategies="greedy", **context.shared).hands
-    dealers = hands[hands["dealer"]]
-    rows = [
-        (ups - 1, len(shows), *mean(shows), shows.max())
-        for ups, shows in dealers.groupby("up_cards")["show_points"]
-        if len(shows) >= helpers.FEWEST
-    ]
-    table = pd.DataFrame(rows, columns=["calls", "deals", "mean", "low", "high", "highest seen"])
-    sentence = (
+    return (
         f"Each further up card doubles the sets of cards that can make a sum. In {n:,} deals in "
-        f"which every call was made, the highest show in any hand was "
-        f"{hands['show_points'].max():,}."
+        f"which every call was made, the highest show was {hands['show_points'].max():,}."
     )
-    return DataTable("The dealer's own show, when `greedy` makes every call", table), sentence
 
 
 @asks("best-scores", "What is the best show, and which scores cannot be made?")
@@ -79,16 +70,14 @@ def best_scores(context: Context) -> Finding:
         f"Three cards at random average {means[0]} points as a hand, and {means[1]} as a scribble. "
         f"The scores that a scribble cannot make are {same}."
     ]
-    tables = [DataTable("The highest shows with one up card", best)]
     if helpers.has_calls(context):
-        table, sentence = _shows_after_calls(context)
-        tables, paragraphs = [*tables, table], [*paragraphs, sentence]
+        paragraphs.append(_describe_calls(context))
     return Finding(
         f"With one up card the best show is {top['points']}, as for {top['for example']} with "
         f"{top['up card']} up, and {impossible}.",
         verdict=str(top["points"]),
         paragraphs=paragraphs,
-        tables=tables,
+        tables=[DataTable("The highest shows with one up card", best)],
         method="Every three cards were counted with every up card. Shows after calls were sampled.",
         sample="exact with one up card",
         strategies=["greedy"] if helpers.has_calls(context) else [],

@@ -66,8 +66,9 @@ def solved_play(rules: Sequence[RuleOfThumb]) -> Study:
             verdict=wording.judge(usual, "short of best", "beats the solution", "undecided"),
             paragraphs=[
                 f"`{best.strategy}` plays that solution, and {describe_reply(best)}. When both "
-                f"play it, the dealer leads by {wording.estimate(best.values[1], 'points')}, and "
-                f"the other player calls in {calls} of hands.",
+                f"play it, the dealer gains {wording.estimate(best.values[1], 'points')} on the "
+                f"other player in a single hand, and that player calls in {calls} of hands. It "
+                "plays for points, so it says nothing of calls at the end of a match.",
                 f"For the best discard of any hand, ask `simlib advise {context.setup.game.name} "
                 f'--holding "3c 5d 9h Qs" --strategy {best.strategy}`. A dealer adds `--dealer`.',
             ],
@@ -79,7 +80,7 @@ def solved_play(rules: Sequence[RuleOfThumb]) -> Study:
             ],
             charts=[Dots(title, list(costs), series("cost", costs.values()), "points a hand", 0)],
             method="Each took both seats in turn against the solution, on the same single hands. "
-            f"The solution was made by `{best.command}`. It knows nothing of the match score. In "
+            f"The solution was made by `{best.command}`. In "
             "the play it forgets the up card and its own discard, and so did the reply to it.",
             sample=f"{hands:,} deals each",
             strategies=["expert", "greedy", best.strategy],

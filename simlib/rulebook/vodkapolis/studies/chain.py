@@ -48,7 +48,6 @@ def chain_depth(context: Context) -> Finding:
             for depth, eager in ways[_EAGER].items()
         }
     grabbing, shallow = ways[_EAGER][_ANY], ways.get(_CHOOSY, ways[_EAGER])[1]
-    never = ways[_EAGER][0]
 
     tips = []
     if grabbing.high < 0:
@@ -84,9 +83,9 @@ def chain_depth(context: Context) -> Finding:
         f"{change(one)} under `{variant}`" for variant, one in others.items()
     )
     usual = (
-        "`expert` counts the cards that a take would leave it unable to lay. It takes up to six "
-        "cards if that count does not rise. With wilds the count must fall, or the take must bring "
-        "three cards or more."
+        "A take helps if it does not add to the cards that you cannot lay. With wilds, a take of "
+        "one or two cards must also leave fewer of those. `expert` takes up to six cards on these "
+        "terms."
         if race
         else "`expert` takes the deepest card that it can use, however much comes with it."
     )
@@ -97,8 +96,8 @@ def chain_depth(context: Context) -> Finding:
         answer,
         verdict=verdict,
         paragraphs=[
-            f"{usual} Those figures are against `{name}`. Never taking at all {change(never)}. "
-            f"Against beginners (`greedy`), {check}.",
+            usual,
+            f"The figures are against `{name}`. Against beginners (`greedy`), {check}.",
             f"In the other variants, looking only at the last card {elsewhere}.",
         ],
         tables=[

@@ -38,25 +38,20 @@ def _chance_of_dealt_meld(context: Context) -> Estimate:
     return wording.figure(table[["probability", "low", "high"]].iloc[0].tolist())
 
 
-def _each(figures: dict[str, Estimate], percent: bool = False) -> str:
-    write = wording.percent if percent else wording.number
-    return wording.listing(f"{write(one)} under `{name}`" for name, one in figures.items())
+def _each(figures: dict[str, Estimate]) -> str:
+    return wording.listing(f"{wording.number(one)} under `{name}`" for name, one in figures.items())
 
 
-def _describe_skill(skill: dict[str, Estimate], players: int) -> str:
+def _describe_skill(skill: dict[str, Estimate]) -> str:
     *_, second, best = sorted(skill, key=skill.__getitem__)
     worst = min(skill, key=skill.__getitem__)
-    moral = "No variant clearly rewards skill more than another."
     if difference(skill[best], skill[second]).low > 0:
-        moral = f"Skill counts for most under `{best}`."
-    elif difference(skill[second], skill[worst]).low > 0:
-        moral = f"Skill counts for least under `{worst}`."
-    elif difference(skill[best], skill[worst]).low > 0:
-        moral = f"Skill counts for more under `{best}` than under `{worst}`."
-    return (
-        f"**{moral}** The share of hands that `expert` wins against `greedy`, where "
-        f"{1 / players:.0%} is even, is {_each(skill, percent=True)}."
-    )
+        return f"skill counts for most under `{best}`"
+    if difference(skill[second], skill[worst]).low > 0:
+        return f"skill counts for least under `{worst}`"
+    if difference(skill[best], skill[worst]).low > 0:
+        return f"skill counts for more under `{best}` than under `{worst}`"
+    return "no variant clearly rewards skill more than another"
 
 
 @asks(
@@ -117,16 +112,15 @@ def difficulty(context: Context) -> Finding:
             "The author calls the game with wilds the easiest, the 64-card Squares pack harder, "
             "and the full pack without wilds the hardest. Here a variant is hard if cards are hard "
             f"to lay. As checks, {wording.listing(checks)}.{left_out}",
-            f"The share of hands that hold a meld as dealt is {_each(dealt, percent=True)}. "
-            f"The turns that a player gets in a hand average {_each(turns)}.",
-            _describe_skill(skill, context.players),
+            f"In a single hand, {_describe_skill(skill)}.",
         ],
         tables=[
             DataTable(
                 "The variants, in the author's order",
                 table,
                 percent=list(columns)[2:],
-                note="Hands won by skill are those of one `expert` among `greedy` players.",
+                note="Hands won by skill are those of one `expert` among `greedy` players, "
+                f"where {1 / context.players:.0%} is even.",
             )
         ],
         charts=[

@@ -1,19 +1,15 @@
 """The quick game against the long one."""
 
-from typing import Any
-
-from simlib.findings import Bars, Context, DataTable, Finding, mean
+from simlib.findings import Context, DataTable, Finding
 from simlib.game_studies import (
     Estimate,
     asks,
     difference,
     frame_by,
     metric,
-    series,
     wording,
 )
 from simlib.rulebook.vodkapolis.studies import helpers
-from simlib.rulebook.vodkapolis.studies.helpers import POINTS_A_HAND, SEARCH, by_seat
 
 _MEASURES = ["hands a match", "unfinished", "won by skill", "first seat wins"]
 
@@ -24,13 +20,6 @@ def _measure_matches(context: Context) -> tuple[list[Estimate], int]:
         context, matches=helpers.matches_in(context, 0.2 / context.players)
     )
     return [metric(run, "hands"), metric(run, "capped"), skill, metric(run, "win")], run.n
-
-
-def _lost_profit(context: Context, seconds: float, strategy: Any) -> Estimate:
-    """The profit that a player may not bank in an average hand."""
-    run = helpers.play_hands(context, seconds, strategy)
-    lost = by_seat(run, "reward") - by_seat(run, "penalty") - by_seat(run, "score")
-    return mean(lost.mean(axis=1))
 
 
 @asks("quick-or-long", "Which is the better game, quick or long?", for_designers=True)
@@ -51,14 +40,9 @@ def quick_or_long(context: Context) -> Finding:
     if min(quick[1].low, long[1].low) > 0.5:
         verdict, title = "unfinished", "At this table most matches never finish, quick or long"
     paragraphs = [
-        f"One `expert` among `greedy` players wins "
-        f"{wording.estimate(long[2], percent=True)} of long matches, and "
-        f"{wording.estimate(quick[2], percent=True)} of quick ones.",
-        "In the long game only the player who goes out banks a profit. That takes "
-        f"{wording.estimate(_lost_profit(long_game, 0.03, context.strategy), POINTS_A_HAND)} "
-        "from the average player, or "
-        f"{wording.estimate(_lost_profit(long_game, 0.3, SEARCH))} with `search` "
-        "in every seat.",
+        "In the long game only the player who goes out banks a profit. One `expert` among `greedy` "
+        f"players wins {wording.estimate(long[2], percent=True)} of long matches, and "
+        f"{wording.estimate(quick[2], percent=True)} of quick ones."
     ]
     if max(quick[1].low, long[1].low) > 0.01:
         paragraphs.append(
@@ -73,11 +57,9 @@ def quick_or_long(context: Context) -> Finding:
         verdict=verdict,
         paragraphs=paragraphs,
         tables=[DataTable("Matches, by length", frame_by("length", columns), _MEASURES[1:])],
-        charts=[Bars(title, ["quick", "long"], series("", [quick[0], long[0]]), _MEASURES[0])],
         method=f"Everybody played `{name}`, except in the test of skill. Skill here is the gap "
         "between `expert` and `greedy`, and the former was tuned mainly for the quick game. "
-        "The first seat is the one "
-        "that leads in the first hand.",
+        "The first seat is the one that starts the match.",
         sample=f"{matches:,} long matches, and about as many hands of quick ones",
-        strategies=list(dict.fromkeys([name, "expert", "greedy", SEARCH])),
+        strategies=list(dict.fromkeys([name, "expert", "greedy"])),
     )

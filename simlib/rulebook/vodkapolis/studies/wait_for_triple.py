@@ -2,14 +2,11 @@
 
 from typing import Any
 
-from simlib import simulate
 from simlib.findings import Context, DataTable, Dots, Finding, Tip
 from simlib.game_studies import (
     Estimate,
     asks,
-    difference,
     frame_by,
-    metric,
     negate,
     series,
     wording,
@@ -28,27 +25,10 @@ def _gain_by_waiting(context: Context, turns: int, rival: Any) -> Estimate:
 
 
 def _describe_triples(context: Context) -> tuple[str, list[Tip]]:
-    hands = helpers.hands_in(context, 0.05, context.strategy)
-    rival = context.strategy or "expert"
-    now, later = (
-        simulate(
-            context.game,
-            hands=hands,
-            strategies=[first, *[rival] * (context.players - 1)],
-            **context.shared,
-        )
-        for first in ("expert", f"expert:patience={_LONGEST}")
-    )
-    triples, out = (
-        difference(metric(later, fact), metric(now, fact)) for fact in ("triples", "went_out")
-    )
     chasing = parameter_gain(context, "triples=10", 0.06, context.strategy)
     text = (
-        f"The first player lays {wording.estimate(metric(now, 'triples'))} "
-        "triples a hand, and waiting changes that by "
-        f"{wording.estimate(triples, signed=True)}. It changes his chance of going out by "
-        f"{wording.estimate(out, percent=True, signed=True)}. Even without waiting, laying any "
-        f"triple that you hold, whatever it leaves in your hand, {change(chasing)}."
+        "Even without waiting, laying any triple that you hold, whatever it leaves in your hand, "
+        f"{change(chasing)}."
     )
     advice = "Do not spend wilds on a triple if they could rescue your other cards."
     example = "With `3bh ?bh 3kh 3bs 1rh 2rh`, lay `3bh ?bh 3bs` and `1rh 2rh 3kh`."
@@ -84,7 +64,7 @@ def wait_for_triple(context: Context) -> Finding:
     return Finding(
         f"{title}: {purpose} {change(waiting)} against `{name}`.",
         verdict=verdict,
-        paragraphs=[f"{text} Against beginners (`greedy`), waiting {change(novices)}.".strip()],
+        paragraphs=[f"Against beginners (`greedy`), waiting {change(novices)}. {text}".strip()],
         tables=[
             DataTable(
                 f"Gain over laying at once, in {POINTS_A_HAND}",

@@ -82,12 +82,6 @@ def wild_value(context: Context) -> Finding:
         "To the first player, three wilds on a card are worth less than one",
         "Three wilds on a card are not clearly better than one",
     )
-    seat_matters = wording.judge(
-        difference(first, dealer),
-        "It does more for the first player than for the dealer.",
-        "It does more for the dealer than for the first player.",
-        "The seat makes no clear difference.",
-    )
     return Finding(
         f"A card with a wild on it, dealt in place of a plain one, {_worth(first)} for the first "
         f"player, and {_worth(dealer)} for the dealer.",
@@ -95,10 +89,9 @@ def wild_value(context: Context) -> Finding:
         paragraphs=[
             "Of the 125 cards, 61 have a ?, black or a blob, so about half of a hand is wild. Each "
             "such card changes the first player's chance of going out by "
-            f"{wording.estimate(goes_out, percent=True, signed=True)}. {seat_matters}",
-            f"Planting one card in the deal is a second way to measure it. Beside the plain `1rc`, "
-            f"`?rc` {_worth(worths['first player']['?rc'])} for the first player, and `?kb`, which "
-            f"is wild in everything, {_worth(top).rstrip(',')}.",
+            f"{wording.percentage_points(goes_out, signed=True)}.",
+            "The answer is an average over all those cards. The chart takes three of them, each "
+            f"put into the deal in place of the plain `{_PLAIN}`.",
         ],
         tables=[
             DataTable(
@@ -122,7 +115,7 @@ def wild_value(context: Context) -> Finding:
             )
         ],
         method=f"Everybody played `{name}`. Worth is in a player's score less the average of the "
-        "others'. The first figures are the slope of that against the wild cards dealt to him.",
+        "others', in single hands. The answer is the slope of that against the wild cards dealt.",
         sample=f"{run.n:,} hands, and {helpers.hands_in(context, 0.06, context.strategy):,} for "
         "each planted card and seat",
         strategies=[name],

@@ -8,7 +8,7 @@ from simlib.rulebook.winnow.studies.helpers import SEARCH, margins, of_whole_han
 _DECISIVE, _RARE = 0.9, 0.001  # of hands
 
 
-@asks("first-move", "What is it worth to move first?", for_designers=True)
+@asks("first-move", "What is it worth to move first?", covers="seats", for_designers=True)
 @of_whole_hands
 def first_move(context: Context) -> Finding:
     n = affordable_hands(context, 0.15)
@@ -36,17 +36,17 @@ def first_move(context: Context) -> Finding:
         ("even", "Nothing that shows"),
     )
     title = {
-        "decisive": f"Between `{own}` players, whoever starts nearly always wins",
-        "first": "The first player has the better of it",
-        "second": "The second player has the better of it",
-        "even": "Neither player has a clear edge",
+        "decisive": f"Between `{own}` players, whoever starts nearly always wins the hand",
+        "first": "The first player has the better of a single hand",
+        "second": "The second player has the better of a single hand",
+        "even": "Neither player has a clear edge in a single hand",
     }[verdict]
-    novice, strong, searched = (mean(leads[name] > 0) for name in ("greedy", "expert", SEARCH))
-    trend = "Skill does not clearly change this"
-    if strong.low > novice.high or strong.high < novice.low:
-        trend = f"Skill favours the {'first' if strong.value > novice.value else 'second'} player"
     matches = simulate(
         context.game, matches=max(n // 6, 20), strategies=context.strategy, **context.shared
+    )
+    started, answered, level = (
+        wording.estimate(metric(matches, *what), percent=True)
+        for what in (("win", 0), ("win", 1), ("tie",))
     )
     second = f"the second {wording.estimate(lost, percent=True)}"
     if lost.high < _RARE:
@@ -59,11 +59,8 @@ def first_move(context: Context) -> Finding:
         verdict=verdict,
         is_open=not edge.side_of(0),
         paragraphs=[
-            f"{trend}: the first player wins {wording.percent(novice)} of hands between `greedy` "
-            f"players, {wording.percent(strong)} between `expert`s, and "
-            f"{wording.estimate(searched, percent=True)} between `search` players.",
-            f"His lead averages {wording.estimate(mean(lead), 'points', signed=True)}, and "
-            f"{wording.estimate(metric(matches, 'tie'), percent=True)} of matches end level.",
+            f"Those are single hands. Of whole matches, whoever starts the first hand wins "
+            f"{started}, the other player wins {answered}, and {level} end level."
         ],
         tables=[DataTable("Single hands; the rest are tied", table, measures[:2], measures[2:])],
         charts=[Dots(title, table["both play"], shares, "share of hands", percent=True)],

@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 
 from simlib.authoring import NO_CARD
-from simlib.findings import Bars, Context, DataTable, Finding, Series
+from simlib.findings import Context, DataTable, Finding
 from simlib.game_studies import asks, scores_against, wording
 from simlib.rulebook.winnow.solver import Solver, last_turn
 from simlib.rulebook.winnow.state import SEATS, Public
@@ -64,15 +64,6 @@ def forced_win(context: Context) -> Finding:
         verdict=verdict,
         paragraphs=paragraphs,
         tables=[DataTable("If the hand were stopped after so many plays", frame)],
-        charts=[
-            Bars(
-                "What each further play costs the proof",
-                [wording.plural(count, "play") for count in frame["plays each"]],
-                Series("exact", frame["positions"]),
-                "positions searched",
-                log=True,
-            )
-        ],
         method="Alpha-beta search of every defence, asking only whether the starter ends ahead. "
         "The pack is open and there is no random opening, whatever this table's rules. Cups stand "
         "for any suit, and other openings may win too.",

@@ -14,7 +14,6 @@ from simlib.rulebook.winnow.solver import Solver
 from simlib.rulebook.winnow.state import PLAYS, SEATS, Draw
 from simlib.rulebook.winnow.studies.helpers import (
     FIRST_CARDS,
-    SEARCH,
     any_suit,
     card_markup,
     margins,
@@ -43,24 +42,6 @@ def _best_reply(context: Context, first: int, hands: int) -> tuple[int, int, Est
     return best, middling, mean(after[0] - after[1])
 
 
-def _describe_lookahead(values: dict[int, int], reached: int) -> str:
-    top = max(values.values())
-    best = [card_markup(card) for card, value in values.items() if value == top]
-    how = "to the end of the hand"
-    if reached < SEATS * PLAYS:
-        how = f"for the first {reached} of the {SEATS * PLAYS} plays, which is not the whole story"
-    rest = [value for value in values.values() if value < top]
-    return (
-        f"Trying every reply {how}, the first player can make sure of a lead of "
-        f"{wording.number(top, signed=True)}, with {wording.listing(best, 'or')}"
-        + (
-            f"; no other card assures more than {wording.number(max(rest), signed=True)}."
-            if rest
-            else "."
-        )
-    )
-
-
 @asks("openings", "Which card should you open with?")
 @of_whole_hands
 def openings(context: Context) -> Finding:
@@ -75,30 +56,25 @@ def openings(context: Context) -> Finding:
     best, *_, worst = ranked = sorted(leads, key=lambda card: -leads[card].mean())
     middling = ranked[len(ranked) // 2]
     fresh = replace(context, seed=context.seed + 1)
-
-    def gain(strategy: Any, other: int, hands: int) -> Estimate:
-        first, second = (_leads(fresh, strategy, [card], hands) for card in (best, other))
-        return mean(first - second)
-
-    over_middling = gain(context.strategy, middling, n)
+    first, second = (_leads(fresh, context.strategy, [card], n) for card in (best, middling))
+    over_middling = mean(first - second)
     over_worst = mean(leads[middling] - leads[worst])
-    searched = gain(SEARCH, worst, context.size(15))
     means = [mean(lead) for lead in leads.values()]
     poorest = "The worst card" if wording.stands_out(map(negate, means)) else "Among the worst"
     paragraphs = [
         f"Suits are all alike at the start, so cups stand for any. {poorest} against "
         f"{against} is {any_suit(worst)}, {card_markup(worst)}, for a lead of "
-        f"{wording.estimate(mean(leads[worst]), signed=True)}. Between `search` players "
-        f"{card_markup(best)} is {wording.comparison(searched)} {card_markup(worst)}: the "
-        "difference is "
-        f"{wording.estimate(searched, 'points', signed=True)}."
+        f"{wording.estimate(mean(leads[worst]), signed=True)}."
     ]
-    tips = []
+    tips, note = [], ""
     if not dealt:
         start = first_position(rules).public
         values, reached = Solver().margins(start, FIRST_CARDS, context.size(2_000_000))
         table[f"sure lead after {reached} plays"] = list(values.values())
-        paragraphs.append(_describe_lookahead(values, reached))
+        note = (
+            "A sure lead is one that he can force against any defence, after that many of the "
+            f"hand's {SEATS * PLAYS} plays. The other figures are against {against}."
+        )
         reply, other, saved = _best_reply(context, best, n // 2)
         suit = " of the same suit" if reply // KING == best // KING else " of another suit"
         if max(best, reply) >= FIRST_TRUMP:
@@ -140,7 +116,13 @@ def openings(context: Context) -> Finding:
         verdict=verdict,
         paragraphs=paragraphs,
         tables=[
-            DataTable("The first player, by his card", table, ["won"], ["lead", *table.columns[7:]])
+            DataTable(
+                "The first player in a single hand, by his card",
+                table,
+                ["won"],
+                ["lead", *table.columns[7:]],
+                note,
+            )
         ],
         charts=[Dots(title, table["card"], series, "the first player's final lead, in points", 0)],
         tips=tips,
@@ -150,8 +132,7 @@ def openings(context: Context) -> Finding:
             )
         ],
         method=f"{against} played out each card from both seats, with no random opening. The best "
-        "was measured again on fresh hands."
-        + ("" if dealt else " Sure leads come from alpha-beta."),
+        "was measured again on fresh hands.",
         sample=f"{n:,} hands a card",
-        strategies=[context.strategy_name, SEARCH],
+        strategies=[context.strategy_name],
     )

@@ -80,24 +80,22 @@ def solved_line(context: Context) -> Finding:
     winning = sum(lead > 0 for lead in values.values())
     verdict, result = wording.judge(
         value,
-        ("first", f"the first player wins by {value}"),
-        ("second", f"the second player wins by {-value}"),
+        ("first", f"the first player wins the hand by {value}"),
+        ("second", f"the second player wins the hand by {-value}"),
         ("tie", "the hand is tied"),
     )
     worst = min(
         _worst_lead(reusable.played_by(rival), solver, hands)
         for rival in (context.strategy, SEARCH)
     )
-    cards = [" ".join(name.strip("`") for name in line[seat]) for seat in ("first", "second")]
     return Finding(
         f"With `draw=reusable` Winnow is solved: {result}, opening with "
         f"{wording.listing(best, 'or')}.",
         verdict=verdict,
         paragraphs=[
-            f"In one line of perfect play he names `{cards[0]}` and she answers `{cards[1]}`, for "
-            f"{line['score'].iloc[-1]}. Nobody can take a card away here, so three cards that add "
-            "up to 27 can be named round and round. Of the "
-            f"{len(values)} hefts that he can open with, {winning} win against any defence.",
+            "Nobody can take a card away here, so three cards that add up to 27 can be named round "
+            f"and round. Of the {len(values)} hefts that the first player can open with, {winning} "
+            "win against any defence.",
             f"As a check, the solver took the first seat for {wording.plural(hands, 'hand')} each "
             f"against `{context.strategy_name}` and `search`. Its worst lead was "
             f"{wording.number(worst, signed=True)}, and it promises "

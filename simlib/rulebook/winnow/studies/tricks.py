@@ -60,12 +60,6 @@ def tricks(context: Context) -> Finding:
         on_points = f"{richest} brings in the most points as well, {points}."
     elif verdict != "undecided":
         on_points += " But points that both players make decide nothing."
-    others = []
-    for name in [name for name in played if name != own]:
-        top, runner_up, gap = _top_two_tricks(decided[name])
-        share = wording.estimate(mean(decided[name][top]), percent=True)
-        clear = "" if gap.low > 0 else f", but not clearly ahead of {runner_up}"
-        others.append(f"Between `{name}` players {top} comes top, with {share}{clear}.")
     series = [
         Series(name, *zip(*(mean(one[trick]) for trick in ranked), strict=True))
         for name, one in decided.items()
@@ -76,10 +70,7 @@ def tricks(context: Context) -> Finding:
         f"{wording.percent(shares[second])} for {second} and {wording.percent(shares[third])} for "
         f"{third}.",
         verdict=verdict,
-        paragraphs=[
-            on_points,
-            " ".join(others),
-        ],
+        paragraphs=[on_points],
         tables=[
             DataTable(
                 f"Between `{own}` players", pd.DataFrame(rows, columns=columns), ["hands decided"]
