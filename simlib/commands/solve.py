@@ -10,7 +10,7 @@ import pandas as pd
 
 from simlib import rulebook
 from simlib.commands.plan import Plan, command
-from simlib.commands.train import command_line, read_hands_or_minutes
+from simlib.commands.strategy_making import command_line, read_hands_or_minutes
 from simlib.compiler.fingerprint import OwnModule, fingerprint
 from simlib.core.setup import Rules, Setup
 from simlib.inputs.arguments import Count, read_seed
@@ -96,7 +96,6 @@ def _request(task: Task) -> dict[str, Any]:
 def _sample(task: Task, request: dict[str, Any], files: StrategyFiles, pool: Pool) -> Findings:
     run = SampledRun(task, pool, partial(files.save_partial, request))
     try:
-        run.check_size()
         return run.run(files.load_partial(request))
     except TooBigError as error:
         raise InputError(

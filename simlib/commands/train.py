@@ -1,9 +1,8 @@
 """`train`: a network that learns a game under any rules, as a strategy in a file."""
 
 import os
-import shlex
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,10 +10,11 @@ from typing import Any
 from simlib import rulebook
 from simlib.charts.kinds import Chart, Lines, Series
 from simlib.commands.plan import Plan, command
+from simlib.commands.strategy_making import command_line, read_hands_or_minutes
 from simlib.core.setup import Rules, Setup
-from simlib.inputs.arguments import Count, read_length, read_seed
+from simlib.inputs.arguments import Count, read_seed
 from simlib.inputs.errors import InputError, about
-from simlib.inputs.numbers import count, real_number
+from simlib.inputs.numbers import count
 from simlib.learning.network.weights import teacher_of
 from simlib.learning.training.files import TrainingFiles, request_of
 from simlib.learning.training.learner import TrainingConfig
@@ -67,19 +67,6 @@ def train(
     )
 
 
-def read_hands_or_minutes(
-    hands: Count, minutes: float | str | None, *, usual: float, least: float
-) -> tuple[int, float | None]:
-    """The hands and None, or 0 and the minutes. `usual` and `least` are in minutes."""
-    n, _ = read_length(hands, None, usually_matches=False)
-    with about("minutes"):
-        if n and minutes is not None:
-            raise InputError("give hands or minutes, not both")
-        if n:
-            return n, None
-        return 0, usual if minutes is None else real_number("minutes", minutes, least, 100_000)
-
-
 def _read_start(setup: Setup, start: Any) -> StrategySpec | None:
     """The network alone. One that has learnt nothing is as good as none."""
     spec = read_strategy(setup.game, start, "start")
@@ -89,19 +76,6 @@ def _read_start(setup: Setup, start: Any) -> StrategySpec | None:
                 f"start must be a trained network, like mine.npz or master, not {start!r}"
             )
     return None if spec.network.is_its_teacher else replace(spec, weights=spec.network)
-
-
-def command_line(name: str, setup: Setup, flags: Sequence[str]) -> str:
-    """The command for a contest at this table, as it is typed beside the game's own files."""
-    folder = rulebook.folder_of(setup.game)
-    words = ["simlib", name, f"./{folder.name}" if folder else setup.game.name]
-    usual = Setup.for_contest(setup.game).settings
-    for key in setup.settings:
-        if setup.settings[key] != usual[key]:
-            words += ["--rule", f"{key}={str(setup.settings[key]).lower()}"]
-    if setup.players != setup.game.default_players:
-        words += ["--players", str(setup.players)]
-    return shlex.join([*words, *flags])
 
 
 def _command_line(config: TrainingConfig, name: str) -> str:

@@ -8,15 +8,16 @@ from hypothesis import strategies as st
 from simlib import rulebook
 from simlib.core.records import new
 from simlib.learning.network import layers
+from simlib.learning.network.policy import inputs_of
 from simlib.learning.network.weights import aligned_zeros, table_addresses, tables_in, weight_count
 from simlib.learning.training import optimiser
 from tests import command_line
 
-GAME = rulebook.find("avinas")
+INPUTS = inputs_of(rulebook.find("avinas"), True)
 
 
 def network(dice):
-    flat = aligned_zeros(1, weight_count(GAME))[0]
+    flat = aligned_zeros(1, weight_count(INPUTS))[0]
     flat[:] = dice.normal(0, 0.1, len(flat))
     return flat
 
@@ -39,8 +40,8 @@ def listed(pair):
 def compiled_score(seed):
     flat = network(dice := np.random.default_rng(seed))
     tables, addresses, seen = (
-        tables_in(GAME, flat),
-        table_addresses(GAME, flat),
+        tables_in(INPUTS, flat),
+        table_addresses(INPUTS, flat),
         new(layers.VIEW_UNITS),
     )
     view = numbers(dice, tables["view_rows"], dice.integers(200))
@@ -70,9 +71,9 @@ def test_scores_are_the_same_to_the_bit_on_a_processor_with_narrow_vectors():
 def test_slopes(seed):
     flat, gradients = (
         network(dice := np.random.default_rng(seed)),
-        aligned_zeros(1, weight_count(GAME))[0],
+        aligned_zeros(1, weight_count(INPUTS))[0],
     )
-    tables, example = tables_in(GAME, flat), new(optimiser.EXAMPLE)
+    tables, example = tables_in(INPUTS, flat), new(optimiser.EXAMPLE)
     parts = [
         numbers(dice, tables["view_rows"], 40),
         *(numbers(dice, tables["move_rows"], 6) for _ in "abc"),
@@ -81,10 +82,12 @@ def test_slopes(seed):
     example.places, example.amounts, _ = listed(joined)
     example.tried, example.ends[:4] = 3, np.cumsum([len(part[0]) for part in parts])
     example.moves[:3], example.values[:3] = (3, 60, 100), dice.normal(size=3)
-    optimiser.add_gradients(table_addresses(GAME, flat), table_addresses(GAME, gradients), example)
+    optimiser.add_gradients(
+        table_addresses(INPUTS, flat), table_addresses(INPUTS, gradients), example
+    )
 
     def scores(weights):
-        own = tables_in(GAME, weights)
+        own = tables_in(INPUTS, weights)
         return np.array(
             [obvious_score(own, parts[0], example.moves[n], parts[n + 1]) for n in range(3)]
         )
@@ -98,6 +101,6 @@ def test_slopes(seed):
 
     for name in tables:
         step = np.zeros(len(flat))
-        tables_in(GAME, step)[name][:] = dice.normal(0, 1e-7, tables[name].shape)
+        tables_in(INPUTS, step)[name][:] = dice.normal(0, 1e-7, tables[name].shape)
         change = (loss(flat + step) - loss(flat - step)) / 2
         assert gradients @ step == pytest.approx(change, rel=0.01, abs=1e-11), name

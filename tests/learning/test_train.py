@@ -44,12 +44,23 @@ def test_a_reply_to_random_play_is_the_best_response(game):
 
 
 def test_headroom_finds_the_same(game):
-    """`search` alone falls short: it values a check as if `greedy` would then fold the queen."""
     result = simlib.study(game, "headroom", strategy="random", effort="standard")
     row = result.table.set_index("reply").loc["solve against random"]
     assert row.low < BEST_LEAD < row.high < row.low + 0.03
-    assert "solve gains" in result.answer and "of matches" in result.answer
+    assert " gains " in result.answer and "of matches" in result.answer
+    assert result.table.set_index("reply").loc["train against random"].low > BEST_LEAD / 2
     assert "lower bound" in result.paragraphs[0] and result.verdict == "beatable"
+
+
+def test_search_falls_short_of_the_best_reply_only_for_want_of_rollouts(game):
+    """The best reply always bets. `search` keeps `greedy`'s check unless it is sure of that."""
+
+    def first_moves(rollouts):
+        strategies = [f"search:rollouts={rollouts}:opponents=random", "random"]
+        moves = simlib.simulate(game, strategies=strategies, hands=200, seed=1, moves=True).moves
+        return set(moves.query("step == 0")["move"])
+
+    assert first_moves(100) == {"bet", "check"} and first_moves(3000) == {"bet"}
 
 
 def test_headroom_offers_no_bound_where_nothing_can_be_won(game):

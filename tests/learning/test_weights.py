@@ -26,6 +26,7 @@ from simlib.learning.network.weights_file import master_of, read_weights
 from simlib.rulebook.winnow.solver import Solver
 from simlib.strategies.spec import read_strategy
 from tests import command_line
+from tests.release.kit import released_master
 from tests.runs.kit import assert_same_rows, refused
 
 # Never make these again: users have files just like them.
@@ -55,15 +56,24 @@ def scores(strategy, **changes):
 
 
 @pytest.mark.parametrize("name", rulebook.GAMES)
-def test_each_master_is_small_and_keeps_its_moves(name):
+def test_each_master_is_small_and_the_released_one_keeps_its_moves(name):
     game, expected = rulebook.find(name), json.loads((FIXTURE / "masters.json").read_text())
     assert game.page.with_name("master.npz").stat().st_size < 1_000_000
-    assert master_of(game).about.command.startswith(f"simlib train {name} --hands")
-    # Scribblage's `master` plays a solution too, so there the network is named by its file.
-    network = game.page.with_name("master.npz") if name == "scribblage" else "master"
-    settings = {"strategies": [str(network), "expert"], "seed": 7, "rules": game.contest_rules}
+    assert master_of(game).about.command.startswith(f"simlib train {name} --")
+    settings = {
+        "strategies": [str(released_master(name)), "expert"],
+        "seed": 7,
+        "rules": game.contest_rules,
+    }
     played = simlib.simulate(name, matches=20, **settings)
     assert [played.decisions, int(played.hands["score"].abs().sum())] == expected[name]
+
+
+@pytest.mark.slow
+def test_a_network_from_before_its_game_had_features_can_be_trained_further():
+    simlib.train("winnow", start=released_master("winnow"), hands=320, seed=1, out="more.npz")
+    names = [read_weights(one).about.view_names for one in ("more.npz", released_master("winnow"))]
+    assert names[0] == names[1] != master_of(rulebook.find("winnow")).about.view_names
 
 
 def test_scribblages_solution_keeps_its_moves():

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from simlib import rulebook
 from tests.release import cases
 
 EXPECTED = {
@@ -22,3 +23,9 @@ def released_part(found, expected):
     if isinstance(found, dict) and isinstance(expected, dict):
         return {key: released_part(found[key], expected[key]) for key in expected if key in found}
     return json.loads(json.dumps(found))
+
+
+def released_master(game):
+    """The file that 0.2.0 shipped, which is kept here once the game has a better one."""
+    kept = cases.HERE / "0.2.0" / "weights" / f"{game}-0.2.0.npz"
+    return kept if kept.exists() else rulebook.find(game).page.with_name("master.npz")

@@ -42,6 +42,7 @@ from simlib.learning.network.layers import (
 )
 
 ENCODER_VERSION = 1  # raise it if a number ever changes its meaning, and keep the old one working
+NOTES_NAME = "notes"  # which begins the name of each input from a game's features
 _NOTE_WORDS = 1024
 _TEACHER_INPUTS = (
     MOST_PHASES * MOVES
@@ -71,14 +72,15 @@ NOTES = Record.dtype(words=(np.int64, (_NOTE_WORDS,)))
 class Inputs:
     """The readers for a game's networks, and the names of the numbers that they give."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, with_features: bool) -> None:
         parts = view_parts(game)
-        features = game.features
+        self.game = game
+        self.features = features = game.features if with_features else None
         self.note_words = 0
         if features:
             notes = features.notes.dtype()
             parts = [part._replace(with_cards=not features.replaces_cards) for part in parts]
-            parts.append(Part(Source.NOTES, features.notes, notes, "notes"))
+            parts.append(Part(Source.NOTES, features.notes, notes, NOTES_NAME))
             self.note_words = -(-notes.itemsize // 8)
         if self.note_words > _NOTE_WORDS:
             raise InputError(f"the notes of {game.name} take over {8 * _NOTE_WORDS:,} bytes")

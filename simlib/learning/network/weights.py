@@ -20,7 +20,7 @@ from simlib.engine.entry_points import shared_mind
 from simlib.engine.minds import RANDOM, mind_for
 from simlib.inputs.errors import InputError
 from simlib.learning.network.layers import TABLES, table_shapes
-from simlib.learning.network.policy import NETWORK, inputs_of, play_network
+from simlib.learning.network.policy import NETWORK, NOTES_NAME, Inputs, inputs_of, play_network
 from simlib.text.words import printable
 
 Tables = Mapping[str, np.ndarray]  # as `layers.table_shapes` lists them
@@ -51,19 +51,18 @@ def aligned_zeros(rows: int, size: int) -> np.ndarray:
     return room[-room.ctypes.data // 4 % _LINE :][: rows * size].reshape(rows, size)
 
 
-def shapes_for(game: Game) -> dict[str, tuple[int, int]]:
-    inputs = inputs_of(game)
+def shapes_for(inputs: Inputs) -> dict[str, tuple[int, int]]:
     return table_shapes(len(inputs.view_names), len(inputs.move_names))
 
 
-def weight_count(game: Game) -> int:
-    return sum(rows * width for rows, width in shapes_for(game).values())
+def weight_count(inputs: Inputs) -> int:
+    return sum(rows * width for rows, width in shapes_for(inputs).values())
 
 
-def tables_in(game: Game, flat: np.ndarray) -> dict[str, np.ndarray]:
+def tables_in(inputs: Inputs, flat: np.ndarray) -> dict[str, np.ndarray]:
     """Split a flat array of weights into its tables, as views."""
     tables, first = {}, 0
-    for name, (rows, width) in shapes_for(game).items():
+    for name, (rows, width) in shapes_for(inputs).items():
         tables[name], first = (
             flat[first : first + rows * width].reshape(rows, -1),
             first + rows * width,
@@ -71,10 +70,10 @@ def tables_in(game: Game, flat: np.ndarray) -> dict[str, np.ndarray]:
     return tables
 
 
-def table_addresses(game: Game, flat: np.ndarray) -> Any:
+def table_addresses(inputs: Inputs, flat: np.ndarray) -> Any:
     """A record with the address of each table in a flat array of weights."""
     addresses = new(TABLES)
-    for name, table in tables_in(game, flat).items():
+    for name, table in tables_in(inputs, flat).items():
         addresses[name] = table.ctypes.data
     return addresses
 
@@ -87,20 +86,22 @@ def teacher_of(game: Game) -> str:
 class NetworkPlayer:
     """Owns a `mind` that plays a flat array of weights. It must outlive any use of that mind."""
 
-    def __init__(self, game: Game, flat: np.ndarray, teacher: str, margin: float | None) -> None:
-        inputs = inputs_of(game)
+    def __init__(
+        self, inputs: Inputs, flat: np.ndarray, teacher: str, margin: float | None
+    ) -> None:
+        game = inputs.game
         arguments = contract.strategy_arguments(game)
         self._flat = flat
         self._networks = np.zeros(1, NETWORK)
         net = self._networks[0]
-        net.tables, net.margin = table_addresses(game, flat), np.inf if margin is None else margin
+        net.tables, net.margin = table_addresses(inputs, flat), np.inf if margin is None else margin
         net.teacher = mind_for(game, game.strategies.get(teacher, RANDOM))
         net.note_words, net.always = inputs.note_words, len(inputs.view_names) - 1
         for name in ("view_readers", "set_readers", "move_readers"):
             net[name] = getattr(inputs, name).ctypes.data, len(getattr(inputs, name))
         if game.solution:
             net.solution = address_of(contract.entry_of(game, game.solution), *arguments)
-        if features := game.features:
+        if features := inputs.features:
             describe = contract.entry_of(game, features.describe)
             net.describe = address_of(describe, *arguments[:3], features.notes.dtype())
         self.mind = shared_mind(game, play_network)
@@ -137,13 +138,18 @@ class Weights:
     def _fingerprint_parts(self) -> tuple[str]:
         return (self.source,)
 
+    def inputs(self, game: Game) -> Inputs:
+        """A network that was trained before its game had features is given none."""
+        names = *self.about.view_names, *self.about.move_names
+        return inputs_of(game, any(name.startswith(f"{NOTES_NAME}.") for name in names))
+
     def check(self, game: Game) -> None:
         """Refuse a game that these weights do not fit.
 
         Rows are matched by name, so a game may gain fields without spoiling its networks.
         """
         about = self.about
-        inputs = inputs_of(game)
+        inputs = self.inputs(game)
         if about.game != game.name:
             raise InputError(f"{self.name} was trained for {about.game}, and not for {game.name}")
         lost = {*about.view_names} - {*inputs.view_names} | {*about.move_names} - {
@@ -159,9 +165,9 @@ class Weights:
 
     def flat(self, game: Game) -> np.ndarray:
         """The weights in one array, in the order of the game's present inputs."""
-        flat = aligned_zeros(1, weight_count(game))[0]
-        inputs = inputs_of(game)
-        for name, table in tables_in(game, flat).items():
+        inputs = self.inputs(game)
+        flat = aligned_zeros(1, weight_count(inputs))[0]
+        for name, table in tables_in(inputs, flat).items():
             rows: Any = slice(None)
             if names := {"view_rows": "view_names", "move_rows": "move_names"}.get(name):
                 places = {one: place for place, one in enumerate(getattr(inputs, names))}
@@ -173,7 +179,9 @@ class Weights:
         if self.is_its_teacher and not game.solution:
             return mind_for(game, game.strategies.get(self.about.teacher, RANDOM))
         if game not in self._playing:
-            playing = NetworkPlayer(game, self.flat(game), self.about.teacher, self.about.margin)
+            playing = NetworkPlayer(
+                self.inputs(game), self.flat(game), self.about.teacher, self.about.margin
+            )
             self._playing.setdefault(game, playing)  # another thread may be using its own
         return self._playing[game].mind
 

@@ -9,10 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from simlib import __version__
 from simlib.core.setup import Setup
 from simlib.inputs.errors import InputError
+from simlib.learning.network.policy import ENCODER_VERSION, inputs_of
 from simlib.learning.network.weights import (
     NetworkPlayer,
+    Tables,
+    Weights,
+    WeightsMetadata,
     aligned_zeros,
     table_addresses,
     tables_in,
@@ -31,7 +36,8 @@ ROUNDS = 10
 TAUGHT_ROUNDS, IMAGINED = 8, 4
 OWN_SHARE = 0.3  # of the decisions that are rolled out after those, so that a round takes as long
 RATE, DECAY = 1.2e-3, 0.1
-FURTHER_RATE = 2e-4  # for a network that is good already
+# For the network's own roll-outs. They are so noisy that more would teach it their luck.
+OWN_RATE, OWN_REUSE = 3e-4, 2
 _PILOT = range(2**40, 2**40 + 32)  # units
 _STAGE = 2**15  # examples, between which the network that plays is brought up to date
 _FEWEST_STAGES = 8  # in a round
@@ -59,6 +65,10 @@ class TrainingConfig:
     seed: int
     minutes: float | None = None  # if `hands` is what fills that time
     start: StrategySpec | None = None  # whose network is trained further
+
+    def is_taught(self, number: int) -> bool:
+        """Whether the teacher plays the roll-outs in the round with this number."""
+        return number < TAUGHT_ROUNDS and not self.start
 
     def units(self, number: int) -> range:
         """The units of self-play in the round with this number, from 0."""
@@ -93,12 +103,13 @@ class Learner:
 
     def __init__(self, config: TrainingConfig, pool: Pool) -> None:
         self.config, self.game, self._pool = config, config.setup.game, pool
-        self.state = aligned_zeros(5, weight_count(self.game))
+        self._start = config.start and config.start.network
+        self.inputs = self._start.inputs(self.game) if self._start else inputs_of(self.game, True)
+        self.state = aligned_zeros(5, weight_count(self.inputs))
         self.steps = 0
         rng = np.random.default_rng(config.seed)
-        for name, table in tables_in(self.game, self.state[0]).items():
+        for name, table in tables_in(self.inputs, self.state[0]).items():
             table[:] = rng.normal(0, _INITIAL_DEVIATIONS.get(name, 0), table.shape)
-        self._start = config.start and config.start.network
         if self._start:
             self.state[0] = self._start.flat(self.game)
         self.state[4] = self.state[0]
@@ -106,20 +117,36 @@ class Learner:
     @property
     def tables(self) -> dict[str, np.ndarray]:
         """The running mean of the weights, as it is stored, with zeros for inputs never seen."""
-        squares = tables_in(self.game, self.state[3])
+        squares = tables_in(self.inputs, self.state[3])
         return {
             name: (table * ((squares[name] > _NOISE_FLOOR**2) | bool(self._start))).astype("<f2")
-            for name, table in tables_in(self.game, self.state[4]).items()
+            for name, table in tables_in(self.inputs, self.state[4]).items()
         }
+
+    def weights(self, name: str, command: str, tables: Tables, margin: float | None) -> Weights:
+        about = WeightsMetadata(
+            encoder=ENCODER_VERSION,
+            version=__version__,
+            game=self.game.name,
+            rules=self.config.setup.settings,
+            players=self.config.setup.players,
+            command=command,
+            teacher=teacher_of(self.game),
+            margin=margin,
+            view_names=self.inputs.view_names,
+            move_names=self.inputs.move_names,
+        )
+        return Weights(name, about, tables)
 
     def _self_play_work(self, number: int) -> SelfPlayWork:
         """The self-play for a round, with a copy of the weights as they are now."""
         config = self.config
         flat = aligned_zeros(1, self.state.shape[1])[0]
-        is_own = number >= TAUGHT_ROUNDS or bool(self._start)
         flat[:] = self.state[0]
-        player = NetworkPlayer(self.game, flat, teacher_of(self.game), 0.0)
-        how = config.self_play, is_own, *((0, OWN_SHARE) if is_own else (IMAGINED, 1.0))
+        player = NetworkPlayer(self.inputs, flat, teacher_of(self.game), 0.0)
+        is_own = not config.is_taught(number)
+        share = OWN_SHARE if is_own and not self._start else 1.0
+        how = config.self_play, is_own, 0 if is_own else IMAGINED, share
         return SelfPlayWork(config.setup, player, config.opponent, config.seed, *how)
 
     def _examples(self, work: SelfPlayWork, units: range) -> list[Examples]:
@@ -130,7 +157,7 @@ class Learner:
         """Measure a short trial run in which the teacher plays."""
         work = self._self_play_work(0)
         teacher = NetworkPlayer(
-            self.game, aligned_zeros(1, self.state.shape[1])[0], teacher_of(self.game), None
+            self.inputs, aligned_zeros(1, self.state.shape[1])[0], teacher_of(self.game), None
         )
         rows = _join_examples(self._examples(replace(work, learner=teacher), _PILOT))
         if not len(rows):
@@ -146,7 +173,9 @@ class Learner:
             pilot.spreads[kind] = math.sqrt(squares[rows["in_match"] == kind].mean()) or 1.0
         return pilot
 
-    def _fit(self, stages: list[list[Examples]], units: range, share: float) -> None:
+    def _fit(
+        self, stages: list[list[Examples]], units: range, share: float, is_taught: bool
+    ) -> None:
         """Train for one pass over the latest stages, then move the running mean by `share`."""
         rows = _join_examples([one for stage in stages for one in stage])
         last = self.config.units(ROUNDS - 1)
@@ -154,8 +183,8 @@ class Learner:
         rows = rows.take(rng.permutation(len(rows)))
         rows["values"] = self._pilot.scale_values(rows)
         size = int(np.clip(self._pilot.examples * last.stop / _STEPS, *_BATCHES))
-        rate = (FURTHER_RATE if self._start else RATE) * (1 - 0.9 * units.start / last.stop)
-        weights, gradients = (table_addresses(self.game, row) for row in self.state[:2])
+        rate = (RATE if is_taught else OWN_RATE) * (1 - 0.9 * units.start / last.stop)
+        weights, gradients = (table_addresses(self.inputs, row) for row in self.state[:2])
         self.steps = train_on_examples(
             weights, gradients, self.state, rows, size, rate, DECAY, self.steps
         )
@@ -166,7 +195,7 @@ class Learner:
 
         Each stage is played while the last is learnt from, whatever the number of workers.
         """
-        units = self.config.units(number)
+        units, is_taught = self.config.units(number), self.config.is_taught(number)
         length = max(min(int(_STAGE / self._pilot.examples), len(units) // _FEWEST_STAGES), 1)
         work = self._self_play_work(number)
         share = min(2 * length / len(units), 1)
@@ -175,11 +204,11 @@ class Learner:
             stages: list[list[Examples]] = []
             for first in range(0, len(units), length):
                 stage = units[first : first + length]
-                stages = [self._examples(work, stage), *stages][:REUSE]
+                stages = [self._examples(work, stage), *stages][: REUSE if is_taught else OWN_REUSE]
                 if fitting:
                     fitting.result()
                 work = self._self_play_work(number)
-                fitting = fitter.submit(self._fit, stages, stage, share)
+                fitting = fitter.submit(self._fit, stages, stage, share, is_taught)
                 if self._pool.workers == 1:
                     fitting.result()
                 advance(len(stage) * HANDS_A_UNIT)

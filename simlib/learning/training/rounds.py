@@ -8,9 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from simlib import __version__
-from simlib.learning.network.policy import ENCODER_VERSION, inputs_of
-from simlib.learning.network.weights import Tables, Weights, WeightsMetadata, tables_in, teacher_of
+from simlib.learning.network.weights import Tables, Weights, tables_in, teacher_of
 from simlib.learning.training.evaluation import FINALISTS, ROUND, SECOND_VERDICT, VERDICT, Evaluator
 from simlib.learning.training.files import Checkpoint, TrainingFiles
 from simlib.learning.training.learner import ROUNDS, Learner, TrainingConfig
@@ -41,6 +39,15 @@ def hands_for_minutes(minutes: float, config: TrainingConfig, pool: Pool) -> int
     return max(int(float(f"{hands:.1e}")), HANDS_A_UNIT * ROUNDS)
 
 
+def trained_reply(config: TrainingConfig, pool: Pool) -> Weights:
+    """The last round's network, which is neither measured nor saved."""
+    learner = Learner(config, pool)
+    with progress(config.units(ROUNDS - 1).stop * HANDS_A_UNIT, "hands", "training") as advance:
+        for number in range(ROUNDS):
+            learner.train_round(number, advance)
+    return learner.weights("the trained reply", "", learner.tables, _MARGINS[1])
+
+
 def _gain_over_start(config: TrainingConfig, table: pd.DataFrame) -> Estimate:
     """The network's share of matches less that of the strategy that it started from.
 
@@ -68,21 +75,7 @@ class Training:
         self._start = config.start or self._teacher
 
     def _weights(self, tables: Tables, margin: float | None) -> Weights:
-        setup = self._config.setup
-        inputs = inputs_of(self._game)
-        about = WeightsMetadata(
-            encoder=ENCODER_VERSION,
-            version=__version__,
-            game=self._game.name,
-            rules=setup.settings,
-            players=setup.players,
-            command=self._command,
-            teacher=self._teacher.name,
-            margin=margin,
-            view_names=inputs.view_names,
-            move_names=inputs.move_names,
-        )
-        return Weights(self._files.name, about, tables)
+        return self._learner.weights(self._files.name, self._command, tables, margin)
 
     def _measure(self, weights: Weights, use: tuple[int, float], in_match: bool = True) -> Estimate:
         return self._judge.measure(StrategySpec(weights.name, weights=weights), use, in_match)
@@ -110,7 +103,8 @@ class Training:
         """Those that training began with, or else ones that never overrule the teacher."""
         if network := self._start.network:
             return self._weights(
-                tables_in(self._game, network.flat(self._game).astype("<f2")), network.about.margin
+                tables_in(self._learner.inputs, network.flat(self._game).astype("<f2")),
+                network.about.margin,
             )
         tables = self._learner.tables
         return self._weights({name: 0 * abs(tables[name]) for name in tables}, None)

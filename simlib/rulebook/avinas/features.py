@@ -81,6 +81,12 @@ class Notes(Record):
     chances: Array = array(
         5, "What rams or pips would do for the match", holds=holds.count(31, -32)
     )
+    stages: Array = array(2, "Your points and theirs, as in `_stage`", holds=holds.category(4))
+    points_out: int = field("Card points that the others hold", holds=holds.count(111))
+    trumps_played: Array = array(3, "By the next seats", holds=holds.count(6))
+    promised: int = field("Cards of the bid that are still to be played", holds=holds.count(8))
+    glimpsed: int = field("Partner's that you saw, and he holds", holds=holds.digits(1, 32))
+    would_lose: int = field("1 if two pips help you in the match", holds=holds.count(1))
     rank: Array = _by_move("From 1, as in `_ranks`", holds.count(_TRUMPS + 1))
     plain_rank: Array = _by_move("From 1 for an ace", holds.count(_PLAIN))
     points: Array = _by_move("The card's points", holds.count(11))
@@ -93,6 +99,10 @@ class Notes(Record):
     own_below: Array = _by_move("And below it", holds.count(5))
     suit_points: Array = _by_move("Aces and tens out in its suit", holds.count(2))
     shown_above: Array = _by_move("The others known to hold one above it", holds.count(7))
+    if_won: Array = _by_move("Your stage with this trick's points", holds.count(3))
+    if_lost: Array = _by_move("And theirs", holds.count(3))
+    to_spare: Array = _by_move("Points that they would then still need", holds.count(15))
+    throws: Array = _by_move("With `would_lose`, 1 or else 2 if it takes the trick", holds.count(2))
     overbid: Array = _by_move("By how much a bid is false, from 8", holds.count(15))
     suit_strength: Array = _by_move("`expert`'s count for the bid or suit", holds.count(15))
 
@@ -136,6 +146,22 @@ def _seats_that_may_hold(public: Public, seat: int, others: int, cards: int) -> 
     return found
 
 
+@inlined
+def _stage(points: int, needed: int) -> int:
+    """Which of the marks that change the penalty a side has reached: a point, 31, and winning."""
+    return (points > 0) + (points > ENOUGH_POINTS // 2) + (needed <= 0)
+
+
+@kernel
+def _note_trick(public: Public, side: int, card: int, notes: Notes) -> None:
+    """Fill in where the trick's points, with this card's, would leave each side."""
+    stake = notes.at_stake + notes.points[card]
+    notes.if_won[card] = _stage(public.points[side] + stake, notes.needed[0] - stake)
+    notes.if_lost[card] = _stage(public.points[side ^ 1] + stake, notes.needed[1] - stake)
+    notes.to_spare[card] = (notes.needed[1] - stake + 1) // 2
+    notes.throws[card] = notes.would_lose * (1 + notes.takes[card])
+
+
 @kernel
 def _note_card(public: Public, private: Private, card: int, out: int, notes: Notes) -> None:
     seat, trump, hand = private.seat, public.trump, private.hand
@@ -175,6 +201,7 @@ def _note_match(public: Public, seat: int, notes: Notes) -> None:
         else:
             chance = 1.0 * verdict(mine, theirs, ahead, rules.shutout)[1]
         notes.chances[place] = int(100 * (chance - now))
+    notes.would_lose = public.sevens == 0 and notes.chances[0] > notes.chances[2]
 
 
 @kernel
@@ -197,6 +224,7 @@ def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int
     for place in range(3):
         other = seat + place + 1 & 3
         notes.known[place] = _mask_by_rank(public.shown[other] & out, trump, suits)
+        notes.trumps_played[place] = bits.size(public.played[other] & trumps)
         notes.voids[place] = may_hold(public, other, out & trumps) == 0
         for number in range(3):
             cards = out & suit_cards_of(suits[number], trump)
@@ -209,10 +237,15 @@ def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int
     notes.trumps_held, notes.trumps_out = bits.size(hand & trumps), bits.size(out & trumps)
     notes.top_trumps = bits.size(unbeaten_cards(hand & trumps, out, trump))
     notes.top_plain = bits.size(unbeaten_cards(hand & ~trumps, out & ~trumps, trump))
-    notes.points_held = card_points(hand)
+    notes.points_held, notes.points_out = card_points(hand), card_points(out)
+    notes.glimpsed = _mask_by_rank(private.glimpsed & out, trump, suits)
+    if public.trump != NO_TRUMP:
+        spent = public.played[public.declarer] & biddable_cards(trump, public.rules)
+        notes.promised = public.high_bid - bits.size(spent)
     for place in range(2):
         defends = side ^ place != side_of(public.declarer)
         notes.needed[place] = ENOUGH_POINTS - defends - public.points[side ^ place]
+        notes.stages[place] = _stage(public.points[side ^ place], notes.needed[place])
     if public.phase == Phase.KNOCK:
         notes.call_count = knock_strength(public, private)
     elif public.phase == Phase.KNOCK_BACK:
@@ -224,6 +257,7 @@ def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int
         moves = wide.without_lowest(moves)
         if move < Move.PASS:
             _note_card(public, private, move, out, notes)
+            _note_trick(public, side, move, notes)
         elif move >= Move.NAME:
             bid = move - Move.BID
             suit = move - Move.NAME if bid < 0 else strongest_suit(public, hand, bid)

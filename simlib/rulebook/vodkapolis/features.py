@@ -37,6 +37,7 @@ from simlib.rulebook.vodkapolis.melds import (
 from simlib.rulebook.vodkapolis.outlook import unseen_cards
 from simlib.rulebook.vodkapolis.scoring import POINTS, count_wilds, penalty, reward, wilds
 from simlib.rulebook.vodkapolis.state import (
+    CARDS,
     FULL_MELD,
     NEW_MELD,
     Move,
@@ -47,6 +48,7 @@ from simlib.rulebook.vodkapolis.state import (
 )
 
 _PLAIN_LAYING = 4.4, 1.9, 0.7  # `expert`'s weights
+_ALL_CARDS = wide.mask_of(range(CARDS))
 _MOST_PLANNED = 16  # cards in a hand whose melds are worked out
 
 
@@ -77,6 +79,10 @@ class Notes(Record):
     then_cost: Array = _by_move("The penalty of what is left, in fives", 31)
     then_outs: Array = _by_move("Unseen cards that could be laid with it", 111)
     then_openings: Array = _by_move("And added by anybody", 111)
+    then_wilds: Array = _by_move("Wilds that are left", 7)
+    then_takes: Array = _by_move("Cards of the chain that could be laid with what is left", 7)
+    then_theirs: Array = _by_move("The next player's known cards that could be added", 3)
+    then_ways_out: Array = _by_move("Unseen cards that would then let you go out", 111)
     layable: Array = _by_move("1 if a discard fits a meld, and 2 if it is in one of yours", 3)
     exposure: Array = _by_move("Unseen cards that would meld it with the chain or his own", 111)
     exposed: Array = _by_move("1 if he can take it for certain", 1)
@@ -130,10 +136,23 @@ def _lay_all(public: Public, private: Private) -> int:
 
 
 @inlined
-def _count_outs(public: Public, private: Private, live: Wide) -> int:
-    """How many of the unseen cards `live` the hand could lay."""
+def _count_outs(public: Public, private: Private, cards: Wide) -> int:
+    """How many of `cards` the hand could lay."""
     usable = wide.union(wide.load(public.wanted), cards_on(tally(private)[1], public.rules))
-    return wide.size(wide.common(live, usable))
+    return wide.size(wide.common(cards, usable))
+
+
+@kernel
+def _ways_out(public: Public, private: Private) -> Wide:
+    """About which cards would empty a small hand: each of the rest is added, but for a discard."""
+    hand, wanted = wide.load(private.hand), wide.load(public.wanted)
+    melding = cards_on(tally(private)[1], public.rules)
+    stuck = wide.size(wide.minus(hand, wanted))
+    if stuck == 0:
+        return _ALL_CARDS
+    if stuck == 1:
+        return wanted
+    return melding if stuck <= NEW_MELD and wide.size(hand) >= NEW_MELD else wide.EMPTY
 
 
 @kernel
@@ -189,6 +208,8 @@ def _note_move(public: Public, private: Private, move: int, live: Wide, notes: N
     )
     notes.then_outs[move] = _count_outs(public, private, live)
     notes.then_openings[move] = wide.size(wide.common(live, wide.load(public.wanted)))
+    notes.then_wilds[move] = count_wilds(hand, rules)
+    notes.then_ways_out[move] = wide.size(wide.common(live, _ways_out(public, private)))
 
 
 @kernel
@@ -225,6 +246,8 @@ def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int
         copy(table, public)
         copy(own, private)
         _note_move(table, own, move, live, notes)
+        notes.then_takes[move] = _count_outs(table, own, chain)
+        notes.then_theirs[move] = wide.size(wide.common(known, wide.load(table.wanted)))
         if public.phase == Phase.ACT and move < Move.STOCK:
             lines = lines_through(move, rules)
             notes.layable[move] = wide.has(wanted, move) + 2 * is_on_lines(move, thrice, rules)

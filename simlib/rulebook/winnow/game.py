@@ -7,6 +7,7 @@ from simlib.rulebook.winnow import helpers, narration, odds, outlook, play, posi
 from simlib.rulebook.winnow.analysis import solve
 from simlib.rulebook.winnow.commentary import COMMENTARY
 from simlib.rulebook.winnow.expert import EXPERT
+from simlib.rulebook.winnow.features import FEATURES
 from simlib.rulebook.winnow.greedy import greedy
 from simlib.rulebook.winnow.keywords import KEYWORDS
 from simlib.rulebook.winnow.solver import solution
@@ -37,6 +38,7 @@ GAME = Game(
     helpers=helpers.HELPERS,
     commentary=COMMENTARY,
     search_reads_from=None,  # more roll-outs are worth more here, for the time
+    features=FEATURES,
     solution=solution,
     move_columns={"turn": "turns"},
     score_keywords=KEYWORDS,

@@ -103,7 +103,12 @@ def _candidate_cards(own: Pocket, rival: Pocket, pack: int, rules: Rules) -> int
 
 
 @inlined
-def _pack_after(pack: int, card: int, rules: Rules) -> int:
+def open_pack(public: Public) -> int:
+    return public.unspent[0] & _TRUMP - 1 | _TRUMP
+
+
+@inlined
+def pack_after(pack: int, card: int, rules: Rules) -> int:
     return pack & ~(1 << card) | _TRUMP if rules.draw == Draw.OPEN else pack
 
 
@@ -155,7 +160,7 @@ def _alpha_beta(
         card = _next_to_try(untried, hint, search.killers[turn], scoring, suit)
         untried ^= 1 << card
         pocket = (own[1], own[2], card)
-        rest = _pack_after(pack, card, rules)
+        rest = pack_after(pack, card, rules)
         gain = points(pocket, rival, rules)
         if left == 2:
             search.nodes -= 1
@@ -181,7 +186,7 @@ def _move_value(public: Public, card: int, guess: int, table: np.ndarray, search
     """The exact value of playing `card`, found from `guess` by Plaat's MTD(f)."""
     held, rival = pocket_of(public, public.turn), pocket_of(public, 1 - public.turn)
     pocket, rules = (held[1], held[2], card), public.rules
-    pack = _pack_after(public.unspent[0] & _TRUMP - 1 | _TRUMP, card, rules)
+    pack = pack_after(open_pack(public), card, rules)
     gain = points(pocket, rival, rules)
     low, high, reply = -_BEYOND, _BEYOND, gain - guess
     while low < high and search.nodes >= 0:
@@ -204,13 +209,13 @@ def _equivalent_card(public: Public, card: int) -> int:
 def _card_for_lead(public: Public, lead: int, table: np.ndarray, search: _Search) -> int:
     """A card with which the mover gains at least `lead` from here on, or NO_CARD."""
     own, rival = pocket_of(public, public.turn), pocket_of(public, 1 - public.turn)
-    pack, rules = public.unspent[0] & _TRUMP - 1 | _TRUMP, public.rules
+    pack, rules = open_pack(public), public.rules
     cards, scoring = _candidate_cards(own, rival, pack, rules), cards_by_points(own, rival, rules)
     entry = table[derive(pack, _position_key(own, rival, public.turns, rules)) & len(table) - 1]
     while cards and search.nodes >= 0:
         card = _next_to_try(cards, entry.move if entry.pack == pack else 63, 63, scoring, 0)
         cards ^= 1 << card
-        pocket, rest = (own[1], own[2], card), _pack_after(pack, card, rules)
+        pocket, rest = (own[1], own[2], card), pack_after(pack, card, rules)
         enough = points(pocket, rival, rules) - lead + 1  # for the reply to spoil it
         if (
             _alpha_beta(rival, pocket, rest, public.turns + 1, enough, rules, table, search)
@@ -239,14 +244,14 @@ def solution(public: Public, private: Private, moves: Wide, mind: Mind) -> int:
     search = blank(_SEARCH)
     search.horizon, search.nodes = end, _UNLIMITED
     own, rival = pocket_of(public, public.turn), pocket_of(public, 1 - public.turn)
-    pack, turn = public.unspent[0] & _TRUMP - 1 | _TRUMP, public.turns
+    pack, turn = open_pack(public), public.turns
     cards = _candidate_cards(own, rival, pack, rules)
     best = -1
     most = -_BEYOND
     while cards:
         card = _next_to_try(cards, 63, 63, cards_by_points(own, rival, rules), 0)
         pocket = (own[1], own[2], card)
-        rest = _pack_after(pack, card, rules)
+        rest = pack_after(pack, card, rules)
         cards = cards ^ 1 << card
         gain = points(pocket, rival, rules)
         while True:  # until the reply is shown to hold this card to no more than the best
