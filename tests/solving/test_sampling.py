@@ -70,6 +70,18 @@ def test_an_equilibrium_is_approached_and_its_figures_are_honest(never_exact, mo
     assert rows.loc["both", "low"] < exploitability
 
 
+def test_passing_over_hopeless_actions_finds_as_good_play(never_exact, monkeypatch):
+    for module in (sampling, course):
+        monkeypatch.setattr(module, "BATCH", 256)
+    monkeypatch.setattr(sampling, "_PRUNED_FROM", 0)
+    solve(hands=150_000)
+    assert np.mean(solver_for("leduc").reply_values(exact_profile("a.npz"))) < 0.12
+    solve("b.npz", hands=150_000, workers=3)
+    monkeypatch.setattr(sampling, "_PRUNED_FROM", 1000)
+    solve("whole.npz", hands=150_000)
+    assert source("a.npz") == source("b.npz") != source("whole.npz")
+
+
 def test_a_sampled_reply_is_nearly_the_best(never_exact):
     gain = solve(against="random", hands=40_000).table.iloc[-1]
     assert gain["low"] < 2.3736 < gain["high"] + 0.02

@@ -129,8 +129,8 @@ class SampledRun:
         opponent = against or read_strategy(setup.game, None)
         return SampledSolver(setup, self._keys, opponent, against is not None, seed)
 
-    def check_size(self) -> float:
-        return self._solver(self._task.against, self._task.seed).check_size()
+    def moves_a_deal(self) -> float:
+        return self._solver(self._task.against, self._task.seed).moves_a_deal
 
     def _resume(self, solver: SampledSolver) -> SampledSolver:
         if self._saved_rows is not None:
@@ -207,7 +207,7 @@ def best_reply(
         return exact.solution
     run = SampledRun(Task(setup, against, seed), pool)
     try:
-        hands = int(effort * _MOVES_A_SECOND / run.check_size()) if effort else 0
+        hands = int(effort * _MOVES_A_SECOND / run.moves_a_deal()) if effort else 0
         return run.reply(against, hands, seed) if hands >= _FEWEST_DEALS else None
     except TooBigError:
         return None

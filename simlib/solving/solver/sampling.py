@@ -1,5 +1,6 @@
 """Solving on sampled deals, a batch at a time on every core."""
 
+import math
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from itertools import pairwise
@@ -24,6 +25,8 @@ from simlib.strategies.spec import StrategySpec
 BATCH = 2048  # deals, between which the table is brought up to date
 _FIRST_ROOM = 2**16  # updates
 _MOST_MOVES = 50_000  # tried on a deal, on average
+_PRUNED_FROM = 1000  # such moves. A smaller game is quick enough with every action tried
+_DOUBT = 2  # standard deviations by which an action must trail, to be passed over
 _PILOT = range(2**42, 2**42 + 8)
 _FEWEST_REPEATS = 0.01  # of the keys sought in the second batch
 _FEWEST_VISITS = 16  # for a row to be kept: with fewer, the game's usual strategy does better
@@ -57,6 +60,7 @@ class _Walker:
                 self._updates = np.zeros(room, kind)
             walk.index, walk.width = solver.table.index, solver.width
             walk.updates, walk.stride, walk.room = self._updates.ctypes.data, kind.itemsize, room
+            walk.hopeless = solver.hopeless
             walk.written = walk.looked_up = walk.missing = 0
             control.seed, control.unit, control.end = solver.seed, deals.start, deals.stop
             culprit = Culprit(solver.opponent.label, bool(solver.opponent.users))
@@ -82,18 +86,31 @@ class SampledSolver:
         self.hands = 0
         self.is_full = False  # whether memory ran out, so that some keys found no room
         self._walkers: list[_Walker] = []
+        self._spread = math.inf  # of one deal's regrets, where actions are to be passed over
+        self.moves_a_deal = self._run_pilot()
 
     @property
     def width(self) -> int:
         """The most actions that a row has room for."""
         return int(self.table.width // 2)
 
-    def check_size(self) -> float:
+    @property
+    def _weight(self) -> float:
+        return float(self.hands // BATCH + 1)
+
+    @property
+    def hopeless(self) -> float:
+        """For `Walk`. Weights that rise evenly to w have a mean square of a third of w's."""
+        return _DOUBT * self._spread * self._weight / math.sqrt(3)
+
+    def _run_pilot(self) -> float:
         """About how many moves a deal takes to go through. Raises `TooBigError` for too many."""
         walker = _Walker(self)
         walker.run(_PILOT, Halt().control(0))
         if (moves := walker.walk.all_nodes / len(_PILOT)) > _MOST_MOVES:
             raise TooBigError(TOO_MANY_LINES)
+        if moves > _PRUNED_FROM:
+            self._spread = math.sqrt(walker.walk.squares / walker.walk.regrets)
         return max(float(moves), 1.0)
 
     def _widen(self, width: int) -> None:
@@ -121,7 +138,7 @@ class SampledSolver:
 
         def apply(share: int) -> None:
             for walk in walks:
-                traversal.apply_updates(self.table.index, walk, weight, share, shares)
+                traversal.apply_updates(self.table.index, walk, self._weight, share, shares)
 
         self._walkers += [_Walker(self) for _ in range(workers - len(self._walkers))]
         walks = [walker.walk for walker in self._walkers]
@@ -136,7 +153,7 @@ class SampledSolver:
                 "a seat hardly ever sees the same thing twice, without an abstraction"
             )
         self._make_room(int(2 * missing))
-        weight, shares = float(self.hands // BATCH + 1), min(workers, SHARDS)
+        shares = min(workers, SHARDS)
         run_all(apply, range(shares))
         self.hands += BATCH
 

@@ -5,6 +5,7 @@ is only read here. What is learnt goes into a list of updates, which `apply_upda
 order, so that the result does not depend on the number of threads.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -47,8 +48,8 @@ class Frame(Record):
     choice: Choice
     chances: Row
     steps: int = field("The moves made before it")
-    tried: int = field("How many of its actions have their value")
-    values: Array = array(128, "By action", np.float64)
+    tried: int = field("The action that is being tried")
+    values: Array = array(128, "By action; NaN for one that is passed over", np.float64)
 
 
 class Walk(Record):
@@ -71,6 +72,9 @@ class Walk(Record):
     missing: int = field("Those that were not in it")
     nodes: int = field("Moves made on this deal")
     all_nodes: int = field("And on all the deals")
+    hopeless: float = field("See `_open`; infinite to try every action", np.float64)
+    regrets: int = field("How many regrets have been listed")
+    squares: float = field("The sum of their squares", np.float64)
 
 
 FRAME = Frame.dtype(choice=CHOICE, chances=ROW)
@@ -153,12 +157,46 @@ def _play_to_choice(
         frame.steps += 1
 
 
+@inlined
+def _advance(frame: Frame) -> bool:
+    """Move on to the next action to try. Gives False if there is none."""
+    frame.tried += 1
+    while frame.tried < frame.choice.count and math.isnan(frame.values[frame.tried]):
+        frame.tried += 1
+    return frame.tried < frame.choice.count
+
+
+@kernel
+def _open(walk: Walk, frame: Frame) -> None:
+    """Pass over each action whose regret is further below 0 than luck would put it.
+
+    That is `hopeless` times the root of the visits. It grows while the action's regret stands
+    still, so every action is tried again in time. Brown and Sandholm (2015) prune in a like way.
+    """
+    choice = frame.choice
+    at = find(walk.index, choice.key) if walk.hopeless < math.inf else 0
+    for action in range(choice.count):
+        frame.values[action] = 0.0
+        if at and choice.count <= walk.width and not frame.chances.values[action]:
+            row = record_at(ROW, at)
+            if row.values[action] < -walk.hopeless * math.sqrt(row.visits):
+                frame.values[action] = math.nan
+    frame.tried = -1
+    _advance(frame)
+
+
 @kernel
 def _close(walk: Walk, frame: Frame) -> float:
     """Note the regrets of a decision whose actions have all been tried, and give its value."""
     value = 0.0
     for action in range(frame.choice.count):
-        value += frame.chances.values[action] * frame.values[action]
+        if frame.chances.values[action]:
+            value += frame.chances.values[action] * frame.values[action]
+    for action in range(frame.choice.count):
+        if math.isnan(frame.values[action]):
+            frame.values[action] = value
+        walk.squares += (frame.values[action] - value) ** 2
+    walk.regrets += frame.choice.count
     _note(walk, frame.choice, frame.values, value, True)
     return value
 
@@ -172,8 +210,9 @@ def _traverse(
     while True:
         state = opaque.state_at(game, walk.states + depth * game.state_bytes)
         _play_to_choice(walk, control, state, side, key, frames[depth])
-        frames[depth].tried = 0
-        if state.public.turn == OVER:
+        if state.public.turn != OVER:
+            _open(walk, frames[depth])
+        else:
             value = payoff(state, side)
             while True:
                 depth -= 1
@@ -181,8 +220,7 @@ def _traverse(
                     return
                 frame = frames[depth]
                 frame.values[frame.tried] = value
-                frame.tried += 1
-                if frame.tried < frame.choice.count:
+                if _advance(frame):
                     break
                 value = _close(walk, frame)
         frame = frames[depth]
