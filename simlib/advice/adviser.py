@@ -33,6 +33,7 @@ from simlib.search.work import (
     RolloutWork,
     pad_lines,
 )
+from simlib.solving.lookup.solution import Solution
 from simlib.stats.intervals import Estimate
 from simlib.stats.samples import clustered_mean
 from simlib.strategies.anybody import ANYBODY, anybody
@@ -139,12 +140,20 @@ class Adviser:
         self._lineup = Lineup(self.game, self._everybody)
         self._deal_new = self._chained = 0
 
+    @cached_property
+    def _is_solved(self) -> bool:
+        """Whether the policy looks its moves up here, which is as quick as a rule of thumb."""
+        abstraction = self.game.abstraction
+        is_solution = isinstance(self.policy.weights, Solution)
+        return is_solution and (abstraction is None or abstraction.key(*self.view) != 0)
+
     @property
     def rollouts(self) -> int:
         if self.endgame:
             return round(self.endgame.rollouts * self.effort)
         if self._has_master:
-            return round(self.advice.master_rollouts * self.effort)
+            usual = self.advice.rollouts if self._is_solved else self.advice.master_rollouts
+            return round(usual * self.effort)
         return round(self.advice.rollouts * self.effort / self.policy.slowness(self.game))
 
     @cached_property

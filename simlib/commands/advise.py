@@ -42,9 +42,10 @@ def advise(
 
     The moment is a `position` or a record (a file, or its entries), or an opening: `holding`, and
     what is face `up`. The others' moves so far tell of their cards, unless `infer` is false. They
-    are read as anybody's, and `expert` plays on. A `strategy`, which may be given as `strategies`,
-    is assumed both before and after. `show` ranks by the exact value of the show alone. In a match,
-    the `aim` is to "win", or the best "match-score".
+    are read as anybody's, and `expert` plays on, or `master` where that advises better. A
+    `strategy`, which may be given as `strategies`, is assumed both before and after. `show` ranks
+    by the exact value of the show alone. In a match, the `aim` is to "win", or the best
+    "match-score".
 
     `win`, printed as "wins the hand", is about this hand alone, even in a match. Moves whose
     `value` cannot be told apart, and seems within half a point in a hundred, go by `match_score`,

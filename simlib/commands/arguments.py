@@ -81,7 +81,7 @@ def positional(name: str, metavar: str, help: str, shape: Shape = Shape.VALUE) -
     return Argument(name, None, metavar, help, shape)
 
 
-GAME = required("game", "GAME", "A game, as `simlib games` lists them, or a game's folder.")
+GAME = required("game", "GAME", "A game, as `simlib games` lists them, or a game's file or folder.")
 OPTIONAL_GAME = positional("game", "[GAME]", "A game. A position file names its own.")
 RULES = option("rules", "KEY=VALUE", "A house rule. Repeatable.", Shape.RULES, flag="--rule")
 PLAYERS = option("players", "N", "How many play.")

@@ -29,7 +29,7 @@ _PLAYERS = {
     "random": "makes any legal move",
     "greedy": "plays as a beginner would",
     "expert": "follows rules of thumb",
-    "master": "is a trained network",
+    "master": "has learnt by playing",
     "search": "tries each move on imagined deals",
 }
 

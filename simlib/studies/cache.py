@@ -23,6 +23,7 @@ from simlib.studies.of_game import (
     rests_on_folder_alone,
     run_users_code,
 )
+from simlib.studies.stored_replies import stored_replies
 from simlib.studies.study import Context, Finding, Study
 from simlib.studies.user import UserStudy
 
@@ -47,6 +48,7 @@ def reach_of(study: Study, game: Game) -> object:
         replace(game_studies(game), studies=()),
         master_of(game),
         solution_of(game),
+        stored_replies(game),
         shared,
     )
 

@@ -19,7 +19,8 @@ from simlib.results.card_faces import face
 from simlib.stats.intervals import Estimate
 from simlib.strategies.spec import read_strategy
 from simlib.studies.cache import finding_of
-from simlib.studies.measures import contest_note
+from simlib.studies.measures import contest_note, duel
+from simlib.studies.sizes import Sizes
 from simlib.studies.study import Context, DataTable, Finding, Study, asks
 from simlib.tables.position_summary import write_position
 from simlib.text import wording
@@ -31,6 +32,11 @@ _HOLDS = "holds"
 _SHIFTS = "holds, with other advice"
 _CHANGES = "changes"
 _OPEN = "too close to call"
+_ON_EXCEPTIONS = (
+    "The crib sheet's tips are for the usual case. These positions were picked as the exceptions "
+    "in which `expert`'s rules cost the most, so an answer here may go against a tip."
+)
+_DUEL_SECONDS = 0.01  # of `expert`'s play
 _POSITIONS, _SHOWN = 20, 3  # at quick effort; in the end
 _LONGEST_PAST, _MOST_HANDS = 9, 20  # turns before a position; hands dealt for each that is wanted
 
@@ -40,6 +46,12 @@ def _standing(usual: Finding, stronger: Finding) -> str:
         advice = {tip.advice for tip in usual.tips}
         return _HOLDS if advice.issuperset(tip.advice for tip in stronger.tips) else _SHIFTS
     return _OPEN if stronger.is_open or stronger.verdict == "undecided" else _CHANGES
+
+
+def _who_is_stronger(context: Context) -> str:
+    lead = duel(context, MASTER, "expert", hands=Sizes.of(context).hands(_DUEL_SECONDS))
+    how = "clearly beats" if lead.low > 0 else "does not clearly beat at this table"
+    return f"The findings and tips come from play by `expert`, whom `{MASTER}` {how}."
 
 
 def _better_play(context: Context, studies: Sequence[Study]) -> Finding:
@@ -73,7 +85,7 @@ def _better_play(context: Context, studies: Sequence[Study]) -> Finding:
     held = sum(one in (_HOLDS, _SHIFTS) for one in standings.values())
     verb = "holds" if held == 1 or len(pairs) == 1 else "hold"
     count = wording.so_many(held, len(pairs), "finding")
-    answer = f"{count} checked {verb} with `{MASTER}` at the table."
+    answer = f"{_who_is_stronger(usual)} {count} checked {verb} with `{MASTER}` at the table."
     for standing, words in {
         _CHANGES: "The answer changes",
         _SHIFTS: "The advice shifts",
@@ -91,8 +103,8 @@ def _better_play(context: Context, studies: Sequence[Study]) -> Finding:
         tables=[DataTable("The same questions, with stronger players", frame)],
         method=f"Each main study that plays was run again with `{MASTER}` in place of `expert` at "
         "the table, on a smaller sample. A finding holds if its verdict is the same, though its "
-        "size may differ. Its advice shifts if it gives another tip, such as another count to bid "
-        "on; between two that are nearly equal, that may be the luck of the sample. "
+        "size may differ. Its advice shifts if it gives another tip; between two that are nearly "
+        "equal, that may be the luck of the sample. "
         f"`simlib study` with `--strategy {MASTER}` gives any of them in full.",
         sample=f"{wording.percent(scale)} of each study's",
         strategies=list(
@@ -152,7 +164,7 @@ def _price_disagreement(
 
 def _mark_card(word: str) -> str:
     """Put a card's name in backticks, so that a report draws it."""
-    return f"`{word}`" if face(word) else word
+    return f"`{word}`" if face(word) else "an unseen card" if word == "?" else word
 
 
 def _write_marked_line(moves: Sequence[Move]) -> str:
@@ -187,7 +199,8 @@ def _describe_example(number: int, one: _PricedDifference, pack: Pack) -> str:
     return (
         f"**Position {number}.** {position} "
         + (f"So far: {past}. " if past else "")
-        + f"**Answer:** {own}. `expert`'s choice, {usual}, gives up {_gain_text(one)}"
+        + f"**Answer, for this hand alone:** {own}. "
+        + f"`expert`'s choice, {usual}, gives up {_gain_text(one)}"
         + (f": {reason}." if reason else ".")
     )
 
@@ -212,6 +225,7 @@ def master_moves(context: Context) -> Finding:
     shown = [one for one in again if one and one.gain.low > 0][:_SHOWN]
     rows = [(number, *_write_choices(one), *one.gain) for number, one in enumerate(shown, 1)]
     frame = pd.DataFrame(rows, columns=["position", MASTER, "expert", "gain", "low", "high"])
+    examples = [_describe_example(at, one, context.setup.pack) for at, one in enumerate(shown, 1)]
     answer = f"No position was found in which `{MASTER}`'s move is clearly better than `expert`'s."
     if shown:
         answer = (
@@ -221,15 +235,12 @@ def master_moves(context: Context) -> Finding:
     return Finding(
         answer,
         verdict="differs" if shown else "undecided",
-        paragraphs=[
-            _describe_example(number, one, context.setup.pack)
-            for number, one in enumerate(shown, 1)
-        ],
+        paragraphs=[_ON_EXCEPTIONS, *examples] if shown else [],
         tables=[DataTable("What each would play", frame, signed=["gain"])] if shown else [],
         method=f"Single hands were played by `expert`, and `{MASTER}` was asked at each of their "
         "early decisions. `advise` priced those at which the two differ, from what the player "
         "could see, with `expert` playing on. The largest differences were measured again on fresh "
-        "deals. Seats count from 0, on the dealer's left." + contest_note(context),
+        "deals. Seats count from 0, in the order of play." + contest_note(context),
         sample=wording.plural(len(found), "position"),
         strategies=["expert", MASTER],
     )

@@ -47,7 +47,7 @@ def test_headroom_finds_the_same(game):
     result = simlib.study(game, "headroom", strategy="random", effort="standard")
     row = result.table.set_index("reply").loc["solve against random"]
     assert row.low < BEST_LEAD < row.high < row.low + 0.03
-    assert " gains " in result.answer and "of matches" in result.answer
+    assert " gains " in result.answer and "Over whole matches" in result.answer
     assert result.table.set_index("reply").loc["train against random"].low > BEST_LEAD / 2
     assert "lower bound" in result.paragraphs[0] and result.verdict == "beatable"
 

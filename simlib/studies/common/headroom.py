@@ -1,177 +1,140 @@
 """How much a strategy leaves for an opponent who knows how it plays."""
 
-from contextlib import suppress
-from dataclasses import replace
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
-import pandas as pd
-
-from simlib.charts.kinds import Dots, Series
-from simlib.inputs.errors import InputError
-from simlib.learning.network.weights_file import MASTER, has_learnt, master_of
-from simlib.parallel.pool import Pool
-from simlib.solving.solver.course import best_reply
+from simlib.charts.kinds import Dots
+from simlib.learning.network.weights_file import MASTER, master_of
 from simlib.stats.intervals import Estimate
-from simlib.strategies.spec import StrategySpec, read_strategy
-from simlib.studies.frames import frame_by
-from simlib.studies.measures import contest_note, duel
+from simlib.studies.frames import frame_by, series
+from simlib.studies.measures import contest_note
 from simlib.studies.of_game import game_studies
-from simlib.studies.sizes import Sizes
+from simlib.studies.replies import ROLLOUTS, Reply, ReplyFinder
+from simlib.studies.stored_replies import command_for, stored_replies
 from simlib.studies.study import Context, DataTable, Finding, asks
 from simlib.text import wording
 
-_ROLLOUTS = {"quick": 24, "standard": 100, "deep": 500}
-_SOLVING = {"quick": 0, "standard": 30, "deep": 300}  # seconds, unless the reply can be exact
-_SECONDS = 1.5  # for each reply, at quick effort
-_HURRY = 4  # how much less a slow one gets then, so that a first report is not kept waiting
-_INFERRING = 1000  # inference takes about as long as so many roll-outs
-_FEWEST_MATCHES = 30
-_TELLING = 1000  # deals. With time for fewer, a search that does not infer shows more
+_KINDS = (
+    "`search` tries each move on imagined deals, and with `opponents` reads the others' cards from "
+    "their play. `solve`, `train` and `tune` are the replies that those commands find."
+)
+_NOT_PLAYED = Estimate(math.nan, math.nan, math.nan)
 
 
-def _affordable_deals(sizes: Sizes, reply: StrategySpec, target: StrategySpec) -> int:
-    game = sizes.context.setup.game
-    slowness = max(one.base_policy.slowness(game) for one in (reply, target))
-    seconds = _SECONDS / (_HURRY if slowness > 1 and sizes.context.effort == "quick" else 1)
-    if not reply.rollouts:
-        return sizes.hands(seconds / slowness / 3, 4 * target.rollouts)
-    rollouts = reply.rollouts + (_INFERRING if reply.opponents else 0)
-    return sizes.hands(seconds, rollouts * slowness + 4 * target.rollouts)
+class _Survey(NamedTuple):
+    """The replies that were tried, and for each target the best of them, if that won."""
+
+    tried: Sequence[Reply]
+    best: dict[str, Reply]
+    fresh: Sequence[Reply]  # those that were measured a second time
+    method: str
+    sample: str
 
 
-def _replies(context: Context, sizes: Sizes) -> list[tuple[StrategySpec, StrategySpec]]:
-    """The replies to try, each with the strategy that it is set against."""
+def _winners(tried: Sequence[Reply]) -> dict[str, int]:
+    """For each target that was clearly beaten, the place of the reply that is surest to win."""
+    places = sorted(range(len(tried)), key=lambda place: tried[place].lead.low)
+    return {tried[place].target: place for place in places if tried[place].lead.low > 0}
+
+
+def _stored_survey(context: Context) -> _Survey | None:
+    """The long runs, which are of the usual table. Deep effort plays for itself."""
     game = context.setup.game
-    usual = read_strategy(game, None)
-    master = None
-    with suppress(InputError):  # an edit to a fork can leave its master unable to play
-        master = read_strategy(game, MASTER) if has_learnt(game) else None
-    targets = [context.spec] if context.strategy else [usual, *([master] if master else [])]
-    pairs = []
-    for target in targets:
-        policy = target.base_policy if target.base_policy.weights else usual
-        search = replace(policy, rollouts=_ROLLOUTS[context.effort], opponents=target.base_policy)
-        search = replace(search, label=f"search:opponents={target.base_policy.label}")
-        if _affordable_deals(sizes, search, target) < _TELLING:
-            name = f"search:policy={policy.label}" if policy.weights else "search"
-            search = replace(search, opponents=None, label=name)
-        pairs.append((search, target))
-        if master and not target.base_policy.weights:
-            pairs.append((master, target))
-        effort = _SOLVING[context.effort] / target.slowness(game)
-        pool = Pool(context.workers)
-        if solved := best_reply(context.contest_setup, target, effort, context.seed ^ 1, pool):
-            pairs.append((StrategySpec("solve", label="solve", weights=solved), target))
-    return pairs
-
-
-def _name(spec: StrategySpec) -> str:
-    return f"`{wording.verbatim(spec.label)}`"
-
-
-class _Bound(NamedTuple):
-    """What the best reply to a strategy wins from it, on deals that had no part in the choice."""
-
-    reply: StrategySpec
-    lead: Estimate
-    matches: Estimate | None  # its share of them, if there is time to play some
-
-
-def _bound(context: Context, sizes: Sizes, reply: StrategySpec, target: StrategySpec) -> _Bound:
-    fresh = replace(context, seed=context.seed ^ 2)
-    deals = _affordable_deals(sizes, reply, target)
-    lead = duel(fresh, reply, target, hands=deals)
-    if (matches := int(deals / sizes.hands_a_match)) < _FEWEST_MATCHES:
-        return _Bound(reply, lead, None)
-    even = 1 / context.contest_setup.sides
-    share = duel(fresh, reply, target, matches=matches)
-    return _Bound(reply, lead, Estimate(*(end + even for end in share)))
-
-
-def _sentence(target: str, bound: _Bound | None, unit: str) -> str:
-    if bound is None:
-        return f"No reply to {target} was found to win."
-    if bound.lead.low <= 0:
-        return (
-            f"Against {target}, {_name(bound.reply)} led at first, but not clearly on fresh deals: "
-            f"{wording.estimate(bound.lead, unit, signed=True)}."
-        )
-    share = (
-        f", and wins {wording.estimate(bound.matches, 'of matches', percent=True)}"
-        if bound.matches
-        else ""
+    is_usual = not (context.rules or context.strategies) and context.players == game.default_players
+    if not (is_usual and context.effort != "deep" and (tried := stored_replies(game))):
+        return None
+    method = (
+        f"These are the stored results of a long run, `{command_for(game)}`. Each reply took each "
+        "side in turn, on deals that had no part in making it."
     )
-    return (
-        f"Against {target}, {_name(bound.reply)} gains {wording.estimate(bound.lead, unit)}{share}."
+    best = {target: tried[place] for target, place in _winners(tried).items()}
+    return _Survey(tried, best, [], method, "stored")
+
+
+def _new_survey(context: Context) -> _Survey:
+    finder = ReplyFinder(context)
+    pairs = [(reply, target) for target in finder.targets for reply in finder.replies_to(target)]
+    tried = [finder.measure(*pair) for pair in pairs]
+    best = {target: finder.measure_afresh(*pairs[at]) for target, at in _winners(tried).items()}
+    method = (
+        "Each reply took each side in turn on the same single hands, and the best was then "
+        f"measured on fresh ones. `search` had {ROLLOUTS[context.effort]} roll-outs a decision."
     )
+    deals = sum(finder.deals(*pair) for pair in pairs)
+    return _Survey(tried, best, list(best.values()), method, f"{deals:,} deals")
 
 
-def _fresh_tables(bounds: dict[str, _Bound | None], unit: str) -> list[DataTable]:
-    found = {f"{_name(one.reply)} against {target}": one for target, one in bounds.items() if one}
-    leads = {reply: one.lead for reply, one in found.items()}
-    shares = {reply: one.matches for reply, one in found.items() if one.matches}
-    tables = []
-    if leads:
-        title = f"The best replies again, on fresh deals, in {unit}"
-        tables.append(DataTable(title, frame_by("reply", {"lead": leads}), signed=["lead"]))
-    if shares:
-        title = "Their share of whole matches"
-        tables.append(DataTable(title, frame_by("reply", {"won": shares}), ["won"]))
-    return tables
+def _code(name: str) -> str:
+    return f"`{wording.verbatim(name)}`"
+
+
+def _label(reply: Reply) -> str:
+    return f"{_code(reply.name)} against {_code(reply.target)}"
+
+
+def _sentence(target: str, best: Reply | None, unit: str) -> str:
+    if best is None:
+        return f"No reply to {_code(target)} was found to win."
+    start = f"Against {_code(target)}, {_code(best.name)}"
+    if best.lead.low <= 0:
+        lead = wording.estimate(best.lead, unit, signed=True)
+        return f"{start} led at first, but not clearly on fresh deals: {lead}."
+    return f"{start} gains {wording.estimate(best.lead, unit)}."
+
+
+def _over_matches(target: str, replies: Sequence[Reply], even: float) -> list[str]:
+    """The surest winner among those that played matches, which a slow one may not have."""
+    shares = {one.name: one.matches for one in replies if one.target == target and one.matches}
+    name = max(shares, key=lambda name: shares[name].low, default="")
+    if not name or shares[name].low <= even:
+        return []
+    share = wording.estimate(shares[name], percent=True)
+    return [f"Over whole matches against it, {_code(name)} wins {share}."]
+
+
+def _table(title: str, replies: Sequence[Reply]) -> DataTable:
+    table = frame_by("reply", {"lead": {_label(one): one.lead for one in replies}}, prefix="")
+    if not any(one.matches for one in replies):
+        return DataTable(title, table, signed=["lead"])
+    shares = {"matches won": {_label(one): one.matches or _NOT_PLAYED for one in replies}}
+    return DataTable(title, table.merge(frame_by("reply", shares)), ["matches won"], ["lead"])
 
 
 @asks("headroom", "How much is left to be won?", for_designers=True)
 def headroom(context: Context) -> Finding:
     game = context.setup.game
-    sizes = Sizes.of(context)
-    unit = f"{game_studies(context.setup.game).score_unit} a hand"
-    pairs = _replies(context, sizes)
-    deals = [_affordable_deals(sizes, *pair) for pair in pairs]
-    gains = [duel(context, *pair, hands=count) for pair, count in zip(pairs, deals, strict=True)]
-    rows = [
-        (f"{_name(reply)} against {_name(target)}", *gain, count)
-        for (reply, target), gain, count in zip(pairs, gains, deals, strict=True)
-    ]
-    table = pd.DataFrame(rows, columns=["reply", "lead", "low", "high", "deals"])
-    bounds: dict[str, _Bound | None] = {}
-    for gain, (reply, target) in sorted(
-        zip(gains, pairs, strict=True), key=lambda one: -one[0].low
-    ):
-        if _name(target) not in bounds:
-            bounds[_name(target)] = _bound(context, sizes, reply, target) if gain.low > 0 else None
-    targets = list(dict.fromkeys(_name(target) for _, target in pairs))
-    beaten = [name for name in targets if (bound := bounds[name]) and bound.lead.low > 0]
-    title = f"No reply was found that clearly beats {wording.listing(targets, 'or')}"
+    unit = f"{game_studies(game).score_unit} a hand"
+    tried, best, fresh, method, sample = _stored_survey(context) or _new_survey(context)
+    targets = list(dict.fromkeys(one.target for one in tried))
+    beaten = [one for one in targets if one in best and best[one].lead.low > 0]
+    title = f"No reply was found that clearly beats {wording.listing(map(_code, targets), 'or')}"
     if beaten:
-        title = f"{wording.listing(beaten)} can be beaten"
-    told = [_sentence(one, bounds[one], unit) for one in targets if beaten or bounds[one]]
-    answer = " ".join([f"{title}.", *told])
-    names = [one.label for pair in pairs for one in pair[::-1]]
-    weights = master_of(game)
-    same = []
-    if weights and weights.is_its_teacher and not context.strategy:
-        same = [
-            f"In this game `{MASTER}` plays as {_name(pairs[0][1])} does, so it leaves as much."
-        ]
+        title = f"{wording.listing(map(_code, beaten))} can be beaten"
+    told = []
+    for target in targets if beaten else best:
+        told.append(_sentence(target, best.get(target), unit))
+        told += _over_matches(target, fresh or tried, 1 / context.contest_setup.sides)
+    names = [name for one in tried for name in (one.target, one.name)]
+    paragraphs = [
+        "A reply is a player made to beat one strategy. What it wins is a lower bound on how far "
+        "that strategy is from best play. If it does not win, a better one still might."
+    ]
+    if (master := master_of(game)) and master.is_its_teacher and not context.strategy:
+        same = f"In this game `{MASTER}` plays as {_code(targets[0])} does, so it leaves as much."
+        paragraphs.append(same)
         names.append(MASTER)
-    series = Series("lead", table["lead"], table["low"], table["high"])
+    tables = [_table(f"Each reply's lead, in {unit}", tried)]
+    if fresh:
+        tables.append(_table("The best replies again, on fresh deals", fresh))
+    leads = series("lead", (one.lead for one in tried))
     return Finding(
-        answer,
+        " ".join([f"{title}.", *told]),
         verdict="beatable" if beaten else "undecided",
-        paragraphs=[
-            "What a reply wins is a lower bound on how far that strategy is from best play. "
-            "A reply that does not win shows nothing, since a better one might.",
-            *same,
-        ],
-        tables=[
-            DataTable(f"Each reply's lead, in {unit}", table, signed=["lead"]),
-            *_fresh_tables(bounds, unit),
-        ],
-        charts=[Dots(title, table["reply"], series, f"the reply's lead, in {unit}", 0)],
-        method="Each reply took each side in turn on the same single hands, and the best was then "
-        f"measured on fresh ones. `search` had {_ROLLOUTS[context.effort]} roll-outs a decision. "
-        "With `opponents`, which takes longer, it also reads their cards from their play. `solve` "
-        "is the reply that `simlib solve --against` finds, where it can." + contest_note(context),
-        sample=f"{table['deals'].sum():,} deals",
+        paragraphs=paragraphs,
+        tables=tables,
+        charts=[Dots(title, list(map(_label, tried)), leads, f"the reply's lead, in {unit}", 0)],
+        method=f"{method} {_KINDS}{contest_note(context)}",
+        sample=sample,
         strategies=[wording.verbatim(name) for name in dict.fromkeys(names)],
     )
