@@ -27,8 +27,8 @@ from simlib.parallel.work import Halt
 from simlib.search.work import InferredPoints, Lineup, pad_lines, play_on
 from simlib.strategies.spec import read_strategy
 
-HANDS = {"avinas": 1200, "cribbage": 300, "scribblage": 400, "vodka": 200, "vodkapolis": 100}
-FEWEST_HANDS, LUCKS = 50, 64
+HANDS = {"fizzbin": 50, "scribblage": 400, "vodka": 200, "vodkapolis": 100}
+USUAL_HANDS, LUCKS = 300, 64
 
 
 def gain(game: str, seed: int, hand: int) -> list[tuple]:
@@ -68,7 +68,7 @@ def main() -> None:
     asked = parser.parse_args()
     print(header("game", "hands", "gain on `master`, a hand"))
     for game in asked.games:
-        hands = round(HANDS.get(game, FEWEST_HANDS) * asked.scale)
+        hands = round(HANDS.get(game, USUAL_HANDS) * asked.scale)
         rows = run_hands(partial(gain, game, asked.seed), hands, ["hand", "gain"])
         print(
             row(game, hands, format_mean(mean_by_hand(rows["gain"], rows["hand"]), 2)), flush=True

@@ -101,6 +101,8 @@ def method(context: Context, findings: Findings) -> Section:
     users = [study for study, _ in findings if isinstance(study, UserStudy)]
     whose = "every figure and every finding in this report"
     theirs = ""
+    if any(finding.sample == "stored" for _, finding in findings):
+        whose += ", but for those that it quotes from a stored run"
     if users:
         whose = "its own studies"
         labels = listing(f"`{verbatim(one.label)}`" for one in users)

@@ -121,13 +121,19 @@ def _look_ahead(own: Pocket, rival: Pocket, pack: int, rules: Rules) -> tuple[in
 
 @kernel
 def _note_card(
-    own: Pocket, rival: Pocket, pack: int, rules: Rules, card: int, notes: Notes
+    own: Pocket,
+    rival: Pocket,
+    pack: int,
+    rules: Rules,
+    card: int,
+    after_trump: tuple[int, int],
+    notes: Notes,
 ) -> None:
     pocket, rest = (own[1], own[2], card), pack_after(pack, min(card, FIRST_TRUMP), rules)
     toros = scoring_cards(pocket, pocket, rules)[0][0] & rest
     suit = rest & _suit_cards(card)
     gain = points(pocket, rival, rules)
-    sooner, later = _look_ahead(pocket, rival, rest, rules)
+    sooner, later = _look_ahead(pocket, rival, rest, rules) if is_suited(card) else after_trump
     notes.weight[card] = heft(card)
     notes.pair[card] = heft(own[2]) + heft(card) - 12
     notes.outweighs[card] = pocket_heft(pocket) + 1 - heft(rival[1]) - heft(rival[2])
@@ -157,8 +163,9 @@ def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int
         notes.scarce |= min(bits.size(~pack & of_hefts(2 << place)[0]), 3) << 2 * place
     notes.to_come = SEATS * PLAYS - public.turns - 1
     notes.lead = public.score[seat] - public.score[1 - seat]
+    after_trump = _look_ahead((own[1], own[2], FIRST_TRUMP), rival, pack, public.rules)  # any of 22
     while not wide.is_empty(moves):
-        _note_card(own, rival, pack, public.rules, wide.lowest(moves), notes)
+        _note_card(own, rival, pack, public.rules, wide.lowest(moves), after_trump, notes)
         moves = wide.without_lowest(moves)
     return 0
 
