@@ -197,7 +197,7 @@ export class ReviewScreen {
     }
     /** @type {[string, Figure | undefined][]} */
     const parts = [
-      ["At your first decision", reckoning.promised],
+      ["Expected at your first decision", reckoning.promised],
       ["Skill: what you gave up", reckoning.skill],
       ["Luck, and the others' play", reckoning.luck],
       ["At the end", reckoning.result],
@@ -215,6 +215,7 @@ export class ReviewScreen {
         "p",
         { class: "note" },
         `Figures are ${reckoning.unit}. Each move is judged only by what you could see.`,
+        " The figures are sampled afresh, so they may differ a little from a hint's.",
         !reckoning.luck && " Luck is told only for a finished hand with every card known.",
       ),
     );

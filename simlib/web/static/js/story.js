@@ -39,6 +39,7 @@ export function scorePanel({ lines, reasons, rows, unit }, pack, isMatch) {
     h("h2", {}, "The score"),
     h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, cells)),
     reasons.map((line) => h("p", { class: "reason" }, withChips(line, pack))),
+    lines.length > 0 && h("p", { class: "note" }, "From the last move on, without earlier points:"),
     h("ol", { class: "story" }, told(lines, pack)),
   );
 }
