@@ -13,6 +13,7 @@ from simlib.core.commentary import Reason
 from simlib.core.facts import Outcome
 from simlib.core.game import Analysis, Line
 from simlib.core.setup import Setup
+from simlib.engine.view import View
 from simlib.history.position import advice_of
 from simlib.inference.assumed_play import AssumedPlay
 from simlib.inference.deal_sampler import DealSampler
@@ -75,10 +76,19 @@ def master_for(setup: Setup) -> StrategySpec | None:
     return None
 
 
-def strategy_to_play_on(setup: Setup) -> StrategySpec:
+def _is_solved(master: StrategySpec, setup: Setup, view: View) -> bool:
+    """Whether `master` looks its moves up here, which is as quick as a rule of thumb."""
+    if not isinstance(master.weights, Solution) or master.weights.rules_unlike(setup):
+        return False
+    return setup.game.abstraction is None or setup.game.abstraction.key(*view) != 0
+
+
+def strategy_to_play_on(setup: Setup, view: View) -> StrategySpec:
     """The game's usual strategy, or `master` where that gives better advice in the same time."""
-    master = master_for(setup) if advice_of(setup.game).master_rollouts else None
-    return master or read_strategy(setup.game, None)
+    master = master_for(setup)
+    if master and (advice_of(setup.game).master_rollouts or _is_solved(master, setup, view)):
+        return master
+    return read_strategy(setup.game, None)
 
 
 class Sample(NamedTuple):
@@ -131,7 +141,7 @@ class Adviser:
         )
         self.strategy, self.effort, self.seed = strategy, effort, seed
         self.pool, self.infer, self.advice = pool, infer, advice_of(self.game)
-        self.policy = policy = strategy or strategy_to_play_on(information_set.setup)
+        self.policy = policy = strategy or strategy_to_play_on(information_set.setup, self.view)
         # `master`'s roll-outs guide better than an endgame that is solved with the cards face up.
         self._has_master = strategy is None and policy.weights is not None
         endgame = None if self._has_master else self.advice.endgame
@@ -140,20 +150,12 @@ class Adviser:
         self._lineup = Lineup(self.game, self._everybody)
         self._deal_new = self._chained = 0
 
-    @cached_property
-    def _is_solved(self) -> bool:
-        """Whether the policy looks its moves up here, which is as quick as a rule of thumb."""
-        abstraction = self.game.abstraction
-        is_solution = isinstance(self.policy.weights, Solution)
-        return is_solution and (abstraction is None or abstraction.key(*self.view) != 0)
-
     @property
     def rollouts(self) -> int:
         if self.endgame:
             return round(self.endgame.rollouts * self.effort)
         if self._has_master:
-            usual = self.advice.rollouts if self._is_solved else self.advice.master_rollouts
-            return round(usual * self.effort)
+            return round((self.advice.master_rollouts or self.advice.rollouts) * self.effort)
         return round(self.advice.rollouts * self.effort / self.policy.slowness(self.game))
 
     @cached_property

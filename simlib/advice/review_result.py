@@ -43,8 +43,9 @@ def review_record(recorded: ReplayedRecord, reviewer: Reviewer) -> Replay:
                 remark = f"    ? {played.text} loses {format_estimate(*cost.loss)} to {best.text}"
                 remarks[decision.step + len(played.line)] = remark
             advance(1)
-    unit = unit_of(setup.game, View.of(history.dealt, 0))
-    label = (reviewer.strategy or strategy_to_play_on(setup)).label
+    view = View.of(history.dealt, 0)
+    unit = unit_of(setup.game, view)
+    label = (reviewer.strategy or strategy_to_play_on(setup, view)).label
     whose = label if reviewer.strategy else ANYBODY
     unseen = f"inferred from their play, taken to be by {whose}"
     unseen = unseen if reviewer.infer else "taken as random"

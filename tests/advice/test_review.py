@@ -60,7 +60,7 @@ def test_a_line_that_a_record_breaks_off_is_not_blamed_for_its_end():
 
 def test_only_mistakes_are_marked():
     deal = rulebook.find("scribblage").page.with_name("deal.toml")
-    review = simlib.replay(position=deal, seed=1)
+    review = simlib.replay(position=deal, strategies="expert", seed=1)
     table = review.table
     marked = [line.split(" loses ")[0].strip() for line in review.transcript.splitlines()]
     marked = [line for line in marked if line.startswith("? ")]

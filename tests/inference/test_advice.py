@@ -23,7 +23,9 @@ LOWEST = "def lowest(public, private, moves, mind):\n    return moves[0]\n"
 
 
 def test_the_dealers_discard():
-    assert simlib.advise(position=DEALER, seed=1).table["move"][0] == "discard 2h 3d"
+    # `master` pegs so much more than `expert` with A 2 3 4 that for it the two are about level.
+    best = simlib.advise(position=DEALER, seed=1).table[:2]
+    assert set(best["move"]) == {"discard 2h 3d", "discard Qs Kh"} and best["loss"].max() < 0.2
     table = simlib.advise(position=DEALER, strategy="expert", seed=1).table.set_index("move")
     assert table.index[0] == "discard 2h 3d"
     assert table.loc["discard Qs Kh", "loss"] == pytest.approx(1.3, abs=0.25)
@@ -32,8 +34,14 @@ def test_the_dealers_discard():
     lead = metric(run, "score", 1).value - metric(run, "score", 0).value
     assert table.loc["discard Qs Kh", "value"] == pytest.approx(lead, abs=0.3)
     assert table.loc["discard Qs Kh", "win"] == pytest.approx(metric(run, "win", 1).value, abs=0.02)
-    assert simlib.advise(position=DEALER, infer=False, **QUICK).table["move"][0] == "discard Qs Kh"
+    blind = simlib.advise(position=DEALER, infer=False, strategy="expert", **QUICK)
+    assert blind.table["move"][0] == "discard Qs Kh"
     assert all(word in table["why"].iloc[0] for word in ("hand", "your crib", "pegging"))
+
+
+@pytest.mark.parametrize(("scores", "policy"), [([20, 30], "master"), ([20, 100], "expert")])
+def test_master_plays_on_where_it_has_a_solution(scores, policy):
+    assert simlib.advise(position={**DEALER, "scores": scores}, **QUICK).opponents == policy
 
 
 def test_the_other_reference_positions():

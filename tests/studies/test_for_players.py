@@ -175,7 +175,7 @@ def test_a_slow_strategys_samples_are_scaled_but_never_vanish():
 
 def test_masters_moves_are_clear_gains():
     found = simlib.study("avinas", "master-moves", effort="quick")
-    assert len(found.table) == len(found.paragraphs) > 0 and (found.table["low"] > 0).all()
+    assert len(found.table) == len(found.paragraphs[1:]) > 0 and (found.table["low"] > 0).all()
     assert (found.table["master"] != found.table["expert"]).all()
 
 

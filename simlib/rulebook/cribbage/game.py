@@ -44,7 +44,6 @@ GAME = replace(
         position,
         rollouts=200_000,
         show=analysis.analyse,
-        master_rollouts=25_000,
         guesses=120_000,
         has_game_points=has_game_points,
     ),

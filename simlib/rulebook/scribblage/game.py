@@ -61,11 +61,7 @@ GAME = Game(
     check=_check,
     sides=lambda rules, players: 2 if rules.partners else players,
     advice=Advice(
-        position,
-        rollouts=120_000,
-        show=analysis.analyse,
-        master_rollouts=30_000,
-        has_game_points=has_game_points,
+        position, rollouts=120_000, show=analysis.analyse, has_game_points=has_game_points
     ),
     search_reads_from=300,
     helpers=helpers.HELPERS,
