@@ -166,13 +166,13 @@ NOT_IN_THE_TABLES = {
     "stop": [within("gain"), said_after("you have")],
     "lead": [gap_in("gain")],
 }
-COUNTING = re.compile(r"^(?:(?:None|\d+) of the|All) (\d+) (steps|changes|findings)")
+COUNTING = re.compile(r"(?:^|(?<=\. ))(?:(?:None|\d+) of the|All) (\d+) (steps|changes|findings)")
 
 
 def check_figures_of_the_answer(name, context, finding):
     shown = numbers_of(finding)
     given = [1, context.players, *(v for v in context.setup.settings.values() if type(v) is int)]
-    if counting := COUNTING.match(finding.answer):
+    if counting := COUNTING.search(finding.answer):
         rows = len(finding.tables[0].frame)
         assert int(counting[1]) == rows - (counting[2] == "changes")
     for figure in figures_in(COUNTING.sub("", finding.answer)):
