@@ -10,6 +10,7 @@ import pandas as pd
 from simlib import __version__, rulebook
 from simlib.core.game import Game
 from simlib.reporting.document import Block, Command, Section
+from simlib.studies.stored_replies import STORED
 from simlib.studies.study import Context, DataTable, Finding, Study
 from simlib.studies.user import UserStudy
 from simlib.text.markup import verbatim
@@ -101,7 +102,7 @@ def method(context: Context, findings: Findings) -> Section:
     users = [study for study, _ in findings if isinstance(study, UserStudy)]
     whose = "every figure and every finding in this report"
     theirs = ""
-    if any(finding.sample == "stored" for _, finding in findings):
+    if any(finding.sample == STORED for _, finding in findings):
         whose += ", but for those that it quotes from a stored run"
     if users:
         whose = "its own studies"

@@ -1,5 +1,6 @@
 """The long runs of replies that a built-in game ships: the `results.csv` of its recipe."""
 
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -9,6 +10,7 @@ from simlib.core.game import Game
 from simlib.stats.intervals import Estimate
 from simlib.studies.replies import Reply
 
+STORED = "stored"  # as the `sample` of a finding that quotes them
 _FIGURE = ["value", "low", "high"]
 
 
@@ -21,11 +23,12 @@ def _first_figure(rows: pd.DataFrame) -> Estimate | None:
     return Estimate(*rows[_FIGURE].iloc[0].tolist()) if len(rows) else None
 
 
-def stored_replies(game: Game) -> list[Reply]:
+@cache
+def stored_replies(game: Game) -> tuple[Reply, ...]:
     """A reply's name is the title of its runs. Each run has the target among its strategies."""
     path = Path(game.page).with_name("headroom.csv")
     if game.name not in rulebook.GAMES or not path.is_file():
-        return []
+        return ()
     table = pd.read_csv(path)
     named = table["strategies"].str.split(", ")
     table["target"] = named.str[0].where(table["command"] == "train", named.str[-1])
@@ -35,4 +38,4 @@ def stored_replies(game: Game) -> list[Reply]:
         shares = rows.query("metric == 'win_share' and unit != 'hands'")
         if lead := _first_figure(leads):
             replies.append(Reply(str(name), str(target), lead, _first_figure(shares)))
-    return replies
+    return tuple(replies)

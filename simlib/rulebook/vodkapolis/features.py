@@ -35,9 +35,15 @@ from simlib.rulebook.vodkapolis.melds import (
     tally_with,
 )
 from simlib.rulebook.vodkapolis.outlook import unseen_cards
-from simlib.rulebook.vodkapolis.scoring import POINTS, count_wilds, penalty, reward, wilds
+from simlib.rulebook.vodkapolis.scoring import (
+    FULL_MASK,
+    POINTS,
+    count_wilds,
+    penalty,
+    reward,
+    wilds,
+)
 from simlib.rulebook.vodkapolis.state import (
-    CARDS,
     FULL_MELD,
     NEW_MELD,
     Move,
@@ -48,7 +54,6 @@ from simlib.rulebook.vodkapolis.state import (
 )
 
 _PLAIN_LAYING = 4.4, 1.9, 0.7  # `expert`'s weights
-_ALL_CARDS = wide.mask_of(range(CARDS))
 _MOST_PLANNED = 16  # cards in a hand whose melds are worked out
 
 
@@ -149,7 +154,7 @@ def _ways_out(public: Public, private: Private) -> Wide:
     melding = cards_on(tally(private)[1], public.rules)
     stuck = wide.size(wide.minus(hand, wanted))
     if stuck == 0:
-        return _ALL_CARDS
+        return FULL_MASK
     if stuck == 1:
         return wanted
     return melding if stuck <= NEW_MELD and wide.size(hand) >= NEW_MELD else wide.EMPTY

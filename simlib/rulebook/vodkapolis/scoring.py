@@ -14,7 +14,7 @@ _WITH_VALUE = as_masks(VALUES.T[:, None, :] == np.arange(5)[:, None])  # by vari
 _SQUARES = TRIPLE_TOPPER.only(
     np.flatnonzero((VALUES != WILD).all(axis=1)).tolist(), "the 64 without ?, black or blob"
 )
-_SQUARES_MASK, _FULL_MASK = wide.mask_of(_SQUARES.cards), wide.mask_of(range(CARDS))
+_SQUARES_MASK, FULL_MASK = wide.mask_of(_SQUARES.cards), wide.mask_of(range(CARDS))
 
 
 def pack(rules: Rules) -> Pack:
@@ -23,7 +23,7 @@ def pack(rules: Rules) -> Pack:
 
 @inlined
 def pack_mask(rules: Rules) -> Wide:
-    return _SQUARES_MASK if rules.variant == Variant.SQUARES else _FULL_MASK
+    return _SQUARES_MASK if rules.variant == Variant.SQUARES else FULL_MASK
 
 
 @inlined

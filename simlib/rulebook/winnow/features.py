@@ -23,6 +23,8 @@ from simlib.rulebook.winnow.play import pocket_of
 from simlib.rulebook.winnow.scoring import (
     FIRST_TRUMP,
     KING,
+    MOST_POINTS,
+    ONE_SUIT,
     Pocket,
     heft,
     is_suited,
@@ -33,9 +35,6 @@ from simlib.rulebook.winnow.scoring import (
 )
 from simlib.rulebook.winnow.solver import open_pack, pack_after
 from simlib.rulebook.winnow.state import PLAYS, POCKET, SEATS, Private, Public, Rules
-
-_ONE_SUIT = 2**KING - 1
-_MOST = 4  # points in one play
 
 
 def _by_move(doc: str, high: int, low: int = 0) -> Array:
@@ -59,20 +58,20 @@ class Notes(Record):
     toros: Array = _by_move("Cards that would then make you Il Toro", 4)
     toro_in_suit: Array = _by_move("1 if one is of its suit", 1)
     high_in_suit: Array = _by_move("Cards of its suit that are left, from the eight up", 7)
-    now: Array = _by_move("What it scores", _MOST)
-    reply: Array = _by_move("The most that he can score next", _MOST)
-    after_three: Array = _by_move("Your gain over three plays, from -4", 3 * _MOST)
+    now: Array = _by_move("What it scores", MOST_POINTS)
+    reply: Array = _by_move("The most that he can score next", MOST_POINTS)
+    after_three: Array = _by_move("Your gain over three plays, from -4", 3 * MOST_POINTS)
     after_four: Array = _by_move("And over four, from -8", 15)
 
 
 @inlined
 def _suit_cards(card: int) -> int:
-    return _ONE_SUIT << KING * suit_of(card) if is_suited(card) else 0
+    return ONE_SUIT << KING * suit_of(card) if is_suited(card) else 0
 
 
 @inlined
 def _hefts_in(cards: int) -> int:
-    return (cards | cards >> KING | cards >> 2 * KING | cards >> 3 * KING) & _ONE_SUIT
+    return (cards | cards >> KING | cards >> 2 * KING | cards >> 3 * KING) & ONE_SUIT
 
 
 @inlined
@@ -81,10 +80,10 @@ def _one_of_each_heft(pack: int, first: int, second: int) -> int:
     cards = pack & (first | 1 << FIRST_TRUMP)
     for suit in (
         second,
-        _ONE_SUIT,
-        _ONE_SUIT << KING,
-        _ONE_SUIT << 2 * KING,
-        _ONE_SUIT << 3 * KING,
+        ONE_SUIT,
+        ONE_SUIT << KING,
+        ONE_SUIT << 2 * KING,
+        ONE_SUIT << 3 * KING,
     ):
         cards |= pack & suit & ~of_hefts(_hefts_in(cards) << 1)[0]
     return cards
@@ -103,7 +102,7 @@ def _follow_up(own: Pocket, rival: Pocket, pack: int, rules: Rules) -> int:
 @kernel
 def _look_ahead(own: Pocket, rival: Pocket, pack: int, rules: Rules) -> tuple[int, int]:
     """What the rival's best reply gains him, after your next play and after his next."""
-    sooner = later = -2 * _MOST
+    sooner = later = -2 * MOST_POINTS
     replies = _one_of_each_heft(pack, _suit_cards(rival[2]), _suit_cards(own[2]))
     while replies:
         reply = bits.lowest(replies)
@@ -144,8 +143,8 @@ def _note_card(
     notes.high_in_suit[card] = bits.size(_hefts_in(suit) >> 7)
     notes.now[card] = gain
     notes.reply[card] = most_points(rival, pocket, (rest, 0), rules)
-    notes.after_three[card] = gain - sooner + _MOST
-    notes.after_four[card] = gain - later + 2 * _MOST
+    notes.after_three[card] = gain - sooner + MOST_POINTS
+    notes.after_four[card] = gain - later + 2 * MOST_POINTS
 
 
 @kernel

@@ -8,6 +8,7 @@ from simlib.rulebook.winnow.play import pocket_of
 from simlib.rulebook.winnow.scoring import (
     FIRST_TRUMP,
     KING,
+    ONE_SUIT,
     TORO_HEFT,
     Pocket,
     heft,
@@ -17,7 +18,6 @@ from simlib.rulebook.winnow.scoring import (
 )
 from simlib.rulebook.winnow.state import Private, Public, Rules, Runs
 
-_ONE_SUIT = 2**KING - 1
 _ACES = bits.mask_of(range(0, FIRST_TRUMP, KING))
 _TRUMPS = wide.mask_of(TAROT.cards[FIRST_TRUMP:])
 
@@ -27,7 +27,7 @@ Levels = tuple[Wide, Wide, Wide, Wide]
 @inlined
 def of_hefts(hefts: int) -> Wide:
     """Every card whose heft is in the mask."""
-    suited = (hefts >> 1 & _ONE_SUIT) * _ACES, 0
+    suited = (hefts >> 1 & ONE_SUIT) * _ACES, 0
     return wide.union(suited, _TRUMPS) if hefts & 1 else suited
 
 
@@ -48,7 +48,7 @@ def scoring_cards(pocket: Pocket, rival: Pocket, rules: Rules) -> tuple[Wide, Wi
     kept = heft(pocket[1]) + heft(pocket[2])
     run = _run_hefts(pocket, rules)
     toro = of_hefts(run & 1 << TORO_HEFT >> kept)
-    suit = _ONE_SUIT << KING * suit_of(pocket[2]) if share_a_suit(pocket[1], pocket[2]) else 0
+    suit = ONE_SUIT << KING * suit_of(pocket[2]) if share_a_suit(pocket[1], pocket[2]) else 0
     aria = of_hefts(-2 << pocket_heft(rival) >> kept)
     return toro, wide.common(of_hefts(run), (suit, 0)), aria
 

@@ -7,8 +7,10 @@ Pocket = tuple[int, int, int]  # the latest card last; -1 on the left while ther
 
 KING = 14  # the greatest heft, and the cards in a suit
 FIRST_TRUMP = 4 * KING
+ONE_SUIT = 2**KING - 1  # as a mask
 TORO_HEFT = 27
 TORO_POINTS = 2
+MOST_POINTS = 4  # in one play
 
 
 @inlined

@@ -26,6 +26,8 @@ from simlib.rulebook.winnow.play import pocket_of
 from simlib.rulebook.winnow.scoring import (
     FIRST_TRUMP,
     KING,
+    MOST_POINTS,
+    ONE_SUIT,
     Pocket,
     heft,
     is_suited,
@@ -35,11 +37,9 @@ from simlib.rulebook.winnow.scoring import (
 )
 from simlib.rulebook.winnow.state import PLAYS, SEATS, Draw, Private, Public, Rules
 
-_MOST = 4  # points in one play
-_BEYOND = _MOST * PLAYS + 1  # any value
+_BEYOND = MOST_POINTS * PLAYS + 1  # any value
 _FIRST_LOOK, _UNLIMITED = 1000, 2**62  # nodes
 _TRUMP = 1 << FIRST_TRUMP
-_ONE_SUIT = 2**KING - 1
 
 
 class _Entry(Record):
@@ -84,7 +84,7 @@ def _equivalent_suit(suit: int, own: Pocket, rival: Pocket, pack: int) -> int:
     """The first suit equivalent to `suit`: it has the same cards left, and nobody follows it."""
     if suit != _last_suit(own) and suit != _last_suit(rival):
         for other in range(suit):
-            same = (pack >> KING * other ^ pack >> KING * suit) & _ONE_SUIT == 0
+            same = (pack >> KING * other ^ pack >> KING * suit) & ONE_SUIT == 0
             if same and other != _last_suit(own) and other != _last_suit(rival):
                 return other
     return suit
@@ -94,11 +94,11 @@ def _equivalent_suit(suit: int, own: Pocket, rival: Pocket, pack: int) -> int:
 def _candidate_cards(own: Pocket, rival: Pocket, pack: int, rules: Rules) -> int:
     """The cards to search, with only one of each group of equivalent suits."""
     if rules.draw == Draw.REUSABLE:  # leaving one's suit can gain nothing
-        return _ONE_SUIT << KING * max(_last_suit(own), 0) | _TRUMP
+        return ONE_SUIT << KING * max(_last_suit(own), 0) | _TRUMP
     cards = pack
     for suit in range(1, 4):
         if _equivalent_suit(suit, own, rival, pack) != suit:
-            cards &= ~(_ONE_SUIT << KING * suit)
+            cards &= ~(ONE_SUIT << KING * suit)
     return cards
 
 
@@ -142,7 +142,7 @@ def _alpha_beta(
         return most_points(own, rival, (pack, 0), rules) if left == 1 else 0
     key = _position_key(own, rival, turn, rules)
     entry = table[derive(pack, key) & len(table) - 1]
-    low, high, hint = -_MOST * (left // 2), _MOST * ((left + 1) // 2), 63
+    low, high, hint = -MOST_POINTS * (left // 2), MOST_POINTS * ((left + 1) // 2), 63
     if left > 2 and entry.key == key and entry.pack == pack:
         hint = int(entry.move)
         if entry.horizon == search.horizon:
@@ -151,9 +151,9 @@ def _alpha_beta(
         return low if low >= goal else high
     untried = _candidate_cards(own, rival, pack, rules)
     scoring = cards_by_points(own, rival, rules)
-    suit = _ONE_SUIT << KING * max(_last_suit(own), 0)
+    suit = ONE_SUIT << KING * max(_last_suit(own), 0)
     best, move = -_BEYOND, hint
-    needed = goal - _MOST * ((left - 1) // 2)  # now, even if every later play scores all it can
+    needed = goal - MOST_POINTS * ((left - 1) // 2)  # now, even if each later play scores in full
     if needed > 0:
         best, untried = goal - 1, untried & scoring[needed - 1][0]
     while untried and best < goal:

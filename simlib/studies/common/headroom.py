@@ -11,7 +11,7 @@ from simlib.studies.frames import frame_by, series
 from simlib.studies.measures import contest_note
 from simlib.studies.of_game import game_studies
 from simlib.studies.replies import ROLLOUTS, Reply, ReplyFinder
-from simlib.studies.stored_replies import command_for, stored_replies
+from simlib.studies.stored_replies import STORED, command_for, stored_replies
 from simlib.studies.study import Context, DataTable, Finding, asks
 from simlib.text import wording
 
@@ -49,7 +49,7 @@ def _stored_survey(context: Context) -> _Survey | None:
         "side in turn, on deals that had no part in making it."
     )
     best = {target: tried[place] for target, place in _winners(tried).items()}
-    return _Survey(tried, best, [], method, "stored")
+    return _Survey(tried, best, [], method, STORED)
 
 
 def _new_survey(context: Context) -> _Survey:
