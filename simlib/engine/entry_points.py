@@ -17,7 +17,7 @@ from simlib.engine import contract, opaque
 from simlib.engine.control import CONTROL
 from simlib.engine.hands import pass_the_deal, prepare_deal, record_hand
 from simlib.engine.loop import play_hand
-from simlib.engine.values import hand_value, match_lead, share_of_win, worth
+from simlib.engine.values import hand_value, match_lead, prospects, share_of_win, worth
 
 _tables: dict[Game, Any] = {}
 
@@ -78,6 +78,7 @@ def _entry_points(game: Game) -> dict[Any, _EntryPoint]:
         opaque.record_hand: _EntryPoint(record_hand, (state, WORD, facts)),
         opaque.hand_value: _EntryPoint(hand_value, (state, WORD), 0.0),
         opaque.worth: _EntryPoint(worth, (state, WORD), 0.0),
+        opaque.prospects: _EntryPoint(prospects, (state, WORD), 0.0),
         opaque.match_lead: _EntryPoint(match_lead, (state, WORD), 0.0),
         opaque.settle: _EntryPoint(settle, (state,), False),
         opaque.share_of_win: _EntryPoint(share_of_win, (state, WORD), 0.0),

@@ -41,6 +41,7 @@ class GameTable(Record):
     record_hand: int = field("")
     hand_value: int = field("")
     worth: int = field("")
+    prospects: int = field("")
     match_lead: int = field("")
     settle: int = field("")
     share_of_win: int = field("")
@@ -202,6 +203,11 @@ def hand_value(state: OpaqueState, seat: int) -> float:
 @inlined
 def worth(state: OpaqueState, seat: int) -> float:
     return call_for(0.0, state.game.worth, (state.address, seat))
+
+
+@inlined
+def prospects(state: OpaqueState, seat: int) -> float:
+    return call_for(0.0, state.game.prospects, (state.address, seat))
 
 
 @inlined

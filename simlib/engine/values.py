@@ -47,6 +47,12 @@ def worth(state: AnyState, seat: int) -> float:
 
 
 @kernel
+def prospects(state: AnyState, seat: int) -> float:
+    """The seat's chance of winning a match that goes on, by its standings."""
+    return float(contract.prospects(state, seat))
+
+
+@kernel
 def hand_value(state: AnyState, seat: int) -> float:
     """A finished hand's worth: in points, or in a match as the chance of winning it."""
     public = state.public

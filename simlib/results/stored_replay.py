@@ -47,7 +47,9 @@ def _rebuild_strategy(
         raise unknown("strategy", stored.name, policies(game))
     user, weights = (own.user, own.weights) if own else (None, None)
     parts = stored.label, opponents, inner, weights, ANYBODY if stored.reads_anybody else ""
-    spec = StrategySpec(stored.name, {}, stored.rollouts, user, *parts)
+    spec = StrategySpec(stored.name, {}, stored.rollouts, user, *parts, stored.depth)
+    if spec.depth and not spec.policy.has_value:
+        raise InputError(f"{stored.name} has no value, which the stored search needs")
     known = spec.parameters(game)
     values = {}
     for key, value in stored.parameters.items():

@@ -99,6 +99,7 @@ def search(public: int, private: int, moves: Wide, mind: Mind) -> int:
     world = opaque.state_at(game, stack_space(game.state_bytes))
     trial = opaque.state_at(game, stack_space(game.state_bytes))
     lineup = blank(LINEUP)
+    lineup.depth = mind.depth
     race = blank(_RACE)
     seat = view.seat
     for other in range(view.public.players):
@@ -126,8 +127,7 @@ def search(public: int, private: int, moves: Wide, mind: Mind) -> int:
             move, rest, par = usual, rivals, 0.0
             for _ in range(field_size):
                 opaque.copy_state(trial, world.address)
-                roll_out(mind.roll_out, trial, move, lineup, key, race.answers[move])
-                value = opaque.hand_value(trial, seat)
+                value = roll_out(mind.roll_out, trial, seat, move, lineup, key, race.answers[move])
                 par = value if move == usual else par
                 race.gain[move] += value - par
                 race.squares[move] += (value - par) ** 2

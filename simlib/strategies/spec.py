@@ -22,7 +22,7 @@ from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import real_number, whole_number
 from simlib.learning.network.weights import Weights
 from simlib.learning.network.weights_file import MASTER, master_of
-from simlib.search.rollouts import address_of_roll_out
+from simlib.search.rollouts import MOST_DEPTH, address_of_roll_out
 from simlib.search.strategy import search
 from simlib.solving.lookup.shipped import with_solution
 from simlib.solving.lookup.solution import Solution
@@ -38,7 +38,7 @@ Loader = Callable[
 
 ROLLOUTS = 500
 UNREAD = "unread"  # as a search's `opponents`: it draws no conclusion from their moves
-_SEARCH_KEYS = ("rollouts", "policy", "opponents")
+_SEARCH_KEYS = ("rollouts", "depth", "policy", "opponents")
 _SEARCH_MARK = re.compile(rf"[()]|:\s*({'|'.join(_SEARCH_KEYS)})\s*=", re.IGNORECASE)
 _DEEPEST_SEARCH = 3
 SEARCH_DOC = (
@@ -91,6 +91,7 @@ class StrategySpec:
     inner: "StrategySpec | None" = None  # a search's policy, where that is a search too
     weights: Weights | Solution | None = None  # a strategy that is data
     reading: str = ""  # in place of a search's `opponents`: ANYBODY, or UNREAD
+    depth: int = 0  # of a search's roll-outs, as in `RolloutLineup`
 
     def parameters(self, game: Game) -> Mapping[str, Parameter]:
         if self.inner or self.weights:
@@ -105,9 +106,8 @@ class StrategySpec:
     def full_name(self) -> str:
         """The name with every setting, in a form that `--strategy` accepts."""
         inner, opponents = (one and one.full_name for one in (self.inner, self.opponents))
-        return full_name(
-            self.name, self.values, self.rollouts, inner or "", opponents or self.reading
-        )
+        others = opponents or self.reading
+        return full_name(self.name, self.values, self.rollouts, self.depth, inner or "", others)
 
     @property
     def is_slow(self) -> bool:
@@ -143,6 +143,11 @@ class StrategySpec:
         return self.weights.network if isinstance(self.weights, Solution) else self.weights
 
     @property
+    def has_value(self) -> bool:
+        """Whether it can estimate what a hand will come to, without playing it out."""
+        return not self.rollouts and isinstance(self.weights, Weights) and self.weights.has_value
+
+    @property
     def outside_parts(self) -> list[UserStrategy | Weights | Solution]:
         """The users' functions and the networks in it, which are not simlib's code."""
         return [*self.users, *self.networks]
@@ -175,7 +180,7 @@ class StrategySpec:
         mind = shared_mind(game, search)
         mind.roll_out = address_of_roll_out(game)
         mind.policy = mind.opponents = address_of_mind(self.policy.mind(game))
-        mind.rollouts = self.rollouts
+        mind.rollouts, mind.depth = self.rollouts, self.depth
         if self.opponents:
             mind.opponents = address_of_mind(self.opponents.mind(game))
             mind.infer = address_of_inference(game)
@@ -190,7 +195,7 @@ def _anybody_for_search(setup: Setup) -> AssumedPlay:
 
 
 def full_name(
-    name: str, values: Mapping[str, float], rollouts: int, inner: str, opponents: str
+    name: str, values: Mapping[str, float], rollouts: int, depth: int, inner: str, opponents: str
 ) -> str:
     """A strategy's name in full. `inner` and `opponents` are in full too, or empty."""
 
@@ -199,7 +204,8 @@ def full_name(
 
     text = ":".join([name, *(f"{key}={value:.12g}" for key, value in values.items())])
     if rollouts:
-        text = f"search:rollouts={rollouts}:policy={bracket(inner) or text}"
+        limit = f":depth={depth}" if depth else ""
+        text = f"search:rollouts={rollouts}{limit}:policy={bracket(inner) or text}"
     return f"{text}:opponents={bracket(opponents)}" if opponents else text
 
 
@@ -296,6 +302,16 @@ def _split_search_label(label: str) -> dict[str, str]:
     return parts | {key: label[first:].strip()}
 
 
+def _read_depth(text: str, policy: StrategySpec) -> int:
+    depth = whole_number("depth", text, 1, MOST_DEPTH)
+    if not policy.has_value:
+        raise InputError(
+            f"a search with a depth needs a policy that has a value, and {policy.label} has none: "
+            "make one with simlib train --depth"
+        )
+    return depth
+
+
 def _parse_search(game: Game, label: str, load: Loader) -> StrategySpec:
     """Read a `search:...` label. Parameters after `opponents` are theirs, others the policy's."""
 
@@ -309,6 +325,7 @@ def _parse_search(game: Game, label: str, load: Loader) -> StrategySpec:
     count, _, further = parts["rollouts"].partition(":")
     rollouts = whole_number("rollouts", count.strip(), 1, 1_000_000)
     policy = part("policy")
+    depth = _read_depth(parts["depth"], policy) if "depth" in parts else 0
     reading, opponents = parts.get("opponents", "").lower(), None
     if "opponents" not in parts:
         reading = ANYBODY if rollouts >= (game.search_reads_from or math.inf) else ""
@@ -316,7 +333,7 @@ def _parse_search(game: Game, label: str, load: Loader) -> StrategySpec:
         reading, opponents = "", part("opponents")
     spec = StrategySpec("search", inner=policy) if policy.rollouts else policy
     settings = _parse_settings(parts[""].removeprefix(":"), label) | _parse_settings(further, label)
-    spec = replace(spec, rollouts=rollouts, opponents=opponents, reading=reading)
+    spec = replace(spec, rollouts=rollouts, opponents=opponents, reading=reading, depth=depth)
     return _with_settings(game, spec, settings, label)
 
 

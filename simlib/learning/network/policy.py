@@ -54,7 +54,9 @@ class Network(Record):
     """What the kernels need to play a network: its weights, its teacher and its readers."""
 
     tables: Any
+    value_tables: Any
     teacher: Mind
+    value_scale: float = field("The points in one unit of the value", np.float64)
     margin: float = field("How much better than the teacher's a move must score", np.float64)
     solution: int = field("The address of the game's `solution`, or 0")
     describe: int = field("The address of the kernel that fills in its notes, or 0")
@@ -65,7 +67,7 @@ class Network(Record):
     always: int = field("The place of the view's number that is always 1")
 
 
-NETWORK = Network.dtype(tables=TABLES, teacher=MIND)
+NETWORK = Network.dtype(tables=TABLES, value_tables=TABLES, teacher=MIND)
 NOTES = Record.dtype(words=(np.int64, (_NOTE_WORDS,)))
 
 

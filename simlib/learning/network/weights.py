@@ -10,20 +10,25 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
-from simlib.compiler.calling import address_of
+from simlib.compiler import kernels
+from simlib.compiler.calling import TWO_WORDS, WORD, address_of
 from simlib.core.game import Game
 from simlib.core.options import BaseRules, Setting
 from simlib.core.records import new
 from simlib.core.setup import Setup
+from simlib.core.state import MIND
 from simlib.engine import contract
 from simlib.engine.entry_points import shared_mind
 from simlib.engine.minds import RANDOM, mind_for
 from simlib.inputs.errors import InputError
 from simlib.learning.network.layers import TABLES, table_shapes
 from simlib.learning.network.policy import NETWORK, NOTES_NAME, Inputs, inputs_of, play_network
+from simlib.learning.network.value import estimate_value
 from simlib.text.words import printable
 
 Tables = Mapping[str, np.ndarray]  # as `layers.table_shapes` lists them
+POLICY, VALUE = 0, 1  # the rows of a flat array of weights; a network need not have a value
+PREFIXES = "", "value_"  # of the names of their tables
 _LINE = 16  # floats in a line of the processor's cache
 
 
@@ -41,7 +46,18 @@ class WeightsMetadata(BaseModel):
     margin: float | None  # None where it never overrules its teacher
     view_names: list[str]  # of the `view_rows`
     move_names: list[str]  # and of the `move_rows`
+    value_scale: float | None = None  # the points in one unit of its value, if it has one
     result: dict[str, Any] = {}  # what `train` gave
+
+    @property
+    def prefixes(self) -> tuple[str, ...]:
+        return PREFIXES[: 1 + (self.value_scale is not None)]
+
+    @property
+    def shapes(self) -> dict[str, tuple[int, int]]:
+        """Of every table that goes with this description, by its name."""
+        shapes = table_shapes(len(self.view_names), len(self.move_names))
+        return {prefix + name: shapes[name] for prefix in self.prefixes for name in shapes}
 
 
 def aligned_zeros(rows: int, size: int) -> np.ndarray:
@@ -70,6 +86,15 @@ def tables_in(inputs: Inputs, flat: np.ndarray) -> dict[str, np.ndarray]:
     return tables
 
 
+def named_tables(inputs: Inputs, flats: np.ndarray) -> dict[str, np.ndarray]:
+    """The tables of the policy and of any value, as a file names them."""
+    return {
+        prefix + name: table
+        for prefix, flat in zip(PREFIXES, flats, strict=False)
+        for name, table in tables_in(inputs, flat).items()
+    }
+
+
 def table_addresses(inputs: Inputs, flat: np.ndarray) -> Any:
     """A record with the address of each table in a flat array of weights."""
     addresses = new(TABLES)
@@ -78,23 +103,34 @@ def table_addresses(inputs: Inputs, flat: np.ndarray) -> Any:
     return addresses
 
 
+def _places_among(names: list[str], wanted: list[str]) -> list[int]:
+    places = {name: place for place, name in enumerate(names)}
+    return [places[name] for name in wanted]
+
+
 def teacher_of(game: Game) -> str:
     """The name of the strategy that a game's networks learn from: its strongest built-in one."""
     return [*game.strategies][-1] if game.strategies else "random"
 
 
 class NetworkPlayer:
-    """Owns a `mind` that plays a flat array of weights. It must outlive any use of that mind."""
+    """Owns a `mind` that plays flat arrays of weights. It must outlive any use of that mind."""
 
     def __init__(
-        self, inputs: Inputs, flat: np.ndarray, teacher: str, margin: float | None
+        self,
+        inputs: Inputs,
+        flats: np.ndarray,
+        teacher: str,
+        margin: float | None,
+        value_scale: float | None = None,
     ) -> None:
         game = inputs.game
         arguments = contract.strategy_arguments(game)
-        self._flat = flat
+        self._flats = flats
         self._networks = np.zeros(1, NETWORK)
         net = self._networks[0]
-        net.tables, net.margin = table_addresses(inputs, flat), np.inf if margin is None else margin
+        net.tables = table_addresses(inputs, flats[POLICY])
+        net.margin = np.inf if margin is None else margin
         net.teacher = mind_for(game, game.strategies.get(teacher, RANDOM))
         net.note_words, net.always = inputs.note_words, len(inputs.view_names) - 1
         for name in ("view_readers", "set_readers", "move_readers"):
@@ -106,6 +142,10 @@ class NetworkPlayer:
             net.describe = address_of(describe, *arguments[:3], features.notes.dtype())
         self.mind = shared_mind(game, play_network)
         self.mind.network = self._networks.ctypes.data
+        if value_scale is not None:
+            net.value_tables, net.value_scale = table_addresses(inputs, flats[VALUE]), value_scale
+            code = kernels.entry(estimate_value, kernels.SHARED)
+            self.mind.estimate = address_of(code, WORD, WORD, TWO_WORDS, MIND, returns=0.0)
 
 
 @dataclass(eq=False)
@@ -125,8 +165,9 @@ class Weights:
     def source(self) -> str:
         """Its identity in a stored run: a hash of all that decides its moves."""
         deciding = {"game", "encoder", "teacher", "margin", "view_names", "move_names"}
+        deciding |= {"value_scale"} if self.has_value else set()
         hashed = sha256(repr(sorted(self.about.model_dump(include=deciding).items())).encode())
-        for name in table_shapes(0, 0):
+        for name in self.about.shapes:
             hashed.update(self.tables[name].astype("<f2").tobytes())
         return hashed.hexdigest()[:16]
 
@@ -135,13 +176,21 @@ class Weights:
         """Whether training found nothing better. A game's `solution` is still played."""
         return self.about.margin is None
 
+    @property
+    def has_value(self) -> bool:
+        return self.about.value_scale is not None
+
     def _fingerprint_parts(self) -> tuple[str]:
         return (self.source,)
 
+    @cached_property
+    def _has_features(self) -> bool:
+        names = *self.about.view_names, *self.about.move_names
+        return any(name.startswith(f"{NOTES_NAME}.") for name in names)
+
     def inputs(self, game: Game) -> Inputs:
         """A network that was trained before its game had features is given none."""
-        names = *self.about.view_names, *self.about.move_names
-        return inputs_of(game, any(name.startswith(f"{NOTES_NAME}.") for name in names))
+        return inputs_of(game, self._has_features)
 
     def check(self, game: Game) -> None:
         """Refuse a game that these weights do not fit.
@@ -163,24 +212,26 @@ class Weights:
                 f"{min(lost)!r}: train it again"
             )
 
-    def flat(self, game: Game) -> np.ndarray:
-        """The weights in one array, in the order of the game's present inputs."""
-        inputs = self.inputs(game)
-        flat = aligned_zeros(1, weight_count(inputs))[0]
-        for name, table in tables_in(inputs, flat).items():
-            rows: Any = slice(None)
-            if names := {"view_rows": "view_names", "move_rows": "move_names"}.get(name):
-                places = {one: place for place, one in enumerate(getattr(inputs, names))}
-                rows = [places[one] for one in getattr(self.about, names)]
-            table[rows] = self.tables[name]
-        return flat
+    def flats(self, game: Game) -> np.ndarray:
+        """A row of weights for the policy and any value, in the order of the present inputs."""
+        inputs, about = self.inputs(game), self.about
+        rows = {
+            "view_rows": _places_among(inputs.view_names, about.view_names),
+            "move_rows": _places_among(inputs.move_names, about.move_names),
+        }
+        flats = aligned_zeros(len(about.prefixes), weight_count(inputs))
+        for prefix, flat in zip(about.prefixes, flats, strict=True):
+            for name, table in tables_in(inputs, flat).items():
+                table[rows.get(name, slice(None))] = self.tables[prefix + name]
+        return flats
 
     def mind(self, game: Game) -> Any:
-        if self.is_its_teacher and not game.solution:
+        if self.is_its_teacher and not (game.solution or self.has_value):
             return mind_for(game, game.strategies.get(self.about.teacher, RANDOM))
         if game not in self._playing:
+            about = self.about
             playing = NetworkPlayer(
-                self.inputs(game), self.flat(game), self.about.teacher, self.about.margin
+                self.inputs(game), self.flats(game), about.teacher, about.margin, about.value_scale
             )
             self._playing.setdefault(game, playing)  # another thread may be using its own
         return self._playing[game].mind

@@ -10,7 +10,6 @@ from pydantic import ValidationError
 from simlib.core.game import Game
 from simlib.inputs.archives import damage_error, read_bytes, unpack_archive
 from simlib.inputs.errors import InputError
-from simlib.learning.network.layers import table_shapes
 from simlib.learning.network.policy import ENCODER_VERSION
 from simlib.learning.network.weights import Weights, WeightsMetadata
 
@@ -31,15 +30,16 @@ def weights_from(
         about = WeightsMetadata.model_validate(entries)
     except ValidationError as error:
         raise damage_error(name, "{loc[0]}: {msg}".format_map(error.errors()[0])) from None
-    for key, shape in table_shapes(len(about.view_names), len(about.move_names)).items():
+    numbers = [about.margin or 0, about.value_scale or 0]
+    for key, shape in about.shapes.items():
         table = tables.get(key)
         if not isinstance(table, np.ndarray) or (table.shape, table.dtype) != (shape, "<f2"):
             raise damage_error(
                 name, f"its table {key!r} is missing, or has the wrong shape or type"
             )
-        if not np.isfinite(table).all() or not np.isfinite(about.margin or 0):
+        if not np.isfinite(table).all() or not np.isfinite(numbers).all():
             raise damage_error(name, "it holds what is not a number")
-    return Weights(name, about, {key: tables[key] for key in table_shapes(0, 0)})
+    return Weights(name, about, {key: tables[key] for key in about.shapes})
 
 
 @lru_cache(32)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,11 +14,14 @@ from simlib.core.setup import Setup
 from simlib.inputs.errors import InputError
 from simlib.learning.network.policy import ENCODER_VERSION, inputs_of
 from simlib.learning.network.weights import (
+    POLICY,
+    VALUE,
     NetworkPlayer,
     Tables,
     Weights,
     WeightsMetadata,
     aligned_zeros,
+    named_tables,
     table_addresses,
     tables_in,
     teacher_of,
@@ -38,6 +41,8 @@ OWN_SHARE = 0.3  # of the decisions that are rolled out after those, so that a r
 RATE, DECAY = 1.2e-3, 0.1
 # For the network's own roll-outs. They are so noisy that more would teach it their luck.
 OWN_RATE, OWN_REUSE = 3e-4, 2
+_VALUE_BATCH = 256  # at most: the value has far to go, and its examples are not so noisy
+_VALUE_SHARE = 0.25  # at least, by which each stage moves the value's running mean
 _PILOT = range(2**40, 2**40 + 32)  # units
 _STAGE = 2**15  # examples, between which the network that plays is brought up to date
 _FEWEST_STAGES = 8  # in a round
@@ -65,6 +70,7 @@ class TrainingConfig:
     seed: int
     minutes: float | None = None  # if `hands` is what fills that time
     start: StrategySpec | None = None  # whose network is trained further
+    depth: int = 0  # of its own roll-outs, as in `RolloutLineup`. With one, it learns a value too
 
     def is_taught(self, number: int) -> bool:
         """Whether the teacher plays the roll-outs in the round with this number."""
@@ -82,6 +88,7 @@ class _Pilot(NamedTuple):
     examples: float  # in a unit
     least_stakes: float
     spreads: np.ndarray  # by `in_match`
+    points: float  # the usual size of a single hand's outcome
 
     def scale_values(self, rows: np.ndarray) -> np.ndarray:
         """Normalise the examples' values, so that what is learnt at one score serves at any."""
@@ -97,31 +104,38 @@ def _join_examples(batches: list[Examples]) -> np.ndarray:
 class Learner:
     """A network in training.
 
-    The rows of `state` are the four that `train_on_examples` takes, and then the running mean of
-    the weights.
+    `state` goes by POLICY and any VALUE. Each has the four rows that `train_on_examples` takes, and
+    then the running mean of the weights.
     """
 
     def __init__(self, config: TrainingConfig, pool: Pool) -> None:
         self.config, self.game, self._pool = config, config.setup.game, pool
         self._start = config.start and config.start.network
         self.inputs = self._start.inputs(self.game) if self._start else inputs_of(self.game, True)
-        self.state = aligned_zeros(5, weight_count(self.inputs))
-        self.steps = 0
+        networks = 2 if config.depth else 1
+        self.state = aligned_zeros(5 * networks, weight_count(self.inputs)).reshape(networks, 5, -1)
+        self.steps = [0] * networks
         rng = np.random.default_rng(config.seed)
-        for name, table in tables_in(self.inputs, self.state[0]).items():
-            table[:] = rng.normal(0, _INITIAL_DEVIATIONS.get(name, 0), table.shape)
-        if self._start:
-            self.state[0] = self._start.flat(self.game)
-        self.state[4] = self.state[0]
+        for flat in self.state[:, 0]:
+            for name, table in tables_in(self.inputs, flat).items():
+                table[:] = rng.normal(0, _INITIAL_DEVIATIONS.get(name, 0), table.shape)
+        inherited = self._start.flats(self.game)[:networks] if self._start else self.state[:0, 0]
+        self._inherited = len(inherited)
+        self.state[: self._inherited, 0] = inherited
+        self.state[:, 4] = self.state[:, 0]
 
     @property
     def tables(self) -> dict[str, np.ndarray]:
         """The running mean of the weights, as it is stored, with zeros for inputs never seen."""
-        squares = tables_in(self.inputs, self.state[3])
-        return {
-            name: (table * ((squares[name] > _NOISE_FLOOR**2) | bool(self._start))).astype("<f2")
-            for name, table in tables_in(self.inputs, self.state[4]).items()
-        }
+        is_kept = self.state[:, 3] > _NOISE_FLOOR**2
+        is_kept[: self._inherited] = True
+        return named_tables(self.inputs, (self.state[:, 4] * is_kept).astype("<f2"))
+
+    @property
+    def value_scale(self) -> float | None:
+        if not self.config.depth:
+            return None
+        return (self._start and self._start.about.value_scale) or self._pilot.points
 
     def weights(self, name: str, command: str, tables: Tables, margin: float | None) -> Weights:
         about = WeightsMetadata(
@@ -135,19 +149,24 @@ class Learner:
             margin=margin,
             view_names=self.inputs.view_names,
             move_names=self.inputs.move_names,
+            value_scale=self.value_scale,
         )
         return Weights(name, about, tables)
 
-    def _self_play_work(self, number: int) -> SelfPlayWork:
-        """The self-play for a round, with a copy of the weights as they are now."""
+    def _player(self) -> NetworkPlayer:
+        """With a copy of the weights as they are now. The value's running mean is the steadier."""
+        flats = aligned_zeros(len(self.state), self.state.shape[-1])
+        flats[POLICY], flats[VALUE:] = self.state[POLICY, 0], self.state[VALUE:, 4]
+        return NetworkPlayer(self.inputs, flats, teacher_of(self.game), 0.0, self.value_scale)
+
+    def _self_play_work(self, number: int, player: NetworkPlayer) -> SelfPlayWork:
+        """The self-play for a round."""
         config = self.config
-        flat = aligned_zeros(1, self.state.shape[1])[0]
-        flat[:] = self.state[0]
-        player = NetworkPlayer(self.inputs, flat, teacher_of(self.game), 0.0)
-        is_own = not config.is_taught(number)
-        share = OWN_SHARE if is_own and not self._start else 1.0
-        how = config.self_play, is_own, 0 if is_own else IMAGINED, share
-        return SelfPlayWork(config.setup, player, config.opponent, config.seed, *how)
+        work = partial(SelfPlayWork, config.setup, player, config.opponent, config.seed)
+        if config.is_taught(number):
+            return work(config.self_play, own_rollouts=False, imagined=IMAGINED, share=1.0)
+        share = 1.0 if self._start or config.depth else OWN_SHARE
+        return work(config.self_play, True, imagined=0, share=share, depth=config.depth)
 
     def _examples(self, work: SelfPlayWork, units: range) -> list[Examples]:
         return [batch for piece in self._pool.pieces(work, units) for batch in piece.rows]
@@ -155,11 +174,10 @@ class Learner:
     @cached_property
     def _pilot(self) -> _Pilot:
         """Measure a short trial run in which the teacher plays."""
-        work = self._self_play_work(0)
-        teacher = NetworkPlayer(
-            self.inputs, aligned_zeros(1, self.state.shape[1])[0], teacher_of(self.game), None
-        )
-        rows = _join_examples(self._examples(replace(work, learner=teacher), _PILOT))
+        nothing = aligned_zeros(1, self.state.shape[-1])
+        teacher = NetworkPlayer(self.inputs, nothing, teacher_of(self.game), None)
+        work = replace(self._self_play_work(0, teacher), depth=0)
+        rows = _join_examples(self._examples(work, _PILOT))
         if not len(rows):
             raise InputError(
                 f"there is nothing to learn in {self.config.setup.heading}: it offers no choice, "
@@ -167,28 +185,39 @@ class Learner:
             )
         stakes = rows["stakes"][rows["in_match"] == 1]
         least = _LEAST_STAKES * stakes.sum() / max(len(stakes), 1) or 1.0
-        pilot = _Pilot(len(rows) / len(_PILOT), least, np.ones(2))
+        outcomes = rows["outcome"][rows["in_match"] == 0]
+        points = math.sqrt(np.square(outcomes).sum() / max(len(outcomes), 1)) or 1.0
+        pilot = _Pilot(len(rows) / len(_PILOT), least, np.ones(2), points)
         squares = np.square(pilot.scale_values(rows)).sum(axis=1) / rows["tried"]
         for kind in np.unique(rows["in_match"]):
             pilot.spreads[kind] = math.sqrt(squares[rows["in_match"] == kind].mean()) or 1.0
         return pilot
 
-    def _fit(
-        self, stages: list[list[Examples]], units: range, share: float, is_taught: bool
-    ) -> None:
-        """Train for one pass over the latest stages, then move the running mean by `share`."""
+    def _rates(self, number: int) -> list[float]:
+        """For the policy and any value. The policy waits a round for a value that is new."""
+        if self.config.is_taught(number):
+            return [RATE, RATE]
+        is_value_new = number == 0 and self._inherited < len(self.state)
+        return [0.0 if is_value_new else OWN_RATE, RATE]
+
+    def _fit(self, stages: list[list[Examples]], units: range, share: float, number: int) -> None:
+        """Train for one pass over the latest stages, then move the running means by `share`."""
         rows = _join_examples([one for stage in stages for one in stage])
         last = self.config.units(ROUNDS - 1)
         rng = np.random.default_rng([self.config.seed, units.start])
         rows = rows.take(rng.permutation(len(rows)))
         rows["values"] = self._pilot.scale_values(rows)
+        rows["outcome"][rows["in_match"] == 0] /= self.value_scale or 1.0
         size = int(np.clip(self._pilot.examples * last.stop / _STEPS, *_BATCHES))
-        rate = (RATE if is_taught else OWN_RATE) * (1 - 0.9 * units.start / last.stop)
-        weights, gradients = (table_addresses(self.inputs, row) for row in self.state[:2])
-        self.steps = train_on_examples(
-            weights, gradients, self.state, rows, size, rate, DECAY, self.steps
-        )
-        self.state[4] += np.float32(share) * (self.state[0] - self.state[4])
+        for network, state in enumerate(self.state):
+            is_value = network == VALUE
+            rate = self._rates(number)[network] * (1 - 0.9 * units.start / last.stop)
+            weights, gradients = (table_addresses(self.inputs, row) for row in state[:2])
+            batch = min(size, _VALUE_BATCH) if is_value else size
+            self.steps[network] = train_on_examples(
+                weights, gradients, state, rows, is_value, batch, rate, DECAY, self.steps[network]
+            )
+            state[4] += np.float32(max(share, _VALUE_SHARE * is_value)) * (state[0] - state[4])
 
     def train_round(self, number: int, advance: Callable[[int], object]) -> None:
         """Train for one round, in stages.
@@ -197,7 +226,7 @@ class Learner:
         """
         units, is_taught = self.config.units(number), self.config.is_taught(number)
         length = max(min(int(_STAGE / self._pilot.examples), len(units) // _FEWEST_STAGES), 1)
-        work = self._self_play_work(number)
+        work = self._self_play_work(number, self._player())
         share = min(2 * length / len(units), 1)
         with ThreadPoolExecutor(1, "simlib") as fitter:
             fitting: Future[None] | None = None
@@ -207,8 +236,8 @@ class Learner:
                 stages = [self._examples(work, stage), *stages][: REUSE if is_taught else OWN_REUSE]
                 if fitting:
                     fitting.result()
-                work = self._self_play_work(number)
-                fitting = fitter.submit(self._fit, stages, stage, share, is_taught)
+                work = self._self_play_work(number, self._player())
+                fitting = fitter.submit(self._fit, stages, stage, share, number)
                 if self._pool.workers == 1:
                     fitting.result()
                 advance(len(stage) * HANDS_A_UNIT)

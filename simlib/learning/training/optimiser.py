@@ -17,10 +17,12 @@ from simlib.learning.network.layers import (
     forward_move,
     forward_view,
 )
+from simlib.search.rollouts import chance_from
 
 MOST_TRIED = 5  # moves at one decision
 _TEMPERATURE = 0.15  # scores are in units of the usual difference between two moves' roll-outs
 _EVEN_SHARE = 0.1  # of the weight, which the moves share whatever their scores
+_CHANCE_WEIGHT = 4  # so that an error in a match counts about as much as one in points
 _FIRST_DECAY, _SECOND_DECAY = 0.9, 0.999
 
 
@@ -37,6 +39,8 @@ class Example(Record):
     ends: Array = array(MOST_TRIED + 1, "Where the view's numbers end, and each move's", np.int32)
     moves: Array = array(MOST_TRIED, "Those moves", np.int32)
     values: Array = array(MOST_TRIED, "What each came to, beyond the mean of them", np.float32)
+    outcome: float = field("What the first of them came to, which the value learns", np.float32)
+    log_odds: float = field("In a match, those of winning it by the standings", np.float32)
 
 
 EXAMPLE = Example.dtype()
@@ -94,6 +98,21 @@ def add_gradients(tables: Any, gradients: Any, example: Example) -> None:
 
 
 @kernel
+def add_value_gradients(tables: Any, gradients: Any, example: Example) -> None:
+    """Add the gradient of the value's squared error, or in a match of its cross-entropy."""
+    view_units, units = uninitialised_record(VIEW_UNITS), uninitialised_record(MOVE_UNITS)
+    view_gradients = blank(VIEW_GRADIENTS)
+    view, move, row = _inputs(example, 0), _inputs(example, 1), example.in_match
+    forward_view(tables, view[0], view[1], view[2], view_units)
+    output = forward_move(tables, view_units, row, move[0], move[1], move[2], units)
+    error = output - example.outcome
+    if example.in_match:
+        error = _CHANCE_WEIGHT * (chance_from(example.log_odds + output) - example.outcome)
+    backward_move(tables, gradients, view_units, row, move, units, error, view_gradients)
+    backward_view(tables, gradients, view_units, view, view_gradients)
+
+
+@kernel
 def _adam_step(state: Any, rate: float, decay: float, steps: int) -> None:
     """Take a step of Adam (Kingma and Ba) with weight decay, and zero the gradients.
 
@@ -121,6 +140,7 @@ def train_on_examples(
     gradients: Any,
     state: Any,
     examples: Any,
+    is_value: bool,
     batch: int,
     rate: float,
     decay: float,
@@ -128,7 +148,10 @@ def train_on_examples(
 ) -> int:
     """Take a step after each batch of examples. Gives the number of steps made in all."""
     for number in range(len(examples)):
-        add_gradients(tables, gradients, examples[number])
+        if is_value:
+            add_value_gradients(tables, gradients, examples[number])
+        else:
+            add_gradients(tables, gradients, examples[number])
         if (number + 1) % batch == 0 or number + 1 == len(examples):
             steps += 1
             _adam_step(state, rate, decay, steps)

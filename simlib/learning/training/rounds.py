@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from simlib.learning.network.weights import Tables, Weights, tables_in, teacher_of
+from simlib.learning.network.weights import Tables, Weights, named_tables, teacher_of
 from simlib.learning.training.evaluation import FINALISTS, ROUND, SECOND_VERDICT, VERDICT, Evaluator
 from simlib.learning.training.files import Checkpoint, TrainingFiles
 from simlib.learning.training.learner import ROUNDS, Learner, TrainingConfig
@@ -84,7 +84,7 @@ class Training:
         learner = self._learner
         curve = list(saved.curve)
         best = saved.best
-        learner.state[:], learner.steps = saved.state, saved.steps
+        learner.state[:], learner.steps = saved.state, list(saved.steps)
         for number in range(len(curve) - 1, ROUNDS):
             learner.train_round(number, advance)
             share = self._measure(self._weights(tables := learner.tables, _MARGINS[0]), ROUND)
@@ -102,12 +102,13 @@ class Training:
     def _start_weights(self) -> Weights:
         """Those that training began with, or else ones that never overrule the teacher."""
         if network := self._start.network:
-            return self._weights(
-                tables_in(self._learner.inputs, network.flat(self._game).astype("<f2")),
-                network.about.margin,
-            )
-        tables = self._learner.tables
-        return self._weights({name: 0 * abs(tables[name]) for name in tables}, None)
+            tables = named_tables(self._learner.inputs, network.flats(self._game).astype("<f2"))
+            margin, value_scale = network.about.margin, network.about.value_scale
+        else:
+            tables = {name: 0 * abs(table) for name, table in self._learner.tables.items()}
+            margin = value_scale = None
+        about = self._weights(tables, margin).about.model_copy(update={"value_scale": value_scale})
+        return Weights(self._files.name, about, {name: tables[name] for name in about.shapes})
 
     def _choose_best(self, saved: Checkpoint) -> tuple[Weights, int]:
         """The best weights, and their round.
@@ -139,7 +140,7 @@ class Training:
         a_round = len(self._config.units(0))
         if saved is None:
             start = self._judge.measure(self._start, ROUND)
-            saved = Checkpoint(learner.state, 0, [start], learner.tables)
+            saved = Checkpoint(learner.state, learner.steps, [start], learner.tables)
         left = (ROUNDS + 1 - len(saved.curve)) * a_round * HANDS_A_UNIT
         with progress(left, "hands", "training") as advance:
             saved = self._train_rounds(saved, advance)

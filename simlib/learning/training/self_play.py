@@ -42,7 +42,7 @@ from simlib.learning.network.policy import (
     teachers_move,
 )
 from simlib.learning.training.optimiser import MOST_TRIED, Example
-from simlib.search.rollouts import LINEUP, roll_out
+from simlib.search.rollouts import LINEUP, log_odds_by_standings, roll_out
 
 HANDS_A_UNIT = 32
 UNIT_EXAMPLES, UNIT_NUMBERS = 2**12, 2**19  # the most that one unit gives
@@ -57,6 +57,7 @@ class SelfPlayState(Record):
     base_policy: Mind  # the opponent in roll-outs, where a search would be too slow
     self_play: int = field("Whether every other unit has the learner in every seat")
     own_rollouts: int = field("Whether the learner plays its seats in roll-outs, or its teacher")
+    depth: int = field("As in `RolloutLineup`")
     imagined: int = field("On how many imagined deals the moves are tried, beside the real one")
     share: float = field("Of its decisions, how many become examples", np.float64)
     stakes: float = field("Of this hand, as in `Example`", np.float64)
@@ -110,10 +111,10 @@ def _value_moves(
         deals += 1
         for at in range(example.tried):
             opaque.copy_state(trial, world.address)
-            roll_out(practice.roll_out, trial, example.moves[at], lineup, key, 0)
-            value = opaque.hand_value(trial, seat)
+            value = roll_out(practice.roll_out, trial, seat, example.moves[at], lineup, key, 0)
             example.values[at] += value
             total += value
+    example.outcome = example.values[0] / deals
     for at in range(example.tried):
         example.values[at] = (example.values[at] - total / example.tried) / deals
 
@@ -150,6 +151,7 @@ def _learners_move(
     _value_moves(practice, state, lineup, example)
     example.ends[0] = listed.length
     example.in_match = state.public.in_match
+    example.log_odds = log_odds_by_standings(state, view.seat) if example.in_match else 0.0
     example.stakes = practice.stakes
     for at in range(example.tried):
         encode_move(net, view, notes, example.moves[at], taught, listed)
@@ -174,6 +176,7 @@ def _practise_hand(
     public = state.public
     table = blank(LINEUP)
     lineup = blank(LINEUP)
+    lineup.depth = practice.depth
     for seat in range(public.players):
         learns = side < 0 or seat % public.sides == side
         copy(table.minds[seat], practice.learner if learns else practice.opponent)
@@ -209,12 +212,13 @@ def _estimate_stakes(
         opaque.prepare_deal(state, upcoming.address, next_word(practice))
         opaque.deal(state)
         public = state.public
-        if public.turn != OVER:
+        if public.turn == OVER:
+            value = opaque.hand_value(state, 0)
+        else:
             reset_mind(lineup.minds[0], next_word(practice))
             moves = opaque.legal(state)
             move = opaque.choose_move(state, control, lineup.minds[0], moves)
-            roll_out(practice.roll_out, state, move, lineup, next_word(practice), 0)
-        value = opaque.hand_value(state, 0)
+            value = roll_out(practice.roll_out, state, 0, move, lineup, next_word(practice), 0)
         total, squares = total + value, squares + value * value
     return math.sqrt(max(squares - total * total / _TRIAL_HANDS, 0.0) / _TRIAL_HANDS)
 

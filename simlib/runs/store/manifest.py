@@ -11,6 +11,7 @@ from simlib.core.state import MOST_SEATS
 from simlib.inputs.numbers import LARGEST
 from simlib.runs.job import TableName
 from simlib.runs.tally import FactSums, Shape, Tally
+from simlib.search.rollouts import MOST_DEPTH
 from simlib.strategies.anybody import ANYBODY
 from simlib.strategies.spec import StrategySpec, full_name
 
@@ -30,6 +31,7 @@ class StoredStrategy(BaseModel):
     opponents: "StoredStrategy | None" = None
     inner: "StoredStrategy | None" = None
     reads_anybody: bool = False
+    depth: Annotated[int, Field(ge=0, le=MOST_DEPTH)] = 0
 
     @property
     def parts(self) -> list["StoredStrategy"]:
@@ -39,7 +41,7 @@ class StoredStrategy(BaseModel):
     def full_name(self) -> str:
         inner, opponents = (one.full_name if one else "" for one in (self.inner, self.opponents))
         opponents = ANYBODY if self.reads_anybody else opponents
-        text = full_name(self.name, self.parameters, self.rollouts, inner, opponents)
+        text = full_name(self.name, self.parameters, self.rollouts, self.depth, inner, opponents)
         return f"{text} (source {self.source})" if self.source else text
 
 
@@ -55,6 +57,7 @@ def describe_strategy(game: Game, spec: StrategySpec) -> StoredStrategy:
         opponents=describe_strategy(game, spec.opponents) if spec.opponents else None,
         inner=describe_strategy(game, spec.inner) if spec.inner else None,
         reads_anybody=spec.reading == ANYBODY,
+        depth=spec.depth,
     )
 
 
