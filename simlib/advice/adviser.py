@@ -144,6 +144,7 @@ class Adviser:
         self.policy = policy = strategy or strategy_to_play_on(information_set.setup, self.view)
         # `master`'s roll-outs guide better than an endgame that is solved with the cards face up.
         self._has_master = strategy is None and policy.weights is not None
+        self.is_solved = strategy is None and _is_solved(policy, information_set.setup, self.view)
         endgame = None if self._has_master else self.advice.endgame
         self.endgame = endgame if endgame and endgame.applies(self.view.public) else None
         self._everybody = [policy] * information_set.setup.players

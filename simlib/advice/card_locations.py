@@ -161,9 +161,12 @@ def _seen_in_hands(known: InformationSet, seed: int) -> list[CardLocation]:
     found = []
     for seat in sorted(set(range(setup.players)) - {known.seat}):
         # Not `held`, in which a game may keep the cards that were played and will score again.
-        hands = (hand_of(setup.game, View.of(state, seat)) for state in states)
-        cards = sorted(set(known.seen).intersection(*hands))
-        found += [CardLocation(setup.pack.names[card], Place(seat), 1, 1, 1, 1) for card in cards]
+        cards = set(known.seen)
+        for state in states:
+            if not (cards := cards.intersection(hand_of(setup.game, View.of(state, seat)))):
+                break
+        names = [setup.pack.names[card] for card in sorted(cards)]
+        found += [CardLocation(name, Place(seat), 1, 1, 1, 1) for name in names]
     return found
 
 

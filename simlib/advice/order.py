@@ -1,9 +1,9 @@
-"""The order of the moves in a match, where the chance of winning often cannot tell them apart."""
+"""The order of the moves, where their values often cannot tell them apart."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import compress
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -26,20 +26,38 @@ class Criterion:
 
     samples: Sequence[Sample]
     trifle: float = math.inf  # a line that seems worse by more is no contender, however unsure
+    _is_close: dict[tuple[int, int], bool] = field(default_factory=dict)
 
     def estimate(self, line: int) -> Estimate:
         return _add([sample.mean(line) for sample in self.samples])
 
+    @cached_property
+    def _means(self) -> list[float]:
+        return list(np.sum([sample.figures.mean(axis=0) for sample in self.samples], axis=0))
+
+    def _contends(self, line: int, best: int) -> bool:
+        if (line, best) not in self._is_close:
+            loss = _add([sample.difference(best, line) for sample in self.samples])
+            self._is_close[line, best] = loss.low <= 0 and loss.value <= self.trifle
+        return self._is_close[line, best]
+
     def contenders(self, lines: Sequence[int]) -> list[int]:
         """The best of `lines`, and after it those that are not clearly worse."""
-        means = np.sum([sample.figures.mean(axis=0) for sample in self.samples], axis=0)
-        best, *others = sorted(lines, key=lambda line: -means[line])
-        losses = (_add([one.difference(best, line) for one in self.samples]) for line in others)
-        close = [loss.low <= 0 and loss.value <= self.trifle for loss in losses]
-        return [best, *compress(others, close)]
+        best, *others = sorted(lines, key=lambda line: -self._means[line])
+        return [best, *(line for line in others if self._contends(line, best))]
 
 
-def order_lines(count: int, criteria: Sequence[Criterion]) -> list[int]:
+@dataclass(frozen=True)
+class Favourites:
+    """Lines that go before any others that are level with them."""
+
+    lines: Collection[int]
+
+    def contenders(self, lines: Sequence[int]) -> list[int]:
+        return [line for line in lines if line in self.lines] or list(lines)
+
+
+def order_lines(count: int, criteria: Sequence[Criterion | Favourites]) -> list[int]:
     """Lines from the best. Each criterion decides only among those that the last left level."""
     waiting, order = list(range(count)), []
     while waiting:

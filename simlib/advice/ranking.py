@@ -10,8 +10,8 @@ import pandas as pd
 
 from simlib.advice.adviser import Adviser, Sample, Trials
 from simlib.advice.card_locations import card_locations, card_news, describe_cards, locations_table
-from simlib.advice.lines import candidate_lines, moves_of_line
-from simlib.advice.order import Criterion, order_lines
+from simlib.advice.lines import candidate_lines, moves_of_line, played_by_solution
+from simlib.advice.order import Criterion, Favourites, order_lines
 from simlib.advice.reasons import compare, compare_chances, compare_leads, explain_difference
 from simlib.advice.result import MATCH_SCORES, Ranking
 from simlib.charts.kinds import Chart, Dots, Series
@@ -120,23 +120,39 @@ class _Ranker:
         )
         return trials
 
-    def _put_in_order(self, lines: Sequence[Line], values: Sample, trials: Trials | None) -> None:
+    def _solution_first(self, lines: Sequence[Line]) -> list[Favourites]:
+        """Nothing beats a solution's move for long, so a small lead over it is mostly luck."""
+        if not self.adviser.is_solved:
+            return []
+        self.notes.append("Of moves that are too close to call, the solution's own comes first.")
+        return [Favourites(played_by_solution(self.adviser, lines))]
+
+    def _put_in_order(
+        self,
+        lines: Sequence[Line],
+        values: Sample,
+        trials: Trials | None,
+        favourites: Sequence[Favourites] = (),
+    ) -> None:
         """By value. In a match, the match score and then the hand's points settle close calls."""
         adviser = self.adviser
         if trials is None:
             self.order = np.argsort(-values.figures.mean(axis=0), kind="stable").tolist()
+            if favourites:
+                self.order = order_lines(len(lines), [Criterion([values]), *favourites])
             return
         wins = values._replace(figures=adviser.lead_in_wins(values.figures))
         beyond = adviser.game_points(lines, _PLAYING_OUT, trials)
         match_score = Criterion([wins, beyond] if beyond else [wins], 4 * _TRIFLE)
         self.match_scores = [match_score.estimate(line) for line in range(len(lines))]
-        criteria = [
+        criteria: list[Criterion | Favourites] = [
             Criterion([values], _TRIFLE),
             match_score,
+            *favourites,
             Criterion([Sample(trials.points, trials.chains)]),
         ]
         if self._aim == "match-score":
-            criteria = [match_score]
+            criteria = [match_score, *favourites]
         self.order = order_lines(len(lines), criteria)
         self.keys["has_game_points"] = beyond is not None
         if beyond:
@@ -188,9 +204,8 @@ class _Ranker:
             lines = _best_for_each_step(adviser, found)
         trials = self._trials(lines, _MEASURING)
         in_match = adviser.view.public.in_match
-        self._put_in_order(
-            lines, Sample(trials.values, trials.chains), trials if in_match else None
-        )
+        values = Sample(trials.values, trials.chains)
+        self._put_in_order(lines, values, trials if in_match else None, self._solution_first(lines))
         table = _table_from_trials(adviser, trials, self.order)
         if self.keys.get("has_game_points"):
             table["why"] = _with_match_scores(table, self.match_scores, self.order)

@@ -48,8 +48,11 @@ def worth(state: AnyState, seat: int) -> float:
 
 @kernel
 def prospects(state: AnyState, seat: int) -> float:
-    """The seat's chance of winning a match that goes on, by its standings."""
-    return float(contract.prospects(state, seat))
+    """The seat's chance of winning the match by its standings, with this hand still to play."""
+    state.public.hand_number -= 1  # since a game gives it for a hand that has just been settled
+    chance = float(contract.prospects(state, seat))
+    state.public.hand_number += 1
+    return chance
 
 
 @kernel

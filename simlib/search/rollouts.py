@@ -77,7 +77,7 @@ def address_of_roll_out(game: Game) -> int:
 def log_odds_by_standings(state: OpaqueState, seat: int) -> float:
     """What a value is added to in a match, so that it has only the hand to learn."""
     chance = min(max(opaque.prospects(state, seat), 1 - _SUREST), _SUREST)
-    return math.log(chance / (1 - chance))
+    return 0.0 if math.isnan(chance) else math.log(chance / (1 - chance))
 
 
 @inlined

@@ -7,7 +7,6 @@ from itertools import islice, takewhile
 from simlib.core.events import HAND, Event, by_line, who, write_events
 from simlib.core.moves import Move, write_line
 from simlib.core.scene import seat_names
-from simlib.core.state import AnyState
 from simlib.history.draft import Draft
 from simlib.history.hand import History, Transition, cards_seen
 from simlib.history.narrator import move_events
@@ -29,17 +28,13 @@ def _names_no_unseen_card(event: Event) -> bool:
     return all(None not in cards for cards in event.card_groups.values())
 
 
-def _deeds(draft: Draft, start: AnyState) -> list[list[Event]]:
-    """By move, as the line goes on one imagined deal."""
-    return [_deed(draft, made) for made in History(draft.setup, start.public, start, draft.line)]
-
-
 def _certain_deeds(draft: Draft) -> list[list[Event]]:
     """By move. Only the last move of a whole line can turn on the cards that are hidden."""
     starts = islice(draft.imagined_starts(), _DEALS if draft.is_complete else 1)
-    deeds, *others = (_deeds(draft, start) for start in starts)
+    first, *others = (History(draft.setup, start.public, start, draft.line) for start in starts)
+    deeds = [_deed(draft, made) for made in first]
     for other in others:
-        pairs = zip(deeds[-1], other[-1], strict=False)
+        pairs = zip(deeds[-1], _deed(draft, other.last_transition), strict=False)
         deeds[-1] = [one for one, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
     return deeds
 

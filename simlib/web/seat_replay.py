@@ -71,16 +71,29 @@ class SeatReplay:
         self.setup, self.seat, self.is_whole = history.setup, seat, history.known is None
         self.history = history.at_deal
         self.names = seat_names(self.setup.players, seat)
-        self._narrator = SeatNarrator(history, seat)
         self.states: list[AnyState] = [history.dealt]  # before each move, and after the last
         self.past: list[SeenMove] = []
-        deal = [dealer_event(history.dealt), *self._narrator.deal_events()]
-        self.lines = [self._write(deal)]  # those that lead to each state
+        self._narrator: SeatNarrator | None = None
+        self._lines: list[list[str]] = []
         self.catch_up(history)
 
     def _write(self, events: list[Event]) -> list[str]:
         told = map(_in_full_words, _without_hands(events))
         return write_events(told, self.names, self.setup.pack)
+
+    @property
+    def lines(self) -> list[list[str]]:
+        """Those that lead to each state. They are told only when asked for, which no hint does."""
+        if self._narrator is None:
+            self._narrator = SeatNarrator(self.history, self.seat)
+            deal = [dealer_event(self.history.dealt), *self._narrator.deal_events()]
+            self._lines = [self._write(deal)]
+        for step in range(len(self._lines) - 1, self.now):
+            self._lines.append(self._write(self._narrator.follow(self._transition(step))))
+        return self._lines
+
+    def _transition(self, step: int) -> Transition:
+        return Transition(self.states[step], self.history.moves[step], self.states[step + 1])
 
     def leads_to(self, history: History) -> bool:
         made = self.history.moves
@@ -94,13 +107,12 @@ class SeatReplay:
             seen = history.move_as_seen(len(self.past), made, self.seat)
             self.past.append(SeenMove(before.public, seen))
             self.states.append(after)
-            self.lines.append(self._write(self._narrator.follow(made)))
         self.history = history
 
     def snapshot(self) -> "SeatReplay":
         """A copy that later moves do not change."""
         other = copy(self)
-        other.states, other.past, other.lines = self.states[:], self.past[:], self.lines[:]
+        other.states, other.past, other._narrator = self.states[:], self.past[:], None
         return other
 
     @property
@@ -141,5 +153,4 @@ class SeatReplay:
         """The last move, and the scores item by item, with every card named."""
         if not (self.is_whole and self.past):
             return self.lines[-1]
-        last = Transition(self.states[-2], self.history.moves[-1], self.states[-1])
-        return self._write(move_events(self.setup, last))
+        return self._write(move_events(self.setup, self._transition(self.now - 1)))

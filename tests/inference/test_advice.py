@@ -44,6 +44,20 @@ def test_master_plays_on_where_it_has_a_solution(scores, policy):
     assert simlib.advise(position={**DEALER, "scores": scores}, **QUICK).opponents == policy
 
 
+def test_of_close_moves_the_solution_comes_first():
+    """With so little effort, the best-looking discard is often only the luckiest."""
+    overruled = 0
+    for seed in range(50):
+        table = simlib.table("scribblage", seed=seed)
+        advice = simlib.advise(position=table.record(0), effort="quick", seed=seed)
+        best, second = advice.table[:2].itertuples()
+        if best.value < second.value:
+            overruled += 1
+            assert best.move[:-1] == table.choose("master")[:-1]  # but for the suit
+            assert second.loss_low <= 0 == second.loss
+    assert overruled and "the solution's own comes first" in " ".join(str(advice).split())
+
+
 def test_the_other_reference_positions():
     ending = {**DEALER, "hand": "2c 5d 6h 8s 9c Qd", "scores": [113, 113]}
     assert simlib.advise(position=ending, seed=1).table["value"][0] == pytest.approx(0.34, abs=0.03)

@@ -66,9 +66,8 @@ def test_scores_are_the_same_to_the_bit_on_a_processor_with_narrow_vectors():
     )
 
 
-@settings(max_examples=5)
-@given(st.integers(0, 10**6))
-def test_slopes(seed):
+def made_up_example(seed):
+    """With a network, room for its gradients, and the inputs of the view and of three moves."""
     flat, gradients = (
         network(dice := np.random.default_rng(seed)),
         aligned_zeros(1, weight_count(INPUTS))[0],
@@ -82,6 +81,21 @@ def test_slopes(seed):
     example.places, example.amounts, _ = listed(joined)
     example.tried, example.ends[:4] = 3, np.cumsum([len(part[0]) for part in parts])
     example.moves[:3], example.values[:3] = (3, 60, 100), dice.normal(size=3)
+    return flat, gradients, example, [*parts, joined], dice  # the example points into `joined`
+
+
+def assert_slopes(loss, flat, gradients, dice):
+    for name, table in tables_in(INPUTS, flat).items():
+        step = np.zeros(len(flat))
+        tables_in(INPUTS, step)[name][:] = dice.normal(0, 1e-7, table.shape)
+        change = (loss(flat + step) - loss(flat - step)) / 2
+        assert gradients @ step == pytest.approx(change, rel=0.01, abs=1e-11), name
+
+
+@settings(max_examples=5)
+@given(st.integers(0, 10**6))
+def test_slopes(seed):
+    flat, gradients, example, parts, dice = made_up_example(seed)
     optimiser.add_gradients(
         table_addresses(INPUTS, flat), table_addresses(INPUTS, gradients), example
     )
@@ -99,8 +113,23 @@ def test_slopes(seed):
         errors = scores(weights) - example.values[:3]
         return shares @ (errors - shares @ errors) ** 2 / 2
 
-    for name in tables:
-        step = np.zeros(len(flat))
-        tables_in(INPUTS, step)[name][:] = dice.normal(0, 1e-7, tables[name].shape)
-        change = (loss(flat + step) - loss(flat - step)) / 2
-        assert gradients @ step == pytest.approx(change, rel=0.01, abs=1e-11), name
+    assert_slopes(loss, flat, gradients, dice)
+
+
+@settings(max_examples=6)
+@given(st.integers(0, 10**6), st.booleans())
+def test_slopes_of_the_value(seed, in_match):
+    flat, gradients, example, parts, dice = made_up_example(seed)
+    example.in_match, example.outcome, example.log_odds = in_match, dice.random(), dice.normal()
+    optimiser.add_value_gradients(
+        table_addresses(INPUTS, flat), table_addresses(INPUTS, gradients), example
+    )
+
+    def loss(weights):
+        output = obvious_score(tables_in(INPUTS, weights), parts[0], int(in_match), parts[1])
+        if not in_match:
+            return (output - example.outcome) ** 2 / 2
+        log_odds = float(example.log_odds) + output
+        return optimiser._CHANCE_WEIGHT * (np.logaddexp(0, log_odds) - example.outcome * log_odds)
+
+    assert_slopes(loss, flat, gradients, dice)

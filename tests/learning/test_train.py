@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -78,6 +79,20 @@ def test_training_goes_on_from_a_file(game):
         train(game, "other.npz", start="greedy")
 
 
+def test_with_a_depth_it_learns_a_value_that_a_search_can_stop_at(game):
+    train(game, "first.npz", against="random", hands=320)
+    with pytest.raises(simlib.InputError, match=r"first\.npz has none: .* train --depth"):
+        lead(game, "search:depth=1:policy=first.npz", "random")
+    result = train(game, against="random", start="first.npz", depth=1, hands=100_000)
+    assert "--depth 1" in result.command and lead(game, "mine.npz", "random").high > BEST_LEAD
+    strategies = ["search:rollouts=20:depth=1:policy=mine.npz:opponents=unread", "random"]
+    simlib.simulate(game, strategies=strategies, hands=50, seed=1, out="run")
+    assert len(simlib.replay("run", 7, strategies="mine.npz").table)
+    with pytest.raises(simlib.InputError, match="holds a run with strategy"):
+        whole = [strategies[0].replace(":depth=1", ""), "random"]
+        simlib.simulate(game, strategies=whole, hands=99, seed=1, out="run")
+
+
 def test_self_play_beats_what_it_started_from_and_says_so(game):
     result = train(game)
     assert result.verdict == "better" and lead(game, "mine.npz", "greedy").low > 0
@@ -107,7 +122,8 @@ def test_its_command_makes_it_again_with_any_workers(game):
 
 
 def test_it_resumes_to_the_same_weights(game, monkeypatch):
-    unbroken, save, rounds = train(game, "unbroken.npz"), TrainingFiles.save, []
+    learn = partial(train, game, depth=1)  # so that there is a value to resume too
+    unbroken, save, rounds = learn("unbroken.npz"), TrainingFiles.save, []
 
     def interrupted(files, config, saved):
         save(files, config, saved)
@@ -117,13 +133,13 @@ def test_it_resumes_to_the_same_weights(game, monkeypatch):
 
     monkeypatch.setattr(TrainingFiles, "save", interrupted)
     with pytest.raises(KeyboardInterrupt):
-        train(game)
+        learn()
     with pytest.raises(simlib.InputError, match=r"partial' holds training with seed 1, not 2"):
-        train(game, seed=2)
-    resumed = train(game, seed=None)
+        learn(seed=2)
+    resumed = learn(seed=None)
     assert rounds == list(range(1, 11)) and same_weights("unbroken.npz", "mine.npz")
     pd.testing.assert_frame_equal(resumed.curve, unbroken.curve)
-    assert repr(train(game)) == repr(resumed) and len(rounds) == 10
+    assert repr(learn()) == repr(resumed) and len(rounds) == 10
 
 
 @pytest.mark.parametrize(
@@ -135,6 +151,8 @@ def test_it_resumes_to_the_same_weights(game, monkeypatch):
         ({"hands": 640}, "with hands 320, not 640, which would be lost"),
         ({"against": "random"}, "with against None"),
         ({"minutes": 1}, "not both"),
+        ({"depth": 2}, "with depth 0, not 2"),
+        ({"out": "new.npz", "depth": 0}, "depth must be"),
         (
             {"out": "new.npz", "against": lambda public, private, moves, mind: 3},
             "move 3 is illegal|illegal move 3",

@@ -11,6 +11,7 @@ import time
 import tomllib
 import traceback
 from collections import Counter
+from contextlib import ExitStack
 from dataclasses import asdict, replace
 from pathlib import Path
 from random import Random
@@ -23,7 +24,6 @@ from simlib.history.recording import record_of
 from simlib.history.transcript import Transcript, stepper_at_deal
 from simlib.inference.record_reader import read_record
 from simlib.inputs.toml import TomlDocument
-from simlib.web import coach
 from simlib.web.catalogue import match_score_keys
 from simlib.web.ending import ending_of
 from simlib.web.seat_replay import SeatReplay
@@ -31,7 +31,13 @@ from tests.true_hands import true_game
 from tests.web.kit import Direct
 from tests.web.truth import Onlooker
 
-HINT_EFFORT = 0.0001  # whether advice comes is tested here, and not how good it is
+# Whether advice comes is tested here, and not how good it is. Every chain is still started.
+LEAST_EFFORT = {
+    "simlib.web.coach._HINT_EFFORT": 0.0001,
+    "simlib.inference.work._SHORTEST_BURN_IN": 4,
+    "simlib.advice.adviser._FEWEST_DEALS": 8,
+    "simlib.advice.card_locations._RANDOM_DEALS": 64,
+}
 UNKNOWN = "  The rest depends on cards that were not shown."
 
 
@@ -127,7 +133,9 @@ def check_page(room, true, first_seat, counts, advice_rate=1.0):
     )
     player = Player(room, key, counts, advice_rate)
     try:
-        with patch.object(coach, "_HINT_EFFORT", HINT_EFFORT):
+        with ExitStack() as patches:
+            for name, value in LEAST_EFFORT.items():
+                patches.enter_context(patch(name, value))
             for number, history in enumerate(true.table._hands):
                 if number:
                     player.ask("deal")
