@@ -285,7 +285,7 @@ _IN_ORDER_OF_HELP = [
             option("out", "FILE", "Where the weights go; by default GAME.npz."),
             option("against", "NAME", "Learn to beat this one strategy."),
             option("start", "FILE", "Train this network further."),
-            option("depth", "N", "Learn a value too, and stop roll-outs after so many turns."),
+            switch("value", "Learn a value too, at which a search can stop early."),
             option("hands", "COUNT", "How many hands to learn from."),
             option("minutes", "N", "Or about how long to take; by default 10."),
             *_PLAYED,

@@ -14,7 +14,7 @@ from simlib.commands.strategy_making import command_line, read_hands_or_minutes
 from simlib.core.setup import Rules, Setup
 from simlib.inputs.arguments import Count, read_seed
 from simlib.inputs.errors import InputError, about
-from simlib.inputs.numbers import count, whole_number
+from simlib.inputs.numbers import count
 from simlib.learning.network.weights import teacher_of
 from simlib.learning.training.files import TrainingFiles, request_of
 from simlib.learning.training.learner import TrainingConfig
@@ -23,7 +23,6 @@ from simlib.parallel.pool import Pool
 from simlib.parallel.progress import say
 from simlib.results.result import Result
 from simlib.results.storing import as_data, from_data
-from simlib.search.rollouts import MOST_DEPTH
 from simlib.strategies.spec import StrategyArgument, StrategySpec, read_strategy
 from simlib.text.numbers import format_estimate
 from simlib.text.words import plural
@@ -38,7 +37,7 @@ def train(
     out: str | os.PathLike[str] | None = None,
     against: StrategyArgument | None = None,
     start: str | os.PathLike[str] | None = None,
-    depth: int | str | None = None,
+    value: bool = False,
     hands: Count = None,
     minutes: float | str | None = None,
     players: int | str | None = None,
@@ -49,8 +48,8 @@ def train(
     """Train a network on `hands`, or on as many as take about so many `minutes`; by default ten.
 
     It starts from the game's usual strategy, or from the network `start`. It plays itself, or only
-    the strategy `against`. With a `depth` it learns a value too, and its roll-outs stop after so
-    many turns. The file `out` is then a strategy. The same call resumes work that was cut short.
+    the strategy `against`. With `value` it also learns what a hand will come to, for a search with
+    a depth. The file `out` is then a strategy. The same call resumes work that was cut short.
     """
     setup = Setup.for_contest(rulebook.find(game), rules, players)
     opponent = read_strategy(setup.game, against, "against")
@@ -58,10 +57,8 @@ def train(
     n, length = read_hands_or_minutes(hands, minutes, usual=MINUTES, least=0.01)
     with about("out"):
         files = TrainingFiles(f"{setup.game.name}.npz" if out is None else out)
-    with about("depth"):
-        turns = 0 if depth is None else whole_number("depth", depth, 1, MOST_DEPTH)
     config = TrainingConfig(
-        setup, opponent, against is None, n, read_seed(seed), length, first, turns
+        setup, opponent, against is None, n, read_seed(seed), length, first, bool(value)
     )
     return Plan.at(
         setup,
@@ -87,7 +84,7 @@ def _read_start(setup: Setup, start: Any) -> StrategySpec | None:
 def _command_line(config: TrainingConfig, name: str) -> str:
     flags = [] if config.self_play else ["--against", config.opponent.label]
     flags += ["--start", config.start.label] if config.start else []
-    flags += ["--depth", str(config.depth)] if config.depth else []
+    flags += ["--value"] if config.with_value else []
     flags += ["--hands", str(config.hands), "--seed", str(config.seed), "--out", name]
     return command_line("train", config.setup, flags)
 

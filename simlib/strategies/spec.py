@@ -307,7 +307,7 @@ def _read_depth(text: str, policy: StrategySpec) -> int:
     if not policy.has_value:
         raise InputError(
             f"a search with a depth needs a policy that has a value, and {policy.label} has none: "
-            "make one with simlib train --depth"
+            "make one with simlib train --value"
         )
     return depth
 

@@ -79,12 +79,13 @@ def test_training_goes_on_from_a_file(game):
         train(game, "other.npz", start="greedy")
 
 
-def test_with_a_depth_it_learns_a_value_that_a_search_can_stop_at(game):
-    train(game, "first.npz", against="random", hands=320)
-    with pytest.raises(simlib.InputError, match=r"first\.npz has none: .* train --depth"):
-        lead(game, "search:depth=1:policy=first.npz", "random")
-    result = train(game, against="random", start="first.npz", depth=1, hands=100_000)
-    assert "--depth 1" in result.command and lead(game, "mine.npz", "random").high > BEST_LEAD
+def test_it_can_learn_a_value_for_a_search_to_stop_at(game):
+    train(game, "plain.npz", hands=320)
+    with pytest.raises(simlib.InputError, match=r"plain\.npz has none: .* train --value"):
+        lead(game, "search:depth=1:policy=plain.npz", "random")
+    assert "--value" in train(game, value=True, hands=320, against="random").command
+    tables = [read_weights(name).tables for name in ("mine.npz", "plain.npz")]
+    assert tables[0].keys() - tables[1].keys() == {f"value_{name}" for name in tables[1]}
     strategies = ["search:rollouts=20:depth=1:policy=mine.npz:opponents=unread", "random"]
     simlib.simulate(game, strategies=strategies, hands=50, seed=1, out="run")
     assert len(simlib.replay("run", 7, strategies="mine.npz").table)
@@ -122,7 +123,7 @@ def test_its_command_makes_it_again_with_any_workers(game):
 
 
 def test_it_resumes_to_the_same_weights(game, monkeypatch):
-    learn = partial(train, game, depth=1)  # so that there is a value to resume too
+    learn = partial(train, game, value=True)  # so that there is a value to resume too
     unbroken, save, rounds = learn("unbroken.npz"), TrainingFiles.save, []
 
     def interrupted(files, config, saved):
@@ -151,8 +152,7 @@ def test_it_resumes_to_the_same_weights(game, monkeypatch):
         ({"hands": 640}, "with hands 320, not 640, which would be lost"),
         ({"against": "random"}, "with against None"),
         ({"minutes": 1}, "not both"),
-        ({"depth": 2}, "with depth 0, not 2"),
-        ({"out": "new.npz", "depth": 0}, "depth must be"),
+        ({"value": True}, "with value False, not True"),
         (
             {"out": "new.npz", "against": lambda public, private, moves, mind: 3},
             "move 3 is illegal|illegal move 3",

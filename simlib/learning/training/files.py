@@ -18,7 +18,7 @@ class Checkpoint(NamedTuple):
     """Training as it stands after a round, with the best round's tables."""
 
     state: np.ndarray
-    steps: Sequence[int]  # as in `Learner`
+    steps: int
     curve: Sequence[Estimate]  # the start, and each round so far
     best: Tables
 
@@ -35,7 +35,7 @@ def request_of(config: TrainingConfig) -> dict[str, Any]:
         "players": setup.players,
         "against": None if config.self_play else describe_strategy(setup.game, opponent).full_name,
         "start": config.start and describe_strategy(setup.game, config.start).full_name,
-        "depth": config.depth,
+        "value": config.with_value,
         "minutes": config.minutes,
         "hands": config.hands,
         "seed": config.seed,

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -41,8 +41,6 @@ OWN_SHARE = 0.3  # of the decisions that are rolled out after those, so that a r
 RATE, DECAY = 1.2e-3, 0.1
 # For the network's own roll-outs. They are so noisy that more would teach it their luck.
 OWN_RATE, OWN_REUSE = 3e-4, 2
-_VALUE_BATCH = 256  # at most: the value has far to go, and its examples are not so noisy
-_VALUE_SHARE = 0.25  # at least, by which each stage moves the value's running mean
 _PILOT = range(2**40, 2**40 + 32)  # units
 _STAGE = 2**15  # examples, between which the network that plays is brought up to date
 _FEWEST_STAGES = 8  # in a round
@@ -70,7 +68,7 @@ class TrainingConfig:
     seed: int
     minutes: float | None = None  # if `hands` is what fills that time
     start: StrategySpec | None = None  # whose network is trained further
-    depth: int = 0  # of its own roll-outs, as in `RolloutLineup`. With one, it learns a value too
+    with_value: bool = False
 
     def is_taught(self, number: int) -> bool:
         """Whether the teacher plays the roll-outs in the round with this number."""
@@ -112,9 +110,9 @@ class Learner:
         self.config, self.game, self._pool = config, config.setup.game, pool
         self._start = config.start and config.start.network
         self.inputs = self._start.inputs(self.game) if self._start else inputs_of(self.game, True)
-        networks = 2 if config.depth else 1
+        networks = 2 if config.with_value else 1
         self.state = aligned_zeros(5 * networks, weight_count(self.inputs)).reshape(networks, 5, -1)
-        self.steps = [0] * networks
+        self.steps = 0
         rng = np.random.default_rng(config.seed)
         for flat in self.state[:, 0]:
             for name, table in tables_in(self.inputs, flat).items():
@@ -133,7 +131,7 @@ class Learner:
 
     @property
     def value_scale(self) -> float | None:
-        if not self.config.depth:
+        if not self.config.with_value:
             return None
         return (self._start and self._start.about.value_scale) or self._pilot.points
 
@@ -153,20 +151,19 @@ class Learner:
         )
         return Weights(name, about, tables)
 
-    def _player(self) -> NetworkPlayer:
-        """With a copy of the weights as they are now. The value's running mean is the steadier."""
-        flats = aligned_zeros(len(self.state), self.state.shape[-1])
-        flats[POLICY], flats[VALUE:] = self.state[POLICY, 0], self.state[VALUE:, 4]
-        return NetworkPlayer(self.inputs, flats, teacher_of(self.game), 0.0, self.value_scale)
+    def _self_play_work(self, number: int) -> SelfPlayWork:
+        """The self-play for a round, with a copy of the weights as they are now.
 
-    def _self_play_work(self, number: int, player: NetworkPlayer) -> SelfPlayWork:
-        """The self-play for a round."""
+        Its roll-outs never stop at the value, since the policy would learn the value's mistakes.
+        """
         config = self.config
-        work = partial(SelfPlayWork, config.setup, player, config.opponent, config.seed)
-        if config.is_taught(number):
-            return work(config.self_play, own_rollouts=False, imagined=IMAGINED, share=1.0)
-        share = 1.0 if self._start or config.depth else OWN_SHARE
-        return work(config.self_play, True, imagined=0, share=share, depth=config.depth)
+        flats = aligned_zeros(1, self.state.shape[-1])
+        flats[POLICY] = self.state[POLICY, 0]
+        player = NetworkPlayer(self.inputs, flats, teacher_of(self.game), 0.0)
+        is_own = not config.is_taught(number)
+        share = OWN_SHARE if is_own and not self._start else 1.0
+        how = config.self_play, is_own, 0 if is_own else IMAGINED, share
+        return SelfPlayWork(config.setup, player, config.opponent, config.seed, *how)
 
     def _examples(self, work: SelfPlayWork, units: range) -> list[Examples]:
         return [batch for piece in self._pool.pieces(work, units) for batch in piece.rows]
@@ -176,7 +173,7 @@ class Learner:
         """Measure a short trial run in which the teacher plays."""
         nothing = aligned_zeros(1, self.state.shape[-1])
         teacher = NetworkPlayer(self.inputs, nothing, teacher_of(self.game), None)
-        work = replace(self._self_play_work(0, teacher), depth=0)
+        work = replace(self._self_play_work(0), learner=teacher)
         rows = _join_examples(self._examples(work, _PILOT))
         if not len(rows):
             raise InputError(
@@ -193,14 +190,9 @@ class Learner:
             pilot.spreads[kind] = math.sqrt(squares[rows["in_match"] == kind].mean()) or 1.0
         return pilot
 
-    def _rates(self, number: int) -> list[float]:
-        """For the policy and any value. The policy waits a round for a value that is new."""
-        if self.config.is_taught(number):
-            return [RATE, RATE]
-        is_value_new = number == 0 and self._inherited < len(self.state)
-        return [0.0 if is_value_new else OWN_RATE, RATE]
-
-    def _fit(self, stages: list[list[Examples]], units: range, share: float, number: int) -> None:
+    def _fit(
+        self, stages: list[list[Examples]], units: range, share: float, is_taught: bool
+    ) -> None:
         """Train for one pass over the latest stages, then move the running means by `share`."""
         rows = _join_examples([one for stage in stages for one in stage])
         last = self.config.units(ROUNDS - 1)
@@ -209,15 +201,14 @@ class Learner:
         rows["values"] = self._pilot.scale_values(rows)
         rows["outcome"][rows["in_match"] == 0] /= self.value_scale or 1.0
         size = int(np.clip(self._pilot.examples * last.stop / _STEPS, *_BATCHES))
+        rate = (RATE if is_taught else OWN_RATE) * (1 - 0.9 * units.start / last.stop)
+        steps = self.steps
         for network, state in enumerate(self.state):
-            is_value = network == VALUE
-            rate = self._rates(number)[network] * (1 - 0.9 * units.start / last.stop)
             weights, gradients = (table_addresses(self.inputs, row) for row in state[:2])
-            batch = min(size, _VALUE_BATCH) if is_value else size
-            self.steps[network] = train_on_examples(
-                weights, gradients, state, rows, is_value, batch, rate, DECAY, self.steps[network]
+            self.steps = train_on_examples(
+                weights, gradients, state, rows, network == VALUE, size, rate, DECAY, steps
             )
-            state[4] += np.float32(max(share, _VALUE_SHARE * is_value)) * (state[0] - state[4])
+        self.state[:, 4] += np.float32(share) * (self.state[:, 0] - self.state[:, 4])
 
     def train_round(self, number: int, advance: Callable[[int], object]) -> None:
         """Train for one round, in stages.
@@ -226,7 +217,7 @@ class Learner:
         """
         units, is_taught = self.config.units(number), self.config.is_taught(number)
         length = max(min(int(_STAGE / self._pilot.examples), len(units) // _FEWEST_STAGES), 1)
-        work = self._self_play_work(number, self._player())
+        work = self._self_play_work(number)
         share = min(2 * length / len(units), 1)
         with ThreadPoolExecutor(1, "simlib") as fitter:
             fitting: Future[None] | None = None
@@ -236,8 +227,8 @@ class Learner:
                 stages = [self._examples(work, stage), *stages][: REUSE if is_taught else OWN_REUSE]
                 if fitting:
                     fitting.result()
-                work = self._self_play_work(number, self._player())
-                fitting = fitter.submit(self._fit, stages, stage, share, number)
+                work = self._self_play_work(number)
+                fitting = fitter.submit(self._fit, stages, stage, share, is_taught)
                 if self._pool.workers == 1:
                     fitting.result()
                 advance(len(stage) * HANDS_A_UNIT)

@@ -84,7 +84,7 @@ class Training:
         learner = self._learner
         curve = list(saved.curve)
         best = saved.best
-        learner.state[:], learner.steps = saved.state, list(saved.steps)
+        learner.state[:], learner.steps = saved.state, saved.steps
         for number in range(len(curve) - 1, ROUNDS):
             learner.train_round(number, advance)
             share = self._measure(self._weights(tables := learner.tables, _MARGINS[0]), ROUND)
@@ -140,7 +140,7 @@ class Training:
         a_round = len(self._config.units(0))
         if saved is None:
             start = self._judge.measure(self._start, ROUND)
-            saved = Checkpoint(learner.state, learner.steps, [start], learner.tables)
+            saved = Checkpoint(learner.state, 0, [start], learner.tables)
         left = (ROUNDS + 1 - len(saved.curve)) * a_round * HANDS_A_UNIT
         with progress(left, "hands", "training") as advance:
             saved = self._train_rounds(saved, advance)

@@ -57,7 +57,6 @@ class SelfPlayState(Record):
     base_policy: Mind  # the opponent in roll-outs, where a search would be too slow
     self_play: int = field("Whether every other unit has the learner in every seat")
     own_rollouts: int = field("Whether the learner plays its seats in roll-outs, or its teacher")
-    depth: int = field("As in `RolloutLineup`")
     imagined: int = field("On how many imagined deals the moves are tried, beside the real one")
     share: float = field("Of its decisions, how many become examples", np.float64)
     stakes: float = field("Of this hand, as in `Example`", np.float64)
@@ -176,7 +175,6 @@ def _practise_hand(
     public = state.public
     table = blank(LINEUP)
     lineup = blank(LINEUP)
-    lineup.depth = practice.depth
     for seat in range(public.players):
         learns = side < 0 or seat % public.sides == side
         copy(table.minds[seat], practice.learner if learns else practice.opponent)

@@ -42,7 +42,6 @@ class SelfPlayWork(Work):
     own_rollouts: bool
     imagined: int
     share: float
-    depth: int = 0
 
     def run(self, span: range, halt: Halt) -> Piece:
         game = self.setup.game
@@ -51,7 +50,7 @@ class SelfPlayWork(Work):
         practice.learner, practice.opponent = self.learner.mind, self.opponent.mind(game)
         practice.self_play, practice.own_rollouts = self.self_play, self.own_rollouts
         practice.base_policy = self.opponent.base_policy.mind(game)
-        practice.imagined, practice.depth = self.imagined, self.depth
+        practice.imagined = self.imagined
         practice.roll_out = address_of_roll_out(game)
         control = halt.control(threading.get_ident())
         practice.share = self.share

@@ -72,9 +72,6 @@ class Notes(Record):
     their_takes: int = field(
         "Cards of the chain that he is known to be able to take", holds=holds.count(7)
     )
-    their_depth: int = field("How many cards he would get for the deepest", holds=holds.count(15))
-    chain_cost: int = field("The chain's penalty, in fives", holds=holds.count(47))
-    chain_wilds: int = field("Its wilds", holds=holds.count(15))
     ahead: int = field("Your rewards less his, in fives", holds=holds.count(31, -32))
     lead: int = field("Your total less his", holds=holds.count(319, -320))
     cards: Array = _by_move("How many cards it takes or lays", 15)
@@ -86,18 +83,15 @@ class Notes(Record):
     then_earned: Array = _by_move("What those lays earn, in fives", 63)
     then_cost: Array = _by_move("The penalty of what is left, in fives", 31)
     then_outs: Array = _by_move("Unseen cards that could be laid with it", 111)
-    then_meld_outs: Array = _by_move("Of those, how many would make a new meld", 111)
     then_openings: Array = _by_move("And added by anybody", 111)
     then_wilds: Array = _by_move("Wilds that are left", 7)
     then_takes: Array = _by_move("Cards of the chain that could be laid with what is left", 7)
-    then_depth: Array = _by_move("How many cards you would get for the deepest of those", 15)
     then_theirs: Array = _by_move("The next player's known cards that could be added", 3)
     then_ways_out: Array = _by_move("Unseen cards that would then let you go out", 111)
     layable: Array = _by_move("1 if a discard fits a meld, and 2 if it is in one of yours", 3)
     exposure: Array = _by_move("Unseen cards that would meld it with the chain or his own", 111)
     exposed: Array = _by_move("1 if he can take it for certain", 1)
     opens: Array = _by_move("Cards of the chain that could be melded with it", 7)
-    opens_depth: Array = _by_move("How many cards the deepest of those would bring", 15)
 
 
 @kernel
@@ -147,24 +141,17 @@ def _lay_all(public: Public, private: Private) -> int:
 
 
 @inlined
-def _melding_cards(public: Public, private: Private) -> Wide:
-    """Those that would make a new meld with the hand."""
-    return cards_on(tally(private)[1], public.rules)
+def _count_outs(public: Public, private: Private, cards: Wide) -> int:
+    """How many of `cards` the hand could lay."""
+    usable = wide.union(wide.load(public.wanted), cards_on(tally(private)[1], public.rules))
+    return wide.size(wide.common(cards, usable))
 
 
 @kernel
-def _depth_in_chain(public: Public, cards: Wide) -> int:
-    """How many cards come with the deepest of `cards` that is in the chain, itself included."""
-    for place in range(public.chain_size):
-        if wide.has(cards, public.chain[place]):
-            return public.chain_size - place
-    return 0
-
-
-@kernel
-def _ways_out(public: Public, private: Private, melding: Wide) -> Wide:
+def _ways_out(public: Public, private: Private) -> Wide:
     """About which cards would empty a small hand: each of the rest is added, but for a discard."""
     hand, wanted = wide.load(private.hand), wide.load(public.wanted)
+    melding = cards_on(tally(private)[1], public.rules)
     stuck = wide.size(wide.minus(hand, wanted))
     if stuck == 0:
         return FULL_MASK
@@ -195,7 +182,7 @@ def _planned_lay(public: Public, private: Private, move: int) -> tuple[Wide, int
 
 
 @kernel
-def _note_move(public: Public, private: Private, move: int, notes: Notes) -> None:
+def _note_move(public: Public, private: Private, move: int, live: Wide, notes: Notes) -> None:
     """Fill in the notes for one move by making it. `public` and `private` must be copies."""
     rules, cards, earned = public.rules, wide.EMPTY, 0
     if public.phase == Phase.ACT and move < Move.STOCK:
@@ -224,22 +211,10 @@ def _note_move(public: Public, private: Private, move: int, notes: Notes) -> Non
         wide.size(hand) + 1,
         penalty(hand, rules) // POINTS,
     )
+    notes.then_outs[move] = _count_outs(public, private, live)
+    notes.then_openings[move] = wide.size(wide.common(live, wide.load(public.wanted)))
     notes.then_wilds[move] = count_wilds(hand, rules)
-
-
-@kernel
-def _note_outlook(
-    public: Public, private: Private, move: int, live: Wide, chain: Wide, notes: Notes
-) -> None:
-    """Fill in what could be laid next, from the table and the hand that a move leaves."""
-    wanted, melding = wide.load(public.wanted), _melding_cards(public, private)
-    usable = wide.union(wanted, melding)
-    notes.then_outs[move] = wide.size(wide.common(live, usable))
-    notes.then_meld_outs[move] = wide.size(wide.common(live, melding))
-    notes.then_openings[move] = wide.size(wide.common(live, wanted))
-    notes.then_ways_out[move] = wide.size(wide.common(live, _ways_out(public, private, melding)))
-    notes.then_takes[move] = wide.size(wide.common(chain, usable))
-    notes.then_depth[move] = _depth_in_chain(public, usable)
+    notes.then_ways_out[move] = wide.size(wide.common(live, _ways_out(public, private)))
 
 
 @kernel
@@ -263,14 +238,11 @@ def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int
         count_stranded(hand, thrice, wanted, rules),
         count_wilds(hand, rules),
     )
-    notes.penalty = penalty(hand, rules) // POINTS
-    notes.outs = wide.size(wide.common(live, wide.union(wanted, _melding_cards(public, private))))
+    notes.penalty, notes.outs = penalty(hand, rules) // POINTS, _count_outs(public, private, live)
     notes.openings = wide.size(wide.common(live, wanted))
     notes.their_wilds, notes.their_known = wide.size(wilds(known, rules)), wide.size(known)
     takeable = wide.union(wanted, cards_on(exposed[2], rules))
     notes.their_takes = wide.size(wide.common(chain, takeable))
-    notes.their_depth = _depth_in_chain(public, takeable)
-    notes.chain_cost, notes.chain_wilds = penalty(chain, rules) // POINTS, count_wilds(chain, rules)
     notes.ahead = (public.rewards[seat] - public.rewards[rival]) // POINTS
     notes.lead = public.standing[seat].total - public.standing[rival].total
     while not wide.is_empty(moves):
@@ -278,8 +250,8 @@ def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int
         moves = wide.without_lowest(moves)
         copy(table, public)
         copy(own, private)
-        _note_move(table, own, move, notes)
-        _note_outlook(table, own, move, live, chain, notes)
+        _note_move(table, own, move, live, notes)
+        notes.then_takes[move] = _count_outs(table, own, chain)
         notes.then_theirs[move] = wide.size(wide.common(known, wide.load(table.wanted)))
         if public.phase == Phase.ACT and move < Move.STOCK:
             lines = lines_through(move, rules)
@@ -289,7 +261,6 @@ def describe(public: Public, private: Private, moves: Wide, notes: Notes) -> int
             notes.exposed[move] = is_on_lines(move, theirs[1], rules)
             opened = cards_on(wide.common(lines, exposed[1]), rules)
             notes.opens[move] = wide.size(wide.common(chain, opened))
-            notes.opens_depth[move] = _depth_in_chain(public, opened)
     return 0
 
 
