@@ -27,7 +27,7 @@ from simlib.parallel.work import Halt
 from simlib.search.work import InferredPoints, Lineup, pad_lines, play_on
 from simlib.strategies.spec import read_strategy
 
-HANDS = {"fizzbin": 50, "scribblage": 2000, "vodka": 200, "vodkapolis": 100}
+HANDS = {"fizzbin": 50, "scribblage": 2000, "cribbage": 600, "vodka": 200, "vodkapolis": 100}
 USUAL_HANDS, LUCKS = 300, 64
 
 

@@ -21,6 +21,7 @@ from simlib.web.draft import draft_json
 from simlib.web.seat_replay import SeatReplay
 
 _HANDS, _LONGEST = 3, 400  # moves in each
+_TOKEN_EFFORT = 0.01  # for advice that is asked only so that its code is compiled
 
 
 class CompilingError(Exception):
@@ -60,8 +61,8 @@ def _compile_coach(setup: Setup) -> None:
     hand = _play_sample_hand(setup, None, 0)
     decisions = hand.decisions()
     for decision in [*decisions[:2], *decisions[-2:]]:
-        coach.hint(hand, decision.step)
-        coach.reckoning(hand, [Reviewer().price(decision)])
+        coach.hint(hand, decision.step, _TOKEN_EFFORT)
+        coach.reckoning(hand, [Reviewer(effort=_TOKEN_EFFORT).price(decision)])
 
 
 def _compile_record_reader(setup: Setup) -> None:

@@ -96,9 +96,9 @@ def _whereabouts(hand: SeatReplay, advice: Ranking) -> Json | None:
     }
 
 
-def hint(hand: SeatReplay, step: int) -> Json:
+def hint(hand: SeatReplay, step: int, effort: float | None = None) -> Json:
     hand.draft(step)  # which refuses another's turn
-    reviewer = Reviewer(effort=_HINT_EFFORT)
+    reviewer = Reviewer(effort=effort or _HINT_EFFORT)
     advice = rank(reviewer.adviser(hand.history_before(step), hand.seat), False)
     scale = Scale.of(hand)
     rows = dict[Line, Json]()

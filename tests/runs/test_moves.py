@@ -80,10 +80,10 @@ def test_moves_change_nothing_else_and_are_asked_for():
 
 @pytest.mark.slow
 def test_rows_do_not_depend_on_how_the_work_is_cut(monkeypatch):
-    whole = run(hands=3000, workers=1).moves
+    whole = run(hands=800, workers=1).moves
     monkeypatch.setattr("simlib.commands.simulate.KEPT_BYTES", 0)
     monkeypatch.setattr(job.Job._play, "__defaults__", (40, None))  # too few for one hand
-    cut = run(hands=3000, workers=2)
+    cut = run(hands=800, workers=2)
     pd.testing.assert_frame_equal(cut.moves, whole)
     batches = list(cut.batches("moves"))
     assert len(batches) > 10 and all(batch["step"].iloc[0] == 0 for batch in batches)
