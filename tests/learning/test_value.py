@@ -66,12 +66,12 @@ def test_a_roll_out_stops_at_the_first_choice_once_the_turn_has_come_back(depth)
         stepper = dealt(unit)
         state, move = clone(stepper.state), stepper.choose()
         found = contract.specialise(GAME, _roll_out)(state, move, lineup, 0, 0)
-        returns = 0
+        seat, returns = stepper.turn, 0
         while True:
             mover = stepper.turn
             stepper.play(move)
-            returns += mover != 0 == stepper.turn
-            is_choice = stepper.turn == 0 and len(stepper.legal()) > 1
+            returns += mover != seat == stepper.turn
+            is_choice = stepper.turn == seat and len(stepper.legal()) > 1
             if stepper.over or (returns >= depth and is_choice):
                 break
             move = stepper.choose()
