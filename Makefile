@@ -4,14 +4,18 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q -n auto --dist loadfile
 
 .PHONY: test test-bounds test-lowest test-notebooks check report docs bench calibration notebooks
-.PHONY: notebook-results test-slow test-forks test-page check-page snapshot test-rest
+.PHONY: notebook-results test-slow test-forks test-page check-page snapshot test-rest test-long
 
 test: .venv/has-dev
 	$(PYTEST)
 
 # All the slower kinds in one run, so that they share what they compile.
 test-rest: .venv/has-dev
-	$(PYTEST) -m 'slow or forks or notebooks or page'
+	$(PYTEST) -m '(slow or forks or notebooks or page) and not long'
+
+# What CI has no time for. Run it before a release.
+test-long: .venv/has-dev
+	$(PYTEST) -m long
 
 test-slow: .venv/has-dev
 	$(PYTEST) -m slow

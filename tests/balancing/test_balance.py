@@ -94,6 +94,7 @@ def test_rules_with_no_choice_are_dropped():
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_the_finalists_strategy_is_tuned_for_its_rules():
     """A deal of twelve is where `expert`'s habits are known to be wrong."""
     found = balance("vodka", vary="hand_size=12", effort="standard")

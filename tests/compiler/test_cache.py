@@ -75,6 +75,7 @@ def test_an_unwritable_or_damaged_cache_only_costs_time(tmp_path):
     assert not list(Path(simlib.__file__).parent.rglob("*.nb[ic]"))
 
 
+@pytest.mark.long
 def test_games_share_one_search_even_if_cached_by_separate_processes(tmp_path):
     code = (
         "import simlib, sys; name = 'search:rollouts=9:policy=random'\n"

@@ -90,6 +90,7 @@ def test_a_helper_ends_when_its_parent_is_gone(empty_cache):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_a_helper_compiles_all_that_later_commands_need(empty_cache):
     with start_helper(compiling.compile_ahead, "winnow", "simulate") as helper:
         helper.stdout.read()

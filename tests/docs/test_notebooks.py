@@ -15,7 +15,13 @@ each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path
 
 
 @pytest.mark.notebooks
-@each_notebook
+@pytest.mark.parametrize(
+    "path",
+    [
+        pytest.param(path, id=path.stem, marks=[pytest.mark.long] * (path.stem == "own-questions"))
+        for path in NOTEBOOKS
+    ],
+)
 def test_it_runs(path, tmp_path):
     notebook = nbformat.read(path, 4)
     NotebookClient(notebook, timeout=1200, resources={"metadata": {"path": tmp_path}}).execute()

@@ -22,6 +22,7 @@ def test_each_game_has_a_ladder():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(ANALYSES.glob("*.toml")), ids=lambda path: path.stem)
+@pytest.mark.long
 def test_a_recipe_runs_at_a_small_size(path, tmp_path, documents):
     result = simlib.batch(path, out=tmp_path, scale=0.001)
     table = result.table

@@ -231,6 +231,7 @@ def test_two_folders_of_one_name_cannot_share_a_report(mine):
 
 
 @pytest.mark.forks
+@pytest.mark.long
 def test_a_forks_report_has_its_originals_findings_and_is_kept(mine):
     first, second = (command_line.run(f"report {mine} --effort quick") for _ in range(2))
     assert first.code == 0 and "my_winnow 1/" in first.err, first.err

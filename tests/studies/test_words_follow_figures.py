@@ -283,6 +283,7 @@ CLAIMS = {
 @pytest.mark.parametrize(
     ("table", "name"), CASES, ids=[f"{one[0]}-{one[1]}-{one[2]}-{name}" for one, name in CASES]
 )
+@pytest.mark.long
 def test_a_study_says_what_its_figures_show(table, name):
     context, finding = asked(table, name)
     check_prose_and_players(finding)

@@ -35,6 +35,7 @@ def test_the_referee_agrees_under_the_usual_rules(name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", rulebook.GAMES)
+@pytest.mark.long
 def test_the_referee_agrees_and_meets_every_branch(name):
     game, referee, met = rulebook.find(name), REFEREES[name], Counter()
     for sample in [*sweep(game, hands=3, max_hands=6), *AIMED[name]]:

@@ -71,6 +71,7 @@ def test_the_best_lead_has_one_figure_in_the_answer_the_table_and_the_tip():
     ],
     ids=str,
 )
+@pytest.mark.long
 def test_studies_answer_at_odd_tables(rules, players):
     for study in STUDIES:
         finding = study.run(Tiny("scribblage", rules, players, workers=1))

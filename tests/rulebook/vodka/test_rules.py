@@ -74,6 +74,7 @@ def test_fitting_matches_the_oracle(shape):
 
 @pytest.mark.slow
 @every_shape
+@pytest.mark.long
 def test_excess_is_the_cheapest_way_to_a_vodka(shape):
     (rules, settings), rng = rules_of(**shape), random.Random(3)
     for size in [*range(5, 16), *range(16 + SHAPES.index(shape) % 6, 42, 6), 42]:

@@ -30,6 +30,7 @@ def finding(name, seed=1, players=2, **rules):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", STUDIES)
+@pytest.mark.long
 def test_the_verdict_holds_under_another_seed(name):
     assert finding(name, seed=2).verdict == VERDICTS[name]
 
