@@ -26,7 +26,7 @@ class Criterion:
 
     samples: Sequence[Sample]
     trifle: float = math.inf  # a line that seems worse by more is no contender, however unsure
-    _is_close: dict[tuple[int, int], bool] = field(default_factory=dict)
+    _is_close: dict[tuple[int, int], bool] = field(default_factory=dict, init=False)
 
     def estimate(self, line: int) -> Estimate:
         return _add([sample.mean(line) for sample in self.samples])

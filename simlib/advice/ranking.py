@@ -137,9 +137,10 @@ class _Ranker:
         """By value. In a match, the match score and then the hand's points settle close calls."""
         adviser = self.adviser
         if trials is None:
-            self.order = np.argsort(-values.figures.mean(axis=0), kind="stable").tolist()
             if favourites:
                 self.order = order_lines(len(lines), [Criterion([values]), *favourites])
+            else:
+                self.order = np.argsort(-values.figures.mean(axis=0), kind="stable").tolist()
             return
         wins = values._replace(figures=adviser.lead_in_wins(values.figures))
         beyond = adviser.game_points(lines, _PLAYING_OUT, trials)
