@@ -36,9 +36,11 @@ class Criterion:
         return list(np.sum([sample.figures.mean(axis=0) for sample in self.samples], axis=0))
 
     def _contends(self, line: int, best: int) -> bool:
+        if self._means[best] - self._means[line] > self.trifle:
+            return False
         if (line, best) not in self._is_close:
             loss = _add([sample.difference(best, line) for sample in self.samples])
-            self._is_close[line, best] = loss.low <= 0 and loss.value <= self.trifle
+            self._is_close[line, best] = loss.low <= 0
         return self._is_close[line, best]
 
     def contenders(self, lines: Sequence[int]) -> list[int]:

@@ -56,18 +56,18 @@ def _best_for_each_step(adviser: Adviser, lines: Sequence[Line]) -> list[Line]:
 def _table_from_trials(adviser: Adviser, trials: Trials, order: Sequence[int]) -> pd.DataFrame:
     values, best = trials.values, order[0]
     rows = []
-    reasons = []
     for line, rival in enumerate(_rivals(order)):
         loss = (0.0, 0.0, 0.0)
         if line != best:  # which may have come first for another reason than its value
             lost, low, high = trials.mean(values[:, best] - values[:, line])
             loss = max(lost, 0.0), min(low, max(lost, 0.0)), max(high, 0.0)
-        rows.append((*adviser.estimate(trials, line), *loss))
         pair = trials.measures[:, :, line], trials.measures[:, :, rival]
-        reasons.append(
+        why = (
             _ONLY_MOVE if line == rival else explain_difference(adviser.reasons, *pair, trials.mean)
         )
-    return pd.DataFrame(rows, columns=_VALUES).join(_win_columns(trials)).assign(why=reasons)
+        wins = trials.mean(trials.wins[:, line])
+        rows.append((*adviser.estimate(trials, line), *loss, *wins, why))
+    return pd.DataFrame(rows, columns=[*_VALUES, *_WINS, "why"])
 
 
 def _with_match_scores(

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from simlib.compiler.kernels import inlined, kernel
-from simlib.compiler.memory import word_at
+from simlib.compiler.kernels import inlined, kernel, vectorised
+from simlib.compiler.memory import address, copy_bytes, word_at
 from simlib.core import bits, wide
-from simlib.core.chance import LOG
+from simlib.core.chance import LOG, Chance
 from simlib.core.records import Array, Record, array, field
 from simlib.core.state import MOST_SEATS
 from simlib.engine import opaque
@@ -68,14 +68,23 @@ class Constraints(Record):
 CONSTRAINTS = Constraints.dtype()
 
 
+@inlined
+def copy_guess(target: Any, source: Any) -> None:
+    copy_bytes(address(target), address(source), source.nbytes)
+
+
+@vectorised
+def _stack_cards(chance: Chance, guess: Any) -> None:
+    chance.stacked = LOG
+    for slot in range(LOG):
+        chance.log[slot] = guess[slot]
+
+
 @kernel
 def deal_guess(state: OpaqueState, constraints: Constraints, guess: Any, key: int) -> None:
     """Stack the pack with a guess's cards, and deal it into `state`."""
     opaque.prepare_deal(state, constraints.opening, key)
-    chance = opaque.chance_of(state)
-    chance.stacked = LOG
-    for slot in range(LOG):
-        chance.log[slot] = guess[slot]
+    _stack_cards(opaque.chance_of(state), guess)
     opaque.deal(state)
 
 
@@ -90,7 +99,7 @@ def play_guess(
         opaque.play(state, move)
 
 
-@kernel
+@vectorised
 def _bits_apart(start: int, wanted: int, known: int, size: int) -> int:
     apart = 0
     for word in range(size // 8):
@@ -116,7 +125,7 @@ def matches_turn(public: Any, step: ObservedMove) -> bool:
     return turn >= 0 and bits.has(step.seats, turn) and bits.has(step.phases, public.phase & 63)
 
 
-@kernel
+@vectorised
 def swap_cards(
     constraints: Constraints, guess: Any, one: int, other: int, first: int, end: int
 ) -> None:
@@ -124,14 +133,16 @@ def swap_cards(
 
     Doing it twice changes nothing.
     """
-    for slot in range(first, end):
-        card = guess[slot]
-        if (card == one) | (card == other) and constraints.owners[slot] != PINNED:
-            guess[slot] = one + other - card
-    for place in range(LOG, len(guess)):
-        move = guess[place]
-        if (move == one) | (move == other):
-            guess[place] = one + other - move
+    # Narrow numbers, slices and no branches let these loops be vectorised.
+    one, other = np.int16(one), np.int16(other)
+    cards, owners, moves = guess[first:end], constraints.owners[first:end], guess[LOG:]
+    for slot in range(len(cards)):
+        card = cards[slot]
+        is_swapped = ((card == one) | (card == other)) & (owners[slot] != PINNED)
+        cards[slot] = card ^ is_swapped * (one ^ other)
+    for step in range(len(moves)):
+        move = moves[step]
+        moves[step] = move ^ ((move == one) | (move == other)) * (one ^ other)
 
 
 @inlined

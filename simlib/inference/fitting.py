@@ -26,6 +26,7 @@ from simlib.inference.constraints import (
     UNSEEN,
     USUAL,
     Constraints,
+    copy_guess,
     deal_guess,
     is_movable,
     matches_turn,
@@ -60,9 +61,8 @@ def _check_draws(
 ) -> int:
     """Note the new draws in the guess. Gives 0, or a penalty if one is not the card seen."""
     chance = opaque.chance_of(state)
-    while mismatch.slots < min(chance.drawn, LOG):
-        slot = mismatch.slots
-        mismatch.slots += 1
+    for slot in range(mismatch.slots, min(chance.drawn, LOG)):
+        mismatch.slots = slot + 1
         if constraints.owners[slot] != PINNED:
             guess[slot] = chance.log[slot]
             constraints.owners[slot] = constraints.owners[slot] if mover < 0 else mover
@@ -241,12 +241,6 @@ def _fill_slots(constraints: Constraints, guess: Any, mismatch: _Mismatch) -> No
             spare = wide.remove(spare, guess[slot])
 
 
-@inlined
-def _overwrite(target: Any, source: Any) -> None:
-    for place in range(len(target)):
-        target[place] = source[place]
-
-
 @kernel
 def fit(
     game: GameTable,
@@ -272,14 +266,14 @@ def fit(
     for _ in range(tries):
         if least == 0:
             break
-        _overwrite(trial, guess)
+        copy_guess(trial, guess)
         mismatch.stream = found.stream
         _mutate(constraints, steps, trial, mismatch)
         found.stream = mismatch.stream
         penalty = _replay_penalty(state, constraints, steps, trial, found)
         stuck = 0 if penalty < least else stuck + 1
         if penalty <= least or stuck > _PATIENCE:
-            _overwrite(guess, trial)
+            copy_guess(guess, trial)
             copy(mismatch, found)
             least = penalty
             stuck = 0 if stuck > _PATIENCE else stuck

@@ -20,6 +20,7 @@ from simlib.inference.constraints import (
     UNSEEN,
     USUAL,
     Constraints,
+    copy_guess,
     swap_cards,
 )
 from simlib.inference.likelihood import ChainState, negative_log_likelihood
@@ -113,8 +114,7 @@ def run_chain(
     for proposal in range(1, chain.burn_in + chain.thinning * len(samples) + 1):
         if stop.stop:
             return
-        for place in range(len(guess)):
-            trial[place] = guess[place]
+        copy_guess(trial, guess)
         if _propose(constraints, steps, trial, rng):
             weight = chain.weight * min(0.1 + 1.2 * proposal / max(chain.burn_in, 1), 1.0)
             limit = misfit - math.log(1 - fraction(rng)) / weight if weight else math.inf
@@ -124,8 +124,7 @@ def run_chain(
             if found < math.inf:
                 misfit = found
                 opaque.copy_state(current, state.address)
-                for place in range(len(guess)):
-                    guess[place] = trial[place]
+                copy_guess(guess, trial)
         kept, rest = divmod(proposal - chain.burn_in, chain.thinning)
         if kept > 0 and rest == 0:
             opaque.copy_state(opaque.state_at(game, samples[kept - 1]), current.address)

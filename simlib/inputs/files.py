@@ -57,11 +57,11 @@ def _replace(draft: Path, path: Path) -> None:
 
     Windows refuses while a reader, such as a virus scan, has either file open.
     """
-    for pause in (0, *RETRY_PAUSES):
-        time.sleep(pause)
+    for pause in (*RETRY_PAUSES, 0):
         with suppress(PermissionError):
             draft.replace(path)
             return
+        time.sleep(pause)
     raise FileInUseError(f"{str(path)!r} is open in another program, or is read-only")
 
 

@@ -143,12 +143,12 @@ class SessionManager:
         self._compiler.begin_coach(setup)
         return _KINDS[saved.kind](setup, saved)
 
-    def _save(self, key: str, before: SavedTable, after: SavedTable) -> None:
-        if after.version != before.version:
-            self._files.replace(key, before.version, after)
-        elif after.summary != before.summary:
+    def _save(self, key: str, table: SavedTable, old_version: str, old_summary: str) -> None:
+        if table.version != old_version:
+            self._files.replace(key, old_version, table)
+        elif table.summary != old_summary:
             with suppress(StaleError):  # the newer table has a summary of its own
-                self._files.replace(key, before.version, after)
+                self._files.replace(key, old_version, table)
 
     @contextmanager
     def _session(self, key: str, kind: type[S], request: TableRequest) -> Iterator[S]:
@@ -162,8 +162,9 @@ class SessionManager:
             before = self._files.read(key)
             if request.version is not None:
                 before.check_version(request.version)
+            version = request.version or before.version
             session = self._open.pop(key, None)
-            if session and session.saved.version == before.version:
+            if session and session.saved.version == version:
                 session.saved.summary = before.summary
             else:
                 session = self._load_session(before.model_copy(deep=True))
@@ -171,9 +172,9 @@ class SessionManager:
                 if not isinstance(session, kind):
                     raise InputError("that cannot be done at this kind of table")
                 yield session
-                self._save(key, before, session.saved)
+                self._save(key, session.saved, version, before.summary)
             except BaseException:
-                if session.saved.version == before.version:
+                if session.saved.version == version:
                     self._keep_open(key, session)
                 raise
             self._keep_open(key, session)
