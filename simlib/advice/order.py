@@ -1,7 +1,7 @@
 """The order of the moves, where their values often cannot tell them apart."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -43,10 +43,11 @@ class Criterion:
             self._is_close[line, best] = loss.low <= 0
         return self._is_close[line, best]
 
-    def contenders(self, lines: Sequence[int]) -> list[int]:
+    def contenders(self, lines: Sequence[int]) -> Iterator[int]:
         """The best of `lines`, and after it those that are not clearly worse."""
         best, *others = sorted(lines, key=lambda line: -self._means[line])
-        return [best, *(line for line in others if self._contends(line, best))]
+        yield best
+        yield from (line for line in others if self._contends(line, best))
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,8 @@ class Favourites:
 
     lines: Collection[int]
 
-    def contenders(self, lines: Sequence[int]) -> list[int]:
-        return [line for line in lines if line in self.lines] or list(lines)
+    def contenders(self, lines: Sequence[int]) -> Iterator[int]:
+        return iter([line for line in lines if line in self.lines] or lines)
 
 
 def order_lines(count: int, criteria: Sequence[Criterion | Favourites]) -> list[int]:
@@ -64,8 +65,8 @@ def order_lines(count: int, criteria: Sequence[Criterion | Favourites]) -> list[
     waiting, order = list(range(count)), []
     while waiting:
         level = waiting
-        for criterion in criteria:
-            level = criterion.contenders(level)
-        order.append(level[0])
-        waiting.remove(level[0])
+        for criterion in criteria[:-1]:
+            level = list(criterion.contenders(level))
+        order.append(best := next(criteria[-1].contenders(level)))
+        waiting.remove(best)
     return order
