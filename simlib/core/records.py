@@ -86,7 +86,7 @@ def label(member: IntEnum) -> str:
 
 
 class RecordValue(np.record):  # type: ignore[misc]
-    """A NumPy record whose fields Python reads four times as fast, for tables and transcripts."""
+    """A NumPy record that Python can read, and pass to a kernel, several times as fast."""
 
     __getattribute__ = np.void.__getattribute__
     __getitem__ = np.void.__getitem__  # type: ignore[assignment]
@@ -96,6 +96,11 @@ class RecordValue(np.record):  # type: ignore[misc]
             return self[name]
         except (LookupError, ValueError):
             raise AttributeError(f"this record has no field {name!r}") from None
+
+    @property
+    def data(self) -> memoryview:
+        """As plain bytes. numba asks at each call, and NumPy's own would spell out every field."""
+        return np.frombuffer(self, np.uint8).data
 
 
 class Record:
@@ -129,7 +134,7 @@ class Record:
 
 def new(dtype: np.dtype[np.void]) -> Any:
     """In Python: a zeroed record."""
-    return np.zeros(1, dtype)[0]
+    return np.frombuffer(bytearray(dtype.itemsize), dtype)[0]
 
 
 def at(record: Any) -> int:
