@@ -91,7 +91,7 @@ class Mind(Record):
     remembers: int = field("Whether it needs the hand's journal")
     journal: int = field("The address of this hand's `Journal`, where one is kept")
     network: int = field("For a trained strategy, the address of its `Network`")
-    estimate: int = field("For one that has a value, the address of the kernel that gives it")
+    estimate: int = field("In a search with a depth, the address of the kernel that gives a value")
     book: int = field("For a solution, the address of its `Book`")
     rollouts: int = field("How many roll-outs `search` may spend on a decision")
     depth: int = field("For `search`, as in `RolloutLineup`")

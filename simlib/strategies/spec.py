@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from simlib.core.game import Game, Parameter, Strategy
+from simlib.core.records import clone
 from simlib.core.setup import Setup
 from simlib.core.state import MIND
 from simlib.engine.entry_points import shared_mind
@@ -20,6 +21,7 @@ from simlib.inference.assumed_play import AssumedPlay
 from simlib.inference.search_memory import address_of_inference
 from simlib.inputs.errors import InputError, about, unknown
 from simlib.inputs.numbers import real_number, whole_number
+from simlib.learning.network.value import address_of_estimate
 from simlib.learning.network.weights import Weights
 from simlib.learning.network.weights_file import MASTER, master_of
 from simlib.search.rollouts import MOST_DEPTH, address_of_roll_out
@@ -179,7 +181,10 @@ class StrategySpec:
             return mind_for(game, policies(game)[self.name], self.values)
         mind = shared_mind(game, search)
         mind.roll_out = address_of_roll_out(game)
-        mind.policy = mind.opponents = address_of_mind(self.policy.mind(game))
+        policy = clone(self.policy.mind(game))
+        if self.depth:
+            policy.estimate = address_of_estimate()
+        mind.policy = mind.opponents = address_of_mind(policy)
         mind.rollouts, mind.depth = self.rollouts, self.depth
         if self.opponents:
             mind.opponents = address_of_mind(self.opponents.mind(game))

@@ -12,7 +12,7 @@ from simlib.core.setup import Setup
 from simlib.engine import contract
 from simlib.engine.stepper import Stepper
 from simlib.engine.values import hand_value, prospects
-from simlib.learning.network.value import estimate_value
+from simlib.learning.network.value import address_of_estimate, estimate_value
 from simlib.search.rollouts import LINEUP, _roll_out
 from simlib.search.work import Lineup
 from simlib.strategies.spec import read_strategy
@@ -62,6 +62,7 @@ def test_the_value_is_what_hands_come_to_on_average(in_match):
 def test_a_roll_out_stops_at_the_first_choice_once_the_turn_has_come_back(depth):
     lineup, stopped = new(LINEUP), 0
     lineup.minds[:4], lineup.depth = MASTERS.minds(), depth
+    lineup.minds["estimate"] = address_of_estimate()
     for unit in range(40):
         stepper = dealt(unit)
         state, move = clone(stepper.state), stepper.choose()

@@ -6,9 +6,10 @@ would make, since most of what a game's features tell is about moves.
 
 import math
 
-from simlib.compiler.kernels import kernel
+from simlib.compiler.calling import TWO_WORDS, WORD, address_of
+from simlib.compiler.kernels import SHARED, entry, kernel
 from simlib.compiler.memory import address, record_at, uninitialised_record
-from simlib.core.state import Mind
+from simlib.core.state import MIND, Mind
 from simlib.core.wide import Wide
 from simlib.engine.opaque import GAME_TABLE, view_at
 from simlib.learning.network.encoder import SPARSE_VECTOR
@@ -46,3 +47,8 @@ def estimate_value(public: int, private: int, moves: Wide, mind: Mind) -> float:
     in_match = view.public.in_match
     output = forward_move(net.value_tables, seen, in_match, places, amounts, inputs.length, units)
     return output if in_match else output * net.value_scale
+
+
+def address_of_estimate() -> int:
+    """For `Mind.estimate`. It compiles, so only a search with a depth should ask."""
+    return address_of(entry(estimate_value, SHARED), WORD, WORD, TWO_WORDS, MIND, returns=0.0)

@@ -10,20 +10,17 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
-from simlib.compiler import kernels
-from simlib.compiler.calling import TWO_WORDS, WORD, address_of
+from simlib.compiler.calling import address_of
 from simlib.core.game import Game
 from simlib.core.options import BaseRules, Setting
 from simlib.core.records import new
 from simlib.core.setup import Setup
-from simlib.core.state import MIND
 from simlib.engine import contract
 from simlib.engine.entry_points import shared_mind
 from simlib.engine.minds import RANDOM, mind_for
 from simlib.inputs.errors import InputError
 from simlib.learning.network.layers import TABLES, table_shapes
 from simlib.learning.network.policy import NETWORK, NOTES_NAME, Inputs, inputs_of, play_network
-from simlib.learning.network.value import estimate_value
 from simlib.text.words import printable
 
 Tables = Mapping[str, np.ndarray]  # as `layers.table_shapes` lists them
@@ -144,8 +141,6 @@ class NetworkPlayer:
         self.mind.network = self._networks.ctypes.data
         if value_scale is not None:
             net.value_tables, net.value_scale = table_addresses(inputs, flats[VALUE]), value_scale
-            code = kernels.entry(estimate_value, kernels.SHARED)
-            self.mind.estimate = address_of(code, WORD, WORD, TWO_WORDS, MIND, returns=0.0)
 
 
 @dataclass(eq=False)
