@@ -134,15 +134,15 @@ def swap_cards(
     Doing it twice changes nothing.
     """
     # Narrow numbers, slices and no branches let these loops be vectorised.
-    one, other = np.int16(one), np.int16(other)
+    this, that = np.int16(one), np.int16(other)
     cards, owners, moves = guess[first:end], constraints.owners[first:end], guess[LOG:]
     for slot in range(len(cards)):
         card = cards[slot]
-        is_swapped = ((card == one) | (card == other)) & (owners[slot] != PINNED)
-        cards[slot] = card ^ is_swapped * (one ^ other)
+        is_swapped = ((card == this) | (card == that)) & (owners[slot] != PINNED)
+        cards[slot] = card ^ is_swapped * (this ^ that)
     for step in range(len(moves)):
         move = moves[step]
-        moves[step] = move ^ ((move == one) | (move == other)) * (one ^ other)
+        moves[step] = move ^ ((move == this) | (move == that)) * (this ^ that)
 
 
 @inlined
