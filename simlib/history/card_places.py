@@ -22,7 +22,7 @@ def occasion_of(
 ) -> Occasion:
     """The move after `step` others. `entries` has each move's entry in the record."""
     made = list(history)
-    move = history.move_as_seen(step, made[step], viewer)
+    move = history.move_as_known(step, made[step], viewer)
     trick = _trick_of(history, made, step) if move.card else None
     return Occasion(int(made[step].before.public.turn), move, entries[step], trick)
 
@@ -39,7 +39,7 @@ def place_of(
     viewers = seats if viewer is None else [viewer]
     is_seen = any(card in cards_seen(game, state, seat) for seat in viewers)
     for step, made in reversed(list(enumerate(history))):
-        if history.move_as_seen(step, made, viewer).card != setup.pack.names[card]:
+        if history.move_as_known(step, made, viewer).card != setup.pack.names[card]:
             continue
         # A card that was played may count as held, if it is still to be shown.
         has_stayed = holder is None or card in cards_held(game, made.after, holder)

@@ -74,11 +74,17 @@ class History:
             before, self.moves[-1], after_move(self.setup.game, before, self.moves[-1])
         )
 
-    def move_as_seen(self, step: int, made: Transition, seat: int | None) -> Move:
+    def move_as_known(self, step: int, made: Transition, seat: int | None) -> Move:
         """What a seat knows of the move that came after `step` others."""
         if self.known and step in self.known.secret_moves:
             return self.known.secret_moves[step]
         return self.setup.move(made.before.public, made.move, seat)
+
+    def move_as_seen(self, step: int, made: Transition, seat: int) -> Move:
+        """How it looked when it was made. A record gives a card that was only turned up later."""
+        if self.known and step in self.known.turned_up:
+            return self.setup.move(made.before.public, made.move, seat)
+        return self.move_as_known(step, made, seat)
 
     def then(self, move: int) -> "History":
         """This history with one more move."""

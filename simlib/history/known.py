@@ -1,6 +1,6 @@
 """What one seat's record vouches for, in a hand whose other cards are made up to fit it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -32,6 +32,7 @@ class KnownEnding:
 class Known:
     seat: int
     secret_moves: Mapping[int, Move]  # the others', by their number in the hand, as written
+    turned_up: Collection[int] = ()  # the numbers of those whose card has since come into sight
     shown: Sequence[Sequence[int]] = ()  # as in `HandRecord`
     untold_fields: Sequence[str] = ()  # of the seat's private record, such as a signal
     ending: KnownEnding | None = None

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from itertools import accumulate, groupby, pairwise
 
 from simlib.core.state import OVER
-from simlib.history.hand import History, cards_held, cards_seen, draws
+from simlib.history.hand import History, draws
 from simlib.history.observer import Observer
 from simlib.history.record import Entry, HandRecord, MatchScore
+from simlib.history.secret_moves import is_turned_up
 from simlib.history.showdown import cards_shown
 
 
@@ -22,19 +23,13 @@ def _cards_by_slot(history: History, seat: int | None) -> dict[int, int]:
 
 def _entries(history: History, seat: int | None) -> list[Entry]:
     """One for each run of moves by a seat."""
-    setup = history.setup
-    revealed = set()  # cards that were laid face down, and have been seen since
-    if seat is not None:
-        state = history.state
-        revealed = cards_seen(setup.game, state, seat) - cards_held(setup.game, state, seat)
-    backwards = []
-    for step, made in reversed(list(enumerate(history))):
-        move = history.move_as_seen(step, made, seat)
-        if made.move in revealed:
-            move = setup.move(made.before.public, made.move)
-        revealed.discard(made.move)  # a card that is played later does not tell who passed it on
-        backwards.append((int(made.before.public.turn), move))
-    runs = groupby(reversed(backwards), key=lambda pair: pair[0])
+    moves = []
+    for step, made in enumerate(history):
+        move = history.move_as_known(step, made, seat)
+        if seat is not None and move.is_unseen and is_turned_up(history, step, seat):
+            move = history.setup.move(made.before.public, made.move)
+        moves.append((int(made.before.public.turn), move))
+    runs = groupby(moves, key=lambda pair: pair[0])
     return [Entry(mover, tuple(move for _, move in run)) for mover, run in runs]
 
 

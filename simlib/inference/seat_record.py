@@ -4,8 +4,7 @@ from dataclasses import replace
 from itertools import islice
 
 from simlib.core.state import OVER
-from simlib.history.hand import History, cards_held
-from simlib.history.known import Known
+from simlib.history.hand import History
 from simlib.history.phrases import phrases_of
 from simlib.history.record import HandRecord
 from simlib.history.record_errors import (
@@ -17,6 +16,7 @@ from simlib.history.record_errors import (
     WrongTurn,
 )
 from simlib.history.remarks import check_remarks
+from simlib.history.secret_moves import is_turned_up
 from simlib.inference.deal_sampler import FIT_TRIES
 from simlib.inference.rank_reader import after_ranks, shown_with_suits
 from simlib.inference.record_ending import known_ending, show_cards
@@ -31,10 +31,9 @@ def untold_card(reader: SeatReader) -> UntoldCard | None:
     deal = reader.deal
     if not (unseen := deal.unseen_moves()):
         return None
-    revealed = deal.seen - cards_held(reader.setup.game, deal.state, deal.seat)
-    moves = deal.history().moves
-    for step, card in reversed(unseen.items()):
-        if card in revealed and card not in moves[step + 1 :]:
+    history = deal.history()
+    for step in reversed(unseen):
+        if is_turned_up(history, step, deal.seat):
             mover = int(deal.transition(step).before.public.turn)
             entry = reader.entry_of_move[step]
             is_written = step in reader.written_secrets
@@ -145,7 +144,7 @@ def finish_record(reader: SeatReader, record: HandRecord, is_over: bool = False)
     untold = _untold_fields(reader, all(entry.seat is not None for entry in record.entries))
     has_ending = deal.state.public.turn == OVER and deal.moves_made
     ending = known_ending(reader, shown, record.result) if has_ending else None
-    known = Known(deal.seat, reader.secret_moves, shown, sorted(untold), ending)
+    known = replace(reader.known, shown=shown, untold_fields=sorted(untold), ending=ending)
     history = replace(deal.history(), known=known)
     check_remarks(history, reader.remarks)
     return history

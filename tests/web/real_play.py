@@ -145,7 +145,7 @@ def check_page(room, true, first_seat, counts, advice_rate=1.0):
         room.at(key, "delete", version=player.state["version"])
 
 
-def _read(record):
+def read_back(record):
     document = TomlDocument.parse(as_toml(as_dict(record)), "a file")
     return read_record(record.setup, document).history
 
@@ -159,20 +159,20 @@ def _told(history, seat):
 def check_files(history, seat, dice, counts):
     """The whole record; that without the cards shown, and the result; and one that stops early."""
     record, true = record_of(history, seat), _told(history, seat)
-    read = _read(record)
+    read = read_back(record)
     assert _told(read, seat) == true
     assert record_of(read, seat) == record
     if record.shown:
         for less in (replace(record, shown=()), replace(record, shown=(), result=None)):
             is_claimed = history.setup.game.name == "vodka" and less.result is None
-            read = _read(less)
+            read = read_back(less)
             again = record_of(read, seat)
             assert again.result in (less.result, record.result) and not again.shown
             told = [line for line in _told(read, seat) if line != UNKNOWN]
             invented = [line for line in told if line not in true and "unseen" not in line]
             assert is_claimed or not invented, invented
     cut = replace(history, moves=history.moves[: dice.randrange(len(history.moves))])
-    views = [Observer(one, seat).view for one in (cut, _read(record_of(cut, seat)))]
+    views = [Observer(one, seat).view for one in (cut, read_back(record_of(cut, seat)))]
     assert views[0].tobytes() == views[1].tobytes()
     counts["files"] += 1
 

@@ -2,13 +2,19 @@
 
 import tomllib
 from collections import Counter
+from dataclasses import replace
+from random import Random
 
 import pytest
 
 from simlib import rulebook
+from simlib.history.record_format import as_dict
+from simlib.history.recording import record_of
 from simlib.inputs.errors import InputError
+from simlib.web.seat_replay import SeatReplay
+from tests.true_hands import true_game
 from tests.web.kit import Direct
-from tests.web.real_play import check_game
+from tests.web.real_play import check_files, check_game, read_back
 
 slow = pytest.mark.slow
 
@@ -70,6 +76,32 @@ def test_a_true_game_can_be_entered_from_every_seat(room, game, number):
     counts = Counter()
     check_game(room, game, number, counts)
     assert counts["hints"] and counts["files"] and not counts["not marked likely"]
+
+
+@slow
+def test_a_face_down_lead_is_shown_only_once_it_is_turned():
+    true = true_game("avinas", 125).table._hands[0]
+    for seat in range(4):
+        replays = SeatReplay(true, seat), SeatReplay(read_back(record_of(true, seat)), seat)
+        frames = [[one.frame(step) for step in range(one.now)] for one in replays]
+        assert frames[0] == frames[1] and "face-down card is turned" in str(frames[1])
+        check_files(true, seat, Random(0), Counter())
+
+
+@slow
+def test_a_card_that_was_shown_and_is_led_face_down_stays_a_secret():
+    true = true_game("avinas", 435).table._hands[1]
+    led = replace(true, moves=true.moves[:8])
+    whole, seen = (as_dict(record_of(led, seat))["moves"][-1] for seat in (None, 1))
+    assert "7d" in str(SeatReplay(led, 1).scene(0))
+    assert whole.endswith("face down; play 7d") and seen.endswith("face down; play ?")
+
+
+@slow
+def test_a_face_down_card_is_not_asked_for_before_it_is_turned(room):
+    counts = Counter()
+    check_game(room, "avinas", 210, counts, advice_rate=0)  # in which the leader has shown cards
+    assert counts["hands"] == 3
 
 
 @slow
