@@ -142,6 +142,7 @@ def locations_table(locations: Sequence[CardLocation]) -> pd.DataFrame:
     """The `whereabouts` of `advise`, in which a place is text."""
     rows = [(card, str(place), *figures) for card, place, *figures in locations]
     table = pd.DataFrame(rows, columns=CardLocation._fields)
+    # With no rows, pandas cannot tell that the figures are numbers.
     return table if rows else table.astype(dict.fromkeys(CardLocation._fields[2:], float))
 
 

@@ -7,7 +7,7 @@ from simlib.core.state import OVER
 from simlib.history.hand import History, draws
 from simlib.history.observer import Observer
 from simlib.history.record import Entry, HandRecord, MatchScore
-from simlib.history.secret_moves import is_turned_up
+from simlib.history.secret_moves import turned_up
 from simlib.history.showdown import cards_shown
 
 
@@ -23,13 +23,14 @@ def _cards_by_slot(history: History, seat: int | None) -> dict[int, int]:
 
 def _entries(history: History, seat: int | None) -> list[Entry]:
     """One for each run of moves by a seat."""
-    moves = []
-    for step, made in enumerate(history):
-        move = history.move_as_known(step, made, seat)
-        if seat is not None and move.is_unseen and is_turned_up(history, step, seat):
-            move = history.setup.move(made.before.public, made.move)
-        moves.append((int(made.before.public.turn), move))
-    runs = groupby(moves, key=lambda pair: pair[0])
+    transitions = list(history)
+    moves = [history.move_as_known(step, made, seat) for step, made in enumerate(transitions)]
+    if seat is not None:
+        unseen = [step for step, move in enumerate(moves) if move.is_unseen]
+        for step in turned_up(history, unseen, seat):
+            moves[step] = history.setup.move(transitions[step].before.public, history.moves[step])
+    movers = (int(made.before.public.turn) for made in transitions)
+    runs = groupby(zip(movers, moves, strict=True), key=lambda pair: pair[0])
     return [Entry(mover, tuple(move for _, move in run)) for mover, run in runs]
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from simlib.core.moves import Move
 from simlib.core.state import OVER
 from simlib.history.hand import History, cards_held, cards_seen
+from simlib.history.known import Known
 from simlib.history.showdown import effects
 from simlib.inference.deal_sampler import FittedGuess
 from simlib.inference.sample_hands import PhaseMoves
@@ -29,9 +30,8 @@ class Possibility:
     moves: dict[Move, bool] = field(default_factory=dict)  # and whether each is likely
 
 
-def _possibility(reader: SeatReader, fit: FittedGuess) -> Possibility:
-    deal = reader.deal
-    history = replace(deal.history(fit), known=reader.known)
+def _possibility(deal: WorkingDeal, fit: FittedGuess, known: Known) -> Possibility:
+    history = replace(deal.history(fit), known=known)
     assumptions = 0
     if deal.moves_made:
         last = deal.last_transition(fit)
@@ -60,10 +60,10 @@ def _unseen_moves(deal: WorkingDeal, fit: FittedGuess, usual: Usual) -> dict[Mov
 
 def possibilities(reader: SeatReader, usual: Usual | None) -> list[Possibility]:
     """Those that assume the least come first. Without `usual`, they have no moves."""
-    deal = reader.deal
+    deal, known = reader.deal, reader.known
     found = []
     for (turn, _), fit in deal.fits_by_stop().items():
-        found.append(one := _possibility(reader, fit))
+        found.append(one := _possibility(deal, fit, known))
         if usual is None or turn == OVER:
             continue
         if turn == deal.seat:

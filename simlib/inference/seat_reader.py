@@ -26,7 +26,7 @@ from simlib.history.record_errors import (
     at_moment,
 )
 from simlib.history.remarks import Remark, is_remark
-from simlib.history.secret_moves import is_turned_up
+from simlib.history.secret_moves import turned_up
 from simlib.inference.constraints import UNSEEN
 from simlib.inference.deal_sampler import FIT_TRIES, Step, observed_move
 from simlib.inference.move_readings import all_readings, match_any_move, phases_of
@@ -64,9 +64,9 @@ class SeatReader:
     @property
     def known(self) -> Known:
         deal = self.deal
-        told = (step for step, move in self.secret_moves.items() if not move.is_unseen)
-        turned_up = [step for step in told if is_turned_up(deal.history(), step, deal.seat)]
-        return Known(deal.seat, self.secret_moves, turned_up)
+        told = [step for step, move in self.secret_moves.items() if not move.is_unseen]
+        shown = turned_up(deal.history(), told, deal.seat) if told else []
+        return Known(deal.seat, self.secret_moves, shown)
 
     @property
     def history(self) -> History:

@@ -16,7 +16,7 @@ from simlib.history.record_errors import (
     WrongTurn,
 )
 from simlib.history.remarks import check_remarks
-from simlib.history.secret_moves import is_turned_up
+from simlib.history.secret_moves import turned_up
 from simlib.inference.deal_sampler import FIT_TRIES
 from simlib.inference.rank_reader import after_ranks, shown_with_suits
 from simlib.inference.record_ending import known_ending, show_cards
@@ -29,18 +29,14 @@ _OTHER_DEALS_UNLABELLED = 80  # that are searched, if an entry does not say who 
 def untold_card(reader: SeatReader) -> UntoldCard | None:
     """The latest card that was played face down and has been turned up, if it is made up."""
     deal = reader.deal
-    if not (unseen := deal.unseen_moves()):
+    unseen = deal.unseen_moves()
+    if not (unseen and (steps := turned_up(deal.history(), unseen, deal.seat))):
         return None
-    history = deal.history()
-    for step in reversed(unseen):
-        if is_turned_up(history, step, deal.seat):
-            mover = int(deal.transition(step).before.public.turn)
-            entry = reader.entry_of_move[step]
-            is_written = step in reader.written_secrets
-            before = reader.entry_of_move[step - 1] + 1 if step else 0
-            verb = reader.secret_moves[step].verb
-            return UntoldCard(mover, verb, entry if is_written else None, before)
-    return None
+    step = max(steps)
+    mover = int(deal.transition(step).before.public.turn)
+    entry = reader.entry_of_move[step] if step in reader.written_secrets else None
+    before = reader.entry_of_move[step - 1] + 1 if step else 0
+    return UntoldCard(mover, reader.secret_moves[step].verb, entry, before)
 
 
 def _make_last_moves(reader: SeatReader, turn: int, phase: int | None, may_guess: bool) -> bool:
