@@ -17,7 +17,8 @@ def move_name(public: Public, move: int) -> MoveName:
         return MoveName("discard", move)
     if move == Move.STACK:
         return MoveName("draw" if public.stack_size else "end the hand")
-    return MoveName(f"{'take' if public.phase == Phase.DRAW else 'put on'} {_pile_name(move)}")
+    verb = "take" if int(public.phase) == Phase.DRAW else "put on"
+    return MoveName(f"{verb} {_pile_name(move)}")
 
 
 def _piles(public: Public) -> list[list[int]]:

@@ -16,9 +16,10 @@ _VERBS = {Phase.DRAW: "take", Phase.ACT: "discard", Phase.MELD: "lay", Phase.ADD
 def move_name(public: Public, move: int) -> MoveName:
     if move >= Move.STOCK:
         return MoveName(_CALLS[Move(move)])
-    if public.phase == Phase.PLACE:
+    phase = Phase(int(public.phase))
+    if phase is Phase.PLACE:
         return MoveName(f"to meld {move + 1}")
-    return MoveName(_VERBS[Phase(public.phase)], move)
+    return MoveName(_VERBS[phase], move)
 
 
 def _chain(public: Public) -> list[int]:
