@@ -59,6 +59,7 @@ class Commentary:
     piles: Callable[[np.ndarray], Mapping[str, np.ndarray]] = lambda states: {}
     pack: str = "pack"
     remarks: Remarks | None = None
+    has_dealer: bool = True  # if not, the seats go by the order of their turns
     showdown: bool = False  # whether the cards that the end of a hand is told with are shown to all
     penalties: bool = False  # whether `unit` is what the losers take, as a score below zero
     # (public at a hand's end, and once it is settled) -> what the scores alone do not explain

@@ -150,7 +150,7 @@ class TableView:
         for seat, name in enumerate(self.names):
             hand = self.cards_in(known[seat]) if len(known) else []
             hand += [ShownCard(None)] * (int(sizes[seat]) - len(hand) if len(sizes) else 0)
-            badges = ["dealer"] * (seat == self.setup.players - 1)
+            badges = ["dealer"] * (seat == self.setup.dealer)
             badges += ["partner"] * (
                 seat != self.seat and (seat - self.seat) % self.setup.sides == 0
             )

@@ -94,6 +94,11 @@ class Setup:
     def sides(self) -> int:
         return self.game.sides(self.rules, self.players)
 
+    @property
+    def dealer(self) -> int | None:
+        """The dealer's seat, if the game has one."""
+        return self.players - 1 if self.game.commentary.has_dealer else None
+
     def moves(self, public: Any, numbers: Iterable[int]) -> list[Move]:
         """The moves that these numbers stand for in a position."""
         name = self.game.narration.move_name

@@ -16,11 +16,15 @@ def move_events(setup: Setup, made: Transition) -> list[Event]:
     return read_events(setup.game.narration.narrate(*made), setup.pack)
 
 
-def dealer_event(dealt: AnyState) -> Event:
-    """The heading of a hand."""
+def heading_event(setup: Setup, dealt: AnyState) -> Event:
+    """Who deals the hand, or in a game with no dealer, who starts it."""
     public = dealt.public
-    words = "Hand {number}. {seat} deals." if public.in_match else "{seat} deals."
-    return Event("deal", words, seat=public.players - 1, number=public.hand_number + 1)
+    seat, words = setup.dealer, "{seat} deals."
+    if seat is None:
+        seat, words = public.turn, "{seat} starts."
+    if public.in_match:
+        words = "Hand {number}. " + words
+    return Event("deal", words, seat=seat, number=public.hand_number + 1)
 
 
 class SeatNarrator:

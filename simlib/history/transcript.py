@@ -10,7 +10,7 @@ from simlib.core.records import clone
 from simlib.engine.stepper import Stepper
 from simlib.history.hand import History, Transition
 from simlib.history.known import Known
-from simlib.history.narrator import SeatNarrator, deal_events, dealer_event, move_events
+from simlib.history.narrator import SeatNarrator, deal_events, heading_event, move_events
 
 _VERDICTS = {Outcome.WIN: "wins", Outcome.TIE: "ties"}
 
@@ -54,7 +54,7 @@ class Transcript:
             self._narrator = SeatNarrator(history, stepper.seat_of(self.teller))
         if self.lines:
             self.lines.append("")
-        self.lines += _write_for_players(stepper, [dealer_event(dealt)])
+        self.lines += _write_for_players(stepper, [heading_event(setup, dealt)])
         if is_dealt:
             events = self._narrator.deal_events() if self._narrator else deal_events(setup, dealt)
             self.add_lines(_write_for_players(stepper, events))

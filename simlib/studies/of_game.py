@@ -36,7 +36,6 @@ class GameStudies:
     # The names of those on page 1, its own or shared. They are asked again with `master`.
     front_page: Sequence[str] = ()
     score_unit: str = "points"
-    seat_names: Sequence[str] = ()  # in a game with no dealer
     # For `hand-odds`. From the chance of each outcome: a title, and the rest of its sentence.
     odds_headline: Callable[[Mapping[str, Estimate]], tuple[str, str]] | None = None
     # Further names for `balance`, each with the options that it varies; none means all.

@@ -48,7 +48,7 @@ def position_events(information_set: InformationSet) -> list[Event]:
     game, pack, view = information_set.setup.game, information_set.setup.pack, information_set.view
     public = view.public
     hand = hand_of(game, view)
-    dealer = ", the dealer" if information_set.seat == public.players - 1 else ""
+    dealer = ", the dealer" if information_set.seat == information_set.setup.dealer else ""
     holding = ", holding {cards}" if hand else ""
     events = [Event(HAND, f"You are seat {information_set.seat}{dealer}{holding}.", cards=hand)]
     if game.commentary.table:

@@ -85,6 +85,7 @@ def describe_game(game: Game) -> Json:
         "options": options,
         "opponents": list(opponents(game).items()),
         "usual_opponent": default_strategy(game),
+        "has_dealer": game.commentary.has_dealer,
         "has_coach": game.advice is not None,
         "suggestion": _suggestion(game),
         "scores": match_score_keys(game),

@@ -12,7 +12,7 @@ from simlib.core.state import OVER, AnyState
 from simlib.engine.view import View
 from simlib.history.draft import Draft
 from simlib.history.hand import History, Transition, after_move
-from simlib.history.narrator import SeatNarrator, dealer_event, move_events
+from simlib.history.narrator import SeatNarrator, heading_event, move_events
 from simlib.tables.position_summary import hand_of
 from simlib.web.scenes import scene_of, table_view
 
@@ -86,7 +86,7 @@ class SeatReplay:
         """Those that lead to each state. They are told only when asked for, which no hint does."""
         if self._narrator is None:
             self._narrator = SeatNarrator(self.history, self.seat)
-            deal = [dealer_event(self.history.dealt), *self._narrator.deal_events()]
+            deal = [heading_event(self.setup, self.history.dealt), *self._narrator.deal_events()]
             self._lines = [self._write(deal)]
         for step in range(len(self._lines) - 1, self.now):
             self._lines.append(self._write(self._narrator.follow(self._transition(step))))

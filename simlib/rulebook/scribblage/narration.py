@@ -83,7 +83,8 @@ def gos(public: Public, seat: int) -> list[int]:
 def _play(before: Public, card: int, after: Public) -> Iterator[Event]:
     seat = before.turn
     count = before.count + card_value(card, before.rules)
-    yield Event("play", "{seat} plays {cards}: {count}", seat=seat, cards=[card], count=count)
+    words = "{seat} plays {cards} (count {count})"
+    yield Event("play", words, seat=seat, cards=[card], count=count)
     scores = play_scores(extend_trail(before.trail, card), count, before.rules)
     for place, (name, _, points) in enumerate(scores):
         words = (" and " if place else ", pegging ") + "{points} for {name}"

@@ -38,4 +38,5 @@ COMMENTARY = Commentary(
     table=_describe_table,
     reasons=_reasons,
     verdict=_verdict,
+    has_dealer=False,
 )

@@ -28,7 +28,6 @@ def scene(table: TableView) -> Scene:
             Zone("Winnow", "row", cards, f"pocket's heft {sum(map(_heft, row[-POCKET:]))}")
         )
         seat.badges.append(plural(points, "point"))
-        seat.badges = [one for one in seat.badges if one != "dealer"]  # there is no deal
     if not is_dealt:
         unspent = wide.members(public.unspent)
         for suit, numbers in groupby(table.setup.pack.cards, lambda card: min(card // KING, 4)):

@@ -7,16 +7,18 @@ from simlib.commands.simulate import simulate
 from simlib.stats.intervals import Estimate, proportion
 from simlib.studies.frames import frame_by
 from simlib.studies.measures import metric, negate, stopping_limit
-from simlib.studies.of_game import game_studies
 from simlib.studies.sizes import Sizes, rollouts_of
 from simlib.studies.study import Context, DataTable, Finding, asks
 from simlib.text import wording
 
 _FAIR = 0.02  # the gap in matches won, between the best seat and the worst, that nobody would feel
 _GLANCE = 200  # hands
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
 
 def _seat_name(context: Context, seat: int, sides: int) -> str:
+    if context.setup.dealer is None:
+        return f"the {_ORDINALS[seat]} {'side' if sides < context.players else 'player'}"
     if sides < context.players:
         return "the dealer's side" if seat == sides - 1 else "the non-dealing side"
     if seat == sides - 1:
@@ -30,8 +32,6 @@ def _seat_name(context: Context, seat: int, sides: int) -> str:
 def seat_names(context: Context) -> list[str]:
     """What the table calls each side, from seat 0."""
     sides = context.setup.sides
-    if len(own := game_studies(context.setup.game).seat_names) == sides:
-        return list(own)
     return [_seat_name(context, seat, sides) for seat in range(sides)]
 
 

@@ -199,3 +199,11 @@ def test_helpers_take_any_integer():
     for number in (-(2**63), -1, 56, 78, 2**63 - 1):
         assert (kit.heft(number), kit.suit_of(number)) == (0, -1)
         assert kit.points_for(public, number, number) in (0, 1)
+
+
+def test_nobody_is_called_the_dealer():
+    table = simlib.table("winnow", rules={"draw": "dealt"}, seed=1)
+    table.play(table.choose())
+    advice = str(simlib.advise(position=table.record(1), effort="quick", workers=1))
+    assert "You are seat 1, holding" in advice
+    assert str(simlib.replay(position=table.record(), workers=1)).count("Player 0 starts.") == 1

@@ -36,6 +36,5 @@ STUDIES = GameStudies(
     front_page=["openings", "rules-of-thumb", "first-move", "tricks", "balance"],
     odds_headline=odds_headline,
     balance_names={"readings": ["draw", "runs", "opening"]},
-    seat_names=("the first player", "the second player"),
     decisions_a_second=1e6,
 )

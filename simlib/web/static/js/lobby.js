@@ -7,10 +7,12 @@ import { rulesButtons } from "./rules.js";
 
 const LARGEST_RECORD = 100000;
 const FAIRER = "Use fairer house rules";
+const ORDINALS = ["First", "Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth"];
 const LATEST = 5; // saved tables, before the rest are asked for
 
-/** @param {number} seat @param {number} players */
-function seatWords(seat, players) {
+/** @param {Game} game @param {number} seat @param {number} players */
+function seatWords(game, seat, players) {
+  if (!game.has_dealer) return `${ORDINALS[seat]} to play`;
   if (seat === players - 1) return "The dealer";
   return seat === 0 ? "On the dealer's left" : `${seat + 1} to the dealer's left`;
 }
@@ -133,7 +135,7 @@ export class LobbyScreen {
     });
     if (isCount) return h("label", { class: "field" }, h("span", {}, "Hands played so far"), boxes);
     const fields = boxes.map((box, seat) =>
-      h("label", { class: "field" }, h("span", {}, seatWords(seat, this.players)), box),
+      h("label", { class: "field" }, h("span", {}, seatWords(this.game, seat, this.players)), box),
     );
     return h(
       "fieldset",
@@ -164,7 +166,7 @@ export class LobbyScreen {
     /** @type {[string, string][]} */
     const seats = Array.from({ length: players }, (_, seat) => [
       `${seat}`,
-      seatWords(seat, players),
+      seatWords(game, seat, players),
     ]);
     /** @type {[string, string][]} */
     const kinds = [

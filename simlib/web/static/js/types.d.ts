@@ -138,6 +138,7 @@ type Game = {
   options: GameOption[];
   opponents: [string, string][];
   usual_opponent: string;
+  has_dealer: boolean;
   has_coach: boolean;
   suggestion: { reason: string; rules: Record<string, string> } | null;
   scores: string[];
