@@ -129,8 +129,11 @@ class SampledRun:
         opponent = against or read_strategy(setup.game, None)
         return SampledSolver(setup, self._keys, opponent, against is not None, seed)
 
-    def moves_a_deal(self) -> float:
-        return self._solver(self._task.against, self._task.seed).moves_a_deal
+    def reply_within(self, moves: float) -> Solution | None:
+        """To the task's opponent, or None if so many moves make too few deals."""
+        solver = self._solver(self._task.against, self._task.seed)
+        hands = int(moves / solver.moves_a_deal)
+        return self._reply(solver, hands) if hands >= _FEWEST_DEALS else None
 
     def _resume(self, solver: SampledSolver) -> SampledSolver:
         if self._saved_rows is not None:
@@ -138,9 +141,8 @@ class SampledRun:
             self._saved_rows = None
         return solver
 
-    def reply(self, against: StrategySpec, hands: int, seed: int) -> Solution:
-        solver = self._resume(self._solver(against, seed))
-        self._run_stage(solver, hands, 0, f"finding a reply to {against.label}")
+    def _reply(self, solver: SampledSolver, hands: int) -> Solution:
+        self._run_stage(solver, hands, 0, f"finding a reply to {solver.opponent.label}")
         return _solution(self._task.setup, self._keys, solver.rows())
 
     def _keep(self, solver: SampledSolver, seconds: float) -> None:
@@ -189,7 +191,9 @@ class SampledRun:
         own, deals = spec_of(solution), int(np.clip(_MEASURING * hands, _FEWEST_DEALS, _MOST_DEALS))
         *values, gain = measure(setup, own, task.against or own, deals, task.seed, self._pool)
         if not task.against:
-            reply = spec_of(self.reply(own, int(_CHECKING * hands), task.seed + 1))
+            replier = self._resume(self._solver(own, task.seed + 1))
+            reply = spec_of(self._reply(replier, int(_CHECKING * hands)))
+            del replier
             *_, gain = measure(setup, reply, own, deals, task.seed, self._pool)
         return Findings(solution, values, gain, False, hands, is_full=bool(self._notes["is_full"]))
 
@@ -207,7 +211,6 @@ def best_reply(
         return exact.solution
     run = SampledRun(Task(setup, against, seed), pool)
     try:
-        hands = int(effort * _MOVES_A_SECOND / run.moves_a_deal()) if effort else 0
-        return run.reply(against, hands, seed) if hands >= _FEWEST_DEALS else None
+        return run.reply_within(effort * _MOVES_A_SECOND) if effort else None
     except TooBigError:
         return None
