@@ -55,7 +55,7 @@ def _best_for_each_step(adviser: Adviser, lines: Sequence[Line]) -> list[Line]:
 
 def _table_from_trials(adviser: Adviser, trials: Trials, order: Sequence[int]) -> pd.DataFrame:
     values, best = trials.values, order[0]
-    rows = []
+    rows, reasons = [], []
     for line, rival in enumerate(_rivals(order)):
         loss = (0.0, 0.0, 0.0)
         if line != best:  # which may have come first for another reason than its value
@@ -65,9 +65,9 @@ def _table_from_trials(adviser: Adviser, trials: Trials, order: Sequence[int]) -
         why = (
             _ONLY_MOVE if line == rival else explain_difference(adviser.reasons, *pair, trials.mean)
         )
-        wins = trials.mean(trials.wins[:, line])
-        rows.append((*adviser.estimate(trials, line), *loss, *wins, why))
-    return pd.DataFrame(rows, columns=[*_VALUES, *_WINS, "why"])
+        rows.append((*adviser.estimate(trials, line), *loss))
+        reasons.append(why)
+    return pd.DataFrame(rows, columns=_VALUES).join(_win_columns(trials)).assign(why=reasons)
 
 
 def _with_match_scores(

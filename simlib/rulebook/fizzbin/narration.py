@@ -17,7 +17,8 @@ def move_name(public: Public, move: int) -> MoveName:
         return MoveName("discard", move)
     if move == Move.STACK:
         return MoveName("draw" if public.stack_size else "end the hand")
-    verb = "take" if int(public.phase) == Phase.DRAW else "put on"
+    phase = int(public.phase)  # a NumPy number is slow to compare with an enum
+    verb = "take" if phase == Phase.DRAW else "put on"
     return MoveName(f"{verb} {_pile_name(move)}")
 
 

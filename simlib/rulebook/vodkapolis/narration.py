@@ -16,7 +16,7 @@ _VERBS = {Phase.DRAW: "take", Phase.ACT: "discard", Phase.MELD: "lay", Phase.ADD
 def move_name(public: Public, move: int) -> MoveName:
     if move >= Move.STOCK:
         return MoveName(_CALLS[Move(move)])
-    phase = Phase(int(public.phase))
+    phase = Phase(int(public.phase))  # a NumPy number is slow to compare with an enum
     if phase is Phase.PLACE:
         return MoveName(f"to meld {move + 1}")
     return MoveName(_VERBS[phase], move)
