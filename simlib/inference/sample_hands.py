@@ -61,10 +61,12 @@ class PhaseMoves(NamedTuple):
 
     moves: set[int]  # all that were ever legal
     takes_own_cards: bool  # whether any was a card from the mover's hand
+    after_draw: set[int]  # the phases in which the mover went on, once a card had come by chance
 
 
 def moves_by_phase(setup: Setup) -> dict[int, PhaseMoves]:
     found: defaultdict[int, set[int]] = defaultdict(set)
+    after_draw: defaultdict[int, set[int]] = defaultdict(set)
     from_hand = set()
     dice = Random(0)
     for unit in range(_HANDS):
@@ -80,6 +82,12 @@ def moves_by_phase(setup: Setup) -> dict[int, PhaseMoves]:
             if any(move.card for move in setup.moves(state.public, held)):
                 from_hand.add(phase)
             found[phase] |= new
+            mover, drawn = stepper.turn, state.hidden.chance.drawn
             # The first moves are usually the cautious ones, without which some phases never come.
             setup.game.play.play(state, dice.choice(legal[: 2 if unit % 2 else None]))
-    return {phase: PhaseMoves(moves, phase in from_hand) for phase, moves in found.items()}
+            if state.hidden.chance.drawn > drawn and stepper.turn == mover:
+                after_draw[phase].add(int(state.public.phase))
+    return {
+        phase: PhaseMoves(moves, phase in from_hand, after_draw[phase])
+        for phase, moves in found.items()
+    }

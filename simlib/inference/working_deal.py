@@ -13,7 +13,7 @@ from simlib.core import wide
 from simlib.core.chance import LOG
 from simlib.core.state import OVER, AnyState
 from simlib.engine.view import View
-from simlib.history.hand import History, Transition, after_move, cards_seen
+from simlib.history.hand import History, Transition, after_move, cards_seen, draws
 from simlib.history.observer import Visibility
 from simlib.history.record import HandRecord
 from simlib.history.record_errors import (
@@ -131,6 +131,9 @@ class WorkingDeal:
     def made_up_cards_shown(self, made: Transition) -> dict[int, int]:
         """By slot, the cards that a move shows the seat and that the record has not yet given."""
         return self.visibility.at_move(made, self._sampler.is_pinned)
+
+    def draws_unseen_card(self, made: Transition) -> bool:
+        return not all(map(self._sampler.is_pinned, draws(made.before, made.after)))
 
     def _search(self, sampler: DealSampler, tries: int) -> FittedGuess | None:
         """For a deal near this one. A long search starts again, in case it has gone astray."""

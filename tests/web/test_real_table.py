@@ -10,11 +10,12 @@ import pytest
 from simlib import rulebook
 from simlib.history.record_format import as_dict
 from simlib.history.recording import record_of
+from simlib.inference.working_deal import WorkingDeal
 from simlib.inputs.errors import InputError
 from simlib.web.seat_replay import SeatReplay
 from tests.true_hands import true_game
 from tests.web.kit import Direct
-from tests.web.real_play import check_files, check_game, read_back
+from tests.web.real_play import check_files, check_game, check_page, read_back
 
 slow = pytest.mark.slow
 
@@ -109,6 +110,16 @@ def test_a_card_of_ones_own_hand_may_be_turned_up_in_the_deal(room):
     hand = "Acu 2cu 3cu 4cu 5cu 6cu 7cu"
     me = Sitting(room, "winnow", 0, f"{hand} 3cu", rules={"draw": "dealt", "opening": "1"})
     assert me.likely(0) == {"play 3cu"}
+
+
+@slow
+def test_what_follows_an_unseen_draw_is_offered_though_no_deal_is_found_for_it(room, monkeypatch):
+    search = WorkingDeal.fits_by_stop
+    monkeypatch.setattr(WorkingDeal, "fits_by_stop", lambda deal: dict([*search(deal).items()][:1]))
+    counts = Counter()
+    # The other draws the last unseen lucky card, which even the whole search misses.
+    check_page(room, true_game("fizzbin", 828), 1, counts, advice_rate=0)
+    assert counts["not marked likely"] > 1
 
 
 PLAY = ["5c", "Qh", "7s", "4d", "5d", "3h", "6h", "2c"]
