@@ -59,7 +59,6 @@ class Commentary:
     piles: Callable[[np.ndarray], Mapping[str, np.ndarray]] = lambda states: {}
     pack: str = "pack"
     remarks: Remarks | None = None
-    has_dealer: bool = True  # if not, the seats go by the order of their turns
     showdown: bool = False  # whether the cards that the end of a hand is told with are shown to all
     penalties: bool = False  # whether `unit` is what the losers take, as a score below zero
     # (public at a hand's end, and once it is settled) -> what the scores alone do not explain
@@ -72,3 +71,4 @@ class Commentary:
     # From (public, seat) after a seat's move: words for a way in which his hidden cards could have
     # ended the hand with it, such as "declares Vodka"; or "".
     claim: Callable[[Any, int], str] = lambda public, seat: ""
+    has_dealer: bool = True  # if not, the seats go by the order of their turns
