@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 import tarfile
 from functools import reduce
 
@@ -105,8 +106,10 @@ def test_it_plays_as_the_original_did(name, fork):
         for some, every in zip(old.pop("shown", []), new.pop("shown", []), strict=True):
             assert {*some.split()} <= {*every.split()}
         assert old == new
-        told = theirs.transcript(player).splitlines()
-        assert told[1:] == ours.transcript(player).splitlines()[1:]
+        told = theirs.transcript(player)
+        if name in ("cribbage", "scribblage"):  # the fork keeps its own words for the count
+            told = re.sub(r"(plays \w+): (\d+)", r"\1 (count \2)", told)
+        assert told.splitlines()[1:] == ours.transcript(player).splitlines()[1:]
 
 
 @pytest.mark.forks
