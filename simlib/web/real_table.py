@@ -224,6 +224,7 @@ class RealTable(Session):
             "hand": saved.hand,
             "has_score": self.seating.score is not None,
             "seat": seat,
+            "dealer": self.setup.dealer,
             "names": names,
             "cards": [self.setup.pack.names[card] for card in self.setup.pack.cards],
             "slots": [self._slot(slot, names) for slot in self.seating.slots],

@@ -23,7 +23,10 @@ def begin(me, game, seat, rules=(), **scores):
     if rules:
         me.click(".setup summary")
     for name, value in dict(rules).items():
-        me.page.fill(f'input[data-key="{name}"]', str(value))
+        if isinstance(value, str):
+            me.choose(name.capitalize(), value)
+        else:
+            me.page.fill(f'input[data-key="{name}"]', str(value))
     me.page.click(".setup .primary")
     me.page.wait_for_selector(".bar")
     me.settle()
@@ -171,6 +174,20 @@ def test_a_half_entered_deal_outlives_a_reload_and_a_change_can_be_cancelled(vis
     assert not state_of(me)["entries"]
     me.press("Undo")
     assert len(state_of(me)["entries"]) == 4
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "words"),
+    [("cribbage", {}, "You deal."), ("winnow", {"draw": "dealt"}, "North plays first.")],
+)
+def test_the_next_deal_names_a_dealer_only_if_the_game_has_one(visit, game, rules, words):  # noqa: F811
+    me, table = visit(), simlib.table(game, rules, seed=1)
+    while not table.over:
+        table.play(table.choose("random"))
+    begin(me, game, 0, rules)
+    follow(me, table._hands[0], 0)
+    me.press("Next hand")
+    assert me.text(".bar .note").startswith(words)
 
 
 def test_a_double_click_is_one_draw(visit):  # noqa: F811

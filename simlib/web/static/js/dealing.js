@@ -4,6 +4,12 @@ import { cardArt, spoken } from "./cards.js";
 import { button, h } from "./dom.js";
 import { packPicker } from "./pack.js";
 
+/** @param {RealTable} table */
+function whoBegins({ dealer, seat, names }) {
+  if (dealer === null) return seat === 0 ? "You play first." : `${names[0]} plays first.`;
+  return seat === dealer ? "You deal." : `${names[dealer]} deals.`;
+}
+
 export class DealForm {
   /**
    * @param {RealTable} table @param {import("./unsent.js").Unsent<RealTable["deal"]>} unsent
@@ -68,8 +74,7 @@ export class DealForm {
     const isOpen = (/** @type {string} */ card) =>
       Boolean(this.current && (this.current.may_repeat || !Object.values(deal).includes(card)));
     const notes = [
-      table.hand > 0 &&
-        (table.seat === table.names.length - 1 ? "You deal." : `${table.names.at(-1)} deals.`),
+      table.hand > 0 && whoBegins(table),
       "Click a card above to change it.",
       slots.filter((slot) => slot.group === "Turned up").length > 1 &&
         "Give those turned up in order.",

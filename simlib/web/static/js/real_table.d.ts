@@ -25,6 +25,7 @@ type RealTable = Sitting &
     hand: number;
     has_score: boolean;
     seat: number;
+    dealer: number | null;
     names: string[];
     cards: string[];
     slots: Slot[];
