@@ -160,7 +160,7 @@ def promise_table(found: dict[str, pd.DataFrame]) -> Iterator[str]:
 
 
 def reliability_chart(found: dict[tuple[str, str], pd.DataFrame]) -> Lines:
-    """Over all the games, for each opponent: how often a card was where it was said to be."""
+    """Over all the games, for each opponent: how much more often than claimed a claim held."""
     claimed, series = np.linspace(0.05, 0.95, 10), []
     for opponent in dict.fromkeys(opponent for _, opponent in found):
         parts = [rows.assign(game=game) for (game, one), rows in found.items() if one == opponent]
@@ -171,9 +171,10 @@ def reliability_chart(found: dict[tuple[str, str], pd.DataFrame]) -> Lines:
         )
         by_tenth = {tenth: mean_by_hand(some, hands[some.index]) for tenth, some in errors}
         figures = np.array([by_tenth.get(tenth, [np.nan] * 3) for tenth in range(10)])
-        series.append(Series(opponent, *(claimed + figures.T).clip(0, 1)))
+        series.append(Series(opponent, *figures.T.clip(-claimed, 1 - claimed)))
     title = "How often a card is where the advice says, against each opponent"
-    return Lines(title, 100 * claimed, series, "the chance claimed, %", "true", percent=True)
+    labels = "the chance claimed, %", "true less claimed"
+    return Lines(title, 100 * claimed, series, *labels, reference=0, percent=True)
 
 
 def run_hands(
