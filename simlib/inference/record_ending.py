@@ -1,6 +1,6 @@
 """The end of a seat's record: the cards that were shown, the result, and how much is fact."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -20,6 +20,7 @@ from simlib.inference.seat_reader import OTHER_DEALS, SeatReader
 from simlib.inference.working_deal import WorkingDeal
 
 Shown = Sequence[Sequence[int]]  # by seat
+_MOST_CRIBS = 50_000  # enough for every scribble, and a bound for a user's own game
 
 
 def _showdown(deal: WorkingDeal, fit: FittedGuess | None = None) -> list[SeatsCards]:
@@ -151,6 +152,21 @@ def _fixed_scores(endings: Sequence[Transition], players: int) -> list[int | Non
     return [made[0] if len({*made}) == 1 else None for made in scores]
 
 
+def _every_crib(reader: SeatReader) -> Iterator[np.ndarray]:
+    """A guess for each set of loose cards that the ending could have shown.
+
+    A crib that is one point off may share no card with the true one, so a search can miss it.
+    """
+    deal = reader.deal
+    unseen = {*deal.setup.pack.cards} - reader.cards_told
+    tried: list[set[int]] = []
+    for fit in deal.redrawn_fits():
+        loose = {card for cards in _showdown(deal, fit) for card in cards.loose}
+        if (known := loose - unseen) not in tried:
+            tried.append(known)
+            yield from deal.every_exchange(fit, loose & unseen, unseen)
+
+
 def known_ending(reader: SeatReader, shown: Shown, result: Sequence[int] | None) -> KnownEnding:
     """Of a hand that is over. Any `result` is checked, and the deal is made to give it."""
     deal = reader.deal
@@ -159,7 +175,9 @@ def known_ending(reader: SeatReader, shown: Shown, result: Sequence[int] | None)
     others = rivals = _other_endings(deal) + ([deal.last_transition(rare)] if rare else [])
     fixed = _fixed_scores([deal.last_transition(), *others], setup.players)
     if result is not None and fixed != list(result):
-        if not deal.try_result(result, FIT_TRIES):
+        is_open = all(made in (None, stated) for made, stated in zip(fixed, result, strict=True))
+        cribs = islice(_every_crib(reader), _MOST_CRIBS if is_open else 0)
+        if not deal.try_result(result, FIT_TRIES, cribs):
             raise RecordError(WrongResult(result, fixed))
         rivals = _other_endings(deal)
     last = deal.last_transition()

@@ -5,7 +5,7 @@ are made up to fill the gaps are never shown.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, combinations
 
 import numpy as np
 
@@ -267,12 +267,34 @@ class WorkingDeal:
             sampler.constraints.held[seat] = wide.mask_of(cards)
         return self._adopt(sampler, tries)
 
-    def try_result(self, result: Sequence[int], tries: int) -> bool:
-        """Keep to the deals that end with these points."""
+    def try_result(self, result: Sequence[int], tries: int, guesses: Iterable[np.ndarray]) -> bool:
+        """Keep to the deals that end with these points. If a search finds none, try `guesses`."""
         sampler = self._sampler.copy()
         sampler.constraints.has_result = True
         sampler.constraints.result[: len(result)] = result
-        return self._adopt(sampler, tries)
+        if self._adopt(sampler, tries):
+            return True
+        found = next(filter(None, (sampler.fit(0, guess, 0) for guess in guesses)), None)
+        if found:
+            self._sampler, self.fit = sampler, found
+        return found is not None
+
+    def _open_places(self) -> np.ndarray:
+        """A mask of the places in a guess that are made up: slots, and then moves."""
+        sampler = self._sampler
+        return np.append(sampler.constraints.owners != PINNED, sampler.steps["move"] == UNSEEN)
+
+    def every_exchange(
+        self, fit: FittedGuess, made_up: set[int], choices: set[int]
+    ) -> Iterator[np.ndarray]:
+        """The guess of `fit`, with each set of the `choices` in place of the `made_up` cards."""
+        is_open = self._open_places()
+        places = {card: np.flatnonzero(is_open & (fit.guess == card)) for card in choices | made_up}
+        for cards in map(set, combinations(sorted(choices), len(made_up))):
+            guess = fit.guess.copy()
+            for one, other in zip(sorted(made_up - cards), sorted(cards - made_up), strict=True):
+                guess[places[one]], guess[places[other]] = other, one
+            yield guess
 
     def fit_with_other_result(self) -> FittedGuess | None:
         """A deal that ends with other points than this one, however rare that is."""
@@ -285,7 +307,7 @@ class WorkingDeal:
         """Take `fit` with each pair of cards in each other's places, and pin the second of each."""
         sampler = self._sampler.copy()
         guess = fit.guess.copy()
-        is_open = np.append(sampler.constraints.owners != PINNED, sampler.steps["move"] == UNSEEN)
+        is_open = self._open_places()
         for made_up, real in pairs:
             to_real, from_real = is_open & (guess == made_up), is_open & (guess == real)
             guess[from_real], guess[to_real] = made_up, real

@@ -85,6 +85,36 @@ def test_a_wrong_result_is_refused(record):
         simlib.table(position=record | {"result": [500, 0]})
 
 
+@pytest.mark.parametrize(
+    "record",
+    [
+        {
+            "game": "cribbage",
+            "hand": "4d 6s Kh 7c 3s Js",
+            "cards": "Kc",
+            "moves": ["discard Kh Js", "4d 8s 3s 2c 7c Ah 6s Ac"],
+            "result": [4, 12],  # from Jc Jd
+        },
+        {
+            "game": "scribblage",
+            "players": 4,
+            "rules": {"call": "none"},
+            "seat": 3,
+            "hand": "2d 4c Ah 7h",
+            "cards": "10s",
+            "moves": ["seat 3: discard 2d", "seat 2: play 7c", "7h Qh 4h Ah Qs Js 5d 3h 4c 9s 6s"],
+            "result": [8, 10, 11, 29],  # from 7d 10c Jh, with the 2d thrown away
+        },
+    ],
+    ids=["cribbage", "scribblage"],
+)
+def test_a_result_from_a_rare_crib_is_taken_whatever_the_search_finds(record, monkeypatch):
+    monkeypatch.setattr("simlib.inference.record_ending.FIT_TRIES", 0)
+    table = simlib.table(position=record)
+    assert table.scores == record["result"]
+    assert "shown" not in table.record() and "shows the" not in table.transcript()
+
+
 def test_a_result_that_no_crib_could_give_is_refused():
     with pytest.raises(InputError, match="no cards that were not seen would give them"):
         simlib.table(position=NO_CRIB | {"result": [14, 50]})
