@@ -156,6 +156,12 @@ class WorkingDeal:
         self.fit: FittedGuess = fit
         return True
 
+    def _adopt_guess(self, sampler: DealSampler, guess: np.ndarray) -> bool:
+        """Keep to these constraints from now on, if the guess fits them with no search."""
+        if found := sampler.fit(0, guess, 0):
+            self._sampler, self.fit = sampler, found
+        return found is not None
+
     def _deal(self) -> None:
         """Find a deal that shows the seat just what the record says."""
         in_hands = int(self._sampler.constraints.slots)
@@ -274,10 +280,7 @@ class WorkingDeal:
         sampler.constraints.result[: len(result)] = result
         if self._adopt(sampler, tries):
             return True
-        found = next(filter(None, (sampler.fit(0, guess, 0) for guess in guesses)), None)
-        if found:
-            self._sampler, self.fit = sampler, found
-        return found is not None
+        return any(self._adopt_guess(sampler, guess) for guess in guesses)
 
     def _open_places(self) -> np.ndarray:
         """A mask of the places in a guess that are made up: slots, and then moves."""
@@ -316,9 +319,7 @@ class WorkingDeal:
             sampler.steps["move"][to_real[LOG:]] = real
         for slot in _slots_drawn_again(guess[: fit.constraints.slots]):
             sampler.pin(slot, guess[slot])
-        if found := sampler.fit(0, guess, 0):
-            self._sampler, self.fit = sampler, found
-        return found is not None
+        return self._adopt_guess(sampler, guess)
 
     def redrawn_fits(self) -> Iterator[FittedGuess]:
         """This deal, and then the same with other luck wherever chance picked a card again."""
